@@ -1,0 +1,190 @@
+//! What the game tells the runtime each tick.
+
+use std::{fmt, sync::Arc};
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+/// Names a body from one frame to the next. The game chooses the numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct BodyId(pub u64);
+
+impl BodyId {
+    /// An id that depends on `name` alone, and is the same on every platform.
+    pub fn from_name(name: &str) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64(name.as_bytes()))
+    }
+}
+
+impl From<u64> for BodyId {
+    fn from(id: u64) -> Self {
+        Self(id)
+    }
+}
+
+impl fmt::Display for BodyId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{}", self.0)
+    }
+}
+
+/// Anything that scripts can see: a player, an enemy, a pickup.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Body {
+    /// Unique within a frame.
+    pub id: BodyId,
+    /// Meters, y up.
+    pub position: Vec2,
+    /// Meters from `position` to the middle of the body.
+    pub center_offset: Vec2,
+    /// Meters a second. The runtime never derives it from positions, so a teleport is not velocity.
+    pub velocity: Vec2,
+    /// The direction that the body looks in, of length 1.
+    pub facing: Vec2,
+    /// Where a player is steering, of length 0 to 1.
+    pub stick: Vec2,
+    /// Width and height in meters.
+    pub size: Vec2,
+    /// Kilograms.
+    pub mass: f32,
+    name: Option<Arc<str>>,
+    tags: SmallVec<[Arc<str>; 1]>,
+}
+
+impl Body {
+    /// A body at rest, 1 m across and of 1 kg, that faces right.
+    pub fn new(id: impl Into<BodyId>, position: impl Into<Vec2>) -> Self {
+        Self {
+            id: id.into(),
+            position: position.into(),
+            center_offset: Vec2::ZERO,
+            velocity: Vec2::ZERO,
+            facing: Vec2::X,
+            stick: Vec2::ZERO,
+            size: Vec2::ONE,
+            mass: 1.0,
+            name: None,
+            tags: SmallVec::new(),
+        }
+    }
+
+    /// Sets the velocity.
+    #[must_use]
+    pub fn with_velocity(mut self, velocity: impl Into<Vec2>) -> Self {
+        self.velocity = velocity.into();
+        self
+    }
+
+    /// Sets the stick.
+    #[must_use]
+    pub fn with_stick(mut self, stick: impl Into<Vec2>) -> Self {
+        self.stick = stick.into();
+        self
+    }
+
+    /// Sets the facing.
+    #[must_use]
+    pub fn with_facing(mut self, facing: impl Into<Vec2>) -> Self {
+        self.facing = facing.into();
+        self
+    }
+
+    /// Sets the width and height.
+    #[must_use]
+    pub fn with_size(mut self, size: impl Into<Vec2>) -> Self {
+        self.size = size.into();
+        self
+    }
+
+    /// Sets the mass.
+    #[must_use]
+    pub fn with_mass(mut self, mass: f32) -> Self {
+        self.mass = mass;
+        self
+    }
+
+    /// Sets the name that scripts and diagnostics call the body by.
+    #[must_use]
+    pub fn with_name(mut self, name: impl Into<Arc<str>>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Adds a tag by which scripts find the body, such as `"player"`.
+    #[must_use]
+    pub fn with_tag(mut self, tag: impl Into<Arc<str>>) -> Self {
+        let tag = tag.into();
+        if !self.has_tag(&tag) {
+            self.tags.push(tag);
+        }
+        self
+    }
+
+    /// The name, if it was given one.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The name, or else the id.
+    pub fn label(&self) -> String {
+        self.name().map_or_else(|| self.id.to_string(), str::to_owned)
+    }
+
+    /// Whether the body has this tag.
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| &**own == tag)
+    }
+
+    /// The middle of the body.
+    pub fn center(&self) -> Vec2 {
+        self.position + self.center_offset
+    }
+
+    pub(crate) fn tags(&self) -> &[Arc<str>] {
+        &self.tags
+    }
+
+    /// The first field that holds NaN or an infinity.
+    pub(crate) fn non_finite_field(&self) -> Option<&'static str> {
+        let fields = [
+            ("position", self.position),
+            ("center_offset", self.center_offset),
+            ("velocity", self.velocity),
+            ("facing", self.facing),
+            ("stick", self.stick),
+            ("size", self.size),
+            ("mass", Vec2::splat(self.mass)),
+        ];
+        // Zero times anything finite is zero, so one test clears the usual body.
+        if fields.iter().map(|(_, value)| *value * 0.0).sum::<Vec2>() == Vec2::ZERO {
+            return None;
+        }
+        fields.iter().find(|(_, value)| !value.is_finite()).map(|(name, _)| *name)
+    }
+}
+
+/// The world at one moment. Keep one and update it, or build a new one each tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// Seconds since the previous frame. Zero is a pause: no script runs.
+    pub dt: f32,
+    /// Every body, in any order.
+    pub bodies: Vec<Body>,
+}
+
+impl Frame {
+    /// A frame with no bodies.
+    pub fn new(dt: f32) -> Self {
+        Self { dt, bodies: Vec::new() }
+    }
+
+    /// Adds a body.
+    #[must_use]
+    pub fn with_body(mut self, body: Body) -> Self {
+        self.bodies.push(body);
+        self
+    }
+}

@@ -1,0 +1,63 @@
+//! How much a script or a file may ask for.
+
+const MIB: usize = 1 << 20;
+
+/// The limits past which input is refused. To raise one, change a field of `Limits::default()`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Bytes in one script or module: 1 MiB.
+    pub script_bytes: usize,
+    /// Bytes in one level or scenario file: 64 MiB.
+    pub file_bytes: usize,
+    /// Bodies in one frame: 1,000,000.
+    pub bodies: usize,
+    /// Values in one enemy's memory: 10,000. A string counts once more for each 100 bytes.
+    pub memory_values: usize,
+    /// Tables within tables in memory: 16.
+    pub memory_depth: usize,
+    /// Loop turns and calls in one call of a state, or in loading one script: 200,000.
+    pub call_steps: u32,
+    /// Bytes allocated in one call: 16 MiB.
+    pub call_bytes: usize,
+    /// Milliseconds in one call: 1,000. A backstop for single steps that are very slow, such as
+    /// comparing strings of megabytes, and the only limit that depends on the machine.
+    pub call_millis: u32,
+    /// Bytes in one behavior's Lua heap: 256 MiB.
+    pub heap_bytes: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            script_bytes: MIB,
+            file_bytes: 64 * MIB,
+            bodies: 1_000_000,
+            memory_values: 10_000,
+            memory_depth: 16,
+            call_steps: 200_000,
+            call_bytes: 16 * MIB,
+            call_millis: 1_000,
+            heap_bytes: 256 * MIB,
+        }
+    }
+}
+
+impl Limits {
+    /// A size as the manual writes it: `16 MiB`.
+    pub(crate) fn size_text(bytes: usize) -> String {
+        if bytes.is_multiple_of(MIB) {
+            format!("{} MiB", bytes / MIB)
+        } else {
+            format!("{} bytes", Self::count_text(bytes))
+        }
+    }
+
+    /// A count as the manual writes it: `200,000`.
+    pub(crate) fn count_text(count: usize) -> String {
+        match count {
+            0..1000 => count.to_string(),
+            _ => format!("{},{:03}", Self::count_text(count / 1000), count % 1000),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! One enemy's state.
+
+use std::sync::Arc;
+
+use rand_pcg::{Pcg32, rand_core::Rng};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{BodyId, Diagnostic, Layout, Limits, Param, ParamValue, Schema, Value};
+
+/// The last few bodies that `nearest` gave, latest first. They win a tie, so that an enemy between
+/// two players does not dither, even if it also asks for its nearest ally.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Incumbents([Option<BodyId>; 3]);
+
+impl Incumbents {
+    /// Lower for a later one, and highest for any other body.
+    pub fn rank(&self, id: BodyId) -> usize {
+        self.0.iter().position(|known| *known == Some(id)).unwrap_or(self.0.len())
+    }
+
+    #[inline]
+    pub fn note(&mut self, id: BodyId) {
+        if self.0[0] != Some(id) {
+            let last = self.rank(id).min(self.0.len() - 1);
+            self.0[..=last].rotate_right(1);
+            self.0[0] = Some(id);
+        }
+    }
+}
+
+/// Everything about an enemy that lasts from one tick to the next. States and memory slots are
+/// positions in its behavior's [`Layout`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Mind {
+    pub behavior: u32,
+    /// The state that ran last, or that runs first.
+    pub state: u32,
+    /// The state to enter on the next tick.
+    pub next: Option<u32>,
+    /// Whether it has had a tick. The clocks stand at zero for the first.
+    pub started: bool,
+    pub time: f64,
+    pub state_time: f64,
+    pub random: Pcg32,
+    pub nearest: Incumbents,
+    pub memory: Box<[Value]>,
+    /// Params set from outside, in order of name. One that the script no longer takes stays here
+    /// unused, so that a slip in an edit does not lose it.
+    pub overrides: Vec<(Arc<str>, ParamValue)>,
+    /// Why it is parked.
+    pub fault: Option<Box<Diagnostic>>,
+}
+
+impl Mind {
+    /// A fresh mind, whose random numbers depend on `seed` and `id` alone.
+    pub fn new(behavior: u32, schema: &Schema, id: BodyId, seed: u64) -> Self {
+        Self {
+            behavior,
+            state: schema.start as u32,
+            next: None,
+            started: false,
+            time: 0.0,
+            state_time: 0.0,
+            random: Pcg32::new(xxh3_64_with_seed(&id.0.to_le_bytes(), seed), id.0),
+            nearest: Incumbents::default(),
+            memory: schema.layout.default_memory(),
+            overrides: Vec::new(),
+            fault: None,
+        }
+    }
+
+    /// Moves the clocks on by `dt`, and enters the state that the last tick asked for.
+    pub fn advance(&mut self, dt: f32) {
+        if std::mem::replace(&mut self.started, true) {
+            self.time += f64::from(dt);
+            self.state_time += f64::from(dt);
+        }
+        if let Some(next) = self.next.take() {
+            self.state = next;
+            self.state_time = 0.0;
+        }
+    }
+
+    /// The value that the script sees for `param`.
+    pub fn param<'a>(&'a self, param: &'a Param) -> &'a ParamValue {
+        let set = self.overrides.iter().find(|(name, _)| *name == param.name);
+        let fitting = set.map(|(_, value)| value).filter(|value| param.refusal(value).is_none());
+        fitting.unwrap_or(&param.default)
+    }
+
+    /// Whether a script with this layout could have left it so.
+    pub fn fits(&self, layout: &Layout, limits: &Limits) -> bool {
+        [self.state, self.next.unwrap_or(0)].iter().all(|s| (*s as usize) < layout.states.len())
+            && [self.time, self.state_time].iter().all(|time| (0.0..f64::MAX).contains(time))
+            && self.overrides.is_sorted_by(|a, b| a.0 < b.0)
+            && self.memory.len() == layout.slots.len()
+            && self.memory.iter().all(|value| value.is_storable(limits.memory_depth))
+            && self.memory.iter().map(Value::size).sum::<usize>() <= limits.memory_values
+    }
+
+    /// Feeds `write` all that steers it but its params, by name and not by position.
+    pub fn digest(&self, layout: &Layout, write: &mut impl FnMut(&[u8])) {
+        for state in [Some(self.state), self.next] {
+            write(state.map_or(b"", |state| layout.states[state as usize].as_bytes()));
+            write(&[0]);
+        }
+        write(&[self.started.into(), self.fault.is_some().into()]);
+        write(&self.time.to_le_bytes());
+        write(&self.state_time.to_le_bytes());
+        write(&self.random.clone().next_u64().to_le_bytes());
+        self.nearest.0.iter().flatten().for_each(|id| write(&id.0.to_le_bytes()));
+        for ((name, _), value) in layout.slots.iter().zip(&self.memory) {
+            write(name.as_bytes());
+            value.digest(write);
+        }
+    }
+
+    pub fn set_override(&mut self, name: &Arc<str>, value: ParamValue) {
+        match self.overrides.binary_search_by(|(own, _)| own.cmp(name)) {
+            Ok(index) => self.overrides[index].1 = value,
+            Err(index) => self.overrides.insert(index, (name.clone(), value)),
+        }
+    }
+}

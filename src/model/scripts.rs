@@ -1,0 +1,76 @@
+//! Source texts, named as they are in a scripts folder.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+/// A file's text, or why it could not be read.
+pub(crate) type Source = Result<Arc<str>, String>;
+
+/// A whole scripts folder: behaviors, and the modules that they require.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scripts {
+    folder: String,
+    files: BTreeMap<String, Source>,
+}
+
+impl Default for Scripts {
+    fn default() -> Self {
+        Self::in_folder("scripts")
+    }
+}
+
+impl Scripts {
+    /// No scripts yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// No scripts yet. Diagnostics will place them in `folder`.
+    pub(crate) fn in_folder(folder: &str) -> Self {
+        Self { folder: folder.trim_end_matches('/').to_owned(), files: BTreeMap::new() }
+    }
+
+    /// Adds or replaces a file. `path` is within the folder, such as `hunter.lua` or
+    /// `lib/aim.lua`; one with no extension gets `.lua`.
+    #[must_use]
+    pub fn with(mut self, path: &str, text: &str) -> Self {
+        let path = match Self::name_of(path) {
+            Some(_) => path.to_owned(),
+            None => format!("{path}.lua"),
+        };
+        self.insert(path, Ok(text.trim_start_matches('\u{feff}').into()));
+        self
+    }
+
+    /// The text of the file at `path`.
+    pub fn text(&self, path: &str) -> Option<&str> {
+        self.files.get(path)?.as_deref().ok()
+    }
+
+    /// The path of every file, in order.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub(crate) fn insert(&mut self, path: String, source: Source) {
+        self.files.insert(path, source);
+    }
+
+    pub(crate) fn source(&self, path: &str) -> Option<&Source> {
+        self.files.get(path)
+    }
+
+    /// What diagnostics call the file at `path`.
+    pub(crate) fn label(&self, path: &str) -> String {
+        if self.folder.is_empty() { path.to_owned() } else { format!("{}/{path}", self.folder) }
+    }
+
+    /// A script's path without its extension, or `None` for any other file.
+    pub(crate) fn name_of(path: &str) -> Option<&str> {
+        path.strip_suffix(".lua").or_else(|| path.strip_suffix(".luau"))
+    }
+
+    /// The name of every file.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.paths().filter_map(Self::name_of)
+    }
+}

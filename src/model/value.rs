@@ -1,0 +1,149 @@
+//! What an enemy can remember.
+
+use std::{cmp::Ordering, fmt, sync::Arc};
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::BodyId;
+
+/// A string counts as one more value for each this many bytes.
+const STRING_BYTES_PER_VALUE: usize = 100;
+
+/// One value in an enemy's memory.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Value {
+    /// Nothing.
+    Nil,
+    /// True or false.
+    Bool(bool),
+    /// A finite number.
+    Number(f64),
+    /// A string.
+    Text(Arc<str>),
+    /// A finite vector.
+    Vector(Vec2),
+    /// A body, which scripts read as nil while it is not in the frame.
+    Body(BodyId),
+    /// A table of values.
+    Table(Table),
+}
+
+/// A Lua table, stored by value. Its entries are in order of key, numbers first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Table(Arc<[(Value, Value)]>);
+
+impl Table {
+    pub(crate) fn new(mut entries: Vec<(Value, Value)>) -> Self {
+        entries.sort_unstable_by(|(a, _), (b, _)| a.key_order(b));
+        Self(entries.into())
+    }
+
+    /// Each key with its value.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Value, &Value)> {
+        self.0.iter().map(|(key, value)| (key, value))
+    }
+
+    /// Whether the keys are 1, 2, 3 and so on, with no other.
+    pub fn is_list(&self) -> bool {
+        self.list_length() == self.0.len()
+    }
+
+    /// How many of the first keys are 1, 2, 3 and so on.
+    pub(crate) fn list_length(&self) -> usize {
+        let counted = self.0.iter().zip(1_u32..);
+        counted.take_while(|((key, _), index)| *key == Value::Number((*index).into())).count()
+    }
+}
+
+impl Value {
+    /// The name of its type, as a designer knows it.
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Self::Nil => "nil",
+            Self::Bool(_) => "boolean",
+            Self::Number(_) => "number",
+            Self::Text(_) => "string",
+            Self::Vector(_) => "vector",
+            Self::Body(_) => "body",
+            Self::Table(_) => "table",
+        }
+    }
+
+    fn key_order(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
+            (Self::Number(_), _) => Ordering::Less,
+            (_, Self::Number(_)) => Ordering::Greater,
+            (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
+            (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            (Self::Body(a), Self::Body(b)) => a.cmp(b),
+            (Self::Vector(a), Self::Vector(b)) => a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)),
+            _ => self.type_name().cmp(other.type_name()),
+        }
+    }
+
+    /// How many values it counts as against the limit on memory.
+    pub(crate) fn size(&self) -> usize {
+        match self {
+            Self::Text(text) => 1 + text.len() / STRING_BYTES_PER_VALUE,
+            Self::Table(table) => {
+                1 + table.iter().map(|(key, value)| key.size() - 1 + value.size()).sum::<usize>()
+            }
+            _ => 1,
+        }
+    }
+
+    /// Whether a script could have stored it, with tables at most `depth` deep.
+    pub(crate) fn is_storable(&self, depth: usize) -> bool {
+        match self {
+            Self::Number(number) => number.is_finite(),
+            Self::Vector(vector) => vector.is_finite(),
+            Self::Table(table) => {
+                let is_key = |key: &Self| *key != Self::Nil && key.is_storable(0);
+                depth > 0
+                    && table.iter().all(|(key, value)| is_key(key) && value.is_storable(depth - 1))
+            }
+            _ => true,
+        }
+    }
+
+    /// Feeds `write` bytes that differ for values that differ, on every platform alike.
+    pub(crate) fn digest(&self, write: &mut impl FnMut(&[u8])) {
+        write(self.type_name().as_bytes());
+        match self {
+            Self::Nil => {}
+            Self::Bool(flag) => write(&[u8::from(*flag)]),
+            Self::Number(number) => write(&number.to_le_bytes()),
+            Self::Vector(vector) => vector.to_array().iter().for_each(|n| write(&n.to_le_bytes())),
+            Self::Body(id) => write(&id.0.to_le_bytes()),
+            Self::Text(text) => {
+                write(&(text.len() as u64).to_le_bytes());
+                write(text.as_bytes());
+            }
+            Self::Table(table) => {
+                write(&(table.0.len() as u64).to_le_bytes());
+                for (key, value) in table.iter() {
+                    key.digest(write);
+                    value.digest(write);
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    /// Writes it as Lua would have it. A table shows only its size.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Nil => f.write_str("nil"),
+            Self::Bool(flag) => write!(f, "{flag}"),
+            Self::Number(number) => write!(f, "{number}"),
+            Self::Text(text) => write!(f, "{text:?}"),
+            Self::Vector(Vec2 { x, y }) => write!(f, "vec({x}, {y})"),
+            Self::Body(id) => write!(f, "{id}"),
+            Self::Table(table) => write!(f, "table of {}", table.0.len()),
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Every script's last good code, and what is wrong with its present text.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use super::Error;
+use crate::{
+    model::{Diagnostic, Limits, Scripts, did_you_mean},
+    script::{Inputs, Loaded, Program},
+};
+
+/// One file of the scripts folder.
+struct File {
+    inputs: Inputs,
+    state: FileState,
+}
+
+#[derive(PartialEq)]
+enum FileState {
+    Behavior,
+    /// It ran well and returned something else.
+    Module,
+    Broken(Diagnostic),
+}
+
+#[derive(Default)]
+pub(super) struct Catalog {
+    /// A mind names its behavior by position, so these only ever grow or get replaced.
+    pub programs: Vec<Program>,
+    positions: BTreeMap<String, u32>,
+    files: BTreeMap<String, File>,
+    scripts: Arc<Scripts>,
+    pub problems: Vec<Diagnostic>,
+}
+
+/// What one load did.
+#[derive(Default)]
+pub(super) struct Update {
+    /// Each behavior that has new code, with the code that it had.
+    pub replaced: Vec<(u32, Program)>,
+    /// The names of the behaviors that loaded.
+    pub loaded: Vec<String>,
+    pub failures: Vec<Diagnostic>,
+    pub prints: Vec<Diagnostic>,
+}
+
+impl Catalog {
+    /// Loads whatever has changed. `in_use` holds the behaviors that have minds.
+    pub fn load(&mut self, scripts: &Scripts, limits: &Limits, in_use: &BTreeSet<u32>) -> Update {
+        self.scripts = Arc::new(scripts.clone());
+        let names: BTreeSet<&str> = scripts.names().collect();
+        self.files.retain(|name, _| names.contains(name.as_str()));
+        let mut update = Update::default();
+        let mut tried = BTreeSet::new();
+        for name in names {
+            if self.files.get(name).is_some_and(|file| file.inputs.are_unchanged(scripts)) {
+                continue;
+            }
+            tried.insert(name);
+            let Loaded { inputs, program, prints } = Program::load(name, &self.scripts, limits);
+            let state = match program {
+                Ok(Some(program)) => {
+                    update.prints.extend(prints);
+                    self.install(name, program, &mut update);
+                    FileState::Behavior
+                }
+                Ok(None) => FileState::Module,
+                Err(problem) => {
+                    update.prints.extend(prints);
+                    FileState::Broken(problem)
+                }
+            };
+            self.files.insert(name.to_owned(), File { inputs, state });
+        }
+        let before = std::mem::take(&mut self.problems);
+        for (name, problem) in self.find_problems(in_use) {
+            let is_new = tried.contains(name.as_str()) || !before.contains(&problem);
+            if is_new && !update.failures.contains(&problem) {
+                update.failures.push(problem.clone());
+            }
+            if !self.problems.contains(&problem) {
+                self.problems.push(problem);
+            }
+        }
+        update
+    }
+
+    fn install(&mut self, name: &str, program: Program, update: &mut Update) {
+        update.loaded.push(name.to_owned());
+        if let Some(&position) = self.positions.get(name) {
+            let old = std::mem::replace(&mut self.programs[position as usize], program);
+            update.replaced.push((position, old));
+        } else {
+            self.positions.insert(name.to_owned(), self.programs.len() as u32);
+            self.programs.push(program);
+        }
+    }
+
+    fn find_problems(&self, in_use: &BTreeSet<u32>) -> Vec<(String, Diagnostic)> {
+        let required: BTreeSet<&str> = (self.files.iter())
+            .flat_map(|(user, file)| {
+                file.inputs.paths().filter_map(Scripts::name_of).filter(move |name| name != user)
+            })
+            .collect();
+        // A broken file may have stopped short of its `require`.
+        let all_ran = self.files.values().all(|file| !matches!(file.state, FileState::Broken(_)));
+        let is_used = |name: &str| self.positions.get(name).is_some_and(|at| in_use.contains(at));
+        let mut problems = Vec::new();
+        for (name, file) in &self.files {
+            let is_stray = all_ran && !name.contains('/') && !required.contains(name.as_str());
+            match &file.state {
+                FileState::Broken(problem) => problems.push((name.clone(), problem.clone())),
+                FileState::Module if is_stray || is_used(name) => {
+                    problems.push((name.clone(), self.no_behavior(file)));
+                }
+                _ => {}
+            }
+        }
+        for (name, position) in &self.positions {
+            if is_used(name) && !self.files.contains_key(name) {
+                let file = self.programs[*position as usize].file();
+                let message = "this script is gone, and its enemies keep its last good code";
+                problems.push((name.clone(), Diagnostic::error(&file, message)));
+            }
+        }
+        problems
+    }
+
+    fn no_behavior(&self, file: &File) -> Diagnostic {
+        let own = |path: &&str| {
+            let found = Scripts::name_of(path).and_then(|name| self.files.get(name));
+            found.is_some_and(|found| std::ptr::eq(found, file))
+        };
+        let path = file.inputs.paths().find(own).unwrap_or_default();
+        let text = self.scripts.text(path).unwrap_or_default();
+        let help = "make one with `local enemy = behavior { ... }`, and end with `return enemy`; \
+                    a module belongs in a folder such as lib";
+        Diagnostic::error(&self.scripts.label(path), "this file returns no behavior")
+            .with_help(help.to_owned())
+            .at(text, text.lines().count().max(1) as u32, None)
+    }
+
+    /// The names that can be attached.
+    pub fn behaviors(&self) -> impl Iterator<Item = &str> {
+        self.positions.keys().map(String::as_str).filter(|name| self.files.contains_key(*name))
+    }
+
+    /// The position of a behavior's last good code, even if its file is gone.
+    pub fn find(&self, name: &str) -> Result<u32, Error> {
+        if let Some(position) = self.positions.get(name) {
+            return Ok(*position);
+        }
+        Err(match self.files.get(name) {
+            Some(File { state: FileState::Broken(problem), .. }) => {
+                Error::Scripts(vec![problem.clone()])
+            }
+            Some(module) => Error::Scripts(vec![self.no_behavior(module)]),
+            None => Error::UnknownBehavior {
+                name: name.to_owned(),
+                help: did_you_mean(name, self.behaviors()),
+            },
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! What the runtime refuses.
+
+use crate::model::{BodyId, Diagnostic, Limits};
+
+/// Why a call on the [`Runtime`](super::Runtime) was refused. A script that faults in play is no
+/// such error: its enemy is parked, and the fault arrives as a [`Diagnostic`].
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// These scripts did not load. The others did, and these keep their last good code.
+    #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
+    Scripts(Vec<Diagnostic>),
+    /// No script has this name.
+    #[error("there is no behavior `{name}`{}", aside(.help))]
+    #[non_exhaustive]
+    UnknownBehavior {
+        /// The name that was asked for.
+        name: String,
+        /// The nearest name.
+        help: Option<String>,
+    },
+    /// The behavior has no such param, or the value does not fit it.
+    #[error("{message}{}", aside(.help))]
+    #[non_exhaustive]
+    Param {
+        /// The cause.
+        message: String,
+        /// The nearest name or option.
+        help: Option<String>,
+    },
+    /// No behavior is attached to this body.
+    #[error("no behavior is attached to {0}")]
+    NotAttached(BodyId),
+    /// The frame is malformed. No script ran.
+    #[error("the frame was refused: {0}")]
+    Frame(String),
+    /// The level is malformed. The old one stays.
+    #[error("the level was refused: {0}")]
+    Level(String),
+    /// The snapshot is malformed or too new. Nothing changed.
+    #[error("the snapshot was refused: {0}")]
+    Snapshot(String),
+    /// A setting is out of range.
+    #[error("the config was refused: {0}")]
+    Config(String),
+}
+
+fn aside(help: &Option<String>) -> String {
+    help.as_ref().map(|help| format!("; {help}")).unwrap_or_default()
+}
+
+impl Error {
+    pub(super) fn too_many_bodies(count: usize, limits: &Limits) -> Self {
+        let (count, most) = (Limits::count_text(count), Limits::count_text(limits.bodies));
+        Self::Frame(format!("its {count} bodies are past the limit of {most}"))
+    }
+}
+
+impl From<crate::space::FrameError> for Error {
+    fn from(error: crate::space::FrameError) -> Self {
+        use crate::space::FrameError::{Duplicate, NotFinite};
+        Self::Frame(match error {
+            Duplicate(id) => format!("two bodies have the id {id}"),
+            NotFinite(id, field) => format!("the {field} of {id} is not finite"),
+        })
+    }
+}

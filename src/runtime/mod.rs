@@ -1,0 +1,235 @@
+//! What a game embeds.
+
+mod catalog;
+mod config;
+mod console;
+mod error;
+mod migrate;
+mod snapshot;
+mod tick;
+mod view;
+
+use std::collections::BTreeMap;
+
+use catalog::Catalog;
+pub use config::Config;
+use console::Console;
+pub use error::Error;
+use migrate::Migration;
+pub use snapshot::Snapshot;
+pub use view::{Decisions, MindView};
+
+use crate::{
+    model::{
+        BodyId, Diagnostic, Level, Mark, Mind, Param, ParamValue, Schema, Scripts, did_you_mean,
+    },
+    space::Roster,
+};
+
+/// Runs the behaviors of a game's enemies. It moves nothing: each [`tick`](Self::tick) turns a
+/// frame into intents, which the game applies.
+pub struct Runtime {
+    config: Config,
+    catalog: Catalog,
+    level: Level,
+    minds: BTreeMap<BodyId, Mind>,
+    roster: Roster,
+    decisions: Decisions,
+    console: Console,
+    watched: Option<BodyId>,
+    marks: Vec<Mark>,
+}
+
+impl Runtime {
+    /// A runtime with no scripts, on an endless plain.
+    ///
+    /// # Errors
+    /// If a limit is raised further than it can go.
+    pub fn new(config: Config) -> Result<Self, Error> {
+        config.check()?;
+        Ok(Self {
+            config,
+            catalog: Catalog::default(),
+            level: Level::default(),
+            minds: BTreeMap::new(),
+            roster: Roster::default(),
+            decisions: Decisions::default(),
+            console: Console::default(),
+            watched: None,
+            marks: Vec::new(),
+        })
+    }
+
+    /// Loads a whole scripts folder, or reloads what has changed in it. Enemies keep their state
+    /// and memory, and parked ones run again. Gives the names of the behaviors that loaded.
+    ///
+    /// # Errors
+    /// [`Error::Scripts`] if a script that changed is broken. It keeps its last good code, and all
+    /// the others are loaded.
+    pub fn load(&mut self, scripts: &Scripts) -> Result<Vec<String>, Error> {
+        let in_use = self.minds.values().map(|mind| mind.behavior).collect();
+        let update = self.catalog.load(scripts, &self.config.limits, &in_use);
+        update.prints.into_iter().for_each(|print| self.console.push(print));
+        for (position, old) in update.replaced.iter().filter(|(at, _)| in_use.contains(at)) {
+            let new = &self.catalog.programs[*position as usize];
+            let mut migration = Migration::new(&old.schema.layout, &new.schema);
+            for mind in self.minds.values_mut().filter(|mind| mind.behavior == *position) {
+                migration.apply(mind);
+                mind.fault = None;
+            }
+            self.console.notes(&new.file(), migration.notes);
+        }
+        match update.failures.is_empty() {
+            true => Ok(update.loaded),
+            false => Err(Error::Scripts(update.failures)),
+        }
+    }
+
+    /// What is wrong with the scripts as last loaded. Empty once every one is good.
+    pub fn problems(&self) -> &[Diagnostic] {
+        &self.catalog.problems
+    }
+
+    /// The faults, notes and printed lines since this was last called. At most 10,000 faults and
+    /// 10,000 other lines wait; a note counts the rest.
+    pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        self.console.take()
+    }
+
+    /// The names of the behaviors that can be attached.
+    pub fn behaviors(&self) -> impl Iterator<Item = &str> {
+        self.catalog.behaviors()
+    }
+
+    /// The params that a behavior declares.
+    ///
+    /// # Errors
+    /// If it has never loaded.
+    pub fn params(&self, behavior: &str) -> Result<&[Param], Error> {
+        Ok(&self.catalog.programs[self.catalog.find(behavior)? as usize].schema.params)
+    }
+
+    /// Sets the level that the enemies are in.
+    ///
+    /// # Errors
+    /// If it is malformed.
+    pub fn set_level(&mut self, level: Level) -> Result<(), Error> {
+        if let Some(flaw) = level.flaws().0.first() {
+            return Err(Error::Level(format!("{}: {}", flaw.path, flaw.message)));
+        }
+        self.level = level;
+        Ok(())
+    }
+
+    /// The level that the enemies are in.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// Gives a body a fresh mind, in place of any that it had. The mind runs in each tick whose
+    /// frame has the body, and sleeps through the others.
+    ///
+    /// # Errors
+    /// If the behavior has never loaded.
+    pub fn attach(&mut self, id: impl Into<BodyId>, behavior: &str) -> Result<(), Error> {
+        let (id, position) = (id.into(), self.catalog.find(behavior)?);
+        let schema = &self.catalog.programs[position as usize].schema;
+        self.minds.insert(id, Mind::new(position, schema, id, self.config.seed));
+        Ok(())
+    }
+
+    /// Drops a body's mind, and says whether it had one.
+    pub fn detach(&mut self, id: impl Into<BodyId>) -> bool {
+        self.minds.remove(&id.into()).is_some()
+    }
+
+    /// Starts a mind afresh, as for a respawn. It keeps the params that were set on it.
+    ///
+    /// # Errors
+    /// If the body has no mind.
+    pub fn restart(&mut self, id: impl Into<BodyId>) -> Result<(), Error> {
+        let (id, seed) = (id.into(), self.config.seed);
+        let (mind, schema) = self.mind_mut(id)?;
+        let overrides = std::mem::take(&mut mind.overrides);
+        *mind = Mind { overrides, ..Mind::new(mind.behavior, schema, id, seed) };
+        Ok(())
+    }
+
+    /// Sets one enemy's param, from the next tick on. The value outlasts reloads.
+    ///
+    /// # Errors
+    /// If the body has no mind, its behavior has no such param, or the value does not fit.
+    pub fn set_param(
+        &mut self,
+        id: impl Into<BodyId>,
+        name: &str,
+        value: impl Into<ParamValue>,
+    ) -> Result<(), Error> {
+        let (mind, schema) = self.mind_mut(id.into())?;
+        let (param, value) = (find_param(schema, name)?, value.into());
+        if let Some(message) = param.refusal(&value) {
+            return Err(Error::Param { message, help: param.suggestion(&value) });
+        }
+        mind.set_override(&param.name, value);
+        Ok(())
+    }
+
+    /// Puts one enemy's param back to the script's default.
+    ///
+    /// # Errors
+    /// If the body has no mind, or there is no such param.
+    pub fn reset_param(&mut self, id: impl Into<BodyId>, name: &str) -> Result<(), Error> {
+        let (mind, schema) = self.mind_mut(id.into())?;
+        match mind.overrides.iter().position(|(set, _)| **set == *name) {
+            Some(index) => _ = mind.overrides.remove(index),
+            None => _ = find_param(schema, name)?,
+        }
+        Ok(())
+    }
+
+    /// Chooses the one enemy whose [marks](MindView::marks) are kept. The others pay nothing.
+    pub fn watch(&mut self, id: Option<BodyId>) {
+        if self.watched != id {
+            self.watched = id;
+            self.marks.clear();
+        }
+    }
+
+    /// One enemy's mind.
+    pub fn inspect(&self, id: impl Into<BodyId>) -> Option<MindView<'_>> {
+        let id = id.into();
+        self.minds.get(&id).map(|mind| self.view(id, mind))
+    }
+
+    /// Every mind, in order of id.
+    pub fn minds(&self) -> impl ExactSizeIterator<Item = (BodyId, MindView<'_>)> {
+        self.minds.iter().map(|(id, mind)| (*id, self.view(*id, mind)))
+    }
+
+    fn view<'a>(&'a self, id: BodyId, mind: &'a Mind) -> MindView<'a> {
+        MindView {
+            id,
+            mind,
+            program: &self.catalog.programs[mind.behavior as usize],
+            decisions: &self.decisions,
+            marks: if self.watched == Some(id) { &self.marks } else { &[] },
+        }
+    }
+
+    fn schema(&self, mind: &Mind) -> &Schema {
+        &self.catalog.programs[mind.behavior as usize].schema
+    }
+
+    fn mind_mut(&mut self, id: BodyId) -> Result<(&mut Mind, &Schema), Error> {
+        let mind = self.minds.get_mut(&id).ok_or(Error::NotAttached(id))?;
+        let schema = &self.catalog.programs[mind.behavior as usize].schema;
+        Ok((mind, schema))
+    }
+}
+
+fn find_param<'a>(schema: &'a Schema, name: &str) -> Result<&'a Param, Error> {
+    schema.param(name).ok_or_else(|| Error::Param {
+        message: format!("`{name}` is not a parameter of {}", schema.layout.behavior),
+        help: did_you_mean(name, schema.params.iter().map(|param| &param.name)),
+    })
+}

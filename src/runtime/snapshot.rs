@@ -1,0 +1,109 @@
+//! Saving and restoring every mind.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{Error, Runtime, migrate::Migration};
+use crate::model::{BodyId, Layout, Limits, Mind};
+
+const VERSION: u32 = 1;
+
+/// Every mind at one moment, for a save game or a rollback. It holds no code, and any serde format
+/// that keeps 64-bit integers and floats exact can store it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    version: u32,
+    seed: u64,
+    /// Of the behaviors that have minds.
+    layouts: Vec<Arc<Layout>>,
+    minds: Vec<(BodyId, Mind)>,
+}
+
+impl Runtime {
+    /// Saves every mind, with its params.
+    pub fn snapshot(&self) -> Snapshot {
+        let mut layouts = Vec::new();
+        let mut positions = vec![None; self.catalog.programs.len()];
+        let save = |(id, mind): (&BodyId, &Mind)| {
+            let behavior = *positions[mind.behavior as usize].get_or_insert_with(|| {
+                layouts.push(self.schema(mind).layout.clone());
+                layouts.len() as u32 - 1
+            });
+            (*id, Mind { behavior, ..mind.clone() })
+        };
+        let minds = self.minds.iter().map(save).collect();
+        Snapshot { version: VERSION, seed: self.config.seed, layouts, minds }
+    }
+
+    /// Replaces every mind with those of `snapshot`. Load the scripts first. Where one has changed
+    /// since the snapshot, its minds move over as in a reload.
+    ///
+    /// # Errors
+    /// If the snapshot is malformed, too new, or needs a behavior that is not loaded. Nothing
+    /// changes then.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        snapshot.check(&self.config.limits).map_err(Error::Snapshot)?;
+        let mut moves = Vec::new();
+        for layout in &snapshot.layouts {
+            let position = self.catalog.find(&layout.behavior)?;
+            let schema = &self.catalog.programs[position as usize].schema;
+            moves.push((
+                position,
+                (*layout != schema.layout).then(|| Migration::new(layout, schema)),
+            ));
+        }
+        let mut minds = BTreeMap::new();
+        for (id, saved) in &snapshot.minds {
+            let (behavior, migration) = &mut moves[saved.behavior as usize];
+            let mut mind = Mind { behavior: *behavior, ..saved.clone() };
+            if let Some(migration) = migration {
+                migration.apply(&mut mind);
+            }
+            minds.insert(*id, mind);
+        }
+        for (position, migration) in moves {
+            let file = self.catalog.programs[position as usize].file();
+            self.console
+                .notes(&file, migration.map(|migration| migration.notes).unwrap_or_default());
+        }
+        self.minds = minds;
+        self.config.seed = snapshot.seed;
+        self.decisions.clear();
+        self.marks.clear();
+        Ok(())
+    }
+
+    /// A hash of every mind, without params or code. Two runs that agree have the same one.
+    pub fn hash(&self) -> u64 {
+        let mut hasher = Xxh3::new();
+        let mut write = |bytes: &[u8]| hasher.update(bytes);
+        for (id, mind) in &self.minds {
+            write(&id.0.to_le_bytes());
+            mind.digest(&self.schema(mind).layout, &mut write);
+        }
+        hasher.digest()
+    }
+}
+
+impl Snapshot {
+    fn check(&self, limits: &Limits) -> Result<(), String> {
+        if self.version != VERSION {
+            return Err(format!(
+                "it is version {}, and this Lurcher reads {VERSION}",
+                self.version
+            ));
+        }
+        if !self.minds.is_sorted_by(|a, b| a.0 < b.0) {
+            return Err("its minds are out of order, or one is there twice".to_owned());
+        }
+        let fits = |mind: &Mind| {
+            self.layouts.get(mind.behavior as usize).is_some_and(|layout| mind.fits(layout, limits))
+        };
+        match self.minds.iter().find(|(_, mind)| !fits(mind)) {
+            Some((id, _)) => Err(format!("the mind of {id} is damaged, or past the limits")),
+            None => Ok(()),
+        }
+    }
+}

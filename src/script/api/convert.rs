@@ -1,0 +1,208 @@
+//! The types that natives take and give, and their checks.
+
+use glam::Vec2;
+
+use crate::{
+    model::{Body, did_you_mean},
+    script::{
+        fault::{Fault, describe},
+        vm::{Kind, Lua, Outcome, Reply, Tag},
+    },
+    space::{Handle, Scene},
+    steer::Aim,
+};
+
+/// A type that a native takes.
+pub(super) trait Argument<'a>: Sized {
+    /// Its Luau type.
+    const TYPE: &'static str;
+    /// What a message calls it.
+    const WANTED: &'static str;
+
+    fn read(lua: &'a Lua, scene: Option<Scene<'a>>, at: i32) -> Option<Self>;
+
+    fn help(_lua: &Lua, _at: i32) -> Option<String> {
+        None
+    }
+}
+
+/// A vector, or a body's position.
+pub(super) struct Point(pub Vec2);
+
+/// A distance, which is never negative.
+pub(super) struct Meters(pub f32);
+
+macro_rules! argument {
+    ($type:ty, $luau:literal, $wanted:literal, |$lua:ident, $scene:pat_param, $at:ident| $read:expr) => {
+        impl<'a> Argument<'a> for $type {
+            const TYPE: &'static str = $luau;
+            const WANTED: &'static str = $wanted;
+
+            #[inline]
+            fn read($lua: &'a Lua, $scene: Option<Scene<'a>>, $at: i32) -> Option<Self> {
+                $read
+            }
+        }
+    };
+}
+
+argument!(f32, "number", "a finite number", |lua, _, at| {
+    lua.number(at).map(|number| number as f32).filter(|number| number.is_finite())
+});
+argument!(f64, "number", "a finite number", |lua, _, at| lua.number(at).filter(|n| n.is_finite()));
+argument!(Meters, "number", "a finite number, 0 or more", |lua, scene, at| {
+    f32::read(lua, scene, at).filter(|meters| *meters >= 0.0).map(Meters)
+});
+argument!(Vec2, "Vector", "a finite vector", |lua, _, at| lua.vector(at).filter(|v| v.is_finite()));
+argument!(&'a [u8], "string", "a string", |lua, _, at| lua.bytes(at));
+argument!(&'a Body, "Body", "a body", |lua, scene, at| {
+    Some(scene?.body(Handle(lua.token(at, Tag::Body)?)))
+});
+argument!(Handle, "Body", "a body", |lua, _, at| lua.token(at, Tag::Body).map(Handle));
+argument!(Point, "Point", "a finite vector or a body", |lua, scene, at| {
+    let body = <&Body>::read(lua, scene, at).map(|body| body.position);
+    body.or_else(|| Vec2::read(lua, scene, at)).map(Point)
+});
+argument!(bool, "boolean", "true or false", |lua, _, at| {
+    (lua.kind(at) == Kind::Bool).then(|| lua.is_true(at))
+});
+argument!(Option<f32>, "number?", "a finite number", |lua, scene, at| {
+    f32::read(lua, scene, at).map(Some).or_else(|| (lua.kind(at) == Kind::Nil).then_some(None))
+});
+argument!(Option<String>, "string?", "a string", |lua, _, at| {
+    lua.text(at).map(Some).or_else(|| (lua.kind(at) == Kind::Nil).then_some(None))
+});
+
+impl<'a> Argument<'a> for Aim {
+    const TYPE: &'static str = "string";
+    const WANTED: &'static str = r#""position", "velocity" or "intent""#;
+
+    #[inline]
+    fn read(lua: &'a Lua, _: Option<Scene<'a>>, at: i32) -> Option<Self> {
+        match lua.bytes(at)? {
+            b"position" => Some(Self::Position),
+            b"velocity" => Some(Self::Velocity),
+            b"intent" => Some(Self::Intent),
+            _ => None,
+        }
+    }
+
+    fn help(lua: &Lua, at: i32) -> Option<String> {
+        did_you_mean(&lua.text(at)?, ["position", "velocity", "intent"])
+    }
+}
+
+/// Reads a native's arguments from first to last.
+pub(super) struct Arguments<'a> {
+    lua: &'a Lua,
+    scene: Option<Scene<'a>>,
+    function: &'static str,
+    at: i32,
+}
+
+impl<'a> Arguments<'a> {
+    #[inline]
+    pub fn new(lua: &'a Lua, scene: Option<Scene<'a>>, function: &'static str) -> Self {
+        Self { lua, scene, function, at: 0 }
+    }
+
+    #[inline]
+    pub fn next<T: Argument<'a>>(&mut self, name: &str) -> Result<T, Fault> {
+        self.at += 1;
+        T::read(self.lua, self.scene, self.at)
+            .ok_or_else(|| self.refuse(name, T::WANTED).suggest(T::help(self.lua, self.at)))
+    }
+
+    #[cold]
+    fn refuse(&self, name: &str, wanted: &str) -> Fault {
+        let (function, given) = (self.function, describe(self.lua, self.at));
+        let role = if name == "this" { "to work on".to_owned() } else { format!("for `{name}`") };
+        Fault::new(format!("`{function}` needs {wanted} {role}, not {given}"))
+    }
+
+    #[inline]
+    pub fn finish(&self) -> Result<(), Fault> {
+        if self.lua.top() <= self.at {
+            return Ok(());
+        }
+        let (function, extra) = (self.function, describe(self.lua, self.at + 1));
+        Err(Fault::new(format!("`{function}` was given an argument too many: {extra}")))
+    }
+}
+
+/// A type that a native gives.
+pub(super) trait Answer {
+    /// Its Luau type.
+    const TYPE: &'static str;
+
+    fn push(self, lua: &mut Lua, function: &str) -> Outcome;
+}
+
+#[inline]
+pub(super) fn finite(vector: Vec2, function: &str) -> Result<Vec2, Fault> {
+    if vector.is_finite() {
+        return Ok(vector);
+    }
+    Err(Fault::new(format!("the result of `{function}` is too large to be a number")))
+}
+
+macro_rules! answer {
+    ($type:ty, $luau:literal, |$lua:ident, $value:ident, $function:pat_param| $push:expr) => {
+        impl Answer for $type {
+            const TYPE: &'static str = $luau;
+
+            #[inline]
+            fn push(self, $lua: &mut Lua, $function: &str) -> Outcome {
+                let $value = self;
+                $push;
+                Ok(Reply::Return(1))
+            }
+        }
+    };
+}
+
+answer!(bool, "boolean", |lua, flag, _| lua.push_bool(flag));
+answer!(f64, "number", |lua, number, _| lua.push_number(number));
+answer!(f32, "number", |lua, number, function| {
+    lua.push_number(finite(Vec2::splat(number), function)?.x.into());
+});
+answer!(Vec2, "Vector", |lua, vector, function| lua.push_vector(finite(vector, function)?));
+answer!(&str, "string", |lua, text, _| lua.push_text(text));
+answer!(String, "string", |lua, text, _| lua.push_text(&text));
+answer!(Option<Handle>, "Body?", |lua, body, _| match body {
+    Some(handle) => lua.push_token(Tag::Body, handle.0),
+    None => lua.push_nil(),
+});
+answer!(Vec<Handle>, "{ Body }", |lua, bodies, _| {
+    let list = lua.push_table(bodies.len(), 0);
+    for (handle, index) in bodies.into_iter().zip(1..) {
+        lua.push_token(Tag::Body, handle.0);
+        lua.set_item(list, index);
+    }
+});
+
+/// The position of a param among those that the file has declared.
+pub(super) struct Declared(pub u32);
+answer!(Declared, "Param", |lua, param, _| lua.push_token(Tag::Param, param.0));
+
+impl Answer for () {
+    const TYPE: &'static str = "()";
+
+    #[inline]
+    fn push(self, _: &mut Lua, _: &str) -> Outcome {
+        Ok(Reply::Return(0))
+    }
+}
+
+/// An answer, and the steps that finding it cost.
+pub(super) struct Costly<T>(pub T, pub usize);
+
+impl<T: Answer> Answer for Costly<T> {
+    const TYPE: &'static str = T::TYPE;
+
+    #[inline]
+    fn push(self, lua: &mut Lua, function: &str) -> Outcome {
+        crate::script::library::charge(lua, self.1)?;
+        self.0.push(lua, function)
+    }
+}

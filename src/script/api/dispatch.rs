@@ -1,0 +1,119 @@
+//! Puts the declared entries where scripts find them, and routes each use to its entry.
+
+use super::{ENTRIES, Entry, Owner};
+use crate::{
+    model::did_you_mean,
+    script::{
+        fault::{Fault, describe},
+        host::Host,
+        library::{locked_metatable, open},
+        vm::{Kind, Lua, Outcome, Reply, Tag},
+    },
+};
+
+pub(in crate::script) fn install(lua: &mut Lua) {
+    let top = lua.top();
+    for (index, entry) in ENTRIES.iter().enumerate() {
+        let table = match entry.owner {
+            Owner::Global => open(lua, ""),
+            Owner::Math => open(lua, "math"),
+            _ => continue,
+        };
+        lua.push_number(index as f64);
+        lua.push_native(c"function", 1, |lua, host| (captured_entry(lua).run)(lua, host));
+        lua.set_field(table, entry.name);
+    }
+    // All values of one of these types share a metatable.
+    lua.push_token(Tag::Body, 0);
+    lua.push_vector(glam::Vec2::ZERO);
+    for value in [lua.top() - 1, lua.top()] {
+        let metatable = locked_metatable(lua);
+        lua.push_native(c"index", 0, index);
+        lua.set_field(metatable, "__index");
+        lua.push_native(c"newindex", 0, assign);
+        lua.set_field(metatable, "__newindex");
+        lua.push_native(c"method", 0, call_method);
+        lua.set_field(metatable, "__namecall");
+        lua.set_metatable(value);
+    }
+    lua.set_top(top);
+}
+
+fn captured_entry(lua: &Lua) -> &'static Entry {
+    ENTRIES[lua.loose_number(Lua::captured(1)) as usize]
+}
+
+/// The member that `atom` names, if the first argument has it.
+#[inline]
+fn member(lua: &Lua, host: &mut Host, atom: i32) -> Option<&'static Entry> {
+    let entry = *ENTRIES.get(usize::try_from(atom).ok()?)?;
+    let fits = match entry.owner {
+        Owner::Vector => lua.kind(1) == Kind::Vector,
+        Owner::Me => lua.token(1, Tag::Body) == Some(host.turn("").ok()?.me.0),
+        _ => lua.token(1, Tag::Body).is_some(),
+    };
+    fits.then_some(entry)
+}
+
+#[cold]
+fn no_such_member(lua: &Lua, name: &str) -> Fault {
+    let (owners, subject): (&[Owner], _) = match lua.kind(1) {
+        Kind::Vector => (&[Owner::Vector], "a vector"),
+        _ if lua.token(1, Tag::Body).is_some() => (&[Owner::Body, Owner::Me], "a body"),
+        _ => return Fault::new("a param's declaration belongs in `params`; read it from `p`"),
+    };
+    let known = ENTRIES.iter().filter(|entry| owners.contains(&entry.owner));
+    if known.clone().any(|entry| entry.name == name) {
+        return Fault::new(format!("`{name}` works only on `me`, not on another body"));
+    }
+    Fault::new(format!("`{name}` is not a field or method of {subject}"))
+        .suggest(did_you_mean(name, known.map(|entry| entry.name)))
+}
+
+fn call_method(lua: &mut Lua, host: &mut Host) -> Outcome {
+    match member(lua, host, lua.method_atom()) {
+        Some(entry) if entry.is_field => {
+            let name = entry.name;
+            Err(Fault::new(format!("`{name}` is a field, not a method"))
+                .help(format!("write `.{name}`, with no parentheses")))
+        }
+        Some(entry) => (entry.run)(lua, host),
+        None => Err(no_such_member(lua, &lua.method_name())),
+    }
+}
+
+fn index(lua: &mut Lua, host: &mut Host) -> Outcome {
+    let atom = lua.atom(2);
+    match member(lua, host, atom) {
+        Some(entry) if entry.is_field => (entry.run)(lua, host),
+        Some(_) => {
+            lua.push_number(atom.into());
+            lua.push_native(c"method", 1, call_with_a_dot);
+            Ok(Reply::Return(1))
+        }
+        None => Err(no_such_member(lua, &lua.text(2).unwrap_or_else(|| describe(lua, 2)))),
+    }
+}
+
+/// `me.push(me, force)` works, as in any Lua. `me.push(force)` is the usual slip.
+fn call_with_a_dot(lua: &mut Lua, host: &mut Host) -> Outcome {
+    let entry = captured_entry(lua);
+    let needed = entry.arguments.iter().filter(|(_, luau)| !luau.ends_with('?')).count();
+    let atom = lua.loose_number(Lua::captured(1)) as i32;
+    if lua.top() as usize >= needed && member(lua, host, atom).is_some() {
+        return (entry.run)(lua, host);
+    }
+    let name = entry.name;
+    Err(Fault::new(format!("`{name}` is a method, and was called with a dot"))
+        .help(format!("call it with a colon: `:{name}(...)`")))
+}
+
+fn assign(lua: &mut Lua, _: &mut Host) -> Outcome {
+    let name = lua.text(2).unwrap_or_else(|| describe(lua, 2));
+    Err(if lua.kind(1) == Kind::Vector {
+        Fault::new(format!("`{name}` of a vector cannot be set")).help("make a new one with `vec`")
+    } else {
+        Fault::new(format!("`{name}` of a body cannot be set: the game owns it"))
+            .help("ask with `me:push` or `me:move`, and keep your own values in `memory`")
+    })
+}

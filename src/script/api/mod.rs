@@ -1,0 +1,94 @@
+//! Every Lua function and field, each declared once. The bindings, the reference page and the type
+//! definitions all come from these declarations.
+
+/// Declares members. `$context` is what each body gets first: the `turn` of the enemy that is
+/// running, or the `host` for what also works while a file loads. A member's own value is `this`.
+macro_rules! members {
+    ($owner:ident, $context:ident: $(
+        $(#[doc = $doc:literal])+
+        #[example = $example:literal]
+        $kind:ident $name:ident($given:pat_param $(, $argument:ident: $type:ty)*) -> $result:ty
+        $body:block
+    )*) => {
+        &[$(Entry {
+            owner: Owner::$owner,
+            name: stringify!($name),
+            is_field: members!(@is_field $kind),
+            arguments: &[$((stringify!($argument), <$type as Argument>::TYPE)),*],
+            result: <$result as Answer>::TYPE,
+            doc: concat!($($doc),+),
+            example: $example,
+            run: |lua, host| {
+                let mut arguments = Arguments::new(lua, host.scene(), stringify!($name));
+                $(
+                    #[allow(unused_variables)]
+                    let $argument: $type = arguments.next(stringify!($argument))?;
+                )*
+                if !members!(@is_field $kind) {
+                    arguments.finish()?;
+                }
+                let $given = members!(@$context host, stringify!($name));
+                let answer: $result = $body;
+                answer.push(lua, stringify!($name))
+            },
+        }),*]
+    };
+    (@is_field field) => { true };
+    (@is_field fn) => { false };
+    (@turn $host:ident, $name:expr) => { $host.turn($name)? };
+    (@host $host:ident, $name:expr) => { $host };
+}
+
+mod body;
+mod convert;
+mod dispatch;
+mod globals;
+mod vector;
+
+use std::sync::LazyLock;
+
+use convert::{Answer, Argument, Arguments};
+pub(super) use dispatch::install;
+
+use super::{
+    host::Host,
+    vm::{Lua, Outcome},
+};
+
+/// What a function or field belongs to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Owner {
+    Global,
+    Math,
+    /// Any body, `me` included.
+    Body,
+    Me,
+    Vector,
+}
+
+/// One function or field.
+pub(super) struct Entry {
+    pub owner: Owner,
+    pub name: &'static str,
+    pub is_field: bool,
+    /// Each name with its Luau type.
+    pub arguments: &'static [(&'static str, &'static str)],
+    pub result: &'static str,
+    pub doc: &'static str,
+    /// Lua that uses it. The tests run each one.
+    pub example: &'static str,
+    run: fn(&mut Lua, &mut Host) -> Outcome,
+}
+
+/// In the order of the reference page. An entry's position is its atom.
+pub(super) static ENTRIES: LazyLock<Vec<&Entry>> = LazyLock::new(|| {
+    let groups = [globals::FILE, globals::TYPED, globals::LOOSE, body::ANY, body::ME, vector::ALL];
+    groups.into_iter().flatten().collect()
+});
+
+/// The position of the member called `name`, or -1. No two members share a name.
+pub(super) fn atom(name: &[u8]) -> i16 {
+    let is_member = |entry: &Entry| !matches!(entry.owner, Owner::Global | Owner::Math);
+    let found = ENTRIES.iter().position(|entry| entry.name.as_bytes() == name && is_member(entry));
+    found.map_or(-1, |index| index as i16)
+}

@@ -1,0 +1,297 @@
+//! The part of Luau's library that scripts get, made strict, metered and repeatable.
+
+use std::{convert::Infallible, ffi::CStr};
+
+use super::{
+    fault::{Fault, USE_MEMORY, describe},
+    freeze::weak_table,
+    host::Host,
+    vm::{Kind, Lua, Outcome, Reply, Tag},
+};
+use crate::{
+    model::{Value, did_you_mean},
+    space::Handle,
+};
+
+const LIBRARIES: [&str; 6] = ["bit32", "math", "string", "table", "utf8", "vector"];
+const FUNCTIONS: &str = "assert error getmetatable ipairs next pairs pcall rawequal rawget rawlen \
+    rawset select setmetatable tonumber tostring type typeof unpack xpcall";
+/// Unwinding costs about this many loop turns.
+const CAUGHT_ERROR_STEPS: usize = 100;
+
+/// Why a name that other Luas have reads as nil.
+pub(super) fn removed(name: &str) -> Option<String> {
+    let instead = match name {
+        "os" => "use `me.time` for a clock",
+        "coroutine" => "use states, and `me.state_time` to wait",
+        "io" | "dofile" | "loadfile" | "package" => "use `require` for other scripts",
+        "_G" | "_ENV" | "getfenv" | "setfenv" | "buffer" | "newproxy" => USE_MEMORY,
+        "load" | "loadstring" | "debug" | "collectgarbage" | "gcinfo" => "scripts are sandboxed",
+        "randomseed" => "each enemy has its own stream, from the game's seed",
+        _ => return None,
+    };
+    Some(format!("`{name}` is not available: {instead}"))
+}
+
+type Cost = fn(&Lua) -> f64;
+
+/// Luau does not interrupt inside these, so each is charged up front by the size of its job.
+const METERED: [(&str, &CStr, Cost); 26] = [
+    ("", c"tonumber", bytes),
+    ("", c"unpack", |lua| span(lua, 2, 3) / 16.0),
+    ("string", c"byte", |lua| if lua.top() > 2 { span(lua, 2, 3) / 16.0 } else { 0.0 }),
+    ("string", c"char", |lua| f64::from(lua.top()) / 16.0),
+    ("string", c"find", search),
+    ("string", c"gmatch", search),
+    ("string", c"gsub", search),
+    ("string", c"lower", bytes),
+    ("string", c"match", search),
+    ("string", c"pack", bytes),
+    ("string", c"packsize", bytes),
+    ("string", c"reverse", bytes),
+    ("string", c"split", search),
+    ("string", c"sub", |lua| span(lua, 2, 3).min(length(lua, 1)) / 64.0),
+    ("string", c"unpack", bytes),
+    ("string", c"upper", bytes),
+    ("table", c"clear", |lua| length(lua, 1) / 16.0),
+    ("table", c"concat", |lua| length(lua, 1) / 2.0),
+    ("table", c"find", |lua| length(lua, 1) / 4.0),
+    ("table", c"insert", |lua| if lua.top() > 2 { span(lua, 2, 4) / 16.0 } else { 0.0 }),
+    ("table", c"maxn", |lua| length(lua, 1) / 16.0),
+    ("table", c"move", |lua| (lua.loose_number(3) - lua.loose_number(2)) / 4.0),
+    ("table", c"remove", |lua| if lua.top() > 1 { span(lua, 2, 4) / 16.0 } else { 0.0 }),
+    ("table", c"sort", |lua| length(lua, 1) * length(lua, 1).log2() / 2.0),
+    ("table", c"unpack", |lua| span(lua, 2, 3) / 16.0),
+    ("utf8", c"len", bytes),
+];
+
+fn length(lua: &Lua, at: i32) -> f64 {
+    if matches!(lua.kind(at), Kind::Text | Kind::Table) { lua.length(at) as f64 } else { 0.0 }
+}
+
+fn bytes(lua: &Lua) -> f64 {
+    (1..=lua.top()).filter_map(|at| lua.bytes(at)).map(|text| text.len() as f64 / 64.0).sum()
+}
+
+fn search(lua: &Lua) -> f64 {
+    bytes(lua) + length(lua, 1) * length(lua, 2) / 1024.0
+}
+
+/// How many items of the first argument lie between the two given as `from` and `to`.
+fn span(lua: &Lua, from: i32, to: i32) -> f64 {
+    let end = length(lua, 1);
+    let index = |at: i32, default: f64| match lua.loose_number(at) {
+        _ if lua.kind(at) == Kind::Nil => default,
+        index if index < 0.0 && lua.kind(1) == Kind::Text => (end + index).max(0.0),
+        index => index,
+    };
+    index(to, end) - index(from, 1.0)
+}
+
+/// The functions that the compiler must call by name. A fast call would go around their wrappers,
+/// and some count differently when a collection is due.
+pub(super) fn wrapped() -> impl Iterator<Item = String> {
+    let metered = METERED.iter().map(|(library, name, _)| {
+        format!("{library}.{}", name.to_string_lossy()).trim_start_matches('.').to_owned()
+    });
+    metered.chain(["tostring", "setmetatable", "pcall", "xpcall"].map(str::to_owned))
+}
+
+/// Cuts the library down and wraps it. The globals are still open afterward.
+pub(super) fn install(lua: &mut Lua) {
+    let top = lua.top();
+    for name in names(lua, Lua::GLOBALS) {
+        if !LIBRARIES.contains(&&*name) && !FUNCTIONS.split_whitespace().any(|kept| kept == name) {
+            lua.push_nil();
+            lua.set_field(Lua::GLOBALS, &name);
+        }
+    }
+    for (library, name) in [("math", "randomseed"), ("table", "foreach"), ("table", "foreachi")] {
+        let table = open(lua, library);
+        lua.push_nil();
+        lua.set_field(table, name);
+    }
+    for (index, (library, name, _)) in METERED.iter().enumerate() {
+        wrap(lua, library, name, index, |lua, _| {
+            let (_, _, cost) = METERED[lua.loose_number(Lua::captured(2)) as usize];
+            charge(lua, cost(lua) as usize).map(|()| Reply::Forward)
+        });
+    }
+    wrap(lua, "", c"pcall", 0, |lua, host| protected(lua, host, false));
+    wrap(lua, "", c"xpcall", 0, |lua, host| protected(lua, host, true));
+    wrap(lua, "", c"setmetatable", 0, |lua, _| {
+        let top = lua.top();
+        if lua.kind(2) == Kind::Table && lua.field(2, "__mode") != Kind::Nil {
+            return Err(weak_table());
+        }
+        lua.set_top(top);
+        Ok(Reply::Forward)
+    });
+    wrap(lua, "", c"tostring", 0, |lua, host| {
+        lua.set_top(1);
+        Ok(if to_text(lua, host, 1)? { Reply::Return(1) } else { Reply::Rethrow })
+    });
+    wrap(lua, "string", c"format", 0, |lua, host| {
+        charge(lua, bytes(lua) as usize + lua.top() as usize)?;
+        for at in 2..=lua.top() {
+            let is_plain = matches!(lua.kind(at), Kind::Nil | Kind::Number | Kind::Text);
+            if !is_plain && !to_text(lua, host, at)? {
+                return Ok(Reply::Rethrow);
+            }
+        }
+        Ok(Reply::Forward)
+    });
+    lua.set_top(top);
+}
+
+/// Freezes the globals and the libraries, and makes an unknown name in any of them a fault.
+pub(super) fn seal(lua: &mut Lua) {
+    let top = lua.top();
+    for library in LIBRARIES.into_iter().chain([""]) {
+        let table = open(lua, library);
+        let metatable = locked_metatable(lua);
+        lua.push_text(library);
+        lua.push_native(c"index", 1, unknown_name);
+        lua.set_field(metatable, "__index");
+        if library.is_empty() {
+            lua.push_native(c"newindex", 0, |lua, _| {
+                let name = lua.text(2).unwrap_or_default();
+                Err(Fault::new(format!("`{name}` would be a global, and scripts have none"))
+                    .help(format!("write `local` before it, or {USE_MEMORY}")))
+            });
+            lua.set_field(metatable, "__newindex");
+        }
+        lua.set_metatable(table);
+        lua.set_frozen(table, true);
+    }
+    lua.push_text("");
+    lua.metatable(-1);
+    lua.set_frozen(-1, true);
+    lua.seal_globals();
+    lua.set_top(top);
+}
+
+/// Pushes a metatable that scripts cannot get at, and gives its position.
+pub(super) fn locked_metatable(lua: &mut Lua) -> i32 {
+    let metatable = lua.push_table(0, 4);
+    lua.push_bool(false);
+    lua.set_field(metatable, "__metatable");
+    metatable
+}
+
+/// Pushes a library, or the globals for `""`, and gives its position.
+pub(super) fn open(lua: &Lua, library: &str) -> i32 {
+    if library.is_empty() {
+        lua.push_copy(Lua::GLOBALS);
+    } else {
+        lua.field(Lua::GLOBALS, library);
+    }
+    lua.top()
+}
+
+/// The keys of a table that are strings, in order.
+pub(super) fn names(lua: &mut Lua, table: i32) -> Vec<String> {
+    let mut names = Vec::new();
+    let Ok(()) = lua.each_entry(table, |lua, key, _| {
+        names.extend(lua.text(key));
+        Ok::<_, Infallible>(())
+    });
+    names.sort();
+    names
+}
+
+#[inline]
+pub(super) fn charge(lua: &Lua, steps: usize) -> Result<(), Fault> {
+    if lua.meter().charge(steps) { Ok(()) } else { Err(Fault::spent()) }
+}
+
+fn wrap<F>(lua: &mut Lua, library: &str, name: &'static CStr, index: usize, native: F)
+where
+    F: Fn(&mut Lua, &mut Host) -> Outcome + Copy + 'static,
+{
+    let table = open(lua, library);
+    lua.field(table, &name.to_string_lossy());
+    lua.push_number(index as f64);
+    lua.push_native(name, 2, native);
+    lua.set_field(table, &name.to_string_lossy());
+    lua.pop();
+}
+
+fn unknown_name(lua: &mut Lua, _: &mut Host) -> Outcome {
+    let name = lua.text(2).unwrap_or_else(|| describe(lua, 2));
+    if removed(&name).is_some() {
+        return Ok(Reply::Return(0));
+    }
+    let library = lua.text(Lua::captured(1)).unwrap_or_default();
+    let fault = match (&*library, &*name) {
+        ("", "me" | "p" | "mem") => Fault::new(format!("`{name}` is not defined here"))
+            .help("a state takes it as an argument: `function enemy.states.name(me, p, mem)`"),
+        ("", _) => Fault::new(format!("`{name}` is not defined"))
+            .suggest(did_you_mean(&name, names(lua, 1))),
+        _ => Fault::new(format!("`{name}` is not in `{library}`"))
+            .suggest(did_you_mean(&name, names(lua, 1))),
+    };
+    Err(fault)
+}
+
+/// `pcall` and `xpcall`, which catch any error but that of a spent budget.
+fn protected(lua: &mut Lua, host: &mut Host, has_handler: bool) -> Outcome {
+    let first = if has_handler { 3 } else { 1 };
+    if lua.top() < 1 || (has_handler && lua.kind(2) != Kind::Function) {
+        return Ok(Reply::Forward);
+    }
+    if has_handler {
+        lua.push_copy(1);
+        lua.insert(first);
+    }
+    let fine = lua.call(host, lua.top() - first, None);
+    if !fine {
+        if !lua.meter().charge(CAUGHT_ERROR_STEPS) {
+            return Ok(Reply::Rethrow);
+        }
+        lua.take_error_place();
+        if has_handler {
+            lua.push_copy(2);
+            lua.insert(first);
+            if !lua.call(host, 1, Some(1)) {
+                return Ok(Reply::Rethrow);
+            }
+        }
+    }
+    lua.push_bool(fine);
+    lua.insert(first);
+    Ok(Reply::Return(lua.top() - first + 1))
+}
+
+/// Turns the value at `at` into text that holds no address, and so is the same in every run. Gives
+/// false, with the error on top, if its `__tostring` fails.
+pub(super) fn to_text(lua: &mut Lua, host: &mut Host, at: i32) -> Result<bool, Fault> {
+    let top = lua.top();
+    let body = lua.token(at, Tag::Body).zip(host.scene());
+    match lua.kind(at) {
+        Kind::Text => return Ok(true),
+        Kind::Number => lua.push_digits(at),
+        Kind::Nil | Kind::Bool => lua.push_text(&describe(lua, at)),
+        Kind::Vector => {
+            lua.push_text(&Value::Vector(lua.vector(at).unwrap_or_default()).to_string());
+        }
+        Kind::Table if lua.metatable(at) && lua.field(top + 1, "__tostring") != Kind::Nil => {
+            lua.push_copy(at);
+            if !lua.call(host, 1, Some(1)) {
+                return Ok(false);
+            }
+            if lua.kind(-1) != Kind::Text {
+                return Err(Fault::new("`__tostring` must return a string"));
+            }
+        }
+        Kind::Table => lua.push_text("table"),
+        Kind::Function => lua.push_text("function"),
+        Kind::Token | Kind::Other => match body {
+            Some((handle, scene)) => lua.push_text(&scene.body(Handle(handle)).label()),
+            None => lua.push_text("userdata"),
+        },
+    }
+    lua.replace(at);
+    lua.set_top(top);
+    Ok(true)
+}

@@ -1,0 +1,22 @@
+//! Luau: loading behaviors, and running one state of one enemy.
+//!
+//! Between calls a VM holds only code. Each behavior has its own, so a reload swaps one VM, and no
+//! script can reach another's heap.
+
+mod api;
+mod bytecode;
+mod declare;
+mod fault;
+mod freeze;
+mod host;
+mod library;
+mod load;
+mod memory;
+mod params;
+mod program;
+mod reference;
+mod vm;
+
+pub(crate) use load::Inputs;
+pub(crate) use program::{Loaded, Program, Tick};
+pub use reference::{lua_definitions, lua_reference};

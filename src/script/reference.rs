@@ -1,0 +1,135 @@
+//! The reference page and the type definitions, written from the declared entries.
+
+use super::api::{ENTRIES, Entry, Owner};
+
+fn entries(owners: &[Owner]) -> impl Iterator<Item = &'static Entry> {
+    ENTRIES.iter().copied().filter(|entry| owners.contains(&entry.owner))
+}
+
+fn doc(entry: &Entry) -> String {
+    entry.doc.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The arguments that a script writes, after `first`.
+fn arguments(entry: &Entry, first: Option<&str>) -> String {
+    let written = entry.arguments.iter().filter(|(name, _)| *name != "this");
+    let written = written.map(|(name, luau)| format!("{name}: {luau}"));
+    first.map(str::to_owned).into_iter().chain(written).collect::<Vec<_>>().join(", ")
+}
+
+fn signature(entry: &Entry) -> String {
+    let Entry { name, result, .. } = entry;
+    let (subject, call) = match entry.owner {
+        Owner::Global => ("", ""),
+        Owner::Math => ("math", "."),
+        Owner::Body => ("body", ":"),
+        Owner::Me => ("me", ":"),
+        Owner::Vector => ("v", ":"),
+    };
+    match (entry.is_field, *result) {
+        (true, _) => format!("{subject}.{name}: {result}"),
+        (false, "()") => format!("{subject}{call}{name}({})", arguments(entry, None)),
+        (false, _) => format!("{subject}{call}{name}({}): {result}", arguments(entry, None)),
+    }
+}
+
+/// The reference page of all that Lurcher gives to scripts, in Markdown.
+pub fn lua_reference() -> String {
+    let mut page = "# Lua reference\n\n\
+        <!-- Written by `lurcher::lua_reference`. Edit the declarations in src/script/api. -->\n\n\
+        All that Lurcher adds to Luau. A `Point` is a vector or a body, and `?` marks what may be \
+        nil.\nIn the examples, `player` is a body. [Scripting](scripting.md) explains how the parts \
+        fit.\n"
+        .to_owned();
+    for (title, owners) in [
+        ("Functions", &[Owner::Global, Owner::Math][..]),
+        ("Any body", &[Owner::Body]),
+        ("Only `me`", &[Owner::Me]),
+        ("Vectors", &[Owner::Vector]),
+    ] {
+        page += &format!("\n## {title}\n");
+        for entry in entries(owners) {
+            let (signature, doc, example) = (signature(entry), doc(entry), entry.example);
+            page += &format!("\n### `{signature}`\n\n{doc}\n\n```lua\n{example}\n```\n");
+        }
+    }
+    page
+}
+
+/// Type definitions for editors that understand Luau, as the text of a `.d.luau` file.
+pub fn lua_definitions() -> String {
+    let member = |entry: &Entry| {
+        let Entry { name, result, .. } = entry;
+        let declaration = match entry.is_field {
+            true => format!("{name}: {result}"),
+            false => format!("function {name}({}): {result}", arguments(entry, Some("self"))),
+        };
+        format!("  --- {}\n  {declaration}\n", doc(entry)).replace("Point", "Vector | Body")
+    };
+    let members = |owner| entries(&[owner]).map(member).collect::<String>();
+    let function = |entry: &Entry| {
+        let (name, arguments, result) = (entry.name, arguments(entry, None), entry.result);
+        format!("--- {}\ndeclare function {name}({arguments}): {result}\n", doc(entry))
+    };
+    // Editors know `print` and `require`, and follow the latter's paths.
+    let own = entries(&[Owner::Global]).filter(|entry| !["print", "require"].contains(&entry.name));
+    format!(
+        "-- Written by `lurcher::lua_definitions`. Edit the declarations in src/script/api.\n\n\
+         declare extern type Vector with\n{}  \
+           function __add(self, other: Vector): Vector\n  \
+           function __sub(self, other: Vector): Vector\n  \
+           function __mul(self, other: number | Vector): Vector\n  \
+           function __div(self, other: number | Vector): Vector\n  \
+           function __unm(self): Vector\nend\n\n\
+         declare extern type Body with\n{}end\n\n\
+         declare extern type Me extends Body with\n{}end\n\n\
+         declare extern type Param with end\n\n\
+         export type Point = Vector | Body\n\
+         export type Named = {{ [string]: any }}\n\
+         export type State = (me: Me, p: Named, mem: Named) -> ...string?\n\
+         export type Declaration = {{ start: string?, params: Named?, memory: Named?, \
+           states: {{ [string]: State }}? }}\n\
+         export type Behavior = {{ states: {{ [string]: State }} }}\n\n{}",
+        members(Owner::Vector),
+        members(Owner::Body),
+        members(Owner::Me),
+        own.map(function).collect::<String>(),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Body, Config, Frame, Runtime, Scripts, Severity};
+
+    #[test]
+    fn every_example_runs_and_uses_its_entry() {
+        for entry in ENTRIES.iter() {
+            let at_file_level = matches!(entry.result, "Param" | "Behavior" | "any");
+            let (top, state) =
+                if at_file_level { (entry.example, "") } else { ("", entry.example) };
+            let source = format!(
+                "{top}\nreturn behavior {{ states = {{ run = function(me)
+                    local player = me:nearest('player')\n{state}\nend }} }}"
+            );
+            let mut ai = Runtime::new(Config::default()).unwrap();
+            ai.load(&Scripts::new().with("example", &source).with("lib/aim", "return {}")).unwrap();
+            ai.attach(1, "example").unwrap();
+            let player = Body::new(2, (3.0, 4.0)).with_tag("player");
+            ai.tick(&Frame::new(0.1).with_body(Body::new(1, (0.0, 0.0))).with_body(player))
+                .unwrap();
+            let mut said = ai.take_diagnostics();
+            said.retain(|diagnostic| diagnostic.severity != Severity::Print);
+            assert_eq!(said, [], "{}", entry.name);
+            assert!(entry.example.contains(entry.name), "{}", entry.name);
+        }
+    }
+
+    #[test]
+    fn no_two_members_share_a_name() {
+        for entry in entries(&[Owner::Body, Owner::Me, Owner::Vector]) {
+            let found = ENTRIES[crate::script::api::atom(entry.name.as_bytes()) as usize];
+            assert_eq!((found.owner, found.doc), (entry.owner, entry.doc));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The one layer that touches Luau's C API.
+//!
+//! A Luau error is a C++ exception, and must not unwind through Rust code that owns anything. So a
+//! native returns its error, and the trampoline raises it once the native is done. The stack
+//! operations offered here raise none: the allocator refuses only while Lua code runs.
+#![allow(unsafe_code)]
+
+mod call;
+mod meter;
+mod stack;
+
+use std::{ffi::c_void, ptr::NonNull};
+
+pub(super) use call::{Outcome, Place, Reply};
+pub(super) use meter::{Budget, Meter, Stop};
+use mlua::ffi;
+pub(super) use stack::{Kind, Lua, Shelf, Tag};
+
+/// One Lua heap. Position 1 of its stack belongs to this layer.
+pub(super) struct Vm {
+    lua: Lua,
+}
+
+// SAFETY: a Luau state is tied to no thread, and nothing outside this value points into it.
+unsafe impl Send for Vm {}
+// SAFETY: a shared reference gives no access to the state.
+unsafe impl Sync for Vm {}
+
+impl Vm {
+    /// A VM with Luau's base, `table`, `string`, `math`, `bit32`, `utf8` and `vector` libraries.
+    pub fn new(heap_limit: usize) -> Self {
+        let meter = NonNull::from(Box::leak(Box::new(Meter::new(heap_limit))));
+        // SAFETY: the meter outlives the state, and its allocator refuses nothing yet, so none of
+        // these calls raises an error.
+        let mut lua = unsafe {
+            let state = ffi::lua_newstate(meter::allocate, meter.as_ptr().cast());
+            let callbacks = &mut *ffi::lua_callbacks(state);
+            callbacks.interrupt = Some(meter::interrupt);
+            callbacks.onallocate = Some(meter::count_allocation);
+            callbacks.useratom = Some(atom);
+            ffi::lua_setthreaddata(state, meter.as_ptr().cast::<c_void>());
+            if ffi::luau_codegen_supported() != 0 {
+                ffi::luau_codegen_create(state);
+            }
+            for open in [
+                ffi::luaopen_base,
+                ffi::luaopen_table,
+                ffi::luaopen_string,
+                ffi::luaopen_math,
+                ffi::luaopen_bit32,
+                ffi::luaopen_utf8,
+                ffi::luaopen_vector,
+            ] {
+                ffi::lua_pushcfunction(state, open);
+                ffi::lua_call(state, 0, 0);
+            }
+            ffi::lua_setlightuserdataname(state, Tag::Body as i32, c"Body".as_ptr());
+            ffi::lua_setlightuserdataname(state, Tag::Param as i32, c"Param".as_ptr());
+            ffi::lua_pushcfunction(state, call::note_place);
+            Lua::from_raw(state)
+        };
+        lua.push_copy(1);
+        lua.shelve(Shelf::Handler);
+        Self { lua }
+    }
+
+    pub fn lua(&mut self) -> &mut Lua {
+        &mut self.lua
+    }
+}
+
+impl Drop for Vm {
+    fn drop(&mut self) {
+        // SAFETY: both were made in `new`, and the state goes first because it uses the meter.
+        unsafe {
+            ffi::lua_close(self.lua.state);
+            drop(Box::from_raw(self.lua.meter.as_ptr()));
+        }
+    }
+}
+
+/// Numbers the names of members, so that a method call compares no strings.
+unsafe extern "C-unwind" fn atom(
+    _: *mut ffi::lua_State,
+    text: *const std::ffi::c_char,
+    length: usize,
+) -> i16 {
+    // SAFETY: Luau passes one of its own strings.
+    super::api::atom(unsafe { std::slice::from_raw_parts(text.cast(), length) })
+}

@@ -1,0 +1,354 @@
+//! Reading and writing the Lua stack. Whatever can free a value takes `&mut self`, so borrowed
+//! text stays valid. A position counts from 1 at the bottom, or from -1 at the top.
+
+use std::{
+    ffi::{CStr, c_void},
+    ptr::NonNull,
+    slice,
+};
+
+use glam::Vec2;
+use mlua::ffi;
+
+use super::{Meter, meter};
+
+/// The type of a Lua value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::script) enum Kind {
+    Nil,
+    Bool,
+    Number,
+    Vector,
+    Text,
+    Table,
+    Function,
+    /// A number with a [`Tag`].
+    Token,
+    Other,
+}
+
+/// What the number in a token stands for.
+#[derive(Clone, Copy)]
+pub(in crate::script) enum Tag {
+    Body = 1,
+    Param = 2,
+}
+
+/// Values that natives need and scripts cannot reach.
+#[derive(Clone, Copy)]
+pub(in crate::script) enum Shelf {
+    Handler = 1,
+    /// The metatable that marks a table as a behavior.
+    BehaviorMark,
+    /// What each module returned, by path.
+    Modules,
+    /// The tables of memory that this call has touched, by slot.
+    OpenTables,
+}
+
+/// The stack of a VM, or of the native that is running.
+pub(in crate::script) struct Lua {
+    pub(super) state: *mut ffi::lua_State,
+    pub(super) meter: NonNull<Meter>,
+}
+
+/// Calls a function of Luau's API on `$lua`.
+macro_rules! raw {
+    ($lua:ident.$function:ident($($argument:expr),*)) => {
+        // SAFETY: the state is live, each method here checks the types that its call needs, Luau
+        // grows the stack on a push, and no allocation is refused while Rust code runs.
+        unsafe { ffi::$function($lua.state, $($argument),*) }
+    };
+}
+
+impl Lua {
+    pub const GLOBALS: i32 = ffi::LUA_GLOBALSINDEX;
+
+    /// # Safety
+    /// `state` must belong to a live [`Vm`](super::Vm), and no other `Lua` may be used meanwhile.
+    #[inline]
+    pub(super) unsafe fn from_raw(state: *mut ffi::lua_State) -> Self {
+        // SAFETY: as the caller promises.
+        Self { state, meter: unsafe { meter::of(state) }.into() }
+    }
+
+    /// The position of the running native's `n`th captured value.
+    pub const fn captured(n: i32) -> i32 {
+        ffi::lua_upvalueindex(n)
+    }
+
+    #[inline]
+    pub fn meter(&self) -> &Meter {
+        // SAFETY: the meter lives as long as the state.
+        unsafe { self.meter.as_ref() }
+    }
+
+    #[inline]
+    pub fn top(&self) -> i32 {
+        raw!(self.lua_gettop())
+    }
+
+    #[inline]
+    pub fn set_top(&mut self, top: i32) {
+        assert!(top >= 0);
+        raw!(self.lua_settop(top));
+    }
+
+    pub fn pop(&mut self) {
+        self.set_top(self.top() - 1);
+    }
+
+    /// Pops the top value into `at`.
+    pub fn replace(&mut self, at: i32) {
+        assert!((1..self.top()).contains(&at));
+        raw!(self.lua_replace(at));
+    }
+
+    /// Moves the top value to `at`, and those from there on up.
+    pub fn insert(&mut self, at: i32) {
+        assert!((1..=self.top()).contains(&at));
+        raw!(self.lua_insert(at));
+    }
+
+    #[inline]
+    pub fn kind(&self, at: i32) -> Kind {
+        match raw!(self.lua_type(at)) {
+            ffi::LUA_TNONE | ffi::LUA_TNIL => Kind::Nil,
+            ffi::LUA_TBOOLEAN => Kind::Bool,
+            ffi::LUA_TNUMBER => Kind::Number,
+            ffi::LUA_TVECTOR => Kind::Vector,
+            ffi::LUA_TSTRING => Kind::Text,
+            ffi::LUA_TTABLE => Kind::Table,
+            ffi::LUA_TFUNCTION => Kind::Function,
+            ffi::LUA_TLIGHTUSERDATA => Kind::Token,
+            _ => Kind::Other,
+        }
+    }
+
+    #[inline]
+    pub fn is_true(&self, at: i32) -> bool {
+        raw!(self.lua_toboolean(at)) != 0
+    }
+
+    #[inline]
+    pub fn number(&self, at: i32) -> Option<f64> {
+        (self.kind(at) == Kind::Number).then(|| raw!(self.lua_tonumber(at)))
+    }
+
+    /// A number, or a string that spells one, as Luau's library takes it.
+    pub fn loose_number(&self, at: i32) -> f64 {
+        raw!(self.lua_tonumber(at))
+    }
+
+    #[inline]
+    pub fn vector(&self, at: i32) -> Option<Vec2> {
+        let parts = raw!(self.lua_tovector(at));
+        // SAFETY: a vector has at least three parts.
+        (!parts.is_null()).then(|| unsafe { Vec2::new(*parts, *parts.add(1)) })
+    }
+
+    #[inline]
+    pub fn bytes(&self, at: i32) -> Option<&[u8]> {
+        let mut length = 0;
+        let text = raw!(self.lua_tolstringatom(at, &mut length, std::ptr::null_mut()));
+        // SAFETY: the string stays on the stack for as long as `self` is borrowed.
+        (!text.is_null()).then(|| unsafe { slice::from_raw_parts(text.cast(), length) })
+    }
+
+    pub fn text(&self, at: i32) -> Option<String> {
+        self.bytes(at).map(|bytes| String::from_utf8_lossy(bytes).into_owned())
+    }
+
+    /// The number that the name at `at` has among the members, or -1.
+    #[inline]
+    pub fn atom(&self, at: i32) -> i32 {
+        let mut atom = -1;
+        raw!(self.lua_tostringatom(at, &mut atom));
+        atom
+    }
+
+    /// The same for the method being called.
+    #[inline]
+    pub fn method_atom(&self) -> i32 {
+        let mut atom = -1;
+        raw!(self.lua_namecallatom(&mut atom));
+        atom
+    }
+
+    pub fn method_name(&self) -> String {
+        let name = raw!(self.lua_namecallatom(std::ptr::null_mut()));
+        // SAFETY: the name is a constant of the calling function.
+        let name = (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) });
+        name.unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    #[inline]
+    pub fn token(&self, at: i32, tag: Tag) -> Option<u32> {
+        (raw!(self.lua_tolightuserdatatagged(at, tag as i32)).addr() as u32).checked_sub(1)
+    }
+
+    /// The length of a string or a list.
+    pub fn length(&self, at: i32) -> usize {
+        raw!(self.lua_objlen(at))
+    }
+
+    /// What tells a table or a function from every other that is alive.
+    pub fn identity(&self, at: i32) -> usize {
+        raw!(self.lua_topointer(at)).addr()
+    }
+
+    #[inline]
+    pub fn push_nil(&self) {
+        raw!(self.lua_pushnil());
+    }
+
+    #[inline]
+    pub fn push_bool(&self, flag: bool) {
+        raw!(self.lua_pushboolean(flag.into()));
+    }
+
+    #[inline]
+    pub fn push_number(&self, number: f64) {
+        raw!(self.lua_pushnumber(number));
+    }
+
+    #[inline]
+    pub fn push_vector(&self, vector: Vec2) {
+        raw!(self.lua_pushvector(vector.x, vector.y, 0.0));
+    }
+
+    pub fn push_text(&self, text: &str) {
+        raw!(self.lua_pushlstring_(text.as_ptr().cast(), text.len()));
+    }
+
+    #[inline]
+    pub fn push_token(&self, tag: Tag, number: u32) {
+        let pointer = std::ptr::without_provenance_mut::<c_void>(number as usize + 1);
+        raw!(self.lua_pushlightuserdatatagged(pointer, tag as i32));
+    }
+
+    #[inline]
+    pub fn push_copy(&self, at: i32) {
+        raw!(self.lua_pushvalue(at));
+    }
+
+    /// Pushes an empty table, and gives its position.
+    pub fn push_table(&self, list_length: usize, others: usize) -> i32 {
+        raw!(self.lua_createtable(list_length as i32, others as i32));
+        self.top()
+    }
+
+    /// Pushes a value that is nothing but what its metatable makes it, and gives its position.
+    pub fn push_proxy(&self) -> i32 {
+        raw!(self.lua_newuserdata(0));
+        self.top()
+    }
+
+    /// Pushes the number at `at` as Luau writes it.
+    pub fn push_digits(&mut self, at: i32) {
+        assert_eq!(self.kind(at), Kind::Number);
+        self.push_copy(at);
+        raw!(self.lua_tolstring(-1, std::ptr::null_mut()));
+    }
+
+    /// Pushes a table's field, without asking its metatable.
+    pub fn field(&self, table: i32, name: &str) -> Kind {
+        assert!(self.kind(table) == Kind::Table && !(-1000..0).contains(&table));
+        self.push_text(name);
+        raw!(self.lua_rawget(table));
+        self.kind(-1)
+    }
+
+    pub fn item(&self, table: i32, index: usize) -> Kind {
+        assert_eq!(self.kind(table), Kind::Table);
+        raw!(self.lua_rawgeti_(table, index as i32));
+        self.kind(-1)
+    }
+
+    /// Pops a value and the key below it into a table.
+    pub fn set_entry(&mut self, table: i32) {
+        let is_key = self.kind(-2) != Kind::Nil
+            && !self.number(-2).is_some_and(f64::is_nan)
+            && !self.vector(-2).is_some_and(Vec2::is_nan);
+        assert!(is_key && !self.is_frozen(table));
+        raw!(self.lua_rawset(table));
+    }
+
+    /// Pops a value into a table.
+    pub fn set_field(&mut self, table: i32, name: &str) {
+        self.push_text(name);
+        self.insert(self.top() - 1);
+        self.set_entry(table);
+    }
+
+    /// Pops a value into a list.
+    pub fn set_item(&mut self, table: i32, index: usize) {
+        assert!(!self.is_frozen(table));
+        raw!(self.lua_rawseti_(table, index as i32));
+    }
+
+    /// Shows `visit` the positions of each key and value of a table, until it fails.
+    pub fn each_entry<E>(
+        &mut self,
+        table: i32,
+        mut visit: impl FnMut(&mut Self, i32, i32) -> Result<(), E>,
+    ) -> Result<(), E> {
+        assert_eq!(self.kind(table), Kind::Table);
+        let (top, mut cursor) = (self.top(), 0);
+        loop {
+            cursor = raw!(self.lua_rawiter(table, cursor));
+            if cursor < 0 {
+                return Ok(());
+            }
+            let result = visit(self, top + 1, top + 2);
+            self.set_top(top);
+            result?;
+        }
+    }
+
+    pub fn is_frozen(&self, table: i32) -> bool {
+        assert_eq!(self.kind(table), Kind::Table);
+        raw!(self.lua_getreadonly(table)) != 0
+    }
+
+    pub fn set_frozen(&mut self, table: i32, frozen: bool) {
+        assert_eq!(self.kind(table), Kind::Table);
+        raw!(self.lua_setreadonly(table, frozen.into()));
+    }
+
+    /// Freezes the globals, and lets Luau count on that.
+    pub fn seal_globals(&mut self) {
+        self.set_frozen(Self::GLOBALS, true);
+        raw!(self.lua_setsafeenv(Self::GLOBALS, 1));
+    }
+
+    /// Pushes the metatable of the value at `at`, if it has one.
+    pub fn metatable(&self, at: i32) -> bool {
+        raw!(self.lua_getmetatable(at)) != 0
+    }
+
+    /// Pops a table, freezes it, and makes it the metatable of the value at `at`, or of its type.
+    pub fn set_metatable(&mut self, at: i32) {
+        assert!(self.kind(at) != Kind::Table || !self.is_frozen(at));
+        self.set_frozen(-1, true);
+        raw!(self.lua_setmetatable(at));
+    }
+
+    /// Pushes the `n`th value that a function has captured, and gives its name.
+    pub fn upvalue(&self, function: i32, n: i32) -> Option<String> {
+        let name = raw!(self.lua_getupvalue(function, n));
+        // SAFETY: the name belongs to the function, which is on the stack.
+        (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned())
+    }
+
+    /// Pops a value onto a shelf.
+    pub fn shelve(&mut self, shelf: Shelf) {
+        self.set_item(ffi::LUA_REGISTRYINDEX, shelf as usize);
+    }
+
+    /// Pushes the value on a shelf, and gives its position.
+    pub fn unshelve(&self, shelf: Shelf) -> i32 {
+        self.item(ffi::LUA_REGISTRYINDEX, shelf as usize);
+        self.top()
+    }
+}

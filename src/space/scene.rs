@@ -1,0 +1,201 @@
+//! One frame, indexed by id, tag and place.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec2;
+
+use super::neighbors::Neighbors;
+use crate::model::{Body, BodyId, Frame, Incumbents};
+
+/// A body's rank by id in this frame. It does not depend on the order that the game listed them in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Handle(pub u32);
+
+/// Why a frame cannot be indexed.
+#[derive(Debug, PartialEq)]
+pub(crate) enum FrameError {
+    Duplicate(BodyId),
+    NotFinite(BodyId, &'static str),
+}
+
+/// The bodies that have one tag. The tree is built when a script first asks.
+#[derive(Debug)]
+struct Tagged {
+    tag: Arc<str>,
+    members: Vec<Handle>,
+    tree: OnceLock<Neighbors<Handle>>,
+}
+
+/// The index of a frame, kept between ticks to spare the sort while the same bodies come.
+#[derive(Debug, Default)]
+pub(crate) struct Roster {
+    /// Each id with its position in the frame, in order of id.
+    by_id: Vec<(BodyId, u32)>,
+    /// The handle of the body at each position in the frame.
+    handles: Vec<Handle>,
+    /// In order of tag.
+    tagged: Vec<Tagged>,
+}
+
+impl Roster {
+    pub fn index<'a>(&'a mut self, frame: &'a Frame) -> Result<Scene<'a>, FrameError> {
+        let bodies = &frame.bodies;
+        let unchanged = self.handles.len() == bodies.len()
+            && bodies.iter().zip(&self.handles).all(|(b, h)| self.by_id[h.0 as usize].0 == b.id);
+        if !unchanged {
+            self.sort(bodies)?;
+        }
+        self.tagged.retain(|tagged| !tagged.members.is_empty());
+        for tagged in &mut self.tagged {
+            tagged.members.clear();
+            tagged.tree.take();
+        }
+        let mut last = 0;
+        for (body, handle) in bodies.iter().zip(&self.handles) {
+            if let Some(field) = body.non_finite_field() {
+                return Err(FrameError::NotFinite(body.id, field));
+            }
+            for tag in body.tags() {
+                if self.tagged.get(last).is_none_or(|tagged| tagged.tag != *tag) {
+                    last = find_or_add(&mut self.tagged, tag);
+                }
+                self.tagged[last].members.push(*handle);
+            }
+        }
+        Ok(Scene { bodies, roster: self })
+    }
+
+    fn sort(&mut self, bodies: &[Body]) -> Result<(), FrameError> {
+        self.handles.clear();
+        self.by_id.clear();
+        self.by_id.extend(bodies.iter().map(|body| body.id).zip(0..));
+        self.by_id.sort_unstable();
+        if let Some(pair) = self.by_id.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(FrameError::Duplicate(pair[0].0));
+        }
+        self.handles.resize(bodies.len(), Handle(0));
+        for ((_, position), rank) in self.by_id.iter().zip(0..) {
+            self.handles[*position as usize] = Handle(rank);
+        }
+        Ok(())
+    }
+}
+
+fn find_or_add(all: &mut Vec<Tagged>, tag: &Arc<str>) -> usize {
+    all.binary_search_by(|tagged| tagged.tag.cmp(tag)).unwrap_or_else(|index| {
+        all.insert(index, Tagged { tag: tag.clone(), members: Vec::new(), tree: OnceLock::new() });
+        index
+    })
+}
+
+/// The frozen frame that every script of one tick reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    bodies: &'a [Body],
+    roster: &'a Roster,
+}
+
+impl<'a> Scene<'a> {
+    #[inline]
+    pub fn body(&self, handle: Handle) -> &'a Body {
+        &self.bodies[self.roster.by_id[handle.0 as usize].1 as usize]
+    }
+
+    pub fn find(&self, id: BodyId) -> Option<Handle> {
+        let rank = self.roster.by_id.binary_search_by_key(&id, |(id, _)| *id).ok()?;
+        Some(Handle(rank as u32))
+    }
+
+    /// Every body's id and handle, in order of id.
+    pub fn ids(&self) -> impl Iterator<Item = (BodyId, Handle)> + 'a {
+        self.roster.by_id.iter().zip(0..).map(|((id, _), rank)| (*id, Handle(rank)))
+    }
+
+    #[inline]
+    fn search(&self, tag: &[u8], from: Vec2, reach: f32, visit: impl FnMut(Handle, f32) -> f32) {
+        let all = &self.roster.tagged;
+        if let Ok(index) = all.binary_search_by(|tagged| tagged.tag.as_bytes().cmp(tag)) {
+            let Tagged { members, tree, .. } = &all[index];
+            let place = |member: &Handle| (self.body(*member).position, *member);
+            let build = || {
+                // By id, so that the tree and the work of a search owe nothing to the frame's order.
+                let mut points: Vec<_> = members.iter().map(place).collect();
+                points.sort_unstable_by_key(|(_, handle)| *handle);
+                Neighbors::new(points)
+            };
+            tree.get_or_init(build).search(from, reach, visit);
+        }
+    }
+
+    /// The body with `tag` that is nearest to `of`, itself aside. Among equals an incumbent wins,
+    /// then the first by name, then by id. Also gives how many were in the running.
+    #[inline]
+    pub fn nearest(
+        &self,
+        of: Handle,
+        tag: &[u8],
+        incumbents: &Incumbents,
+    ) -> (Option<Handle>, usize) {
+        let rank = |handle: Handle| {
+            let body = self.body(handle);
+            (incumbents.rank(body.id), body.name(), handle)
+        };
+        let (mut best, mut reach, mut candidates) = (None, f32::INFINITY, 0);
+        self.search(tag, self.body(of).position, reach, |other, distance| {
+            candidates += 1;
+            if other != of && best.is_none_or(|best| distance < reach || rank(other) < rank(best)) {
+                (best, reach) = (Some(other), distance);
+            }
+            reach
+        });
+        (best, candidates)
+    }
+
+    /// The bodies with `tag` within `radius` of `of`, itself aside: nearest first, then by id.
+    pub fn nearby(&self, of: Handle, tag: &[u8], radius: f32) -> Vec<Handle> {
+        let mut found = Vec::new();
+        self.search(tag, self.body(of).position, radius * radius, |other, distance| {
+            if other != of {
+                found.push((distance, other));
+            }
+            radius * radius
+        });
+        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        found.into_iter().map(|(_, handle)| handle).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn queries_agree_with_looking_at_every_body(
+            places in prop::collection::vec((-9..9_i32, -9..9_i32), 1..150),
+            radius in 0..12_i32,
+        ) {
+            let mut frame = Frame::new(1.0);
+            for (id, (x, y)) in places.iter().enumerate().rev() {
+                frame.bodies.push(Body::new(id as u64, (*x as f32, *y as f32)).with_tag("a"));
+            }
+            let mut roster = Roster::default();
+            let scene = roster.index(&frame).unwrap();
+            for (me, (x, y)) in places.iter().enumerate() {
+                let mut others: Vec<_> = (places.iter().zip(0..))
+                    .map(|((a, b), id)| ((a - x).pow(2) + (b - y).pow(2), Handle(id)))
+                    .filter(|(_, other)| other.0 as usize != me)
+                    .collect();
+                others.sort();
+                let me = Handle(me as u32);
+                prop_assert_eq!(scene.nearest(me, b"a", &Incumbents::default()).0, others.first().map(|o| o.1));
+                let near: Vec<_> = others.iter().filter(|o| o.0 <= radius * radius).map(|o| o.1).collect();
+                prop_assert_eq!(scene.nearby(me, b"a", radius as f32), near);
+            }
+        }
+    }
+}
