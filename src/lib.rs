@@ -1,15 +1,32 @@
 //! Game enemies scripted in hot-reloaded Lua.
+// A build with some features off leaves unused what only those features call.
+#![cfg_attr(not(all(feature = "cli", feature = "workbench")), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "inspector")]
+pub mod inspector;
+#[cfg(feature = "lab")]
+mod lab;
 mod model;
+#[cfg(feature = "project")]
+mod project;
 mod runtime;
+#[cfg(feature = "sandbox")]
+mod sandbox;
 mod script;
 mod space;
 pub mod steer;
+#[cfg(feature = "workbench")]
+mod workbench;
 
 pub use glam::Vec2;
 pub use model::{
     Body, BodyId, Diagnostic, Frame, Intent, Level, Limits, Mark, Param, ParamKind, ParamValue,
     Scripts, Severity, Table, Value, View, Wall,
 };
-pub use runtime::{Config, Decisions, Error, MindView, Runtime, Snapshot};
+#[cfg(feature = "watch")]
+pub use project::ScriptWatcher;
+pub use runtime::{Config, Decisions, Error, MindView, Reload, Runtime, Snapshot};
 pub use script::{lua_definitions, lua_reference};

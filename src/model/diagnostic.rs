@@ -61,6 +61,10 @@ impl Diagnostic {
         Self::new(Severity::Error, file, message)
     }
 
+    pub(crate) fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
     pub(crate) fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
         self.help = help.into();
         self
@@ -74,6 +78,12 @@ impl Diagnostic {
         self.column = column.or_else(|| column_of(self.message.split('`').nth(1)?, text?));
         self.excerpt = text.map(str::to_owned);
         self
+    }
+
+    /// Whether the two say the same of the same place, whichever enemies they are about.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.severity, &self.file, self.line, &self.message)
+            == (other.severity, &other.file, other.line, &other.message)
     }
 
     /// `file:line`, or the file alone.

@@ -42,6 +42,16 @@ impl Flaws {
         }
     }
 
+    /// The entry at `parent` has a name that another of `kind` has too.
+    pub fn duplicate(&mut self, parent: impl Display, kind: &str, name: &str) {
+        let help = "give each its own `name`".to_owned();
+        self.add(
+            format_args!("{parent}/name"),
+            format!("two {kind} are named `{name}`"),
+            Some(help),
+        );
+    }
+
     pub fn version(&mut self, found: u32, newest: u32) {
         if found > newest {
             let message = format!("this file is version {found}, newer than this Lurcher reads");

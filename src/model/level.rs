@@ -60,6 +60,12 @@ impl Level {
         self
     }
 
+    /// The corners of the box around its walls, if it has any.
+    pub(crate) fn bounds(&self) -> Option<(Vec2, Vec2)> {
+        let corners = self.walls.iter().map(|wall| (wall.min, wall.max));
+        corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+
     pub(crate) fn flaws(&self) -> Flaws {
         let mut flaws = Flaws::default();
         flaws.version(self.version, Self::VERSION);

@@ -9,7 +9,7 @@ mod limits;
 mod mark;
 mod mind;
 mod param;
-#[cfg(feature = "sandbox")]
+#[cfg(feature = "project")]
 pub(crate) mod scenario;
 mod schema;
 mod scripts;
@@ -18,7 +18,7 @@ mod value;
 pub use body::{Body, BodyId, Frame};
 pub(crate) use diagnostic::did_you_mean;
 pub use diagnostic::{Diagnostic, Severity};
-pub(crate) use flaw::{Flaw, Flaws};
+pub(crate) use flaw::Flaws;
 pub use intent::Intent;
 pub use level::{Level, View, Wall};
 pub use limits::Limits;

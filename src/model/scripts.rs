@@ -26,7 +26,8 @@ impl Scripts {
 
     /// No scripts yet. Diagnostics will place them in `folder`.
     pub(crate) fn in_folder(folder: &str) -> Self {
-        Self { folder: folder.trim_end_matches('/').to_owned(), files: BTreeMap::new() }
+        let folder = if folder == "." { "" } else { folder.trim_end_matches('/') };
+        Self { folder: folder.to_owned(), files: BTreeMap::new() }
     }
 
     /// Adds or replaces a file. `path` is within the folder, such as `hunter.lua` or

@@ -40,7 +40,7 @@ pub(super) struct Catalog {
 pub(super) struct Update {
     /// Each behavior that has new code, with the code that it had.
     pub replaced: Vec<(u32, Program)>,
-    /// The names of the behaviors that loaded.
+    /// The files of the behaviors that loaded.
     pub loaded: Vec<String>,
     pub failures: Vec<Diagnostic>,
     pub prints: Vec<Diagnostic>,
@@ -88,7 +88,7 @@ impl Catalog {
     }
 
     fn install(&mut self, name: &str, program: Program, update: &mut Update) {
-        update.loaded.push(name.to_owned());
+        update.loaded.push(program.file());
         if let Some(&position) = self.positions.get(name) {
             let old = std::mem::replace(&mut self.programs[position as usize], program);
             update.replaced.push((position, old));
@@ -140,6 +140,16 @@ impl Catalog {
         Diagnostic::error(&self.scripts.label(path), "this file returns no behavior")
             .with_help(help.to_owned())
             .at(text, text.lines().count().max(1) as u32, None)
+    }
+
+    pub fn problem_of(&self, name: &str) -> Option<&Diagnostic> {
+        match self.files.get(name)? {
+            File { state: FileState::Broken(problem), .. } => Some(problem),
+            file => {
+                let stray = self.no_behavior(file);
+                self.problems.iter().find(|problem| **problem == stray)
+            }
+        }
     }
 
     /// The names that can be attached.

@@ -17,7 +17,7 @@ use console::Console;
 pub use error::Error;
 use migrate::Migration;
 pub use snapshot::Snapshot;
-pub use view::{Decisions, MindView};
+pub use view::{Decisions, MindView, Reload};
 
 use crate::{
     model::{
@@ -36,8 +36,8 @@ pub struct Runtime {
     roster: Roster,
     decisions: Decisions,
     console: Console,
-    watched: Option<BodyId>,
-    marks: Vec<Mark>,
+    /// The marks of each watched enemy.
+    watched: BTreeMap<BodyId, Vec<Mark>>,
 }
 
 impl Runtime {
@@ -55,18 +55,23 @@ impl Runtime {
             roster: Roster::default(),
             decisions: Decisions::default(),
             console: Console::default(),
-            watched: None,
-            marks: Vec::new(),
+            watched: BTreeMap::new(),
         })
     }
 
     /// Loads a whole scripts folder, or reloads what has changed in it. Enemies keep their state
-    /// and memory, and parked ones run again. Gives the names of the behaviors that loaded.
+    /// and memory, and parked ones run again.
     ///
     /// # Errors
     /// [`Error::Scripts`] if a script that changed is broken. It keeps its last good code, and all
     /// the others are loaded.
-    pub fn load(&mut self, scripts: &Scripts) -> Result<Vec<String>, Error> {
+    pub fn load(&mut self, scripts: &Scripts) -> Result<(), Error> {
+        let failures = self.reload(scripts).failures;
+        if failures.is_empty() { Ok(()) } else { Err(Error::Scripts(failures)) }
+    }
+
+    /// As [`load`](Self::load), for a tool that tells what loaded as well as what did not.
+    pub fn reload(&mut self, scripts: &Scripts) -> Reload {
         let in_use = self.minds.values().map(|mind| mind.behavior).collect();
         let update = self.catalog.load(scripts, &self.config.limits, &in_use);
         update.prints.into_iter().for_each(|print| self.console.push(print));
@@ -79,15 +84,22 @@ impl Runtime {
             }
             self.console.notes(&new.file(), migration.notes);
         }
-        match update.failures.is_empty() {
-            true => Ok(update.loaded),
-            false => Err(Error::Scripts(update.failures)),
-        }
+        Reload { files: update.loaded, failures: update.failures }
     }
 
     /// What is wrong with the scripts as last loaded. Empty once every one is good.
     pub fn problems(&self) -> &[Diagnostic] {
         &self.catalog.problems
+    }
+
+    /// What keeps one script or module from loading.
+    pub(crate) fn problem_of(&self, name: &str) -> Option<&Diagnostic> {
+        self.catalog.problem_of(name)
+    }
+
+    /// What the last tick gave.
+    pub fn decisions(&self) -> &Decisions {
+        &self.decisions
     }
 
     /// The faults, notes and printed lines since this was last called. At most 10,000 faults and
@@ -187,11 +199,11 @@ impl Runtime {
         Ok(())
     }
 
-    /// Chooses the one enemy whose [marks](MindView::marks) are kept. The others pay nothing.
-    pub fn watch(&mut self, id: Option<BodyId>) {
-        if self.watched != id {
-            self.watched = id;
-            self.marks.clear();
+    /// Chooses the enemies whose [marks](MindView::marks) are kept. The others pay nothing.
+    pub fn watch(&mut self, ids: impl IntoIterator<Item = BodyId>) {
+        let mut before = std::mem::take(&mut self.watched);
+        for id in ids {
+            self.watched.entry(id).or_insert_with(|| before.remove(&id).unwrap_or_default());
         }
     }
 
@@ -212,7 +224,7 @@ impl Runtime {
             mind,
             program: &self.catalog.programs[mind.behavior as usize],
             decisions: &self.decisions,
-            marks: if self.watched == Some(id) { &self.marks } else { &[] },
+            marks: self.watched.get(&id).map_or(&[], Vec::as_slice),
         }
     }
 

@@ -10,7 +10,7 @@ impl Runtime {
     /// # Errors
     /// If the frame is malformed or past the limit on bodies. No script runs then.
     pub fn tick(&mut self, frame: &Frame) -> Result<&Decisions, Error> {
-        let Self { config, catalog, minds, roster, decisions, console, watched, marks, .. } = self;
+        let Self { config, catalog, minds, roster, decisions, console, watched, .. } = self;
         if !(0.0..=f32::MAX).contains(&frame.dt) {
             return Err(Error::Frame(format!("`dt` must be 0 or more seconds, not {}", frame.dt)));
         }
@@ -22,7 +22,7 @@ impl Runtime {
         if frame.dt == 0.0 {
             return Ok(decisions);
         }
-        marks.clear();
+        watched.values_mut().for_each(Vec::clear);
         catalog.programs.iter_mut().for_each(|program| program.begin_tick());
         let report = &mut |diagnostic| console.push(diagnostic);
         let mut tick = Tick { scene, dt: frame.dt, limits: &config.limits, report };
@@ -34,7 +34,7 @@ impl Runtime {
                 continue;
             }
             mind.advance(frame.dt);
-            let marks = (*watched == Some(id)).then_some(&mut *marks);
+            let marks = watched.get_mut(&id);
             match catalog.programs[mind.behavior as usize].think(&mut tick, me, mind, marks) {
                 Ok(intent) => decisions.intents.push((id, intent)),
                 Err(mut fault) => {

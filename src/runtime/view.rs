@@ -5,6 +5,16 @@ use crate::{
     script::Program,
 };
 
+/// What came of loading a scripts folder.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reload {
+    /// The file of each behavior that has new code.
+    pub files: Vec<String>,
+    /// What is wrong with the scripts that changed and did not load.
+    pub failures: Vec<Diagnostic>,
+}
+
 /// What the enemies decided in one tick.
 #[derive(Debug, Default)]
 pub struct Decisions {

@@ -1,15 +1,18 @@
 //! Finds the functions of a compiled file that assign a variable of an enclosing function. Luau
 //! has no hook for that, and such a variable would be state that no snapshot holds.
 
-const VERSION: u8 = 9;
+/// What Luau writes with the flags that mlua sets.
+const VERSION: u8 = 11;
 const SET_UPVALUE: u8 = 10;
 const NEW_CLOSURE: u8 = 19;
 const DUP_CLOSURE: u8 = 64;
 const CAPTURE: u8 = 70;
 const CAPTURE_UPVALUE: u8 = 2;
 /// The instructions that a second word follows, from `getOpLength` in Luau's `BytecodeUtils.h`.
-const TWO_WORDS: [u8; 23] =
-    [7, 8, 12, 15, 16, 20, 27, 28, 29, 30, 31, 32, 53, 55, 58, 60, 66, 74, 75, 77, 78, 79, 80];
+const TWO_WORDS: [u8; 25] = [
+    7, 8, 12, 15, 16, 20, 27, 28, 29, 30, 31, 32, 53, 55, 58, 60, 66, 74, 75, 77, 78, 79, 80, 87,
+    88,
+];
 
 /// A function assigns one of its upvalues, itself or through a function within it.
 #[derive(Clone, Copy, Debug)]
@@ -122,6 +125,9 @@ impl<'a> Reader<'a> {
                 let _ = (self.count()?, self.count()?, self.count()?, self.byte()?);
             }
             let _upvalue_names = self.counts()?;
+        }
+        for _feedback_slot in 0..self.count()? {
+            let _ = (self.byte()?, self.count()?);
         }
         Some(Function { code, constants, children, lines })
     }

@@ -32,7 +32,7 @@ pub(super) struct Turn<'a> {
     pub random: Pcg32,
     pub nearest: Incumbents,
     pub changes: &'a mut Changes,
-    /// Present only for the watched enemy.
+    /// Present only for a watched enemy.
     pub marks: Option<&'a mut Vec<Mark>>,
 }
 

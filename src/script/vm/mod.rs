@@ -29,6 +29,8 @@ unsafe impl Sync for Vm {}
 impl Vm {
     /// A VM with Luau's base, `table`, `string`, `math`, `bit32`, `utf8` and `vector` libraries.
     pub fn new(heap_limit: usize) -> Self {
+        // mlua sets Luau's process-wide flags when it first compiles. No VM may see them change.
+        _ = mlua::chunk::Compiler::new().compile("");
         let meter = NonNull::from(Box::leak(Box::new(Meter::new(heap_limit))));
         // SAFETY: the meter outlives the state, and its allocator refuses nothing yet, so none of
         // these calls raises an error.

@@ -1,0 +1,46 @@
+//! `lurcher check`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::output::{Failure, Output, Problem, Verdict, counted, warn};
+use crate::{
+    lab::{Report, check},
+    project::{Location, Project},
+};
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// A script, a scenario, a level or a folder [default: the project here, or the built-in one]
+    path: Option<PathBuf>,
+    /// The scripts folder for scenarios [default: the nearest `scripts` above each]
+    #[arg(long, value_name = "DIR")]
+    scripts: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+impl Check {
+    pub fn execute(&self) -> Result<Verdict, Failure> {
+        let target = self.path.as_ref().map_or_else(|| Project::at(".").root, Location::disk);
+        let scripts = self.scripts.as_ref().map(Location::disk);
+        let Report { files, problems } = check(&target, scripts.as_ref())?;
+        problems.iter().for_each(|problem| warn(&format!("{problem}\n")));
+        let listed: Vec<_> = problems.iter().map(Problem::from).collect();
+        self.output.print(&json!({ "files": files, "problems": listed }), || {
+            let files = counted(files.len(), "file", "files");
+            let problems = counted(problems.len(), "problem", "problems");
+            match target {
+                Location::Disk(_) => format!("Checked {files}: {problems}."),
+                Location::BuiltIn(_) => {
+                    format!(
+                        "This folder holds no project. Checked the built-in {files}: {problems}."
+                    )
+                }
+            }
+        });
+        Ok(Verdict::of(problems.is_empty()))
+    }
+}

@@ -1,0 +1,118 @@
+//! The `lurcher` program: subcommands, printing and exit codes.
+
+mod check;
+mod output;
+mod run;
+mod trace;
+
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use clap::{Args, Parser, Subcommand};
+use output::{Failure, Output, Verdict};
+
+use crate::{
+    Diagnostic,
+    lab::Options,
+    model::did_you_mean,
+    project::{Location, Project, Setup},
+    sandbox::Setting,
+};
+
+/// Game enemies scripted in hot-reloaded Lua. With no command, opens the workbench.
+#[derive(Parser)]
+#[command(
+    name = "lurcher",
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "Exit codes: 0 fine; 1 a script faulted or a check found a problem; \
+                  2 bad usage, or a needed file that cannot be loaded."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: Play,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs a scenario with no window, and prints what happened
+    Run(run::Run),
+    /// Loads scripts, scenarios and levels, and reports every problem
+    Check(check::Check),
+}
+
+/// What to play, in the window or without one.
+#[derive(Args, Clone, Default)]
+struct Play {
+    /// A scenario's file, or the name of one in `content` or built in [default: hunt]
+    scenario: Option<PathBuf>,
+    /// The scripts folder [default: the nearest `scripts` above the scenario]
+    #[arg(long, value_name = "DIR")]
+    scripts: Option<PathBuf>,
+    /// Where each enemy's random numbers start
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Sets a param or `mass`: for all that have it, for a group, or for one enemy
+    #[arg(long = "set", value_name = "[ENEMY.]NAME=VALUE")]
+    settings: Vec<Setting>,
+}
+
+impl Play {
+    fn setup(&self) -> Result<Setup, Failure> {
+        let project = Project::at(".");
+        let scenario = match &self.scenario {
+            None => project.default_scenario(),
+            Some(path) if path.is_dir() => Project::at(path).own_scenario().ok_or_else(|| {
+                Diagnostic::error(
+                    &path.to_string_lossy(),
+                    "this folder has no scenario in `content`",
+                )
+            })?,
+            Some(path) if path.exists() => Location::disk(path),
+            Some(name) => find_scenario(&project, name)?,
+        };
+        let mut setup = project.setup(scenario);
+        setup.scripts = self.scripts.as_ref().map_or(setup.scripts, Location::disk);
+        Ok(setup)
+    }
+
+    fn options(&self) -> Options {
+        Options { seed: self.seed, settings: self.settings.clone() }
+    }
+}
+
+fn find_scenario(project: &Project, name: &Path) -> Result<Location, Diagnostic> {
+    let name = name.to_string_lossy();
+    project.scenario(&name).or_else(|| Project::built_in().scenario(&name)).ok_or_else(|| {
+        let known = project.scenarios().iter().map(Location::stem).collect::<Vec<_>>();
+        let help = did_you_mean(&Location::disk(&*name).stem(), known);
+        Diagnostic::error(&name, "there is no such scenario").with_help(help)
+    })
+}
+
+/// Runs the program with the arguments of this process.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let (output, result) = match cli.command {
+        Some(Command::Run(run)) => (run.output, run.execute()),
+        Some(Command::Check(check)) => (check.output, check.execute()),
+        None => (Output::default(), open_window(cli.play)),
+    };
+    output.finish(result)
+}
+
+fn open_window(play: Play) -> Result<Verdict, Failure> {
+    #[cfg(feature = "workbench")]
+    let why = match crate::workbench::open(play.setup()?, play.options())? {
+        crate::workbench::Ending::Closed => return Ok(Verdict::Fine),
+        crate::workbench::Ending::NoDisplay(why) => why,
+    };
+    #[cfg(not(feature = "workbench"))]
+    let why = "this build has no workbench";
+    output::say(&format!("There is no display to open a window on ({why}).\nRunning without one."));
+    run::Run::new(play).execute()
+}

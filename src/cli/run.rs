@@ -1,0 +1,195 @@
+//! `lurcher run`.
+
+use std::{
+    collections::BTreeMap,
+    path::PathBuf,
+    thread,
+    time::{Duration, Instant},
+};
+
+use clap::Args;
+use hdrhistogram::Histogram;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use serde_json::json;
+
+use super::{
+    Play,
+    output::{Failure, Output, Problem, Verdict, counted, warn},
+    trace::Trace,
+};
+use crate::{
+    BodyId, Diagnostic, Severity,
+    lab::Session,
+    sandbox::{Controls, DT, Sandbox, TICKS_PER_SECOND},
+};
+
+const DEFAULT_SECONDS: f64 = 10.0;
+const MAX_SECONDS: f64 = 1e6;
+/// A run that is over sooner shows no progress bar.
+const QUICK: Duration = Duration::from_millis(500);
+/// After a longer stall, real time is not made up.
+const MAX_LAG: Duration = Duration::from_millis(250);
+
+#[derive(Args, Default)]
+pub(super) struct Run {
+    #[command(flatten)]
+    play: Play,
+    /// How long to play [default: 10, or with --watch until interrupted]
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    seconds: Option<f64>,
+    /// Writes every body to this file, as one JSON line a tick
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Plays in real time, and reloads files as they are saved
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
+    seconds.ok_or("give a number from 0 to 1,000,000")
+}
+
+impl Run {
+    pub fn new(play: Play) -> Self {
+        Self { play, ..Self::default() }
+    }
+
+    pub fn execute(&self) -> Result<Verdict, Failure> {
+        let mut session = Session::open(self.play.setup()?, self.play.options())?;
+        let blockers = session.blockers();
+        if !blockers.is_empty() {
+            return Err(Failure(blockers));
+        }
+        for unused in session.problems().cloned() {
+            warn(&format!("{}\n", unused.with_severity(Severity::Note)));
+        }
+        let mut trace = self.trace.as_deref().map(Trace::create).transpose()?;
+        if self.watch {
+            session.watch(|| {});
+        }
+        let seconds =
+            self.seconds.unwrap_or(if self.watch { MAX_SECONDS } else { DEFAULT_SECONDS });
+        let ticks = (seconds * TICKS_PER_SECOND).round() as u64;
+        let mut tally = Tally::new(ticks, !self.watch);
+        let mut due = Instant::now();
+        for _ in 0..ticks {
+            if self.watch {
+                thread::sleep(due.saturating_duration_since(Instant::now()));
+                let lag = due.elapsed().saturating_sub(MAX_LAG);
+                due += lag + Duration::from_secs_f32(DT);
+                session.poll();
+            }
+            tally.time(session.sandbox.decide(Controls::default())?, &session.sandbox);
+            if let Some(trace) = &mut trace {
+                trace.write(&session.sandbox, self.watch)?;
+            }
+            session.sandbox.advance();
+            tally.report(&mut session);
+        }
+        tally.report(&mut session);
+        tally.progress.finish_and_clear();
+        trace.as_mut().map(Trace::flush).transpose()?;
+        self.summarize(&session, &tally);
+        Ok(Verdict::of(tally.faults.is_empty()))
+    }
+
+    fn summarize(&self, session: &Session, tally: &Tally) {
+        let sandbox = &session.sandbox;
+        let (catches, hash) = (sandbox.catches(), format!("{:016x}", sandbox.hash()));
+        let [p50, p99] = [0.5, 0.99].map(|share| tally.think_ns.value_at_quantile(share));
+        let json = json!({
+            "ticks": sandbox.ticks(),
+            "hash": hash,
+            "catches": catches.count,
+            "first_catch": catches.first,
+            "reloads": session.reloads,
+            "faults": tally.faults,
+            "think_ns": { "p50": p50, "p99": p99 },
+        });
+        self.output.print(&json, || {
+            let enemies = sandbox.members().iter().filter(|member| !member.is_player()).count();
+            let first = catches.first.map(|first| format!(", the first at {first:.2} s"));
+            let mut lines = vec![
+                format!(
+                    "Ran {} for {:.2} s ({}) with {}.",
+                    session.setup().scenario.label(),
+                    sandbox.seconds(),
+                    counted(sandbox.ticks() as usize, "tick", "ticks"),
+                    counted(enemies, "enemy", "enemies"),
+                ),
+                format!("  catches   {}{}", catches.count, first.unwrap_or_default()),
+                format!("  faults    {}", tally.faults.len()),
+                format!("  thinking  {p50} ns per enemy a tick (99th percentile {p99})"),
+                format!("  hash      {hash}"),
+            ];
+            lines.extend(self.watch.then(|| format!("  reloads   {}", session.reloads)));
+            lines.join("\n")
+        });
+    }
+}
+
+/// What a run gathers as it goes.
+struct Tally {
+    faults: Vec<Problem>,
+    think_ns: Histogram<u64>,
+    progress: ProgressBar,
+    /// When the run began, until the progress bar shows.
+    hidden_since: Option<Instant>,
+}
+
+impl Tally {
+    fn new(ticks: u64, shows_progress: bool) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left");
+        let progress = ProgressBar::with_draw_target(Some(ticks), ProgressDrawTarget::hidden());
+        Self {
+            faults: Vec::new(),
+            think_ns: Histogram::new(3).expect("three digits are within its range"),
+            progress: progress.with_style(style.unwrap_or(ProgressStyle::default_bar())),
+            hidden_since: shows_progress.then(Instant::now),
+        }
+    }
+
+    fn time(&mut self, thinking: Duration, sandbox: &Sandbox) {
+        let enemies = sandbox.runtime.minds().len().max(1) as u64;
+        _ = self.think_ns.record(thinking.as_nanos() as u64 / enemies);
+        if self.hidden_since.take_if(|started| started.elapsed() > QUICK).is_some() {
+            self.progress.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.progress.inc(1);
+    }
+
+    /// Prints what the scripts have said. Enemies that fault alike are shown as one.
+    fn report(&mut self, session: &mut Session) {
+        let log = session.take_log();
+        if log.is_empty() {
+            return;
+        }
+        let members = session.sandbox.members().iter();
+        let names: BTreeMap<BodyId, &str> = members.map(|one| (one.body.id, one.name())).collect();
+        let name = |line: &Diagnostic| names.get(&line.enemy?).copied();
+        let seconds = session.sandbox.seconds();
+        let mut lines = Vec::new();
+        for alike in log.chunk_by(|a, b| a.severity == Severity::Error && a.is_like(b)) {
+            let first = &alike[0];
+            lines.push(match (first.severity, name(first)) {
+                (Severity::Error, Some(enemy)) => match alike.len() - 1 {
+                    0 => format!("{first}\n{enemy} is parked at {seconds:.2} s\n"),
+                    more => {
+                        format!("{first}\n{enemy} and {more} more are parked at {seconds:.2} s\n")
+                    }
+                },
+                (Severity::Error, None) => {
+                    format!("{first}\nthe last good version stays in play\n")
+                }
+                (_, Some(enemy)) => format!("[{enemy}] {}", first.message),
+                (_, None) => format!("[{}] {}", first.place(), first.message),
+            });
+        }
+        self.progress.suspend(|| warn(&lines.join("\n")));
+        let faults = log.iter().filter(|line| line.severity == Severity::Error);
+        self.faults.extend(faults.map(|f| Problem { enemy: name(f).map(Into::into), ..f.into() }));
+    }
+}

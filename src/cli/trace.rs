@@ -1,0 +1,146 @@
+//! `--trace`: one JSON line a tick, after deciding and before moving.
+
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    io::{self, BufWriter, Write},
+    path::Path,
+};
+
+use glam::Vec2;
+use serde::{Serialize, Serializer};
+
+use crate::{
+    BodyId, Diagnostic, MindView, Value,
+    sandbox::{Member, Sandbox},
+};
+
+pub(super) struct Trace {
+    label: String,
+    file: BufWriter<File>,
+}
+
+impl Trace {
+    pub fn create(path: &Path) -> Result<Self, Diagnostic> {
+        let label = path.to_string_lossy().into_owned();
+        if path.extension().is_some_and(|end| ["lua", "luau", "ron"].iter().any(|own| end == *own))
+        {
+            let problem =
+                Diagnostic::error(&label, "a trace is not written over a project's files");
+            return Err(problem.with_help("end its name with `.jsonl`".to_owned()));
+        }
+        let file = BufWriter::new(File::create(path).map_err(|error| refuse(&label, &error))?);
+        Ok(Self { label, file })
+    }
+
+    pub fn write(&mut self, sandbox: &Sandbox, flush: bool) -> Result<(), Diagnostic> {
+        let names =
+            sandbox.members().iter().map(|member| (member.body.id, member.name())).collect();
+        let bodies = sandbox.members().iter().map(|member| {
+            (member.name(), BodyLine::new(member, sandbox.runtime.inspect(member.body.id), &names))
+        });
+        let line = Line { tick: sandbox.ticks(), bodies: bodies.collect() };
+        (serde_json::to_writer(&mut self.file, &line).map_err(io::Error::from))
+            .and_then(|()| self.file.write_all(b"\n"))
+            .map_err(|error| refuse(&self.label, &error))?;
+        if flush { self.flush() } else { Ok(()) }
+    }
+
+    pub fn flush(&mut self) -> Result<(), Diagnostic> {
+        self.file.flush().map_err(|error| refuse(&self.label, &error))
+    }
+}
+
+fn refuse(label: &str, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(label, format!("the trace cannot be written: {error}"))
+}
+
+type Names<'a> = BTreeMap<BodyId, &'a str>;
+
+#[derive(Serialize)]
+struct Line<'a> {
+    tick: u64,
+    #[serde(serialize_with = "in_order")]
+    bodies: Vec<(&'a str, BodyLine<'a>)>,
+}
+
+fn in_order<S: Serializer>(entries: &[(&str, impl Serialize)], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(entries.iter().map(|(name, value)| (name, value)))
+}
+
+#[derive(Serialize)]
+struct BodyLine<'a> {
+    position: Vec2,
+    velocity: Vec2,
+    facing: Vec2,
+    mass: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stick: Option<Vec2>,
+    #[serde(flatten)]
+    mind: Option<MindLine<'a>>,
+}
+
+#[derive(Serialize)]
+struct MindLine<'a> {
+    state: &'a str,
+    parked: bool,
+    #[serde(serialize_with = "in_order")]
+    memory: Vec<(&'a str, Memory<'a>)>,
+    aim: Option<Vec2>,
+    force: Vec2,
+    impulse: Vec2,
+    #[serde(rename = "move")]
+    velocity: Option<Vec2>,
+    goal: Option<&'a str>,
+    scores: BTreeMap<&'a str, f32>,
+}
+
+impl<'a> BodyLine<'a> {
+    fn new(member: &Member, mind: Option<MindView<'a>>, names: &'a Names<'a>) -> Self {
+        let mind = mind.map(|mind| {
+            let intent = mind.intent().cloned().unwrap_or_default();
+            MindLine {
+                state: mind.state(),
+                parked: mind.fault().is_some(),
+                memory: mind.memory().map(|(name, value)| (name, Memory(value, names))).collect(),
+                aim: intent.aim,
+                force: intent.force,
+                impulse: intent.impulse,
+                velocity: intent.velocity,
+                goal: None,
+                scores: BTreeMap::new(),
+            }
+        });
+        let crate::Body { position, velocity, facing, mass, stick, .. } = member.body;
+        Self { position, velocity, facing, mass, stick: member.is_player().then_some(stick), mind }
+    }
+}
+
+/// A value of memory. A body is its name, or null once it has left.
+struct Memory<'a>(&'a Value, &'a Names<'a>);
+
+impl Serialize for Memory<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let Self(value, names) = *self;
+        match value {
+            Value::Nil => to.serialize_none(),
+            Value::Bool(flag) => flag.serialize(to),
+            Value::Number(n) if n.fract() == 0.0 && n.abs() < 1e15 => (*n as i64).serialize(to),
+            Value::Number(number) => number.serialize(to),
+            Value::Text(text) => text.serialize(to),
+            Value::Vector(vector) => vector.serialize(to),
+            Value::Body(id) => names.get(id).serialize(to),
+            Value::Table(table) if table.is_list() => {
+                to.collect_seq(table.iter().map(|(_, item)| Memory(item, names)))
+            }
+            Value::Table(table) => to.collect_map(table.iter().map(|(key, item)| {
+                let key = match key {
+                    Value::Text(text) => text.to_string(),
+                    Value::Body(id) if names.contains_key(id) => names[id].to_owned(),
+                    other => other.to_string(),
+                };
+                (key, Memory(item, names))
+            })),
+        }
+    }
+}

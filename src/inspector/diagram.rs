@@ -1,0 +1,88 @@
+//! What an enemy is thinking, drawn over the game.
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
+use glam::Vec2;
+
+use super::palette::{GREEN, SKY, VERMILION, YELLOW};
+use crate::{Mark, MindView, ParamValue};
+
+/// Pixels. A point further out than this is pulled in, since dashes take time by the pixel.
+const FAR: f32 = 20_000.0;
+
+/// Draws the aim of the enemy at `position`, a circle for each param whose name ends in `radius`,
+/// and, if the enemy is [watched](crate::Runtime::watch), how it came by that aim.
+pub fn diagram(
+    painter: &Painter,
+    to_screen: &dyn Fn(Vec2) -> Pos2,
+    position: Vec2,
+    mind: MindView,
+) {
+    let pen = Pen { painter, to_screen };
+    for (param, value) in mind.params().filter(|(param, _)| param.name.ends_with("radius")) {
+        if let ParamValue::Number(meters) = value {
+            pen.circle(position, *meters as f32, VERMILION, &param.name);
+        }
+    }
+    mind.marks().iter().for_each(|mark| pen.mark(position, mark));
+    if let Some(aim) = mind.intent().and_then(|intent| intent.aim) {
+        painter.line_segment([pen.at(position), pen.at(aim)], Stroke::new(1.5, YELLOW));
+        painter.circle_stroke(pen.at(aim), 6.0, Stroke::new(2.0, YELLOW));
+        pen.label(pen.at(aim) + vec2(-10.0, 0.0), Align2::RIGHT_CENTER, "aim", YELLOW);
+    }
+}
+
+struct Pen<'a> {
+    painter: &'a Painter,
+    to_screen: &'a dyn Fn(Vec2) -> Pos2,
+}
+
+impl Pen<'_> {
+    fn mark(&self, enemy: Vec2, mark: &Mark) {
+        match *mark {
+            Mark::Prediction { position, velocity_point, intended_point } => {
+                self.leg(position, velocity_point, SKY, "velocity point", Align2::LEFT_TOP);
+                self.leg(
+                    velocity_point,
+                    intended_point,
+                    GREEN,
+                    "intended point",
+                    Align2::LEFT_BOTTOM,
+                );
+            }
+            Mark::Blend { player, ahead, cap } => {
+                self.circle(enemy, cap, YELLOW.gamma_multiply(0.6), "blend cap");
+                let stroke = Stroke::new(1.0, YELLOW.gamma_multiply(0.7));
+                let ends = [self.at(player), self.at(ahead)];
+                self.painter.extend(Shape::dashed_line(&ends, stroke, 4.0, 4.0));
+            }
+        }
+    }
+
+    fn at(&self, point: Vec2) -> Pos2 {
+        let middle = self.painter.clip_rect().center();
+        let offset = (self.to_screen)(point.clamp_length_max(1e9)) - middle;
+        middle + offset * (FAR / offset.length()).min(1.0)
+    }
+
+    /// A line to a named point. One of no length would only put its name over the last.
+    fn leg(&self, from: Vec2, to: Vec2, color: Color32, name: &str, anchor: Align2) {
+        let (from, to) = (self.at(from), self.at(to));
+        if from.distance(to) > 2.0 {
+            self.painter.line_segment([from, to], Stroke::new(1.5, color));
+            self.painter.circle_filled(to, 3.5, color);
+            self.label(to - anchor.to_sign() * vec2(8.0, 2.0), anchor, name, color);
+        }
+    }
+
+    fn circle(&self, center: Vec2, meters: f32, color: Color32, name: &str) {
+        if meters > 0.0 {
+            let (center, top) = (self.at(center), self.at(center + Vec2::Y * meters));
+            self.painter.circle_stroke(center, center.distance(top), Stroke::new(1.0, color));
+            self.label(top, Align2::CENTER_BOTTOM, name, color);
+        }
+    }
+
+    fn label(&self, at: Pos2, anchor: Align2, text: &str, color: Color32) {
+        self.painter.text(at, anchor, text, FontId::proportional(11.0), color);
+    }
+}

@@ -1,0 +1,105 @@
+//! egui panels that show an enemy's mind, for the workbench or for a game's own debug view.
+//!
+//! They only read. What the designer changes comes back as [`Edit`]s, for the caller to apply.
+//!
+//! ```
+//! # use lurcher::{BodyId, Frame, Runtime, inspector};
+//! fn debug_view(ui: &mut egui::Ui, ai: &mut Runtime, frame: &Frame, id: BodyId) {
+//!     let edits = ai.inspect(id).map(|mind| inspector::panel(ui, mind, frame));
+//!     for edit in edits.unwrap_or_default() {
+//!         if let Err(refusal) = edit.apply(ai, id) {
+//!             eprintln!("{refusal}");
+//!         }
+//!     }
+//! }
+//! ```
+
+mod diagram;
+mod memory;
+pub(crate) mod palette;
+mod params;
+
+use std::sync::Arc;
+
+pub use diagram::diagram;
+use egui::{Grid, RichText, Ui};
+use glam::Vec2;
+
+use crate::{BodyId, Error, Frame, MindView, ParamValue, Runtime};
+
+/// A change that the designer asked for.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Set this param to this value.
+    SetParam(Arc<str>, ParamValue),
+    /// Put this param back to the script's default.
+    ResetParam(Arc<str>),
+    /// Start the mind afresh.
+    Restart,
+}
+
+impl Edit {
+    /// Makes the change to one enemy.
+    ///
+    /// # Errors
+    /// If the enemy or the param has gone since the panel was drawn.
+    pub fn apply(self, runtime: &mut Runtime, id: BodyId) -> Result<(), Error> {
+        match self {
+            Self::SetParam(name, value) => runtime.set_param(id, &name, value),
+            Self::ResetParam(name) => runtime.reset_param(id, &name),
+            Self::Restart => runtime.restart(id),
+        }
+    }
+}
+
+/// Shows a mind's state, params, memory and intent. `frame` names the bodies that it remembers.
+pub fn panel(ui: &mut Ui, mind: MindView, frame: &Frame) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    if let Some(fault) = mind.fault() {
+        ui.colored_label(ui.visuals().error_fg_color, format!("Parked: {}", fault.message));
+        ui.weak(format!("at {}. It runs again when its script is saved.", fault.place()));
+        edits.extend(ui.button("Restart this mind").clicked().then_some(Edit::Restart));
+    }
+    Grid::new("state").num_columns(2).show(ui, |ui| {
+        let next = mind.next_state().map(|next| format!(", then {next}")).unwrap_or_default();
+        row(ui, "state", format!("{}{next}", mind.state()));
+        row(ui, "time in state", format!("{:.2} s", mind.state_time()));
+    });
+    section(ui, "Params", |ui| params::show(ui, mind, &mut edits));
+    section(ui, "Memory", |ui| memory::show(ui, mind, frame));
+    section(ui, "Intent", |ui| intent(ui, mind));
+    edits
+}
+
+fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.add_space(4.0);
+    let header = egui::CollapsingHeader::new(RichText::new(title).strong());
+    header.default_open(true).show_unindented(ui, contents);
+}
+
+fn row(ui: &mut Ui, name: &str, value: String) {
+    ui.label(name);
+    ui.add(egui::Label::new(RichText::new(value).monospace()).truncate());
+    ui.end_row();
+}
+
+fn pair(Vec2 { x, y }: Vec2) -> String {
+    format!("({x:.2}, {y:.2})")
+}
+
+fn intent(ui: &mut Ui, mind: MindView) {
+    let intent = mind.intent().cloned().unwrap_or_default();
+    let given = |vector: Vec2| (vector != Vec2::ZERO).then_some(vector);
+    Grid::new("intent").num_columns(2).show(ui, |ui| {
+        for (name, vector, unit) in [
+            ("aim", intent.aim, ""),
+            ("push", given(intent.force), " N"),
+            ("impulse", given(intent.impulse), " N s"),
+            ("move", intent.velocity, " m/s"),
+            ("face", intent.facing, ""),
+        ] {
+            row(ui, name, vector.map_or("-".to_owned(), |vector| pair(vector) + unit));
+        }
+    });
+}

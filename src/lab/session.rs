@@ -1,0 +1,260 @@
+//! A scenario in play, kept in step with its files.
+
+use std::sync::Arc;
+
+use crate::{
+    Config, Diagnostic, Error, Level, Limits, Runtime, Scripts, Severity,
+    model::scenario::Scenario,
+    project::{Files, Location, Setup, Watch},
+    sandbox::{Controls, Sandbox, Setting, check_scenario, check_setting},
+};
+
+/// What a run takes besides its files.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    pub seed: u64,
+    pub settings: Vec<Setting>,
+}
+
+pub(crate) struct Session {
+    pub sandbox: Sandbox,
+    setup: Setup,
+    options: Options,
+    files: Files,
+    /// What is wrong with the scenario and the level as they are on disk.
+    problems: Vec<Diagnostic>,
+    /// Whether a scenario has ever loaded. Until then there is nothing to keep.
+    has_loaded: bool,
+    watch: Option<Watch<Files>>,
+    log: Vec<Diagnostic>,
+    /// How many saves have taken effect.
+    pub reloads: u64,
+}
+
+impl Session {
+    /// Opens as much as loads. [`blockers`](Self::blockers) says what does not.
+    pub fn open(setup: Setup, options: Options) -> Result<Self, Vec<Diagnostic>> {
+        let refuse =
+            |error: Error| vec![Diagnostic::error(&setup.scenario.label(), error.to_string())];
+        let files = Files::read(&setup, &Limits::default(), None);
+        let mut runtime = Runtime::new(Config::default().seed(options.seed)).map_err(refuse)?;
+        if let Ok(scripts) = &files.scripts {
+            // They stay in `problems`.
+            _ = runtime.load(scripts);
+        }
+        runtime.set_level(level_of(&files).unwrap_or_default()).map_err(refuse)?;
+        let scenario = files.scenario.parsed.clone().unwrap_or_default();
+        let sandbox = Sandbox::new(runtime, scenario, options.settings.clone());
+        let has_loaded = files.scenario.parsed.is_ok();
+        let (problems, log) = (Vec::new(), Vec::new());
+        let mut session = Self {
+            sandbox,
+            setup,
+            options,
+            files,
+            problems,
+            has_loaded,
+            watch: None,
+            log,
+            reloads: 0,
+        };
+        session.problems = [session.scenario_problems(), session.files.level_problems()].concat();
+        Ok(session)
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// Everything that is wrong with the files now.
+    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        let scripts = self.files.scripts.as_ref().err();
+        scripts.into_iter().chain(self.sandbox.runtime.problems()).chain(&self.problems)
+    }
+
+    /// What keeps the scenario from running as written. A broken script that it does not use is
+    /// not among these.
+    pub fn blockers(&self) -> Vec<Diagnostic> {
+        self.check_command_line().err().unwrap_or_else(|| {
+            let broken = broken_scripts(self.sandbox.scenario(), &self.sandbox.runtime);
+            [broken, self.problems.clone()].concat()
+        })
+    }
+
+    /// Whether the scripts folder is there, and the settings fit.
+    pub fn check_command_line(&self) -> Result<(), Vec<Diagnostic>> {
+        self.files.scripts.as_ref().map_err(|problem| vec![problem.clone()])?;
+        let refusal = |setting: &Setting| {
+            let (cause, help) =
+                check_setting(self.sandbox.scenario(), &self.sandbox.runtime, setting).err()?;
+            Some(Diagnostic::error(&format!("--set {}", setting.key), cause).with_help(help))
+        };
+        let refusals: Vec<_> = self.options.settings.iter().filter_map(refusal).collect();
+        if refusals.is_empty() || !self.has_loaded { Ok(()) } else { Err(refusals) }
+    }
+
+    /// Its options without the settings, which name bodies and params of this scenario.
+    pub fn options_for_another_scenario(&self) -> Options {
+        Options { settings: Vec::new(), ..self.options.clone() }
+    }
+
+    /// Every file that it reads: the scripts, the scenario and the level.
+    pub fn sources(&self) -> Vec<Location> {
+        let scripts = self.files.scripts.iter().flat_map(Scripts::paths);
+        (scripts.map(|path| self.setup.scripts.join(path)))
+            .chain([self.setup.scenario.clone()])
+            .chain(self.files.level.as_ref().map(|level| level.location.clone()))
+            .collect()
+    }
+
+    /// The file and line that a diagnostic is about.
+    pub fn source_of(&self, diagnostic: &Diagnostic) -> Option<(Location, Option<u32>)> {
+        let file = self.sources().into_iter().find(|file| file.label() == diagnostic.file)?;
+        Some((file, diagnostic.line))
+    }
+
+    /// Takes one step. If the runtime refuses the frame, that goes in the log.
+    pub fn step(&mut self, keyboard: Controls) {
+        if let Err(error) = self.sandbox.step(keyboard) {
+            self.log.push(Diagnostic::error(&self.setup.scenario.label(), error.to_string()));
+        }
+    }
+
+    /// Starts to watch the files. `wake` is called from another thread when they change.
+    pub fn watch(&mut self, wake: impl Fn() + Send + 'static) {
+        self.watch = Some(Watch::files(self.setup.clone(), self.files.clone(), wake));
+    }
+
+    /// Takes in any save since the last call, and says whether there was one.
+    pub fn poll(&mut self) -> bool {
+        // The watcher's reading may be older than one that `look` has since made.
+        self.watch.as_ref().and_then(Watch::take).is_some_and(|seen| {
+            seen != self.files
+                && self.reload(Files::read(&self.setup, &Limits::default(), Some(&seen)))
+        })
+    }
+
+    /// Reads the files now.
+    pub fn look(&mut self) {
+        self.reload(Files::read(&self.setup, &Limits::default(), Some(&self.files)));
+    }
+
+    /// Carries on with files that are somewhere else. They are not watched until that is asked for.
+    pub fn relocate(&mut self, setup: Setup) {
+        (self.setup, self.watch) = (setup, None);
+        self.look();
+    }
+
+    /// The faults, failed reloads, notes and printed lines since this was last called.
+    pub fn take_log(&mut self) -> Vec<Diagnostic> {
+        self.log.extend(self.sandbox.runtime.take_diagnostics());
+        std::mem::take(&mut self.log)
+    }
+
+    fn reload(&mut self, files: Files) -> bool {
+        if files == self.files {
+            return false;
+        }
+        self.log.extend(self.sandbox.runtime.take_diagnostics());
+        let old = std::mem::replace(&mut self.files, files);
+        let mut loaded = self.reload_scripts(&old);
+        let (scenario, level) = (self.scenario_problems(), self.files.level_problems());
+        let is_edited = self.files.scenario != old.scenario;
+        if is_edited || self.files.level != old.level {
+            let first = if is_edited { scenario.first().or(level.first()) } else { level.first() };
+            self.log.extend(first.cloned());
+        }
+        if !is_edited {
+            // The script is what changed, and it did load.
+            let unseen = scenario.iter().filter(|problem| !self.problems.contains(problem));
+            self.log.extend(unseen.cloned().map(|problem| problem.with_severity(Severity::Note)));
+        }
+        // A scenario waits for its level, but a level that is being edited does not hold it up.
+        let waits = !level.is_empty()
+            && self
+                .files
+                .scenario
+                .parsed
+                .as_ref()
+                .is_ok_and(|new| new.level != self.sandbox.scenario().level);
+        let is_ready = (scenario.is_empty() && !waits) || !self.has_loaded;
+        loaded.extend(self.reload_stage(is_ready));
+        self.problems = [scenario, level].concat();
+        self.reloads += u64::from(!loaded.is_empty());
+        self.log
+            .extend(loaded.iter().map(|file| Diagnostic::new(Severity::Note, file, "reloaded")));
+        true
+    }
+
+    /// Gives the files that loaded.
+    fn reload_scripts(&mut self, old: &Files) -> Vec<String> {
+        let scripts = match &self.files.scripts {
+            _ if self.files.scripts == old.scripts => return Vec::new(),
+            Ok(scripts) => scripts,
+            Err(problem) => {
+                self.log.push(problem.clone());
+                return Vec::new();
+            }
+        };
+        let outcome = self.sandbox.runtime.reload(scripts);
+        self.log.extend(outcome.failures);
+        outcome.files
+    }
+
+    /// Puts the scenario in play if it `is_ready`, and the level of the one in play. Gives the
+    /// files that loaded.
+    fn reload_stage(&mut self, is_ready: bool) -> Vec<String> {
+        let mut loaded = Vec::new();
+        let playing = self.sandbox.scenario().clone();
+        let newest = self.files.scenario.parsed.clone().ok();
+        let scenario = newest.clone().filter(|_| is_ready).unwrap_or_else(|| playing.clone());
+        let names_its_level = newest.as_ref().is_none_or(|newest| newest.level == scenario.level);
+        if let Some(level) = level_of(&self.files).filter(|_| names_its_level)
+            && level != *self.sandbox.runtime.level()
+            && self.sandbox.set_level(level).is_ok()
+        {
+            loaded.extend(self.files.level.as_ref().map(|level| level.location.label()));
+        }
+        let file = self.files.scenario.location.label();
+        if !Arc::ptr_eq(&scenario, &playing) {
+            loaded.push(file.clone());
+        }
+        let needs_restart = self.sandbox.restage(scenario);
+        if !self.has_loaded && newest.is_some() {
+            self.has_loaded = true;
+            self.sandbox.restart();
+        } else if needs_restart {
+            let note = "bodies stay where they are; restart to see the new starting places";
+            self.log.push(Diagnostic::new(Severity::Note, &file, note));
+        }
+        loaded
+    }
+
+    fn scenario_problems(&self) -> Vec<Diagnostic> {
+        let document = &self.files.scenario;
+        match &document.parsed {
+            Ok(scenario) => document.place(check_scenario(scenario, &self.sandbox.runtime)),
+            Err(problems) => problems.clone(),
+        }
+    }
+}
+
+/// The level that the files have, unless it is broken.
+fn level_of(files: &Files) -> Option<Level> {
+    match &files.level {
+        Some(level) => level.parsed.as_deref().ok().cloned(),
+        None => Some(Level::default()),
+    }
+}
+
+/// Why the scripts that a scenario names have not loaded.
+pub(super) fn broken_scripts(scenario: &Scenario, runtime: &Runtime) -> Vec<Diagnostic> {
+    let mut broken = Vec::new();
+    for behavior in scenario.entries().iter().filter_map(|entry| entry.actor.behavior()) {
+        if let Err(Error::Scripts(problems)) = runtime.params(behavior) {
+            let unseen: Vec<_> = problems.into_iter().filter(|one| !broken.contains(one)).collect();
+            broken.extend(unseen);
+        }
+    }
+    broken
+}

@@ -1,0 +1,5 @@
+//! The `lurcher` program.
+
+fn main() -> std::process::ExitCode {
+    lurcher::cli::main()
+}

@@ -1,0 +1,159 @@
+//! One RON file: its text, and what that text holds.
+
+use std::sync::Arc;
+
+use ron::{error::SpannedError, extensions::Extensions};
+use serde::de::DeserializeOwned;
+
+use super::{Location, locate::Outline};
+use crate::model::{Diagnostic, Flaws, Level, Limits, Source, did_you_mean, scenario::Scenario};
+
+/// One file reports no more than this many.
+const MAX_FLAWS: usize = 50;
+
+/// A kind of RON file.
+pub(crate) trait Format: DeserializeOwned {
+    /// The newest that can be read.
+    const VERSION: u32;
+
+    fn flaws(&self, limits: &Limits) -> Flaws;
+}
+
+impl Format for Scenario {
+    const VERSION: u32 = Self::VERSION;
+
+    fn flaws(&self, limits: &Limits) -> Flaws {
+        self.flaws(limits)
+    }
+}
+
+impl Format for Level {
+    const VERSION: u32 = Self::VERSION;
+
+    fn flaws(&self, _: &Limits) -> Flaws {
+        self.flaws()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Document<T> {
+    pub location: Location,
+    pub source: Source,
+    pub parsed: Result<Arc<T>, Vec<Diagnostic>>,
+}
+
+impl<T> Clone for Document<T> {
+    fn clone(&self) -> Self {
+        Self {
+            location: self.location.clone(),
+            source: self.source.clone(),
+            parsed: self.parsed.clone(),
+        }
+    }
+}
+
+impl<T> PartialEq for Document<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.location == other.location && self.source == other.source
+    }
+}
+
+impl<T: Format> Document<T> {
+    /// Reads it. If it is as it was `before`, it is not parsed again.
+    pub fn read(location: Location, limits: &Limits, before: Option<&Self>) -> Self {
+        let source = location.read(limits.file_bytes);
+        let mut document = Self { location, source, parsed: Err(Vec::new()) };
+        match before.filter(|before| **before == document) {
+            Some(before) => document.parsed.clone_from(&before.parsed),
+            None => document.parsed = document.parse(limits).map(Arc::new),
+        }
+        document
+    }
+
+    fn parse(&self, limits: &Limits) -> Result<T, Vec<Diagnostic>> {
+        let file = self.location.label();
+        let text = self.source.as_ref().map_err(|why| vec![Diagnostic::error(&file, why)])?;
+        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+        let value: T = options.from_str(text).map_err(|error| {
+            // A newer file fails on some new field, and its version is the real cause.
+            let mut flaws = Flaws::default();
+            if let Ok(version) = Outline::new(text).find("version").0.parse() {
+                flaws.version(version, T::VERSION);
+            }
+            if flaws.0.is_empty() { vec![refusal(&file, text, error)] } else { self.place(flaws) }
+        })?;
+        let problems = self.place(value.flaws(limits));
+        if problems.is_empty() { Ok(value) } else { Err(problems) }
+    }
+
+    /// Gives each flaw its line.
+    pub fn place(&self, flaws: Flaws) -> Vec<Diagnostic> {
+        let (file, text) = (self.location.label(), self.source.as_deref().unwrap_or_default());
+        let more = flaws.0.len().saturating_sub(MAX_FLAWS);
+        let mut outline = Outline::new(text);
+        let placed = flaws.0.into_iter().take(MAX_FLAWS).map(|flaw| {
+            let (line, column) = outline.place(&flaw.path);
+            Diagnostic::error(&file, flaw.message).with_help(flaw.help).at(text, line, Some(column))
+        });
+        let rest =
+            (more > 0).then(|| Diagnostic::error(&file, format!("and {more} more problems")));
+        placed.chain(rest).collect()
+    }
+
+    pub fn problems(&self) -> &[Diagnostic] {
+        self.parsed.as_ref().err().map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Whether a RON file is a level and not a scenario: it is in a `levels` folder, or it has a field
+/// that only levels have.
+pub(crate) fn is_level(location: &Location, text: &str) -> bool {
+    let mut outline = Outline::new(text);
+    let mut has = |fields: &[&str]| fields.iter().any(|field| outline.find(field).1);
+    !has(&["level", "enemies", "player"])
+        && (has(&["view", "walls"]) || location.parent().path().ends_with("levels"))
+}
+
+fn refusal(file: &str, text: &str, SpannedError { code, span }: SpannedError) -> Diagnostic {
+    use ron::Error as Is;
+    let (mut message, mut help) = (code.to_string(), None);
+    let mut at = span.start;
+    match &code {
+        _ if text.trim().is_empty() => message = "this file is empty".to_owned(),
+        Is::NoSuchStructField { expected, found, outer } => {
+            message = format!("`{found}` is not a field of {}", subject(outer.as_deref()));
+            help = match (outer.as_deref(), found.as_str()) {
+                (Some("Scenario"), "view" | "walls") => {
+                    Some("that belongs in a level, which a scenario names with `level`".to_owned())
+                }
+                _ => did_you_mean(found, *expected),
+            };
+        }
+        Is::NoSuchEnumVariant { expected, found, outer } => {
+            message = format!("`{found}` is not {}", subject(outer.as_deref()));
+            help = did_you_mean(found, *expected);
+        }
+        Is::MissingStructField { field, outer } => {
+            message = format!("{} needs `{field}`", subject(outer.as_deref()));
+        }
+        Is::DuplicateStructField { field, .. } => message = format!("`{field}` is given twice"),
+        Is::ExpectedNamedStructLike(name) => {
+            message = format!("expected `(` to open {}", subject(Some(name)));
+            at = span.end;
+        }
+        _ => at = span.end,
+    }
+    let line = at.line.clamp(1, text.lines().count().max(1));
+    Diagnostic::error(file, message).with_help(help).at(text, line as u32, Some(at.col as u32))
+}
+
+/// What the manual calls a Rust type.
+fn subject(name: Option<&str>) -> String {
+    match name.unwrap_or("value") {
+        "Actor" => "a body".to_owned(),
+        "Key" => "a timeline entry".to_owned(),
+        "Cue" => "a schedule entry".to_owned(),
+        "Vec2" => "a pair such as (1, 2)".to_owned(),
+        name => format!("a {}", name.to_lowercase()),
+    }
+}

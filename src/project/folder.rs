@@ -1,0 +1,101 @@
+//! A folder that holds `scripts` and `content`.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::Path,
+};
+
+use super::{
+    Location, Setup, is_level,
+    location::{built_in_files, is_ron, is_script},
+};
+use crate::model::Limits;
+
+/// The scenario that opens when none is named.
+const DEFAULT_SCENARIO: &str = "hunt";
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Project {
+    pub root: Location,
+}
+
+impl Project {
+    /// The project in `folder` if it has scripts or content of its own, or else the built-in one.
+    pub fn at(folder: impl AsRef<Path>) -> Self {
+        let root = Location::disk(folder);
+        let has = |name: &str, wanted: fn(&str) -> bool| {
+            root.join(name).list(wanted).is_ok_and(|files| !files.is_empty())
+        };
+        if has("scripts", is_script) || has("content", is_ron) {
+            Self { root }
+        } else {
+            Self::built_in()
+        }
+    }
+
+    pub fn built_in() -> Self {
+        Self { root: Location::built_in("") }
+    }
+
+    /// The project that a scenario belongs to: the one around its `content` folder, if it is in one.
+    pub fn around(scenario: &Location) -> Option<Self> {
+        let content = scenario.on_disk()?.ancestors().find(|folder| folder.ends_with("content"))?;
+        Some(Self::at(content.parent()?))
+    }
+
+    /// The scenarios in `content`, or the built-in ones if there are none.
+    pub fn scenarios(&self) -> Vec<Location> {
+        let content = self.root.join("content");
+        let files = content.list(is_ron).unwrap_or_default();
+        let mut found: Vec<_> = files.iter().map(|path| content.join(path)).collect();
+        found.retain(|file| {
+            !is_level(file, &file.read(Limits::default().file_bytes).unwrap_or_default())
+        });
+        if found.is_empty() && self.root.on_disk().is_some() {
+            return Self::built_in().scenarios();
+        }
+        found
+    }
+
+    /// The scenario whose file is `name` with `.ron`.
+    pub fn scenario(&self, name: &str) -> Option<Location> {
+        self.scenarios().into_iter().find(|file| file.stem() == name)
+    }
+
+    pub fn default_scenario(&self) -> Location {
+        let first = || self.scenarios().into_iter().next();
+        self.scenario(DEFAULT_SCENARIO).or_else(first).unwrap_or_else(|| self.root.join("content"))
+    }
+
+    /// The default scenario, if it is not a built-in one.
+    pub fn own_scenario(&self) -> Option<Location> {
+        Some(self.default_scenario()).filter(|scenario| scenario.on_disk().is_some())
+    }
+
+    /// Pairs a scenario with its scripts. A built-in one runs this project's, if it has any.
+    pub fn setup(&self, scenario: Location) -> Setup {
+        let own = self.root.join("scripts");
+        match scenario {
+            Location::BuiltIn(_) if own.on_disk().is_some_and(Path::is_dir) => {
+                Setup { scenario, scripts: own }
+            }
+            _ => Setup::beside(scenario),
+        }
+    }
+
+    /// Writes the built-in files into `folder`. If any of them is there already, it writes none.
+    pub fn copy_built_in(folder: &Path) -> io::Result<Self> {
+        let files = built_in_files();
+        if let Some((path, _)) = files.iter().find(|(path, _)| folder.join(path).exists()) {
+            let taken = folder.join(path);
+            return Err(io::Error::other(format!("{} is already there", taken.display())));
+        }
+        for (path, bytes) in files {
+            let path = folder.join(path);
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            fs::File::create_new(path)?.write_all(bytes)?;
+        }
+        Ok(Self { root: Location::disk(folder) })
+    }
+}

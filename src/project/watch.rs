@@ -1,0 +1,195 @@
+//! Noticing that files have changed.
+//!
+//! An event from the system means only "look again". What counts is whether the contents differ,
+//! so a save is one change however the editor makes it, and a timed rescan finds what events miss.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{
+        Arc, Mutex, PoisonError,
+        mpsc::{self, RecvTimeoutError, Sender},
+    },
+    thread,
+    time::Duration,
+};
+
+use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::{
+    Files, Location, Setup,
+    location::{is_hidden, is_ron, is_script},
+};
+use crate::model::{Diagnostic, Limits, Scripts};
+
+/// Files must read the same twice, this far apart, since a save is often a truncate and a write.
+const SETTLE: Duration = Duration::from_millis(20);
+/// Files that never stop changing are taken as they are after this many reads.
+const MAX_SETTLES: usize = 25;
+const RESCAN: Duration = Duration::from_secs(1);
+
+type Folders = Vec<(PathBuf, RecursiveMode)>;
+
+enum Signal {
+    Look,
+    Stop,
+}
+
+/// A thread that reads something from disk whenever it may have changed.
+pub(crate) struct Watch<T> {
+    latest: Arc<Mutex<Option<T>>>,
+    signals: Sender<Signal>,
+}
+
+impl<T: Clone + PartialEq + Send + 'static> Watch<T> {
+    /// `read` gets the last reading. `wake` is called after each change.
+    fn start(
+        mut known: T,
+        read: impl Fn(&T) -> T + Send + 'static,
+        folders: impl Fn(&T) -> Folders + Send + 'static,
+        wake: impl Fn() + Send + 'static,
+    ) -> Self {
+        let (signals, inbox) = mpsc::channel();
+        let watch = Self { latest: Arc::default(), signals: signals.clone() };
+        let latest = watch.latest.clone();
+        let mut watched = folders(&known);
+        let mut _events = listen(&watched, &signals);
+        // A save may have come between the caller's reading and the start of listening.
+        _ = signals.send(Signal::Look);
+        thread::spawn(move || {
+            loop {
+                let was_told = match inbox.recv_timeout(RESCAN) {
+                    Ok(Signal::Look) => true,
+                    Err(RecvTimeoutError::Timeout) => false,
+                    Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+                };
+                thread::sleep(SETTLE / 4);
+                if inbox.try_iter().any(|signal| matches!(signal, Signal::Stop)) {
+                    return;
+                }
+                let Some(changed) = settle(&known, &read) else { continue };
+                known = changed;
+                // A change that no event told of means that the folder was replaced.
+                if !was_told || watched != folders(&known) {
+                    watched = folders(&known);
+                    _events = listen(&watched, &signals);
+                }
+                *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(known.clone());
+                wake();
+            }
+        });
+        watch
+    }
+
+    /// The newest reading, if there has been a change since this was last called.
+    pub fn take(&self) -> Option<T> {
+        self.latest.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
+impl<T> Drop for Watch<T> {
+    fn drop(&mut self) {
+        _ = self.signals.send(Signal::Stop);
+    }
+}
+
+/// Reads until two readings agree, and gives that if it is not what was `known`.
+fn settle<T: PartialEq>(known: &T, read: impl Fn(&T) -> T) -> Option<T> {
+    let mut last = read(known);
+    for _ in 0..MAX_SETTLES {
+        if last == *known {
+            break;
+        }
+        thread::sleep(SETTLE);
+        let next = read(&last);
+        if next == last {
+            break;
+        }
+        last = next;
+    }
+    (last != *known).then_some(last)
+}
+
+/// Asks the system for events. Where it has none to give, the rescan does the work.
+fn listen(folders: &Folders, signals: &Sender<Signal>) -> Option<RecommendedWatcher> {
+    let signals = signals.clone();
+    let matters = |path: &PathBuf| {
+        let name = path.to_string_lossy();
+        !is_hidden(path) && (is_script(&name) || is_ron(&name) || path.extension().is_none())
+    };
+    let handle = move |event: notify::Result<notify::Event>| {
+        if event.is_ok_and(|event| event.paths.iter().any(matters)) {
+            _ = signals.send(Signal::Look);
+        }
+    };
+    let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+    let mut watcher = RecommendedWatcher::new(handle, config).ok()?;
+    for (folder, depth) in folders {
+        _ = watcher.watch(folder, *depth);
+    }
+    Some(watcher)
+}
+
+impl Watch<Files> {
+    /// Watches for any change from `known`.
+    pub fn files(setup: Setup, known: Files, wake: impl Fn() + Send + 'static) -> Self {
+        let scripts = setup.scripts.clone();
+        let folders = move |files: &Files| {
+            let level = files.level.as_ref().map(|level| &level.location);
+            let documents = [Some(&files.scenario.location), level].into_iter().flatten();
+            let documents = documents.map(|file| (file.parent(), RecursiveMode::NonRecursive));
+            let all = documents.chain([(scripts.clone(), RecursiveMode::Recursive)]);
+            all.filter_map(|(folder, depth)| Some((folder.on_disk()?.to_owned(), depth))).collect()
+        };
+        let read = move |before: &Files| Files::read(&setup, &Limits::default(), Some(before));
+        Self::start(known, read, folders, wake)
+    }
+}
+
+/// Hot reload for a game: watches a scripts folder from a thread of its own.
+///
+/// ```no_run
+/// # let mut ai = lurcher::Runtime::new(lurcher::Config::default())?;
+/// let mut watcher = lurcher::ScriptWatcher::new("scripts")?;
+/// // Each frame:
+/// if let Some(scripts) = watcher.changed() {
+///     if let Err(broken) = ai.load(&scripts) {
+///         eprintln!("{broken}");
+///     }
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct ScriptWatcher {
+    first: Option<Scripts>,
+    watch: Watch<Scripts>,
+}
+
+impl ScriptWatcher {
+    /// Reads `folder`, and starts to watch it.
+    ///
+    /// # Errors
+    /// If the folder cannot be listed.
+    pub fn new(folder: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        Self::within(folder, Limits::default())
+    }
+
+    /// As [`new`](Self::new), for a game that has raised the limits.
+    ///
+    /// # Errors
+    /// If the folder cannot be listed.
+    pub fn within(folder: impl AsRef<Path>, limits: Limits) -> Result<Self, Diagnostic> {
+        let folder = Location::disk(folder);
+        let first = folder.scripts(&limits)?;
+        let folders = vec![(folder.path().to_owned(), RecursiveMode::Recursive)];
+        let read = move |_: &Scripts| {
+            folder.scripts(&limits).unwrap_or_else(|_| Scripts::in_folder(&folder.label()))
+        };
+        let watch = Watch::start(first.clone(), read, move |_| folders.clone(), || {});
+        Ok(Self { first: Some(first), watch })
+    }
+
+    /// The whole folder: on the first call, and then once after each save. It never waits.
+    pub fn changed(&mut self) -> Option<Scripts> {
+        let first = self.first.take();
+        self.watch.take().or(first)
+    }
+}

@@ -1,0 +1,142 @@
+//! The built-in game. It drives the runtime through the same API that any game has, and its one
+//! step loop serves the window, the command line and the tests.
+
+mod cast;
+mod catches;
+mod pilot;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod top_down;
+mod tuning;
+
+use std::sync::Arc;
+
+pub(crate) use cast::Member;
+pub(crate) use catches::Catches;
+pub(crate) use pilot::Controls;
+use top_down::TopDown;
+pub(crate) use tuning::{Setting, check_scenario, check_setting};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::{BodyId, Error, Frame, Runtime, model::scenario::Scenario};
+
+pub(crate) const TICKS_PER_SECOND: f64 = 60.0;
+pub(crate) const DT: f32 = (1.0 / TICKS_PER_SECOND) as f32;
+
+/// The first tick that starts at or after `seconds`.
+fn tick_at(seconds: f64) -> u64 {
+    (seconds * TICKS_PER_SECOND - 1e-6).ceil() as u64
+}
+
+pub(crate) struct Sandbox {
+    pub runtime: Runtime,
+    scenario: Arc<Scenario>,
+    /// From the command line. They outrank the scenario's params, and its schedule outranks them.
+    settings: Vec<Setting>,
+    world: World,
+    frame: Frame,
+}
+
+/// All that changes in play, but for the minds.
+#[derive(Clone, Default)]
+struct World {
+    tick: u64,
+    members: Vec<Member>,
+    physics: TopDown,
+    catches: Catches,
+}
+
+impl Sandbox {
+    /// Starts a scenario in the runtime's level. Whatever [`check_scenario`] would flag is left
+    /// out, so that one broken script stops only its own enemies.
+    pub fn new(runtime: Runtime, scenario: Arc<Scenario>, settings: Vec<Setting>) -> Self {
+        let mut sandbox =
+            Self { runtime, scenario, settings, world: World::default(), frame: Frame::new(DT) };
+        sandbox.restart();
+        sandbox
+    }
+
+    /// Puts everything back as the scenario has it.
+    pub fn restart(&mut self) {
+        for member in std::mem::take(&mut self.world).members {
+            self.runtime.detach(member.body.id);
+        }
+        self.world.physics.set_walls(&self.runtime.level().walls);
+        self.restage(self.scenario.clone());
+        self.frame.bodies.clear();
+    }
+
+    /// Decides, and then moves. `keyboard` steers each player that has no other pilot.
+    pub fn step(&mut self, keyboard: Controls) -> Result<(), Error> {
+        self.decide(keyboard)?;
+        self.advance();
+        Ok(())
+    }
+
+    /// The first half of a step, which ends with the runtime's tick. Gives how long that took.
+    pub fn decide(&mut self, keyboard: Controls) -> Result<std::time::Duration, Error> {
+        self.follow_schedule();
+        let World { tick, members, .. } = &mut self.world;
+        members.iter_mut().for_each(|member| pilot::steer(member, *tick, keyboard));
+        self.frame.bodies.clear();
+        self.frame.bodies.extend(members.iter().map(|member| member.body.clone()));
+        let started = std::time::Instant::now();
+        self.runtime.tick(&self.frame)?;
+        Ok(started.elapsed())
+    }
+
+    /// The second half of a step.
+    pub fn advance(&mut self) {
+        let World { tick, members, physics, catches } = &mut self.world;
+        physics.step(members, self.runtime.decisions());
+        *tick += 1;
+        catches.update(members, *tick as f64 / TICKS_PER_SECOND);
+    }
+
+    pub fn scenario(&self) -> &Arc<Scenario> {
+        &self.scenario
+    }
+
+    /// What the enemies saw when they last decided.
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// How many steps it has taken.
+    pub fn ticks(&self) -> u64 {
+        self.world.tick
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.world.tick as f64 / TICKS_PER_SECOND
+    }
+
+    /// Players first, and then enemies, in the scenario's order.
+    pub fn members(&self) -> &[Member] {
+        &self.world.members
+    }
+
+    pub fn member(&self, id: BodyId) -> Option<&Member> {
+        self.world.members.iter().find(|member| member.body.id == id)
+    }
+
+    pub fn catches(&self) -> &Catches {
+        &self.world.catches
+    }
+
+    /// A hash of the bodies and the minds.
+    pub fn hash(&self) -> u64 {
+        let mut hasher = Xxh3::new();
+        for Member { body, .. } in &self.world.members {
+            hasher.update(&body.id.0.to_le_bytes());
+            for number in
+                [body.position, body.velocity, body.facing].iter().flat_map(|v| v.to_array())
+            {
+                hasher.update(&number.to_le_bytes());
+            }
+        }
+        hasher.update(&self.runtime.hash().to_le_bytes());
+        hasher.digest()
+    }
+}

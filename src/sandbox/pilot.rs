@@ -1,0 +1,31 @@
+//! What steers a player.
+
+use glam::Vec2;
+
+use super::{Member, tick_at};
+use crate::model::scenario::Pilot;
+
+/// A player's controls for one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Controls {
+    pub stick: Vec2,
+}
+
+impl Member {
+    pub fn follows_keyboard(&self) -> bool {
+        self.is_player() && matches!(self.role.actor.pilot, None | Some(Pilot::Keyboard))
+    }
+}
+
+/// Sets a player's stick for `tick`. A script sets its own player's when it has decided.
+pub(super) fn steer(member: &mut Member, tick: u64, keyboard: Controls) {
+    let controls = match &member.role.actor.pilot {
+        _ if member.follows_keyboard() => keyboard,
+        Some(Pilot::Timeline(keys)) => {
+            let past = &keys[..keys.partition_point(|key| tick_at(key.time) <= tick)];
+            past.last().map_or_else(Controls::default, |key| Controls { stick: key.stick })
+        }
+        _ => return,
+    };
+    member.body.stick = controls.stick.clamp_length_max(1.0);
+}

@@ -1,0 +1,77 @@
+//! Brings a running sandbox in line with a scenario or a level that has changed.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::{Member, Sandbox, cast, tuning};
+use crate::{BodyId, Error, Level, model::scenario::Scenario};
+
+impl Sandbox {
+    /// Changes the walls, and leaves the bodies where they are.
+    pub fn set_level(&mut self, level: Level) -> Result<(), Error> {
+        self.runtime.set_level(level)?;
+        self.world.physics.set_walls(&self.runtime.level().walls);
+        Ok(())
+    }
+
+    /// Adds and removes bodies, and applies the values that differ from the last scenario's. So a
+    /// body keeps its place and its mind, and a slider that was moved stays. It also gives a mind
+    /// to each body whose script has only now loaded.
+    ///
+    /// Says whether a starting place changed, which only a restart shows.
+    pub fn restage(&mut self, scenario: Arc<Scenario>) -> bool {
+        let last = std::mem::replace(&mut self.scenario, scenario);
+        let by_id = |member: Member| (member.body.id, member);
+        let mut live: BTreeMap<BodyId, Member> = self.world.members.drain(..).map(by_id).collect();
+        let mut needs_restart = false;
+        for mut member in cast::members(&self.scenario) {
+            let old = live.remove(&member.body.id);
+            if let Some(old) = &old {
+                let (was, now) = (&old.role.actor, &member.role.actor);
+                needs_restart |= (was.at, was.velocity) != (now.at, now.velocity);
+                member.carry_on_from(old);
+            }
+            self.tune(&mut member, old.as_ref(), &last);
+            self.world.members.push(member);
+        }
+        live.into_keys().for_each(|id| _ = self.runtime.detach(id));
+        self.world.physics.retain(&self.world.members);
+        needs_restart
+    }
+
+    fn tune(&mut self, member: &mut Member, old: Option<&Member>, last: &Scenario) {
+        let (id, tick) = (member.body.id, self.world.tick);
+        let behavior = member.role.actor.behavior();
+        let keeps_mind = self.runtime.inspect(id).map(|mind| mind.behavior()) == behavior;
+        if !keeps_mind {
+            self.runtime.detach(id);
+            // If its script is broken, that has been reported, and the body waits with no mind.
+            behavior.inspect(|behavior| _ = self.runtime.attach(id, behavior));
+        }
+        let fresh = member.clone();
+        let now = tuning::wanted(&fresh, &self.scenario, &self.settings, tick);
+        let mut before = BTreeMap::new();
+        if let Some(old) = old.filter(|_| keeps_mind) {
+            before = tuning::wanted(old, last, &self.settings, tick);
+            let is_overruled =
+                now.contains_key("mass") || old.role.actor.mass == fresh.role.actor.mass;
+            if is_overruled && before.get("mass") == now.get("mass") {
+                member.body.mass = old.body.mass;
+            }
+        }
+        for name in before.keys().filter(|name| !now.contains_key(*name)) {
+            _ = self.runtime.reset_param(id, name);
+        }
+        for (name, value) in now.iter().filter(|(name, value)| before.get(*name) != Some(value)) {
+            tuning::apply(&mut self.runtime, member, name, value);
+        }
+    }
+}
+
+impl Member {
+    fn carry_on_from(&mut self, old: &Self) {
+        self.previous = old.previous;
+        self.body.position = old.body.position;
+        self.body.velocity = old.body.velocity;
+        self.body.facing = old.body.facing;
+    }
+}

@@ -1,0 +1,157 @@
+//! Balls that roll among walls, seen from above.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::Vec2;
+use rapier2d::prelude::{
+    ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
+};
+
+use super::{DT, Member};
+use crate::{BodyId, Decisions, Intent, Wall};
+
+/// Newtons for each meter a second. Top speed is force over this, whatever the mass.
+const DRAG: f32 = 1.5;
+/// Newtons at full stick.
+const PLAYER_FORCE: f32 = 12.0;
+/// The share of its closing speed that a body keeps in a bounce.
+const BOUNCE: f32 = 0.8;
+/// Meters a second. It is rapier's own limit.
+const MAX_SPEED: f64 = 400.0;
+
+#[derive(Clone)]
+struct Ball {
+    handle: RigidBodyHandle,
+    radius: f32,
+    mass: f32,
+    /// Whether its last step was at a set velocity, which leaves no momentum.
+    was_moved: bool,
+}
+
+pub(super) struct TopDown {
+    world: PhysicsWorld,
+    balls: BTreeMap<BodyId, Ball>,
+    walls: Vec<ColliderHandle>,
+}
+
+impl Default for TopDown {
+    fn default() -> Self {
+        let world = PhysicsWorld { gravity: Vec2::ZERO, ..PhysicsWorld::new() };
+        Self { world, balls: BTreeMap::new(), walls: Vec::new() }
+    }
+}
+
+impl Clone for TopDown {
+    /// Contacts are kept. What is left out is rapier's scratch space.
+    fn clone(&self) -> Self {
+        let world = PhysicsWorld {
+            islands: self.world.islands.clone(),
+            broad_phase: self.world.broad_phase.clone(),
+            narrow_phase: self.world.narrow_phase.clone(),
+            bodies: self.world.bodies.clone(),
+            colliders: self.world.colliders.clone(),
+            ..Self::default().world
+        };
+        Self { world, balls: self.balls.clone(), walls: self.walls.clone() }
+    }
+}
+
+impl TopDown {
+    pub fn set_walls(&mut self, walls: &[Wall]) {
+        for wall in std::mem::take(&mut self.walls) {
+            self.world.remove_collider(wall);
+        }
+        for Wall { min, max } in walls {
+            let half = (max - min) / 2.0;
+            let shape = ColliderBuilder::cuboid(half.x, half.y).translation(min + half);
+            self.walls.push(self.world.insert_collider(slippery(shape), None));
+        }
+    }
+
+    /// Drops the balls of bodies that have left.
+    pub fn retain(&mut self, members: &[Member]) {
+        let present: BTreeSet<BodyId> = members.iter().map(|member| member.body.id).collect();
+        for (_, ball) in self.balls.extract_if(.., |id, _| !present.contains(id)) {
+            self.world.remove_body(ball.handle);
+        }
+    }
+
+    pub fn step(&mut self, members: &mut [Member], decisions: &Decisions) {
+        for member in members.iter_mut() {
+            let intent = act(member, decisions.intent(member.body.id));
+            let ball = ball(&mut self.world, &mut self.balls, member);
+            let was_moved = std::mem::replace(&mut ball.was_moved, intent.velocity.is_some());
+            let velocity = next_velocity(member, &intent, was_moved);
+            let body = &mut self.world.bodies[ball.handle];
+            body.set_linvel(velocity, true);
+            body.enable_ccd(velocity.length() * DT > ball.radius / 2.0);
+            let heading = intent.velocity.unwrap_or(intent.force).try_normalize();
+            member.body.facing = intent.facing.or(heading).unwrap_or(member.body.facing);
+        }
+        self.world.step();
+        for member in members {
+            let ball = &self.world.bodies[self.balls[&member.body.id].handle];
+            member.previous = member.body.position;
+            member.body.position = ball.translation();
+            member.body.velocity = ball.linvel();
+        }
+    }
+}
+
+fn slippery(shape: ColliderBuilder) -> ColliderBuilder {
+    shape.friction(0.0).restitution(BOUNCE)
+}
+
+/// A member's ball, made anew if it has none or its size or mass has changed.
+fn ball<'a>(
+    world: &mut PhysicsWorld,
+    balls: &'a mut BTreeMap<BodyId, Ball>,
+    member: &Member,
+) -> &'a mut Ball {
+    let (radius, mass) = (member.radius(), member.body.mass);
+    let make = |world: &mut PhysicsWorld| {
+        let body = RigidBodyBuilder::dynamic().translation(member.body.position);
+        let shape = slippery(ColliderBuilder::ball(radius).mass(mass));
+        let (handle, _) = world.insert(body.lock_rotations().can_sleep(false), shape);
+        Ball { handle, radius, mass, was_moved: false }
+    };
+    let ball = balls.entry(member.body.id).or_insert_with(|| make(world));
+    if (ball.radius, ball.mass) != (radius, mass) {
+        world.remove_body(ball.handle);
+        *ball = make(world);
+    }
+    ball
+}
+
+/// What is done to a body. A player has only a stick, whoever pilots it.
+fn act(member: &mut Member, intent: Option<&Intent>) -> Intent {
+    let intent = intent.cloned().unwrap_or_default();
+    if !member.is_player() {
+        return intent;
+    }
+    let actor = &member.role.actor;
+    let force = actor.force.unwrap_or(PLAYER_FORCE);
+    if actor.behavior().is_some() {
+        // Drag holds a body at the velocity whose drag equals the push.
+        let drag = f64::from(actor.drag.unwrap_or(DRAG));
+        let push = intent.force.as_dvec2() + intent.velocity.unwrap_or_default().as_dvec2() * drag;
+        let stick = push / f64::from(force.max(f32::EPSILON));
+        member.body.stick = stick.clamp_length_max(1.0).as_vec2();
+    }
+    Intent { force: member.body.stick * force, facing: intent.facing, ..Intent::default() }
+}
+
+/// In f64, where no finite force overflows. Drag is implicit, so it is stable at any mass.
+fn next_velocity(member: &Member, intent: &Intent, was_moved: bool) -> Vec2 {
+    let (dt, mass) = (f64::from(DT), f64::from(member.body.mass));
+    let gain = (intent.impulse.as_dvec2() + intent.force.as_dvec2() * dt) / mass;
+    let velocity = match intent.velocity {
+        Some(velocity) => velocity.as_dvec2() + gain,
+        None => {
+            let kept = if was_moved { Vec2::ZERO } else { member.body.velocity };
+            let drag = f64::from(member.role.actor.drag.unwrap_or(DRAG));
+            (kept.as_dvec2() + gain) / (1.0 + dt * drag / mass)
+        }
+    };
+    velocity.clamp_length_max(MAX_SPEED).as_vec2()
+}

@@ -1,0 +1,194 @@
+//! Setting params and mass by name: from a scenario, its schedule, the command line or the window.
+
+use std::{collections::BTreeMap, str::FromStr};
+
+use super::{Member, Sandbox, tick_at};
+use crate::{
+    BodyId, Error, Param, ParamKind, ParamValue, Runtime,
+    model::{
+        Flaws, did_you_mean,
+        scenario::{Entry, MIN_MASS, Scenario, Side},
+    },
+};
+
+/// The one setting that belongs to the body. A param of this name is set along with it.
+const MASS: &str = "mass";
+
+/// `[BODY.]NAME=VALUE`, from the command line.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Setting {
+    pub key: String,
+    pub value: ParamValue,
+}
+
+impl FromStr for Setting {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (key, value) = text.split_once('=').ok_or("write NAME=VALUE, such as force=20")?;
+        let value = value.trim();
+        let quoted = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let plain = value.parse::<f64>().map(Into::into).or(value.parse::<bool>().map(Into::into));
+        let value = quoted.map_or_else(|| plain.unwrap_or_else(|_| value.into()), Into::into);
+        Ok(Self { key: key.trim().to_owned(), value })
+    }
+}
+
+/// Who a key is for, and what it sets.
+fn split(key: &str) -> (Option<&str>, &str) {
+    key.rsplit_once('.').map_or((None, key), |(target, name)| (Some(target), name))
+}
+
+/// The name that `key` sets on `member`, if it is for that member. A bare `mass` spares players.
+fn name_for<'a>(key: &'a str, member: &Member) -> Option<&'a str> {
+    let (target, name) = split(key);
+    let is_meant = match target {
+        Some(target) => target == member.name() || target == member.role.name,
+        None => name != MASS || !member.is_player(),
+    };
+    is_meant.then_some(name)
+}
+
+/// The cause, and the help.
+type Refusal = (String, Option<String>);
+
+fn mass_param() -> Param {
+    let kind = ParamKind::Slider(f64::from((MIN_MASS * 1e3).round()) / 1e3..=1e6);
+    Param { name: MASS.into(), kind, default: 1.into(), help: String::new() }
+}
+
+/// Whether `value` fits every one of `entries` that takes `name`, and there is one.
+fn check_value<'a>(
+    entries: impl Iterator<Item = &'a Entry<'a>>,
+    runtime: &Runtime,
+    (name, value): (&str, &ParamValue),
+    body: &[Param],
+) -> Result<(), Refusal> {
+    let mut behaviors: Vec<&str> = entries.filter_map(|entry| entry.actor.behavior()).collect();
+    behaviors.sort_unstable();
+    behaviors.dedup();
+    let mut params: Vec<&Param> = body.iter().collect();
+    for behavior in &behaviors {
+        // A script that has not loaded is reported for that, and may well have the param.
+        let Ok(declared) = runtime.params(behavior) else { return Ok(()) };
+        params.extend(declared);
+    }
+    let mut named = params.iter().filter(|param| *param.name == *name).peekable();
+    if named.peek().is_none() {
+        let owner =
+            if behaviors.is_empty() { "any script here".into() } else { behaviors.join(" or ") };
+        let help = match name {
+            MASS => Some("`mass` is a field of the body, beside `at`".to_owned()),
+            _ => did_you_mean(name, params.iter().map(|param| &param.name)),
+        };
+        return Err((format!("`{name}` is not a parameter of {owner}"), help));
+    }
+    let refusal = named.find_map(|param| Some((param.refusal(value)?, param.suggestion(value))));
+    refusal.map_or(Ok(()), Err)
+}
+
+fn check_key(
+    entries: &[Entry],
+    runtime: &Runtime,
+    key: &str,
+    value: &ParamValue,
+) -> Result<(), Refusal> {
+    let (target, name) = split(key);
+    let is_meant = |entry: &&Entry| match target {
+        Some(target) => entry.name == target || entry.has_member(target),
+        None => name != MASS || entry.side == Side::Enemy,
+    };
+    if let Some(target) = target.filter(|_| !entries.iter().any(|entry| is_meant(&entry))) {
+        let help = did_you_mean(target, entries.iter().map(|entry| &entry.name));
+        return Err((format!("no body is named `{target}`"), help));
+    }
+    check_value(entries.iter().filter(is_meant), runtime, (name, value), &[mass_param()])
+}
+
+/// Whether a setting from the command line fits.
+pub(crate) fn check_setting(
+    scenario: &Scenario,
+    runtime: &Runtime,
+    setting: &Setting,
+) -> Result<(), Refusal> {
+    check_key(&scenario.entries(), runtime, &setting.key, &setting.value)
+}
+
+/// Where a scenario does not fit the loaded scripts. A script that is there but broken is no flaw
+/// of the scenario's.
+pub(crate) fn check_scenario(scenario: &Scenario, runtime: &Runtime) -> Flaws {
+    let mut flaws = Flaws::default();
+    let entries = scenario.entries();
+    for entry @ Entry { path, actor, side, .. } in &entries {
+        if let Some(Err(Error::UnknownBehavior { name, help })) =
+            actor.behavior().map(|behavior| runtime.params(behavior))
+        {
+            let field = if *side == Side::Player { "pilot" } else { "script" };
+            flaws.add(format_args!("{path}/{field}"), format!("there is no script `{name}`"), help);
+        }
+        for (index, (name, value)) in actor.params.0.iter().enumerate() {
+            if let Err((cause, help)) =
+                check_value([entry].into_iter(), runtime, (name, value), &[])
+            {
+                flaws.add(format_args!("{path}/params/{index}"), cause, help);
+            }
+        }
+    }
+    for (number, cue) in scenario.schedule.iter().enumerate() {
+        for (index, (key, value)) in cue.set.0.iter().enumerate() {
+            if let Err((cause, help)) = check_key(&entries, runtime, key, value) {
+                flaws.add(format_args!("schedule/{number}/set/{index}"), cause, help);
+            }
+        }
+    }
+    flaws
+}
+
+/// What a scenario and the command line have set on `member` before `tick` starts.
+pub(super) fn wanted<'a>(
+    member: &'a Member,
+    scenario: &'a Scenario,
+    settings: &'a [Setting],
+    tick: u64,
+) -> BTreeMap<&'a str, &'a ParamValue> {
+    let own = member.role.actor.params.0.iter().map(|(name, value)| (name.as_str(), value));
+    let past = scenario.schedule.iter().take_while(|cue| tick_at(cue.time) < tick);
+    let keyed = (settings.iter().map(|setting| (&setting.key, &setting.value)))
+        .chain(past.flat_map(|cue| &cue.set.0).map(|(key, value)| (key, value)));
+    own.chain(keyed.filter_map(|(key, value)| Some((name_for(key, member)?, value)))).collect()
+}
+
+/// Sets what `member` has of this name. A bare name is for whichever scripts declare it, so it is
+/// no error that this one does not.
+pub(super) fn apply(runtime: &mut Runtime, member: &mut Member, name: &str, value: &ParamValue) {
+    if let (MASS, ParamValue::Number(mass)) = (name, value)
+        && mass_param().refusal(value).is_none()
+    {
+        member.body.mass = *mass as f32;
+    }
+    if runtime.inspect(member.body.id).is_some_and(|mind| mind.param(name).is_some()) {
+        _ = runtime.set_param(member.body.id, name, value.clone());
+    }
+}
+
+impl Sandbox {
+    /// Sets one body's mass, or a param of its script.
+    pub fn set(&mut self, id: BodyId, name: &str, value: &ParamValue) {
+        if let Some(member) = self.world.members.iter_mut().find(|member| member.body.id == id) {
+            apply(&mut self.runtime, member, name, value);
+        }
+    }
+
+    pub(super) fn follow_schedule(&mut self) {
+        let (schedule, tick) = (&self.scenario.schedule, self.world.tick);
+        let ahead = &schedule[schedule.partition_point(|cue| tick_at(cue.time) < tick)..];
+        let due = ahead.iter().take_while(|cue| tick_at(cue.time) == tick);
+        for (key, value) in due.flat_map(|cue| &cue.set.0) {
+            for member in &mut self.world.members {
+                if let Some(name) = name_for(key, member) {
+                    apply(&mut self.runtime, member, name, value);
+                }
+            }
+        }
+    }
+}

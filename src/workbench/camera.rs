@@ -1,0 +1,78 @@
+//! From meters to pixels and back.
+
+use std::ops::RangeInclusive;
+
+use egui::{Pos2, Rect, Response, vec2};
+use glam::Vec2;
+
+use crate::Level;
+
+/// Pixels to the meter.
+const ZOOMS: RangeInclusive<f32> = 0.2..=400.0;
+/// Meters across the shorter side of the view, in a level with no walls.
+const OPEN_SPAN: f32 = 36.0;
+
+/// Until it is moved, it frames the whole level, or follows the player where there are no walls.
+#[derive(Default)]
+pub(super) struct Camera {
+    center: Option<Vec2>,
+    zoom: Option<f32>,
+}
+
+/// The camera in one frame.
+#[derive(Clone, Copy)]
+pub(super) struct Lens {
+    pub rect: Rect,
+    center: Vec2,
+    /// Pixels to the meter.
+    pub zoom: f32,
+}
+
+impl Lens {
+    pub fn to_screen(self, point: Vec2) -> Pos2 {
+        let offset = (point - self.center) * self.zoom;
+        self.rect.center() + vec2(offset.x, -offset.y)
+    }
+
+    pub fn to_world(self, pixel: Pos2) -> Vec2 {
+        let offset = (pixel - self.rect.center()) / self.zoom;
+        self.center + Vec2::new(offset.x, -offset.y)
+    }
+
+    pub fn area(self, min: Vec2, max: Vec2) -> Rect {
+        Rect::from_two_pos(self.to_screen(min), self.to_screen(max))
+    }
+}
+
+impl Camera {
+    /// Pans on a drag, and zooms about the pointer on a scroll or a pinch.
+    pub fn look(&mut self, view: &Response, level: &Level, player: Vec2) -> Lens {
+        let rect = view.rect;
+        let bounds = level.bounds().filter(|(min, max)| player.clamp(*min, *max) == player);
+        let (center, zoom) = match bounds {
+            Some((min, max)) => {
+                let fit = Vec2::new(rect.width(), rect.height()) / (max - min);
+                ((min + max) / 2.0, fit.min_element() * 0.96)
+            }
+            None => (player, rect.size().min_elem() / OPEN_SPAN),
+        };
+        let zoom = self.zoom.unwrap_or(zoom).clamp(*ZOOMS.start(), *ZOOMS.end());
+        let mut lens = Lens { rect, center: self.center.unwrap_or(center), zoom };
+        if view.dragged() {
+            lens.center = lens.to_world(rect.center() - view.drag_delta());
+            self.center = Some(lens.center);
+        }
+        let factor = view.ctx.input(|i| i.zoom_delta() * (i.smooth_scroll_delta().y / 300.0).exp());
+        if let Some(pointer) = view.hover_pos().filter(|_| factor != 1.0) {
+            let anchor = lens.to_world(pointer);
+            lens.zoom = (zoom * factor).clamp(*ZOOMS.start(), *ZOOMS.end());
+            self.zoom = Some(lens.zoom);
+            // A camera that follows the player goes on following.
+            if bounds.is_some() || self.center.is_some() {
+                lens.center += anchor - lens.to_world(pointer);
+                self.center = Some(lens.center);
+            }
+        }
+        lens
+    }
+}

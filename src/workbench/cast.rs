@@ -1,0 +1,74 @@
+//! The list of bodies, and the inspector of the selected one.
+
+use egui::{RichText, ScrollArea, Slider, SliderClamping, Ui};
+
+use super::{Command, Desk, arena};
+use crate::{inspector, sandbox::Member};
+
+pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
+    let sandbox = &desk.session.sandbox;
+    ui.add_space(6.0);
+    ui.strong("Bodies");
+    list(ui, desk, commands);
+    ui.separator();
+    let Some(member) = desk.selected.and_then(|id| sandbox.member(id)) else {
+        ui.weak("Click an enemy to see its mind.");
+        return;
+    };
+    let id = member.body.id;
+    ScrollArea::vertical().id_salt("mind").auto_shrink(false).show(ui, |ui| {
+        let mind = sandbox.runtime.inspect(id);
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(member.name()).heading().color(arena::color(member)));
+            ui.weak(mind.map_or("", |mind| mind.script()));
+        });
+        body(ui, member, commands);
+        match (mind, member.role.actor.behavior()) {
+            (Some(mind), _) => {
+                let edits = inspector::panel(ui, mind, sandbox.frame());
+                commands.extend(edits.into_iter().map(|edit| Command::Edit(id, edit)));
+            }
+            (None, Some(script)) => _ = ui.label(format!("It waits for `{script}` to load.")),
+            (None, None) => {}
+        }
+    });
+}
+
+fn list(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
+    const VISIBLE_ROWS: f32 = 6.5;
+    let members = desk.session.sandbox.members();
+    let row = ui.spacing().interact_size.y;
+    let area = ScrollArea::vertical().id_salt("bodies").auto_shrink([false, true]);
+    let area = area.max_height(VISIBLE_ROWS * (row + ui.spacing().item_spacing.y));
+    area.show_rows(ui, row, members.len(), |ui, rows| {
+        for member in &members[rows] {
+            let id = member.body.id;
+            ui.horizontal(|ui| {
+                let (dot, _) = ui.allocate_exact_size([10.0, row].into(), egui::Sense::hover());
+                ui.painter().circle_filled(dot.center(), 5.0, arena::color(member));
+                if ui.selectable_label(desk.selected == Some(id), member.name()).clicked() {
+                    commands.push(Command::Select(id));
+                }
+                match desk.session.sandbox.runtime.inspect(id) {
+                    Some(mind) if mind.fault().is_some() => {
+                        ui.colored_label(ui.visuals().error_fg_color, "parked");
+                    }
+                    Some(mind) => _ = ui.weak(mind.state()),
+                    None => {}
+                }
+            });
+        }
+    });
+}
+
+fn body(ui: &mut Ui, member: &Member, commands: &mut Vec<Command>) {
+    ui.horizontal(|ui| {
+        let label = ui.label("mass").on_hover_text("Kilograms. A heavier body turns more slowly.");
+        let mut mass = member.body.mass;
+        let slider = Slider::new(&mut mass, 0.1..=50.0).clamping(SliderClamping::Never);
+        if ui.add(slider.logarithmic(true).suffix(" kg")).labelled_by(label.id).changed() {
+            commands.push(Command::SetMass(member.body.id, mass));
+        }
+        ui.weak(format!("{:.1} m/s", member.body.velocity.length()));
+    });
+}

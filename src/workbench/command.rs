@@ -1,0 +1,159 @@
+//! All that a panel can ask for, and the one place that does it.
+
+use std::path::Path;
+
+use egui::{Context, ViewportCommand};
+
+use super::{Camera, Dialog, Workbench, keys};
+use crate::{
+    BodyId,
+    inspector::Edit,
+    lab::Session,
+    project::{Location, Project, Setup},
+};
+
+#[derive(Debug)]
+pub(super) enum Command {
+    TogglePause,
+    Step,
+    Restart,
+    FitView,
+    /// Look for scenarios that are new.
+    ListScenarios,
+    Play(Location),
+    Select(BodyId),
+    Edit(BodyId, Edit),
+    SetMass(BodyId, f32),
+    /// Show a file in the editor, at a line.
+    Open(Location, Option<u32>),
+    Save,
+    /// Copy the built-in files to this folder, and save there.
+    SaveInto(String),
+    ClearConsole,
+    CloseDialog,
+    SaveAndQuit,
+    Quit,
+}
+
+impl Workbench {
+    pub(super) fn apply(&mut self, context: &Context, command: Command) {
+        context.request_repaint();
+        let desk = &mut self.desk;
+        match command {
+            Command::TogglePause => desk.clock.is_paused ^= true,
+            Command::Step => {
+                desk.clock.is_paused = true;
+                desk.session.step(keys::controls(context));
+            }
+            Command::Restart => desk.session.sandbox.restart(),
+            Command::FitView => self.camera = Camera::default(),
+            Command::ListScenarios => desk.scenarios = desk.project.scenarios(),
+            Command::Play(scenario) => self.play(context, scenario),
+            Command::Select(id) => self.select(id),
+            // A refusal means that a reload took the param away, and its widget with it.
+            Command::Edit(id, edit) => _ = edit.apply(&mut desk.session.sandbox.runtime, id),
+            Command::SetMass(id, mass) => desk.session.sandbox.set(id, "mass", &mass.into()),
+            Command::Open(file, line) => self.buffers.open(file, line),
+            Command::Save => _ = self.save(self.buffers.current().cloned()),
+            Command::SaveInto(folder) => self.save_into(context, Path::new(folder.trim())),
+            Command::ClearConsole => desk.console.clear(),
+            Command::CloseDialog => self.dialog = None,
+            Command::SaveAndQuit => {
+                self.dialog = None;
+                if self.save(self.buffers.unsaved().cloned().collect::<Vec<_>>()) {
+                    self.apply(context, Command::Quit);
+                }
+            }
+            Command::Quit => {
+                self.may_close = true;
+                context.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
+
+    /// Sets up for a session that has just opened.
+    pub(super) fn begin(&mut self, context: &Context) {
+        self.watch(context);
+        self.camera = Camera::default();
+        self.desk.selected = None;
+        self.buffers.follow_disk();
+        let session = &self.desk.session;
+        self.buffers.open(session.setup().scenario.clone(), None);
+        let broken = session.blockers().into_iter().find_map(|problem| session.source_of(&problem));
+        let minded = |id: &BodyId| session.sandbox.runtime.inspect(*id).is_some();
+        if let Some(first) = session.sandbox.members().iter().map(|one| one.body.id).find(minded) {
+            self.select(first);
+        }
+        if let Some((file, line)) = broken {
+            self.buffers.open(file, line);
+        }
+    }
+
+    fn watch(&mut self, context: &Context) {
+        let context = context.clone();
+        self.desk.session.watch(move || context.request_repaint());
+        self.desk.scenarios = self.desk.project.scenarios();
+    }
+
+    fn play(&mut self, context: &Context, scenario: Location) {
+        let session = &self.desk.session;
+        let setup = Setup { scenario, scripts: session.setup().scripts.clone() };
+        match Session::open(setup, session.options_for_another_scenario()) {
+            Ok(session) => self.desk.session = session,
+            Err(problems) => return self.desk.console.add(0.0, problems, |_| None),
+        }
+        self.desk.clock.is_paused = false;
+        self.begin(context);
+    }
+
+    /// The editor follows the selection, unless it is in the middle of an edit.
+    fn select(&mut self, id: BodyId) {
+        self.desk.selected = Some(id);
+        let session = &self.desk.session;
+        let is_editing = self.buffers.unsaved().any(|file| Some(file) == self.buffers.current());
+        if let Some(mind) = session.sandbox.runtime.inspect(id).filter(|_| !is_editing) {
+            let line = mind.fault().and_then(|fault| session.source_of(fault));
+            let (file, line) = line.unwrap_or((session.setup().scripts.join(mind.script()), None));
+            self.buffers.open(file, line);
+        }
+    }
+
+    /// Says whether all were saved. A built-in file has nowhere to go, so that asks for a folder.
+    fn save(&mut self, files: impl IntoIterator<Item = Location>) -> bool {
+        let mut all_saved = true;
+        for file in files {
+            if file.on_disk().is_none() {
+                self.dialog = Some(Dialog::copy());
+                all_saved = false;
+            } else if !self.buffers.save(&file) {
+                self.buffers.open(file, None);
+                all_saved = false;
+            }
+        }
+        self.desk.session.look();
+        all_saved
+    }
+
+    fn save_into(&mut self, context: &Context, folder: &Path) {
+        let project = match Project::copy_built_in(folder) {
+            Ok(project) => project,
+            Err(error) => {
+                self.dialog.iter_mut().for_each(|dialog| dialog.refuse(error.to_string()));
+                return;
+            }
+        };
+        let moved = |file: &Location| match file {
+            Location::BuiltIn(path) => Location::disk(folder.join(path)),
+            Location::Disk(_) => file.clone(),
+        };
+        self.dialog = None;
+        self.buffers.relocate(moved);
+        if let Some(file) = self.buffers.current().cloned() {
+            self.buffers.save(&file);
+        }
+        let Setup { scenario, scripts } = self.desk.session.setup();
+        self.desk.session.relocate(Setup { scenario: moved(scenario), scripts: moved(scripts) });
+        self.desk.project = project;
+        self.watch(context);
+    }
+}

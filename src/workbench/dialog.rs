@@ -1,0 +1,67 @@
+//! Questions that need an answer before anything else.
+
+use egui::{Context, Id, Modal, Ui};
+
+use super::Command;
+
+pub(super) enum Dialog {
+    /// Where to copy the built-in files.
+    Copy { folder: String, refusal: Option<String> },
+    /// The window is closing, and these files have unsaved text.
+    Unsaved(Vec<String>),
+}
+
+impl Dialog {
+    pub fn copy() -> Self {
+        let folder = std::path::absolute("my-enemies").unwrap_or_default();
+        Self::Copy { folder: folder.to_string_lossy().into_owned(), refusal: None }
+    }
+
+    /// Says why the last answer did not work.
+    pub fn refuse(&mut self, why: String) {
+        if let Self::Copy { refusal, .. } = self {
+            *refusal = Some(why);
+        }
+    }
+
+    pub fn show(&mut self, context: &Context, commands: &mut Vec<Command>) {
+        let modal = Modal::new(Id::unique("dialog")).show(context, |ui| {
+            ui.set_width(440.0);
+            let answers = self.question(ui);
+            ui.add_space(8.0);
+            ui.horizontal(|ui| {
+                for (text, command) in answers.into_iter().chain([("Cancel", Command::CloseDialog)])
+                {
+                    commands.extend(ui.button(text).clicked().then_some(command));
+                }
+            });
+        });
+        commands.extend(modal.should_close().then_some(Command::CloseDialog));
+    }
+
+    /// Asks it, and gives the answers on offer.
+    fn question(&mut self, ui: &mut Ui) -> Vec<(&'static str, Command)> {
+        match self {
+            Self::Copy { folder, refusal } => {
+                ui.heading("Make these files yours");
+                ui.label(
+                    "This file is built in. To save it, Lurcher copies the built-in scripts and \
+                     scenarios to a folder. Start `lurcher` in that folder to open them again.",
+                );
+                ui.add_space(8.0);
+                let label = ui.label("Folder");
+                ui.add(egui::TextEdit::singleline(folder).desired_width(f32::INFINITY))
+                    .labelled_by(label.id);
+                if let Some(why) = refusal {
+                    ui.colored_label(ui.visuals().error_fg_color, format!("Not copied: {why}"));
+                }
+                vec![("Copy and save", Command::SaveInto(folder.clone()))]
+            }
+            Self::Unsaved(files) => {
+                ui.heading("Save before closing?");
+                files.iter().for_each(|file| _ = ui.monospace(file));
+                vec![("Save all", Command::SaveAndQuit), ("Discard", Command::Quit)]
+            }
+        }
+    }
+}

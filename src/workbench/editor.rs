@@ -1,0 +1,171 @@
+//! The text editor, with each error at its line.
+
+use egui::{
+    Align, Align2, Button, Color32, ComboBox, FontId, Frame, Galley, Id, Margin, Pos2, Rect,
+    RichText, ScrollArea, TextBuffer, TextEdit, Ui, pos2,
+};
+
+use super::{Buffers, Command, Desk, buffers::Buffer, highlight};
+use crate::{Diagnostic, Scripts, project::Location};
+
+const FONT: FontId = FontId::monospace(12.0);
+/// Pixels for the line numbers.
+const GUTTER: i8 = 38;
+const MAX_ERRORS_SHOWN: usize = 3;
+
+pub(super) fn show(ui: &mut Ui, desk: &Desk, buffers: &mut Buffers, commands: &mut Vec<Command>) {
+    ui.add_space(6.0);
+    let unsaved: Vec<Location> = buffers.unsaved().cloned().collect();
+    let Some((file, buffer)) = buffers.current_mut() else { return };
+    ui.horizontal(|ui| {
+        picker(ui, desk, file, &unsaved, commands);
+        let save = ui.add_enabled(buffer.is_unsaved(), Button::new("Save"));
+        commands.extend(save.on_hover_text("Ctrl+S").clicked().then_some(Command::Save));
+        ui.weak(if buffer.is_unsaved() { "unsaved" } else { "" });
+    });
+    ui.add_space(2.0);
+    notices(ui, buffer);
+    if buffer.unreadable.is_some() {
+        return;
+    }
+    let errors = errors(desk, file);
+    if !errors.is_empty() {
+        egui::Panel::bottom("errors").frame(Frame::NONE).show(ui, |ui| {
+            errors.iter().for_each(|error| explain(ui, error, buffer));
+        });
+    }
+    ScrollArea::both()
+        .id_salt(file)
+        .auto_shrink(false)
+        .show(ui, |ui| text(ui, file, buffer, &errors));
+}
+
+fn picker(
+    ui: &mut Ui,
+    desk: &Desk,
+    open: &Location,
+    unsaved: &[Location],
+    commands: &mut Vec<Command>,
+) {
+    let scripts = &desk.session.setup().scripts;
+    let name = |file: &Location| {
+        let within = file.path().strip_prefix(scripts.path()).ok().map(|path| path.as_os_str());
+        let name = within.or(file.path().file_name()).unwrap_or_default().to_string_lossy();
+        if unsaved.contains(file) { format!("{name} *") } else { name.into_owned() }
+    };
+    let label = ui.label("File");
+    let list = ComboBox::from_id_salt("file").selected_text(name(open)).width(170.0).height(600.0);
+    let shown = list.show_ui(ui, |ui| {
+        let mut files = desk.session.sources();
+        let elsewhere: Vec<_> =
+            unsaved.iter().filter(|file| !files.contains(file)).cloned().collect();
+        files.extend(elsewhere);
+        for file in files {
+            if ui.selectable_label(file == *open, name(&file)).clicked() {
+                commands.push(Command::Open(file, None));
+            }
+        }
+    });
+    shown.response.labelled_by(label.id).on_hover_text(open.label());
+}
+
+fn notices(ui: &mut Ui, buffer: &mut Buffer) {
+    let (red, amber) = (ui.visuals().error_fg_color, ui.visuals().warn_fg_color);
+    if let Some(why) = &buffer.unreadable {
+        ui.colored_label(red, format!("Not shown: {why}"));
+    }
+    if let Some(why) = &buffer.refusal {
+        ui.colored_label(red, format!("Not saved: {why}"));
+    }
+    let Some(mut theirs) = buffer.conflict() else { return };
+    ui.colored_label(amber, "Another program changed this file while you were editing it.");
+    ui.collapsing("The text on disk", |ui| {
+        let shown = TextEdit::multiline(&mut theirs).font(FONT).desired_width(f32::INFINITY);
+        ScrollArea::vertical().max_height(160.0).show(ui, |ui| ui.add(shown));
+    });
+    ui.horizontal(|ui| {
+        if ui.button("Keep mine").clicked() {
+            buffer.keep_mine();
+        }
+        if ui.button("Use the text on disk").on_hover_text("Undo brings yours back").clicked() {
+            buffer.take_theirs();
+        }
+    });
+}
+
+/// What keeps `file` from loading, and the faults in it that have enemies parked.
+fn errors<'a>(desk: &'a Desk, file: &Location) -> Vec<&'a Diagnostic> {
+    let faults = desk.session.sandbox.runtime.minds().filter_map(|(_, mind)| mind.fault());
+    let label = file.label();
+    let mut errors: Vec<&Diagnostic> = Vec::new();
+    for error in desk.session.problems().chain(faults).filter(|error| error.file == label) {
+        if errors.len() < MAX_ERRORS_SHOWN && !errors.iter().any(|known| known.is_like(error)) {
+            errors.push(error);
+        }
+    }
+    errors
+}
+
+fn explain(ui: &mut Ui, error: &Diagnostic, buffer: &mut Buffer) {
+    ui.add_space(4.0);
+    let line = error.line.map(|line| format!("Line {line}: ")).unwrap_or_default();
+    let text = RichText::new(format!("{line}{}", error.message)).color(ui.visuals().error_fg_color);
+    if ui.add(egui::Label::new(text).sense(egui::Sense::CLICK)).clicked() {
+        buffer.wanted_line = error.line;
+    }
+    if let Some(help) = &error.help {
+        ui.label(help);
+    }
+    ui.add_space(4.0);
+}
+
+fn text(ui: &mut Ui, file: &Location, buffer: &mut Buffer, errors: &[&Diagnostic]) {
+    let is_lua = Scripts::name_of(&file.label()).is_some();
+    let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
+        ui.painter().layout_job(highlight::job(text.as_str(), is_lua, &FONT))
+    };
+    let margin = Margin { left: GUTTER, right: 4, top: 4, bottom: 4 };
+    let output = TextEdit::multiline(&mut buffer.text)
+        .id(Id::unique(file))
+        .code_editor()
+        .font(FONT)
+        .frame(Frame::NONE.fill(ui.visuals().extreme_bg_color).inner_margin(margin))
+        .desired_width(f32::INFINITY)
+        .min_size(ui.available_size())
+        .layouter(&mut layouter)
+        .show(ui);
+    ui.ctx().accesskit_node_builder(Id::unique(file), |node| node.set_label("Text of the file"));
+    margins(ui, &output.galley, output.galley_pos, errors);
+    let wanted = buffer.wanted_line.take().map(|line| (line as usize).saturating_sub(1));
+    if let Some(row) = wanted.and_then(|row| output.galley.rows.get(row)) {
+        let rect = row.rect().translate(output.galley_pos.to_vec2());
+        let start = Rect::from_x_y_ranges(ui.min_rect().left()..=rect.left(), rect.y_range());
+        ui.scroll_to_rect(start, Some(Align::Center));
+    }
+}
+
+/// Numbers the lines, and marks those with errors. No line is wrapped, so a row is a line.
+fn margins(ui: &Ui, galley: &Galley, origin: Pos2, errors: &[&Diagnostic]) {
+    let (painter, red) = (ui.painter(), ui.visuals().error_fg_color);
+    for (row, line) in galley.rows.iter().zip(1..) {
+        let rect = row.rect().translate(origin.to_vec2());
+        if !ui.clip_rect().y_range().intersects(rect.y_range()) {
+            continue;
+        }
+        let error = errors.iter().find(|error| error.line == Some(line));
+        let color = if error.is_some() { red } else { Color32::from_gray(105) };
+        painter.text(pos2(origin.x - 10.0, rect.top()), Align2::RIGHT_TOP, line, FONT, color);
+        if let Some(error) = error {
+            let band = Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range());
+            painter.rect_filled(band, 0.0, red.gamma_multiply(0.18));
+            let message = error.message.lines().next().unwrap_or_default();
+            painter.text(
+                pos2(rect.right() + 16.0, rect.top()),
+                Align2::LEFT_TOP,
+                message,
+                FONT,
+                red,
+            );
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The window. Panels read the [`Desk`] and push [`Command`]s, which one place applies.
+
+mod arena;
+mod buffers;
+mod camera;
+mod cast;
+mod clock;
+mod command;
+mod console;
+mod dialog;
+mod editor;
+mod highlight;
+mod keys;
+#[cfg(test)]
+mod tests;
+mod toolbar;
+
+use buffers::Buffers;
+use camera::Camera;
+use clock::Clock;
+use command::Command;
+use console::Console;
+use dialog::Dialog;
+use egui::{CentralPanel, Context, Panel, Ui, ViewportCommand};
+
+use crate::{
+    BodyId, Diagnostic,
+    lab::{Options, Session},
+    project::{Location, Project, Setup},
+};
+
+/// This many enemies keep their marks, so that one picked during a pause has a diagram.
+const WATCHED: usize = 64;
+
+/// How the window's life ended.
+pub(crate) enum Ending {
+    Closed,
+    /// It never opened, for this reason.
+    NoDisplay(String),
+}
+
+/// Opens the window, and waits for it to close.
+pub(crate) fn open(setup: Setup, options: Options) -> Result<Ending, Vec<Diagnostic>> {
+    let project = Project::around(&setup.scenario).unwrap_or_else(|| Project::at("."));
+    let session = Session::open(setup, options)?;
+    // What is wrong in a file can be mended in the window. What is wrong in the command cannot.
+    session.check_command_line()?;
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("lurcher")
+        .with_inner_size([1440.0, 860.0])
+        .with_min_inner_size([900.0, 520.0]);
+    let native = eframe::NativeOptions { viewport, ..Default::default() };
+    let result = eframe::run_native(
+        "Lurcher",
+        native,
+        Box::new(|creation| Ok(Box::new(Workbench::new(&creation.egui_ctx, project, session)))),
+    );
+    Ok(match result {
+        Ok(()) => Ending::Closed,
+        // The library's own words hold a path in its source.
+        Err(eframe::Error::WinitEventLoop(_)) => Ending::NoDisplay("none answers".to_owned()),
+        Err(error) => Ending::NoDisplay(error.to_string()),
+    })
+}
+
+/// What is open and what is chosen: all that panels read.
+struct Desk {
+    project: Project,
+    scenarios: Vec<Location>,
+    session: Session,
+    selected: Option<BodyId>,
+    clock: Clock,
+    console: Console,
+}
+
+struct Workbench {
+    desk: Desk,
+    camera: Camera,
+    buffers: Buffers,
+    dialog: Option<Dialog>,
+    /// Whether the designer has answered for any unsaved text.
+    may_close: bool,
+}
+
+impl Workbench {
+    fn new(context: &Context, project: Project, session: Session) -> Self {
+        context.set_theme(egui::Theme::Dark);
+        let desk = Desk {
+            scenarios: Vec::new(),
+            project,
+            session,
+            selected: None,
+            clock: Clock::default(),
+            console: Console::default(),
+        };
+        let (camera, buffers) = (Camera::default(), Buffers::default());
+        let mut workbench = Self { desk, camera, buffers, dialog: None, may_close: false };
+        workbench.begin(context);
+        workbench
+    }
+
+    /// Takes in saves, and plays the ticks that are due.
+    fn update(&mut self, context: &Context) {
+        if self.desk.session.poll() {
+            self.buffers.follow_disk();
+        }
+        let Desk { session, selected, clock, console, .. } = &mut self.desk;
+        let members = session.sandbox.members().iter().take(WATCHED);
+        let watched: Vec<_> = members.map(|member| member.body.id).chain(*selected).collect();
+        session.sandbox.runtime.watch(watched);
+        let controls = keys::controls(context);
+        let now = context.input(|input| input.time);
+        clock.run_until(now, || session.step(controls));
+        console.take_in(session);
+        if !clock.is_paused {
+            context.request_repaint();
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        let context = ui.ctx().clone();
+        self.update(&context);
+        let mut commands = keys::shortcuts(&context);
+        let Self { desk, camera, buffers, dialog, .. } = self;
+        let width = ui.available_width();
+        Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, desk, &mut commands));
+        Panel::left("editor")
+            .default_size(width * 0.32)
+            .size_range(220.0..=width * 0.6)
+            .show(ui, |ui| editor::show(ui, desk, buffers, &mut commands));
+        Panel::right("inspector")
+            .default_size(300.0)
+            .size_range(290.0..=width * 0.4)
+            .show(ui, |ui| cast::show(ui, desk, &mut commands));
+        Panel::bottom("console")
+            .resizable(true)
+            .default_size(130.0)
+            .show(ui, |ui| console::show(ui, desk, &mut commands));
+        CentralPanel::no_frame().show(ui, |ui| arena::show(ui, desk, camera, &mut commands));
+        dialog.iter_mut().for_each(|dialog| dialog.show(&context, &mut commands));
+        if context.input(|input| input.viewport().close_requested())
+            && !self.may_close
+            && self.buffers.unsaved().next().is_some()
+        {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.dialog =
+                Some(Dialog::Unsaved(self.buffers.unsaved().map(Location::label).collect()));
+        }
+        commands.into_iter().for_each(|command| self.apply(&context, command));
+    }
+}
+
+impl eframe::App for Workbench {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}

@@ -1,0 +1,49 @@
+//! The scenario picker, the transport and the score.
+
+use egui::{Align, Button, ComboBox, Layout, Ui};
+
+use super::{Command, Desk};
+
+pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
+    let sandbox = &desk.session.sandbox;
+    ui.add_space(3.0);
+    ui.horizontal(|ui| {
+        picker(ui, desk, commands);
+        ui.separator();
+        let pause = if desk.clock.is_paused { "Resume" } else { "Pause" };
+        for (text, hint, command) in [
+            (pause, "P", Command::TogglePause),
+            ("Step", "N: one tick", Command::Step),
+            ("Restart", "R: everything as the scenario has it", Command::Restart),
+            ("Fit view", "F", Command::FitView),
+        ] {
+            let button = ui.add(Button::new(text).min_size([64.0, 0.0].into()));
+            commands.extend(button.on_hover_text(hint).clicked().then_some(command));
+        }
+        ui.separator();
+        ui.monospace(format!("{:6.2} s", sandbox.seconds()));
+        ui.separator();
+        ui.label(format!("Catches: {}", sandbox.catches().count));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let place = desk.session.setup().scenario.label();
+            ui.add(egui::Label::new(egui::RichText::new(place).weak()).truncate());
+        });
+    });
+    ui.add_space(1.0);
+}
+
+fn picker(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
+    let playing = &desk.session.setup().scenario;
+    let label = ui.label("Scenario");
+    let list = ComboBox::from_id_salt("scenario").selected_text(playing.stem()).height(600.0);
+    let shown = list.width(140.0).show_ui(ui, |ui| {
+        for scenario in &desk.scenarios {
+            if ui.selectable_label(scenario == playing, scenario.stem()).clicked() {
+                commands.push(Command::Play(scenario.clone()));
+            }
+        }
+    });
+    if shown.response.labelled_by(label.id).clicked() {
+        commands.push(Command::ListScenarios);
+    }
+}
