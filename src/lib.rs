@@ -1,4 +1,9 @@
-//! Game enemies scripted in hot-reloaded Lua.
+//! Game enemies scripted in hot-reloaded Lua, on fast native primitives.
+//!
+//! The game owns the world. Each tick it hands the [`Runtime`] a [`Frame`] of bodies, and gets back
+//! an [`Intent`] for each enemy, which it applies to its own physics.
+//!
+#![doc = include_str!("../docs/embedding.md")]
 // A build with some features off leaves unused what only those features call.
 #![cfg_attr(not(all(feature = "cli", feature = "workbench")), allow(dead_code, unused_imports))]
 

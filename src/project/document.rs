@@ -73,8 +73,7 @@ impl<T: Format> Document<T> {
     fn parse(&self, limits: &Limits) -> Result<T, Vec<Diagnostic>> {
         let file = self.location.label();
         let text = self.source.as_ref().map_err(|why| vec![Diagnostic::error(&file, why)])?;
-        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        let value: T = options.from_str(text).map_err(|error| {
+        let value: T = parse(text).map_err(|error| {
             // A newer file fails on some new field, and its version is the real cause.
             let mut flaws = Flaws::default();
             if let Ok(version) = Outline::new(text).find("version").0.parse() {
@@ -103,6 +102,11 @@ impl<T: Format> Document<T> {
     pub fn problems(&self) -> &[Diagnostic] {
         self.parsed.as_ref().err().map_or(&[], Vec::as_slice)
     }
+}
+
+/// RON as designers write it, with no `Some(...)`.
+pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, SpannedError> {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME).from_str(text)
 }
 
 /// Whether a RON file is a level and not a scenario: it is in a `levels` folder, or it has a field

@@ -10,6 +10,8 @@ mod watch;
 
 use std::path::Path;
 
+#[cfg(test)]
+pub(crate) use document::parse;
 pub(crate) use document::{Document, is_level};
 pub(crate) use files::{Files, Setup};
 pub(crate) use folder::Project;

@@ -64,17 +64,21 @@ impl Fault {
         let Some(text) = lua.text(-1) else {
             return (Self::new(format!("the script raised {}", describe(lua, -1))), place);
         };
-        let (text, place) = match split_place(&text, scripts) {
-            Some((text, own)) => (text, Some(own)),
-            None => (text.as_str(), place),
-        };
+        // Each `assert` that passes an error on adds its own place in front. The last is the cause.
+        let (mut text, mut place) = (text.as_str(), place);
+        while let Some((rest, own)) = split_place(text, scripts) {
+            (text, place) = (rest, Some(own));
+        }
         let fault = match text.rsplit_once(HELP) {
             Some((message, help)) => Self::new(message).help(shorten(help.to_owned())),
             None if text.contains("modify a readonly table") => {
                 Self::new("this table cannot change once its file has loaded").help(USE_MEMORY)
             }
-            None if text.contains("stack overflow") => Self::new("stack overflow")
-                .help("look for a function that calls itself without end"),
+            // Luau's handler fails when it has no stack left to run on.
+            None if text.contains("stack overflow") || text == "error in error handling" => {
+                Self::new("stack overflow")
+                    .help("look for a function that calls itself without end")
+            }
             None => Self::new(text),
         };
         (fault, place)

@@ -45,11 +45,8 @@ impl Lens {
 }
 
 impl Camera {
-    /// Pans on a drag, and zooms about the pointer on a scroll or a pinch.
-    pub fn look(&mut self, view: &Response, level: &Level, player: Vec2) -> Lens {
-        let rect = view.rect;
-        let bounds = level.bounds().filter(|(min, max)| player.clamp(*min, *max) == player);
-        let (center, zoom) = match bounds {
+    pub fn lens(&self, rect: Rect, level: &Level, player: Vec2) -> Lens {
+        let (center, zoom) = match framed(level, player) {
             Some((min, max)) => {
                 let fit = Vec2::new(rect.width(), rect.height()) / (max - min);
                 ((min + max) / 2.0, fit.min_element() * 0.96)
@@ -57,22 +54,32 @@ impl Camera {
             None => (player, rect.size().min_elem() / OPEN_SPAN),
         };
         let zoom = self.zoom.unwrap_or(zoom).clamp(*ZOOMS.start(), *ZOOMS.end());
-        let mut lens = Lens { rect, center: self.center.unwrap_or(center), zoom };
+        Lens { rect, center: self.center.unwrap_or(center), zoom }
+    }
+
+    /// Pans on a drag, and zooms about the pointer on a scroll or a pinch.
+    pub fn look(&mut self, view: &Response, level: &Level, player: Vec2) -> Lens {
+        let mut lens = self.lens(view.rect, level, player);
         if view.dragged() {
-            lens.center = lens.to_world(rect.center() - view.drag_delta());
+            lens.center = lens.to_world(view.rect.center() - view.drag_delta());
             self.center = Some(lens.center);
         }
         let factor = view.ctx.input(|i| i.zoom_delta() * (i.smooth_scroll_delta().y / 300.0).exp());
         if let Some(pointer) = view.hover_pos().filter(|_| factor != 1.0) {
             let anchor = lens.to_world(pointer);
-            lens.zoom = (zoom * factor).clamp(*ZOOMS.start(), *ZOOMS.end());
+            lens.zoom = (lens.zoom * factor).clamp(*ZOOMS.start(), *ZOOMS.end());
             self.zoom = Some(lens.zoom);
             // A camera that follows the player goes on following.
-            if bounds.is_some() || self.center.is_some() {
+            if framed(level, player).is_some() || self.center.is_some() {
                 lens.center += anchor - lens.to_world(pointer);
                 self.center = Some(lens.center);
             }
         }
         lens
     }
+}
+
+/// The box around the walls, while the player is in it.
+fn framed(level: &Level, player: Vec2) -> Option<(Vec2, Vec2)> {
+    level.bounds().filter(|(min, max)| player.clamp(*min, *max) == player)
 }

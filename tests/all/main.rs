@@ -1,1 +1,14 @@
 //! Tests of the public API and of the real program.
+#![allow(clippy::unwrap_used)]
+
+mod bad_scripts;
+mod cli;
+mod docs;
+mod files;
+mod frozen;
+mod host;
+mod memory;
+mod program;
+mod reload;
+mod runtime;
+mod watch;

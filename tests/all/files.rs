@@ -1,0 +1,93 @@
+//! Files as people save them, and as they mistype them.
+
+use crate::{host::HUNTER, program::Folder};
+
+const SCENARIO: &str = "// Jäger\n(\n  version: 1,\n  level: \"levels/a b.ron\",\n  \
+                        enemies: [(name: \"狼\", script: \"jäger\", at: (9, 1), mass: 2)],\n)\n";
+const LEVEL: &str =
+    "(\n  version: 1,\n  view: TopDown,\n  walls: [(min: (-3, -9), max: (-2, 9))],\n)\n";
+
+#[test]
+fn a_byte_order_mark_crlf_and_utf_16_change_neither_results_nor_lines() {
+    let spellings: [fn(&str) -> Vec<u8>; 4] = [
+        |text| text.into(),
+        |text| format!("\u{feff}{text}").into(),
+        |text| text.replace('\n', "\r\n").into(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ];
+    let hashes = spellings.map(|spell| {
+        let folder = Folder::new(&[]);
+        folder.write("scripts/jäger.lua", spell(HUNTER));
+        folder.write("content/a.ron", spell(SCENARIO));
+        folder.write("content/levels/a b.ron", spell(LEVEL));
+        let hash = folder.run("run --seconds 3 --json").json()["hash"].as_str().unwrap().to_owned();
+        folder.write("scripts/jäger.lua", spell(&HUNTER.replace("punches += 1", "punches +== 1")));
+        folder.write("content/levels/a b.ron", spell(&LEVEL.replace("max", "mxa")));
+        folder.run("check").expect(1, &["jäger.lua:22", "a b.ron:4:27"]);
+        hash
+    });
+    assert!(hashes.iter().all(|hash| *hash == hashes[0]));
+}
+
+#[test]
+fn bytes_that_cannot_be_decoded_ask_for_utf_8() {
+    let folder = Folder::new(&[]);
+    folder.write("scripts/a.lua", b"-- J\xe4ger\nreturn 1");
+    folder.write("content/a.ron", b"// J\xe4ger\n()");
+    let ran = folder.run("check");
+    assert_eq!((ran.code, ran.err.matches("save this as UTF-8").count()), (1, 2));
+}
+
+#[test]
+fn a_wrong_scenario_is_refused_with_its_line_and_cause() {
+    let enemy = |fields: &str| format!("enemies: [(script: \"hunter\", {fields})]");
+    for (fields, words) in [
+        ("enemys: []".to_owned(), "did you mean `enemies`?"),
+        ("version: 2".into(), "newer than this Lurcher"),
+        ("version: 2, weather: Rain".into(), "newer than this Lurcher"),
+        ("level: \"gone.ron\"".into(), "there is no level"),
+        ("view: TopDown".into(), "belongs in a level"),
+        ("player: (pilot: Keybord)".into(), "did you mean `Keyboard`?"),
+        ("player: (script: \"hunter\")".into(), "pilot: Script"),
+        ("player: (pilot: Timeline([(time: 2), (time: 1)]))".into(), "first to last"),
+        ("enemies: [(at: (0, 0))]".into(), "needs a `script`"),
+        ("enemies: [(script: \"huntr\")]".into(), "did you mean `hunter`?"),
+        ("schedule: [(time: 1, set: {\"ghost.force\": 1})]".into(), "no body is named `ghost`"),
+        (enemy("mas: 2"), "did you mean `mass`?"),
+        (enemy("mass: 0"), "`mass` must be"),
+        (enemy("mass: NaN"), "not NaN"),
+        (enemy("at: (inf, 0)"), "`at` must be"),
+        (enemy("at: (1, 2, 3)"), ""),
+        (enemy("name: \"player\""), "two bodies are named `player`"),
+        (enemy("count: 1000000"), "limit of 1,000,000 bodies"),
+        (enemy("count: 99999999999"), "limit of 1,000,000 bodies"),
+        (enemy("params: {\"forse\": 1}"), "did you mean `force`?"),
+        (enemy("params: {\"force\": NaN}"), "not NaN"),
+        (enemy("params: {\"force\": \"20\"}"), "a number from 0 to 200"),
+        (enemy("params: {\"force\": 1, \"force\": 2}"), "set twice"),
+        (enemy("params: {\"mode\": [1]}"), "text in quotes"),
+        (enemy(&format!("params: {{\"mode\": {}}}", "[".repeat(100_000))), "recursion"),
+    ] {
+        let folder = Folder::new(&[("a.ron", &format!("(\n\n  {fields},\n)"))]);
+        folder.run("run a.ron").expect(2, &["a.ron:3", words]);
+    }
+}
+
+#[test]
+fn whole_numbers_and_a_left_out_some_are_accepted() {
+    let hash = |enemy: &str| {
+        let folder = Folder::new(&[("a.ron", &format!("(enemies: [({enemy})])"))]);
+        folder.run("run a.ron --seconds 1 --json").json()["hash"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(
+        hash("script: \"hunter\", at: (9, 0), mass: 3"),
+        hash("script: Some(\"hunter\"), at: (9.0, 0.0), mass: Some(3.0)"),
+    );
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused_unread() {
+    let folder = Folder::new(&[]);
+    std::fs::File::create(folder.path("a.ron")).unwrap().set_len((64 << 20) + 1).unwrap();
+    folder.run("run a.ron").expect(2, &["limit of 64 MiB"]);
+}

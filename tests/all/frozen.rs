@@ -1,0 +1,58 @@
+//! Files written by earlier versions, which must go on opening whole. Never edit one: add another.
+
+use lurcher::{Config, Level, Scripts, Snapshot, Value, Wall};
+use serde_json::json;
+
+use crate::{
+    host::{ENEMY, Host},
+    program::Folder,
+};
+
+#[test]
+fn a_version_1_level_opens() {
+    let level = Level::read("tests/frozen/content/levels/v1.ron").unwrap();
+    assert_eq!(level.walls, [Wall::new((-9.0, -9.0), (-8.0, 9.5))]);
+}
+
+#[test]
+fn a_version_1_scenario_plays_with_its_script() {
+    let folder = Folder::new(&[]);
+    let mut command = folder.command("run --seconds 1 --trace trace.jsonl");
+    assert!(
+        command
+            .arg(std::path::absolute("tests/frozen/content/v1.ron").unwrap())
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    let trace = folder.trace();
+    let (first, last) = (&trace[0]["bodies"], &trace[59]["bodies"]);
+    assert_eq!(
+        first.as_object().unwrap().keys().collect::<Vec<_>>(),
+        ["bot", "pack.1", "pack.2", "player", "red", "two"]
+    );
+    assert_eq!(
+        (&first["player"]["velocity"], &last["player"]["stick"]),
+        (&json!([1.0, 0.0]), &json!([0.0, 1.0]))
+    );
+    assert_eq!((&first["red"]["force"], &first["red"]["mass"]), (&json!([-3.0, 0.0]), &json!(2.0)));
+    assert_eq!((&last["red"]["mass"], &last["red"]["memory"]["count"]), (&json!(4.0), &json!(60)));
+}
+
+#[test]
+fn a_version_1_snapshot_continues() {
+    let scripts = Scripts::read("tests/frozen/scripts").unwrap();
+    let script = scripts.text("v1.lua").unwrap().to_owned();
+    let play = || Host::with(scripts.clone().with("enemy", &script), Config::default().seed(1));
+    let mut original = play();
+    original.ai.set_param(ENEMY, "force", 4).unwrap();
+    original.ticks(3);
+    let snapshot: Snapshot =
+        serde_json::from_str(include_str!("../frozen/snapshot_v1.json")).unwrap();
+    let mut restored = play();
+    restored.ai.restore(&snapshot).unwrap();
+    assert_eq!(restored.slot("count"), Value::Number(3.0));
+    assert_eq!(restored.ticks(2).tick(), original.ticks(2).tick());
+    assert_eq!(restored.ai.hash(), original.ai.hash());
+}

@@ -1,0 +1,1 @@
+return { left = vec(-1, 0) }
