@@ -7,13 +7,15 @@ use std::{error::Error, time::Instant};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
+type Bench = fn() -> Outcome;
+
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
 fn main() -> Outcome {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let all: &[(&str, fn() -> Outcome)] = &[
+    let all: &[(&str, Bench)] = &[
         ("hunter", hunter::speed),
         ("memory", hunter::memory),
         ("reload", guards::reload),

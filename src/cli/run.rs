@@ -153,7 +153,7 @@ impl Tally {
     }
 
     fn time(&mut self, thinking: Duration, sandbox: &Sandbox) {
-        let enemies = sandbox.runtime.minds().len().max(1) as u64;
+        let enemies = sandbox.runtime.mind_count().max(1) as u64;
         _ = self.think_ns.record(thinking.as_nanos() as u64 / enemies);
         if self.hidden_since.take_if(|started| started.elapsed() > QUICK).is_some() {
             self.progress.set_draw_target(ProgressDrawTarget::stderr());

@@ -33,6 +33,9 @@ pub(crate) fn check(target: &Location, scripts: Option<&Location>) -> Result<Rep
         Some(path) if !path.is_dir() && Scripts::name_of(&name).is_some() => {
             checker.script(target)?
         }
+        Some(_) if Scripts::name_of(&name.to_lowercase()).is_some() => {
+            return refuse("a script's name ends in `.lua` or `.luau`, in lower case");
+        }
         Some(path) if !path.is_dir() => checker.document(target),
         _ => checker.folder(target)?,
     }

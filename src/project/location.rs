@@ -101,8 +101,9 @@ impl Location {
             _ => format!("this file cannot be read: {error}"),
         })?;
         match encoding_rs::UTF_8.decode(&bytes) {
-            (text, _, false) => Ok(text.into()),
-            (_, _, true) => Err("this file is in another encoding: save this as UTF-8".to_owned()),
+            // UTF-16 with no mark decodes, but with a NUL after each letter.
+            (text, _, false) if !text.contains('\0') => Ok(text.into()),
+            _ => Err("this file is in another encoding: save this as UTF-8".to_owned()),
         }
     }
 

@@ -5,6 +5,7 @@ mod config;
 mod console;
 mod error;
 mod migrate;
+mod minds;
 mod snapshot;
 mod tick;
 mod view;
@@ -16,6 +17,7 @@ pub use config::Config;
 use console::Console;
 pub use error::Error;
 use migrate::Migration;
+use minds::Minds;
 pub use snapshot::Snapshot;
 pub use view::{Decisions, MindView, Reload};
 
@@ -32,7 +34,7 @@ pub struct Runtime {
     config: Config,
     catalog: Catalog,
     level: Level,
-    minds: BTreeMap<BodyId, Mind>,
+    minds: Minds,
     roster: Roster,
     decisions: Decisions,
     console: Console,
@@ -51,7 +53,7 @@ impl Runtime {
             config,
             catalog: Catalog::default(),
             level: Level::default(),
-            minds: BTreeMap::new(),
+            minds: Minds::default(),
             roster: Roster::default(),
             decisions: Decisions::default(),
             console: Console::default(),
@@ -72,13 +74,13 @@ impl Runtime {
 
     /// As [`load`](Self::load), for a tool that tells what loaded as well as what did not.
     pub fn reload(&mut self, scripts: &Scripts) -> Reload {
-        let in_use = self.minds.values().map(|mind| mind.behavior).collect();
+        let in_use = self.minds.iter().map(|(_, mind)| mind.behavior).collect();
         let update = self.catalog.load(scripts, &self.config.limits, &in_use);
         update.prints.into_iter().for_each(|print| self.console.push(print));
         for (position, old) in update.replaced.iter().filter(|(at, _)| in_use.contains(at)) {
             let new = &self.catalog.programs[*position as usize];
             let mut migration = Migration::new(&old.schema.layout, &new.schema);
-            for mind in self.minds.values_mut().filter(|mind| mind.behavior == *position) {
+            for (_, mind) in self.minds.settle().filter(|(_, mind)| mind.behavior == *position) {
                 migration.apply(mind);
                 mind.fault = None;
             }
@@ -152,7 +154,7 @@ impl Runtime {
 
     /// Drops a body's mind, and says whether it had one.
     pub fn detach(&mut self, id: impl Into<BodyId>) -> bool {
-        self.minds.remove(&id.into()).is_some()
+        self.minds.remove(id.into()).is_some()
     }
 
     /// Starts a mind afresh, as for a respawn. It keeps the params that were set on it.
@@ -210,12 +212,17 @@ impl Runtime {
     /// One enemy's mind.
     pub fn inspect(&self, id: impl Into<BodyId>) -> Option<MindView<'_>> {
         let id = id.into();
-        self.minds.get(&id).map(|mind| self.view(id, mind))
+        self.minds.get(id).map(|mind| self.view(id, mind))
     }
 
     /// Every mind, in order of id.
-    pub fn minds(&self) -> impl ExactSizeIterator<Item = (BodyId, MindView<'_>)> {
-        self.minds.iter().map(|(id, mind)| (*id, self.view(*id, mind)))
+    pub fn minds(&self) -> impl Iterator<Item = (BodyId, MindView<'_>)> {
+        self.minds.iter().map(|(id, mind)| (id, self.view(id, mind)))
+    }
+
+    /// How many minds there are.
+    pub fn mind_count(&self) -> usize {
+        self.minds.len()
     }
 
     fn view<'a>(&'a self, id: BodyId, mind: &'a Mind) -> MindView<'a> {
@@ -233,7 +240,7 @@ impl Runtime {
     }
 
     fn mind_mut(&mut self, id: BodyId) -> Result<(&mut Mind, &Schema), Error> {
-        let mind = self.minds.get_mut(&id).ok_or(Error::NotAttached(id))?;
+        let mind = self.minds.get_mut(id).ok_or(Error::NotAttached(id))?;
         let schema = &self.catalog.programs[mind.behavior as usize].schema;
         Ok((mind, schema))
     }

@@ -1,11 +1,11 @@
 //! Saving and restoring every mind.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Error, Runtime, migrate::Migration};
+use super::{Error, Runtime, migrate::Migration, minds::Minds};
 use crate::model::{BodyId, Layout, Limits, Mind};
 
 const VERSION: u32 = 1;
@@ -26,12 +26,12 @@ impl Runtime {
     pub fn snapshot(&self) -> Snapshot {
         let mut layouts = Vec::new();
         let mut positions = vec![None; self.catalog.programs.len()];
-        let save = |(id, mind): (&BodyId, &Mind)| {
+        let save = |(id, mind): (BodyId, &Mind)| {
             let behavior = *positions[mind.behavior as usize].get_or_insert_with(|| {
                 layouts.push(self.schema(mind).layout.clone());
                 layouts.len() as u32 - 1
             });
-            (*id, Mind { behavior, ..mind.clone() })
+            (id, Mind { behavior, ..mind.clone() })
         };
         let minds = self.minds.iter().map(save).collect();
         Snapshot { version: VERSION, seed: self.config.seed, layouts, minds }
@@ -54,7 +54,7 @@ impl Runtime {
                 (*layout != schema.layout).then(|| Migration::new(layout, schema)),
             ));
         }
-        let mut minds = BTreeMap::new();
+        let mut minds = Minds::default();
         for (id, saved) in &snapshot.minds {
             let (behavior, migration) = &mut moves[saved.behavior as usize];
             let mut mind = Mind { behavior: *behavior, ..saved.clone() };
@@ -79,7 +79,7 @@ impl Runtime {
     pub fn hash(&self) -> u64 {
         let mut hasher = Xxh3::new();
         let mut write = |bytes: &[u8]| hasher.update(bytes);
-        for (id, mind) in &self.minds {
+        for (id, mind) in self.minds.iter() {
             write(&id.0.to_le_bytes());
             mind.digest(&self.schema(mind).layout, &mut write);
         }

@@ -27,7 +27,7 @@ impl Runtime {
         let report = &mut |diagnostic| console.push(diagnostic);
         let mut tick = Tick { scene, dt: frame.dt, limits: &config.limits, report };
         let mut bodies = scene.ids().peekable();
-        for (&id, mind) in minds {
+        for (id, mind) in minds.settle() {
             while bodies.next_if(|(body, _)| *body < id).is_some() {}
             let Some((_, me)) = bodies.next_if(|(body, _)| *body == id) else { continue };
             if mind.fault.is_some() {

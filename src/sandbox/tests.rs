@@ -180,7 +180,7 @@ fn a_changed_scenario_applies_only_what_changed() {
         ["force", "lead", "punch"].map(|name| sandbox.param("hunter", name)),
         [99, 2, 12].map(ParamValue::from)
     );
-    assert_eq!(sandbox.runtime.minds().len(), 2);
+    assert_eq!(sandbox.runtime.mind_count(), 2);
     assert!(sandbox.run(1).member(BodyId::from_name("old")).is_none());
 }
 

@@ -33,7 +33,7 @@ pub(super) fn behavior(lua: &mut Lua, host: &mut Host) -> Outcome {
     lua.unshelve(Shelf::BehaviorMark);
     lua.set_metatable(1);
     lua.set_top(1);
-    Ok(Reply::Return(1))
+    Ok(Reply::values(1))
 }
 
 pub(super) fn is_behavior(lua: &mut Lua, at: i32) -> bool {

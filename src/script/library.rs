@@ -114,7 +114,7 @@ pub(super) fn install(lua: &mut Lua) {
     for (index, (library, name, _)) in METERED.iter().enumerate() {
         wrap(lua, library, name, index, |lua, _| {
             let (_, _, cost) = METERED[lua.loose_number(Lua::captured(2)) as usize];
-            charge(lua, cost(lua) as usize).map(|()| Reply::Forward)
+            charge(lua, cost(lua) as usize).map(|()| Reply::FORWARD)
         });
     }
     wrap(lua, "", c"pcall", 0, |lua, host| protected(lua, host, false));
@@ -125,21 +125,21 @@ pub(super) fn install(lua: &mut Lua) {
             return Err(weak_table());
         }
         lua.set_top(top);
-        Ok(Reply::Forward)
+        Ok(Reply::FORWARD)
     });
     wrap(lua, "", c"tostring", 0, |lua, host| {
         lua.set_top(1);
-        Ok(if to_text(lua, host, 1)? { Reply::Return(1) } else { Reply::Rethrow })
+        Ok(if to_text(lua, host, 1)? { Reply::values(1) } else { Reply::RETHROW })
     });
     wrap(lua, "string", c"format", 0, |lua, host| {
         charge(lua, bytes(lua) as usize + lua.top() as usize)?;
         for at in 2..=lua.top() {
             let is_plain = matches!(lua.kind(at), Kind::Nil | Kind::Number | Kind::Text);
             if !is_plain && !to_text(lua, host, at)? {
-                return Ok(Reply::Rethrow);
+                return Ok(Reply::RETHROW);
             }
         }
-        Ok(Reply::Forward)
+        Ok(Reply::FORWARD)
     });
     lua.set_top(top);
 }
@@ -220,7 +220,7 @@ where
 fn unknown_name(lua: &mut Lua, _: &mut Host) -> Outcome {
     let name = lua.text(2).unwrap_or_else(|| describe(lua, 2));
     if removed(&name).is_some() {
-        return Ok(Reply::Return(0));
+        return Ok(Reply::values(0));
     }
     let library = lua.text(Lua::captured(1)).unwrap_or_default();
     let fault = match (&*library, &*name) {
@@ -238,7 +238,7 @@ fn unknown_name(lua: &mut Lua, _: &mut Host) -> Outcome {
 fn protected(lua: &mut Lua, host: &mut Host, has_handler: bool) -> Outcome {
     let first = if has_handler { 3 } else { 1 };
     if lua.top() < 1 || (has_handler && lua.kind(2) != Kind::Function) {
-        return Ok(Reply::Forward);
+        return Ok(Reply::FORWARD);
     }
     if has_handler {
         lua.push_copy(1);
@@ -247,20 +247,20 @@ fn protected(lua: &mut Lua, host: &mut Host, has_handler: bool) -> Outcome {
     let fine = lua.call(host, lua.top() - first, None);
     if !fine {
         if !lua.meter().charge(CAUGHT_ERROR_STEPS) {
-            return Ok(Reply::Rethrow);
+            return Ok(Reply::RETHROW);
         }
         lua.take_error_place();
         if has_handler {
             lua.push_copy(2);
             lua.insert(first);
             if !lua.call(host, 1, Some(1)) {
-                return Ok(Reply::Rethrow);
+                return Ok(Reply::RETHROW);
             }
         }
     }
     lua.push_bool(fine);
     lua.insert(first);
-    Ok(Reply::Return(lua.top() - first + 1))
+    Ok(Reply::values(lua.top() - first + 1))
 }
 
 /// Turns the value at `at` into text that holds no address, and so is the same in every run. Gives

@@ -219,5 +219,5 @@ pub(super) fn require(lua: &mut Lua, host: &mut Host) -> Outcome {
         lua.push_copy(-1);
         lua.set_field(modules, &path);
     }
-    Ok(Reply::Return(1))
+    Ok(Reply::values(1))
 }

@@ -128,7 +128,7 @@ fn get(lua: &mut Lua, host: &mut Host) -> Outcome {
         Some(Change::Open(_)) => {
             lua.item(lua.unshelve(Shelf::OpenTables), slot + 1);
             turn.changes.put(slot, Change::Open(lua.place()));
-            return Ok(Reply::Return(1));
+            return Ok(Reply::values(1));
         }
         None => &turn.mind.memory[slot],
     };
@@ -138,7 +138,7 @@ fn get(lua: &mut Lua, host: &mut Host) -> Outcome {
         keep_open(lua, 3, slot, turn.changes);
         lua.set_top(3);
     }
-    Ok(Reply::Return(1))
+    Ok(Reply::values(1))
 }
 
 fn set(lua: &mut Lua, host: &mut Host) -> Outcome {
@@ -148,7 +148,7 @@ fn set(lua: &mut Lua, host: &mut Host) -> Outcome {
     // A file-level table is copied at once, so that the script can go on to change the copy.
     if lua.kind(3) == Kind::Table && !lua.is_frozen(3) {
         keep_open(lua, 3, slot, turn.changes);
-        return Ok(Reply::Return(0));
+        return Ok(Reply::values(0));
     }
     let value = read(lua, 3, Some(turn.scene), &turn.schema.layout.slots[slot].0, limits)?;
     if value.size() > 1 {
@@ -156,7 +156,7 @@ fn set(lua: &mut Lua, host: &mut Host) -> Outcome {
         turn.changes.grown_at = lua.place();
     }
     turn.changes.put(slot, Change::Set(value));
-    Ok(Reply::Return(0))
+    Ok(Reply::values(0))
 }
 
 fn keep_open(lua: &mut Lua, table: i32, slot: usize, changes: &mut Changes) {

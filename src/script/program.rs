@@ -150,12 +150,19 @@ impl Program {
         let ration = if self.overruns[state] < OVERRUNS_ALLOWED { 1 } else { RATION };
         let result = self.call(tick, me, mind, marks, budget(tick.limits, ration));
         self.vm.lua().set_top(self.memory + self.overruns.len() as i32);
+        if !self.prints.is_empty() {
+            self.report_prints(tick, me);
+        }
+        result.map_err(|refusal| self.diagnose(refusal, state, ration, tick.limits))
+    }
+
+    #[cold]
+    fn report_prints(&mut self, tick: &mut Tick, me: Handle) {
         for print in self.prints.drain(..) {
             let mut line = print_line(&self.scripts, &self.path, print);
             line.enemy = Some(tick.scene.body(me).id);
             (tick.report)(line);
         }
-        result.map_err(|refusal| self.diagnose(refusal, state, ration, tick.limits))
     }
 
     #[inline]

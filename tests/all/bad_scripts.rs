@@ -36,7 +36,7 @@ const FAULTS: &[(&str, &str)] = &[
         "local function f() return tostring(setmetatable({}, { __tostring = f })) end f()",
         "stack overflow",
     ),
-    ("local function f() assert(pcall(f)) end f()", "stack overflow"),
+    ("local function f() error(select(2, pcall(f)), 0) end f()", "stack overflow"),
     ("local s = 'x' while true do s ..= s end", BYTES),
     ("local s = string.rep('x', 1e9)", BYTES),
     ("local t = table.create(6e7)", BYTES),

@@ -58,7 +58,7 @@ fn a_wrong_scenario_is_refused_with_its_line_and_cause() {
         (enemy("mass: NaN"), "not NaN"),
         (enemy("at: (inf, 0)"), "`at` must be"),
         (enemy("at: (1, 2, 3)"), ""),
-        (enemy("name: \"player\""), "two bodies are named `player`"),
+        (enemy("name: \"a\"), (script: \"hunter\", name: \"a\""), "two bodies are named `a`"),
         (enemy("count: 1000000"), "limit of 1,000,000 bodies"),
         (enemy("count: 99999999999"), "limit of 1,000,000 bodies"),
         (enemy("params: {\"forse\": 1}"), "did you mean `force`?"),

@@ -106,7 +106,7 @@ impl<'a> Arguments<'a> {
         Self { lua, scene, function, at: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next<T: Argument<'a>>(&mut self, name: &str) -> Result<T, Fault> {
         self.at += 1;
         T::read(self.lua, self.scene, self.at)
@@ -122,11 +122,13 @@ impl<'a> Arguments<'a> {
 
     #[inline]
     pub fn finish(&self) -> Result<(), Fault> {
-        if self.lua.top() <= self.at {
-            return Ok(());
-        }
+        if self.lua.top() <= self.at { Ok(()) } else { Err(self.surplus()) }
+    }
+
+    #[cold]
+    fn surplus(&self) -> Fault {
         let (function, extra) = (self.function, describe(self.lua, self.at + 1));
-        Err(Fault::new(format!("`{function}` was given an argument too many: {extra}")))
+        Fault::new(format!("`{function}` was given an argument too many: {extra}"))
     }
 }
 
@@ -140,10 +142,12 @@ pub(super) trait Answer {
 
 #[inline]
 pub(super) fn finite(vector: Vec2, function: &str) -> Result<Vec2, Fault> {
-    if vector.is_finite() {
-        return Ok(vector);
-    }
-    Err(Fault::new(format!("the result of `{function}` is too large to be a number")))
+    if vector.is_finite() { Ok(vector) } else { Err(too_large(function)) }
+}
+
+#[cold]
+fn too_large(function: &str) -> Fault {
+    Fault::new(format!("the result of `{function}` is too large to be a number"))
 }
 
 macro_rules! answer {
@@ -155,7 +159,7 @@ macro_rules! answer {
             fn push(self, $lua: &mut Lua, $function: &str) -> Outcome {
                 let $value = self;
                 $push;
-                Ok(Reply::Return(1))
+                Ok(Reply::values(1))
             }
         }
     };
@@ -190,7 +194,7 @@ impl Answer for () {
 
     #[inline]
     fn push(self, _: &mut Lua, _: &str) -> Outcome {
-        Ok(Reply::Return(0))
+        Ok(Reply::values(0))
     }
 }
 

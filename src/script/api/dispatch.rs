@@ -44,7 +44,7 @@ fn captured_entry(lua: &Lua) -> &'static Entry {
 }
 
 /// The member that `atom` names, if the first argument has it.
-#[inline]
+#[inline(always)]
 fn member(lua: &Lua, host: &mut Host, atom: i32) -> Option<&'static Entry> {
     let entry = *ENTRIES.get(usize::try_from(atom).ok()?)?;
     let fits = match entry.owner {
@@ -89,7 +89,7 @@ fn index(lua: &mut Lua, host: &mut Host) -> Outcome {
         Some(_) => {
             lua.push_number(atom.into());
             lua.push_native(c"method", 1, call_with_a_dot);
-            Ok(Reply::Return(1))
+            Ok(Reply::values(1))
         }
         None => Err(no_such_member(lua, &lua.text(2).unwrap_or_else(|| describe(lua, 2)))),
     }

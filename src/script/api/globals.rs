@@ -150,14 +150,14 @@ fn print(lua: &mut Lua, host: &mut Host) -> Outcome {
     let mut line = Vec::new();
     for at in 1..=lua.top() {
         if !to_text(lua, host, at)? {
-            return Ok(Reply::Rethrow);
+            return Ok(Reply::RETHROW);
         }
         let text = lua.bytes(at).unwrap_or_default();
         let gap = (at > 1).then_some(&b' ');
         line.extend(gap.into_iter().chain(text).take(MAX_BYTES - line.len()));
     }
     host.prints.push((lua.place(), shorten(String::from_utf8_lossy(&line).into_owned())));
-    Ok(Reply::Return(0))
+    Ok(Reply::values(0))
 }
 
 fn random(lua: &mut Lua, host: &mut Host) -> Outcome {

@@ -12,14 +12,21 @@ use mlua::ffi;
 use super::{Kind, Lua, Shelf, meter};
 use crate::script::{fault::Fault, host::Host};
 
-/// How a native ends.
-pub(in crate::script) enum Reply {
-    /// With this many results on the stack.
-    Return(i32),
+/// How a native ends. As one word and not an enum, an [`Outcome`] comes back in registers.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::script) struct Reply(isize);
+
+impl Reply {
     /// By handing its arguments to the library function that it captured first.
-    Forward,
+    pub const FORWARD: Self = Self(-1);
     /// By raising again the error on top of the stack.
-    Rethrow,
+    pub const RETHROW: Self = Self(-2);
+
+    /// With this many results on the stack.
+    #[inline]
+    pub fn values(count: i32) -> Self {
+        Self(count as isize)
+    }
 }
 
 pub(in crate::script) type Outcome = Result<Reply, Fault>;
@@ -166,9 +173,9 @@ where
         };
         lua.meter().guarded.set(true);
         match reply {
-            Reply::Return(results) => results,
-            Reply::Forward => ffi::lua_tocfunction(state, Lua::captured(1)).map_or(0, |f| f(state)),
-            Reply::Rethrow => ffi::lua_error(state),
+            Reply::FORWARD => ffi::lua_tocfunction(state, Lua::captured(1)).map_or(0, |f| f(state)),
+            Reply::RETHROW => ffi::lua_error(state),
+            Reply(results) => results as c_int,
         }
     }
 }
@@ -176,5 +183,5 @@ where
 #[cold]
 fn raise(lua: &Lua, fault: Fault) -> Reply {
     lua.push_text(&fault.to_text());
-    Reply::Rethrow
+    Reply::RETHROW
 }
