@@ -48,7 +48,7 @@ fn captured_entry(lua: &Lua) -> &'static Entry {
 fn member(lua: &Lua, host: &mut Host, atom: i32) -> Option<&'static Entry> {
     let entry = *ENTRIES.get(usize::try_from(atom).ok()?)?;
     let fits = match entry.owner {
-        Owner::Vector => lua.kind(1) == Kind::Vector,
+        Owner::Vector => lua.vector(1).is_some(),
         Owner::Me => lua.token(1, Tag::Body) == Some(host.turn("").ok()?.me.0),
         _ => lua.token(1, Tag::Body).is_some(),
     };

@@ -7,6 +7,7 @@
 
 mod call;
 mod meter;
+mod slot;
 mod stack;
 
 use std::{ffi::c_void, ptr::NonNull};
@@ -58,8 +59,10 @@ impl Vm {
             }
             ffi::lua_setlightuserdataname(state, Tag::Body as i32, c"Body".as_ptr());
             ffi::lua_setlightuserdataname(state, Tag::Param as i32, c"Param".as_ptr());
+            let mut lua = Lua::from_raw(state);
+            assert!(lua.has_known_layout(), "Lurcher does not know this version of Luau");
             ffi::lua_pushcfunction(state, call::note_place);
-            Lua::from_raw(state)
+            lua
         };
         lua.push_copy(1);
         lua.shelve(Shelf::Handler);

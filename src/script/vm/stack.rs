@@ -84,11 +84,6 @@ impl Lua {
     }
 
     #[inline]
-    pub fn top(&self) -> i32 {
-        raw!(self.lua_gettop())
-    }
-
-    #[inline]
     pub fn set_top(&mut self, top: i32) {
         assert!(top >= 0);
         raw!(self.lua_settop(top));
@@ -130,21 +125,9 @@ impl Lua {
         raw!(self.lua_toboolean(at)) != 0
     }
 
-    #[inline]
-    pub fn number(&self, at: i32) -> Option<f64> {
-        (self.kind(at) == Kind::Number).then(|| raw!(self.lua_tonumber(at)))
-    }
-
     /// A number, or a string that spells one, as Luau's library takes it.
     pub fn loose_number(&self, at: i32) -> f64 {
         raw!(self.lua_tonumber(at))
-    }
-
-    #[inline]
-    pub fn vector(&self, at: i32) -> Option<Vec2> {
-        let parts = raw!(self.lua_tovector(at));
-        // SAFETY: a vector has at least three parts.
-        (!parts.is_null()).then(|| unsafe { Vec2::new(*parts, *parts.add(1)) })
     }
 
     #[inline]
@@ -180,11 +163,6 @@ impl Lua {
         // SAFETY: the name is a constant of the calling function.
         let name = (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) });
         name.unwrap_or_default().to_string_lossy().into_owned()
-    }
-
-    #[inline]
-    pub fn token(&self, at: i32, tag: Tag) -> Option<u32> {
-        (raw!(self.lua_tolightuserdatatagged(at, tag as i32)).addr() as u32).checked_sub(1)
     }
 
     /// The length of a string or a list.
