@@ -38,7 +38,10 @@ fn nanoseconds_per_enemy() -> Outcome<f64> {
 
 /// The number that a GDScript prints last.
 fn godot(script: &Path) -> Outcome<f64> {
-    let output = Command::new("godot3-server").arg("-s").arg(script).output()?;
+    // It leaves logs where it runs.
+    let folder = tempfile::tempdir()?;
+    let output =
+        Command::new("godot3-server").arg("-s").arg(script).current_dir(&folder).output()?;
     let printed = String::from_utf8(output.stdout)?;
     Ok(printed
         .lines()

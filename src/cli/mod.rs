@@ -14,7 +14,7 @@ use clap::{Args, Parser, Subcommand};
 use output::{Failure, Output, Verdict};
 
 use crate::{
-    Diagnostic,
+    Diagnostic, Scripts,
     lab::Options,
     model::did_you_mean,
     project::{Location, Project, Setup},
@@ -72,6 +72,15 @@ impl Play {
                     "this folder has no scenario in `content`",
                 )
             })?,
+            Some(path) if Scripts::name_of(&path.to_string_lossy()).is_some() => {
+                let problem =
+                    Diagnostic::error(&path.to_string_lossy(), "this is a script, not a scenario");
+                let name = Location::disk(path).stem();
+                let help = format!(
+                    "name it in a .ron file: `(enemies: [(script: \"{name}\", at: (9, 0))])`"
+                );
+                return Err(problem.with_help(help).into());
+            }
             Some(path) if path.exists() => Location::disk(path),
             Some(name) => find_scenario(&project, name)?,
         };

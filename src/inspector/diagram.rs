@@ -40,14 +40,13 @@ impl Pen<'_> {
     fn mark(&self, enemy: Vec2, mark: &Mark) {
         match *mark {
             Mark::Prediction { position, velocity_point, intended_point } => {
-                self.leg(position, velocity_point, SKY, "velocity point", Align2::LEFT_TOP);
-                self.leg(
-                    velocity_point,
-                    intended_point,
-                    GREEN,
-                    "intended point",
-                    Align2::LEFT_BOTTOM,
-                );
+                // The two names lean away from each other.
+                let mut anchors = [Align2::LEFT_TOP, Align2::LEFT_BOTTOM];
+                if intended_point.y < velocity_point.y {
+                    anchors.reverse();
+                }
+                self.leg(position, velocity_point, SKY, "velocity point", anchors[0]);
+                self.leg(velocity_point, intended_point, GREEN, "intended point", anchors[1]);
             }
             Mark::Blend { player, ahead, cap } => {
                 self.circle(enemy, cap, YELLOW.gamma_multiply(0.6), "blend cap");

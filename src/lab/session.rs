@@ -42,23 +42,18 @@ impl Session {
             // They stay in `problems`.
             _ = runtime.load(scripts);
         }
-        runtime.set_level(level_of(&files).unwrap_or_default()).map_err(refuse)?;
-        let scenario = files.scenario.parsed.clone().unwrap_or_default();
-        let sandbox = Sandbox::new(runtime, scenario, options.settings.clone());
-        let has_loaded = files.scenario.parsed.is_ok();
-        let (problems, log) = (Vec::new(), Vec::new());
         let mut session = Self {
-            sandbox,
+            sandbox: Sandbox::new(runtime),
             setup,
             options,
             files,
-            problems,
-            has_loaded,
+            problems: Vec::new(),
+            has_loaded: false,
             watch: None,
-            log,
+            log: Vec::new(),
             reloads: 0,
         };
-        session.problems = [session.scenario_problems(), session.files.level_problems()].concat();
+        session.start();
         Ok(session)
     }
 
@@ -93,9 +88,24 @@ impl Session {
         if refusals.is_empty() || !self.has_loaded { Ok(()) } else { Err(refusals) }
     }
 
-    /// Its options without the settings, which name bodies and params of this scenario.
-    pub fn options_for_another_scenario(&self) -> Options {
-        Options { settings: Vec::new(), ..self.options.clone() }
+    /// Starts another scenario. Scripts keep their last good code. The settings are dropped, since
+    /// they name this one's bodies, and so is the watch.
+    pub fn switch_to(&mut self, scenario: Location) {
+        self.look();
+        (self.setup.scenario, self.watch) = (scenario, None);
+        self.options.settings.clear();
+        let scripts = self.files.scripts.clone();
+        self.files = Files { scripts, ..Files::read(&self.setup, &Limits::default(), None) };
+        self.start();
+    }
+
+    fn start(&mut self) {
+        // A level that has been read has no flaws, so the runtime takes it.
+        _ = self.sandbox.set_level(level_of(&self.files).unwrap_or_default());
+        let scenario = self.files.scenario.parsed.clone();
+        self.has_loaded = scenario.is_ok();
+        self.sandbox.start(scenario.unwrap_or_default(), self.options.settings.clone());
+        self.problems = [self.scenario_problems(), self.files.level_problems()].concat();
     }
 
     /// Every file that it reads: the scripts, the scenario and the level.
@@ -127,16 +137,13 @@ impl Session {
 
     /// Takes in any save since the last call, and says whether there was one.
     pub fn poll(&mut self) -> bool {
-        // The watcher's reading may be older than one that `look` has since made.
-        self.watch.as_ref().and_then(Watch::take).is_some_and(|seen| {
-            seen != self.files
-                && self.reload(Files::read(&self.setup, &Limits::default(), Some(&seen)))
-        })
+        self.watch.as_ref().and_then(Watch::take).is_some_and(|files| self.reload(files))
     }
 
     /// Reads the files now.
     pub fn look(&mut self) {
         self.reload(Files::read(&self.setup, &Limits::default(), Some(&self.files)));
+        self.watch.iter().for_each(|watch| watch.compare_with(self.files.clone()));
     }
 
     /// Carries on with files that are somewhere else. They are not watched until that is asked for.

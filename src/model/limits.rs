@@ -20,7 +20,7 @@ pub struct Limits {
     pub call_steps: u32,
     /// Bytes allocated in one call: 16 MiB.
     pub call_bytes: usize,
-    /// Milliseconds in one call: 1,000. A backstop for single steps that are very slow, such as
+    /// Milliseconds in one call: 250. A backstop for single steps that are very slow, such as
     /// comparing strings of megabytes, and the only limit that depends on the machine.
     pub call_millis: u32,
     /// Bytes in one behavior's Lua heap: 256 MiB.
@@ -37,7 +37,7 @@ impl Default for Limits {
             memory_depth: 16,
             call_steps: 200_000,
             call_bytes: 16 * MIB,
-            call_millis: 1_000,
+            call_millis: 250,
             heap_bytes: 256 * MIB,
         }
     }

@@ -84,6 +84,24 @@ impl Value {
         }
     }
 
+    /// As `Display` has it, but with the contents of tables and the names of bodies.
+    pub(crate) fn spelled_out(&self, name: &dyn Fn(BodyId) -> String) -> String {
+        let entry = |table: &Table, (key, value): (&Self, &Self)| match key {
+            _ if table.is_list() => value.spelled_out(name),
+            Self::Text(key) => format!("{key} = {}", value.spelled_out(name)),
+            _ => format!("[{}] = {}", key.spelled_out(name), value.spelled_out(name)),
+        };
+        match self {
+            Self::Body(id) => name(*id),
+            Self::Table(table) => {
+                let entries: Vec<_> = table.iter().take(100).map(|one| entry(table, one)).collect();
+                let rest = if entries.len() < table.0.len() { ", …" } else { "" };
+                format!("{{{}{rest}}}", entries.join(", "))
+            }
+            _ => self.to_string(),
+        }
+    }
+
     /// How many values it counts as against the limit on memory.
     pub(crate) fn size(&self) -> usize {
         match self {

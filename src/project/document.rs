@@ -147,8 +147,25 @@ fn refusal(file: &str, text: &str, SpannedError { code, span }: SpannedError) ->
         }
         _ => at = span.end,
     }
+    let help =
+        help.or_else(|| syntax_help(&code, text.lines().nth(at.line - 1)?).map(str::to_owned));
     let line = at.line.clamp(1, text.lines().count().max(1));
     Diagnostic::error(file, message).with_help(help).at(text, line as u32, Some(at.col as u32))
+}
+
+fn syntax_help(error: &ron::Error, line: &str) -> Option<&'static str> {
+    use ron::Error as Is;
+    Some(match error {
+        _ if line.trim_start().starts_with("--") || line.trim_start().starts_with('#') => {
+            "a comment starts with `//`"
+        }
+        Is::ExpectedString => "put text in double quotes",
+        Is::ExpectedFloat => "write a plain number, and a point as `(1, 2)`",
+        Is::ExpectedComma | Is::ExpectedStructLikeEnd | Is::ExpectedArrayEnd | Is::Eof => {
+            "look just before this for a missing comma, or a bracket that is not closed"
+        }
+        _ => return None,
+    })
 }
 
 /// What the manual calls a Rust type.

@@ -73,11 +73,14 @@ impl Project {
         Some(self.default_scenario()).filter(|scenario| scenario.on_disk().is_some())
     }
 
-    /// Pairs a scenario with its scripts. A built-in one runs this project's, if it has any.
+    /// Pairs a scenario with its scripts. Where the built-in scenarios stand in for a project's own,
+    /// they run its scripts.
     pub fn setup(&self, scenario: Location) -> Setup {
         let own = self.root.join("scripts");
         match scenario {
-            Location::BuiltIn(_) if own.on_disk().is_some_and(Path::is_dir) => {
+            Location::BuiltIn(_)
+                if own.on_disk().is_some_and(Path::is_dir) && self.own_scenario().is_none() =>
+            {
                 Setup { scenario, scripts: own }
             }
             _ => Setup::beside(scenario),
@@ -89,7 +92,11 @@ impl Project {
         let files = built_in_files();
         if let Some((path, _)) = files.iter().find(|(path, _)| folder.join(path).exists()) {
             let taken = folder.join(path);
-            return Err(io::Error::other(format!("{} is already there", taken.display())));
+            return Err(io::Error::other(format!(
+                "{} is already there. Choose another folder, or open that one with `lurcher {}`",
+                taken.display(),
+                folder.display()
+            )));
         }
         for (path, bytes) in files {
             let path = folder.join(path);

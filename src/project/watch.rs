@@ -6,7 +6,7 @@
 use std::{
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError,
         mpsc::{self, RecvTimeoutError, Sender},
     },
     thread,
@@ -34,24 +34,35 @@ enum Signal {
     Stop,
 }
 
+/// What the thread compares the disk with.
+struct Reading<T> {
+    known: Arc<T>,
+    /// Whether the owner has yet to take it.
+    is_news: bool,
+}
+
+fn lock<T>(reading: &Mutex<Reading<T>>) -> MutexGuard<'_, Reading<T>> {
+    reading.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// A thread that reads something from disk whenever it may have changed.
 pub(crate) struct Watch<T> {
-    latest: Arc<Mutex<Option<T>>>,
+    reading: Arc<Mutex<Reading<T>>>,
     signals: Sender<Signal>,
 }
 
-impl<T: Clone + PartialEq + Send + 'static> Watch<T> {
+impl<T: Clone + PartialEq + Send + Sync + 'static> Watch<T> {
     /// `read` gets the last reading. `wake` is called after each change.
     fn start(
-        mut known: T,
+        known: T,
         read: impl Fn(&T) -> T + Send + 'static,
         folders: impl Fn(&T) -> Folders + Send + 'static,
         wake: impl Fn() + Send + 'static,
     ) -> Self {
         let (signals, inbox) = mpsc::channel();
-        let watch = Self { latest: Arc::default(), signals: signals.clone() };
-        let latest = watch.latest.clone();
         let mut watched = folders(&known);
+        let reading = Arc::new(Mutex::new(Reading { known: Arc::new(known), is_news: false }));
+        let watch = Self { reading: reading.clone(), signals: signals.clone() };
         let mut _events = listen(&watched, &signals);
         // A save may have come between the caller's reading and the start of listening.
         _ = signals.send(Signal::Look);
@@ -66,15 +77,20 @@ impl<T: Clone + PartialEq + Send + 'static> Watch<T> {
                 if inbox.try_iter().any(|signal| matches!(signal, Signal::Stop)) {
                     return;
                 }
-                let Some(changed) = settle(&known, &read) else { continue };
-                known = changed;
+                let known = lock(&reading).known.clone();
+                let changed = settle(&*known, &read);
                 // A change that no event told of means that the folder was replaced.
-                if !was_told || watched != folders(&known) {
-                    watched = folders(&known);
+                let wanted = folders(changed.as_ref().unwrap_or(&known));
+                if wanted != watched || (changed.is_some() && !was_told) {
+                    watched = wanted;
                     _events = listen(&watched, &signals);
                 }
-                *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(known.clone());
-                wake();
+                let mut reading = lock(&reading);
+                if let Some(changed) = changed.filter(|_| Arc::ptr_eq(&known, &reading.known)) {
+                    *reading = Reading { known: Arc::new(changed), is_news: true };
+                    drop(reading);
+                    wake();
+                }
             }
         });
         watch
@@ -82,7 +98,14 @@ impl<T: Clone + PartialEq + Send + 'static> Watch<T> {
 
     /// The newest reading, if there has been a change since this was last called.
     pub fn take(&self) -> Option<T> {
-        self.latest.lock().unwrap_or_else(PoisonError::into_inner).take()
+        let mut reading = lock(&self.reading);
+        std::mem::take(&mut reading.is_news).then(|| T::clone(&reading.known))
+    }
+
+    /// Tells it of a reading that the owner made itself. Any older one is dropped.
+    pub fn compare_with(&self, known: T) {
+        *lock(&self.reading) = Reading { known: Arc::new(known), is_news: false };
+        _ = self.signals.send(Signal::Look);
     }
 }
 

@@ -32,6 +32,8 @@ pub(crate) struct Member {
     pub role: Arc<Role>,
     /// Where it was when it last decided.
     pub previous: Vec2,
+    /// The names of settings that its script did not take, to offer again after a reload.
+    pub(super) refused: Vec<String>,
 }
 
 impl Member {
@@ -69,6 +71,7 @@ pub(super) fn members(scenario: &Scenario) -> Vec<Member> {
                 previous: body.position,
                 body: body.with_name(name),
                 role: role.clone(),
+                refused: Vec::new(),
             });
         }
     }

@@ -48,13 +48,17 @@ struct World {
 }
 
 impl Sandbox {
+    /// With no one in it yet.
+    pub fn new(runtime: Runtime) -> Self {
+        let (scenario, settings) = Default::default();
+        Self { runtime, scenario, settings, world: World::default(), frame: Frame::new(DT) }
+    }
+
     /// Starts a scenario in the runtime's level. Whatever [`check_scenario`] would flag is left
     /// out, so that one broken script stops only its own enemies.
-    pub fn new(runtime: Runtime, scenario: Arc<Scenario>, settings: Vec<Setting>) -> Self {
-        let mut sandbox =
-            Self { runtime, scenario, settings, world: World::default(), frame: Frame::new(DT) };
-        sandbox.restart();
-        sandbox
+    pub fn start(&mut self, scenario: Arc<Scenario>, settings: Vec<Setting>) {
+        (self.scenario, self.settings) = (scenario, settings);
+        self.restart();
     }
 
     /// Puts everything back as the scenario has it.

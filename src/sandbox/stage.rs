@@ -52,6 +52,7 @@ impl Sandbox {
         let mut before = BTreeMap::new();
         if let Some(old) = old.filter(|_| keeps_mind) {
             before = tuning::wanted(old, last, &self.settings, tick);
+            before.retain(|name, _| !old.refused.iter().any(|refused| refused == name));
             let is_overruled =
                 now.contains_key("mass") || old.role.actor.mass == fresh.role.actor.mass;
             if is_overruled && before.get("mass") == now.get("mass") {

@@ -18,7 +18,9 @@ pub(super) fn play(level: &str, fields: &str, code: &str) -> Sandbox {
     runtime.load(&Scripts::built_in().with("test", &script)).unwrap();
     runtime.set_level(parse(&format!("({level})")).unwrap()).unwrap();
     assert_eq!(check_scenario(&scenario(fields), &runtime).0, []);
-    Sandbox::new(runtime, scenario(fields), Vec::new())
+    let mut sandbox = Sandbox::new(runtime);
+    sandbox.start(scenario(fields), Vec::new());
+    sandbox
 }
 
 impl Sandbox {
@@ -192,4 +194,14 @@ fn a_cloned_world_goes_on_alike_contacts_included() {
     sandbox.world = saved.0;
     sandbox.runtime.restore(&saved.1).unwrap();
     assert_eq!(sandbox.run(100).hash(), hash);
+}
+
+#[test]
+fn a_value_that_a_script_did_not_take_is_set_once_it_does() {
+    let fields = r#"enemies: [(script: "test"), (script: "hunter")], schedule: [(time: 0, set: {"lead": 2})]"#;
+    let mut sandbox = play("", fields, "");
+    let script = "return behavior { params = { lead = 0 }, states = { run = function() end } }";
+    sandbox.run(5).runtime.load(&Scripts::built_in().with("test", script)).unwrap();
+    sandbox.restage(sandbox.scenario().clone());
+    assert_eq!(sandbox.param("test", "lead"), 2.into());
 }

@@ -166,8 +166,11 @@ pub(super) fn apply(runtime: &mut Runtime, member: &mut Member, name: &str, valu
     {
         member.body.mass = *mass as f32;
     }
-    if runtime.inspect(member.body.id).is_some_and(|mind| mind.param(name).is_some()) {
-        _ = runtime.set_param(member.body.id, name, value.clone());
+    let id = member.body.id;
+    let is_declared = runtime.inspect(id).is_some_and(|mind| mind.param(name).is_some());
+    member.refused.retain(|refused| refused != name);
+    if !(is_declared && runtime.set_param(id, name, value.clone()).is_ok()) && name != MASS {
+        member.refused.push(name.to_owned());
     }
 }
 

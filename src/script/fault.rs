@@ -72,7 +72,8 @@ impl Fault {
         let fault = match text.rsplit_once(HELP) {
             Some((message, help)) => Self::new(message).help(shorten(help.to_owned())),
             None if text.contains("modify a readonly table") => {
-                Self::new("this table cannot change once its file has loaded").help(USE_MEMORY)
+                Self::new("this table cannot change once its file has loaded")
+                    .help(format!("{USE_MEMORY}; `table.clone` gives a copy that can change"))
             }
             // Luau's handler fails when it has no stack left to run on.
             None if text.contains("stack overflow") || text == "error in error handling" => {

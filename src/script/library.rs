@@ -33,10 +33,10 @@ pub(super) fn removed(name: &str) -> Option<String> {
     Some(format!("`{name}` is not available: {instead}"))
 }
 
-type Cost = fn(&Lua) -> f64;
+type Cost = fn(&mut Lua) -> f64;
 
 /// Luau does not interrupt inside these, so each is charged up front by the size of its job.
-const METERED: [(&str, &CStr, Cost); 26] = [
+const METERED: [(&str, &CStr, Cost); 25] = [
     ("", c"tonumber", bytes),
     ("", c"unpack", |lua| span(lua, 2, 3) / 16.0),
     ("string", c"byte", |lua| if lua.top() > 2 { span(lua, 2, 3) / 16.0 } else { 0.0 }),
@@ -57,10 +57,9 @@ const METERED: [(&str, &CStr, Cost); 26] = [
     ("table", c"concat", |lua| length(lua, 1) / 2.0),
     ("table", c"find", |lua| length(lua, 1) / 4.0),
     ("table", c"insert", |lua| if lua.top() > 2 { span(lua, 2, 4) / 16.0 } else { 0.0 }),
-    ("table", c"maxn", |lua| length(lua, 1) / 16.0),
-    ("table", c"move", |lua| (lua.loose_number(3) - lua.loose_number(2)) / 4.0),
+    ("table", c"move", |lua| (lua.index(3) - lua.index(2)) / 4.0),
     ("table", c"remove", |lua| if lua.top() > 1 { span(lua, 2, 4) / 16.0 } else { 0.0 }),
-    ("table", c"sort", |lua| length(lua, 1) * length(lua, 1).log2() / 2.0),
+    ("table", c"sort", sort),
     ("table", c"unpack", |lua| span(lua, 2, 3) / 16.0),
     ("utf8", c"len", bytes),
 ];
@@ -69,18 +68,30 @@ fn length(lua: &Lua, at: i32) -> f64 {
     if matches!(lua.kind(at), Kind::Text | Kind::Table) { lua.length(at) as f64 } else { 0.0 }
 }
 
-fn bytes(lua: &Lua) -> f64 {
+fn bytes(lua: &mut Lua) -> f64 {
     (1..=lua.top()).filter_map(|at| lua.bytes(at)).map(|text| text.len() as f64 / 64.0).sum()
 }
 
-fn search(lua: &Lua) -> f64 {
+/// Two long strings take long to compare.
+fn sort(lua: &mut Lua) -> f64 {
+    let count = if lua.kind(1) == Kind::Table { lua.length(1) } else { 0 };
+    let mut cost = 0.0;
+    for index in 1..=count {
+        lua.item(1, index);
+        cost += 0.5 + lua.bytes(-1).map_or(0.0, |text| text.len() as f64 / 1024.0);
+        lua.pop();
+    }
+    cost * (count as f64).log2().max(1.0)
+}
+
+fn search(lua: &mut Lua) -> f64 {
     bytes(lua) + length(lua, 1) * length(lua, 2) / 1024.0
 }
 
 /// How many items of the first argument lie between the two given as `from` and `to`.
 fn span(lua: &Lua, from: i32, to: i32) -> f64 {
     let end = length(lua, 1);
-    let index = |at: i32, default: f64| match lua.loose_number(at) {
+    let index = |at: i32, default: f64| match lua.index(at) {
         _ if lua.kind(at) == Kind::Nil => default,
         index if index < 0.0 && lua.kind(1) == Kind::Text => (end + index).max(0.0),
         index => index,
@@ -106,7 +117,9 @@ pub(super) fn install(lua: &mut Lua) {
             lua.set_field(Lua::GLOBALS, &name);
         }
     }
-    for (library, name) in [("math", "randomseed"), ("table", "foreach"), ("table", "foreachi")] {
+    for (library, name) in
+        [("math", "randomseed"), ("table", "foreach"), ("table", "foreachi"), ("table", "maxn")]
+    {
         let table = open(lua, library);
         lua.push_nil();
         lua.set_field(table, name);
@@ -114,7 +127,8 @@ pub(super) fn install(lua: &mut Lua) {
     for (index, (library, name, _)) in METERED.iter().enumerate() {
         wrap(lua, library, name, index, |lua, _| {
             let (_, _, cost) = METERED[lua.loose_number(Lua::captured(2)) as usize];
-            charge(lua, cost(lua) as usize).map(|()| Reply::FORWARD)
+            let steps = cost(lua) as usize;
+            charge(lua, steps).map(|()| Reply::FORWARD)
         });
     }
     wrap(lua, "", c"pcall", 0, |lua, host| protected(lua, host, false));
@@ -132,7 +146,8 @@ pub(super) fn install(lua: &mut Lua) {
         Ok(if to_text(lua, host, 1)? { Reply::values(1) } else { Reply::RETHROW })
     });
     wrap(lua, "string", c"format", 0, |lua, host| {
-        charge(lua, bytes(lua) as usize + lua.top() as usize)?;
+        let steps = bytes(lua) as usize + lua.top() as usize;
+        charge(lua, steps)?;
         for at in 2..=lua.top() {
             let is_plain = matches!(lua.kind(at), Kind::Nil | Kind::Number | Kind::Text);
             if !is_plain && !to_text(lua, host, at)? {
@@ -226,7 +241,10 @@ fn unknown_name(lua: &mut Lua, _: &mut Host) -> Outcome {
     let fault = match (&*library, &*name) {
         ("", "me" | "p" | "mem") => Fault::new(format!("`{name}` is not defined here"))
             .help("a state takes it as an argument: `function enemy.states.name(me, p, mem)`"),
+        ("", "wait" | "sleep" | "task") => Fault::new(format!("`{name}` is not defined"))
+            .help("a state runs once a tick: to wait, compare `me.state_time` with the delay"),
         ("", _) => Fault::new(format!("`{name}` is not defined"))
+            .help("check its spelling, and that its `local` comes above this line")
             .suggest(did_you_mean(&name, names(lua, 1))),
         _ => Fault::new(format!("`{name}` is not in `{library}`"))
             .suggest(did_you_mean(&name, names(lua, 1))),

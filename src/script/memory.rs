@@ -243,6 +243,7 @@ impl Reader<'_> {
             Kind::Nil => Some(Value::Nil),
             Kind::Bool => Some(Value::Bool(lua.is_true(at))),
             Kind::Number => lua.number(at).map(Value::Number),
+            Kind::Vector if lua.is_3d(at) => return Err(self.refuse("a vector with a z")),
             Kind::Vector => lua.vector(at).map(Value::Vector),
             Kind::Text => match str::from_utf8(lua.bytes(at).unwrap_or_default()) {
                 Ok(text) => Some(Value::Text(text.into())),

@@ -65,7 +65,14 @@ fn write(lua: &mut Lua, table: i32, param: &Param, value: &ParamValue) {
 fn unknown(lua: &mut Lua, host: &mut Host) -> Outcome {
     let schema = host.turn("p")?.schema;
     let name = lua.text(2).unwrap_or_else(|| describe(lua, 2));
-    Err(Fault::new(format!("`{name}` is not a parameter of {}", schema.layout.behavior))
-        .help("declare it in `params`")
-        .suggest(did_you_mean(&name, schema.params.iter().map(|param| &param.name))))
+    let fault = Fault::new(format!("`{name}` is not a parameter of {}", schema.layout.behavior));
+    let is_meant_for_another =
+        schema.layout.slot(name.as_bytes()).is_some() || super::api::atom(name.as_bytes()) >= 0;
+    let near = did_you_mean(&name, schema.params.iter().map(|param| &param.name));
+    Err(match is_meant_for_another {
+        true => fault.help(
+            "a state is `function enemy.states.name(me, p, mem)`: all dots, and in that order",
+        ),
+        false => fault.help("declare it in `params`").suggest(near),
+    })
 }

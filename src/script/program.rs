@@ -17,10 +17,13 @@ use crate::{
     space::{Handle, Scene},
 };
 
-/// Costly faults in one state in one tick, after which its other enemies get a small budget.
+/// Calls stopped at a limit in one state in one tick, after which its other enemies get a small budget.
 const OVERRUNS_ALLOWED: u32 = 4;
 /// How much smaller that budget is.
 const RATION: u32 = 100;
+
+/// Loading compiles modules too, which takes longer than any call.
+const LOAD_MILLIS: u32 = 5000;
 
 /// What came of loading one file.
 pub(crate) struct Loaded {
@@ -59,7 +62,7 @@ fn budget(limits: &Limits, ration: u32) -> Budget {
     Budget {
         steps: limits.call_steps / ration,
         bytes: limits.call_bytes / ration as usize,
-        millis: limits.call_millis.div_ceil(ration),
+        millis: limits.call_millis,
     }
 }
 
@@ -91,7 +94,8 @@ impl Program {
         let found = loader.find(name).map_err(|fault| loader.diagnose((fault, None), &usual))?;
         let path = found.unwrap_or(usual);
         let lua = vm.lua();
-        lua.meter().start(budget(limits, 1));
+        lua.meter()
+            .start(Budget { millis: limits.call_millis.max(LOAD_MILLIS), ..budget(limits, 1) });
         let mut host = Host { limits, prints, phase: Phase::Loading(loader) };
         if let Err(fault) = load::run_file(lua, &mut host, &path) {
             let failure = loader.failure.take();
@@ -153,7 +157,7 @@ impl Program {
         if !self.prints.is_empty() {
             self.report_prints(tick, me);
         }
-        result.map_err(|refusal| self.diagnose(refusal, state, ration, tick.limits))
+        result.map_err(|refusal| self.diagnose(refusal, state, ration))
     }
 
     #[cold]
@@ -220,13 +224,12 @@ impl Program {
         (mut fault, place): Refusal,
         state: usize,
         ration: u32,
-        limits: &Limits,
     ) -> Box<Diagnostic> {
         let lua = self.vm.lua();
-        let steps_used = budget(limits, ration).steps - lua.meter().steps_left();
-        if steps_used > budget(limits, RATION).steps {
-            self.overruns[state] += 1;
-        }
+        self.overruns[state] += match lua.meter().stop() {
+            Some(Stop::Time) => OVERRUNS_ALLOWED,
+            stop => stop.is_some().into(),
+        };
         if ration > 1 && matches!(lua.meter().stop(), Some(stop) if stop != Stop::Heap) {
             fault = fault.help(format!(
                 "look for a loop that never ends; once {OVERRUNS_ALLOWED} enemies have overrun a \

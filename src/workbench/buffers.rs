@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs,
-    io::{self, Write},
+    io::{self, Read, Write},
     path::Path,
 };
 
@@ -67,8 +67,11 @@ impl Buffer {
                 (self.theirs, self.unreadable) = (Some(stored), None);
                 self.take_theirs();
             }
-            Ok(stored) => self.theirs = (stored != self.base).then_some(stored),
+            Ok(stored) => {
+                (self.theirs, self.unreadable) = ((stored != self.base).then_some(stored), None)
+            }
             Err(why) if self.text.is_empty() => self.unreadable = Some(why),
+            Err(why) if file.path().exists() => self.unreadable = Some(why),
             // The text stays, and saving brings back a file that has gone.
             Err(_) => {}
         }
@@ -140,9 +143,13 @@ fn write_whole(path: &Path, text: &str) -> io::Result<()> {
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::other("the file is read-only"));
     }
+    let Some(permissions) = permissions else { return fs::write(path, text) };
+    let mut start = [0; 3];
+    let has_mark =
+        fs::File::open(&path)?.read_exact(&mut start).is_ok() && start == *"\u{feff}".as_bytes();
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(text.as_bytes())?;
-    permissions.map(|permissions| file.as_file().set_permissions(permissions)).transpose()?;
+    write!(file, "{}{text}", if has_mark { "\u{feff}" } else { "" })?;
+    file.as_file().set_permissions(permissions)?;
     file.as_file().sync_all()?;
     file.persist(&path)?;
     Ok(())

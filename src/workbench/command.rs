@@ -8,7 +8,6 @@ use super::{Camera, Dialog, Workbench, keys};
 use crate::{
     BodyId,
     inspector::Edit,
-    lab::Session,
     project::{Location, Project, Setup},
 };
 
@@ -96,12 +95,7 @@ impl Workbench {
     }
 
     fn play(&mut self, context: &Context, scenario: Location) {
-        let session = &self.desk.session;
-        let setup = Setup { scenario, scripts: session.setup().scripts.clone() };
-        match Session::open(setup, session.options_for_another_scenario()) {
-            Ok(session) => self.desk.session = session,
-            Err(problems) => return self.desk.console.add(0.0, problems, |_| None),
-        }
+        self.desk.session.switch_to(scenario);
         self.desk.clock.is_paused = false;
         self.begin(context);
     }

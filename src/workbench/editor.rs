@@ -53,13 +53,15 @@ fn picker(
         let name = within.or(file.path().file_name()).unwrap_or_default().to_string_lossy();
         if unsaved.contains(file) { format!("{name} *") } else { name.into_owned() }
     };
+    let mut files = desk.session.sources();
+    let elsewhere: Vec<_> = unsaved.iter().filter(|file| !files.contains(file)).cloned().collect();
+    files.extend(elsewhere);
     let label = ui.label("File");
-    let list = ComboBox::from_id_salt("file").selected_text(name(open)).width(170.0).height(600.0);
+    let list = ComboBox::from_id_salt(("file", files.len()))
+        .selected_text(name(open))
+        .width(170.0)
+        .height(600.0);
     let shown = list.show_ui(ui, |ui| {
-        let mut files = desk.session.sources();
-        let elsewhere: Vec<_> =
-            unsaved.iter().filter(|file| !files.contains(file)).cloned().collect();
-        files.extend(elsewhere);
         for file in files {
             if ui.selectable_label(file == *open, name(&file)).clicked() {
                 commands.push(Command::Open(file, None));

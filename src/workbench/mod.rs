@@ -125,7 +125,7 @@ impl Workbench {
         let width = ui.available_width();
         Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, desk, &mut commands));
         Panel::left("editor")
-            .default_size(width * 0.32)
+            .default_size(width * 0.35)
             .size_range(220.0..=width * 0.6)
             .show(ui, |ui| editor::show(ui, desk, buffers, &mut commands));
         Panel::right("inspector")

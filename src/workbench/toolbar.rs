@@ -35,7 +35,10 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
 fn picker(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
     let playing = &desk.session.setup().scenario;
     let label = ui.label("Scenario");
-    let list = ComboBox::from_id_salt("scenario").selected_text(playing.stem()).height(600.0);
+    // A list keeps the height that it first opened with, so each length has its own id.
+    let list = ComboBox::from_id_salt(("scenario", desk.scenarios.len()))
+        .selected_text(playing.stem())
+        .height(600.0);
     let shown = list.width(140.0).show_ui(ui, |ui| {
         for scenario in &desk.scenarios {
             if ui.selectable_label(scenario == playing, scenario.stem()).clicked() {
@@ -43,7 +46,8 @@ fn picker(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
             }
         }
     });
-    if shown.response.labelled_by(label.id).clicked() {
+    let button = shown.response.labelled_by(label.id);
+    if button.hovered() && ui.input(|input| input.pointer.any_pressed()) {
         commands.push(Command::ListScenarios);
     }
 }

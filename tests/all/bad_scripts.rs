@@ -83,6 +83,12 @@ const FAULTS: &[(&str, &str)] = &[
     ("me:push_toward(me, 1e300)", "not 1e300"),
     ("me:push(vec(3e38, 0)) me:push(vec(3e38, 0))", "too large"),
     ("me:lerp_to_player(me, me, -1)", "0 or more"),
+    ("table.move({}, 0 / 0, -3, -2 ^ 31)", STEPS),
+    ("local s = ('a'):rep(1e6) table.sort(table.create(20000, s))", STEPS),
+    ("mem.x = vector.create(1, 2, 3)", "with a z"),
+    ("math.random(0.2, 0.8)", "whole numbers"),
+    ("print(p.n)", "(me, p, mem)"),
+    ("me:face(me)", "direction_to"),
     ("error({})", "raised a table"),
 ];
 
@@ -191,4 +197,11 @@ fn endless_loops_in_one_state_leave_other_states_their_whole_budget() {
     (2..=99).for_each(|id| host.add(id, "enemy"));
     assert_eq!(host.ticks(3).ai.take_diagnostics().len(), 98);
     assert_eq!(host.ai.inspect(99).unwrap().slot("n"), Some(&Value::Number(2.0)));
+}
+
+#[test]
+fn ordinary_errors_take_no_budget_from_other_enemies() {
+    let mut host = Host::new(&state("for _ = 1, 3000 do end assert(#me.name > 2)"));
+    (2..=30).for_each(|id| host.add(id, "enemy"));
+    assert_eq!(host.ticks(1).ai.take_diagnostics().len(), 9);
 }

@@ -63,7 +63,8 @@ fn a_table_keyed_by_bodies_has_one_order_however_the_frame_lists_them() {
 
 #[test]
 fn text_made_from_a_value_holds_no_address() {
-    let mut host =
-        Host::new(&state("print({}, print, me, `{mem.t}`, string.format('%s %*', {}, me))"));
-    assert_eq!(host.ticks(1).said(), ["table function #1 table table #1"]);
+    let mut host = Host::new(&state(
+        "print({ 1, { a = me } }, print, me, `{mem.t}`, string.format('%s %*', {}, me))",
+    ));
+    assert_eq!(host.ticks(1).said(), ["{1, {a = #1}} function #1 table table #1"]);
 }

@@ -53,7 +53,6 @@ argument!(f64, "number", "a finite number", |lua, _, at| lua.number(at).filter(|
 argument!(Meters, "number", "a finite number, 0 or more", |lua, scene, at| {
     f32::read(lua, scene, at).filter(|meters| *meters >= 0.0).map(Meters)
 });
-argument!(Vec2, "Vector", "a finite vector", |lua, _, at| lua.vector(at).filter(|v| v.is_finite()));
 argument!(&'a [u8], "string", "a string", |lua, _, at| lua.bytes(at));
 argument!(&'a Body, "Body", "a body", |lua, scene, at| {
     Some(scene?.body(Handle(lua.token(at, Tag::Body)?)))
@@ -72,6 +71,24 @@ argument!(Option<f32>, "number?", "a finite number", |lua, scene, at| {
 argument!(Option<String>, "string?", "a string", |lua, _, at| {
     lua.text(at).map(Some).or_else(|| (lua.kind(at) == Kind::Nil).then_some(None))
 });
+
+impl<'a> Argument<'a> for Vec2 {
+    const TYPE: &'static str = "Vector";
+    const WANTED: &'static str = "a finite vector";
+
+    #[inline]
+    fn read(lua: &'a Lua, _: Option<Scene<'a>>, at: i32) -> Option<Self> {
+        lua.vector(at).filter(|vector| vector.is_finite())
+    }
+
+    fn help(lua: &Lua, at: i32) -> Option<String> {
+        match lua.kind(at) {
+            Kind::Number | Kind::Table => Some("make one with `vec(x, y)`".to_owned()),
+            Kind::Token => Some("`me:direction_to(body)` gives the way to a body".to_owned()),
+            _ => None,
+        }
+    }
+}
 
 impl<'a> Argument<'a> for Aim {
     const TYPE: &'static str = "string";

@@ -66,8 +66,11 @@ fn no_such_member(lua: &Lua, name: &str) -> Fault {
     if known.clone().any(|entry| entry.name == name) {
         return Fault::new(format!("`{name}` works only on `me`, not on another body"));
     }
-    Fault::new(format!("`{name}` is not a field or method of {subject}"))
-        .suggest(did_you_mean(name, known.map(|entry| entry.name)))
+    let fault = Fault::new(format!("`{name}` is not a field or method of {subject}"));
+    match name {
+        "x" | "y" => fault.help(format!("write `.position.{name}`")),
+        _ => fault.suggest(did_you_mean(name, known.map(|entry| entry.name))),
+    }
 }
 
 fn call_method(lua: &mut Lua, host: &mut Host) -> Outcome {

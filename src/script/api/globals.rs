@@ -5,13 +5,13 @@ use rand_pcg::rand_core::Rng;
 
 use super::{Answer, Argument, Arguments, Entry, Owner, convert::Declared};
 use crate::{
-    model::{Param, ParamKind, ParamValue},
+    model::{Param, ParamKind, ParamValue, Value},
     script::{
         declare,
         fault::{Fault, describe, shorten},
         host::Host,
         library::{charge, to_text},
-        load,
+        load, memory,
         vm::{Kind, Lua, Outcome, Reply},
     },
 };
@@ -113,9 +113,8 @@ fn declare(
     let param =
         Param { name: "default".into(), kind, default, help: shorten(help.unwrap_or_default()) };
     if let Some(refusal) = param.refusal(&param.default) {
-        return Err(
-            Fault::new(format!("`{name}`: {refusal}")).suggest(param.suggestion(&param.default))
-        );
+        let fault = Fault::new(format!("`{name}`: {refusal}")).help("the default comes first");
+        return Err(fault.suggest(param.suggestion(&param.default)));
     }
     let params = &mut host.loader(name)?.params;
     if params.len() >= declare::MAX_PARAMS {
@@ -149,6 +148,7 @@ fn print(lua: &mut Lua, host: &mut Host) -> Outcome {
     charge(lua, PRINT_STEPS + lua.top() as usize)?;
     let mut line = Vec::new();
     for at in 1..=lua.top() {
+        spell_out(lua, host, at)?;
         if !to_text(lua, host, at)? {
             return Ok(Reply::RETHROW);
         }
@@ -160,12 +160,30 @@ fn print(lua: &mut Lua, host: &mut Host) -> Outcome {
     Ok(Reply::values(0))
 }
 
+/// Puts a table's contents in its place, if memory could hold it.
+fn spell_out(lua: &mut Lua, host: &Host, at: i32) -> Result<(), Fault> {
+    if lua.kind(at) != Kind::Table {
+        return Ok(());
+    }
+    let (top, scene) = (lua.top(), host.scene());
+    let value = memory::read(lua, at, scene, "", host.limits);
+    lua.set_top(top);
+    charge(lua, value.as_ref().map_or(host.limits.memory_values / 4, Value::size))?;
+    if let Ok(value) = value {
+        let name = |id| scene.and_then(|scene| Some(scene.body(scene.find(id)?).label()));
+        lua.push_text(&value.spelled_out(&|id| name(id).unwrap_or_default()));
+        lua.replace(at);
+    }
+    Ok(())
+}
+
 fn random(lua: &mut Lua, host: &mut Host) -> Outcome {
     let bound = |at| {
-        let number = lua.number(at).map(f64::trunc).filter(|n| n.abs() <= f64::from(u32::MAX));
-        number.ok_or_else(|| {
+        let is_whole = |n: &f64| n.fract() == 0.0 && n.abs() <= f64::from(u32::MAX);
+        lua.number(at).filter(is_whole).ok_or_else(|| {
             let given = describe(lua, at);
-            Fault::new(format!("`random` needs numbers within 4,294,967,295 of zero, not {given}"))
+            Fault::new(format!("`random` needs whole numbers up to 4,294,967,295, not {given}"))
+                .help("for any number in a range, write `low + math.random() * (high - low)`")
         })
     };
     let range = match lua.top() {

@@ -109,7 +109,7 @@ impl Meter {
         self.stop.get()
     }
 
-    pub fn steps_left(&self) -> u32 {
+    fn steps_left(&self) -> u32 {
         self.slice.get() + self.reserve.get()
     }
 

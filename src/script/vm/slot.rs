@@ -69,6 +69,12 @@ impl Lua {
         self.slot(at, ffi::LUA_TVECTOR).map(|slot| unsafe { slot.value.vector }.into())
     }
 
+    /// Whether it is a vector with a third part, which Luau's own `vector` library can make.
+    pub fn is_3d(&self, at: i32) -> bool {
+        self.slot(at, ffi::LUA_TVECTOR)
+            .is_some_and(|slot| f32::from_bits(slot.extra as u32).abs() > 0.0)
+    }
+
     #[inline]
     pub fn token(&self, at: i32, tag: Tag) -> Option<u32> {
         let slot =

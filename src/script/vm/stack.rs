@@ -130,6 +130,11 @@ impl Lua {
         raw!(self.lua_tonumber(at))
     }
 
+    /// The whole number that Luau's library makes of it, however large it is.
+    pub fn index(&self, at: i32) -> f64 {
+        raw!(self.lua_tointegerx_(at, std::ptr::null_mut())).into()
+    }
+
     #[inline]
     pub fn bytes(&self, at: i32) -> Option<&[u8]> {
         let mut length = 0;
