@@ -46,11 +46,23 @@ declare extern type Body with
   --- The other bodies with this tag within `radius` meters, nearest first.
   function nearby(self, tag: string, radius: number): { Body }
   --- Meters from its position to `point`.
-  function distance_to(self, point: Vector | Body): number
+  function distance_to(self, point: Vector | Body | Node): number
   --- The direction from its position to `point`, of length 1. Zero where the two meet.
-  function direction_to(self, point: Vector | Body): Vector
+  function direction_to(self, point: Vector | Body | Node): Vector
   --- Where it will be. `"position"` is where it is; `"velocity"` adds `lead` seconds of its velocity; `"intent"` also adds `stick_lead` meters along its stick. A lead left out is 0.
   function predict(self, mode: string, lead: number?, stick_lead: number?): Vector
+  --- Whether it stands on a floor.
+  grounded: boolean
+  --- Its running speed, in meters a second.
+  speed: number
+  --- How many meters high it can jump.
+  jump_height: number
+  --- The health that it has left, or nil if it cannot be hurt.
+  health: number?
+  --- Whether no wall is between its center and `point`. A body is seen at its center.
+  function can_see(self, point: Vector | Body | Node): boolean
+  --- The nearest node whose circle it is in, or nil.
+  function circle(self): Node?
 end
 
 declare extern type Me extends Body with
@@ -63,24 +75,70 @@ declare extern type Me extends Body with
   --- Seconds since the previous tick.
   dt: number
   --- Slides an aim onto the player as this enemy closes in: `ahead` from `blend_cap` meters or more, halfway at half of that, and the player at 0. A cap of 0 always gives `ahead`.
-  function lerp_to_player(self, player: Vector | Body, ahead: Vector | Body, blend_cap: number): Vector
+  function lerp_to_player(self, player: Vector | Body | Node, ahead: Vector | Body | Node, blend_cap: number): Vector
   --- Pushes for this tick, in newtons. Pushes add up.
   function push(self, force: Vector): ()
   --- Pushes toward `point` with `force` newtons, or away from it if that is negative.
-  function push_toward(self, point: Vector | Body, force: number): ()
+  function push_toward(self, point: Vector | Body | Node, force: number): ()
   --- One sudden shove, in newton-seconds. Impulses add up.
   function impulse(self, impulse: Vector): ()
   --- One sudden shove toward `point`, of `strength` newton-seconds: a punch.
-  function impulse_toward(self, point: Vector | Body, strength: number): ()
+  function impulse_toward(self, point: Vector | Body | Node, strength: number): ()
   --- Moves at this velocity for this tick, with no momentum. The last call wins.
   function move(self, velocity: Vector): ()
   --- Looks along `direction`. A zero vector changes nothing.
   function face(self, direction: Vector): ()
+  --- Runs for this tick at `speed` meters a second: right if it is above 0, left if below. It steers in the air too.
+  function run(self, speed: number): ()
+  --- Jumps `height` meters, or its own `jump_height`. In the air it does nothing.
+  function jump(self, height: number?): ()
+  --- Climbs a ladder for this tick, at `speed` meters a second. Below 0 it climbs down, or drops through a one-way platform.
+  function climb(self, speed: number): ()
+  --- Fires from its center at `point`, if its weapon is ready. A body is aimed at by its center.
+  function fire(self, point: Vector | Body | Node): ()
+  --- What is just ahead, to the right if `direction` is above 0 and else to the left: `"wall"`, `"ledge"`, `"hazard"` or nil. Off the ground it feels only walls.
+  function obstacle(self, direction: number): string?
+  --- A body with this tag that it touches on that side, or nil.
+  function body_ahead(self, direction: number, tag: string): Body?
+  --- The node that it is touching, or has passed since the last tick, or nil.
+  function touched_node(self): Node?
+  --- The level's node with this name. It is a fault if there is none.
+  function node(self, name: string): Node?
+  --- Takes this tick's step along the quickest route to `goal`: it runs, jumps and climbs. Gives `"moving"` or `"arrived"`, or else `"no_route"` and why. A body that flies, or is in a top-down level, goes straight there if no wall is in the way.
+  function follow(self, goal: Vector | Body | Node): (string, string?)
+  --- Seconds to `goal` by the quickest route, or else nil and why.
+  function route_cost(self, goal: Vector | Body | Node): (number?, string?)
+  --- The steps of the quickest route to `goal`, or else nil and why. Each has a `kind` (`"walk"`, `"drop"`, `"jump"`, `"ladder"` or `"portal"`), a `takeoff`, a `landing`, a `speed`, a `jump`, a `climb` and a `cost`.
+  function route(self, goal: Vector | Body | Node): ({ Step }?, string?)
+  --- The first step of the route that `follow` takes to `goal`. It is nil at the goal, and nil and why if there is no route.
+  function next_step(self, goal: Vector | Body | Node): (Step?, string?)
+  --- The most desirable node and its score, or nil while none stands out. A node scores its desirability, plus a weight for each body in its circle (`tags`, by default `{ player = 300 }`), for each body that it can see (`sight`), and for each second of the way there (`route`). [Platformers](platformer.md#scoring) has the rules for ties.
+  function best_node(self, terms: Terms?): (Node?, number?)
+end
+
+declare extern type Node with
+  --- Its name in the level.
+  name: string
+  --- Where it is.
+  position: Vector
+  --- The radius of its circle.
+  radius: number
+  --- Meters a second to go on at when going left, or nil if it does not say.
+  left_speed: number?
+  --- The same when going right.
+  right_speed: number?
+  --- Meters to jump from it, or 0.
+  jump: number
+  --- The body with this tag that is in its circle and nearest to it, `me` aside, or nil.
+  function occupant(self, tag: string): Body?
 end
 
 declare extern type Param with end
 
-export type Point = Vector | Body
+export type Point = Vector | Body | Node
+export type Weights = { [string]: number }
+export type Terms = { tags: Weights?, sight: Weights?, route: number? }
+export type Step = { kind: string, takeoff: Vector, landing: Vector, speed: number, jump: number, climb: number, cost: number }
 export type Named = { [string]: any }
 export type State = (me: Me, p: Named, mem: Named) -> ...string?
 export type Declaration = { start: string?, params: Named?, memory: Named?, states: { [string]: State }? }

@@ -15,6 +15,7 @@ pub mod inspector;
 #[cfg(feature = "lab")]
 mod lab;
 mod model;
+pub mod nav;
 #[cfg(feature = "project")]
 mod project;
 mod runtime;
@@ -28,8 +29,9 @@ mod workbench;
 
 pub use glam::Vec2;
 pub use model::{
-    Body, BodyId, Diagnostic, Frame, Intent, Level, Limits, Mark, Param, ParamKind, ParamValue,
-    Scripts, Severity, Table, Value, View, Wall,
+    Body, BodyId, Diagnostic, Footing, Frame, HandLink, Hazard, Intent, Ladder, Level, Limits,
+    Mark, Node, Param, ParamKind, ParamValue, Platform, Portal, Score, Scripts, Severity, Slope,
+    Spawn, Table, Value, View, Wall,
 };
 #[cfg(feature = "watch")]
 pub use project::ScriptWatcher;

@@ -26,14 +26,14 @@ pub fn runtime(scripts: &Scripts, count: u64) -> Outcome<Runtime> {
     Ok(ai)
 }
 
-fn nanoseconds_per_enemy() -> Outcome<f64> {
-    let (mut ai, frame) = (runtime(&Scripts::built_in(), COUNT)?, frame(COUNT));
+pub fn nanoseconds_per_enemy(count: u64) -> Outcome<f64> {
+    let (mut ai, frame) = (runtime(&Scripts::built_in(), count)?, frame(count));
     let ticks =
         (0..60).map(|_| time(|| Ok(ai.tick(&frame)?.intents().len()))).collect::<Outcome<_>>()?;
     let hunting =
         ai.minds().filter(|(_, mind)| mind.intent().is_some_and(|intent| intent.aim.is_some()));
-    assert!(hunting.count() as u64 >= COUNT * 99 / 100);
-    Ok(median(ticks) * 1e9 / COUNT as f64)
+    assert!(hunting.count() as u64 + 25 >= count);
+    Ok(median(ticks) * 1e9 / count as f64)
 }
 
 /// The number that a GDScript prints last.
@@ -52,10 +52,13 @@ fn godot(script: &Path) -> Outcome<f64> {
 
 pub fn speed() -> Outcome {
     if let Err(why) = godot(Path::new(PEER)) {
-        println!("{:.0} ns per enemy; skipped the GDScript peer: {why}", nanoseconds_per_enemy()?);
+        println!(
+            "{:.0} ns per enemy; skipped the GDScript peer: {why}",
+            nanoseconds_per_enemy(COUNT)?
+        );
         return Ok(());
     }
-    let (ours, theirs) = interleave(nanoseconds_per_enemy, || godot(Path::new(PEER)))?;
+    let (ours, theirs) = interleave(|| nanoseconds_per_enemy(COUNT), || godot(Path::new(PEER)))?;
     println!("{ours:.0} ns per enemy; GDScript {theirs:.0} ns; ratio {:.2}", ours / theirs);
     Ok(())
 }

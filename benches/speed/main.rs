@@ -2,6 +2,7 @@
 
 mod guards;
 mod hunter;
+mod platformer;
 
 use std::{error::Error, time::Instant};
 
@@ -20,6 +21,8 @@ fn main() -> Outcome {
         ("memory", hunter::memory),
         ("reload", guards::reload),
         ("endless", guards::endless),
+        ("graph", platformer::graph),
+        ("stalker", platformer::stalker),
     ];
     for (name, bench) in all {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {

@@ -1,6 +1,7 @@
 //! The `lurcher` program: subcommands, printing and exit codes.
 
 mod check;
+mod nav;
 mod output;
 mod run;
 mod trace;
@@ -27,7 +28,7 @@ use crate::{
     name = "lurcher",
     version,
     args_conflicts_with_subcommands = true,
-    after_help = "Exit codes: 0 fine; 1 a script faulted or a check found a problem; \
+    after_help = "Exit codes: 0 fine; 1 a script faulted, a link failed or a check found a problem; \
                   2 bad usage, or a needed file that cannot be loaded."
 )]
 struct Cli {
@@ -43,6 +44,10 @@ enum Command {
     Run(run::Run),
     /// Loads scripts, scenarios and levels, and reports every problem
     Check(check::Check),
+    /// Reports a level's nodes and links, and the jumps that do not work
+    Nav(nav::Nav),
+    /// Finds the quickest route between two nodes of a level
+    Path(nav::Path),
 }
 
 /// What to play, in the window or without one.
@@ -109,6 +114,8 @@ pub fn main() -> ExitCode {
     let (output, result) = match cli.command {
         Some(Command::Run(run)) => (run.output, run.execute()),
         Some(Command::Check(check)) => (check.output, check.execute()),
+        Some(Command::Nav(nav)) => (nav.output, nav.execute()),
+        Some(Command::Path(path)) => (path.output, path.execute()),
         None => (Output::default(), open_window(cli.play)),
     };
     output.finish(result)

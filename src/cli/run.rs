@@ -20,7 +20,7 @@ use super::{
 use crate::{
     BodyId, Diagnostic, Severity,
     lab::Session,
-    sandbox::{Controls, DT, Sandbox, TICKS_PER_SECOND},
+    sandbox::{Controls, DT, Member, Sandbox, TICKS_PER_SECOND},
 };
 
 const DEFAULT_SECONDS: f64 = 10.0;
@@ -82,6 +82,11 @@ impl Run {
                 due += lag + Duration::from_secs_f32(DT);
                 session.poll();
             }
+            if trace.is_some() {
+                let everyone: Vec<_> =
+                    session.sandbox.members().iter().map(|member| member.body.id).collect();
+                session.sandbox.runtime.watch(everyone);
+            }
             tally.time(session.sandbox.decide(Controls::default())?, &session.sandbox);
             if let Some(trace) = &mut trace {
                 trace.write(&session.sandbox, self.watch)?;
@@ -100,17 +105,21 @@ impl Run {
         let sandbox = &session.sandbox;
         let (catches, hash) = (sandbox.catches(), format!("{:016x}", sandbox.hash()));
         let [p50, p99] = [0.5, 0.99].map(|share| tally.think_ns.value_at_quantile(share));
+        let players = || sandbox.members().iter().filter(|member| member.is_player());
+        let record =
+            |player: &Member| json!({ "kills": player.life.kills, "deaths": player.life.deaths });
         let json = json!({
             "ticks": sandbox.ticks(),
             "hash": hash,
             "catches": catches.count,
             "first_catch": catches.first,
+            "players": players().map(|player| (player.name(), record(player))).collect::<BTreeMap<_, _>>(),
             "reloads": session.reloads,
             "faults": tally.faults,
             "think_ns": { "p50": p50, "p99": p99 },
         });
         self.output.print(&json, || {
-            let enemies = sandbox.members().iter().filter(|member| !member.is_player()).count();
+            let enemies = sandbox.members().iter().filter(|member| member.is_enemy()).count();
             let first = catches.first.map(|first| format!(", the first at {first:.2} s"));
             let mut lines = vec![
                 format!(
@@ -125,6 +134,15 @@ impl Run {
                 format!("  thinking  {p50} ns per enemy a tick (99th percentile {p99})"),
                 format!("  hash      {hash}"),
             ];
+            for player in players().filter(|player| player.life.kills + player.life.deaths > 0) {
+                let (kills, deaths) = (player.life.kills as usize, player.life.deaths as usize);
+                lines.push(format!(
+                    "  {:9} {}, {}",
+                    player.name(),
+                    counted(kills, "kill", "kills"),
+                    counted(deaths, "death", "deaths")
+                ));
+            }
             lines.extend(self.watch.then(|| format!("  reloads   {}", session.reloads)));
             lines.join("\n")
         });

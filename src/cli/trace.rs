@@ -34,8 +34,12 @@ impl Trace {
     }
 
     pub fn write(&mut self, sandbox: &Sandbox, flush: bool) -> Result<(), Diagnostic> {
-        let names =
-            sandbox.members().iter().map(|member| (member.body.id, member.name())).collect();
+        let names = sandbox
+            .members()
+            .iter()
+            .filter(|member| member.life.is_alive)
+            .map(|member| (member.body.id, member.name()))
+            .collect();
         let bodies = sandbox.members().iter().map(|member| {
             (member.name(), BodyLine::new(member, sandbox.runtime.inspect(member.body.id), &names))
         });
@@ -74,6 +78,10 @@ struct BodyLine<'a> {
     velocity: Vec2,
     facing: Vec2,
     mass: f32,
+    alive: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    health: Option<f32>,
+    grounded: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     stick: Option<Vec2>,
     #[serde(flatten)]
@@ -91,8 +99,12 @@ struct MindLine<'a> {
     impulse: Vec2,
     #[serde(rename = "move")]
     velocity: Option<Vec2>,
+    run: Option<f32>,
+    jump: Option<f32>,
+    climb: Option<f32>,
+    fire: Option<Vec2>,
     goal: Option<&'a str>,
-    scores: BTreeMap<&'a str, f32>,
+    scores: BTreeMap<&'a str, Option<f32>>,
 }
 
 impl<'a> BodyLine<'a> {
@@ -107,12 +119,28 @@ impl<'a> BodyLine<'a> {
                 force: intent.force,
                 impulse: intent.impulse,
                 velocity: intent.velocity,
-                goal: None,
-                scores: BTreeMap::new(),
+                run: intent.run,
+                jump: intent.jump,
+                climb: intent.climb,
+                fire: intent.fire,
+                goal: mind.goal(),
+                scores: mind.scores().iter().map(|score| (&*score.node, score.total)).collect(),
             }
         });
-        let crate::Body { position, velocity, facing, mass, stick, .. } = member.body;
-        Self { position, velocity, facing, mass, stick: member.is_player().then_some(stick), mind }
+        let crate::Body { position, velocity, facing, mass, stick, health, footing, .. } =
+            member.body;
+        let (alive, grounded) = (member.life.is_alive, footing == crate::Footing::Ground);
+        Self {
+            position,
+            velocity,
+            facing,
+            mass,
+            alive,
+            health,
+            grounded,
+            stick: member.is_player().then_some(stick),
+            mind,
+        }
     }
 }
 
@@ -127,7 +155,7 @@ impl Serialize for Memory<'_> {
             Value::Bool(flag) => flag.serialize(to),
             Value::Number(n) if n.fract() == 0.0 && n.abs() < 1e15 => (*n as i64).serialize(to),
             Value::Number(number) => number.serialize(to),
-            Value::Text(text) => text.serialize(to),
+            Value::Text(text) | Value::Node(text) => text.serialize(to),
             Value::Vector(vector) => vector.serialize(to),
             Value::Body(id) => names.get(id).serialize(to),
             Value::Table(table) if table.is_list() => {
@@ -135,7 +163,7 @@ impl Serialize for Memory<'_> {
             }
             Value::Table(table) => to.collect_map(table.iter().map(|(key, item)| {
                 let key = match key {
-                    Value::Text(text) => text.to_string(),
+                    Value::Text(text) | Value::Node(text) => text.to_string(),
                     Value::Body(id) if names.contains_key(id) => names[id].to_owned(),
                     other => other.to_string(),
                 };

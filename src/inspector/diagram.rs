@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec2;
 
 use super::palette::{GREEN, SKY, VERMILION, YELLOW};
-use crate::{Mark, MindView, ParamValue};
+use crate::{Mark, MindView, ParamValue, nav::LinkKind};
 
 /// Pixels. A point further out than this is pulled in, since dashes take time by the pixel.
 const FAR: f32 = 20_000.0;
@@ -24,7 +24,8 @@ pub fn diagram(
         }
     }
     mind.marks().iter().for_each(|mark| pen.mark(position, mark));
-    if let Some(aim) = mind.intent().and_then(|intent| intent.aim) {
+    let has_route = mind.marks().iter().any(|mark| matches!(mark, Mark::Route { .. }));
+    if let Some(aim) = mind.intent().and_then(|intent| intent.aim).filter(|_| !has_route) {
         painter.line_segment([pen.at(position), pen.at(aim)], Stroke::new(1.5, YELLOW));
         painter.circle_stroke(pen.at(aim), 6.0, Stroke::new(2.0, YELLOW));
         pen.label(pen.at(aim) + vec2(-10.0, 0.0), Align2::RIGHT_CENTER, "aim", YELLOW);
@@ -47,6 +48,21 @@ impl Pen<'_> {
                 }
                 self.leg(position, velocity_point, SKY, "velocity point", anchors[0]);
                 self.leg(velocity_point, intended_point, GREEN, "intended point", anchors[1]);
+            }
+            Mark::Route { ref steps } => {
+                let stroke = Stroke::new(2.5, SKY);
+                for step in steps {
+                    let ends = [step.takeoff, step.landing];
+                    let path = if step.path().is_empty() { &ends } else { step.path() };
+                    // The last point of a portal's path is beyond it.
+                    let flown = path.len() - usize::from(step.kind == LinkKind::Portal);
+                    self.painter.add(Shape::line(
+                        path[..flown].iter().map(|point| self.at(*point)).collect(),
+                        stroke,
+                    ));
+                    let leap = [self.at(path[flown - 1]), self.at(step.landing)];
+                    self.painter.extend(Shape::dashed_line(&leap, Stroke::new(1.5, SKY), 4.0, 6.0));
+                }
             }
             Mark::Blend { player, ahead, cap } => {
                 self.circle(enemy, cap, YELLOW.gamma_multiply(0.6), "blend cap");

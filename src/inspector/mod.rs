@@ -18,6 +18,7 @@ mod diagram;
 mod memory;
 pub(crate) mod palette;
 mod params;
+mod scores;
 
 use std::sync::Arc;
 
@@ -67,6 +68,9 @@ pub fn panel(ui: &mut Ui, mind: MindView, frame: &Frame) -> Vec<Edit> {
         row(ui, "time in state", format!("{:.2} s", mind.state_time()));
     });
     section(ui, "Params", |ui| params::show(ui, mind, &mut edits));
+    if !mind.scores().is_empty() {
+        section(ui, "Node scores", |ui| scores::show(ui, mind));
+    }
     section(ui, "Memory", |ui| memory::show(ui, mind, frame));
     section(ui, "Intent", |ui| intent(ui, mind));
     edits
@@ -92,14 +96,26 @@ fn intent(ui: &mut Ui, mind: MindView) {
     let intent = mind.intent().cloned().unwrap_or_default();
     let given = |vector: Vec2| (vector != Vec2::ZERO).then_some(vector);
     Grid::new("intent").num_columns(2).show(ui, |ui| {
-        for (name, vector, unit) in [
+        let vectors = [
             ("aim", intent.aim, ""),
             ("push", given(intent.force), " N"),
             ("impulse", given(intent.impulse), " N s"),
             ("move", intent.velocity, " m/s"),
             ("face", intent.facing, ""),
-        ] {
-            row(ui, name, vector.map_or("-".to_owned(), |vector| pair(vector) + unit));
+            ("fire", intent.fire, ""),
+        ];
+        let numbers = [
+            ("run", intent.run, " m/s"),
+            ("jump", intent.jump, " m"),
+            ("climb", intent.climb, " m/s"),
+        ];
+        let vectors = vectors.map(|(name, vector, unit)| Some((name, pair(vector?) + unit)));
+        let numbers =
+            numbers.map(|(name, number, unit)| Some((name, format!("{:.2}{unit}", number?))));
+        let mut asked = vectors.into_iter().chain(numbers).flatten().peekable();
+        if asked.peek().is_none() {
+            ui.weak("It asks for nothing.");
         }
+        asked.for_each(|(name, value)| row(ui, name, value));
     });
 }

@@ -8,7 +8,6 @@ use std::{
 use super::session::broken_scripts;
 use crate::{
     Config, Diagnostic, Level, Limits, Runtime, Scripts,
-    model::scenario::Scenario,
     project::{Document, Files, Location, Setup, is_level},
     sandbox::check_scenario,
 };
@@ -112,25 +111,27 @@ impl Checker<'_> {
         }
         if is_level(file, &file.read(self.limits.file_bytes).unwrap_or_default()) {
             let level = Document::<Level>::read(file.clone(), &self.limits, None);
-            return self.add(level.problems().to_vec());
+            return self.add([level.problems(), &level.misplaced()].concat());
         }
         let mut setup = Setup::beside(file.clone());
         setup.scripts = self.scripts.cloned().unwrap_or(setup.scripts);
         let files = Files::read(&setup, &self.limits, None);
-        let problems = self.against_scripts(&files.scenario, &setup.scripts);
+        let problems = self.against_scripts(&files, &setup.scripts);
         self.add(problems.unwrap_or_else(|problem| vec![problem]));
         self.add(files.level_problems());
+        self.add(files.level.iter().flat_map(Document::misplaced));
         self.report.files.extend(files.level.map(|level| level.location.label()));
     }
 
     fn against_scripts(
         &mut self,
-        document: &Document<Scenario>,
+        files: &Files,
         scripts: &Location,
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let document = &files.scenario;
         let Ok(scenario) = &document.parsed else { return Ok(document.problems().to_vec()) };
         let (runtime, _) = self.load(scripts)?;
-        let flaws = document.place(check_scenario(scenario, runtime));
+        let flaws = document.place(check_scenario(scenario, runtime, files.level().as_ref()));
         Ok([broken_scripts(scenario, runtime), flaws].concat())
     }
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::{
-    Config, Diagnostic, Error, Level, Limits, Runtime, Scripts, Severity,
+    Config, Diagnostic, Error, Limits, Runtime, Scripts, Severity,
     model::scenario::Scenario,
-    project::{Files, Location, Setup, Watch},
+    project::{Document, Files, Location, Setup, Watch},
     sandbox::{Controls, Sandbox, Setting, check_scenario, check_setting},
 };
 
@@ -23,6 +23,8 @@ pub(crate) struct Session {
     files: Files,
     /// What is wrong with the scenario and the level as they are on disk.
     problems: Vec<Diagnostic>,
+    /// What is badly placed in the level, which stops nothing.
+    misplaced: Vec<Diagnostic>,
     /// Whether a scenario has ever loaded. Until then there is nothing to keep.
     has_loaded: bool,
     watch: Option<Watch<Files>>,
@@ -48,6 +50,7 @@ impl Session {
             options,
             files,
             problems: Vec::new(),
+            misplaced: Vec::new(),
             has_loaded: false,
             watch: None,
             log: Vec::new(),
@@ -64,7 +67,11 @@ impl Session {
     /// Everything that is wrong with the files now.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
         let scripts = self.files.scripts.as_ref().err();
-        scripts.into_iter().chain(self.sandbox.runtime.problems()).chain(&self.problems)
+        scripts
+            .into_iter()
+            .chain(self.sandbox.runtime.problems())
+            .chain(&self.problems)
+            .chain(&self.misplaced)
     }
 
     /// What keeps the scenario from running as written. A broken script that it does not use is
@@ -101,11 +108,17 @@ impl Session {
 
     fn start(&mut self) {
         // A level that has been read has no flaws, so the runtime takes it.
-        _ = self.sandbox.set_level(level_of(&self.files).unwrap_or_default());
+        _ = self.sandbox.set_level(self.files.level().unwrap_or_default());
         let scenario = self.files.scenario.parsed.clone();
         self.has_loaded = scenario.is_ok();
         self.sandbox.start(scenario.unwrap_or_default(), self.options.settings.clone());
         self.problems = [self.scenario_problems(), self.files.level_problems()].concat();
+        self.note_misplaced();
+    }
+
+    fn note_misplaced(&mut self) {
+        let found = self.files.level.iter().flat_map(Document::misplaced);
+        self.misplaced = found.map(|problem| problem.with_severity(Severity::Note)).collect();
     }
 
     /// Every file that it reads: the scripts, the scenario and the level.
@@ -187,6 +200,9 @@ impl Session {
         let is_ready = (scenario.is_empty() && !waits) || !self.has_loaded;
         loaded.extend(self.reload_stage(is_ready));
         self.problems = [scenario, level].concat();
+        if self.files.level != old.level {
+            self.note_misplaced();
+        }
         self.reloads += u64::from(!loaded.is_empty());
         self.log
             .extend(loaded.iter().map(|file| Diagnostic::new(Severity::Note, file, "reloaded")));
@@ -216,7 +232,7 @@ impl Session {
         let newest = self.files.scenario.parsed.clone().ok();
         let scenario = newest.clone().filter(|_| is_ready).unwrap_or_else(|| playing.clone());
         let names_its_level = newest.as_ref().is_none_or(|newest| newest.level == scenario.level);
-        if let Some(level) = level_of(&self.files).filter(|_| names_its_level)
+        if let Some(level) = self.files.level().filter(|_| names_its_level)
             && level != *self.sandbox.runtime.level()
             && self.sandbox.set_level(level).is_ok()
         {
@@ -240,17 +256,13 @@ impl Session {
     fn scenario_problems(&self) -> Vec<Diagnostic> {
         let document = &self.files.scenario;
         match &document.parsed {
-            Ok(scenario) => document.place(check_scenario(scenario, &self.sandbox.runtime)),
+            Ok(scenario) => document.place(check_scenario(
+                scenario,
+                &self.sandbox.runtime,
+                self.files.level().as_ref(),
+            )),
             Err(problems) => problems.clone(),
         }
-    }
-}
-
-/// The level that the files have, unless it is broken.
-fn level_of(files: &Files) -> Option<Level> {
-    match &files.level {
-        Some(level) => level.parsed.as_deref().ok().cloned(),
-        None => Some(Level::default()),
     }
 }
 

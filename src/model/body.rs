@@ -29,6 +29,19 @@ impl fmt::Display for BodyId {
     }
 }
 
+/// What holds a body up in a platformer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Footing {
+    /// Nothing.
+    #[default]
+    Air,
+    /// A floor.
+    Ground,
+    /// A ladder.
+    Ladder,
+}
+
 /// Anything that scripts can see: a player, an enemy, a pickup.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -49,11 +62,26 @@ pub struct Body {
     pub size: Vec2,
     /// Kilograms.
     pub mass: f32,
+    /// What holds it up.
+    pub footing: Footing,
+    /// Meters a second that it runs at.
+    pub speed: f32,
+    /// Meters that it can jump.
+    pub jump: f32,
+    /// Whether a hand-made link may ask for a higher jump or speed than its own.
+    pub takes_boosts: bool,
+    /// Whether it ignores gravity.
+    pub flies: bool,
+    /// What it has left, if it can be hurt.
+    pub health: Option<f32>,
     name: Option<Arc<str>>,
     tags: SmallVec<[Arc<str>; 1]>,
 }
 
 impl Body {
+    pub(crate) const SPEED: f32 = 6.0;
+    pub(crate) const JUMP: f32 = 3.2;
+
     /// A body at rest, 1 m across and of 1 kg, that faces right.
     pub fn new(id: impl Into<BodyId>, position: impl Into<Vec2>) -> Self {
         Self {
@@ -65,6 +93,12 @@ impl Body {
             stick: Vec2::ZERO,
             size: Vec2::ONE,
             mass: 1.0,
+            footing: Footing::Air,
+            speed: Self::SPEED,
+            jump: Self::JUMP,
+            takes_boosts: true,
+            flies: false,
+            health: None,
             name: None,
             tags: SmallVec::new(),
         }
@@ -95,6 +129,14 @@ impl Body {
     #[must_use]
     pub fn with_size(mut self, size: impl Into<Vec2>) -> Self {
         self.size = size.into();
+        self
+    }
+
+    /// Makes it a platformer body of this width and height, whose position is its feet.
+    #[must_use]
+    pub fn standing(mut self, size: impl Into<Vec2>, footing: Footing) -> Self {
+        (self.size, self.footing) = (size.into(), footing);
+        self.center_offset = Vec2::Y * self.size.y / 2.0;
         self
     }
 
@@ -147,6 +189,7 @@ impl Body {
     }
 
     /// The first field that holds NaN or an infinity.
+    #[inline]
     pub(crate) fn non_finite_field(&self) -> Option<&'static str> {
         let fields = [
             ("position", self.position),
@@ -155,7 +198,8 @@ impl Body {
             ("facing", self.facing),
             ("stick", self.stick),
             ("size", self.size),
-            ("mass", Vec2::splat(self.mass)),
+            ("mass or health", Vec2::new(self.mass, self.health.unwrap_or(0.0))),
+            ("speed or jump", Vec2::new(self.speed, self.jump)),
         ];
         // Zero times anything finite is zero, so one test clears the usual body.
         if fields.iter().map(|(_, value)| *value * 0.0).sum::<Vec2>() == Vec2::ZERO {

@@ -33,6 +33,13 @@ impl Flaws {
         }
     }
 
+    /// Each value that is given must be 0 or more.
+    pub fn sizes(&mut self, parent: &str, fields: &[(&str, Option<f32>)]) {
+        for (field, value) in fields {
+            value.inspect(|value| self.at_least(parent, field, *value, 0.0));
+        }
+    }
+
     pub fn point(&mut self, parent: impl Display, field: &str, value: Vec2) {
         if !value.abs().cmple(Vec2::splat(MAX_MAGNITUDE)).all() {
             let Vec2 { x, y } = value;

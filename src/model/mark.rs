@@ -1,6 +1,10 @@
 //! What an inspected enemy was thinking, as shapes.
 
+use std::sync::Arc;
+
 use glam::Vec2;
+
+use super::Link;
 
 /// A shape with a meaning. Whoever draws it picks the color.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,4 +30,42 @@ pub enum Mark {
         /// The radius of the circle.
         cap: f32,
     },
+    /// The way that it means to go.
+    #[non_exhaustive]
+    Route {
+        /// From first to last.
+        steps: Vec<Link>,
+    },
+}
+
+/// How desirable one node was to one enemy, and why.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Score {
+    /// The node's name.
+    pub node: Arc<str>,
+    /// The sum of the terms, or `None` if the enemy wanted a route and there is none.
+    pub total: Option<f32>,
+    /// Each term's name and what it gave. Every node has the same terms.
+    pub terms: Vec<(Arc<str>, Option<f32>)>,
+}
+
+impl Score {
+    pub(crate) fn new(node: Arc<str>, term: Arc<str>, value: f32) -> Self {
+        Self { node, total: Some(value), terms: vec![(term, Some(value))] }
+    }
+
+    pub(crate) fn add(&mut self, term: Arc<str>, value: Option<f32>) {
+        self.total = self.total.zip(value).map(|(total, value)| total + value);
+        self.terms.push((term, value));
+    }
+}
+
+/// What is kept for a watched enemy.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notes {
+    /// Of the last tick.
+    pub marks: Vec<Mark>,
+    /// Of when it last chose.
+    pub scores: Vec<Score>,
 }

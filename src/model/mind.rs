@@ -6,7 +6,7 @@ use rand_pcg::{Pcg32, rand_core::Rng};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{BodyId, Diagnostic, Layout, Limits, Param, ParamValue, Schema, Value};
+use super::{BodyId, Diagnostic, Layout, Limits, Param, ParamValue, Schema, Travel, Value};
 
 /// The last few bodies that `nearest` gave, latest first. They win a tie, so that an enemy between
 /// two players does not dither, even if it also asks for its nearest ally.
@@ -45,6 +45,9 @@ pub(crate) struct Mind {
     pub random: Pcg32,
     pub nearest: Incumbents,
     pub memory: Box<[Value]>,
+    /// Present once it has used nodes or routes.
+    #[serde(default)]
+    pub travel: Option<Box<Travel>>,
     /// Params set from outside, in order of name. One that the script no longer takes stays here
     /// unused, so that a slip in an edit does not lose it.
     pub overrides: Vec<(Arc<str>, ParamValue)>,
@@ -65,6 +68,7 @@ impl Mind {
             random: Pcg32::new(xxh3_64_with_seed(&id.0.to_le_bytes(), seed), id.0),
             nearest: Incumbents::default(),
             memory: schema.layout.default_memory(),
+            travel: None,
             overrides: Vec::new(),
             fault: None,
         }
@@ -94,6 +98,7 @@ impl Mind {
         [self.state, self.next.unwrap_or(0)].iter().all(|s| (*s as usize) < layout.states.len())
             && [self.time, self.state_time].iter().all(|time| (0.0..f64::MAX).contains(time))
             && self.overrides.is_sorted_by(|a, b| a.0 < b.0)
+            && self.travel.as_ref().is_none_or(|travel| travel.is_finite())
             && self.memory.len() == layout.slots.len()
             && self.memory.iter().all(|value| value.is_storable(limits.memory_depth))
             && self.memory.iter().map(Value::size).sum::<usize>() <= limits.memory_values
@@ -110,6 +115,7 @@ impl Mind {
         write(&self.state_time.to_le_bytes());
         write(&self.random.clone().next_u64().to_le_bytes());
         self.nearest.0.iter().flatten().for_each(|id| write(&id.0.to_le_bytes()));
+        self.travel.iter().for_each(|travel| travel.digest(write));
         for ((name, _), value) in layout.slots.iter().zip(&self.memory) {
             write(name.as_bytes());
             value.digest(write);

@@ -28,6 +28,8 @@ pub enum Value {
     Body(BodyId),
     /// A table of values.
     Table(Table),
+    /// The name of a node, which scripts read as nil while the level has none so named.
+    Node(Arc<str>),
 }
 
 /// A Lua table, stored by value. Its entries are in order of key, numbers first.
@@ -68,6 +70,7 @@ impl Value {
             Self::Vector(_) => "vector",
             Self::Body(_) => "body",
             Self::Table(_) => "table",
+            Self::Node(_) => "node",
         }
     }
 
@@ -77,7 +80,7 @@ impl Value {
             (Self::Number(_), _) => Ordering::Less,
             (_, Self::Number(_)) => Ordering::Greater,
             (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
-            (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            (Self::Text(a), Self::Text(b)) | (Self::Node(a), Self::Node(b)) => a.cmp(b),
             (Self::Body(a), Self::Body(b)) => a.cmp(b),
             (Self::Vector(a), Self::Vector(b)) => a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)),
             _ => self.type_name().cmp(other.type_name()),
@@ -136,7 +139,7 @@ impl Value {
             Self::Number(number) => write(&number.to_le_bytes()),
             Self::Vector(vector) => vector.to_array().iter().for_each(|n| write(&n.to_le_bytes())),
             Self::Body(id) => write(&id.0.to_le_bytes()),
-            Self::Text(text) => {
+            Self::Text(text) | Self::Node(text) => {
                 write(&(text.len() as u64).to_le_bytes());
                 write(text.as_bytes());
             }
@@ -161,6 +164,7 @@ impl fmt::Display for Value {
             Self::Text(text) => write!(f, "{text:?}"),
             Self::Vector(Vec2 { x, y }) => write!(f, "vec({x}, {y})"),
             Self::Body(id) => write!(f, "{id}"),
+            Self::Node(name) => write!(f, "node {name}"),
             Self::Table(table) => write!(f, "table of {}", table.0.len()),
         }
     }

@@ -6,7 +6,10 @@ use ron::{error::SpannedError, extensions::Extensions};
 use serde::de::DeserializeOwned;
 
 use super::{Location, locate::Outline};
-use crate::model::{Diagnostic, Flaws, Level, Limits, Source, did_you_mean, scenario::Scenario};
+use crate::{
+    model::{Diagnostic, Flaws, Level, Limits, Source, did_you_mean, scenario::Scenario},
+    nav::{Terrain, placement_flaws},
+};
 
 /// One file reports no more than this many.
 const MAX_FLAWS: usize = 50;
@@ -104,6 +107,14 @@ impl<T: Format> Document<T> {
     }
 }
 
+impl Document<Level> {
+    /// What is badly placed in it. It plays all the same.
+    pub fn misplaced(&self) -> Vec<Diagnostic> {
+        let flaws = |level: &Arc<Level>| placement_flaws(&Terrain::new(Level::clone(level)));
+        self.parsed.as_ref().map(|level| self.place(flaws(level))).unwrap_or_default()
+    }
+}
+
 /// RON as designers write it, with no `Some(...)`.
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, SpannedError> {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME).from_str(text)
@@ -115,7 +126,7 @@ pub(crate) fn is_level(location: &Location, text: &str) -> bool {
     let mut outline = Outline::new(text);
     let mut has = |fields: &[&str]| fields.iter().any(|field| outline.find(field).1);
     !has(&["level", "enemies", "player"])
-        && (has(&["view", "walls"]) || location.parent().path().ends_with("levels"))
+        && (has(&["view", "walls", "nodes"]) || location.parent().path().ends_with("levels"))
 }
 
 fn refusal(file: &str, text: &str, SpannedError { code, span }: SpannedError) -> Diagnostic {
@@ -174,6 +185,7 @@ fn subject(name: Option<&str>) -> String {
         "Actor" => "a body".to_owned(),
         "Key" => "a timeline entry".to_owned(),
         "Cue" => "a schedule entry".to_owned(),
+        "HandLink" => "a link".to_owned(),
         "Vec2" => "a pair such as (1, 2)".to_owned(),
         name => format!("a {}", name.to_lowercase()),
     }

@@ -42,6 +42,14 @@ impl Files {
         Self { scenario, level, scripts: setup.scripts.scripts(limits) }
     }
 
+    /// The level that the scenario names, unless it is broken.
+    pub fn level(&self) -> Option<Level> {
+        match &self.level {
+            Some(level) => level.parsed.as_deref().ok().cloned(),
+            None => Some(Level::default()),
+        }
+    }
+
     /// What is wrong with the level. One that is not there is blamed on the line that names it.
     pub fn level_problems(&self) -> Vec<Diagnostic> {
         let Some(level) = &self.level else { return Vec::new() };

@@ -10,7 +10,7 @@ use super::{
     Location, Setup, is_level,
     location::{built_in_files, is_ron, is_script},
 };
-use crate::model::Limits;
+use crate::model::{Diagnostic, Limits, did_you_mean};
 
 /// The scenario that opens when none is named.
 const DEFAULT_SCENARIO: &str = "hunt";
@@ -61,6 +61,25 @@ impl Project {
     /// The scenario whose file is `name` with `.ron`.
     pub fn scenario(&self, name: &str) -> Option<Location> {
         self.scenarios().into_iter().find(|file| file.stem() == name)
+    }
+
+    /// The level in `content/levels`, or else built in, whose file is `name` with `.ron`.
+    pub fn level(&self, name: &str) -> Result<Location, Diagnostic> {
+        let listed = |project: &Self| {
+            let folder = project.root.join("content/levels");
+            folder
+                .list(is_ron)
+                .unwrap_or_default()
+                .iter()
+                .map(|path| folder.join(path))
+                .collect::<Vec<_>>()
+        };
+        let mut all = listed(self);
+        all.extend(listed(&Self::built_in()).into_iter().filter(|_| self.root.on_disk().is_some()));
+        all.iter().find(|file| file.stem() == name).cloned().ok_or_else(|| {
+            let help = did_you_mean(&Location::disk(name).stem(), all.iter().map(Location::stem));
+            Diagnostic::error(name, "there is no such level").with_help(help)
+        })
     }
 
     pub fn default_scenario(&self) -> Location {

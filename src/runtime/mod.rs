@@ -10,7 +10,7 @@ mod snapshot;
 mod tick;
 mod view;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use catalog::Catalog;
 pub use config::Config;
@@ -23,9 +23,10 @@ pub use view::{Decisions, MindView, Reload};
 
 use crate::{
     model::{
-        BodyId, Diagnostic, Level, Mark, Mind, Param, ParamValue, Schema, Scripts, did_you_mean,
+        BodyId, Diagnostic, Level, Mind, Notes, Param, ParamValue, Schema, Scripts, did_you_mean,
     },
-    space::Roster,
+    nav::{Gait, Graph, Navigator},
+    space::{Roster, Terrain},
 };
 
 /// Runs the behaviors of a game's enemies. It moves nothing: each [`tick`](Self::tick) turns a
@@ -33,13 +34,13 @@ use crate::{
 pub struct Runtime {
     config: Config,
     catalog: Catalog,
-    level: Level,
+    terrain: Terrain,
+    navigator: Navigator,
     minds: Minds,
     roster: Roster,
     decisions: Decisions,
     console: Console,
-    /// The marks of each watched enemy.
-    watched: BTreeMap<BodyId, Vec<Mark>>,
+    watched: BTreeMap<BodyId, Notes>,
 }
 
 impl Runtime {
@@ -52,7 +53,8 @@ impl Runtime {
         Ok(Self {
             config,
             catalog: Catalog::default(),
-            level: Level::default(),
+            terrain: Terrain::default(),
+            navigator: Navigator::default(),
             minds: Minds::default(),
             roster: Roster::default(),
             decisions: Decisions::default(),
@@ -131,13 +133,34 @@ impl Runtime {
         if let Some(flaw) = level.flaws().0.first() {
             return Err(Error::Level(format!("{}: {}", flaw.path, flaw.message)));
         }
-        self.level = level;
+        (self.terrain, self.navigator) = (Terrain::new(level), Navigator::default());
         Ok(())
     }
 
     /// The level that the enemies are in.
     pub fn level(&self) -> &Level {
-        &self.level
+        self.terrain.level()
+    }
+
+    /// The level, for rays and for moving bodies as links assume.
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
+    }
+
+    /// Where a body of this gait can go. A graph is generated when it is first needed, so call this
+    /// after [`set_level`](Self::set_level) to keep that work out of a tick.
+    pub fn graph(&mut self, gait: impl Into<Gait>) -> Arc<Graph> {
+        self.navigator.begin_tick();
+        let (terrain, gait) = (&self.terrain, gait.into());
+        self.navigator
+            .guide(terrain, gait)
+            .map_or_else(|| Arc::new(Graph::new(terrain, gait)), |guide| guide.graph.clone())
+    }
+
+    /// How many searches of a whole graph it has made.
+    #[cfg(test)]
+    pub(crate) fn searches(&self) -> usize {
+        self.navigator.searches()
     }
 
     /// Gives a body a fresh mind, in place of any that it had. The mind runs in each tick whose
@@ -201,7 +224,7 @@ impl Runtime {
         Ok(())
     }
 
-    /// Chooses the enemies whose [marks](MindView::marks) are kept. The others pay nothing.
+    /// Chooses the enemies whose [marks](MindView::marks) and [scores](MindView::scores) are kept. The others pay nothing.
     pub fn watch(&mut self, ids: impl IntoIterator<Item = BodyId>) {
         let mut before = std::mem::take(&mut self.watched);
         for id in ids {
@@ -231,7 +254,7 @@ impl Runtime {
             mind,
             program: &self.catalog.programs[mind.behavior as usize],
             decisions: &self.decisions,
-            marks: self.watched.get(&id).map_or(&[], Vec::as_slice),
+            notes: self.watched.get(&id),
         }
     }
 

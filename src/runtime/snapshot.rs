@@ -71,7 +71,7 @@ impl Runtime {
         self.minds = minds;
         self.config.seed = snapshot.seed;
         self.decisions.clear();
-        self.watched.values_mut().for_each(Vec::clear);
+        self.watched.values_mut().for_each(|notes| *notes = Default::default());
         Ok(())
     }
 

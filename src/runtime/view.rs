@@ -1,7 +1,7 @@
 //! Reading what the runtime holds.
 
 use crate::{
-    model::{BodyId, Diagnostic, Intent, Mark, Mind, Param, ParamValue, Value},
+    model::{BodyId, Diagnostic, Intent, Mark, Mind, Notes, Param, ParamValue, Score, Value},
     script::Program,
 };
 
@@ -46,7 +46,7 @@ pub struct MindView<'a> {
     pub(super) mind: &'a Mind,
     pub(super) program: &'a Program,
     pub(super) decisions: &'a Decisions,
-    pub(super) marks: &'a [Mark],
+    pub(super) notes: Option<&'a Notes>,
 }
 
 impl<'a> MindView<'a> {
@@ -115,6 +115,16 @@ impl<'a> MindView<'a> {
     /// What it was thinking in the last tick. Empty unless it was being
     /// [watched](super::Runtime::watch).
     pub fn marks(&self) -> &'a [Mark] {
-        self.marks
+        self.notes.map_or(&[], |notes| &notes.marks)
+    }
+
+    /// The name of the node that it last chose, unless none stood out.
+    pub fn goal(&self) -> Option<&'a str> {
+        self.mind.travel.as_ref()?.goal.as_deref()
+    }
+
+    /// Each node's score when it last chose. Empty unless it was being watched.
+    pub fn scores(&self) -> &'a [Score] {
+        self.notes.map_or(&[], |notes| &notes.scores)
     }
 }

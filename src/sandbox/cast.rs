@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use super::{Controls, life::Life};
 use crate::{
-    Body, BodyId,
+    Body, BodyId, Footing, View,
     model::scenario::{Actor, Scenario, Side},
+    nav::{Gait, Terrain},
 };
 
 const RADIUS: f32 = 0.5;
+const PICKUP_WIDTH: f32 = 0.6;
 const MASS: f32 = 1.0;
+const ENEMY_HEALTH: f32 = 3.0;
 /// The members of a group start this many widths apart.
 const SPACING: f32 = 1.25;
 
@@ -30,8 +34,21 @@ pub(crate) struct Role {
 pub(crate) struct Member {
     pub body: Body,
     pub role: Arc<Role>,
-    /// Where it was when it last decided.
+    /// Where it was when it last decided, unless it has since been put somewhere else.
     pub previous: Vec2,
+    pub life: Life,
+    /// Its position in its group.
+    pub(super) rank: u64,
+    /// Where it enters, if it names no spawn.
+    pub(super) home: Vec2,
+    /// A player's, for this tick.
+    pub(super) controls: Controls,
+    /// Newton-seconds that it has been dealt since it last moved.
+    pub(super) knock: Vec2,
+    /// Whether its last step was at a set velocity, which leaves no momentum.
+    pub(super) was_moved: bool,
+    /// The platformer's [`Motion::drift`](crate::nav::Motion::drift).
+    pub(super) drift: f32,
     /// The names of settings that its script did not take, to offer again after a reload.
     pub(super) refused: Vec<String>,
 }
@@ -45,32 +62,79 @@ impl Member {
         self.role.side == Side::Player
     }
 
+    pub fn is_enemy(&self) -> bool {
+        self.role.side == Side::Enemy
+    }
+
+    pub fn is_pickup(&self) -> bool {
+        self.role.side == Side::Pickup
+    }
+
     pub fn radius(&self) -> f32 {
         self.body.size.x / 2.0
     }
 }
 
-/// Every body of a scenario, as it starts.
-pub(super) fn members(scenario: &Scenario) -> Vec<Member> {
+impl Role {
+    /// What its bodies start with, if they can be hurt.
+    pub fn health(&self) -> Option<f32> {
+        self.actor.health.or((self.side == Side::Enemy).then_some(ENEMY_HEALTH))
+    }
+
+    fn body(&self, view: View) -> Body {
+        let Self { actor, side, .. } = self;
+        let body =
+            Body::new(0, actor.at).with_mass(actor.mass.unwrap_or(MASS)).with_tag(side.tag());
+        let own = (*side == Side::Pickup).then_some(Vec2::splat(PICKUP_WIDTH));
+        let across = actor.radius.map(|radius| Vec2::splat(2.0 * radius));
+        let mut body = match view {
+            View::TopDown => body.with_size(across.or(own).unwrap_or(Vec2::splat(2.0 * RADIUS))),
+            View::Platformer => {
+                body.standing(actor.size.or(own).unwrap_or(Gait::default().size), Footing::Air)
+            }
+        };
+        (body.speed, body.jump) =
+            (actor.speed.unwrap_or(body.speed), actor.jump.unwrap_or(body.jump));
+        (body.flies, body.takes_boosts, body.health) =
+            (actor.flies, *side != Side::Player, self.health());
+        actor.tags.iter().fold(body, |body, tag| body.with_tag(tag.as_str()))
+    }
+}
+
+/// Every body of a scenario, each waiting to enter.
+pub(super) fn members(scenario: &Scenario, terrain: &Terrain) -> Vec<Member> {
     let mut members = Vec::new();
-    let players = scenario.player.iter().count() + scenario.players.len();
-    for (index, entry) in scenario.entries().into_iter().enumerate() {
-        let number = if index < players { index } else { index - players };
-        let role = Role { name: entry.name, side: entry.side, number, actor: entry.actor.clone() };
-        let role = Arc::new(role);
-        let model = body(&role);
-        for index in 0..role.actor.count.unwrap_or(1) {
+    let entries = scenario.entries();
+    for (number, entry) in
+        entries.chunk_by(|a, b| a.side == b.side).flat_map(|side| side.iter().enumerate())
+    {
+        let role = Arc::new(Role {
+            name: entry.name.clone(),
+            side: entry.side,
+            number,
+            actor: entry.actor.clone(),
+        });
+        let model = role.body(terrain.level().view);
+        for (home, rank) in
+            homes(&model, role.actor.count.unwrap_or(1), terrain).into_iter().zip(0..)
+        {
             let name = match role.actor.count {
-                Some(_) => format!("{}.{}", role.name, index + 1),
+                Some(_) => format!("{}.{}", role.name, rank + 1),
                 None => role.name.clone(),
             };
             let mut body = model.clone();
-            body.id = BodyId::from_name(&name);
-            body.position += grid_cell(index, role.actor.count.unwrap_or(1)) * body.size * SPACING;
+            (body.id, body.position) = (BodyId::from_name(&name), home);
             members.push(Member {
-                previous: body.position,
                 body: body.with_name(name),
                 role: role.clone(),
+                previous: home,
+                life: Life::default(),
+                rank,
+                home,
+                controls: Controls::default(),
+                knock: Vec2::ZERO,
+                was_moved: false,
+                drift: 0.0,
                 refused: Vec::new(),
             });
         }
@@ -78,18 +142,29 @@ pub(super) fn members(scenario: &Scenario) -> Vec<Member> {
     members
 }
 
-fn body(Role { actor, side, .. }: &Role) -> Body {
-    let body = Body::new(0, actor.at)
-        .with_velocity(actor.velocity)
-        .with_size(Vec2::splat(2.0 * actor.radius.unwrap_or(RADIUS)))
-        .with_mass(actor.mass.unwrap_or(MASS))
-        .with_tag(if *side == Side::Player { "player" } else { "enemy" });
-    actor.tags.iter().fold(body, |body, tag| body.with_tag(tag.as_str()))
-}
-
-/// A place in a square of `count` cells around zero.
-fn grid_cell(index: u64, count: u64) -> Vec2 {
-    let columns = (count as f64).sqrt().ceil() as u64;
-    let last = Vec2::new((columns - 1) as f32, (count.div_ceil(columns) - 1) as f32);
-    Vec2::new((index % columns) as f32, (index / columns) as f32) - last / 2.0
+/// Places for `count` bodies around `model`: a square from above, or rows over its floor.
+fn homes(model: &Body, count: u64, terrain: &Terrain) -> Vec<Vec2> {
+    let (at, cell) = (model.position, model.size * SPACING);
+    if terrain.level().view == View::TopDown || model.flies {
+        let columns = ((count as f64).sqrt().ceil() as u64).max(1);
+        let last = Vec2::new((columns - 1) as f32, count.div_ceil(columns) as f32 - 1.0);
+        let place = |index| Vec2::new((index % columns) as f32, (index / columns) as f32);
+        return (0..count).map(|index| at + (place(index) - last / 2.0) * cell).collect();
+    }
+    let is_free = |feet: &Vec2| terrain.place(model.size, *feet).position.distance(*feet) < 0.01;
+    let floor = |feet: Vec2| {
+        terrain.floor_below(model.size, feet, 1e3).map(|floor| (floor.y * 10.0).round())
+    };
+    let side = |sign: f32| {
+        let places = (1..count).map(move |step| at + Vec2::X * sign * step as f32 * cell.x);
+        places
+            .take_while(|feet| is_free(feet) && floor(*feet).is_some() && floor(*feet) == floor(at))
+    };
+    let mut row: Vec<Vec2> = [at].into_iter().chain(side(1.0)).chain(side(-1.0)).collect();
+    row.sort_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
+    let above =
+        (1..count).flat_map(|up| row.iter().map(move |feet| *feet + Vec2::Y * up as f32 * cell.y));
+    // A group that its room cannot hold overlaps.
+    let places = row.iter().copied().chain(above.take(4 * count as usize).filter(is_free));
+    places.chain(row.iter().copied().cycle()).take(count as usize).collect()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec2;
 
 use super::Member;
-use crate::BodyId;
+use crate::{BodyId, View};
 
 /// Bodies this near are touching, since the solver keeps them a hair apart.
 const TOUCH_METERS: f32 = 0.03;
@@ -24,33 +24,61 @@ pub(crate) struct Catches {
 }
 
 impl Catches {
-    /// Looks at the whole path of the last step, so that no speed is too high.
-    pub(super) fn update(&mut self, members: &[Member], now: f64) {
-        let before = std::mem::take(&mut self.touching);
-        let (players, enemies) = members.split_at(members.partition_point(Member::is_player));
-        for (player, enemy) in players.iter().flat_map(|p| enemies.iter().map(move |e| (p, e))) {
-            let (from, to) =
-                (enemy.previous - player.previous, enemy.body.position - player.body.position);
-            let reach = player.radius() + enemy.radius();
-            let nearest = nearest_to_zero(from, to).length() - reach;
-            if nearest > RELEASE_METERS {
+    /// Looks at the whole path of the last step, so that no speed is too high. Gives the position of
+    /// each player with that of each enemy or pickup that it touched.
+    pub(super) fn update(
+        &mut self,
+        members: &[Member],
+        view: View,
+        now: f64,
+    ) -> Vec<(usize, usize)> {
+        let (before, mut touches) = (std::mem::take(&mut self.touching), Vec::new());
+        let alive =
+            |range: std::ops::Range<usize>| range.filter(|index| members[*index].life.is_alive);
+        let players = members.partition_point(Member::is_player);
+        for (one, two) in alive(0..players)
+            .flat_map(|one| alive(players..members.len()).map(move |two| (one, two)))
+        {
+            let (player, other) = (&members[one], &members[two]);
+            let offset = other.body.center_offset - player.body.center_offset;
+            let (from, to) = (
+                other.previous - player.previous + offset,
+                other.body.position - player.body.position + offset,
+            );
+            let reach = (player.body.size + other.body.size) / 2.0;
+            let comes_within = |from: Vec2, gap: f32| match view {
+                View::TopDown => nearest_to_zero(from, to).length() - reach.x <= gap,
+                View::Platformer => crossing(from, to, reach + gap).is_some(),
+            };
+            if !comes_within(from, RELEASE_METERS) {
                 continue;
             }
-            let pair = (player.body.id, enemy.body.id);
+            let pair = (player.body.id, other.body.id);
             let is_new = !before.contains(&pair);
-            if is_new && nearest > TOUCH_METERS {
+            if is_new && !comes_within(from, TOUCH_METERS) {
                 continue;
             }
-            if is_new {
+            touches.push((one, two));
+            if is_new && other.is_enemy() {
                 self.count += 1;
                 self.first.get_or_insert(now);
                 self.last = Some(now);
             }
-            if to.length() - reach <= RELEASE_METERS {
+            if comes_within(to, RELEASE_METERS) {
                 self.touching.insert(pair);
             }
         }
+        touches
     }
+}
+
+/// How far along the line from `from` to `to` it first is in the box that reaches `half` from zero.
+pub(super) fn crossing(from: Vec2, to: Vec2, half: Vec2) -> Option<f32> {
+    use rapier2d::parry::{
+        bounding_volume::Aabb,
+        query::{Ray, RayCast},
+    };
+    Aabb::new(-half, half).cast_local_ray(&Ray::new(from, to - from), 1.0, true)
 }
 
 fn nearest_to_zero(from: Vec2, to: Vec2) -> Vec2 {

@@ -3,9 +3,12 @@
 
 mod cast;
 mod catches;
+mod life;
 mod pilot;
+mod platformer;
+mod shots;
 mod stage;
-#[cfg(test)]
+#[cfg(all(test, feature = "lab"))]
 mod tests;
 mod top_down;
 mod tuning;
@@ -15,11 +18,12 @@ use std::sync::Arc;
 pub(crate) use cast::Member;
 pub(crate) use catches::Catches;
 pub(crate) use pilot::Controls;
+pub(crate) use shots::{TRACER_TICKS, Tracer};
 use top_down::TopDown;
 pub(crate) use tuning::{Setting, check_scenario, check_setting};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{BodyId, Error, Frame, Runtime, model::scenario::Scenario};
+use crate::{BodyId, Error, Frame, Runtime, View, model::scenario::Scenario};
 
 pub(crate) const TICKS_PER_SECOND: f64 = 60.0;
 pub(crate) const DT: f32 = (1.0 / TICKS_PER_SECOND) as f32;
@@ -45,6 +49,8 @@ struct World {
     members: Vec<Member>,
     physics: TopDown,
     catches: Catches,
+    waves: life::Waves,
+    tracers: Vec<Tracer>,
 }
 
 impl Sandbox {
@@ -66,7 +72,7 @@ impl Sandbox {
         for member in std::mem::take(&mut self.world).members {
             self.runtime.detach(member.body.id);
         }
-        self.world.physics.set_walls(&self.runtime.level().walls);
+        self.world.physics.set_walls(self.runtime.level());
         self.restage(self.scenario.clone());
         self.frame.bodies.clear();
     }
@@ -84,7 +90,9 @@ impl Sandbox {
         let World { tick, members, .. } = &mut self.world;
         members.iter_mut().for_each(|member| pilot::steer(member, *tick, keyboard));
         self.frame.bodies.clear();
-        self.frame.bodies.extend(members.iter().map(|member| member.body.clone()));
+        self.frame.bodies.extend(
+            members.iter().filter(|member| member.life.is_alive).map(|member| member.body.clone()),
+        );
         let started = std::time::Instant::now();
         self.runtime.tick(&self.frame)?;
         Ok(started.elapsed())
@@ -92,10 +100,27 @@ impl Sandbox {
 
     /// The second half of a step.
     pub fn advance(&mut self) {
-        let World { tick, members, physics, catches } = &mut self.world;
-        physics.step(members, self.runtime.decisions());
-        *tick += 1;
-        catches.update(members, *tick as f64 / TICKS_PER_SECOND);
+        let (world, decisions, terrain) =
+            (&mut self.world, self.runtime.decisions(), self.runtime.terrain());
+        let view = terrain.level().view;
+        world.shoot(decisions, terrain);
+        match view {
+            View::TopDown => world.physics.step(&mut world.members, decisions),
+            View::Platformer => {
+                platformer::step(&mut world.members, decisions, terrain, world.tick)
+            }
+        }
+        let now = (world.tick + 1) as f64 / TICKS_PER_SECOND;
+        for (player, other) in world.catches.update(&world.members, view, now) {
+            world.touch(player, other);
+        }
+        world.tick += 1;
+        self.admit();
+    }
+
+    /// The pellets of the last few ticks.
+    pub fn tracers(&self) -> &[Tracer] {
+        &self.world.tracers
     }
 
     pub fn scenario(&self) -> &Arc<Scenario> {
@@ -116,7 +141,7 @@ impl Sandbox {
         self.world.tick as f64 / TICKS_PER_SECOND
     }
 
-    /// Players first, and then enemies, in the scenario's order.
+    /// Players, then enemies, then pickups, in the scenario's order.
     pub fn members(&self) -> &[Member] {
         &self.world.members
     }
@@ -132,7 +157,9 @@ impl Sandbox {
     /// A hash of the bodies and the minds.
     pub fn hash(&self) -> u64 {
         let mut hasher = Xxh3::new();
-        for Member { body, .. } in &self.world.members {
+        for Member { body, life, .. } in &self.world.members {
+            hasher.update(&[life.is_alive.into()]);
+            hasher.update(&body.health.unwrap_or(0.0).to_le_bytes());
             hasher.update(&body.id.0.to_le_bytes());
             for number in
                 [body.position, body.velocity, body.facing].iter().flat_map(|v| v.to_array())

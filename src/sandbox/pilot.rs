@@ -9,6 +9,10 @@ use crate::model::scenario::Pilot;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Controls {
     pub stick: Vec2,
+    pub jump: bool,
+    pub fire: bool,
+    /// A point to fire at, in place of straight ahead.
+    pub aim: Option<Vec2>,
 }
 
 impl Member {
@@ -23,9 +27,17 @@ pub(super) fn steer(member: &mut Member, tick: u64, keyboard: Controls) {
         _ if member.follows_keyboard() => keyboard,
         Some(Pilot::Timeline(keys)) => {
             let past = &keys[..keys.partition_point(|key| tick_at(key.time) <= tick)];
-            past.last().map_or_else(Controls::default, |key| Controls { stick: key.stick })
+            past.last().map_or_else(Controls::default, |key| Controls {
+                stick: key.stick.clamp_length_max(1.0),
+                jump: key.jump,
+                fire: key.fire,
+                aim: None,
+            })
         }
-        _ => return,
+        _ => {
+            member.controls = Controls::default();
+            return;
+        }
     };
-    member.body.stick = controls.stick.clamp_length_max(1.0);
+    (member.controls, member.body.stick) = (controls, controls.stick.clamp_length_max(1.0));
 }

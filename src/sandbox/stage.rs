@@ -6,10 +6,14 @@ use super::{Member, Sandbox, cast, tuning};
 use crate::{BodyId, Error, Level, model::scenario::Scenario};
 
 impl Sandbox {
-    /// Changes the walls, and leaves the bodies where they are.
+    /// Changes the level, and leaves the bodies where they are. A change of view starts afresh.
     pub fn set_level(&mut self, level: Level) -> Result<(), Error> {
+        let is_turned = level.view != self.runtime.level().view;
         self.runtime.set_level(level)?;
-        self.world.physics.set_walls(&self.runtime.level().walls);
+        self.world.physics.set_walls(self.runtime.level());
+        if is_turned {
+            self.restart();
+        }
         Ok(())
     }
 
@@ -23,7 +27,7 @@ impl Sandbox {
         let by_id = |member: Member| (member.body.id, member);
         let mut live: BTreeMap<BodyId, Member> = self.world.members.drain(..).map(by_id).collect();
         let mut needs_restart = false;
-        for mut member in cast::members(&self.scenario) {
+        for mut member in cast::members(&self.scenario, self.runtime.terrain()) {
             let old = live.remove(&member.body.id);
             if let Some(old) = &old {
                 let (was, now) = (&old.role.actor, &member.role.actor);
@@ -34,6 +38,7 @@ impl Sandbox {
             self.world.members.push(member);
         }
         live.into_keys().for_each(|id| _ = self.runtime.detach(id));
+        self.admit();
         self.world.physics.retain(&self.world.members);
         needs_restart
     }
@@ -73,6 +78,11 @@ impl Member {
         self.previous = old.previous;
         self.body.position = old.body.position;
         self.body.velocity = old.body.velocity;
-        self.body.facing = old.body.facing;
+        (self.body.facing, self.body.footing) = (old.body.facing, old.body.footing);
+        (self.life, self.knock, self.drift, self.was_moved) =
+            (old.life, old.knock, old.drift, old.was_moved);
+        if self.role.health() == old.role.health() {
+            self.body.health = old.body.health;
+        }
     }
 }

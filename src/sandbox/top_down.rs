@@ -8,7 +8,7 @@ use rapier2d::prelude::{
 };
 
 use super::{DT, Member};
-use crate::{BodyId, Decisions, Intent, Wall};
+use crate::{BodyId, Decisions, Intent, Level, View, Wall};
 
 /// Newtons for each meter a second. Top speed is force over this, whatever the mass.
 const DRAG: f32 = 1.5;
@@ -24,8 +24,6 @@ struct Ball {
     handle: RigidBodyHandle,
     radius: f32,
     mass: f32,
-    /// Whether its last step was at a set velocity, which leaves no momentum.
-    was_moved: bool,
 }
 
 pub(super) struct TopDown {
@@ -57,11 +55,11 @@ impl Clone for TopDown {
 }
 
 impl TopDown {
-    pub fn set_walls(&mut self, walls: &[Wall]) {
+    pub fn set_walls(&mut self, level: &Level) {
         for wall in std::mem::take(&mut self.walls) {
             self.world.remove_collider(wall);
         }
-        for Wall { min, max } in walls {
+        for Wall { min, max } in level.walls.iter().filter(|_| level.view == View::TopDown) {
             let half = (max - min) / 2.0;
             let shape = ColliderBuilder::cuboid(half.x, half.y).translation(min + half);
             self.walls.push(self.world.insert_collider(slippery(shape), None));
@@ -70,32 +68,42 @@ impl TopDown {
 
     /// Drops the balls of bodies that have left.
     pub fn retain(&mut self, members: &[Member]) {
-        let present: BTreeSet<BodyId> = members.iter().map(|member| member.body.id).collect();
+        let present: BTreeSet<BodyId> =
+            members.iter().filter(|member| rolls(member)).map(|member| member.body.id).collect();
         for (_, ball) in self.balls.extract_if(.., |id, _| !present.contains(id)) {
             self.world.remove_body(ball.handle);
         }
     }
 
     pub fn step(&mut self, members: &mut [Member], decisions: &Decisions) {
-        for member in members.iter_mut() {
+        if self.balls.len() != members.iter().filter(|member| rolls(member)).count() {
+            self.retain(members);
+        }
+        for member in members.iter_mut().filter(|member| rolls(member)) {
             let intent = act(member, decisions.intent(member.body.id));
+            let velocity = next_velocity(member, &intent);
             let ball = ball(&mut self.world, &mut self.balls, member);
-            let was_moved = std::mem::replace(&mut ball.was_moved, intent.velocity.is_some());
-            let velocity = next_velocity(member, &intent, was_moved);
             let body = &mut self.world.bodies[ball.handle];
+            if body.translation() != member.body.position {
+                body.set_translation(member.body.position, true);
+            }
             body.set_linvel(velocity, true);
             body.enable_ccd(velocity.length() * DT > ball.radius / 2.0);
             let heading = intent.velocity.unwrap_or(intent.force).try_normalize();
             member.body.facing = intent.facing.or(heading).unwrap_or(member.body.facing);
         }
         self.world.step();
-        for member in members {
+        for member in members.iter_mut().filter(|member| rolls(member)) {
             let ball = &self.world.bodies[self.balls[&member.body.id].handle];
             member.previous = member.body.position;
             member.body.position = ball.translation();
             member.body.velocity = ball.linvel();
         }
     }
+}
+
+fn rolls(member: &Member) -> bool {
+    member.life.is_alive && !member.is_pickup()
 }
 
 fn slippery(shape: ColliderBuilder) -> ColliderBuilder {
@@ -113,7 +121,7 @@ fn ball<'a>(
         let body = RigidBodyBuilder::dynamic().translation(member.body.position);
         let shape = slippery(ColliderBuilder::ball(radius).mass(mass));
         let (handle, _) = world.insert(body.lock_rotations().can_sleep(false), shape);
-        Ball { handle, radius, mass, was_moved: false }
+        Ball { handle, radius, mass }
     };
     let ball = balls.entry(member.body.id).or_insert_with(|| make(world));
     if (ball.radius, ball.mass) != (radius, mass) {
@@ -124,7 +132,7 @@ fn ball<'a>(
 }
 
 /// What is done to a body. A player has only a stick, whoever pilots it.
-fn act(member: &mut Member, intent: Option<&Intent>) -> Intent {
+pub(super) fn act(member: &mut Member, intent: Option<&Intent>) -> Intent {
     let intent = intent.cloned().unwrap_or_default();
     if !member.is_player() {
         return intent;
@@ -142,9 +150,11 @@ fn act(member: &mut Member, intent: Option<&Intent>) -> Intent {
 }
 
 /// In f64, where no finite force overflows. Drag is implicit, so it is stable at any mass.
-fn next_velocity(member: &Member, intent: &Intent, was_moved: bool) -> Vec2 {
+pub(super) fn next_velocity(member: &mut Member, intent: &Intent) -> Vec2 {
     let (dt, mass) = (f64::from(DT), f64::from(member.body.mass));
-    let gain = (intent.impulse.as_dvec2() + intent.force.as_dvec2() * dt) / mass;
+    let was_moved = std::mem::replace(&mut member.was_moved, intent.velocity.is_some());
+    let impulse = intent.impulse.as_dvec2() + std::mem::take(&mut member.knock).as_dvec2();
+    let gain = (impulse + intent.force.as_dvec2() * dt) / mass;
     let velocity = match intent.velocity {
         Some(velocity) => velocity.as_dvec2() + gain,
         None => {

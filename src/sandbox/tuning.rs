@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, str::FromStr};
 
 use super::{Member, Sandbox, tick_at};
 use crate::{
-    BodyId, Error, Param, ParamKind, ParamValue, Runtime,
+    BodyId, Error, Level, Param, ParamKind, ParamValue, Runtime,
     model::{
         Flaws, did_you_mean,
         scenario::{Entry, MIN_MASS, Scenario, Side},
@@ -44,7 +44,7 @@ fn name_for<'a>(key: &'a str, member: &Member) -> Option<&'a str> {
     let (target, name) = split(key);
     let is_meant = match target {
         Some(target) => target == member.name() || target == member.role.name,
-        None => name != MASS || !member.is_player(),
+        None => name != MASS || member.is_enemy(),
     };
     is_meant.then_some(name)
 }
@@ -114,10 +114,14 @@ pub(crate) fn check_setting(
     check_key(&scenario.entries(), runtime, &setting.key, &setting.value)
 }
 
-/// Where a scenario does not fit the loaded scripts. A script that is there but broken is no flaw
+/// Where a scenario does not fit the loaded scripts, or its level if that has loaded. A script that is there but broken is no flaw
 /// of the scenario's.
-pub(crate) fn check_scenario(scenario: &Scenario, runtime: &Runtime) -> Flaws {
-    let mut flaws = Flaws::default();
+pub(crate) fn check_scenario(
+    scenario: &Scenario,
+    runtime: &Runtime,
+    level: Option<&Level>,
+) -> Flaws {
+    let mut flaws = level.map(|level| scenario.flaws_in(level)).unwrap_or_default();
     let entries = scenario.entries();
     for entry @ Entry { path, actor, side, .. } in &entries {
         if let Some(Err(Error::UnknownBehavior { name, help })) =

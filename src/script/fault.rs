@@ -127,6 +127,7 @@ pub(super) fn describe(lua: &Lua, at: i32) -> String {
         Kind::Table => "a table".to_owned(),
         Kind::Function => "a function".to_owned(),
         Kind::Token if lua.token(at, Tag::Body).is_some() => "a body".to_owned(),
+        Kind::Token if lua.token(at, Tag::Node).is_some() => "a node".to_owned(),
         Kind::Token => "a param's declaration".to_owned(),
         Kind::Other => "the memory itself".to_owned(),
     }

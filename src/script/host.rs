@@ -4,7 +4,8 @@ use rand_pcg::Pcg32;
 
 use super::{fault::Fault, load::Loader, memory::Changes, vm::Place};
 use crate::{
-    model::{Incumbents, Intent, Limits, Mark, Mind, Schema},
+    model::{Incumbents, Intent, Limits, Mark, Mind, Notes, Schema, Travel},
+    nav::Navigator,
     space::{Handle, Scene},
 };
 
@@ -33,14 +34,21 @@ pub(super) struct Turn<'a> {
     pub nearest: Incumbents,
     pub changes: &'a mut Changes,
     /// Present only for a watched enemy.
-    pub marks: Option<&'a mut Vec<Mark>>,
+    pub notes: Option<&'a mut Notes>,
+    pub navigator: &'a mut Navigator,
+    /// The mind's own, once the call has touched it.
+    pub travel: Option<Travel>,
 }
 
 impl Turn<'_> {
+    pub fn travel(&mut self) -> &mut Travel {
+        self.travel.get_or_insert_with(|| self.mind.travel.as_deref().cloned().unwrap_or_default())
+    }
+
     #[inline]
     pub fn mark(&mut self, mark: impl FnOnce() -> Mark) {
         const MAX_MARKS: usize = 64;
-        if let Some(marks) = &mut self.marks
+        if let Some(Notes { marks, .. }) = &mut self.notes
             && marks.len() < MAX_MARKS
         {
             marks.push(mark());

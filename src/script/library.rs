@@ -306,7 +306,12 @@ pub(super) fn to_text(lua: &mut Lua, host: &mut Host, at: i32) -> Result<bool, F
         Kind::Function => lua.push_text("function"),
         Kind::Token | Kind::Other => match body {
             Some((handle, scene)) => lua.push_text(&scene.body(Handle(handle)).label()),
-            None => lua.push_text("userdata"),
+            None => {
+                let node = lua.token(at, Tag::Node).zip(host.scene());
+                lua.push_text(node.map_or("userdata", |(at, scene)| {
+                    &scene.terrain.level().nodes[at as usize].name
+                }));
+            }
         },
     }
     lua.replace(at);

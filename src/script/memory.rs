@@ -178,6 +178,10 @@ fn push(lua: &mut Lua, scene: Scene, value: &Value) {
             Some(handle) => lua.push_token(Tag::Body, handle.0),
             None => lua.push_nil(),
         },
+        Value::Node(name) => match scene.terrain.find_node(name) {
+            Some(node) => lua.push_token(Tag::Node, node as u32),
+            None => lua.push_nil(),
+        },
         Value::Table(table) => {
             let list = table.list_length();
             let at = lua.push_table(list, table.iter().len() - list);
@@ -220,8 +224,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn refuse(&self, what: &str) -> Fault {
-        Fault::new(format!("memory `{}` cannot hold {what}", self.name))
-            .help("memory holds finite numbers, booleans, text, vectors, bodies and plain tables")
+        Fault::new(format!("memory `{}` cannot hold {what}", self.name)).help(
+            "memory holds finite numbers, booleans, text, vectors, bodies, nodes and plain tables",
+        )
     }
 
     fn value(&mut self, lua: &mut Lua, at: i32, depth: usize) -> Result<Value, Fault> {
@@ -249,8 +254,12 @@ impl Reader<'_> {
                 Ok(text) => Some(Value::Text(text.into())),
                 Err(_) => return Err(self.refuse("a string that is not UTF-8")),
             },
-            _ => (lua.token(at, Tag::Body).zip(self.scene))
-                .map(|(handle, scene)| Value::Body(scene.body(Handle(handle)).id)),
+            _ => self.scene.and_then(|scene| {
+                let body =
+                    lua.token(at, Tag::Body).map(|body| Value::Body(scene.body(Handle(body)).id));
+                let name = |node: u32| scene.terrain.level().nodes[node as usize].name.clone();
+                body.or_else(|| lua.token(at, Tag::Node).map(|node| Value::Node(name(node))))
+            }),
         };
         value.filter(|value| value.is_storable(0)).ok_or_else(|| self.refuse(&describe(lua, at)))
     }

@@ -13,7 +13,8 @@ use super::{
     vm::{Budget, Kind, Lua, Place, Stop, Tag, Vm},
 };
 use crate::{
-    model::{Diagnostic, Intent, Limits, Mark, Mind, Schema, Scripts, Severity},
+    model::{Diagnostic, Intent, Limits, Mind, Notes, Schema, Scripts, Severity},
+    nav::Navigator,
     space::{Handle, Scene},
 };
 
@@ -38,6 +39,7 @@ pub(crate) struct Tick<'a> {
     pub scene: Scene<'a>,
     pub dt: f32,
     pub limits: &'a Limits,
+    pub navigator: &'a mut Navigator,
     /// Takes each line that a script prints.
     pub report: &'a mut dyn FnMut(Diagnostic),
 }
@@ -148,11 +150,11 @@ impl Program {
         tick: &mut Tick,
         me: Handle,
         mind: &mut Mind,
-        marks: Option<&mut Vec<Mark>>,
+        notes: Option<&mut Notes>,
     ) -> Result<Intent, Box<Diagnostic>> {
         let state = mind.state as usize;
         let ration = if self.overruns[state] < OVERRUNS_ALLOWED { 1 } else { RATION };
-        let result = self.call(tick, me, mind, marks, budget(tick.limits, ration));
+        let result = self.call(tick, me, mind, notes, budget(tick.limits, ration));
         self.vm.lua().set_top(self.memory + self.overruns.len() as i32);
         if !self.prints.is_empty() {
             self.report_prints(tick, me);
@@ -172,10 +174,10 @@ impl Program {
     #[inline]
     fn call(
         &mut self,
-        tick: &Tick,
+        tick: &mut Tick,
         me: Handle,
         mind: &mut Mind,
-        marks: Option<&mut Vec<Mark>>,
+        notes: Option<&mut Notes>,
         budget: Budget,
     ) -> Result<Intent, Refusal> {
         let (lua, schema) = (self.vm.lua(), &self.schema);
@@ -196,12 +198,15 @@ impl Program {
             random: mind.random.clone(),
             nearest: mind.nearest,
             changes: &mut self.changes,
-            marks,
+            notes,
+            navigator: tick.navigator,
+            travel: None,
         };
         let mut host =
             Host { limits: tick.limits, prints: &mut self.prints, phase: Phase::Thinking(turn) };
         let fine = lua.call(&mut host, 3, Some(1)) && lua.meter().stop().is_none();
-        let (true, Phase::Thinking(Turn { intent, random, nearest, .. })) = (fine, host.phase)
+        let (true, Phase::Thinking(Turn { intent, random, nearest, travel, .. })) =
+            (fine, host.phase)
         else {
             return Err(Fault::caught(lua, &self.scripts, tick.limits));
         };
@@ -215,6 +220,9 @@ impl Program {
             self.changes.commit(lua, tick.scene, &schema.layout, tick.limits, &mut mind.memory)?;
         }
         (mind.next, mind.random, mind.nearest) = (next, random, nearest);
+        if let Some(travel) = travel {
+            **mind.travel.get_or_insert_default() = travel;
+        }
         Ok(intent)
     }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 
-use super::neighbors::Neighbors;
+use super::{Terrain, neighbors::Neighbors};
 use crate::model::{Body, BodyId, Frame, Incumbents};
 
 /// A body's rank by id in this frame. It does not depend on the order that the game listed them in.
@@ -24,6 +24,8 @@ struct Tagged {
     tag: Arc<str>,
     members: Vec<Handle>,
     tree: OnceLock<Neighbors<Handle>>,
+    /// The longest diagonal of any of them.
+    largest: OnceLock<f32>,
 }
 
 /// The index of a frame, kept between ticks to spare the sort while the same bodies come.
@@ -38,7 +40,11 @@ pub(crate) struct Roster {
 }
 
 impl Roster {
-    pub fn index<'a>(&'a mut self, frame: &'a Frame) -> Result<Scene<'a>, FrameError> {
+    pub fn index<'a>(
+        &'a mut self,
+        frame: &'a Frame,
+        terrain: &'a Terrain,
+    ) -> Result<Scene<'a>, FrameError> {
         let bodies = &frame.bodies;
         let unchanged = self.handles.len() == bodies.len()
             && bodies.iter().zip(&self.handles).all(|(b, h)| self.by_id[h.0 as usize].0 == b.id);
@@ -49,6 +55,7 @@ impl Roster {
         for tagged in &mut self.tagged {
             tagged.members.clear();
             tagged.tree.take();
+            tagged.largest.take();
         }
         let mut last = 0;
         for (body, handle) in bodies.iter().zip(&self.handles) {
@@ -62,7 +69,7 @@ impl Roster {
                 self.tagged[last].members.push(*handle);
             }
         }
-        Ok(Scene { bodies, roster: self })
+        Ok(Scene { terrain, bodies, roster: self })
     }
 
     fn sort(&mut self, bodies: &[Body]) -> Result<(), FrameError> {
@@ -83,7 +90,15 @@ impl Roster {
 
 fn find_or_add(all: &mut Vec<Tagged>, tag: &Arc<str>) -> usize {
     all.binary_search_by(|tagged| tagged.tag.cmp(tag)).unwrap_or_else(|index| {
-        all.insert(index, Tagged { tag: tag.clone(), members: Vec::new(), tree: OnceLock::new() });
+        all.insert(
+            index,
+            Tagged {
+                tag: tag.clone(),
+                members: Vec::new(),
+                tree: OnceLock::new(),
+                largest: OnceLock::new(),
+            },
+        );
         index
     })
 }
@@ -91,6 +106,7 @@ fn find_or_add(all: &mut Vec<Tagged>, tag: &Arc<str>) -> usize {
 /// The frozen frame that every script of one tick reads.
 #[derive(Clone, Copy)]
 pub(crate) struct Scene<'a> {
+    pub terrain: &'a Terrain,
     bodies: &'a [Body],
     roster: &'a Roster,
 }
@@ -112,10 +128,54 @@ impl<'a> Scene<'a> {
     }
 
     #[inline]
-    fn search(&self, tag: &[u8], from: Vec2, reach: f32, visit: impl FnMut(Handle, f32) -> f32) {
+    fn group(&self, tag: &[u8]) -> Option<&'a Tagged> {
         let all = &self.roster.tagged;
-        if let Ok(index) = all.binary_search_by(|tagged| tagged.tag.as_bytes().cmp(tag)) {
-            let Tagged { members, tree, .. } = &all[index];
+        all.binary_search_by(|tagged| tagged.tag.as_bytes().cmp(tag)).ok().map(|index| &all[index])
+    }
+
+    /// The bodies with `tag`, in the frame's order.
+    pub fn tagged(&self, tag: &[u8]) -> &'a [Handle] {
+        self.group(tag).map_or(&[], |group| &group.members)
+    }
+
+    pub(super) fn largest(&self, tag: &[u8]) -> f32 {
+        let sizes = self.tagged(tag).iter().map(|member| self.body(*member).size.length());
+        self.group(tag)
+            .map_or(0.0, |group| *group.largest.get_or_init(|| sizes.fold(0.0, f32::max)))
+    }
+
+    pub fn count_within(&self, tag: &[u8], from: Vec2, radius: f32) -> usize {
+        let mut count = 0;
+        self.search(tag, from, radius * radius, |_, _| {
+            count += 1;
+            radius * radius
+        });
+        count
+    }
+
+    /// The body with `tag` that is nearest to `from` and within `radius` of it, `except` aside. Also
+    /// gives how many were in the running.
+    pub fn nearest_within(
+        &self,
+        tag: &[u8],
+        from: Vec2,
+        radius: f32,
+        except: Handle,
+    ) -> (Option<Handle>, usize) {
+        let (mut best, mut reach, mut candidates) = (None, radius * radius, 0);
+        self.search(tag, from, reach, |other, distance| {
+            candidates += 1;
+            if other != except && best.is_none_or(|best| distance < reach || other < best) {
+                (best, reach) = (Some(other), distance);
+            }
+            reach
+        });
+        (best, candidates)
+    }
+
+    #[inline]
+    fn search(&self, tag: &[u8], from: Vec2, reach: f32, visit: impl FnMut(Handle, f32) -> f32) {
+        if let Some(Tagged { members, tree, .. }) = self.group(tag) {
             let place = |member: &Handle| (self.body(*member).position, *member);
             let build = || {
                 // By id, so that the tree and the work of a search owe nothing to the frame's order.
@@ -184,7 +244,8 @@ mod tests {
                 frame.bodies.push(Body::new(id as u64, (*x as f32, *y as f32)).with_tag("a"));
             }
             let mut roster = Roster::default();
-            let scene = roster.index(&frame).unwrap();
+            let terrain = Terrain::default();
+            let scene = roster.index(&frame, &terrain).unwrap();
             for (me, (x, y)) in places.iter().enumerate() {
                 let mut others: Vec<_> = (places.iter().zip(0..))
                     .map(|((a, b), id)| ((a - x).pow(2) + (b - y).pow(2), Handle(id)))

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use egui::{Pos2, Rect, Response, vec2};
 use glam::Vec2;
 
-use crate::Level;
+use crate::nav::Terrain;
 
 /// Pixels to the meter.
 const ZOOMS: RangeInclusive<f32> = 0.2..=400.0;
@@ -17,6 +17,8 @@ const OPEN_SPAN: f32 = 36.0;
 pub(super) struct Camera {
     center: Option<Vec2>,
     zoom: Option<f32>,
+    /// The point under the pointer, while the button that fires is down.
+    pub aim: Option<Vec2>,
 }
 
 /// The camera in one frame.
@@ -45,8 +47,8 @@ impl Lens {
 }
 
 impl Camera {
-    pub fn lens(&self, rect: Rect, level: &Level, player: Vec2) -> Lens {
-        let (center, zoom) = match framed(level, player) {
+    pub fn lens(&self, rect: Rect, terrain: &Terrain, player: Vec2) -> Lens {
+        let (center, zoom) = match framed(terrain, player) {
             Some((min, max)) => {
                 let fit = Vec2::new(rect.width(), rect.height()) / (max - min);
                 ((min + max) / 2.0, fit.min_element() * 0.96)
@@ -58,9 +60,9 @@ impl Camera {
     }
 
     /// Pans on a drag, and zooms about the pointer on a scroll or a pinch.
-    pub fn look(&mut self, view: &Response, level: &Level, player: Vec2) -> Lens {
-        let mut lens = self.lens(view.rect, level, player);
-        if view.dragged() {
+    pub fn look(&mut self, view: &Response, terrain: &Terrain, player: Vec2) -> Lens {
+        let mut lens = self.lens(view.rect, terrain, player);
+        if view.dragged() && !view.dragged_by(egui::PointerButton::Secondary) {
             lens.center = lens.to_world(view.rect.center() - view.drag_delta());
             self.center = Some(lens.center);
         }
@@ -70,7 +72,7 @@ impl Camera {
             lens.zoom = (lens.zoom * factor).clamp(*ZOOMS.start(), *ZOOMS.end());
             self.zoom = Some(lens.zoom);
             // A camera that follows the player goes on following.
-            if framed(level, player).is_some() || self.center.is_some() {
+            if framed(terrain, player).is_some() || self.center.is_some() {
                 lens.center += anchor - lens.to_world(pointer);
                 self.center = Some(lens.center);
             }
@@ -80,6 +82,11 @@ impl Camera {
 }
 
 /// The box around the walls, while the player is in it.
-fn framed(level: &Level, player: Vec2) -> Option<(Vec2, Vec2)> {
-    level.bounds().filter(|(min, max)| player.clamp(*min, *max) == player)
+fn framed(terrain: &Terrain, player: Vec2) -> Option<(Vec2, Vec2)> {
+    // A jump may go over the top of a level that has no ceiling.
+    let headroom = if terrain.level().view == crate::View::Platformer { 4.0 } else { 0.0 };
+    terrain
+        .bounds()
+        .map(|(min, max)| (min, max + Vec2::Y * headroom))
+        .filter(|(min, max)| player.clamp(*min, *max) == player)
 }

@@ -2,7 +2,7 @@
 
 use egui::{RichText, ScrollArea, Slider, SliderClamping, Ui};
 
-use super::{Command, Desk, arena};
+use super::{Command, Desk, figures};
 use crate::{inspector, sandbox::Member};
 
 pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
     ScrollArea::vertical().id_salt("mind").auto_shrink(false).show(ui, |ui| {
         let mind = sandbox.runtime.inspect(id);
         ui.horizontal(|ui| {
-            ui.label(RichText::new(member.name()).heading().color(arena::color(member)));
+            ui.label(RichText::new(member.name()).heading().color(figures::color(member)));
             ui.weak(mind.map_or("", |mind| mind.script()));
         });
         body(ui, member, commands);
@@ -45,11 +45,14 @@ fn list(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
             let id = member.body.id;
             ui.horizontal(|ui| {
                 let (dot, _) = ui.allocate_exact_size([10.0, row].into(), egui::Sense::hover());
-                ui.painter().circle_filled(dot.center(), 5.0, arena::color(member));
+                ui.painter().circle_filled(dot.center(), 5.0, figures::color(member));
                 if ui.selectable_label(desk.selected == Some(id), member.name()).clicked() {
                     commands.push(Command::Select(id));
                 }
                 match desk.session.sandbox.runtime.inspect(id) {
+                    _ if !member.life.is_alive => {
+                        _ = ui.weak(if member.life.deaths == 0 { "waiting" } else { "gone" })
+                    }
                     Some(mind) if mind.fault().is_some() => {
                         ui.colored_label(ui.visuals().error_fg_color, "parked");
                     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use egui::{Context, ViewportCommand};
 
-use super::{Camera, Dialog, Workbench, keys};
+use super::{Camera, Dialog, Layers, Workbench, keys};
 use crate::{
     BodyId,
     inspector::Edit,
@@ -17,6 +17,7 @@ pub(super) enum Command {
     Step,
     Restart,
     FitView,
+    Show(Layers),
     /// Look for scenarios that are new.
     ListScenarios,
     Play(Location),
@@ -42,10 +43,11 @@ impl Workbench {
             Command::TogglePause => desk.clock.is_paused ^= true,
             Command::Step => {
                 desk.clock.is_paused = true;
-                desk.session.step(keys::controls(context));
+                desk.session.step(keys::controls(context, None));
             }
             Command::Restart => desk.session.sandbox.restart(),
             Command::FitView => self.camera = Camera::default(),
+            Command::Show(layers) => desk.layers = layers,
             Command::ListScenarios => desk.scenarios = desk.project.scenarios(),
             Command::Play(scenario) => self.play(context, scenario),
             Command::Select(id) => self.select(id),

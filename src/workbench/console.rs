@@ -75,7 +75,10 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
     };
     let red = ui.visuals().error_fg_color;
     for problem in desk.session.problems().take(MAX_PROBLEMS_SHOWN) {
-        let text = format!("Not loaded: {}: {}", problem.place(), problem.message);
+        let is_error = problem.severity == Severity::Error;
+        let (prefix, red) =
+            if is_error { ("Not loaded: ", red) } else { ("", ui.visuals().warn_fg_color) };
+        let text = format!("{prefix}{}: {}", problem.place(), problem.message);
         link(ui, RichText::new(text).color(red), problem);
     }
     let lines = &desk.console.lines;

@@ -12,7 +12,7 @@ fn is_free(context: &Context) -> bool {
         && context.input(|input| !input.modifiers.command && !input.modifiers.alt)
 }
 
-pub(super) fn controls(context: &Context) -> Controls {
+pub(super) fn controls(context: &Context, aim: Option<Vec2>) -> Controls {
     if !is_free(context) {
         return Controls::default();
     }
@@ -20,7 +20,14 @@ pub(super) fn controls(context: &Context) -> Controls {
         let held = |keys: [Key; 2]| f32::from(keys.iter().any(|key| input.key_down(*key)));
         let x = held([Key::D, Key::ArrowRight]) - held([Key::A, Key::ArrowLeft]);
         let y = held([Key::W, Key::ArrowUp]) - held([Key::S, Key::ArrowDown]);
-        Controls { stick: Vec2::new(x, y) }
+        // A tap may be over within one frame.
+        let used = |key| input.key_down(key) || input.key_pressed(key);
+        Controls {
+            stick: Vec2::new(x, y),
+            jump: used(Key::Space),
+            fire: used(Key::J) || aim.is_some(),
+            aim,
+        }
     })
 }
 

@@ -9,11 +9,16 @@ mod command;
 mod console;
 mod dialog;
 mod editor;
+mod figures;
 mod highlight;
 mod keys;
+mod overlay;
+mod scenery;
 #[cfg(test)]
 mod tests;
 mod toolbar;
+
+use std::sync::Arc;
 
 use buffers::Buffers;
 use camera::Camera;
@@ -22,10 +27,12 @@ use command::Command;
 use console::Console;
 use dialog::Dialog;
 use egui::{CentralPanel, Context, Panel, Ui, ViewportCommand};
+use overlay::Layers;
 
 use crate::{
-    BodyId, Diagnostic,
+    BodyId, Diagnostic, View,
     lab::{Options, Session},
+    nav::{Gait, Graph},
     project::{Location, Project, Setup},
 };
 
@@ -71,6 +78,9 @@ struct Desk {
     selected: Option<BodyId>,
     clock: Clock,
     console: Console,
+    layers: Layers,
+    /// For the selected body, in a platformer.
+    graph: Option<Arc<Graph>>,
 }
 
 struct Workbench {
@@ -92,6 +102,8 @@ impl Workbench {
             selected: None,
             clock: Clock::default(),
             console: Console::default(),
+            layers: Layers::default(),
+            graph: None,
         };
         let (camera, buffers) = (Camera::default(), Buffers::default());
         let mut workbench = Self { desk, camera, buffers, dialog: None, may_close: false };
@@ -104,14 +116,21 @@ impl Workbench {
         if self.desk.session.poll() {
             self.buffers.follow_disk();
         }
-        let Desk { session, selected, clock, console, .. } = &mut self.desk;
+        let Desk { session, selected, clock, console, graph, .. } = &mut self.desk;
         let members = session.sandbox.members().iter().take(WATCHED);
         let watched: Vec<_> = members.map(|member| member.body.id).chain(*selected).collect();
         session.sandbox.runtime.watch(watched);
-        let controls = keys::controls(context);
+        let controls = keys::controls(context, self.camera.aim);
         let now = context.input(|input| input.time);
         clock.run_until(now, || session.step(controls));
         console.take_in(session);
+        let sandbox = &mut session.sandbox;
+        let walker = selected
+            .and_then(|id| sandbox.member(id))
+            .filter(|member| !member.is_pickup() && !member.body.flies);
+        let gait = walker.map_or_else(Gait::default, |member| Gait::from(&member.body));
+        *graph =
+            (sandbox.runtime.level().view == View::Platformer).then(|| sandbox.runtime.graph(gait));
         if !clock.is_paused {
             context.request_repaint();
         }

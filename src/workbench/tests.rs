@@ -99,7 +99,7 @@ fn an_enemy_is_selected_from_the_list_or_in_the_arena() {
     let target = sandbox.member(BodyId::from_name("position")).unwrap().previous;
     let lens = Camera::default().lens(
         window.ui.get_by_label("Arena").rect(),
-        sandbox.runtime.level(),
+        sandbox.runtime.terrain(),
         Vec2::ZERO,
     );
     window.ui.hover_at(lens.to_screen(target));
@@ -239,4 +239,22 @@ fn closing_with_unsaved_text_asks_first() {
         window.ui.state().may_close
             && fs::read_to_string(window.script()).unwrap().contains("Aims")
     );
+}
+
+#[test]
+fn a_platformer_shows_scores_takes_the_jump_key_and_rebuilds_its_graph_on_a_save() {
+    let mut window = Window::new();
+    window.choose("Scenario", "portal");
+    window.ui.get_by_label("top (goal)");
+    window.ui.key_down(Key::Space);
+    window.ui.run_steps(10);
+    assert!(window.session().sandbox.members()[0].body.position.y > 15.0);
+    let has_portal = |window: &Window| {
+        let graph = window.ui.state().desk.graph.clone().unwrap();
+        graph.links().iter().any(|link| link.kind == crate::nav::LinkKind::Portal)
+    };
+    assert!(has_portal(&window));
+    let level = window.folder.path().join("content/levels/tower.ron");
+    fs::write(&level, fs::read_to_string(&level).unwrap().replace("portals:", "//")).unwrap();
+    window.wait_until(|window| !has_portal(window));
 }

@@ -20,10 +20,36 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
             let button = ui.add(Button::new(text).min_size([64.0, 0.0].into()));
             commands.extend(button.on_hover_text(hint).clicked().then_some(command));
         }
+        if desk.graph.is_some() || !sandbox.runtime.level().nodes.is_empty() {
+            ui.separator();
+            let mut layers = desk.layers;
+            ui.toggle_value(&mut layers.nodes, "Nodes")
+                .on_hover_text("Circles with their scores, and spawns");
+            ui.toggle_value(&mut layers.links, "Links")
+                .on_hover_text("Where the selected body can go");
+            ui.toggle_value(&mut layers.misses, "Misses")
+                .on_hover_text("Jumps that do not work, and why");
+            commands.extend((layers != desk.layers).then_some(Command::Show(layers)));
+        }
         ui.separator();
         ui.monospace(format!("{:6.2} s", sandbox.seconds()));
         ui.separator();
         ui.label(format!("Catches: {}", sandbox.catches().count));
+        sandbox.wave().inspect(|wave| _ = ui.label(format!("Wave {wave}")));
+        for player in sandbox
+            .members()
+            .iter()
+            .take(2)
+            .filter(|member| member.is_player() && member.body.health.is_some())
+        {
+            ui.separator();
+            let (name, health, life) =
+                (player.name(), player.body.health.unwrap_or(0.0), player.life);
+            ui.label(format!(
+                "{name}: health {health:.0}, kills {}, deaths {}",
+                life.kills, life.deaths
+            ));
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let place = desk.session.setup().scenario.label();
             ui.add(egui::Label::new(egui::RichText::new(place).weak()).truncate());

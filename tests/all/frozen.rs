@@ -56,3 +56,40 @@ fn a_version_1_snapshot_continues() {
     assert_eq!(restored.ticks(2).tick(), original.ticks(2).tick());
     assert_eq!(restored.ai.hash(), original.ai.hash());
 }
+
+#[test]
+fn a_version_1_platformer_opens_and_plays() {
+    let level = Level::read("tests/frozen/content/levels/v1_platformer.ron").unwrap();
+    let counts = [
+        level.slopes.len(),
+        level.platforms.len(),
+        level.ladders.len(),
+        level.hazards.len(),
+        level.portals.len(),
+        level.spawns.len(),
+    ];
+    assert_eq!(
+        (counts, level.nodes[0].left_speed, level.links[0].jump),
+        ([1, 3, 1, 1, 1, 4], Some(4.0), Some(5.8))
+    );
+    let folder = Folder::new(&[]);
+    let scenario = std::path::absolute("tests/frozen/content/v1_platformer.ron").unwrap();
+    assert!(
+        folder
+            .command("run --seconds 1 --trace trace.jsonl")
+            .arg(scenario)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    let bodies = &folder.trace()[30]["bodies"];
+    assert_eq!(
+        (&bodies["a.1"]["position"], &bodies["a.2"]["alive"]),
+        (&json!([1.0, 9.0]), &json!(false))
+    );
+    assert_eq!(
+        (&bodies["b"]["health"], &bodies["player"]["grounded"]),
+        (&json!(9.0), &json!(false))
+    );
+}

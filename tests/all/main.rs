@@ -8,6 +8,7 @@ mod files;
 mod frozen;
 mod host;
 mod memory;
+mod nav;
 mod program;
 mod reload;
 mod runtime;

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::{
-    model::{Body, did_you_mean},
+    model::{Body, Node, did_you_mean},
     script::{
         fault::{Fault, describe},
         vm::{Kind, Lua, Outcome, Reply, Tag},
@@ -26,8 +26,14 @@ pub(super) trait Argument<'a>: Sized {
     }
 }
 
-/// A vector, or a body's position.
+/// A vector, or the position of a body or a node.
 pub(super) struct Point(pub Vec2);
+
+/// The same, but a body's center.
+pub(super) struct Center(pub Vec2);
+
+/// The position of a node among the level's.
+pub(super) struct NodeAt(pub usize);
 
 /// A distance, which is never negative.
 pub(super) struct Meters(pub f32);
@@ -58,9 +64,20 @@ argument!(&'a Body, "Body", "a body", |lua, scene, at| {
     Some(scene?.body(Handle(lua.token(at, Tag::Body)?)))
 });
 argument!(Handle, "Body", "a body", |lua, _, at| lua.token(at, Tag::Body).map(Handle));
-argument!(Point, "Point", "a finite vector or a body", |lua, scene, at| {
+argument!(&'a Node, "Node", "a node", |lua, scene, at| {
+    Some(&scene?.terrain.level().nodes[lua.token(at, Tag::Node)? as usize])
+});
+argument!(Point, "Point", "a finite vector, a body or a node", |lua, scene, at| {
     let body = <&Body>::read(lua, scene, at).map(|body| body.position);
-    body.or_else(|| Vec2::read(lua, scene, at)).map(Point)
+    let node = || <&Node>::read(lua, scene, at).map(|node| node.at);
+    body.or_else(|| Vec2::read(lua, scene, at)).or_else(node).map(Point)
+});
+argument!(Center, "Point", "a finite vector, a body or a node", |lua, scene, at| {
+    let body = <&Body>::read(lua, scene, at).map(Body::center);
+    body.or_else(|| Some(Point::read(lua, scene, at)?.0)).map(Center)
+});
+argument!(Option<Meters>, "number?", "a finite number, 0 or more", |lua, scene, at| {
+    Meters::read(lua, scene, at).map(Some).or_else(|| (lua.kind(at) == Kind::Nil).then_some(None))
 });
 argument!(bool, "boolean", "true or false", |lua, _, at| {
     (lua.kind(at) == Kind::Bool).then(|| lua.is_true(at))
@@ -192,6 +209,18 @@ answer!(&str, "string", |lua, text, _| lua.push_text(text));
 answer!(String, "string", |lua, text, _| lua.push_text(&text));
 answer!(Option<Handle>, "Body?", |lua, body, _| match body {
     Some(handle) => lua.push_token(Tag::Body, handle.0),
+    None => lua.push_nil(),
+});
+answer!(Option<NodeAt>, "Node?", |lua, node, _| match node {
+    Some(node) => lua.push_token(Tag::Node, node.0 as u32),
+    None => lua.push_nil(),
+});
+answer!(Option<f32>, "number?", |lua, number, _| match number {
+    Some(number) => lua.push_number(number.into()),
+    None => lua.push_nil(),
+});
+answer!(Option<&str>, "string?", |lua, text, _| match text {
+    Some(text) => lua.push_text(text),
     None => lua.push_nil(),
 });
 answer!(Vec<Handle>, "{ Body }", |lua, bodies, _| {

@@ -1,6 +1,6 @@
 //! Puts the declared entries where scripts find them, and routes each use to its entry.
 
-use super::{ENTRIES, Entry, Owner};
+use super::{ENTRIES, Entry, NAMESAKES, Owner};
 use crate::{
     model::did_you_mean,
     script::{
@@ -45,14 +45,20 @@ fn captured_entry(lua: &Lua) -> &'static Entry {
 
 /// The member that `atom` names, if the first argument has it.
 #[inline(always)]
-fn member(lua: &Lua, host: &mut Host, atom: i32) -> Option<&'static Entry> {
-    let entry = *ENTRIES.get(usize::try_from(atom).ok()?)?;
-    let fits = match entry.owner {
-        Owner::Vector => lua.vector(1).is_some(),
-        Owner::Me => lua.token(1, Tag::Body) == Some(host.turn("").ok()?.me.0),
-        _ => lua.token(1, Tag::Body).is_some(),
-    };
-    fits.then_some(entry)
+fn member(lua: &Lua, host: &mut Host, mut atom: i32) -> Option<&'static Entry> {
+    loop {
+        let entry = *ENTRIES.get(usize::try_from(atom).ok()?)?;
+        let fits = match entry.owner {
+            Owner::Vector => lua.vector(1).is_some(),
+            Owner::Node => lua.token(1, Tag::Node).is_some(),
+            Owner::Me => lua.token(1, Tag::Body) == Some(host.turn("").ok()?.me.0),
+            _ => lua.token(1, Tag::Body).is_some(),
+        };
+        if fits {
+            return Some(entry);
+        }
+        atom = NAMESAKES[atom as usize];
+    }
 }
 
 #[cold]
@@ -60,6 +66,7 @@ fn no_such_member(lua: &Lua, name: &str) -> Fault {
     let (owners, subject): (&[Owner], _) = match lua.kind(1) {
         Kind::Vector => (&[Owner::Vector], "a vector"),
         _ if lua.token(1, Tag::Body).is_some() => (&[Owner::Body, Owner::Me], "a body"),
+        _ if lua.token(1, Tag::Node).is_some() => (&[Owner::Node], "a node"),
         _ => return Fault::new("a param's declaration belongs in `params`; read it from `p`"),
     };
     let known = ENTRIES.iter().filter(|entry| owners.contains(&entry.owner));
@@ -116,7 +123,7 @@ fn assign(lua: &mut Lua, _: &mut Host) -> Outcome {
     Err(if lua.kind(1) == Kind::Vector {
         Fault::new(format!("`{name}` of a vector cannot be set")).help("make a new one with `vec`")
     } else {
-        Fault::new(format!("`{name}` of a body cannot be set: the game owns it"))
+        Fault::new(format!("`{name}` of a body or a node cannot be set: the game owns it"))
             .help("ask with `me:push` or `me:move`, and keep your own values in `memory`")
     })
 }

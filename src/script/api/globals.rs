@@ -3,7 +3,7 @@
 use glam::Vec2;
 use rand_pcg::rand_core::Rng;
 
-use super::{Answer, Argument, Arguments, Entry, Owner, convert::Declared};
+use super::{Answer, Argument, Arguments, Entry, LOOSE_ENTRY, Owner, convert::Declared};
 use crate::{
     model::{Param, ParamKind, ParamValue, Value},
     script::{
@@ -18,17 +18,6 @@ use crate::{
 
 /// So one call prints at most 2,000 times.
 const PRINT_STEPS: usize = 100;
-
-const LOOSE_ENTRY: Entry = Entry {
-    owner: Owner::Global,
-    name: "",
-    is_field: false,
-    arguments: &[],
-    result: "()",
-    doc: "",
-    example: "",
-    run: print,
-};
 
 /// What shapes a file.
 pub(super) const FILE: &[Entry] = &[
@@ -143,7 +132,7 @@ fn choice(lua: &mut Lua, host: &mut Host) -> Outcome {
         .push(lua, "choice")
 }
 
-fn print(lua: &mut Lua, host: &mut Host) -> Outcome {
+pub(super) fn print(lua: &mut Lua, host: &mut Host) -> Outcome {
     const MAX_BYTES: usize = 4000;
     charge(lua, PRINT_STEPS + lua.top() as usize)?;
     let mut line = Vec::new();

@@ -42,7 +42,10 @@ macro_rules! members {
 mod body;
 mod convert;
 mod dispatch;
+mod found;
 mod globals;
+mod nav;
+mod scoring;
 mod vector;
 
 use std::sync::LazyLock;
@@ -64,6 +67,7 @@ pub(super) enum Owner {
     Body,
     Me,
     Vector,
+    Node,
 }
 
 /// One function or field.
@@ -82,11 +86,43 @@ pub(super) struct Entry {
 
 /// In the order of the reference page. An entry's position is its atom.
 pub(super) static ENTRIES: LazyLock<Vec<&Entry>> = LazyLock::new(|| {
-    let groups = [globals::FILE, globals::TYPED, globals::LOOSE, body::ANY, body::ME, vector::ALL];
+    let groups = [
+        globals::FILE,
+        globals::TYPED,
+        globals::LOOSE,
+        body::ANY,
+        nav::ANY,
+        body::ME,
+        nav::ME,
+        scoring::LOOSE,
+        vector::ALL,
+        nav::NODE,
+    ];
     groups.into_iter().flatten().collect()
 });
 
-/// The position of the member called `name`, or -1. No two members share a name.
+/// For each member, the position of a later one of the same name, or -1.
+static NAMESAKES: LazyLock<Vec<i32>> = LazyLock::new(|| {
+    let later = |(index, entry): (usize, &&Entry)| {
+        let found = ENTRIES.iter().skip(index + 1).position(|other| other.name == entry.name);
+        found.map_or(-1, |offset| (index + 1 + offset) as i32)
+    };
+    ENTRIES.iter().enumerate().map(later).collect()
+});
+
+/// What an entry that reads its own arguments starts from.
+const LOOSE_ENTRY: Entry = Entry {
+    owner: Owner::Global,
+    name: "",
+    is_field: false,
+    arguments: &[],
+    result: "()",
+    doc: "",
+    example: "",
+    run: globals::print,
+};
+
+/// The position of the first member called `name`, or -1.
 pub(super) fn atom(name: &[u8]) -> i16 {
     let is_member = |entry: &Entry| !matches!(entry.owner, Owner::Global | Owner::Math);
     let found = ENTRIES.iter().position(|entry| entry.name.as_bytes() == name && is_member(entry));

@@ -105,6 +105,11 @@ impl Meter {
         self.reserve.set(0);
     }
 
+    /// Forgets the time so far, after work that is slow through no fault of the script.
+    pub fn restart_clock(&self) {
+        self.clock.set(None);
+    }
+
     pub fn stop(&self) -> Option<Stop> {
         self.stop.get()
     }

@@ -59,6 +59,7 @@ impl Vm {
             }
             ffi::lua_setlightuserdataname(state, Tag::Body as i32, c"Body".as_ptr());
             ffi::lua_setlightuserdataname(state, Tag::Param as i32, c"Param".as_ptr());
+            ffi::lua_setlightuserdataname(state, Tag::Node as i32, c"Node".as_ptr());
             let mut lua = Lua::from_raw(state);
             assert!(lua.has_known_layout(), "Lurcher does not know this version of Luau");
             ffi::lua_pushcfunction(state, call::note_place);

@@ -32,6 +32,7 @@ pub(in crate::script) enum Kind {
 pub(in crate::script) enum Tag {
     Body = 1,
     Param = 2,
+    Node = 3,
 }
 
 /// Values that natives need and scripts cannot reach.

@@ -1,15 +1,16 @@
 //! A level, and who is in it.
 
+mod check;
+
 use std::{collections::BTreeSet, fmt};
 
 use glam::Vec2;
 use serde::{Deserialize, Deserializer, de};
 
-use super::{Flaws, Limits, ParamValue};
+use super::ParamValue;
 
-/// The lightest and the smallest that a body can be.
+/// The lightest that a body can be.
 pub(crate) const MIN_MASS: f32 = 0.001;
-const MIN_RADIUS: f32 = 0.01;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -22,6 +23,7 @@ pub(crate) struct Scenario {
     pub player: Option<Actor>,
     pub players: Vec<Actor>,
     pub enemies: Vec<Actor>,
+    pub pickups: Vec<Actor>,
     pub schedule: Vec<Cue>,
 }
 
@@ -34,6 +36,7 @@ impl Default for Scenario {
             player: Some(Actor::default()),
             players: Vec::new(),
             enemies: Vec::new(),
+            pickups: Vec::new(),
             schedule: Vec::new(),
         }
     }
@@ -55,6 +58,27 @@ pub(crate) struct Actor {
     pub drag: Option<f32>,
     /// Newtons that a player's full stick gives.
     pub force: Option<f32>,
+    pub size: Option<Vec2>,
+    /// Meters a second.
+    pub speed: Option<f32>,
+    /// Meters of height.
+    pub jump: Option<f32>,
+    pub flies: bool,
+    pub health: Option<f32>,
+    /// The health that an enemy's touch takes.
+    pub damage: Option<f32>,
+    /// The health that a pickup gives.
+    pub heals: Option<f32>,
+    /// It waits until every enemy of a lower wave has died.
+    pub wave: Option<u32>,
+    /// Seconds from the start of its wave.
+    pub delay: f32,
+    /// Seconds between the members of a group.
+    pub every: f32,
+    /// The level's spawns to enter at by turns, counted from 1.
+    pub spawns: Vec<usize>,
+    /// Seconds from a death to coming back.
+    pub respawn: Option<f32>,
     pub tags: Vec<String>,
     pub params: Settings,
 }
@@ -73,6 +97,8 @@ pub(crate) enum Pilot {
 pub(crate) struct Key {
     pub time: f64,
     pub stick: Vec2,
+    pub jump: bool,
+    pub fire: bool,
 }
 
 /// Values that change at a time.
@@ -92,6 +118,18 @@ pub(crate) struct Settings(pub Vec<(String, ParamValue)>);
 pub(crate) enum Side {
     Player,
     Enemy,
+    Pickup,
+}
+
+impl Side {
+    /// The tag that its bodies have.
+    pub fn tag(self) -> &'static str {
+        match self {
+            Self::Player => "player",
+            Self::Enemy => "enemy",
+            Self::Pickup => "pickup",
+        }
+    }
 }
 
 /// An actor with its place in the scenario.
@@ -142,16 +180,15 @@ impl Scenario {
             .map(|actor| ("player".to_owned(), Side::Player, actor))
             .chain(listed("players", Side::Player, &self.players))
             .chain(listed("enemies", Side::Enemy, &self.enemies))
+            .chain(listed("pickups", Side::Pickup, &self.pickups))
             .collect();
         let mut taken: BTreeSet<String> =
             all.iter().filter_map(|(_, _, actor)| actor.name.clone()).collect();
         let mut tried = std::collections::BTreeMap::<&str, u64>::new();
         let mut entries = Vec::new();
         for (path, side, actor) in all {
-            let stem = match side {
-                Side::Player => "player",
-                Side::Enemy => actor.script.as_deref().unwrap_or("enemy"),
-            };
+            let stem =
+                actor.script.as_deref().filter(|_| side == Side::Enemy).unwrap_or(side.tag());
             let name = actor.name.clone().unwrap_or_else(|| {
                 loop {
                     let number = *tried.entry(stem).and_modify(|last| *last += 1).or_insert(1);
@@ -164,97 +201,6 @@ impl Scenario {
             entries.push(Entry { path, side, name, actor });
         }
         entries
-    }
-
-    /// What is wrong with it, whatever the scripts are.
-    pub fn flaws(&self, limits: &Limits) -> Flaws {
-        let mut flaws = Flaws::default();
-        flaws.version(self.version, Self::VERSION);
-        let entries = self.entries();
-        let mut named = std::collections::BTreeMap::new();
-        let mut bodies = 0_u64;
-        for entry in &entries {
-            entry.check(&mut flaws);
-            if named.insert(entry.name.as_str(), entry).is_some() {
-                flaws.duplicate(&entry.path, "bodies", &entry.name);
-            }
-            let before = bodies;
-            bodies = bodies.saturating_add(entry.actor.count.unwrap_or(1));
-            if (before..bodies).contains(&(limits.bodies as u64)) {
-                let most = Limits::count_text(limits.bodies);
-                let message = format!("this scenario is past the limit of {most} bodies");
-                flaws.add(format_args!("{}/count", entry.path), message, None);
-            }
-        }
-        for entry in &entries {
-            let group = entry.name.rsplit_once('.').and_then(|(group, _)| named.get(group));
-            if group.is_some_and(|group| group.has_member(&entry.name)) {
-                flaws.duplicate(&entry.path, "bodies", &entry.name);
-            }
-        }
-        check_times(&mut flaws, "schedule", self.schedule.iter().map(|cue| cue.time));
-        flaws
-    }
-}
-
-impl Entry<'_> {
-    fn check(&self, flaws: &mut Flaws) {
-        let Self { path, side, name, actor } = self;
-        let mut refuse = |field: &str, message: &str, help: &str| {
-            flaws.add(format_args!("{path}/{field}"), message, Some(help.to_owned()));
-        };
-        if name.trim().is_empty() || name.contains(|c: char| c == '=' || c.is_control()) {
-            refuse("name", "this cannot be a name", "use printable text with no `=` in it");
-        }
-        match side {
-            Side::Player if actor.script.is_some() => {
-                refuse("script", "a player has no `script`", "write `pilot: Script(\"name\")`");
-            }
-            Side::Player if actor.behavior().is_none() && !actor.params.0.is_empty() => {
-                refuse("params", "no script pilots this player", "remove its `params`");
-            }
-            Side::Enemy if actor.script.is_none() => {
-                refuse("script", "an enemy needs a `script`", "such as `script: \"hunter\"`");
-            }
-            Side::Enemy if actor.pilot.is_some() => {
-                refuse("pilot", "an enemy has no `pilot`", "its `script` steers it");
-            }
-            Side::Enemy if actor.force.is_some() => {
-                let help = "an enemy's script chooses its force: try `params: {\"force\": 20}`";
-                refuse("force", "only a player has a `force`", help);
-            }
-            _ => {}
-        }
-        flaws.point(path, "at", actor.at);
-        flaws.point(path, "velocity", actor.velocity);
-        for (field, value, min) in [
-            ("mass", actor.mass, MIN_MASS),
-            ("radius", actor.radius, MIN_RADIUS),
-            ("drag", actor.drag, 0.0),
-            ("force", actor.force, 0.0),
-        ] {
-            value.inspect(|value| flaws.at_least(path, field, *value, min));
-        }
-        if let Some(Pilot::Timeline(keys)) = &actor.pilot {
-            let path = format!("{path}/pilot");
-            check_times(flaws, &path, keys.iter().map(|key| key.time));
-            for (index, key) in keys.iter().enumerate() {
-                flaws.point(format_args!("{path}/{index}"), "stick", key.stick);
-            }
-        }
-    }
-}
-
-fn check_times(flaws: &mut Flaws, list: &str, times: impl Iterator<Item = f64>) {
-    let mut last = 0.0;
-    for (index, time) in times.enumerate() {
-        flaws.at_least(format_args!("{list}/{index}"), "time", time as f32, 0.0);
-        if (0.0..last).contains(&time) {
-            let message = format!("`time` {time} comes after {last}");
-            let help = "list the entries from first to last".to_owned();
-            flaws.add(format_args!("{list}/{index}/time"), message, Some(help));
-        }
-        last = time;
     }
 }
 

@@ -1,43 +1,6 @@
-use std::sync::Arc;
-
 use glam::Vec2;
 
-use super::{Controls, Member, Sandbox, check_scenario};
-use crate::{
-    BodyId, Config, ParamValue, Runtime, Scripts, model::scenario::Scenario, project::parse,
-};
-
-fn scenario(fields: &str) -> Arc<Scenario> {
-    Arc::new(parse(&format!("({fields})")).unwrap())
-}
-
-/// The script `test` runs `code`.
-pub(super) fn play(level: &str, fields: &str, code: &str) -> Sandbox {
-    let script = format!("return behavior {{ states = {{ run = function(me) {code} end }} }}");
-    let mut runtime = Runtime::new(Config::default()).unwrap();
-    runtime.load(&Scripts::built_in().with("test", &script)).unwrap();
-    runtime.set_level(parse(&format!("({level})")).unwrap()).unwrap();
-    assert_eq!(check_scenario(&scenario(fields), &runtime).0, []);
-    let mut sandbox = Sandbox::new(runtime);
-    sandbox.start(scenario(fields), Vec::new());
-    sandbox
-}
-
-impl Sandbox {
-    pub(super) fn run(&mut self, ticks: u32) -> &mut Self {
-        (0..ticks).for_each(|_| self.step(Controls::default()).unwrap());
-        assert_eq!(self.runtime.take_diagnostics(), []);
-        self
-    }
-
-    pub(super) fn named(&self, name: &str) -> &Member {
-        self.member(BodyId::from_name(name)).unwrap()
-    }
-
-    fn param(&self, name: &str, param: &str) -> ParamValue {
-        self.runtime.inspect(BodyId::from_name(name)).unwrap().param(param).unwrap().clone()
-    }
-}
+use super::*;
 
 /// The player goes straight, soon at 8 m/s, so the hunter's lead is 0.6 * 8 + 2 = 6.8 m.
 fn race(blend_cap: u32) -> Sandbox {

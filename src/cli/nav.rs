@@ -1,0 +1,230 @@
+//! `lurcher nav` and `lurcher path`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use glam::Vec2;
+use serde_json::{Value, json};
+
+use super::output::{Failure, Output, Verdict, counted, warn};
+use crate::{
+    Diagnostic, Level, Limits, Severity, View,
+    lab::solid_area,
+    model::did_you_mean,
+    nav::{Gait, Graph, Link, LinkKind, Rejection, Terrain},
+    project::{Document, Location, Project},
+};
+
+/// A level, and the body that is to get about it.
+#[derive(Args)]
+struct Subject {
+    /// A level's file, or the name of one in `content/levels` or built in
+    level: PathBuf,
+    /// The body's width and height in meters [default: 0.8,0.9]
+    #[arg(long, value_name = "W,H", value_parser = size)]
+    size: Option<Vec2>,
+    /// The body's speed in meters a second [default: 6]
+    #[arg(long, value_parser = |text: &str| number(text, 0.1))]
+    speed: Option<f32>,
+    /// How many meters high the body jumps [default: 3.2]
+    #[arg(long, value_parser = |text: &str| number(text, 0.0))]
+    jump: Option<f32>,
+}
+
+fn number(text: &str, min: f32) -> Result<f32, String> {
+    let number = text.trim().parse().ok().filter(|number| (min..=1e6).contains(number));
+    number.ok_or_else(|| format!("give a number from {min} to 1,000,000"))
+}
+
+fn size(text: &str) -> Result<Vec2, String> {
+    let (width, height) =
+        text.split_once(',').ok_or("give a width and a height, such as 0.8,0.9")?;
+    Ok(Vec2::new(number(width, 0.02)?, number(height, 0.02)?))
+}
+
+impl Subject {
+    fn load(&self) -> Result<(Location, Terrain, Graph), Failure> {
+        let file = match self.level.exists() {
+            true => Location::disk(&self.level),
+            false => Project::at(".").level(&self.level.to_string_lossy())?,
+        };
+        let document = Document::<Level>::read(file.clone(), &Limits::default(), None);
+        for problem in document.misplaced() {
+            warn(&format!("{}\n", problem.with_severity(Severity::Note)));
+        }
+        let terrain = Terrain::new(Level::clone(&*document.parsed?));
+        let usual = Gait::default();
+        let (size, speed) = (self.size.unwrap_or(usual.size), self.speed.unwrap_or(usual.speed));
+        let graph = Graph::new(
+            &terrain,
+            Gait { size, speed, jump: self.jump.unwrap_or(usual.jump), ..usual },
+        );
+        Ok((file, terrain, graph))
+    }
+}
+
+/// By its shortest decimal, which JSON's wider numbers would otherwise spoil.
+fn short(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or_default()
+}
+
+fn pair(point: Vec2) -> [f64; 2] {
+    point.to_array().map(short)
+}
+
+fn link_json(graph: &Graph, link: &Link) -> Value {
+    json!({
+        "from": graph.nodes()[link.from].name,
+        "to": graph.nodes()[link.to].name,
+        "kind": link.kind,
+        "cost": short(link.cost),
+        "takeoff": pair(link.takeoff),
+        "landing": pair(link.landing),
+        "speed": short(link.speed),
+        "jump": short(link.jump),
+        "climb": short(link.climb),
+    })
+}
+
+fn rejection_json(Rejection { takeoff, landing, miss }: &Rejection) -> Value {
+    json!({ "takeoff": pair(*takeoff), "landing": pair(*landing), "why": miss.to_string() })
+}
+
+fn span(from: Vec2, to: Vec2) -> String {
+    format!("({:.1}, {:.1}) to ({:.1}, {:.1})", from.x, from.y, to.x, to.y)
+}
+
+#[derive(Args)]
+pub(super) struct Nav {
+    #[command(flatten)]
+    subject: Subject,
+    /// Travels every link with the mover, and fails if any does not work
+    #[arg(long)]
+    verify: bool,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+impl Nav {
+    pub fn execute(&self) -> Result<Verdict, Failure> {
+        const MAX_LISTED: usize = 12;
+        let (file, terrain, graph) = self.subject.load()?;
+        let failures = if self.verify { graph.verify(&terrain) } else { Vec::new() };
+        let (level, area) = (terrain.level(), solid_area(terrain.level()));
+        let nodes: Vec<_> = match level.view {
+            View::TopDown => level.nodes.iter().map(|node| (&node.name, node.at)).collect(),
+            View::Platformer => graph.nodes().iter().map(|node| (&node.name, node.at)).collect(),
+        };
+        let json = json!({
+            "solid_area": area,
+            "nodes": nodes.iter().map(|(name, at)| json!({ "name": name, "at": pair(*at) })).collect::<Value>(),
+            "links": graph.links().iter().map(|link| link_json(&graph, link)).collect::<Value>(),
+            "rejected": graph.rejections().map(rejection_json).collect::<Value>(),
+            "failed": failures.len(),
+            "failures": failures.iter().map(rejection_json).collect::<Value>(),
+        });
+        self.output.print(&json, || {
+            let (nodes, links) = (
+                counted(nodes.len(), "node", "nodes"),
+                counted(graph.links().len(), "link", "links"),
+            );
+            let mut lines = vec![format!(
+                "{}: {nodes}, {links}, and {area:.1} square meters of solid.",
+                file.label()
+            )];
+            for kind in
+                [LinkKind::Walk, LinkKind::Drop, LinkKind::Jump, LinkKind::Ladder, LinkKind::Portal]
+            {
+                lines.push(format!(
+                    "  {kind:8}{}",
+                    graph.links().iter().filter(|link| link.kind == kind).count()
+                ));
+            }
+            let explain =
+                |jump: &Rejection| format!("  {}: {}", span(jump.takeoff, jump.landing), jump.miss);
+            let rejected = graph.rejections().count();
+            lines.extend((rejected > 0).then(|| "Jumps that do not work:".to_owned()));
+            lines.extend(graph.rejections().take(MAX_LISTED).map(explain));
+            lines.extend(
+                (rejected > MAX_LISTED)
+                    .then(|| format!("  and {} more, which --json lists", rejected - MAX_LISTED)),
+            );
+            lines.extend(
+                self.verify.then(|| format!("Traveled every link: {} failed.", failures.len())),
+            );
+            lines.extend(failures.iter().map(explain));
+            lines.join("\n")
+        });
+        Ok(Verdict::of(failures.is_empty()))
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Path {
+    #[command(flatten)]
+    subject: Subject,
+    /// The node to start at
+    #[arg(long, value_name = "NODE")]
+    from: String,
+    /// The node to end at
+    #[arg(long, value_name = "NODE")]
+    to: String,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+impl Path {
+    pub fn execute(&self) -> Result<Verdict, Failure> {
+        let (file, terrain, graph) = self.subject.load()?;
+        let placed = || terrain.level().nodes.iter().map(|node| &node.name);
+        if terrain.level().view == View::TopDown {
+            return Err(Diagnostic::error(
+                &file.label(),
+                "a top-down level has no links to follow",
+            )
+            .into());
+        }
+        let find = |name: &str| match graph.find(name) {
+            None if placed().all(|own| **own != *name) => {
+                let problem =
+                    Diagnostic::error(&file.label(), format!("there is no node `{name}`"));
+                Err(problem.with_help(did_you_mean(name, placed())))
+            }
+            found => Ok(found),
+        };
+        let ends = find(&self.from)?.zip(find(&self.to)?);
+        let Some((from, route)) = ends.and_then(|(from, to)| Some((from, graph.route(from, to)?)))
+        else {
+            let why = graph.why_not(ends.map(|(_, to)| to));
+            let json =
+                json!({ "found": false, "cost": null, "nodes": [], "links": [], "why": why });
+            self.output.print(&json, || {
+                format!("There is no route from {} to {}: {why}.", self.from, self.to)
+            });
+            return Ok(Verdict::Fine);
+        };
+        let links = || route.links.iter().map(|link| &graph.links()[*link]);
+        let nodes = [from].into_iter().chain(links().map(|link| link.to));
+        let json = json!({
+            "found": true,
+            "cost": short(route.cost),
+            "nodes": nodes.map(|node| &*graph.nodes()[node].name).collect::<Value>(),
+            "links": links().map(|link| link_json(&graph, link)).collect::<Value>(),
+        });
+        self.output.print(&json, || {
+            let mut lines =
+                vec![format!("From {} to {} in {:.2} s:", self.from, self.to, route.cost)];
+            let links: Vec<_> = links().collect();
+            for run in links.chunk_by(|a, b| a.kind == LinkKind::Walk && b.kind == LinkKind::Walk) {
+                let cost: f32 = run.iter().map(|link| link.cost).sum();
+                lines.push(format!(
+                    "  {:8}{cost:5.2} s  {}",
+                    run[0].kind,
+                    span(run[0].takeoff, run[run.len() - 1].landing)
+                ));
+            }
+            lines.join("\n")
+        });
+        Ok(Verdict::Fine)
+    }
+}

@@ -1,0 +1,163 @@
+//! What can be wrong with a scenario, alone or in its level.
+
+use super::{Entry, MIN_MASS, Pilot, Scenario, Side};
+use crate::model::{Flaws, Level, Limits, View};
+
+const MIN_RADIUS: f32 = 0.01;
+
+impl Scenario {
+    /// Where it does not fit `level`.
+    pub fn flaws_in(&self, level: &Level) -> Flaws {
+        let mut flaws = Flaws::default();
+        for Entry { path, actor, .. } in self.entries() {
+            let count = level.spawns.len();
+            for (index, number) in
+                actor.spawns.iter().enumerate().filter(|(_, number)| !(1..=count).contains(*number))
+            {
+                let help = format!("spawns are numbered from 1, and the level has {count}");
+                flaws.add(
+                    format_args!("{path}/spawns/{index}"),
+                    format!("there is no spawn {number}"),
+                    Some(help),
+                );
+            }
+            let (view, help, fields): (_, _, &[_]) = match level.view {
+                View::TopDown => (
+                    "top-down",
+                    "it belongs in a level with `view: Platformer`",
+                    &[("size", actor.size.is_some()), ("jump", actor.jump.is_some())],
+                ),
+                View::Platformer => (
+                    "platformer",
+                    "it has a `size`, a `speed` and a `jump`",
+                    &[("radius", actor.radius.is_some()), ("force", actor.force.is_some())],
+                ),
+            };
+            for (field, _) in fields.iter().filter(|(_, is_given)| *is_given) {
+                flaws.add(
+                    format_args!("{path}/{field}"),
+                    format!("a {view} body has no `{field}`"),
+                    Some(help.to_owned()),
+                );
+            }
+        }
+        flaws
+    }
+
+    /// What is wrong with it, whatever the scripts are.
+    pub fn flaws(&self, limits: &Limits) -> Flaws {
+        let mut flaws = Flaws::default();
+        flaws.version(self.version, Self::VERSION);
+        let entries = self.entries();
+        let mut named = std::collections::BTreeMap::new();
+        let mut bodies = 0_u64;
+        for entry in &entries {
+            entry.check(&mut flaws);
+            if named.insert(entry.name.as_str(), entry).is_some() {
+                flaws.duplicate(&entry.path, "bodies", &entry.name);
+            }
+            let before = bodies;
+            bodies = bodies.saturating_add(entry.actor.count.unwrap_or(1));
+            if (before..bodies).contains(&(limits.bodies as u64)) {
+                let most = Limits::count_text(limits.bodies);
+                let message = format!("this scenario is past the limit of {most} bodies");
+                flaws.add(format_args!("{}/count", entry.path), message, None);
+            }
+        }
+        for entry in &entries {
+            let group = entry.name.rsplit_once('.').and_then(|(group, _)| named.get(group));
+            if group.is_some_and(|group| group.has_member(&entry.name)) {
+                flaws.duplicate(&entry.path, "bodies", &entry.name);
+            }
+        }
+        check_times(&mut flaws, "schedule", self.schedule.iter().map(|cue| cue.time));
+        flaws
+    }
+}
+
+impl Entry<'_> {
+    fn check(&self, flaws: &mut Flaws) {
+        let Self { path, side, name, actor } = self;
+        let mut refuse = |field: &str, message: &str, help: &str| {
+            flaws.add(format_args!("{path}/{field}"), message, Some(help.to_owned()));
+        };
+        if name.trim().is_empty() || name.contains(|c: char| c == '=' || c.is_control()) {
+            refuse("name", "this cannot be a name", "use printable text with no `=` in it");
+        }
+        match side {
+            Side::Player if actor.script.is_some() => {
+                refuse("script", "a player has no `script`", "write `pilot: Script(\"name\")`");
+            }
+            Side::Player if actor.behavior().is_none() && !actor.params.0.is_empty() => {
+                refuse("params", "no script pilots this player", "remove its `params`");
+            }
+            Side::Enemy if actor.script.is_none() => {
+                refuse("script", "an enemy needs a `script`", "such as `script: \"hunter\"`");
+            }
+            Side::Enemy if actor.pilot.is_some() => {
+                refuse("pilot", "an enemy has no `pilot`", "its `script` steers it");
+            }
+            Side::Enemy if actor.force.is_some() => {
+                let help = "an enemy's script chooses its force: try `params: {\"force\": 20}`";
+                refuse("force", "only a player has a `force`", help);
+            }
+            Side::Pickup if actor.behavior().is_some() || actor.pilot.is_some() => {
+                refuse("script", "a pickup has no `script` or `pilot`", "list it under `enemies`");
+            }
+            _ => {}
+        }
+        for (field, is_given, owner) in [
+            ("wave", actor.wave.is_some(), Side::Enemy),
+            ("damage", actor.damage.is_some(), Side::Enemy),
+            ("heals", actor.heals.is_some(), Side::Pickup),
+        ] {
+            if is_given && *side != owner {
+                refuse(
+                    field,
+                    &format!("a {} has no `{field}`", side.tag()).replace("a e", "an e"),
+                    "remove it",
+                );
+            }
+        }
+        flaws.point(path, "at", actor.at);
+        flaws.point(path, "velocity", actor.velocity);
+        for (field, value, min) in [
+            ("mass", actor.mass, MIN_MASS),
+            ("radius", actor.radius, MIN_RADIUS),
+            ("drag", actor.drag, 0.0),
+            ("force", actor.force, 0.0),
+            ("size", actor.size.map(|size| size.x), MIN_RADIUS * 2.0),
+            ("size", actor.size.map(|size| size.y), MIN_RADIUS * 2.0),
+            ("speed", actor.speed, 0.1),
+            ("jump", actor.jump, 0.0),
+            ("health", actor.health, 0.001),
+            ("damage", actor.damage, 0.0),
+            ("heals", actor.heals, 0.0),
+            ("delay", Some(actor.delay), 0.0),
+            ("every", Some(actor.every), 0.0),
+            ("respawn", actor.respawn, 0.0),
+        ] {
+            value.inspect(|value| flaws.at_least(path, field, *value, min));
+        }
+        if let Some(Pilot::Timeline(keys)) = &actor.pilot {
+            let path = format!("{path}/pilot");
+            check_times(flaws, &path, keys.iter().map(|key| key.time));
+            for (index, key) in keys.iter().enumerate() {
+                flaws.point(format_args!("{path}/{index}"), "stick", key.stick);
+            }
+        }
+    }
+}
+
+fn check_times(flaws: &mut Flaws, list: &str, times: impl Iterator<Item = f64>) {
+    let mut last = 0.0;
+    for (index, time) in times.enumerate() {
+        flaws.at_least(format_args!("{list}/{index}"), "time", time as f32, 0.0);
+        if (0.0..last).contains(&time) {
+            let message = format!("`time` {time} comes after {last}");
+            let help = "list the entries from first to last".to_owned();
+            flaws.add(format_args!("{list}/{index}/time"), message, Some(help));
+        }
+        last = time;
+    }
+}

@@ -1,0 +1,92 @@
+//! What is badly placed in a level. The level still plays, without those things.
+
+use glam::Vec2;
+
+use super::{
+    Gait, Graph,
+    graph::{NODE_HOVER, floor_under},
+};
+use crate::{
+    model::{Flaws, View},
+    space::{Terrain, piece::Kind},
+};
+
+pub(crate) fn placement_flaws(terrain: &Terrain) -> Flaws {
+    let (level, size, mut flaws) = (terrain.level(), Gait::default().size, Flaws::default());
+    // Just above it, so that the seam between two walls is inside and the top of one is not.
+    let is_walled = |point: Vec2| {
+        terrain.solid_at(Vec2::splat(0.004), point + Vec2::Y * 0.01).is_some()
+            && terrain
+                .clear_spot(Vec2::splat(0.004), point)
+                .is_none_or(|spot| spot.distance(point) > 0.01)
+    };
+    let has_floor =
+        |point, reach| level.view == View::TopDown || floor_under(terrain, point, reach).is_some();
+    let mut add =
+        |path: String, message: String, help: &str| flaws.add(path, message, Some(help.to_owned()));
+    for (index, node) in level.nodes.iter().enumerate() {
+        let (path, name) = (format!("nodes/{index}/at"), &node.name);
+        if is_walled(node.at) {
+            add(
+                path,
+                format!("the node `{name}` is inside a wall"),
+                "move it onto the wall's surface",
+            );
+        } else if !has_floor(node.at, NODE_HOVER) {
+            add(
+                path,
+                format!("the node `{name}` is in mid-air"),
+                "a node is where feet stand: put it on a floor",
+            );
+        }
+    }
+    for (index, portal) in level.portals.iter().enumerate() {
+        if is_walled(portal.to) || terrain.exit(size, portal.to).is_none() {
+            let message = format!("portal {} leads into a wall", index + 1);
+            add(
+                format!("portals/{index}/to"),
+                message,
+                "`to` is where feet come out, with room above for a body",
+            );
+        }
+        if is_walled(portal.from) {
+            let message = format!("portal {} stands inside a wall", index + 1);
+            add(format!("portals/{index}/from"), message, "`from` is the foot of its door");
+        }
+    }
+    for (index, spawn) in level.spawns.iter().enumerate() {
+        let (path, number) = (format!("spawns/{index}/at"), index + 1);
+        let floor = floor_under(terrain, spawn.at, 2e6);
+        let burns = |floor: Vec2| {
+            let mut near = terrain.near(size, floor, spawn.at).into_iter();
+            near.any(|piece| {
+                piece.kind == Kind::Hazard
+                    && piece.cross(size, spawn.at, floor - spawn.at).is_some()
+            })
+        };
+        if is_walled(spawn.at) {
+            add(path, format!("spawn {number} is inside a wall"), "move it into the open");
+        } else if level.view == View::Platformer && floor.is_none_or(burns) {
+            add(
+                path,
+                format!("spawn {number} has no floor that is safe to land on"),
+                "put it on or over a floor",
+            );
+        }
+    }
+    if level.links.iter().any(|link| !link.forbid) {
+        for (index, refusal) in Graph::new(terrain, Gait::default()).refused {
+            let link = &level.links[index];
+            let message = format!(
+                "the link from `{}` to `{}` cannot be flown: {}",
+                link.from, link.to, refusal.miss
+            );
+            add(
+                format!("links/{index}"),
+                message,
+                "move its nodes, or give it a `jump` or a `speed` of its own",
+            );
+        }
+    }
+    flaws
+}

@@ -1,0 +1,171 @@
+//! Traveling one link. The same controls prove a link and follow it.
+
+use std::fmt;
+
+use glam::Vec2;
+
+use super::ledges::BRINK;
+use crate::{
+    model::{Footing, Hop, Link, LinkKind},
+    space::{Drive, Met, Motion, Terrain, piece::SKIN},
+};
+
+/// Seconds in a step of a trial flight.
+pub(super) const TRIAL_DT: f32 = 1.0 / 60.0;
+/// No link takes longer, in seconds.
+const LONGEST: f32 = 30.0;
+/// Seconds within which a body must be under way.
+const WIND_UP: f32 = 0.25;
+/// A flight's path keeps the end of every so many steps.
+const PATH_STEPS: u32 = 3;
+
+/// Why a jump does not work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Miss {
+    /// The body's head hits a ceiling.
+    Ceiling,
+    /// It touches a hazard.
+    Hazard,
+    /// A wall stops it.
+    Wall,
+    /// It comes down somewhere else, or nowhere.
+    Elsewhere,
+    /// The landing is further than it can fly.
+    TooFar,
+    /// The landing is higher than it can jump.
+    TooHigh,
+    /// It has no room to stand at one end.
+    NoFooting,
+}
+
+impl Miss {
+    pub(crate) fn text(self) -> &'static str {
+        match self {
+            Self::Ceiling => "head hits a ceiling",
+            Self::Hazard => "a hazard is in the way",
+            Self::Wall => "a wall is in the way",
+            Self::Elsewhere => "lands somewhere else",
+            Self::TooFar => "too far",
+            Self::TooHigh => "too high",
+            Self::NoFooting => "no room to stand",
+        }
+    }
+}
+
+impl fmt::Display for Miss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.text())
+    }
+}
+
+impl Hop {
+    pub(super) fn new(takeoff: Vec2, speed: f32, jump: f32) -> Self {
+        let (landing, patience) = (takeoff, LONGEST);
+        Self {
+            is_climb: false,
+            takeoff,
+            landing,
+            speed,
+            jump,
+            climb: 0.0,
+            age: 0.0,
+            patience,
+            has_left_ground: false,
+        }
+    }
+
+    /// The start of `link`, for a body at `feet`.
+    pub(super) fn along(link: &Link, feet: Vec2) -> Self {
+        Self {
+            is_climb: link.kind == LinkKind::Ladder,
+            landing: link.landing,
+            climb: link.climb,
+            patience: link.cost * 2.0 + 1.0,
+            ..Self::new(feet, link.speed, link.jump)
+        }
+    }
+
+    /// The controls for the next `dt` seconds, or `None` once it is over, wherever that is.
+    pub(super) fn drive(&mut self, feet: Vec2, footing: Footing, dt: f32) -> Option<Drive> {
+        let is_first = self.age == 0.0;
+        self.has_left_ground |= footing != Footing::Ground;
+        let is_under_way =
+            self.has_left_ground || self.age > WIND_UP || feet.distance(self.takeoff) > 2.0 * BRINK;
+        if self.age > self.patience || (footing == Footing::Ground && is_under_way) {
+            return None;
+        }
+        self.age += dt;
+        let climb = match self.landing.y - feet.y {
+            _ if !self.is_climb => {
+                if self.has_left_ground {
+                    0.0
+                } else {
+                    self.climb
+                }
+            }
+            left if left.abs() < SKIN / 2.0 => 0.0,
+            left => (left / dt).clamp(-self.climb.abs(), self.climb.abs()),
+        };
+        let jump = if is_first { self.jump } else { 0.0 };
+        Some(Drive { run: self.speed, jump, climb, ..Drive::default() })
+    }
+}
+
+/// What came of a trial.
+pub(super) struct Flight {
+    /// Where it came to stand, unless it never did.
+    pub landing: Option<Vec2>,
+    pub seconds: f32,
+    pub has_left_ground: bool,
+    /// All that it met on the way.
+    pub met: Met,
+    pub path: Vec<Vec2>,
+}
+
+impl Flight {
+    /// Flies `hop` with the real mover.
+    pub fn new(terrain: &Terrain, size: Vec2, mut hop: Hop) -> Self {
+        let mut motion = Motion {
+            size,
+            position: hop.takeoff,
+            velocity: Vec2::ZERO,
+            footing: Footing::Ground,
+            drift: 0.0,
+        };
+        let bottom = terrain.bounds().map_or(0.0, |(min, _)| min.y) - size.y;
+        let (mut met, mut path, mut steps) = (Met::default(), vec![hop.takeoff], 0);
+        while let Some(drive) = hop.drive(motion.position, motion.footing, TRIAL_DT) {
+            let before = motion;
+            let now = terrain.walk(&mut motion, drive, TRIAL_DT);
+            (met.wall, met.ceiling) = (met.wall || now.wall, met.ceiling || now.ceiling);
+            (met.hazard, met.portal) = (met.hazard || now.hazard, met.portal || now.portal);
+            steps += 1;
+            if steps % PATH_STEPS == 0 && !met.portal {
+                path.push(motion.position);
+            }
+            if met.hazard || motion.position.y < bottom || motion == before {
+                break;
+            }
+        }
+        path.push(motion.position);
+        let landing = (motion.footing == Footing::Ground && !met.hazard).then_some(motion.position);
+        Self {
+            landing,
+            seconds: steps as f32 * TRIAL_DT,
+            has_left_ground: hop.has_left_ground,
+            met,
+            path,
+        }
+    }
+
+    /// Why it did not land where it was meant to.
+    pub fn miss(&self) -> Miss {
+        match self.met {
+            Met { ceiling: true, .. } => Miss::Ceiling,
+            Met { hazard: true, .. } => Miss::Hazard,
+            Met { wall: true, .. } => Miss::Wall,
+            _ => Miss::Elsewhere,
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! From wherever a body stands to wherever it wants to be.
+//!
+//! A body plans afresh on every tick that it stands, from what it stands on. So a knock, a new goal
+//! and a changed level need no special care. Planning is a look into tables that all bodies of one
+//! gait share, and that decide nothing by being there or not.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use rustc_hash::FxHashMap;
+
+use super::{
+    Gait, Graph, Miss,
+    graph::spot_below,
+    ledges::Spot,
+    search::{Entry, Table},
+};
+use crate::{
+    model::{Body, Footing, Hop, Link, LinkKind, Travel},
+    space::{Drive, Terrain, piece::SKIN},
+};
+
+/// Tables are dropped when together they hold more entries than this: 48 MB.
+const MAX_ENTRIES: usize = 4_000_000;
+/// Meters from a takeoff that will do for a body that cannot stop exactly on it.
+const ROUGHLY: f32 = 0.05;
+/// Meters under a body in the air that its floor is looked for.
+const DEEPEST: f32 = 1000.0;
+
+/// Why there is no route.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum NoRoute {
+    /// Nothing that the body could stand on is under it.
+    Adrift,
+    /// Nothing that the body could stand on is under the goal.
+    NoFooting,
+    /// No link leads there. With why the nearest jump onto the goal's ledge fails.
+    CutOff(Option<Miss>),
+    /// A wall is in the way of a body that has no graph.
+    Walled,
+}
+
+impl NoRoute {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Adrift => "no floor below",
+            Self::NoFooting => Miss::NoFooting.text(),
+            Self::CutOff(Some(miss)) => miss.text(),
+            Self::CutOff(None) => "no link leads there",
+            Self::Walled => Miss::Wall.text(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Progress {
+    Moving(Drive),
+    Arrived,
+}
+
+/// The quickest way between two spots.
+#[derive(Clone, Copy)]
+pub(crate) struct Plan {
+    pub cost: f32,
+    /// The stops at which it joins and leaves the graph, unless it is one straight walk.
+    via: Option<(usize, usize)>,
+    /// The link by which it leaves the first ledge.
+    exit: Option<usize>,
+}
+
+/// One graph, and what has been worked out on it.
+pub(crate) struct Guide {
+    pub graph: Arc<Graph>,
+    /// By goal.
+    tables: FxHashMap<usize, Table>,
+    /// The last goal that was looked up, since a crowd asks for the same one.
+    last_goal: Option<(Vec2, Option<Spot>)>,
+}
+
+impl Guide {
+    pub fn new(terrain: &Terrain, gait: Gait) -> Self {
+        Self {
+            graph: Arc::new(Graph::new(terrain, gait)),
+            tables: FxHashMap::default(),
+            last_goal: None,
+        }
+    }
+
+    /// The steps that a script is charged for one search, whether or not it had to be made.
+    pub fn search_steps(&self) -> usize {
+        1 + self.graph.nodes().len() / 16
+    }
+
+    /// Where to stand to be at `point`, or under it.
+    pub fn locate(&self, terrain: &Terrain, point: Vec2) -> Option<Spot> {
+        let ledges = &self.graph.ledges;
+        let standing = ledges.under(point).filter(|spot| !ledges.all[spot.ledge].is_in_portal);
+        let inset = |spot: Spot| Spot { at: ledges.all[spot.ledge].at(point.x, 0.02), ..spot };
+        standing.map(inset).or_else(|| spot_below(terrain, ledges, point, DEEPEST))
+    }
+
+    /// Where `body` stands, or would land.
+    pub fn start(&self, terrain: &Terrain, body: &Body) -> Result<Spot, NoRoute> {
+        let standing = self.graph.ledges.under(body.position);
+        standing.or_else(|| self.locate(terrain, body.position)).ok_or(NoRoute::Adrift)
+    }
+
+    fn goal(&mut self, terrain: &Terrain, point: Vec2) -> Result<Spot, NoRoute> {
+        if self.last_goal.is_none_or(|(last, _)| last != point) {
+            self.last_goal = Some((point, self.locate(terrain, point)));
+        }
+        self.last_goal.and_then(|(_, spot)| spot).ok_or(NoRoute::NoFooting)
+    }
+
+    fn make_room(&mut self) {
+        if self.tables.len() > 2 && self.tables.len() * self.graph.nodes().len() > MAX_ENTRIES {
+            self.tables.clear();
+        }
+    }
+
+    fn table(&mut self, goal: usize) -> &Table {
+        self.tables.entry(goal).or_insert_with(|| self.graph.network.table([goal]))
+    }
+
+    /// The best of walking straight there, and of each way onto and off the graph.
+    fn best(
+        graph: &Graph,
+        from: Spot,
+        to: Spot,
+        mut between: impl FnMut(usize, usize) -> Entry,
+    ) -> Result<Plan, NoRoute> {
+        let mut best = graph.walk_time(from, to).map(|cost| Plan { cost, via: None, exit: None });
+        let stop = |index: usize, on: Spot| Spot { at: graph.nodes()[index].at, ..on };
+        let firsts = graph.stops_around(from);
+        for last in graph.stops_around(to) {
+            let Some(after) = graph.walk_time(stop(last, to), to) else { continue };
+            for first in firsts.clone() {
+                let Some(before) = graph.walk_time(from, stop(first, from)) else { continue };
+                let entry = between(first, last);
+                let cost = before + entry.cost + after;
+                if cost < best.map_or(f32::MAX, |best| best.cost - 1e-4) {
+                    best = Some(Plan { cost, via: Some((first, last)), exit: entry.exit() });
+                }
+            }
+        }
+        best.ok_or_else(|| NoRoute::CutOff(graph.miss_onto(to)))
+    }
+
+    fn plan(&mut self, from: Spot, to: Spot) -> Result<Plan, NoRoute> {
+        self.make_room();
+        let Self { graph, tables, .. } = self;
+        let table = |goal| graph.network.table([goal]);
+        Self::best(graph, from, to, |first, last| {
+            tables.entry(last).or_insert_with(|| table(last)).from(first)
+        })
+    }
+
+    /// Seconds from `from` to one of the level's nodes.
+    pub fn cost_to_node(&mut self, from: Spot, node: usize) -> Option<f32> {
+        Some(self.plan(from, self.graph.node_spot(node)?).ok()?.cost)
+    }
+
+    pub fn cost(&mut self, terrain: &Terrain, body: &Body, goal: Vec2) -> Result<f32, NoRoute> {
+        let (from, to) = (self.start(terrain, body)?, self.goal(terrain, goal)?);
+        Ok(self.plan(from, to)?.cost)
+    }
+
+    /// The whole way, with each run of walks made one. `by_a_star` searches for it alone, where
+    /// otherwise it is read from the tables, as [`follow`](Self::follow) goes.
+    pub fn steps(
+        &mut self,
+        terrain: &Terrain,
+        body: &Body,
+        goal: Vec2,
+        by_a_star: bool,
+    ) -> Result<Vec<Link>, NoRoute> {
+        let (from, to) = (self.start(terrain, body)?, self.goal(terrain, goal)?);
+        let (graph, via) = (self.graph.clone(), self.plan(from, to)?.via);
+        let links = match via {
+            None => Vec::new(),
+            Some((first, last)) if by_a_star => {
+                graph.route(first, last).map(|route| route.links).unwrap_or_default()
+            }
+            Some((first, last)) => {
+                let table = self.table(last);
+                std::iter::successors(table.from(first).next(), |link| {
+                    table.from(graph.links()[*link].to).next()
+                })
+                .collect()
+            }
+        };
+        let (mut steps, mut at) = (Vec::new(), from.at);
+        for link in
+            links.into_iter().map(|link| &graph.links()[link]).filter(|link| !link.path.is_empty())
+        {
+            steps.extend(walk(graph.gait, at, link.takeoff).into_iter().chain([link.clone()]));
+            at = link.landing;
+        }
+        steps.extend(walk(graph.gait, at, to.at));
+        Ok(steps)
+    }
+
+    /// What `body` should do for the next `dt` seconds to get to `goal`. Once it has taken off, it
+    /// sees that link through, whatever the goal has become.
+    pub fn follow(
+        &mut self,
+        terrain: &Terrain,
+        body: &Body,
+        travel: &mut Travel,
+        goal: Vec2,
+        dt: f32,
+    ) -> Result<Progress, NoRoute> {
+        let (feet, was_lining_up) = (body.position, std::mem::take(&mut travel.is_lining_up));
+        if let Some(drive) = travel.hop.as_mut().and_then(|hop| hop.drive(feet, body.footing, dt)) {
+            return Ok(Progress::Moving(drive));
+        }
+        travel.hop = None;
+        if body.footing != Footing::Ground {
+            let climb =
+                if body.footing == Footing::Ladder { -self.graph.gait.climb_speed() } else { 0.0 };
+            return Ok(Progress::Moving(Drive { climb, ..Drive::default() }));
+        }
+        let run_to = |graph: &Graph, x: f32| {
+            Progress::Moving(Drive { run: graph.run_toward(x - feet.x, dt), ..Drive::default() })
+        };
+        let Some(from) = self.graph.ledges.under(feet) else {
+            return self
+                .graph
+                .ledges
+                .level_with(feet)
+                .map(|spot| run_to(&self.graph, spot.at.x))
+                .ok_or(NoRoute::Adrift);
+        };
+        let to = self.goal(terrain, goal)?;
+        let Some(exit) = self.plan(from, to)?.exit else {
+            return Ok(if (to.at.x - feet.x).abs() < ROUGHLY {
+                Progress::Arrived
+            } else {
+                run_to(&self.graph, to.at.x)
+            });
+        };
+        let link = &self.graph.links()[exit];
+        let gap = (link.takeoff.x - feet.x).abs();
+        if gap > if was_lining_up { ROUGHLY } else { SKIN } {
+            travel.is_lining_up = gap <= ROUGHLY;
+            return Ok(run_to(&self.graph, link.takeoff.x));
+        }
+        let drive = travel.hop.insert(Hop::along(link, feet)).drive(feet, body.footing, dt);
+        Ok(Progress::Moving(drive.unwrap_or_default()))
+    }
+}
+
+/// A walk that belongs to no graph, unless there is no distance to go.
+fn walk(gait: Gait, takeoff: Vec2, landing: Vec2) -> Option<Link> {
+    let meters = landing.x - takeoff.x;
+    (meters.abs() > SKIN).then(|| Link {
+        from: 0,
+        to: 0,
+        kind: LinkKind::Walk,
+        cost: meters.abs() / gait.speed,
+        takeoff,
+        landing,
+        speed: gait.speed.copysign(meters),
+        jump: 0.0,
+        climb: 0.0,
+        path: Arc::new([]),
+    })
+}

@@ -1,0 +1,30 @@
+//! Getting about a platformer: links that are generated and proved, and routes along them.
+//!
+//! Scripts use all this through `me:follow`. A game that steers bodies itself can read the same
+//! [`Graph`] from [`Runtime::graph`](crate::Runtime::graph).
+
+mod arcs;
+mod flaws;
+mod flight;
+mod follow;
+mod graph;
+mod ledges;
+mod navigator;
+mod scoring;
+mod search;
+mod survey;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub(crate) use flaws::placement_flaws;
+pub use flight::Miss;
+pub(crate) use follow::{Guide, NoRoute, Progress};
+pub use graph::{Gait, Graph, Rejection, Stop};
+pub(crate) use navigator::Navigator;
+pub(crate) use scoring::{Choice, PLAYER_WEIGHT, Scorer, Terms};
+pub use search::Route;
+
+pub use crate::{
+    model::{Link, LinkKind},
+    space::{Drive, Met, Motion, Terrain},
+};

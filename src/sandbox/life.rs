@@ -1,0 +1,154 @@
+//! Entering, waves, being hurt, dying and coming back.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+
+use super::{Member, Sandbox, World, tick_at};
+use crate::{View, model::scenario::Side, nav::Terrain};
+
+/// Seconds until the dead come back, unless the scenario says.
+const PLAYER_RESPAWN: f32 = 2.0;
+const PICKUP_RESPAWN: f32 = 8.0;
+/// Seconds after a touch in which no touch hurts.
+const MERCY: f64 = 1.0;
+/// Newton-seconds by which a touch that hurts throws a player back.
+const TOUCH_KNOCK: f32 = 7.0;
+const TOUCH_DAMAGE: f32 = 1.0;
+const PICKUP_HEALS: f32 = 3.0;
+
+/// How a body has fared.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Life {
+    /// Whether it is in the frame.
+    pub is_alive: bool,
+    pub kills: u32,
+    /// For a pickup, how often it has been taken.
+    pub deaths: u32,
+    /// The tick at which it was last hurt, or taken.
+    pub hurt_at: Option<u64>,
+    /// The tick before which no touch hurts it.
+    pub(super) safe_until: u64,
+    /// The tick before which it cannot fire.
+    pub(super) reloads_until: u64,
+}
+
+/// The tick at which each wave began.
+pub(super) type Waves = BTreeMap<u32, u64>;
+
+impl Member {
+    fn wave(&self) -> Option<u32> {
+        self.role.actor.wave
+    }
+
+    /// The tick at which it is due to enter, if that is known.
+    fn due(&self, waves: &Waves) -> Option<u64> {
+        let actor = &self.role.actor;
+        if self.life.deaths == 0 {
+            let start = self.wave().map_or(Some(0), |wave| waves.get(&wave).copied())?;
+            return Some(
+                start
+                    + tick_at(
+                        f64::from(actor.delay) + f64::from(actor.every) * self.rank as f64 - 1e-4,
+                    ),
+            );
+        }
+        let wait = actor.respawn.or(match self.role.side {
+            Side::Player => Some(PLAYER_RESPAWN),
+            Side::Enemy => None,
+            Side::Pickup => Some(PICKUP_RESPAWN),
+        });
+        Some(self.life.hurt_at? + tick_at(f64::from(wait?) - 1e-4))
+    }
+
+    fn enter(&mut self, terrain: &Terrain) {
+        let (actor, body) = (&self.role.actor, &mut self.body);
+        let turn = (self.rank + u64::from(self.life.deaths)) as usize % actor.spawns.len().max(1);
+        let spawn = actor
+            .spawns
+            .get(turn)
+            .and_then(|number| terrain.level().spawns.get(number.checked_sub(1)?));
+        (body.position, body.velocity) =
+            (spawn.map_or(self.home, |spawn| spawn.at), actor.velocity);
+        if terrain.level().view == View::Platformer && !body.flies {
+            let placed = terrain.place(body.size, body.position);
+            (body.position, body.footing) = (placed.position, placed.footing);
+            if actor.velocity.y > 0.0 {
+                body.footing = crate::Footing::Air;
+            }
+            body.facing = Vec2::X * if actor.velocity.x < 0.0 { -1.0 } else { 1.0 };
+        }
+        body.health = self.role.health();
+        (self.previous, self.drift, self.knock) = (body.position, actor.velocity.x, Vec2::ZERO);
+        self.life.is_alive = true;
+    }
+
+    pub(super) fn die(&mut self, tick: u64) {
+        (self.life.is_alive, self.life.hurt_at) = (false, Some(tick));
+        self.life.deaths += 1;
+        self.body.health = self.body.health.map(|_| 0.0);
+        (self.body.velocity, self.previous) = (Vec2::ZERO, self.body.position);
+    }
+}
+
+impl World {
+    /// Deals damage and a knock from one member to another.
+    pub(super) fn hurt(&mut self, by: usize, whom: usize, damage: f32, knock: Vec2) {
+        let (victim, tick) = (&mut self.members[whom], self.tick);
+        if !victim.life.is_alive {
+            return;
+        }
+        (victim.knock, victim.life.hurt_at) = (victim.knock + knock, Some(tick));
+        victim.body.health = victim.body.health.map(|health| health - damage);
+        if victim.body.health.is_some_and(|health| health < 1e-4) {
+            victim.die(tick);
+            self.members[by].life.kills += 1;
+        }
+    }
+
+    /// What comes of a player and another body touching.
+    pub(super) fn touch(&mut self, player: usize, other: usize) {
+        let (one, two) = (&self.members[player], &self.members[other]);
+        if !one.life.is_alive || !two.life.is_alive {
+            return;
+        }
+        if two.is_pickup() {
+            let healed =
+                one.body.health.map(|health| health + two.role.actor.heals.unwrap_or(PICKUP_HEALS));
+            self.members[player].body.health =
+                healed.zip(one.role.health()).map(|(healed, most)| healed.min(most));
+            return self.members[other].die(self.tick);
+        }
+        let damage = two.role.actor.damage.unwrap_or(TOUCH_DAMAGE);
+        if one.body.health.is_some() && damage > 0.0 && self.tick >= one.life.safe_until {
+            let away = (one.body.center() - two.body.position).normalize_or(two.body.facing);
+            self.members[player].life.safe_until = self.tick + tick_at(MERCY);
+            self.hurt(other, player, damage, away * TOUCH_KNOCK);
+        }
+    }
+}
+
+impl Sandbox {
+    /// Starts the next wave if the last is over, and lets in those who are due.
+    pub(super) fn admit(&mut self) {
+        let World { tick, members, waves, .. } = &mut self.world;
+        let standing = members.iter().filter(|member| member.life.deaths == 0);
+        if let Some(lowest) = standing.filter_map(Member::wave).min() {
+            waves.entry(lowest).or_insert(*tick);
+        }
+        for member in members.iter_mut().filter(|member| !member.life.is_alive) {
+            if member.due(waves).is_some_and(|due| due <= *tick) {
+                member.enter(self.runtime.terrain());
+                if member.life.deaths > 0 {
+                    // One with no script has no mind to restart.
+                    _ = self.runtime.restart(member.body.id);
+                }
+            }
+        }
+    }
+
+    /// The latest wave to have begun.
+    pub fn wave(&self) -> Option<u32> {
+        self.world.waves.keys().next_back().copied()
+    }
+}

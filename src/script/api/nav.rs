@@ -1,0 +1,245 @@
+//! What a script can do in a platformer, and ask about nodes and routes.
+
+use glam::Vec2;
+
+use super::{
+    Answer, Argument, Arguments, Entry, Owner,
+    convert::{Center, Costly, Meters, NodeAt, Point},
+    found::{Searched, Status},
+};
+use crate::{
+    model::{Body, Footing, Link, Mark, Node, did_you_mean},
+    nav::{Guide, Navigator, NoRoute, Progress},
+    script::{fault::Fault, host::Turn},
+    space::{Handle, Obstacle},
+    steer,
+};
+
+/// The steps that a ray or a trial step costs.
+pub(super) const PROBE_STEPS: usize = 8;
+
+pub(super) const ANY: &[Entry] = members! { Body, turn:
+    /// Whether it stands on a floor.
+    #[example = "if me.grounded then me:jump() end"]
+    field grounded(_, this: &Body) -> bool { this.footing == Footing::Ground }
+
+    /// Its running speed, in meters a second.
+    #[example = "me:run(me.speed / 2)"]
+    field speed(_, this: &Body) -> f32 { this.speed }
+
+    /// How many meters high it can jump.
+    #[example = "me:jump(me.jump_height / 2)"]
+    field jump_height(_, this: &Body) -> f32 { this.jump }
+
+    /// The health that it has left, or nil if it cannot be hurt.
+    #[example = "local is_hurt = me.health and me.health < 3"]
+    field health(_, this: &Body) -> Option<f32> { this.health }
+
+    /// Whether no wall is between its center and `point`. A body is seen at its center.
+    #[example = "if me:can_see(player) then me:fire(player) end"]
+    fn can_see(turn, this: &Body, point: Center) -> Costly<bool> {
+        Costly(turn.scene.terrain.ray(this.center(), point.0).is_none(), PROBE_STEPS)
+    }
+
+    /// The nearest node whose circle it is in, or nil.
+    #[example = "local is_in_the_open = not player:circle()"]
+    fn circle(turn, this: &Body) -> Option<NodeAt> {
+        let at = this.position;
+        turn.scene.terrain.nearest_node((at, at), at, |node| node.holds(at)).map(NodeAt)
+    }
+};
+
+pub(super) const ME: &[Entry] = members! { Me, turn:
+    /// Runs for this tick at `speed` meters a second: right if it is above 0, left if below. It
+    /// steers in the air too.
+    #[example = "me:run(-me.speed)"]
+    fn run(turn, this: Handle, speed: f32) -> () { turn.intent.run = Some(speed) }
+
+    /// Jumps `height` meters, or its own `jump_height`. In the air it does nothing.
+    #[example = "me:jump(2)"]
+    fn jump(turn, this: &Body, height: Option<Meters>) -> () {
+        turn.intent.jump = Some(height.map_or(this.jump, |height| height.0));
+    }
+
+    /// Climbs a ladder for this tick, at `speed` meters a second. Below 0 it climbs down, or drops
+    /// through a one-way platform.
+    #[example = "me:climb(3)"]
+    fn climb(turn, this: Handle, speed: f32) -> () { turn.intent.climb = Some(speed) }
+
+    /// Fires from its center at `point`, if its weapon is ready. A body is aimed at by its center.
+    #[example = "me:fire(player)"]
+    fn fire(turn, this: &Body, point: Center) -> () {
+        let direction = steer::toward(this.center(), point.0, 1.0);
+        turn.intent.fire = Some(if direction == Vec2::ZERO { this.facing } else { direction });
+    }
+
+    /// What is just ahead, to the right if `direction` is above 0 and else to the left: `"wall"`,
+    /// `"ledge"`, `"hazard"` or nil. Off the ground it feels only walls.
+    #[example = "if me:obstacle(1) == \"ledge\" then me:jump() end"]
+    fn obstacle(turn, this: &Body, direction: f32) -> Costly<Option<&'static str>> {
+        let name = turn.scene.terrain.obstacle(this, side(direction), turn.dt).map(|found| match found {
+            Obstacle::Wall => "wall",
+            Obstacle::Ledge => "ledge",
+            Obstacle::Hazard => "hazard",
+        });
+        Costly(name, 2 * PROBE_STEPS)
+    }
+
+    /// A body with this tag that it touches on that side, or nil.
+    #[example = "local friend = me:body_ahead(1, \"enemy\")"]
+    fn body_ahead(turn, this: Handle, direction: f32, tag: &[u8]) -> Costly<Option<Handle>> {
+        let (found, looked_at) = turn.scene.body_ahead(this, side(direction), tag);
+        Costly(found, looked_at)
+    }
+
+    /// The node that it is touching, or has passed since the last tick, or nil.
+    #[example = "local pad = me:touched_node()"]
+    fn touched_node(turn, this: &Body) -> Option<NodeAt> {
+        turn.scene.terrain.touched_node(this, turn.dt).map(NodeAt)
+    }
+
+    /// The level's node with this name. It is a fault if there is none.
+    #[example = "me:follow(me:node(\"top\"))"]
+    fn node(turn, this: Handle, name: &[u8]) -> Option<NodeAt> {
+        let (terrain, name) = (turn.scene.terrain, String::from_utf8_lossy(name));
+        Some(NodeAt(terrain.find_node(&name).ok_or_else(|| {
+            let names = terrain.level().nodes.iter().take(1000).map(|node| &node.name);
+            Fault::new(format!("the level has no node `{name}`")).suggest(did_you_mean(&name, names))
+        })?))
+    }
+
+    /// Takes this tick's step along the quickest route to `goal`: it runs, jumps and climbs. Gives
+    /// `"moving"` or `"arrived"`, or else `"no_route"` and why. A body that flies, or is in a
+    /// top-down level, goes straight there if no wall is in the way.
+    #[example = "local status, why = me:follow(player)"]
+    fn follow(turn, this: &Body, goal: Point) -> Searched<Status> { follow(turn, this, goal.0)? }
+
+    /// Seconds to `goal` by the quickest route, or else nil and why.
+    #[example = "local seconds, why = me:route_cost(player)"]
+    fn route_cost(turn, this: &Body, goal: Point) -> Searched<f32> {
+        let terrain = turn.scene.terrain;
+        search(turn, this, "route_cost", |guide| guide.cost(terrain, this, goal.0))?
+    }
+
+    /// The steps of the quickest route to `goal`, or else nil and why. Each has a `kind` (`"walk"`,
+    /// `"drop"`, `"jump"`, `"ladder"` or `"portal"`), a `takeoff`, a `landing`, a `speed`, a `jump`,
+    /// a `climb` and a `cost`.
+    #[example = "for _, step in me:route(player) or {} do print(step.kind) end"]
+    fn route(turn, this: &Body, goal: Point) -> Searched<Vec<Link>> {
+        let terrain = turn.scene.terrain;
+        search(turn, this, "route", |guide| guide.steps(terrain, this, goal.0, true))?
+    }
+
+    /// The first step of the route that `follow` takes to `goal`. It is nil at the goal, and nil and
+    /// why if there is no route.
+    #[example = "local step = me:next_step(player)"]
+    fn next_step(turn, this: &Body, goal: Point) -> Searched<Option<Link>> {
+        let terrain = turn.scene.terrain;
+        search(turn, this, "next_step", |guide| Ok(guide.steps(terrain, this, goal.0, false)?.into_iter().next()))?
+    }
+};
+
+pub(super) const NODE: &[Entry] = members! { Node, turn:
+    /// Its name in the level.
+    #[example = "print(node.name)"]
+    field name(_, this: &Node) -> String { this.name.to_string() }
+
+    /// Where it is.
+    #[example = "local is_above = node.position.y > me.position.y"]
+    field position(_, this: &Node) -> Vec2 { this.at }
+
+    /// The radius of its circle.
+    #[example = "local is_inside = me:distance_to(node) <= node.radius"]
+    field radius(_, this: &Node) -> f32 { this.radius }
+
+    /// Meters a second to go on at when going left, or nil if it does not say.
+    #[example = "me:run(-(node.left_speed or me.speed))"]
+    field left_speed(_, this: &Node) -> Option<f32> { this.left_speed }
+
+    /// The same when going right.
+    #[example = "me:run(node.right_speed or me.speed)"]
+    field right_speed(_, this: &Node) -> Option<f32> { this.right_speed }
+
+    /// Meters to jump from it, or 0.
+    #[example = "me:jump(node.jump)"]
+    field jump(_, this: &Node) -> f32 { this.jump }
+
+    /// The body with this tag that is in its circle and nearest to it, `me` aside, or nil.
+    #[example = "local prey = node:occupant(\"player\")"]
+    fn occupant(turn, this: &Node, tag: &[u8]) -> Costly<Option<Handle>> {
+        let (found, looked_at) = turn.scene.nearest_within(tag, this.at, this.radius, turn.me);
+        Costly(found, looked_at / 8)
+    }
+};
+
+fn side(direction: f32) -> f32 {
+    if direction > 0.0 { 1.0 } else { -1.0 }
+}
+
+fn walks(turn: &Turn, body: &Body) -> bool {
+    turn.scene.terrain.has_gravity() && !body.flies
+}
+
+#[cold]
+fn no_graph(function: &str) -> Fault {
+    Fault::new(format!("`{function}` needs a body that walks in a platformer level"))
+}
+
+#[cold]
+fn too_many_gaits() -> Fault {
+    let most = Navigator::MAX_GAITS;
+    Fault::new(format!("routes are past the limit of {most} kinds of body in one tick"))
+        .help("bodies with the same size, speed and jump count as one")
+}
+
+#[inline]
+pub(super) fn search<T>(
+    turn: &mut Turn,
+    body: &Body,
+    function: &str,
+    ask: impl FnOnce(&mut Guide) -> Result<T, NoRoute>,
+) -> Result<Searched<T>, Fault> {
+    if !walks(turn, body) {
+        return Err(no_graph(function));
+    }
+    let guide = turn.navigator.guide(turn.scene.terrain, body.into()).ok_or_else(too_many_gaits)?;
+    let (result, steps) = (ask(guide), 2 * guide.search_steps());
+    Ok(Searched { result, steps, has_built: std::mem::take(&mut turn.navigator.has_built) })
+}
+
+fn follow(turn: &mut Turn, body: &Body, goal: Vec2) -> Result<Searched<Status>, Fault> {
+    let (terrain, dt) = (turn.scene.terrain, turn.dt);
+    turn.intent.aim = Some(goal);
+    if !walks(turn, body) {
+        let (distance, lift) = (body.position.distance(goal), body.center_offset);
+        let is_open = terrain.ray(body.center(), goal + lift).is_none();
+        turn.intent.velocity =
+            is_open.then(|| steer::toward(body.position, goal, body.speed.min(distance / dt)));
+        let status = Status(if distance < 0.05 { "arrived" } else { "moving" });
+        let result = is_open.then_some(status).ok_or(NoRoute::Walled);
+        return Ok(Searched { result, steps: PROBE_STEPS, has_built: false });
+    }
+    let (mut travel, mut route) = (std::mem::take(turn.travel()), None);
+    let is_watched = turn.notes.is_some();
+    let Searched { result, steps, has_built } = search(turn, body, "follow", |guide| {
+        let progress = guide.follow(terrain, body, &mut travel, goal, dt);
+        if is_watched {
+            let hop = travel.hop.map(|hop| hop.landing);
+            let from = Body::new(0, hop.unwrap_or(body.position));
+            route = guide.steps(terrain, &from, goal, false).ok();
+        }
+        progress
+    })?;
+    *turn.travel() = travel;
+    if let Some(steps) = route {
+        turn.mark(|| Mark::Route { steps });
+    }
+    let result = result.map(|progress| {
+        let Progress::Moving(drive) = progress else { return Status("arrived") };
+        let given = |value: f32| (value != 0.0).then_some(value);
+        (turn.intent.run, turn.intent.jump, turn.intent.climb) =
+            (Some(drive.run), given(drive.jump), given(drive.climb));
+        Status("moving")
+    });
+    Ok(Searched { result, steps, has_built })
+}

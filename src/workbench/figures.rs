@@ -1,0 +1,107 @@
+//! Bodies and shots.
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, vec2};
+use glam::Vec2;
+
+use super::{Desk, camera::Lens, scenery::FLOOR};
+use crate::{
+    View,
+    inspector::palette,
+    sandbox::{Member, Sandbox, TRACER_TICKS},
+};
+
+/// With more bodies than this, only the selected one is named.
+const MAX_NAMED: usize = 24;
+/// Ticks for which a body that is hurt flashes.
+const FLASH_TICKS: u64 = 6;
+
+pub(super) fn color(member: &Member) -> Color32 {
+    use palette::{BLUE, GREEN, ORANGE, PINK, SKY, VERMILION};
+    if member.is_pickup() {
+        return GREEN;
+    }
+    let colors: &[Color32] = match member.is_player() {
+        true => &[Color32::WHITE, Color32::from_rgb(200, 210, 160)],
+        false => &[ORANGE, SKY, PINK, GREEN, VERMILION, BLUE],
+    };
+    colors[member.role.number % colors.len()]
+}
+
+fn on_screen(direction: Vec2) -> egui::Vec2 {
+    vec2(direction.x, -direction.y)
+}
+
+/// Draws a body whose middle is `at`.
+pub(super) fn body(painter: &Painter, desk: &Desk, member: &Member, at: Pos2, zoom: f32) {
+    let sandbox = &desk.session.sandbox;
+    let area = Rect::from_center_size(
+        at,
+        (vec2(member.body.size.x, member.body.size.y) * zoom).max(vec2(4.0, 4.0)),
+    );
+    if member.is_pickup() {
+        for arm in [vec2(1.0, 0.34), vec2(0.34, 1.0)] {
+            painter.rect_filled(Rect::from_center_size(at, area.size() * arm), 1.0, color(member));
+        }
+        return;
+    }
+    let mind = sandbox.runtime.inspect(member.body.id);
+    let is_parked = mind.map_or(!member.is_player(), |mind| mind.fault().is_some());
+    let is_flashing = member.life.hurt_at.is_some_and(|tick| sandbox.ticks() < tick + FLASH_TICKS);
+    let (color, radius) = (color(member), area.size().min_elem() / 2.0);
+    let is_selected = desk.selected == Some(member.body.id);
+    let is_named = is_selected || sandbox.members().len() <= MAX_NAMED;
+    let is_ball = sandbox.runtime.level().view == View::TopDown;
+    if is_named && is_ball {
+        let tail = at - on_screen(member.body.velocity.clamp_length_max(30.0)) * 0.12 * zoom;
+        painter.line_segment([at, tail], Stroke::new(radius, color.gamma_multiply(0.2)));
+    }
+    let shape = |grown: f32, fill: Color32, stroke: Stroke| match is_ball {
+        true => _ = painter.circle(at, radius + grown, fill, stroke),
+        false => {
+            _ = painter.rect(area.expand(grown), radius * 0.4, fill, stroke, StrokeKind::Middle)
+        }
+    };
+    if is_parked {
+        shape(0.0, Color32::TRANSPARENT, Stroke::new(1.5, color));
+    } else {
+        shape(0.0, if is_flashing { Color32::LIGHT_RED } else { color }, Stroke::NONE);
+        painter.circle_filled(
+            at + on_screen(member.body.facing) * radius * 0.55,
+            radius * 0.22,
+            FLOOR,
+        );
+    }
+    if is_selected {
+        shape(3.0, Color32::TRANSPARENT, Stroke::new(1.5, Color32::WHITE));
+    }
+    if let Some((left, most)) =
+        member.body.health.zip(member.role.health()).filter(|(left, most)| left < most)
+    {
+        let bar = Rect::from_center_size(
+            area.center_top() - vec2(0.0, 7.0),
+            vec2(area.width().max(20.0), 3.0),
+        );
+        painter.rect_filled(bar, 0.0, Color32::from_gray(70));
+        painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * left / most), 0.0, color);
+    }
+    if is_named {
+        let state = if is_parked { Some("parked") } else { mind.map(|mind| mind.state()) };
+        let name =
+            state.map_or(member.name().to_owned(), |state| format!("{}: {state}", member.name()));
+        painter.text(
+            area.center_bottom() + vec2(0.0, 5.0),
+            Align2::CENTER_TOP,
+            name,
+            FontId::proportional(12.0),
+            color,
+        );
+    }
+}
+
+pub(super) fn shots(painter: &Painter, lens: Lens, sandbox: &Sandbox) {
+    for tracer in sandbox.tracers() {
+        let fading = 1.0 - (sandbox.ticks() - tracer.tick) as f32 / (TRACER_TICKS + 1) as f32;
+        let ends = [tracer.from, tracer.to].map(|end| lens.to_screen(end));
+        painter.line_segment(ends, (1.5, Color32::from_rgb(255, 220, 170).gamma_multiply(fading)));
+    }
+}
