@@ -51,16 +51,14 @@ declare extern type Body with
   function direction_to(self, point: Vector | Body | Node): Vector
   --- Where it will be. `"position"` is where it is; `"velocity"` adds `lead` seconds of its velocity; `"intent"` also adds `stick_lead` meters along its stick. A lead left out is 0.
   function predict(self, mode: string, lead: number?, stick_lead: number?): Vector
+  --- Whether no wall is between its center and `point`. A body is seen at its center.
+  function can_see(self, point: Vector | Body | Node): boolean
   --- Whether it stands on a floor.
   grounded: boolean
   --- Its running speed, in meters a second.
   speed: number
   --- How many meters high it can jump.
   jump_height: number
-  --- The health that it has left, or nil if it cannot be hurt.
-  health: number?
-  --- Whether no wall is between its center and `point`. A body is seen at its center.
-  function can_see(self, point: Vector | Body | Node): boolean
   --- The nearest node whose circle it is in, or nil.
   function circle(self): Node?
 end
@@ -88,14 +86,80 @@ declare extern type Me extends Body with
   function move(self, velocity: Vector): ()
   --- Looks along `direction`. A zero vector changes nothing.
   function face(self, direction: Vector): ()
+  --- Sets the timer of this name to run out in `seconds`. It outlasts a change of state.
+  function set_timer(self, name: string, seconds: number): ()
+  --- The seconds left on a timer or a cooldown: 0 if it has run out, or was never set.
+  function timer(self, name: string): number
+  --- True if the timer of this name has run out, in which case it is set to `seconds` again.
+  function cooldown(self, name: string, seconds: number): boolean
+  --- Stays in this step of a sequence until it is `seconds` old, or with none given, for this tick.
+  function wait(self, seconds: number?): ()
+  --- Stays in this step of a sequence until the event comes, or `seconds` have passed. True when it has come.
+  function wait_for(self, event: string, seconds: number?): boolean
+  --- Starts one of the game's actions, unless it is under way, and gives how it stands: `"running"`, and then once `"done"` or `"failed"`. A step of a sequence waits for it. Leaving the state cancels it.
+  function act(self, action: string, ...: any): string
+  --- The name with the highest score, or nil if none is above 0. The one that it chose last from the same names counts for more by `loyalty`, 0.25 by default, so that it does not dither.
+  function choose(self, scores: Weights, loyalty: number?): string?
+  --- Goes for a desired velocity, held to its `speed`. With no `force` it moves so at once, as `move` does. With one it pushes, by that many newtons at most. The functions below give such velocities, to add up and to multiply by weights.
+  function steer(self, desired: Vector, force: number?): ()
+  --- At full speed toward `point`.
+  function seek(self, point: Vector | Body | Node): Vector
+  --- At full speed away from `point`.
+  function flee(self, point: Vector | Body | Node): Vector
+  --- Toward `point`, slowing to a stop over the last `slow_radius` meters, 1 by default.
+  function arrive(self, point: Vector | Body | Node, slow_radius: number?): Vector
+  --- Away from where `threat` is going, up to `lead` seconds ahead, 1 by default.
+  function evade(self, threat: Body, lead: number?): Vector
+  --- Onward at full speed, turning smoothly and by chance.
+  function wander(self): Vector
+  --- Around `point` at `radius` meters: counterclockwise, or clockwise if that is below 0.
+  function orbit(self, point: Vector | Body | Node, radius: number): Vector
+  --- Away from `point` inside `near` meters, toward it beyond `far`, and zero between.
+  function keep_range(self, point: Vector | Body | Node, near: number, far: number): Vector
+  --- Away from the bodies with this tag within `radius` meters, and the harder the nearer.
+  function separate(self, tag: string, radius: number): Vector
+  --- The mean velocity of the bodies with this tag within `radius` meters.
+  function align(self, tag: string, radius: number): Vector
+  --- Toward the middle of the bodies with this tag within `radius` meters.
+  function cohere(self, tag: string, radius: number): Vector
+  --- Sideways from a body with this tag that it would run into within `seconds`, or else zero.
+  function avoid_bodies(self, tag: string, seconds: number): Vector
+  --- `desired`, turned as little as leaves the way open for `reach` meters.
+  function avoid_walls(self, desired: Vector, reach: number): Vector
+  --- The point to aim at for a shot of this `speed` to meet `target`, or nil if it cannot.
+  function intercept(self, target: Body, speed: number): Vector?
+  --- Toward each of `points` in turn, and after the last, the first again. It goes on to the next within its own width of one, and remembers its place.
+  function follow_path(self, points: { Vector | Body | Node }): Vector
+  --- The nearest body with this tag that has been in view for `delay` seconds on end, or nil. In view is within `range` meters, in a cone `degrees` wide around `facing`, with no wall between. Call it each tick.
+  function look_for(self, tag: string, range: number, degrees: number, delay: number?): Body?
+  --- Where `look_for` last found someone, or where it last heard a noise, or else nil.
+  last_known: Vector?
+  --- Makes a sound. On the next tick, the enemies within `radius` meters get the event `noise`.
+  function make_noise(self, radius: number): ()
+  --- The nearest other body with this tag that `filter` takes, or nil. Its last target counts as `loyalty` meters nearer than it is.
+  function target(self, tag: string, loyalty: number?, filter: ((Body) -> any)?): Body?
+  --- True if it holds one of its group's `count` tokens of this name. If not, it joins the queue for one, and keeps its place for as long as it asks each tick.
+  function take_token(self, name: string, count: number): boolean
+  --- Gives a token back. Dying, faulting or a restart does so too.
+  function drop_token(self, name: string): ()
+  --- Its own place among `count` that are evenly spaced `radius` meters around `target`, or nil until one is free. It gets the nearest, and keeps it for as long as it asks each tick.
+  function slot(self, target: Body, count: number, radius: number): Vector?
+  --- Sends a message to the rest of its group, or to a body, or to all with a tag. On the next tick they get the event `message`, with its `name`, `value` and `from`.
+  function send(self, name: string, value: any?, to: (Body | string)?): ()
+  --- Writes on its group's blackboard, for all to read from the next tick on. Nil erases.
+  function share(self, name: string, value: any?): ()
+  --- A copy of what its group's blackboard has under this name, or nil.
+  function shared(self, name: string): any
+  --- Sets a param of one enemy, or of all with a tag that have it, from the next tick on.
+  function set_param(self, whom: Body | string, name: string, value: number | string | boolean): ()
+  --- Asks the game for a new enemy with this behavior.
+  function spawn(self, behavior: string, at: Vector | Body | Node, preset: string?): ()
   --- Runs for this tick at `speed` meters a second: right if it is above 0, left if below. It steers in the air too.
   function run(self, speed: number): ()
   --- Jumps `height` meters, or its own `jump_height`. In the air it does nothing.
   function jump(self, height: number?): ()
   --- Climbs a ladder for this tick, at `speed` meters a second. Below 0 it climbs down, or drops through a one-way platform.
   function climb(self, speed: number): ()
-  --- Fires from its center at `point`, if its weapon is ready. A body is aimed at by its center.
-  function fire(self, point: Vector | Body | Node): ()
   --- What is just ahead, to the right if `direction` is above 0 and else to the left: `"wall"`, `"ledge"`, `"hazard"` or nil. Off the ground it feels only walls.
   function obstacle(self, direction: number): string?
   --- A body with this tag that it touches on that side, or nil.
@@ -141,11 +205,15 @@ export type Terms = { tags: Weights?, sight: Weights?, route: number? }
 export type Step = { kind: string, takeoff: Vector, landing: Vector, speed: number, jump: number, climb: number, cost: number }
 export type Named = { [string]: any }
 export type State = (me: Me, p: Named, mem: Named) -> ...string?
-export type Declaration = { start: string?, params: Named?, memory: Named?, states: { [string]: State }? }
-export type Behavior = { states: { [string]: State } }
+export type Handler = (me: Me, p: Named, mem: Named, event: Named) -> ...string?
+export type States = { [string]: State }
+export type Behavior = { states: States, enter: States, exit: States, on: { [string]: Handler }, always: State? }
+export type Declaration = { start: string?, params: Named?, memory: Named?, states: States?, extends: Behavior?, body: (Named | false)?, group: string?, presets: { [string]: Named }? }
 
 --- Declares an enemy: the state to `start` in, its `params` and its `memory`. Add functions to the `states` of the result, and return that from the file.
 declare function behavior(declaration: Declaration): Behavior
+--- Makes a state out of steps, and perhaps the name of the state to go to after them. A step runs each tick for as long as it waits, with `act`, `wait` or `wait_for`, and else once.
+declare function sequence(steps: { State | string }): State
 --- Declares a param that is one of several strings.
 declare function choice(default: string, options: { string }, help: string?): Param
 --- Declares a param that is a number from `min` to `max`.

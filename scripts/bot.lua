@@ -14,18 +14,22 @@ local SAFETY = { tags = { pickup = 300, player = -200 }, route = -15 }
 
 local function shoot(me: Me, rival: Body?, reach: number): boolean
   local has_line = rival ~= nil and me:can_see(rival)
-  if has_line and me:distance_to(rival) < reach then me:fire(rival) end
+  if has_line and me:distance_to(rival) < reach then me:act("shoot", rival) end
   return has_line
+end
+
+local function nearest_pickup(me: Me): Body?
+  return me:target("pickup", 2, function(pickup) return not me.grounded or me:route_cost(pickup) end)
 end
 
 local function seek_pickup(me: Me)
   local node = me:best_node(SAFETY)
-  local goal = node and node:occupant("pickup") or me:nearest("pickup") or node
+  local goal = node and node:occupant("pickup") or nearest_pickup(me) or node
   if goal then me:follow(goal) end
 end
 
 local function is_hurt(me: Me, level: number): boolean
-  return me.health ~= nil and me.health <= level and me:nearest("pickup") ~= nil
+  return me.health ~= nil and me.health <= level and nearest_pickup(me) ~= nil
 end
 
 function bot.states.fight(me, p)

@@ -11,7 +11,7 @@ local gunner = behavior {
 function gunner.states.roam(me, p, mem)
   local player = me:nearest("player")
   if player and me:distance_to(player) < p.fire_radius and me:can_see(player) then
-    me:fire(player)
+    me:act("shoot", player)
   end
 
   local has_whim = me.grounded and math.random() < p.whims * me.dt

@@ -28,9 +28,9 @@ function roamer.states.roam(me, p, mem)
   if node and node.jump > 0 and me.grounded then
     me:jump(node.jump)
   elseif is_blocked(me, mem.direction) then
+    if is_blocked(me, -mem.direction) then return end -- There is no room either way.
     mem.direction = -mem.direction
     mem.speed = false
-    if me:obstacle(mem.direction) then return end -- There is no room either way.
   end
   me:run(mem.direction * (p.obey_nodes and mem.speed or me.speed))
 end

@@ -29,11 +29,12 @@ mod workbench;
 
 pub use glam::Vec2;
 pub use model::{
-    Body, BodyId, Diagnostic, Footing, Frame, HandLink, Hazard, Intent, Ladder, Level, Limits,
-    Mark, Node, Param, ParamKind, ParamValue, Platform, Portal, Score, Scripts, Severity, Slope,
-    Spawn, Table, Value, View, Wall,
+    Action, ActionId, ActionStatus, Body, BodyId, Call, Diagnostic, Event, Footing, Frame, Game,
+    HandLink, Hazard, Intent, Kind, Ladder, Level, Limits, Mark, Node, Noise, Param, ParamKind,
+    ParamValue, Platform, Portal, Score, Scripts, Severity, Slope, Spawn, Summons, Table, Value,
+    View, Vocabulary, Wall,
 };
 #[cfg(feature = "watch")]
 pub use project::ScriptWatcher;
-pub use runtime::{Config, Decisions, Error, MindView, Reload, Runtime, Snapshot};
+pub use runtime::{ActionView, Config, Decisions, Error, MindView, Reload, Runtime, Snapshot};
 pub use script::{lua_definitions, lua_reference};

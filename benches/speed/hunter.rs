@@ -19,6 +19,10 @@ pub fn frame(count: u64) -> Frame {
     frame
 }
 
+fn scripts() -> Scripts {
+    Scripts::new().with("hunter", include_str!("../../scripts/hunter.lua"))
+}
+
 pub fn runtime(scripts: &Scripts, count: u64) -> Outcome<Runtime> {
     let mut ai = Runtime::new(Config::default())?;
     ai.load(scripts)?;
@@ -27,7 +31,7 @@ pub fn runtime(scripts: &Scripts, count: u64) -> Outcome<Runtime> {
 }
 
 pub fn nanoseconds_per_enemy(count: u64) -> Outcome<f64> {
-    let (mut ai, frame) = (runtime(&Scripts::built_in(), count)?, frame(count));
+    let (mut ai, frame) = (runtime(&scripts(), count)?, frame(count));
     let ticks =
         (0..60).map(|_| time(|| Ok(ai.tick(&frame)?.intents().len()))).collect::<Outcome<_>>()?;
     let hunting =
@@ -64,7 +68,7 @@ pub fn speed() -> Outcome {
 }
 
 pub fn memory() -> Outcome {
-    let (scripts, frame) = (Scripts::built_in(), frame(COUNT));
+    let (scripts, frame) = (scripts(), frame(COUNT));
     let before = HEAP.current_usage();
     let mut ai = runtime(&scripts, COUNT)?;
     (0..60).try_for_each(|_| ai.tick(&frame).map(drop))?;

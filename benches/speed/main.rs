@@ -1,5 +1,6 @@
 //! `cargo bench` prints each figure of docs/performance.md. Words after `--` choose among them.
 
+mod flock;
 mod guards;
 mod hunter;
 mod platformer;
@@ -21,6 +22,7 @@ fn main() -> Outcome {
         ("memory", hunter::memory),
         ("reload", guards::reload),
         ("endless", guards::endless),
+        ("flock", flock::scaling),
         ("graph", platformer::graph),
         ("stalker", platformer::stalker),
     ];

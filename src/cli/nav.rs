@@ -140,6 +140,10 @@ impl Nav {
                     graph.links().iter().filter(|link| link.kind == kind).count()
                 ));
             }
+            lines.extend(
+                (level.view == View::TopDown)
+                    .then(|| "Only a level with `view: Platformer` has links.".to_owned()),
+            );
             let explain =
                 |jump: &Rejection| format!("  {}: {}", span(jump.takeoff, jump.landing), jump.miss);
             let rejected = graph.rejections().count();

@@ -119,7 +119,11 @@ impl Run {
             "think_ns": { "p50": p50, "p99": p99 },
         });
         self.output.print(&json, || {
-            let enemies = sandbox.members().iter().filter(|member| member.is_enemy()).count();
+            let enemies = sandbox
+                .members()
+                .iter()
+                .filter(|member| member.is_enemy() && member.role.has_body())
+                .count();
             let first = catches.first.map(|first| format!(", the first at {first:.2} s"));
             let mut lines = vec![
                 format!(

@@ -102,7 +102,7 @@ struct MindLine<'a> {
     run: Option<f32>,
     jump: Option<f32>,
     climb: Option<f32>,
-    fire: Option<Vec2>,
+    actions: Vec<&'a str>,
     goal: Option<&'a str>,
     scores: BTreeMap<&'a str, Option<f32>>,
 }
@@ -122,14 +122,14 @@ impl<'a> BodyLine<'a> {
                 run: intent.run,
                 jump: intent.jump,
                 climb: intent.climb,
-                fire: intent.fire,
+                actions: mind.actions().map(|action| action.name).collect(),
                 goal: mind.goal(),
                 scores: mind.scores().iter().map(|score| (&*score.node, score.total)).collect(),
             }
         });
-        let crate::Body { position, velocity, facing, mass, stick, health, footing, .. } =
-            member.body;
-        let (alive, grounded) = (member.life.is_alive, footing == crate::Footing::Ground);
+        let crate::Body { position, velocity, facing, mass, stick, footing, .. } = member.body;
+        let (alive, health, grounded) =
+            (member.life.is_alive, member.health, footing == crate::Footing::Ground);
         Self {
             position,
             velocity,

@@ -3,13 +3,13 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec2;
 
-use super::palette::{GREEN, SKY, VERMILION, YELLOW};
+use super::palette::{GREEN, PINK, SKY, VERMILION, YELLOW};
 use crate::{Mark, MindView, ParamValue, nav::LinkKind};
 
 /// Pixels. A point further out than this is pulled in, since dashes take time by the pixel.
 const FAR: f32 = 20_000.0;
 
-/// Draws the aim of the enemy at `position`, a circle for each param whose name ends in `radius`,
+/// Draws the aim of the enemy whose center is `position`, a circle for each param whose name ends in `radius`,
 /// and, if the enemy is [watched](crate::Runtime::watch), how it came by that aim.
 pub fn diagram(
     painter: &Painter,
@@ -17,7 +17,14 @@ pub fn diagram(
     position: Vec2,
     mind: MindView,
 ) {
-    let pen = Pen { painter, to_screen };
+    let inward = mind.outward.inverse();
+    let (pen, position) = (
+        Pen { painter, to_screen: &|meters| to_screen(mind.outward.point(meters)) },
+        inward.point(position),
+    );
+    if let Some(at) = mind.last_known() {
+        pen.cross(at, "last known", PINK);
+    }
     for (param, value) in mind.params().filter(|(param, _)| param.name.ends_with("radius")) {
         if let ParamValue::Number(meters) = value {
             pen.circle(position, *meters as f32, VERMILION, &param.name);
@@ -25,7 +32,9 @@ pub fn diagram(
     }
     mind.marks().iter().for_each(|mark| pen.mark(position, mark));
     let has_route = mind.marks().iter().any(|mark| matches!(mark, Mark::Route { .. }));
-    if let Some(aim) = mind.intent().and_then(|intent| intent.aim).filter(|_| !has_route) {
+    if let Some(aim) =
+        mind.intent().and_then(|intent| Some(inward.point(intent.aim?))).filter(|_| !has_route)
+    {
         painter.line_segment([pen.at(position), pen.at(aim)], Stroke::new(1.5, YELLOW));
         painter.circle_stroke(pen.at(aim), 6.0, Stroke::new(2.0, YELLOW));
         pen.label(pen.at(aim) + vec2(-10.0, 0.0), Align2::RIGHT_CENTER, "aim", YELLOW);
@@ -49,6 +58,32 @@ impl Pen<'_> {
                 self.leg(position, velocity_point, SKY, "velocity point", anchors[0]);
                 self.leg(velocity_point, intended_point, GREEN, "intended point", anchors[1]);
             }
+            Mark::Cone { facing, range, radians } => {
+                let edge = |step: u8| {
+                    self.at(enemy
+                        + Vec2::from_angle(radians * (f32::from(step) / 32.0 - 0.5)).rotate(facing)
+                            * range)
+                };
+                let apex = (radians < std::f32::consts::TAU - 0.01).then(|| self.at(enemy));
+                self.painter.add(Shape::closed_line(
+                    (0..=32).map(edge).chain(apex).collect(),
+                    (1.0, YELLOW.gamma_multiply(0.7)),
+                ));
+            }
+            Mark::Sighting { at, noticed } => {
+                self.painter
+                    .line_segment([self.at(enemy), self.at(at)], (1.0, YELLOW.gamma_multiply(0.5)));
+                self.painter.line_segment(
+                    [self.at(enemy), self.at(enemy.lerp(at, noticed))],
+                    (2.5, VERMILION),
+                );
+            }
+            Mark::Place { at, name } => self.cross(at, name, GREEN),
+            Mark::Steering { velocity } => self.painter.arrow(
+                self.at(enemy),
+                self.at(enemy + velocity * 0.4) - self.at(enemy),
+                (1.5, SKY),
+            ),
             Mark::Route { ref steps } => {
                 let stroke = Stroke::new(2.5, SKY);
                 for step in steps {
@@ -87,6 +122,14 @@ impl Pen<'_> {
             self.painter.circle_filled(to, 3.5, color);
             self.label(to - anchor.to_sign() * vec2(8.0, 2.0), anchor, name, color);
         }
+    }
+
+    fn cross(&self, at: Vec2, name: &str, color: Color32) {
+        let at = self.at(at);
+        for arm in [vec2(5.0, 5.0), vec2(5.0, -5.0)] {
+            self.painter.line_segment([at - arm, at + arm], (1.5, color));
+        }
+        self.label(at + vec2(8.0, -4.0), Align2::LEFT_BOTTOM, name, color);
     }
 
     fn circle(&self, center: Vec2, meters: f32, color: Color32, name: &str) {

@@ -14,7 +14,7 @@ pub(super) fn show(ui: &mut Ui, mind: MindView, frame: &Frame) {
     mind.memory().for_each(|(name, value)| entry(ui, name, value, frame));
 }
 
-fn entry(ui: &mut Ui, name: &str, value: &Value, frame: &Frame) {
+pub(super) fn entry(ui: &mut Ui, name: &str, value: &Value, frame: &Frame) {
     let line = RichText::new(format!("{name} = {}", text(value, frame))).monospace();
     let Value::Table(table) = value else {
         ui.add(egui::Label::new(line).truncate());

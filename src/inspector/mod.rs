@@ -14,6 +14,7 @@
 //! }
 //! ```
 
+mod agenda;
 mod diagram;
 mod memory;
 pub(crate) mod palette;
@@ -66,12 +67,21 @@ pub fn panel(ui: &mut Ui, mind: MindView, frame: &Frame) -> Vec<Edit> {
         let next = mind.next_state().map(|next| format!(", then {next}")).unwrap_or_default();
         row(ui, "state", format!("{}{next}", mind.state()));
         row(ui, "time in state", format!("{:.2} s", mind.state_time()));
+        agenda::rows(ui, mind);
     });
     section(ui, "Params", |ui| params::show(ui, mind, &mut edits));
     if !mind.scores().is_empty() {
         section(ui, "Node scores", |ui| scores::show(ui, mind));
     }
     section(ui, "Memory", |ui| memory::show(ui, mind, frame));
+    if mind.options().next().is_some() {
+        section(ui, "Choice", |ui| agenda::options(ui, mind));
+    }
+    if mind.blackboard().next().is_some() {
+        section(ui, "Blackboard", |ui| {
+            mind.blackboard().for_each(|(name, value)| memory::entry(ui, name, value, frame))
+        });
+    }
     section(ui, "Intent", |ui| intent(ui, mind));
     edits
 }
@@ -102,7 +112,6 @@ fn intent(ui: &mut Ui, mind: MindView) {
             ("impulse", given(intent.impulse), " N s"),
             ("move", intent.velocity, " m/s"),
             ("face", intent.facing, ""),
-            ("fire", intent.fire, ""),
         ];
         let numbers = [
             ("run", intent.run, " m/s"),

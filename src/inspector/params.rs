@@ -20,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, mind: MindView, edits: &mut Vec<Edit>) {
             if edited != *value && param.refusal(&edited).is_none() {
                 edits.push(Edit::SetParam(param.name.clone(), edited));
             }
-            let reset = ui.add_visible(*value != param.default, Button::new("reset").small());
+            let reset = ui.add_visible(mind.is_set(&param.name), Button::new("reset").small());
             let about = format!("Reset {} to {}", param.name, param.default);
             reset.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &about));
             if reset.on_hover_text(about).clicked() {

@@ -109,6 +109,10 @@ impl Checker<'_> {
         if !self.report.files.insert(file.label()) {
             return;
         }
+        if file.is_vocabulary() {
+            let vocabulary = Document::<crate::Vocabulary>::read(file.clone(), &self.limits, None);
+            return self.add(vocabulary.problems().to_vec());
+        }
         if is_level(file, &file.read(self.limits.file_bytes).unwrap_or_default()) {
             let level = Document::<Level>::read(file.clone(), &self.limits, None);
             return self.add([level.problems(), &level.misplaced()].concat());
@@ -130,9 +134,14 @@ impl Checker<'_> {
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
         let document = &files.scenario;
         let Ok(scenario) = &document.parsed else { return Ok(document.problems().to_vec()) };
-        let (runtime, _) = self.load(scripts)?;
+        let (runtime, scripts) = self.load(scripts)?;
         let flaws = document.place(check_scenario(scenario, runtime, files.level().as_ref()));
-        Ok([broken_scripts(scenario, runtime), flaws].concat())
+        Ok([
+            scripts.vocabulary.clone().err().unwrap_or_default(),
+            broken_scripts(scenario, runtime),
+            flaws,
+        ]
+        .concat())
     }
 }
 

@@ -79,7 +79,13 @@ impl Session {
     pub fn blockers(&self) -> Vec<Diagnostic> {
         self.check_command_line().err().unwrap_or_else(|| {
             let broken = broken_scripts(self.sandbox.scenario(), &self.sandbox.runtime);
-            [broken, self.problems.clone()].concat()
+            let words = self
+                .files
+                .scripts
+                .iter()
+                .filter_map(|scripts| scripts.vocabulary.clone().err())
+                .flatten();
+            [words.collect(), broken, self.problems.clone()].concat()
         })
     }
 
@@ -127,6 +133,7 @@ impl Session {
         (scripts.map(|path| self.setup.scripts.join(path)))
             .chain([self.setup.scenario.clone()])
             .chain(self.files.level.as_ref().map(|level| level.location.clone()))
+            .chain([self.setup.scripts.vocabulary()])
             .collect()
     }
 

@@ -6,6 +6,8 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::{ActionId, ActionStatus, Event, Noise, Value};
+
 /// Names a body from one frame to the next. The game chooses the numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyId(pub u64);
@@ -42,8 +44,10 @@ pub enum Footing {
     Ladder,
 }
 
+type Fields = Vec<(Arc<str>, Value)>;
+
 /// Anything that scripts can see: a player, an enemy, a pickup.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Body {
     /// Unique within a frame.
@@ -64,7 +68,7 @@ pub struct Body {
     pub mass: f32,
     /// What holds it up.
     pub footing: Footing,
-    /// Meters a second that it runs at.
+    /// Meters a second that it runs and steers at.
     pub speed: f32,
     /// Meters that it can jump.
     pub jump: f32,
@@ -72,8 +76,12 @@ pub struct Body {
     pub takes_boosts: bool,
     /// Whether it ignores gravity.
     pub flies: bool,
-    /// What it has left, if it can be hurt.
-    pub health: Option<f32>,
+    /// How fast its mind's time runs. At 0 the mind is frozen, and its events wait.
+    pub time_scale: f32,
+    /// Whether its position is its feet.
+    pub(crate) stands: bool,
+    /// Shared, so that a body is cheap to copy.
+    fields: Option<Arc<Fields>>,
     name: Option<Arc<str>>,
     tags: SmallVec<[Arc<str>; 1]>,
 }
@@ -98,7 +106,9 @@ impl Body {
             jump: Self::JUMP,
             takes_boosts: true,
             flies: false,
-            health: None,
+            time_scale: 1.0,
+            stands: false,
+            fields: None,
             name: None,
             tags: SmallVec::new(),
         }
@@ -135,7 +145,7 @@ impl Body {
     /// Makes it a platformer body of this width and height, whose position is its feet.
     #[must_use]
     pub fn standing(mut self, size: impl Into<Vec2>, footing: Footing) -> Self {
-        (self.size, self.footing) = (size.into(), footing);
+        (self.size, self.footing, self.stands) = (size.into(), footing, true);
         self.center_offset = Vec2::Y * self.size.y / 2.0;
         self
     }
@@ -162,6 +172,40 @@ impl Body {
             self.tags.push(tag);
         }
         self
+    }
+
+    /// Sets one of the game's own fields.
+    #[must_use]
+    pub fn with_field(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.set_field(name, value);
+        self
+    }
+
+    /// Sets one of the game's own fields. One that is never set has the vocabulary's default.
+    pub fn set_field(&mut self, name: &str, value: impl Into<Value>) {
+        let value = value.into();
+        if self.field(name) != Some(&value) {
+            let fields = Arc::make_mut(self.fields.get_or_insert_default());
+            match fields.iter_mut().find(|(own, _)| **own == *name) {
+                Some((_, old)) => *old = value,
+                None => fields.push((name.into(), value)),
+            }
+        }
+    }
+
+    /// One of the game's own fields, if it has been set.
+    pub fn field(&self, name: &str) -> Option<&Value> {
+        self.fields().iter().find(|(own, _)| **own == *name).map(|(_, value)| value)
+    }
+
+    pub(crate) fn retain_fields(&mut self, keeps: impl Fn(&str, &Value) -> bool) {
+        self.fields
+            .iter_mut()
+            .for_each(|fields| Arc::make_mut(fields).retain(|(name, value)| keeps(name, value)));
+    }
+
+    pub(crate) fn fields(&self) -> &[(Arc<str>, Value)] {
+        self.fields.as_deref().map_or(&[], Vec::as_slice)
     }
 
     /// The name, if it was given one.
@@ -198,7 +242,7 @@ impl Body {
             ("facing", self.facing),
             ("stick", self.stick),
             ("size", self.size),
-            ("mass or health", Vec2::new(self.mass, self.health.unwrap_or(0.0))),
+            ("mass or time scale", Vec2::new(self.mass, self.time_scale)),
             ("speed or jump", Vec2::new(self.speed, self.jump)),
         ];
         // Zero times anything finite is zero, so one test clears the usual body.
@@ -209,20 +253,38 @@ impl Body {
     }
 }
 
-/// The world at one moment. Keep one and update it, or build a new one each tick.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// The world at one moment. Build a new one each tick, or keep one, update it and
+/// [`clear_news`](Self::clear_news).
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Frame {
     /// Seconds since the previous frame. Zero is a pause: no script runs.
     pub dt: f32,
     /// Every body, in any order.
     pub bodies: Vec<Body>,
+    /// What has happened to enemies since the previous frame.
+    pub events: Vec<Event>,
+    /// The sounds since the previous frame.
+    pub noises: Vec<Noise>,
+    pub(crate) reports: Vec<(ActionId, ActionStatus)>,
 }
 
 impl Frame {
     /// A frame with no bodies.
     pub fn new(dt: f32) -> Self {
-        Self { dt, bodies: Vec::new() }
+        Self { dt, ..Self::default() }
+    }
+
+    /// Says how an action stands. One that has been canceled is passed over.
+    pub fn report(&mut self, action: ActionId, status: ActionStatus) {
+        self.reports.push((action, status));
+    }
+
+    /// Forgets the events, noises and reports, which a tick has taken in.
+    pub fn clear_news(&mut self) {
+        self.events.clear();
+        self.noises.clear();
+        self.reports.clear();
     }
 
     /// Adds a body.

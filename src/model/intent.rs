@@ -1,9 +1,12 @@
 //! What the runtime tells the game each tick.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::Action;
 
 /// What one enemy wants done to its body this tick. The game applies what suits it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Intent {
     /// Newtons, to apply for the length of the step.
@@ -20,8 +23,18 @@ pub struct Intent {
     pub jump: Option<f32>,
     /// Meters a second to climb a ladder at. Below 0 it also lets go of a one-way platform.
     pub climb: Option<f32>,
-    /// A direction to fire in from the body's center, of length 1.
-    pub fire: Option<Vec2>,
     /// The last point that the script pushed toward or followed. It is for display, and asks for nothing.
     pub aim: Option<Vec2>,
+    /// Boxed, since most intents have none.
+    pub(crate) started: Option<Box<Started>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Started(pub Vec<Action>);
+
+impl Intent {
+    /// The actions to start in this tick.
+    pub fn actions(&self) -> &[Action] {
+        self.started.as_ref().map_or(&[], |started| &started.0)
+    }
 }

@@ -12,6 +12,8 @@ pub struct Limits {
     pub file_bytes: usize,
     /// Bodies in one frame: 1,000,000.
     pub bodies: usize,
+    /// Minds past which no script may spawn another: 10,000.
+    pub spawn_population: usize,
     /// Values in one enemy's memory: 10,000. A string counts once more for each 100 bytes.
     pub memory_values: usize,
     /// Tables within tables in memory: 16.
@@ -33,6 +35,7 @@ impl Default for Limits {
             script_bytes: MIB,
             file_bytes: 64 * MIB,
             bodies: 1_000_000,
+            spawn_population: 10_000,
             memory_values: 10_000,
             memory_depth: 16,
             call_steps: 200_000,

@@ -30,6 +30,38 @@ pub enum Mark {
         /// The radius of the circle.
         cap: f32,
     },
+    /// Where it is looking, from its center.
+    #[non_exhaustive]
+    Cone {
+        /// The middle of the cone, of length 1.
+        facing: Vec2,
+        /// Meters.
+        range: f32,
+        /// From one edge to the other.
+        radians: f32,
+    },
+    /// A body that it sees.
+    #[non_exhaustive]
+    Sighting {
+        /// The body's center.
+        at: Vec2,
+        /// How much of the reaction delay has passed, from 0 to 1.
+        noticed: f32,
+    },
+    /// A place that matters to it.
+    #[non_exhaustive]
+    Place {
+        /// Where.
+        at: Vec2,
+        /// What it is: `"target"`, `"slot"`, `"intercept"` or `"waypoint"`.
+        name: &'static str,
+    },
+    /// The velocity that it steers for.
+    #[non_exhaustive]
+    Steering {
+        /// Meters a second.
+        velocity: Vec2,
+    },
     /// The way that it means to go.
     #[non_exhaustive]
     Route {
@@ -68,4 +100,6 @@ pub(crate) struct Notes {
     pub marks: Vec<Mark>,
     /// Of when it last chose.
     pub scores: Vec<Score>,
+    /// Of its last `choose`: each option, its score, and whether it won.
+    pub options: Vec<(Arc<str>, f32, bool)>,
 }

@@ -6,7 +6,7 @@ use rand_pcg::{Pcg32, rand_core::Rng};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{BodyId, Diagnostic, Layout, Limits, Param, ParamValue, Schema, Travel, Value};
+use super::{Agenda, BodyId, Diagnostic, Layout, Limits, Param, ParamValue, Schema, Travel, Value};
 
 /// The last few bodies that `nearest` gave, latest first. They win a tie, so that an enemy between
 /// two players does not dither, even if it also asks for its nearest ally.
@@ -48,6 +48,9 @@ pub(crate) struct Mind {
     /// Present once it has used nodes or routes.
     #[serde(default)]
     pub travel: Option<Box<Travel>>,
+    /// Present once it has used timers, actions, senses or the like.
+    #[serde(default)]
+    pub agenda: Option<Box<Agenda>>,
     /// Params set from outside, in order of name. One that the script no longer takes stays here
     /// unused, so that a slip in an edit does not lose it.
     pub overrides: Vec<(Arc<str>, ParamValue)>,
@@ -69,28 +72,42 @@ impl Mind {
             nearest: Incumbents::default(),
             memory: schema.layout.default_memory(),
             travel: None,
+            agenda: None,
             overrides: Vec::new(),
             fault: None,
         }
     }
 
-    /// Moves the clocks on by `dt`, and enters the state that the last tick asked for.
-    pub fn advance(&mut self, dt: f32) {
-        if std::mem::replace(&mut self.started, true) {
+    /// Moves the clocks on by `dt`. Says whether this is its first tick, for which they stand still.
+    #[inline]
+    pub fn advance(&mut self, dt: f32) -> bool {
+        let is_first = !std::mem::replace(&mut self.started, true);
+        if !is_first {
             self.time += f64::from(dt);
             self.state_time += f64::from(dt);
         }
-        if let Some(next) = self.next.take() {
-            self.state = next;
-            self.state_time = 0.0;
-        }
+        is_first
+    }
+
+    /// What has been set from outside for `param`, if the script takes it.
+    pub fn setting(&self, param: &Param) -> Option<&ParamValue> {
+        let set = self.overrides.iter().find(|(name, _)| *name == param.name);
+        set.map(|(_, value)| value).filter(|value| param.refusal(value).is_none())
     }
 
     /// The value that the script sees for `param`.
     pub fn param<'a>(&'a self, param: &'a Param) -> &'a ParamValue {
-        let set = self.overrides.iter().find(|(name, _)| *name == param.name);
-        let fitting = set.map(|(_, value)| value).filter(|value| param.refusal(value).is_none());
-        fitting.unwrap_or(&param.default)
+        let is_chosen = |preset: &ParamValue| {
+            self.overrides.iter().any(|(name, value)| &**name == Param::PRESET && value == preset)
+        };
+        let preset =
+            || param.presets.iter().find(|(preset, _)| is_chosen(preset)).map(|(_, value)| value);
+        self.setting(param).or_else(preset).unwrap_or(&param.default)
+    }
+
+    /// The name of its group.
+    pub fn group<'a>(&'a self, schema: &'a Schema) -> &'a Arc<str> {
+        self.agenda.as_ref().and_then(|agenda| agenda.group.as_ref()).unwrap_or(&schema.group)
     }
 
     /// Whether a script with this layout could have left it so.
@@ -99,6 +116,7 @@ impl Mind {
             && [self.time, self.state_time].iter().all(|time| (0.0..f64::MAX).contains(time))
             && self.overrides.is_sorted_by(|a, b| a.0 < b.0)
             && self.travel.as_ref().is_none_or(|travel| travel.is_finite())
+            && self.agenda.as_ref().is_none_or(|agenda| agenda.is_finite())
             && self.memory.len() == layout.slots.len()
             && self.memory.iter().all(|value| value.is_storable(limits.memory_depth))
             && self.memory.iter().map(Value::size).sum::<usize>() <= limits.memory_values
@@ -116,6 +134,9 @@ impl Mind {
         write(&self.random.clone().next_u64().to_le_bytes());
         self.nearest.0.iter().flatten().for_each(|id| write(&id.0.to_le_bytes()));
         self.travel.iter().for_each(|travel| travel.digest(write));
+        self.agenda
+            .iter()
+            .for_each(|agenda| write(&postcard::to_stdvec(agenda).unwrap_or_default()));
         for ((name, _), value) in layout.slots.iter().zip(&self.memory) {
             write(name.as_bytes());
             value.digest(write);

@@ -1,26 +1,34 @@
 //! Plain data: what a game, the runtime and the tools hand to each other.
 
+mod agenda;
 mod body;
 mod diagnostic;
 mod flaw;
+mod game;
 mod intent;
 mod level;
 mod limits;
 mod mark;
 mod mind;
 mod node;
+mod pack;
 mod param;
+mod scale;
 #[cfg(feature = "project")]
 pub(crate) mod scenario;
 mod schema;
 mod scripts;
 mod travel;
 mod value;
+mod vocabulary;
 
+pub(crate) use agenda::{Agenda, Doing, Glimpse, TIME_SLACK};
 pub use body::{Body, BodyId, Footing, Frame};
 pub(crate) use diagnostic::did_you_mean;
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use flaw::Flaws;
+pub(crate) use game::Oracle;
+pub use game::{Action, ActionId, ActionStatus, Call, Event, Game, Noise, Summons};
 pub use intent::Intent;
 pub use level::{Hazard, Ladder, Level, Platform, Portal, Slope, Spawn, View, Wall};
 pub use limits::Limits;
@@ -28,10 +36,15 @@ pub(crate) use mark::Notes;
 pub use mark::{Mark, Score};
 pub(crate) use mind::{Incumbents, Mind};
 pub use node::{HandLink, Node};
+pub(crate) use pack::{Pack, Packs};
 pub use param::{Param, ParamKind, ParamValue};
+pub(crate) use scale::Scale;
+pub(crate) use schema::{Build, Sequence};
 pub(crate) use schema::{Layout, Schema};
 pub use scripts::Scripts;
 pub(crate) use scripts::Source;
 pub(crate) use travel::{Hop, Travel};
 pub use travel::{Link, LinkKind};
 pub use value::{Table, Value};
+pub(crate) use vocabulary::{FunctionWord, Unknown};
+pub use vocabulary::{Kind, Vocabulary};

@@ -88,9 +88,18 @@ pub struct Param {
     pub default: ParamValue,
     /// The script's own description.
     pub help: String,
+    /// Each preset that gives it a value.
+    pub(crate) presets: Vec<(ParamValue, ParamValue)>,
 }
 
 impl Param {
+    /// The param that a behavior with presets gains, to choose among them.
+    pub(crate) const PRESET: &str = "preset";
+
+    pub(crate) fn new(name: &str, kind: ParamKind, default: ParamValue, help: String) -> Self {
+        Self { name: name.into(), kind, default, help, presets: Vec::new() }
+    }
+
     /// Why `value` does not fit, if it does not.
     pub(crate) fn refusal(&self, value: &ParamValue) -> Option<String> {
         use {ParamKind as Kind, ParamValue as Is};

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Param, Value};
+use glam::Vec2;
+
+use super::{Param, Value, Vocabulary};
 
 /// The names behind the positions that a mind stores. A snapshot keeps it, so that its minds can
 /// move to a script that has since changed.
@@ -38,9 +40,47 @@ pub(crate) struct Schema {
     pub start: usize,
     /// In the order that the script has them.
     pub params: Vec<Param>,
+    /// For each state, if it is one.
+    pub sequences: Vec<Option<Sequence>>,
+    /// Whether it is only states that are functions, with no hook or handler.
+    pub is_plain: bool,
+    /// The events that it has handlers for.
+    pub handles: Vec<String>,
+    /// `None` for a behavior that needs no body.
+    pub build: Option<Build>,
+    pub group: Arc<str>,
+    /// The words that it was loaded against.
+    pub vocabulary: Arc<Vocabulary>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sequence {
+    pub steps: u32,
+    /// The state that follows it. With none, it repeats.
+    pub then: Option<u32>,
+}
+
+/// What a behavior would have its body be, in meters.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Build {
+    pub radius: Option<f32>,
+    pub size: Option<Vec2>,
+    pub mass: Option<f32>,
+    pub speed: Option<f32>,
+    pub jump: Option<f32>,
+    pub flies: bool,
+    pub tags: Vec<String>,
+    pub fields: Vec<(String, Value)>,
 }
 
 impl Schema {
+    /// Whether it could do anything about an event of this name.
+    pub fn heeds(&self, event: &str) -> bool {
+        !self.is_plain
+            && (self.handles.iter().any(|name| name == event)
+                || self.sequences.iter().any(Option::is_some))
+    }
+
     pub fn param(&self, name: &str) -> Option<&Param> {
         self.params.iter().find(|param| &*param.name == name)
     }

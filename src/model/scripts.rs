@@ -2,14 +2,17 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use super::{Diagnostic, Vocabulary};
+
 /// A file's text, or why it could not be read.
 pub(crate) type Source = Result<Arc<str>, String>;
 
-/// A whole scripts folder: behaviors, and the modules that they require.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A whole scripts folder: behaviors, the modules that they require, and the game's vocabulary.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Scripts {
     folder: String,
     files: BTreeMap<String, Source>,
+    pub(crate) vocabulary: Result<Arc<Vocabulary>, Vec<Diagnostic>>,
 }
 
 impl Default for Scripts {
@@ -27,7 +30,7 @@ impl Scripts {
     /// No scripts yet. Diagnostics will place them in `folder`.
     pub(crate) fn in_folder(folder: &str) -> Self {
         let folder = if folder == "." { "" } else { folder.trim_end_matches('/') };
-        Self { folder: folder.to_owned(), files: BTreeMap::new() }
+        Self { folder: folder.to_owned(), files: BTreeMap::new(), vocabulary: Ok(Arc::default()) }
     }
 
     /// Adds or replaces a file. `path` is within the folder, such as `hunter.lua` or
@@ -39,6 +42,18 @@ impl Scripts {
             None => format!("{path}.lua"),
         };
         self.insert(path, Ok(text.trim_start_matches('\u{feff}').into()));
+        self
+    }
+
+    /// Sets the words that the game adds. What is wrong with them is reported on loading.
+    #[must_use]
+    pub fn with_vocabulary(mut self, vocabulary: Vocabulary) -> Self {
+        let refusal = |flaw: super::flaw::Flaw| {
+            Diagnostic::error("vocabulary", flaw.message).with_help(flaw.help)
+        };
+        let problems: Vec<_> = vocabulary.flaws().0.into_iter().map(refusal).collect();
+        self.vocabulary =
+            if problems.is_empty() { Ok(Arc::new(vocabulary)) } else { Err(problems) };
         self
     }
 

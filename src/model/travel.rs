@@ -58,6 +58,8 @@ pub struct Link {
     /// Meters a second up a ladder, until level with `landing`. On any other kind of link, a value
     /// below 0 means to let go of the one-way platform at takeoff.
     pub climb: f32,
+    /// On a ladder, the x to climb at. Once level with `landing`, walk to that.
+    pub column: f32,
     pub(crate) path: Arc<[Vec2]>,
 }
 
@@ -77,6 +79,7 @@ pub(crate) struct Hop {
     pub speed: f32,
     pub jump: f32,
     pub climb: f32,
+    pub column: f32,
     /// Seconds since takeoff.
     pub age: f32,
     /// The age at which it is given up.
@@ -98,7 +101,7 @@ impl Travel {
     fn numbers(&self) -> impl Iterator<Item = f32> {
         self.hop.iter().flat_map(|hop| {
             let points = [hop.takeoff, hop.landing].into_iter().flat_map(|point| point.to_array());
-            points.chain([hop.speed, hop.jump, hop.climb, hop.age, hop.patience])
+            points.chain([hop.speed, hop.jump, hop.climb, hop.column, hop.age, hop.patience])
         })
     }
 

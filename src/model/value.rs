@@ -11,10 +11,11 @@ use super::BodyId;
 const STRING_BYTES_PER_VALUE: usize = 100;
 
 /// One value in an enemy's memory.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Value {
     /// Nothing.
+    #[default]
     Nil,
     /// True or false.
     Bool(bool),
@@ -59,7 +60,35 @@ impl Table {
     }
 }
 
+macro_rules! from {
+    ($($type:ty => $variant:ident),*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+from!(bool => Bool, f64 => Number, f32 => Number, i32 => Number, &str => Text, Vec2 => Vector, BodyId => Body);
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Nil, Into::into)
+    }
+}
+
 impl Value {
+    /// The number that it is.
+    pub fn as_number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    /// The vector that it is.
+    pub fn as_vector(&self) -> Option<Vec2> {
+        if let Self::Vector(vector) = self { Some(*vector) } else { None }
+    }
+
     /// The name of its type, as a designer knows it.
     pub fn type_name(&self) -> &'static str {
         match self {

@@ -49,6 +49,13 @@ pub(crate) fn placement_flaws(terrain: &Terrain) -> Flaws {
                 "`to` is where feet come out, with room above for a body",
             );
         }
+        if floor_under(terrain, portal.to, 2e6).is_none() {
+            add(
+                format!("portals/{index}/to"),
+                format!("portal {} comes out over nothing", index + 1),
+                "put `to` on or over a floor",
+            );
+        }
         if is_walled(portal.from) {
             let message = format!("portal {} stands inside a wall", index + 1);
             add(format!("portals/{index}/from"), message, "`from` is the foot of its door");
@@ -74,8 +81,33 @@ pub(crate) fn placement_flaws(terrain: &Terrain) -> Flaws {
             );
         }
     }
-    if level.links.iter().any(|link| !link.forbid) {
-        for (index, refusal) in Graph::new(terrain, Gait::default()).refused {
+    for (index, ladder) in level.ladders.iter().enumerate() {
+        let (foot, top) = (
+            ladder.at + Vec2::Y * ladder.height.min(2.0) / 2.0,
+            ladder.at + Vec2::Y * (ladder.height - 0.01),
+        );
+        if terrain.ray(foot, top).is_some() {
+            add(
+                format!("ladders/{index}"),
+                format!("ladder {} runs into a wall", index + 1),
+                "leave a gap, or use a one-way platform",
+            );
+        }
+    }
+    if !level.links.is_empty() {
+        let graph = Graph::new(terrain, Gait::default());
+        for index in graph.idle {
+            let message = format!(
+                "no link leads straight from the ledge of `{}` to that of `{}`",
+                level.links[index].from, level.links[index].to
+            );
+            add(
+                format!("links/{index}"),
+                message,
+                "to bar a walk, put both nodes on one flat floor",
+            );
+        }
+        for (index, refusal) in graph.refused {
             let link = &level.links[index];
             let message = format!(
                 "the link from `{}` to `{}` cannot be flown: {}",

@@ -69,6 +69,7 @@ impl Hop {
             speed,
             jump,
             climb: 0.0,
+            column: takeoff.x,
             age: 0.0,
             patience,
             has_left_ground: false,
@@ -81,6 +82,7 @@ impl Hop {
             is_climb: link.kind == LinkKind::Ladder,
             landing: link.landing,
             climb: link.climb,
+            column: link.column,
             patience: link.cost * 2.0 + 1.0,
             ..Self::new(feet, link.speed, link.jump)
         }
@@ -108,7 +110,13 @@ impl Hop {
             left => (left / dt).clamp(-self.climb.abs(), self.climb.abs()),
         };
         let jump = if is_first { self.jump } else { 0.0 };
-        Some(Drive { run: self.speed, jump, climb, ..Drive::default() })
+        let across = if climb == 0.0 { self.landing.x } else { self.column } - feet.x;
+        let run = if self.is_climb {
+            (across / dt).clamp(-self.climb.abs(), self.climb.abs())
+        } else {
+            self.speed
+        };
+        Some(Drive { run, jump, climb, ..Drive::default() })
     }
 }
 

@@ -11,13 +11,16 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Gait, Graph, Miss,
-    graph::spot_below,
+    graph::{floor_under, spot_below},
     ledges::Spot,
     search::{Entry, Table},
 };
 use crate::{
     model::{Body, Footing, Hop, Link, LinkKind, Travel},
-    space::{Drive, Terrain, piece::SKIN},
+    space::{
+        Drive, Terrain,
+        piece::{Kind, SKIN},
+    },
 };
 
 /// Tables are dropped when together they hold more entries than this: 48 MB.
@@ -44,7 +47,7 @@ impl NoRoute {
     pub fn text(self) -> &'static str {
         match self {
             Self::Adrift => "no floor below",
-            Self::NoFooting => Miss::NoFooting.text(),
+            Self::NoFooting => "nowhere to stand there",
             Self::CutOff(Some(miss)) => miss.text(),
             Self::CutOff(None) => "no link leads there",
             Self::Walled => Miss::Wall.text(),
@@ -73,6 +76,10 @@ pub(crate) struct Guide {
     pub graph: Arc<Graph>,
     /// By goal.
     tables: FxHashMap<usize, Table>,
+    /// By start.
+    spreads: FxHashMap<usize, Table>,
+    /// Whether it has made a table or its graph since this was last cleared, which takes time.
+    pub has_searched: bool,
     /// The last goal that was looked up, since a crowd asks for the same one.
     last_goal: Option<(Vec2, Option<Spot>)>,
 }
@@ -82,6 +89,8 @@ impl Guide {
         Self {
             graph: Arc::new(Graph::new(terrain, gait)),
             tables: FxHashMap::default(),
+            spreads: FxHashMap::default(),
+            has_searched: true,
             last_goal: None,
         }
     }
@@ -96,7 +105,14 @@ impl Guide {
         let ledges = &self.graph.ledges;
         let standing = ledges.under(point).filter(|spot| !ledges.all[spot.ledge].is_in_portal);
         let inset = |spot: Spot| Spot { at: ledges.all[spot.ledge].at(point.x, 0.02), ..spot };
-        standing.map(inset).or_else(|| spot_below(terrain, ledges, point, DEEPEST))
+        // One who leaps a pit or a hazard is sought at its edge.
+        let is_leaping = || {
+            floor_under(terrain, point, DEEPEST).is_none_or(|floor| {
+                terrain.near(Vec2::ONE, floor, floor).iter().any(|piece| piece.kind == Kind::Hazard)
+            })
+        };
+        let edge = || is_leaping().then(|| ledges.around(point))?;
+        standing.map(inset).or_else(|| spot_below(terrain, ledges, point, DEEPEST)).or_else(edge)
     }
 
     /// Where `body` stands, or would land.
@@ -113,8 +129,10 @@ impl Guide {
     }
 
     fn make_room(&mut self) {
-        if self.tables.len() > 2 && self.tables.len() * self.graph.nodes().len() > MAX_ENTRIES {
+        let count = self.tables.len() + self.spreads.len();
+        if count > 4 && count * self.graph.nodes().len() > MAX_ENTRIES {
             self.tables.clear();
+            self.spreads.clear();
         }
     }
 
@@ -148,16 +166,38 @@ impl Guide {
 
     fn plan(&mut self, from: Spot, to: Spot) -> Result<Plan, NoRoute> {
         self.make_room();
-        let Self { graph, tables, .. } = self;
-        let table = |goal| graph.network.table([goal]);
+        let Self { graph, tables, has_searched, .. } = self;
+        let mut table = |goal| {
+            *has_searched = true;
+            graph.network.table([goal])
+        };
         Self::best(graph, from, to, |first, last| {
             tables.entry(last).or_insert_with(|| table(last)).from(first)
         })
     }
 
-    /// Seconds from `from` to one of the level's nodes.
-    pub fn cost_to_node(&mut self, from: Spot, node: usize) -> Option<f32> {
-        Some(self.plan(from, self.graph.node_spot(node)?).ok()?.cost)
+    /// Seconds from `from` to each of the level's `count` nodes.
+    pub fn costs_to_nodes(&mut self, from: Spot, count: usize) -> Vec<Option<f32>> {
+        self.make_room();
+        let Self { graph, spreads, has_searched, .. } = self;
+        let mut costs: Vec<_> =
+            (0..count).map(|node| graph.walk_time(from, graph.node_spot(node)?)).collect();
+        for first in graph.stops_around(from) {
+            let Some(before) = graph.walk_time(from, Spot { at: graph.nodes()[first].at, ..from })
+            else {
+                continue;
+            };
+            *has_searched |= !spreads.contains_key(&first);
+            let spread = spreads.entry(first).or_insert_with(|| graph.network.spread(first));
+            for (node, best) in costs.iter_mut().enumerate() {
+                let cost = graph
+                    .node_stop(node)
+                    .map(|stop| before + spread.from(stop).cost)
+                    .filter(|cost| cost.is_finite());
+                *best = best.iter().copied().chain(cost).reduce(f32::min);
+            }
+        }
+        costs
     }
 
     pub fn cost(&mut self, terrain: &Terrain, body: &Body, goal: Vec2) -> Result<f32, NoRoute> {
@@ -263,6 +303,7 @@ fn walk(gait: Gait, takeoff: Vec2, landing: Vec2) -> Option<Link> {
         speed: gait.speed.copysign(meters),
         jump: 0.0,
         climb: 0.0,
+        column: takeoff.x,
         path: Arc::new([]),
     })
 }

@@ -53,6 +53,17 @@ impl From<&Body> for Gait {
 }
 
 impl Gait {
+    /// With every number finite and in range, so that it equals itself.
+    pub(super) fn tamed(self) -> Self {
+        let tame = |number: f32, min: f32| if number >= min { number.min(1e6) } else { min };
+        Self {
+            size: self.size.map(|side| tame(side, 0.01)),
+            speed: tame(self.speed, 0.0),
+            jump: tame(self.jump, 0.0),
+            ..self
+        }
+    }
+
     /// Meters a second on a ladder.
     pub fn climb_speed(&self) -> f32 {
         self.speed * 0.6
@@ -99,6 +110,8 @@ pub struct Graph {
     rejections: Vec<(usize, Rejection)>,
     /// The level's hand-made links that do not work, by position.
     pub(super) refused: Vec<(usize, Rejection)>,
+    /// Those that forbid what is not there.
+    pub(super) idle: Vec<usize>,
 }
 
 impl Graph {
@@ -107,7 +120,7 @@ impl Graph {
         let level = terrain.level();
         let empty = Terrain::default();
         let terrain = if level.view == View::Platformer { terrain } else { &empty };
-        let gait = Gait { size: gait.size.max(Vec2::splat(0.01)), ..gait };
+        let gait = gait.tamed();
         let ledges = Ledges::new(terrain, gait.size);
         let spots: Vec<_> = level
             .nodes
@@ -115,7 +128,8 @@ impl Graph {
             .map(|node| spot_below(terrain, &ledges, node.at, NODE_HOVER))
             .collect();
         let mut survey = Survey::new(terrain, &ledges, gait);
-        let (mut barriers, mut refused, mut added) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut barriers, mut refused, mut added, mut idle) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (index, link) in level.links.iter().enumerate().filter(|(_, link)| suits(link, gait)) {
             let Some((from, to)) = terrain.find_node(&link.from).zip(terrain.find_node(&link.to))
             else {
@@ -130,13 +144,22 @@ impl Graph {
             match spots[from].zip(spots[to]) {
                 None if link.forbid => {}
                 None => refuse(Miss::NoFooting),
+                Some((from, to)) if link.forbid && from.ledge == to.ledge => {
+                    let side = (to.at.x - from.at.x).signum();
+                    let crosses = |way: &Way| {
+                        (way.from.ledge, way.to.ledge) == (from.ledge, from.ledge)
+                            && way.link.kind != LinkKind::Portal
+                            && (from.at.x - way.from.at.x) * side >= 0.0
+                            && (way.to.at.x - from.at.x) * side > 0.0
+                    };
+                    survey.ways.retain(|way| !crosses(way));
+                    barriers.push((from, side));
+                }
                 Some((from, to)) if link.forbid => {
-                    survey
-                        .ways
-                        .retain(|way| (way.from.ledge, way.to.ledge) != (from.ledge, to.ledge));
-                    barriers.extend(
-                        (from.ledge == to.ledge).then_some((from, (to.at.x - from.at.x).signum())),
-                    );
+                    let forbidden = survey.ways.extract_if(.., |way| {
+                        (way.from.ledge, way.to.ledge) == (from.ledge, to.ledge)
+                    });
+                    idle.extend((forbidden.count() == 0).then_some(index));
                 }
                 Some((from, to))
                     if from.ledge == to.ledge && link.jump.or(link.speed).is_none() => {}
@@ -148,8 +171,18 @@ impl Graph {
         let Survey { mut ways, rejections, .. } = survey;
         ways.extend(added);
         let (stops, stops_on, placed, network) = Default::default();
-        let mut graph =
-            Self { gait, ledges, stops, stops_on, placed, barriers, network, rejections, refused };
+        let mut graph = Self {
+            gait,
+            ledges,
+            stops,
+            stops_on,
+            placed,
+            barriers,
+            network,
+            rejections,
+            refused,
+            idle,
+        };
         graph.lay_stops(&level.nodes, &spots, &ways);
         graph.join(ways);
         graph
@@ -203,6 +236,7 @@ impl Graph {
                     speed: self.gait.speed.copysign(landing.x - takeoff.x),
                     jump: 0.0,
                     climb: 0.0,
+                    column: takeoff.x,
                     path: no_path.clone(),
                 }));
             }
@@ -255,9 +289,11 @@ impl Graph {
 
     fn walk(&self, terrain: &Terrain, link: &Link) -> Option<Miss> {
         let mut motion = terrain.place(self.gait.size, link.takeoff);
-        for _ in 0..=(link.cost / TRIAL_DT * 1.01).ceil() as u64 {
-            let run = self.run_toward(link.landing.x - motion.position.x, TRIAL_DT);
-            let met = terrain.walk(&mut motion, Drive { run, ..Drive::default() }, TRIAL_DT);
+        // The mover takes a long step in short strides, so a long walk needs no more steps.
+        let dt = TRIAL_DT.max(link.cost / 1000.0);
+        for _ in 0..=(link.cost / dt * 1.01).ceil() as u64 {
+            let run = self.run_toward(link.landing.x - motion.position.x, dt);
+            let met = terrain.walk(&mut motion, Drive { run, ..Drive::default() }, dt);
             if met.hazard {
                 return Some(Miss::Hazard);
             }
@@ -297,6 +333,12 @@ impl Graph {
         }
     }
 
+    /// The stops of the ledge that `feet` are on.
+    #[cfg(test)]
+    pub(crate) fn stops_under(&self, feet: Vec2) -> Option<Range<usize>> {
+        Some(self.stops_on[self.ledges.under(feet)?.ledge].clone())
+    }
+
     /// Where to stand for one of the level's nodes.
     pub(super) fn node_spot(&self, node: usize) -> Option<Spot> {
         Some(self.spot_of((*self.placed.get(node)?)?))
@@ -309,6 +351,10 @@ impl Graph {
         }
     }
 
+    pub(super) fn node_stop(&self, node: usize) -> Option<usize> {
+        self.placed[node]
+    }
+
     /// Why no route leads to a node, or to one that the body cannot stand at.
     pub(crate) fn why_not(&self, stop: Option<usize>) -> &'static str {
         let spot = stop.map(|stop| self.spot_of(stop));
@@ -317,6 +363,12 @@ impl Graph {
 
     /// Why the nearest jump onto the ledge of `spot` fails, if one does.
     pub(super) fn miss_onto(&self, spot: Spot) -> Option<Miss> {
+        let is_onto = |refusal: &&Rejection| {
+            self.ledges.beside(refusal.landing).is_some_and(|end| end.ledge == spot.ledge)
+        };
+        if let Some(refusal) = self.refused.iter().map(|(_, refusal)| refusal).find(is_onto) {
+            return Some(refusal.miss);
+        }
         let first = self.rejections.partition_point(|(ledge, _)| *ledge < spot.ledge);
         self.rejections
             .get(first)

@@ -111,6 +111,11 @@ impl Ledges {
             .or_else(|| self.nearest(floor, reach, 2.0 * BRINK, |_| true))
     }
 
+    /// The nearest spot within a leap of `point`.
+    pub fn around(&self, point: Vec2) -> Option<Spot> {
+        self.nearest(point, Vec2::splat(6.0), self.size.x / 2.0, |ledge| !ledge.is_in_portal)
+    }
+
     /// The nearest spot that is about level with `feet`, for a body that stands on no ledge.
     pub fn level_with(&self, feet: Vec2) -> Option<Spot> {
         self.nearest(feet, Vec2::new(20.0, 0.2), BRINK, |_| true)

@@ -14,8 +14,6 @@ struct Known {
 pub(crate) struct Navigator {
     known: Vec<Known>,
     pub scorer: Scorer,
-    /// Whether a graph has been built since this was last cleared.
-    pub has_built: bool,
 }
 
 impl Navigator {
@@ -40,13 +38,14 @@ impl Navigator {
     /// The guide for `gait`, unless that is one gait too many for this tick.
     #[inline]
     pub fn guide(&mut self, terrain: &Terrain, gait: Gait) -> Option<&mut Guide> {
+        let gait = gait.tamed();
         let position = match self.known.iter().position(|known| known.gait == gait) {
             Some(position) => position,
             None => {
                 if self.known.len() == Self::MAX_GAITS {
                     self.known.remove(self.known.iter().position(|known| !known.is_used)?);
                 }
-                self.has_built = true;
+
                 self.known.push(Known { gait, guide: Guide::new(terrain, gait), is_used: true });
                 self.known.len() - 1
             }

@@ -56,7 +56,7 @@ impl Terms {
 impl Count {
     fn includes(&self, scene: Scene, node: &Node, body: &Body) -> bool {
         match self.is_sight {
-            true => scene.terrain.ray(node.at + EYE, body.center()).is_none(),
+            true => scene.ray(node.at + EYE, body.center()).is_none(),
             false => node.holds(body.position),
         }
     }

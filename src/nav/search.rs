@@ -154,6 +154,24 @@ impl Network {
         None
     }
 
+    /// Searches forward from `start` to every node. Only the costs mean anything.
+    pub fn spread(&self, start: usize) -> Table {
+        let mut entries =
+            vec![Entry { cost: f32::INFINITY, next: NONE, exit: NONE }; self.places.len()];
+        let mut frontier = Frontier::default();
+        entries[start].cost = 0.0;
+        frontier.push(0.0, start);
+        while let Some((cost, node)) = frontier.pop() {
+            for link in &self.links[self.starts[node]..self.starts[node + 1]] {
+                if cost + link.cost < entries[link.to].cost {
+                    entries[link.to].cost = cost + link.cost;
+                    frontier.push(cost + link.cost, link.to);
+                }
+            }
+        }
+        Table(entries)
+    }
+
     /// Searches backward from the nearest of `goals` to every node.
     pub fn table(&self, goals: impl IntoIterator<Item = usize>) -> Table {
         #[cfg(test)]

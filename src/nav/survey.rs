@@ -11,7 +11,10 @@ use super::{
 };
 use crate::{
     model::{HandLink, Hop, Link, LinkKind, Portal},
-    space::{Terrain, piece::Kind},
+    space::{
+        Terrain,
+        piece::{Kind, Piece},
+    },
 };
 
 /// Meters above or below a ledge within which others are considered for a jump onto it. A plain
@@ -77,9 +80,10 @@ impl<'a> Survey<'a> {
             Hop { jump: 0.0, .. } => LinkKind::Walk,
             _ => LinkKind::Jump,
         };
-        let Hop { takeoff, speed, jump, climb, .. } = hop;
+        let Hop { takeoff, speed, jump, climb, column, .. } = hop;
         let (cost, landing, path) = (flight.seconds, to.at, flight.path.into());
-        let link = Link { from: 0, to: 0, kind, cost, takeoff, landing, speed, jump, climb, path };
+        let link =
+            Link { from: 0, to: 0, kind, cost, takeoff, landing, speed, jump, climb, column, path };
         Ok(Way { from: Spot { ledge, at: takeoff }, to, link })
     }
 
@@ -207,33 +211,48 @@ impl<'a> Survey<'a> {
         miss
     }
 
-    /// Up and down between each two floors that a ladder passes, and the one that it hangs over.
+    /// Up and down between the floors that a ladder passes, stands beside or hangs over.
     fn climb_ladders(&mut self) {
         let gait = self.ballistics.gait;
         for ladder in self.terrain.pieces().iter().filter(|piece| piece.kind == Kind::Ladder) {
             let x = (ladder.min.x + ladder.max.x) / 2.0;
-            let (low, high) =
-                (Vec2::new(x, ladder.min.y - gait.jump), Vec2::new(x, ladder.max.y + BRINK));
-            let passed = self.ledges.index.within(low, high).into_iter();
-            let mut floors: Vec<_> = passed
-                .map(|ledge| Spot { ledge, at: self.ledges.all[ledge].at(x, BRINK) })
-                .collect();
-            floors.sort_by(|a, b| a.at.y.total_cmp(&b.at.y));
-            for pair in floors.windows(2).filter(|pair| pair[1].at.y > ladder.min.y + BRINK) {
-                for (from, to, side) in [(pair[0], pair[1], 1.0), (pair[1], pair[0], -1.0)] {
-                    let gap = ladder.min.y - from.at.y;
-                    let jump = if gap > 0.0 { (gap + 0.3).min(gait.jump) } else { 0.0 };
-                    let climb = side * gait.climb_speed();
-                    let hop = Hop {
-                        is_climb: true,
-                        landing: to.at,
-                        climb,
-                        ..Hop::new(from.at, 0.0, jump)
-                    };
-                    _ = self.first_onto(from.ledge, to.ledge, [hop]);
+            let mut floors = self
+                .ledges
+                .index
+                .within(ladder.min - Vec2::Y * gait.jump, ladder.max + Vec2::Y * BRINK);
+            let height = |ledge: usize| self.ledges.all[ledge].at(x, BRINK).y;
+            floors.sort_by(|a, b| height(*a).total_cmp(&height(*b)));
+            // Two floors may be level, one to each side.
+            let pairs = (0..floors.len())
+                .flat_map(|low| floors[low + 1..].iter().take(3).map(move |high| (low, *high)));
+            for (low, high) in pairs.map(|(low, high)| (floors[low], high)) {
+                if height(high) > height(low).max(ladder.min.y) + BRINK {
+                    self.climb(ladder, low, high, 1.0);
+                    self.climb(ladder, high, low, -1.0);
                 }
             }
         }
+    }
+
+    /// A wide body may have to keep to one side.
+    fn climb(&mut self, ladder: &Piece, from: usize, onto: usize, side: f32) {
+        let (gait, ledges) = (self.ballistics.gait, self.ledges);
+        let hops = [0.5, 0.25, 0.75, 0.02, 0.98].map(|share| {
+            let column = ladder.min.x + (ladder.max.x - ladder.min.x) * share;
+            let [takeoff, landing] = [from, onto].map(|ledge| ledges.all[ledge].at(column, BRINK));
+            let gap = ladder.min.y - takeoff.y;
+            let jump = if gap > 0.0 { (gap + 0.3).min(gait.jump) } else { 0.0 };
+            let patience = ((landing.y - takeoff.y).abs() / gait.climb_speed()).min(600.0) + 3.0;
+            Hop {
+                is_climb: true,
+                landing,
+                climb: side * gait.climb_speed(),
+                column,
+                patience,
+                ..Hop::new(takeoff, 0.0, jump)
+            }
+        });
+        _ = self.first_onto(from, onto, hops);
     }
 
     /// For a portal that no walk enters.

@@ -179,13 +179,13 @@ proptest! {
             let (from, to) = (from % places.len(), to % places.len());
             let (takeoff, landing) = (places[from], places[to]);
             let (kind, cost) = if kind == 0 { (LinkKind::Portal, 0.1) } else { (LinkKind::Jump, takeoff.distance(landing) / 6.0 * slowness) };
-            Link { from, to, kind, cost, takeoff, landing, speed: 0.0, jump: 0.0, climb: 0.0, path: [].into() }
+            Link { from, to, kind, cost, takeoff, landing, speed: 0.0, jump: 0.0, climb: 0.0, column: 0.0, path: [].into() }
         };
         let network = Network::new(places.clone(), pairs.into_iter().map(link).collect());
         for (to, best) in dijkstra(places.len(), network.links(), 0).into_iter().enumerate() {
             let route = network.a_star(0, to);
             let summed = route.iter().flat_map(|route| &route.links).map(|link| network.links()[*link].cost).sum();
-            let costs = [route.map_or([f32::INFINITY; 2], |route| [route.cost, summed]), [network.table([to]).from(0).cost; 2]];
+            let costs = [route.map_or([f32::INFINITY; 2], |route| [route.cost, summed]), [network.table([to]).from(0).cost, network.spread(0).from(to).cost]];
             prop_assert!(costs.as_flattened().iter().all(|cost| *cost == best || (cost - best).abs() < 1e-3), "{costs:?} {best}");
         }
     }

@@ -7,7 +7,9 @@ use serde::de::DeserializeOwned;
 
 use super::{Location, locate::Outline};
 use crate::{
-    model::{Diagnostic, Flaws, Level, Limits, Source, did_you_mean, scenario::Scenario},
+    model::{
+        Diagnostic, Flaws, Level, Limits, Source, Vocabulary, did_you_mean, scenario::Scenario,
+    },
     nav::{Terrain, placement_flaws},
 };
 
@@ -31,6 +33,14 @@ impl Format for Scenario {
 }
 
 impl Format for Level {
+    const VERSION: u32 = Self::VERSION;
+
+    fn flaws(&self, _: &Limits) -> Flaws {
+        self.flaws()
+    }
+}
+
+impl Format for Vocabulary {
     const VERSION: u32 = Self::VERSION;
 
     fn flaws(&self, _: &Limits) -> Flaws {
@@ -73,7 +83,7 @@ impl<T: Format> Document<T> {
         document
     }
 
-    fn parse(&self, limits: &Limits) -> Result<T, Vec<Diagnostic>> {
+    pub(super) fn parse(&self, limits: &Limits) -> Result<T, Vec<Diagnostic>> {
         let file = self.location.label();
         let text = self.source.as_ref().map_err(|why| vec![Diagnostic::error(&file, why)])?;
         let value: T = parse(text).map_err(|error| {
@@ -185,6 +195,9 @@ fn subject(name: Option<&str>) -> String {
         "Actor" => "a body".to_owned(),
         "Key" => "a timeline entry".to_owned(),
         "Cue" => "a schedule entry".to_owned(),
+        "EventWord" => "an event".to_owned(),
+        "ActionWord" => "an action".to_owned(),
+        "FunctionWord" => "a function".to_owned(),
         "HandLink" => "a link".to_owned(),
         "Vec2" => "a pair such as (1, 2)".to_owned(),
         name => format!("a {}", name.to_lowercase()),

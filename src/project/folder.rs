@@ -50,7 +50,8 @@ impl Project {
         let files = content.list(is_ron).unwrap_or_default();
         let mut found: Vec<_> = files.iter().map(|path| content.join(path)).collect();
         found.retain(|file| {
-            !is_level(file, &file.read(Limits::default().file_bytes).unwrap_or_default())
+            !file.is_vocabulary()
+                && !is_level(file, &file.read(Limits::default().file_bytes).unwrap_or_default())
         });
         if found.is_empty() && self.root.on_disk().is_some() {
             return Self::built_in().scenarios();

@@ -14,6 +14,8 @@ use crate::model::{Diagnostic, Limits, Scripts, Source};
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 static CONTENT: Dir = include_dir!("$CARGO_MANIFEST_DIR/content");
 
+const VOCABULARY: &str = "content/game.ron";
+
 /// Listing stops here, so that a wrong folder, such as a whole disk, is refused quickly.
 const MAX_ENTRIES: usize = 100_000;
 
@@ -149,9 +151,28 @@ impl Location {
         Ok(files)
     }
 
-    /// The scripts in this folder.
+    /// Where the vocabulary of the scripts in this folder would be.
+    pub fn own_vocabulary(&self) -> Self {
+        let project =
+            if self.path().file_name().is_some() { self.parent() } else { self.join("..") };
+        project.join(VOCABULARY)
+    }
+
+    /// That, or the built-in one if there is none.
+    pub fn vocabulary(&self) -> Self {
+        Some(self.own_vocabulary())
+            .filter(|own| own.on_disk().is_some_and(Path::exists))
+            .unwrap_or(Self::built_in(VOCABULARY))
+    }
+
+    pub fn is_vocabulary(&self) -> bool {
+        self.path().ends_with("game.ron")
+    }
+
+    /// The scripts in this folder, with their vocabulary.
     pub fn scripts(&self, limits: &Limits) -> Result<Scripts, Diagnostic> {
         let mut scripts = Scripts::in_folder(&self.label());
+        scripts.vocabulary = super::Document::read(self.vocabulary(), limits, None).parsed;
         for path in self.list(is_script)? {
             let source = self.join(&path).read(limits.script_bytes);
             scripts.insert(path, source);

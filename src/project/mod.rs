@@ -21,10 +21,11 @@ pub use watch::ScriptWatcher;
 #[cfg(feature = "watch")]
 pub(crate) use watch::Watch;
 
-use crate::model::{Diagnostic, Level, Limits, Scripts};
+use crate::model::{Diagnostic, Level, Limits, Scripts, Vocabulary};
 
 impl Scripts {
-    /// Reads every `.lua` and `.luau` file under `folder`, hidden ones aside. A file that cannot be
+    /// Reads every `.lua` and `.luau` file under `folder`, hidden ones aside, and the vocabulary in
+    /// `content/game.ron` beside it, or else the built-in one. A file that cannot be
     /// read is reported when the scripts are loaded.
     ///
     /// # Errors
@@ -44,6 +45,21 @@ impl Scripts {
     /// The scripts that ship with Lurcher.
     pub fn built_in() -> Self {
         Location::built_in("scripts").scripts(&Limits::default()).unwrap_or_default()
+    }
+}
+
+impl Vocabulary {
+    /// Reads the text of a `game.ron`, such as one that is compiled into the game.
+    ///
+    /// # Errors
+    /// Each thing that is wrong with it.
+    pub fn parse(text: &str) -> Result<Self, Vec<Diagnostic>> {
+        let document = Document::<Self> {
+            location: Location::disk("game.ron"),
+            source: Ok(text.trim_start_matches('\u{feff}').into()),
+            parsed: Err(Vec::new()),
+        };
+        document.parse(&Limits::default())
     }
 }
 

@@ -158,7 +158,9 @@ impl Watch<Files> {
         let scripts = setup.scripts.clone();
         let folders = move |files: &Files| {
             let level = files.level.as_ref().map(|level| &level.location);
-            let documents = [Some(&files.scenario.location), level].into_iter().flatten();
+            let vocabulary = scripts.own_vocabulary();
+            let documents =
+                [Some(&files.scenario.location), level, Some(&vocabulary)].into_iter().flatten();
             let documents = documents.map(|file| (file.parent(), RecursiveMode::NonRecursive));
             let all = documents.chain([(scripts.clone(), RecursiveMode::Recursive)]);
             all.filter_map(|(folder, depth)| Some((folder.on_disk()?.to_owned(), depth))).collect()
@@ -202,7 +204,10 @@ impl ScriptWatcher {
     pub fn within(folder: impl AsRef<Path>, limits: Limits) -> Result<Self, Diagnostic> {
         let folder = Location::disk(folder);
         let first = folder.scripts(&limits)?;
-        let folders = vec![(folder.path().to_owned(), RecursiveMode::Recursive)];
+        let folders = vec![
+            (folder.path().to_owned(), RecursiveMode::Recursive),
+            (folder.own_vocabulary().parent().path().to_owned(), RecursiveMode::NonRecursive),
+        ];
         let read = move |_: &Scripts| {
             folder.scripts(&limits).unwrap_or_else(|_| Scripts::in_folder(&folder.label()))
         };

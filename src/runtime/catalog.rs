@@ -7,7 +7,7 @@ use std::{
 
 use super::Error;
 use crate::{
-    model::{Diagnostic, Limits, Scripts, did_you_mean},
+    model::{Diagnostic, Limits, Scripts, Vocabulary, did_you_mean},
     script::{Inputs, Loaded, Program},
 };
 
@@ -49,7 +49,12 @@ pub(super) struct Update {
 impl Catalog {
     /// Loads whatever has changed. `in_use` holds the behaviors that have minds.
     pub fn load(&mut self, scripts: &Scripts, limits: &Limits, in_use: &BTreeSet<u32>) -> Update {
-        self.scripts = Arc::new(scripts.clone());
+        // A vocabulary that is broken leaves the last good one in use.
+        let (mut scripts, last) = (scripts.clone(), self.vocabulary());
+        let broken = scripts.vocabulary.clone().err().unwrap_or_default();
+        scripts.vocabulary = scripts.vocabulary.or(Ok(last));
+        self.scripts = Arc::new(scripts);
+        let scripts = &*self.scripts.clone();
         let names: BTreeSet<&str> = scripts.names().collect();
         self.files.retain(|name, _| names.contains(name.as_str()));
         let mut update = Update::default();
@@ -75,7 +80,11 @@ impl Catalog {
             self.files.insert(name.to_owned(), File { inputs, state });
         }
         let before = std::mem::take(&mut self.problems);
-        for (name, problem) in self.find_problems(in_use) {
+        for (name, problem) in broken
+            .into_iter()
+            .map(|problem| (String::new(), problem))
+            .chain(self.find_problems(in_use))
+        {
             let is_new = tried.contains(name.as_str()) || !before.contains(&problem);
             if is_new && !update.failures.contains(&problem) {
                 update.failures.push(problem.clone());
@@ -85,6 +94,10 @@ impl Catalog {
             }
         }
         update
+    }
+
+    pub fn vocabulary(&self) -> Arc<Vocabulary> {
+        self.scripts.vocabulary.clone().unwrap_or_default()
     }
 
     fn install(&mut self, name: &str, program: Program, update: &mut Update) {

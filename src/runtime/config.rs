@@ -1,13 +1,15 @@
 //! What a game says once.
 
 use super::Error;
-use crate::model::Limits;
+use crate::model::{Limits, Scale};
 
 /// The settings of a [`Runtime`](super::Runtime).
 #[derive(Clone, Debug, Default)]
 pub struct Config {
     pub(super) seed: u64,
     pub(super) limits: Limits,
+    /// From meters to the game's units.
+    pub(super) scale: Scale,
 }
 
 impl Config {
@@ -15,6 +17,21 @@ impl Config {
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
+        self
+    }
+
+    /// Says how many of the game's units, such as pixels, make a meter. Frames, levels, intents and
+    /// the game's own words are then in those units. Scripts always see meters.
+    #[must_use]
+    pub fn units_per_meter(mut self, units: f32) -> Self {
+        self.scale.factor = units;
+        self
+    }
+
+    /// Says that the game's y grows downward. Scripts always see y up.
+    #[must_use]
+    pub fn y_down(mut self, is_down: bool) -> Self {
+        self.scale.flips = is_down;
         self
     }
 
@@ -28,11 +45,16 @@ impl Config {
     pub(super) fn check(&self) -> Result<(), Error> {
         // Reading and dropping a table take stack for each level.
         const MAX_DEPTH: usize = 100;
+        if !(1e-6..=1e6).contains(&self.scale.factor) {
+            return Err(Error::Config(
+                "`units_per_meter` must be from 0.000001 to 1,000,000".to_owned(),
+            ));
+        }
         if self.limits.memory_depth > MAX_DEPTH {
             return Err(Error::Config(format!("`memory_depth` can be at most {MAX_DEPTH}")));
         }
-        if self.limits.bodies >= u32::MAX as usize {
-            return Err(Error::Config(format!("`bodies` must be less than {}", u32::MAX)));
+        if self.limits.bodies >= u32::MAX as usize - 1 {
+            return Err(Error::Config(format!("`bodies` must be less than {}", u32::MAX - 1)));
         }
         Ok(())
     }

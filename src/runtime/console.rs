@@ -10,6 +10,8 @@ pub(super) struct Console {
     waiting: Vec<Diagnostic>,
     errors: usize,
     dropped: usize,
+    /// The notes that are given only once.
+    pub said: std::collections::BTreeSet<String>,
 }
 
 impl Console {

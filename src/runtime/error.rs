@@ -50,6 +50,24 @@ fn aside(help: &Option<String>) -> String {
 }
 
 impl Error {
+    /// The cause, and the help.
+    pub(super) fn into_parts(self) -> (String, Option<String>) {
+        match self {
+            Self::UnknownBehavior { name, help } => {
+                (format!("there is no behavior `{name}`"), help)
+            }
+            Self::Param { message, help } => (message, help),
+            Self::Scripts(problems) => (
+                format!(
+                    "{} has not loaded",
+                    problems.first().map_or("its script", |problem| &problem.file)
+                ),
+                None,
+            ),
+            other => (other.to_string(), None),
+        }
+    }
+
     pub(super) fn too_many_bodies(count: usize, limits: &Limits) -> Self {
         let (count, most) = (Limits::count_text(count), Limits::count_text(limits.bodies));
         Self::Frame(format!("its {count} bodies are past the limit of {most}"))

@@ -55,6 +55,9 @@ impl<'a> Migration<'a> {
             let start = &self.new.layout.states[self.new.start];
             self.note(format!("the state `{gone}` is gone, so its enemies go to `{start}`"));
         }
+        if state.is_none() && mind.started && !self.new.is_plain {
+            mind.agenda.get_or_insert_default().is_orphan = true;
+        }
         for (name, value) in &mind.overrides {
             if let Some(refusal) = self.new.param(name).and_then(|param| param.refusal(value)) {
                 self.note(format!("{refusal}, so the default is in use"));

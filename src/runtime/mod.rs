@@ -1,11 +1,15 @@
 //! What a game embeds.
 
+mod bodies;
+mod bridge;
 mod catalog;
+mod claims;
 mod config;
 mod console;
 mod error;
 mod migrate;
 mod minds;
+mod settle;
 mod snapshot;
 mod tick;
 mod view;
@@ -19,13 +23,15 @@ pub use error::Error;
 use migrate::Migration;
 use minds::Minds;
 pub use snapshot::Snapshot;
-pub use view::{Decisions, MindView, Reload};
+pub use view::{ActionView, Decisions, MindView, Reload};
 
 use crate::{
     model::{
-        BodyId, Diagnostic, Level, Mind, Notes, Param, ParamValue, Schema, Scripts, did_you_mean,
+        Agenda, BodyId, Diagnostic, Frame, Level, Mind, Notes, Param, ParamValue, Schema, Scripts,
+        did_you_mean,
     },
     nav::{Gait, Graph, Navigator},
+    script::{Request, Shared},
     space::{Roster, Terrain},
 };
 
@@ -35,7 +41,9 @@ pub struct Runtime {
     config: Config,
     catalog: Catalog,
     terrain: Terrain,
-    navigator: Navigator,
+    shared: Shared,
+    /// The last frame, for a game with units of its own.
+    in_meters: Frame,
     minds: Minds,
     roster: Roster,
     decisions: Decisions,
@@ -54,7 +62,8 @@ impl Runtime {
             config,
             catalog: Catalog::default(),
             terrain: Terrain::default(),
-            navigator: Navigator::default(),
+            shared: Shared::default(),
+            in_meters: Frame::default(),
             minds: Minds::default(),
             roster: Roster::default(),
             decisions: Decisions::default(),
@@ -125,19 +134,20 @@ impl Runtime {
         Ok(&self.catalog.programs[self.catalog.find(behavior)? as usize].schema.params)
     }
 
-    /// Sets the level that the enemies are in.
+    /// Sets the level that the enemies are in, in the game's units.
     ///
     /// # Errors
     /// If it is malformed.
-    pub fn set_level(&mut self, level: Level) -> Result<(), Error> {
+    pub fn set_level(&mut self, mut level: Level) -> Result<(), Error> {
+        self.config.scale.inverse().level(&mut level);
         if let Some(flaw) = level.flaws().0.first() {
             return Err(Error::Level(format!("{}: {}", flaw.path, flaw.message)));
         }
-        (self.terrain, self.navigator) = (Terrain::new(level), Navigator::default());
+        (self.terrain, self.shared.navigator) = (Terrain::new(level), Navigator::default());
         Ok(())
     }
 
-    /// The level that the enemies are in.
+    /// The level that the enemies are in, in meters with y up, as its terrain and graphs are.
     pub fn level(&self) -> &Level {
         self.terrain.level()
     }
@@ -150,9 +160,10 @@ impl Runtime {
     /// Where a body of this gait can go. A graph is generated when it is first needed, so call this
     /// after [`set_level`](Self::set_level) to keep that work out of a tick.
     pub fn graph(&mut self, gait: impl Into<Gait>) -> Arc<Graph> {
-        self.navigator.begin_tick();
+        self.shared.navigator.begin_tick();
         let (terrain, gait) = (&self.terrain, gait.into());
-        self.navigator
+        self.shared
+            .navigator
             .guide(terrain, gait)
             .map_or_else(|| Arc::new(Graph::new(terrain, gait)), |guide| guide.graph.clone())
     }
@@ -160,7 +171,7 @@ impl Runtime {
     /// How many searches of a whole graph it has made.
     #[cfg(test)]
     pub(crate) fn searches(&self) -> usize {
-        self.navigator.searches()
+        self.shared.navigator.searches()
     }
 
     /// Gives a body a fresh mind, in place of any that it had. The mind runs in each tick whose
@@ -171,24 +182,65 @@ impl Runtime {
     pub fn attach(&mut self, id: impl Into<BodyId>, behavior: &str) -> Result<(), Error> {
         let (id, position) = (id.into(), self.catalog.find(behavior)?);
         let schema = &self.catalog.programs[position as usize].schema;
-        self.minds.insert(id, Mind::new(position, schema, id, self.config.seed));
+        let mut mind = Mind::new(position, schema, id, self.config.seed);
+        mind.agenda = self.release(id).map(|kept| Box::new(Agenda { group: None, ..kept }));
+        self.minds.insert(id, mind);
         Ok(())
     }
 
     /// Drops a body's mind, and says whether it had one.
     pub fn detach(&mut self, id: impl Into<BodyId>) -> bool {
-        self.minds.remove(id.into()).is_some()
+        let id = id.into();
+        self.release(id);
+        self.minds.remove(id).is_some()
     }
 
-    /// Starts a mind afresh, as for a respawn. It keeps the params that were set on it.
+    /// Starts a mind afresh, as for a respawn. It keeps the params and the group that were set on it.
     ///
     /// # Errors
     /// If the body has no mind.
     pub fn restart(&mut self, id: impl Into<BodyId>) -> Result<(), Error> {
         let (id, seed) = (id.into(), self.config.seed);
+        let agenda = self.release(id).map(Box::new);
         let (mind, schema) = self.mind_mut(id)?;
         let overrides = std::mem::take(&mut mind.overrides);
-        *mind = Mind { overrides, ..Mind::new(mind.behavior, schema, id, seed) };
+        *mind = Mind { overrides, agenda, ..Mind::new(mind.behavior, schema, id, seed) };
+        Ok(())
+    }
+
+    /// Frees what a mind holds, and cancels its actions in the next tick. Gives what a successor keeps:
+    /// its group, and its count of actions, so that a late report is not taken for a new action's.
+    fn release(&mut self, id: BodyId) -> Option<Agenda> {
+        let mind = self.minds.get_mut(id)?;
+        self.shared.packs.values_mut().for_each(|pack| pack.retain(|holder| holder != id));
+        self.shared
+            .requests
+            .extend(settle::stop_actions(id, mind).map(|action| (id, Request::Cancel(action))));
+        mind.agenda.take().map(|old| Agenda {
+            group: old.group,
+            serial: old.serial,
+            ..Agenda::default()
+        })
+    }
+
+    /// Wipes every blackboard, and forgets the actions that are yet to be canceled, as for a new game.
+    pub fn forget_groups(&mut self) {
+        self.shared.packs.clear();
+        self.shared.requests.clear();
+    }
+
+    /// Puts an enemy in a group, whose blackboard, tokens, slots and messages it shares. With `None`
+    /// it is in its behavior's own.
+    ///
+    /// # Errors
+    /// If the body has no mind.
+    pub fn set_group(&mut self, id: impl Into<BodyId>, group: Option<&str>) -> Result<(), Error> {
+        let id = id.into();
+        let (mind, _) = self.mind_mut(id)?;
+        if mind.agenda.as_ref().and_then(|agenda| agenda.group.as_deref()) != group {
+            mind.agenda.get_or_insert_default().group = group.map(Into::into);
+            self.shared.packs.values_mut().for_each(|pack| pack.retain(|holder| holder != id));
+        }
         Ok(())
     }
 
@@ -203,10 +255,8 @@ impl Runtime {
         value: impl Into<ParamValue>,
     ) -> Result<(), Error> {
         let (mind, schema) = self.mind_mut(id.into())?;
-        let (param, value) = (find_param(schema, name)?, value.into());
-        if let Some(message) = param.refusal(&value) {
-            return Err(Error::Param { message, help: param.suggestion(&value) });
-        }
+        let value = value.into();
+        let param = settle::fitting(schema, name, &value)?;
         mind.set_override(&param.name, value);
         Ok(())
     }
@@ -255,6 +305,8 @@ impl Runtime {
             program: &self.catalog.programs[mind.behavior as usize],
             decisions: &self.decisions,
             notes: self.watched.get(&id),
+            packs: &self.shared.packs,
+            outward: self.config.scale,
         }
     }
 

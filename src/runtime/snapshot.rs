@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Error, Runtime, migrate::Migration, minds::Minds};
-use crate::model::{BodyId, Layout, Limits, Mind};
+use crate::model::{BodyId, Layout, Limits, Mind, Packs};
 
 const VERSION: u32 = 1;
 
@@ -19,6 +19,8 @@ pub struct Snapshot {
     /// Of the behaviors that have minds.
     layouts: Vec<Arc<Layout>>,
     minds: Vec<(BodyId, Mind)>,
+    #[serde(default)]
+    packs: Packs,
 }
 
 impl Runtime {
@@ -34,7 +36,13 @@ impl Runtime {
             (id, Mind { behavior, ..mind.clone() })
         };
         let minds = self.minds.iter().map(save).collect();
-        Snapshot { version: VERSION, seed: self.config.seed, layouts, minds }
+        Snapshot {
+            version: VERSION,
+            seed: self.config.seed,
+            layouts,
+            minds,
+            packs: self.shared.packs.clone(),
+        }
     }
 
     /// Replaces every mind with those of `snapshot`. Load the scripts first. Where one has changed
@@ -68,7 +76,8 @@ impl Runtime {
             self.console
                 .notes(&file, migration.map(|migration| migration.notes).unwrap_or_default());
         }
-        self.minds = minds;
+        (self.minds, self.shared.packs) = (minds, snapshot.packs.clone());
+        self.shared.requests.clear();
         self.config.seed = snapshot.seed;
         self.decisions.clear();
         self.watched.values_mut().for_each(|notes| *notes = Default::default());
@@ -82,6 +91,9 @@ impl Runtime {
         for (id, mind) in self.minds.iter() {
             write(&id.0.to_le_bytes());
             mind.digest(&self.schema(mind).layout, &mut write);
+        }
+        if !self.shared.packs.is_empty() {
+            write(&postcard::to_stdvec(&self.shared.packs).unwrap_or_default());
         }
         hasher.digest()
     }
@@ -97,6 +109,13 @@ impl Snapshot {
         }
         if !self.minds.is_sorted_by(|a, b| a.0 < b.0) {
             return Err("its minds are out of order, or one is there twice".to_owned());
+        }
+        let is_sound = |pack: &crate::model::Pack| {
+            pack.board.values().all(|value| value.is_storable(limits.memory_depth))
+                && pack.rings.iter().all(|((_, count), ring)| ring.len() == *count as usize)
+        };
+        if !self.packs.values().all(is_sound) {
+            return Err("what a group shares is damaged".to_owned());
         }
         let fits = |mind: &Mind| {
             self.layouts.get(mind.behavior as usize).is_some_and(|layout| mind.fits(layout, limits))

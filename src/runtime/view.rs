@@ -1,7 +1,10 @@
 //! Reading what the runtime holds.
 
 use crate::{
-    model::{BodyId, Diagnostic, Intent, Mark, Mind, Notes, Param, ParamValue, Score, Value},
+    model::{
+        ActionId, ActionStatus, Agenda, BodyId, Diagnostic, Intent, Mark, Mind, Notes, Pack, Packs,
+        Param, ParamValue, Scale, Score, Summons, Value,
+    },
     script::Program,
 };
 
@@ -16,10 +19,12 @@ pub struct Reload {
 }
 
 /// What the enemies decided in one tick.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Decisions {
     /// In order of id.
     pub(super) intents: Vec<(BodyId, Intent)>,
+    pub(super) canceled: Vec<ActionId>,
+    pub(super) summons: Vec<Summons>,
 }
 
 impl Decisions {
@@ -34,9 +39,34 @@ impl Decisions {
         Some(&self.intents[index].1)
     }
 
+    /// The actions to stop, because their enemies have left a state, faulted or restarted. Stop
+    /// these before starting the intents' own.
+    pub fn canceled(&self) -> &[ActionId] {
+        &self.canceled
+    }
+
+    /// The enemies that scripts have asked for.
+    pub fn summons(&self) -> &[Summons] {
+        &self.summons
+    }
+
     pub(super) fn clear(&mut self) {
+        self.canceled.clear();
+        self.summons.clear();
         self.intents.clear();
     }
+}
+
+/// An action that an enemy waits for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ActionView<'a> {
+    /// Its name in the vocabulary.
+    pub name: &'a str,
+    /// How long it has been running.
+    pub seconds: f64,
+    /// Whether it has run for twice as long as the vocabulary says, and a second more.
+    pub is_overdue: bool,
 }
 
 /// One enemy's mind, as the last tick left it.
@@ -47,6 +77,9 @@ pub struct MindView<'a> {
     pub(super) program: &'a Program,
     pub(super) decisions: &'a Decisions,
     pub(super) notes: Option<&'a Notes>,
+    pub(super) packs: &'a Packs,
+    /// From meters to the game's units.
+    pub(crate) outward: Scale,
 }
 
 impl<'a> MindView<'a> {
@@ -112,10 +145,83 @@ impl<'a> MindView<'a> {
         self.mind.fault.as_deref()
     }
 
-    /// What it was thinking in the last tick. Empty unless it was being
+    /// What it was thinking in the last tick, in meters with y up. Empty unless it was being
     /// [watched](super::Runtime::watch).
     pub fn marks(&self) -> &'a [Mark] {
         self.notes.map_or(&[], |notes| &notes.marks)
+    }
+
+    /// Whether this param has been set on it, and so follows neither the default nor a preset.
+    pub fn is_set(&self, name: &str) -> bool {
+        self.program.schema.param(name).and_then(|param| self.mind.setting(param)).is_some()
+    }
+
+    fn agenda(&self) -> Option<&'a Agenda> {
+        self.mind.agenda.as_deref()
+    }
+
+    /// If its state is a sequence: the step that it is at, counted from 1, and how many there are.
+    pub fn step(&self) -> Option<(u32, u32)> {
+        let steps = self.program.schema.sequences[self.mind.state as usize]?.steps;
+        Some((self.agenda().map_or(0, |agenda| agenda.step).min(steps - 1) + 1, steps))
+    }
+
+    /// The actions that it has started, and that the game has not ended.
+    pub fn actions(&self) -> impl Iterator<Item = ActionView<'a>> + use<'a> {
+        let (now, vocabulary) = (self.mind.time, &self.program.schema.vocabulary);
+        let all = self.agenda().into_iter().flat_map(|agenda| &agenda.actions);
+        all.filter(|doing| doing.status == ActionStatus::Running).map(move |doing| {
+            let (seconds, usual) = (
+                now - doing.since,
+                vocabulary.action(&doing.name).map_or(0.0, |word| word.seconds),
+            );
+            ActionView {
+                name: &doing.name,
+                seconds,
+                is_overdue: seconds > 2.0 * f64::from(usual) + 1.0,
+            }
+        })
+    }
+
+    /// Each timer that is running, with the seconds left.
+    pub fn timers(&self) -> impl Iterator<Item = (&'a str, f64)> + use<'a> {
+        let (now, all) =
+            (self.mind.time, self.agenda().into_iter().flat_map(|agenda| &agenda.timers));
+        all.map(move |(name, end)| (&**name, end - now)).filter(|(_, left)| *left > 0.0)
+    }
+
+    /// Each option of its last `choose`, its score, and whether it won. Empty unless it was being watched.
+    pub fn options(&self) -> impl Iterator<Item = (&'a str, f32, bool)> + use<'a> {
+        self.notes
+            .into_iter()
+            .flat_map(|notes| &notes.options)
+            .map(|(name, score, won)| (&**name, *score, *won))
+    }
+
+    /// Where it last saw or heard something, in meters with y up.
+    pub fn last_known(&self) -> Option<glam::Vec2> {
+        self.agenda()?.last_known
+    }
+
+    /// The name of its group.
+    pub fn group(&self) -> &'a str {
+        self.mind.group(&self.program.schema)
+    }
+
+    fn pack(&self) -> Option<&'a Pack> {
+        self.packs.get(self.group())
+    }
+
+    /// Its group's blackboard, in order of name.
+    pub fn blackboard(&self) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
+        self.pack().into_iter().flat_map(|pack| &pack.board).map(|(name, value)| (&**name, value))
+    }
+
+    /// The names of the tokens that it holds.
+    pub fn tokens(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let (id, all) = (self.id, self.pack().into_iter().flat_map(|pack| &pack.tokens));
+        all.filter(move |(_, tokens)| tokens.holders.iter().any(|(holder, _)| *holder == id))
+            .map(|(name, _)| &**name)
     }
 
     /// The name of the node that it last chose, unless none stood out.

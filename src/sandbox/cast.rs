@@ -6,14 +6,12 @@ use glam::Vec2;
 
 use super::{Controls, life::Life};
 use crate::{
-    Body, BodyId, Footing, View,
-    model::scenario::{Actor, Scenario, Side},
+    Body, BodyId, Footing, Runtime, View,
+    model::scenario::{Actor, Literal, Scenario, Side},
     nav::{Gait, Terrain},
 };
 
-const RADIUS: f32 = 0.5;
 const PICKUP_WIDTH: f32 = 0.6;
-const MASS: f32 = 1.0;
 const ENEMY_HEALTH: f32 = 3.0;
 /// The members of a group start this many widths apart.
 const SPACING: f32 = 1.25;
@@ -27,6 +25,10 @@ pub(crate) struct Role {
     /// Its position among those of its side.
     pub number: usize,
     pub actor: Actor,
+    /// As its behavior and its entry have it. `None` for a script that needs no body.
+    model: Option<Body>,
+    /// Whether a script asked for it.
+    pub is_summoned: bool,
 }
 
 /// One body in play.
@@ -37,6 +39,8 @@ pub(crate) struct Member {
     /// Where it was when it last decided, unless it has since been put somewhere else.
     pub previous: Vec2,
     pub life: Life,
+    /// What it has left, if it can be hurt.
+    pub health: Option<f32>,
     /// Its position in its group.
     pub(super) rank: u64,
     /// Where it enters, if it names no spawn.
@@ -70,65 +74,109 @@ impl Member {
         self.role.side == Side::Pickup
     }
 
+    pub(super) fn set_health(&mut self, health: Option<f32>) {
+        self.health = health;
+        if self.body.field("health").is_some() {
+            self.body.set_field("health", health);
+        }
+    }
+
     pub fn radius(&self) -> f32 {
         self.body.size.x / 2.0
     }
 }
 
 impl Role {
-    /// What its bodies start with, if they can be hurt.
-    pub fn health(&self) -> Option<f32> {
-        self.actor.health.or((self.side == Side::Enemy).then_some(ENEMY_HEALTH))
-    }
-
-    fn body(&self, view: View) -> Body {
-        let Self { actor, side, .. } = self;
-        let body =
-            Body::new(0, actor.at).with_mass(actor.mass.unwrap_or(MASS)).with_tag(side.tag());
-        let own = (*side == Side::Pickup).then_some(Vec2::splat(PICKUP_WIDTH));
-        let across = actor.radius.map(|radius| Vec2::splat(2.0 * radius));
-        let mut body = match view {
-            View::TopDown => body.with_size(across.or(own).unwrap_or(Vec2::splat(2.0 * RADIUS))),
-            View::Platformer => {
-                body.standing(actor.size.or(own).unwrap_or(Gait::default().size), Footing::Air)
+    pub(super) fn new(
+        name: String,
+        side: Side,
+        number: usize,
+        actor: Actor,
+        runtime: &Runtime,
+    ) -> Self {
+        let view = runtime.level().view;
+        let plain = || match (view, side) {
+            (View::TopDown, Side::Pickup) => {
+                Body::new(0, actor.at).with_size(Vec2::splat(PICKUP_WIDTH))
             }
+            (View::TopDown, _) => Body::new(0, actor.at),
+            (_, Side::Pickup) => {
+                Body::new(0, actor.at).standing(Vec2::splat(PICKUP_WIDTH), Footing::Air)
+            }
+            _ => Body::new(0, actor.at).standing(Gait::default().size, Footing::Air),
         };
-        (body.speed, body.jump) =
-            (actor.speed.unwrap_or(body.speed), actor.jump.unwrap_or(body.jump));
-        (body.flies, body.takes_boosts, body.health) =
-            (actor.flies, *side != Side::Player, self.health());
-        actor.tags.iter().fold(body, |body, tag| body.with_tag(tag.as_str()))
-    }
-}
-
-/// Every body of a scenario, each waiting to enter.
-pub(super) fn members(scenario: &Scenario, terrain: &Terrain) -> Vec<Member> {
-    let mut members = Vec::new();
-    let entries = scenario.entries();
-    for (number, entry) in
-        entries.chunk_by(|a, b| a.side == b.side).flat_map(|side| side.iter().enumerate())
-    {
-        let role = Arc::new(Role {
-            name: entry.name.clone(),
-            side: entry.side,
-            number,
-            actor: entry.actor.clone(),
+        let declared =
+            actor.behavior().and_then(|behavior| runtime.body_for(behavior, 0, actor.at).ok());
+        let declared = declared
+            .filter(|body| body.is_some() || side == Side::Enemy)
+            .unwrap_or_else(|| Some(plain()));
+        let model = declared.map(|mut body| {
+            let size = actor
+                .size
+                .or(actor.radius.map(|radius| Vec2::splat(2.0 * radius)))
+                .unwrap_or(body.size);
+            body = if view == View::TopDown {
+                body.with_size(Vec2::splat(size.x))
+            } else {
+                body.standing(size, Footing::Air)
+            };
+            (body.mass, body.speed, body.jump) = (
+                actor.mass.unwrap_or(body.mass),
+                actor.speed.unwrap_or(body.speed),
+                actor.jump.unwrap_or(body.jump),
+            );
+            (body.flies, body.takes_boosts) = (body.flies || actor.flies, side != Side::Player);
+            actor
+                .fields
+                .iter()
+                .for_each(|(name, Literal(value))| body.set_field(name, value.clone()));
+            let usual =
+                (side == Side::Enemy && body.field("health").is_none()).then_some(ENEMY_HEALTH);
+            for (name, value) in [("health", actor.health.or(usual)), ("damage", actor.damage)] {
+                value.inspect(|value| body.set_field(name, *value));
+            }
+            actor
+                .tags
+                .iter()
+                .fold(body.with_tag(side.tag()), |body, tag| body.with_tag(tag.as_str()))
         });
-        let model = role.body(terrain.level().view);
-        for (home, rank) in
-            homes(&model, role.actor.count.unwrap_or(1), terrain).into_iter().zip(0..)
-        {
-            let name = match role.actor.count {
-                Some(_) => format!("{}.{}", role.name, rank + 1),
-                None => role.name.clone(),
+        Self { name, side, number, actor, model, is_summoned: false }
+    }
+
+    pub(super) fn mass(&self) -> Option<f32> {
+        self.model.as_ref().map(|body| body.mass)
+    }
+
+    pub fn has_body(&self) -> bool {
+        self.model.is_some()
+    }
+
+    /// A number that its bodies start with, such as `health`.
+    pub fn number(&self, field: &str) -> Option<f32> {
+        Some(self.model.as_ref()?.field(field)?.as_number()? as f32)
+    }
+
+    /// Its bodies, each waiting to enter. They have only the fields that the vocabulary takes.
+    pub(super) fn members(self, runtime: &Runtime) -> Vec<Member> {
+        let (role, vocabulary) = (Arc::new(self), runtime.vocabulary());
+        let mut model = role.model.clone().unwrap_or_else(|| Body::new(0, Vec2::ZERO));
+        model.retain_fields(|name, value| {
+            vocabulary.field(name).is_ok_and(|field| field.refusal(value).is_none())
+        });
+        let member = |(home, rank): (Vec2, u64)| {
+            let name = if role.actor.count.is_some() {
+                format!("{}.{}", role.name, rank + 1)
+            } else {
+                role.name.clone()
             };
             let mut body = model.clone();
             (body.id, body.position) = (BodyId::from_name(&name), home);
-            members.push(Member {
+            Member {
                 body: body.with_name(name),
                 role: role.clone(),
                 previous: home,
                 life: Life::default(),
+                health: role.number("health"),
                 rank,
                 home,
                 controls: Controls::default(),
@@ -136,10 +184,27 @@ pub(super) fn members(scenario: &Scenario, terrain: &Terrain) -> Vec<Member> {
                 was_moved: false,
                 drift: 0.0,
                 refused: Vec::new(),
-            });
-        }
+            }
+        };
+        homes(&model, role.actor.count.unwrap_or(1), runtime.terrain())
+            .into_iter()
+            .zip(0..)
+            .map(member)
+            .collect()
     }
-    members
+}
+
+/// Every body of a scenario.
+pub(super) fn members(scenario: &Scenario, runtime: &Runtime) -> Vec<Member> {
+    let entries = scenario.entries();
+    let numbered =
+        entries.chunk_by(|a, b| a.side == b.side).flat_map(|side| side.iter().enumerate());
+    numbered
+        .flat_map(|(number, entry)| {
+            Role::new(entry.name.clone(), entry.side, number, entry.actor.clone(), runtime)
+                .members(runtime)
+        })
+        .collect()
 }
 
 /// Places for `count` bodies around `model`: a square from above, or rows over its floor.

@@ -25,13 +25,13 @@ pub(crate) struct Catches {
 
 impl Catches {
     /// Looks at the whole path of the last step, so that no speed is too high. Gives the position of
-    /// each player with that of each enemy or pickup that it touched.
+    /// each player with that of each enemy or pickup that it touched, and whether that is new.
     pub(super) fn update(
         &mut self,
         members: &[Member],
         view: View,
         now: f64,
-    ) -> Vec<(usize, usize)> {
+    ) -> Vec<(usize, usize, bool)> {
         let (before, mut touches) = (std::mem::take(&mut self.touching), Vec::new());
         let alive =
             |range: std::ops::Range<usize>| range.filter(|index| members[*index].life.is_alive);
@@ -58,7 +58,7 @@ impl Catches {
             if is_new && !comes_within(from, TOUCH_METERS) {
                 continue;
             }
-            touches.push((one, two));
+            touches.push((one, two, is_new));
             if is_new && other.is_enemy() {
                 self.count += 1;
                 self.first.get_or_insert(now);

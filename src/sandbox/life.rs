@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use super::{Member, Sandbox, World, tick_at};
-use crate::{View, model::scenario::Side, nav::Terrain};
+use crate::{BodyId, Event, View, model::scenario::Side, nav::Terrain};
 
 /// Seconds until the dead come back, unless the scenario says.
 const PLAYER_RESPAWN: f32 = 2.0;
@@ -29,6 +29,8 @@ pub(crate) struct Life {
     pub hurt_at: Option<u64>,
     /// The tick before which no touch hurts it.
     pub(super) safe_until: u64,
+    /// The damage that it has taken since it last staggered.
+    pub(super) strain: f32,
     /// The tick before which it cannot fire.
     pub(super) reloads_until: u64,
 }
@@ -78,52 +80,71 @@ impl Member {
             }
             body.facing = Vec2::X * if actor.velocity.x < 0.0 { -1.0 } else { 1.0 };
         }
-        body.health = self.role.health();
-        (self.previous, self.drift, self.knock) = (body.position, actor.velocity.x, Vec2::ZERO);
-        self.life.is_alive = true;
+        self.set_health(self.role.number("health"));
+        (self.previous, self.drift, self.knock) =
+            (self.body.position, self.role.actor.velocity.x, Vec2::ZERO);
+        (self.life.is_alive, self.life.strain) = (true, 0.0);
     }
 
     pub(super) fn die(&mut self, tick: u64) {
         (self.life.is_alive, self.life.hurt_at) = (false, Some(tick));
         self.life.deaths += 1;
-        self.body.health = self.body.health.map(|_| 0.0);
+        self.set_health(self.health.map(|_| 0.0));
         (self.body.velocity, self.previous) = (Vec2::ZERO, self.body.position);
     }
 }
 
 impl World {
     /// Deals damage and a knock from one member to another.
-    pub(super) fn hurt(&mut self, by: usize, whom: usize, damage: f32, knock: Vec2) {
+    pub(super) fn hurt(&mut self, by: BodyId, whom: usize, damage: f32, knock: Vec2) {
         let (victim, tick) = (&mut self.members[whom], self.tick);
         if !victim.life.is_alive {
             return;
         }
         (victim.knock, victim.life.hurt_at) = (victim.knock + knock, Some(tick));
-        victim.body.health = victim.body.health.map(|health| health - damage);
-        if victim.body.health.is_some_and(|health| health < 1e-4) {
+        victim.set_health(victim.health.map(|health| health - damage));
+        victim.life.strain += damage;
+        self.news
+            .events
+            .push(Event::new(victim.body.id, "hit").caused_by(by).with("damage", damage));
+        if victim.role.number("poise").is_some_and(|poise| victim.life.strain >= poise) {
+            victim.life.strain = 0.0;
+            self.news.events.push(Event::new(victim.body.id, "stagger").caused_by(by));
+        }
+        if victim.health.is_some_and(|health| health < 1e-4) {
             victim.die(tick);
-            self.members[by].life.kills += 1;
+            self.members
+                .iter_mut()
+                .find(|member| member.body.id == by)
+                .into_iter()
+                .for_each(|killer| killer.life.kills += 1);
         }
     }
 
     /// What comes of a player and another body touching.
-    pub(super) fn touch(&mut self, player: usize, other: usize) {
+    pub(super) fn touch(&mut self, player: usize, other: usize, is_new: bool) {
         let (one, two) = (&self.members[player], &self.members[other]);
         if !one.life.is_alive || !two.life.is_alive {
             return;
         }
+        let pairs = [(one, two), (two, one)].into_iter().filter(|_| is_new);
+        self.news.events.extend(
+            pairs.map(|(to, from)| Event::new(to.body.id, "touch").caused_by(from.body.id)),
+        );
         if two.is_pickup() {
             let healed =
-                one.body.health.map(|health| health + two.role.actor.heals.unwrap_or(PICKUP_HEALS));
-            self.members[player].body.health =
-                healed.zip(one.role.health()).map(|(healed, most)| healed.min(most));
+                one.health.map(|health| health + two.role.actor.heals.unwrap_or(PICKUP_HEALS));
+            let healed =
+                healed.zip(one.role.number("health")).map(|(healed, most)| healed.min(most));
+            self.members[player].set_health(healed);
             return self.members[other].die(self.tick);
         }
-        let damage = two.role.actor.damage.unwrap_or(TOUCH_DAMAGE);
-        if one.body.health.is_some() && damage > 0.0 && self.tick >= one.life.safe_until {
+        let damage = two.role.number("damage").unwrap_or(TOUCH_DAMAGE);
+        if one.health.is_some() && damage > 0.0 && self.tick >= one.life.safe_until {
             let away = (one.body.center() - two.body.position).normalize_or(two.body.facing);
+            let by = two.body.id;
             self.members[player].life.safe_until = self.tick + tick_at(MERCY);
-            self.hurt(other, player, damage, away * TOUCH_KNOCK);
+            self.hurt(by, player, damage, away * TOUCH_KNOCK);
         }
     }
 }
@@ -132,11 +153,19 @@ impl Sandbox {
     /// Starts the next wave if the last is over, and lets in those who are due.
     pub(super) fn admit(&mut self) {
         let World { tick, members, waves, .. } = &mut self.world;
-        let standing = members.iter().filter(|member| member.life.deaths == 0);
+        for gone in
+            members.extract_if(.., |member| member.role.is_summoned && member.life.deaths > 0)
+        {
+            self.runtime.detach(gone.body.id);
+        }
+        let standing =
+            members.iter().filter(|member| member.life.deaths == 0 && member.role.has_body());
         if let Some(lowest) = standing.filter_map(Member::wave).min() {
             waves.entry(lowest).or_insert(*tick);
         }
-        for member in members.iter_mut().filter(|member| !member.life.is_alive) {
+        for member in
+            members.iter_mut().filter(|member| !member.life.is_alive && member.role.has_body())
+        {
             if member.due(waves).is_some_and(|due| due <= *tick) {
                 member.enter(self.runtime.terrain());
                 if member.life.deaths > 0 {

@@ -12,21 +12,26 @@ mod stage;
 mod tests;
 mod top_down;
 mod tuning;
+mod words;
 
 use std::sync::Arc;
 
 pub(crate) use cast::Member;
 pub(crate) use catches::Catches;
 pub(crate) use pilot::Controls;
-pub(crate) use shots::{TRACER_TICKS, Tracer};
+pub(crate) use shots::{Bolt, Flash};
 use top_down::TopDown;
 pub(crate) use tuning::{Setting, check_scenario, check_setting};
+pub(crate) use words::Task;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::{BodyId, Error, Frame, Runtime, View, model::scenario::Scenario};
 
 pub(crate) const TICKS_PER_SECOND: f64 = 60.0;
 pub(crate) const DT: f32 = (1.0 / TICKS_PER_SECOND) as f32;
+
+/// Ticks for which a flash is kept.
+pub(crate) const FLASH_TICKS: u64 = 12;
 
 /// The first tick that starts at or after `seconds`.
 fn tick_at(seconds: f64) -> u64 {
@@ -50,7 +55,14 @@ struct World {
     physics: TopDown,
     catches: Catches,
     waves: life::Waves,
-    tracers: Vec<Tracer>,
+    bolts: Vec<Bolt>,
+    tasks: Vec<Task>,
+    /// Each with its tick.
+    flashes: Vec<(u64, Flash)>,
+    /// The events, noises and reports for the next frame.
+    news: Frame,
+    /// How many enemies scripts have asked for.
+    summoned: u64,
 }
 
 impl Sandbox {
@@ -72,6 +84,7 @@ impl Sandbox {
         for member in std::mem::take(&mut self.world).members {
             self.runtime.detach(member.body.id);
         }
+        self.runtime.forget_groups();
         self.world.physics.set_walls(self.runtime.level());
         self.restage(self.scenario.clone());
         self.frame.bodies.clear();
@@ -93,8 +106,9 @@ impl Sandbox {
         self.frame.bodies.extend(
             members.iter().filter(|member| member.life.is_alive).map(|member| member.body.clone()),
         );
+        self.world.tell(&mut self.frame, &self.runtime.vocabulary());
         let started = std::time::Instant::now();
-        self.runtime.tick(&self.frame)?;
+        self.runtime.tick_with(&self.frame, &mut self.world)?;
         Ok(started.elapsed())
     }
 
@@ -103,7 +117,8 @@ impl Sandbox {
         let (world, decisions, terrain) =
             (&mut self.world, self.runtime.decisions(), self.runtime.terrain());
         let view = terrain.level().view;
-        world.shoot(decisions, terrain);
+        world.flashes.retain(|(tick, _)| tick + FLASH_TICKS > world.tick);
+        world.act(decisions, &self.runtime.vocabulary(), terrain);
         match view {
             View::TopDown => world.physics.step(&mut world.members, decisions),
             View::Platformer => {
@@ -111,16 +126,29 @@ impl Sandbox {
             }
         }
         let now = (world.tick + 1) as f64 / TICKS_PER_SECOND;
-        for (player, other) in world.catches.update(&world.members, view, now) {
-            world.touch(player, other);
+        for (player, other, is_new) in world.catches.update(&world.members, view, now) {
+            world.touch(player, other, is_new);
         }
         world.tick += 1;
+        self.summon();
         self.admit();
     }
 
-    /// The pellets of the last few ticks.
-    pub fn tracers(&self) -> &[Tracer] {
-        &self.world.tracers
+    pub fn flashes(&self) -> &[(u64, Flash)] {
+        &self.world.flashes
+    }
+
+    pub fn bolts(&self) -> &[Bolt] {
+        &self.world.bolts
+    }
+
+    pub fn tasks(&self) -> &[Task] {
+        &self.world.tasks
+    }
+
+    /// Sends an event with the next frame.
+    pub fn send(&mut self, event: crate::Event) {
+        self.world.news.events.push(event);
     }
 
     pub fn scenario(&self) -> &Arc<Scenario> {
@@ -157,9 +185,9 @@ impl Sandbox {
     /// A hash of the bodies and the minds.
     pub fn hash(&self) -> u64 {
         let mut hasher = Xxh3::new();
-        for Member { body, life, .. } in &self.world.members {
+        for Member { body, life, health, .. } in &self.world.members {
             hasher.update(&[life.is_alive.into()]);
-            hasher.update(&body.health.unwrap_or(0.0).to_le_bytes());
+            hasher.update(&health.unwrap_or(0.0).to_le_bytes());
             hasher.update(&body.id.0.to_le_bytes());
             for number in
                 [body.position, body.velocity, body.facing].iter().flat_map(|v| v.to_array())

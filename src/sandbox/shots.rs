@@ -1,77 +1,122 @@
-//! The shotgun.
+//! Guns: a shotgun in a platformer, and bolts from above.
 
 use glam::Vec2;
 
-use super::{Member, World, catches::crossing, tick_at};
-use crate::{Decisions, View, nav::Terrain};
+use super::{DT, Member, World, catches::crossing, tick_at};
+use crate::{BodyId, Noise, View, nav::Terrain};
 
 /// Radians from the aim to each pellet.
 const PELLETS: [f32; 5] = [-0.14, -0.07, 0.0, 0.07, 0.14];
-const RANGE_METERS: f32 = 12.0;
-const RELOAD_SECONDS: f64 = 0.7;
-const PELLET_DAMAGE: f32 = 1.0;
+const PELLET_METERS: f32 = 12.0;
+const SHOTGUN_RELOAD: f64 = 0.7;
+const BOLT_RELOAD: f64 = 0.3;
+const BOLT_SPEED: f32 = 18.0;
+const BOLT_SECONDS: f64 = 2.5;
+const DAMAGE: f32 = 1.0;
 /// Newton-seconds.
-const PELLET_KNOCK: f32 = 1.5;
-/// Ticks for which a pellet's path is kept, for drawing.
-pub(crate) const TRACER_TICKS: u64 = 8;
+const KNOCK: f32 = 1.5;
+/// Meters that a player's shot is heard from.
+const BANG: f32 = 14.0;
 
-/// The path that a pellet took.
+/// Who fired. Enemies hit only players.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tracer {
-    pub from: Vec2,
-    pub to: Vec2,
-    pub tick: u64,
+struct Shooter {
+    id: BodyId,
+    hits_all: bool,
 }
 
-/// The direction that a member fires in, if it pulls the trigger.
-fn trigger(member: &Member, decisions: &Decisions) -> Option<Vec2> {
-    if !member.controls.fire {
-        return decisions.intent(member.body.id)?.fire;
-    }
-    let aimed =
-        member.controls.aim.and_then(|point| (point - member.body.center()).try_normalize());
-    Some(aimed.unwrap_or(member.body.facing))
+/// A shot in flight.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bolt {
+    pub at: Vec2,
+    pub velocity: Vec2,
+    by: Shooter,
+    ends: u64,
+}
+
+/// Something that is over at once, and is kept for a moment to be drawn.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Flash {
+    Pellet { from: Vec2, to: Vec2 },
+    Noise(Noise),
 }
 
 impl World {
-    /// Fires from where the scripts saw everyone. Two who shoot each other are both hit.
-    pub(super) fn shoot(&mut self, decisions: &Decisions, terrain: &Terrain) {
-        let tick = self.tick;
-        self.tracers.retain(|tracer| tracer.tick + TRACER_TICKS > tick);
-        let mut hits = Vec::new();
-        for by in (0..self.members.len()).filter(|_| terrain.level().view == View::Platformer) {
-            let shooter = &self.members[by];
-            let is_ready = shooter.life.is_alive && shooter.life.reloads_until <= tick;
-            let Some(aim) = is_ready.then(|| trigger(shooter, decisions)).flatten() else {
+    /// Fires each gun at its point, or else straight ahead, from where the scripts saw everyone. Two
+    /// who shoot each other are both hit. Gives those that could not fire.
+    pub(super) fn shoot(
+        &mut self,
+        triggers: Vec<(usize, Option<Vec2>)>,
+        terrain: &Terrain,
+    ) -> Vec<BodyId> {
+        let (tick, mut hits, mut jammed) = (self.tick, Vec::new(), Vec::new());
+        for (index, point) in triggers {
+            let Member { body, life, role, .. } = &self.members[index];
+            if !life.is_alive || life.reloads_until > tick {
+                jammed.push(body.id);
                 continue;
-            };
-            let from = shooter.body.center();
-            for direction in PELLETS.map(|turn| Vec2::from_angle(turn).rotate(aim)) {
-                let far = from + direction * RANGE_METERS;
-                let end = terrain.ray(from, far).unwrap_or(far);
-                let hit = self.first_target(by, from, end);
-                hits.extend(hit.map(|(whom, _)| (by, whom, direction * PELLET_KNOCK)));
-                self.tracers.push(Tracer {
-                    from,
-                    to: hit.map_or(end, |(_, share)| from.lerp(end, share)),
-                    tick,
-                });
             }
-            self.members[by].life.reloads_until = tick + tick_at(RELOAD_SECONDS);
+            let (from, by) =
+                (body.center(), Shooter { id: body.id, hits_all: self.members[index].is_player() });
+            let aim = point.and_then(|point| (point - from).try_normalize()).unwrap_or(body.facing);
+            self.news
+                .noises
+                .extend(by.hits_all.then(|| Noise::new(body.position, BANG).caused_by(body.id)));
+            let reload = if terrain.level().view == View::TopDown {
+                let velocity =
+                    aim * role.number("bolt_speed").unwrap_or(BOLT_SPEED).clamp(0.0, 1e4);
+                self.bolts.push(Bolt {
+                    at: from,
+                    velocity,
+                    by,
+                    ends: tick + tick_at(BOLT_SECONDS),
+                });
+                BOLT_RELOAD
+            } else {
+                for direction in PELLETS.map(|turn| Vec2::from_angle(turn).rotate(aim)) {
+                    let (to, whom) =
+                        self.trace(by, from, from + direction * PELLET_METERS, terrain);
+                    hits.extend(whom.map(|whom| (by.id, whom, direction * KNOCK)));
+                    self.flashes.push((tick, Flash::Pellet { from, to }));
+                }
+                SHOTGUN_RELOAD
+            };
+            self.members[index].life.reloads_until = tick + tick_at(reload);
         }
-        hits.into_iter().for_each(|(by, whom, knock)| self.hurt(by, whom, PELLET_DAMAGE, knock));
+        for mut bolt in std::mem::take(&mut self.bolts) {
+            let far = bolt.at + bolt.velocity * DT;
+            let (to, whom) = self.trace(bolt.by, bolt.at, far, terrain);
+            hits.extend(
+                whom.map(|whom| (bolt.by.id, whom, bolt.velocity.normalize_or_zero() * KNOCK)),
+            );
+            bolt.at = to;
+            self.bolts.extend((to == far && whom.is_none() && tick < bolt.ends).then_some(bolt));
+        }
+        hits.into_iter().for_each(|(by, whom, knock)| self.hurt(by, whom, DAMAGE, knock));
+        jammed
     }
 
-    /// The first body on a line that `by` can hit, and how far along. Enemies hit only players.
-    fn first_target(&self, by: usize, from: Vec2, to: Vec2) -> Option<(usize, f32)> {
-        let hits_all = self.members[by].is_player();
-        let others =
-            self.members.iter().enumerate().take_while(|(_, other)| hits_all || other.is_player());
-        let targets = others
-            .filter(|(index, other)| *index != by && other.life.is_alive && !other.is_pickup());
+    /// Where a shot along a line ends, and in whom.
+    fn trace(
+        &self,
+        by: Shooter,
+        from: Vec2,
+        far: Vec2,
+        terrain: &Terrain,
+    ) -> (Vec2, Option<usize>) {
+        let to = terrain.ray(from, far).unwrap_or(far);
+        let others = self
+            .members
+            .iter()
+            .enumerate()
+            .take_while(|(_, other)| by.hits_all || other.is_player());
+        let targets = others.filter(|(_, other)| {
+            other.body.id != by.id && other.life.is_alive && !other.is_pickup()
+        });
         let met = targets.filter_map(|(index, Member { body, .. })| {
             Some((index, crossing(from - body.center(), to - body.center(), body.size / 2.0)?))
         });
         met.min_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or((to, None), |(whom, share)| (from.lerp(to, share), Some(whom)))
     }
 }

@@ -3,7 +3,10 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{Member, Sandbox, cast, tuning};
-use crate::{BodyId, Error, Level, model::scenario::Scenario};
+use crate::{
+    BodyId, Error, Level, Summons,
+    model::scenario::{Actor, Scenario, Settings, Side},
+};
 
 impl Sandbox {
     /// Changes the level, and leaves the bodies where they are. A change of view starts afresh.
@@ -24,10 +27,21 @@ impl Sandbox {
     /// Says whether a starting place changed, which only a restart shows.
     pub fn restage(&mut self, scenario: Arc<Scenario>) -> bool {
         let last = std::mem::replace(&mut self.scenario, scenario);
+        let summoned: Vec<_> = self
+            .world
+            .members
+            .iter()
+            .filter(|member| member.role.is_summoned)
+            .map(|member| member.role.clone())
+            .collect();
         let by_id = |member: Member| (member.body.id, member);
         let mut live: BTreeMap<BodyId, Member> = self.world.members.drain(..).map(by_id).collect();
         let mut needs_restart = false;
-        for mut member in cast::members(&self.scenario, self.runtime.terrain()) {
+        let mut members = cast::members(&self.scenario, &self.runtime);
+        members.extend(summoned.iter().flat_map(|role| {
+            self.cast_summoned(role.name.clone(), role.number, role.actor.clone())
+        }));
+        for mut member in members {
             let old = live.remove(&member.body.id);
             if let Some(old) = &old {
                 let (was, now) = (&old.role.actor, &member.role.actor);
@@ -43,6 +57,35 @@ impl Sandbox {
         needs_restart
     }
 
+    fn cast_summoned(&self, name: String, number: usize, actor: Actor) -> Vec<Member> {
+        let mut role = cast::Role::new(name, Side::Enemy, number, actor, &self.runtime);
+        role.is_summoned = true;
+        role.members(&self.runtime)
+    }
+
+    /// Adds the enemies that scripts have asked for. Their names have a `#`, which no other can.
+    pub(super) fn summon(&mut self) {
+        for Summons { behavior, at, preset, .. } in self.runtime.decisions().summons().to_vec() {
+            self.world.summoned += 1;
+            let params = Settings(
+                preset.iter().map(|preset| ("preset".to_owned(), (&**preset).into())).collect(),
+            );
+            let actor = Actor {
+                script: Some(behavior.to_string()),
+                at: at.clamp_length_max(1e6),
+                params,
+                ..Actor::default()
+            };
+            let name = format!("{behavior}#{}", self.world.summoned);
+            for mut member in
+                self.cast_summoned(name, BodyId::from_name(&behavior).0 as usize, actor)
+            {
+                self.tune(&mut member, None, &self.scenario.clone());
+                self.world.members.push(member);
+            }
+        }
+    }
+
     fn tune(&mut self, member: &mut Member, old: Option<&Member>, last: &Scenario) {
         let (id, tick) = (member.body.id, self.world.tick);
         let behavior = member.role.actor.behavior();
@@ -52,14 +95,14 @@ impl Sandbox {
             // If its script is broken, that has been reported, and the body waits with no mind.
             behavior.inspect(|behavior| _ = self.runtime.attach(id, behavior));
         }
+        _ = self.runtime.set_group(id, member.role.actor.group.as_deref());
         let fresh = member.clone();
         let now = tuning::wanted(&fresh, &self.scenario, &self.settings, tick);
         let mut before = BTreeMap::new();
         if let Some(old) = old.filter(|_| keeps_mind) {
             before = tuning::wanted(old, last, &self.settings, tick);
             before.retain(|name, _| !old.refused.iter().any(|refused| refused == name));
-            let is_overruled =
-                now.contains_key("mass") || old.role.actor.mass == fresh.role.actor.mass;
+            let is_overruled = now.contains_key("mass") || old.role.mass() == fresh.role.mass();
             if is_overruled && before.get("mass") == now.get("mass") {
                 member.body.mass = old.body.mass;
             }
@@ -81,8 +124,9 @@ impl Member {
         (self.body.facing, self.body.footing) = (old.body.facing, old.body.footing);
         (self.life, self.knock, self.drift, self.was_moved) =
             (old.life, old.knock, old.drift, old.was_moved);
-        if self.role.health() == old.role.health() {
-            self.body.health = old.body.health;
+        self.life.is_alive &= self.role.has_body();
+        if self.role.number("health") == old.role.number("health") {
+            self.set_health(old.health);
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     BodyId, Error, Level, Param, ParamKind, ParamValue, Runtime,
     model::{
         Flaws, did_you_mean,
-        scenario::{Entry, MIN_MASS, Scenario, Side},
+        scenario::{Entry, Literal, MIN_MASS, Scenario, Side},
     },
 };
 
@@ -54,7 +54,7 @@ type Refusal = (String, Option<String>);
 
 fn mass_param() -> Param {
     let kind = ParamKind::Slider(f64::from((MIN_MASS * 1e3).round()) / 1e3..=1e6);
-    Param { name: MASS.into(), kind, default: 1.into(), help: String::new() }
+    Param::new(MASS, kind, 1.into(), String::new())
 }
 
 /// Whether `value` fits every one of `entries` that takes `name`, and there is one.
@@ -87,6 +87,16 @@ fn check_value<'a>(
     refusal.map_or(Ok(()), Err)
 }
 
+fn check_target(entries: &[Entry], target: &str) -> Result<(), Refusal> {
+    let is_there = entries.iter().any(|entry| entry.name == target || entry.has_member(target));
+    is_there.then_some(()).ok_or_else(|| {
+        (
+            format!("no body is named `{target}`"),
+            did_you_mean(target, entries.iter().map(|entry| &entry.name)),
+        )
+    })
+}
+
 fn check_key(
     entries: &[Entry],
     runtime: &Runtime,
@@ -98,10 +108,7 @@ fn check_key(
         Some(target) => entry.name == target || entry.has_member(target),
         None => name != MASS || entry.side == Side::Enemy,
     };
-    if let Some(target) = target.filter(|_| !entries.iter().any(|entry| is_meant(&entry))) {
-        let help = did_you_mean(target, entries.iter().map(|entry| &entry.name));
-        return Err((format!("no body is named `{target}`"), help));
-    }
+    target.map_or(Ok(()), |target| check_target(entries, target))?;
     check_value(entries.iter().filter(is_meant), runtime, (name, value), &[mass_param()])
 }
 
@@ -122,13 +129,21 @@ pub(crate) fn check_scenario(
     level: Option<&Level>,
 ) -> Flaws {
     let mut flaws = level.map(|level| scenario.flaws_in(level)).unwrap_or_default();
-    let entries = scenario.entries();
+    let (entries, vocabulary) = (scenario.entries(), runtime.vocabulary());
     for entry @ Entry { path, actor, side, .. } in &entries {
         if let Some(Err(Error::UnknownBehavior { name, help })) =
             actor.behavior().map(|behavior| runtime.params(behavior))
         {
             let field = if *side == Side::Player { "pilot" } else { "script" };
             flaws.add(format_args!("{path}/{field}"), format!("there is no script `{name}`"), help);
+        }
+        for (name, Literal(value)) in &actor.fields {
+            if let Err((cause, help)) = vocabulary
+                .field(name)
+                .and_then(|field| field.refusal(value).map_or(Ok(()), |why| Err((why, None))))
+            {
+                flaws.add(format_args!("{path}/fields/{name}"), cause, help);
+            }
         }
         for (index, (name, value)) in actor.params.0.iter().enumerate() {
             if let Err((cause, help)) =
@@ -139,6 +154,12 @@ pub(crate) fn check_scenario(
         }
     }
     for (number, cue) in scenario.schedule.iter().enumerate() {
+        for (target, event) in &cue.send {
+            if let Err((cause, help)) = check_target(&entries, target).and(vocabulary.event(event))
+            {
+                flaws.add(format_args!("schedule/{number}/send/{target}"), cause, help);
+            }
+        }
         for (index, (key, value)) in cue.set.0.iter().enumerate() {
             if let Err((cause, help)) = check_key(&entries, runtime, key, value) {
                 flaws.add(format_args!("schedule/{number}/set/{index}"), cause, help);
@@ -190,6 +211,17 @@ impl Sandbox {
         let (schedule, tick) = (&self.scenario.schedule, self.world.tick);
         let ahead = &schedule[schedule.partition_point(|cue| tick_at(cue.time) < tick)..];
         let due = ahead.iter().take_while(|cue| tick_at(cue.time) == tick);
+        for (target, event) in due.clone().flat_map(|cue| &cue.send) {
+            let meant = self
+                .world
+                .members
+                .iter()
+                .filter(|member| member.name() == target || member.role.name == *target);
+            self.world
+                .news
+                .events
+                .extend(meant.map(|member| crate::Event::new(member.body.id, event.as_str())));
+        }
         for (key, value) in due.flat_map(|cue| &cue.set.0) {
             for member in &mut self.world.members {
                 if let Some(name) = name_for(key, member) {

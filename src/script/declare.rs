@@ -12,7 +12,10 @@ use super::{
 };
 use crate::model::{Layout, Limits, Param, ParamKind, ParamValue, Schema, did_you_mean};
 
-const PARTS: [&str; 4] = ["start", "params", "memory", "states"];
+const PARTS: [&str; 12] = [
+    "start", "params", "memory", "states", "enter", "exit", "on", "always", "extends", "body",
+    "presets", "group",
+];
 pub(super) const MAX_PARAMS: usize = 256;
 
 pub(super) fn too_many_params() -> Fault {
@@ -26,22 +29,41 @@ pub(super) fn behavior(lua: &mut Lua, host: &mut Host) -> Outcome {
         return Err(Fault::new(format!("`behavior` needs a new table, not {}", describe(lua, 1)))
             .help("like this: `local enemy = behavior { start = \"hunt\" }`"));
     }
-    if lua.field(1, "states") == Kind::Nil {
-        lua.push_table(0, 0);
-        lua.set_field(1, "states");
+    for part in ["states", "enter", "exit", "on"] {
+        if lua.field(1, part) == Kind::Nil {
+            lua.push_table(0, 0);
+            lua.set_field(1, part);
+        }
     }
+    super::extend::inherit(lua, host)?;
     lua.unshelve(Shelf::BehaviorMark);
     lua.set_metatable(1);
     lua.set_top(1);
     Ok(Reply::values(1))
 }
 
-pub(super) fn is_behavior(lua: &mut Lua, at: i32) -> bool {
+/// The Lua function `sequence`. Its steps are checked along with its behavior.
+pub(super) fn sequence(lua: &mut Lua, host: &mut Host) -> Outcome {
+    host.loader("sequence")?;
+    if lua.kind(1) != Kind::Table || lua.is_frozen(1) || lua.metatable(1) {
+        return Err(Fault::new(format!("`sequence` needs a new list, not {}", describe(lua, 1))));
+    }
+    lua.unshelve(Shelf::SequenceMark);
+    lua.set_metatable(1);
+    lua.set_top(1);
+    Ok(Reply::values(1))
+}
+
+pub(super) fn is_marked(lua: &mut Lua, at: i32, mark: Shelf) -> bool {
     let top = lua.top();
-    let mark = lua.identity(lua.unshelve(Shelf::BehaviorMark));
+    let mark = lua.identity(lua.unshelve(mark));
     let is_marked = lua.kind(at) == Kind::Table && lua.metatable(at) && lua.identity(-1) == mark;
     lua.set_top(top);
     is_marked
+}
+
+pub(super) fn is_own_function(lua: &Lua, at: i32) -> bool {
+    lua.kind(at) == Kind::Function && lua.origin(at).is_some()
 }
 
 /// The first line, from `from` on, whose code has the word `name`.
@@ -69,11 +91,11 @@ impl Declaration<'_> {
                 .suggest(did_you_mean(part, PARTS)))
         })?;
         let states = self.part(lua, "states", |lua, name, at| {
-            if lua.kind(at) == Kind::Function && lua.origin(at).is_some() {
+            if is_own_function(lua, at) || is_marked(lua, at, Shelf::SequenceMark) {
                 return Ok(());
             }
             Err(Fault::new(format!("the state `{name}` is {}", describe(lua, at)))
-                .help("a state is a function of your own"))
+                .help("a state is a function of your own, or a `sequence { ... }`"))
         })?;
         let slots = self
             .part(lua, "memory", |lua, name, at| memory::read(lua, at, None, name, self.limits))?;
@@ -86,12 +108,15 @@ impl Declaration<'_> {
             slots,
         };
         let start = self.start(lua, &layout).map_err(|fault| (fault, self.place("start")))?;
-        let params = self.params(lua)?;
+        let (params, vocabulary) = (self.params(lua)?, self.loader.inputs.1.clone());
+        let mut schema =
+            Schema { layout: Arc::new(layout), start, params, vocabulary, ..Schema::default() };
+        self.add_traits(lua, &mut schema)?;
         lua.set_top(top);
-        Ok(Schema { layout: Arc::new(layout), start, params })
+        Ok(schema)
     }
 
-    fn place(&self, name: &str) -> Option<Place> {
+    pub fn place(&self, name: &str) -> Option<Place> {
         let declared_at = self.loader.declared_at.as_ref()?;
         let source = self.loader.scripts.text(&declared_at.path)?;
         find_word(source, declared_at, name).or_else(|| Some(declared_at.clone()))
@@ -129,7 +154,7 @@ impl Declaration<'_> {
                     });
                 }
             };
-            let param = Param { name: name.into(), kind, default, help: String::new() };
+            let param = Param::new(name, kind, default, String::new());
             param.refusal(&param.default).map_or(Ok(param), |refusal| Err(Fault::new(refusal)))
         })?;
         if declared.len() > MAX_PARAMS {
@@ -149,7 +174,7 @@ impl Declaration<'_> {
     }
 
     /// Reads each entry of the table called `part`, which may be left out.
-    fn part<T>(
+    pub fn part<T>(
         &self,
         lua: &mut Lua,
         part: &str,
@@ -166,7 +191,7 @@ impl Declaration<'_> {
     }
 
     /// Reads each entry of a table whose keys are names, and sorts them by name.
-    fn entries<T>(
+    pub fn entries<T>(
         &self,
         lua: &mut Lua,
         table: i32,

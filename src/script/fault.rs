@@ -1,7 +1,7 @@
 //! What went wrong in a script, in a designer's words.
 
 use super::vm::{Kind, Lua, Place, Stop, Tag};
-use crate::model::{Diagnostic, Limits, Scripts};
+use crate::model::{Diagnostic, Limits, Scripts, Unknown};
 
 /// Parts a message from its help while the two travel as one Lua string.
 const HELP: &str = "\nhelp: ";
@@ -98,6 +98,12 @@ impl Fault {
         };
         Self::new(format!("stopped at the limit of {limit}"))
             .help("look for a loop that never ends, or spread the work over several ticks")
+    }
+}
+
+impl From<Unknown> for Fault {
+    fn from((message, help): Unknown) -> Self {
+        Self::new(message).suggest(help)
     }
 }
 

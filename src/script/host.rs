@@ -2,10 +2,9 @@
 
 use rand_pcg::Pcg32;
 
-use super::{fault::Fault, load::Loader, memory::Changes, vm::Place};
+use super::{Request, Shared, fault::Fault, load::Loader, memory::Changes, vm::Place};
 use crate::{
-    model::{Incumbents, Intent, Limits, Mark, Mind, Notes, Schema, Travel},
-    nav::Navigator,
+    model::{Agenda, BodyId, Incumbents, Intent, Limits, Mark, Mind, Notes, Pack, Schema, Travel},
     space::{Handle, Scene},
 };
 
@@ -26,7 +25,10 @@ pub(super) enum Phase<'a> {
 pub(super) struct Turn<'a> {
     pub scene: Scene<'a>,
     pub dt: f32,
+    pub id: BodyId,
     pub me: Handle,
+    pub state: u32,
+    pub state_time: f64,
     pub mind: &'a Mind,
     pub schema: &'a Schema,
     pub intent: Intent,
@@ -35,12 +37,43 @@ pub(super) struct Turn<'a> {
     pub changes: &'a mut Changes,
     /// Present only for a watched enemy.
     pub notes: Option<&'a mut Notes>,
-    pub navigator: &'a mut Navigator,
+    pub shared: &'a mut Shared,
     /// The mind's own, once the call has touched it.
     pub travel: Option<Travel>,
+    /// Likewise.
+    pub agenda: Option<Box<Agenda>>,
 }
 
 impl Turn<'_> {
+    pub fn agenda(&mut self) -> &mut Agenda {
+        self.agenda.get_or_insert_with(|| self.mind.agenda.clone().unwrap_or_default())
+    }
+
+    /// Its agenda, to read.
+    pub fn agenda_so_far(&self) -> Option<&Agenda> {
+        self.agenda.as_deref().or(self.mind.agenda.as_deref())
+    }
+
+    /// What its group shares.
+    pub fn pack(&self) -> Option<&Pack> {
+        self.shared.packs.get(self.mind.group(self.schema))
+    }
+
+    pub fn ask(&mut self, request: Request) -> Result<(), Fault> {
+        const MAX_REQUESTS: usize = 64;
+        let earlier = self.shared.requests.iter().rev().nth(MAX_REQUESTS - 1);
+        if earlier.is_some_and(|(id, _)| *id == self.id) {
+            let message = format!(
+                "this is past the limit of {MAX_REQUESTS} messages, spawns and other requests in one tick"
+            );
+            return Err(
+                Fault::new(message).help("spread them over several ticks, with `me:cooldown`")
+            );
+        }
+        self.shared.requests.push((self.id, request));
+        Ok(())
+    }
+
     pub fn travel(&mut self) -> &mut Travel {
         self.travel.get_or_insert_with(|| self.mind.travel.as_deref().cloned().unwrap_or_default())
     }

@@ -12,7 +12,7 @@ use super::{
     library,
     vm::{Kind, Lua, Outcome, Place, Reply, Shelf, Vm},
 };
-use crate::model::{Diagnostic, Limits, Param, Scripts, Source, did_you_mean};
+use crate::model::{Diagnostic, Limits, Param, Scripts, Source, Vocabulary, did_you_mean};
 
 /// Larger files are interpreted, since making machine code for them takes seconds.
 const MAX_NATIVE_BYTES: usize = 128 << 10;
@@ -20,11 +20,12 @@ const MAX_REQUIRE_DEPTH: usize = 32;
 
 /// Each path that a load looked for, with what it found. While these stay, so does the result.
 #[derive(Debug, Default)]
-pub(crate) struct Inputs(BTreeMap<String, Option<Source>>);
+pub(crate) struct Inputs(BTreeMap<String, Option<Source>>, pub(super) Arc<Vocabulary>);
 
 impl Inputs {
     pub fn are_unchanged(&self, scripts: &Scripts) -> bool {
-        self.0.iter().all(|(path, source)| scripts.source(path) == source.as_ref())
+        scripts.vocabulary.as_ref() == Ok(&self.1)
+            && self.0.iter().all(|(path, source)| scripts.source(path) == source.as_ref())
     }
 
     /// The files that were there.
@@ -60,11 +61,17 @@ impl Loader {
         lua.shelve(Shelf::Modules);
         library::locked_metatable(lua);
         lua.shelve(Shelf::BehaviorMark);
+        library::locked_metatable(lua);
+        lua.shelve(Shelf::SequenceMark);
+        let vocabulary = scripts.vocabulary.clone().unwrap_or_default();
+        lua.meter()
+            .has_shadows
+            .set(vocabulary.members().any(|name| api::atom(name.as_bytes()) >= 0));
         let mut freezer = Freezer::default();
         freezer.trust(lua, Lua::GLOBALS);
         let loader = Self {
             scripts: scripts.clone(),
-            inputs: Inputs::default(),
+            inputs: Inputs(BTreeMap::new(), vocabulary),
             params: Vec::new(),
             declared_at: None,
             failure: None,

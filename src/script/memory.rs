@@ -167,7 +167,7 @@ fn keep_open(lua: &mut Lua, table: i32, slot: usize, changes: &mut Changes) {
 }
 
 /// Pushes a value. A table is built from sorted keys, so it iterates alike after a restore.
-fn push(lua: &mut Lua, scene: Scene, value: &Value) {
+pub(super) fn push(lua: &mut Lua, scene: Scene, value: &Value) {
     match value {
         Value::Nil => lua.push_nil(),
         Value::Bool(flag) => lua.push_bool(*flag),

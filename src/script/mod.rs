@@ -5,7 +5,9 @@
 
 mod api;
 mod bytecode;
+mod course;
 mod declare;
+mod extend;
 mod fault;
 mod freeze;
 mod host;
@@ -15,8 +17,11 @@ mod memory;
 mod params;
 mod program;
 mod reference;
+mod request;
+mod traits;
 mod vm;
 
 pub(crate) use load::Inputs;
-pub(crate) use program::{Loaded, Program, Tick};
+pub(crate) use program::{Loaded, Program, Thinker, Tick};
 pub use reference::{lua_definitions, lua_reference};
+pub(crate) use request::{Audience, Request, Shared, Site};

@@ -3,18 +3,19 @@
 use std::sync::Arc;
 
 use super::{
+    Shared, Site,
+    course::{Course, Parts},
     declare::{self, Declaration},
-    fault::{Fault, describe},
+    fault::Fault,
     freeze::Refusal,
     host::{Host, Phase, Turn},
     load::{self, Inputs, Loader},
     memory::{self, Changes},
     params::ParamTable,
-    vm::{Budget, Kind, Lua, Place, Stop, Tag, Vm},
+    vm::{Budget, Kind, Place, Shelf, Stop, Vm},
 };
 use crate::{
-    model::{Diagnostic, Intent, Limits, Mind, Notes, Schema, Scripts, Severity},
-    nav::Navigator,
+    model::{BodyId, Diagnostic, Intent, Limits, Mind, Notes, Schema, Scripts, Severity, Unknown},
     space::{Handle, Scene},
 };
 
@@ -37,11 +38,19 @@ pub(crate) struct Loaded {
 /// What all the calls of one tick share.
 pub(crate) struct Tick<'a> {
     pub scene: Scene<'a>,
-    pub dt: f32,
     pub limits: &'a Limits,
-    pub navigator: &'a mut Navigator,
+    pub shared: &'a mut Shared,
     /// Takes each line that a script prints.
     pub report: &'a mut dyn FnMut(Diagnostic),
+}
+
+/// Whose turn it is.
+#[derive(Clone, Copy)]
+pub(crate) struct Thinker {
+    pub id: BodyId,
+    pub me: Handle,
+    /// Seconds of its own time since it last ran.
+    pub dt: f32,
 }
 
 /// A behavior's code, in a VM of its own.
@@ -52,8 +61,7 @@ pub(crate) struct Program {
     vm: Vm,
     scripts: Arc<Scripts>,
     params: ParamTable,
-    /// The position of `mem` on the stack. The states follow it in order.
-    memory: i32,
+    parts: Parts,
     changes: Changes,
     prints: Vec<(Option<Place>, String)>,
     /// For each state, in this tick.
@@ -104,7 +112,7 @@ impl Program {
             return Err(failure.unwrap_or_else(|| loader.diagnose((fault, None), &path)));
         }
         let table = lua.top();
-        if !declare::is_behavior(lua, table) {
+        if !declare::is_marked(lua, table, Shelf::BehaviorMark) {
             return Ok(None);
         }
         let schema = Declaration { loader, limits, table }.schema(lua, name);
@@ -122,8 +130,8 @@ impl Program {
             path,
             vm,
             scripts: loader.scripts.clone(),
+            parts: Parts { behavior: table, params: params.at, memory },
             params,
-            memory,
             changes: Changes::default(),
             prints: Vec::new(),
         }))
@@ -143,30 +151,43 @@ impl Program {
         self.overruns.fill(0);
     }
 
-    /// Runs the current state of `mind`. A call that faults leaves the mind as it was.
+    /// A request of its own could not be granted.
+    pub fn blame(&self, site: Site, why: Unknown) -> Box<Diagnostic> {
+        Box::new(
+            Fault::from(why)
+                .at(&self.scripts, &site.0.unwrap_or(Place { path: self.path.clone(), line: 1 })),
+        )
+    }
+
+    /// Runs one tick of `mind`. One that faults changes nothing but its clocks.
     #[inline]
     pub fn think(
         &mut self,
         tick: &mut Tick,
-        me: Handle,
+        who: Thinker,
         mind: &mut Mind,
         notes: Option<&mut Notes>,
     ) -> Result<Intent, Box<Diagnostic>> {
-        let state = mind.state as usize;
+        let (state, requests) =
+            (mind.next.unwrap_or(mind.state) as usize, tick.shared.requests.len());
         let ration = if self.overruns[state] < OVERRUNS_ALLOWED { 1 } else { RATION };
-        let result = self.call(tick, me, mind, notes, budget(tick.limits, ration));
-        self.vm.lua().set_top(self.memory + self.overruns.len() as i32);
+        let result = self.call(tick, who, mind, notes, budget(tick.limits, ration));
+        self.vm.lua().set_top(self.parts.memory + self.overruns.len() as i32);
         if !self.prints.is_empty() {
-            self.report_prints(tick, me);
+            self.report_prints(tick, who.id);
         }
-        result.map_err(|refusal| self.diagnose(refusal, state, ration))
+        result.map_err(|refusal| {
+            tick.shared.requests.truncate(requests);
+            tick.shared.step = None;
+            self.diagnose(refusal, state, ration)
+        })
     }
 
     #[cold]
-    fn report_prints(&mut self, tick: &mut Tick, me: Handle) {
+    fn report_prints(&mut self, tick: &mut Tick, id: BodyId) {
         for print in self.prints.drain(..) {
             let mut line = print_line(&self.scripts, &self.path, print);
-            line.enemy = Some(tick.scene.body(me).id);
+            line.enemy = Some(id);
             (tick.report)(line);
         }
     }
@@ -175,23 +196,25 @@ impl Program {
     fn call(
         &mut self,
         tick: &mut Tick,
-        me: Handle,
+        Thinker { id, me, dt }: Thinker,
         mind: &mut Mind,
         notes: Option<&mut Notes>,
         budget: Budget,
     ) -> Result<Intent, Refusal> {
         let (lua, schema) = (self.vm.lua(), &self.schema);
+        let (is_first, is_plain) = (mind.advance(dt), schema.is_plain && mind.agenda.is_none());
+        if let Some(next) = mind.next.take_if(|_| is_plain) {
+            (mind.state, mind.state_time) = (next, 0.0);
+        }
         lua.meter().start(budget);
         self.params.prepare(lua, &schema.params, mind);
-        let function = self.memory + 1 + mind.state as i32;
-        lua.push_copy(function);
-        lua.push_token(Tag::Body, me.0);
-        lua.push_copy(self.params.at);
-        lua.push_copy(self.memory);
         let turn = Turn {
             scene: tick.scene,
-            dt: tick.dt,
+            dt,
+            id,
             me,
+            state: mind.state,
+            state_time: mind.state_time,
             mind,
             schema,
             intent: Intent::default(),
@@ -199,29 +222,44 @@ impl Program {
             nearest: mind.nearest,
             changes: &mut self.changes,
             notes,
-            navigator: tick.navigator,
+            shared: tick.shared,
             travel: None,
+            agenda: None,
         };
         let mut host =
             Host { limits: tick.limits, prints: &mut self.prints, phase: Phase::Thinking(turn) };
-        let fine = lua.call(&mut host, 3, Some(1)) && lua.meter().stop().is_none();
-        let (true, Phase::Thinking(Turn { intent, random, nearest, travel, .. })) =
-            (fine, host.phase)
-        else {
-            return Err(Fault::caught(lua, &self.scripts, tick.limits));
-        };
-        let next = if lua.is_true(-1) {
-            let state = lua.bytes(-1).and_then(|name| schema.layout.state(name));
-            Some(state.ok_or_else(|| bad_return(lua, schema, &self.scripts, function))? as u32)
+        let mut course =
+            Course { lua, host: &mut host, schema, scripts: &self.scripts, parts: self.parts };
+        let next = if is_plain {
+            course.call(self.parts.memory + 1 + mind.state as i32, None)
         } else {
-            None
+            course.run(is_first)
         };
+        let Phase::Thinking(Turn {
+            state,
+            state_time,
+            intent,
+            random,
+            nearest,
+            travel,
+            agenda,
+            ..
+        }) = host.phase
+        else {
+            unreachable!("a native cannot change the phase")
+        };
+        // Its first state has not been entered until a tick ends well.
+        let next = next.inspect_err(|_| mind.started = is_plain || !is_first)?;
         if !self.changes.is_empty() {
             self.changes.commit(lua, tick.scene, &schema.layout, tick.limits, &mut mind.memory)?;
         }
-        (mind.next, mind.random, mind.nearest) = (next, random, nearest);
+        (mind.state, mind.state_time, mind.next) = (state, state_time, next);
+        (mind.random, mind.nearest) = (random, nearest);
         if let Some(travel) = travel {
             **mind.travel.get_or_insert_default() = travel;
+        }
+        if agenda.is_some() {
+            mind.agenda = agenda;
         }
         Ok(intent)
     }
@@ -245,22 +283,10 @@ impl Program {
             ));
         }
         self.changes.clear(lua);
-        let place = place.or_else(|| Some(lua.origin(self.memory + 1 + state as i32)?.0));
+        let function =
+            Some(self.parts.memory + 1 + state as i32).filter(|at| lua.kind(*at) == Kind::Function);
+        let place = place.or_else(|| Some(lua.origin(function?)?.0));
         let place = place.unwrap_or(Place { path: self.path.clone(), line: 1 });
         Box::new(fault.at(&self.scripts, &place))
     }
-}
-
-/// The value on top of the stack, which the state at `function` returned, names no state.
-#[cold]
-fn bad_return(lua: &Lua, schema: &Schema, scripts: &Scripts, function: i32) -> Refusal {
-    if lua.kind(-1) != Kind::Text {
-        let message =
-            format!("a state returns a state's name or nothing, not {}", describe(lua, -1));
-        return (Fault::new(message), None);
-    }
-    let place = lua.origin(function).and_then(|(start, _)| {
-        declare::find_word(scripts.text(&start.path)?, &start, &lua.text(-1)?)
-    });
-    (declare::no_state(lua, &schema.layout), place)
 }

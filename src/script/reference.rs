@@ -94,9 +94,13 @@ pub fn lua_definitions() -> String {
            jump: number, climb: number, cost: number }}\n\
          export type Named = {{ [string]: any }}\n\
          export type State = (me: Me, p: Named, mem: Named) -> ...string?\n\
+         export type Handler = (me: Me, p: Named, mem: Named, event: Named) -> ...string?\n\
+         export type States = {{ [string]: State }}\n\
+         export type Behavior = {{ states: States, enter: States, exit: States, \
+         on: {{ [string]: Handler }}, always: State? }}\n\
          export type Declaration = {{ start: string?, params: Named?, memory: Named?, \
-           states: {{ [string]: State }}? }}\n\
-         export type Behavior = {{ states: {{ [string]: State }} }}\n\n{}",
+         states: States?, extends: Behavior?, body: (Named | false)?, group: string?, \
+         presets: {{ [string]: Named }}? }}\n\n{}",
         members(Owner::Vector),
         members(Owner::Body),
         members(Owner::Me),
@@ -108,20 +112,32 @@ pub fn lua_definitions() -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Body, Config, Frame, Level, Node, Runtime, Scripts, Severity, View, Wall};
+    use crate::{
+        Body, Config, Frame, Kind, Level, Node, Runtime, Scripts, Severity, View, Vocabulary, Wall,
+    };
 
     #[test]
     fn every_example_runs_and_uses_its_entry() {
         for entry in ENTRIES.iter() {
-            let at_file_level = matches!(entry.result, "Param" | "Behavior" | "any");
+            let at_file_level =
+                matches!(entry.result, "Param" | "Behavior" | "State") || entry.name == "require";
             let (top, state) =
                 if at_file_level { (entry.example, "") } else { ("", entry.example) };
             let source = format!(
-                "{top}\nreturn behavior {{ states = {{ run = function(me)
-                    local player, node = me:nearest('player'), me:node('top')\n{state}\nend }} }}"
+                "{top}\nreturn behavior {{ states = {{ run = sequence {{ function(me)
+                    local player, node = me:nearest('player'), me:node('top')\n{state}\nend }} }} }}"
             );
             let mut ai = Runtime::new(Config::default()).unwrap();
-            ai.load(&Scripts::new().with("example", &source).with("lib/aim", "return {}")).unwrap();
+            let scripts = Scripts::new()
+                .with("example", &source)
+                .with("lib/aim", "return {}")
+                .with("hunter", include_str!("../../scripts/hunter.lua"));
+            ai.load(&scripts.with_vocabulary(Vocabulary::new().with_action(
+                "slash",
+                &[Kind::Number],
+                1.0,
+            )))
+            .unwrap();
             let mut level = Level::new(View::Platformer);
             level.walls.push(Wall::new((-9.0, -1.0), (9.0, 0.0)));
             level.nodes.push(Node::new("top", (5.0, 0.0)));

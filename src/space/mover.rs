@@ -96,6 +96,9 @@ impl Terrain {
 
     /// Moves a body under gravity for `dt` seconds. Nothing in its path is skipped.
     pub fn walk(&self, motion: &mut Motion, drive: Drive, dt: f32) -> Met {
+        if !is_a_step(dt) {
+            return Met::default();
+        }
         let gravity = self.level().gravity;
         let limit = |speed: f32| speed.clamp(-MAX_SPEED, MAX_SPEED);
         let mut rise = if motion.footing == Footing::Air { motion.velocity.y } else { 0.0 };
@@ -130,6 +133,9 @@ impl Terrain {
     /// Moves a body at `velocity` for `dt` seconds, with no gravity. It slides along solids, and
     /// passes one-way platforms.
     pub fn fly(&self, motion: &mut Motion, velocity: Vec2, dt: f32) -> Met {
+        if !is_a_step(dt) {
+            return Met::default();
+        }
         let mut velocity = velocity.clamp(Vec2::splat(-MAX_SPEED), Vec2::splat(MAX_SPEED));
         let mut step = Step::new(self, motion, velocity.length() * dt);
         let mut delta = velocity * dt;
@@ -142,6 +148,11 @@ impl Terrain {
         (motion.velocity, motion.footing) = (velocity, Footing::Air);
         met
     }
+}
+
+/// Whether it is not a pause, or nonsense.
+fn is_a_step(dt: f32) -> bool {
+    dt > 0.0 && dt.is_finite()
 }
 
 /// The faces that one move can slide along.

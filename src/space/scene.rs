@@ -1,15 +1,24 @@
 //! One frame, indexed by id, tag and place.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::Vec2;
 
 use super::{Terrain, neighbors::Neighbors};
-use crate::model::{Body, BodyId, Frame, Incumbents};
+use crate::model::{Body, BodyId, Frame, Incumbents, Oracle};
 
 /// A body's rank by id in this frame. It does not depend on the order that the game listed them in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Handle(pub u32);
+
+impl Handle {
+    /// That of a mind with no body.
+    pub const NONE: Self = Self(u32::MAX - 1);
+}
+
+/// What a mind with no body sees as `me`.
+static GHOST: LazyLock<Body> =
+    LazyLock::new(|| Body::new(u64::MAX, Vec2::ZERO).with_name("no body"));
 
 /// Why a frame cannot be indexed.
 #[derive(Debug, PartialEq)]
@@ -44,6 +53,7 @@ impl Roster {
         &'a mut self,
         frame: &'a Frame,
         terrain: &'a Terrain,
+        game: &'a &'a dyn Oracle,
     ) -> Result<Scene<'a>, FrameError> {
         let bodies = &frame.bodies;
         let unchanged = self.handles.len() == bodies.len()
@@ -69,7 +79,7 @@ impl Roster {
                 self.tagged[last].members.push(*handle);
             }
         }
-        Ok(Scene { terrain, bodies, roster: self })
+        Ok(Scene { terrain, game, bodies, roster: self })
     }
 
     fn sort(&mut self, bodies: &[Body]) -> Result<(), FrameError> {
@@ -107,6 +117,7 @@ fn find_or_add(all: &mut Vec<Tagged>, tag: &Arc<str>) -> usize {
 #[derive(Clone, Copy)]
 pub(crate) struct Scene<'a> {
     pub terrain: &'a Terrain,
+    pub game: &'a &'a dyn Oracle,
     bodies: &'a [Body],
     roster: &'a Roster,
 }
@@ -114,7 +125,35 @@ pub(crate) struct Scene<'a> {
 impl<'a> Scene<'a> {
     #[inline]
     pub fn body(&self, handle: Handle) -> &'a Body {
-        &self.bodies[self.roster.by_id[handle.0 as usize].1 as usize]
+        match self.roster.by_id.get(handle.0 as usize) {
+            Some((_, position)) => &self.bodies[*position as usize],
+            None => &GHOST,
+        }
+    }
+
+    /// Where a line first meets a wall of the level's, or anything of the game's.
+    pub fn ray(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
+        let wall = self.terrain.ray(from, to);
+        self.game.ray(from, wall.unwrap_or(to)).or(wall)
+    }
+
+    /// The bodies with `tag` within `radius` of `of`, itself aside, in an order that depends on the
+    /// bodies alone.
+    #[inline]
+    pub fn around(
+        &self,
+        of: Handle,
+        tag: &[u8],
+        radius: f32,
+    ) -> smallvec::SmallVec<[&'a Body; 32]> {
+        let mut found = smallvec::SmallVec::new();
+        self.search(tag, self.body(of).position, radius * radius, |other, _| {
+            if other != of {
+                found.push(self.body(other));
+            }
+            radius * radius
+        });
+        found
     }
 
     pub fn find(&self, id: BodyId) -> Option<Handle> {
@@ -231,6 +270,21 @@ mod tests {
 
     use super::*;
 
+    struct NoGame;
+
+    impl Oracle for NoGame {
+        fn call(
+            &self,
+            call: crate::Call,
+            _: &crate::model::FunctionWord,
+        ) -> Result<crate::Value, String> {
+            Ok(call.default)
+        }
+        fn ray(&self, _: Vec2, _: Vec2) -> Option<Vec2> {
+            None
+        }
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
@@ -245,7 +299,8 @@ mod tests {
             }
             let mut roster = Roster::default();
             let terrain = Terrain::default();
-            let scene = roster.index(&frame, &terrain).unwrap();
+            let game: &dyn Oracle = &NoGame;
+            let scene = roster.index(&frame, &terrain, &game).unwrap();
             for (me, (x, y)) in places.iter().enumerate() {
                 let mut others: Vec<_> = (places.iter().zip(0..))
                     .map(|((a, b), id)| ((a - x).pow(2) + (b - y).pow(2), Handle(id)))

@@ -37,12 +37,17 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, camera: &mut Camera, commands: &mut
     }) {
         figures::body(&painter, desk, member, middle(member), lens.zoom);
     }
-    figures::shots(&painter, lens, sandbox);
+    figures::effects(&painter, lens, sandbox, middle);
     let selected = desk.selected.and_then(|id| {
         sandbox.member(id).filter(|member| member.life.is_alive).zip(sandbox.runtime.inspect(id))
     });
     if let Some((member, mind)) = selected {
-        inspector::diagram(&painter, &|point| lens.to_screen(point), place(member), mind);
+        inspector::diagram(
+            &painter,
+            &|point| lens.to_screen(point),
+            place(member) + member.body.center_offset,
+            mind,
+        );
     }
     captions(&painter, desk, view.rect);
     let is_aiming = ui.input(|input| input.pointer.secondary_down());
@@ -81,7 +86,7 @@ fn captions(painter: &Painter, desk: &Desk, rect: Rect) {
         true if sandbox.runtime.level().view == View::Platformer => {
             "A and D run, Space jumps, W and S climb, J or the right button fires. "
         }
-        true => "Roll with WASD or the arrows. ",
+        true => "Roll with WASD or the arrows. J or the right button fires. ",
     };
     let hint = format!("{steering}Click an enemy to see its mind. Drag to pan, scroll to zoom.");
     write(&hint, Align2::LEFT_BOTTOM, TEXT.gamma_multiply(0.7));

@@ -22,11 +22,26 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
             ui.label(RichText::new(member.name()).heading().color(figures::color(member)));
             ui.weak(mind.map_or("", |mind| mind.script()));
         });
-        body(ui, member, commands);
+        if member.role.has_body() {
+            body(ui, member, commands);
+        }
         match (mind, member.role.actor.behavior()) {
             (Some(mind), _) => {
                 let edits = inspector::panel(ui, mind, sandbox.frame());
                 commands.extend(edits.into_iter().map(|edit| Command::Edit(id, edit)));
+                ui.add_space(4.0);
+                ui.menu_button("Send an event", |ui| {
+                    for word in sandbox
+                        .runtime
+                        .vocabulary()
+                        .all_events()
+                        .filter(|word| !["message", "noise"].contains(&&*word.name))
+                    {
+                        if ui.button(&*word.name).on_hover_text(&word.about).clicked() {
+                            commands.push(Command::Send(crate::Event::new(id, word.name.clone())));
+                        }
+                    }
+                });
             }
             (None, Some(script)) => _ = ui.label(format!("It waits for `{script}` to load.")),
             (None, None) => {}
@@ -50,7 +65,7 @@ fn list(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
                     commands.push(Command::Select(id));
                 }
                 match desk.session.sandbox.runtime.inspect(id) {
-                    _ if !member.life.is_alive => {
+                    _ if !member.life.is_alive && member.role.has_body() => {
                         _ = ui.weak(if member.life.deaths == 0 { "waiting" } else { "gone" })
                     }
                     Some(mind) if mind.fault().is_some() => {

@@ -24,6 +24,7 @@ pub(super) enum Command {
     Select(BodyId),
     Edit(BodyId, Edit),
     SetMass(BodyId, f32),
+    Send(crate::Event),
     /// Show a file in the editor, at a line.
     Open(Location, Option<u32>),
     Save,
@@ -54,6 +55,7 @@ impl Workbench {
             // A refusal means that a reload took the param away, and its widget with it.
             Command::Edit(id, edit) => _ = edit.apply(&mut desk.session.sandbox.runtime, id),
             Command::SetMass(id, mass) => desk.session.sandbox.set(id, "mass", &mass.into()),
+            Command::Send(event) => desk.session.sandbox.send(event),
             Command::Open(file, line) => self.buffers.open(file, line),
             Command::Save => _ = self.save(self.buffers.current().cloned()),
             Command::SaveInto(folder) => self.save_into(context, Path::new(folder.trim())),

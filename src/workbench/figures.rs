@@ -1,19 +1,19 @@
 //! Bodies and shots.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 use glam::Vec2;
 
 use super::{Desk, camera::Lens, scenery::FLOOR};
 use crate::{
     View,
     inspector::palette,
-    sandbox::{Member, Sandbox, TRACER_TICKS},
+    sandbox::{FLASH_TICKS, Flash, Member, Sandbox},
 };
 
 /// With more bodies than this, only the selected one is named.
 const MAX_NAMED: usize = 24;
 /// Ticks for which a body that is hurt flashes.
-const FLASH_TICKS: u64 = 6;
+const HURT_TICKS: u64 = 6;
 
 pub(super) fn color(member: &Member) -> Color32 {
     use palette::{BLUE, GREEN, ORANGE, PINK, SKY, VERMILION};
@@ -46,7 +46,7 @@ pub(super) fn body(painter: &Painter, desk: &Desk, member: &Member, at: Pos2, zo
     }
     let mind = sandbox.runtime.inspect(member.body.id);
     let is_parked = mind.map_or(!member.is_player(), |mind| mind.fault().is_some());
-    let is_flashing = member.life.hurt_at.is_some_and(|tick| sandbox.ticks() < tick + FLASH_TICKS);
+    let is_flashing = member.life.hurt_at.is_some_and(|tick| sandbox.ticks() < tick + HURT_TICKS);
     let (color, radius) = (color(member), area.size().min_elem() / 2.0);
     let is_selected = desk.selected == Some(member.body.id);
     let is_named = is_selected || sandbox.members().len() <= MAX_NAMED;
@@ -75,7 +75,7 @@ pub(super) fn body(painter: &Painter, desk: &Desk, member: &Member, at: Pos2, zo
         shape(3.0, Color32::TRANSPARENT, Stroke::new(1.5, Color32::WHITE));
     }
     if let Some((left, most)) =
-        member.body.health.zip(member.role.health()).filter(|(left, most)| left < most)
+        member.health.zip(member.role.number("health")).filter(|(left, most)| left < most)
     {
         let bar = Rect::from_center_size(
             area.center_top() - vec2(0.0, 7.0),
@@ -98,10 +98,78 @@ pub(super) fn body(painter: &Painter, desk: &Desk, member: &Member, at: Pos2, zo
     }
 }
 
-pub(super) fn shots(painter: &Painter, lens: Lens, sandbox: &Sandbox) {
-    for tracer in sandbox.tracers() {
-        let fading = 1.0 - (sandbox.ticks() - tracer.tick) as f32 / (TRACER_TICKS + 1) as f32;
-        let ends = [tracer.from, tracer.to].map(|end| lens.to_screen(end));
-        painter.line_segment(ends, (1.5, Color32::from_rgb(255, 220, 170).gamma_multiply(fading)));
+/// Shots, noises and actions. `middle` is where a body is drawn.
+pub(super) fn effects(
+    painter: &Painter,
+    lens: Lens,
+    sandbox: &Sandbox,
+    middle: impl Fn(&Member) -> Pos2,
+) {
+    const SHOT: Color32 = Color32::from_rgb(255, 220, 170);
+    for (tick, flash) in sandbox.flashes() {
+        let fading = 1.0 - (sandbox.ticks() - tick) as f32 / (FLASH_TICKS + 1) as f32;
+        match *flash {
+            Flash::Pellet { from, to } => painter.line_segment(
+                [from, to].map(|end| lens.to_screen(end)),
+                (1.5, SHOT.gamma_multiply(fading)),
+            ),
+            Flash::Noise(noise) => painter.circle_stroke(
+                lens.to_screen(noise.at),
+                noise.radius * lens.zoom,
+                (1.0, palette::SKY.gamma_multiply(fading * 0.6)),
+            ),
+        };
+    }
+    for bolt in sandbox.bolts() {
+        let ends = [bolt.at, bolt.at - bolt.velocity.clamp_length_max(20.0) * 0.03];
+        painter.line_segment(ends.map(|end| lens.to_screen(end)), (3.0, SHOT));
+    }
+    for task in sandbox.tasks().iter().take(MAX_NAMED * 4) {
+        let Some(member) =
+            sandbox.member(task.action.id.body).filter(|member| member.life.is_alive)
+        else {
+            continue;
+        };
+        let (at, done) = (
+            middle(member),
+            (sandbox.ticks() - task.starts) as f32 / (task.ends - task.starts) as f32,
+        );
+        let ahead = on_screen(member.body.facing);
+        match task.reach() {
+            Some((reach, is_ahead_only)) => {
+                let span = if is_ahead_only { std::f32::consts::PI } else { std::f32::consts::TAU };
+                let rim = |pixels: f32| {
+                    (0..24)
+                        .map(|step| {
+                            at + egui::Vec2::angled(
+                                ahead.angle() + span * ((step as f32 + 0.5) / 24.0 - 0.5),
+                            ) * pixels
+                        })
+                        .collect()
+                };
+                let pixels = (member.radius() + reach) * lens.zoom;
+                painter.add(Shape::closed_line(rim(pixels), (1.0, palette::VERMILION)));
+                painter.add(Shape::convex_polygon(
+                    rim(pixels * done),
+                    palette::VERMILION.gamma_multiply(0.3),
+                    Stroke::NONE,
+                ));
+            }
+            None => {
+                let pixels = member.radius() * lens.zoom;
+                painter.circle_stroke(at, pixels + (1.0 - done) * 14.0, (2.0, palette::VERMILION));
+                painter.line_segment(
+                    [at + ahead * pixels, at + ahead * (pixels + 3.0 * done * lens.zoom)],
+                    (2.0, palette::VERMILION),
+                );
+            }
+        }
+        painter.text(
+            at - vec2(0.0, member.radius() * lens.zoom + 12.0),
+            Align2::CENTER_BOTTOM,
+            &task.action.name,
+            FontId::proportional(11.0),
+            palette::VERMILION,
+        );
     }
 }

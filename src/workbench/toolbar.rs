@@ -40,11 +40,10 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
             .members()
             .iter()
             .take(2)
-            .filter(|member| member.is_player() && member.body.health.is_some())
+            .filter(|member| member.is_player() && member.health.is_some())
         {
             ui.separator();
-            let (name, health, life) =
-                (player.name(), player.body.health.unwrap_or(0.0), player.life);
+            let (name, health, life) = (player.name(), player.health.unwrap_or(0.0), player.life);
             ui.label(format!(
                 "{name}: health {health:.0}, kills {}, deaths {}",
                 life.kills, life.deaths

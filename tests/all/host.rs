@@ -45,7 +45,9 @@ impl Host {
 
     /// Ticks, and gives the first enemy's intent unless it is parked.
     pub fn tick(&mut self) -> Option<Intent> {
-        self.ai.tick(&self.frame).unwrap().intent(ENEMY).cloned()
+        let intent = self.ai.tick(&self.frame).unwrap().intent(ENEMY).cloned();
+        self.frame.clear_news();
+        intent
     }
 
     pub fn ticks(&mut self, count: usize) -> &mut Self {
@@ -67,6 +69,26 @@ impl Host {
         assert!(said.iter().all(|line| line.severity != Severity::Error), "{said:#?}");
         said.into_iter().map(|line| line.message).collect()
     }
+}
+
+impl Host {
+    /// With the sandbox's vocabulary. `parts` goes inside `behavior { }`, and `code` adds to `e`.
+    pub fn of(parts: &str, code: &str) -> Self {
+        Self::with(Scripts::built_in().with("enemy", &behavior(parts, code)), Config::default())
+    }
+
+    /// The one error since the last call: its line, message and help.
+    pub fn fault(&mut self) -> String {
+        let said = self.ai.take_diagnostics();
+        let errors: Vec<_> = said.iter().filter(|line| line.severity == Severity::Error).collect();
+        assert_eq!(errors.len(), 1, "{said:#?}");
+        format!("{}: {}", errors[0].line.unwrap(), words(errors[0]))
+    }
+}
+
+/// `code` starts on line 2.
+pub fn behavior(parts: &str, code: &str) -> String {
+    format!("local e = behavior {{ {parts} }}\n{code}\nreturn e")
 }
 
 /// Why `script` does not load.

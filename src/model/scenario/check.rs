@@ -81,8 +81,9 @@ impl Entry<'_> {
         let mut refuse = |field: &str, message: &str, help: &str| {
             flaws.add(format_args!("{path}/{field}"), message, Some(help.to_owned()));
         };
-        if name.trim().is_empty() || name.contains(|c: char| c == '=' || c.is_control()) {
-            refuse("name", "this cannot be a name", "use printable text with no `=` in it");
+        if name.trim().is_empty() || name.contains(|c: char| c == '=' || c == '#' || c.is_control())
+        {
+            refuse("name", "this cannot be a name", "use printable text with no `=` or `#` in it");
         }
         match side {
             Side::Player if actor.script.is_some() => {

@@ -2,7 +2,10 @@
 
 mod check;
 
-use std::{collections::BTreeSet, fmt};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
 use glam::Vec2;
 use serde::{Deserialize, Deserializer, de};
@@ -80,8 +83,18 @@ pub(crate) struct Actor {
     /// Seconds from a death to coming back.
     pub respawn: Option<f32>,
     pub tags: Vec<String>,
+    /// Values for the fields of the game's vocabulary.
+    pub fields: BTreeMap<String, Literal>,
+    /// Whose blackboard, tokens and slots it shares.
+    pub group: Option<String>,
     pub params: Settings,
 }
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Literal(
+    #[serde(deserialize_with = "super::vocabulary::literal")] pub super::Value,
+);
 
 /// Who steers a player.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -106,7 +119,11 @@ pub(crate) struct Key {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Cue {
     pub time: f64,
+    #[serde(default)]
     pub set: Settings,
+    /// The name of a body or of an entry, with the event that it gets.
+    #[serde(default)]
+    pub send: BTreeMap<String, String>,
 }
 
 /// Names with values, in the order of the file.
@@ -184,7 +201,7 @@ impl Scenario {
             .collect();
         let mut taken: BTreeSet<String> =
             all.iter().filter_map(|(_, _, actor)| actor.name.clone()).collect();
-        let mut tried = std::collections::BTreeMap::<&str, u64>::new();
+        let mut tried = BTreeMap::<&str, u64>::new();
         let mut entries = Vec::new();
         for (path, side, actor) in all {
             let stem =

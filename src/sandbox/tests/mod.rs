@@ -1,3 +1,4 @@
+mod cast;
 mod nodes;
 mod platformer;
 mod top_down;

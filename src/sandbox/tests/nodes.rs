@@ -91,7 +91,7 @@ fn a_node_runner_jumps_only_when_its_goal_is_above() {
 fn where_only_a_portal_leads_the_node_runner_never_arrives_and_the_stalker_does() {
     let arrives = |name: &str| {
         let mut sandbox = shipped("portal", 0);
-        sandbox.world.members[0].body.health = None;
+        sandbox.world.members[0].health = None;
         sandbox.until(3600, |sandbox| sandbox.at(name).distance(vec2(33.0, 14.0)) < 1.0)
     };
     assert!(arrives("stalker") && !arrives("runner"));
@@ -179,10 +179,9 @@ fn reaches(sandbox: &mut Sandbox, name: &str, knock: Vec2) -> Option<bool> {
         |sandbox: &Sandbox| sandbox.mind("stalker").slot("why") != Some(&Value::Bool(false));
     sandbox.until(2400, |now| is_there(now) || is_told(now) || !now.named("stalker").life.is_alive);
     let (arrives, was_told) = (is_there(sandbox), is_told(sandbox));
-    let feet = sandbox.at("stalker");
-    let beside = |stop: &usize| (graph.nodes()[*stop].at - feet).abs().cmplt(vec2(0.3, 0.01)).all();
+    let stops = graph.stops_under(sandbox.at("stalker"));
     let is_cut_off = was_told
-        && (0..graph.nodes().len()).filter(beside).all(|stop| graph.route(stop, goal).is_none());
+        && stops.is_some_and(|mut stops| stops.all(|stop| graph.route(stop, goal).is_none()));
     (arrives || (sandbox.named("stalker").life.is_alive && !is_cut_off)).then_some(arrives)
 }
 
@@ -212,4 +211,48 @@ fn on_200_random_arenas_a_stalker_reaches_every_reachable_node_also_after_a_knoc
         }
     }
     assert!(tried[0] > 900 && tried[1] > tried[0] * 9 / 10, "{tried:?}");
+}
+
+#[test]
+fn a_stalker_dithers_neither_between_two_players_nor_at_the_edge_of_a_circle() {
+    let sealed = r#"player: (at: (20, 9)), players: [(at: (35, 0))], enemies: [(script: "stalker", at: (20, 0))]"#;
+    assert!(
+        play(&room("(min: (18, 8), max: (22, 9))", ""), sealed, "")
+            .until(300, |sandbox| sandbox.catches().count > 0)
+    );
+
+    let fields = r#"player: (at: (12.9, 0)), enemies: [(script: "stalker", at: (39, 0))]"#;
+    let mut sandbox = play(&room("", TWO_NODES), fields, "");
+    for x in [12.9, 13.1].repeat(60) {
+        sandbox.put("player", (x, 0.0));
+        assert_eq!(sandbox.run(1).mind("stalker").state(), "travel");
+    }
+}
+
+#[test]
+fn following_twice_in_a_tick_still_jumps_and_a_goal_over_a_pit_is_still_sought() {
+    let level =
+        "view: Platformer, walls: [(min: (0, -1), max: (20, 0)), (min: (23, -1), max: (40, 0))]";
+    let fields = r#"player: None, enemies: [(script: "test", at: (5.05, 0))]"#;
+    assert!(
+        play(level, fields, "me:follow(vec(30, 0)) me:follow(vec(30, 0))")
+            .until(300, |sandbox| sandbox.at("test").x > 29.9)
+    );
+    assert!(
+        play(level, fields, "me:follow(vec(21, 2))")
+            .until(300, |sandbox| sandbox.at("test").x > 19.0)
+    );
+}
+
+#[test]
+fn a_ladder_serves_a_floor_beside_it_both_ways_also_for_a_wide_body() {
+    let level = room(
+        "(min: (12, 0), max: (20, 6)), (min: (12, 8), max: (20, 29))",
+        "ladders: [(at: (11.5, 0), height: 14)]",
+    );
+    let fields = r#"player: None, enemies: [(script: "test", at: (3, 0), size: (1.4, 1.8))]"#;
+    let mut sandbox =
+        play(&level, fields, "me:follow(if me.time < 6 then vec(16, 6) else vec(11.2, 14))");
+    assert!(sandbox.until(360, |sandbox| sandbox.at("test").distance(vec2(16.0, 6.0)) < 0.1));
+    assert!(sandbox.until(500, |sandbox| sandbox.at("test").y > 13.99));
 }

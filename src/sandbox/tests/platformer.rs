@@ -81,15 +81,15 @@ fn a_wave_waits_for_the_last_to_die_and_enters_by_turns_at_its_spawns() {
 #[test]
 fn a_script_fires_at_centers_a_wall_stops_it_and_the_dead_come_back() {
     let fields = r#"player: (at: (5, 0), health: 7), enemies: [(script: "test", at: (7, 0), size: (0.8, 2))]"#;
-    let code = "local player = me:nearest('player') if player then mem.a = me:can_see(player) me:fire(player) end";
+    let code = "local player = me:nearest('player') if player then mem.a = me:can_see(player) me:act('shoot', player) end";
     let mut sandbox = play(&room("(min: (4, 0), max: (4.6, 1))", ""), fields, code);
-    assert_eq!(sandbox.run(1).named("player").body.health, Some(2.0));
+    assert_eq!(sandbox.run(1).named("player").health, Some(2.0));
     assert!(sandbox.until(60, |sandbox| !sandbox.named("player").life.is_alive));
     assert!(!sandbox.run(118).named("player").life.is_alive);
-    assert_eq!(sandbox.run(1).named("player").body.health, Some(7.0));
+    assert_eq!(sandbox.run(1).named("player").health, Some(7.0));
 
     let mut walled = play(&room("(min: (6, 0), max: (6.1, 3))", ""), fields, code);
-    assert_eq!(walled.run(100).named("player").body.health, Some(7.0));
+    assert_eq!(walled.run(100).named("player").health, Some(7.0));
     assert_eq!(walled.mind("test").slot("a"), Some(&crate::Value::Bool(false)));
 }
 
@@ -100,8 +100,8 @@ fn a_touch_hurts_a_pickup_heals_and_a_hazard_or_a_fall_kills() {
         enemies: [(script: "test", at: (8, 0), damage: 3), (name: "lost", script: "test", at: (-5, 0))],
         pickups: [(at: (20, 0), heals: 2)]"#;
     let mut sandbox = play(level, fields, "");
-    assert_eq!(sandbox.run(120).named("player").body.health, Some(2.0));
-    assert_eq!(sandbox.run(120).named("player").body.health, Some(4.0));
+    assert_eq!(sandbox.run(120).named("player").health, Some(2.0));
+    assert_eq!(sandbox.run(120).named("player").health, Some(4.0));
     sandbox.run(60);
     assert_eq!(["player", "lost", "pickup"].map(|name| sandbox.named(name).life.deaths), [1, 1, 1]);
     assert_eq!(sandbox.catches().count, 1);
@@ -149,8 +149,8 @@ fn the_bot_beats_a_roaming_shooter_in_at_least_18_of_20_seeds() {
 #[test]
 fn a_hurt_bot_retreats_to_a_pickup() {
     let mut versus = shipped("versus", 0);
-    versus.world.members[1].body.health = Some(2.0);
+    versus.world.members[1].set_health(Some(2.0));
     assert_eq!(versus.run(2).mind("bot").state(), "retreat");
-    assert!(versus.until(300, |versus| versus.named("bot").body.health == Some(7.0)));
+    assert!(versus.until(300, |versus| versus.named("bot").health == Some(7.0)));
     assert_eq!(versus.run(2).mind("bot").state(), "fight");
 }

@@ -101,12 +101,12 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
 
     /// Seconds in this state. It is 0 on the state's first call.
     #[example = "local rested = me.state_time >= 2"]
-    field state_time(turn, this: Handle) -> f64 { turn.mind.state_time }
+    field state_time(turn, this: Handle) -> f64 { turn.state_time }
 
     /// The name of the state that is running.
     #[example = "print(me.state)"]
     field state(turn, this: Handle) -> &str {
-        &turn.schema.layout.states[turn.mind.state as usize]
+        &turn.schema.layout.states[turn.state as usize]
     }
 
     /// Seconds since the previous tick.

@@ -35,7 +35,10 @@ pub(super) struct Center(pub Vec2);
 /// The position of a node among the level's.
 pub(super) struct NodeAt(pub usize);
 
-/// A distance, which is never negative.
+/// How many tokens or slots there are.
+pub(super) struct Count(pub u32);
+
+/// A distance or a time, which is never negative.
 pub(super) struct Meters(pub f32);
 
 macro_rules! argument {
@@ -87,6 +90,15 @@ argument!(Option<f32>, "number?", "a finite number", |lua, scene, at| {
 });
 argument!(Option<String>, "string?", "a string", |lua, _, at| {
     lua.text(at).map(Some).or_else(|| (lua.kind(at) == Kind::Nil).then_some(None))
+});
+
+argument!(&'a str, "string", "a name of up to 100 bytes", |lua, _, at| {
+    str::from_utf8(lua.bytes(at).filter(|name| name.len() <= 100)?).ok()
+});
+argument!(Count, "number", "a whole number from 1 to 256", |lua, _, at| {
+    lua.number(at)
+        .filter(|n| n.fract() == 0.0 && (1.0..=256.0).contains(n))
+        .map(|n| Count(n as u32))
 });
 
 impl<'a> Argument<'a> for Vec2 {
@@ -217,6 +229,10 @@ answer!(Option<NodeAt>, "Node?", |lua, node, _| match node {
 });
 answer!(Option<f32>, "number?", |lua, number, _| match number {
     Some(number) => lua.push_number(number.into()),
+    None => lua.push_nil(),
+});
+answer!(Option<Vec2>, "Vector?", |lua, vector, function| match vector {
+    Some(vector) => lua.push_vector(finite(vector, function)?),
     None => lua.push_nil(),
 });
 answer!(Option<&str>, "string?", |lua, text, _| match text {

@@ -1,6 +1,6 @@
 //! Puts the declared entries where scripts find them, and routes each use to its entry.
 
-use super::{ENTRIES, Entry, NAMESAKES, Owner};
+use super::{ENTRIES, Entry, NAMESAKES, Owner, game};
 use crate::{
     model::did_you_mean,
     script::{
@@ -62,7 +62,7 @@ fn member(lua: &Lua, host: &mut Host, mut atom: i32) -> Option<&'static Entry> {
 }
 
 #[cold]
-fn no_such_member(lua: &Lua, name: &str) -> Fault {
+fn no_such_member(lua: &Lua, host: &mut Host, name: &str) -> Fault {
     let (owners, subject): (&[Owner], _) = match lua.kind(1) {
         Kind::Vector => (&[Owner::Vector], "a vector"),
         _ if lua.token(1, Tag::Body).is_some() => (&[Owner::Body, Owner::Me], "a body"),
@@ -76,11 +76,26 @@ fn no_such_member(lua: &Lua, name: &str) -> Fault {
     let fault = Fault::new(format!("`{name}` is not a field or method of {subject}"));
     match name {
         "x" | "y" => fault.help(format!("write `.position.{name}`")),
-        _ => fault.suggest(did_you_mean(name, known.map(|entry| entry.name))),
+        _ => {
+            let words = host
+                .turn("")
+                .ok()
+                .filter(|_| owners.contains(&Owner::Body))
+                .map(|turn| turn.schema.vocabulary.members());
+            fault.suggest(did_you_mean(
+                name,
+                known.map(|entry| entry.name).chain(words.into_iter().flatten()),
+            ))
+        }
     }
 }
 
 fn call_method(lua: &mut Lua, host: &mut Host) -> Outcome {
+    if lua.meter().has_shadows.get()
+        && let Some(outcome) = game::member(lua, host, true)
+    {
+        return outcome;
+    }
     match member(lua, host, lua.method_atom()) {
         Some(entry) if entry.is_field => {
             let name = entry.name;
@@ -88,11 +103,17 @@ fn call_method(lua: &mut Lua, host: &mut Host) -> Outcome {
                 .help(format!("write `.{name}`, with no parentheses")))
         }
         Some(entry) => (entry.run)(lua, host),
-        None => Err(no_such_member(lua, &lua.method_name())),
+        None => game::member(lua, host, true)
+            .unwrap_or_else(|| Err(no_such_member(lua, host, &lua.method_name()))),
     }
 }
 
 fn index(lua: &mut Lua, host: &mut Host) -> Outcome {
+    if lua.meter().has_shadows.get()
+        && let Some(outcome) = game::member(lua, host, false)
+    {
+        return outcome;
+    }
     let atom = lua.atom(2);
     match member(lua, host, atom) {
         Some(entry) if entry.is_field => (entry.run)(lua, host),
@@ -101,7 +122,9 @@ fn index(lua: &mut Lua, host: &mut Host) -> Outcome {
             lua.push_native(c"method", 1, call_with_a_dot);
             Ok(Reply::values(1))
         }
-        None => Err(no_such_member(lua, &lua.text(2).unwrap_or_else(|| describe(lua, 2)))),
+        None => game::member(lua, host, false).unwrap_or_else(|| {
+            Err(no_such_member(lua, host, &lua.text(2).unwrap_or_else(|| describe(lua, 2))))
+        }),
     }
 }
 

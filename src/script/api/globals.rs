@@ -32,6 +32,16 @@ pub(super) const FILE: &[Entry] = &[
         ..LOOSE_ENTRY
     },
     Entry {
+        name: "sequence",
+        arguments: &[("steps", "{ State | string }")],
+        result: "State",
+        doc: "Makes a state out of steps, and perhaps the name of the state to go to after them. A step \
+              runs each tick for as long as it waits, with `act`, `wait` or `wait_for`, and else once.",
+        example: "local rest = sequence { function(me) me:wait(1) end, \"hunt\" }",
+        run: declare::sequence,
+        ..LOOSE_ENTRY
+    },
+    Entry {
         name: "require",
         arguments: &[("path", "string")],
         result: "any",
@@ -99,8 +109,7 @@ fn declare(
     default: ParamValue,
     help: Option<String>,
 ) -> Result<Declared, Fault> {
-    let param =
-        Param { name: "default".into(), kind, default, help: shorten(help.unwrap_or_default()) };
+    let param = Param::new("default", kind, default, shorten(help.unwrap_or_default()));
     if let Some(refusal) = param.refusal(&param.default) {
         let fault = Fault::new(format!("`{name}`: {refusal}")).help("the default comes first");
         return Err(fault.suggest(param.suggestion(&param.default)));

@@ -43,15 +43,21 @@ mod body;
 mod convert;
 mod dispatch;
 mod found;
+mod game;
 mod globals;
 mod nav;
+mod pack;
 mod scoring;
+mod senses;
+mod steering;
+mod time;
 mod vector;
 
 use std::sync::LazyLock;
 
 use convert::{Answer, Argument, Arguments};
 pub(super) use dispatch::install;
+pub(super) use pack::param_value;
 
 use super::{
     host::Host,
@@ -91,8 +97,18 @@ pub(super) static ENTRIES: LazyLock<Vec<&Entry>> = LazyLock::new(|| {
         globals::TYPED,
         globals::LOOSE,
         body::ANY,
+        senses::ANY,
         nav::ANY,
         body::ME,
+        time::ME,
+        game::LOOSE,
+        time::LOOSE,
+        steering::ME,
+        steering::LOOSE,
+        senses::ME,
+        senses::LOOSE,
+        pack::ME,
+        pack::LOOSE,
         nav::ME,
         scoring::LOOSE,
         vector::ALL,

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{
     Answer, Argument, Arguments, Entry, Owner,
-    convert::{Center, Costly, Meters, NodeAt, Point},
+    convert::{Costly, Meters, NodeAt, Point},
     found::{Searched, Status},
 };
 use crate::{
@@ -31,16 +31,6 @@ pub(super) const ANY: &[Entry] = members! { Body, turn:
     #[example = "me:jump(me.jump_height / 2)"]
     field jump_height(_, this: &Body) -> f32 { this.jump }
 
-    /// The health that it has left, or nil if it cannot be hurt.
-    #[example = "local is_hurt = me.health and me.health < 3"]
-    field health(_, this: &Body) -> Option<f32> { this.health }
-
-    /// Whether no wall is between its center and `point`. A body is seen at its center.
-    #[example = "if me:can_see(player) then me:fire(player) end"]
-    fn can_see(turn, this: &Body, point: Center) -> Costly<bool> {
-        Costly(turn.scene.terrain.ray(this.center(), point.0).is_none(), PROBE_STEPS)
-    }
-
     /// The nearest node whose circle it is in, or nil.
     #[example = "local is_in_the_open = not player:circle()"]
     fn circle(turn, this: &Body) -> Option<NodeAt> {
@@ -65,13 +55,6 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
     /// through a one-way platform.
     #[example = "me:climb(3)"]
     fn climb(turn, this: Handle, speed: f32) -> () { turn.intent.climb = Some(speed) }
-
-    /// Fires from its center at `point`, if its weapon is ready. A body is aimed at by its center.
-    #[example = "me:fire(player)"]
-    fn fire(turn, this: &Body, point: Center) -> () {
-        let direction = steer::toward(this.center(), point.0, 1.0);
-        turn.intent.fire = Some(if direction == Vec2::ZERO { this.facing } else { direction });
-    }
 
     /// What is just ahead, to the right if `direction` is above 0 and else to the left: `"wall"`,
     /// `"ledge"`, `"hazard"` or nil. Off the ground it feels only walls.
@@ -202,9 +185,10 @@ pub(super) fn search<T>(
     if !walks(turn, body) {
         return Err(no_graph(function));
     }
-    let guide = turn.navigator.guide(turn.scene.terrain, body.into()).ok_or_else(too_many_gaits)?;
+    let guide =
+        turn.shared.navigator.guide(turn.scene.terrain, body.into()).ok_or_else(too_many_gaits)?;
     let (result, steps) = (ask(guide), 2 * guide.search_steps());
-    Ok(Searched { result, steps, has_built: std::mem::take(&mut turn.navigator.has_built) })
+    Ok(Searched { result, steps, has_built: std::mem::take(&mut guide.has_searched) })
 }
 
 fn follow(turn: &mut Turn, body: &Body, goal: Vec2) -> Result<Searched<Status>, Fault> {
@@ -212,7 +196,7 @@ fn follow(turn: &mut Turn, body: &Body, goal: Vec2) -> Result<Searched<Status>, 
     turn.intent.aim = Some(goal);
     if !walks(turn, body) {
         let (distance, lift) = (body.position.distance(goal), body.center_offset);
-        let is_open = terrain.ray(body.center(), goal + lift).is_none();
+        let is_open = turn.scene.ray(body.center(), goal + lift).is_none();
         turn.intent.velocity =
             is_open.then(|| steer::toward(body.position, goal, body.speed.min(distance / dt)));
         let status = Status(if distance < 0.05 { "arrived" } else { "moving" });
@@ -220,6 +204,10 @@ fn follow(turn: &mut Turn, body: &Body, goal: Vec2) -> Result<Searched<Status>, 
         return Ok(Searched { result, steps: PROBE_STEPS, has_built: false });
     }
     let (mut travel, mut route) = (std::mem::take(turn.travel()), None);
+    // The last call of a tick wins, so each starts from where the tick did.
+    let before = turn.mind.travel.as_deref();
+    (travel.hop, travel.is_lining_up) =
+        before.map_or((None, false), |before| (before.hop, before.is_lining_up));
     let is_watched = turn.notes.is_some();
     let Searched { result, steps, has_built } = search(turn, body, "follow", |guide| {
         let progress = guide.follow(terrain, body, &mut travel, goal, dt);

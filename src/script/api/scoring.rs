@@ -53,8 +53,9 @@ fn read_terms(lua: &mut Lua) -> Result<Terms, Fault> {
                 lua.each_entry(value, |lua, tag, number| {
                     let name =
                         lua.bytes(tag).filter(|name| name.len() < 256 && terms.len() < MAX_TERMS);
-                    let name =
-                        name.ok_or_else(|| misread(lua, tag, "up to 32 tags with weights"))?;
+                    let name = name.ok_or_else(|| {
+                        misread(lua, tag, "the name of a tag, up to 32 of them, before each weight")
+                    })?;
                     weight(lua, number).map(|weight| terms.add(name, is_sight, weight))
                 })
             }
@@ -78,13 +79,11 @@ fn best_node(lua: &mut Lua, host: &mut Host) -> Outcome {
     let nodes = &scene.terrain.level().nodes;
     let mut route_costs = Vec::new();
     if terms.route.is_some() {
-        let Searched { steps, has_built, .. } = search(turn, me, "route", |_| Ok(()))?;
-        charge(lua, nodes.len() * (1 + steps / 8))?;
-        search(turn, me, "route", |guide| {
-            let from = guide.start(scene.terrain, me).ok();
-            route_costs.extend((0..nodes.len()).map(|node| guide.cost_to_node(from?, node)));
-            Ok(())
+        let Searched { result, steps, has_built } = search(turn, me, "route", |guide| {
+            Ok(guide.costs_to_nodes(guide.start(scene.terrain, me)?, nodes.len()))
         })?;
+        charge(lua, steps + nodes.len() / 2)?;
+        route_costs = result.unwrap_or_else(|_| vec![None; nodes.len()]);
         if has_built {
             lua.meter().restart_clock();
         }
@@ -93,14 +92,14 @@ fn best_node(lua: &mut Lua, host: &mut Host) -> Outcome {
     let choice =
         Choice { scene, me: Some(turn.me), terms: &terms, route_costs: &route_costs, incumbent };
     charge(lua, choice.steps())?;
-    let best = turn.navigator.scorer.choose(&choice, me);
+    let best = turn.shared.navigator.scorer.choose(&choice, me);
     if best.map(|(node, _)| node) != incumbent || best.is_none() {
         turn.travel().goal = best.map(|(node, _)| nodes[node].name.clone());
     }
     if let Some(notes) = &mut turn.notes {
-        notes.scores = turn.navigator.scorer.table(&choice);
+        notes.scores = turn.shared.navigator.scorer.table(&choice);
     }
     best.map(|(node, _)| NodeAt(node)).push(lua, "best_node")?;
-    best.map(|(_, score)| score).push(lua, "best_node")?;
+    best.map(|(_, score)| score).filter(|score| *score != f32::MIN).push(lua, "best_node")?;
     Ok(Reply::values(2))
 }

@@ -44,6 +44,8 @@ pub(in crate::script) struct Meter {
     pub(super) guarded: Cell<bool>,
     /// Where the error that is on its way up was raised.
     pub(super) place: Cell<Option<Box<Place>>>,
+    /// Whether one of the game's words has the name of one of Lurcher's, and so takes its place.
+    pub has_shadows: Cell<bool>,
     slice: Cell<u32>,
     reserve: Cell<u32>,
     bytes_left: Cell<isize>,

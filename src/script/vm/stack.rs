@@ -41,6 +41,8 @@ pub(in crate::script) enum Shelf {
     Handler = 1,
     /// The metatable that marks a table as a behavior.
     BehaviorMark,
+    /// The metatable that marks a list as a sequence.
+    SequenceMark,
     /// What each module returned, by path.
     Modules,
     /// The tables of memory that this call has touched, by slot.

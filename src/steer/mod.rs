@@ -1,5 +1,11 @@
 //! Steering as pure functions. The Lua functions of the same names call these.
 
+mod desires;
+
+pub use desires::{
+    align, arrive, avoid_bodies, avoid_walls, cohere, evade, flee, force_for, intercept,
+    keep_range, orbit, seek, separate, wander,
+};
 use glam::Vec2;
 
 /// How far ahead of a target to think.

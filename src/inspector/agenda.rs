@@ -1,0 +1,46 @@
+//! What an enemy is in the middle of.
+
+use egui::{Grid, ProgressBar, Ui};
+
+use super::row;
+use crate::MindView;
+
+/// Adds to a grid of two columns.
+pub(super) fn rows(ui: &mut Ui, mind: MindView) {
+    if let Some((step, steps)) = mind.step() {
+        row(ui, "step", format!("{step} of {steps}"));
+    }
+    for action in mind.actions() {
+        row(ui, "action", format!("{}, {:.2} s", action.name, action.seconds));
+        if action.is_overdue {
+            ui.label("");
+            ui.colored_label(
+                ui.visuals().warn_fg_color,
+                format!("The game has not ended {}.", action.name),
+            );
+            ui.end_row();
+        }
+    }
+    mind.timers().for_each(|(name, left)| row(ui, "timer", format!("{name}, {left:.2} s")));
+    mind.tokens().for_each(|name| row(ui, "token", format!("{name}, of {}", mind.group())));
+}
+
+pub(super) fn options(ui: &mut Ui, mind: MindView) {
+    let top = mind.options().map(|(_, score, _)| score).fold(f32::MIN_POSITIVE, f32::max);
+    Grid::new("options").num_columns(2).show(ui, |ui| {
+        for (name, score, has_won) in mind.options() {
+            if has_won {
+                ui.strong(format!("{name} (chosen)"))
+            } else {
+                ui.label(name)
+            };
+            ui.add(
+                ProgressBar::new((score / top).max(0.0))
+                    .desired_width(140.0)
+                    .corner_radius(2)
+                    .text(format!("{score:.2}")),
+            );
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,55 @@
+//! The body that a behavior would have.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::{Error, Runtime};
+use crate::{
+    model::{Body, BodyId, Build, Footing, Kind, Vocabulary},
+    nav::Gait,
+};
+
+impl Runtime {
+    /// A body as `behavior` declares it, in the game's units, and standing if the level is a
+    /// platformer. `None` for a behavior that needs no body.
+    ///
+    /// # Errors
+    /// If the behavior has never loaded.
+    pub fn body_for(
+        &self,
+        behavior: &str,
+        id: impl Into<BodyId>,
+        position: impl Into<Vec2>,
+    ) -> Result<Option<Body>, Error> {
+        let schema = &self.catalog.programs[self.catalog.find(behavior)? as usize].schema;
+        let Some(Build { radius, size, mass, speed, jump, flies, tags, fields }) = &schema.build
+        else {
+            return Ok(None);
+        };
+        let (mut body, size) =
+            (Body::new(id, Vec2::ZERO), size.or(radius.map(|radius| Vec2::splat(2.0 * radius))));
+        body = match self.terrain.has_gravity() {
+            true => body.standing(size.unwrap_or(Gait::default().size), Footing::Air),
+            false => body.with_size(size.unwrap_or(Vec2::ONE)),
+        };
+        (body.mass, body.speed, body.jump) =
+            (mass.unwrap_or(body.mass), speed.unwrap_or(body.speed), jump.unwrap_or(body.jump));
+        self.config.scale.body(&mut body);
+        (body.position, body.flies) = (position.into(), *flies);
+        for (name, value) in fields {
+            let mut value = value.clone();
+            self.config.scale.value(
+                schema.vocabulary.field(name).map_or(Kind::Any, |field| field.kind),
+                &mut value,
+            );
+            body.set_field(name, value);
+        }
+        Ok(Some(tags.iter().fold(body, |body, tag| body.with_tag(tag.as_str()))))
+    }
+
+    /// The last good one.
+    pub(crate) fn vocabulary(&self) -> Arc<Vocabulary> {
+        self.catalog.vocabulary()
+    }
+}

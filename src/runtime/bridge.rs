@@ -1,0 +1,158 @@
+//! Checks what the game gives, and changes units both ways.
+
+use std::{
+    cell::RefCell,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
+
+use glam::Vec2;
+
+use super::{Decisions, Error};
+use crate::model::{
+    Call, Event, Frame, FunctionWord, Game, Kind, Limits, Oracle, Scale, Unknown, Value,
+    Vocabulary, did_you_mean,
+};
+
+/// The game, for the length of one tick.
+pub(super) struct Lent<'a> {
+    game: RefCell<&'a mut dyn Game>,
+    outward: Scale,
+}
+
+impl<'a> Lent<'a> {
+    pub fn new(game: &'a mut dyn Game, outward: Scale) -> Self {
+        Self { game: RefCell::new(game), outward }
+    }
+}
+
+impl Oracle for Lent<'_> {
+    fn call(&self, mut call: Call, word: &FunctionWord) -> Result<Value, String> {
+        word.takes
+            .iter()
+            .zip(&mut call.arguments)
+            .for_each(|(kind, value)| self.outward.value(*kind, value));
+        self.outward.value(word.gives, &mut call.default);
+        let answer = catch_unwind(AssertUnwindSafe(|| self.game.borrow_mut().call(&call)));
+        let mut answer =
+            answer.map_err(|_| "it panicked".to_owned())?.map_err(|error| error.to_string())?;
+        self.outward.inverse().value(word.gives, &mut answer);
+        if answer != Value::Nil && !word.gives.takes(&answer) {
+            return Err(format!("it gave {answer}, not {}", word.gives.text()));
+        }
+        Ok(answer)
+    }
+
+    fn ray(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
+        let hit = self.game.borrow_mut().ray(self.outward.point(from), self.outward.point(to))?;
+        Some(self.outward.inverse().point(hit))
+    }
+}
+
+fn part_kind(
+    vocabulary: &Vocabulary,
+    event: &Event,
+    part: &str,
+    value: &Value,
+) -> Result<Kind, Unknown> {
+    let word = vocabulary.event(&event.name)?;
+    let Some(field) = word.data.iter().find(|field| *field.name == *part) else {
+        let near = did_you_mean(part, word.data.iter().map(|field| &field.name));
+        return Err((format!("`{part}` is not a part of the event `{}`", word.name), near));
+    };
+    field.refusal(value).map_or(Ok(field.kind), |refusal| Err((refusal, None)))
+}
+
+/// All that indexing the frame does not check.
+pub(super) fn check(frame: &Frame, vocabulary: &Vocabulary, limits: &Limits) -> Result<(), Error> {
+    let refuse = |(message, help): Unknown| {
+        Error::Frame(help.into_iter().fold(message, |message, help| format!("{message}; {help}")))
+    };
+    if !(0.0..=f32::MAX).contains(&frame.dt) {
+        return Err(Error::Frame(format!("`dt` must be 0 or more seconds, not {}", frame.dt)));
+    }
+    if frame.bodies.len() > limits.bodies {
+        return Err(Error::too_many_bodies(frame.bodies.len(), limits));
+    }
+    for body in
+        frame.bodies.iter().filter(|body| body.time_scale < 0.0 || !body.fields().is_empty())
+    {
+        let mut refusal =
+            (body.time_scale < 0.0).then(|| "`time_scale` must be 0 or more".to_owned());
+        for (name, value) in body.fields() {
+            refusal = refusal.or(vocabulary.field(name).map_err(refuse)?.refusal(value));
+        }
+        refusal.map_or(Ok(()), |refusal| {
+            Err(Error::Frame(format!("for {}, {refusal}", body.label())))
+        })?;
+    }
+    for event in &frame.events {
+        vocabulary.event(&event.name).map_err(refuse)?;
+        event
+            .data
+            .iter()
+            .try_for_each(|(part, value)| part_kind(vocabulary, event, part, value).map(drop))
+            .map_err(refuse)?;
+    }
+    if frame
+        .noises
+        .iter()
+        .any(|noise| !noise.at.is_finite() || !(0.0..=f32::MAX).contains(&noise.radius))
+    {
+        return Err(Error::Frame(
+            "a noise needs a finite place, and a radius of 0 or more".to_owned(),
+        ));
+    }
+    Ok(())
+}
+
+/// `frame` itself, or else `copy` filled with it in meters.
+pub(super) fn frame_in_meters<'a>(
+    frame: &'a Frame,
+    outward: Scale,
+    vocabulary: &Vocabulary,
+    copy: &'a mut Frame,
+) -> &'a Frame {
+    if outward.is_none() {
+        return frame;
+    }
+    let inward = outward.inverse();
+    copy.clone_from(frame);
+    for (body, given) in copy.bodies.iter_mut().zip(&frame.bodies) {
+        inward.body(body);
+        for (name, value) in given.fields() {
+            let mut value = value.clone();
+            inward.value(vocabulary.field(name).map_or(Kind::Any, |field| field.kind), &mut value);
+            body.set_field(name, value);
+        }
+    }
+    for (event, given) in copy.events.iter_mut().zip(&frame.events) {
+        for (part, value) in &mut event.data {
+            inward.value(part_kind(vocabulary, given, part, value).unwrap_or(Kind::Any), value);
+        }
+    }
+    copy.noises.iter_mut().for_each(|noise| {
+        (noise.at, noise.radius) = (inward.point(noise.at), inward.length(noise.radius))
+    });
+    copy
+}
+
+pub(super) fn decisions_in_units(
+    decisions: &mut Decisions,
+    outward: Scale,
+    vocabulary: &Vocabulary,
+) {
+    if outward.is_none() {
+        return;
+    }
+    decisions.summons.iter_mut().for_each(|summons| summons.at = outward.point(summons.at));
+    for (_, intent) in &mut decisions.intents {
+        outward.intent(intent);
+        for action in intent.started.iter_mut().flat_map(|started| &mut started.0) {
+            let takes = vocabulary.action(&action.name).map_or(&[][..], |word| &word.takes);
+            takes
+                .iter()
+                .zip(&mut action.arguments)
+                .for_each(|(kind, value)| outward.value(*kind, value));
+        }
+    }
+}

@@ -1,0 +1,301 @@
+//! Before a tick, hands each mind its news. After it, grants what the scripts asked for.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use super::{
+    Decisions, Error, catalog::Catalog, claims::Claims, console::Console, find_param, minds::Minds,
+};
+use crate::{
+    model::{
+        ActionId, ActionStatus, Agenda, BodyId, Diagnostic, Event, Frame, Limits, Mind, Noise,
+        Param, ParamValue, Schema, Severity, Summons, Unknown, Value,
+    },
+    script::{Audience, Request, Shared, Site},
+    space::Scene,
+};
+
+/// In one tick, of those that go to many: messages, noises and params for a tag.
+const MAX_BROADCASTS: usize = 256;
+
+/// Stops a mind and its actions. Gives the fault, to report.
+#[cold]
+pub(super) fn park(
+    id: BodyId,
+    mind: &mut Mind,
+    mut fault: Box<Diagnostic>,
+    canceled: &mut Vec<ActionId>,
+) -> Diagnostic {
+    fault.enemy = Some(id);
+    canceled.extend(stop_actions(id, mind));
+    (**mind.fault.insert(fault)).clone()
+}
+
+pub(super) fn stop_actions(body: BodyId, mind: &mut Mind) -> impl Iterator<Item = ActionId> {
+    let actions = mind.agenda.iter_mut().flat_map(|agenda| agenda.actions.drain(..));
+    actions
+        .filter(|doing| doing.status == ActionStatus::Running)
+        .map(move |doing| ActionId { body, serial: doing.serial })
+}
+
+pub(super) struct Settlement<'a> {
+    pub scene: Scene<'a>,
+    pub limits: &'a Limits,
+    pub catalog: &'a Catalog,
+    pub minds: &'a mut Minds,
+    pub shared: &'a mut Shared,
+    pub decisions: &'a mut Decisions,
+    pub console: &'a mut Console,
+}
+
+impl<'a> Settlement<'a> {
+    fn schema(&self, mind: &Mind) -> &'a Schema {
+        &self.catalog.programs[mind.behavior as usize].schema
+    }
+
+    /// Whether it has a mind that runs, or is only frozen.
+    fn is_present(&self, id: BodyId) -> bool {
+        let is_there =
+            |mind: &Mind| self.scene.find(id).is_some() || self.schema(mind).build.is_none();
+        self.minds.get(id).is_some_and(|mind| mind.fault.is_none() && is_there(mind))
+    }
+
+    pub fn take_in(&mut self, frame: &Frame) {
+        for (id, status) in &frame.reports {
+            let agenda = self.minds.get_mut(id.body).and_then(|mind| mind.agenda.as_mut());
+            let is_meant = |doing: &&mut crate::model::Doing| {
+                doing.serial == id.serial && doing.status == ActionStatus::Running
+            };
+            agenda
+                .into_iter()
+                .flat_map(|agenda| &mut agenda.actions)
+                .filter(is_meant)
+                .for_each(|doing| doing.status = *status);
+        }
+        frame.events.iter().for_each(|event| _ = self.deliver(event.to, event));
+        frame.noises.iter().for_each(|noise| self.sound(noise));
+    }
+
+    /// Gives the agenda that took it, if its script heeds such events.
+    fn deliver(&mut self, to: BodyId, event: &Event) -> Option<&mut Agenda> {
+        let program = &self.catalog.programs[self.minds.get(to)?.behavior as usize];
+        if !program.schema.heeds(&event.name) || !self.is_present(to) {
+            return None;
+        }
+        let agenda = self.minds.get_mut(to)?.agenda.get_or_insert_default();
+        if agenda.inbox.len() < Agenda::MAX_INBOX {
+            agenda.inbox.push(Event { to, ..event.clone() });
+        } else {
+            self.console.once(&program.file(), format!("events are past the limit of {} for one enemy in one tick, and the rest are dropped", Agenda::MAX_INBOX));
+        }
+        Some(agenda)
+    }
+
+    fn sound(&mut self, noise: &Noise) {
+        let event = Event { from: noise.from, ..Event::new(0, "noise").with("position", noise.at) };
+        let scene = self.scene;
+        for (id, _) in scene.ids().filter(|(id, body)| {
+            Some(*id) != noise.from && scene.body(*body).position.distance(noise.at) <= noise.radius
+        }) {
+            if let Some(agenda) = self.deliver(id, &event) {
+                agenda.last_known = Some(noise.at);
+            }
+        }
+    }
+
+    pub fn settle(&mut self) {
+        if self.shared.requests.is_empty() && self.shared.packs.is_empty() {
+            return;
+        }
+        let (mut claims, mut broadcasts) = (Claims::default(), 0);
+        let mut requests = std::mem::take(&mut self.shared.requests);
+        for (id, request) in requests.drain(..) {
+            let mind = self.minds.get(id);
+            if let Request::Cancel(action) = request {
+                self.decisions.canceled.push(action);
+                continue;
+            }
+            let Some(mind) = mind.filter(|mind| mind.fault.is_none()) else { continue };
+            let (group, program) = (
+                mind.group(self.schema(mind)).clone(),
+                &self.catalog.programs[mind.behavior as usize],
+            );
+            if matches!(
+                request,
+                Request::Noise(_)
+                    | Request::Send(Audience::Pack | Audience::Tagged(_), _)
+                    | Request::SetParam(_, Audience::Tagged(_), ..)
+            ) {
+                broadcasts += 1;
+                if broadcasts > MAX_BROADCASTS {
+                    self.console.once(&program.file(), format!("messages and noises are past the limit of {MAX_BROADCASTS} to many in one tick, and the rest are dropped"));
+                    continue;
+                }
+            }
+            if let Err((site, why)) = self.grant(id, group, request, &mut claims)
+                && let Some(mind) = self.minds.get_mut(id)
+            {
+                self.console.push(park(
+                    id,
+                    mind,
+                    program.blame(site, why),
+                    &mut self.decisions.canceled,
+                ));
+                self.decisions.intents.retain(|(own, _)| *own != id);
+            }
+        }
+        self.shared.requests = requests;
+        let mut packs = std::mem::take(&mut self.shared.packs);
+        packs.values_mut().for_each(|pack| pack.retain(|id| self.is_present(id)));
+        claims.settle(
+            &mut packs,
+            |id| self.is_present(id),
+            |id| self.decisions.intent(id).is_some(),
+        );
+        self.shared.packs = packs;
+    }
+
+    fn grant(
+        &mut self,
+        id: BodyId,
+        group: Arc<str>,
+        request: Request,
+        claims: &mut Claims,
+    ) -> Result<(), (Site, Unknown)> {
+        match request {
+            Request::Send(audience, event) => {
+                let is_broadcast = !matches!(audience, Audience::One(_));
+                let all = self.gather(&audience, &group).into_iter();
+                all.filter(|to| *to != id || !is_broadcast)
+                    .for_each(|to| _ = self.deliver(to, &event));
+            }
+            Request::Noise(noise) => self.sound(&noise),
+            Request::Share(site, name, value) => {
+                self.share(group, name, value).map_err(|why| (site, why))?
+            }
+            Request::Token(name, count) => claims.want_token(group, name, id, count),
+            Request::DropToken(name) => {
+                let tokens =
+                    self.shared.packs.get_mut(&group).and_then(|pack| pack.tokens.get_mut(&name));
+                tokens
+                    .into_iter()
+                    .for_each(|tokens| tokens.holders.retain(|(holder, _)| *holder != id));
+                claims.give_up_token(group, name, id);
+            }
+            Request::Slot(target, count, offset) => {
+                claims.want_slot(group, (target, count), id, offset)
+            }
+            Request::SetParam(site, audience, name, value) => self
+                .set_param(&audience, &group, &name, &value)
+                .map_err(|error| (site, error.into_parts()))?,
+            Request::Spawn(site, summons) => self.summon(summons).map_err(|why| (site, why))?,
+            Request::Cancel(_) => {}
+        }
+        Ok(())
+    }
+
+    /// In order of id.
+    fn gather(&self, audience: &Audience, group: &str) -> BTreeSet<BodyId> {
+        match audience {
+            Audience::One(id) => [*id].into(),
+            Audience::Tagged(tag) => self
+                .scene
+                .tagged(tag.as_bytes())
+                .iter()
+                .map(|body| self.scene.body(*body).id)
+                .collect(),
+            Audience::Pack => self
+                .minds
+                .iter()
+                .filter(|(_, mind)| **mind.group(self.schema(mind)) == *group)
+                .map(|(id, _)| id)
+                .collect(),
+        }
+    }
+
+    fn share(&mut self, group: Arc<str>, name: Arc<str>, value: Value) -> Result<(), Unknown> {
+        let board = &mut self.shared.packs.entry(group).or_default().board;
+        let old = board.get(&name).map_or(0, Value::size);
+        if value == Value::Nil {
+            board.remove(&name);
+        } else if value.size() <= old
+            || board.values().map(Value::size).sum::<usize>() - old + value.size()
+                <= self.limits.memory_values
+        {
+            board.insert(name, value);
+        } else {
+            let most = Limits::count_text(self.limits.memory_values);
+            return Err((
+                format!("the blackboard is past the limit of {most} values"),
+                Some("erase old entries by sharing nil".to_owned()),
+            ));
+        }
+        Ok(())
+    }
+
+    /// For a tag, it is no error that only some have the param, or that there is no one.
+    fn set_param(
+        &mut self,
+        audience: &Audience,
+        group: &str,
+        name: &str,
+        value: &ParamValue,
+    ) -> Result<(), Error> {
+        let (mut unknown, mut is_set) = (None, false);
+        for id in self.gather(audience, group) {
+            let Some(schema) = self.minds.get(id).map(|mind| self.schema(mind)) else { continue };
+            if schema.param(name).is_none() {
+                unknown = unknown.or_else(|| find_param(schema, name).err());
+                continue;
+            }
+            let param = fitting(schema, name, value)?;
+            self.minds
+                .get_mut(id)
+                .into_iter()
+                .for_each(|mind| mind.set_override(&param.name, value.clone()));
+            is_set = true;
+        }
+        // A name that no script at all declares is a slip. Any other may be for enemies yet to come.
+        let is_for_others = matches!(audience, Audience::Tagged(_))
+            && self.catalog.programs.iter().any(|program| program.schema.param(name).is_some());
+        unknown.filter(|_| !is_set && !is_for_others).map_or(Ok(()), Err)
+    }
+
+    fn summon(&mut self, summons: Summons) -> Result<(), Unknown> {
+        let position = self.catalog.find(&summons.behavior).map_err(Error::into_parts)?;
+        if let Some(preset) = &summons.preset {
+            let schema = &self.catalog.programs[position as usize].schema;
+            fitting(schema, Param::PRESET, &ParamValue::Text(preset.clone()))
+                .map_err(Error::into_parts)?;
+        }
+        if self.minds.len() + self.decisions.summons.len() >= self.limits.spawn_population {
+            let most = Limits::count_text(self.limits.spawn_population);
+            return Err((
+                format!("`spawn` is past the limit of {most} enemies"),
+                Some("count them with `me:nearby` first".to_owned()),
+            ));
+        }
+        self.decisions.summons.push(summons);
+        Ok(())
+    }
+}
+
+/// The param `name`, if it takes `value`.
+pub(super) fn fitting<'a>(
+    schema: &'a Schema,
+    name: &str,
+    value: &ParamValue,
+) -> Result<&'a Param, Error> {
+    let param = find_param(schema, name)?;
+    param
+        .refusal(value)
+        .map_or(Ok(param), |message| Err(Error::Param { message, help: param.suggestion(value) }))
+}
+
+impl Console {
+    /// A note, unless the same has been said since the game last took them.
+    fn once(&mut self, file: &str, message: String) {
+        if self.said.insert(message.clone()) {
+            self.push(Diagnostic::new(Severity::Note, file, message));
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Timers, waits, and a choice that does not dither.
+
+use std::sync::Arc;
+
+use super::{Answer, Argument, Arguments, Entry, LOOSE_ENTRY, Owner, convert::Meters as Seconds};
+use crate::{
+    model::TIME_SLACK,
+    script::{
+        fault::{Fault, describe},
+        host::{Host, Turn},
+        library::charge,
+        request::Step,
+        vm::{Kind, Lua, Outcome},
+    },
+    space::Handle,
+};
+
+const MAX_TIMERS: usize = 64;
+const MAX_OPTIONS: usize = 64;
+/// Sets of options whose last choice is remembered.
+const MAX_CHOICES: usize = 16;
+/// The share by which another option must beat the last choice.
+const LOYALTY: f32 = 0.25;
+
+pub(super) const ME: &[Entry] = members! { Me, turn:
+    /// Sets the timer of this name to run out in `seconds`. It outlasts a change of state.
+    #[example = "me:set_timer(\"search\", 5)"]
+    fn set_timer(turn, this: Handle, name: &str, seconds: Seconds) -> () { set_timer(turn, name, seconds.0)? }
+
+    /// The seconds left on a timer or a cooldown: 0 if it has run out, or was never set.
+    #[example = "local gives_up = me:timer(\"search\") == 0"]
+    fn timer(turn, this: Handle, name: &str) -> f64 { time_left(turn, name) }
+
+    /// True if the timer of this name has run out, in which case it is set to `seconds` again.
+    #[example = "if me:cooldown(\"punch\", 1.5) then me:impulse_toward(player, 12) end"]
+    fn cooldown(turn, this: Handle, name: &str, seconds: Seconds) -> bool {
+        time_left(turn, name) == 0.0 && set_timer(turn, name, seconds.0).map(|()| true)?
+    }
+
+    /// Stays in this step of a sequence until it is `seconds` old, or with none given, for this tick.
+    #[example = "me:wait(0.5)"]
+    fn wait(turn, this: Handle, seconds: Option<Seconds>) -> () {
+        let step = step(turn, "wait")?;
+        step.holds |= is_early(step, seconds);
+    }
+
+    /// Stays in this step of a sequence until the event comes, or `seconds` have passed. True when
+    /// it has come.
+    #[example = "if me:wait_for(\"touch\", 2) then print(\"got you\") end"]
+    fn wait_for(turn, this: Handle, event: &str, seconds: Option<Seconds>) -> bool {
+        turn.schema.vocabulary.event(event)?;
+        let step = step(turn, "wait_for")?;
+        let has_come = step.events.iter().any(|name| **name == *event);
+        step.holds |= !has_come && is_early(step, seconds);
+        has_come
+    }
+};
+
+pub(super) const LOOSE: &[Entry] = &[Entry {
+    owner: Owner::Me,
+    name: "choose",
+    arguments: &[("this", "Body"), ("scores", "Weights"), ("loyalty", "number?")],
+    result: "string?",
+    doc: "The name with the highest score, or nil if none is above 0. The one that it chose last \
+          from the same names counts for more by `loyalty`, 0.25 by default, so that it does not dither.",
+    example: "local plan = me:choose { charge = me:distance_to(player), slash = 4 }",
+    run: choose,
+    ..LOOSE_ENTRY
+}];
+
+fn time_left(turn: &Turn, name: &str) -> f64 {
+    let timer = turn
+        .agenda_so_far()
+        .and_then(|agenda| agenda.timers.iter().find(|(own, _)| **own == *name));
+    timer.map(|(_, end)| end - turn.mind.time).filter(|left| *left > TIME_SLACK).unwrap_or(0.0)
+}
+
+fn set_timer(turn: &mut Turn, name: &str, seconds: f32) -> Result<(), Fault> {
+    let (now, timers) = (turn.mind.time, &mut turn.agenda().timers);
+    timers.retain(|(own, end)| **own != *name && *end > now);
+    if timers.len() == MAX_TIMERS {
+        return Err(Fault::new(format!(
+            "`{name}` is past the limit of {MAX_TIMERS} running timers"
+        )));
+    }
+    timers.push((name.into(), now + f64::from(seconds)));
+    Ok(())
+}
+
+fn step<'a>(turn: &'a mut Turn, function: &str) -> Result<&'a mut Step, Fault> {
+    turn.shared.step.as_mut().ok_or_else(|| {
+        Fault::new(format!("`{function}` works only in a step of a `sequence`"))
+            .help("in a plain state, compare `me.state_time` with the delay")
+    })
+}
+
+fn is_early(step: &Step, seconds: Option<Seconds>) -> bool {
+    seconds.is_none_or(|seconds| step.age + TIME_SLACK < f64::from(seconds.0))
+}
+
+fn choose(lua: &mut Lua, host: &mut Host) -> Outcome {
+    let misread = |lua: &Lua, at| {
+        Fault::new(format!(
+            "`choose` needs up to {MAX_OPTIONS} names with finite scores, not {}",
+            describe(lua, at)
+        ))
+        .help("like this: `me:choose { slash = 2, flee = 1 }`")
+    };
+    let loyalty = Option::<Seconds>::read(lua, None, 3)
+        .ok_or_else(|| misread(lua, 3))?
+        .map_or(LOYALTY, |share| share.0);
+    if lua.kind(2) != Kind::Table {
+        return Err(misread(lua, 2));
+    }
+    let mut options: Vec<(Arc<str>, f32, bool)> = Vec::new();
+    lua.each_entry(2, |lua, key, value| {
+        let name = <&str>::read(lua, None, key)
+            .filter(|_| options.len() < MAX_OPTIONS)
+            .ok_or_else(|| misread(lua, key))?;
+        options.push((
+            name.into(),
+            f32::read(lua, None, value).ok_or_else(|| misread(lua, value))?,
+            false,
+        ));
+        charge(lua, 2)
+    })?;
+    options.sort_by(|a, b| a.0.cmp(&b.0));
+    let set = options
+        .iter()
+        .fold(0, |hash, (name, ..)| xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), hash));
+    let turn = host.turn("choose")?;
+    let choices = &mut turn.agenda().choices;
+    let last = choices.iter().position(|(own, _)| *own == set).map(|at| choices.remove(at).1);
+    let rank = |(name, score, _): &(Arc<str>, f32, bool)| {
+        if Some(name) == last.as_ref() { (score * (1.0 + loyalty), 1) } else { (*score, 0) }
+    };
+    let hopefuls = options.iter_mut().filter(|(_, score, _)| *score > 0.0);
+    let best = hopefuls.reduce(|best, next| if rank(next) > rank(best) { next } else { best }).map(
+        |(name, _, wins)| {
+            *wins = true;
+            name.clone()
+        },
+    );
+    choices.truncate(MAX_CHOICES - 1);
+    choices.splice(..0, best.clone().map(|name| (set, name)));
+    turn.notes.iter_mut().for_each(|notes| notes.options.clone_from(&options));
+    best.as_deref().push(lua, "choose")
+}

@@ -1,0 +1,207 @@
+//! The order of one enemy's tick: a change of state, its events, `always`, and then its state.
+
+use super::{
+    Request, declare,
+    fault::{Fault, describe},
+    freeze::Refusal,
+    host::{Host, Phase, Turn},
+    memory,
+    request::Step,
+    vm::{Kind, Lua, Tag},
+};
+use crate::model::{ActionId, ActionStatus, Event, Schema, Scripts, Sequence, Table, Value};
+
+/// Where a behavior's parts are on the stack.
+#[derive(Clone, Copy)]
+pub(super) struct Parts {
+    pub behavior: i32,
+    pub params: i32,
+    /// The states follow it in order.
+    pub memory: i32,
+}
+
+/// One tick of one enemy.
+pub(super) struct Course<'a, 'h> {
+    pub lua: &'a mut Lua,
+    pub host: &'a mut Host<'h>,
+    pub schema: &'a Schema,
+    pub scripts: &'a Scripts,
+    pub parts: Parts,
+}
+
+/// The state that a function asked for.
+type Asked = Result<Option<u32>, Refusal>;
+
+impl<'h> Course<'_, 'h> {
+    #[inline]
+    fn turn(&mut self) -> &mut Turn<'h> {
+        let Phase::Thinking(turn) = &mut self.host.phase else {
+            unreachable!("a course is part of a tick")
+        };
+        turn
+    }
+
+    /// Calls the function at `function` with `me`, `p`, `mem` and perhaps an event.
+    #[inline]
+    pub fn call(&mut self, function: i32, event: Option<&Value>) -> Asked {
+        let (me, scene) = (self.turn().me, self.turn().scene);
+        let lua = &mut *self.lua;
+        lua.push_copy(function);
+        lua.push_token(Tag::Body, me.0);
+        lua.push_copy(self.parts.params);
+        lua.push_copy(self.parts.memory);
+        event.inspect(|event| memory::push(lua, scene, event));
+        if !lua.call(self.host, 3 + i32::from(event.is_some()), Some(1))
+            || lua.meter().stop().is_some()
+        {
+            return Err(Fault::caught(lua, self.scripts, self.host.limits));
+        }
+        if !lua.is_true(-1) {
+            return Ok(None);
+        }
+        let state = lua.bytes(-1).and_then(|name| self.schema.layout.state(name));
+        state.map(|state| Some(state as u32)).ok_or_else(|| self.bad_return(function))
+    }
+
+    /// The value on top of the stack, which the function at `function` returned, names no state.
+    #[cold]
+    fn bad_return(&self, function: i32) -> Refusal {
+        let (lua, start) = (&*self.lua, self.lua.origin(function).map(|(start, _)| start));
+        if lua.kind(-1) != Kind::Text {
+            return (
+                Fault::new(format!(
+                    "a state returns a state's name or nothing, not {}",
+                    describe(lua, -1)
+                )),
+                start,
+            );
+        }
+        let place = start.as_ref().and_then(|start| {
+            declare::find_word(self.scripts.text(&start.path)?, start, &lua.text(-1)?)
+        });
+        (declare::no_state(lua, &self.schema.layout), place.or(start))
+    }
+
+    /// Calls `behavior.part`, or its entry `name`, if there is one.
+    fn hook(&mut self, part: &str, name: Option<&str>, event: Option<&Value>) -> Asked {
+        let top = self.lua.top();
+        let mut kind = self.lua.field(self.parts.behavior, part);
+        if let (Some(name), Kind::Table) = (name, kind) {
+            kind = self.lua.field(top + 1, name);
+        }
+        let function = self.lua.top();
+        let asked = if kind == Kind::Function { self.call(function, event)? } else { None };
+        if asked.is_some() && matches!(part, "enter" | "exit") {
+            let fault = Fault::new(format!("an `{part}` hook cannot change the state"))
+                .help("return the name from the state itself");
+            return Err((fault, self.lua.origin(function).map(|(start, _)| start)));
+        }
+        self.lua.set_top(top);
+        Ok(asked)
+    }
+
+    fn state_hook(&mut self, part: &str) -> Result<(), Refusal> {
+        let name = &self.schema.layout.states[self.turn().state as usize];
+        if self.schema.is_plain { Ok(()) } else { self.hook(part, Some(name), None).map(drop) }
+    }
+
+    /// Leaves the state, which cancels the actions of earlier ticks, and enters `next`.
+    fn change_to(&mut self, next: u32) -> Result<(), Refusal> {
+        let turn = self.turn();
+        let (body, now, agenda) = (turn.id, turn.mind.time, turn.agenda());
+        let is_orphan = std::mem::take(&mut agenda.is_orphan);
+        (agenda.step, agenda.step_start) = (0, 0.0);
+        let old: Vec<_> = agenda.actions.extract_if(.., |doing| doing.since < now).collect();
+        let running = old.iter().filter(|doing| doing.status == ActionStatus::Running);
+        turn.shared.requests.extend(
+            running.map(|doing| (body, Request::Cancel(ActionId { body, serial: doing.serial }))),
+        );
+        if !is_orphan {
+            self.state_hook("exit")?;
+        }
+        (self.turn().state, self.turn().state_time) = (next, 0.0);
+        self.state_hook("enter")
+    }
+
+    /// The whole of it. Gives the state to enter on the next tick.
+    #[inline(never)]
+    pub fn run(&mut self, is_first: bool) -> Asked {
+        match self.turn().mind.next {
+            Some(next) => self.change_to(next)?,
+            None if is_first => self.state_hook("enter")?,
+            None => {}
+        }
+        let inbox = self.turn().mind.agenda.as_ref().map_or(&[][..], |agenda| &agenda.inbox);
+        for event in inbox
+            .iter()
+            .filter(|event| self.schema.handles.iter().any(|name| **name == *event.name))
+        {
+            let table = self.table_of(event);
+            if let Some(next) = self.hook("on", Some(&event.name), Some(&table))? {
+                self.change_to(next)?;
+            }
+        }
+        if !self.schema.is_plain
+            && let Some(next) =
+                self.hook("always", None, None)?.filter(|next| *next != self.turn().state)
+        {
+            self.change_to(next)?;
+        }
+        let state = self.turn().state as usize;
+        let function = self.parts.memory + 1 + state as i32;
+        let sequence = self.schema.sequences[state];
+        let asked = match sequence {
+            Some(sequence) => self.sequence(sequence, function, inbox),
+            None => self.call(function, None),
+        };
+        let turn = self.turn();
+        turn.shared.step = None;
+        // A step remembers the actions that have ended in it, so that it does not start them again.
+        let has_ended = turn.agenda_so_far().is_some_and(|agenda| {
+            agenda.actions.iter().any(|doing| doing.status != ActionStatus::Running)
+        });
+        if has_ended && sequence.is_none() {
+            turn.agenda().actions.retain(|doing| doing.status == ActionStatus::Running);
+        }
+        if !inbox.is_empty() {
+            turn.agenda().inbox.clear();
+        }
+        asked
+    }
+
+    /// Runs steps until one waits.
+    fn sequence(&mut self, sequence: Sequence, list: i32, inbox: &[Event]) -> Asked {
+        let top = self.lua.top();
+        loop {
+            let turn = self.turn();
+            let (now, agenda) = (turn.state_time, turn.agenda());
+            let (step, age) = (agenda.step, now - agenda.step_start);
+            if step >= sequence.steps {
+                // One that repeats starts again on the next tick, as a state that restarts does.
+                return Ok(sequence.then.or(Some(turn.state)));
+            }
+            let events =
+                inbox.iter().filter(|_| age > 0.0).map(|event| event.name.clone()).collect();
+            turn.shared.step = Some(Step { age, holds: false, events });
+            self.lua.set_top(top);
+            self.lua.item(list, step as usize + 1);
+            let asked = self.call(top + 1, None)?;
+            let turn = self.turn();
+            if asked.is_some() || turn.shared.step.as_ref().is_some_and(|step| step.holds) {
+                return Ok(asked);
+            }
+            let agenda = turn.agenda();
+            (agenda.step, agenda.step_start) = (step + 1, now);
+            agenda.actions.retain(|doing| doing.status == ActionStatus::Running);
+        }
+    }
+
+    fn table_of(&self, event: &Event) -> Value {
+        let declared = self.schema.vocabulary.event(&event.name).map_or(&[][..], |word| &word.data);
+        let given = |name| event.data.iter().rfind(|(own, _)| own == name).map(|(_, value)| value);
+        let parts = declared.iter().map(|part| {
+            (Value::Text(part.name.clone()), given(&part.name).unwrap_or(&part.default).clone())
+        });
+        Value::Table(Table::new(parts.chain([("from".into(), event.from.into())]).collect()))
+    }
+}
