@@ -96,8 +96,8 @@ declare extern type Me extends Body with
   function wait(self, seconds: number?): ()
   --- Stays in this step of a sequence until the event comes, or `seconds` have passed. True when it has come.
   function wait_for(self, event: string, seconds: number?): boolean
-  --- Starts one of the game's actions, unless it is under way, and gives how it stands: `"running"`, and then once `"done"` or `"failed"`. A step of a sequence waits for it. Leaving the state cancels it.
-  function act(self, action: string, ...: any): string
+  --- Starts one of the game's actions, unless it is under way, and gives how it stands: `"running"`, and then once `"done"` or `"failed"`. A step of a sequence waits for it, and gets nil from then on. Leaving the state cancels it.
+  function act(self, action: string, ...: any): string?
   --- The name with the highest score, or nil if none is above 0. The one that it chose last from the same names counts for more by `loyalty`, 0.25 by default, so that it does not dither.
   function choose(self, scores: Weights, loyalty: number?): string?
   --- Goes for a desired velocity, held to its `speed`. With no `force` it moves so at once, as `move` does. With one it pushes, by that many newtons at most. The functions below give such velocities, to add up and to multiply by weights.
@@ -144,13 +144,13 @@ declare extern type Me extends Body with
   function drop_token(self, name: string): ()
   --- Its own place among `count` that are evenly spaced `radius` meters around `target`, or nil until one is free. It gets the nearest, and keeps it for as long as it asks each tick.
   function slot(self, target: Body, count: number, radius: number): Vector?
-  --- Sends a message to the rest of its group, or to a body, or to all with a tag. On the next tick they get the event `message`, with its `name`, `value` and `from`.
+  --- Sends a message to the rest of its group, or to a body, or to all with a tag or in a group. On the next tick they get the event `message`, with its `name`, `value` and `from`.
   function send(self, name: string, value: any?, to: (Body | string)?): ()
   --- Writes on its group's blackboard, for all to read from the next tick on. Nil erases.
   function share(self, name: string, value: any?): ()
   --- A copy of what its group's blackboard has under this name, or nil.
   function shared(self, name: string): any
-  --- Sets a param of one enemy, or of all with a tag that have it, from the next tick on.
+  --- Sets a param of one enemy, or of all with a tag or in a group that have it, from the next tick on.
   function set_param(self, whom: Body | string, name: string, value: number | string | boolean): ()
   --- Asks the game for a new enemy with this behavior.
   function spawn(self, behavior: string, at: Vector | Body | Node, preset: string?): ()

@@ -21,7 +21,7 @@ local function recover(me: Me, p: Named, mem: Named)
 end
 
 function boss.always(me, p, mem)
-  if mem.phase == 1 and me.health and me.health <= p.rage_at then
+  if mem.phase == 1 and me.health and me.health <= p.rage_at and me.state ~= "dazed" then
     mem.phase = 2
     return "smash"
   end

@@ -18,6 +18,8 @@ mod model;
 pub mod nav;
 #[cfg(feature = "project")]
 mod project;
+#[cfg(feature = "sandbox")]
+mod replay;
 mod runtime;
 #[cfg(feature = "sandbox")]
 mod sandbox;
@@ -28,6 +30,9 @@ pub mod steer;
 mod workbench;
 
 pub use glam::Vec2;
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub use lab::Rig;
 pub use model::{
     Action, ActionId, ActionStatus, Body, BodyId, Call, Diagnostic, Event, Footing, Frame, Game,
     HandLink, Hazard, Intent, Kind, Ladder, Level, Limits, Mark, Node, Noise, Param, ParamKind,

@@ -4,6 +4,7 @@ mod flock;
 mod guards;
 mod hunter;
 mod platformer;
+mod rewind;
 
 use std::{error::Error, time::Instant};
 
@@ -23,6 +24,8 @@ fn main() -> Outcome {
         ("reload", guards::reload),
         ("endless", guards::endless),
         ("flock", flock::scaling),
+        ("history", rewind::history),
+        ("recording", rewind::overhead),
         ("graph", platformer::graph),
         ("stalker", platformer::stalker),
     ];

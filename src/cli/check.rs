@@ -33,7 +33,7 @@ impl Check {
             let files = counted(files.len(), "file", "files");
             let problems = counted(problems.len(), "problem", "problems");
             match target {
-                Location::Disk(_) => format!("Checked {files}: {problems}."),
+                Location::Disk(_) | Location::Held(..) => format!("Checked {files}: {problems}."),
                 Location::BuiltIn(_) => {
                     format!(
                         "This folder holds no project. Checked the built-in {files}: {problems}."

@@ -3,6 +3,7 @@
 mod check;
 mod nav;
 mod output;
+mod replay;
 mod run;
 mod trace;
 
@@ -28,7 +29,7 @@ use crate::{
     name = "lurcher",
     version,
     args_conflicts_with_subcommands = true,
-    after_help = "Exit codes: 0 fine; 1 a script faulted, a link failed or a check found a problem; \
+    after_help = "Exit codes: 0 fine; 1 a script faulted, a replay diverged, a link failed or a check found a problem; \
                   2 bad usage, or a needed file that cannot be loaded."
 )]
 struct Cli {
@@ -44,6 +45,8 @@ enum Command {
     Run(run::Run),
     /// Loads scripts, scenarios and levels, and reports every problem
     Check(check::Check),
+    /// Plays a recording again: verifies it, branches it with other scripts, or explains a tick
+    Replay(replay::Replay),
     /// Reports a level's nodes and links, and the jumps that do not work
     Nav(nav::Nav),
     /// Finds the quickest route between two nodes of a level
@@ -94,6 +97,10 @@ impl Play {
         Ok(setup)
     }
 
+    fn recording(&self) -> Option<&Path> {
+        self.scenario.as_deref().filter(|path| crate::sandbox::Recording::is_at(path))
+    }
+
     fn options(&self) -> Options {
         Options { seed: self.seed, settings: self.settings.clone() }
     }
@@ -114,6 +121,7 @@ pub fn main() -> ExitCode {
     let (output, result) = match cli.command {
         Some(Command::Run(run)) => (run.output, run.execute()),
         Some(Command::Check(check)) => (check.output, check.execute()),
+        Some(Command::Replay(replay)) => (replay.output, replay.execute()),
         Some(Command::Nav(nav)) => (nav.output, nav.execute()),
         Some(Command::Path(path)) => (path.output, path.execute()),
         None => (Output::default(), open_window(cli.play)),
@@ -123,12 +131,18 @@ pub fn main() -> ExitCode {
 
 fn open_window(play: Play) -> Result<Verdict, Failure> {
     #[cfg(feature = "workbench")]
-    let why = match crate::workbench::open(play.setup()?, play.options())? {
+    let why = match match play.recording() {
+        Some(path) => crate::workbench::open_recording(path, play.scripts.as_deref())?,
+        None => crate::workbench::open(play.setup()?, play.options())?,
+    } {
         crate::workbench::Ending::Closed => return Ok(Verdict::Fine),
         crate::workbench::Ending::NoDisplay(why) => why,
     };
     #[cfg(not(feature = "workbench"))]
     let why = "this build has no workbench";
     output::say(&format!("There is no display to open a window on ({why}).\nRunning without one."));
-    run::Run::new(play).execute()
+    match play.recording() {
+        Some(path) => replay::Replay::new(path.into(), play.scripts.clone()).execute(),
+        None => run::Run::new(play).execute(),
+    }
 }

@@ -14,13 +14,14 @@ use serde_json::json;
 
 use super::{
     Play,
-    output::{Failure, Output, Problem, Verdict, counted, warn},
+    output::{Failure, Output, Problem, Verdict, counted, create, warn},
     trace::Trace,
 };
 use crate::{
     BodyId, Diagnostic, Severity,
     lab::Session,
-    sandbox::{Controls, DT, Member, Sandbox, TICKS_PER_SECOND},
+    replay::{Desync, Rehearsal, World},
+    sandbox::{Controls, DT, Input, Member, Sandbox, Scribe, TICKS_PER_SECOND},
 };
 
 const DEFAULT_SECONDS: f64 = 10.0;
@@ -40,6 +41,12 @@ pub(super) struct Run {
     /// Writes every body to this file, as one JSON line a tick
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Writes a recording to this file, for `replay` and for the window
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Plays every tick twice, with a rollback between, and fails if the two differ
+    #[arg(long)]
+    sync_test: bool,
     /// Plays in real time, and reloads files as they are saved
     #[arg(long)]
     watch: bool,
@@ -47,7 +54,7 @@ pub(super) struct Run {
     pub output: Output,
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
+pub(super) fn seconds(text: &str) -> Result<f64, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
     seconds.ok_or("give a number from 0 to 1,000,000")
 }
@@ -58,6 +65,11 @@ impl Run {
     }
 
     pub fn execute(&self) -> Result<Verdict, Failure> {
+        if let Some(path) = self.play.recording() {
+            return Err(Diagnostic::error(&path.to_string_lossy(), "this is a recording")
+                .with_help("play it with `lurcher replay`".to_owned())
+                .into());
+        }
         let mut session = Session::open(self.play.setup()?, self.play.options())?;
         let blockers = session.blockers();
         if !blockers.is_empty() {
@@ -67,6 +79,17 @@ impl Run {
             warn(&format!("{}\n", unused.with_severity(Severity::Note)));
         }
         let mut trace = self.trace.as_deref().map(Trace::create).transpose()?;
+        let unwritten = |error: std::io::Error| {
+            Diagnostic::error(
+                &self.record.clone().unwrap_or_default().to_string_lossy(),
+                format!("the recording cannot be written: {error}"),
+            )
+        };
+        let start = |path: &PathBuf| {
+            Scribe::new(create(path, "recording", "rec")?, &session.sandbox.save())
+                .map_err(unwritten)
+        };
+        let mut scribe = self.record.as_ref().map(start).transpose()?;
         if self.watch {
             session.watch(|| {});
         }
@@ -82,23 +105,37 @@ impl Run {
                 due += lag + Duration::from_secs_f32(DT);
                 session.poll();
             }
-            if trace.is_some() {
-                let everyone: Vec<_> =
-                    session.sandbox.members().iter().map(|member| member.body.id).collect();
-                session.sandbox.runtime.watch(everyone);
-            }
+            let input = Input { changes: session.sandbox.take_journal(), ..Input::default() };
+            let rehearsal = self.sync_test.then(|| {
+                tally.report(&mut session);
+                let rehearsal = Rehearsal::new(&mut session.sandbox, &Input::default());
+                session.take_log();
+                rehearsal
+            });
+            trace.iter().for_each(|_| Trace::watch(&mut session.sandbox));
             tally.time(session.sandbox.decide(Controls::default())?, &session.sandbox);
             if let Some(trace) = &mut trace {
                 trace.write(&session.sandbox, self.watch)?;
             }
             session.sandbox.advance();
             tally.report(&mut session);
+            if let Some(scribe) = &mut scribe {
+                scribe
+                    .write(&input, session.sandbox.fingerprint())
+                    .and_then(|()| if self.watch { scribe.flush() } else { Ok(()) })
+                    .map_err(unwritten)?;
+            }
+            tally.desync = rehearsal.and_then(|rehearsal| rehearsal.compare(&session.sandbox));
+            if tally.desync.is_some() {
+                break;
+            }
         }
         tally.report(&mut session);
         tally.progress.finish_and_clear();
         trace.as_mut().map(Trace::flush).transpose()?;
+        scribe.map(Scribe::finish).transpose().map_err(unwritten)?;
         self.summarize(&session, &tally);
-        Ok(Verdict::of(tally.faults.is_empty()))
+        Ok(Verdict::of(tally.faults.is_empty() && tally.desync.is_none()))
     }
 
     fn summarize(&self, session: &Session, tally: &Tally) {
@@ -114,6 +151,7 @@ impl Run {
             "catches": catches.count,
             "first_catch": catches.first,
             "players": players().map(|player| (player.name(), record(player))).collect::<BTreeMap<_, _>>(),
+            "desync": tally.desync,
             "reloads": session.reloads,
             "faults": tally.faults,
             "think_ns": { "p50": p50, "p99": p99 },
@@ -147,15 +185,20 @@ impl Run {
                     counted(deaths, "death", "deaths")
                 ));
             }
-            lines.extend(self.watch.then(|| format!("  reloads   {}", session.reloads)));
+            lines.extend(self.sync_test.then(|| match &tally.desync {
+Some(Desync { tick, body, value, first, second }) => format!("  sync      at tick {tick}, the {value} of {body} was {first}, and then {second}"),
+None => "  sync      every tick came out the same twice".to_owned(),
+}));
+lines.extend(self.watch.then(|| format!("  reloads   {}", session.reloads)));
             lines.join("\n")
         });
     }
 }
 
 /// What a run gathers as it goes.
-struct Tally {
-    faults: Vec<Problem>,
+pub(super) struct Tally {
+    pub faults: Vec<Problem>,
+    desync: Option<Desync>,
     think_ns: Histogram<u64>,
     progress: ProgressBar,
     /// When the run began, until the progress bar shows.
@@ -163,11 +206,12 @@ struct Tally {
 }
 
 impl Tally {
-    fn new(ticks: u64, shows_progress: bool) -> Self {
+    pub fn new(ticks: u64, shows_progress: bool) -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left");
         let progress = ProgressBar::with_draw_target(Some(ticks), ProgressDrawTarget::hidden());
         Self {
             faults: Vec::new(),
+            desync: None,
             think_ns: Histogram::new(3).expect("three digits are within its range"),
             progress: progress.with_style(style.unwrap_or(ProgressStyle::default_bar())),
             hidden_since: shows_progress.then(Instant::now),
@@ -184,7 +228,7 @@ impl Tally {
     }
 
     /// Prints what the scripts have said. Enemies that fault alike are shown as one.
-    fn report(&mut self, session: &mut Session) {
+    pub fn report(&mut self, session: &mut Session) {
         let log = session.take_log();
         if log.is_empty() {
             return;

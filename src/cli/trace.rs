@@ -22,15 +22,16 @@ pub(super) struct Trace {
 
 impl Trace {
     pub fn create(path: &Path) -> Result<Self, Diagnostic> {
-        let label = path.to_string_lossy().into_owned();
-        if path.extension().is_some_and(|end| ["lua", "luau", "ron"].iter().any(|own| end == *own))
-        {
-            let problem =
-                Diagnostic::error(&label, "a trace is not written over a project's files");
-            return Err(problem.with_help("end its name with `.jsonl`".to_owned()));
-        }
-        let file = BufWriter::new(File::create(path).map_err(|error| refuse(&label, &error))?);
-        Ok(Self { label, file })
+        Ok(Self {
+            label: path.to_string_lossy().into_owned(),
+            file: BufWriter::new(super::output::create(path, "trace", "jsonl")?),
+        })
+    }
+
+    /// Has the next tick keep every mind's scores.
+    pub fn watch(sandbox: &mut Sandbox) {
+        let everyone: Vec<_> = sandbox.runtime.minds().map(|(id, _)| id).collect();
+        sandbox.runtime.watch(everyone);
     }
 
     pub fn write(&mut self, sandbox: &Sandbox, flush: bool) -> Result<(), Diagnostic> {

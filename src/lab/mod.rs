@@ -2,8 +2,14 @@
 
 mod area;
 mod check;
+mod rig;
 mod session;
+#[cfg(test)]
+mod tests;
+mod timeline;
 
 pub(crate) use area::solid_area;
 pub(crate) use check::{Report, check};
+pub use rig::Rig;
 pub(crate) use session::{Options, Session};
+pub(crate) use timeline::Timeline;

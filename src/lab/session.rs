@@ -6,7 +6,7 @@ use crate::{
     Config, Diagnostic, Error, Limits, Runtime, Scripts, Severity,
     model::scenario::Scenario,
     project::{Document, Files, Location, Setup, Watch},
-    sandbox::{Controls, Sandbox, Setting, check_scenario, check_setting},
+    sandbox::{Change, Sandbox, Setting, check_scenario, check_setting},
 };
 
 /// What a run takes besides its files.
@@ -105,6 +105,7 @@ impl Session {
     /// they name this one's bodies, and so is the watch.
     pub fn switch_to(&mut self, scenario: Location) {
         self.look();
+        self.catch_up_with_files();
         (self.setup.scenario, self.watch) = (scenario, None);
         self.options.settings.clear();
         let scripts = self.files.scripts.clone();
@@ -130,7 +131,10 @@ impl Session {
     /// Every file that it reads: the scripts, the scenario and the level.
     pub fn sources(&self) -> Vec<Location> {
         let scripts = self.files.scripts.iter().flat_map(Scripts::paths);
-        (scripts.map(|path| self.setup.scripts.join(path)))
+        if self.is_recording() {
+            return scripts.map(|path| self.script(path)).collect();
+        }
+        (scripts.map(|path| self.script(path)))
             .chain([self.setup.scenario.clone()])
             .chain(self.files.level.as_ref().map(|level| level.location.clone()))
             .chain([self.setup.scripts.vocabulary()])
@@ -143,16 +147,78 @@ impl Session {
         Some((file, diagnostic.line))
     }
 
-    /// Takes one step. If the runtime refuses the frame, that goes in the log.
-    pub fn step(&mut self, keyboard: Controls) {
-        if let Err(error) = self.sandbox.step(keyboard) {
-            self.log.push(Diagnostic::error(&self.setup.scenario.label(), error.to_string()));
+    pub fn log(&mut self, error: &Error) {
+        self.log.push(Diagnostic::error(&self.setup.scenario.label(), error.to_string()));
+    }
+
+    /// Whether it plays a recording, whose scripts are held in memory and are no one's files.
+    pub fn is_recording(&self) -> bool {
+        matches!(self.setup.scenario, Location::Held(..))
+    }
+
+    /// Plays `sandbox`, which came from the recording at `label` and ends up with `scripts`.
+    pub fn of_recording(label: &str, sandbox: Sandbox, scripts: Scripts) -> Self {
+        let location = Location::held(label, "");
+        let scenario = Document {
+            location: location.clone(),
+            source: Ok("".into()),
+            parsed: Ok(sandbox.scenario().clone()),
+        };
+        Self {
+            sandbox,
+            setup: Setup {
+                scenario: location,
+                scripts: Location::held(scripts.label("").trim_end_matches('/'), ""),
+            },
+            options: Options::default(),
+            files: Files { scenario, level: None, scripts: Ok(scripts) },
+            problems: Vec::new(),
+            misplaced: Vec::new(),
+            has_loaded: true,
+            watch: None,
+            log: Vec::new(),
+            reloads: 0,
+        }
+    }
+
+    /// Puts a new text in the place of one of a recording's scripts.
+    pub fn edit_held(&mut self, file: &Location, text: &str) {
+        let Ok(scripts) = &self.files.scripts else { return };
+        let Some(path) = scripts.paths().find(|path| scripts.label(path) == file.label()) else {
+            return;
+        };
+        self.use_scripts(scripts.clone().with(path, text));
+    }
+
+    /// Puts other scripts in the place of a recording's.
+    pub fn use_scripts(&mut self, scripts: Scripts) {
+        self.log.extend(self.sandbox.reload(&scripts).failures);
+        self.sandbox.change(Change::Scenario(self.sandbox.scenario().clone()));
+        self.files.scripts = Ok(scripts);
+    }
+
+    /// After a visit to the past, brings the sandbox in line with the files as they are now.
+    pub fn catch_up_with_files(&mut self) {
+        if !self.is_recording() {
+            self.reload_scripts(&self.files.clone());
+            self.reload_stage(self.problems.is_empty());
+        }
+    }
+
+    /// The file of a script, by its path within the scripts folder.
+    pub fn script(&self, path: &str) -> Location {
+        match &self.files.scripts {
+            Ok(scripts) if self.is_recording() => {
+                Location::held(&scripts.label(path), scripts.text(path).unwrap_or_default())
+            }
+            _ => self.setup.scripts.join(path),
         }
     }
 
     /// Starts to watch the files. `wake` is called from another thread when they change.
     pub fn watch(&mut self, wake: impl Fn() + Send + 'static) {
-        self.watch = Some(Watch::files(self.setup.clone(), self.files.clone(), wake));
+        self.watch = (!self.is_recording())
+            .then(|| Watch::files(self.setup.clone(), self.files.clone(), wake));
     }
 
     /// Takes in any save since the last call, and says whether there was one.
@@ -162,6 +228,9 @@ impl Session {
 
     /// Reads the files now.
     pub fn look(&mut self) {
+        if self.is_recording() {
+            return;
+        }
         self.reload(Files::read(&self.setup, &Limits::default(), Some(&self.files)));
         self.watch.iter().for_each(|watch| watch.compare_with(self.files.clone()));
     }
@@ -219,14 +288,18 @@ impl Session {
     /// Gives the files that loaded.
     fn reload_scripts(&mut self, old: &Files) -> Vec<String> {
         let scripts = match &self.files.scripts {
-            _ if self.files.scripts == old.scripts => return Vec::new(),
+            Ok(scripts)
+                if self.sandbox.runtime.scripts().is_some_and(|loaded| **loaded == *scripts) =>
+            {
+                return Vec::new();
+            }
             Ok(scripts) => scripts,
             Err(problem) => {
-                self.log.push(problem.clone());
+                self.log.extend((self.files.scripts != old.scripts).then(|| problem.clone()));
                 return Vec::new();
             }
         };
-        let outcome = self.sandbox.runtime.reload(scripts);
+        let outcome = self.sandbox.reload(scripts);
         self.log.extend(outcome.failures);
         outcome.files
     }

@@ -17,6 +17,10 @@ pub(crate) struct Doing {
     pub name: Arc<str>,
     pub since: f64,
     pub status: ActionStatus,
+    /// Whether a step of a sequence started it. The step waits for it, and does not start it again.
+    pub is_of_step: bool,
+    /// Whether the script has been told of its end.
+    pub is_told: bool,
 }
 
 /// A body that is in view.
@@ -41,6 +45,9 @@ pub(crate) struct Agenda {
     /// Its place in a sequence, and the state's time when it got there.
     pub step: u32,
     pub step_start: f64,
+    /// The events that have come in this step, and the length that each of its waits first had.
+    pub heard: Vec<Arc<str>>,
+    pub waits: Vec<f32>,
     /// What has happened since it last ran.
     pub inbox: Vec<Event>,
     /// For each set of options, by a hash of their names, the one that it chose last.
@@ -58,6 +65,12 @@ pub(crate) struct Agenda {
 impl Agenda {
     /// Events that can wait for one mind.
     pub const MAX_INBOX: usize = 256;
+
+    pub fn begin_step(&mut self, step: u32, now: f64) {
+        (self.step, self.step_start) = (step, now);
+        self.heard.clear();
+        self.waits.clear();
+    }
 
     pub fn is_finite(&self) -> bool {
         let times = self

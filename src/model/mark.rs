@@ -100,6 +100,8 @@ pub(crate) struct Notes {
     pub marks: Vec<Mark>,
     /// Of when it last chose.
     pub scores: Vec<Score>,
+    /// While this is present, each tick is traced into it.
+    pub why: Option<Box<super::Explanation>>,
     /// Of its last `choose`: each option, its score, and whether it won.
     pub options: Vec<(Arc<str>, f32, bool)>,
 }

@@ -2,7 +2,9 @@
 
 mod agenda;
 mod body;
+pub(crate) mod container;
 mod diagnostic;
+mod explanation;
 mod flaw;
 mod game;
 mod intent;
@@ -26,6 +28,7 @@ pub(crate) use agenda::{Agenda, Doing, Glimpse, TIME_SLACK};
 pub use body::{Body, BodyId, Footing, Frame};
 pub(crate) use diagnostic::did_you_mean;
 pub use diagnostic::{Diagnostic, Severity};
+pub(crate) use explanation::{Explanation, RanLine, Remembered, Use};
 pub(crate) use flaw::Flaws;
 pub(crate) use game::Oracle;
 pub use game::{Action, ActionId, ActionStatus, Call, Event, Game, Noise, Summons};

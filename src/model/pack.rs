@@ -13,6 +13,8 @@ pub(crate) type Packs = BTreeMap<Arc<str>, Pack>;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pack {
     pub board: BTreeMap<Arc<str>, Value>,
+    /// How many values that counts as.
+    pub board_size: usize,
     pub tokens: BTreeMap<Arc<str>, Tokens>,
     /// By target and number of slots: who has each slot.
     #[serde(with = "as_list")]

@@ -44,6 +44,8 @@ pub(crate) struct Schema {
     pub sequences: Vec<Option<Sequence>>,
     /// Whether it is only states that are functions, with no hook or handler.
     pub is_plain: bool,
+    /// Whether its text has that word. A noise means nothing to a script with neither it nor a handler.
+    pub reads_last_known: bool,
     /// The events that it has handlers for.
     pub handles: Vec<String>,
     /// `None` for a behavior that needs no body.

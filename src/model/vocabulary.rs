@@ -190,8 +190,9 @@ fn look_up<'a, T: 'a>(
     what: &str,
 ) -> Result<&'a T, Unknown> {
     all.clone().find(|word| own(word) == name).ok_or_else(|| {
-        let help =
-            did_you_mean(name, all.map(own)).unwrap_or("declare it in content/game.ron".to_owned());
+        let help = did_you_mean(name, all.map(own))
+            .filter(|help| help.ends_with('?'))
+            .unwrap_or("declare it in content/game.ron".to_owned());
         (format!("`{name}` is not {what} of this game"), Some(help))
     })
 }

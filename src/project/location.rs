@@ -24,9 +24,43 @@ pub(crate) enum Location {
     Disk(PathBuf),
     /// A path that starts with `scripts` or `content`.
     BuiltIn(PathBuf),
+    /// A file of a recording, with its text. It is on no disk.
+    Held(PathBuf, Held),
+}
+
+/// A text that takes no part in comparisons, so that a file stays itself when it is edited.
+#[derive(Clone, Debug)]
+pub(crate) struct Held(std::sync::Arc<str>);
+
+impl PartialEq for Held {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Held {}
+
+impl PartialOrd for Held {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Held {
+    fn cmp(&self, _: &Self) -> std::cmp::Ordering {
+        std::cmp::Ordering::Equal
+    }
+}
+
+impl std::hash::Hash for Held {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }
 
 impl Location {
+    pub fn held(label: &str, text: &str) -> Self {
+        Self::Held(label.into(), Held(text.into()))
+    }
+
     pub fn disk(path: impl AsRef<Path>) -> Self {
         Self::Disk(path.as_ref().components().filter(|part| *part != Component::CurDir).collect())
     }
@@ -49,7 +83,7 @@ impl Location {
     pub fn path(&self) -> &Path {
         match self {
             Self::Disk(path) if path.as_os_str().is_empty() => Path::new("."),
-            Self::Disk(path) | Self::BuiltIn(path) => path,
+            Self::Disk(path) | Self::BuiltIn(path) | Self::Held(path, _) => path,
         }
     }
 
@@ -60,7 +94,7 @@ impl Location {
     /// What diagnostics call it.
     pub fn label(&self) -> String {
         match self {
-            Self::Disk(_) => slashed(self.path()),
+            Self::Disk(_) | Self::Held(..) => slashed(self.path()),
             Self::BuiltIn(path) => format!("<built-in>/{}", slashed(path)),
         }
     }
@@ -76,6 +110,7 @@ impl Location {
         match self {
             Self::Disk(_) => Self::disk(path),
             Self::BuiltIn(_) => Self::BuiltIn(path),
+            Self::Held(..) => Self::held(&slashed(&path), ""),
         }
     }
 
@@ -84,12 +119,14 @@ impl Location {
         match self {
             Self::Disk(_) => Self::disk(parent),
             Self::BuiltIn(_) => Self::BuiltIn(parent.into()),
+            Self::Held(..) => Self::held(&slashed(parent), ""),
         }
     }
 
     /// Its text, without a byte-order mark.
     pub fn read(&self, max_bytes: usize) -> Source {
         let bytes = match self {
+            Self::Held(_, Held(text)) => return Ok(text.clone()),
             Self::Disk(_) => read_bytes(self.path(), max_bytes),
             Self::BuiltIn(path) => (built_in_files().into_iter())
                 .find_map(|(own, bytes)| (own == *path).then(|| bytes.to_vec()))
@@ -117,6 +154,7 @@ impl Location {
             Self::BuiltIn(_) => {
                 built_in_files().iter().filter_map(|(path, _)| within(path)).collect()
             }
+            Self::Held(..) => Vec::new(),
             Self::Disk(_) => self.walk()?.iter().filter_map(|path| within(path)).collect(),
         };
         paths.retain(|path| wanted(path));

@@ -7,7 +7,7 @@ use std::{
 
 use glam::Vec2;
 
-use super::{Decisions, Error};
+use super::{Answer, Decisions, Error};
 use crate::model::{
     Call, Event, Frame, FunctionWord, Game, Kind, Limits, Oracle, Scale, Unknown, Value,
     Vocabulary, did_you_mean,
@@ -17,16 +17,20 @@ use crate::model::{
 pub(super) struct Lent<'a> {
     game: RefCell<&'a mut dyn Game>,
     outward: Scale,
+    /// Present while recording.
+    answers: Option<RefCell<Vec<Answer>>>,
 }
 
 impl<'a> Lent<'a> {
-    pub fn new(game: &'a mut dyn Game, outward: Scale) -> Self {
-        Self { game: RefCell::new(game), outward }
+    pub fn new(game: &'a mut dyn Game, outward: Scale, is_recorded: bool) -> Self {
+        Self { game: RefCell::new(game), outward, answers: is_recorded.then(RefCell::default) }
     }
-}
 
-impl Oracle for Lent<'_> {
-    fn call(&self, mut call: Call, word: &FunctionWord) -> Result<Value, String> {
+    pub fn into_answers(self) -> Vec<Answer> {
+        self.answers.unwrap_or_default().into_inner()
+    }
+
+    fn ask(&self, mut call: Call, word: &FunctionWord) -> Result<Value, String> {
         word.takes
             .iter()
             .zip(&mut call.arguments)
@@ -41,10 +45,25 @@ impl Oracle for Lent<'_> {
         }
         Ok(answer)
     }
+}
+
+impl Oracle for Lent<'_> {
+    fn call(&self, call: Call, word: &FunctionWord) -> Result<Value, String> {
+        let Some(answers) = &self.answers else { return self.ask(call, word) };
+        let answer = self.ask(call.clone(), word);
+        answers.borrow_mut().push(Answer::Call(call, answer.clone()));
+        answer
+    }
 
     fn ray(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
-        let hit = self.game.borrow_mut().ray(self.outward.point(from), self.outward.point(to))?;
-        Some(self.outward.inverse().point(hit))
+        let hit = self
+            .outward
+            .inverse()
+            .point(self.game.borrow_mut().ray(self.outward.point(from), self.outward.point(to))?);
+        self.answers
+            .iter()
+            .for_each(|answers| answers.borrow_mut().push(Answer::Ray([from, to, hit])));
+        Some(hit)
     }
 }
 

@@ -33,6 +33,10 @@ pub(super) struct Catalog {
     files: BTreeMap<String, File>,
     scripts: Arc<Scripts>,
     pub problems: Vec<Diagnostic>,
+    /// The folders that give this code when loaded in turn. Older ones hold last good code.
+    pub lineage: Vec<Arc<Scripts>>,
+    /// Of each behavior, for scripts that name others.
+    pub params: Arc<BTreeMap<String, Vec<crate::Param>>>,
 }
 
 /// What one load did.
@@ -52,7 +56,7 @@ impl Catalog {
         // A vocabulary that is broken leaves the last good one in use.
         let (mut scripts, last) = (scripts.clone(), self.vocabulary());
         let broken = scripts.vocabulary.clone().err().unwrap_or_default();
-        scripts.vocabulary = scripts.vocabulary.or(Ok(last));
+        scripts.vocabulary = scripts.vocabulary.or(Ok(last.clone()));
         self.scripts = Arc::new(scripts);
         let scripts = &*self.scripts.clone();
         let names: BTreeSet<&str> = scripts.names().collect();
@@ -79,6 +83,41 @@ impl Catalog {
             };
             self.files.insert(name.to_owned(), File { inputs, state });
         }
+        self.params = Arc::new(
+            self.positions
+                .iter()
+                .map(|(name, at)| (name.clone(), self.programs[*at as usize].schema.params.clone()))
+                .collect(),
+        );
+        if self.vocabulary() != last {
+            let vocabulary = self.vocabulary();
+            let note = |name| {
+                Diagnostic::new(
+                    crate::Severity::Note,
+                    "game.ron",
+                    format!("scripts read the game's `{name}` in place of Lurcher's own"),
+                )
+            };
+            update.prints.extend(
+                vocabulary.members().filter(|name| crate::script::is_body_member(name)).map(note),
+            );
+        }
+        let is_stale = |name: &String| {
+            self.files.get(name).is_none_or(|file| file.state != FileState::Behavior)
+        };
+        let stale: Vec<_> = self
+            .positions
+            .iter()
+            .filter(|(name, _)| is_stale(name))
+            .map(|(_, at)| self.programs[*at as usize].scripts())
+            .collect();
+        for wanted in &stale {
+            if self.lineage.iter().all(|known| known != *wanted) {
+                self.lineage.insert(0, Arc::clone(wanted));
+            }
+        }
+        self.lineage.retain(|old| stale.contains(&old));
+        self.lineage.push(self.scripts.clone());
         let before = std::mem::take(&mut self.problems);
         for (name, problem) in broken
             .into_iter()

@@ -9,6 +9,8 @@ mod console;
 mod error;
 mod migrate;
 mod minds;
+mod recorder;
+mod rewind;
 mod settle;
 mod snapshot;
 mod tick;
@@ -22,6 +24,8 @@ use console::Console;
 pub use error::Error;
 use migrate::Migration;
 use minds::Minds;
+pub(crate) use recorder::{Answer, GameTick, Record};
+pub(crate) use rewind::{Checkpoint, Order};
 pub use snapshot::Snapshot;
 pub use view::{ActionView, Decisions, MindView, Reload};
 
@@ -30,7 +34,7 @@ use crate::{
         Agenda, BodyId, Diagnostic, Frame, Level, Mind, Notes, Param, ParamValue, Schema, Scripts,
         did_you_mean,
     },
-    nav::{Gait, Graph, Navigator},
+    nav::{Gait, Graph},
     script::{Request, Shared},
     space::{Roster, Terrain},
 };
@@ -48,6 +52,7 @@ pub struct Runtime {
     roster: Roster,
     decisions: Decisions,
     console: Console,
+    recorder: Option<recorder::Recorder>,
     watched: BTreeMap<BodyId, Notes>,
 }
 
@@ -68,6 +73,7 @@ impl Runtime {
             roster: Roster::default(),
             decisions: Decisions::default(),
             console: Console::default(),
+            recorder: None,
             watched: BTreeMap::new(),
         })
     }
@@ -85,6 +91,7 @@ impl Runtime {
 
     /// As [`load`](Self::load), for a tool that tells what loaded as well as what did not.
     pub fn reload(&mut self, scripts: &Scripts) -> Reload {
+        self.note(|| Order::Load(Arc::new(scripts.clone())));
         let in_use = self.minds.iter().map(|(_, mind)| mind.behavior).collect();
         let update = self.catalog.load(scripts, &self.config.limits, &in_use);
         update.prints.into_iter().for_each(|print| self.console.push(print));
@@ -140,11 +147,7 @@ impl Runtime {
     /// If it is malformed.
     pub fn set_level(&mut self, mut level: Level) -> Result<(), Error> {
         self.config.scale.inverse().level(&mut level);
-        if let Some(flaw) = level.flaws().0.first() {
-            return Err(Error::Level(format!("{}: {}", flaw.path, flaw.message)));
-        }
-        (self.terrain, self.shared.navigator) = (Terrain::new(level), Navigator::default());
-        Ok(())
+        self.put_level(Arc::new(level))
     }
 
     /// The level that the enemies are in, in meters with y up, as its terrain and graphs are.
@@ -185,13 +188,16 @@ impl Runtime {
         let mut mind = Mind::new(position, schema, id, self.config.seed);
         mind.agenda = self.release(id).map(|kept| Box::new(Agenda { group: None, ..kept }));
         self.minds.insert(id, mind);
+        self.note(|| Order::Attach(id, behavior.to_owned()));
         Ok(())
     }
 
     /// Drops a body's mind, and says whether it had one.
     pub fn detach(&mut self, id: impl Into<BodyId>) -> bool {
         let id = id.into();
-        self.release(id);
+        self.shared.retired =
+            self.shared.retired.max(self.release(id).map_or(0, |kept| kept.serial));
+        self.note(|| Order::Detach(id));
         self.minds.remove(id).is_some()
     }
 
@@ -201,6 +207,7 @@ impl Runtime {
     /// If the body has no mind.
     pub fn restart(&mut self, id: impl Into<BodyId>) -> Result<(), Error> {
         let (id, seed) = (id.into(), self.config.seed);
+        self.note(|| Order::Restart(id));
         let agenda = self.release(id).map(Box::new);
         let (mind, schema) = self.mind_mut(id)?;
         let overrides = std::mem::take(&mut mind.overrides);
@@ -225,6 +232,8 @@ impl Runtime {
 
     /// Wipes every blackboard, and forgets the actions that are yet to be canceled, as for a new game.
     pub fn forget_groups(&mut self) {
+        self.note(|| Order::ForgetGroups);
+        self.shared.retired = 0;
         self.shared.packs.clear();
         self.shared.requests.clear();
     }
@@ -236,6 +245,7 @@ impl Runtime {
     /// If the body has no mind.
     pub fn set_group(&mut self, id: impl Into<BodyId>, group: Option<&str>) -> Result<(), Error> {
         let id = id.into();
+        self.note(|| Order::Group(id, group.map(Into::into)));
         let (mind, _) = self.mind_mut(id)?;
         if mind.agenda.as_ref().and_then(|agenda| agenda.group.as_deref()) != group {
             mind.agenda.get_or_insert_default().group = group.map(Into::into);
@@ -254,8 +264,9 @@ impl Runtime {
         name: &str,
         value: impl Into<ParamValue>,
     ) -> Result<(), Error> {
-        let (mind, schema) = self.mind_mut(id.into())?;
-        let value = value.into();
+        let (id, value) = (id.into(), value.into());
+        self.note(|| Order::Param(id, name.into(), Some(value.clone())));
+        let (mind, schema) = self.mind_mut(id)?;
         let param = settle::fitting(schema, name, &value)?;
         mind.set_override(&param.name, value);
         Ok(())
@@ -266,7 +277,9 @@ impl Runtime {
     /// # Errors
     /// If the body has no mind, or there is no such param.
     pub fn reset_param(&mut self, id: impl Into<BodyId>, name: &str) -> Result<(), Error> {
-        let (mind, schema) = self.mind_mut(id.into())?;
+        let id = id.into();
+        self.note(|| Order::Param(id, name.into(), None));
+        let (mind, schema) = self.mind_mut(id)?;
         match mind.overrides.iter().position(|(set, _)| **set == *name) {
             Some(index) => _ = mind.overrides.remove(index),
             None => _ = find_param(schema, name)?,

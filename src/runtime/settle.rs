@@ -14,6 +14,8 @@ use crate::{
     space::Scene,
 };
 
+/// In one tick.
+const MAX_SUMMONS: usize = 16;
 /// In one tick, of those that go to many: messages, noises and params for a tag.
 const MAX_BROADCASTS: usize = 256;
 
@@ -23,10 +25,11 @@ pub(super) fn park(
     id: BodyId,
     mind: &mut Mind,
     mut fault: Box<Diagnostic>,
-    canceled: &mut Vec<ActionId>,
+    decisions: &mut Decisions,
 ) -> Diagnostic {
     fault.enemy = Some(id);
-    canceled.extend(stop_actions(id, mind));
+    decisions.canceled.extend(stop_actions(id, mind));
+    decisions.parked.push(id);
     (**mind.fault.insert(fault)).clone()
 }
 
@@ -78,8 +81,16 @@ impl<'a> Settlement<'a> {
     /// Gives the agenda that took it, if its script heeds such events.
     fn deliver(&mut self, to: BodyId, event: &Event) -> Option<&mut Agenda> {
         let program = &self.catalog.programs[self.minds.get(to)?.behavior as usize];
-        if !program.schema.heeds(&event.name) || !self.is_present(to) {
+        if !self.is_present(to) {
             return None;
+        }
+        if !program.schema.heeds(&event.name) {
+            let listens = program.schema.reads_last_known && &*event.name == "noise";
+            return self
+                .minds
+                .get_mut(to)
+                .filter(|_| listens)
+                .map(|mind| &mut **mind.agenda.get_or_insert_default());
         }
         let agenda = self.minds.get_mut(to)?.agenda.get_or_insert_default();
         if agenda.inbox.len() < Agenda::MAX_INBOX {
@@ -132,15 +143,9 @@ impl<'a> Settlement<'a> {
                 }
             }
             if let Err((site, why)) = self.grant(id, group, request, &mut claims)
-                && let Some(mind) = self.minds.get_mut(id)
+                && self.console.said.insert(why.0.clone())
             {
-                self.console.push(park(
-                    id,
-                    mind,
-                    program.blame(site, why),
-                    &mut self.decisions.canceled,
-                ));
-                self.decisions.intents.retain(|(own, _)| *own != id);
+                self.console.push(program.blame(site, why).with_severity(Severity::Note));
             }
         }
         self.shared.requests = requests;
@@ -197,12 +202,11 @@ impl<'a> Settlement<'a> {
     fn gather(&self, audience: &Audience, group: &str) -> BTreeSet<BodyId> {
         match audience {
             Audience::One(id) => [*id].into(),
-            Audience::Tagged(tag) => self
-                .scene
-                .tagged(tag.as_bytes())
-                .iter()
-                .map(|body| self.scene.body(*body).id)
-                .collect(),
+            Audience::Tagged(tag) => {
+                let tagged =
+                    self.scene.tagged(tag.as_bytes()).iter().map(|body| self.scene.body(*body).id);
+                tagged.chain(self.gather(&Audience::Pack, tag)).collect()
+            }
             Audience::Pack => self
                 .minds
                 .iter()
@@ -213,26 +217,26 @@ impl<'a> Settlement<'a> {
     }
 
     fn share(&mut self, group: Arc<str>, name: Arc<str>, value: Value) -> Result<(), Unknown> {
-        let board = &mut self.shared.packs.entry(group).or_default().board;
-        let old = board.get(&name).map_or(0, Value::size);
-        if value == Value::Nil {
-            board.remove(&name);
-        } else if value.size() <= old
-            || board.values().map(Value::size).sum::<usize>() - old + value.size()
-                <= self.limits.memory_values
-        {
-            board.insert(name, value);
-        } else {
+        let pack = self.shared.packs.entry(group).or_default();
+        let size = pack.board_size - pack.board.get(&name).map_or(0, Value::size)
+            + if value == Value::Nil { 0 } else { value.size() };
+        if size > self.limits.memory_values {
             let most = Limits::count_text(self.limits.memory_values);
             return Err((
-                format!("the blackboard is past the limit of {most} values"),
+                format!("the blackboard is at the limit of {most} values, and this is dropped"),
                 Some("erase old entries by sharing nil".to_owned()),
             ));
         }
+        pack.board_size = size;
+        _ = if value == Value::Nil {
+            pack.board.remove(&name)
+        } else {
+            pack.board.insert(name, value)
+        };
         Ok(())
     }
 
-    /// For a tag, it is no error that only some have the param, or that there is no one.
+    /// For a tag, it is no error that only some have the param.
     fn set_param(
         &mut self,
         audience: &Audience,
@@ -240,42 +244,37 @@ impl<'a> Settlement<'a> {
         name: &str,
         value: &ParamValue,
     ) -> Result<(), Error> {
-        let (mut unknown, mut is_set) = (None, false);
+        let mut result = Ok(());
         for id in self.gather(audience, group) {
-            let Some(schema) = self.minds.get(id).map(|mind| self.schema(mind)) else { continue };
-            if schema.param(name).is_none() {
-                unknown = unknown.or_else(|| find_param(schema, name).err());
+            let schema = self.minds.get(id).map(|mind| self.schema(mind));
+            let Some(schema) = schema.filter(|schema| {
+                schema.param(name).is_some() || matches!(audience, Audience::One(_))
+            }) else {
                 continue;
-            }
-            let param = fitting(schema, name, value)?;
-            self.minds
-                .get_mut(id)
-                .into_iter()
-                .for_each(|mind| mind.set_override(&param.name, value.clone()));
-            is_set = true;
+            };
+            let mind = self.minds.get_mut(id);
+            result = result.and(fitting(schema, name, value).map(|param| {
+                mind.into_iter().for_each(|mind| mind.set_override(&param.name, value.clone()))
+            }));
         }
-        // A name that no script at all declares is a slip. Any other may be for enemies yet to come.
-        let is_for_others = matches!(audience, Audience::Tagged(_))
-            && self.catalog.programs.iter().any(|program| program.schema.param(name).is_some());
-        unknown.filter(|_| !is_set && !is_for_others).map_or(Ok(()), Err)
+        result
     }
 
     fn summon(&mut self, summons: Summons) -> Result<(), Unknown> {
-        let position = self.catalog.find(&summons.behavior).map_err(Error::into_parts)?;
-        if let Some(preset) = &summons.preset {
-            let schema = &self.catalog.programs[position as usize].schema;
-            fitting(schema, Param::PRESET, &ParamValue::Text(preset.clone()))
-                .map_err(Error::into_parts)?;
-        }
-        if self.minds.len() + self.decisions.summons.len() >= self.limits.spawn_population {
-            let most = Limits::count_text(self.limits.spawn_population);
-            return Err((
-                format!("`spawn` is past the limit of {most} enemies"),
-                Some("count them with `me:nearby` first".to_owned()),
-            ));
-        }
-        self.decisions.summons.push(summons);
-        Ok(())
+        let limit = match self.decisions.summons.len() {
+            MAX_SUMMONS => format!("{MAX_SUMMONS} in one tick"),
+            waiting if self.minds.len() + waiting >= self.limits.spawn_population => {
+                format!("{} enemies", Limits::count_text(self.limits.spawn_population))
+            }
+            _ => {
+                self.decisions.summons.push(summons);
+                return Ok(());
+            }
+        };
+        Err((
+            format!("`spawn` is past the limit of {limit}, and is dropped"),
+            Some("count them with `me:nearby` first".to_owned()),
+        ))
     }
 }
 

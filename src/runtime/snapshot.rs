@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Error, Runtime, migrate::Migration, minds::Minds};
+use super::{Error, Order, Runtime, migrate::Migration, minds::Minds};
 use crate::model::{BodyId, Layout, Limits, Mind, Packs};
+use crate::script::Request;
 
 const VERSION: u32 = 1;
 
@@ -21,6 +22,11 @@ pub struct Snapshot {
     minds: Vec<(BodyId, Mind)>,
     #[serde(default)]
     packs: Packs,
+    /// Actions that the next tick cancels.
+    #[serde(default)]
+    canceled: Vec<crate::ActionId>,
+    #[serde(default)]
+    retired: u32,
 }
 
 impl Runtime {
@@ -36,12 +42,22 @@ impl Runtime {
             (id, Mind { behavior, ..mind.clone() })
         };
         let minds = self.minds.iter().map(save).collect();
+        let canceled =
+            self.shared
+                .requests
+                .iter()
+                .filter_map(|(_, request)| {
+                    if let Request::Cancel(action) = request { Some(*action) } else { None }
+                })
+                .collect();
         Snapshot {
             version: VERSION,
             seed: self.config.seed,
             layouts,
             minds,
             packs: self.shared.packs.clone(),
+            retired: self.shared.retired,
+            canceled,
         }
     }
 
@@ -77,8 +93,13 @@ impl Runtime {
                 .notes(&file, migration.map(|migration| migration.notes).unwrap_or_default());
         }
         (self.minds, self.shared.packs) = (minds, snapshot.packs.clone());
-        self.shared.requests.clear();
-        self.config.seed = snapshot.seed;
+        self.shared.requests = snapshot
+            .canceled
+            .iter()
+            .map(|action| (action.body, Request::Cancel(*action)))
+            .collect();
+        self.note(|| Order::Restore(Box::new(snapshot.clone())));
+        (self.config.seed, self.shared.retired) = (snapshot.seed, snapshot.retired);
         self.decisions.clear();
         self.watched.values_mut().for_each(|notes| *notes = Default::default());
         Ok(())
@@ -87,7 +108,11 @@ impl Runtime {
     /// A hash of every mind, without params or code. Two runs that agree have the same one.
     pub fn hash(&self) -> u64 {
         let mut hasher = Xxh3::new();
-        let mut write = |bytes: &[u8]| hasher.update(bytes);
+        self.digest(&mut |bytes| hasher.update(bytes));
+        hasher.digest()
+    }
+
+    pub(crate) fn digest(&self, mut write: &mut impl FnMut(&[u8])) {
         for (id, mind) in self.minds.iter() {
             write(&id.0.to_le_bytes());
             mind.digest(&self.schema(mind).layout, &mut write);
@@ -95,11 +120,23 @@ impl Runtime {
         if !self.shared.packs.is_empty() {
             write(&postcard::to_stdvec(&self.shared.packs).unwrap_or_default());
         }
-        hasher.digest()
     }
 }
 
 impl Snapshot {
+    /// Roughly.
+    pub(super) fn bytes(&self) -> usize {
+        let values = |mind: &Mind| {
+            mind.memory.iter().map(crate::Value::size).sum::<usize>() + mind.overrides.len()
+        };
+        self.minds
+            .iter()
+            .map(|(_, mind)| {
+                size_of::<Mind>() + 48 * values(mind) + 300 * usize::from(mind.agenda.is_some())
+            })
+            .sum()
+    }
+
     fn check(&self, limits: &Limits) -> Result<(), String> {
         if self.version != VERSION {
             return Err(format!(
@@ -111,7 +148,8 @@ impl Snapshot {
             return Err("its minds are out of order, or one is there twice".to_owned());
         }
         let is_sound = |pack: &crate::model::Pack| {
-            pack.board.values().all(|value| value.is_storable(limits.memory_depth))
+            pack.board_size == pack.board.values().map(crate::Value::size).sum::<usize>()
+                && pack.board.values().all(|value| value.is_storable(limits.memory_depth))
                 && pack.rings.iter().all(|((_, count), ring)| ring.len() == *count as usize)
         };
         if !self.packs.values().all(is_sound) {

@@ -26,6 +26,22 @@ impl Runtime {
     /// # Errors
     /// As for `tick`.
     pub fn tick_with(&mut self, frame: &Frame, game: &mut dyn Game) -> Result<&Decisions, Error> {
+        let (vocabulary, scale) = (self.catalog.vocabulary(), self.config.scale);
+        bridge::check(frame, &vocabulary, &self.config.limits)?;
+        let mut copy = std::mem::take(&mut self.in_meters);
+        let frame = bridge::frame_in_meters(frame, scale, &vocabulary, &mut copy);
+        let game = Lent::new(game, scale, self.recorder.is_some());
+        self.think(frame, &game)?;
+        if let Some(mut recorder) = self.recorder.take() {
+            recorder.add(frame, game.into_answers(), self.decisions.clone(), self.fingerprint());
+            self.recorder = Some(recorder);
+        }
+        self.in_meters = copy;
+        bridge::decisions_in_units(&mut self.decisions, scale, &vocabulary);
+        Ok(&self.decisions)
+    }
+
+    fn think(&mut self, frame: &Frame, game: &dyn Oracle) -> Result<(), Error> {
         let Self {
             config,
             catalog,
@@ -36,21 +52,18 @@ impl Runtime {
             watched,
             terrain,
             shared,
-            in_meters,
+            ..
         } = self;
-        let vocabulary = catalog.vocabulary();
-        bridge::check(frame, &vocabulary, &config.limits)?;
-        let frame = bridge::frame_in_meters(frame, config.scale, &vocabulary, in_meters);
-        let game: &dyn Oracle = &Lent::new(game, config.scale);
         let scene = roster.index(frame, terrain, &game)?;
         decisions.clear();
         watched.values_mut().filter(|_| frame.dt > 0.0).for_each(|notes| notes.marks.clear());
         Settlement { scene, limits: &config.limits, catalog, minds, shared, decisions, console }
             .take_in(frame);
         if frame.dt == 0.0 {
-            return Ok(decisions);
+            return Ok(());
         }
         shared.navigator.begin_tick();
+        shared.params.clone_from(&catalog.params);
         catalog.programs.iter_mut().for_each(|program| program.begin_tick());
         let report = &mut |diagnostic| console.push(diagnostic);
         let mut tick = Tick { scene, limits: &config.limits, shared, report };
@@ -69,12 +82,11 @@ impl Runtime {
             }
             match program.think(&mut tick, Thinker { id, me, dt }, mind, watched.get_mut(&id)) {
                 Ok(intent) => decisions.intents.push((id, intent)),
-                Err(fault) => (tick.report)(park(id, mind, fault, &mut decisions.canceled)),
+                Err(fault) => (tick.report)(park(id, mind, fault, decisions)),
             }
         }
         Settlement { scene, limits: &config.limits, catalog, minds, shared, decisions, console }
             .settle();
-        bridge::decisions_in_units(decisions, config.scale, &vocabulary);
-        Ok(decisions)
+        Ok(())
     }
 }

@@ -25,6 +25,9 @@ pub struct Decisions {
     pub(super) intents: Vec<(BodyId, Intent)>,
     pub(super) canceled: Vec<ActionId>,
     pub(super) summons: Vec<Summons>,
+    /// Those that were parked in this tick.
+    #[serde(skip)]
+    pub(super) parked: Vec<BodyId>,
 }
 
 impl Decisions {
@@ -52,6 +55,7 @@ impl Decisions {
 
     pub(super) fn clear(&mut self) {
         self.canceled.clear();
+        self.parked.clear();
         self.summons.clear();
         self.intents.clear();
     }
@@ -96,6 +100,11 @@ impl<'a> MindView<'a> {
     /// The state that ran last, or that will run first.
     pub fn state(&self) -> &'a str {
         &self.program.schema.layout.states[self.mind.state as usize]
+    }
+
+    /// Every state of its behavior, in order of name.
+    pub fn states(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.program.schema.layout.states.iter().map(String::as_str)
     }
 
     /// The state that it enters on the next tick, if it asked for one.

@@ -17,7 +17,7 @@ const ENEMY_HEALTH: f32 = 3.0;
 const SPACING: f32 = 1.25;
 
 /// What the members of one entry share.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Role {
     /// The entry's name.
     pub name: String,
@@ -32,7 +32,7 @@ pub(crate) struct Role {
 }
 
 /// One body in play.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Member {
     pub body: Body,
     pub role: Arc<Role>,

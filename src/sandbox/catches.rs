@@ -12,7 +12,7 @@ const TOUCH_METERS: f32 = 0.03;
 /// They go on touching until this far apart, so that a rattle is one catch.
 const RELEASE_METERS: f32 = 0.1;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Catches {
     pub count: u64,
     /// When the first was, in seconds.

@@ -18,7 +18,7 @@ const TOUCH_DAMAGE: f32 = 1.0;
 const PICKUP_HEALS: f32 = 3.0;
 
 /// How a body has fared.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Life {
     /// Whether it is in the frame.
     pub is_alive: bool,

@@ -3,11 +3,14 @@
 
 mod cast;
 mod catches;
+mod file;
 mod life;
 mod pilot;
 mod platformer;
+mod rewind;
 mod shots;
 mod stage;
+mod tape;
 #[cfg(all(test, feature = "lab"))]
 mod tests;
 mod top_down;
@@ -18,7 +21,9 @@ use std::sync::Arc;
 
 pub(crate) use cast::Member;
 pub(crate) use catches::Catches;
+pub(crate) use file::{Recording, Scribe};
 pub(crate) use pilot::Controls;
+pub(crate) use rewind::{Change, Input, Moment};
 pub(crate) use shots::{Bolt, Flash};
 use top_down::TopDown;
 pub(crate) use tuning::{Setting, check_scenario, check_setting};
@@ -30,6 +35,7 @@ use crate::{BodyId, Error, Frame, Runtime, View, model::scenario::Scenario};
 pub(crate) const TICKS_PER_SECOND: f64 = 60.0;
 pub(crate) const DT: f32 = (1.0 / TICKS_PER_SECOND) as f32;
 
+const KEYFRAME_TICKS: u64 = 120;
 /// Ticks for which a flash is kept.
 pub(crate) const FLASH_TICKS: u64 = 12;
 
@@ -45,19 +51,28 @@ pub(crate) struct Sandbox {
     settings: Vec<Setting>,
     world: World,
     frame: Frame,
+    /// The changes from outside since they were last taken.
+    journal: Vec<Change>,
+    /// How often it has been restarted.
+    pub restarts: u64,
 }
 
 /// All that changes in play, but for the minds.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 struct World {
     tick: u64,
     members: Vec<Member>,
+    /// Made afresh at each keyframe, so that a keyframe needs none of it.
+    #[serde(skip)]
     physics: TopDown,
+    /// The time, if a game's recording moves the bodies.
+    taped_seconds: Option<f64>,
     catches: Catches,
     waves: life::Waves,
     bolts: Vec<Bolt>,
     tasks: Vec<Task>,
     /// Each with its tick.
+    #[serde(skip)]
     flashes: Vec<(u64, Flash)>,
     /// The events, noises and reports for the next frame.
     news: Frame,
@@ -69,7 +84,15 @@ impl Sandbox {
     /// With no one in it yet.
     pub fn new(runtime: Runtime) -> Self {
         let (scenario, settings) = Default::default();
-        Self { runtime, scenario, settings, world: World::default(), frame: Frame::new(DT) }
+        Self {
+            runtime,
+            scenario,
+            settings,
+            world: World::default(),
+            frame: Frame::new(DT),
+            journal: Vec::new(),
+            restarts: 0,
+        }
     }
 
     /// Starts a scenario in the runtime's level. Whatever [`check_scenario`] would flag is left
@@ -85,11 +108,14 @@ impl Sandbox {
             self.runtime.detach(member.body.id);
         }
         self.runtime.forget_groups();
-        self.world.physics.set_walls(self.runtime.level());
+
         self.restage(self.scenario.clone());
         self.frame.bodies.clear();
+        self.journal.clear();
+        self.restarts += 1;
     }
 
+    #[cfg(test)]
     /// Decides, and then moves. `keyboard` steers each player that has no other pilot.
     pub fn step(&mut self, keyboard: Controls) -> Result<(), Error> {
         self.decide(keyboard)?;
@@ -114,13 +140,17 @@ impl Sandbox {
 
     /// The second half of a step.
     pub fn advance(&mut self) {
+        if self.is_taped() {
+            self.world.tick += 1;
+            return;
+        }
         let (world, decisions, terrain) =
             (&mut self.world, self.runtime.decisions(), self.runtime.terrain());
         let view = terrain.level().view;
         world.flashes.retain(|(tick, _)| tick + FLASH_TICKS > world.tick);
         world.act(decisions, &self.runtime.vocabulary(), terrain);
         match view {
-            View::TopDown => world.physics.step(&mut world.members, decisions),
+            View::TopDown => world.physics.step(&mut world.members, decisions, terrain.level()),
             View::Platformer => {
                 platformer::step(&mut world.members, decisions, terrain, world.tick)
             }
@@ -130,6 +160,9 @@ impl Sandbox {
             world.touch(player, other, is_new);
         }
         world.tick += 1;
+        if world.tick.is_multiple_of(KEYFRAME_TICKS) {
+            world.physics = TopDown::default();
+        }
         self.summon();
         self.admit();
     }
@@ -144,11 +177,6 @@ impl Sandbox {
 
     pub fn tasks(&self) -> &[Task] {
         &self.world.tasks
-    }
-
-    /// Sends an event with the next frame.
-    pub fn send(&mut self, event: crate::Event) {
-        self.world.news.events.push(event);
     }
 
     pub fn scenario(&self) -> &Arc<Scenario> {
@@ -166,7 +194,7 @@ impl Sandbox {
     }
 
     pub fn seconds(&self) -> f64 {
-        self.world.tick as f64 / TICKS_PER_SECOND
+        self.world.taped_seconds.unwrap_or(self.world.tick as f64 / TICKS_PER_SECOND)
     }
 
     /// Players, then enemies, then pickups, in the scenario's order.

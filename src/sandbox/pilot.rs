@@ -6,7 +6,7 @@ use super::{Member, tick_at};
 use crate::model::scenario::Pilot;
 
 /// A player's controls for one tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Controls {
     pub stick: Vec2,
     pub jump: bool,

@@ -19,14 +19,14 @@ const KNOCK: f32 = 1.5;
 const BANG: f32 = 14.0;
 
 /// Who fired. Enemies hit only players.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 struct Shooter {
     id: BodyId,
     hits_all: bool,
 }
 
 /// A shot in flight.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Bolt {
     pub at: Vec2,
     pub velocity: Vec2,

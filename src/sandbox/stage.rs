@@ -2,18 +2,26 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Member, Sandbox, cast, tuning};
+use super::{Change, Member, Sandbox, cast, tuning};
+use crate::runtime::Order;
 use crate::{
     BodyId, Error, Level, Summons,
     model::scenario::{Actor, Scenario, Settings, Side},
 };
 
 impl Sandbox {
+    pub fn reload(&mut self, scripts: &crate::Scripts) -> crate::Reload {
+        self.journal.push(Change::Runtime(Order::Load(Arc::new(scripts.clone()))));
+        self.runtime.reload(scripts)
+    }
+
     /// Changes the level, and leaves the bodies where they are. A change of view starts afresh.
     pub fn set_level(&mut self, level: Level) -> Result<(), Error> {
         let is_turned = level.view != self.runtime.level().view;
         self.runtime.set_level(level)?;
-        self.world.physics.set_walls(self.runtime.level());
+        self.journal
+            .push(Change::Runtime(Order::Level(self.runtime.terrain().shared_level().clone())));
+        self.world.physics = Default::default();
         if is_turned {
             self.restart();
         }
@@ -26,6 +34,7 @@ impl Sandbox {
     ///
     /// Says whether a starting place changed, which only a restart shows.
     pub fn restage(&mut self, scenario: Arc<Scenario>) -> bool {
+        self.journal.push(Change::Scenario(scenario.clone()));
         let last = std::mem::replace(&mut self.scenario, scenario);
         let summoned: Vec<_> = self
             .world
@@ -67,12 +76,26 @@ impl Sandbox {
     pub(super) fn summon(&mut self) {
         for Summons { behavior, at, preset, .. } in self.runtime.decisions().summons().to_vec() {
             self.world.summoned += 1;
+            // Many on one spot would take the physics very long to part.
+            let crowd = self
+                .world
+                .members
+                .iter()
+                .filter(|other| other.life.is_alive && other.body.position.distance(at) < 1.0)
+                .count();
+            let is_crowded = crowd > 0 && self.runtime.level().view == crate::View::TopDown;
+            let aside = if is_crowded {
+                glam::Vec2::from_angle(self.world.summoned as f32 * 2.4)
+                    * (1.0 + crowd as f32).sqrt()
+            } else {
+                glam::Vec2::ZERO
+            };
             let params = Settings(
                 preset.iter().map(|preset| ("preset".to_owned(), (&**preset).into())).collect(),
             );
             let actor = Actor {
                 script: Some(behavior.to_string()),
-                at: at.clamp_length_max(1e6),
+                at: at.clamp_length_max(1e6) + aside,
                 params,
                 ..Actor::default()
             };
@@ -118,7 +141,7 @@ impl Sandbox {
 
 impl Member {
     fn carry_on_from(&mut self, old: &Self) {
-        self.previous = old.previous;
+        (self.previous, self.body.stick) = (old.previous, old.body.stick);
         self.body.position = old.body.position;
         self.body.velocity = old.body.velocity;
         (self.body.facing, self.body.footing) = (old.body.facing, old.body.footing);

@@ -3,12 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
-use rapier2d::prelude::{
-    ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
-};
+use rapier2d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle};
 
 use super::{DT, Member};
-use crate::{BodyId, Decisions, Intent, Level, View, Wall};
+use crate::{BodyId, Decisions, Intent, Level, Wall};
 
 /// Newtons for each meter a second. Top speed is force over this, whatever the mass.
 const DRAG: f32 = 1.5;
@@ -29,13 +27,14 @@ struct Ball {
 pub(super) struct TopDown {
     world: PhysicsWorld,
     balls: BTreeMap<BodyId, Ball>,
-    walls: Vec<ColliderHandle>,
+    /// Whether the level's walls have been put in.
+    has_walls: bool,
 }
 
 impl Default for TopDown {
     fn default() -> Self {
         let world = PhysicsWorld { gravity: Vec2::ZERO, ..PhysicsWorld::new() };
-        Self { world, balls: BTreeMap::new(), walls: Vec::new() }
+        Self { world, balls: BTreeMap::new(), has_walls: false }
     }
 }
 
@@ -50,20 +49,20 @@ impl Clone for TopDown {
             colliders: self.world.colliders.clone(),
             ..Self::default().world
         };
-        Self { world, balls: self.balls.clone(), walls: self.walls.clone() }
+        Self { world, balls: self.balls.clone(), has_walls: self.has_walls }
     }
 }
 
 impl TopDown {
-    pub fn set_walls(&mut self, level: &Level) {
-        for wall in std::mem::take(&mut self.walls) {
-            self.world.remove_collider(wall);
-        }
-        for Wall { min, max } in level.walls.iter().filter(|_| level.view == View::TopDown) {
+    fn put_walls(&mut self, level: &Level) {
+        for Wall { min, max } in &level.walls {
             let half = (max - min) / 2.0;
-            let shape = ColliderBuilder::cuboid(half.x, half.y).translation(min + half);
-            self.walls.push(self.world.insert_collider(slippery(shape), None));
+            self.world.insert_collider(
+                slippery(ColliderBuilder::cuboid(half.x, half.y).translation(min + half)),
+                None,
+            );
         }
+        self.has_walls = true;
     }
 
     /// Drops the balls of bodies that have left.
@@ -75,7 +74,10 @@ impl TopDown {
         }
     }
 
-    pub fn step(&mut self, members: &mut [Member], decisions: &Decisions) {
+    pub fn step(&mut self, members: &mut [Member], decisions: &Decisions, level: &Level) {
+        if !self.has_walls {
+            self.put_walls(level);
+        }
         if self.balls.len() != members.iter().filter(|member| rolls(member)).count() {
             self.retain(members);
         }

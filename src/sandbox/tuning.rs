@@ -15,7 +15,7 @@ use crate::{
 const MASS: &str = "mass";
 
 /// `[BODY.]NAME=VALUE`, from the command line.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Setting {
     pub key: String,
     pub value: ParamValue,
@@ -201,7 +201,7 @@ pub(super) fn apply(runtime: &mut Runtime, member: &mut Member, name: &str, valu
 
 impl Sandbox {
     /// Sets one body's mass, or a param of its script.
-    pub fn set(&mut self, id: BodyId, name: &str, value: &ParamValue) {
+    pub(super) fn set(&mut self, id: BodyId, name: &str, value: &ParamValue) {
         if let Some(member) = self.world.members.iter_mut().find(|member| member.body.id == id) {
             apply(&mut self.runtime, member, name, value);
         }

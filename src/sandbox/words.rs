@@ -7,7 +7,7 @@ use crate::{Action, ActionStatus, Call, Decisions, Frame, Game, Value, Vocabular
 const BLOW_KNOCK: f32 = 8.0;
 
 /// An action under way.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Task {
     pub action: Action,
     pub starts: u64,

@@ -9,7 +9,7 @@ use super::{
     request::Step,
     vm::{Kind, Lua, Tag},
 };
-use crate::model::{ActionId, ActionStatus, Event, Schema, Scripts, Sequence, Table, Value};
+use crate::model::{ActionId, ActionStatus, Doing, Event, Schema, Scripts, Sequence, Table, Value};
 
 /// Where a behavior's parts are on the stack.
 #[derive(Clone, Copy)]
@@ -105,17 +105,31 @@ impl<'h> Course<'_, 'h> {
         if self.schema.is_plain { Ok(()) } else { self.hook(part, Some(name), None).map(drop) }
     }
 
-    /// Leaves the state, which cancels the actions of earlier ticks, and enters `next`.
-    fn change_to(&mut self, next: u32) -> Result<(), Refusal> {
+    /// How many actions it has started.
+    fn serial(&mut self) -> u32 {
+        self.turn().agenda_so_far().map_or(0, |agenda| agenda.serial)
+    }
+
+    /// Leaves the state, and enters `next`. That cancels its actions up to `serial`; later ones are
+    /// those of the handler that asked for the change.
+    fn change_to(&mut self, next: u32, serial: u32) -> Result<(), Refusal> {
         let turn = self.turn();
-        let (body, now, agenda) = (turn.id, turn.mind.time, turn.agenda());
+        let (body, agenda) = (turn.id, turn.agenda());
         let is_orphan = std::mem::take(&mut agenda.is_orphan);
-        (agenda.step, agenda.step_start) = (0, 0.0);
-        let old: Vec<_> = agenda.actions.extract_if(.., |doing| doing.since < now).collect();
-        let running = old.iter().filter(|doing| doing.status == ActionStatus::Running);
-        turn.shared.requests.extend(
-            running.map(|doing| (body, Request::Cancel(ActionId { body, serial: doing.serial }))),
-        );
+        agenda.begin_step(0, 0.0);
+        let old: Vec<_> = agenda.actions.extract_if(.., |doing| doing.serial <= serial).collect();
+        for id in old
+            .iter()
+            .filter(|doing| doing.status == ActionStatus::Running)
+            .map(|doing| ActionId { body, serial: doing.serial })
+        {
+            // The game need not hear of one that began in this very tick.
+            let unsent =
+                turn.intent.started.as_mut().map_or(0, |started| {
+                    started.0.extract_if(.., |action| action.id == id).count()
+                });
+            turn.shared.requests.extend((unsent == 0).then_some((body, Request::Cancel(id))));
+        }
         if !is_orphan {
             self.state_hook("exit")?;
         }
@@ -127,7 +141,7 @@ impl<'h> Course<'_, 'h> {
     #[inline(never)]
     pub fn run(&mut self, is_first: bool) -> Asked {
         match self.turn().mind.next {
-            Some(next) => self.change_to(next)?,
+            Some(next) => self.change_to(next, u32::MAX)?,
             None if is_first => self.state_hook("enter")?,
             None => {}
         }
@@ -136,16 +150,17 @@ impl<'h> Course<'_, 'h> {
             .iter()
             .filter(|event| self.schema.handles.iter().any(|name| **name == *event.name))
         {
-            let table = self.table_of(event);
+            let (table, serial) = (self.table_of(event), self.serial());
             if let Some(next) = self.hook("on", Some(&event.name), Some(&table))? {
-                self.change_to(next)?;
+                self.change_to(next, serial)?;
             }
         }
+        let serial = self.serial();
         if !self.schema.is_plain
             && let Some(next) =
                 self.hook("always", None, None)?.filter(|next| *next != self.turn().state)
         {
-            self.change_to(next)?;
+            self.change_to(next, serial)?;
         }
         let state = self.turn().state as usize;
         let function = self.parts.memory + 1 + state as i32;
@@ -157,11 +172,11 @@ impl<'h> Course<'_, 'h> {
         let turn = self.turn();
         turn.shared.step = None;
         // A step remembers the actions that have ended in it, so that it does not start them again.
-        let has_ended = turn.agenda_so_far().is_some_and(|agenda| {
-            agenda.actions.iter().any(|doing| doing.status != ActionStatus::Running)
-        });
-        if has_ended && sequence.is_none() {
-            turn.agenda().actions.retain(|doing| doing.status == ActionStatus::Running);
+        let stays = |doing: &Doing| {
+            doing.status == ActionStatus::Running || (doing.is_of_step && sequence.is_some())
+        };
+        if turn.agenda_so_far().is_some_and(|agenda| !agenda.actions.iter().all(stays)) {
+            turn.agenda().actions.retain(stays);
         }
         if !inbox.is_empty() {
             turn.agenda().inbox.clear();
@@ -180,18 +195,29 @@ impl<'h> Course<'_, 'h> {
                 // One that repeats starts again on the next tick, as a state that restarts does.
                 return Ok(sequence.then.or(Some(turn.state)));
             }
-            let events =
-                inbox.iter().filter(|_| age > 0.0).map(|event| event.name.clone()).collect();
-            turn.shared.step = Some(Step { age, holds: false, events });
+            for event in inbox.iter().filter(|_| age > 0.0) {
+                if !agenda.heard.contains(&event.name) {
+                    agenda.heard.push(event.name.clone());
+                }
+            }
+            turn.shared.step = Some(Step { age, holds: false, waits: 0 });
             self.lua.set_top(top);
             self.lua.item(list, step as usize + 1);
             let asked = self.call(top + 1, None)?;
             let turn = self.turn();
-            if asked.is_some() || turn.shared.step.as_ref().is_some_and(|step| step.holds) {
+            let is_acting = turn
+                .agenda()
+                .actions
+                .iter()
+                .any(|doing| doing.is_of_step && doing.status == ActionStatus::Running);
+            if asked.is_some()
+                || is_acting
+                || turn.shared.step.as_ref().is_some_and(|step| step.holds)
+            {
                 return Ok(asked);
             }
             let agenda = turn.agenda();
-            (agenda.step, agenda.step_start) = (step + 1, now);
+            agenda.begin_step(step + 1, now);
             agenda.actions.retain(|doing| doing.status == ActionStatus::Running);
         }
     }

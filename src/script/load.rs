@@ -67,6 +67,7 @@ impl Loader {
         lua.meter()
             .has_shadows
             .set(vocabulary.members().any(|name| api::atom(name.as_bytes()) >= 0));
+        lua.meter().is_detoured.set(lua.meter().has_shadows.get());
         let mut freezer = Freezer::default();
         freezer.trust(lua, Lua::GLOBALS);
         let loader = Self {

@@ -18,9 +18,11 @@ mod params;
 mod program;
 mod reference;
 mod request;
+mod trace;
 mod traits;
 mod vm;
 
+pub(crate) use api::is_body_member;
 pub(crate) use load::Inputs;
 pub(crate) use program::{Loaded, Program, Thinker, Tick};
 pub use reference::{lua_definitions, lua_reference};

@@ -171,7 +171,12 @@ impl Program {
         let (state, requests) =
             (mind.next.unwrap_or(mind.state) as usize, tick.shared.requests.len());
         let ration = if self.overruns[state] < OVERRUNS_ALLOWED { 1 } else { RATION };
-        let result = self.call(tick, who, mind, notes, budget(tick.limits, ration));
+        let result = match notes {
+            Some(notes) if notes.why.is_some() => {
+                self.traced(tick, who, mind, notes, budget(tick.limits, ration))
+            }
+            _ => self.call(tick, who, mind, notes, budget(tick.limits, ration)),
+        };
         self.vm.lua().set_top(self.parts.memory + self.overruns.len() as i32);
         if !self.prints.is_empty() {
             self.report_prints(tick, who.id);
@@ -184,6 +189,42 @@ impl Program {
     }
 
     #[cold]
+    #[inline(never)]
+    fn traced(
+        &mut self,
+        tick: &mut Tick,
+        who: Thinker,
+        mind: &mut Mind,
+        notes: &mut Notes,
+        budget: Budget,
+    ) -> Result<Intent, Refusal> {
+        let before = mind.clone();
+        self.vm.lua().set_tracing(true);
+        let result = self.call(
+            tick,
+            who,
+            mind,
+            Some(notes),
+            Budget { millis: budget.millis.max(LOAD_MILLIS), ..budget },
+        );
+        let lines = self.vm.lua().set_tracing(false);
+        notes.why = Some(Box::new(super::trace::explain(
+            lines,
+            &self.scripts,
+            &self.schema.layout,
+            tick.scene,
+            &before,
+            mind,
+        )));
+        result
+    }
+
+    /// The scripts that it was loaded from.
+    pub fn scripts(&self) -> &Arc<Scripts> {
+        &self.scripts
+    }
+
+    #[cold]
     fn report_prints(&mut self, tick: &mut Tick, id: BodyId) {
         for print in self.prints.drain(..) {
             let mut line = print_line(&self.scripts, &self.path, print);
@@ -192,7 +233,7 @@ impl Program {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn call(
         &mut self,
         tick: &mut Tick,

@@ -1,12 +1,12 @@
 //! What a script asks of things that others share. It is settled after the tick, in order of id.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::Vec2;
 
 use super::vm::Place;
 use crate::{
-    model::{ActionId, BodyId, Event, Noise, Packs, ParamValue, Summons, Value},
+    model::{ActionId, BodyId, Event, Noise, Packs, Param, ParamValue, Summons, Value},
     nav::Navigator,
 };
 
@@ -44,6 +44,10 @@ pub(crate) struct Shared {
     pub packs: Packs,
     /// With who asked.
     pub requests: Vec<(BodyId, Request)>,
+    /// The params of each behavior that has loaded.
+    pub params: Arc<BTreeMap<String, Vec<Param>>>,
+    /// The highest count of actions among minds that are gone, so that an id is not used twice.
+    pub retired: u32,
     /// Present while a step of a sequence runs.
     pub(super) step: Option<Step>,
 }
@@ -54,6 +58,6 @@ pub(super) struct Step {
     pub age: f64,
     /// Whether it is to run again on the next tick.
     pub holds: bool,
-    /// The events that have come while it waited.
-    pub events: Vec<Arc<str>>,
+    /// How many waits it has called.
+    pub waits: usize,
 }

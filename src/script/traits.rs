@@ -49,6 +49,8 @@ impl Declaration<'_> {
         }
         schema.is_plain =
             hooks + schema.handles.len() + schema.sequences.iter().flatten().count() == 0;
+        let texts = self.loader.inputs.paths().filter_map(|path| self.loader.scripts.text(path));
+        schema.reads_last_known = texts.into_iter().any(|text| text.contains("last_known"));
         schema.group = match lua.field(self.table, "group") {
             Kind::Nil => layout.behavior.as_str().into(),
             Kind::Text => lua.text(-1).unwrap_or_default().into(),
@@ -207,8 +209,9 @@ fn add_to_build(
                     OWN.into_iter().chain(vocabulary.fields.iter().map(|field| &*field.name)),
                 )
             };
-            let field =
-                vocabulary.field(name).map_err(|unknown| Fault::from(unknown).suggest(near()))?;
+            let field = vocabulary.field(name).map_err(|unknown| {
+                Fault::from(unknown).suggest(near().filter(|help| help.ends_with('?')))
+            })?;
             field.refusal(&value).map_or(Ok(()), |refusal| Err(Fault::new(refusal)))?;
             build.fields.push((name.to_owned(), value));
         }

@@ -1,5 +1,7 @@
 //! A level, indexed for questions about its geometry.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use smallvec::SmallVec;
 
@@ -17,7 +19,7 @@ pub(crate) type Near<'a> = SmallVec<[&'a Piece; 8]>;
 /// A level that can be asked about and moved through.
 #[derive(Debug)]
 pub struct Terrain {
-    level: Level,
+    level: Arc<Level>,
     pieces: Vec<Piece>,
     index: Boxes,
     /// Of the nodes' circles.
@@ -59,7 +61,8 @@ fn pieces(level: &Level) -> Vec<Piece> {
 
 impl Terrain {
     /// `level` must have no flaws.
-    pub(crate) fn new(level: Level) -> Self {
+    pub(crate) fn new(level: impl Into<Arc<Level>>) -> Self {
+        let level = level.into();
         let pieces = pieces(&level);
         let corners = || pieces.iter().map(|piece| (piece.min, piece.max));
         let circles = level.nodes.iter().map(|node| (node.at - node.radius, node.at + node.radius));
@@ -100,6 +103,10 @@ impl Terrain {
             }
         });
         first.map(|share| from.lerp(to, share))
+    }
+
+    pub(crate) fn shared_level(&self) -> &Arc<Level> {
+        &self.level
     }
 
     pub(crate) fn has_gravity(&self) -> bool {

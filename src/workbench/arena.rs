@@ -28,6 +28,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, camera: &mut Camera, commands: &mut
     let lens = camera.look(&view, terrain, sandbox.members().first().map_or(Vec2::ZERO, place));
     scenery::draw(&painter, lens, terrain.level());
     overlay::draw(&painter, lens, desk);
+    super::ghosts::draw(&painter, lens, desk);
     let (seen, alive) = (view.rect.expand(PICK_SLACK), || {
         sandbox.members().iter().filter(|member| member.life.is_alive)
     });
@@ -77,10 +78,18 @@ fn captions(painter: &Painter, desk: &Desk, rect: Rect) {
         painter.rect_filled(place.expand(4.0), 3.0, FLOOR.gamma_multiply(0.85));
         painter.galley(place.min, galley, color);
     };
-    if !sandbox.scenario().about.is_empty() {
+    if sandbox.is_taped() {
+        write(
+            "A game's own recording. Its physics is not run again: after an edit, bodies go where they went, and arrows show the recorded intent in gray and the new one in yellow.",
+            Align2::LEFT_TOP,
+            TEXT,
+        );
+    } else if !sandbox.scenario().about.is_empty() {
         write(&sandbox.scenario().about, Align2::LEFT_TOP, TEXT);
     }
-    let steering = match sandbox.members().iter().any(Member::follows_keyboard) {
+    let steering = match sandbox.members().iter().any(Member::follows_keyboard)
+        && !desk.timeline.is_past(sandbox)
+    {
         false => "",
         true if painter.ctx().egui_wants_keyboard_input() => "Click here to steer again. ",
         true if sandbox.runtime.level().view == View::Platformer => {

@@ -62,6 +62,9 @@ impl Buffer {
     }
 
     fn follow(&mut self, file: &Location) {
+        if matches!(file, Location::Held(..)) && !self.base.text.is_empty() {
+            return;
+        }
         match Stored::read(file) {
             Ok(stored) if !self.is_unsaved() || stored.text == self.text => {
                 (self.theirs, self.unreadable) = (Some(stored), None);
@@ -108,6 +111,17 @@ impl Buffers {
     /// A clean buffer takes what is on disk. One with unsaved text notes the conflict.
     pub fn follow_disk(&mut self) {
         self.open.iter_mut().for_each(|(file, buffer)| buffer.follow(file));
+    }
+
+    /// Takes the text of a recording's file as saved, and gives it.
+    pub fn hold(&mut self, file: &Location) -> Option<&str> {
+        let buffer = self.open.get_mut(file)?;
+        buffer.base.text.clone_from(&buffer.text);
+        Some(&buffer.text)
+    }
+
+    pub fn forget_held(&mut self) {
+        self.open.retain(|file, _| !matches!(file, Location::Held(..)));
     }
 
     /// Says whether it was saved. If not, its buffer says why.

@@ -9,28 +9,38 @@ const MAX_TICKS_OWED: f64 = 15.0;
 /// A scenario too heavy for real time slows down, and leaves the window usable.
 const MAX_WORK: Duration = Duration::from_millis(100);
 
-#[derive(Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Clock {
+    /// Game time for each second.
+    pub speed: f64,
     pub is_paused: bool,
     /// When the last frame was, if it was playing then.
     last: Option<f64>,
     ticks_owed: f64,
 }
 
+impl Default for Clock {
+    fn default() -> Self {
+        Self { speed: 1.0, is_paused: false, last: None, ticks_owed: 0.0 }
+    }
+}
+
 impl Clock {
-    /// Calls `step` for each tick that is due by `now`, in seconds.
-    pub fn run_until(&mut self, now: f64, mut step: impl FnMut()) {
+    /// Calls `step` for each tick that is due by `now`, in seconds. It pauses if that gives false.
+    pub fn run_until(&mut self, now: f64, mut step: impl FnMut() -> bool) {
         let last = std::mem::replace(&mut self.last, (!self.is_paused).then_some(now));
         if self.is_paused {
             self.ticks_owed = 0.0;
             return;
         }
-        let passed = (now - last.unwrap_or(now)) * TICKS_PER_SECOND;
+        let passed = (now - last.unwrap_or(now)) * TICKS_PER_SECOND * self.speed;
         self.ticks_owed = (self.ticks_owed + passed).min(MAX_TICKS_OWED);
         let started = Instant::now();
         while self.ticks_owed >= 1.0 - 1e-6 && started.elapsed() < MAX_WORK {
             self.ticks_owed -= 1.0;
-            step();
+            if !step() {
+                (self.is_paused, self.ticks_owed) = (true, 0.0);
+            }
         }
     }
 
@@ -47,7 +57,12 @@ mod tests {
 
     fn ticks(frames: impl Iterator<Item = f64>) -> u32 {
         let (mut clock, mut ticks) = (Clock::default(), 0);
-        frames.for_each(|now| clock.run_until(now, || ticks += 1));
+        frames.for_each(|now| {
+            clock.run_until(now, || {
+                ticks += 1;
+                true
+            })
+        });
         ticks
     }
 

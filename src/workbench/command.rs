@@ -1,20 +1,35 @@
 //! All that a panel can ask for, and the one place that does it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui::{Context, ViewportCommand};
 
-use super::{Camera, Dialog, Layers, Workbench, keys};
+use super::{
+    Camera, Dialog, Layers, Workbench, keys,
+    rewind::{self, Rewind},
+    watchman::Watchman,
+};
 use crate::{
     BodyId,
     inspector::Edit,
+    lab::{Options, Session, Timeline},
     project::{Location, Project, Setup},
+    runtime::Order,
+    sandbox::Change,
 };
 
 #[derive(Debug)]
 pub(super) enum Command {
     TogglePause,
     Step,
+    Speed(f64),
+    Rewind(Rewind),
+    PauseWhen(Watchman),
+    /// Show Why, or else the console.
+    ShowWhy(bool),
+    Ask(Dialog),
+    SaveRecording(PathBuf),
+    OpenRecording(PathBuf),
     Restart,
     FitView,
     Show(Layers),
@@ -44,18 +59,39 @@ impl Workbench {
             Command::TogglePause => desk.clock.is_paused ^= true,
             Command::Step => {
                 desk.clock.is_paused = true;
-                desk.session.step(keys::controls(context, None));
+                desk.step(keys::controls(context, None));
             }
-            Command::Restart => desk.session.sandbox.restart(),
+            Command::Speed(speed) => desk.clock.speed = speed,
+            Command::Rewind(rewind) => desk.rewind(rewind),
+            Command::PauseWhen(watchman) => desk.watchman = watchman,
+            Command::ShowWhy(shows_why) => desk.shows_why = shows_why,
+            Command::Ask(dialog) => self.dialog = Some(dialog),
+            Command::SaveRecording(path) => {
+                let saved = self.save_recording(&path);
+                self.answer(saved);
+            }
+            Command::OpenRecording(path) => {
+                let opened = rewind::read(&path, None)
+                    .map(|recording| self.show_recording(context, recording));
+                self.answer(opened.map_err(|problem| problem.message));
+            }
+            Command::Restart if desk.session.is_recording() => desk.rewind(Rewind::Seek(0)),
+            Command::Restart => {
+                desk.session.catch_up_with_files();
+                desk.session.sandbox.restart();
+            }
             Command::FitView => self.camera = Camera::default(),
             Command::Show(layers) => desk.layers = layers,
             Command::ListScenarios => desk.scenarios = desk.project.scenarios(),
             Command::Play(scenario) => self.play(context, scenario),
             Command::Select(id) => self.select(id),
-            // A refusal means that a reload took the param away, and its widget with it.
-            Command::Edit(id, edit) => _ = edit.apply(&mut desk.session.sandbox.runtime, id),
-            Command::SetMass(id, mass) => desk.session.sandbox.set(id, "mass", &mass.into()),
-            Command::Send(event) => desk.session.sandbox.send(event),
+            Command::Edit(id, edit) => desk.session.sandbox.change(Change::Runtime(match edit {
+                Edit::SetParam(name, value) => Order::Param(id, name, Some(value)),
+                Edit::ResetParam(name) => Order::Param(id, name, None),
+                Edit::Restart => Order::Restart(id),
+            })),
+            Command::SetMass(id, mass) => desk.session.sandbox.change(Change::Mass(id, mass)),
+            Command::Send(event) => desk.session.sandbox.change(Change::Send(event)),
             Command::Open(file, line) => self.buffers.open(file, line),
             Command::Save => _ = self.save(self.buffers.current().cloned()),
             Command::SaveInto(folder) => self.save_into(context, Path::new(folder.trim())),
@@ -74,6 +110,14 @@ impl Workbench {
         }
     }
 
+    /// Closes the dialog, or says in it why not.
+    fn answer(&mut self, result: Result<(), String>) {
+        match result {
+            Ok(()) => self.dialog = None,
+            Err(why) => self.dialog.iter_mut().for_each(|dialog| dialog.refuse(why.clone())),
+        }
+    }
+
     /// Sets up for a session that has just opened.
     pub(super) fn begin(&mut self, context: &Context) {
         self.watch(context);
@@ -81,7 +125,12 @@ impl Workbench {
         self.desk.selected = None;
         self.buffers.follow_disk();
         let session = &self.desk.session;
-        self.buffers.open(session.setup().scenario.clone(), None);
+        let first = if session.is_recording() {
+            session.sources().into_iter().next()
+        } else {
+            Some(session.setup().scenario.clone())
+        };
+        first.into_iter().for_each(|file| self.buffers.open(file, None));
         let broken = session.blockers().into_iter().find_map(|problem| session.source_of(&problem));
         let minded = |id: &BodyId| session.sandbox.runtime.inspect(*id).is_some();
         if let Some(first) = session.sandbox.members().iter().map(|one| one.body.id).find(minded) {
@@ -99,7 +148,15 @@ impl Workbench {
     }
 
     fn play(&mut self, context: &Context, scenario: Location) {
-        self.desk.session.switch_to(scenario);
+        if !self.desk.session.is_recording() {
+            self.desk.session.switch_to(scenario);
+        } else if let Ok(session) =
+            Session::open(self.desk.project.setup(scenario), Options::default())
+        {
+            self.desk.session = session;
+        }
+        (self.desk.timeline, self.desk.why) =
+            (Timeline::new(&mut self.desk.session.sandbox, Vec::new()), None);
         self.desk.clock.is_paused = false;
         self.begin(context);
     }
@@ -111,7 +168,7 @@ impl Workbench {
         let is_editing = self.buffers.unsaved().any(|file| Some(file) == self.buffers.current());
         if let Some(mind) = session.sandbox.runtime.inspect(id).filter(|_| !is_editing) {
             let line = mind.fault().and_then(|fault| session.source_of(fault));
-            let (file, line) = line.unwrap_or((session.setup().scripts.join(mind.script()), None));
+            let (file, line) = line.unwrap_or((session.script(mind.script()), None));
             self.buffers.open(file, line);
         }
     }
@@ -120,7 +177,9 @@ impl Workbench {
     fn save(&mut self, files: impl IntoIterator<Item = Location>) -> bool {
         let mut all_saved = true;
         for file in files {
-            if file.on_disk().is_none() {
+            if matches!(file, Location::Held(..)) {
+                self.buffers.hold(&file).inspect(|text| self.desk.session.edit_held(&file, text));
+            } else if file.on_disk().is_none() {
                 self.dialog = Some(Dialog::copy());
                 all_saved = false;
             } else if !self.buffers.save(&file) {
@@ -142,7 +201,7 @@ impl Workbench {
         };
         let moved = |file: &Location| match file {
             Location::BuiltIn(path) => Location::disk(folder.join(path)),
-            Location::Disk(_) => file.clone(),
+            _ => file.clone(),
         };
         self.dialog = None;
         self.buffers.relocate(moved);

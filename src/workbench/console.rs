@@ -61,11 +61,20 @@ impl Console {
 pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        ui.strong("Console");
+        for (title, is_why) in [("Console", false), ("Why", true)] {
+            commands.extend(
+                ui.selectable_label(desk.shows_why == is_why, title)
+                    .clicked()
+                    .then_some(Command::ShowWhy(is_why)),
+            );
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             commands.extend(ui.small_button("Clear").clicked().then_some(Command::ClearConsole));
         });
     });
+    if desk.shows_why {
+        return super::why::show(ui, desk, commands);
+    }
     let mut link = |ui: &mut Ui, text: RichText, diagnostic: &Diagnostic| {
         let label = Label::new(text.monospace()).truncate().selectable(false).sense(Sense::CLICK);
         if ui.add(label).on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {

@@ -4,7 +4,10 @@ use egui::{Context, Id, Modal, Ui};
 
 use super::Command;
 
+#[derive(Debug)]
 pub(super) enum Dialog {
+    /// Where to save a recording, or which to open.
+    Recording { is_saving: bool, path: String, refusal: Option<String> },
     /// Where to copy the built-in files.
     Copy { folder: String, refusal: Option<String> },
     /// The window is closing, and these files have unsaved text.
@@ -17,9 +20,17 @@ impl Dialog {
         Self::Copy { folder: folder.to_string_lossy().into_owned(), refusal: None }
     }
 
+    pub fn recording(is_saving: bool) -> Self {
+        Self::Recording {
+            is_saving,
+            path: if is_saving { "play.rec".to_owned() } else { String::new() },
+            refusal: None,
+        }
+    }
+
     /// Says why the last answer did not work.
     pub fn refuse(&mut self, why: String) {
-        if let Self::Copy { refusal, .. } = self {
+        if let Self::Copy { refusal, .. } | Self::Recording { refusal, .. } = self {
             *refusal = Some(why);
         }
     }
@@ -56,6 +67,22 @@ impl Dialog {
                     ui.colored_label(ui.visuals().error_fg_color, format!("Not copied: {why}"));
                 }
                 vec![("Copy and save", Command::SaveInto(folder.clone()))]
+            }
+            Self::Recording { is_saving, path, refusal } => {
+                ui.heading(if *is_saving { "Save a recording" } else { "Open a recording" });
+                let label = ui.label("Path");
+                ui.add(egui::TextEdit::singleline(path).desired_width(f32::INFINITY))
+                    .labelled_by(label.id);
+                ui.weak(format!("From {}", std::path::absolute(".").unwrap_or_default().display()));
+                refusal
+                    .iter()
+                    .for_each(|why| _ = ui.colored_label(ui.visuals().error_fg_color, why));
+                let path = path.trim().into();
+                vec![if *is_saving {
+                    ("Write it", Command::SaveRecording(path))
+                } else {
+                    ("Open it", Command::OpenRecording(path))
+                }]
             }
             Self::Unsaved(files) => {
                 ui.heading("Save before closing?");

@@ -5,8 +5,8 @@ use egui::{
     RichText, ScrollArea, TextBuffer, TextEdit, Ui, pos2,
 };
 
-use super::{Buffers, Command, Desk, buffers::Buffer, highlight};
-use crate::{Diagnostic, Scripts, project::Location};
+use super::{Buffers, Command, Desk, buffers::Buffer, highlight, watchman::Watchman};
+use crate::{Diagnostic, Scripts, inspector::palette, project::Location};
 
 const FONT: FontId = FontId::monospace(12.0);
 /// Pixels for the line numbers.
@@ -37,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, buffers: &mut Buffers, commands: &m
     ScrollArea::both()
         .id_salt(file)
         .auto_shrink(false)
-        .show(ui, |ui| text(ui, file, buffer, &errors));
+        .show(ui, |ui| text(ui, desk, file, buffer, &errors, commands));
 }
 
 fn picker(
@@ -121,7 +121,14 @@ fn explain(ui: &mut Ui, error: &Diagnostic, buffer: &mut Buffer) {
     ui.add_space(4.0);
 }
 
-fn text(ui: &mut Ui, file: &Location, buffer: &mut Buffer, errors: &[&Diagnostic]) {
+fn text(
+    ui: &mut Ui,
+    desk: &Desk,
+    file: &Location,
+    buffer: &mut Buffer,
+    errors: &[&Diagnostic],
+    commands: &mut Vec<Command>,
+) {
     let is_lua = Scripts::name_of(&file.label()).is_some();
     let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
         ui.painter().layout_job(highlight::job(text.as_str(), is_lua, &FONT))
@@ -138,6 +145,9 @@ fn text(ui: &mut Ui, file: &Location, buffer: &mut Buffer, errors: &[&Diagnostic
         .show(ui);
     ui.ctx().accesskit_node_builder(Id::unique(file), |node| node.set_label("Text of the file"));
     margins(ui, &output.galley, output.galley_pos, errors);
+    if is_lua {
+        traces(ui, desk, &file.label(), &output.galley, output.galley_pos, commands);
+    }
     let wanted = buffer.wanted_line.take().map(|line| (line as usize).saturating_sub(1));
     if let Some(row) = wanted.and_then(|row| output.galley.rows.get(row)) {
         let rect = row.rect().translate(output.galley_pos.to_vec2());
@@ -167,6 +177,71 @@ fn margins(ui: &Ui, galley: &Galley, origin: Pos2, errors: &[&Diagnostic]) {
                 message,
                 FONT,
                 red,
+            );
+        }
+    }
+}
+
+/// Marks the lines that ran with what they gave, and the line to pause at, which a click chooses.
+fn traces(
+    ui: &Ui,
+    desk: &Desk,
+    file: &str,
+    galley: &Galley,
+    origin: Pos2,
+    commands: &mut Vec<Command>,
+) {
+    let gutter = Rect::from_x_y_ranges(
+        origin.x - f32::from(GUTTER)..=origin.x - 4.0,
+        ui.clip_rect().y_range(),
+    );
+    let gutter = ui.interact(gutter, ui.scope_id().with("gutter"), egui::Sense::CLICK);
+    let clicked = gutter.interact_pointer_pos().filter(|_| gutter.clicked());
+    for ((row, text), line) in galley.rows.iter().zip(galley.text().lines()).zip(1..) {
+        let rect = row.rect().translate(origin.to_vec2());
+        if !ui.clip_rect().y_range().intersects(rect.y_range()) {
+            continue;
+        }
+        let is_stop = desk
+            .watchman
+            .line
+            .as_ref()
+            .is_some_and(|(own, at)| (own.as_str(), *at) == (file, line));
+        if is_stop {
+            ui.painter().circle_filled(
+                pos2(origin.x - f32::from(GUTTER) + 5.0, rect.center().y),
+                4.0,
+                palette::VERMILION,
+            );
+        }
+        if clicked.is_some_and(|at| rect.y_range().contains(at.y)) {
+            commands.push(Command::PauseWhen(Watchman {
+                line: (!is_stop).then(|| (file.to_owned(), line)),
+                ..desk.watchman.clone()
+            }));
+        }
+        // The text here may be newer than the one that ran.
+        let all = desk.explanation().into_iter().flat_map(|why| &why.lines);
+        let mut ran = all
+            .filter(|ran| ran.line == line && ran.file == file && ran.text == text.trim())
+            .peekable();
+        if ran.peek().is_some() {
+            ui.painter().rect_filled(
+                Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range()),
+                0.0,
+                palette::SKY.gamma_multiply(0.13),
+            );
+            let results: Vec<_> = ran
+                .flat_map(|ran| &ran.uses)
+                .filter_map(|used| used.results.first().map(String::as_str))
+                .take(4)
+                .collect();
+            ui.painter().text(
+                pos2(rect.right() + 12.0, rect.top()),
+                Align2::LEFT_TOP,
+                results.join(", "),
+                FONT,
+                palette::SKY,
             );
         }
     }

@@ -3,7 +3,7 @@
 use egui::{Context, Key, Modifiers};
 use glam::Vec2;
 
-use super::Command;
+use super::{Command, rewind::Rewind};
 use crate::sandbox::Controls;
 
 fn is_free(context: &Context) -> bool {
@@ -36,6 +36,9 @@ pub(super) fn shortcuts(context: &Context) -> Vec<Command> {
     let plain = [
         (Key::P, Command::TogglePause),
         (Key::N, Command::Step),
+        (Key::B, Command::Rewind(Rewind::Back)),
+        (Key::T, Command::Rewind(Rewind::TakeOver)),
+        (Key::L, Command::Rewind(Rewind::ToggleLoop)),
         (Key::R, Command::Restart),
         (Key::F, Command::FitView),
     ];

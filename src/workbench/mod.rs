@@ -10,15 +10,20 @@ mod console;
 mod dialog;
 mod editor;
 mod figures;
+mod ghosts;
 mod highlight;
 mod keys;
 mod overlay;
+mod rewind;
 mod scenery;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod toolbar;
+mod watchman;
+mod why;
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use buffers::Buffers;
 use camera::Camera;
@@ -31,7 +36,8 @@ use overlay::Layers;
 
 use crate::{
     BodyId, Diagnostic, View,
-    lab::{Options, Session},
+    lab::{Options, Session, Timeline},
+    model::Explanation,
     nav::{Gait, Graph},
     project::{Location, Project, Setup},
 };
@@ -52,6 +58,21 @@ pub(crate) fn open(setup: Setup, options: Options) -> Result<Ending, Vec<Diagnos
     let session = Session::open(setup, options)?;
     // What is wrong in a file can be mended in the window. What is wrong in the command cannot.
     session.check_command_line()?;
+    Ok(run(|context| Workbench::new(context, project, session)))
+}
+
+/// Opens the window on a recording. With `scripts`, they replace its own.
+pub(crate) fn open_recording(path: &Path, scripts: Option<&Path>) -> Result<Ending, Diagnostic> {
+    let (session, timeline, notes) = rewind::read(path, scripts)?;
+    Ok(run(|context| {
+        let mut workbench = Workbench::new(context, Project::at("."), session);
+        (workbench.desk.timeline, workbench.desk.clock.is_paused) = (timeline, true);
+        workbench.desk.console.add(0.0, notes, |_| None);
+        workbench
+    }))
+}
+
+fn run(start: impl FnOnce(&Context) -> Workbench) -> Ending {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("lurcher")
         .with_inner_size([1440.0, 860.0])
@@ -60,14 +81,14 @@ pub(crate) fn open(setup: Setup, options: Options) -> Result<Ending, Vec<Diagnos
     let result = eframe::run_native(
         "Lurcher",
         native,
-        Box::new(|creation| Ok(Box::new(Workbench::new(&creation.egui_ctx, project, session)))),
+        Box::new(|creation| Ok(Box::new(start(&creation.egui_ctx)))),
     );
-    Ok(match result {
+    match result {
         Ok(()) => Ending::Closed,
         // The library's own words hold a path in its source.
         Err(eframe::Error::WinitEventLoop(_)) => Ending::NoDisplay("none answers".to_owned()),
         Err(error) => Ending::NoDisplay(error.to_string()),
-    })
+    }
 }
 
 /// What is open and what is chosen: all that panels read.
@@ -79,6 +100,11 @@ struct Desk {
     clock: Clock,
     console: Console,
     layers: Layers,
+    timeline: Timeline,
+    watchman: watchman::Watchman,
+    shows_why: bool,
+    /// For an enemy, a tick and a revision of the timeline.
+    why: Option<((BodyId, u64, u64), Option<Explanation>)>,
     /// For the selected body, in a platformer.
     graph: Option<Arc<Graph>>,
 }
@@ -93,10 +119,14 @@ struct Workbench {
 }
 
 impl Workbench {
-    fn new(context: &Context, project: Project, session: Session) -> Self {
+    fn new(context: &Context, project: Project, mut session: Session) -> Self {
         context.set_theme(egui::Theme::Dark);
         let desk = Desk {
             scenarios: Vec::new(),
+            timeline: Timeline::new(&mut session.sandbox, Vec::new()),
+            watchman: Default::default(),
+            shows_why: false,
+            why: None,
             project,
             session,
             selected: None,
@@ -116,14 +146,17 @@ impl Workbench {
         if self.desk.session.poll() {
             self.buffers.follow_disk();
         }
-        let Desk { session, selected, clock, console, graph, .. } = &mut self.desk;
+        let Desk { session, selected, .. } = &mut self.desk;
         let members = session.sandbox.members().iter().take(WATCHED);
         let watched: Vec<_> = members.map(|member| member.body.id).chain(*selected).collect();
         session.sandbox.runtime.watch(watched);
         let controls = keys::controls(context, self.camera.aim);
         let now = context.input(|input| input.time);
-        clock.run_until(now, || session.step(controls));
-        console.take_in(session);
+        let mut clock = self.desk.clock;
+        clock.run_until(now, || self.desk.step(controls));
+        self.desk.clock = clock;
+        self.desk.keep_time(context);
+        let Desk { session, selected, graph, .. } = &mut self.desk;
         let sandbox = &mut session.sandbox;
         let walker = selected
             .and_then(|id| sandbox.member(id))
@@ -143,6 +176,7 @@ impl Workbench {
         let Self { desk, camera, buffers, dialog, .. } = self;
         let width = ui.available_width();
         Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, desk, &mut commands));
+        Panel::bottom("timeline").show(ui, |ui| timeline::show(ui, desk, &mut commands));
         Panel::left("editor")
             .default_size(width * 0.35)
             .size_range(220.0..=width * 0.6)
@@ -153,7 +187,7 @@ impl Workbench {
             .show(ui, |ui| cast::show(ui, desk, &mut commands));
         Panel::bottom("console")
             .resizable(true)
-            .default_size(130.0)
+            .default_size(150.0)
             .show(ui, |ui| console::show(ui, desk, &mut commands));
         CentralPanel::no_frame().show(ui, |ui| arena::show(ui, desk, camera, &mut commands));
         dialog.iter_mut().for_each(|dialog| dialog.show(&context, &mut commands));
@@ -165,7 +199,10 @@ impl Workbench {
             self.dialog =
                 Some(Dialog::Unsaved(self.buffers.unsaved().map(Location::label).collect()));
         }
-        commands.into_iter().for_each(|command| self.apply(&context, command));
+        for command in commands {
+            self.apply(&context, command);
+            self.desk.timeline.note_changes(&mut self.desk.session.sandbox);
+        }
     }
 }
 

@@ -10,10 +10,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
     ui.horizontal(|ui| {
         picker(ui, desk, commands);
         ui.separator();
-        let pause = if desk.clock.is_paused { "Resume" } else { "Pause" };
         for (text, hint, command) in [
-            (pause, "P", Command::TogglePause),
-            ("Step", "N: one tick", Command::Step),
             ("Restart", "R: everything as the scenario has it", Command::Restart),
             ("Fit view", "F", Command::FitView),
         ] {

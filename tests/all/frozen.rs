@@ -93,3 +93,18 @@ fn a_version_1_platformer_opens_and_plays() {
         (&json!(9.0), &json!(false))
     );
 }
+
+/// On another build or platform they may diverge, which is no failure to open.
+#[test]
+fn version_1_recordings_play_to_their_ends() {
+    for (file, ticks) in [("sandbox_v1.rec", 150), ("platformer_v1.rec", 60), ("game_v1.rec", 10)] {
+        let path = std::path::absolute("tests/frozen").unwrap().join(file);
+        let ran = crate::program::Ran::from(
+            Folder::new(&[]).command("replay --json").arg(path).output().unwrap(),
+        );
+        assert_eq!(
+            (&ran.json()["ticks"], &ran.json()["truncated"], &ran.json()["faults"]),
+            (&json!(ticks), &json!(false), &json!([]))
+        );
+    }
+}

@@ -98,7 +98,10 @@ fn cave(code: &str) -> Host {
             "function e.states.run(me) {code} end function e.on.blast(me, p, mem, blast) print(blast.at) end"
         ),
     );
-    Host::with(Scripts::new().with("enemy", &script).with_vocabulary(words), pixels())
+    let mut host =
+        Host::with(Scripts::new().with("enemy", &script).with_vocabulary(words), pixels());
+    assert_eq!(host.said(), ["scripts read the game's `mass` in place of Lurcher's own"]);
+    host
 }
 
 #[test]

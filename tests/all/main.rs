@@ -13,6 +13,7 @@ mod nav;
 mod packs;
 mod program;
 mod reload;
+mod replay;
 mod runtime;
 mod time;
 mod watch;

@@ -90,5 +90,21 @@ fn a_director_needs_no_body_and_stops_at_the_limit_on_spawns() {
     assert_eq!((&*summons.behavior, summons.at.y, summons.by.0), ("hunter", 2.0, 50));
     host.add(2, &summons.behavior);
     assert_eq!(host.tick().unwrap().force.length(), 3.0);
-    assert!(host.fault().starts_with("2: `spawn` is past the limit of 3 enemies"));
+    assert_eq!(host.said(), ["`spawn` is past the limit of 3 enemies, and is dropped"]);
+    assert!(host.ai.decisions().summons().is_empty());
+}
+
+#[test]
+fn a_full_blackboard_drops_a_write_with_a_note() {
+    let mut host =
+        pack("me:share(me.name, table.create(4000, 1)) print(me:shared(me.name) ~= nil)", "");
+    assert_eq!(
+        host.ticks(2).said()[3..],
+        [
+            "the blackboard is at the limit of 10,000 values, and this is dropped",
+            "true",
+            "true",
+            "false"
+        ]
+    );
 }

@@ -216,7 +216,6 @@ fn a_wrong_call_is_a_fault_on_its_line() {
         ("me:spawn('wlof', me)", "did you mean `wolf`?"),
         ("me:spawn('wolf', me, 'hrad')", "did you mean `hard`?"),
         ("me:set_param('enemy', 'nothing', 1)", "not a parameter"),
-        ("me:share(`{me.time}`, table.create(6000, 1))", "limit of 10,000 values"),
         ("me:choose { a = 0 / 0 }", "finite scores"),
         ("me:follow_path { 1 }", "points"),
         ("me:take_token('a', 0)", "from 1 to 256"),
@@ -224,4 +223,32 @@ fn a_wrong_call_is_a_fault_on_its_line() {
         let fault = running(code).ticks(2).fault();
         assert!(fault.starts_with("2: ") && fault.contains(wanted), "{code}: {fault}");
     }
+}
+
+#[test]
+fn a_step_remembers_its_event_its_action_and_the_length_of_its_wait() {
+    let mut host = Host::of(
+        "",
+        "e.states.run = sequence {
+           function(me) print(me:act('wind_up')) me:wait_for('touch') me:wait(0.75 - me.time) end,
+           function(me) if me:cooldown('once', 9) then me:act('wind_up') end end,
+         }",
+    );
+    let action = host.tick().unwrap().actions()[0].id;
+    host.frame.report(action, ActionStatus::Done);
+    host.frame.events.push(Event::new(ENEMY, "touch"));
+    assert_eq!(host.ticks(9).said(), ["running", "done", "nil", "nil"]);
+    assert_eq!(host.ai.inspect(ENEMY).unwrap().step(), Some((2, 2)));
+}
+
+#[test]
+fn an_interrupt_cancels_what_began_in_the_same_tick_but_not_its_own_action() {
+    let code = "function e.states.a() end function e.states.b() end function e.enter.a(me) me:act('slam', 1) end
+                function e.on.hit(me) me:act('wind_up') return 'b' end";
+    let mut host = Host::of("start = 'a'", code);
+    host.frame.events.push(Event::new(ENEMY, "hit"));
+    assert_eq!(
+        host.tick().unwrap().actions().iter().map(|action| &*action.name).collect::<Vec<_>>(),
+        ["wind_up"]
+    );
 }

@@ -15,7 +15,7 @@ use super::ParamValue;
 /// The lightest that a body can be.
 pub(crate) const MIN_MASS: f32 = 0.001;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, serde::Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Scenario {
     version: u32,
@@ -46,7 +46,7 @@ impl Default for Scenario {
 }
 
 /// One entry of a scenario: a body, or with `count` a group of them.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, serde::Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Actor {
     pub name: Option<String>,
@@ -90,14 +90,14 @@ pub(crate) struct Actor {
     pub params: Settings,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, serde::Serialize)]
 #[serde(transparent)]
 pub(crate) struct Literal(
     #[serde(deserialize_with = "super::vocabulary::literal")] pub super::Value,
 );
 
 /// Who steers a player.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, serde::Serialize)]
 pub(crate) enum Pilot {
     Keyboard,
     Timeline(Vec<Key>),
@@ -105,7 +105,7 @@ pub(crate) enum Pilot {
 }
 
 /// The controls from `time` until the next key.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, serde::Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Key {
     pub time: f64,
@@ -115,7 +115,7 @@ pub(crate) struct Key {
 }
 
 /// Values that change at a time.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, serde::Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Cue {
     pub time: f64,
@@ -131,7 +131,7 @@ pub(crate) struct Cue {
 pub(crate) struct Settings(pub Vec<(String, ParamValue)>);
 
 /// Which list of a scenario an actor is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Side {
     Player,
     Enemy,
@@ -247,7 +247,7 @@ impl<'de> Deserialize<'de> for Settings {
 }
 
 /// A value as a designer writes it.
-#[derive(Deserialize)]
+#[derive(Deserialize, serde::Serialize)]
 #[serde(untagged, expecting = "expected a number, true, false, or text in quotes")]
 enum Plain {
     Bool(bool),
@@ -262,5 +262,16 @@ impl From<Plain> for ParamValue {
             Plain::Number(number) => number.into(),
             Plain::Text(text) => text.as_str().into(),
         }
+    }
+}
+
+impl serde::Serialize for Settings {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let plain = |value: &ParamValue| match value {
+            ParamValue::Bool(flag) => Plain::Bool(*flag),
+            ParamValue::Number(number) => Plain::Number(*number),
+            ParamValue::Text(text) => Plain::Text(text.to_string()),
+        };
+        to.collect_map(self.0.iter().map(|(name, value)| (name, plain(value))))
     }
 }

@@ -124,7 +124,8 @@ fn a_pack_surrounds_takes_turns_and_never_has_more_attackers_than_tokens() {
 #[test]
 fn a_hit_on_the_alpha_scatters_the_pack() {
     let mut pack = shipped("pack", 0);
-    pack.run(1).send(crate::Event::new(BodyId::from_name("alpha"), "hit"));
+    pack.run(1)
+        .change(crate::sandbox::Change::Send(crate::Event::new(BodyId::from_name("alpha"), "hit")));
     assert!(pack.run(2).is_in("wolf.3", "scatter") && pack.is_in("alpha", "flank"));
     assert_eq!(
         (pack.param("alpha", "lunge"), pack.named("alpha").body.speed, pack.health("alpha")),
@@ -177,7 +178,7 @@ fn a_stagger_cancels_the_combo() {
 #[test]
 fn shots_stagger_the_boss_and_bring_on_its_second_phase() {
     let (mut sandbox, mut states) = (play("", BOSS, ""), std::collections::BTreeSet::new());
-    while sandbox.health("boss") > 18.0 {
+    while sandbox.health("boss") > 8.0 {
         sandbox.fire_at("boss");
         states.insert((
             sandbox.mind("boss").slot("phase").unwrap().to_string(),

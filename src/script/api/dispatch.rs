@@ -7,6 +7,7 @@ use crate::{
         fault::{Fault, describe},
         host::Host,
         library::{locked_metatable, open},
+        trace::{Role, noting},
         vm::{Kind, Lua, Outcome, Reply, Tag},
     },
 };
@@ -20,7 +21,14 @@ pub(in crate::script) fn install(lua: &mut Lua) {
             _ => continue,
         };
         lua.push_number(index as f64);
-        lua.push_native(c"function", 1, |lua, host| (captured_entry(lua).run)(lua, host));
+        lua.push_native(c"function", 1, |lua, host| {
+            let entry = captured_entry(lua);
+            if lua.meter().is_detoured.get() {
+                noting(lua, host, entry.name, Role::Function, entry.run)
+            } else {
+                (entry.run)(lua, host)
+            }
+        });
         lua.set_field(table, entry.name);
     }
     // All values of one of these types share a metatable.
@@ -82,20 +90,53 @@ fn no_such_member(lua: &Lua, host: &mut Host, name: &str) -> Fault {
                 .ok()
                 .filter(|_| owners.contains(&Owner::Body))
                 .map(|turn| turn.schema.vocabulary.members());
-            fault.suggest(did_you_mean(
-                name,
-                known.map(|entry| entry.name).chain(words.into_iter().flatten()),
-            ))
+            fault
+                .suggest(
+                    words
+                        .is_some()
+                        .then(|| "declare the game's own in content/game.ron".to_owned()),
+                )
+                .suggest(did_you_mean(
+                    name,
+                    known.map(|entry| entry.name).chain(words.into_iter().flatten()),
+                ))
         }
     }
 }
 
+/// The long way to a member: it is traced, and the game's own words come first.
+#[cold]
+fn detour(
+    lua: &mut Lua,
+    host: &mut Host,
+    role: Role,
+    usual: fn(&mut Lua, &mut Host) -> Outcome,
+) -> Outcome {
+    let name =
+        if role == Role::Method { lua.method_name() } else { lua.text(2).unwrap_or_default() };
+    noting(lua, host, &name, role, |lua, host| {
+        game::member(lua, host, role == Role::Method).unwrap_or_else(|| usual(lua, host))
+    })
+}
+
 fn call_method(lua: &mut Lua, host: &mut Host) -> Outcome {
-    if lua.meter().has_shadows.get()
-        && let Some(outcome) = game::member(lua, host, true)
-    {
-        return outcome;
+    if lua.meter().is_detoured.get() {
+        detour(lua, host, Role::Method, method)
+    } else {
+        method(lua, host)
     }
+}
+
+fn index(lua: &mut Lua, host: &mut Host) -> Outcome {
+    if lua.meter().is_detoured.get() {
+        detour(lua, host, Role::Field, field)
+    } else {
+        field(lua, host)
+    }
+}
+
+#[inline(always)]
+fn method(lua: &mut Lua, host: &mut Host) -> Outcome {
     match member(lua, host, lua.method_atom()) {
         Some(entry) if entry.is_field => {
             let name = entry.name;
@@ -108,12 +149,8 @@ fn call_method(lua: &mut Lua, host: &mut Host) -> Outcome {
     }
 }
 
-fn index(lua: &mut Lua, host: &mut Host) -> Outcome {
-    if lua.meter().has_shadows.get()
-        && let Some(outcome) = game::member(lua, host, false)
-    {
-        return outcome;
-    }
+#[inline(always)]
+fn field(lua: &mut Lua, host: &mut Host) -> Outcome {
     let atom = lua.atom(2);
     match member(lua, host, atom) {
         Some(entry) if entry.is_field => (entry.run)(lua, host),

@@ -20,9 +20,9 @@ pub(super) const LOOSE: &[Entry] = &[Entry {
     owner: Owner::Me,
     name: "act",
     arguments: &[("this", "Body"), ("action", "string"), ("...", "any")],
-    result: "string",
+    result: "string?",
     doc: "Starts one of the game's actions, unless it is under way, and gives how it stands: \
-          `\"running\"`, and then once `\"done\"` or `\"failed\"`. A step of a sequence waits for it. \
+          `\"running\"`, and then once `\"done\"` or `\"failed\"`. A step of a sequence waits for it, and gets nil from then on. \
           Leaving the state cancels it.",
     example: "if me:act(\"slash\", 2) == \"failed\" then print(\"blocked\") end",
     run: act,
@@ -73,22 +73,29 @@ fn act(lua: &mut Lua, host: &mut Host) -> Outcome {
         .action(arguments.next::<Handle>("this").and(arguments.next("action"))?)?;
     let arguments = read_arguments(lua, host, &word.name, &word.takes, 3)?;
     let turn = host.turn("act")?;
-    let known = turn
-        .agenda_so_far()
-        .and_then(|agenda| agenda.actions.iter().find(|doing| doing.name == word.name));
-    let status = known.map_or(ActionStatus::Running, |doing| doing.status);
-    if known.is_none() {
-        let (body, since, agenda) = (turn.id, turn.mind.time, turn.agenda());
-        agenda.serial = agenda.serial.wrapping_add(1);
-        let (serial, name) = (agenda.serial, word.name.clone());
-        agenda.actions.push(Doing { serial, name: name.clone(), since, status });
-        turn.intent.started.get_or_insert_default().0.push(Action {
-            id: ActionId { body, serial },
-            name,
-            arguments,
-        });
+    let (body, since, retired, is_of_step) =
+        (turn.id, turn.mind.time, turn.shared.retired, turn.shared.step.is_some());
+    let agenda = turn.agenda();
+    if let Some(doing) = agenda.actions.iter_mut().find(|doing| doing.name == word.name) {
+        let was_told = std::mem::replace(&mut doing.is_told, doing.status != ActionStatus::Running);
+        doing.is_of_step |= is_of_step;
+        return (!was_told).then_some(doing.status.text()).push(lua, "act");
     }
-    turn.shared.step.iter_mut().for_each(|step| step.holds |= status == ActionStatus::Running);
+    agenda.serial = agenda.serial.max(retired).saturating_add(1);
+    let (serial, name, status) = (agenda.serial, word.name.clone(), ActionStatus::Running);
+    agenda.actions.push(Doing {
+        serial,
+        name: name.clone(),
+        since,
+        status,
+        is_of_step,
+        is_told: false,
+    });
+    turn.intent.started.get_or_insert_default().0.push(Action {
+        id: ActionId { body, serial },
+        name,
+        arguments,
+    });
     status.text().push(lua, "act")
 }
 

@@ -144,3 +144,7 @@ pub(super) fn atom(name: &[u8]) -> i16 {
     let found = ENTRIES.iter().position(|entry| entry.name.as_bytes() == name && is_member(entry));
     found.map_or(-1, |index| index as i16)
 }
+
+pub(crate) fn is_body_member(name: &str) -> bool {
+    ENTRIES.iter().any(|entry| entry.name == name && matches!(entry.owner, Owner::Body | Owner::Me))
+}

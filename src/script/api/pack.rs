@@ -7,7 +7,7 @@ use super::{
     convert::{Count, Meters, Point},
 };
 use crate::{
-    model::{Body, Event, Mark, Pack, ParamValue, Summons, Value},
+    model::{Body, Event, Mark, Pack, Param, ParamValue, Summons, Value, did_you_mean},
     script::{
         Audience, Request, Site,
         fault::{Fault, describe},
@@ -19,6 +19,7 @@ use crate::{
     space::Handle,
 };
 
+const MAX_TOKEN_NAMES: usize = 256;
 /// Values in one message.
 const MAX_MESSAGE: usize = 100;
 
@@ -27,6 +28,9 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
     /// for one, and keeps its place for as long as it asks each tick.
     #[example = "local may_strike = me:take_token(\"attack\", 2)"]
     fn take_token(turn, this: Handle, name: &str, count: Count) -> bool {
+        if turn.pack().is_some_and(|pack| pack.tokens.len() >= MAX_TOKEN_NAMES && !pack.tokens.contains_key(name)) {
+            return Err(Fault::new(format!("`{name}` is past the limit of {MAX_TOKEN_NAMES} names of tokens in one group")));
+        }
         turn.ask(Request::Token(name.into(), count.0))?;
         let tokens = turn.pack().and_then(|pack| pack.tokens.get(name));
         let own = turn.shared.requests.iter().rev().take_while(|(id, _)| *id == turn.id);
@@ -60,7 +64,7 @@ pub(super) const LOOSE: &[Entry] = &[
             ("value", "any?"),
             ("to", "(Body | string)?"),
         ],
-        doc: "Sends a message to the rest of its group, or to a body, or to all with a tag. On the \
+        doc: "Sends a message to the rest of its group, or to a body, or to all with a tag or in a group. On the \
               next tick they get the event `message`, with its `name`, `value` and `from`.",
         example: "me:send(\"alarm\", player.position)",
         run: send,
@@ -94,8 +98,8 @@ pub(super) const LOOSE: &[Entry] = &[
             ("name", "string"),
             ("value", "number | string | boolean"),
         ],
-        doc: "Sets a param of one enemy, or of all with a tag that have it, from the next tick on.",
-        example: "me:set_param(\"wolf\", \"preset\", \"hard\")",
+        doc: "Sets a param of one enemy, or of all with a tag or in a group that have it, from the next tick on.",
+        example: "me:set_param(\"enemy\", \"force\", 20)",
         run: set_param,
         ..LOOSE_ENTRY
     },
@@ -157,6 +161,24 @@ pub(in crate::script) fn param_value(lua: &Lua, at: i32, name: &str) -> Result<P
     }
 }
 
+/// Whether one of `params` has this name and takes this value.
+fn check_param<'a>(
+    params: impl Iterator<Item = &'a Param> + Clone,
+    name: &str,
+    value: &ParamValue,
+    owner: &str,
+) -> Result<(), Fault> {
+    let mut fault = None;
+    for param in params.clone().filter(|param| *param.name == *name) {
+        let Some(refusal) = param.refusal(value) else { return Ok(()) };
+        fault = Some(Fault::new(refusal).suggest(param.suggestion(value)));
+    }
+    Err(fault.unwrap_or_else(|| {
+        Fault::new(format!("`{name}` is not a parameter of {owner}"))
+            .suggest(did_you_mean(name, params.map(|param| &param.name)))
+    }))
+}
+
 fn send(lua: &mut Lua, host: &mut Host) -> Outcome {
     lua.set_top(4);
     let name = name_at(lua, "send", 2)?;
@@ -193,6 +215,12 @@ fn shared(lua: &mut Lua, host: &mut Host) -> Outcome {
 fn set_param(lua: &mut Lua, host: &mut Host) -> Outcome {
     let (whom, name) = (audience(lua, host, "set_param", 2)?, name_at(lua, "set_param", 3)?);
     let value = param_value(lua, 4, &name)?;
+    check_param(
+        host.turn("set_param")?.shared.params.values().flatten(),
+        &name,
+        &value,
+        "any script",
+    )?;
     host.turn("set_param")?
         .ask(Request::SetParam(Site(lua.place()), whom, name, value))?
         .push(lua, "set_param")
@@ -205,6 +233,14 @@ fn spawn(lua: &mut Lua, host: &mut Host) -> Outcome {
     let (Point(at), preset): (Point, Option<String>) =
         (arguments.next("at")?, arguments.next("preset")?);
     arguments.finish()?;
+    let known = &turn.shared.params;
+    let params = known.get(behavior).ok_or_else(|| {
+        Fault::new(format!("no behavior `{behavior}` has loaded"))
+            .suggest(did_you_mean(behavior, known.keys()))
+    })?;
+    preset.iter().try_for_each(|preset| {
+        check_param(params.iter(), Param::PRESET, &preset.as_str().into(), behavior)
+    })?;
     let summons =
         Summons { by: turn.id, behavior: behavior.into(), at, preset: preset.map(Into::into) };
     turn.ask(Request::Spawn(Site(lua.place()), summons))?.push(lua, "spawn")

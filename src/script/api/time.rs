@@ -40,19 +40,16 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
     /// Stays in this step of a sequence until it is `seconds` old, or with none given, for this tick.
     #[example = "me:wait(0.5)"]
     fn wait(turn, this: Handle, seconds: Option<Seconds>) -> () {
-        let step = step(turn, "wait")?;
-        step.holds |= is_early(step, seconds);
+        wait(turn, "wait", seconds, false)?
     }
 
-    /// Stays in this step of a sequence until the event comes, or `seconds` have passed. True when
+/// Stays in this step of a sequence until the event comes, or `seconds` have passed. True when
     /// it has come.
     #[example = "if me:wait_for(\"touch\", 2) then print(\"got you\") end"]
     fn wait_for(turn, this: Handle, event: &str, seconds: Option<Seconds>) -> bool {
         turn.schema.vocabulary.event(event)?;
-        let step = step(turn, "wait_for")?;
-        let has_come = step.events.iter().any(|name| **name == *event);
-        step.holds |= !has_come && is_early(step, seconds);
-        has_come
+        let has_come = turn.agenda().heard.iter().any(|name| **name == *event);
+        wait(turn, "wait_for", seconds, has_come).map(|()| has_come)?
     }
 };
 
@@ -87,15 +84,30 @@ fn set_timer(turn: &mut Turn, name: &str, seconds: f32) -> Result<(), Fault> {
     Ok(())
 }
 
-fn step<'a>(turn: &'a mut Turn, function: &str) -> Result<&'a mut Step, Fault> {
-    turn.shared.step.as_mut().ok_or_else(|| {
-        Fault::new(format!("`{function}` works only in a step of a `sequence`"))
-            .help("in a plain state, compare `me.state_time` with the delay")
-    })
-}
-
-fn is_early(step: &Step, seconds: Option<Seconds>) -> bool {
-    seconds.is_none_or(|seconds| step.age + TIME_SLACK < f64::from(seconds.0))
+/// A wait keeps the length that it first had, so that a random one is rolled once.
+fn wait(
+    turn: &mut Turn,
+    function: &str,
+    seconds: Option<Seconds>,
+    is_over: bool,
+) -> Result<(), Fault> {
+    let Some(Step { age, waits: index, .. }) = turn.shared.step else {
+        return Err(Fault::new(format!("`{function}` works only in a step of a `sequence`"))
+            .help("in a plain state, compare `me.state_time` with the delay"));
+    };
+    let lengths = &mut turn.agenda().waits;
+    lengths.extend(
+        seconds
+            .as_ref()
+            .filter(|_| index == lengths.len() && index < MAX_TIMERS)
+            .map(|seconds| seconds.0),
+    );
+    let length = seconds.map(|seconds| lengths.get(index).copied().unwrap_or(seconds.0));
+    if let Some(step) = &mut turn.shared.step {
+        step.waits += usize::from(length.is_some());
+        step.holds |= !is_over && length.is_none_or(|length| age + TIME_SLACK < f64::from(length));
+    }
+    Ok(())
 }
 
 fn choose(lua: &mut Lua, host: &mut Host) -> Outcome {

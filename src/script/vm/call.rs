@@ -10,7 +10,10 @@ use std::{
 use mlua::ffi;
 
 use super::{Kind, Lua, Shelf, meter};
-use crate::script::{fault::Fault, host::Host};
+use crate::{
+    model::Use,
+    script::{fault::Fault, host::Host},
+};
 
 /// How a native ends. As one word and not an enum, an [`Outcome`] comes back in registers.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,6 +24,11 @@ impl Reply {
     pub const FORWARD: Self = Self(-1);
     /// By raising again the error on top of the stack.
     pub const RETHROW: Self = Self(-2);
+
+    /// How many results it has left on the stack.
+    pub fn count(self) -> i32 {
+        self.0.max(0) as i32
+    }
 
     /// With this many results on the stack.
     #[inline]
@@ -93,6 +101,18 @@ impl Lua {
         unsafe { ffi::lua_pushcclosured(self.state, trampoline::<F>, name.as_ptr(), captured) };
     }
 
+    /// Starts or stops noting each line that runs. Meanwhile all code is interpreted.
+    pub fn set_tracing(&mut self, is_on: bool) -> Vec<(Place, Vec<Use>)> {
+        // SAFETY: the state is live, and no call is running.
+        unsafe {
+            (*ffi::lua_callbacks(self.state)).debugstep = Some(note_line);
+            ffi::lua_singlestep(self.state, is_on.into());
+        }
+        let meter = self.meter();
+        meter.is_detoured.set(is_on || meter.has_shadows.get());
+        meter.trace.replace(is_on.then(Vec::new)).unwrap_or_default()
+    }
+
     /// Where the last error was raised.
     pub fn take_error_place(&self) -> Option<Place> {
         self.meter().place.take().map(|place| *place)
@@ -141,6 +161,21 @@ unsafe fn running_place(state: *mut ffi::lua_State) -> Option<Place> {
             level += 1;
         }
         None
+    }
+}
+
+/// A trace holds no more lines than this.
+pub(in crate::script) const MAX_TRACED: usize = 2000;
+
+unsafe extern "C-unwind" fn note_line(state: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
+    // SAFETY: only a `Vm` installs this callback.
+    let Ok(mut trace) = unsafe { meter::of(state) }.trace.try_borrow_mut() else { return };
+    if let Some(lines) = trace.as_mut().filter(|lines| lines.len() < MAX_TRACED)
+// SAFETY: the state is live.
+&& let Some(place) = unsafe { running_place(state) }
+&& lines.last().is_none_or(|(last, _)| *last != place)
+    {
+        lines.push((place, Vec::new()));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     alloc::{self, Layout},
-    cell::Cell,
+    cell::{Cell, RefCell},
     ffi::{c_int, c_void},
     ptr,
     time::{Duration, Instant},
@@ -11,6 +11,7 @@ use std::{
 use mlua::ffi;
 
 use super::Place;
+use crate::model::Use;
 
 /// Steps between two looks at the clock.
 const SLICE: u32 = 64;
@@ -46,6 +47,10 @@ pub(in crate::script) struct Meter {
     pub(super) place: Cell<Option<Box<Place>>>,
     /// Whether one of the game's words has the name of one of Lurcher's, and so takes its place.
     pub has_shadows: Cell<bool>,
+    /// Whether a member must take the long way: for those, or for a trace.
+    pub is_detoured: Cell<bool>,
+    /// The lines that have run and what each used, while tracing.
+    pub trace: RefCell<Option<Vec<(Place, Vec<Use>)>>>,
     slice: Cell<u32>,
     reserve: Cell<u32>,
     bytes_left: Cell<isize>,

@@ -12,7 +12,7 @@ mod stack;
 
 use std::{ffi::c_void, ptr::NonNull};
 
-pub(super) use call::{Outcome, Place, Reply};
+pub(super) use call::{MAX_TRACED, Outcome, Place, Reply};
 pub(super) use meter::{Budget, Meter, Stop};
 use mlua::ffi;
 pub(super) use stack::{Kind, Lua, Shelf, Tag};

@@ -1,0 +1,60 @@
+//! What the benchmarks need of the lab. It is no part of the API.
+
+use glam::Vec2;
+
+use super::{Options, Session, Timeline};
+use crate::{
+    BodyId,
+    project::{Location, Project},
+    runtime::Order,
+    sandbox::{Change, Controls, Sandbox},
+};
+
+/// A scenario in play, with its timeline.
+pub struct Rig(Sandbox, Timeline);
+
+#[allow(missing_docs)]
+impl Rig {
+    pub fn open(scenario: &std::path::Path) -> Option<Self> {
+        let session =
+            Session::open(Project::built_in().setup(Location::disk(scenario)), Options::default())
+                .ok()?;
+        let mut sandbox = session.blockers().is_empty().then_some(session.sandbox)?;
+        let timeline = Timeline::new(&mut sandbox, Vec::new());
+        Some(Self(sandbox, timeline))
+    }
+
+    /// The player's stick goes round and round.
+    pub fn play(&mut self, ticks: u64, is_recorded: bool) -> Result<(), crate::Error> {
+        for _ in 0..ticks {
+            let controls = Controls {
+                stick: Vec2::from_angle(self.0.ticks() as f32 / 50.0),
+                ..Controls::default()
+            };
+            match is_recorded {
+                true => _ = self.1.step(&mut self.0, controls)?,
+                false => self.0.decide(controls).map(|_| self.0.advance())?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the tick that it got to.
+    pub fn seek(&mut self, tick: u64) -> u64 {
+        self.1.go_to(tick);
+        self.1.work(&mut self.0, None);
+        self.0.ticks()
+    }
+
+    /// Sets a param here, and plays the rest again. Gives the first tick that differs.
+    pub fn edit(&mut self, enemy: &str, param: &str, value: f64) -> Option<u64> {
+        self.0.change(Change::Runtime(Order::Param(
+            BodyId::from_name(enemy),
+            param.into(),
+            Some(value.into()),
+        )));
+        self.1.note_changes(&mut self.0);
+        self.1.work(&mut self.0, None);
+        self.1.history.diverged_at
+    }
+}

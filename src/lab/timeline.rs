@@ -1,0 +1,189 @@
+//! The past of a session: going there, editing it, and asking why.
+
+use std::{
+    io::{self, Write},
+    ops::Range,
+    time::Instant,
+};
+
+use crate::{
+    BodyId, Error,
+    model::Explanation,
+    replay::{History, World},
+    runtime::Order,
+    sandbox::{Change, Controls, Input, Sandbox, Scribe},
+};
+
+pub(crate) struct Timeline {
+    pub history: History<Sandbox>,
+    /// Changes made at the end, which belong to the tick to come.
+    pending: Vec<Change>,
+    /// A tick that the sandbox is on its way to.
+    wanted: Option<u64>,
+    /// Ticks that play over and over.
+    pub looped: Option<Range<u64>>,
+    /// Grows whenever what has happened changes.
+    pub revision: u64,
+    restarts: u64,
+}
+
+impl Timeline {
+    pub fn new(sandbox: &mut Sandbox, ahead: Vec<(Input, u32)>) -> Self {
+        sandbox.take_journal();
+        Self {
+            history: History::new(sandbox, ahead),
+            pending: Vec::new(),
+            wanted: None,
+            looped: None,
+            revision: 0,
+            restarts: sandbox.restarts,
+        }
+    }
+
+    /// Whether there is recorded play ahead of `sandbox`.
+    pub fn is_past(&self, sandbox: &Sandbox) -> bool {
+        sandbox.ticks() < self.history.ticks().end
+    }
+
+    /// The tick that is shown, or is about to be.
+    pub fn cursor(&self, sandbox: &Sandbox) -> u64 {
+        self.wanted.unwrap_or(sandbox.ticks())
+    }
+
+    /// The share that is done, while there is something to play again.
+    pub fn progress(&self) -> Option<f32> {
+        let (Range { start, end }, played) = (self.history.ticks(), self.history.played());
+        (played < end || self.wanted.is_some())
+            .then(|| (played - start) as f32 / (end - start).max(1) as f32)
+    }
+
+    /// Takes in the changes that have been made to `sandbox`. In the past they take the place of
+    /// later ones that would undo them, and all that follows is to be played again.
+    pub fn note_changes(&mut self, sandbox: &mut Sandbox) {
+        if sandbox.restarts != self.restarts {
+            *self = Self { revision: self.revision + 1, ..Self::new(sandbox, Vec::new()) };
+        }
+        let changes = sandbox.take_journal();
+        if changes.is_empty() {
+            return;
+        }
+        self.revision += 1;
+        let stays = |later: &Change| !changes.iter().any(|change| change.is_undone_by(later));
+        if !self.is_past(sandbox) && self.looped.is_none() && self.wanted.is_none() {
+            // A slider that is dragged in a pause leaves one change. Each reload counts.
+            self.pending.retain(|old| {
+                !matches!(old, Change::Runtime(Order::Param(..)) | Change::Mass(..)) || stays(old)
+            });
+            return self.pending.extend(changes);
+        }
+        self.pending.retain(stays);
+        let cursor = self.cursor(sandbox);
+        let from = self
+            .looped
+            .as_ref()
+            .map_or(cursor, |looped| looped.start.min(cursor))
+            .max(self.history.ticks().start);
+        if from == self.history.ticks().end {
+            self.pending.extend(changes.clone());
+        }
+        self.history.rewrite(from, |inputs| {
+            for (index, input) in inputs.enumerate() {
+                input.retain(stays);
+                input.changes.extend(changes.iter().filter(|_| index == 0).cloned());
+            }
+        });
+        // The sandbox is made to get here again, so that no change is made twice.
+        self.history.rewind(sandbox, from);
+        self.go_to(cursor);
+    }
+
+    pub fn go_to(&mut self, tick: u64) {
+        let Range { start, end } = self.history.ticks();
+        self.wanted = Some(tick.clamp(start, end));
+    }
+
+    /// Seeks and plays again, until `deadline`. What scripts say meanwhile has been said before.
+    pub fn work(&mut self, sandbox: &mut Sandbox, deadline: Option<Instant>) {
+        if self.progress().is_none() {
+            return;
+        }
+        if let Some(tick) = self.wanted.filter(|tick| *tick != sandbox.ticks())
+            && self.history.seek(sandbox, tick, deadline)
+        {
+            self.arrive(sandbox);
+        }
+        self.wanted = self.wanted.filter(|tick| *tick != sandbox.ticks());
+        if self.wanted.is_none() {
+            self.history.catch_up(sandbox, deadline);
+        }
+        sandbox.runtime.take_diagnostics();
+    }
+
+    /// At the end, makes again the changes that were made there.
+    fn arrive(&mut self, sandbox: &mut Sandbox) {
+        if !self.is_past(sandbox) {
+            self.pending.iter().for_each(|change| sandbox.change(change.clone()));
+            sandbox.take_journal();
+        }
+    }
+
+    /// Plays one tick: the recorded one if there is one, and else a new one. Says whether it could.
+    pub fn step(&mut self, sandbox: &mut Sandbox, controls: Controls) -> Result<bool, Error> {
+        self.note_changes(sandbox);
+        if self.wanted.is_some() {
+            return Ok(true);
+        }
+        if let Some(looped) = self.looped.clone().filter(|looped| sandbox.ticks() >= looped.end) {
+            self.go_to(looped.start);
+        } else if self.is_past(sandbox) {
+            self.history.step(sandbox);
+            self.arrive(sandbox);
+        } else if sandbox.is_taped() {
+            return Ok(false);
+        } else {
+            sandbox.decide(controls)?;
+            sandbox.advance();
+            self.history.record(
+                sandbox,
+                Input { changes: std::mem::take(&mut self.pending), controls, taped: None },
+            );
+        }
+        Ok(true)
+    }
+
+    /// Drops what comes after this moment, so that play goes on from here.
+    pub fn take_over(&mut self, sandbox: &mut Sandbox) {
+        if let Some(tick) = self.wanted.take() {
+            self.history.seek(sandbox, tick, None);
+        }
+        if let Some(entry) = self.history.entry(sandbox.ticks()).filter(|_| !sandbox.is_taped()) {
+            self.pending = entry.input.changes.clone();
+            self.history.cut(sandbox.ticks());
+            self.arrive(sandbox);
+        }
+        (self.looped, self.revision) = (None, self.revision + 1);
+    }
+
+    /// Runs the last tick again, with one enemy traced.
+    pub fn why(&mut self, sandbox: &mut Sandbox, id: BodyId) -> Option<Explanation> {
+        let tick =
+            sandbox.ticks().checked_sub(1).filter(|tick| self.history.ticks().contains(tick))?;
+        let here = sandbox.save();
+        self.history.seek(sandbox, tick, None);
+        sandbox.runtime.trace(id);
+        self.history.step(sandbox);
+        let why = sandbox.runtime.take_explanation(id);
+        sandbox.restore(&here);
+        sandbox.runtime.take_diagnostics();
+        why
+    }
+
+    pub fn save(&mut self, sandbox: &mut Sandbox, to: impl Write) -> io::Result<()> {
+        self.work(sandbox, None);
+        let mut scribe = Scribe::new(to, self.history.start())?;
+        self.history
+            .entries()
+            .try_for_each(|entry| scribe.write(&entry.input, entry.fingerprint))?;
+        scribe.finish()
+    }
+}

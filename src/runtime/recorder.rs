@@ -1,0 +1,124 @@
+//! A game's own recording: each frame, what the game answered, and what came of it.
+
+use std::{
+    hash::Hasher,
+    io::{self, Write},
+    sync::mpsc::{self, SyncSender},
+    thread::{self, JoinHandle},
+};
+
+use glam::Vec2;
+use rustc_hash::FxHasher;
+use serde::{Deserialize, Serialize};
+
+use super::{Checkpoint, Decisions, Order, Runtime};
+use crate::model::{Call, Frame, Value, container::Packer};
+
+/// Ticks that may wait to be written. Past that, a tick waits for the disk.
+const BACKLOG: usize = 120;
+
+/// What a game said when a script asked. A ray that met nothing is left out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Answer {
+    Call(Call, Result<Value, String>),
+    Ray([Vec2; 3]),
+}
+
+/// One tick of a game, in meters.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GameTick {
+    pub orders: Vec<Order>,
+    pub frame: Frame,
+    pub answers: Vec<Answer>,
+    pub decisions: Decisions,
+    pub fingerprint: u32,
+}
+
+/// One record of a file. The sandbox fills in `S` and `I`.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Record<S = (), I = ()> {
+    Game(Box<Checkpoint>),
+    GameTick(Box<GameTick>),
+    Sandbox(S),
+    /// With the fingerprint after it.
+    Tick(I, u32),
+    End,
+}
+
+pub(super) struct Recorder {
+    orders: Vec<Order>,
+    records: SyncSender<Record>,
+    writer: JoinHandle<io::Result<()>>,
+}
+
+impl Recorder {
+    pub fn add(
+        &mut self,
+        frame: &Frame,
+        answers: Vec<Answer>,
+        decisions: Decisions,
+        fingerprint: u32,
+    ) {
+        let tick = GameTick {
+            orders: std::mem::take(&mut self.orders),
+            frame: frame.clone(),
+            answers,
+            decisions,
+            fingerprint,
+        };
+        // If the writer has failed, stopping says why.
+        _ = self.records.send(Record::GameTick(Box::new(tick)));
+    }
+}
+
+impl Runtime {
+    /// Records from now on into `file`: the scripts, the level, the minds, and then each tick. Open it
+    /// with `lurcher FILE`. A thread writes each tick as it comes, so a crash loses only the last few.
+    ///
+    /// # Errors
+    /// If a recording that was under way has failed, or no thread can be started.
+    pub fn start_recording(&mut self, file: impl Write + Send + 'static) -> io::Result<()> {
+        self.stop_recording()?;
+        let (records, inbox) = mpsc::sync_channel(BACKLOG);
+        _ = records.send(Record::Game(Box::new(self.checkpoint())));
+        let writer = thread::Builder::new().name("lurcher recorder".into()).spawn(move || {
+            let mut packer = Packer::new(file)?;
+            inbox
+                .into_iter()
+                .try_for_each(|record| packer.write(&record).and_then(|()| packer.flush()))?;
+            packer.write(&<Record>::End)?;
+            packer.finish().map(drop)
+        })?;
+        self.recorder = Some(Recorder { orders: Vec::new(), records, writer });
+        Ok(())
+    }
+
+    /// Ends the recording, and waits until it is written. Dropping the runtime does so too.
+    ///
+    /// # Errors
+    /// The first error in writing it.
+    pub fn stop_recording(&mut self) -> io::Result<()> {
+        let Some(Recorder { records, writer, .. }) = self.recorder.take() else { return Ok(()) };
+        drop(records);
+        writer.join().unwrap_or_else(|_| Err(io::Error::other("the writer panicked")))
+    }
+
+    pub(super) fn note(&mut self, order: impl FnOnce() -> Order) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.orders.push(order());
+        }
+    }
+
+    /// A quick hash of the minds, to tell at which tick two runs part.
+    pub(crate) fn fingerprint(&self) -> u32 {
+        let mut hasher = FxHasher::default();
+        self.digest(&mut |bytes| hasher.write(bytes));
+        hasher.finish() as u32
+    }
+}
+
+impl Drop for Runtime {
+    fn drop(&mut self) {
+        _ = self.stop_recording();
+    }
+}

@@ -1,0 +1,135 @@
+//! Going back to a moment, code and level included, and doing again what was done.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Decisions, Error, Runtime, Snapshot, catalog::Catalog};
+use crate::{
+    model::{BodyId, Explanation, Level, Notes, ParamValue, Scripts},
+    nav::Navigator,
+    space::Terrain,
+};
+
+/// One change that a game makes between ticks, in meters.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Order {
+    Load(Arc<Scripts>),
+    Level(Arc<Level>),
+    Attach(BodyId, String),
+    Detach(BodyId),
+    Restart(BodyId),
+    /// With `None`, resets it.
+    Param(BodyId, Arc<str>, Option<ParamValue>),
+    Group(BodyId, Option<String>),
+    ForgetGroups,
+    Restore(Box<Snapshot>),
+}
+
+/// All that a runtime holds, between two ticks.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Checkpoint {
+    /// As [`Catalog::lineage`].
+    code: Vec<Arc<Scripts>>,
+    behaviors: usize,
+    level: Arc<Level>,
+    snapshot: Snapshot,
+    #[serde(skip)]
+    decisions: Decisions,
+    #[serde(skip)]
+    watched: BTreeMap<BodyId, Notes>,
+}
+
+impl Checkpoint {
+    /// Roughly, and without what it shares with others.
+    pub fn bytes(&self) -> usize {
+        let notes = self
+            .watched
+            .values()
+            .map(|notes| 200 + 200 * notes.scores.len() + 100 * notes.marks.len());
+        self.snapshot.bytes() + self.decisions.intents().len() * 100 + notes.sum::<usize>()
+    }
+}
+
+impl Runtime {
+    pub(crate) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            code: self.catalog.lineage.clone(),
+            behaviors: self.catalog.programs.len(),
+            level: self.terrain.shared_level().clone(),
+            snapshot: self.snapshot(),
+            decisions: self.decisions.clone(),
+            watched: self.watched.clone(),
+        }
+    }
+
+    pub(crate) fn rewind(&mut self, to: &Checkpoint) -> Result<(), Error> {
+        if to.behaviors < self.catalog.programs.len() {
+            (self.catalog, self.minds) = (Catalog::default(), Default::default());
+        }
+        if self.catalog.lineage != to.code {
+            // These minds may not fit that code, and are about to be replaced.
+            self.minds = Default::default();
+            to.code.iter().for_each(|scripts| {
+                _ = self.catalog.load(scripts, &self.config.limits, &Default::default())
+            });
+        }
+        if !Arc::ptr_eq(&to.level, self.terrain.shared_level()) {
+            self.put_level(to.level.clone())?;
+        }
+        self.restore(&to.snapshot)?;
+        self.decisions.clone_from(&to.decisions);
+        for (id, notes) in &mut self.watched {
+            *notes = Notes { why: None, ..to.watched.get(id).cloned().unwrap_or_default() };
+        }
+        Ok(())
+    }
+
+    /// `level` is in meters.
+    pub(super) fn put_level(&mut self, level: Arc<Level>) -> Result<(), Error> {
+        if let Some(flaw) = level.flaws().0.first() {
+            return Err(Error::Level(format!("{}: {}", flaw.path, flaw.message)));
+        }
+        self.note(|| Order::Level(level.clone()));
+        (self.terrain, self.shared.navigator) = (Terrain::new(level), Navigator::default());
+        Ok(())
+    }
+
+    /// After an edit of the past, an order may no longer fit. It is then passed over.
+    pub(crate) fn obey(&mut self, order: &Order) {
+        match order {
+            Order::Load(scripts) => _ = self.reload(scripts),
+            Order::Level(level) => _ = self.put_level(level.clone()),
+            Order::Attach(id, behavior) => _ = self.attach(*id, behavior),
+            Order::Detach(id) => _ = self.detach(*id),
+            Order::Restart(id) => _ = self.restart(*id),
+            Order::Param(id, name, Some(value)) => _ = self.set_param(*id, name, value.clone()),
+            Order::Param(id, name, None) => _ = self.reset_param(*id, name),
+            Order::Group(id, group) => _ = self.set_group(*id, group.as_deref()),
+            Order::ForgetGroups => self.forget_groups(),
+            Order::Restore(snapshot) => _ = self.restore(snapshot),
+        }
+    }
+
+    /// The scripts as last loaded, broken ones included.
+    pub(crate) fn scripts(&self) -> Option<&Arc<Scripts>> {
+        self.catalog.lineage.last()
+    }
+
+    /// Those that the last tick parked.
+    pub(crate) fn faulted(&self) -> impl Iterator<Item = BodyId> {
+        self.decisions.parked.iter().copied()
+    }
+
+    /// Traces one enemy in the next tick.
+    pub(crate) fn trace(&mut self, id: BodyId) {
+        self.watched.entry(id).or_default().why = Some(Box::default());
+    }
+
+    /// What came of that.
+    pub(crate) fn take_explanation(&mut self, id: BodyId) -> Option<Explanation> {
+        let (why, mind) = (*self.watched.get_mut(&id)?.why.take()?, self.inspect(id)?);
+        let fault = mind.fault().map(|fault| format!("{}: {}", fault.place(), fault.message));
+        Some(Explanation { state: mind.state().to_owned(), fault, ..why })
+    }
+}

@@ -1,0 +1,117 @@
+//! Recordings on disk.
+
+use std::{
+    fs::File,
+    io::{self, BufWriter, Read, Write},
+    path::Path,
+};
+
+use super::{Input, Sandbox, rewind::Keyframe, tape};
+use crate::{
+    Config, Diagnostic, Limits, Runtime,
+    model::container::{MAGIC, Packer, Unpacker, damaged},
+    runtime::{Order, Record},
+};
+
+/// A file that has been read.
+pub(crate) struct Recording {
+    /// At its start.
+    pub sandbox: Sandbox,
+    /// Each with the fingerprint after it.
+    pub ticks: Vec<(Input, u32)>,
+    /// Whether the file ends before its end was written.
+    pub is_truncated: bool,
+}
+
+impl Recording {
+    /// Whether a file starts as a recording does, or is named as one.
+    pub fn is_at(path: &Path) -> bool {
+        let mut start = [0; 8];
+        let is_marked = path.is_file()
+            && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && start == *MAGIC;
+        is_marked || path.extension().is_some_and(|end| end == "rec")
+    }
+
+    /// The scripts that it ends up with.
+    pub fn scripts(&self) -> crate::Scripts {
+        let loads = self.ticks.iter().flat_map(|(input, _)| input.orders()).filter_map(|order| {
+            if let Order::Load(scripts) = order { Some(scripts) } else { None }
+        });
+        loads
+            .last()
+            .or(self.sandbox.runtime.scripts())
+            .map(|scripts| (**scripts).clone())
+            .unwrap_or_default()
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let file = match path.is_file() {
+            true => File::open(path).map_err(|error| format!("this file cannot be read: {error}")),
+            false => Err("there is no such file".to_owned()),
+        };
+        file.and_then(Self::unpack).map_err(|why| Diagnostic::error(&path.to_string_lossy(), why))
+    }
+
+    pub fn unpack(file: impl Read) -> Result<Self, String> {
+        let mut records = Unpacker::new(file)?;
+        let mut next = || records.next::<Record<Box<Keyframe>, Input>>();
+        let mut sandbox = Sandbox::new(Runtime::new(Config::default()).map_err(damaged)?);
+        match next()? {
+            Some(Record::Sandbox(start)) => sandbox.try_restore(&start).map_err(damaged)?,
+            Some(Record::Game(start)) => {
+                sandbox.world.taped_seconds = Some(0.0);
+                sandbox.runtime.rewind(&start).map_err(damaged)?;
+            }
+            _ => return Err(damaged("it ends before its first tick")),
+        }
+        if sandbox.ticks() > u64::from(u32::MAX)
+            || !sandbox.scenario.flaws(&Limits::default()).0.is_empty()
+        {
+            return Err(damaged("its scenario is not a valid one"));
+        }
+        let mut ticks = Vec::new();
+        let is_truncated = loop {
+            ticks.push(match next()? {
+                Some(Record::Tick(input, fingerprint))
+                    if input.taped.is_some() == sandbox.is_taped() =>
+                {
+                    (input, fingerprint)
+                }
+                Some(Record::GameTick(taped)) if sandbox.is_taped() => {
+                    let fingerprint = taped.fingerprint ^ tape::fingerprint(&taped.decisions);
+                    (Input { taped: Some(taped), ..Input::default() }, fingerprint)
+                }
+                Some(Record::End) => break false,
+                None => break true,
+                Some(_) => return Err(damaged("its parts are out of order")),
+            });
+        };
+        Ok(Self { sandbox, ticks, is_truncated })
+    }
+}
+
+/// Writes a recording of the sandbox.
+pub(crate) struct Scribe<W: Write>(Packer<BufWriter<W>>);
+
+impl<W: Write> Scribe<W> {
+    /// `start` must be from the first tick, or from a multiple of the ticks between keyframes.
+    pub fn new(to: W, start: &Keyframe) -> io::Result<Self> {
+        let mut packer = Packer::new(BufWriter::new(to))?;
+        packer.write(&Record::<_, ()>::Sandbox(start))?;
+        packer.flush().map(|()| Self(packer))
+    }
+
+    pub fn write(&mut self, input: &Input, fingerprint: u32) -> io::Result<()> {
+        self.0.write(&Record::<(), _>::Tick(input, fingerprint))
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.0.write(&<Record>::End)?;
+        self.0.finish().map(drop)
+    }
+}
