@@ -125,7 +125,7 @@ impl Replay {
         let Recording { sandbox, ticks, is_truncated } = recording;
         if is_truncated {
             warn(&format!(
-                "This recording was cut short. It plays up to its last whole tick: {}.",
+                "This recording was cut short, by Ctrl+C or a crash. It plays up to its last whole tick: {}.",
                 counted(ticks.len(), "tick", "ticks")
             ));
         }
@@ -255,7 +255,13 @@ fn check_scripts(scripts: &Scripts, recorded: &Runtime) -> Result<(), Failure> {
     let mut trial = Runtime::new(crate::Config::default())?;
     _ = trial.load(scripts);
     scripts.vocabulary.clone()?;
-    match recorded.minds().find_map(|(_, mind)| trial.params(mind.behavior()).err()) {
+    let broken = recorded
+        .behaviors()
+        .filter_map(|name| trial.params(name).err())
+        .find(|error| matches!(error, crate::Error::Scripts(_)));
+    match broken
+        .or_else(|| recorded.minds().find_map(|(_, mind)| trial.params(mind.behavior()).err()))
+    {
         Some(crate::Error::Scripts(problems)) => Err(problems.into()),
         Some(error) => {
             Err(Diagnostic::error(scripts.label("").trim_end_matches('/'), error.to_string())

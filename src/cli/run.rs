@@ -78,6 +78,13 @@ impl Run {
         for unused in session.problems().cloned() {
             warn(&format!("{}\n", unused.with_severity(Severity::Note)));
         }
+        if let Some(path) = self.record.as_ref().filter(|_| self.record == self.trace) {
+            return Err(Diagnostic::error(
+                &path.to_string_lossy(),
+                "the recording and the trace each need a file",
+            )
+            .into());
+        }
         let mut trace = self.trace.as_deref().map(Trace::create).transpose()?;
         let unwritten = |error: std::io::Error| {
             Diagnostic::error(
@@ -97,13 +104,17 @@ impl Run {
             self.seconds.unwrap_or(if self.watch { MAX_SECONDS } else { DEFAULT_SECONDS });
         let ticks = (seconds * TICKS_PER_SECOND).round() as u64;
         let mut tally = Tally::new(ticks, !self.watch);
-        let mut due = Instant::now();
+        let (mut due, restarts) = (Instant::now(), session.sandbox.restarts);
         for _ in 0..ticks {
             if self.watch {
                 thread::sleep(due.saturating_duration_since(Instant::now()));
                 let lag = due.elapsed().saturating_sub(MAX_LAG);
                 due += lag + Duration::from_secs_f32(DT);
                 session.poll();
+            }
+            if let Some(ended) = scribe.take_if(|_| session.sandbox.restarts != restarts) {
+                ended.finish().map_err(unwritten)?;
+                warn("The scenario has restarted, so the recording ends here.");
             }
             let input = Input { changes: session.sandbox.take_journal(), ..Input::default() };
             let rehearsal = self.sync_test.then(|| {
@@ -236,7 +247,8 @@ impl Tally {
         let members = session.sandbox.members().iter();
         let names: BTreeMap<BodyId, &str> = members.map(|one| (one.body.id, one.name())).collect();
         let name = |line: &Diagnostic| names.get(&line.enemy?).copied();
-        let seconds = session.sandbox.seconds();
+        // The start of the tick that has just been played, which is what `--at` takes.
+        let seconds = (session.sandbox.seconds() - f64::from(session.sandbox.frame().dt)).max(0.0);
         let mut lines = Vec::new();
         for alike in log.chunk_by(|a, b| a.severity == Severity::Error && a.is_like(b)) {
             let first = &alike[0];

@@ -35,6 +35,9 @@ pub(crate) fn check(target: &Location, scripts: Option<&Location>) -> Result<Rep
         Some(_) if Scripts::name_of(&name.to_lowercase()).is_some() => {
             return refuse("a script's name ends in `.lua` or `.luau`, in lower case");
         }
+        Some(path) if crate::sandbox::Recording::is_at(path) => {
+            return refuse("this is a recording: `lurcher replay` verifies it");
+        }
         Some(path) if !path.is_dir() => checker.document(target),
         _ => checker.folder(target)?,
     }

@@ -201,7 +201,7 @@ impl Session {
     pub fn catch_up_with_files(&mut self) {
         if !self.is_recording() {
             self.reload_scripts(&self.files.clone());
-            self.reload_stage(self.problems.is_empty());
+            self.reload_stage(self.problems.is_empty(), false);
         }
     }
 
@@ -274,7 +274,7 @@ impl Session {
                 .as_ref()
                 .is_ok_and(|new| new.level != self.sandbox.scenario().level);
         let is_ready = (scenario.is_empty() && !waits) || !self.has_loaded;
-        loaded.extend(self.reload_stage(is_ready));
+        loaded.extend(self.reload_stage(is_ready, self.files.level() != old.level()));
         self.problems = [scenario, level].concat();
         if self.files.level != old.level {
             self.note_misplaced();
@@ -289,7 +289,12 @@ impl Session {
     fn reload_scripts(&mut self, old: &Files) -> Vec<String> {
         let scripts = match &self.files.scripts {
             Ok(scripts)
-                if self.sandbox.runtime.scripts().is_some_and(|loaded| **loaded == *scripts) =>
+                if self.files.scripts == old.scripts
+                    && self
+                        .sandbox
+                        .runtime
+                        .scripts()
+                        .is_some_and(|loaded| **loaded == *scripts) =>
             {
                 return Vec::new();
             }
@@ -306,14 +311,14 @@ impl Session {
 
     /// Puts the scenario in play if it `is_ready`, and the level of the one in play. Gives the
     /// files that loaded.
-    fn reload_stage(&mut self, is_ready: bool) -> Vec<String> {
+    fn reload_stage(&mut self, is_ready: bool, has_new_level: bool) -> Vec<String> {
         let mut loaded = Vec::new();
         let playing = self.sandbox.scenario().clone();
         let newest = self.files.scenario.parsed.clone().ok();
         let scenario = newest.clone().filter(|_| is_ready).unwrap_or_else(|| playing.clone());
         let names_its_level = newest.as_ref().is_none_or(|newest| newest.level == scenario.level);
         if let Some(level) = self.files.level().filter(|_| names_its_level)
-            && level != *self.sandbox.runtime.level()
+            && (has_new_level || level != *self.sandbox.runtime.level())
             && self.sandbox.set_level(level).is_ok()
         {
             loaded.extend(self.files.level.as_ref().map(|level| level.location.label()));

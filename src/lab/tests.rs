@@ -28,7 +28,7 @@ impl Play {
             let tick = self.0.ticks();
             let controls = Controls {
                 stick: Vec2::from_angle(tick as f32 / 40.0),
-                jump: tick % 70 == 0,
+                jump: tick.is_multiple_of(70),
                 fire: tick % 90 == 50,
                 aim: None,
             };
@@ -71,7 +71,15 @@ fn every_shipped_scenario_seeks_in_any_order_and_branches_with_no_edit_alike() {
             assert_eq!(play.seek(tick), hashes[tick as usize - 1], "{scenario:?} at {tick}");
         }
         assert_eq!(play.edit(Change::Scenario(play.0.scenario().clone())), None, "{scenario:?}");
+        assert_eq!(play.edit(hunter("Heads", "Aims")), None, "{scenario:?}");
         assert_eq!(play.seek(300), hashes[299]);
+
+        play.seek(120);
+        let mut file = Vec::new();
+        crate::sandbox::Scribe::new(&mut file, &play.0.save()).unwrap().finish().unwrap();
+        let mut reopened = Recording::unpack(&file[..]).unwrap().sandbox;
+        play.1.history.entries().skip(120).for_each(|entry| reopened.play(&entry.input));
+        assert_eq!(reopened.hash(), hashes[299], "{scenario:?}");
     }
 }
 
@@ -147,4 +155,28 @@ fn asking_why_changes_nothing() {
         assert!(!play.1.why(&mut play.0, boss).unwrap().lines.is_empty());
     }
     assert_eq!(play.run(50).last(), plain.run(340).last());
+}
+
+#[test]
+fn the_sync_test_names_the_enemy_and_the_value() {
+    let (mut play, input) = (Play::new("hunt"), crate::sandbox::Input::default());
+    let rehearsal = crate::replay::Rehearsal::new(&mut play.0, &input);
+    play.0.change(force(3));
+    play.0.play(&input);
+    let desync = rehearsal.compare(&play.0).unwrap();
+    assert_eq!((desync.tick, &*desync.body, &*desync.value), (0, "intent", "intent"));
+}
+
+#[test]
+fn a_slider_moved_in_the_past_shows_at_once() {
+    let mut play = Play::new("hunt");
+    play.run(150);
+    for (tick, newtons) in [(120, 5), (30, 7)] {
+        play.seek(tick);
+        play.edit(force(newtons));
+        assert_eq!(
+            play.0.runtime.inspect(BodyId::from_name("intent")).unwrap().param("force"),
+            Some(&newtons.into())
+        );
+    }
 }

@@ -20,6 +20,8 @@ pub(crate) struct Timeline {
     pending: Vec<Change>,
     /// A tick that the sandbox is on its way to.
     wanted: Option<u64>,
+    /// Whether it has moved since it was last where it was wanted.
+    is_on_its_way: bool,
     /// Ticks that play over and over.
     pub looped: Option<Range<u64>>,
     /// Grows whenever what has happened changes.
@@ -34,6 +36,7 @@ impl Timeline {
             history: History::new(sandbox, ahead),
             pending: Vec::new(),
             wanted: None,
+            is_on_its_way: false,
             looped: None,
             revision: 0,
             restarts: sandbox.restarts,
@@ -70,9 +73,9 @@ impl Timeline {
         self.revision += 1;
         let stays = |later: &Change| !changes.iter().any(|change| change.is_undone_by(later));
         if !self.is_past(sandbox) && self.looped.is_none() && self.wanted.is_none() {
-            // A slider that is dragged in a pause leaves one change. Each reload counts.
+            // A slider or a wall that is dragged in a pause leaves one change. Each reload counts.
             self.pending.retain(|old| {
-                !matches!(old, Change::Runtime(Order::Param(..)) | Change::Mass(..)) || stays(old)
+                !(old.is_setting() || matches!(old, Change::Runtime(Order::Level(_)))) || stays(old)
             });
             return self.pending.extend(changes);
         }
@@ -86,6 +89,10 @@ impl Timeline {
         if from == self.history.ticks().end {
             self.pending.extend(changes.clone());
         }
+        if !self.history.has_ghost() {
+            // The run in a file has to have been played, to be a ghost.
+            self.history.catch_up_from_keyframe(sandbox);
+        }
         self.history.rewrite(from, |inputs| {
             for (index, input) in inputs.enumerate() {
                 input.retain(stays);
@@ -94,6 +101,7 @@ impl Timeline {
         });
         // The sandbox is made to get here again, so that no change is made twice.
         self.history.rewind(sandbox, from);
+        self.is_on_its_way = true;
         self.go_to(cursor);
     }
 
@@ -107,24 +115,32 @@ impl Timeline {
         if self.progress().is_none() {
             return;
         }
-        if let Some(tick) = self.wanted.filter(|tick| *tick != sandbox.ticks())
-            && self.history.seek(sandbox, tick, deadline)
-        {
-            self.arrive(sandbox);
+        if let Some(tick) = self.wanted {
+            self.is_on_its_way |= tick != sandbox.ticks();
+            if self.history.seek(sandbox, tick, deadline) {
+                self.wanted = None;
+                if std::mem::take(&mut self.is_on_its_way) {
+                    self.arrive(sandbox);
+                }
+            }
         }
-        self.wanted = self.wanted.filter(|tick| *tick != sandbox.ticks());
         if self.wanted.is_none() {
             self.history.catch_up(sandbox, deadline);
         }
         sandbox.runtime.take_diagnostics();
     }
 
-    /// At the end, makes again the changes that were made there.
+    /// Makes the changes that were made at this moment, so that they show. In the past that is only
+    /// the sliders, which come to no harm when the next tick sets them again.
     fn arrive(&mut self, sandbox: &mut Sandbox) {
-        if !self.is_past(sandbox) {
-            self.pending.iter().for_each(|change| sandbox.change(change.clone()));
-            sandbox.take_journal();
-        }
+        let sliders = self
+            .history
+            .entry(sandbox.ticks())
+            .map(|entry| entry.input.changes.iter().filter(|change| change.is_setting()));
+        let changes: Vec<_> =
+            sliders.map_or_else(|| self.pending.clone(), |sliders| sliders.cloned().collect());
+        changes.into_iter().for_each(|change| sandbox.change(change));
+        sandbox.take_journal();
     }
 
     /// Plays one tick: the recorded one if there is one, and else a new one. Says whether it could.

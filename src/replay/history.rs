@@ -122,7 +122,10 @@ impl<W: World> History<W> {
             self.diverged_at = Some(self.diverged_at.map_or(tick, |first| first.min(tick)));
         }
         self.played += 1;
-        let keyframe = self.played.is_multiple_of(W::KEYFRAME_TICKS).then(|| world.save());
+        // A file is held whole, so past the bound its keyframes thin out.
+        let spacing =
+            W::KEYFRAME_TICKS << (self.bytes / self.max_bytes.max(1)).saturating_sub(1).min(20);
+        let keyframe = self.played.is_multiple_of(spacing).then(|| world.save());
         self.bytes += W::bytes(entry, keyframe.as_ref());
         self.keyframes.extend(keyframe.map(|keyframe| (self.played, keyframe)));
     }
@@ -200,6 +203,14 @@ impl<W: World> History<W> {
                 self.diverged_at.get_or_insert(tick);
             }
             self.take_in(world);
+        }
+    }
+
+    /// Plays all that has yet to be played, whatever has been done to `world`, and leaves it at the end.
+    pub fn catch_up_from_keyframe(&mut self, world: &mut W) {
+        if self.played < self.ticks().end {
+            self.rewind(world, self.played);
+            self.seek(world, self.ticks().end, None);
         }
     }
 

@@ -35,6 +35,8 @@ pub(super) struct Catalog {
     pub problems: Vec<Diagnostic>,
     /// The folders that give this code when loaded in turn. Older ones hold last good code.
     pub lineage: Vec<Arc<Scripts>>,
+    /// Each folder that some code came from, oldest first.
+    loads: Vec<Arc<Scripts>>,
     /// Of each behavior, for scripts that name others.
     pub params: Arc<BTreeMap<String, Vec<crate::Param>>>,
 }
@@ -111,13 +113,16 @@ impl Catalog {
             .filter(|(name, _)| is_stale(name))
             .map(|(_, at)| self.programs[*at as usize].scripts())
             .collect();
-        for wanted in &stale {
-            if self.lineage.iter().all(|known| known != *wanted) {
-                self.lineage.insert(0, Arc::clone(wanted));
-            }
-        }
-        self.lineage.retain(|old| stale.contains(&old));
-        self.lineage.push(self.scripts.clone());
+        self.loads
+            .retain(|old| self.programs.iter().any(|program| Arc::ptr_eq(program.scripts(), old)));
+        self.lineage = self
+            .loads
+            .iter()
+            .filter(|old| stale.contains(old))
+            .chain([&self.scripts])
+            .cloned()
+            .collect();
+        self.loads.push(self.scripts.clone());
         let before = std::mem::take(&mut self.problems);
         for (name, problem) in broken
             .into_iter()

@@ -48,7 +48,7 @@ impl<'a> Migration<'a> {
         mind.state = state.unwrap_or(start);
         mind.next = next.flatten();
         if !mind.started {
-            mind.state = start;
+            (mind.state, mind.memory) = (start, self.new.layout.default_memory());
         } else if self.state(heading_for).is_none() {
             mind.next = Some(start);
             let gone = &self.old.states[heading_for as usize];

@@ -13,6 +13,8 @@ use crate::{
     runtime::{Order, Record},
 };
 
+const MAX_TICKS: usize = 2_000_000;
+
 /// A file that has been read.
 pub(crate) struct Recording {
     /// At its start.
@@ -63,7 +65,7 @@ impl Recording {
                 sandbox.world.taped_seconds = Some(0.0);
                 sandbox.runtime.rewind(&start).map_err(damaged)?;
             }
-            _ => return Err(damaged("it ends before its first tick")),
+            _ => return Err("this recording was cut short before its first tick".to_owned()),
         }
         if sandbox.ticks() > u64::from(u32::MAX)
             || !sandbox.scenario.flaws(&Limits::default()).0.is_empty()
@@ -72,6 +74,9 @@ impl Recording {
         }
         let mut ticks = Vec::new();
         let is_truncated = loop {
+            if ticks.len() > MAX_TICKS {
+                return Err("this recording is past the limit of 2,000,000 ticks".to_owned());
+            }
             ticks.push(match next()? {
                 Some(Record::Tick(input, fingerprint))
                     if input.taped.is_some() == sandbox.is_taped() =>

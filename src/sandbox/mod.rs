@@ -11,7 +11,8 @@ mod rewind;
 mod shots;
 mod stage;
 mod tape;
-#[cfg(all(test, feature = "lab"))]
+#[cfg(test)]
+#[cfg(feature = "lab")]
 mod tests;
 mod top_down;
 mod tuning;

@@ -27,6 +27,10 @@ pub(crate) enum Change {
 }
 
 impl Change {
+    pub fn is_setting(&self) -> bool {
+        matches!(self, Self::Runtime(Order::Param(..)) | Self::Mass(..))
+    }
+
     /// Whether `other`, if it came later, would undo it.
     pub fn is_undone_by(&self, other: &Self) -> bool {
         use {

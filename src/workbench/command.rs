@@ -28,6 +28,8 @@ pub(super) enum Command {
     /// Show Why, or else the console.
     ShowWhy(bool),
     Ask(Dialog),
+    /// Whether to save one, or else to open one.
+    AskRecording(bool),
     SaveRecording(PathBuf),
     OpenRecording(PathBuf),
     Restart,
@@ -65,7 +67,10 @@ impl Workbench {
             Command::Rewind(rewind) => desk.rewind(rewind),
             Command::PauseWhen(watchman) => desk.watchman = watchman,
             Command::ShowWhy(shows_why) => desk.shows_why = shows_why,
-            Command::Ask(dialog) => self.dialog = Some(dialog),
+            Command::Ask(dialog) => (self.dialog, desk.clock.is_paused) = (Some(dialog), true),
+            Command::AskRecording(is_saving) => {
+                self.apply(context, Command::Ask(Dialog::recording(is_saving)))
+            }
             Command::SaveRecording(path) => {
                 let saved = self.save_recording(&path);
                 self.answer(saved);

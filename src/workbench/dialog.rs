@@ -20,12 +20,19 @@ impl Dialog {
         Self::Copy { folder: folder.to_string_lossy().into_owned(), refusal: None }
     }
 
+    /// It offers a name that is free, or the last one that is taken.
     pub fn recording(is_saving: bool) -> Self {
-        Self::Recording {
-            is_saving,
-            path: if is_saving { "play.rec".to_owned() } else { String::new() },
-            refusal: None,
-        }
+        let name = |number: u32| format!("play{number}.rec");
+        let free =
+            (1..1000).find(|number| !std::path::Path::new(&name(*number)).exists()).unwrap_or(1);
+        let path = if is_saving {
+            name(free)
+        } else if free > 1 {
+            name(free - 1)
+        } else {
+            String::new()
+        };
+        Self::Recording { is_saving, path, refusal: None }
     }
 
     /// Says why the last answer did not work.
@@ -39,11 +46,16 @@ impl Dialog {
         let modal = Modal::new(Id::unique("dialog")).show(context, |ui| {
             ui.set_width(440.0);
             let answers = self.question(ui);
+            let is_entered =
+                answers.len() == 1 && ui.input(|input| input.key_pressed(egui::Key::Enter));
             ui.add_space(8.0);
             ui.horizontal(|ui| {
                 for (text, command) in answers.into_iter().chain([("Cancel", Command::CloseDialog)])
                 {
-                    commands.extend(ui.button(text).clicked().then_some(command));
+                    commands.extend(
+                        (ui.button(text).clicked() || (is_entered && text != "Cancel"))
+                            .then_some(command),
+                    );
                 }
             });
         });

@@ -25,6 +25,20 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, buffers: &mut Buffers, commands: &m
     });
     ui.add_space(2.0);
     notices(ui, buffer);
+    let ran = desk.session.sandbox.runtime.scripts().and_then(|scripts| {
+        scripts.text(scripts.paths().find(|path| scripts.label(path) == file.label())?)
+    });
+    if desk.timeline.is_past(&desk.session.sandbox)
+        && !buffer.is_unsaved()
+        && ran.is_some_and(|ran| ran.lines().ne(buffer.text.lines()))
+    {
+        ui.weak("An older version of this file ran in the tick that is shown.");
+    }
+    if matches!(file, Location::Held(..)) {
+        ui.weak(
+            "This is the recording's copy. Saving writes no file: copy out what you want to keep.",
+        );
+    }
     if buffer.unreadable.is_some() {
         return;
     }

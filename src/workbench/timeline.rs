@@ -4,7 +4,7 @@ use egui::{
     Button, Color32, ComboBox, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
 };
 
-use super::{Command, Desk, Dialog, rewind::Rewind, watchman};
+use super::{Command, Desk, rewind::Rewind, watchman};
 use crate::{inspector::palette, sandbox::Moment};
 
 const SPEEDS: [f64; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
@@ -85,14 +85,14 @@ fn transport(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
         "Save recording",
         "All of this history, with its scripts and level",
         !ticks.is_empty(),
-        Command::Ask(Dialog::recording(true)),
+        Command::AskRecording(true),
     );
     button(
         ui,
         "Open recording",
         "From a tester, or from your game",
         true,
-        Command::Ask(Dialog::recording(false)),
+        Command::AskRecording(false),
     );
     ui.separator();
     let label = ui.label("Speed");

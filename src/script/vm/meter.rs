@@ -19,6 +19,8 @@ const SLICE: u32 = 64;
 const PAGE_SLACK: isize = 1 << 20;
 const ALIGN: usize = 16;
 
+type Lines = Vec<(Place, Vec<Use>)>;
+
 /// What one call may use.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::script) struct Budget {
@@ -50,7 +52,7 @@ pub(in crate::script) struct Meter {
     /// Whether a member must take the long way: for those, or for a trace.
     pub is_detoured: Cell<bool>,
     /// The lines that have run and what each used, while tracing.
-    pub trace: RefCell<Option<Vec<(Place, Vec<Use>)>>>,
+    pub trace: RefCell<Option<Lines>>,
     slice: Cell<u32>,
     reserve: Cell<u32>,
     bytes_left: Cell<isize>,
