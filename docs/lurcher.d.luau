@@ -178,6 +178,14 @@ declare extern type Me extends Body with
   function next_step(self, goal: Vector | Body | Node): (Step?, string?)
   --- The most desirable node and its score, or nil while none stands out. A node scores its desirability, plus a weight for each body in its circle (`tags`, by default `{ player = 300 }`), for each body that it can see (`sight`), and for each second of the way there (`route`). [Platformers](platformer.md#scoring) has the rules for ties.
   function best_node(self, terms: Terms?): (Node?, number?)
+  --- Draws a line for this tick, while this enemy is inspected.
+  function draw_line(self, from: Vector | Body | Node, to: Vector | Body | Node): ()
+  --- Draws a circle for this tick, while this enemy is inspected.
+  function draw_circle(self, at: Vector | Body | Node, radius: number): ()
+  --- Draws a few words for this tick, while this enemy is inspected.
+  function draw_label(self, at: Vector | Body | Node, text: string): ()
+  --- Shows a value in the inspector for this tick. A number can be plotted.
+  function watch(self, name: string, value: any): ()
 end
 
 declare extern type Node with

@@ -43,3 +43,6 @@ pub use model::{
 pub use project::ScriptWatcher;
 pub use runtime::{ActionView, Config, Decisions, Error, MindView, Reload, Runtime, Snapshot};
 pub use script::{lua_definitions, lua_reference};
+#[cfg(feature = "workbench")]
+#[doc(hidden)]
+pub use workbench::WindowRig;

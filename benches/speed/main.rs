@@ -5,6 +5,7 @@ mod guards;
 mod hunter;
 mod platformer;
 mod rewind;
+mod window;
 
 use std::{error::Error, time::Instant};
 
@@ -26,6 +27,7 @@ fn main() -> Outcome {
         ("flock", flock::scaling),
         ("history", rewind::history),
         ("recording", rewind::overhead),
+        ("window", window::frames),
         ("graph", platformer::graph),
         ("stalker", platformer::stalker),
     ];

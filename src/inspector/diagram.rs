@@ -4,7 +4,10 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec2;
 
 use super::palette::{GREEN, PINK, SKY, VERMILION, YELLOW};
-use crate::{Mark, MindView, ParamValue, nav::LinkKind};
+use crate::{
+    Mark, MindView, ParamValue,
+    nav::{Link, LinkKind},
+};
 
 /// Pixels. A point further out than this is pulled in, since dashes take time by the pixel.
 const FAR: f32 = 20_000.0;
@@ -39,6 +42,10 @@ pub fn diagram(
         painter.circle_stroke(pen.at(aim), 6.0, Stroke::new(2.0, YELLOW));
         pen.label(pen.at(aim) + vec2(-10.0, 0.0), Align2::RIGHT_CENTER, "aim", YELLOW);
     }
+}
+
+pub(crate) fn route(painter: &Painter, to_screen: &dyn Fn(Vec2) -> Pos2, steps: &[Link]) {
+    Pen { painter, to_screen }.route(steps);
 }
 
 struct Pen<'a> {
@@ -78,33 +85,42 @@ impl Pen<'_> {
                     (2.5, VERMILION),
                 );
             }
+            Mark::Line { from, to } => {
+                _ = self.painter.line_segment([self.at(from), self.at(to)], (1.5, Color32::WHITE))
+            }
+            Mark::Circle { at, radius } => self.circle(at, radius, Color32::WHITE, ""),
+            Mark::Label { at, ref text } => {
+                self.label(self.at(at), Align2::LEFT_BOTTOM, text, Color32::WHITE)
+            }
             Mark::Place { at, name } => self.cross(at, name, GREEN),
             Mark::Steering { velocity } => self.painter.arrow(
                 self.at(enemy),
                 self.at(enemy + velocity * 0.4) - self.at(enemy),
                 (1.5, SKY),
             ),
-            Mark::Route { ref steps } => {
-                let stroke = Stroke::new(2.5, SKY);
-                for step in steps {
-                    let ends = [step.takeoff, step.landing];
-                    let path = if step.path().is_empty() { &ends } else { step.path() };
-                    // The last point of a portal's path is beyond it.
-                    let flown = path.len() - usize::from(step.kind == LinkKind::Portal);
-                    self.painter.add(Shape::line(
-                        path[..flown].iter().map(|point| self.at(*point)).collect(),
-                        stroke,
-                    ));
-                    let leap = [self.at(path[flown - 1]), self.at(step.landing)];
-                    self.painter.extend(Shape::dashed_line(&leap, Stroke::new(1.5, SKY), 4.0, 6.0));
-                }
-            }
+            Mark::Route { ref steps } => self.route(steps),
             Mark::Blend { player, ahead, cap } => {
                 self.circle(enemy, cap, YELLOW.gamma_multiply(0.6), "blend cap");
                 let stroke = Stroke::new(1.0, YELLOW.gamma_multiply(0.7));
                 let ends = [self.at(player), self.at(ahead)];
                 self.painter.extend(Shape::dashed_line(&ends, stroke, 4.0, 4.0));
             }
+        }
+    }
+
+    fn route(&self, steps: &[Link]) {
+        let stroke = Stroke::new(2.5, SKY);
+        for step in steps {
+            let ends = [step.takeoff, step.landing];
+            let path = if step.path().is_empty() { &ends } else { step.path() };
+            // The last point of a portal's path is beyond it.
+            let flown = path.len() - usize::from(step.kind == LinkKind::Portal);
+            self.painter.add(Shape::line(
+                path[..flown].iter().map(|point| self.at(*point)).collect(),
+                stroke,
+            ));
+            let leap = [self.at(path[flown - 1]), self.at(step.landing)];
+            self.painter.extend(Shape::dashed_line(&leap, Stroke::new(1.5, SKY), 4.0, 6.0));
         }
     }
 

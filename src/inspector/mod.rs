@@ -18,12 +18,13 @@ mod agenda;
 mod diagram;
 mod memory;
 pub(crate) mod palette;
-mod params;
+pub(crate) mod params;
 mod scores;
 
 use std::sync::Arc;
 
 pub use diagram::diagram;
+pub(crate) use diagram::route;
 use egui::{Grid, RichText, Ui};
 use glam::Vec2;
 
@@ -37,6 +38,8 @@ pub enum Edit {
     SetParam(Arc<str>, ParamValue),
     /// Put this param back to the script's default.
     ResetParam(Arc<str>),
+    /// Set this slot of memory to this value.
+    SetMemory(Arc<str>, crate::Value),
     /// Start the mind afresh.
     Restart,
 }
@@ -50,13 +53,28 @@ impl Edit {
         match self {
             Self::SetParam(name, value) => runtime.set_param(id, &name, value),
             Self::ResetParam(name) => runtime.reset_param(id, &name),
+            Self::SetMemory(name, value) => runtime.set_memory(id, &name, value),
             Self::Restart => runtime.restart(id),
         }
     }
 }
 
 /// Shows a mind's state, params, memory and intent. `frame` names the bodies that it remembers.
+/// While the frame is a pause, with a `dt` of 0, memory can be edited.
 pub fn panel(ui: &mut Ui, mind: MindView, frame: &Frame) -> Vec<Edit> {
+    panel_with(ui, mind, frame, frame.dt == 0.0, &mut |ui, edits| {
+        params::show(ui, mind, edits, &mut params::reset)
+    })
+}
+
+/// As [`panel`], with params of the caller's own.
+pub(crate) fn panel_with(
+    ui: &mut Ui,
+    mind: MindView,
+    frame: &Frame,
+    is_paused: bool,
+    params: &mut dyn FnMut(&mut Ui, &mut Vec<Edit>),
+) -> Vec<Edit> {
     let mut edits = Vec::new();
     if let Some(fault) = mind.fault() {
         ui.colored_label(ui.visuals().error_fg_color, format!("Parked: {}", fault.message));
@@ -69,11 +87,16 @@ pub fn panel(ui: &mut Ui, mind: MindView, frame: &Frame) -> Vec<Edit> {
         row(ui, "time in state", format!("{:.2} s", mind.state_time()));
         agenda::rows(ui, mind);
     });
-    section(ui, "Params", |ui| params::show(ui, mind, &mut edits));
+    section(ui, "Params", |ui| params(ui, &mut edits));
     if !mind.scores().is_empty() {
         section(ui, "Node scores", |ui| scores::show(ui, mind));
     }
-    section(ui, "Memory", |ui| memory::show(ui, mind, frame));
+    section(ui, "Memory", |ui| memory::show(ui, mind, frame, is_paused.then_some(&mut edits)));
+    if mind.watched().next().is_some() {
+        section(ui, "Watched", |ui| {
+            mind.watched().for_each(|(name, value)| memory::entry(ui, name, value, frame))
+        });
+    }
     if mind.options().next().is_some() {
         section(ui, "Choice", |ui| agenda::options(ui, mind));
     }
@@ -86,7 +109,7 @@ pub fn panel(ui: &mut Ui, mind: MindView, frame: &Frame) -> Vec<Edit> {
     edits
 }
 
-fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+pub(crate) fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     ui.add_space(4.0);
     let header = egui::CollapsingHeader::new(RichText::new(title).strong());
     header.default_open(true).show_unindented(ui, contents);

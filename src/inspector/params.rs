@@ -5,7 +5,18 @@ use egui::{Button, ComboBox, DragValue, Grid, Response, Slider, SliderClamping, 
 use super::Edit;
 use crate::{MindView, Param, ParamKind, ParamValue};
 
-pub(super) fn show(ui: &mut Ui, mind: MindView, edits: &mut Vec<Edit>) {
+/// Draws the end of a param's row.
+pub(crate) type Tail<'a> = &'a mut dyn FnMut(&mut Ui, MindView, &Param, &mut Vec<Edit>);
+
+pub(super) fn reset(ui: &mut Ui, mind: MindView, param: &Param, edits: &mut Vec<Edit>) {
+    let reset = ui.add_visible(mind.is_set(&param.name), Button::new("reset").small());
+    let about = format!("Reset {} to {}", param.name, param.default);
+    reset.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &about));
+    edits
+        .extend(reset.on_hover_text(about).clicked().then(|| Edit::ResetParam(param.name.clone())));
+}
+
+pub(crate) fn show(ui: &mut Ui, mind: MindView, edits: &mut Vec<Edit>, tail: Tail) {
     if mind.params().next().is_none() {
         ui.weak("This script declares none.");
     }
@@ -20,12 +31,7 @@ pub(super) fn show(ui: &mut Ui, mind: MindView, edits: &mut Vec<Edit>) {
             if edited != *value && param.refusal(&edited).is_none() {
                 edits.push(Edit::SetParam(param.name.clone(), edited));
             }
-            let reset = ui.add_visible(mind.is_set(&param.name), Button::new("reset").small());
-            let about = format!("Reset {} to {}", param.name, param.default);
-            reset.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &about));
-            if reset.on_hover_text(about).clicked() {
-                edits.push(Edit::ResetParam(param.name.clone()));
-            }
+            tail(ui, mind, param, edits);
             ui.end_row();
         }
     });

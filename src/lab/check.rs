@@ -85,7 +85,7 @@ impl Checker<'_> {
         let root = if is_project { own } else { scripts_root(folder) };
         let (runtime, scripts) = self.load(&root)?;
         let files: Vec<_> = scripts.paths().map(|path| scripts.label(path)).collect();
-        let problems = runtime.problems().to_vec();
+        let problems = [runtime.problems(), &slips(scripts, scripts.paths())].concat();
         self.report.files.extend(files);
         self.add(problems);
         for path in folder.list(|path| path.ends_with(".ron"))? {
@@ -101,8 +101,9 @@ impl Checker<'_> {
         let name = path.and_then(Scripts::name_of);
         let name =
             name.ok_or_else(|| Diagnostic::error(&file.label(), "hidden files do not load"))?;
-        let problem = runtime.problem_of(name).cloned();
-        self.add(problem);
+        let problems =
+            [Vec::from_iter(runtime.problem_of(name).cloned()), slips(scripts, path)].concat();
+        self.add(problems);
         self.report.files.insert(file.label());
         Ok(())
     }
@@ -139,7 +140,12 @@ impl Checker<'_> {
         let Ok(scenario) = &document.parsed else { return Ok(document.problems().to_vec()) };
         let (runtime, scripts) = self.load(scripts)?;
         let flaws = document.place(check_scenario(scenario, runtime, files.level().as_ref()));
+        let entries = scenario.entries();
+        let is_used = |path: &&str| {
+            entries.iter().any(|entry| entry.actor.behavior() == Scripts::name_of(path))
+        };
         Ok([
+            slips(scripts, scripts.paths().filter(is_used)),
             scripts.vocabulary.clone().err().unwrap_or_default(),
             broken_scripts(scenario, runtime),
             flaws,
@@ -155,4 +161,14 @@ fn scripts_root(folder: &Location) -> Location {
         Some(0) | None => folder.clone(),
         Some(up) => Location::shortest(whole.path().ancestors().nth(up).unwrap_or(whole.path())),
     }
+}
+
+/// What reading these files through finds. A broken vocabulary would make every word look wrong.
+fn slips<'a>(scripts: &Scripts, paths: impl IntoIterator<Item = &'a str>) -> Vec<Diagnostic> {
+    let shared = std::sync::Arc::new(scripts.clone());
+    paths
+        .into_iter()
+        .filter(|_| scripts.vocabulary.is_ok())
+        .flat_map(|path| super::lint::read(&shared, path).problems)
+        .collect()
 }

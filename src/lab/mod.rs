@@ -2,6 +2,7 @@
 
 mod area;
 mod check;
+pub(crate) mod lint;
 mod rig;
 mod session;
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! A scenario in play, kept in step with its files.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
     Config, Diagnostic, Error, Limits, Runtime, Scripts, Severity,
@@ -28,6 +28,8 @@ pub(crate) struct Session {
     /// Whether a scenario has ever loaded. Until then there is nothing to keep.
     has_loaded: bool,
     watch: Option<Watch<Files>>,
+    /// Texts of the scenario or the level that are in play though not saved.
+    drafts: BTreeMap<Location, Arc<str>>,
     log: Vec<Diagnostic>,
     /// How many saves have taken effect.
     pub reloads: u64,
@@ -53,6 +55,7 @@ impl Session {
             misplaced: Vec::new(),
             has_loaded: false,
             watch: None,
+            drafts: BTreeMap::new(),
             log: Vec::new(),
             reloads: 0,
         };
@@ -108,6 +111,7 @@ impl Session {
         self.catch_up_with_files();
         (self.setup.scenario, self.watch) = (scenario, None);
         self.options.settings.clear();
+        self.drafts.clear();
         let scripts = self.files.scripts.clone();
         self.files = Files { scripts, ..Files::read(&self.setup, &Limits::default(), None) };
         self.start();
@@ -176,6 +180,7 @@ impl Session {
             misplaced: Vec::new(),
             has_loaded: true,
             watch: None,
+            drafts: BTreeMap::new(),
             log: Vec::new(),
             reloads: 0,
         }
@@ -231,13 +236,43 @@ impl Session {
         if self.is_recording() {
             return;
         }
-        self.reload(Files::read(&self.setup, &Limits::default(), Some(&self.files)));
-        self.watch.iter().for_each(|watch| watch.compare_with(self.files.clone()));
+        let files = Files::read(&self.setup, &Limits::default(), Some(&self.files));
+        self.watch.iter().for_each(|watch| watch.compare_with(files.clone()));
+        self.reload(files);
+    }
+
+    /// Plays this text of the scenario or the level in place of the file's, or with `None` the file's again.
+    pub fn draft(&mut self, file: &Location, text: Option<&str>) {
+        match text {
+            Some(text) => self.drafts.insert(file.clone(), text.into()),
+            None => self.drafts.remove(file),
+        };
+        self.look();
+    }
+
+    pub fn drafted(&self) -> impl Iterator<Item = &Location> {
+        self.drafts.keys()
+    }
+
+    pub fn level_file(&self) -> Option<&Location> {
+        self.files.level.as_ref().map(|level| &level.location)
+    }
+
+    /// The scripts as they are on disk.
+    pub fn scripts(&self) -> Option<&Scripts> {
+        self.files.scripts.as_ref().ok()
+    }
+
+    /// The path of a script within the scripts folder.
+    pub fn path_of(&self, file: &Location) -> Option<&str> {
+        let (scripts, label) = (self.scripts()?, file.label());
+        scripts.paths().find(|path| scripts.label(path) == label)
     }
 
     /// Carries on with files that are somewhere else. They are not watched until that is asked for.
     pub fn relocate(&mut self, setup: Setup) {
         (self.setup, self.watch) = (setup, None);
+        self.drafts.clear();
         self.look();
     }
 
@@ -247,7 +282,14 @@ impl Session {
         std::mem::take(&mut self.log)
     }
 
-    fn reload(&mut self, files: Files) -> bool {
+    fn reload(&mut self, mut files: Files) -> bool {
+        files.scenario = self
+            .drafts
+            .get(&files.scenario.location)
+            .map_or(files.scenario.clone(), |text| files.scenario.redrafted(text));
+        files.level = files.level.map(|level| {
+            self.drafts.get(&level.location).map_or(level.clone(), |text| level.redrafted(text))
+        });
         if files == self.files {
             return false;
         }

@@ -62,6 +62,30 @@ pub enum Mark {
         /// Meters a second.
         velocity: Vec2,
     },
+    /// From `draw_line`.
+    #[non_exhaustive]
+    Line {
+        /// One end.
+        from: Vec2,
+        /// The other.
+        to: Vec2,
+    },
+    /// From `draw_circle`.
+    #[non_exhaustive]
+    Circle {
+        /// Its middle.
+        at: Vec2,
+        /// Meters.
+        radius: f32,
+    },
+    /// From `draw_label`.
+    #[non_exhaustive]
+    Label {
+        /// Where.
+        at: Vec2,
+        /// What.
+        text: String,
+    },
     /// The way that it means to go.
     #[non_exhaustive]
     Route {
@@ -98,6 +122,7 @@ impl Score {
 pub(crate) struct Notes {
     /// Of the last tick.
     pub marks: Vec<Mark>,
+    pub values: Vec<(String, super::Value)>,
     /// Of when it last chose.
     pub scores: Vec<Score>,
     /// While this is present, each tick is traced into it.

@@ -49,6 +49,13 @@ impl From<&str> for ParamValue {
     }
 }
 
+impl ParamValue {
+    /// As both Luau and RON read it.
+    pub(crate) fn literal(&self) -> String {
+        if let Self::Text(text) = self { format!("{:?}", &**text) } else { self.to_string() }
+    }
+}
+
 impl fmt::Display for ParamValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -85,9 +85,9 @@ pub(crate) struct Guide {
 }
 
 impl Guide {
-    pub fn new(terrain: &Terrain, gait: Gait) -> Self {
+    pub fn new(graph: Arc<Graph>) -> Self {
         Self {
-            graph: Arc::new(Graph::new(terrain, gait)),
+            graph,
             tables: FxHashMap::default(),
             spreads: FxHashMap::default(),
             has_searched: true,

@@ -46,7 +46,11 @@ impl Navigator {
                     self.known.remove(self.known.iter().position(|known| !known.is_used)?);
                 }
 
-                self.known.push(Known { gait, guide: Guide::new(terrain, gait), is_used: true });
+                self.known.push(Known {
+                    gait,
+                    guide: Guide::new(super::Graph::new(terrain, gait).into()),
+                    is_used: true,
+                });
                 self.known.len() - 1
             }
         };

@@ -98,6 +98,13 @@ impl<T: Format> Document<T> {
         if problems.is_empty() { Ok(value) } else { Err(problems) }
     }
 
+    /// With this text in place of the one on disk.
+    pub fn redrafted(&self, text: &Arc<str>) -> Self {
+        let mut draft = Self { source: Ok(text.clone()), ..self.clone() };
+        draft.parsed = draft.parse(&Limits::default()).map(Arc::new);
+        draft
+    }
+
     /// Gives each flaw its line.
     pub fn place(&self, flaws: Flaws) -> Vec<Diagnostic> {
         let (file, text) = (self.location.label(), self.source.as_deref().unwrap_or_default());

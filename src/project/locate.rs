@@ -34,6 +34,12 @@ impl<'a> Outline<'a> {
         (value, true)
     }
 
+    /// The text of the last part of the value at `path`.
+    pub fn last_part(&mut self, path: &str) -> Option<&'a str> {
+        let (value, is_there) = self.find(path);
+        Parts::of(value).0.last().map(|(_, part)| *part).filter(|_| is_there)
+    }
+
     /// The line and column at which the value at `path` starts.
     pub fn place(&mut self, path: &str) -> (u32, u32) {
         let value = self.find(path).0;

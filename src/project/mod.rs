@@ -5,6 +5,7 @@ mod files;
 mod folder;
 mod locate;
 mod location;
+mod patch;
 #[cfg(feature = "watch")]
 mod watch;
 
@@ -16,6 +17,7 @@ pub(crate) use document::{Document, is_level};
 pub(crate) use files::{Files, Setup};
 pub(crate) use folder::Project;
 pub(crate) use location::Location;
+pub(crate) use patch::Patch;
 #[cfg(feature = "watch")]
 pub use watch::ScriptWatcher;
 #[cfg(feature = "watch")]

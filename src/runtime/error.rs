@@ -28,6 +28,9 @@ pub enum Error {
         /// The nearest name or option.
         help: Option<String>,
     },
+    /// The behavior has no such slot of memory, or the value does not fit.
+    #[error("{0}")]
+    Memory(String),
     /// No behavior is attached to this body.
     #[error("no behavior is attached to {0}")]
     NotAttached(BodyId),

@@ -52,6 +52,8 @@ pub struct Runtime {
     roster: Roster,
     decisions: Decisions,
     console: Console,
+    /// While timing: for each behavior, its calls and their time.
+    stopwatch: Option<BTreeMap<u32, (u64, std::time::Duration)>>,
     recorder: Option<recorder::Recorder>,
     watched: BTreeMap<BodyId, Notes>,
 }
@@ -74,6 +76,7 @@ impl Runtime {
             decisions: Decisions::default(),
             console: Console::default(),
             recorder: None,
+            stopwatch: None,
             watched: BTreeMap::new(),
         })
     }
@@ -285,6 +288,44 @@ impl Runtime {
             None => _ = find_param(schema, name)?,
         }
         Ok(())
+    }
+
+    /// Sets one slot of an enemy's memory, as its script could.
+    ///
+    /// # Errors
+    /// If the body has no mind, there is no such slot, or memory cannot hold the value.
+    pub fn set_memory(
+        &mut self,
+        id: impl Into<BodyId>,
+        name: &str,
+        value: impl Into<crate::Value>,
+    ) -> Result<(), Error> {
+        let (id, value, limits) = (id.into(), value.into(), self.config.limits.clone());
+        self.note(|| Order::Memory(id, name.into(), value.clone()));
+        let (mind, schema) = self.mind_mut(id)?;
+        let slot = schema.layout.slot(name.as_bytes()).ok_or_else(|| {
+            Error::Memory(format!("`{name}` is not in the memory of {}", schema.layout.behavior))
+        })?;
+        let old = std::mem::replace(&mut mind.memory[slot], value);
+        if !mind.fits(&schema.layout, &limits) {
+            mind.memory[slot] = old;
+            return Err(Error::Memory(format!(
+                "`{name}` cannot hold a value that is not finite, or is past the limits"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Starts or stops timing each behavior. Gives each one's calls and their time since this was last called.
+    pub(crate) fn take_times(&mut self, goes_on: bool) -> Vec<(String, u64, std::time::Duration)> {
+        let times =
+            std::mem::replace(&mut self.stopwatch, goes_on.then(BTreeMap::new)).unwrap_or_default();
+        let name =
+            |at: u32| Some(self.catalog.programs.get(at as usize)?.schema.layout.behavior.clone());
+        times
+            .into_iter()
+            .filter_map(|(at, (calls, spent))| Some((name(at)?, calls, spent)))
+            .collect()
     }
 
     /// Chooses the enemies whose [marks](MindView::marks) and [scores](MindView::scores) are kept. The others pay nothing.

@@ -21,6 +21,7 @@ pub(crate) enum Order {
     Restart(BodyId),
     /// With `None`, resets it.
     Param(BodyId, Arc<str>, Option<ParamValue>),
+    Memory(BodyId, Arc<str>, crate::Value),
     Group(BodyId, Option<String>),
     ForgetGroups,
     Restore(Box<Snapshot>),
@@ -106,6 +107,7 @@ impl Runtime {
             Order::Param(id, name, Some(value)) => _ = self.set_param(*id, name, value.clone()),
             Order::Param(id, name, None) => _ = self.reset_param(*id, name),
             Order::Group(id, group) => _ = self.set_group(*id, group.as_deref()),
+            Order::Memory(id, name, value) => _ = self.set_memory(*id, name, value.clone()),
             Order::ForgetGroups => self.forget_groups(),
             Order::Restore(snapshot) => _ = self.restore(snapshot),
         }

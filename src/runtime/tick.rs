@@ -52,11 +52,15 @@ impl Runtime {
             watched,
             terrain,
             shared,
+            stopwatch,
             ..
         } = self;
         let scene = roster.index(frame, terrain, &game)?;
         decisions.clear();
-        watched.values_mut().filter(|_| frame.dt > 0.0).for_each(|notes| notes.marks.clear());
+        watched.values_mut().filter(|_| frame.dt > 0.0).for_each(|notes| {
+            notes.marks.clear();
+            notes.values.clear();
+        });
         Settlement { scene, limits: &config.limits, catalog, minds, shared, decisions, console }
             .take_in(frame);
         if frame.dt == 0.0 {
@@ -80,7 +84,14 @@ impl Runtime {
             if mind.fault.is_some() || dt == 0.0 {
                 continue;
             }
-            match program.think(&mut tick, Thinker { id, me, dt }, mind, watched.get_mut(&id)) {
+            let started = stopwatch.as_ref().map(|_| std::time::Instant::now());
+            let thought =
+                program.think(&mut tick, Thinker { id, me, dt }, mind, watched.get_mut(&id));
+            if let Some((stopwatch, started)) = stopwatch.as_mut().zip(started) {
+                let (calls, spent) = stopwatch.entry(mind.behavior).or_default();
+                (*calls, *spent) = (*calls + 1, *spent + started.elapsed());
+            }
+            match thought {
                 Ok(intent) => decisions.intents.push((id, intent)),
                 Err(fault) => (tick.report)(park(id, mind, fault, decisions)),
             }

@@ -207,6 +207,14 @@ impl<'a> MindView<'a> {
             .map(|(name, score, won)| (&**name, *score, *won))
     }
 
+    /// What it gave to `watch` in the last tick. Empty unless it was being watched.
+    pub fn watched(&self) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
+        self.notes
+            .into_iter()
+            .flat_map(|notes| &notes.values)
+            .map(|(name, value)| (name.as_str(), value))
+    }
+
     /// Where it last saw or heard something, in meters with y up.
     pub fn last_known(&self) -> Option<glam::Vec2> {
         self.agenda()?.last_known

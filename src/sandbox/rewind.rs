@@ -28,7 +28,7 @@ pub(crate) enum Change {
 
 impl Change {
     pub fn is_setting(&self) -> bool {
-        matches!(self, Self::Runtime(Order::Param(..)) | Self::Mass(..))
+        matches!(self, Self::Runtime(Order::Param(..) | Order::Memory(..)) | Self::Mass(..))
     }
 
     /// Whether `other`, if it came later, would undo it.

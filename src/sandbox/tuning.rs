@@ -200,6 +200,13 @@ pub(super) fn apply(runtime: &mut Runtime, member: &mut Member, name: &str, valu
 }
 
 impl Sandbox {
+    /// What the files set a param of `member` to by now, if they do.
+    pub fn filed(&self, member: &Member, name: &str) -> Option<ParamValue> {
+        wanted(member, &self.scenario, &self.settings, self.world.tick)
+            .get(name)
+            .map(|value| (*value).clone())
+    }
+
     /// Sets one body's mass, or a param of its script.
     pub(super) fn set(&mut self, id: BodyId, name: &str, value: &ParamValue) {
         if let Some(member) = self.world.members.iter_mut().find(|member| member.body.id == id) {

@@ -19,8 +19,12 @@ const FUNCTIONS: &str = "assert error getmetatable ipairs next pairs pcall raweq
 /// Unwinding costs about this many loop turns.
 const CAUGHT_ERROR_STEPS: usize = 100;
 
+pub(super) fn globals() -> impl Iterator<Item = &'static str> {
+    LIBRARIES.into_iter().chain(FUNCTIONS.split_whitespace())
+}
+
 /// Why a name that other Luas have reads as nil.
-pub(super) fn removed(name: &str) -> Option<String> {
+pub(crate) fn removed(name: &str) -> Option<String> {
     let instead = match name {
         "os" => "use `me.time` for a clock",
         "coroutine" => "use states, and `me.state_time` to wait",

@@ -229,3 +229,8 @@ pub(super) fn require(lua: &mut Lua, host: &mut Host) -> Outcome {
     }
     Ok(Reply::values(1))
 }
+
+/// Whether Luau takes this text, which also bounds how deeply it nests.
+pub(crate) fn compiles(text: &str) -> bool {
+    Compiler::new().compile(text).is_ok()
+}

@@ -23,7 +23,9 @@ mod traits;
 mod vm;
 
 pub(crate) use api::is_body_member;
-pub(crate) use load::Inputs;
+pub(crate) use library::removed;
+pub(crate) use load::{Inputs, compiles};
 pub(crate) use program::{Loaded, Program, Thinker, Tick};
+pub(crate) use reference::{Scope, Word, words};
 pub use reference::{lua_definitions, lua_reference};
 pub(crate) use request::{Audience, Request, Shared, Site};

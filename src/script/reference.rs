@@ -34,6 +34,67 @@ fn signature(entry: &Entry) -> String {
     }
 }
 
+/// Where a name of the API can stand.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Scope {
+    Global,
+    Body,
+    Me,
+    /// A vector or a node.
+    Other,
+}
+
+/// One name, for completion, for help and for static checks.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Word {
+    pub name: String,
+    pub is_field: bool,
+    pub signature: String,
+    pub doc: String,
+}
+
+pub(crate) fn words(scope: Scope, vocabulary: &crate::Vocabulary) -> Vec<Word> {
+    let owners: &[Owner] = match scope {
+        Scope::Global => &[Owner::Global],
+        Scope::Body => &[Owner::Body],
+        Scope::Me => &[Owner::Body, Owner::Me],
+        Scope::Other => &[Owner::Vector, Owner::Node],
+    };
+    let word = |name: &str, is_field, signature, doc: &str| Word {
+        name: name.to_owned(),
+        is_field,
+        signature,
+        doc: doc.to_owned(),
+    };
+    let mut words = Vec::new();
+    if owners.contains(&Owner::Body) {
+        words.extend(vocabulary.fields.iter().map(|own| {
+            word(&own.name, true, format!("body.{}: {:?}", own.name, own.kind), &own.about)
+        }));
+        let takes = |kinds: &[crate::Kind]| {
+            kinds.iter().map(|kind| format!("{kind:?}")).collect::<Vec<_>>().join(", ")
+        };
+        words.extend(vocabulary.functions.iter().map(|own| {
+            word(
+                &own.name,
+                false,
+                format!("body:{}({}): {:?}", own.name, takes(&own.takes), own.gives),
+                &own.about,
+            )
+        }));
+    } else if scope == Scope::Global {
+        words.extend(
+            super::library::globals()
+                .map(|name| word(name, true, name.to_owned(), "Part of Luau.")),
+        );
+    }
+    words.extend(
+        entries(owners)
+            .map(|entry| word(entry.name, entry.is_field, signature(entry), &doc(entry))),
+    );
+    words
+}
+
 /// The reference page of all that Lurcher gives to scripts, in Markdown.
 pub fn lua_reference() -> String {
     let mut page = "# Lua reference\n\n\

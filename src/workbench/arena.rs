@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Painter, Rect, Sense, Stroke, Ui};
 use glam::Vec2;
 
 use super::{
-    Camera, Command, Desk, figures, overlay,
+    Camera, Command, Desk, Sketch, figures, overlay,
     scenery::{self, FLOOR},
 };
 use crate::{
@@ -19,13 +19,32 @@ const PICK_SLACK: f32 = 30.0;
 /// Seconds for which the edge of the view glows after a catch.
 const FLASH: f64 = 0.25;
 
-pub(super) fn show(ui: &mut Ui, desk: &Desk, camera: &mut Camera, commands: &mut Vec<Command>) {
+pub(super) fn show(
+    ui: &mut Ui,
+    desk: &Desk,
+    camera: &mut Camera,
+    sketch: Option<&mut Sketch>,
+    commands: &mut Vec<Command>,
+) {
     let sandbox = &desk.session.sandbox;
     let (view, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
     view.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Arena"));
     let place = |member: &Member| member.previous.lerp(member.body.position, desk.clock.blend());
     let terrain = sandbox.runtime.terrain();
-    let lens = camera.look(&view, terrain, sandbox.members().first().map_or(Vec2::ZERO, place));
+    let followed = desk
+        .selected
+        .filter(|_| camera.follows)
+        .and_then(|id| sandbox.member(id))
+        .or(sandbox.members().first());
+    let steers = !desk.clock.is_paused
+        && sketch.is_none()
+        && sandbox.members().iter().any(Member::follows_keyboard);
+    let lens = camera.look(
+        &view,
+        terrain,
+        followed.map_or(Vec2::ZERO, place),
+        !steers && sketch.is_none(),
+    );
     scenery::draw(&painter, lens, terrain.level());
     overlay::draw(&painter, lens, desk);
     super::ghosts::draw(&painter, lens, desk);
@@ -33,11 +52,13 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, camera: &mut Camera, commands: &mut
         sandbox.members().iter().filter(|member| member.life.is_alive)
     });
     let middle = |member: &Member| lens.to_screen(place(member) + member.body.center_offset);
-    for member in alive().filter(|member| {
-        seen.expand(member.body.size.max_element() * lens.zoom).contains(middle(member))
-    }) {
-        figures::body(&painter, desk, member, middle(member), lens.zoom);
-    }
+    let shown: Vec<_> = alive()
+        .map(|member| (member, middle(member)))
+        .filter(|(member, at)| {
+            seen.expand(member.body.size.max_element() * lens.zoom).contains(*at)
+        })
+        .collect();
+    figures::bodies(&painter, desk, &shown, lens.zoom);
     figures::effects(&painter, lens, sandbox, middle);
     let selected = desk.selected.and_then(|id| {
         sandbox.member(id).filter(|member| member.life.is_alive).zip(sandbox.runtime.inspect(id))
@@ -50,7 +71,14 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, camera: &mut Camera, commands: &mut
             mind,
         );
     }
+    if let Some(sketch) = sketch {
+        if view.is_pointer_button_down_on() {
+            ui.memory_mut(|memory| memory.stop_text_input());
+        }
+        return super::sketch::view(&view, &painter, lens, desk, sketch, commands);
+    }
     captions(&painter, desk, view.rect);
+    camera.stick = steers.then(|| super::stick::dragged(&view, &painter)).flatten();
     let is_aiming = ui.input(|input| input.pointer.secondary_down());
     camera.aim = view
         .hover_pos()
@@ -95,9 +123,9 @@ fn captions(painter: &Painter, desk: &Desk, rect: Rect) {
         true if sandbox.runtime.level().view == View::Platformer => {
             "A and D run, Space jumps, W and S climb, J or the right button fires. "
         }
-        true => "Roll with WASD or the arrows. J or the right button fires. ",
+        true => "Roll with WASD or by dragging. Click an enemy to see its mind. ",
     };
-    let hint = format!("{steering}Click an enemy to see its mind. Drag to pan, scroll to zoom.");
+    let hint = format!("{steering}F1 lists the keys.");
     write(&hint, Align2::LEFT_BOTTOM, TEXT.gamma_multiply(0.7));
     let since = sandbox.catches().last.map_or(FLASH, |last| sandbox.seconds() - last);
     if since < FLASH {

@@ -7,6 +7,7 @@ use std::{
     path::Path,
 };
 
+use super::editor::{Field, Finder, Reader};
 use crate::{Limits, project::Location};
 
 /// A file as it is on disk.
@@ -38,6 +39,8 @@ pub(super) struct Buffer {
     pub refusal: Option<String>,
     /// A line to bring into view.
     pub wanted_line: Option<u32>,
+    pub field: Field,
+    pub reader: Reader,
 }
 
 impl Buffer {
@@ -85,6 +88,7 @@ impl Buffer {
 pub(super) struct Buffers {
     open: BTreeMap<Location, Buffer>,
     current: Option<Location>,
+    pub finder: Finder,
 }
 
 impl Buffers {
@@ -99,9 +103,36 @@ impl Buffers {
         self.current.as_ref()
     }
 
-    pub fn current_mut(&mut self) -> Option<(&Location, &mut Buffer)> {
+    pub fn current_mut(&mut self) -> Option<(&Location, &mut Buffer, &mut Finder)> {
         let file = self.current.as_ref()?;
-        Some((file, self.open.get_mut(file)?))
+        Some((file, self.open.get_mut(file)?, &mut self.finder))
+    }
+
+    /// A file's buffer, which is opened if need be, though not shown.
+    pub fn of(&mut self, file: &Location) -> &mut Buffer {
+        self.open.entry(file.clone()).or_insert_with(|| {
+            let mut buffer = Buffer::default();
+            buffer.follow(file);
+            buffer
+        })
+    }
+
+    pub fn get(&self, file: &Location) -> Option<&Buffer> {
+        self.open.get(file)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Location> {
+        self.open.keys()
+    }
+
+    /// Closes those that `is_meant` takes, unless they have unsaved text.
+    pub fn close(&mut self, is_meant: impl Fn(&Location) -> bool) {
+        self.open.retain(|file, buffer| buffer.is_unsaved() || !is_meant(file));
+        self.current = self
+            .current
+            .take()
+            .filter(|file| self.open.contains_key(file))
+            .or_else(|| self.open.keys().next().cloned());
     }
 
     pub fn unsaved(&self) -> impl Iterator<Item = &Location> {

@@ -19,6 +19,10 @@ pub(super) struct Camera {
     zoom: Option<f32>,
     /// The point under the pointer, while the button that fires is down.
     pub aim: Option<Vec2>,
+    /// The tilt, while the mouse is a stick.
+    pub stick: Option<Vec2>,
+    /// Whether it keeps the selected body in the middle.
+    pub follows: bool,
 }
 
 /// The camera in one frame.
@@ -48,7 +52,7 @@ impl Lens {
 
 impl Camera {
     pub fn lens(&self, rect: Rect, terrain: &Terrain, player: Vec2) -> Lens {
-        let (center, zoom) = match framed(terrain, player) {
+        let (center, zoom) = match framed(terrain, player).filter(|_| !self.follows) {
             Some((min, max)) => {
                 let fit = Vec2::new(rect.width(), rect.height()) / (max - min);
                 ((min + max) / 2.0, fit.min_element() * 0.96)
@@ -56,13 +60,22 @@ impl Camera {
             None => (player, rect.size().min_elem() / OPEN_SPAN),
         };
         let zoom = self.zoom.unwrap_or(zoom).clamp(*ZOOMS.start(), *ZOOMS.end());
-        Lens { rect, center: self.center.unwrap_or(center), zoom }
+        Lens { rect, center: self.center.filter(|_| !self.follows).unwrap_or(center), zoom }
     }
 
-    /// Pans on a drag, and zooms about the pointer on a scroll or a pinch.
-    pub fn look(&mut self, view: &Response, terrain: &Terrain, player: Vec2) -> Lens {
+    /// Pans on a drag of the middle button or perhaps the left, and zooms about the pointer on a scroll or a pinch.
+    pub fn look(
+        &mut self,
+        view: &Response,
+        terrain: &Terrain,
+        player: Vec2,
+        left_pans: bool,
+    ) -> Lens {
         let mut lens = self.lens(view.rect, terrain, player);
-        if view.dragged() && !view.dragged_by(egui::PointerButton::Secondary) {
+        if view.dragged_by(egui::PointerButton::Middle)
+            || (left_pans && view.dragged_by(egui::PointerButton::Primary))
+        {
+            (self.zoom, self.follows) = (Some(lens.zoom), false);
             lens.center = lens.to_world(view.rect.center() - view.drag_delta());
             self.center = Some(lens.center);
         }

@@ -2,13 +2,22 @@
 
 use egui::{RichText, ScrollArea, Slider, SliderClamping, Ui};
 
-use super::{Command, Desk, figures};
+use super::{Buffers, Command, Desk, figures, states, tuning};
 use crate::{inspector, sandbox::Member};
 
-pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
+pub(super) fn show(ui: &mut Ui, desk: &Desk, buffers: &Buffers, commands: &mut Vec<Command>) {
     let sandbox = &desk.session.sandbox;
     ui.add_space(6.0);
-    ui.strong("Bodies");
+    ui.horizontal(|ui| {
+        let (label, mut sought) = (ui.strong("Bodies"), desk.sought.clone());
+        ui.add(
+            egui::TextEdit::singleline(&mut sought)
+                .hint_text("Search by name or state")
+                .desired_width(f32::INFINITY),
+        )
+        .labelled_by(label.id);
+        commands.extend((sought != desk.sought).then_some(Command::Seek(sought)));
+    });
     list(ui, desk, commands);
     ui.separator();
     let Some(member) = desk.selected.and_then(|id| sandbox.member(id)) else {
@@ -19,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
     ScrollArea::vertical().id_salt("mind").auto_shrink(false).show(ui, |ui| {
         let mind = sandbox.runtime.inspect(id);
         ui.horizontal(|ui| {
-            ui.label(RichText::new(member.name()).heading().color(figures::color(member)));
+            ui.label(RichText::new(member.name()).heading().strong());
             ui.weak(mind.map_or("", |mind| mind.script()));
         });
         if member.role.has_body() {
@@ -27,7 +36,23 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
         }
         match (mind, member.role.actor.behavior()) {
             (Some(mind), _) => {
-                let edits = inspector::panel(ui, mind, sandbox.frame());
+                let reading = buffers
+                    .get(&desk.session.script(mind.script()))
+                    .map(|buffer| &buffer.reader.reading);
+                let last = desk.series.last_change(sandbox.ticks());
+                states::show(
+                    ui,
+                    mind,
+                    reading.map_or(&[], |reading| &reading.transitions),
+                    last.as_ref(),
+                );
+                let edits = inspector::panel_with(
+                    ui,
+                    mind,
+                    sandbox.frame(),
+                    desk.clock.is_paused,
+                    &mut |ui, edits| tuning::show(ui, desk, member, mind, edits, commands),
+                );
                 commands.extend(edits.into_iter().map(|edit| Command::Edit(id, edit)));
                 ui.add_space(4.0);
                 ui.menu_button("Send an event", |ui| {
@@ -50,8 +75,18 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
 }
 
 fn list(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
-    const VISIBLE_ROWS: f32 = 6.5;
-    let members = desk.session.sandbox.members();
+    const VISIBLE_ROWS: f32 = 4.5;
+    let (sandbox, sought) = (&desk.session.sandbox, desk.sought.trim());
+    let is_in_it = |member: &Member| {
+        sandbox.runtime.inspect(member.body.id).is_some_and(|mind| {
+            if mind.fault().is_some() { "parked" } else { mind.state() }.contains(sought)
+        })
+    };
+    let members: Vec<_> = sandbox
+        .members()
+        .iter()
+        .filter(|member| sought.is_empty() || member.name().contains(sought) || is_in_it(member))
+        .collect();
     let row = ui.spacing().interact_size.y;
     let area = ScrollArea::vertical().id_salt("bodies").auto_shrink([false, true]);
     let area = area.max_height(VISIBLE_ROWS * (row + ui.spacing().item_spacing.y));
@@ -60,7 +95,12 @@ fn list(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
             let id = member.body.id;
             ui.horizontal(|ui| {
                 let (dot, _) = ui.allocate_exact_size([10.0, row].into(), egui::Sense::hover());
-                ui.painter().circle_filled(dot.center(), 5.0, figures::color(member));
+                ui.painter().circle(
+                    dot.center(),
+                    4.5,
+                    figures::color(member),
+                    (1.0, ui.visuals().weak_text_color()),
+                );
                 if ui.selectable_label(desk.selected == Some(id), member.name()).clicked() {
                     commands.push(Command::Select(id));
                 }

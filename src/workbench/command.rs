@@ -1,20 +1,26 @@
 //! All that a panel can ask for, and the one place that does it.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use egui::{Context, ViewportCommand};
 
 use super::{
-    Camera, Dialog, Layers, Workbench, keys,
+    Camera, Dialog, Layers, Sketch, Tab, Workbench,
+    console::Filter,
+    keys,
     rewind::{self, Rewind},
+    sketch::Stroke,
+    tuning::Home,
     watchman::Watchman,
 };
 use crate::{
-    BodyId,
+    BodyId, Diagnostic,
     inspector::Edit,
     lab::{Options, Session, Timeline},
-    project::{Location, Project, Setup},
-    runtime::Order,
+    project::Location,
     sandbox::Change,
 };
 
@@ -25,8 +31,24 @@ pub(super) enum Command {
     Speed(f64),
     Rewind(Rewind),
     PauseWhen(Watchman),
-    /// Show Why, or else the console.
-    ShowWhy(bool),
+    ShowTab(Tab),
+    Filter(Filter),
+    /// Plot this number, or stop.
+    Plot(String),
+    /// List only the bodies with this in their names or states.
+    Seek(String),
+    TuneAll(bool),
+    /// Write a param's value into a file.
+    Keep(BodyId, Arc<str>, Home),
+    ToggleFollow,
+    ToggleSketch,
+    Stroke(Stroke),
+    /// Whether to go back, or else forward again.
+    Undo(bool),
+    /// With its name and its text.
+    NewScript(String, &'static str),
+    OpenPath(PathBuf),
+    Close(Location),
     Ask(Dialog),
     /// Whether to save one, or else to open one.
     AskRecording(bool),
@@ -66,20 +88,36 @@ impl Workbench {
             Command::Speed(speed) => desk.clock.speed = speed,
             Command::Rewind(rewind) => desk.rewind(rewind),
             Command::PauseWhen(watchman) => desk.watchman = watchman,
-            Command::ShowWhy(shows_why) => desk.shows_why = shows_why,
+            Command::ShowTab(tab) => desk.tab = tab,
+            Command::Filter(filter) => desk.console.filter = filter,
+            Command::Plot(name) => {
+                _ = desk.series.plotted.remove(&name) || desk.series.plotted.insert(name)
+            }
+            Command::Seek(sought) => desk.sought = sought,
+            Command::TuneAll(tunes_all) => desk.tunes_all = tunes_all,
+            Command::Keep(id, name, home) => self.attempt(|this| this.keep(id, &name, home)),
+            Command::ToggleFollow => self.camera.follows ^= true,
+            Command::ToggleSketch => {
+                self.sketch =
+                    (self.sketch.is_none() && !desk.session.is_recording()).then(Sketch::default);
+                desk.clock.is_paused = self.sketch.is_some();
+                self.apply(context, Command::Restart);
+            }
+            Command::Stroke(stroke) => self.attempt(|this| this.stroke(stroke)),
+            Command::Undo(is_back) => self.attempt(|this| this.undo(is_back)),
+            Command::NewScript(name, text) => self.attempt(|this| this.new_script(&name, text)),
+            Command::OpenPath(path) => self.attempt(|this| this.open_path(context, &path)),
+            Command::Close(file) => self.buffers.close(|open| *open == file),
             Command::Ask(dialog) => (self.dialog, desk.clock.is_paused) = (Some(dialog), true),
             Command::AskRecording(is_saving) => {
                 self.apply(context, Command::Ask(Dialog::recording(is_saving)))
             }
-            Command::SaveRecording(path) => {
-                let saved = self.save_recording(&path);
-                self.answer(saved);
-            }
-            Command::OpenRecording(path) => {
-                let opened = rewind::read(&path, None)
-                    .map(|recording| self.show_recording(context, recording));
-                self.answer(opened.map_err(|problem| problem.message));
-            }
+            Command::SaveRecording(path) => self.attempt(|this| this.save_recording(&path)),
+            Command::OpenRecording(path) => self.attempt(|this| {
+                rewind::read(&path, None)
+                    .map(|recording| this.show_recording(context, recording))
+                    .map_err(|problem| problem.message)
+            }),
             Command::Restart if desk.session.is_recording() => desk.rewind(Rewind::Seek(0)),
             Command::Restart => {
                 desk.session.catch_up_with_files();
@@ -90,15 +128,20 @@ impl Workbench {
             Command::ListScenarios => desk.scenarios = desk.project.scenarios(),
             Command::Play(scenario) => self.play(context, scenario),
             Command::Select(id) => self.select(id),
-            Command::Edit(id, edit) => desk.session.sandbox.change(Change::Runtime(match edit {
-                Edit::SetParam(name, value) => Order::Param(id, name, Some(value)),
-                Edit::ResetParam(name) => Order::Param(id, name, None),
-                Edit::Restart => Order::Restart(id),
-            })),
+            Command::Edit(id, edit) => desk.edit(id, edit),
             Command::SetMass(id, mass) => desk.session.sandbox.change(Change::Mass(id, mass)),
             Command::Send(event) => desk.session.sandbox.change(Change::Send(event)),
             Command::Open(file, line) => self.buffers.open(file, line),
-            Command::Save => _ = self.save(self.buffers.current().cloned()),
+            Command::Save => {
+                let files: Vec<_> = self
+                    .buffers
+                    .current()
+                    .into_iter()
+                    .chain(desk.session.drafted())
+                    .cloned()
+                    .collect();
+                self.save(files);
+            }
             Command::SaveInto(folder) => self.save_into(context, Path::new(folder.trim())),
             Command::ClearConsole => desk.console.clear(),
             Command::CloseDialog => self.dialog = None,
@@ -115,11 +158,20 @@ impl Workbench {
         }
     }
 
-    /// Closes the dialog, or says in it why not.
-    fn answer(&mut self, result: Result<(), String>) {
-        match result {
-            Ok(()) => self.dialog = None,
-            Err(why) => self.dialog.iter_mut().for_each(|dialog| dialog.refuse(why.clone())),
+    /// Does what may be refused. The reason goes in the dialog that asked, or else in the console.
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), String>) {
+        let asking = self.dialog.take();
+        match (work(self), asking) {
+            (Ok(()), _) => {}
+            (Err(why), Some(dialog)) => self.dialog.insert(dialog).refuse(why),
+            (Err(why), None) => {
+                self.desk.tab = Tab::Console;
+                self.desk.console.add(
+                    self.desk.session.sandbox.seconds(),
+                    vec![Diagnostic::error("Not done", why)],
+                    |_| None,
+                );
+            }
         }
     }
 
@@ -128,7 +180,10 @@ impl Workbench {
         self.watch(context);
         self.camera = Camera::default();
         self.desk.selected = None;
+        self.buffers.close(|_| true);
         self.buffers.follow_disk();
+        (self.sketch, self.undo, self.desk.series) = Default::default();
+        self.desk.series.plotted.insert("speed".to_owned());
         let session = &self.desk.session;
         let first = if session.is_recording() {
             session.sources().into_iter().next()
@@ -146,7 +201,7 @@ impl Workbench {
         }
     }
 
-    fn watch(&mut self, context: &Context) {
+    pub(super) fn watch(&mut self, context: &Context) {
         let context = context.clone();
         self.desk.session.watch(move || context.request_repaint());
         self.desk.scenarios = self.desk.project.scenarios();
@@ -176,46 +231,5 @@ impl Workbench {
             let (file, line) = line.unwrap_or((session.script(mind.script()), None));
             self.buffers.open(file, line);
         }
-    }
-
-    /// Says whether all were saved. A built-in file has nowhere to go, so that asks for a folder.
-    fn save(&mut self, files: impl IntoIterator<Item = Location>) -> bool {
-        let mut all_saved = true;
-        for file in files {
-            if matches!(file, Location::Held(..)) {
-                self.buffers.hold(&file).inspect(|text| self.desk.session.edit_held(&file, text));
-            } else if file.on_disk().is_none() {
-                self.dialog = Some(Dialog::copy());
-                all_saved = false;
-            } else if !self.buffers.save(&file) {
-                self.buffers.open(file, None);
-                all_saved = false;
-            }
-        }
-        self.desk.session.look();
-        all_saved
-    }
-
-    fn save_into(&mut self, context: &Context, folder: &Path) {
-        let project = match Project::copy_built_in(folder) {
-            Ok(project) => project,
-            Err(error) => {
-                self.dialog.iter_mut().for_each(|dialog| dialog.refuse(error.to_string()));
-                return;
-            }
-        };
-        let moved = |file: &Location| match file {
-            Location::BuiltIn(path) => Location::disk(folder.join(path)),
-            _ => file.clone(),
-        };
-        self.dialog = None;
-        self.buffers.relocate(moved);
-        if let Some(file) = self.buffers.current().cloned() {
-            self.buffers.save(&file);
-        }
-        let Setup { scenario, scripts } = self.desk.session.setup();
-        self.desk.session.relocate(Setup { scenario: moved(scenario), scripts: moved(scripts) });
-        self.desk.project = project;
-        self.watch(context);
     }
 }

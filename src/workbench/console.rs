@@ -9,19 +9,38 @@ use crate::{BodyId, Diagnostic, Severity, lab::Session};
 
 /// Older lines are dropped.
 const MAX_LINES: usize = 2000;
+/// A line is folded into a like one among so many of the last, so that enemies who print by turns fold too.
+const FOLDED: usize = 8;
 const MAX_PROBLEMS_SHOWN: usize = 4;
 
 struct Line {
     seconds: f64,
     speaker: Option<String>,
     diagnostic: Diagnostic,
-    /// How many alike came in a row.
+    /// How many alike have come.
     count: usize,
 }
 
 #[derive(Default)]
 pub(super) struct Console {
     lines: VecDeque<Line>,
+    pub filter: Filter,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Filter {
+    hidden: Vec<Severity>,
+    /// What a line's message, file or speaker must have.
+    text: String,
+}
+
+/// What shows under the arena.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Tab {
+    Console,
+    Why,
+    Plot,
+    Time,
 }
 
 impl Console {
@@ -43,7 +62,7 @@ impl Console {
                 last.diagnostic.is_like(&diagnostic)
                     && (is_error || last.diagnostic.enemy == diagnostic.enemy)
             };
-            if let Some(last) = self.lines.back_mut().filter(repeats) {
+            if let Some(last) = self.lines.iter_mut().rev().take(FOLDED).find(repeats) {
                 (last.seconds, last.count) = (seconds, last.count + 1);
                 continue;
             }
@@ -61,20 +80,46 @@ impl Console {
 pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        for (title, is_why) in [("Console", false), ("Why", true)] {
+        for tab in [Tab::Console, Tab::Why, Tab::Plot, Tab::Time] {
             commands.extend(
-                ui.selectable_label(desk.shows_why == is_why, title)
+                ui.selectable_label(desk.tab == tab, format!("{tab:?}"))
                     .clicked()
-                    .then_some(Command::ShowWhy(is_why)),
+                    .then_some(Command::ShowTab(tab)),
             );
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            commands.extend(ui.small_button("Clear").clicked().then_some(Command::ClearConsole));
-        });
+        if desk.tab == Tab::Console {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| filters(ui, desk, commands));
+        }
     });
-    if desk.shows_why {
-        return super::why::show(ui, desk, commands);
+    match desk.tab {
+        Tab::Console => lines(ui, desk, commands),
+        Tab::Why => super::why::show(ui, desk, commands),
+        Tab::Plot => super::plot::show(ui, desk, commands),
+        Tab::Time => super::plot::times(ui, desk),
     }
+}
+
+fn filters(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
+    commands.extend(ui.button("Clear").clicked().then_some(Command::ClearConsole));
+    let mut filter = desk.console.filter.clone();
+    ui.menu_button("Show", |ui| {
+        for (severity, name) in
+            [(Severity::Error, "Errors"), (Severity::Note, "Notes"), (Severity::Print, "Prints")]
+        {
+            let mut is_shown = !filter.hidden.contains(&severity);
+            if ui.checkbox(&mut is_shown, name).changed() {
+                filter.hidden.retain(|hidden| *hidden != severity);
+                filter.hidden.extend((!is_shown).then_some(severity));
+            }
+        }
+    });
+    let field = ui
+        .add(egui::TextEdit::singleline(&mut filter.text).hint_text("Filter").desired_width(90.0));
+    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Filter"));
+    commands.extend((filter != desk.console.filter).then_some(Command::Filter(filter)));
+}
+
+fn lines(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
     let mut link = |ui: &mut Ui, text: RichText, diagnostic: &Diagnostic| {
         let label = Label::new(text.monospace()).truncate().selectable(false).sense(Sense::CLICK);
         if ui.add(label).on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
@@ -90,14 +135,26 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
         let text = format!("{prefix}{}: {}", problem.place(), problem.message);
         link(ui, RichText::new(text).color(red), problem);
     }
-    let lines = &desk.console.lines;
+    let Filter { hidden, text } = &desk.console.filter;
+    let has_text = |line: &Line| {
+        [Some(&line.diagnostic.message), Some(&line.diagnostic.file), line.speaker.as_ref()]
+            .into_iter()
+            .flatten()
+            .any(|own| own.contains(text))
+    };
+    let lines: Vec<_> = desk
+        .console
+        .lines
+        .iter()
+        .filter(|line| !hidden.contains(&line.diagnostic.severity) && has_text(line))
+        .collect();
     let area = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
     area.show_rows(
         ui,
         ui.text_style_height(&egui::TextStyle::Monospace),
         lines.len(),
         |ui, rows| {
-            for Line { seconds, speaker, diagnostic, count } in lines.range(rows) {
+            for Line { seconds, speaker, diagnostic, count } in &lines[rows] {
                 let source = match (speaker, diagnostic.severity) {
                     (Some(name), Severity::Print) => name.clone(),
                     (Some(name), _) => format!("{name} at {}", diagnostic.place()),

@@ -4,17 +4,49 @@ use egui::{Context, Id, Modal, Ui};
 
 use super::Command;
 
+pub(super) const TEMPLATES: [(&str, &str); 3] = [
+    ("A chaser", include_str!("templates/chaser.lua")),
+    ("A platform walker", include_str!("templates/walker.lua")),
+    ("Empty", include_str!("templates/empty.lua")),
+];
+
 #[derive(Debug)]
 pub(super) enum Dialog {
+    Keys,
+    /// A project or a scenario.
+    Open {
+        path: String,
+        refusal: Option<String>,
+    },
+    NewScript {
+        name: String,
+        template: usize,
+        refusal: Option<String>,
+    },
     /// Where to save a recording, or which to open.
-    Recording { is_saving: bool, path: String, refusal: Option<String> },
+    Recording {
+        is_saving: bool,
+        path: String,
+        refusal: Option<String>,
+    },
     /// Where to copy the built-in files.
-    Copy { folder: String, refusal: Option<String> },
+    Copy {
+        folder: String,
+        refusal: Option<String>,
+    },
     /// The window is closing, and these files have unsaved text.
     Unsaved(Vec<String>),
 }
 
 impl Dialog {
+    pub fn open() -> Self {
+        Self::Open { path: String::new(), refusal: None }
+    }
+
+    pub fn new_script() -> Self {
+        Self::NewScript { name: String::new(), template: 0, refusal: None }
+    }
+
     pub fn copy() -> Self {
         let folder = std::path::absolute("my-enemies").unwrap_or_default();
         Self::Copy { folder: folder.to_string_lossy().into_owned(), refusal: None }
@@ -37,7 +69,11 @@ impl Dialog {
 
     /// Says why the last answer did not work.
     pub fn refuse(&mut self, why: String) {
-        if let Self::Copy { refusal, .. } | Self::Recording { refusal, .. } = self {
+        if let Self::Copy { refusal, .. }
+        | Self::Recording { refusal, .. }
+        | Self::Open { refusal, .. }
+        | Self::NewScript { refusal, .. } = self
+        {
             *refusal = Some(why);
         }
     }
@@ -46,11 +82,12 @@ impl Dialog {
         let modal = Modal::new(Id::unique("dialog")).show(context, |ui| {
             ui.set_width(440.0);
             let answers = self.question(ui);
+            let way_out = if answers.is_empty() { "Close" } else { "Cancel" };
             let is_entered =
                 answers.len() == 1 && ui.input(|input| input.key_pressed(egui::Key::Enter));
             ui.add_space(8.0);
             ui.horizontal(|ui| {
-                for (text, command) in answers.into_iter().chain([("Cancel", Command::CloseDialog)])
+                for (text, command) in answers.into_iter().chain([(way_out, Command::CloseDialog)])
                 {
                     commands.extend(
                         (ui.button(text).clicked() || (is_entered && text != "Cancel"))
@@ -82,19 +119,42 @@ impl Dialog {
             }
             Self::Recording { is_saving, path, refusal } => {
                 ui.heading(if *is_saving { "Save a recording" } else { "Open a recording" });
-                let label = ui.label("Path");
-                ui.add(egui::TextEdit::singleline(path).desired_width(f32::INFINITY))
-                    .labelled_by(label.id);
-                ui.weak(format!("From {}", std::path::absolute(".").unwrap_or_default().display()));
-                refusal
-                    .iter()
-                    .for_each(|why| _ = ui.colored_label(ui.visuals().error_fg_color, why));
+                ask(ui, "Path", path, refusal);
+                ui.weak(from_here());
                 let path = path.trim().into();
                 vec![if *is_saving {
                     ("Write it", Command::SaveRecording(path))
                 } else {
                     ("Open it", Command::OpenRecording(path))
                 }]
+            }
+            Self::Keys => {
+                ui.heading("Keys");
+                egui::Grid::new("keys").striped(true).show(ui, |ui| {
+                    for (keys, does) in super::keys::SHEET {
+                        ui.strong(keys);
+                        ui.label(does);
+                        ui.end_row();
+                    }
+                });
+                Vec::new()
+            }
+            Self::Open { path, refusal } => {
+                ui.heading("Open a project's folder, or a scenario");
+                ask(ui, "Path", path, refusal);
+                ui.weak(from_here());
+                vec![("Open it", Command::OpenPath(path.trim().into()))]
+            }
+            Self::NewScript { name, template, refusal } => {
+                ui.heading("A new script");
+                ask(ui, "Name", name, refusal);
+                ui.horizontal(|ui| {
+                    TEMPLATES
+                        .iter()
+                        .enumerate()
+                        .for_each(|(at, (title, _))| _ = ui.radio_value(template, at, *title))
+                });
+                vec![("Create", Command::NewScript(name.trim().to_owned(), TEMPLATES[*template].1))]
             }
             Self::Unsaved(files) => {
                 ui.heading("Save before closing?");
@@ -103,4 +163,19 @@ impl Dialog {
             }
         }
     }
+}
+
+fn from_here() -> String {
+    format!("From {}", std::path::absolute(".").unwrap_or_default().display())
+}
+
+fn ask(ui: &mut Ui, question: &str, answer: &mut String, refusal: &Option<String>) {
+    let label = ui.label(question);
+    let field = ui
+        .add(egui::TextEdit::singleline(answer).desired_width(f32::INFINITY))
+        .labelled_by(label.id);
+    if ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
+    refusal.iter().for_each(|why| _ = ui.colored_label(ui.visuals().error_fg_color, why));
 }

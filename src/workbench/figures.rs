@@ -31,8 +31,38 @@ fn on_screen(direction: Vec2) -> egui::Vec2 {
     vec2(direction.x, -direction.y)
 }
 
-/// Draws a body whose middle is `at`.
-pub(super) fn body(painter: &Painter, desk: &Desk, member: &Member, at: Pos2, zoom: f32) {
+/// Draws each body at its middle. A crowd is one mesh of plain shapes, but for the players and the selected one.
+pub(super) fn bodies(painter: &Painter, desk: &Desk, shown: &[(&Member, Pos2)], zoom: f32) {
+    const CROWD: usize = 500;
+    let is_plain = |member: &Member| {
+        shown.len() > CROWD && member.is_enemy() && desk.selected != Some(member.body.id)
+    };
+    let mut mesh = egui::Mesh::default();
+    for (member, at) in shown.iter().filter(|(member, _)| is_plain(member)) {
+        let (first, half) = (
+            mesh.vertices.len() as u32,
+            (vec2(member.body.size.x, member.body.size.y) * zoom / 2.0).max(vec2(1.0, 1.0)),
+        );
+        for corner in [
+            vec2(1.0, 0.0),
+            vec2(0.5, 0.87),
+            vec2(-0.5, 0.87),
+            vec2(-1.0, 0.0),
+            vec2(-0.5, -0.87),
+            vec2(0.5, -0.87),
+        ] {
+            mesh.colored_vertex(*at + corner * half, color(member));
+        }
+        (1..5).for_each(|corner| mesh.add_triangle(first, first + corner, first + corner + 1));
+    }
+    painter.add(mesh);
+    shown
+        .iter()
+        .filter(|(member, _)| !is_plain(member))
+        .for_each(|(member, at)| body(painter, desk, member, *at, zoom));
+}
+
+fn body(painter: &Painter, desk: &Desk, member: &Member, at: Pos2, zoom: f32) {
     let sandbox = &desk.session.sandbox;
     let area = Rect::from_center_size(
         at,

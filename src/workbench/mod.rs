@@ -10,16 +10,23 @@ mod console;
 mod dialog;
 mod editor;
 mod figures;
+mod files;
 mod ghosts;
-mod highlight;
 mod keys;
 mod overlay;
+mod plot;
 mod rewind;
+mod rig;
 mod scenery;
+mod sketch;
+mod states;
+mod stick;
 #[cfg(test)]
 mod tests;
+mod theme;
 mod timeline;
 mod toolbar;
+mod tuning;
 mod watchman;
 mod why;
 
@@ -29,10 +36,12 @@ use buffers::Buffers;
 use camera::Camera;
 use clock::Clock;
 use command::Command;
-use console::Console;
+use console::{Console, Tab};
 use dialog::Dialog;
 use egui::{CentralPanel, Context, Panel, Ui, ViewportCommand};
 use overlay::Layers;
+pub use rig::WindowRig;
+use sketch::Sketch;
 
 use crate::{
     BodyId, Diagnostic, View,
@@ -102,7 +111,12 @@ struct Desk {
     layers: Layers,
     timeline: Timeline,
     watchman: watchman::Watchman,
-    shows_why: bool,
+    tab: Tab,
+    series: plot::Series,
+    /// What the list of bodies is searched for.
+    sought: String,
+    /// Whether a slider reaches all that share the script.
+    tunes_all: bool,
     /// For an enemy, a tick and a revision of the timeline.
     why: Option<((BodyId, u64, u64), Option<Explanation>)>,
     /// For the selected body, in a platformer.
@@ -114,18 +128,25 @@ struct Workbench {
     camera: Camera,
     buffers: Buffers,
     dialog: Option<Dialog>,
+    /// Present while the level is being edited.
+    sketch: Option<Sketch>,
+    undo: sketch::Undo,
+    gamepad: stick::Gamepad,
     /// Whether the designer has answered for any unsaved text.
     may_close: bool,
 }
 
 impl Workbench {
     fn new(context: &Context, project: Project, mut session: Session) -> Self {
-        context.set_theme(egui::Theme::Dark);
+        theme::set_up(context);
         let desk = Desk {
             scenarios: Vec::new(),
             timeline: Timeline::new(&mut session.sandbox, Vec::new()),
             watchman: Default::default(),
-            shows_why: false,
+            tab: Tab::Console,
+            series: Default::default(),
+            sought: String::new(),
+            tunes_all: false,
             why: None,
             project,
             session,
@@ -136,7 +157,16 @@ impl Workbench {
             graph: None,
         };
         let (camera, buffers) = (Camera::default(), Buffers::default());
-        let mut workbench = Self { desk, camera, buffers, dialog: None, may_close: false };
+        let mut workbench = Self {
+            desk,
+            camera,
+            buffers,
+            dialog: None,
+            sketch: None,
+            undo: Default::default(),
+            gamepad: stick::Gamepad::new(),
+            may_close: false,
+        };
         workbench.begin(context);
         workbench
     }
@@ -146,11 +176,14 @@ impl Workbench {
         if self.desk.session.poll() {
             self.buffers.follow_disk();
         }
+        self.follow_drafts();
         let Desk { session, selected, .. } = &mut self.desk;
         let members = session.sandbox.members().iter().take(WATCHED);
         let watched: Vec<_> = members.map(|member| member.body.id).chain(*selected).collect();
         session.sandbox.runtime.watch(watched);
-        let controls = keys::controls(context, self.camera.aim);
+        let mut controls = keys::controls(context, self.camera.aim);
+        controls.stick = self.camera.stick.unwrap_or(controls.stick);
+        self.gamepad.add_to(&mut controls);
         let now = context.input(|input| input.time);
         let mut clock = self.desk.clock;
         clock.run_until(now, || self.desk.step(controls));
@@ -173,23 +206,29 @@ impl Workbench {
         let context = ui.ctx().clone();
         self.update(&context);
         let mut commands = keys::shortcuts(&context);
-        let Self { desk, camera, buffers, dialog, .. } = self;
+        let Self { desk, camera, buffers, dialog, sketch, undo, .. } = self;
         let width = ui.available_width();
-        Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, desk, &mut commands));
+        Panel::top("toolbar").show(ui, |ui| {
+            toolbar::show(ui, desk, [camera.follows, sketch.is_some()], &mut commands)
+        });
         Panel::bottom("timeline").show(ui, |ui| timeline::show(ui, desk, &mut commands));
         Panel::left("editor")
             .default_size(width * 0.35)
-            .size_range(220.0..=width * 0.6)
+            .size_range(220.0..=(width * 0.6).max(220.0))
             .show(ui, |ui| editor::show(ui, desk, buffers, &mut commands));
         Panel::right("inspector")
             .default_size(300.0)
-            .size_range(290.0..=width * 0.4)
-            .show(ui, |ui| cast::show(ui, desk, &mut commands));
+            .size_range(290.0..=(width * 0.4).max(290.0))
+            .show(ui, |ui| match sketch {
+                Some(sketch) => sketch::panel(ui, desk, sketch, undo, &mut commands),
+                None => cast::show(ui, desk, buffers, &mut commands),
+            });
         Panel::bottom("console")
             .resizable(true)
             .default_size(150.0)
             .show(ui, |ui| console::show(ui, desk, &mut commands));
-        CentralPanel::no_frame().show(ui, |ui| arena::show(ui, desk, camera, &mut commands));
+        CentralPanel::no_frame()
+            .show(ui, |ui| arena::show(ui, desk, camera, sketch.as_mut(), &mut commands));
         dialog.iter_mut().for_each(|dialog| dialog.show(&context, &mut commands));
         if context.input(|input| input.viewport().close_requested())
             && !self.may_close

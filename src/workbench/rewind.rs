@@ -8,7 +8,7 @@ use std::{
 
 use egui::Context;
 
-use super::{Desk, Workbench};
+use super::{Desk, Tab, Workbench};
 use crate::{
     Diagnostic, Limits, Severity,
     lab::{Session, Timeline},
@@ -64,6 +64,8 @@ impl Desk {
             .step(&mut self.session.sandbox, controls)
             .inspect_err(|error| self.session.log(error));
         let why = traced.and_then(|id| self.session.sandbox.runtime.take_explanation(id));
+        self.series.sample(&self.session.sandbox, self.selected);
+        self.series.add_times(self.session.sandbox.runtime.take_times(self.tab == Tab::Time));
         // The player is not to be caught off guard where the recorded play ends.
         let has_run_out = was_past
             && !self.timeline.is_past(&self.session.sandbox)
@@ -78,6 +80,8 @@ impl Desk {
         self.timeline.note_changes(&mut self.session.sandbox);
         self.console.take_in(&mut self.session);
         self.timeline.work(&mut self.session.sandbox, Some(Instant::now() + SLICE));
+        self.session.sandbox.runtime.take_times(self.tab == Tab::Time);
+        self.series.sample(&self.session.sandbox, self.selected);
         if self.timeline.progress().is_some() {
             context.request_repaint();
         }
@@ -87,11 +91,11 @@ impl Desk {
             && !context.input(|input| input.pointer.any_down());
         let asked = self
             .selected
-            .filter(|_| is_still && self.shows_why)
+            .filter(|_| is_still && self.tab == Tab::Why)
             .map(|id| (id, sandbox.ticks(), timeline.revision));
         if asked.is_some() && asked != self.why.as_ref().map(|(asked, _)| *asked)
             || !self.clock.is_paused
-            || !self.shows_why
+            || self.tab != Tab::Why
         {
             self.why = asked.map(|asked| (asked, timeline.why(sandbox, asked.0)));
         }

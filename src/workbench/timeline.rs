@@ -149,7 +149,7 @@ fn bar(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
                         vec2(2.0, 5.0),
                     ),
                     0.0,
-                    ROWS[row].2,
+                    super::theme::ink(&visuals, ROWS[row].2),
                 );
             }
         }
@@ -189,7 +189,7 @@ fn status(ui: &mut Ui, desk: &Desk) {
     let (sandbox, timeline) = (&desk.session.sandbox, &desk.timeline);
     for (_, name, color) in &ROWS[..ROWS.len() - usize::from(!sandbox.is_taped())] {
         let (key, _) = ui.allocate_exact_size(vec2(3.0, 9.0), Sense::hover());
-        ui.painter().rect_filled(key, 0.0, *color);
+        ui.painter().rect_filled(key, 0.0, super::theme::ink(ui.visuals(), *color));
         ui.small(*name);
     }
     ui.separator();

@@ -2,13 +2,24 @@
 
 use egui::{Align, Button, ComboBox, Layout, Ui};
 
-use super::{Command, Desk};
+use super::{Command, Desk, Dialog};
 
-pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
+pub(super) fn show(
+    ui: &mut Ui,
+    desk: &Desk,
+    [follows, is_sketching]: [bool; 2],
+    commands: &mut Vec<Command>,
+) {
     let sandbox = &desk.session.sandbox;
     ui.add_space(3.0);
     ui.horizontal(|ui| {
         picker(ui, desk, commands);
+        commands.extend(
+            ui.button("Open")
+                .on_hover_text("Ctrl+O: a project or a scenario")
+                .clicked()
+                .then(|| Command::Ask(Dialog::open())),
+        );
         ui.separator();
         for (text, hint, command) in [
             ("Restart", "R: everything as the scenario has it", Command::Restart),
@@ -17,6 +28,17 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
             let button = ui.add(Button::new(text).min_size([64.0, 0.0].into()));
             commands.extend(button.on_hover_text(hint).clicked().then_some(command));
         }
+        commands.extend(
+            ui.selectable_label(follows, "Follow")
+                .on_hover_text("C: keep the selected body in the middle")
+                .clicked()
+                .then_some(Command::ToggleFollow),
+        );
+        let edit = ui.add_enabled(
+            !desk.session.is_recording(),
+            Button::selectable(is_sketching, "Edit level"),
+        );
+        commands.extend(edit.on_hover_text("E").clicked().then_some(Command::ToggleSketch));
         if desk.graph.is_some() || !sandbox.runtime.level().nodes.is_empty() {
             ui.separator();
             let mut layers = desk.layers;
@@ -33,25 +55,46 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
         ui.separator();
         ui.label(format!("Catches: {}", sandbox.catches().count));
         sandbox.wave().inspect(|wave| _ = ui.label(format!("Wave {wave}")));
-        for player in sandbox
-            .members()
-            .iter()
-            .take(2)
-            .filter(|member| member.is_player() && member.health.is_some())
-        {
-            ui.separator();
-            let (name, health, life) = (player.name(), player.health.unwrap_or(0.0), player.life);
-            ui.label(format!(
-                "{name}: health {health:.0}, kills {}, deaths {}",
-                life.kills, life.deaths
-            ));
-        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let place = desk.session.setup().scenario.label();
-            ui.add(egui::Label::new(egui::RichText::new(place).weak()).truncate());
+            commands.extend(
+                ui.button("Keys")
+                    .on_hover_text("F1")
+                    .clicked()
+                    .then_some(Command::Ask(Dialog::Keys)),
+            );
+            ui.menu_button("Look", look);
+            let players = sandbox.members().iter().take(2).filter(|member| member.is_player());
+            let scores = players.filter_map(|one| {
+                Some(format!(
+                    "{}: health {:.0}, kills {}, deaths {}",
+                    one.name(),
+                    one.health?,
+                    one.life.kills,
+                    one.life.deaths
+                ))
+            });
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(egui::Label::new(scores.collect::<Vec<_>>().join("    ")).truncate())
+            });
         });
     });
     ui.add_space(1.0);
+}
+
+/// egui keeps both with the sizes of the panels.
+fn look(ui: &mut Ui) {
+    for (theme, name) in [(egui::Theme::Dark, "Dark"), (egui::Theme::Light, "Light")] {
+        if ui.radio(ui.ctx().theme() == theme, name).clicked() {
+            ui.ctx().set_theme(theme);
+        }
+    }
+    ui.separator();
+    for percent in [80_u8, 100, 125, 150, 200] {
+        let zoom = f32::from(percent) / 100.0;
+        if ui.radio(ui.ctx().zoom_factor() == zoom, format!("{percent}%")).clicked() {
+            ui.ctx().set_zoom_factor(zoom);
+        }
+    }
 }
 
 fn picker(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
@@ -68,7 +111,7 @@ fn picker(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
             }
         }
     });
-    let button = shown.response.labelled_by(label.id);
+    let button = shown.response.labelled_by(label.id).on_hover_text(playing.label());
     if button.hovered() && ui.input(|input| input.pointer.any_pressed()) {
         commands.push(Command::ListScenarios);
     }

@@ -44,7 +44,9 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
             for used in &line.uses {
                 ui.add(
                     Label::new(
-                        RichText::new(format!("        {used}")).monospace().color(palette::SKY),
+                        RichText::new(format!("        {used}"))
+                            .monospace()
+                            .color(super::theme::ink(ui.visuals(), palette::SKY)),
                     )
                     .truncate(),
                 );

@@ -159,3 +159,18 @@ fn the_built_in_files_check_and_run_anywhere() {
 fn with_no_display_it_says_so_and_runs_the_default_scenario() {
     Folder::new(&[]).run("").expect(0, &["no display", "hunt.ron", "600 ticks"]);
 }
+
+#[test]
+fn check_finds_a_slip_in_a_branch_that_a_run_never_takes() {
+    let script = state("if me.time > 999 then me:push(vec(p.forse, 0)) end");
+    let folder = Folder::new(&[
+        ("scripts/a.lua", &script),
+        ("content/a.ron", r#"(enemies: [(script: "a")])"#),
+    ]);
+    folder.run("run").expect(0, &[]);
+    for target in ["", "scripts/a.lua", "content/a.ron"] {
+        folder
+            .run(&format!("check {target}"))
+            .expect(1, &["a.lua:3:37", "did you mean `force`?", "1 problem"]);
+    }
+}

@@ -41,6 +41,7 @@ macro_rules! members {
 
 mod body;
 mod convert;
+mod debug;
 mod dispatch;
 mod found;
 mod game;
@@ -111,6 +112,8 @@ pub(super) static ENTRIES: LazyLock<Vec<&Entry>> = LazyLock::new(|| {
         pack::LOOSE,
         nav::ME,
         scoring::LOOSE,
+        debug::ME,
+        debug::LOOSE,
         vector::ALL,
         nav::NODE,
     ];

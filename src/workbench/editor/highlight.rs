@@ -2,7 +2,7 @@
 
 use egui::{Color32, FontId, TextFormat, text::LayoutJob};
 
-use crate::inspector::palette;
+use crate::{inspector::palette, workbench::theme};
 
 const KEYWORDS: [&str; 22] = [
     "and", "break", "continue", "do", "else", "elseif", "end", "false", "for", "function", "if",
@@ -18,20 +18,27 @@ enum Token {
     Keyword,
 }
 
-pub(super) fn job(mut text: &str, is_lua: bool, font: &FontId) -> LayoutJob {
-    let mut job = LayoutJob::default();
-    while !text.is_empty() {
-        let (token, length) = next(text, is_lua);
+pub(super) fn job(text: &str, is_lua: bool, font: &FontId, visuals: &egui::Visuals) -> LayoutJob {
+    let (mut job, mut start, mut end, mut last) = (LayoutJob::default(), 0, 0, Token::Plain);
+    let mut append = |run: &str, token| {
         let color = match token {
-            Token::Plain => Color32::from_gray(215),
-            Token::Comment => Color32::from_gray(135),
-            Token::Text => palette::GREEN,
-            Token::Number => palette::ORANGE,
-            Token::Keyword => palette::SKY,
+            Token::Plain => Color32::from_gray(if visuals.dark_mode { 215 } else { 30 }),
+            Token::Comment => Color32::from_gray(if visuals.dark_mode { 135 } else { 110 }),
+            Token::Text => theme::ink(visuals, palette::GREEN),
+            Token::Number => theme::ink(visuals, palette::ORANGE),
+            Token::Keyword => theme::ink(visuals, palette::SKY),
         };
-        job.append(&text[..length], 0.0, TextFormat::simple(font.clone(), color));
-        text = &text[length..];
+        job.append(run, 0.0, TextFormat::simple(font.clone(), color));
+    };
+    while end < text.len() {
+        let (token, length) = next(&text[end..], is_lua);
+        if token != last {
+            append(&text[start..end], last);
+            (start, last) = (end, token);
+        }
+        end += length;
     }
+    append(&text[start..], last);
     job
 }
 

@@ -1,0 +1,75 @@
+use super::*;
+
+fn problems(code: &str) -> Vec<String> {
+    let text = format!(
+        "local e = behavior {{ start = 'run', params = {{ force = 1 }}, memory = {{ count = 0 }} }}
+         function e.states.run(me, p, mem) if me.time > 99 then\n{code}\nend end return e"
+    );
+    let found = read(&Arc::new(Scripts::built_in().with("a", &text)), "a.lua").problems;
+    found
+        .iter()
+        .map(|one| {
+            format!(
+                "{}: {} {}",
+                one.line.unwrap(),
+                one.message,
+                one.help.as_deref().unwrap_or_default()
+            )
+        })
+        .collect()
+}
+
+#[test]
+fn a_slip_in_a_branch_not_taken_is_found_on_its_line() {
+    for (code, wanted) in [
+        ("print(maht.pi)", "did you mean `math`?"),
+        ("total = 1", "`total` is not defined"),
+        ("do local a = 1 end print(a)", "`a` is not defined"),
+        ("print(os.time())", "`os` is not available"),
+        ("print(`{p.forse}`)", "did you mean `force`?"),
+        ("mem.cuont += 1", "did you mean `count`?"),
+        ("return if mem.count > 1 then 'run' else 'rnu'", "did you mean `run`?"),
+        ("me:psuh(vec(1, 0))", "did you mean `push`?"),
+        ("me.push(vec(1, 0))", "called with a dot"),
+        ("local player = me:nearest('player') print(player.helth)", "did you mean `health`?"),
+        ("me:act('slsh')", "did you mean `slash`?"),
+        ("end end function e.states.lost() do return 'lost'", "nothing enters the state `lost`"),
+        ("end end function e.states.run() do", "defined twice"),
+        (
+            "end end e.states.run = nil e.states.run = sequence { function(a, b) print(b.x) end } do do",
+            "`x` is not a parameter",
+        ),
+    ] {
+        let found = problems(code);
+        assert!(
+            found.iter().any(|one| one.starts_with("3: ") && one.contains(wanted)),
+            "{code}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn sound_code_has_no_problems() {
+    for code in [
+        "for i = 1, 2 do for _, p in {} do print(i, p.x) end end",
+        "repeat local done = true until done",
+        "local function again() return again(), 'no state' end",
+        "local t = {} function t:get() return self end",
+        "me.push(me, vec(1, 0)) local mem = {} mem.x = 1",
+        "local it = me:nearest('a') it = vec(0, 0) print(it.x)",
+        "type Mood = 'calm' | 'cross' local mood: Mood = 'calm'",
+        "return me:choose { rest = 1 } end end function e.states.rest() do",
+        "return 'phase' .. mem.count end end function e.states.phase1() do",
+        &format!("print({}1{})", "(".repeat(900), ")".repeat(900)),
+    ] {
+        assert_eq!(problems(code), [""; 0], "{code}");
+    }
+}
+
+#[test]
+fn only_the_text_of_a_default_changes() {
+    let text = "-- é force = 1\nreturn behavior { params = {\n  force = slider( -14 , -20, 200), -- note\n  mode = 'a' } }";
+    assert_eq!(with_default(text, "force", &2.5.into()).unwrap(), text.replace("-14", "2.5"));
+    assert_eq!(with_default(text, "mode", &"b\"".into()).unwrap(), text.replace("'a'", r#""b\"""#));
+    assert_eq!(with_default(text, "other", &1.into()), None);
+}

@@ -1,0 +1,510 @@
+//! One pass over a file's tree. It reports only what it is sure of.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ptr,
+};
+
+use full_moon::{
+    ast::{self, Expression, FunctionArgs, FunctionBody, Prefix, Suffix, Var, luau},
+    node::Node,
+    tokenizer::{TokenReference, TokenType},
+    visitors::Visitor,
+};
+
+use super::{
+    Reading,
+    scopes::{Holds, Scopes},
+};
+use crate::{
+    Diagnostic, Vocabulary,
+    model::{Schema, Unknown, did_you_mean},
+    script::{Scope, Word, removed, words},
+};
+
+const MAX_PROBLEMS: usize = 100;
+/// The methods that give a body.
+const FINDERS: [&str; 4] = ["nearest", "target", "look_for", "body_ahead"];
+
+pub(super) fn name(token: &TokenReference) -> String {
+    token.token().to_string()
+}
+
+fn string(token: &TokenReference) -> Option<&str> {
+    if let TokenType::StringLiteral { literal, .. } = token.token_type() {
+        Some(literal.as_str())
+    } else {
+        None
+    }
+}
+
+/// A function that the runtime calls: a state or a step of this one, or else a hook.
+type Called = Option<String>;
+
+pub(super) struct Walk<'a> {
+    file: String,
+    text: &'a str,
+    schema: Option<&'a Schema>,
+    vocabulary: &'a Vocabulary,
+    /// Global, of a body, and of `me`.
+    words: [Vec<Word>; 3],
+    scopes: Scopes,
+    /// By the address of their bodies.
+    called: BTreeMap<usize, Called>,
+    /// The functions that the walk is in, with what each is if the runtime calls it.
+    within: Vec<Option<Called>>,
+    /// Strings and keys, which may name a state.
+    mentioned: BTreeSet<String>,
+    /// Whether some state's name is put together from parts.
+    builds_names: bool,
+    in_states_table: BTreeSet<usize>,
+    reading: Reading,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(
+        file: String,
+        text: &'a str,
+        schema: Option<&'a Schema>,
+        vocabulary: &'a Vocabulary,
+    ) -> Self {
+        let words = [Scope::Global, Scope::Body, Scope::Me].map(|scope| words(scope, vocabulary));
+        let (scopes, called, within, mentioned, in_states_table, reading) = Default::default();
+        Self {
+            file,
+            text,
+            schema,
+            vocabulary,
+            words,
+            scopes,
+            called,
+            within,
+            mentioned,
+            builds_names: false,
+            in_states_table,
+            reading,
+        }
+    }
+
+    /// `others` are the texts of the modules that it requires.
+    pub fn finish(mut self, others: &[&str]) -> Reading {
+        let start = self
+            .schema
+            .filter(|_| !self.builds_names)
+            .map(|schema| &schema.layout.states[schema.start]);
+        for (state, lines) in self.reading.states.clone() {
+            let is_entered = |start: &String| {
+                *start == state
+                    || self.mentioned.contains(&state)
+                    || others.iter().any(|text| text.contains(&state))
+            };
+            if !start.is_none_or(is_entered) {
+                let help = format!("return \"{state}\" from another state, or remove it");
+                self.report_at(
+                    *lines.start(),
+                    None,
+                    (format!("nothing enters the state `{state}`"), Some(help)),
+                );
+            }
+        }
+        self.reading.problems.sort_by_key(|problem| (problem.line, problem.column));
+        self.reading
+    }
+
+    fn report_at(&mut self, line: u32, column: Option<u32>, (message, help): Unknown) {
+        if self.reading.problems.len() < MAX_PROBLEMS {
+            self.reading.problems.push(
+                Diagnostic::error(&self.file, message).with_help(help).at(self.text, line, column),
+            );
+        }
+    }
+
+    fn report(&mut self, token: &TokenReference, problem: Unknown) {
+        let at = token.token().start_position();
+        self.report_at(
+            at.line() as u32,
+            Some(at.character() as u32 + u32::from(string(token).is_some())),
+            problem,
+        );
+    }
+
+    fn use_name(&mut self, token: &TokenReference) {
+        let name = name(token);
+        if self.scopes.get(&name).is_none() && self.words[0].iter().all(|word| word.name != name) {
+            let near = did_you_mean(
+                &name,
+                self.scopes.names().chain(self.words[0].iter().map(|word| &*word.name)),
+            );
+            let help = near.unwrap_or(
+                "check its spelling, and that its `local` comes above this line".to_owned(),
+            );
+            self.report(
+                token,
+                removed(&name)
+                    .map_or((format!("`{name}` is not defined"), Some(help)), |why| (why, None)),
+            );
+        }
+    }
+
+    fn holds(&mut self, prefix: &Prefix) -> Holds {
+        let Prefix::Name(token) = prefix else { return Holds::Anything };
+        self.scopes.get(&name(token)).map_or(Holds::Anything, |holds| *holds)
+    }
+
+    /// Checks `prefix.member` or `prefix:member(...)`.
+    fn use_member(&mut self, prefix: &Prefix, suffix: Option<&Suffix>, is_called: bool) {
+        let (token, arguments) = match suffix {
+            Some(Suffix::Index(ast::Index::Dot { name, .. })) => (name, None),
+            Some(Suffix::Call(ast::Call::MethodCall(call))) => (call.name(), Some(call.args())),
+            _ => return,
+        };
+        let (member, holds) = (name(token), self.holds(prefix));
+        let missing = |what: String, known: Vec<&str>| {
+            (!known.contains(&&*member))
+                .then(|| (format!("`{member}` is not {what}"), did_you_mean(&member, known)))
+        };
+        let problem = match (holds, self.schema) {
+            (Holds::Params, Some(schema)) => missing(
+                format!("a parameter of {}", schema.layout.behavior),
+                schema.params.iter().map(|param| &*param.name).collect(),
+            ),
+            (Holds::Memory, Some(schema)) => missing(
+                format!("in the memory of {}", schema.layout.behavior),
+                schema.layout.slots.iter().map(|(name, _)| &**name).collect(),
+            ),
+            // A body that was found may be `me` itself.
+            (Holds::Me | Holds::Body, _) => {
+                match self.words[2].iter().find(|word| word.name == member) {
+                    None => missing(
+                        "a field or method of a body".to_owned(),
+                        self.words[1 + usize::from(holds == Holds::Me)]
+                            .iter()
+                            .map(|word| &*word.name)
+                            .collect(),
+                    ),
+                    Some(word) if word.is_field && arguments.is_some() => Some((
+                        format!("`{member}` is a field, not a method"),
+                        Some(format!("write `.{member}`, with no parentheses")),
+                    )),
+                    Some(word) if !word.is_field && is_called => Some((
+                        format!("`{member}` is a method, and was called with a dot"),
+                        Some(format!("call it with a colon: `:{member}(...)`")),
+                    )),
+                    Some(_) => None,
+                }
+            }
+            _ => None,
+        };
+        problem.into_iter().for_each(|problem| self.report(token, problem));
+        if let Some(Expression::String(first)) =
+            arguments.filter(|_| holds == Holds::Me).and_then(first_argument)
+        {
+            let word = string(first).unwrap_or_default();
+            let unknown = match &*member {
+                "act" => self.vocabulary.action(word).err(),
+                "wait_for" => self.vocabulary.event(word).err(),
+                _ => None,
+            };
+            unknown.into_iter().for_each(|problem| self.report(first, problem));
+        }
+    }
+
+    /// Notes that `value` is what `behavior.PART.NAME` is set to, or `behavior.always`.
+    fn define(
+        &mut self,
+        path: &[String],
+        value: Result<&FunctionBody, &Expression>,
+        node: &impl Node,
+    ) {
+        let called = match path {
+            [.., part, state] if part == "states" => Some(state.clone()),
+            [.., part, _] if ["enter", "exit", "on"].contains(&&**part) => None,
+            [.., last] if last == "always" => None,
+            _ => return,
+        };
+        if let Some((state, (start, end))) =
+            called.clone().zip(node.range()).filter(|_| self.within.is_empty())
+        {
+            if let Some((_, first)) = self.reading.states.iter().find(|(known, _)| *known == state)
+            {
+                let help = format!("this one replaces the one on line {}", first.start());
+                self.report_at(
+                    start.line() as u32,
+                    None,
+                    (format!("the state `{state}` is defined twice"), Some(help)),
+                );
+            }
+            self.reading.states.push((state, start.line() as u32..=end.line() as u32));
+        }
+        let mut values = Vec::from_iter(value.err());
+        if let Err(Expression::FunctionCall(call)) = value
+            && let Some(Suffix::Call(ast::Call::AnonymousCall(arguments))) = call.suffixes().next()
+            && let FunctionArgs::TableConstructor(steps) = &**arguments
+        {
+            values = steps
+                .fields()
+                .iter()
+                .filter_map(
+                    |step| if let ast::Field::NoKey(step) = step { Some(step) } else { None },
+                )
+                .collect();
+        }
+        let mut bodies = Vec::from_iter(value.ok());
+        for value in values {
+            match value {
+                Expression::Function(function) => bodies.push(function.body()),
+                Expression::String(next) => self
+                    .reading
+                    .transitions
+                    .extend(string(next).map(|next| (called.clone(), next.to_owned()))),
+                _ => {}
+            }
+        }
+        self.called
+            .extend(bodies.into_iter().map(|body| (ptr::from_ref(body).addr(), called.clone())));
+    }
+
+    /// Checks each state's name that `value` may be.
+    fn returned(&mut self, value: &Expression, from: &Called) {
+        match value {
+            Expression::String(token) => {
+                let (next, layout) =
+                    (string(token).unwrap_or_default(), self.schema.map(|schema| &schema.layout));
+                match layout.filter(|layout| layout.state(next.as_bytes()).is_none()) {
+                    Some(layout) => self.report(
+                        token,
+                        (
+                            format!("`{next}` is not a state of {}", layout.behavior),
+                            did_you_mean(next, &layout.states),
+                        ),
+                    ),
+                    None => self.reading.transitions.push((from.clone(), next.to_owned())),
+                }
+            }
+            Expression::Parentheses { expression, .. } => self.returned(expression, from),
+            Expression::BinaryOperator { binop: ast::BinOp::And(_), rhs, .. } => {
+                self.returned(rhs, from)
+            }
+            Expression::BinaryOperator { binop: ast::BinOp::Or(_), lhs, rhs } => {
+                [lhs, rhs].into_iter().for_each(|side| self.returned(side, from))
+            }
+            Expression::IfExpression(choice) => {
+                let others = choice
+                    .else_if_expressions()
+                    .into_iter()
+                    .flatten()
+                    .map(luau::ElseIfExpression::expression);
+                [choice.if_expression(), choice.else_expression()]
+                    .into_iter()
+                    .chain(others)
+                    .for_each(|side| self.returned(side, from));
+            }
+            Expression::BinaryOperator { binop: ast::BinOp::TwoDots(_), .. }
+            | Expression::InterpolatedString(_) => self.builds_names = true,
+            _ => {}
+        }
+    }
+
+    fn declare<'t>(
+        &mut self,
+        names: impl IntoIterator<Item = &'t TokenReference>,
+        first: Option<&Expression>,
+    ) {
+        let mut holds = Holds::Anything;
+        if let Some(Expression::FunctionCall(call)) = first
+            && let [Suffix::Call(ast::Call::MethodCall(method))] =
+                call.suffixes().collect::<Vec<_>>()[..]
+            && FINDERS.contains(&&*name(method.name()))
+            && self.holds(call.prefix()) == Holds::Me
+            && self.vocabulary.members().all(|own| own != name(method.name()))
+        {
+            holds = Holds::Body;
+        }
+        names.into_iter().for_each(|token| {
+            self.scopes.declare(name(token), std::mem::replace(&mut holds, Holds::Anything))
+        });
+    }
+}
+
+pub(super) fn first_argument(arguments: &FunctionArgs) -> Option<&Expression> {
+    if let FunctionArgs::Parentheses { arguments, .. } = arguments {
+        arguments.iter().next()
+    } else {
+        None
+    }
+}
+
+impl Visitor for Walk<'_> {
+    fn visit_block(&mut self, block: &ast::Block) {
+        self.scopes.enter(block);
+    }
+
+    fn visit_block_end(&mut self, block: &ast::Block) {
+        self.scopes.leave(block);
+    }
+
+    fn visit_repeat(&mut self, repeat: &ast::Repeat) {
+        self.scopes.linger(repeat.block());
+    }
+
+    fn visit_repeat_end(&mut self, repeat: &ast::Repeat) {
+        self.scopes.leave(repeat.block());
+    }
+
+    fn visit_generic_for(&mut self, each: &ast::GenericFor) {
+        self.scopes
+            .promise(each.block(), each.names().iter().map(|token| (name(token), Holds::Anything)));
+    }
+
+    fn visit_numeric_for(&mut self, each: &ast::NumericFor) {
+        self.scopes.promise(each.block(), [(name(each.index_variable()), Holds::Anything)]);
+    }
+
+    fn visit_local_assignment_end(&mut self, local: &ast::LocalAssignment) {
+        self.declare(local.names(), local.expressions().iter().next());
+    }
+
+    fn visit_const_assignment_end(&mut self, local: &luau::ConstAssignment) {
+        self.declare(local.names(), local.expressions().iter().next());
+    }
+
+    fn visit_local_function(&mut self, function: &ast::LocalFunction) {
+        self.declare([function.name()], None);
+    }
+
+    fn visit_const_function(&mut self, function: &luau::ConstFunction) {
+        self.declare([function.name()], None);
+    }
+
+    fn visit_function_declaration(&mut self, function: &ast::FunctionDeclaration) {
+        let names = function.name().names();
+        names.iter().take(1).for_each(|first| self.use_name(first));
+        match function.name().method_name() {
+            Some(_) => {
+                self.scopes.promise(function.body().block(), [("self".to_owned(), Holds::Anything)])
+            }
+            None => self.define(
+                &names.iter().map(name).collect::<Vec<_>>(),
+                Ok(function.body()),
+                function,
+            ),
+        }
+    }
+
+    fn visit_assignment(&mut self, assignment: &ast::Assignment) {
+        for (target, value) in assignment.variables().iter().zip(assignment.expressions()) {
+            match target {
+                Var::Name(token) => self
+                    .scopes
+                    .get(&name(token))
+                    .into_iter()
+                    .for_each(|holds| *holds = Holds::Anything),
+                Var::Expression(target) => {
+                    let step = |suffix: &Suffix| {
+                        if let Suffix::Index(ast::Index::Dot { name: token, .. }) = suffix {
+                            name(token)
+                        } else {
+                            "[]".to_owned()
+                        }
+                    };
+                    let path: Vec<_> = target.suffixes().map(step).collect();
+                    if self.within.is_empty() && path.iter().all(|step| step != "[]") {
+                        self.define(&path, Err(value), assignment);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn visit_field(&mut self, field: &ast::Field) {
+        let ast::Field::NameKey { key, value, .. } = field else { return };
+        if !self.in_states_table.contains(&ptr::from_ref(field).addr()) {
+            self.mentioned.insert(name(key));
+        }
+        if let Expression::TableConstructor(table) = &**value
+            && name(key) == "states"
+            && self.within.is_empty()
+        {
+            for field in table.fields() {
+                if let ast::Field::NameKey { key, value, .. } = field {
+                    self.in_states_table.insert(ptr::from_ref(field).addr());
+                    self.define(&["states".to_owned(), name(key)], Err(value), field);
+                }
+            }
+        }
+    }
+
+    /// A function that the runtime calls is known by that, and a helper by a first argument `me`.
+    fn visit_function_body(&mut self, body: &FunctionBody) {
+        let called = self.called.remove(&ptr::from_ref(body).addr());
+        let names: Vec<_> = body
+            .parameters()
+            .iter()
+            .filter_map(|own| {
+                if let ast::Parameter::Name(token) = own { Some(name(token)) } else { None }
+            })
+            .collect();
+        let holds = |(position, name): (usize, &String)| match (called.is_some(), position, &**name)
+        {
+            (true, 0, _) | (false, 0, "me") => Holds::Me,
+            (true, 1, _) => Holds::Params,
+            (true, 2, _) => Holds::Memory,
+            (false, _, "mem") if names[0] == "me" => Holds::Memory,
+            _ => Holds::Anything,
+        };
+        self.scopes
+            .promise(body.block(), names.iter().cloned().zip(names.iter().enumerate().map(holds)));
+        self.within.push(called);
+    }
+
+    fn visit_function_body_end(&mut self, _: &FunctionBody) {
+        self.within.pop();
+    }
+
+    fn visit_return(&mut self, statement: &ast::Return) {
+        if let Some(Some(from)) = self.within.last().cloned() {
+            statement.returns().iter().take(1).for_each(|value| self.returned(value, &from));
+        }
+    }
+
+    fn visit_expression(&mut self, expression: &Expression) {
+        let own = self.within.iter().flatten().flatten().next();
+        if let Expression::String(token) = expression {
+            self.mentioned.extend(
+                string(token).filter(|text| own.is_none_or(|own| own != text)).map(str::to_owned),
+            );
+        }
+    }
+
+    fn visit_var(&mut self, var: &Var) {
+        match var {
+            Var::Name(token) => self.use_name(token),
+            Var::Expression(var) => self.use_member(var.prefix(), var.suffixes().next(), false),
+            _ => {}
+        }
+    }
+
+    fn visit_prefix(&mut self, prefix: &Prefix) {
+        if let Prefix::Name(token) = prefix {
+            self.use_name(token);
+        }
+    }
+
+    fn visit_function_call(&mut self, call: &ast::FunctionCall) {
+        // `me.push(me, force)` is the same as `me:push(force)`.
+        let lacks_self = |arguments: &FunctionArgs| {
+            first_argument(arguments).is_none_or(|first| {
+                first.to_string().trim()
+                    != call
+                        .prefix()
+                        .to_string()
+                        .rsplit(char::is_whitespace)
+                        .next()
+                        .unwrap_or_default()
+            })
+        };
+        let is_called = matches!(call.suffixes().nth(1), Some(Suffix::Call(ast::Call::AnonymousCall(arguments))) if lacks_self(arguments));
+        self.use_member(call.prefix(), call.suffixes().next(), is_called);
+    }
+}

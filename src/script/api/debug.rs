@@ -1,0 +1,59 @@
+//! What a script shows to whoever is inspecting it. With no one looking, nothing is kept.
+
+use super::{
+    Answer, Argument, Arguments, Entry, LOOSE_ENTRY, Owner,
+    convert::{Center, Meters},
+};
+use crate::{
+    model::Mark,
+    script::{
+        host::Host,
+        memory,
+        vm::{Lua, Outcome},
+    },
+    space::Handle,
+};
+
+const MAX_WATCHED: usize = 32;
+
+pub(super) const ME: &[Entry] = members! { Me, turn:
+    /// Draws a line for this tick, while this enemy is inspected.
+    #[example = "me:draw_line(me, player)"]
+    fn draw_line(turn, this: Handle, from: Center, to: Center) -> () { turn.mark(|| Mark::Line { from: from.0, to: to.0 }) }
+
+    /// Draws a circle for this tick, while this enemy is inspected.
+    #[example = "me:draw_circle(player, 2)"]
+    fn draw_circle(turn, this: Handle, at: Center, radius: Meters) -> () { turn.mark(|| Mark::Circle { at: at.0, radius: radius.0 }) }
+
+    /// Draws a few words for this tick, while this enemy is inspected.
+    #[example = "me:draw_label(player, \"prey\")"]
+    fn draw_label(turn, this: Handle, at: Center, text: &str) -> () { turn.mark(|| Mark::Label { at: at.0, text: text.to_owned() }) }
+};
+
+pub(super) const LOOSE: &[Entry] = &[Entry {
+    owner: Owner::Me,
+    name: "watch",
+    arguments: &[("this", "Body"), ("name", "string"), ("value", "any")],
+    doc: "Shows a value in the inspector for this tick. A number can be plotted.",
+    example: "me:watch(\"distance\", me:distance_to(player))",
+    run: watch,
+    ..LOOSE_ENTRY
+}];
+
+fn watch(lua: &mut Lua, host: &mut Host) -> Outcome {
+    // Small enough to read for free, since being watched must not change what a call costs.
+    let limits = crate::Limits { memory_values: 64, ..host.limits.clone() };
+    let turn = host.turn("watch")?;
+    let mut arguments = Arguments::new(lua, Some(turn.scene), "watch");
+    let name: &str = arguments.next::<Handle>("this").and(arguments.next("name"))?;
+    if let Some(notes) = turn.notes.as_mut().filter(|notes| notes.values.len() < MAX_WATCHED) {
+        let name = name.to_owned();
+        let value = memory::read(lua, 3, Some(turn.scene), &name, &limits);
+        notes.values.retain(|(own, _)| *own != name);
+        notes.values.push((
+            name,
+            value.unwrap_or_else(|_| crate::script::fault::describe(lua, 3).as_str().into()),
+        ));
+    }
+    ().push(lua, "watch")
+}

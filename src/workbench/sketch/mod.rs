@@ -1,0 +1,137 @@
+//! Editing the level and the scenario in the view. Each gesture changes the text of a file, which
+//! plays at once and is saved as any other.
+
+mod panel;
+mod things;
+mod view;
+
+use glam::Vec2;
+pub(super) use panel::show as panel;
+use things::{Grip, Thing};
+pub(super) use view::show as view;
+
+use super::Workbench;
+use crate::project::{Location, Patch};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Tool {
+    #[default]
+    Move,
+    Wall,
+    Platform,
+    Ladder,
+    Hazard,
+    Portal,
+    Node,
+    Spawn,
+    Enemy,
+    Route,
+}
+
+/// The state of the tools, while they are out.
+#[derive(Default)]
+pub(super) struct Sketch {
+    pub tool: Tool,
+    pub is_free: bool,
+    /// The script of the next enemy.
+    pub script: Option<String>,
+    /// The path of the thing that is chosen.
+    chosen: Option<String>,
+    /// As it was when the drag began.
+    held: Option<(Thing, Grip)>,
+    /// Where the button went down.
+    pressed_at: Option<Vec2>,
+    /// The ends of a route to show.
+    ends: Vec<Vec2>,
+    /// Whether the gesture under way has changed anything yet.
+    is_mid_gesture: bool,
+}
+
+/// A change to one of the two files.
+#[derive(Debug)]
+pub(super) struct Stroke {
+    is_in_level: bool,
+    patches: Vec<Patch>,
+    /// Whether undo takes it back along with the last.
+    continues: bool,
+}
+
+/// Each file with its text before and after a gesture.
+#[derive(Default)]
+pub(super) struct Undo {
+    done: Vec<(Location, [String; 2])>,
+    undone: Vec<(Location, [String; 2])>,
+}
+
+impl Sketch {
+    fn stroke(&mut self, is_in_level: bool, patches: Vec<Patch>) -> super::Command {
+        super::Command::Stroke(Stroke {
+            is_in_level,
+            patches,
+            continues: std::mem::replace(&mut self.is_mid_gesture, true),
+        })
+    }
+}
+
+impl Workbench {
+    pub(super) fn stroke(
+        &mut self,
+        Stroke { is_in_level, patches, continues }: Stroke,
+    ) -> Result<(), String> {
+        let session = &self.desk.session;
+        let file = if is_in_level {
+            session.level_file().ok_or("this scenario names no `level` to draw in")?
+        } else {
+            &session.setup().scenario
+        }
+        .clone();
+        let before = self.buffers.of(&file).text.clone();
+        let after = patches.iter().try_fold(before.clone(), |text, patch| patch.apply(&text));
+        let after = after
+            .ok_or_else(|| format!("{} has an error, or does not spell this out", file.label()))?;
+        match self
+            .undo
+            .done
+            .last_mut()
+            .filter(|(last, [_, text])| continues && *last == file && *text == before)
+        {
+            _ if after == before => return Ok(()),
+            Some((_, [_, text])) => text.clone_from(&after),
+            None => self.undo.done.push((file.clone(), [before, after.clone()])),
+        }
+        self.undo.undone.clear();
+        self.redraft(file, after);
+        Ok(())
+    }
+
+    /// Takes back the last gesture, or else does again the last that was taken back.
+    pub(super) fn undo(&mut self, is_back: bool) -> Result<(), String> {
+        let Undo { done, undone } = &mut self.undo;
+        let (from, to) = if is_back { (done, undone) } else { (undone, done) };
+        let Some((file, [then, now])) = from.pop() else { return Ok(()) };
+        if self.buffers.of(&file).text != now {
+            from.clear();
+            return Err(format!(
+                "{} has been edited since: undo there, in the editor",
+                file.label()
+            ));
+        }
+        to.push((file.clone(), [now, then.clone()]));
+        self.redraft(file, then);
+        Ok(())
+    }
+
+    fn redraft(&mut self, file: Location, text: String) {
+        self.buffers.of(&file).text = text;
+        self.buffers.open(file.clone(), None);
+        self.play_draft(&file);
+    }
+
+    /// Puts a buffer's text in play. Bodies go to their starting places, which is where they are edited.
+    pub(super) fn play_draft(&mut self, file: &Location) {
+        let (buffer, session) = (self.buffers.of(file), &mut self.desk.session);
+        session.draft(file, buffer.is_unsaved().then_some(&buffer.text));
+        session.sandbox.restart();
+        session.take_log();
+    }
+}

@@ -1,0 +1,10 @@
+local enemy = behavior {
+  start = "idle",
+  params = {},
+  memory = {},
+}
+
+function enemy.states.idle(me, p, mem)
+end
+
+return enemy

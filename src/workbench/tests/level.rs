@@ -1,0 +1,87 @@
+use super::*;
+
+impl Window {
+    fn level(&self) -> &crate::Level {
+        self.session().sandbox.runtime.level()
+    }
+}
+
+#[test]
+fn a_whole_afternoon_is_there_after_reopening_with_its_comments() {
+    let mut window = Window::new();
+    let (level, walls) = (window.file("content/levels/field.ron"), window.level().walls.len());
+    window.click("New script");
+    window.fill("Name", "lurker");
+    window.click("Create");
+    window.edit("Newtons", "Strength");
+    window.click("Save");
+    window.click("Edit level");
+    window.click("Enemy");
+    window.choose("Script", "lurker");
+    window.drag((5.1, 4.9), (5.1, 4.9));
+    window.click("Wall");
+    window.drag((-6.1, 2.1), (-2.9, 3.4));
+    window.click("Save both files");
+    window.click("Edit level");
+    window.click("lurker");
+    window.set(Role::Slider, "force", 33.0);
+    window.click("force differs from the file");
+    window.click("Save to the scenario");
+
+    let window = Window::on(Project::at(window.folder.path()), window.folder);
+    assert_eq!(window.level().walls[walls..], [crate::Wall::new((-6.0, 2.0), (-3.0, 3.5))]);
+    assert_eq!(window.session().sandbox.members()[4].role.actor.at, Vec2::splat(5.0));
+    assert_eq!(
+        window
+            .mind("lurker")
+            .params()
+            .map(|(param, value)| format!("{} {value}", param.help))
+            .last()
+            .unwrap(),
+        "Strength 33"
+    );
+    assert_eq!(
+        window
+            .file("content/levels/field.ron")
+            .replace("        (min: (-6, 2), max: (-3, 3.5)),\n", ""),
+        level
+    );
+    assert!(window.file("content/hunt.ron").starts_with("// One hunter for each way"));
+}
+
+#[test]
+fn things_are_dragged_set_deleted_and_undone_and_routes_follow() {
+    let mut window = Window::new();
+    window.choose("Scenario", "portal");
+    window.click("Edit level");
+    let route = |window: &mut Window| {
+        window.click("Route");
+        window.drag((20.0, 0.3), (20.0, 0.3));
+        window.drag((35.0, 14.3), (35.0, 14.3));
+        let said = window.ui.get_by_label("Arena").value().unwrap();
+        window.click("Move");
+        said
+    };
+    assert!(route(&mut window).starts_with("The route takes"));
+    window.drag((1.0, 0.0), (1.0, 0.0));
+    window.key(Modifiers::NONE, Key::Delete);
+    assert_eq!(route(&mut window), "No route: too high");
+    window.drag((33.0, 13.1), (33.0, 9.1));
+    assert_eq!(
+        (window.level().walls[6].max.y, route(&mut window).starts_with("The route takes")),
+        (10.0, true)
+    );
+
+    window.drag((19.0, 5.0), (20.6, 5.0));
+    window.set(Role::SpinButton, "jump", 2.0);
+    assert_eq!((window.level().nodes[1].radius, window.level().nodes[1].jump), (4.5, 2.0));
+    (0..4).for_each(|_| window.click("Undo"));
+    assert!(
+        window.level().portals.len() == 1 && window.ui.state().buffers.unsaved().next().is_none()
+    );
+    window.key(Modifiers::COMMAND, Key::Y);
+    assert!(
+        window.level().portals.is_empty()
+            && window.file("content/levels/tower.ron").contains("to: (30, 14)")
+    );
+}

@@ -1,0 +1,173 @@
+//! Sliders that reach one enemy or all, and that save into the files.
+
+use egui::{Ui, WidgetInfo};
+
+use super::{Command, Desk, Workbench};
+use crate::{
+    BodyId, MindView, Param, ParamValue,
+    inspector::{Edit, params},
+    lab::lint::with_default,
+    project::Patch,
+    runtime::Order,
+    sandbox::{Change, Member},
+};
+
+/// Where a value is kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Home {
+    Script,
+    Scenario,
+}
+
+/// The value that the files give.
+fn filed(desk: &Desk, member: &Member, mind: MindView, param: &Param) -> ParamValue {
+    let preset = param
+        .presets
+        .iter()
+        .find(|(preset, _)| Some(preset) == mind.param(Param::PRESET))
+        .map(|(_, value)| value);
+    desk.session
+        .sandbox
+        .filed(member, &param.name)
+        .unwrap_or_else(|| preset.unwrap_or(&param.default).clone())
+}
+
+pub(super) fn show(
+    ui: &mut Ui,
+    desk: &Desk,
+    member: &Member,
+    mind: MindView,
+    edits: &mut Vec<Edit>,
+    commands: &mut Vec<Command>,
+) {
+    if mind.params().next().is_some() {
+        ui.horizontal(|ui| {
+            for (tunes_all, text) in
+                [(false, "This enemy".to_owned()), (true, format!("Every {}", mind.behavior()))]
+            {
+                commands.extend(
+                    ui.radio(desk.tunes_all == tunes_all, text)
+                        .clicked()
+                        .then_some(Command::TuneAll(tunes_all)),
+                );
+            }
+        });
+    }
+    ui.spacing_mut().slider_width = 84.0;
+    params::show(ui, mind, edits, &mut |ui, mind, param, edits| {
+        let (filed, name) = (filed(desk, member, mind, param), &param.name);
+        if mind.param(name) == Some(&filed) {
+            ui.allocate_space(egui::vec2(18.0, 0.0));
+            return;
+        }
+        let menu = ui.menu_button("*", |ui| {
+            edits.extend(
+                ui.button(format!("Reset {name} to {filed}"))
+                    .clicked()
+                    .then(|| Edit::ResetParam(name.clone())),
+            );
+            let homes = [
+                (Home::Script, "Save as the script's default"),
+                (Home::Scenario, "Save to the scenario"),
+            ];
+            for (home, text) in homes.into_iter().filter(|_| !desk.session.is_recording()) {
+                commands.extend(
+                    ui.button(text)
+                        .clicked()
+                        .then(|| Command::Keep(member.body.id, name.clone(), home)),
+                );
+            }
+        });
+        menu.response.widget_info(|| {
+            WidgetInfo::labeled(egui::Role::Button, true, format!("{name} differs from the file"))
+        });
+        menu.response.on_hover_text(format!("The file has {filed}. Click to reset or to save."));
+    });
+}
+
+impl Desk {
+    /// The enemies that a slider of `id` reaches.
+    fn tuned(&self, id: BodyId) -> Vec<Member> {
+        let sandbox = &self.session.sandbox;
+        let behavior = |id| sandbox.runtime.inspect(id).map(|mind| mind.behavior());
+        let is_meant = |member: &&Member| {
+            member.body.id == id || (self.tunes_all && behavior(member.body.id) == behavior(id))
+        };
+        sandbox.members().iter().filter(is_meant).cloned().collect()
+    }
+
+    pub(super) fn edit(&mut self, id: BodyId, edit: Edit) {
+        let sandbox = &self.session.sandbox;
+        let order = |member: &Member| match &edit {
+            Edit::SetParam(name, value) => {
+                Some(Order::Param(member.body.id, name.clone(), Some(value.clone())))
+            }
+            Edit::ResetParam(name) => {
+                Some(Order::Param(member.body.id, name.clone(), sandbox.filed(member, name)))
+            }
+            _ if member.body.id != id => None,
+            Edit::SetMemory(name, value) => Some(Order::Memory(id, name.clone(), value.clone())),
+            Edit::Restart => Some(Order::Restart(id)),
+        };
+        let orders: Vec<_> = self.tuned(id).iter().filter_map(order).collect();
+        orders.into_iter().for_each(|order| self.session.sandbox.change(Change::Runtime(order)));
+    }
+}
+
+impl Workbench {
+    /// Writes the value that a param has now into a file. Gives why not, if it cannot.
+    pub(super) fn keep(&mut self, id: BodyId, name: &str, home: Home) -> Result<(), String> {
+        let session = &self.desk.session;
+        let mind = session.sandbox.runtime.inspect(id).ok_or("that enemy has gone")?;
+        let (value, tuned) =
+            (mind.param(name).ok_or("that param has gone")?.clone(), self.desk.tuned(id));
+        let file = if home == Home::Script {
+            session.script(mind.script())
+        } else {
+            session.setup().scenario.clone()
+        };
+        let buffer = self.buffers.of(&file);
+        let (was_unsaved, mut text) = (buffer.is_unsaved(), buffer.text.clone());
+        if home == Home::Script {
+            text = with_default(&text, name, &value).ok_or_else(|| {
+                format!("{} has an error, or does not declare `{name}` itself", file.label())
+            })?;
+        } else {
+            let entries = session.sandbox.scenario().entries();
+            let mut own = entries
+                .iter()
+                .filter(|entry| tuned.iter().any(|member| member.role.name == entry.name))
+                .peekable();
+            own.peek().ok_or("a script spawned this enemy, so the scenario has no entry for it")?;
+            for entry in own {
+                let patch = Patch::Insert(
+                    format!("{}/params", entry.path),
+                    name.to_owned(),
+                    value.literal(),
+                );
+                text =
+                    patch.apply(&text).ok_or_else(|| format!("{} has an error", file.label()))?;
+            }
+        }
+        buffer.text = text;
+        self.buffers.open(file.clone(), None);
+        // Other unsaved edits are the designer's to save.
+        if !was_unsaved && self.save([file]) && home == Home::Script {
+            let follows_default =
+                |member: &&Member| self.desk.session.sandbox.filed(member, name).is_none();
+            for id in tuned
+                .iter()
+                .filter(follows_default)
+                .map(|member| member.body.id)
+                .collect::<Vec<_>>()
+            {
+                self.desk.session.sandbox.change(Change::Runtime(Order::Param(
+                    id,
+                    name.into(),
+                    None,
+                )));
+            }
+        }
+        Ok(())
+    }
+}
