@@ -178,6 +178,8 @@ declare extern type Me extends Body with
   function next_step(self, goal: Vector | Body | Node): (Step?, string?)
   --- The most desirable node and its score, or nil while none stands out. A node scores its desirability, plus a weight for each body in its circle (`tags`, by default `{ player = 300 }`), for each body that it can see (`sight`), and for each second of the way there (`route`). [Platformers](platformer.md#scoring) has the rules for ties.
   function best_node(self, terms: Terms?): (Node?, number?)
+  --- Reports a number for `lurcher sweep` to compare. The last that it gives under a name counts.
+  function measure(self, name: string, value: number): ()
   --- Draws a line for this tick, while this enemy is inspected.
   function draw_line(self, from: Vector | Body | Node, to: Vector | Body | Node): ()
   --- Draws a circle for this tick, while this enemy is inspected.

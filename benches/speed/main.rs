@@ -5,6 +5,7 @@ mod guards;
 mod hunter;
 mod platformer;
 mod rewind;
+mod sweep;
 mod window;
 
 use std::{error::Error, time::Instant};
@@ -28,6 +29,7 @@ fn main() -> Outcome {
         ("history", rewind::history),
         ("recording", rewind::overhead),
         ("window", window::frames),
+        ("sweep", sweep::duels),
         ("graph", platformer::graph),
         ("stalker", platformer::stalker),
     ];

@@ -41,6 +41,6 @@ impl Check {
                 }
             }
         });
-        Ok(Verdict::of(problems.is_empty()))
+        Ok(Verdict::of(problems.iter().all(|problem| problem.severity != crate::Severity::Error)))
     }
 }

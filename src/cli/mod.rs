@@ -5,6 +5,8 @@ mod nav;
 mod output;
 mod replay;
 mod run;
+mod sweep;
+mod test;
 mod trace;
 
 use std::{
@@ -29,7 +31,7 @@ use crate::{
     name = "lurcher",
     version,
     args_conflicts_with_subcommands = true,
-    after_help = "Exit codes: 0 fine; 1 a script faulted, a replay diverged, a link failed or a check found a problem; \
+    after_help = "Exit codes: 0 fine; 1 a script faulted, a replay diverged, a link or an expectation failed or a check found a problem; \
                   2 bad usage, or a needed file that cannot be loaded."
 )]
 struct Cli {
@@ -45,6 +47,10 @@ enum Command {
     Run(run::Run),
     /// Loads scripts, scenarios and levels, and reports every problem
     Check(check::Check),
+    /// Plays the scenarios that have expectations, and reports each that fails
+    Test(test::Test),
+    /// Plays every combination of some values over seeds, and compares them
+    Sweep(sweep::Sweep),
     /// Plays a recording again: verifies it, branches it with other scripts, or explains a tick
     Replay(replay::Replay),
     /// Reports a level's nodes and links, and the jumps that do not work
@@ -122,6 +128,8 @@ pub fn main() -> ExitCode {
         Some(Command::Run(run)) => (run.output, run.execute()),
         Some(Command::Check(check)) => (check.output, check.execute()),
         Some(Command::Replay(replay)) => (replay.output, replay.execute()),
+        Some(Command::Test(test)) => (test.output, test.execute()),
+        Some(Command::Sweep(sweep)) => (sweep.output, sweep.execute()),
         Some(Command::Nav(nav)) => (nav.output, nav.execute()),
         Some(Command::Path(path)) => (path.output, path.execute()),
         None => (Output::default(), open_window(cli.play)),

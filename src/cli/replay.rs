@@ -122,7 +122,7 @@ impl Replay {
         let mut recording = Recording::read(&self.recording)?;
         self.branch(&mut recording)?;
         let asked = self.at.map(|time| self.position(&recording, time)).transpose()?;
-        let Recording { sandbox, ticks, is_truncated } = recording;
+        let Recording { sandbox, ticks, is_truncated, .. } = recording;
         if is_truncated {
             warn(&format!(
                 "This recording was cut short, by Ctrl+C or a crash. It plays up to its last whole tick: {}.",

@@ -39,6 +39,19 @@ impl Rig {
         Ok(())
     }
 
+    /// Sweeps `lead` over ten values, for ten seconds a run. Gives how many runs had a catch.
+    pub fn sweep(scenario: &str, seeds: u64, threads: usize) -> Option<u64> {
+        let project = Project::built_in();
+        let trial = super::trial::Trial::open(project.setup(project.scenario(scenario)?)).ok()?;
+        let (base, axis) = (
+            super::trial::Run { ticks: 600, ..Default::default() },
+            "lead=0,0.2,0.4,0.6,0.8,1,1.2,1.4,1.6,1.8".parse().ok()?,
+        );
+        let rows =
+            super::sweep::Sweep::new(trial, base, vec![axis], seeds).ok()?.play(threads, || {});
+        Some(rows.iter().map(|row| row.first_catch.count()).sum())
+    }
+
     /// Gives the tick that it got to.
     pub fn seek(&mut self, tick: u64) -> u64 {
         self.1.go_to(tick);

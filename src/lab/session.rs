@@ -250,6 +250,27 @@ impl Session {
         self.look();
     }
 
+    /// Whether this is the text of the scenario or the level that is in play.
+    pub fn plays(&self, file: &Location, text: &str) -> bool {
+        let level = self.files.level.as_ref().filter(|level| level.location == *file);
+        let source = level.map_or(&self.files.scenario.source, |level| &level.source);
+        self.refusal_of(file).is_none()
+            && source.as_ref().is_ok_and(|own| own.lines().eq(text.lines()))
+    }
+
+    /// What keeps the scenario or the level from loading.
+    pub fn refusal_of(&self, file: &Location) -> Option<String> {
+        let label = file.label();
+        self.problems
+            .iter()
+            .find(|problem| problem.file == label)
+            .map(|problem| problem.message.clone())
+    }
+
+    pub(super) fn files(&self) -> &Files {
+        &self.files
+    }
+
     pub fn drafted(&self) -> impl Iterator<Item = &Location> {
         self.drafts.keys()
     }

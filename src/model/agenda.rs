@@ -58,6 +58,8 @@ pub(crate) struct Agenda {
     /// Radians by which it wanders off its heading.
     pub wander: f32,
     pub waypoint: u32,
+    /// What it last gave to `measure`, by name.
+    pub measures: Vec<(Arc<str>, f32)>,
     /// Whether its state went in a reload, and so has no exit to run.
     pub is_orphan: bool,
 }

@@ -42,6 +42,8 @@ pub(crate) enum Record<S = (), I = ()> {
     Sandbox(S),
     /// With the fingerprint after it.
     Tick(I, u32),
+    /// The tick to show first.
+    OpensAt(u64),
     End,
 }
 

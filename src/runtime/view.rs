@@ -215,6 +215,14 @@ impl<'a> MindView<'a> {
             .map(|(name, value)| (name.as_str(), value))
     }
 
+    /// What it last gave to `measure`, under each name.
+    pub fn measures(&self) -> impl Iterator<Item = (&'a str, f32)> + use<'a> {
+        self.agenda()
+            .into_iter()
+            .flat_map(|agenda| &agenda.measures)
+            .map(|(name, value)| (&**name, *value))
+    }
+
     /// Where it last saw or heard something, in meters with y up.
     pub fn last_known(&self) -> Option<glam::Vec2> {
         self.agenda()?.last_known

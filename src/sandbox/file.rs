@@ -23,6 +23,7 @@ pub(crate) struct Recording {
     pub ticks: Vec<(Input, u32)>,
     /// Whether the file ends before its end was written.
     pub is_truncated: bool,
+    pub opens_at: Option<u64>,
 }
 
 impl Recording {
@@ -72,7 +73,7 @@ impl Recording {
         {
             return Err(damaged("its scenario is not a valid one"));
         }
-        let mut ticks = Vec::new();
+        let (mut ticks, mut opens_at) = (Vec::new(), None);
         let is_truncated = loop {
             if ticks.len() > MAX_TICKS {
                 return Err("this recording is past the limit of 2,000,000 ticks".to_owned());
@@ -87,12 +88,13 @@ impl Recording {
                     let fingerprint = taped.fingerprint ^ tape::fingerprint(&taped.decisions);
                     (Input { taped: Some(taped), ..Input::default() }, fingerprint)
                 }
+                Some(Record::OpensAt(tick)) if opens_at.replace(tick).is_none() => continue,
                 Some(Record::End) => break false,
                 None => break true,
                 Some(_) => return Err(damaged("its parts are out of order")),
             });
         };
-        Ok(Self { sandbox, ticks, is_truncated })
+        Ok(Self { sandbox, ticks, is_truncated, opens_at })
     }
 }
 
@@ -109,6 +111,10 @@ impl<W: Write> Scribe<W> {
 
     pub fn write(&mut self, input: &Input, fingerprint: u32) -> io::Result<()> {
         self.0.write(&Record::<(), _>::Tick(input, fingerprint))
+    }
+
+    pub fn open_at(&mut self, tick: u64) -> io::Result<()> {
+        self.0.write(&<Record>::OpensAt(tick))
     }
 
     pub fn flush(&mut self) -> io::Result<()> {

@@ -63,7 +63,7 @@ impl Member {
         Some(self.life.hurt_at? + tick_at(f64::from(wait?) - 1e-4))
     }
 
-    fn enter(&mut self, terrain: &Terrain) {
+    fn enter(&mut self, terrain: &Terrain, seed: u64) {
         let (actor, body) = (&self.role.actor, &mut self.body);
         let turn = (self.rank + u64::from(self.life.deaths)) as usize % actor.spawns.len().max(1);
         let spawn = actor
@@ -72,7 +72,15 @@ impl Member {
             .and_then(|number| terrain.level().spawns.get(number.checked_sub(1)?));
         (body.position, body.velocity) =
             (spawn.map_or(self.home, |spawn| spawn.at), actor.velocity);
-        if terrain.level().view == View::Platformer && !body.flies {
+        let is_walker = terrain.level().view == View::Platformer && !body.flies;
+        let chance = xxhash_rust::xxh3::xxh3_64_with_seed(
+            &(body.id.0 ^ u64::from(self.life.deaths)).to_le_bytes(),
+            seed,
+        );
+        let [turn, far] = [chance >> 32, chance].map(|bits| bits as u32 as f32 / u32::MAX as f32);
+        let offset = Vec2::from_angle(turn * std::f32::consts::TAU) * far.sqrt() * actor.jitter;
+        body.position += if is_walker { offset.with_y(0.0) } else { offset };
+        if is_walker {
             let placed = terrain.place(body.size, body.position);
             (body.position, body.footing) = (placed.position, placed.footing);
             if actor.velocity.y > 0.0 {
@@ -167,7 +175,7 @@ impl Sandbox {
             members.iter_mut().filter(|member| !member.life.is_alive && member.role.has_body())
         {
             if member.due(waves).is_some_and(|due| due <= *tick) {
-                member.enter(self.runtime.terrain());
+                member.enter(self.runtime.terrain(), self.runtime.seed());
                 if member.life.deaths > 0 {
                     // One with no script has no mind to restart.
                     _ = self.runtime.restart(member.body.id);

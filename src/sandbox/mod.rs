@@ -109,6 +109,7 @@ impl Sandbox {
             self.runtime.detach(member.body.id);
         }
         self.runtime.forget_groups();
+        self.runtime.watch([]);
 
         self.restage(self.scenario.clone());
         self.frame.bodies.clear();

@@ -28,10 +28,10 @@ pub(super) fn steer(member: &mut Member, tick: u64, keyboard: Controls) {
         Some(Pilot::Timeline(keys)) => {
             let past = &keys[..keys.partition_point(|key| tick_at(key.time) <= tick)];
             past.last().map_or_else(Controls::default, |key| Controls {
-                stick: key.stick.clamp_length_max(1.0),
+                stick: key.stick,
                 jump: key.jump,
                 fire: key.fire,
-                aim: None,
+                aim: key.aim,
             })
         }
         _ => {

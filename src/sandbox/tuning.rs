@@ -7,7 +7,7 @@ use crate::{
     BodyId, Error, Level, Param, ParamKind, ParamValue, Runtime,
     model::{
         Flaws, did_you_mean,
-        scenario::{Entry, Literal, MIN_MASS, Scenario, Side},
+        scenario::{Entry, Expectation, Literal, MIN_MASS, Scenario, Side},
     },
 };
 
@@ -97,6 +97,54 @@ fn check_target(entries: &[Entry], target: &str) -> Result<(), Refusal> {
     })
 }
 
+/// Whether all that it names is there. If not, gives the field too.
+fn check_expectation(
+    expectation: &Expectation,
+    entries: &[Entry],
+    runtime: &Runtime,
+    level: Option<&Level>,
+) -> Result<(), (&'static str, Refusal)> {
+    let who = expectation.who();
+    who.map_or(Ok(()), |who| check_target(entries, who)).map_err(|refusal| ("who", refusal))?;
+    if let Some(state) = expectation.state() {
+        // With no `who` it may be about enemies that a script spawns.
+        let own = entries
+            .iter()
+            .filter(|entry| who.is_some_and(|who| entry.name == who || entry.has_member(who)))
+            .filter_map(|entry| entry.actor.behavior());
+        let lists = own
+            .chain(runtime.behaviors().filter(|_| who.is_none()))
+            .map(|behavior| runtime.states(behavior));
+        if let Some(states) = lists
+            .collect::<Option<Vec<_>>>()
+            .map(|lists| lists.concat())
+            .filter(|states| states.iter().all(|own| own != state))
+        {
+            return Err((
+                "state",
+                (
+                    format!("`{state}` is not a state of {}", who.unwrap_or("any script")),
+                    did_you_mean(state, states),
+                ),
+            ));
+        }
+    }
+    match (expectation, level) {
+        (Expectation::Reaches { node, .. }, Some(level))
+            if level.nodes.iter().all(|own| *own.name != **node) =>
+        {
+            Err((
+                "node",
+                (
+                    format!("the level has no node `{node}`"),
+                    did_you_mean(node, level.nodes.iter().map(|own| &own.name)),
+                ),
+            ))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn check_key(
     entries: &[Entry],
     runtime: &Runtime,
@@ -151,6 +199,13 @@ pub(crate) fn check_scenario(
             {
                 flaws.add(format_args!("{path}/params/{index}"), cause, help);
             }
+        }
+    }
+    for (index, expectation) in scenario.expect.iter().enumerate() {
+        if let Err((field, (cause, help))) =
+            check_expectation(expectation, &entries, runtime, level)
+        {
+            flaws.add(format_args!("expect/{index}/{field}"), cause, help);
         }
     }
     for (number, cue) in scenario.schedule.iter().enumerate() {

@@ -63,7 +63,7 @@ pub(super) fn show(
     let selected = desk.selected.and_then(|id| {
         sandbox.member(id).filter(|member| member.life.is_alive).zip(sandbox.runtime.inspect(id))
     });
-    if let Some((member, mind)) = selected {
+    if let Some((member, mind)) = selected.filter(|_| sketch.is_none()) {
         inspector::diagram(
             &painter,
             &|point| lens.to_screen(point),

@@ -19,13 +19,18 @@ use super::{
 use crate::{
     BodyId, Diagnostic,
     inspector::Edit,
-    lab::{Options, Session, Timeline},
+    lab::{
+        Options, Session, Timeline,
+        trial::{Run, Trial},
+    },
     project::Location,
     sandbox::Change,
 };
 
-#[derive(Debug)]
 pub(super) enum Command {
+    NewTest(String),
+    /// Play a run, and open it as a recording: at its end, or else at its start.
+    Replay(Box<(Trial, Run)>, bool),
     TogglePause,
     Step,
     Speed(f64),
@@ -98,15 +103,28 @@ impl Workbench {
             Command::Keep(id, name, home) => self.attempt(|this| this.keep(id, &name, home)),
             Command::ToggleFollow => self.camera.follows ^= true,
             Command::ToggleSketch => {
-                self.sketch =
-                    (self.sketch.is_none() && !desk.session.is_recording()).then(Sketch::default);
+                let ended = self.sketch.take();
+                if ended.is_none() && !desk.session.is_recording() {
+                    self.sketch =
+                        Some(Sketch::new(desk.last_script.clone(), desk.unsaved_sliders()));
+                }
                 desk.clock.is_paused = self.sketch.is_some();
                 self.apply(context, Command::Restart);
+                if let Some(Sketch { script, sliders, .. }) = ended {
+                    self.desk.last_script = script;
+                    sliders.into_iter().for_each(|(id, name, value)| {
+                        self.desk.edit(id, Edit::SetParam(name, value))
+                    });
+                }
             }
             Command::Stroke(stroke) => self.attempt(|this| this.stroke(stroke)),
             Command::Undo(is_back) => self.attempt(|this| this.undo(is_back)),
             Command::NewScript(name, text) => self.attempt(|this| this.new_script(&name, text)),
             Command::OpenPath(path) => self.attempt(|this| this.open_path(context, &path)),
+            Command::NewTest(name) => self.attempt(|this| this.new_test(&name)),
+            Command::Replay(run, opens_at_the_end) => {
+                self.attempt(|this| this.replay(context, &run, opens_at_the_end))
+            }
             Command::Close(file) => self.buffers.close(|open| *open == file),
             Command::Ask(dialog) => (self.dialog, desk.clock.is_paused) = (Some(dialog), true),
             Command::AskRecording(is_saving) => {
@@ -132,6 +150,9 @@ impl Workbench {
             Command::SetMass(id, mass) => desk.session.sandbox.change(Change::Mass(id, mass)),
             Command::Send(event) => desk.session.sandbox.change(Change::Send(event)),
             Command::Open(file, line) => self.buffers.open(file, line),
+            Command::Save if self.sketch.is_some() => {
+                _ = self.save(self.buffers.unsaved().cloned().collect::<Vec<_>>())
+            }
             Command::Save => {
                 let files: Vec<_> = self
                     .buffers
@@ -148,7 +169,15 @@ impl Workbench {
             Command::SaveAndQuit => {
                 self.dialog = None;
                 if self.save(self.buffers.unsaved().cloned().collect::<Vec<_>>()) {
-                    self.apply(context, Command::Quit);
+                    self.attempt(|this| {
+                        let mut sliders = this.desk.unsaved_sliders().into_iter();
+                        sliders
+                            .try_for_each(|(id, name, _)| this.keep(id, &name, Home::Scenario))?;
+                        if this.buffers.unsaved().next().is_none() {
+                            this.apply(context, Command::Quit);
+                        }
+                        Ok(())
+                    });
                 }
             }
             Command::Quit => {
@@ -179,7 +208,7 @@ impl Workbench {
     pub(super) fn begin(&mut self, context: &Context) {
         self.watch(context);
         self.camera = Camera::default();
-        self.desk.selected = None;
+        (self.desk.selected, self.desk.moved, self.desk.last_script) = Default::default();
         self.buffers.close(|_| true);
         self.buffers.follow_disk();
         (self.sketch, self.undo, self.desk.series) = Default::default();

@@ -4,7 +4,10 @@ use std::collections::VecDeque;
 
 use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui};
 
-use super::{Command, Desk};
+use super::{
+    Command, Desk,
+    trials::{Sweeps, Tests},
+};
 use crate::{BodyId, Diagnostic, Severity, lab::Session};
 
 /// Older lines are dropped.
@@ -41,6 +44,8 @@ pub(super) enum Tab {
     Why,
     Plot,
     Time,
+    Tests,
+    Sweep,
 }
 
 impl Console {
@@ -77,10 +82,16 @@ impl Console {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
+pub(super) fn show(
+    ui: &mut Ui,
+    desk: &Desk,
+    tests: &mut Tests,
+    sweeps: &mut Sweeps,
+    commands: &mut Vec<Command>,
+) {
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        for tab in [Tab::Console, Tab::Why, Tab::Plot, Tab::Time] {
+        for tab in [Tab::Console, Tab::Why, Tab::Plot, Tab::Time, Tab::Tests, Tab::Sweep] {
             commands.extend(
                 ui.selectable_label(desk.tab == tab, format!("{tab:?}"))
                     .clicked()
@@ -96,13 +107,15 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
         Tab::Why => super::why::show(ui, desk, commands),
         Tab::Plot => super::plot::show(ui, desk, commands),
         Tab::Time => super::plot::times(ui, desk),
+        Tab::Tests => tests.show(ui, desk, commands),
+        Tab::Sweep => sweeps.show(ui, desk, commands),
     }
 }
 
 fn filters(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
-    commands.extend(ui.button("Clear").clicked().then_some(Command::ClearConsole));
     let mut filter = desk.console.filter.clone();
     ui.menu_button("Show", |ui| {
+        commands.extend(ui.button("Clear").clicked().then_some(Command::ClearConsole));
         for (severity, name) in
             [(Severity::Error, "Errors"), (Severity::Note, "Notes"), (Severity::Print, "Prints")]
         {
@@ -113,8 +126,11 @@ fn filters(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
             }
         }
     });
-    let field = ui
-        .add(egui::TextEdit::singleline(&mut filter.text).hint_text("Filter").desired_width(90.0));
+    let field = ui.add(
+        egui::TextEdit::singleline(&mut filter.text)
+            .hint_text("Filter")
+            .desired_width(ui.available_width().clamp(20.0, 120.0) - 10.0),
+    );
     ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Filter"));
     commands.extend((filter != desk.console.filter).then_some(Command::Filter(filter)));
 }

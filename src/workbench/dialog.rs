@@ -13,6 +13,10 @@ pub(super) const TEMPLATES: [(&str, &str); 3] = [
 #[derive(Debug)]
 pub(super) enum Dialog {
     Keys,
+    NewTest {
+        name: String,
+        refusal: Option<String>,
+    },
     /// A project or a scenario.
     Open {
         path: String,
@@ -72,7 +76,8 @@ impl Dialog {
         if let Self::Copy { refusal, .. }
         | Self::Recording { refusal, .. }
         | Self::Open { refusal, .. }
-        | Self::NewScript { refusal, .. } = self
+        | Self::NewScript { refusal, .. }
+        | Self::NewTest { refusal, .. } = self
         {
             *refusal = Some(why);
         }
@@ -127,6 +132,12 @@ impl Dialog {
                 } else {
                     ("Open it", Command::OpenRecording(path))
                 }]
+            }
+            Self::NewTest { name, refusal } => {
+                ui.heading("A test of this play");
+                ui.label("It is a copy of the scenario with your input, and expects what comes of that with the files as they are. Save any sliders first.");
+                ask(ui, "Name", name, refusal);
+                vec![("Create", Command::NewTest(name.trim().to_owned()))]
             }
             Self::Keys => {
                 ui.heading("Keys");

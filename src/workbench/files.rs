@@ -11,12 +11,16 @@ use crate::{
     project::{Location, Project, Setup},
 };
 
+/// A name for a new file, if it is one that every system takes.
+pub(super) fn plain_name(name: &str) -> Result<&str, &'static str> {
+    let is_plain =
+        !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
+    is_plain.then_some(name).ok_or("use letters, digits, - and _")
+}
+
 impl Workbench {
     pub(super) fn new_script(&mut self, name: &str, text: &str) -> Result<(), String> {
-        let name = Scripts::name_of(name).unwrap_or(name);
-        if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-') {
-            return Err("use letters, digits, - and _".to_owned());
-        }
+        let name = plain_name(Scripts::name_of(name).unwrap_or(name))?;
         let (session, taken) =
             (&mut self.desk.session, || format!("there is a script {name} already"));
         if session.scripts().is_some_and(|scripts| scripts.names().any(|own| own == name)) {
@@ -35,6 +39,7 @@ impl Workbench {
             }
         }
         session.look();
+        self.desk.last_script = Some(name.to_owned());
         self.buffers.open(file, None);
         Ok(())
     }
@@ -59,6 +64,7 @@ impl Workbench {
         self.desk.timeline = Timeline::new(&mut session.sandbox, Vec::new());
         (self.desk.project, self.desk.session, self.desk.clock.is_paused) =
             (project, session, false);
+        self.tests = Default::default();
         self.begin(context);
         Ok(())
     }
@@ -77,6 +83,7 @@ impl Workbench {
                 all_saved = false;
             }
         }
+        self.tests.begun_at = None;
         self.follow_drafts();
         self.desk.session.look();
         all_saved

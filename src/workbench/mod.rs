@@ -26,6 +26,7 @@ mod tests;
 mod theme;
 mod timeline;
 mod toolbar;
+mod trials;
 mod tuning;
 mod watchman;
 mod why;
@@ -117,6 +118,10 @@ struct Desk {
     sought: String,
     /// Whether a slider reaches all that share the script.
     tunes_all: bool,
+    /// The sliders that have been touched.
+    moved: std::collections::BTreeSet<(BodyId, Arc<str>)>,
+    /// The script that was last made or placed.
+    last_script: Option<String>,
     /// For an enemy, a tick and a revision of the timeline.
     why: Option<((BodyId, u64, u64), Option<Explanation>)>,
     /// For the selected body, in a platformer.
@@ -131,6 +136,8 @@ struct Workbench {
     /// Present while the level is being edited.
     sketch: Option<Sketch>,
     undo: sketch::Undo,
+    tests: trials::Tests,
+    sweeps: trials::Sweeps,
     gamepad: stick::Gamepad,
     /// Whether the designer has answered for any unsaved text.
     may_close: bool,
@@ -147,6 +154,8 @@ impl Workbench {
             series: Default::default(),
             sought: String::new(),
             tunes_all: false,
+            moved: Default::default(),
+            last_script: None,
             why: None,
             project,
             session,
@@ -164,6 +173,8 @@ impl Workbench {
             dialog: None,
             sketch: None,
             undo: Default::default(),
+            tests: Default::default(),
+            sweeps: Default::default(),
             gamepad: stick::Gamepad::new(),
             may_close: false,
         };
@@ -206,7 +217,7 @@ impl Workbench {
         let context = ui.ctx().clone();
         self.update(&context);
         let mut commands = keys::shortcuts(&context);
-        let Self { desk, camera, buffers, dialog, sketch, undo, .. } = self;
+        let Self { desk, camera, buffers, dialog, sketch, undo, tests, sweeps, .. } = self;
         let width = ui.available_width();
         Panel::top("toolbar").show(ui, |ui| {
             toolbar::show(ui, desk, [camera.follows, sketch.is_some()], &mut commands)
@@ -226,17 +237,26 @@ impl Workbench {
         Panel::bottom("console")
             .resizable(true)
             .default_size(150.0)
-            .show(ui, |ui| console::show(ui, desk, &mut commands));
+            .min_size(if desk.tab == Tab::Sweep { 260.0 } else { 90.0 })
+            .show(ui, |ui| console::show(ui, desk, tests, sweeps, &mut commands));
         CentralPanel::no_frame()
             .show(ui, |ui| arena::show(ui, desk, camera, sketch.as_mut(), &mut commands));
         dialog.iter_mut().for_each(|dialog| dialog.show(&context, &mut commands));
-        if context.input(|input| input.viewport().close_requested())
-            && !self.may_close
-            && self.buffers.unsaved().next().is_some()
-        {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.dialog =
-                Some(Dialog::Unsaved(self.buffers.unsaved().map(Location::label).collect()));
+        if context.input(|input| input.viewport().close_requested()) && !self.may_close {
+            let sliders = self
+                .desk
+                .unsaved_sliders()
+                .into_iter()
+                .filter(|_| !self.desk.session.is_recording());
+            let sliders = sliders.filter_map(|(id, name, value)| {
+                Some(format!("{}.{name} = {value}", self.desk.session.sandbox.member(id)?.name()))
+            });
+            let unsaved: Vec<_> =
+                self.buffers.unsaved().map(Location::label).chain(sliders).collect();
+            if !unsaved.is_empty() {
+                context.send_viewport_cmd(ViewportCommand::CancelClose);
+                self.dialog = Some(Dialog::Unsaved(unsaved));
+            }
         }
         for command in commands {
             self.apply(&context, command);

@@ -34,9 +34,16 @@ pub(super) fn read(
     path: &Path,
     scripts: Option<&Path>,
 ) -> Result<(Session, Timeline, Vec<Diagnostic>), Diagnostic> {
-    let (recording, label) = (Recording::read(path)?, path.to_string_lossy());
+    open(Recording::read(path)?, &path.to_string_lossy(), scripts)
+}
+
+pub(super) fn open(
+    recording: Recording,
+    label: &str,
+    scripts: Option<&Path>,
+) -> Result<(Session, Timeline, Vec<Diagnostic>), Diagnostic> {
     let recorded = recording.scripts();
-    let mut session = Session::of_recording(&label, recording.sandbox, recorded);
+    let mut session = Session::of_recording(label, recording.sandbox, recorded);
     let mut timeline = Timeline::new(&mut session.sandbox, recording.ticks);
     if let Some(folder) = scripts {
         session.use_scripts(Location::disk(folder).scripts(&Limits::default())?);
@@ -44,10 +51,10 @@ pub(super) fn read(
     }
     // A game's bodies are known only once it has had a tick.
     timeline.history.seek(&mut session.sandbox, timeline.history.ticks().start + 1, None);
-    timeline.go_to(session.sandbox.ticks());
+    timeline.go_to(recording.opens_at.unwrap_or(session.sandbox.ticks()));
     let note = Diagnostic::new(
         Severity::Note,
-        &label,
+        label,
         "this recording was cut short, and plays up to its last whole tick",
     );
     Ok((session, timeline, recording.is_truncated.then_some(note).into_iter().collect()))

@@ -4,7 +4,9 @@ use egui::{Color32, Context, Visuals};
 
 pub(super) fn set_up(context: &Context) {
     // A cursor that blinks would keep an idle window drawing.
-    context.all_styles_mut(|style| style.visuals.text_cursor.blink = false);
+    context.all_styles_mut(|style| {
+        (style.visuals.text_cursor.blink, style.visuals.weak_text_alpha) = (false, 0.75)
+    });
 }
 
 /// One of the palette's colors, dark enough to read on a light panel.

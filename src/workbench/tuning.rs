@@ -4,7 +4,7 @@ use egui::{Ui, WidgetInfo};
 
 use super::{Command, Desk, Workbench};
 use crate::{
-    BodyId, MindView, Param, ParamValue,
+    BodyId, Diagnostic, MindView, Param, ParamValue, Severity,
     inspector::{Edit, params},
     lab::lint::with_default,
     project::Patch,
@@ -18,6 +18,9 @@ pub(super) enum Home {
     Script,
     Scenario,
 }
+
+/// An enemy, one of its params, and the value that it has been given.
+pub(super) type Slider = (BodyId, std::sync::Arc<str>, ParamValue);
 
 /// The value that the files give.
 fn filed(desk: &Desk, member: &Member, mind: MindView, param: &Param) -> ParamValue {
@@ -96,7 +99,21 @@ impl Desk {
         sandbox.members().iter().filter(is_meant).cloned().collect()
     }
 
+    /// Those that have been moved, and still differ from the files.
+    pub(super) fn unsaved_sliders(&self) -> Vec<Slider> {
+        let sandbox = &self.session.sandbox;
+        let unsaved = |(id, name): &(BodyId, std::sync::Arc<str>)| {
+            let (member, mind) = (sandbox.member(*id)?, sandbox.runtime.inspect(*id)?);
+            let (param, value) = mind.params().find(|(param, _)| param.name == *name)?;
+            (*value != filed(self, member, mind, param)).then(|| (*id, name.clone(), value.clone()))
+        };
+        self.moved.iter().filter_map(unsaved).collect()
+    }
+
     pub(super) fn edit(&mut self, id: BodyId, edit: Edit) {
+        if let Edit::SetParam(name, _) = &edit {
+            self.moved.insert((id, name.clone()));
+        }
         let sandbox = &self.session.sandbox;
         let order = |member: &Member| match &edit {
             Edit::SetParam(name, value) => {
@@ -126,7 +143,11 @@ impl Workbench {
         } else {
             session.setup().scenario.clone()
         };
-        let buffer = self.buffers.of(&file);
+        let is_drafted = session.drafted().any(|draft| *draft == file);
+        if home == Home::Scenario {
+            self.require_in_play(&file)?;
+        }
+        let (session, buffer) = (&self.desk.session, self.buffers.of(&file));
         let (was_unsaved, mut text) = (buffer.is_unsaved(), buffer.text.clone());
         if home == Home::Script {
             text = with_default(&text, name, &value).ok_or_else(|| {
@@ -149,8 +170,28 @@ impl Workbench {
                     patch.apply(&text).ok_or_else(|| format!("{} has an error", file.label()))?;
             }
         }
-        buffer.text = text;
+        let before = std::mem::replace(&mut buffer.text, text.clone());
         self.buffers.open(file.clone(), None);
+        if is_drafted {
+            self.desk.session.draft(&file, Some(&text));
+        }
+        if home == Home::Scenario {
+            self.undo.note(file.clone(), [before, text], false);
+        }
+        let Desk { session, console, .. } = &mut self.desk;
+        if let Some(own) = session
+            .sandbox
+            .member(id)
+            .and_then(|member| session.sandbox.filed(member, name))
+            .filter(|_| home == Home::Script)
+        {
+            let note = Diagnostic::new(
+                Severity::Note,
+                &session.setup().scenario.label(),
+                format!("this enemy's own `{name}` of {own} outranks the default"),
+            );
+            console.add(session.sandbox.seconds(), vec![note], |_| None);
+        }
         // Other unsaved edits are the designer's to save.
         if !was_unsaved && self.save([file]) && home == Home::Script {
             let follows_default =

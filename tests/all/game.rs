@@ -152,7 +152,8 @@ fn a_function_that_fails_panics_or_gives_nonsense_is_a_fault_on_its_line() {
 
 #[test]
 fn a_frame_with_an_undeclared_word_is_refused_with_the_nearest() {
-    let slips: [(fn(&mut Frame), &str); 5] = [
+    type Slip = fn(&mut Frame);
+    let slips: [(Slip, &str); 5] = [
         (|frame| frame.bodies[0].set_field("raech", 1), "did you mean `reach`?"),
         (|frame| frame.bodies[0].set_field("reach", f32::NAN), "a finite number"),
         (|frame| frame.bodies[0].time_scale = -1.0, "0 or more"),

@@ -16,4 +16,5 @@ mod reload;
 mod replay;
 mod runtime;
 mod time;
+mod trials;
 mod watch;

@@ -9,7 +9,7 @@ use full_moon::{
 };
 
 use super::{
-    walk::{first_argument, name},
+    syntax::{first_argument, is_call_of, name},
     with_tree,
 };
 use crate::ParamValue;
@@ -25,12 +25,16 @@ impl Visitor for Finder<'_> {
         for field in params.fields() {
             let ast::Field::NameKey { key, value, .. } = field else { continue };
             let default = match &**value {
-                Expression::FunctionCall(call) => match call.suffixes().next() {
-                    Some(Suffix::Call(ast::Call::AnonymousCall(arguments))) => {
-                        first_argument(arguments)
+                Expression::FunctionCall(call)
+                    if is_call_of(call, &["slider", "choice", "toggle"]) =>
+                {
+                    match call.suffixes().next() {
+                        Some(Suffix::Call(ast::Call::AnonymousCall(arguments))) => {
+                            first_argument(arguments)
+                        }
+                        _ => None,
                     }
-                    _ => None,
-                },
+                }
                 plain => Some(plain),
             };
             if name(key) == self.0 {

@@ -2,6 +2,7 @@
 
 mod defaults;
 mod scopes;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -11,7 +12,7 @@ use std::{ops::RangeInclusive, sync::Arc};
 pub(crate) use defaults::with_default;
 use full_moon::{LuaVersion, ast::Ast, visitors::Visitor};
 
-use crate::{Diagnostic, Limits, Scripts, model::Schema, script::Program};
+use crate::{Diagnostic, Limits, Scripts, Severity, model::Schema, script::Program};
 
 /// What one file holds.
 #[derive(Clone, Debug, Default)]
@@ -61,6 +62,14 @@ pub(crate) fn read(scripts: &Arc<Scripts>, path: &str) -> Reading {
         walk.visit_ast(tree);
         walk.finish(&others)
     };
-    let reading = with_tree(text, walk).unwrap_or_default();
+    let unread = || {
+        let message =
+            "this file loads, but has syntax that the checks cannot read, so they are off for it";
+        Reading {
+            problems: vec![Diagnostic::new(Severity::Note, &scripts.label(path), message)],
+            ..Reading::default()
+        }
+    };
+    let reading = with_tree(text, walk).unwrap_or_else(unread);
     Reading { schema, ..reading }
 }

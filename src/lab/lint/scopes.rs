@@ -6,6 +6,7 @@ use full_moon::ast::Block;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Holds {
+    Behavior,
     Me,
     Body,
     Params,
@@ -44,6 +45,11 @@ impl Scopes {
         if self.lingering.pop_if(|lingers| *lingers == address(block)).is_none() {
             self.open.pop();
         }
+    }
+
+    /// Whether the walk is in no block but the file's own.
+    pub fn is_outermost(&self) -> bool {
+        self.open.len() == 1
     }
 
     pub fn declare(&mut self, name: String, holds: Holds) {

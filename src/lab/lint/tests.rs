@@ -29,6 +29,7 @@ fn a_slip_in_a_branch_not_taken_is_found_on_its_line() {
         ("print(`{p.forse}`)", "did you mean `force`?"),
         ("mem.cuont += 1", "did you mean `count`?"),
         ("return if mem.count > 1 then 'run' else 'rnu'", "did you mean `run`?"),
+        ("end end e.states = { run = function() return 'rnu' end } do do", "did you mean `run`?"),
         ("me:psuh(vec(1, 0))", "did you mean `push`?"),
         ("me.push(vec(1, 0))", "called with a dot"),
         ("local player = me:nearest('player') print(player.helth)", "did you mean `health`?"),
@@ -52,6 +53,14 @@ fn a_slip_in_a_branch_not_taken_is_found_on_its_line() {
 fn sound_code_has_no_problems() {
     for code in [
         "for i = 1, 2 do for _, p in {} do print(i, p.x) end end",
+        "local anim = { states = { run = 'run.png', angry = 1 } }",
+        "local look = { on = {} } function look.on.hit(a, b) return a.x + b.y end",
+        "end end local old = e.states.run function e.states.run(...) do return old(...)",
+        "end end if e then function e.states.run() end else function e.states.run() do end",
+        "local s = me me.push(s, vec(1, 0)) me.push(me :: any, vec(1, 0))",
+        "local n = 'phase' .. mem.count return n end end function e.states.phase1() do",
+        "return string.format('phase%d', 1) end end function e.states.phase1() do",
+        "return tostring 'rest' end end function e.states.rest() do",
         "repeat local done = true until done",
         "local function again() return again(), 'no state' end",
         "local t = {} function t:get() return self end",
@@ -71,5 +80,10 @@ fn only_the_text_of_a_default_changes() {
     let text = "-- é force = 1\nreturn behavior { params = {\n  force = slider( -14 , -20, 200), -- note\n  mode = 'a' } }";
     assert_eq!(with_default(text, "force", &2.5.into()).unwrap(), text.replace("-14", "2.5"));
     assert_eq!(with_default(text, "mode", &"b\"".into()).unwrap(), text.replace("'a'", r#""b\"""#));
+    let turned = "return behavior { params = { cone = math.rad(30) } }";
+    assert_eq!(
+        with_default(turned, "cone", &0.7.into()).unwrap(),
+        turned.replace("math.rad(30)", "0.7")
+    );
     assert_eq!(with_default(text, "other", &1.into()), None);
 }

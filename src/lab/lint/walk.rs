@@ -8,13 +8,14 @@ use std::{
 use full_moon::{
     ast::{self, Expression, FunctionArgs, FunctionBody, Prefix, Suffix, Var, luau},
     node::Node,
-    tokenizer::{TokenReference, TokenType},
+    tokenizer::TokenReference,
     visitors::Visitor,
 };
 
 use super::{
     Reading,
     scopes::{Holds, Scopes},
+    syntax::{first_argument, is_call_of, name, string},
 };
 use crate::{
     Diagnostic, Vocabulary,
@@ -25,18 +26,6 @@ use crate::{
 const MAX_PROBLEMS: usize = 100;
 /// The methods that give a body.
 const FINDERS: [&str; 4] = ["nearest", "target", "look_for", "body_ahead"];
-
-pub(super) fn name(token: &TokenReference) -> String {
-    token.token().to_string()
-}
-
-fn string(token: &TokenReference) -> Option<&str> {
-    if let TokenType::StringLiteral { literal, .. } = token.token_type() {
-        Some(literal.as_str())
-    } else {
-        None
-    }
-}
 
 /// A function that the runtime calls: a state or a step of this one, or else a hook.
 type Called = Option<String>;
@@ -55,9 +44,12 @@ pub(super) struct Walk<'a> {
     within: Vec<Option<Called>>,
     /// Strings and keys, which may name a state.
     mentioned: BTreeSet<String>,
-    /// Whether some state's name is put together from parts.
+    /// Whether the name of some state is worked out as it runs.
     builds_names: bool,
-    in_states_table: BTreeSet<usize>,
+    /// The states that have been defined for certain, and not read since.
+    unread: BTreeSet<String>,
+    /// The addresses of the fields and the variables that define states.
+    targets: BTreeSet<usize>,
     reading: Reading,
 }
 
@@ -69,7 +61,7 @@ impl<'a> Walk<'a> {
         vocabulary: &'a Vocabulary,
     ) -> Self {
         let words = [Scope::Global, Scope::Body, Scope::Me].map(|scope| words(scope, vocabulary));
-        let (scopes, called, within, mentioned, in_states_table, reading) = Default::default();
+        let (scopes, called, within, mentioned, targets, reading) = Default::default();
         Self {
             file,
             text,
@@ -81,7 +73,8 @@ impl<'a> Walk<'a> {
             within,
             mentioned,
             builds_names: false,
-            in_states_table,
+            unread: BTreeSet::new(),
+            targets,
             reading,
         }
     }
@@ -225,7 +218,9 @@ impl<'a> Walk<'a> {
         if let Some((state, (start, end))) =
             called.clone().zip(node.range()).filter(|_| self.within.is_empty())
         {
-            if let Some((_, first)) = self.reading.states.iter().find(|(known, _)| *known == state)
+            let is_again = self.scopes.is_outermost() && !self.unread.insert(state.clone());
+            if let Some((_, first)) =
+                self.reading.states.iter().find(|(known, _)| is_again && *known == state)
             {
                 let help = format!("this one replaces the one on line {}", first.start());
                 self.report_at(
@@ -238,6 +233,7 @@ impl<'a> Walk<'a> {
         }
         let mut values = Vec::from_iter(value.err());
         if let Err(Expression::FunctionCall(call)) = value
+            && is_call_of(call, &["sequence"])
             && let Some(Suffix::Call(ast::Call::AnonymousCall(arguments))) = call.suffixes().next()
             && let FunctionArgs::TableConstructor(steps) = &**arguments
         {
@@ -262,6 +258,17 @@ impl<'a> Walk<'a> {
         }
         self.called
             .extend(bodies.into_iter().map(|body| (ptr::from_ref(body).addr(), called.clone())));
+    }
+
+    /// `table` is what `states` is set to.
+    fn define_all(&mut self, table: &Expression) {
+        let Expression::TableConstructor(table) = table else { return };
+        for field in table.fields() {
+            if let ast::Field::NameKey { key, value, .. } = field {
+                self.targets.insert(ptr::from_ref(field).addr());
+                self.define(&["states".to_owned(), name(key)], Err(value), field);
+            }
+        }
     }
 
     /// Checks each state's name that `value` may be.
@@ -301,6 +308,9 @@ impl<'a> Walk<'a> {
             }
             Expression::BinaryOperator { binop: ast::BinOp::TwoDots(_), .. }
             | Expression::InterpolatedString(_) => self.builds_names = true,
+            Expression::FunctionCall(call) if call.to_string().contains("format") => {
+                self.builds_names = true
+            }
             _ => {}
         }
     }
@@ -320,17 +330,13 @@ impl<'a> Walk<'a> {
         {
             holds = Holds::Body;
         }
+        if matches!(first, Some(Expression::FunctionCall(call)) if is_call_of(call, &["behavior"]))
+        {
+            holds = Holds::Behavior;
+        }
         names.into_iter().for_each(|token| {
             self.scopes.declare(name(token), std::mem::replace(&mut holds, Holds::Anything))
         });
-    }
-}
-
-pub(super) fn first_argument(arguments: &FunctionArgs) -> Option<&Expression> {
-    if let FunctionArgs::Parentheses { arguments, .. } = arguments {
-        arguments.iter().next()
-    } else {
-        None
     }
 }
 
@@ -383,6 +389,11 @@ impl Visitor for Walk<'_> {
             Some(_) => {
                 self.scopes.promise(function.body().block(), [("self".to_owned(), Holds::Anything)])
             }
+            None if names
+                .iter()
+                .next()
+                .and_then(|first| self.scopes.get(&name(first)))
+                .is_none_or(|holds| *holds != Holds::Behavior) => {}
             None => self.define(
                 &names.iter().map(name).collect::<Vec<_>>(),
                 Ok(function.body()),
@@ -408,7 +419,14 @@ impl Visitor for Walk<'_> {
                         }
                     };
                     let path: Vec<_> = target.suffixes().map(step).collect();
-                    if self.within.is_empty() && path.iter().all(|step| step != "[]") {
+                    if self.within.is_empty()
+                        && self.holds(target.prefix()) == Holds::Behavior
+                        && path.iter().all(|step| step != "[]")
+                    {
+                        self.targets.insert(ptr::from_ref(&**target).addr());
+                        if path == ["states"] {
+                            self.define_all(value)
+                        }
                         self.define(&path, Err(value), assignment);
                     }
                 }
@@ -418,20 +436,15 @@ impl Visitor for Walk<'_> {
     }
 
     fn visit_field(&mut self, field: &ast::Field) {
-        let ast::Field::NameKey { key, value, .. } = field else { return };
-        if !self.in_states_table.contains(&ptr::from_ref(field).addr()) {
+        let ast::Field::NameKey { key, .. } = field else { return };
+        if !self.targets.contains(&ptr::from_ref(field).addr()) {
             self.mentioned.insert(name(key));
         }
-        if let Expression::TableConstructor(table) = &**value
-            && name(key) == "states"
-            && self.within.is_empty()
-        {
-            for field in table.fields() {
-                if let ast::Field::NameKey { key, value, .. } = field {
-                    self.in_states_table.insert(ptr::from_ref(field).addr());
-                    self.define(&["states".to_owned(), name(key)], Err(value), field);
-                }
-            }
+    }
+
+    fn visit_function_args(&mut self, arguments: &FunctionArgs) {
+        if let FunctionArgs::String(token) = arguments {
+            self.mentioned.extend(string(token).map(str::to_owned));
         }
     }
 
@@ -469,6 +482,18 @@ impl Visitor for Walk<'_> {
     }
 
     fn visit_expression(&mut self, expression: &Expression) {
+        if let Some(start) = expression.tokens().next().filter(|_| {
+            matches!(
+                expression,
+                Expression::BinaryOperator { binop: ast::BinOp::TwoDots(_), .. }
+                    | Expression::InterpolatedString(_)
+            )
+        }) {
+            let start = name(start);
+            let start = start.trim_matches(['"', '\'', '`', '{']);
+            let states = self.schema.iter().flat_map(|schema| &schema.layout.states);
+            self.mentioned.extend(states.filter(|state| state.starts_with(start)).cloned());
+        }
         let own = self.within.iter().flatten().flatten().next();
         if let Expression::String(token) = expression {
             self.mentioned.extend(
@@ -480,7 +505,15 @@ impl Visitor for Walk<'_> {
     fn visit_var(&mut self, var: &Var) {
         match var {
             Var::Name(token) => self.use_name(token),
-            Var::Expression(var) => self.use_member(var.prefix(), var.suffixes().next(), false),
+            Var::Expression(var) => {
+                if let Some(Suffix::Index(ast::Index::Dot { name: last, .. })) =
+                    var.suffixes().last()
+                    && !self.targets.contains(&ptr::from_ref(&**var).addr())
+                {
+                    self.unread.remove(&name(last));
+                }
+                self.use_member(var.prefix(), var.suffixes().next(), false)
+            }
             _ => {}
         }
     }
@@ -492,17 +525,33 @@ impl Visitor for Walk<'_> {
     }
 
     fn visit_function_call(&mut self, call: &ast::FunctionCall) {
-        // `me.push(me, force)` is the same as `me:push(force)`.
-        let lacks_self = |arguments: &FunctionArgs| {
-            first_argument(arguments).is_none_or(|first| {
-                first.to_string().trim()
-                    != call
-                        .prefix()
-                        .to_string()
-                        .rsplit(char::is_whitespace)
-                        .next()
-                        .unwrap_or_default()
-            })
+        if is_call_of(call, &["behavior"])
+            && let Some(Suffix::Call(ast::Call::AnonymousCall(arguments))) = call.suffixes().next()
+        {
+            let table = match (&**arguments, first_argument(arguments)) {
+                (FunctionArgs::TableConstructor(table), _)
+                | (_, Some(Expression::TableConstructor(table))) => Some(table),
+                _ => None,
+            };
+            for field in table.iter().flat_map(|table| table.fields()) {
+                if let ast::Field::NameKey { key, value, .. } = field
+                    && name(key) == "states"
+                {
+                    self.define_all(value)
+                }
+            }
+        }
+        // `me.push(me, force)` is the same as `me:push(force)`, by whatever name `me` goes.
+        let lacks_self = |arguments: &FunctionArgs| match (first_argument(arguments), arguments) {
+            (Some(Expression::TypeAssertion { .. } | Expression::Parentheses { .. }), _) => false,
+            (
+                Some(Expression::Var(Var::Name(first))),
+                FunctionArgs::Parentheses { arguments, .. },
+            ) => {
+                arguments.len() == 1
+                    && !matches!(call.prefix(), Prefix::Name(own) if name(own) == name(first))
+            }
+            _ => true,
         };
         let is_called = matches!(call.suffixes().nth(1), Some(Suffix::Call(ast::Call::AnonymousCall(arguments))) if lacks_self(arguments));
         self.use_member(call.prefix(), call.suffixes().next(), is_called);

@@ -70,6 +70,21 @@ impl Scenario {
                 flaws.duplicate(&entry.path, "bodies", &entry.name);
             }
         }
+        flaws.at_least("", "seconds", self.seconds as f32, 0.02);
+        flaws.at_least("", "seeds", self.seeds as f32, 1.0);
+        for (index, expectation) in self.expect.iter().enumerate() {
+            if expectation
+                .deadline()
+                .flatten()
+                .is_some_and(|within| !(0.0..=self.seconds).contains(&within))
+            {
+                let message = format!(
+                    "`within` must be from 0 to the scenario's `seconds`, which is {}",
+                    self.seconds
+                );
+                flaws.add(format_args!("expect/{index}/within"), message, None);
+            }
+        }
         check_times(&mut flaws, "schedule", self.schedule.iter().map(|cue| cue.time));
         flaws
     }
@@ -135,6 +150,7 @@ impl Entry<'_> {
             ("damage", actor.damage, 0.0),
             ("heals", actor.heals, 0.0),
             ("delay", Some(actor.delay), 0.0),
+            ("jitter", Some(actor.jitter), 0.0),
             ("every", Some(actor.every), 0.0),
             ("respawn", actor.respawn, 0.0),
         ] {
@@ -145,6 +161,7 @@ impl Entry<'_> {
             check_times(flaws, &path, keys.iter().map(|key| key.time));
             for (index, key) in keys.iter().enumerate() {
                 flaws.point(format_args!("{path}/{index}"), "stick", key.stick);
+                flaws.point(format_args!("{path}/{index}"), "aim", key.aim.unwrap_or_default());
             }
         }
     }

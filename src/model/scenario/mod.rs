@@ -1,6 +1,9 @@
 //! A level, and who is in it.
 
 mod check;
+mod expectation;
+
+pub(crate) use expectation::Expectation;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -28,6 +31,12 @@ pub(crate) struct Scenario {
     pub enemies: Vec<Actor>,
     pub pickups: Vec<Actor>,
     pub schedule: Vec<Cue>,
+    /// How long a test or a sweep plays it.
+    pub seconds: f64,
+    /// The first seed that a test plays, and how many.
+    pub seed: u64,
+    pub seeds: u64,
+    pub expect: Vec<Expectation>,
 }
 
 impl Default for Scenario {
@@ -41,6 +50,10 @@ impl Default for Scenario {
             enemies: Vec::new(),
             pickups: Vec::new(),
             schedule: Vec::new(),
+            seconds: 10.0,
+            seed: 0,
+            seeds: 1,
+            expect: Vec::new(),
         }
     }
 }
@@ -54,6 +67,8 @@ pub(crate) struct Actor {
     pub pilot: Option<Pilot>,
     pub count: Option<u64>,
     pub at: Vec2,
+    /// Meters by which the seed moves its start, at most.
+    pub jitter: f32,
     pub velocity: Vec2,
     pub mass: Option<f32>,
     pub radius: Option<f32>,
@@ -112,6 +127,8 @@ pub(crate) struct Key {
     pub stick: Vec2,
     pub jump: bool,
     pub fire: bool,
+    /// A point to fire at.
+    pub aim: Option<Vec2>,
 }
 
 /// Values that change at a time.

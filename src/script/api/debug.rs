@@ -14,9 +14,21 @@ use crate::{
     space::Handle,
 };
 
+const MAX_MEASURES: usize = 16;
 const MAX_WATCHED: usize = 32;
 
 pub(super) const ME: &[Entry] = members! { Me, turn:
+    /// Reports a number for `lurcher sweep` to compare. The last that it gives under a name counts.
+    #[example = "me:measure(\"gap\", me:distance_to(player))"]
+    fn measure(turn, this: Handle, name: &str, value: f32) -> () {
+        let measures = &mut turn.agenda().measures;
+        measures.retain(|(own, _)| **own != *name);
+        if measures.len() == MAX_MEASURES {
+            return Err(crate::script::fault::Fault::new(format!("`{name}` is past the limit of {MAX_MEASURES} measures")));
+        }
+        measures.push((name.into(), value));
+    }
+
     /// Draws a line for this tick, while this enemy is inspected.
     #[example = "me:draw_line(me, player)"]
     fn draw_line(turn, this: Handle, from: Center, to: Center) -> () { turn.mark(|| Mark::Line { from: from.0, to: to.0 }) }

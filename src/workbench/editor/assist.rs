@@ -20,7 +20,7 @@ use crate::{
 /// Reads one script's text on a thread, one version at a time.
 #[derive(Default)]
 pub(in crate::workbench) struct Reader {
-    /// Its schema is the last that loaded, since a text is broken for most of the time it is typed.
+    /// All but its problems are of the last text that loaded, since a text is broken for most of the time it is typed.
     pub reading: Reading,
     asked: Option<Arc<Scripts>>,
     answer: Option<Receiver<Reading>>,
@@ -30,10 +30,10 @@ impl Reader {
     pub fn follow(&mut self, context: &Context, scripts: &Scripts, path: &str, text: &str) {
         match self.answer.as_ref().map(Receiver::try_recv) {
             Some(Err(mpsc::TryRecvError::Empty)) => return,
-            Some(Ok(reading)) => {
-                self.reading =
-                    Reading { schema: reading.schema.or(self.reading.schema.take()), ..reading }
+            Some(Ok(reading)) if reading.schema.is_none() => {
+                self.reading.problems = reading.problems
             }
+            Some(Ok(reading)) => self.reading = reading,
             _ => {}
         }
         self.answer = None;

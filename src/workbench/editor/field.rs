@@ -27,8 +27,8 @@ pub(in crate::workbench) struct Field {
     pub is_moved: bool,
     /// While completions are on offer, the one that is marked.
     offer: Option<usize>,
-    /// With whether it is for the dark theme.
-    galley: Option<(Arc<Galley>, bool)>,
+    /// With whether it is for the dark theme, and the lines that have colors.
+    galley: Option<(Arc<Galley>, (bool, Range<usize>))>,
 }
 
 fn byte_at(text: &str, cursor: CCursor) -> usize {
@@ -71,7 +71,9 @@ impl Buffer {
     }
 
     fn complete(&mut self, word: &Word) {
-        self.edit(|text, at| typing::replace(text, word_at(text, at.end), &word.name));
+        self.edit(|text, at| {
+            typing::replace(text, word_at(text, at.end).start..at.end, &word.name)
+        });
         self.field.offer = None;
     }
 }
@@ -86,8 +88,14 @@ fn keys(ui: &Ui, buffer: &mut Buffer, offers: &[Word], is_lua: bool) {
             return buffer.complete(&offers[marked % offers.len()]);
         }
     }
-    // Typing that came in the same frame has to go in first, so then the keys are left as they are.
-    if ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Text(_)))) {
+    // What else was typed in this frame may have come first, so then the keys are left as they are.
+    let is_typed = |event: &&egui::Event| {
+        matches!(
+            event,
+            egui::Event::Text(_) | egui::Event::Paste(_) | egui::Event::Key { pressed: true, .. }
+        )
+    };
+    if ui.input(|input| input.events.iter().filter(is_typed).count()) > 1 {
         return;
     }
     if pressed(Modifiers::SHIFT, Key::Tab) {
@@ -125,20 +133,34 @@ pub(super) fn show(
         )));
         state.store(ui.ctx(), id);
     }
+    // egui keeps steps to undo only while the field has the keys.
+    let replaced = buffer
+        .field
+        .galley
+        .as_ref()
+        .map(|(galley, _)| galley.text())
+        .filter(|old| !has_focus && *old != buffer.text);
+    if let Some(old) = replaced {
+        let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+        let mut undoer = state.undoer();
+        undoer.add_undo(&(CCursorRange::default(), old.to_owned()));
+        state.set_undoer(undoer);
+        state.store(ui.ctx(), id);
+    }
+    let look = (ui.visuals().dark_mode, lines_in_view(ui));
     let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
-        let is_dark = ui.visuals().dark_mode;
-        let is_current = |(galley, was_dark): &(Arc<Galley>, bool)| {
-            *was_dark == is_dark
+        let is_current = |(galley, own): &(Arc<Galley>, _)| {
+            *own == look
                 && galley.pixels_per_point == ui.pixels_per_point()
                 && galley.text() == text.as_str()
         };
-        let fresh = || {
-            (
-                ui.painter().layout_job(highlight::job(text.as_str(), is_lua, &FONT, ui.visuals())),
-                is_dark,
-            )
-        };
-        let laid_out = buffer.field.galley.take().filter(is_current).unwrap_or_else(fresh);
+        let job = || highlight::job(text.as_str(), is_lua, look.1.clone(), &FONT, ui.visuals());
+        let laid_out = buffer
+            .field
+            .galley
+            .take()
+            .filter(is_current)
+            .unwrap_or_else(|| (ui.painter().layout_job(job()), look.clone()));
         buffer.field.galley.insert(laid_out).0.clone()
     };
     let margin = Margin { left: GUTTER, right: 4, top: 4, bottom: 4 };
@@ -183,6 +205,14 @@ pub(super) fn show(
         help(ui, &output, buffer, vocabulary);
     }
     output
+}
+
+/// With some to spare, so that it seldom changes.
+fn lines_in_view(ui: &Ui) -> Range<usize> {
+    const PAGE: usize = 32;
+    let height = ui.fonts_mut(|fonts| fonts.row_height(&FONT));
+    let page = |y: f32| ((y - ui.cursor().top()) / height.round()) as usize / PAGE;
+    page(ui.clip_rect().top()).saturating_sub(1) * PAGE..(page(ui.clip_rect().bottom()) + 2) * PAGE
 }
 
 fn explain(ui: &mut Ui, word: &Word) {

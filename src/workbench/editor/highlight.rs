@@ -18,7 +18,14 @@ enum Token {
     Keyword,
 }
 
-pub(super) fn job(text: &str, is_lua: bool, font: &FontId, visuals: &egui::Visuals) -> LayoutJob {
+/// Only `lines` get colors, since each change of color costs layout time on every key.
+pub(super) fn job(
+    text: &str,
+    is_lua: bool,
+    lines: std::ops::Range<usize>,
+    font: &FontId,
+    visuals: &egui::Visuals,
+) -> LayoutJob {
     let (mut job, mut start, mut end, mut last) = (LayoutJob::default(), 0, 0, Token::Plain);
     let mut append = |run: &str, token| {
         let color = match token {
@@ -30,8 +37,12 @@ pub(super) fn job(text: &str, is_lua: bool, font: &FontId, visuals: &egui::Visua
         };
         job.append(run, 0.0, TextFormat::simple(font.clone(), color));
     };
+    let start_of = |line: usize| text.split_inclusive('\n').take(line).map(str::len).sum::<usize>();
+    let (first, after) = (start_of(lines.start), start_of(lines.end));
     while end < text.len() {
-        let (token, length) = next(&text[end..], is_lua);
+        let (token, length) =
+            if end < after { next(&text[end..], is_lua) } else { (Token::Plain, text.len() - end) };
+        let token = if end + length <= first { Token::Plain } else { token };
         if token != last {
             append(&text[start..end], last);
             (start, last) = (end, token);

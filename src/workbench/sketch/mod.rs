@@ -10,7 +10,7 @@ pub(super) use panel::show as panel;
 use things::{Grip, Thing};
 pub(super) use view::show as view;
 
-use super::Workbench;
+use super::{Workbench, tuning::Slider};
 use crate::project::{Location, Patch};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -35,6 +35,8 @@ pub(super) struct Sketch {
     pub is_free: bool,
     /// The script of the next enemy.
     pub script: Option<String>,
+    /// Those that were unsaved when the tools came out.
+    pub sliders: Vec<Slider>,
     /// The path of the thing that is chosen.
     chosen: Option<String>,
     /// As it was when the drag began.
@@ -63,7 +65,26 @@ pub(super) struct Undo {
     undone: Vec<(Location, [String; 2])>,
 }
 
+impl Undo {
+    /// If it `continues`, it is taken back along with the last.
+    pub fn note(&mut self, file: Location, [before, after]: [String; 2], continues: bool) {
+        match self
+            .done
+            .last_mut()
+            .filter(|(last, [_, text])| continues && *last == file && *text == before)
+        {
+            Some((_, [_, text])) => *text = after,
+            None => self.done.push((file, [before, after])),
+        }
+        self.undone.clear();
+    }
+}
+
 impl Sketch {
+    pub fn new(script: Option<String>, sliders: Vec<Slider>) -> Self {
+        Self { script, sliders, ..Self::default() }
+    }
+
     fn stroke(&mut self, is_in_level: bool, patches: Vec<Patch>) -> super::Command {
         super::Command::Stroke(Stroke {
             is_in_level,
@@ -86,22 +107,26 @@ impl Workbench {
         }
         .clone();
         let before = self.buffers.of(&file).text.clone();
+        self.require_in_play(&file)?;
         let after = patches.iter().try_fold(before.clone(), |text, patch| patch.apply(&text));
         let after = after
             .ok_or_else(|| format!("{} has an error, or does not spell this out", file.label()))?;
-        match self
-            .undo
-            .done
-            .last_mut()
-            .filter(|(last, [_, text])| continues && *last == file && *text == before)
-        {
-            _ if after == before => return Ok(()),
-            Some((_, [_, text])) => text.clone_from(&after),
-            None => self.undo.done.push((file.clone(), [before, after.clone()])),
+        if after == before {
+            return Ok(());
         }
-        self.undo.undone.clear();
-        self.redraft(file, after);
+        self.redraft(file.clone(), after.clone());
+        if let Some(why) = self.desk.session.refusal_of(&file) {
+            self.redraft(file, before);
+            return Err(why);
+        }
+        self.undo.note(file, [before, after], continues);
         Ok(())
+    }
+
+    /// Things are picked by their positions in what plays, so they must be the same in the text.
+    pub(super) fn require_in_play(&mut self, file: &Location) -> Result<(), String> {
+        let is_same = self.desk.session.plays(file, &self.buffers.of(file).text);
+        is_same.then_some(()).ok_or_else(|| format!("mend and save {} first", file.label()))
     }
 
     /// Takes back the last gesture, or else does again the last that was taken back.
@@ -111,10 +136,7 @@ impl Workbench {
         let Some((file, [then, now])) = from.pop() else { return Ok(()) };
         if self.buffers.of(&file).text != now {
             from.clear();
-            return Err(format!(
-                "{} has been edited since: undo there, in the editor",
-                file.label()
-            ));
+            return Err(format!("{} was edited since: undo in its text", file.label()));
         }
         to.push((file.clone(), [now, then.clone()]));
         self.redraft(file, then);

@@ -68,7 +68,7 @@ pub(in crate::workbench) fn show(
         for (text, hint, is_enabled, command) in [
             ("Undo", "Ctrl+Z", !undo.done.is_empty(), Command::Undo(true)),
             ("Redo", "Ctrl+Y", !undo.undone.is_empty(), Command::Undo(false)),
-            ("Save both files", "Ctrl+S", desk.session.drafted().next().is_some(), Command::Save),
+            ("Save all files", "Ctrl+S", desk.session.drafted().next().is_some(), Command::Save),
         ] {
             commands.extend(
                 ui.add_enabled(is_enabled, Button::new(text))

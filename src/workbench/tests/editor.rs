@@ -101,6 +101,9 @@ fn find_and_replace() {
     assert!(window.text().contains("local goal") && window.text().contains("player, ahead"));
     window.click("Replace all");
     assert!(!window.text().contains("ahead"));
+    window.put_cursor("goal");
+    window.key(Modifiers::COMMAND, Key::Z);
+    assert!(window.text().contains("player, ahead"));
 }
 
 #[test]

@@ -17,11 +17,11 @@ fn a_whole_afternoon_is_there_after_reopening_with_its_comments() {
     window.click("Save");
     window.click("Edit level");
     window.click("Enemy");
-    window.choose("Script", "lurker");
+
     window.drag((5.1, 4.9), (5.1, 4.9));
     window.click("Wall");
     window.drag((-6.1, 2.1), (-2.9, 3.4));
-    window.click("Save both files");
+    window.click("Save all files");
     window.click("Edit level");
     window.click("lurker");
     window.set(Role::Slider, "force", 33.0);
@@ -84,4 +84,45 @@ fn things_are_dragged_set_deleted_and_undone_and_routes_follow() {
         window.level().portals.is_empty()
             && window.file("content/levels/tower.ron").contains("to: (30, 14)")
     );
+}
+
+#[test]
+fn a_gesture_that_would_break_the_level_or_meet_other_edits_is_refused() {
+    let mut window = Window::new();
+    window.choose("Scenario", "portal");
+    window.click("Edit level");
+    let linked = window
+        .level()
+        .nodes
+        .iter()
+        .find(|node| node.name == window.level().links[0].from)
+        .unwrap()
+        .at
+        .into();
+    window.drag(linked, linked);
+    window.key(Modifiers::NONE, Key::Delete);
+    window.ui.get_by_label_contains("Not done: there is no node");
+    assert!(window.ui.state().buffers.unsaved().next().is_none());
+
+    window.edit("Platformer,", "Platformer, ");
+    let walls = window.level().walls.clone();
+    window.drag((33.0, 13.1), (33.0, 9.1));
+    assert_eq!(window.level().walls, walls);
+}
+
+#[test]
+fn sliders_outlast_editing_the_level_and_join_its_undo() {
+    let mut window = Window::new();
+    window.set(Role::Slider, "lead", 2.0);
+    window.click("Edit level");
+    window.click("Enemy");
+    window.drag((5.0, 5.0), (5.0, 5.0));
+    window.click("Edit level");
+    assert_eq!(window.mind("intent").param("lead"), Some(&2.into()));
+    window.click("lead differs from the file");
+    window.click("Save to the scenario");
+    assert!(window.ui.state().desk.unsaved_sliders().is_empty());
+    window.click("Edit level");
+    (0..2).for_each(|_| window.click("Undo"));
+    assert_eq!(window.session().sandbox.members().len(), 4);
 }

@@ -4,6 +4,7 @@ mod level;
 mod minds;
 mod play;
 mod rewind;
+mod trials;
 
 use std::{fs, path::PathBuf};
 

@@ -1,0 +1,95 @@
+//! `lurcher test`.
+
+use std::{fs, path::PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use super::output::{Failure, Output, Problem, Verdict, counted, warn};
+use crate::{
+    Diagnostic,
+    lab::{
+        expect::{self, Tested},
+        trial::{Run, Trial},
+    },
+    project::{Location, Project},
+};
+
+#[derive(Args)]
+pub(super) struct Test {
+    /// A scenario or a folder [default: the project here, or the built-in one]
+    path: Option<PathBuf>,
+    /// The scripts folder [default: the nearest `scripts` above each scenario]
+    #[arg(long, value_name = "DIR")]
+    scripts: Option<PathBuf>,
+    /// Where the recordings of failures go
+    #[arg(long, value_name = "DIR", default_value = "failures")]
+    failures: PathBuf,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+impl Test {
+    fn record(&self, file: &Location, trial: &Trial, run: &Run) -> Option<String> {
+        let path = self.failures.join(format!("{}.seed{}.rec", file.stem(), run.seed));
+        let written = fs::create_dir_all(&self.failures)
+            .and_then(|()| trial.record(run, true, fs::File::create(&path)?));
+        written
+            .inspect_err(|error| warn(&format!("{} cannot be written: {error}", path.display())))
+            .ok()?;
+        Some(path.to_string_lossy().into_owned())
+    }
+
+    pub fn execute(&self) -> Result<Verdict, Failure> {
+        let target = self.path.as_ref().map_or_else(|| Project::at(".").root, Location::disk);
+        let tested = expect::test(&target, self.scripts.as_ref().map(Location::disk).as_ref())?;
+        let (mut lines, mut results, mut unplayable, mut passed) =
+            (Vec::new(), Vec::new(), Vec::new(), 0);
+        for Tested { file, outcome } in &tested {
+            let Ok((trial, failure)) =
+                outcome.as_ref().inspect_err(|problems| unplayable.extend_from_slice(problems))
+            else {
+                continue;
+            };
+            let recording =
+                failure.as_ref().and_then(|failure| self.record(file, trial, &failure.run));
+            failure.iter().for_each(|failure| warn(&format!("{}\n", failure.problem)));
+            lines.push(match failure {
+                None => format!(
+                    "ok      {}: {}",
+                    file.label(),
+                    counted(trial.scenario.expect.len(), "expectation", "expectations")
+                ),
+                Some(failure) => format!(
+                    "FAILED  {} at tick {}{}",
+                    file.label(),
+                    failure.run.ticks - 1,
+                    recording
+                        .as_ref()
+                        .map(|path| format!(": see `lurcher {path}`"))
+                        .unwrap_or_default()
+                ),
+            });
+            passed += usize::from(failure.is_none());
+            let failure = failure.as_ref().map(|one| json!({ "seed": one.run.seed, "tick": one.run.ticks - 1, "problem": Problem::from(&one.problem), "recording": recording }));
+            results.push(json!({ "file": file.label(), "failure": failure }));
+        }
+        if !unplayable.is_empty() {
+            lines.iter().for_each(|line| warn(line));
+            return Err(Failure(unplayable));
+        }
+        if tested.is_empty() {
+            let help = "add some to a scenario: `expect: [Caught(within: 5)]`".to_owned();
+            warn(&format!(
+                "{}\n",
+                Diagnostic::error(&target.label(), "no expectations were found").with_help(help)
+            ));
+        }
+        lines.push(format!("{passed} passed, {} failed.", tested.len() - passed));
+        self.output.print(
+            &json!({ "passed": passed, "failed": tested.len() - passed, "scenarios": results }),
+            || lines.join("\n"),
+        );
+        Ok(Verdict::of(passed > 0 && passed == tested.len()))
+    }
+}
