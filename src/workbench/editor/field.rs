@@ -27,9 +27,11 @@ pub(in crate::workbench) struct Field {
     pub is_moved: bool,
     /// While completions are on offer, the one that is marked.
     offer: Option<usize>,
-    /// With whether it is for the dark theme, and the lines that have colors.
-    galley: Option<(Arc<Galley>, (bool, Range<usize>))>,
+    galley: Option<(Arc<Galley>, Look)>,
 }
+
+/// Whether the theme is dark, and the lines that have colors.
+type Look = (bool, Range<usize>);
 
 fn byte_at(text: &str, cursor: CCursor) -> usize {
     text.char_indices().nth(cursor.index.0).map_or(text.len(), |(byte, _)| byte)
