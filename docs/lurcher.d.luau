@@ -168,8 +168,12 @@ declare extern type Me extends Body with
   function touched_node(self): Node?
   --- The level's node with this name. It is a fault if there is none.
   function node(self, name: string): Node?
-  --- Takes this tick's step along the quickest route to `goal`: it runs, jumps and climbs. Gives `"moving"` or `"arrived"`, or else `"no_route"` and why. A body that flies, or is in a top-down level, goes straight there if no wall is in the way.
-  function follow(self, goal: Vector | Body | Node): (string, string?)
+  --- Whether it would fit at `point`, clear of walls and hazards.
+  function is_open(self, point: Vector | Body | Node): boolean
+  --- Whether its whole width could go in a line to `point`, meeting no wall, hazard, portal or costly area.
+  function can_go_straight(self, point: Vector | Body | Node): boolean
+  --- Takes this tick's step along the quickest route to `goal`. Gives `"moving"` or `"arrived"`, or else `"no_route"` and why. A walker runs, jumps and climbs. From above or in flight it moves at its `speed`, or with a `force` pushes by that many newtons at most, and brakes for corners.
+  function follow(self, goal: Vector | Body | Node, force: number?): (string, string?)
   --- Seconds to `goal` by the quickest route, or else nil and why.
   function route_cost(self, goal: Vector | Body | Node): (number?, string?)
   --- The steps of the quickest route to `goal`, or else nil and why. Each has a `kind` (`"walk"`, `"drop"`, `"jump"`, `"ladder"` or `"portal"`), a `takeoff`, a `landing`, a `speed`, a `jump`, a `climb` and a `cost`.

@@ -7,6 +7,10 @@
 // A build with some features off leaves unused what only those features call.
 #![cfg_attr(not(all(feature = "cli", feature = "workbench")), allow(dead_code, unused_imports))]
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/routes.md")]
+struct Routes;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -32,12 +36,12 @@ mod workbench;
 pub use glam::Vec2;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
-pub use lab::Rig;
+pub use lab::{GridMap, Rig};
 pub use model::{
-    Action, ActionId, ActionStatus, Body, BodyId, Call, Diagnostic, Event, Footing, Frame, Game,
-    HandLink, Hazard, Intent, Kind, Ladder, Level, Limits, Mark, Node, Noise, Param, ParamKind,
-    ParamValue, Platform, Portal, Score, Scripts, Severity, Slope, Spawn, Summons, Table, Value,
-    View, Vocabulary, Wall,
+    Action, ActionId, ActionStatus, Area, Body, BodyId, Call, Diagnostic, Event, Footing, Frame,
+    Game, HandLink, Hazard, Intent, Kind, Ladder, Level, Limits, Mark, Node, Noise, Param,
+    ParamKind, ParamValue, Platform, Polygon, Portal, Score, Scripts, Severity, Slope, Spawn,
+    Summons, Table, Value, View, Vocabulary, Wall, WallId,
 };
 #[cfg(feature = "watch")]
 pub use project::ScriptWatcher;

@@ -1,6 +1,7 @@
 //! `cargo bench` prints each figure of docs/performance.md. Words after `--` choose among them.
 
 mod flock;
+mod grid;
 mod guards;
 mod hunter;
 mod platformer;
@@ -30,6 +31,7 @@ fn main() -> Outcome {
         ("recording", rewind::overhead),
         ("window", window::frames),
         ("sweep", sweep::duels),
+        ("grid", grid::queries),
         ("graph", platformer::graph),
         ("stalker", platformer::stalker),
     ];

@@ -1,8 +1,10 @@
 //! The `lurcher` program: subcommands, printing and exit codes.
 
 mod check;
+mod import;
 mod nav;
 mod output;
+mod path;
 mod replay;
 mod run;
 mod sweep;
@@ -21,7 +23,7 @@ use crate::{
     Diagnostic, Scripts,
     lab::Options,
     model::did_you_mean,
-    project::{Location, Project, Setup},
+    project::{Location, Project, Setup, import::is_importable},
     sandbox::Setting,
 };
 
@@ -55,8 +57,10 @@ enum Command {
     Replay(replay::Replay),
     /// Reports a level's nodes and links, and the jumps that do not work
     Nav(nav::Nav),
-    /// Finds the quickest route between two nodes of a level
-    Path(nav::Path),
+    /// Finds the quickest route between two nodes of a level, or answers a grid map's queries
+    Path(path::Path),
+    /// Makes a level that links to an LDtk or Tiled file, and a scenario to play it in
+    Import(import::Import),
 }
 
 /// What to play, in the window or without one.
@@ -95,6 +99,18 @@ impl Play {
                 );
                 return Err(problem.with_help(help).into());
             }
+            Some(path) if is_importable(path) => {
+                let help = format!(
+                    "`lurcher import {} -o content/levels/NAME.ron --view platformer` makes one",
+                    path.display()
+                );
+                return Err(Diagnostic::error(
+                    &path.to_string_lossy(),
+                    "this is another editor's level, not a scenario",
+                )
+                .with_help(help)
+                .into());
+            }
             Some(path) if path.exists() => Location::disk(path),
             Some(name) => find_scenario(&project, name)?,
         };
@@ -130,6 +146,7 @@ pub fn main() -> ExitCode {
         Some(Command::Replay(replay)) => (replay.output, replay.execute()),
         Some(Command::Test(test)) => (test.output, test.execute()),
         Some(Command::Sweep(sweep)) => (sweep.output, sweep.execute()),
+        Some(Command::Import(import)) => (import.output, import.execute()),
         Some(Command::Nav(nav)) => (nav.output, nav.execute()),
         Some(Command::Path(path)) => (path.output, path.execute()),
         None => (Output::default(), open_window(cli.play)),
@@ -141,7 +158,13 @@ fn open_window(play: Play) -> Result<Verdict, Failure> {
     #[cfg(feature = "workbench")]
     let why = match match play.recording() {
         Some(path) => crate::workbench::open_recording(path, play.scripts.as_deref())?,
-        None => crate::workbench::open(play.setup()?, play.options())?,
+        None => match play.scenario.as_deref().filter(|path| is_importable(path) && path.is_file())
+        {
+            Some(path) => {
+                crate::workbench::open(Play::default().setup()?, Options::default(), Some(path))?
+            }
+            None => crate::workbench::open(play.setup()?, play.options(), None)?,
+        },
     } {
         crate::workbench::Ending::Closed => return Ok(Verdict::Fine),
         crate::workbench::Ending::NoDisplay(why) => why,

@@ -1,4 +1,4 @@
-//! `lurcher nav` and `lurcher path`.
+//! `lurcher nav`.
 
 use std::path::PathBuf;
 
@@ -8,24 +8,23 @@ use serde_json::{Value, json};
 
 use super::output::{Failure, Output, Verdict, counted, warn};
 use crate::{
-    Diagnostic, Level, Limits, Severity, View,
+    Level, Limits, Severity, View,
     lab::solid_area,
-    model::did_you_mean,
     nav::{Gait, Graph, Link, LinkKind, Rejection, Terrain},
     project::{Document, Location, Project},
 };
 
 /// A level, and the body that is to get about it.
 #[derive(Args)]
-struct Subject {
+pub(super) struct Subject {
     /// A level's file, or the name of one in `content/levels` or built in
-    level: PathBuf,
-    /// The body's width and height in meters [default: 0.8,0.9]
+    pub level: PathBuf,
+    /// The body's width and height in meters [default: 0.8,0.9, or from above 1,1]
     #[arg(long, value_name = "W,H", value_parser = size)]
-    size: Option<Vec2>,
+    pub size: Option<Vec2>,
     /// The body's speed in meters a second [default: 6]
     #[arg(long, value_parser = |text: &str| number(text, 0.1))]
-    speed: Option<f32>,
+    pub speed: Option<f32>,
     /// How many meters high the body jumps [default: 3.2]
     #[arg(long, value_parser = |text: &str| number(text, 0.0))]
     jump: Option<f32>,
@@ -43,7 +42,7 @@ fn size(text: &str) -> Result<Vec2, String> {
 }
 
 impl Subject {
-    fn load(&self) -> Result<(Location, Terrain, Graph), Failure> {
+    pub fn load(&self) -> Result<(Location, Terrain, Graph), Failure> {
         let file = match self.level.exists() {
             true => Location::disk(&self.level),
             false => Project::at(".").level(&self.level.to_string_lossy())?,
@@ -64,7 +63,7 @@ impl Subject {
 }
 
 /// By its shortest decimal, which JSON's wider numbers would otherwise spoil.
-fn short(number: f32) -> f64 {
+pub(super) fn short(number: f32) -> f64 {
     number.to_string().parse().unwrap_or_default()
 }
 
@@ -72,10 +71,11 @@ fn pair(point: Vec2) -> [f64; 2] {
     point.to_array().map(short)
 }
 
-fn link_json(graph: &Graph, link: &Link) -> Value {
+pub(super) fn link_json(graph: &Graph, link: &Link) -> Value {
+    let name = |at: usize| graph.nodes().get(at).map(|node| &node.name);
     json!({
-        "from": graph.nodes()[link.from].name,
-        "to": graph.nodes()[link.to].name,
+        "from": name(link.from),
+        "to": name(link.to),
         "kind": link.kind,
         "cost": short(link.cost),
         "takeoff": pair(link.takeoff),
@@ -90,7 +90,7 @@ fn rejection_json(Rejection { takeoff, landing, miss }: &Rejection) -> Value {
     json!({ "takeoff": pair(*takeoff), "landing": pair(*landing), "why": miss.to_string() })
 }
 
-fn span(from: Vec2, to: Vec2) -> String {
+pub(super) fn span(from: Vec2, to: Vec2) -> String {
     format!("({:.1}, {:.1}) to ({:.1}, {:.1})", from.x, from.y, to.x, to.y)
 }
 
@@ -160,75 +160,5 @@ impl Nav {
             lines.join("\n")
         });
         Ok(Verdict::of(failures.is_empty()))
-    }
-}
-
-#[derive(Args)]
-pub(super) struct Path {
-    #[command(flatten)]
-    subject: Subject,
-    /// The node to start at
-    #[arg(long, value_name = "NODE")]
-    from: String,
-    /// The node to end at
-    #[arg(long, value_name = "NODE")]
-    to: String,
-    #[command(flatten)]
-    pub output: Output,
-}
-
-impl Path {
-    pub fn execute(&self) -> Result<Verdict, Failure> {
-        let (file, terrain, graph) = self.subject.load()?;
-        let placed = || terrain.level().nodes.iter().map(|node| &node.name);
-        if terrain.level().view == View::TopDown {
-            return Err(Diagnostic::error(
-                &file.label(),
-                "a top-down level has no links to follow",
-            )
-            .into());
-        }
-        let find = |name: &str| match graph.find(name) {
-            None if placed().all(|own| **own != *name) => {
-                let problem =
-                    Diagnostic::error(&file.label(), format!("there is no node `{name}`"));
-                Err(problem.with_help(did_you_mean(name, placed())))
-            }
-            found => Ok(found),
-        };
-        let ends = find(&self.from)?.zip(find(&self.to)?);
-        let Some((from, route)) = ends.and_then(|(from, to)| Some((from, graph.route(from, to)?)))
-        else {
-            let why = graph.why_not(ends.map(|(_, to)| to));
-            let json =
-                json!({ "found": false, "cost": null, "nodes": [], "links": [], "why": why });
-            self.output.print(&json, || {
-                format!("There is no route from {} to {}: {why}.", self.from, self.to)
-            });
-            return Ok(Verdict::Fine);
-        };
-        let links = || route.links.iter().map(|link| &graph.links()[*link]);
-        let nodes = [from].into_iter().chain(links().map(|link| link.to));
-        let json = json!({
-            "found": true,
-            "cost": short(route.cost),
-            "nodes": nodes.map(|node| &*graph.nodes()[node].name).collect::<Value>(),
-            "links": links().map(|link| link_json(&graph, link)).collect::<Value>(),
-        });
-        self.output.print(&json, || {
-            let mut lines =
-                vec![format!("From {} to {} in {:.2} s:", self.from, self.to, route.cost)];
-            let links: Vec<_> = links().collect();
-            for run in links.chunk_by(|a, b| a.kind == LinkKind::Walk && b.kind == LinkKind::Walk) {
-                let cost: f32 = run.iter().map(|link| link.cost).sum();
-                lines.push(format!(
-                    "  {:8}{cost:5.2} s  {}",
-                    run[0].kind,
-                    span(run[0].takeoff, run[run.len() - 1].landing)
-                ));
-            }
-            lines.join("\n")
-        });
-        Ok(Verdict::Fine)
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{
     Play,
-    output::{Failure, Output, Verdict, create},
+    output::{Failure, Output, Problem, Verdict, create, warn},
     run::seconds,
 };
 use crate::{
@@ -143,6 +143,7 @@ fn row_json(row: &Row) -> Value {
         "runs": row.runs,
         "caught": row.first_catch.count(),
         "faulted": row.faulted,
+        "fault": row.fault.as_ref().map(|(_, fault)| Problem::from(fault)),
         "median_first_catch": row.first_catch.quartiles().map(|[_, median, _]| median),
         "first_catch": spread(&row.first_catch),
         "catches": spread(&row.catches),
@@ -169,6 +170,15 @@ impl Sweep {
         let progress = ProgressBar::new(sweep.total());
         let rows = sweep.play(threads, || progress.inc(1));
         progress.finish_and_clear();
+        if let Some((row, (turn, fault))) =
+            rows.iter().find_map(|row| Some((row, row.fault.as_ref()?)))
+        {
+            warn(&format!(
+                "{fault}\nThe first fault: {}, with seed {}.\n",
+                row.label(),
+                self.play.seed.wrapping_add(*turn)
+            ));
+        }
         if let Some(mut writer) = file.map(csv::Writer::from_writer) {
             let written = cells(&rows, true)
                 .iter()

@@ -30,8 +30,8 @@ pub(super) struct Test {
 }
 
 impl Test {
-    fn record(&self, file: &Location, trial: &Trial, run: &Run) -> Option<String> {
-        let path = self.failures.join(format!("{}.seed{}.rec", file.stem(), run.seed));
+    fn record(&self, name: &str, trial: &Trial, run: &Run) -> Option<String> {
+        let path = self.failures.join(format!("{name}.seed{}.rec", run.seed));
         let written = fs::create_dir_all(&self.failures)
             .and_then(|()| trial.record(run, true, fs::File::create(&path)?));
         written
@@ -41,7 +41,13 @@ impl Test {
     }
 
     pub fn execute(&self) -> Result<Verdict, Failure> {
-        let target = self.path.as_ref().map_or_else(|| Project::at(".").root, Location::disk);
+        let named = |path: &PathBuf| {
+            Project::at(".")
+                .scenario(&path.to_string_lossy())
+                .filter(|_| !path.exists())
+                .unwrap_or(Location::disk(path))
+        };
+        let target = self.path.as_ref().map_or_else(|| Project::at(".").root, named);
         let tested = expect::test(&target, self.scripts.as_ref().map(Location::disk).as_ref())?;
         let (mut lines, mut results, mut unplayable, mut passed) =
             (Vec::new(), Vec::new(), Vec::new(), 0);
@@ -51,8 +57,15 @@ impl Test {
             else {
                 continue;
             };
+            let earlier = tested
+                .iter()
+                .take_while(|other| other.file != *file)
+                .filter(|other| other.file.stem() == file.stem())
+                .count();
+            let name =
+                if earlier == 0 { file.stem() } else { format!("{}.{}", file.stem(), earlier + 1) };
             let recording =
-                failure.as_ref().and_then(|failure| self.record(file, trial, &failure.run));
+                failure.as_ref().and_then(|failure| self.record(&name, trial, &failure.run));
             failure.iter().for_each(|failure| warn(&format!("{}\n", failure.problem)));
             lines.push(match failure {
                 None => format!(
@@ -76,6 +89,10 @@ impl Test {
         }
         if !unplayable.is_empty() {
             lines.iter().for_each(|line| warn(line));
+            warn(&format!(
+                "{passed} passed, {} failed or cannot be played.\n",
+                tested.len() - passed
+            ));
             return Err(Failure(unplayable));
         }
         if tested.is_empty() {

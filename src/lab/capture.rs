@@ -97,9 +97,19 @@ pub(crate) fn capture(
     trial.start(&mut sandbox, &Run { seed, ..Run::default() });
     let (within, mut entered) =
         (|time: f64| ((time * 10.0).ceil() / 10.0 + 0.5).min(seconds), BTreeMap::new());
+    let mut firsts = BTreeMap::new();
     for tick in 0..stretch.end {
         sandbox.decide(Controls::default()).map_err(|error| error.to_string())?;
         sandbox.advance();
+        for (member, mind) in sandbox
+            .members()
+            .iter()
+            .filter_map(|member| Some((member, sandbox.runtime.inspect(member.body.id)?)))
+        {
+            firsts
+                .entry((member.role.name.clone(), mind.state().to_owned()))
+                .or_insert(sandbox.seconds());
+        }
         for member in sandbox
             .members()
             .iter()
@@ -112,7 +122,7 @@ pub(crate) fn capture(
             {
                 entered
                     .entry((member.role.name.clone(), mind.state().to_owned()))
-                    .or_insert(within(sandbox.seconds()));
+                    .or_insert((member.name().to_owned(), sandbox.seconds()));
             }
         }
     }
@@ -120,8 +130,16 @@ pub(crate) fn capture(
         .catches()
         .first
         .map_or("NeverCaught".to_owned(), |first| format!("Caught(within: {})", within(first)));
-    let entered = entered.into_iter().take(MAX_EXPECTED).map(|((who, state), within)| {
-        format!("Enters(who: {who:?}, state: {state:?}, within: {within})")
+    let entered = entered.into_iter().take(MAX_EXPECTED).map(|((who, state), (member, time))| {
+        // One that was in that state before would pass at once.
+        match firsts.get(&(who.clone(), state.clone())).filter(|first| **first < time) {
+            None => format!("Enters(who: {who:?}, state: {state:?}, within: {})", within(time)),
+            Some(_) => format!(
+                "Eventually(lua: {:?}, within: {})",
+                format!("time > {:.2} and state({member:?}) == {state:?}", time - 0.02),
+                within(time)
+            ),
+        }
     });
     set(text, "expect", list([caught].into_iter().chain(entered), "    "))
 }

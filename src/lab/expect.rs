@@ -117,6 +117,8 @@ impl Trial {
             let predicate = expectation.lua().map(|lua| Predicate::new(lua, sandbox)).transpose();
             open.push((index, expectation, predicate.map_err(|why| broken(index, why))?));
         }
+        // Those about a state that no one in play has had yet.
+        let mut idle: Vec<_> = self.scenario.expect.iter().enumerate().collect();
         for tick in 0..run.ticks {
             sandbox.decide(Controls::default()).map_err(|error| {
                 vec![Diagnostic::error(&self.document.location.label(), error.to_string())]
@@ -134,6 +136,19 @@ impl Trial {
                 return failure(fault);
             }
             let mut met = Vec::new();
+            let can_be_in_it = |member: &Member, state| {
+                member
+                    .role
+                    .actor
+                    .behavior()
+                    .and_then(|own| sandbox.runtime.states(own))
+                    .is_some_and(|own| own.iter().any(|own| own == state))
+            };
+            idle.retain(|(_, expectation)| {
+                expectation.state().is_some_and(|state| {
+                    !meant(sandbox, expectation).any(|member| can_be_in_it(member, state))
+                })
+            });
             for (index, expectation, predicate) in &mut open {
                 let is_due = expectation
                     .deadline()
@@ -161,7 +176,13 @@ impl Trial {
             }
             open.retain(|(index, ..)| !met.contains(index));
         }
-        Ok(None)
+        idle.first().map_or(Ok(None), |(index, _)| {
+            Err(self.blame(
+                *index,
+                "this cannot fail: no one with that state is ever in play".to_owned(),
+                None,
+            ))
+        })
     }
 
     /// Plays each of its seeds, until one fails.
@@ -184,6 +205,7 @@ pub(crate) fn test(
             return Err(Diagnostic::error(&target.label(), "there is no such file or folder"));
         }
         Some(path) if !path.is_dir() => vec![target.clone()],
+        None if target.path().extension().is_some() => vec![target.clone()],
         _ => target
             .list(|path| path.ends_with(".ron"))?
             .iter()

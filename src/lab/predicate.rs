@@ -1,7 +1,12 @@
 //! An expectation's Lua expression. It runs as a script with no body, in a runtime of its own.
 
+use std::{collections::BTreeSet, sync::Arc};
+
+use super::lint;
 use crate::{
-    BodyId, Config, Error, Frame, Kind, Runtime, Scripts, Severity, Vec2, sandbox::Sandbox,
+    Body, BodyId, Config, Error, Frame, Kind, Runtime, Scripts, Severity, Vec2,
+    model::did_you_mean,
+    sandbox::{Member, Sandbox},
 };
 
 const ID: BodyId = BodyId(0);
@@ -14,64 +19,108 @@ pub(super) struct Predicate {
     frame: Frame,
 }
 
+/// Each name that stands for one body. That of a group does while the group has one member.
+fn singles(sandbox: &Sandbox) -> BTreeSet<&str> {
+    let groups = sandbox
+        .members()
+        .chunk_by(|a, b| a.role.name == b.role.name)
+        .filter(|group| group.len() == 1);
+    groups
+        .map(|group| &*group[0].role.name)
+        .chain(sandbox.members().iter().map(Member::name))
+        .take(MAX_NAMES)
+        .collect()
+}
+
+/// Refuses a body or a state that is spelled out and is not there, whether or not that part would run.
+fn check_names(lua: &str, sandbox: &Sandbox) -> Result<(), String> {
+    let told = |message: String, help: Option<String>| {
+        Err(help.into_iter().fold(message, |message, help| format!("{message}; {help}")))
+    };
+    for lint::Mention { function, name, compared } in
+        lint::mentions(&format!("return {lua}"), &["body", "state", "bodies"])
+    {
+        let member = sandbox
+            .members()
+            .iter()
+            .find(|member| member.name() == name || member.role.name == name);
+        let Some(member) = member else {
+            return told(format!("no body is named {name}"), did_you_mean(&name, singles(sandbox)));
+        };
+        if function != "bodies" && !singles(sandbox).contains(&*name) {
+            return Err(format!("{name} is a group: name one, such as {name}.1, or use `bodies`"));
+        }
+        let states = member
+            .role
+            .actor
+            .behavior()
+            .and_then(|behavior| sandbox.runtime.states(behavior))
+            .unwrap_or_default();
+        if let Some(state) = compared.filter(|state| function == "state" && !states.contains(state))
+        {
+            return told(
+                format!("`{state}` is not a state of {name}"),
+                did_you_mean(&state, states),
+            );
+        }
+    }
+    Ok(())
+}
+
 impl Predicate {
     /// For a sandbox at its start.
     pub fn new(lua: &str, sandbox: &Sandbox) -> Result<Self, String> {
-        let names = sandbox
-            .members()
-            .iter()
-            .flat_map(|member| [member.name(), &member.role.name])
-            .take(MAX_NAMES);
-        let known: String = names.map(|name| format!("[{name:?}] = true, ")).collect();
+        let known: String =
+            singles(sandbox).iter().map(|name| format!("[{name:?}] = true, ")).collect();
         let script = format!(
-            "local KNOWN = {{ {known} }}
-             return behavior {{ body = false, states = {{ judge = function(me)
-               local function body(name)
-                 assert(KNOWN[name], `no body is named {{name}}`)
-                 return me:nearest('named ' .. name)
-               end
-               local function state(name) local it = body(name) return it and it.{STATE} end
-               local time = me.time
-               if (\n{lua}\n) then me:push(vec(1, 0)) end
-             end }} }}"
+            "local KNOWN = {{ {known} }} return behavior {{ body = false, states = {{ judge = function(me)
+            local function find(how, name) assert(KNOWN[name], `no body is named {{name}}`) return me:nearest(how .. name) end
+            local function body(name) return find('named ', name) end
+            local function bodies(name) return me:nearby('named ' .. name, 1e9) end
+            local function state(of) local it = if type(of) == 'string' then find('minded ', of) else of return it and it.{STATE} end
+            local time = me.time
+            local result = (\n{lua}\n)
+            assert(type(result or false) == 'boolean', `it gives {{result}}, not true or false`)
+            if result then me:push(vec(1, 0)) end
+            end }} }}"
         );
         let vocabulary = crate::Vocabulary::clone(&sandbox.runtime.vocabulary()).with_field(
             STATE,
             Kind::Text,
             None::<bool>,
         );
+        let scripts =
+            Arc::new(Scripts::new().with("expectation", &script).with_vocabulary(vocabulary));
+        if let Some(slip) = lint::read(&scripts, "expectation.lua").problems.first() {
+            return Err(slip.told());
+        }
+        check_names(lua, sandbox)?;
         let load = || {
             let mut runtime = Runtime::new(Config::default())?;
-            runtime
-                .load(&Scripts::new().with("expectation", &script).with_vocabulary(vocabulary))?;
+            runtime.load(&scripts)?;
             runtime.set_level(sandbox.runtime.level().clone())?;
             runtime.attach(ID, "expectation").map(|()| runtime)
         };
-        let explain = |error| {
-            if let Error::Scripts(problems) = &error {
-                problems[0].message.clone()
-            } else {
-                error.to_string()
-            }
-        };
-        Ok(Self { runtime: load().map_err(explain)?, frame: Frame::new(crate::sandbox::DT) })
+        Ok(Self {
+            runtime: load().map_err(|error: Error| error.to_string())?,
+            frame: Frame::new(crate::sandbox::DT),
+        })
     }
 
     /// Whether it is true now. If not and it `explains`, also what it read.
     pub fn holds(&mut self, sandbox: &Sandbox, explains: bool) -> Result<(bool, String), String> {
-        let alive = sandbox.members().iter().filter(|member| member.life.is_alive);
-        self.frame.bodies = alive
-            .map(|member| {
-                let body = member
-                    .body
-                    .clone()
-                    .with_tag(format!("named {}", member.name()))
-                    .with_tag(format!("named {}", member.role.name));
-                body.with_field(
-                    STATE,
-                    sandbox.runtime.inspect(member.body.id).map(|mind| mind.state()),
-                )
-            })
+        let stand_in = |member: &Member| {
+            let names = [member.name(), &member.role.name];
+            let hows = if member.life.is_alive { &["minded", "named"][..] } else { &["minded"] };
+            let tags = hows.iter().flat_map(|how| names.map(|name| format!("{how} {name}")));
+            tags.fold(member.body.clone(), Body::with_tag)
+                .with_field(STATE, sandbox.runtime.inspect(member.body.id).map(|mind| mind.state()))
+        };
+        self.frame.bodies = sandbox
+            .members()
+            .iter()
+            .filter(|member| member.life.is_alive || !member.role.has_body())
+            .map(stand_in)
             .collect();
         let before = explains.then(|| self.runtime.snapshot());
         let holds = self.tick()?;

@@ -167,6 +167,7 @@ impl Session {
             location: location.clone(),
             source: Ok("".into()),
             parsed: Ok(sandbox.scenario().clone()),
+            linked: Default::default(),
         };
         Self {
             sandbox,

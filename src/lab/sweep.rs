@@ -11,7 +11,7 @@ use std::{
 
 use super::trial::{Run, Trial};
 use crate::{
-    Diagnostic, Limits, Severity,
+    BodyId, Diagnostic, Limits, Severity,
     sandbox::{Controls, Sandbox, Setting, check_setting},
 };
 
@@ -84,6 +84,8 @@ pub(crate) struct Row {
     pub settings: Vec<Setting>,
     pub runs: u64,
     pub faulted: u64,
+    /// Of the first of its seeds that had one.
+    pub fault: Option<(u64, Diagnostic)>,
     /// Of the runs with a catch.
     pub first_catch: Spread,
     pub catches: Spread,
@@ -127,8 +129,22 @@ impl Sweep {
             trial.sandbox().map_err(|error| Diagnostic::error("--vary", error.to_string()))?;
         for (index, Axis(settings)) in axes.iter().enumerate() {
             let place = format!("--vary {}", settings[0].key);
-            if axes[..index].iter().any(|earlier| earlier.0[0].key == settings[0].key) {
-                return Err(Diagnostic::error(&place, "this is varied twice"));
+            let key = &settings[0].key;
+            let covers = |other: &String| {
+                other == key || key.strip_suffix(other).is_some_and(|rest| rest.ends_with('.'))
+            };
+            if axes[index + 1..].iter().any(|later| covers(&later.0[0].key)) {
+                return Err(Diagnostic::error(&place, "a later --vary sets this too"));
+            } else if trial
+                .scenario
+                .schedule
+                .iter()
+                .any(|cue| cue.time == 0.0 && cue.set.0.iter().any(|(other, _)| covers(other)))
+            {
+                return Err(Diagnostic::error(
+                    &place,
+                    "the scenario's `schedule` sets this from the start",
+                ));
             }
             let check = |setting| check_setting(&trial.scenario, &sandbox.runtime, setting);
             settings
@@ -179,12 +195,9 @@ impl Sweep {
             {
                 let (row, turn) = (number / self.seeds, number % self.seeds);
                 self.trial.start(&mut sandbox, &self.run(row, turn));
-                let has_faulted = play_out(&mut sandbox, self.base.ticks);
-                rows.lock().unwrap_or_else(PoisonError::into_inner)[row as usize].add(
-                    turn,
-                    &sandbox,
-                    has_faulted,
-                );
+                let played = play_out(&mut sandbox, self.base.ticks);
+                rows.lock().unwrap_or_else(PoisonError::into_inner)[row as usize]
+                    .add(turn, &sandbox, played);
                 progress();
             }
         };
@@ -195,23 +208,56 @@ impl Sweep {
     }
 }
 
-/// Says whether anything faulted.
-fn play_out(sandbox: &mut Sandbox, ticks: u64) -> bool {
-    let mut step = |_| sandbox.decide(Controls::default()).map(|_| sandbox.advance());
-    (0..ticks).try_for_each(&mut step).is_err()
-        | sandbox.runtime.take_diagnostics().iter().any(|said| said.severity == Severity::Error)
+#[derive(Default)]
+struct Played {
+    fault: Option<Diagnostic>,
+    /// The last that each enemy gave, also one that has gone since.
+    measures: BTreeMap<BodyId, Vec<(String, f32)>>,
+}
+
+fn play_out(sandbox: &mut Sandbox, ticks: u64) -> Played {
+    let mut played = Played::default();
+    for tick in 1..=ticks {
+        if let Err(error) = sandbox.decide(Controls::default()) {
+            played.fault = Some(Diagnostic::error("lurcher", error.to_string()));
+            break;
+        }
+        for id in sandbox
+            .members()
+            .iter()
+            .filter(|member| member.role.is_summoned || tick == ticks)
+            .map(|member| member.body.id)
+        {
+            let own = sandbox.runtime.inspect(id).into_iter().flat_map(|mind| mind.measures());
+            played.measures.insert(id, own.map(|(name, value)| (name.to_owned(), value)).collect());
+        }
+        sandbox.advance();
+    }
+    played.fault = sandbox
+        .runtime
+        .take_diagnostics()
+        .into_iter()
+        .find(|said| said.severity == Severity::Error)
+        .or(played.fault);
+    played
 }
 
 impl Row {
-    fn add(&mut self, turn: u64, sandbox: &Sandbox, has_faulted: bool) {
-        (self.runs, self.faulted) = (self.runs + 1, self.faulted + u64::from(has_faulted));
+    fn add(&mut self, turn: u64, sandbox: &Sandbox, Played { fault, measures }: Played) {
+        (self.runs, self.faulted) = (self.runs + 1, self.faulted + u64::from(fault.is_some()));
+        self.fault = self
+            .fault
+            .take()
+            .into_iter()
+            .chain(fault.map(|fault| (turn, fault)))
+            .min_by_key(|(turn, _)| *turn);
         self.catches.add(sandbox.catches().count as f64);
         sandbox.catches().first.inspect(|first| self.first_catch.add(*first));
         self.firsts.extend((turn < KEPT).then_some((turn, sandbox.catches().first)));
         let mut sums = BTreeMap::<&str, (f64, f64)>::new();
-        for (name, value) in sandbox.runtime.minds().flat_map(|(_, mind)| mind.measures()) {
+        for (name, value) in measures.values().flatten() {
             let (sum, count) = sums.entry(name).or_default();
-            (*sum, *count) = (*sum + f64::from(value), *count + 1.0);
+            (*sum, *count) = (*sum + f64::from(*value), *count + 1.0);
         }
         for (name, (sum, count)) in sums {
             self.measures

@@ -139,7 +139,27 @@ impl fmt::Display for Diagnostic {
     }
 }
 
+impl Diagnostic {
+    /// The message and the help, on one line.
+    pub(crate) fn told(&self) -> String {
+        self.help.iter().fold(self.message.clone(), |message, help| format!("{message}; {help}"))
+    }
+}
+
 impl std::error::Error for Diagnostic {}
+
+/// Help for a name that is not among `choices`: the nearest if one is near, and the whole list.
+pub(crate) fn one_of(name: &str, choices: &[String]) -> Option<String> {
+    const MAX_LISTED: usize = 60;
+    let near = did_you_mean(name, choices)
+        .filter(|help| help.starts_with("did"))
+        .map(|near| near + " Or ");
+    let quoted: Vec<_> =
+        choices.iter().take(MAX_LISTED).map(|choice| format!("`{choice}`")).collect();
+    let more = if choices.len() > MAX_LISTED { ", and more" } else { "" };
+    (!quoted.is_empty())
+        .then(|| format!("{}choose from {}{more}", near.unwrap_or_default(), quoted.join(", ")))
+}
 
 /// Help for a name that is not among `choices`: the nearest if one is near, or else a short list.
 pub(crate) fn did_you_mean<S: AsRef<str>>(

@@ -1,11 +1,14 @@
 //! The geometry that enemies move in.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Flaws, HandLink, Node, did_you_mean};
+
+/// Of one polygon.
+const MAX_POINTS: usize = 512;
 
 /// How a level is seen, which decides how bodies move in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,21 +21,22 @@ pub enum View {
     Platformer,
 }
 
-/// Declares a part of a level, and its `new`.
+/// Declares a part of a level, and its `new`. Fields after `..` start with their defaults.
 macro_rules! part {
-    ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $field:ident: $type:ty,)* }) => {
+    ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $field:ident: $type:ty,)* $(.. $(#[$also:meta])* $extra:ident: $kind:ty,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
         #[non_exhaustive]
         pub struct $name {
             $($(#[$about])* pub $field: $type,)*
+            $($(#[$also])* #[serde(default)] pub $extra: $kind,)*
         }
 
         impl $name {
             /// Makes one from its fields.
             pub fn new($($field: impl Into<$type>),*) -> Self {
-                Self { $($field: $field.into()),* }
+                Self { $($field: $field.into(),)* $($extra: Default::default(),)* }
             }
         }
     };
@@ -45,6 +49,40 @@ part! {
         min: Vec2,
         /// The upper right corner.
         max: Vec2,
+        ..
+        /// What a game [sets or removes](crate::Runtime::set_wall) it by.
+        id: Option<WallId>,
+    }
+}
+
+/// Names a wall that can come and go, such as a door. The game chooses the numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct WallId(pub u64);
+
+impl From<u64> for WallId {
+    fn from(id: u64) -> Self {
+        Self(id)
+    }
+}
+
+part! {
+    /// A solid of any outline. With two points it is a line, which stops bodies and not sight.
+    Polygon {
+        /// Its corners, in order.
+        points: Vec<Vec2>,
+    }
+}
+
+part! {
+    /// A rectangle that routes from above and in flight would rather go around. It slows no one.
+    Area {
+        /// The lower left corner.
+        min: Vec2,
+        /// The upper right corner.
+        max: Vec2,
+        /// How many meters elsewhere one meter here is worth, from 1 to 100.
+        cost: f32,
     }
 }
 
@@ -103,11 +141,14 @@ part! {
     Spawn {
         /// Where a body starts.
         at: Vec2,
+        ..
+        /// What belongs here, such as `player`.
+        tags: Vec<String>,
     }
 }
 
 impl Portal {
-    /// The width and height of its door.
+    /// The width and height of its door in a platformer. From above it is a square of that width, around `from`.
     pub const SIZE: Vec2 = Vec2::new(0.6, 1.4);
 }
 
@@ -120,6 +161,46 @@ impl Slope {
             right,
             left,
             Vec2::new(if left.y < right.y { right.x } else { left.x }, left.y.min(right.y)),
+        ]
+    }
+}
+
+/// What a part of another editor's level can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Hazard,
+    Ladder,
+    Platform,
+    Costly,
+    Solid,
+}
+
+/// The LDtk or Tiled file that a level adds to, and the names in it that have each role.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Origin {
+    /// A path from the level's folder.
+    pub file: String,
+    /// Which of an LDtk project's.
+    pub level: Option<String>,
+    /// Meters to a tile.
+    pub tile: Option<f32>,
+    pub solid: Vec<String>,
+    pub platform: Vec<String>,
+    pub ladder: Vec<String>,
+    pub hazard: Vec<String>,
+    pub costly: Vec<String>,
+}
+
+impl Origin {
+    /// Each role with its field. Of two that fit alike, the earlier wins.
+    pub fn lists(&self) -> [(Role, &'static str, &[String]); 5] {
+        [
+            (Role::Hazard, "hazard", &self.hazard),
+            (Role::Ladder, "ladder", &self.ladder),
+            (Role::Platform, "platform", &self.platform),
+            (Role::Costly, "costly", &self.costly),
+            (Role::Solid, "solid", &self.solid),
         ]
     }
 }
@@ -138,6 +219,10 @@ pub struct Level {
     pub walls: Vec<Wall>,
     /// Solid triangles.
     pub slopes: Vec<Slope>,
+    /// Solids of other shapes.
+    pub polygons: Vec<Polygon>,
+    /// What costs more to cross.
+    pub areas: Vec<Area>,
     /// One-way platforms.
     pub platforms: Vec<Platform>,
     /// What can be climbed.
@@ -152,6 +237,11 @@ pub struct Level {
     pub links: Vec<HandLink>,
     /// Where bodies enter.
     pub spawns: Vec<Spawn>,
+    /// Present until the file that it names has been read.
+    pub(crate) source: Option<Origin>,
+    /// How many at the start of each list came from that file.
+    #[serde(skip)]
+    pub(crate) imported: BTreeMap<&'static str, usize>,
 }
 
 impl Default for Level {
@@ -178,6 +268,10 @@ impl Level {
             nodes: Vec::new(),
             links: Vec::new(),
             spawns: Vec::new(),
+            polygons: Vec::new(),
+            areas: Vec::new(),
+            source: None,
+            imported: BTreeMap::new(),
         }
     }
 
@@ -188,12 +282,12 @@ impl Level {
         flaws.at_least("", "gravity", self.gravity, 0.1);
         self.check_shapes(&mut flaws);
         self.check_nodes(&mut flaws);
+        if self.source.is_some() {
+            flaws.add("source", "this level links to another file, which only `Level::read` with the feature `import` reads", None);
+        }
         let side_only = [
-            ("slopes", self.slopes.len()),
             ("platforms", self.platforms.len()),
             ("ladders", self.ladders.len()),
-            ("hazards", self.hazards.len()),
-            ("portals", self.portals.len()),
             ("links", self.links.len()),
         ];
         for (list, _) in
@@ -214,7 +308,8 @@ impl Level {
             self.walls.iter().enumerate().map(|(at, wall)| ("walls", at, wall.min, wall.max));
         let hazards =
             self.hazards.iter().enumerate().map(|(at, one)| ("hazards", at, one.min, one.max));
-        for (list, index, min, max) in walls.chain(hazards) {
+        let areas = self.areas.iter().enumerate().map(|(at, one)| ("areas", at, one.min, one.max));
+        for (list, index, min, max) in walls.chain(hazards).chain(areas) {
             let wrong = min.cmpge(max).any().then_some("`min` must be left of and below `max`");
             pair(format!("{list}/{index}"), [("min", min), ("max", max)], wrong);
         }
@@ -225,6 +320,36 @@ impl Level {
         }
         for (index, &Portal { from, to }) in self.portals.iter().enumerate() {
             pair(format!("portals/{index}"), [("from", from), ("to", to)], None);
+        }
+        for (index, Polygon { points }) in self.polygons.iter().enumerate() {
+            points
+                .iter()
+                .for_each(|point| flaws.point(format_args!("polygons/{index}"), "points", *point));
+            if !(2..=MAX_POINTS).contains(&points.len()) {
+                flaws.add(
+                    format_args!("polygons/{index}"),
+                    format!("a polygon has from 2 to {MAX_POINTS} points"),
+                    None,
+                );
+            }
+        }
+        for (index, _) in
+            self.areas.iter().enumerate().filter(|(_, area)| !(1.0..=100.0).contains(&area.cost))
+        {
+            flaws.add(
+                format_args!("areas/{index}/cost"),
+                "`cost` must be a number from 1 to 100",
+                None,
+            );
+        }
+        let mut ids = BTreeSet::new();
+        for (index, _) in self
+            .walls
+            .iter()
+            .enumerate()
+            .filter(|(_, wall)| wall.id.is_some_and(|id| !ids.insert(id)))
+        {
+            flaws.add(format_args!("walls/{index}/id"), "another wall has this `id`", None);
         }
         for (index, platform) in self.platforms.iter().enumerate() {
             flaws.point(format_args!("platforms/{index}"), "at", platform.at);

@@ -26,14 +26,17 @@ mod vocabulary;
 
 pub(crate) use agenda::{Agenda, Doing, Glimpse, TIME_SLACK};
 pub use body::{Body, BodyId, Footing, Frame};
-pub(crate) use diagnostic::did_you_mean;
 pub use diagnostic::{Diagnostic, Severity};
+pub(crate) use diagnostic::{did_you_mean, one_of};
 pub(crate) use explanation::{Explanation, RanLine, Remembered, Use};
 pub(crate) use flaw::Flaws;
 pub(crate) use game::Oracle;
 pub use game::{Action, ActionId, ActionStatus, Call, Event, Game, Noise, Summons};
 pub use intent::Intent;
-pub use level::{Hazard, Ladder, Level, Platform, Portal, Slope, Spawn, View, Wall};
+pub use level::{
+    Area, Hazard, Ladder, Level, Platform, Polygon, Portal, Slope, Spawn, View, Wall, WallId,
+};
+pub(crate) use level::{Origin, Role};
 pub use limits::Limits;
 pub(crate) use mark::Notes;
 pub use mark::{Mark, Score};
@@ -46,7 +49,7 @@ pub(crate) use schema::{Build, Sequence};
 pub(crate) use schema::{Layout, Schema};
 pub use scripts::Scripts;
 pub(crate) use scripts::Source;
-pub(crate) use travel::{Hop, Travel};
+pub(crate) use travel::{Corner, Hop, Travel, Way};
 pub use travel::{Link, LinkKind};
 pub use value::{Table, Value};
 pub(crate) use vocabulary::{FunctionWord, Unknown};

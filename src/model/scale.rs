@@ -77,22 +77,24 @@ impl Scale {
         intent.facing = intent.facing.map(|facing| self.direction(facing));
     }
 
-    pub fn level(self, level: &mut Level) {
-        let walls = level.walls.iter_mut().map(|wall| (&mut wall.min, &mut wall.max));
-        for (min, max) in
-            walls.chain(level.hazards.iter_mut().map(|hazard| (&mut hazard.min, &mut hazard.max)))
-        {
-            (*min, *max) = (self.point(*min), self.point(*max));
-            if self.flips {
-                std::mem::swap(&mut min.y, &mut max.y);
-            }
+    pub fn corners(self, min: &mut Vec2, max: &mut Vec2) {
+        (*min, *max) = (self.point(*min), self.point(*max));
+        if self.flips {
+            std::mem::swap(&mut min.y, &mut max.y);
         }
+    }
+
+    pub fn level(self, level: &mut Level) {
+        level.walls.iter_mut().for_each(|wall| self.corners(&mut wall.min, &mut wall.max));
+        level.hazards.iter_mut().for_each(|hazard| self.corners(&mut hazard.min, &mut hazard.max));
+        level.areas.iter_mut().for_each(|area| self.corners(&mut area.min, &mut area.max));
         let (mut points, mut lengths) = (Vec::new(), vec![&mut level.gravity]);
         level.slopes.iter_mut().for_each(|slope| points.extend([&mut slope.from, &mut slope.to]));
         level
             .portals
             .iter_mut()
             .for_each(|portal| points.extend([&mut portal.from, &mut portal.to]));
+        points.extend(level.polygons.iter_mut().flat_map(|polygon| &mut polygon.points));
         points.extend(level.spawns.iter_mut().map(|spawn| &mut spawn.at));
         let platforms = level.platforms.iter_mut().map(|one| (&mut one.at, &mut one.width));
         for (at, length) in

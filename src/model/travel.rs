@@ -87,6 +87,48 @@ pub(crate) struct Hop {
     pub has_left_ground: bool,
 }
 
+/// A place that a way turns at.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Corner {
+    pub at: Vec2,
+    /// Where it leads, if it is the door of a portal.
+    pub exit: Option<Vec2>,
+}
+
+/// The next corners of a route from above, or in flight.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Way {
+    /// That it was made for.
+    pub goal: Vec2,
+    pub corners: Arc<[Corner]>,
+    pub passed: u32,
+    /// Whether the corners go all the way.
+    pub is_whole: bool,
+    /// Whether the search for it gave up.
+    pub is_too_far: bool,
+    /// Whether the level has changed since.
+    pub is_stale: bool,
+    /// How often it has asked for another.
+    pub waited: u32,
+    /// Seconds for which it has stood still.
+    pub stalled: f32,
+}
+
+impl Way {
+    pub fn corners_left(&self) -> &[Corner] {
+        self.corners.get(self.passed as usize..).unwrap_or_default()
+    }
+
+    fn is_finite(&self) -> bool {
+        self.goal.is_finite()
+            && self.stalled.is_finite()
+            && self
+                .corners
+                .iter()
+                .all(|corner| corner.at.is_finite() && corner.exit.is_none_or(Vec2::is_finite))
+    }
+}
+
 /// What a mind keeps for getting about.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Travel {
@@ -95,6 +137,8 @@ pub(crate) struct Travel {
     pub hop: Option<Hop>,
     /// Whether it was already close to a takeoff on the last tick.
     pub is_lining_up: bool,
+    #[serde(default)]
+    pub way: Option<Way>,
 }
 
 impl Travel {
@@ -106,12 +150,18 @@ impl Travel {
     }
 
     pub fn is_finite(&self) -> bool {
-        self.numbers().all(f32::is_finite)
+        self.numbers().all(f32::is_finite) && self.way.iter().all(Way::is_finite)
     }
 
     pub fn digest(&self, write: &mut impl FnMut(&[u8])) {
         write(self.goal.as_deref().unwrap_or_default().as_bytes());
         write(&[self.is_lining_up.into(), self.hop.is_some_and(|hop| hop.has_left_ground).into()]);
         self.numbers().for_each(|number| write(&number.to_le_bytes()));
+        if let Some(way) = &self.way {
+            let next = way.corners_left().first().map_or(way.goal, |corner| corner.at);
+            [next.x, next.y, way.goal.x, way.goal.y, way.stalled]
+                .iter()
+                .for_each(|number| write(&number.to_le_bytes()));
+        }
     }
 }

@@ -41,7 +41,9 @@ pub(crate) fn placement_flaws(terrain: &Terrain) -> Flaws {
         }
     }
     for (index, portal) in level.portals.iter().enumerate() {
-        if is_walled(portal.to) || terrain.exit(size, portal.to).is_none() {
+        if is_walled(portal.to)
+            || (terrain.has_gravity() && terrain.exit(size, portal.to).is_none())
+        {
             let message = format!("portal {} leads into a wall", index + 1);
             add(
                 format!("portals/{index}/to"),
@@ -49,7 +51,7 @@ pub(crate) fn placement_flaws(terrain: &Terrain) -> Flaws {
                 "`to` is where feet come out, with room above for a body",
             );
         }
-        if floor_under(terrain, portal.to, 2e6).is_none() {
+        if !has_floor(portal.to, 2e6) {
             add(
                 format!("portals/{index}/to"),
                 format!("portal {} comes out over nothing", index + 1),

@@ -1,12 +1,13 @@
 //! Traveling one link. The same controls prove a link and follow it.
 
-use std::fmt;
+use std::{cell::RefCell, fmt, sync::Arc};
 
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 
 use super::ledges::BRINK;
 use crate::{
-    model::{Footing, Hop, Link, LinkKind},
+    model::{Footing, Hop, Link, LinkKind, Wall},
     space::{Drive, Met, Motion, Terrain, piece::SKIN},
 };
 
@@ -120,7 +121,42 @@ impl Hop {
     }
 }
 
+/// The trials that have been flown for one body, so that a change of one wall repeats only those near it.
+#[derive(Default)]
+pub(super) struct Flights(RefCell<FxHashMap<[u32; 10], Flight>>);
+
+impl Flights {
+    pub fn fly(&self, terrain: &Terrain, size: Vec2, hop: Hop) -> Flight {
+        let Hop { is_climb, takeoff, landing, speed, jump, climb, column, patience, .. } = hop;
+        let key = [
+            is_climb.into(),
+            takeoff.x,
+            takeoff.y,
+            landing.x,
+            landing.y,
+            speed,
+            jump,
+            climb,
+            column,
+            patience,
+        ]
+        .map(f32::to_bits);
+        self.0.borrow_mut().entry(key).or_insert_with(|| Flight::new(terrain, size, hop)).clone()
+    }
+
+    pub fn forget_near(&mut self, terrain: &Terrain, size: Vec2, wall: &Wall) {
+        let (min, max) = (wall.min - size - 2.0, wall.max + size + 2.0);
+        // Whether a portal takes a body depends on the room at its exit.
+        let is_at_an_exit =
+            terrain.level().portals.iter().any(|portal| portal.to.clamp(min, max) == portal.to);
+        self.0.get_mut().retain(|_, flight| {
+            !is_at_an_exit && (flight.span.0.cmpgt(max) | flight.span.1.cmplt(min)).any()
+        });
+    }
+}
+
 /// What came of a trial.
+#[derive(Clone)]
 pub(super) struct Flight {
     /// Where it came to stand, unless it never did.
     pub landing: Option<Vec2>,
@@ -128,7 +164,9 @@ pub(super) struct Flight {
     pub has_left_ground: bool,
     /// All that it met on the way.
     pub met: Met,
-    pub path: Vec<Vec2>,
+    pub path: Arc<[Vec2]>,
+    /// The corners of all that its feet came near.
+    span: (Vec2, Vec2),
 }
 
 impl Flight {
@@ -143,12 +181,15 @@ impl Flight {
         };
         let bottom = terrain.bounds().map_or(0.0, |(min, _)| min.y) - size.y;
         let (mut met, mut path, mut steps) = (Met::default(), vec![hop.takeoff], 0);
+        let mut span = (hop.takeoff, hop.takeoff);
         while let Some(drive) = hop.drive(motion.position, motion.footing, TRIAL_DT) {
             let before = motion;
             let now = terrain.walk(&mut motion, drive, TRIAL_DT);
             (met.wall, met.ceiling) = (met.wall || now.wall, met.ceiling || now.ceiling);
             (met.hazard, met.portal) = (met.hazard || now.hazard, met.portal || now.portal);
             steps += 1;
+            let stride = (drive.run.abs() + before.velocity.y.abs()) * TRIAL_DT;
+            span = (span.0.min(motion.position - stride), span.1.max(motion.position + stride));
             if steps % PATH_STEPS == 0 && !met.portal {
                 path.push(motion.position);
             }
@@ -163,7 +204,8 @@ impl Flight {
             seconds: steps as f32 * TRIAL_DT,
             has_left_ground: hop.has_left_ground,
             met,
-            path,
+            path: path.into(),
+            span,
         }
     }
 

@@ -41,6 +41,10 @@ pub(crate) enum NoRoute {
     CutOff(Option<Miss>),
     /// A wall is in the way of a body that has no graph.
     Walled,
+    /// The level has more cells than a grid can.
+    TooLarge,
+    /// The search is more work than one may be.
+    TooFar,
 }
 
 impl NoRoute {
@@ -51,6 +55,8 @@ impl NoRoute {
             Self::CutOff(Some(miss)) => miss.text(),
             Self::CutOff(None) => "no link leads there",
             Self::Walled => Miss::Wall.text(),
+            Self::TooLarge => "the level is past the limit of 4,096 by 4,096 cells",
+            Self::TooFar => "too far to search",
         }
     }
 }

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{
     Miss, NoRoute,
-    flight::{Flight, TRIAL_DT},
+    flight::{Flight, Flights, TRIAL_DT},
     ledges::{Ledges, Spot},
     search::Network,
     survey::{NEAR_ENOUGH, Survey, Way},
@@ -117,6 +117,10 @@ pub struct Graph {
 impl Graph {
     /// Generates it. A top-down level has no links.
     pub fn new(terrain: &Terrain, gait: Gait) -> Self {
+        Self::with_flights(terrain, gait, &Flights::default())
+    }
+
+    pub(super) fn with_flights(terrain: &Terrain, gait: Gait, flights: &Flights) -> Self {
         let level = terrain.level();
         let empty = Terrain::default();
         let terrain = if level.view == View::Platformer { terrain } else { &empty };
@@ -127,7 +131,7 @@ impl Graph {
             .iter()
             .map(|node| spot_below(terrain, &ledges, node.at, NODE_HOVER))
             .collect();
-        let mut survey = Survey::new(terrain, &ledges, gait);
+        let mut survey = Survey::new(terrain, &ledges, flights, gait);
         let (mut barriers, mut refused, mut added, mut idle) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (index, link) in level.links.iter().enumerate().filter(|(_, link)| suits(link, gait)) {

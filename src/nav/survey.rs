@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{
     Gait, Miss, Rejection,
     arcs::Ballistics,
-    flight::Flight,
+    flight::{Flight, Flights},
     ledges::{BRINK, Ledge, Ledges, Spot},
 };
 use crate::{
@@ -37,6 +37,7 @@ pub(super) struct Way {
 pub(super) struct Survey<'a> {
     terrain: &'a Terrain,
     ledges: &'a Ledges,
+    flights: &'a Flights,
     ballistics: Ballistics,
     pub ways: Vec<Way>,
     /// With the ledge that each was meant to land on.
@@ -50,10 +51,10 @@ fn sign(speed: f32) -> i8 {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(terrain: &'a Terrain, ledges: &'a Ledges, gait: Gait) -> Self {
+    pub fn new(terrain: &'a Terrain, ledges: &'a Ledges, flights: &'a Flights, gait: Gait) -> Self {
         let ballistics = Ballistics { gait, gravity: terrain.level().gravity };
         let (ways, rejections, joined) = Default::default();
-        let mut survey = Self { terrain, ledges, ballistics, ways, rejections, joined };
+        let mut survey = Self { terrain, ledges, flights, ballistics, ways, rejections, joined };
         if gait.speed > 0.0 {
             (0..ledges.all.len()).for_each(|ledge| survey.run_off(ledge));
             (0..ledges.all.len()).for_each(|ledge| survey.jump_onto(ledge));
@@ -70,7 +71,7 @@ impl<'a> Survey<'a> {
         hop: Hop,
         wanted: impl Fn(Spot, &Flight) -> bool,
     ) -> Result<Way, Miss> {
-        let flight = Flight::new(self.terrain, self.ballistics.gait.size, hop);
+        let flight = self.flights.fly(self.terrain, self.ballistics.gait.size, hop);
         let to = flight.landing.and_then(|feet| self.ledges.under(feet));
         let to = to.filter(|to| wanted(*to, &flight)).ok_or_else(|| flight.miss())?;
         let kind = match hop {
@@ -81,7 +82,7 @@ impl<'a> Survey<'a> {
             _ => LinkKind::Jump,
         };
         let Hop { takeoff, speed, jump, climb, column, .. } = hop;
-        let (cost, landing, path) = (flight.seconds, to.at, flight.path.into());
+        let (cost, landing, path) = (flight.seconds, to.at, flight.path);
         let link =
             Link { from: 0, to: 0, kind, cost, takeoff, landing, speed, jump, climb, column, path };
         Ok(Way { from: Spot { ledge, at: takeoff }, to, link })

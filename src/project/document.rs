@@ -1,6 +1,6 @@
 //! One RON file: its text, and what that text holds.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use ron::{error::SpannedError, extensions::Extensions};
 use serde::de::DeserializeOwned;
@@ -22,6 +22,16 @@ pub(crate) trait Format: DeserializeOwned {
     const VERSION: u32;
 
     fn flaws(&self, limits: &Limits) -> Flaws;
+
+    /// Takes in the other files that it names. `folder` is its own.
+    fn link(&mut self, _folder: &Location, _: &Limits, _: &mut Linked) -> Flaws {
+        Flaws::default()
+    }
+
+    /// Where in its text the value at `path` is, now that other files have added to it.
+    fn own_path(&self, path: &str) -> String {
+        path.to_owned()
+    }
 }
 
 impl Format for Scenario {
@@ -38,6 +48,34 @@ impl Format for Level {
     fn flaws(&self, _: &Limits) -> Flaws {
         self.flaws()
     }
+
+    #[cfg(feature = "import")]
+    fn link(&mut self, folder: &Location, limits: &Limits, linked: &mut Linked) -> Flaws {
+        let mut flaws = Flaws::default();
+        if let Some(origin) = self.source.take()
+            && let Err((field, (message, help))) =
+                super::import::merge(self, &origin, folder, limits, linked)
+        {
+            flaws.add(format_args!("source/{field}"), message, help);
+        }
+        flaws
+    }
+
+    fn own_path(&self, path: &str) -> String {
+        let mut steps = path.splitn(3, '/');
+        let (list, index) = (
+            steps.next().unwrap_or_default(),
+            steps.next().and_then(|index| index.parse::<usize>().ok()),
+        );
+        match index
+            .zip(self.imported.get(list))
+            .map(|(index, imported)| index.checked_sub(*imported))
+        {
+            None => path.to_owned(),
+            Some(None) => "source".to_owned(),
+            Some(Some(own)) => format!("{list}/{own}/{}", steps.next().unwrap_or_default()),
+        }
+    }
 }
 
 impl Format for Vocabulary {
@@ -48,11 +86,33 @@ impl Format for Vocabulary {
     }
 }
 
+/// The other files that a document was made from, each with a hash of its text.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Linked(pub BTreeMap<Location, Option<u64>>);
+
+impl Linked {
+    pub fn read(&mut self, file: &Location, limits: &Limits) -> Source {
+        let source = file.read(limits.file_bytes);
+        self.0.insert(
+            file.clone(),
+            source.as_ref().ok().map(|text| xxhash_rust::xxh3::xxh3_64(text.as_bytes())),
+        );
+        source
+    }
+
+    fn is_current(&self, limits: &Limits) -> bool {
+        let mut now = Self::default();
+        self.0.keys().for_each(|file| _ = now.read(file, limits));
+        now == *self
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Document<T> {
     pub location: Location,
     pub source: Source,
     pub parsed: Result<Arc<T>, Vec<Diagnostic>>,
+    pub linked: Linked,
 }
 
 impl<T> Clone for Document<T> {
@@ -61,13 +121,16 @@ impl<T> Clone for Document<T> {
             location: self.location.clone(),
             source: self.source.clone(),
             parsed: self.parsed.clone(),
+            linked: self.linked.clone(),
         }
     }
 }
 
 impl<T> PartialEq for Document<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.location == other.location && self.source == other.source
+        self.location == other.location
+            && self.source == other.source
+            && self.linked == other.linked
     }
 }
 
@@ -75,18 +138,24 @@ impl<T: Format> Document<T> {
     /// Reads it. If it is as it was `before`, it is not parsed again.
     pub fn read(location: Location, limits: &Limits, before: Option<&Self>) -> Self {
         let source = location.read(limits.file_bytes);
-        let mut document = Self { location, source, parsed: Err(Vec::new()) };
-        match before.filter(|before| **before == document) {
-            Some(before) => document.parsed.clone_from(&before.parsed),
-            None => document.parsed = document.parse(limits).map(Arc::new),
+        let is_same = |before: &&Self| {
+            before.location == location
+                && before.source == source
+                && before.linked.is_current(limits)
+        };
+        if let Some(before) = before.filter(is_same) {
+            return before.clone();
         }
+        let mut document =
+            Self { location, source, parsed: Err(Vec::new()), linked: Linked::default() };
+        document.parsed = document.parse(limits).map(Arc::new);
         document
     }
 
-    pub(super) fn parse(&self, limits: &Limits) -> Result<T, Vec<Diagnostic>> {
+    pub(super) fn parse(&mut self, limits: &Limits) -> Result<T, Vec<Diagnostic>> {
         let file = self.location.label();
         let text = self.source.as_ref().map_err(|why| vec![Diagnostic::error(&file, why)])?;
-        let value: T = parse(text).map_err(|error| {
+        let mut value: T = parse(text).map_err(|error| {
             // A newer file fails on some new field, and its version is the real cause.
             let mut flaws = Flaws::default();
             if let Ok(version) = Outline::new(text).find("version").0.parse() {
@@ -94,7 +163,13 @@ impl<T: Format> Document<T> {
             }
             if flaws.0.is_empty() { vec![refusal(&file, text, error)] } else { self.place(flaws) }
         })?;
-        let problems = self.place(value.flaws(limits));
+        self.linked = Linked::default();
+        let mut flaws = value.link(&self.location.parent(), limits, &mut self.linked);
+        if flaws.0.is_empty() {
+            flaws = value.flaws(limits);
+        }
+        flaws.0.iter_mut().for_each(|flaw| flaw.path = value.own_path(&flaw.path));
+        let problems = self.place(flaws);
         if problems.is_empty() { Ok(value) } else { Err(problems) }
     }
 
@@ -127,8 +202,12 @@ impl<T: Format> Document<T> {
 impl Document<Level> {
     /// What is badly placed in it. It plays all the same.
     pub fn misplaced(&self) -> Vec<Diagnostic> {
-        let flaws = |level: &Arc<Level>| placement_flaws(&Terrain::new(Level::clone(level)));
-        self.parsed.as_ref().map(|level| self.place(flaws(level))).unwrap_or_default()
+        let Ok(level) = &self.parsed else { return Vec::new() };
+        let mut flaws = placement_flaws(&Terrain::new(level.clone()));
+        flaws.0.iter_mut().for_each(|flaw| flaw.path = level.own_path(&flaw.path));
+        // Another editor's things are placed for another game's bodies.
+        flaws.0.retain(|flaw| flaw.path != "source");
+        self.place(flaws)
     }
 }
 
@@ -143,7 +222,8 @@ pub(crate) fn is_level(location: &Location, text: &str) -> bool {
     let mut outline = Outline::new(text);
     let mut has = |fields: &[&str]| fields.iter().any(|field| outline.find(field).1);
     !has(&["level", "enemies", "player"])
-        && (has(&["view", "walls", "nodes"]) || location.parent().path().ends_with("levels"))
+        && (has(&["view", "walls", "nodes", "source"])
+            || location.parent().path().ends_with("levels"))
 }
 
 fn refusal(file: &str, text: &str, SpannedError { code, span }: SpannedError) -> Diagnostic {
@@ -187,6 +267,9 @@ fn syntax_help(error: &ron::Error, line: &str) -> Option<&'static str> {
         _ if line.trim_start().starts_with("--") || line.trim_start().starts_with('#') => {
             "a comment starts with `//`"
         }
+        Is::ExpectedStructLike | Is::ExpectedNamedStructLike(_) => {
+            "it takes parentheses, even with nothing in them"
+        }
         Is::ExpectedString => "put text in double quotes",
         Is::ExpectedFloat => "write a plain number, and a point as `(1, 2)`",
         Is::ExpectedComma | Is::ExpectedStructLikeEnd | Is::ExpectedArrayEnd | Is::Eof => {
@@ -205,6 +288,8 @@ fn subject(name: Option<&str>) -> String {
         "EventWord" => "an event".to_owned(),
         "ActionWord" => "an action".to_owned(),
         "FunctionWord" => "a function".to_owned(),
+        "Origin" => "a source".to_owned(),
+        "Area" => "an area".to_owned(),
         "HandLink" => "a link".to_owned(),
         "Vec2" => "a pair such as (1, 2)".to_owned(),
         name => format!("a {}", name.to_lowercase()),

@@ -3,6 +3,8 @@
 mod document;
 mod files;
 mod folder;
+#[cfg(feature = "import")]
+pub(crate) mod import;
 mod locate;
 mod location;
 mod patch;
@@ -13,7 +15,7 @@ use std::path::Path;
 
 #[cfg(test)]
 pub(crate) use document::parse;
-pub(crate) use document::{Document, is_level};
+pub(crate) use document::{Document, Linked, is_level};
 pub(crate) use files::{Files, Setup};
 pub(crate) use folder::Project;
 pub(crate) use location::Location;
@@ -56,17 +58,18 @@ impl Vocabulary {
     /// # Errors
     /// Each thing that is wrong with it.
     pub fn parse(text: &str) -> Result<Self, Vec<Diagnostic>> {
-        let document = Document::<Self> {
+        let mut document = Document::<Self> {
             location: Location::disk("game.ron"),
             source: Ok(text.trim_start_matches('\u{feff}').into()),
             parsed: Err(Vec::new()),
+            linked: Default::default(),
         };
         document.parse(&Limits::default())
     }
 }
 
 impl Level {
-    /// Reads a level file.
+    /// Reads a level file, and with the feature `import`, the LDtk or Tiled file that it links to.
     ///
     /// # Errors
     /// Each thing that is wrong with it.

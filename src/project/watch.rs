@@ -137,7 +137,11 @@ fn listen(folders: &Folders, signals: &Sender<Signal>) -> Option<RecommendedWatc
     let signals = signals.clone();
     let matters = |path: &PathBuf| {
         let name = path.to_string_lossy();
-        !is_hidden(path) && (is_script(&name) || is_ron(&name) || path.extension().is_none())
+        let is_linked = |end: &std::ffi::OsStr| {
+            "ldtk ldtkl tmx tsx tx tmj tsj tj json".split(' ').any(|own| end == own)
+        };
+        !is_hidden(path)
+            && (is_script(&name) || is_ron(&name) || path.extension().is_none_or(is_linked))
     };
     let handle = move |event: notify::Result<notify::Event>| {
         if event.is_ok_and(|event| event.paths.iter().any(matters)) {
@@ -161,6 +165,8 @@ impl Watch<Files> {
             let vocabulary = scripts.own_vocabulary();
             let documents =
                 [Some(&files.scenario.location), level, Some(&vocabulary)].into_iter().flatten();
+            let documents =
+                documents.chain(files.level.iter().flat_map(|level| level.linked.0.keys()));
             let documents = documents.map(|file| (file.parent(), RecursiveMode::NonRecursive));
             let all = documents.chain([(scripts.clone(), RecursiveMode::Recursive)]);
             all.filter_map(|(folder, depth)| Some((folder.on_disk()?.to_owned(), depth))).collect()

@@ -7,6 +7,7 @@ mod claims;
 mod config;
 mod console;
 mod error;
+mod level;
 mod migrate;
 mod minds;
 mod recorder;
@@ -31,10 +32,9 @@ pub use view::{ActionView, Decisions, MindView, Reload};
 
 use crate::{
     model::{
-        Agenda, BodyId, Diagnostic, Frame, Level, Mind, Notes, Param, ParamValue, Schema, Scripts,
+        Agenda, BodyId, Diagnostic, Frame, Mind, Notes, Param, ParamValue, Schema, Scripts,
         did_you_mean,
     },
-    nav::{Gait, Graph},
     script::{Request, Shared},
     space::{Roster, Terrain},
 };
@@ -142,42 +142,6 @@ impl Runtime {
     /// If it has never loaded.
     pub fn params(&self, behavior: &str) -> Result<&[Param], Error> {
         Ok(&self.catalog.programs[self.catalog.find(behavior)? as usize].schema.params)
-    }
-
-    /// Sets the level that the enemies are in, in the game's units.
-    ///
-    /// # Errors
-    /// If it is malformed.
-    pub fn set_level(&mut self, mut level: Level) -> Result<(), Error> {
-        self.config.scale.inverse().level(&mut level);
-        self.put_level(Arc::new(level))
-    }
-
-    /// The level that the enemies are in, in meters with y up, as its terrain and graphs are.
-    pub fn level(&self) -> &Level {
-        self.terrain.level()
-    }
-
-    /// The level, for rays and for moving bodies as links assume.
-    pub fn terrain(&self) -> &Terrain {
-        &self.terrain
-    }
-
-    /// Where a body of this gait can go. A graph is generated when it is first needed, so call this
-    /// after [`set_level`](Self::set_level) to keep that work out of a tick.
-    pub fn graph(&mut self, gait: impl Into<Gait>) -> Arc<Graph> {
-        self.shared.navigator.begin_tick();
-        let (terrain, gait) = (&self.terrain, gait.into());
-        self.shared
-            .navigator
-            .guide(terrain, gait)
-            .map_or_else(|| Arc::new(Graph::new(terrain, gait)), |guide| guide.graph.clone())
-    }
-
-    /// How many searches of a whole graph it has made.
-    #[cfg(test)]
-    pub(crate) fn searches(&self) -> usize {
-        self.shared.navigator.searches()
     }
 
     /// Gives a body a fresh mind, in place of any that it had. The mind runs in each tick whose

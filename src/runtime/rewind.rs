@@ -5,11 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::{Decisions, Error, Runtime, Snapshot, catalog::Catalog};
-use crate::{
-    model::{BodyId, Explanation, Level, Notes, ParamValue, Scripts},
-    nav::Navigator,
-    space::Terrain,
-};
+use crate::model::{BodyId, Explanation, Level, Notes, ParamValue, Scripts, Wall, WallId};
 
 /// One change that a game makes between ticks, in meters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +21,8 @@ pub(crate) enum Order {
     Group(BodyId, Option<String>),
     ForgetGroups,
     Restore(Box<Snapshot>),
+    /// With `None`, removes it.
+    Wall(WallId, Option<Wall>),
 }
 
 /// All that a runtime holds, between two ticks.
@@ -86,22 +84,13 @@ impl Runtime {
         Ok(())
     }
 
-    /// `level` is in meters.
-    pub(super) fn put_level(&mut self, level: Arc<Level>) -> Result<(), Error> {
-        if let Some(flaw) = level.flaws().0.first() {
-            return Err(Error::Level(format!("{}: {}", flaw.path, flaw.message)));
-        }
-        self.note(|| Order::Level(level.clone()));
-        (self.terrain, self.shared.navigator) = (Terrain::new(level), Navigator::default());
-        Ok(())
-    }
-
     /// After an edit of the past, an order may no longer fit. It is then passed over.
     pub(crate) fn obey(&mut self, order: &Order) {
         match order {
             Order::Load(scripts) => _ = self.reload(scripts),
             Order::Level(level) => _ = self.put_level(level.clone()),
             Order::Attach(id, behavior) => _ = self.attach(*id, behavior),
+            Order::Wall(id, wall) => _ = self.put_wall(*id, wall.clone()),
             Order::Detach(id) => _ = self.detach(*id),
             Order::Restart(id) => _ = self.restart(*id),
             Order::Param(id, name, Some(value)) => _ = self.set_param(*id, name, value.clone()),

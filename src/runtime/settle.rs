@@ -117,9 +117,13 @@ impl<'a> Settlement<'a> {
         if self.shared.requests.is_empty() && self.shared.packs.is_empty() {
             return;
         }
-        let (mut claims, mut broadcasts) = (Claims::default(), 0);
+        let (mut claims, mut broadcasts, mut wishes) = (Claims::default(), 0, Vec::new());
         let mut requests = std::mem::take(&mut self.shared.requests);
         for (id, request) in requests.drain(..) {
+            if let Request::Way(wish) = request {
+                wishes.push((id, wish));
+                continue;
+            }
             let mind = self.minds.get(id);
             if let Request::Cancel(action) = request {
                 self.decisions.canceled.push(action);
@@ -149,6 +153,11 @@ impl<'a> Settlement<'a> {
             }
         }
         self.shared.requests = requests;
+        self.shared.navigator.grant(self.scene.terrain, wishes, |id, way| {
+            if let Some(mind) = self.minds.get_mut(id) {
+                mind.travel.get_or_insert_default().way = Some(way);
+            }
+        });
         let mut packs = std::mem::take(&mut self.shared.packs);
         packs.values_mut().for_each(|pack| pack.retain(|id| self.is_present(id)));
         claims.settle(
@@ -193,7 +202,7 @@ impl<'a> Settlement<'a> {
                 .set_param(&audience, &group, &name, &value)
                 .map_err(|error| (site, error.into_parts()))?,
             Request::Spawn(site, summons) => self.summon(summons).map_err(|why| (site, why))?,
-            Request::Cancel(_) => {}
+            Request::Cancel(_) | Request::Way(_) => {}
         }
         Ok(())
     }

@@ -164,7 +164,9 @@ impl Role {
             vocabulary.field(name).is_ok_and(|field| field.refusal(value).is_none())
         });
         let member = |(home, rank): (Vec2, u64)| {
-            let name = if role.actor.count.is_some() {
+            let name = if role.actor.count.is_some()
+                || (role.actor.on.is_some() && role.side != Side::Player)
+            {
                 format!("{}.{}", role.name, rank + 1)
             } else {
                 role.name.clone()
@@ -186,11 +188,22 @@ impl Role {
                 refused: Vec::new(),
             }
         };
-        homes(&model, role.actor.count.unwrap_or(1), runtime.terrain())
-            .into_iter()
-            .zip(0..)
-            .map(member)
-            .collect()
+        let spawns = runtime
+            .level()
+            .spawns
+            .iter()
+            .filter(|spawn| role.actor.on.as_ref().is_some_and(|tag| spawn.tags.contains(tag)));
+        let homes = match (role.actor.count, role.actor.on.is_some()) {
+            (count, false) => homes(&model, count.unwrap_or(1), runtime.terrain()),
+            (Some(count), true) => {
+                spawns.cycle().take(count as usize).map(|spawn| spawn.at).collect()
+            }
+            (None, true) => spawns
+                .take(if role.side == Side::Player { 1 } else { usize::MAX })
+                .map(|spawn| spawn.at)
+                .collect(),
+        };
+        homes.into_iter().zip(0..).map(member).collect()
     }
 }
 

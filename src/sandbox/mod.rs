@@ -152,7 +152,7 @@ impl Sandbox {
         world.flashes.retain(|(tick, _)| tick + FLASH_TICKS > world.tick);
         world.act(decisions, &self.runtime.vocabulary(), terrain);
         match view {
-            View::TopDown => world.physics.step(&mut world.members, decisions, terrain.level()),
+            View::TopDown => world.physics.step(&mut world.members, decisions, terrain, world.tick),
             View::Platformer => {
                 platformer::step(&mut world.members, decisions, terrain, world.tick)
             }

@@ -119,7 +119,7 @@ impl Sandbox {
         match change {
             Change::Runtime(order) => {
                 self.runtime.obey(order);
-                if matches!(order, Order::Level(_)) {
+                if matches!(order, Order::Level(_) | Order::Wall(..)) {
                     self.world.physics = Default::default();
                 }
             }

@@ -3,10 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
-use rapier2d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle};
+use rapier2d::prelude::{
+    ColliderBuilder, Group, InteractionGroups, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
+};
 
 use super::{DT, Member};
-use crate::{BodyId, Decisions, Intent, Level, Wall};
+use crate::{
+    BodyId, Decisions, Intent,
+    space::{Terrain, piece::Kind},
+};
 
 /// Newtons for each meter a second. Top speed is force over this, whatever the mass.
 const DRAG: f32 = 1.5;
@@ -54,13 +59,17 @@ impl Clone for TopDown {
 }
 
 impl TopDown {
-    fn put_walls(&mut self, level: &Level) {
-        for Wall { min, max } in &level.walls {
-            let half = (max - min) / 2.0;
-            self.world.insert_collider(
-                slippery(ColliderBuilder::cuboid(half.x, half.y).translation(min + half)),
-                None,
-            );
+    fn put_walls(&mut self, terrain: &Terrain) {
+        for piece in terrain.pieces().iter().filter(|piece| piece.kind == Kind::Solid) {
+            let (half, corners) = ((piece.max - piece.min) / 2.0, piece.corners());
+            let shape = if corners[0] == corners[3] && corners[1] == corners[2] {
+                Some(ColliderBuilder::segment(corners[0], corners[1]))
+            } else if piece.slants.iter().any(Option::is_some) {
+                ColliderBuilder::convex_hull(&corners)
+            } else {
+                Some(ColliderBuilder::cuboid(half.x, half.y).translation(piece.min + half))
+            };
+            shape.map(|shape| self.world.insert_collider(slippery(shape), None));
         }
         self.has_walls = true;
     }
@@ -74,9 +83,15 @@ impl TopDown {
         }
     }
 
-    pub fn step(&mut self, members: &mut [Member], decisions: &Decisions, level: &Level) {
+    pub fn step(
+        &mut self,
+        members: &mut [Member],
+        decisions: &Decisions,
+        terrain: &Terrain,
+        tick: u64,
+    ) {
         if !self.has_walls {
-            self.put_walls(level);
+            self.put_walls(terrain);
         }
         if self.balls.len() != members.iter().filter(|member| rolls(member)).count() {
             self.retain(members);
@@ -95,11 +110,20 @@ impl TopDown {
             member.body.facing = intent.facing.or(heading).unwrap_or(member.body.facing);
         }
         self.world.step();
+        let has_traps = terrain.level().portals.len() + terrain.level().hazards.len() > 0;
         for member in members.iter_mut().filter(|member| rolls(member)) {
             let ball = &self.world.bodies[self.balls[&member.body.id].handle];
             member.previous = member.body.position;
             member.body.position = ball.translation();
             member.body.velocity = ball.linvel();
+            if has_traps {
+                let (is_hurt, exit) =
+                    terrain.roll(member.body.size.x, member.previous, member.body.position);
+                exit.inspect(|exit| (member.previous, member.body.position) = (*exit, *exit));
+                if is_hurt {
+                    member.die(tick);
+                }
+            }
         }
     }
 }
@@ -121,7 +145,13 @@ fn ball<'a>(
     let (radius, mass) = (member.radius(), member.body.mass);
     let make = |world: &mut PhysicsWorld| {
         let body = RigidBodyBuilder::dynamic().translation(member.body.position);
-        let shape = slippery(ColliderBuilder::ball(radius).mass(mass));
+        let (own, meets) = match (member.is_enemy(), member.role.actor.overlaps) {
+            (false, _) => (Group::GROUP_1, Group::ALL),
+            (true, false) => (Group::GROUP_2, Group::ALL),
+            (true, true) => (Group::GROUP_2, Group::GROUP_1),
+        };
+        let groups = InteractionGroups::all().with_memberships(own).with_filter(meets);
+        let shape = slippery(ColliderBuilder::ball(radius).mass(mass).collision_groups(groups));
         let (handle, _) = world.insert(body.lock_rotations().can_sleep(false), shape);
         Ball { handle, radius, mass }
     };

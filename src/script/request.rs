@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::vm::Place;
 use crate::{
     model::{ActionId, BodyId, Event, Noise, Packs, Param, ParamValue, Summons, Value},
-    nav::Navigator,
+    nav::{Navigator, Wish},
 };
 
 /// The line that asked, to blame if it cannot be granted.
@@ -35,6 +35,7 @@ pub(crate) enum Request {
     SetParam(Site, Audience, Arc<str>, ParamValue),
     Spawn(Site, Summons),
     Cancel(ActionId),
+    Way(Wish),
 }
 
 /// What all the calls of a tick can reach besides the frame.

@@ -18,6 +18,8 @@ pub(crate) enum Kind {
     Thin,
     Ladder,
     Hazard,
+    /// It costs more to cross.
+    Area,
     /// With its exit.
     Portal(Vec2),
 }
@@ -27,8 +29,16 @@ pub(crate) struct Piece {
     pub kind: Kind,
     pub min: Vec2,
     pub max: Vec2,
-    /// The normal of a diagonal that cuts off one upper corner.
-    pub slant: Option<Vec2>,
+    /// What cuts off one upper corner, and one lower.
+    pub slants: [Option<Slant>; 2],
+}
+
+/// An edge that runs from the left side of a piece to the right.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slant {
+    left: Vec2,
+    right: Vec2,
+    normal: Vec2,
 }
 
 /// The part of a move that lies within a piece, as shares of that move.
@@ -43,7 +53,75 @@ pub(crate) struct Crossing {
 
 impl Piece {
     pub fn new(kind: Kind, min: Vec2, max: Vec2) -> Self {
-        Self { kind, min, max, slant: None }
+        Self { kind, min, max, slants: [None; 2] }
+    }
+
+    /// The solid between two lines, each from the same left to the same right.
+    pub fn between(top: [Vec2; 2], bottom: [Vec2; 2]) -> Self {
+        let slant = |[left, right]: [Vec2; 2], side: f32| {
+            left.cmpne(right).all().then(|| Slant {
+                left,
+                right,
+                normal: (right - left).perp().normalize_or(Vec2::Y) * side,
+            })
+        };
+        Self {
+            kind: Kind::Solid,
+            min: bottom[0].min(bottom[1]),
+            max: top[0].max(top[1]),
+            slants: [slant(top, 1.0), slant(bottom, -1.0)],
+        }
+    }
+
+    /// The solids that make up a polygon: it is cut into upright strips at each of its corners.
+    pub fn of_polygon(points: &[Vec2]) -> Vec<Self> {
+        let edges = || {
+            points
+                .iter()
+                .zip(points.iter().cycle().skip(1))
+                .map(|(a, b)| if a.x < b.x { [*a, *b] } else { [*b, *a] })
+        };
+        if let [a, b] = points
+            && a.x == b.x
+        {
+            return vec![Self::new(Kind::Solid, a.min(*b), a.max(*b))];
+        }
+        let mut cuts: Vec<f32> = points.iter().map(|point| point.x).collect();
+        cuts.sort_by(f32::total_cmp);
+        cuts.dedup();
+        let mut pieces = Vec::new();
+        for &[left, right] in cuts.array_windows() {
+            let part = |[a, b]: [Vec2; 2]| {
+                [left, right].map(|x| {
+                    if x == b.x {
+                        b
+                    } else {
+                        Vec2::new(x, a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x))
+                    }
+                })
+            };
+            let mut lines: Vec<_> =
+                edges().filter(|[a, b]| a.x <= left && b.x >= right).map(part).collect();
+            lines.sort_by(|a, b| (a[0].y + a[1].y).total_cmp(&(b[0].y + b[1].y)));
+            let uncrossed = |pair: &[[Vec2; 2]]| {
+                Self::between(
+                    [0, 1].map(|end| pair[0][end].max(pair[1][end])),
+                    [0, 1].map(|end| pair[0][end].min(pair[1][end])),
+                )
+            };
+            pieces.extend(lines.chunks_exact(2).map(uncrossed));
+        }
+        pieces
+    }
+
+    /// Counterclockwise from the lower left. Some may be the same.
+    pub fn corners(&self) -> [Vec2; 4] {
+        let line = |slant: Option<Slant>, y: f32| {
+            slant
+                .map_or([self.min.with_y(y), self.max.with_y(y)], |slant| [slant.left, slant.right])
+        };
+        let (top, bottom) = (line(self.slants[0], self.max.y), line(self.slants[1], self.min.y));
+        [bottom[0], bottom[1], top[1], top[0]]
     }
 
     /// Each face's normal, and how far outside it a box of `size` at `feet` is. Floors come last.
@@ -56,10 +134,15 @@ impl Piece {
             (Vec2::NEG_Y, self.min.y - size.y - feet.y),
             (Vec2::Y, feet.y - self.max.y),
         ];
-        let middle = (self.min + self.max) / 2.0;
-        let slant =
-            self.slant.map(|normal| (normal, normal.dot(feet - middle) - normal.x.abs() * half));
-        sides.into_iter().chain(slant)
+        let [top, bottom] = self.slants;
+        let slants = bottom.into_iter().chain(top).map(move |Slant { left, right, normal }| {
+            (
+                normal,
+                normal.dot(feet - (left + right) / 2.0) - normal.x.abs() * half
+                    + normal.y.min(0.0) * size.y,
+            )
+        });
+        sides.into_iter().chain(slants)
     }
 
     #[inline]
@@ -93,19 +176,16 @@ impl Piece {
 
     /// The lines, each from left to right, along which a box `width` wide can stand on it.
     pub fn floors(&self, width: f32) -> impl Iterator<Item = (Vec2, Vec2)> {
-        let (half, min, max) = (Vec2::X * width / 2.0, self.min, self.max);
-        let (top_left, low_right) = (Vec2::new(min.x, max.y), Vec2::new(max.x, min.y));
-        let (top, slope) = match self.slant {
-            None => ((top_left - half, max + half), None),
-            Some(normal) if normal.x < 0.0 => {
-                ((max - half, max + half), Some((min - half, max - half)))
+        let (half, [.., right, left]) = (Vec2::X * width / 2.0, self.corners());
+        let (top, slope) = match self.slants[0] {
+            None => ((left - half, right + half), None),
+            Some(_) if left.y < right.y => {
+                ((right - half, right + half), Some((left - half, right - half)))
             }
-            Some(_) => {
-                ((top_left - half, top_left + half), Some((top_left + half, low_right + half)))
-            }
+            Some(_) => ((left - half, left + half), Some((left + half, right + half))),
         };
         slope
-            .filter(|_| self.slant.is_some_and(|normal| normal.y >= FLOOR))
+            .filter(|_| self.slants[0].is_some_and(|slant| slant.normal.y >= FLOOR))
             .into_iter()
             .chain([top])
     }

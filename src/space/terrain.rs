@@ -9,7 +9,7 @@ use super::{
     Boxes,
     piece::{Kind, Piece, SKIN},
 };
-use crate::model::{Level, Node, Portal, View};
+use crate::model::{Level, Node, Portal, View, Wall, WallId};
 
 /// Meters from the middle of a ladder to its side.
 const LADDER_REACH: f32 = 0.5;
@@ -21,7 +21,10 @@ pub(crate) type Near<'a> = SmallVec<[&'a Piece; 8]>;
 pub struct Terrain {
     level: Arc<Level>,
     pieces: Vec<Piece>,
+    /// Of the pieces before `fixed`, and of the rest, which are the walls that have ids.
     index: Boxes,
+    doors: Boxes,
+    fixed: usize,
     /// Of the nodes' circles.
     circles: Boxes,
     /// The nodes' positions, in order of name.
@@ -35,14 +38,31 @@ impl Default for Terrain {
     }
 }
 
+fn walls(level: &Level, has_id: bool) -> impl Iterator<Item = Piece> {
+    level
+        .walls
+        .iter()
+        .filter(move |wall| wall.id.is_some() == has_id)
+        .map(|wall| Piece::new(Kind::Solid, wall.min, wall.max))
+}
+
+fn corners(pieces: &[Piece]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    pieces.iter().map(|piece| (piece.min, piece.max))
+}
+
+fn door_size(view: View) -> Vec2 {
+    if view == View::Platformer { Portal::SIZE } else { Vec2::splat(Portal::SIZE.x) }
+}
+
 fn pieces(level: &Level) -> Vec<Piece> {
-    let mut all: Vec<_> =
-        level.walls.iter().map(|wall| Piece::new(Kind::Solid, wall.min, wall.max)).collect();
+    let mut all: Vec<_> = walls(level, false).collect();
     for slope in &level.slopes {
         let [right, left, _] = slope.corners();
-        let slant = Some((right - left).perp().normalize_or(Vec2::Y));
-        all.push(Piece { slant, ..Piece::new(Kind::Solid, left.min(right), left.max(right)) });
+        let floor = left.y.min(right.y);
+        all.push(Piece::between([left, right], [left.with_y(floor), right.with_y(floor)]));
     }
+    all.extend(level.polygons.iter().flat_map(|polygon| Piece::of_polygon(&polygon.points)));
+    all.extend(level.areas.iter().map(|area| Piece::new(Kind::Area, area.min, area.max)));
     for platform in &level.platforms {
         all.push(Piece::new(Kind::Thin, platform.at, platform.at + Vec2::X * platform.width));
     }
@@ -53,8 +73,10 @@ fn pieces(level: &Level) -> Vec<Piece> {
     }
     all.extend(level.hazards.iter().map(|hazard| Piece::new(Kind::Hazard, hazard.min, hazard.max)));
     for portal in &level.portals {
-        let corner = portal.from - Vec2::X * Portal::SIZE.x / 2.0;
-        all.push(Piece::new(Kind::Portal(portal.to), corner, corner + Portal::SIZE));
+        let size = door_size(level.view);
+        let corner = portal.from
+            - size / 2.0 * if level.view == View::Platformer { Vec2::X } else { Vec2::ONE };
+        all.push(Piece::new(Kind::Portal(portal.to), corner, corner + size));
     }
     all
 }
@@ -64,18 +86,90 @@ impl Terrain {
     pub(crate) fn new(level: impl Into<Arc<Level>>) -> Self {
         let level = level.into();
         let pieces = pieces(&level);
-        let corners = || pieces.iter().map(|piece| (piece.min, piece.max));
+
         let circles = level.nodes.iter().map(|node| (node.at - node.radius, node.at + node.radius));
         let mut by_name: Vec<usize> = (0..level.nodes.len()).collect();
         by_name.sort_by_key(|index| &level.nodes[*index].name);
-        Self {
-            index: Boxes::new(corners()),
-            circles: Boxes::new(circles),
-            bounds: corners().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))),
+        let (index, doors, circles) =
+            (Boxes::new(corners(&pieces)), Boxes::new(corners(&[])), Boxes::new(circles));
+        let mut terrain = Self {
+            index,
+            doors,
+            circles,
+            fixed: pieces.len(),
+            bounds: None,
             by_name,
             pieces,
             level,
-        }
+        };
+        terrain.index_doors();
+        terrain
+    }
+
+    fn index_doors(&mut self) {
+        self.pieces.truncate(self.fixed);
+        self.pieces.extend(walls(&self.level, true));
+        self.doors = Boxes::new(corners(&self.pieces[self.fixed..]));
+        self.bounds = corners(&self.pieces).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    }
+
+    /// Puts `wall` in the place of the one with this id, which it gives.
+    pub(crate) fn set_wall(&mut self, id: WallId, wall: Option<Wall>) -> Option<Wall> {
+        let walls = &mut Arc::make_mut(&mut self.level).walls;
+        let old = walls.extract_if(.., |wall| wall.id == Some(id)).next();
+        walls.extend(wall.map(|wall| Wall { id: Some(id), ..wall }));
+        self.index_doors();
+        old
+    }
+
+    /// Whether `wanted` takes any piece that a box of `size` may meet, as its center goes along a line.
+    #[inline]
+    fn any_along(
+        &self,
+        size: Vec2,
+        from: Vec2,
+        to: Vec2,
+        mut wanted: impl FnMut(&Piece) -> bool,
+    ) -> bool {
+        let half = size / 2.0 + 2.0 * SKIN;
+        self.index.any_along(half, from, to, |at| wanted(&self.pieces[at]))
+            || self.doors.any_along(half, from, to, |at| wanted(&self.pieces[self.fixed + at]))
+    }
+
+    /// Whether a box of `size` meets nothing that `counts`, as its center goes along a line.
+    #[inline]
+    pub(crate) fn is_clear(
+        &self,
+        size: Vec2,
+        from: Vec2,
+        to: Vec2,
+        counts: impl Fn(Kind) -> bool,
+    ) -> bool {
+        let feet = from - Vec2::Y * size.y / 2.0;
+        !self.any_along(size, from, to, |piece| {
+            counts(piece.kind) && piece.cross(size, feet, to - from).is_some()
+        })
+    }
+
+    /// What a ball meets as it rolls along a line: whether a hazard, and the exit of a portal that it enters.
+    pub(crate) fn roll(&self, width: f32, from: Vec2, to: Vec2) -> (bool, Option<Vec2>) {
+        // The largest square within it, so that it never counts as touching where it does not.
+        let (size, mut met) = (Vec2::splat(width * 0.7), (false, None));
+        self.any_along(size, from, to, |piece| {
+            match (piece.kind, piece.cross(size, from - Vec2::Y * size.y / 2.0, to - from)) {
+                (Kind::Hazard, Some(_)) => met.0 = true,
+                (Kind::Portal(exit), Some(crossing)) if crossing.face.is_some() => {
+                    met.1 = Some(exit)
+                }
+                _ => {}
+            }
+            false
+        });
+        met
+    }
+
+    pub(crate) fn door_size(&self) -> Vec2 {
+        door_size(self.level.view)
     }
 
     /// The level that it indexes.
@@ -91,8 +185,7 @@ impl Terrain {
     /// Where the line from `from` to `to` first meets something solid. One-way platforms are not.
     pub fn ray(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
         let mut first: Option<f32> = None;
-        self.index.each_in(from.min(to), from.max(to), |index| {
-            let piece = &self.pieces[index];
+        self.any_along(Vec2::ZERO, from, to, |piece| {
             // Grown to its true size, or a ray would pass along the seam between two walls.
             let (size, feet) = (Vec2::splat(3.0 * SKIN), from - Vec2::Y * 1.5 * SKIN);
             if piece.kind == Kind::Solid
@@ -101,6 +194,7 @@ impl Terrain {
             {
                 first = Some(first.map_or(crossing.enter, |first| first.min(crossing.enter)));
             }
+            false
         });
         first.map(|share| from.lerp(to, share))
     }
@@ -125,6 +219,9 @@ impl Terrain {
         let mut near = Near::new();
         self.index
             .each_in(min - 2.0 * SKIN, max + 2.0 * SKIN, |index| near.push(&self.pieces[index]));
+        self.doors.each_in(min - 2.0 * SKIN, max + 2.0 * SKIN, |index| {
+            near.push(&self.pieces[self.fixed + index])
+        });
         near
     }
 

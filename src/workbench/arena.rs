@@ -45,7 +45,7 @@ pub(super) fn show(
         followed.map_or(Vec2::ZERO, place),
         !steers && sketch.is_none(),
     );
-    scenery::draw(&painter, lens, terrain.level());
+    scenery::draw(&painter, lens, terrain);
     overlay::draw(&painter, lens, desk);
     super::ghosts::draw(&painter, lens, desk);
     let (seen, alive) = (view.rect.expand(PICK_SLACK), || {

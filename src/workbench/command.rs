@@ -21,6 +21,7 @@ use crate::{
     inspector::Edit,
     lab::{
         Options, Session, Timeline,
+        link::Linking,
         trial::{Run, Trial},
     },
     project::Location,
@@ -53,6 +54,7 @@ pub(super) enum Command {
     /// With its name and its text.
     NewScript(String, &'static str),
     OpenPath(PathBuf),
+    Import(Box<Linking>),
     Close(Location),
     Ask(Dialog),
     /// Whether to save one, or else to open one.
@@ -121,6 +123,7 @@ impl Workbench {
             Command::Undo(is_back) => self.attempt(|this| this.undo(is_back)),
             Command::NewScript(name, text) => self.attempt(|this| this.new_script(&name, text)),
             Command::OpenPath(path) => self.attempt(|this| this.open_path(context, &path)),
+            Command::Import(linking) => self.attempt(|this| this.import(context, &linking)),
             Command::NewTest(name) => self.attempt(|this| this.new_test(&name)),
             Command::Replay(run, opens_at_the_end) => {
                 self.attempt(|this| this.replay(context, &run, opens_at_the_end))

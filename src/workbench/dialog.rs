@@ -3,6 +3,7 @@
 use egui::{Context, Id, Modal, Ui};
 
 use super::Command;
+use crate::{View, lab::link::Linking, model::Origin, project::Location};
 
 pub(super) const TEMPLATES: [(&str, &str); 3] = [
     ("A chaser", include_str!("templates/chaser.lua")),
@@ -13,6 +14,15 @@ pub(super) const TEMPLATES: [(&str, &str); 3] = [
 #[derive(Debug)]
 pub(super) enum Dialog {
     Keys,
+    /// `solid` has commas between its names.
+    Import {
+        file: String,
+        to: String,
+        view: View,
+        level: String,
+        solid: String,
+        refusal: Option<String>,
+    },
     NewTest {
         name: String,
         refusal: Option<String>,
@@ -47,6 +57,18 @@ impl Dialog {
         Self::Open { path: String::new(), refusal: None }
     }
 
+    pub fn import(file: &std::path::Path, to: &std::path::Path) -> Self {
+        let [file, to] = [file, to].map(|path| Location::disk(path).label());
+        Self::Import {
+            file,
+            to,
+            view: View::Platformer,
+            level: String::new(),
+            solid: String::new(),
+            refusal: None,
+        }
+    }
+
     pub fn new_script() -> Self {
         Self::NewScript { name: String::new(), template: 0, refusal: None }
     }
@@ -77,7 +99,8 @@ impl Dialog {
         | Self::Recording { refusal, .. }
         | Self::Open { refusal, .. }
         | Self::NewScript { refusal, .. }
-        | Self::NewTest { refusal, .. } = self
+        | Self::NewTest { refusal, .. }
+        | Self::Import { refusal, .. } = self
         {
             *refusal = Some(why);
         }
@@ -139,6 +162,34 @@ impl Dialog {
                 ask(ui, "Name", name, refusal);
                 vec![("Create", Command::NewTest(name.trim().to_owned()))]
             }
+            Self::Import { file, to, view, level, solid, refusal } => {
+                ui.heading("Link to an LDtk or Tiled file");
+                ui.monospace(&*file);
+                ui.horizontal(|ui| {
+                    [(View::Platformer, "From the side"), (View::TopDown, "From above")]
+                        .map(|(own, text)| ui.radio_value(view, own, text))
+                });
+                ask(ui, "Level, if not the first", level, &None);
+                ask(ui, "What is solid, if not the obvious", solid, &None);
+                ask(ui, "Level file to write", to, refusal);
+                let solid = solid
+                    .split(',')
+                    .map(str::trim)
+                    .filter(|name| !name.is_empty())
+                    .map(str::to_owned)
+                    .collect();
+                let level = Some(level.trim().to_owned()).filter(|level| !level.is_empty());
+                let origin = Origin { file: file.clone(), level, solid, ..Origin::default() };
+                vec![(
+                    "Link and play",
+                    Command::Import(Box::new(Linking {
+                        origin,
+                        view: *view,
+                        to: to.trim().into(),
+                        may_replace: false,
+                    })),
+                )]
+            }
             Self::Keys => {
                 ui.heading("Keys");
                 egui::Grid::new("keys").striped(true).show(ui, |ui| {
@@ -151,7 +202,7 @@ impl Dialog {
                 Vec::new()
             }
             Self::Open { path, refusal } => {
-                ui.heading("Open a project's folder, or a scenario");
+                ui.heading("Open a project, a scenario, or an LDtk or Tiled file");
                 ask(ui, "Path", path, refusal);
                 ui.weak(from_here());
                 vec![("Open it", Command::OpenPath(path.trim().into()))]

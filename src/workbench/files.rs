@@ -1,14 +1,17 @@
 //! Opening, creating and saving files.
 
-use std::{fs, io::Write, path::Path};
+use std::{collections::BTreeSet, fs, io::Write, path::Path};
 
 use egui::Context;
 
 use super::{Dialog, Workbench};
 use crate::{
-    Scripts,
-    lab::{Options, Session, Timeline},
-    project::{Location, Project, Setup},
+    Diagnostic, Scripts, Severity,
+    lab::{
+        Options, Session, Timeline,
+        link::{Done, Linking},
+    },
+    project::{Location, Project, Setup, import::is_importable},
 };
 
 /// A name for a new file, if it is one that every system takes.
@@ -45,6 +48,13 @@ impl Workbench {
     }
 
     pub(super) fn open_path(&mut self, context: &Context, path: &Path) -> Result<(), String> {
+        if is_importable(path) && path.is_file() {
+            let folder = self.desk.project.root.on_disk().unwrap_or(Path::new("my-enemies"));
+            let level =
+                folder.join("content/levels").join(format!("{}.ron", Location::disk(path).stem()));
+            (self.dialog, self.desk.clock.is_paused) = (Some(Dialog::import(path, &level)), true);
+            return Ok(());
+        }
         let scenario = match path {
             _ if path.is_dir() => Project::at(path)
                 .own_scenario()
@@ -66,6 +76,21 @@ impl Workbench {
             (project, session, false);
         self.tests = Default::default();
         self.begin(context);
+        Ok(())
+    }
+
+    pub(super) fn import(&mut self, context: &Context, linking: &Linking) -> Result<(), String> {
+        let Done { account, scenario, .. } = linking.run().map_err(|problem| problem.told())?;
+        self.open_path(context, &scenario)?;
+        let taken = account.taken.iter().map(|(what, names)| (format!("taken as {what}"), names));
+        let note = |(what, names): (String, &BTreeSet<String>)| {
+            Diagnostic::new(Severity::Note, &what, Vec::from_iter(names.iter().cloned()).join(", "))
+        };
+        self.desk.console.add(
+            0.0,
+            taken.chain([("left out".to_owned(), &account.left)]).map(note).collect(),
+            |_| None,
+        );
         Ok(())
     }
 

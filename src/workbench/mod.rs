@@ -62,13 +62,21 @@ pub(crate) enum Ending {
     NoDisplay(String),
 }
 
-/// Opens the window, and waits for it to close.
-pub(crate) fn open(setup: Setup, options: Options) -> Result<Ending, Vec<Diagnostic>> {
+/// Opens the window, and waits for it to close. It first offers to `import` a file.
+pub(crate) fn open(
+    setup: Setup,
+    options: Options,
+    import: Option<&Path>,
+) -> Result<Ending, Vec<Diagnostic>> {
     let project = Project::around(&setup.scenario).unwrap_or_else(|| Project::at("."));
     let session = Session::open(setup, options)?;
     // What is wrong in a file can be mended in the window. What is wrong in the command cannot.
     session.check_command_line()?;
-    Ok(run(|context| Workbench::new(context, project, session)))
+    Ok(run(|context| {
+        let mut workbench = Workbench::new(context, project, session);
+        import.inspect(|file| workbench.apply(context, Command::OpenPath(file.into())));
+        workbench
+    }))
 }
 
 /// Opens the window on a recording. With `scripts`, they replace its own.

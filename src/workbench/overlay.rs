@@ -80,7 +80,7 @@ pub(super) fn draw(painter: &Painter, lens: Lens, desk: &Desk) {
             painter.galley(at - vec2(0.0, galley.size().y + lens.zoom * 1.1), galley, YELLOW);
         }
     }
-    for (spawn, number) in level.spawns.iter().zip(1..) {
+    for (spawn, number) in level.spawns.iter().zip(1..).filter(|(spawn, _)| spawn.tags.is_empty()) {
         painter.text(
             lens.to_screen(spawn.at + Vec2::Y * 0.2),
             Align2::CENTER_BOTTOM,

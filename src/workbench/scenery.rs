@@ -1,10 +1,13 @@
 //! The level itself.
 
-use egui::{Color32, Painter, Shape, Stroke, StrokeKind};
+use egui::{Color32, Painter, Stroke, StrokeKind};
 use glam::Vec2;
 
 use super::camera::Lens;
-use crate::{Level, Portal, inspector::palette};
+use crate::{
+    inspector::palette,
+    space::{Terrain, piece::Kind},
+};
 
 pub(super) const FLOOR: Color32 = Color32::from_rgb(18, 21, 26);
 const GRID: Color32 = Color32::from_rgb(30, 35, 43);
@@ -12,23 +15,38 @@ const WALL: Color32 = Color32::from_rgb(72, 80, 94);
 const WOOD: Color32 = Color32::from_rgb(140, 116, 84);
 const PORTAL: Color32 = Color32::from_rgb(170, 130, 255);
 
-pub(super) fn draw(painter: &Painter, lens: Lens, level: &Level) {
+pub(super) fn draw(painter: &Painter, lens: Lens, terrain: &Terrain) {
+    let level = terrain.level();
     painter.rect_filled(lens.rect, 0.0, FLOOR);
     grid(painter, lens);
     let line = |from: Vec2, to: Vec2, stroke: Stroke| {
         _ = painter.line_segment([from, to].map(|end| lens.to_screen(end)), stroke)
     };
-    for wall in level
-        .walls
-        .iter()
-        .map(|wall| lens.area(wall.min, wall.max))
-        .filter(|wall| wall.intersects(lens.rect))
-    {
-        painter.rect_filled(wall, 0.0, WALL);
+    for area in &level.areas {
+        painter.rect_filled(
+            lens.area(area.min, area.max),
+            0.0,
+            palette::GREEN.gamma_multiply(0.18),
+        );
     }
-    for slope in &level.slopes {
-        let corners = slope.corners().into_iter().map(|corner| lens.to_screen(corner));
-        painter.add(Shape::convex_polygon(corners.collect(), WALL, Stroke::NONE));
+    for piece in terrain.pieces().iter().filter(|piece| piece.kind == Kind::Solid) {
+        let (area, corners) =
+            (lens.area(piece.min, piece.max), piece.corners().map(|corner| lens.to_screen(corner)));
+        if !area.intersects(lens.rect) {
+            continue;
+        }
+        if piece.slants.iter().all(Option::is_none) {
+            painter.rect_filled(area.union(area.translate([1.0, 1.0].into())), 0.0, WALL);
+            continue;
+        }
+        // A mesh, since the soft edge of a polygon shows between strips, and spikes at a sharp corner.
+        let mut mesh = egui::Mesh::default();
+        corners.iter().for_each(|corner| mesh.colored_vertex(*corner, WALL));
+        mesh.indices = vec![0, 1, 2, 0, 2, 3];
+        painter.add(mesh);
+        corners
+            .chunks(2)
+            .for_each(|edge| _ = painter.line_segment([edge[0], edge[1]], (1.0, WALL)));
     }
     for platform in &level.platforms {
         painter.rect_filled(
@@ -58,12 +76,9 @@ pub(super) fn draw(painter: &Painter, lens: Lens, level: &Level) {
         );
     }
     for portal in &level.portals {
-        let door = |foot: Vec2| {
-            lens.area(
-                foot - Vec2::X * Portal::SIZE.x / 2.0,
-                foot + Portal::SIZE * Vec2::new(0.5, 1.0),
-            )
-        };
+        let (size, lift) =
+            (terrain.door_size(), if terrain.has_gravity() { Vec2::Y / 2.0 } else { Vec2::ZERO });
+        let door = |at: Vec2| lens.area(at + size * (lift - 0.5), at + size * (lift + 0.5));
         let (from, to) = (door(portal.from), door(portal.to));
         painter.rect_filled(from, from.width() / 2.0, PORTAL);
         painter.rect_stroke(to, to.width() / 2.0, (1.5, PORTAL), StrokeKind::Inside);

@@ -139,14 +139,10 @@ impl Default for Sweeps {
 
 impl Sweeps {
     fn begin(&mut self, context: &Context, desk: &Desk) -> Result<(), String> {
-        let told = |problem: &Diagnostic| {
-            problem
-                .help
-                .iter()
-                .fold(problem.message.clone(), |message, help| format!("{message}; {help}"))
-        };
-        let axes =
-            self.vary.split_whitespace().map(str::parse).collect::<Result<Vec<Axis>, _>>()?;
+        let told = Diagnostic::told;
+        let vary = self.vary.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+        let axes = vary.split_whitespace().map(str::parse).collect::<Result<Vec<Axis>, _>>()?;
+        axes.first().ok_or("say what to vary, such as lead=0,0.5,1")?;
         let trial = Trial::of(&desk.session).map_err(|problems| told(&problems[0]))?;
         let base = Run { ticks: ticks(trial.scenario.seconds), ..Run::default() };
         let sweep =
@@ -165,7 +161,7 @@ impl Sweeps {
             let label = ui.label("Vary");
             ui.add(
                 TextEdit::singleline(&mut self.vary)
-                    .hint_text("lead=0,0.5,1 mass=1,3")
+                    .hint_text("NAME=A,B NAME=C,D")
                     .desired_width(150.0),
             )
             .labelled_by(label.id);
@@ -205,7 +201,8 @@ impl Sweeps {
                 format!(", first at {median:.2} s ({low:.2} to {high:.2})")
             });
             ui.label(format!(
-                "{}: {} of {} caught{}, {} faulted",
+                "{}, {}: {} of {} caught{}, {} faulted",
+                sweep.trial.document.location.stem(),
                 row.label(),
                 row.first_catch.count(),
                 row.runs,
@@ -251,12 +248,24 @@ impl Sweeps {
         let label = |mark: egui_plot::GridMark, _: &_| {
             rows.get(mark.value as usize)
                 .filter(|_| mark.value.fract() == 0.0 && mark.value >= 0.0)
-                .map(Row::label)
+                .map(|row| {
+                    row.settings
+                        .iter()
+                        .map(|setting| setting.value.to_string().replace('"', ""))
+                        .collect::<Vec<_>>()
+                        .join("\n")
+                })
                 .unwrap_or_default()
         };
         let chart = Plot::new("sweep")
             .y_axis_label("first catch, s")
             .x_axis_formatter(label)
+            .x_grid_spacer(egui_plot::uniform_grid_spacer(|_| [1.0, 1.0, 1.0]))
+            .legend(
+                egui_plot::Legend::default()
+                    .position(egui_plot::Corner::RightTop)
+                    .background_alpha(0.3),
+            )
             .allow_scroll(false)
             .show(ui, |plot| {
                 for (is_caught, name, shape) in [

@@ -108,3 +108,21 @@ fn version_1_recordings_play_to_their_ends() {
         );
     }
 }
+
+#[test]
+fn a_linked_level_of_version_1_opens_whole() {
+    let level = lurcher::Level::read("tests/frozen/content/levels/v1_linked.ron").unwrap();
+    assert_eq!(
+        (&level.walls[0], level.walls[1].id),
+        (&lurcher::Wall::new((0.0, 2.0), (4.0, 4.0)), Some(7.into()))
+    );
+    assert_eq!(
+        (
+            level.areas[0].cost,
+            level.areas[1].cost,
+            level.polygons[0].points.len(),
+            &*level.spawns[0].tags[0]
+        ),
+        (4.0, 2.0, 3, "enemy")
+    );
+}

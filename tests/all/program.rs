@@ -8,6 +8,20 @@ use std::{
 
 use serde_json::Value;
 
+/// Where the outside test data is. If it is not there it says so, and under `.ci/run` fails.
+pub fn data() -> Option<PathBuf> {
+    let found = PathBuf::from("../shared/data").canonicalize().ok();
+    if found.is_none() {
+        assert!(std::env::var_os("LURCHER_NEEDS_DATA").is_none(), "../shared/data is absent");
+        // Past the capture of output, so that it shows when the test passes.
+        _ = std::io::Write::write_all(
+            &mut std::io::stderr(),
+            b"skipped a test: ../shared/data is absent\n",
+        );
+    }
+    found
+}
+
 pub struct Folder(tempfile::TempDir);
 
 pub struct Ran {
@@ -42,6 +56,11 @@ impl Folder {
 
     pub fn run(&self, arguments: &str) -> Ran {
         self.command(arguments).output().unwrap().into()
+    }
+
+    /// With one more argument, which may have spaces.
+    pub fn run_on(&self, arguments: &str, last: impl AsRef<std::ffi::OsStr>) -> Ran {
+        self.command(arguments).arg(last).output().unwrap().into()
     }
 
     /// The whole lines of `trace.jsonl`.

@@ -57,7 +57,7 @@ fn a_failure_gives_its_tick_and_values_and_leaves_a_recording_that_ends_there() 
         (r#"Reaches(who: "red.2", node: "far")"#, 119, "red.2 is at (9.62, 6.00) in run"),
         (r#"AtMost(count: 1, state: "run")"#, 0, "red.1 is at"),
         (
-            r#"Always(lua: "body('red').position.y < 1.52 and state('red') == 'run'")"#,
+            r#"Always(lua: "body('red.1').position.y < 1.52 and state(bodies('red')[2]) == 'run'")"#,
             30,
             "red.1.position = vec(8.375, 1.55)",
         ),
@@ -84,6 +84,11 @@ fn an_expectation_about_what_is_not_there_is_an_error_and_so_is_having_none() {
         (r#"AtMost(count: 1, state: "rnu")"#, "did you mean `run`?"),
         (r#"Reaches(who: "red", node: "fra")"#, "did you mean `far`?"),
         (r#"Always(lua: "body('ghost') == nil")"#, "no body is named ghost"),
+        (r#"Always(lua: "true or body('ghost').mass > 0")"#, "no body is named ghost"),
+        (r#"Always(lua: "state('red.1') ~= 'rnu'")"#, "did you mean `run`?"),
+        (r#"Always(lua: "state('red') == 'run'")"#, "red is a group"),
+        (r#"Always(lua: "body('red.1').mass")"#, "not true or false"),
+        (r#"Always(lua: "true or tiem")"#, "did you mean `time`?"),
         (r#"Always(lua: "1 +")"#, "has an error"),
         ("Caught(within: 3)", "`seconds`, which is 2"),
     ] {
@@ -139,6 +144,8 @@ fn a_sweep_counts_faults_takes_measures_and_keeps_names_as_text() {
         fs::read_to_string(folder.path("a.csv")).unwrap().lines().nth(1),
         Some("'=1+1,2,0,0,,,,0,0,0,-4,-4,-4")
     );
+    ran.expect(1, &["a.lua:1", "with seed 0"]);
+    folder.run("sweep a --vary a.word=a,b --vary word=c").expect(2, &["a later --vary"]);
     folder.run("sweep a --vary wrod=a").expect(2, &["did you mean `word`?"]);
     folder
         .run("sweep a --vary word=a,b --seeds 999999999999")

@@ -1,6 +1,7 @@
 //! Finds mistakes in a script without running its states.
 
 mod defaults;
+mod mentions;
 mod scopes;
 mod syntax;
 #[cfg(test)]
@@ -11,6 +12,7 @@ use std::{ops::RangeInclusive, sync::Arc};
 
 pub(crate) use defaults::with_default;
 use full_moon::{LuaVersion, ast::Ast, visitors::Visitor};
+pub(crate) use mentions::{Mention, mentions};
 
 use crate::{Diagnostic, Limits, Scripts, Severity, model::Schema, script::Program};
 

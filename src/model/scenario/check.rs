@@ -1,7 +1,7 @@
 //! What can be wrong with a scenario, alone or in its level.
 
 use super::{Entry, MIN_MASS, Pilot, Scenario, Side};
-use crate::model::{Flaws, Level, Limits, View};
+use crate::model::{Flaws, Level, Limits, View, did_you_mean};
 
 const MIN_RADIUS: f32 = 0.01;
 
@@ -10,6 +10,14 @@ impl Scenario {
     pub fn flaws_in(&self, level: &Level) -> Flaws {
         let mut flaws = Flaws::default();
         for Entry { path, actor, .. } in self.entries() {
+            let tags = || level.spawns.iter().flat_map(|spawn| &spawn.tags);
+            if let Some(tag) = actor.on.as_ref().filter(|tag| !tags().any(|own| own == *tag)) {
+                flaws.add(
+                    format_args!("{path}/on"),
+                    format!("no spawn of the level has the tag `{tag}`"),
+                    did_you_mean(tag, tags()),
+                );
+            }
             let count = level.spawns.len();
             for (index, number) in
                 actor.spawns.iter().enumerate().filter(|(_, number)| !(1..=count).contains(*number))
@@ -72,6 +80,9 @@ impl Scenario {
         }
         flaws.at_least("", "seconds", self.seconds as f32, 0.02);
         flaws.at_least("", "seeds", self.seeds as f32, 1.0);
+        if self.seconds * self.seeds as f64 > 3e7 {
+            flaws.add("seeds", "`seconds` times `seeds` is past the limit of 30,000,000", None);
+        }
         for (index, expectation) in self.expect.iter().enumerate() {
             if expectation
                 .deadline()

@@ -95,6 +95,10 @@ pub(crate) struct Actor {
     pub every: f32,
     /// The level's spawns to enter at by turns, counted from 1.
     pub spawns: Vec<usize>,
+    /// A tag: one stands on each of the level's spawns that has it.
+    pub on: Option<String>,
+    /// Whether it passes through other enemies.
+    pub overlaps: bool,
     /// Seconds from a death to coming back.
     pub respawn: Option<f32>,
     pub tags: Vec<String>,

@@ -18,6 +18,12 @@ pub(super) struct Searched<T> {
     pub has_built: bool,
 }
 
+impl<T> Searched<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Searched<U> {
+        Searched { result: self.result.map(change), steps: self.steps, has_built: self.has_built }
+    }
+}
+
 /// What a search finds.
 pub(super) trait Found {
     const TYPE: &'static str;

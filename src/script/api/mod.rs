@@ -48,6 +48,7 @@ mod game;
 mod globals;
 mod nav;
 mod pack;
+mod routes;
 mod scoring;
 mod senses;
 mod steering;

@@ -6,13 +6,13 @@ use super::{
     Answer, Argument, Arguments, Entry, Owner,
     convert::{Costly, Meters, NodeAt, Point},
     found::{Searched, Status},
+    routes,
 };
 use crate::{
-    model::{Body, Footing, Link, Mark, Node, did_you_mean},
-    nav::{Guide, Navigator, NoRoute, Progress},
-    script::{fault::Fault, host::Turn},
-    space::{Handle, Obstacle},
-    steer,
+    model::{Body, Footing, Link, Node, did_you_mean},
+    nav::Trip,
+    script::fault::Fault,
+    space::{Handle, Obstacle, piece::Kind},
 };
 
 /// The steps that a ray or a trial step costs.
@@ -91,34 +91,42 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
         })?))
     }
 
-    /// Takes this tick's step along the quickest route to `goal`: it runs, jumps and climbs. Gives
-    /// `"moving"` or `"arrived"`, or else `"no_route"` and why. A body that flies, or is in a
-    /// top-down level, goes straight there if no wall is in the way.
+    /// Whether it would fit at `point`, clear of walls and hazards.
+    #[example = "local has_room = me:is_open(me.position + vec(2, 0))"]
+    fn is_open(turn, this: &Body, point: Point) -> Costly<bool> {
+        let center = point.0 + this.center_offset;
+        Costly(turn.scene.terrain.is_clear(this.size, center, center, |kind| matches!(kind, Kind::Solid | Kind::Hazard)), PROBE_STEPS)
+    }
+
+    /// Whether its whole width could go in a line to `point`, meeting no wall, hazard, portal or costly area.
+    #[example = "if me:can_go_straight(player) then me:push_toward(player, 10) end"]
+    fn can_go_straight(turn, this: &Body, point: Point) -> Costly<bool> {
+        Costly(Trip { terrain: turn.scene.terrain, body: this, goal: point.0 + this.center_offset }.is_open(), PROBE_STEPS)
+    }
+
+    /// Takes this tick's step along the quickest route to `goal`. Gives `"moving"` or `"arrived"`, or
+    /// else `"no_route"` and why. A walker runs, jumps and climbs. From above or in flight it moves at
+    /// its `speed`, or with a `force` pushes by that many newtons at most, and brakes for corners.
     #[example = "local status, why = me:follow(player)"]
-    fn follow(turn, this: &Body, goal: Point) -> Searched<Status> { follow(turn, this, goal.0)? }
+    fn follow(turn, this: &Body, goal: Point, force: Option<Meters>) -> Searched<Status> {
+        routes::follow(turn, this, goal.0, force.map(|force| force.0))?
+    }
 
     /// Seconds to `goal` by the quickest route, or else nil and why.
     #[example = "local seconds, why = me:route_cost(player)"]
-    fn route_cost(turn, this: &Body, goal: Point) -> Searched<f32> {
-        let terrain = turn.scene.terrain;
-        search(turn, this, "route_cost", |guide| guide.cost(terrain, this, goal.0))?
-    }
+    fn route_cost(turn, this: &Body, goal: Point) -> Searched<f32> { routes::cost(turn, this, goal.0)? }
 
     /// The steps of the quickest route to `goal`, or else nil and why. Each has a `kind` (`"walk"`,
     /// `"drop"`, `"jump"`, `"ladder"` or `"portal"`), a `takeoff`, a `landing`, a `speed`, a `jump`,
     /// a `climb` and a `cost`.
     #[example = "for _, step in me:route(player) or {} do print(step.kind) end"]
-    fn route(turn, this: &Body, goal: Point) -> Searched<Vec<Link>> {
-        let terrain = turn.scene.terrain;
-        search(turn, this, "route", |guide| guide.steps(terrain, this, goal.0, true))?
-    }
+    fn route(turn, this: &Body, goal: Point) -> Searched<Vec<Link>> { routes::steps(turn, this, goal.0, true)? }
 
     /// The first step of the route that `follow` takes to `goal`. It is nil at the goal, and nil and
     /// why if there is no route.
     #[example = "local step = me:next_step(player)"]
     fn next_step(turn, this: &Body, goal: Point) -> Searched<Option<Link>> {
-        let terrain = turn.scene.terrain;
-        search(turn, this, "next_step", |guide| Ok(guide.steps(terrain, this, goal.0, false)?.into_iter().next()))?
+        routes::steps(turn, this, goal.0, false)?.map(|steps| steps.into_iter().next())
     }
 };
 
@@ -157,77 +165,4 @@ pub(super) const NODE: &[Entry] = members! { Node, turn:
 
 fn side(direction: f32) -> f32 {
     if direction > 0.0 { 1.0 } else { -1.0 }
-}
-
-fn walks(turn: &Turn, body: &Body) -> bool {
-    turn.scene.terrain.has_gravity() && !body.flies
-}
-
-#[cold]
-fn no_graph(function: &str) -> Fault {
-    Fault::new(format!("`{function}` needs a body that walks in a platformer level"))
-}
-
-#[cold]
-fn too_many_gaits() -> Fault {
-    let most = Navigator::MAX_GAITS;
-    Fault::new(format!("routes are past the limit of {most} kinds of body in one tick"))
-        .help("bodies with the same size, speed and jump count as one")
-}
-
-#[inline]
-pub(super) fn search<T>(
-    turn: &mut Turn,
-    body: &Body,
-    function: &str,
-    ask: impl FnOnce(&mut Guide) -> Result<T, NoRoute>,
-) -> Result<Searched<T>, Fault> {
-    if !walks(turn, body) {
-        return Err(no_graph(function));
-    }
-    let guide =
-        turn.shared.navigator.guide(turn.scene.terrain, body.into()).ok_or_else(too_many_gaits)?;
-    let (result, steps) = (ask(guide), 2 * guide.search_steps());
-    Ok(Searched { result, steps, has_built: std::mem::take(&mut guide.has_searched) })
-}
-
-fn follow(turn: &mut Turn, body: &Body, goal: Vec2) -> Result<Searched<Status>, Fault> {
-    let (terrain, dt) = (turn.scene.terrain, turn.dt);
-    turn.intent.aim = Some(goal);
-    if !walks(turn, body) {
-        let (distance, lift) = (body.position.distance(goal), body.center_offset);
-        let is_open = turn.scene.ray(body.center(), goal + lift).is_none();
-        turn.intent.velocity =
-            is_open.then(|| steer::toward(body.position, goal, body.speed.min(distance / dt)));
-        let status = Status(if distance < 0.05 { "arrived" } else { "moving" });
-        let result = is_open.then_some(status).ok_or(NoRoute::Walled);
-        return Ok(Searched { result, steps: PROBE_STEPS, has_built: false });
-    }
-    let (mut travel, mut route) = (std::mem::take(turn.travel()), None);
-    // The last call of a tick wins, so each starts from where the tick did.
-    let before = turn.mind.travel.as_deref();
-    (travel.hop, travel.is_lining_up) =
-        before.map_or((None, false), |before| (before.hop, before.is_lining_up));
-    let is_watched = turn.notes.is_some();
-    let Searched { result, steps, has_built } = search(turn, body, "follow", |guide| {
-        let progress = guide.follow(terrain, body, &mut travel, goal, dt);
-        if is_watched {
-            let hop = travel.hop.map(|hop| hop.landing);
-            let from = Body::new(0, hop.unwrap_or(body.position));
-            route = guide.steps(terrain, &from, goal, false).ok();
-        }
-        progress
-    })?;
-    *turn.travel() = travel;
-    if let Some(steps) = route {
-        turn.mark(|| Mark::Route { steps });
-    }
-    let result = result.map(|progress| {
-        let Progress::Moving(drive) = progress else { return Status("arrived") };
-        let given = |value: f32| (value != 0.0).then_some(value);
-        (turn.intent.run, turn.intent.jump, turn.intent.climb) =
-            (Some(drive.run), given(drive.jump), given(drive.climb));
-        Status("moving")
-    });
-    Ok(Searched { result, steps, has_built })
 }

@@ -1,6 +1,6 @@
 //! `best_node`, and the terms that it takes.
 
-use super::{Answer, Entry, LOOSE_ENTRY, Owner, convert::NodeAt, found::Searched, nav::search};
+use super::{Answer, Entry, LOOSE_ENTRY, Owner, convert::NodeAt, found::Searched, routes};
 use crate::{
     model::did_you_mean,
     nav::{Choice, Terms},
@@ -74,14 +74,13 @@ fn read_terms(lua: &mut Lua) -> Result<Terms, Fault> {
 }
 
 fn best_node(lua: &mut Lua, host: &mut Host) -> Outcome {
+    let budget = host.limits.call_steps as usize;
     let (terms, turn) = (read_terms(lua)?, host.turn("best_node")?);
     let (scene, me) = (turn.scene, turn.scene.body(turn.me));
     let nodes = &scene.terrain.level().nodes;
     let mut route_costs = Vec::new();
     if terms.route.is_some() {
-        let Searched { result, steps, has_built } = search(turn, me, "route", |guide| {
-            Ok(guide.costs_to_nodes(guide.start(scene.terrain, me)?, nodes.len()))
-        })?;
+        let Searched { result, steps, has_built } = routes::costs_to_nodes(turn, me, budget)?;
         charge(lua, steps + nodes.len() / 2)?;
         route_costs = result.unwrap_or_else(|_| vec![None; nodes.len()]);
         if has_built {

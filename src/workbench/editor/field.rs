@@ -1,10 +1,10 @@
 //! The text field itself: its keys, its completion list and its help.
 
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 
 use egui::{
-    Align, Area, Frame, Galley, Id, Key, Margin, Modifiers, Order, Rect, RichText, TextBuffer,
-    TextEdit, Ui,
+    Align, Area, Frame, Id, Key, Margin, Modifiers, Order, Rect, RichText, TextBuffer, TextEdit,
+    Ui,
     text::{CCursor, CCursorRange},
     text_edit::TextEditOutput,
 };
@@ -12,7 +12,8 @@ use egui::{
 use super::{
     FONT, GUTTER,
     assist::{candidates, word_at},
-    highlight, typing,
+    page::{Page, lines_in_view},
+    typing,
 };
 use crate::{Vocabulary, project::Location, script::Word, workbench::buffers::Buffer};
 
@@ -27,13 +28,13 @@ pub(in crate::workbench) struct Field {
     pub is_moved: bool,
     /// While completions are on offer, the one that is marked.
     offer: Option<usize>,
-    galley: Option<(Arc<Galley>, Look)>,
+    page: Page,
 }
 
-/// Whether the theme is dark, and the lines that have colors.
-type Look = (bool, Range<usize>);
-
 fn byte_at(text: &str, cursor: CCursor) -> usize {
+    if text.is_ascii() {
+        return cursor.index.0.min(text.len());
+    }
     text.char_indices().nth(cursor.index.0).map_or(text.len(), |(byte, _)| byte)
 }
 
@@ -136,12 +137,7 @@ pub(super) fn show(
         state.store(ui.ctx(), id);
     }
     // egui keeps steps to undo only while the field has the keys.
-    let replaced = buffer
-        .field
-        .galley
-        .as_ref()
-        .map(|(galley, _)| galley.text())
-        .filter(|old| !has_focus && *old != buffer.text);
+    let replaced = buffer.field.page.text().filter(|old| !has_focus && *old != buffer.text);
     if let Some(old) = replaced {
         let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
         let mut undoer = state.undoer();
@@ -149,21 +145,9 @@ pub(super) fn show(
         state.set_undoer(undoer);
         state.store(ui.ctx(), id);
     }
-    let look = (ui.visuals().dark_mode, lines_in_view(ui));
+    let lines = lines_in_view(ui);
     let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
-        let is_current = |(galley, own): &(Arc<Galley>, _)| {
-            *own == look
-                && galley.pixels_per_point == ui.pixels_per_point()
-                && galley.text() == text.as_str()
-        };
-        let job = || highlight::job(text.as_str(), is_lua, look.1.clone(), &FONT, ui.visuals());
-        let laid_out = buffer
-            .field
-            .galley
-            .take()
-            .filter(is_current)
-            .unwrap_or_else(|| (ui.painter().layout_job(job()), look.clone()));
-        buffer.field.galley.insert(laid_out).0.clone()
+        buffer.field.page.lay_out(ui, text.as_str(), is_lua, lines.clone())
     };
     let margin = Margin { left: GUTTER, right: 4, top: 4, bottom: 4 };
     let frame = Frame::NONE.fill(ui.visuals().extreme_bg_color).inner_margin(margin);
@@ -207,14 +191,6 @@ pub(super) fn show(
         help(ui, &output, buffer, vocabulary);
     }
     output
-}
-
-/// With some to spare, so that it seldom changes.
-fn lines_in_view(ui: &Ui) -> Range<usize> {
-    const PAGE: usize = 32;
-    let height = ui.fonts_mut(|fonts| fonts.row_height(&FONT));
-    let page = |y: f32| ((y - ui.cursor().top()) / height.round()) as usize / PAGE;
-    page(ui.clip_rect().top()).saturating_sub(1) * PAGE..(page(ui.clip_rect().bottom()) + 2) * PAGE
 }
 
 fn explain(ui: &mut Ui, word: &Word) {

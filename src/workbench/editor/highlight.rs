@@ -18,11 +18,11 @@ enum Token {
     Keyword,
 }
 
-/// Only `lines` get colors, since each change of color costs layout time on every key.
+/// For the bytes in `part`. What comes before them says only how they begin.
 pub(super) fn job(
     text: &str,
     is_lua: bool,
-    lines: std::ops::Range<usize>,
+    part: std::ops::Range<usize>,
     font: &FontId,
     visuals: &egui::Visuals,
 ) -> LayoutJob {
@@ -37,19 +37,18 @@ pub(super) fn job(
         };
         job.append(run, 0.0, TextFormat::simple(font.clone(), color));
     };
-    let start_of = |line: usize| text.split_inclusive('\n').take(line).map(str::len).sum::<usize>();
-    let (first, after) = (start_of(lines.start), start_of(lines.end));
-    while end < text.len() {
-        let (token, length) =
-            if end < after { next(&text[end..], is_lua) } else { (Token::Plain, text.len() - end) };
-        let token = if end + length <= first { Token::Plain } else { token };
+    let within = |at: usize| at.clamp(part.start, part.end);
+    while end < part.end {
+        let (token, length) = next(&text[end..], is_lua);
         if token != last {
-            append(&text[start..end], last);
+            if end > part.start {
+                append(&text[within(start)..end], last);
+            }
             (start, last) = (end, token);
         }
         end += length;
     }
-    append(&text[start..], last);
+    append(&text[within(start)..part.end], last);
     job
 }
 

@@ -5,6 +5,7 @@ mod field;
 mod find;
 mod highlight;
 mod margins;
+mod page;
 mod typing;
 
 pub(super) use assist::Reader;

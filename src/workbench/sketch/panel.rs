@@ -18,12 +18,12 @@ const TOOLS: [(Tool, &str, bool); 10] = [
     (Tool::Wall, "Drag out a wall.", false),
     (Tool::Platform, "Drag along a one-way platform.", true),
     (Tool::Ladder, "Drag up a ladder.", true),
-    (Tool::Hazard, "Drag out a hazard.", true),
-    (Tool::Portal, "Drag from its door to where it leads.", true),
+    (Tool::Hazard, "Drag out a hazard.", false),
+    (Tool::Portal, "Drag from its door to where it leads.", false),
     (Tool::Node, "Click to place a node.", false),
     (Tool::Spawn, "Click to place a spawn.", false),
     (Tool::Enemy, "Click to place an enemy with this script.", false),
-    (Tool::Route, "Click two places to see the route between them.", true),
+    (Tool::Route, "Click two places to see the route between them.", false),
 ];
 
 pub(in crate::workbench) fn show(
@@ -111,7 +111,7 @@ pub(in crate::workbench) fn show(
             .runtime
             .level()
             .nodes
-            .get(index)
+            .get(index + sandbox.runtime.level().imported.get("nodes").unwrap_or(&0))
             .filter(|_| list == "nodes")
             .into_iter()
             .for_each(|node| node_fields(ui, node, &mut set));

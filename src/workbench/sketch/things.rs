@@ -38,12 +38,14 @@ pub(super) fn pair(point: Vec2) -> String {
 pub(super) fn all(level: &Level, scenario: &Scenario) -> Vec<Thing> {
     let mut things = Vec::new();
     let mut list = |name: &str, items: &mut dyn Iterator<Item = (Vec<_>, Option<_>)>| {
-        things.extend(items.enumerate().map(|(at, (points, reach))| Thing {
-            is_in_level: true,
-            path: format!("{name}/{at}"),
-            points,
-            reach,
-        }));
+        things.extend(items.skip(level.imported.get(name).copied().unwrap_or(0)).enumerate().map(
+            |(at, (points, reach))| Thing {
+                is_in_level: true,
+                path: format!("{name}/{at}"),
+                points,
+                reach,
+            },
+        ));
     };
     list(
         "walls",
@@ -52,6 +54,10 @@ pub(super) fn all(level: &Level, scenario: &Scenario) -> Vec<Thing> {
     list(
         "hazards",
         &mut level.hazards.iter().map(|one| (vec![("min", one.min), ("max", one.max)], None)),
+    );
+    list(
+        "areas",
+        &mut level.areas.iter().map(|one| (vec![("min", one.min), ("max", one.max)], None)),
     );
     list(
         "slopes",
@@ -83,7 +89,10 @@ pub(super) fn all(level: &Level, scenario: &Scenario) -> Vec<Thing> {
             .iter()
             .map(|one| (vec![("at", one.at)], Some(("radius", Vec2::X, one.radius)))),
     );
-    let placed = scenario.entries().into_iter().filter(|entry| entry.actor.spawns.is_empty());
+    let placed = scenario
+        .entries()
+        .into_iter()
+        .filter(|entry| entry.actor.spawns.is_empty() && entry.actor.on.is_none());
     things.extend(placed.map(|entry| Thing {
         is_in_level: false,
         path: entry.path,

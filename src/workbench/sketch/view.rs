@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Body,
     inspector::{self, palette},
-    nav::Guide,
+    nav::{Chart, Guide, Trip},
     project::Patch,
     workbench::{Command, Desk, camera::Lens},
 };
@@ -222,13 +222,20 @@ fn new_item(
 fn route(view: &Response, painter: &Painter, lens: Lens, desk: &Desk, ends: &[Vec2]) {
     ends.iter()
         .for_each(|end| _ = painter.circle_stroke(lens.to_screen(*end), 6.0, (2.0, palette::SKY)));
-    let ([from, to], Some(graph)) = (ends, &desk.graph) else { return };
-    let said = match Guide::new(graph.clone()).steps(
+    let ([from, to], terrain) = (
+        if let [from, to] = ends { [from, to] } else { return },
         desk.session.sandbox.runtime.terrain(),
-        &Body::new(0, *from),
-        *to,
-        true,
-    ) {
+    );
+    let selected = desk.selected.and_then(|id| desk.session.sandbox.member(id));
+    let body =
+        &Body::new(0, *from).with_size(selected.map_or(Vec2::ONE, |member| member.body.size));
+    let found = match &desk.graph {
+        Some(graph) => Guide::new(graph.clone()).steps(terrain, body, *to, true),
+        None => Chart::new(terrain, body.size).and_then(|chart| {
+            Trip { terrain, body, goal: *to }.steps(&chart, &mut Default::default())
+        }),
+    };
+    let said = match found {
         Ok(steps) => {
             inspector::route(painter, &|point| lens.to_screen(point), &steps);
             format!(

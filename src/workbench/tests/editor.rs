@@ -124,3 +124,14 @@ fn each_tab_has_its_own_undo() {
     window.click("Close the tab");
     assert!(window.text().contains("Four hunters"));
 }
+
+#[test]
+fn typing_in_the_middle_of_a_long_text_lands_on_its_line() {
+    let mut window = Window::new();
+    let text: String = (1..400).map(|line| format!("-- é {line}.\n")).collect();
+    window.edit(&window.text(), &text);
+    window.put_cursor("200.");
+    (0..100).for_each(|_| window.key(Modifiers::NONE, Key::ArrowDown));
+    window.type_in("!");
+    assert_eq!(window.text(), text.replace("300.", "300.!"));
+}

@@ -126,3 +126,36 @@ fn sliders_outlast_editing_the_level_and_join_its_undo() {
     (0..2).for_each(|_| window.click("Undo"));
     assert_eq!(window.session().sandbox.members().len(), 4);
 }
+
+#[test]
+fn a_tiled_map_opens_takes_additions_and_follows_its_saves() {
+    let mut window = Window::new();
+    let map = window.folder.path().join("cave.tmx");
+    let save = |width: u32| {
+        let head =
+            r#"<map orientation="orthogonal" width="9" height="9" tilewidth="1" tileheight="1">"#;
+        let objects = format!(
+            r#"<object x="0" y="8" width="{width}" height="1"/><object x="0" y="0" width="9" height="1"/>"#
+        );
+        fs::write(
+            &map,
+            format!(r#"{head}<objectgroup name="walls">{objects}</objectgroup></map>"#),
+        )
+        .unwrap();
+    };
+    save(9);
+    window.click("Open");
+    window.fill("Path", map.to_str().unwrap());
+    window.click("Open it");
+    window.click("From above");
+    window.click("Link and play");
+    window.click("Edit level");
+    window.click("Wall");
+    window.drag((2.0, 2.0), (3.0, 3.0));
+    window.click("Move");
+    window.drag((2.5, 2.5), (3.5, 2.5));
+    window.click("Save all files");
+    save(5);
+    window.wait_until(|window| window.level().walls[0].max.x == 5.0);
+    assert_eq!(window.level().walls[2..], [crate::Wall::new((3.0, 2.0), (4.0, 3.0))]);
+}

@@ -1,0 +1,104 @@
+//! The level, and walls that come and go.
+
+use std::sync::Arc;
+
+use super::{Error, Order, Runtime};
+use crate::{
+    model::{Level, Wall, WallId},
+    nav::{Gait, Graph, Navigator},
+    space::Terrain,
+};
+
+fn check(level: &Level) -> Result<(), Error> {
+    level
+        .flaws()
+        .0
+        .first()
+        .map_or(Ok(()), |flaw| Err(Error::Level(format!("{}: {}", flaw.path, flaw.message))))
+}
+
+impl Runtime {
+    /// Sets the level that the enemies are in, in the game's units.
+    ///
+    /// # Errors
+    /// If it is malformed.
+    pub fn set_level(&mut self, mut level: Level) -> Result<(), Error> {
+        self.config.scale.inverse().level(&mut level);
+        self.put_level(Arc::new(level))
+    }
+
+    /// `level` is in meters.
+    pub(super) fn put_level(&mut self, level: Arc<Level>) -> Result<(), Error> {
+        check(&level)?;
+        self.note(|| Order::Level(level.clone()));
+        (self.terrain, self.shared.navigator) = (Terrain::new(level), Navigator::default());
+        self.outdate_ways();
+        Ok(())
+    }
+
+    /// Adds a wall, in the game's units, in place of any with this id. Only the routes and links near it
+    /// are worked out again, unless it changes the level's bounds.
+    ///
+    /// # Errors
+    /// If it is malformed.
+    pub fn set_wall(&mut self, id: impl Into<WallId>, mut wall: Wall) -> Result<(), Error> {
+        self.config.scale.inverse().corners(&mut wall.min, &mut wall.max);
+        self.put_wall(id.into(), Some(wall)).map(drop)
+    }
+
+    /// Takes away the wall with this id, and says whether there was one.
+    pub fn remove_wall(&mut self, id: impl Into<WallId>) -> bool {
+        self.put_wall(id.into(), None) == Ok(true)
+    }
+
+    pub(super) fn put_wall(&mut self, id: WallId, wall: Option<Wall>) -> Result<bool, Error> {
+        let mut alone = Level::default();
+        alone.walls.extend(wall.clone());
+        check(&alone)?;
+        self.note(|| Order::Wall(id, wall.clone()));
+        let bounds = self.terrain.bounds();
+        let old = self.terrain.set_wall(id, wall.clone());
+        if self.terrain.bounds() != bounds {
+            self.shared.navigator = Navigator::default();
+        }
+        for changed in old.iter().chain(&wall) {
+            self.shared.navigator.note_wall(&self.terrain, changed);
+        }
+        if old.is_some() || wall.is_some() {
+            self.outdate_ways();
+        }
+        Ok(old.is_some())
+    }
+
+    fn outdate_ways(&mut self) {
+        let ways = self.minds.settle().filter_map(|(_, mind)| mind.travel.as_mut()?.way.as_mut());
+        ways.for_each(|way| way.is_stale = true);
+    }
+
+    /// The level that the enemies are in, in meters with y up, as its terrain and graphs are.
+    pub fn level(&self) -> &Level {
+        self.terrain.level()
+    }
+
+    /// The level, for rays and for moving bodies as links assume.
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
+    }
+
+    /// Where a body of this gait can go. A graph is generated when it is first needed, so call this
+    /// after [`set_level`](Self::set_level) to keep that work out of a tick.
+    pub fn graph(&mut self, gait: impl Into<Gait>) -> Arc<Graph> {
+        self.shared.navigator.begin_tick();
+        let (terrain, gait) = (&self.terrain, gait.into());
+        self.shared
+            .navigator
+            .guide(terrain, gait)
+            .map_or_else(|| Arc::new(Graph::new(terrain, gait)), |guide| guide.graph.clone())
+    }
+
+    /// How many searches of a whole graph it has made.
+    #[cfg(test)]
+    pub(crate) fn searches(&self) -> usize {
+        self.shared.navigator.searches()
+    }
+}

@@ -1,0 +1,172 @@
+//! The two ways of getting about behind one set of functions: a graph for walkers, and a chart for the rest.
+
+use glam::Vec2;
+
+use super::{
+    convert::finite,
+    found::{Searched, Status},
+    nav::PROBE_STEPS,
+};
+use crate::{
+    model::{Body, Link, Mark},
+    nav::{Guide, Heading, Navigator, NoRoute, Progress, Trip},
+    script::{Request, fault::Fault, host::Turn},
+    steer,
+};
+
+type Asked<T> = Result<Searched<T>, Fault>;
+
+fn walks(turn: &Turn, body: &Body) -> bool {
+    turn.scene.terrain.has_gravity() && !body.flies
+}
+
+#[cold]
+fn too_many_gaits() -> Fault {
+    let most = Navigator::MAX_GAITS;
+    Fault::new(format!("routes are past the limit of {most} kinds of body in one tick"))
+        .help("bodies with the same size, speed and jump count as one")
+}
+
+#[inline]
+fn on_graph<T>(
+    turn: &mut Turn,
+    body: &Body,
+    ask: impl FnOnce(&mut Guide) -> Result<T, NoRoute>,
+) -> Asked<T> {
+    let guide =
+        turn.shared.navigator.guide(turn.scene.terrain, body.into()).ok_or_else(too_many_gaits)?;
+    let (result, steps) = (ask(guide), 2 * guide.search_steps());
+    Ok(Searched { result, steps, has_built: std::mem::take(&mut guide.has_searched) })
+}
+
+/// `by_a_star` is as for [`Guide::steps`].
+pub(super) fn steps(turn: &mut Turn, body: &Body, goal: Vec2, by_a_star: bool) -> Asked<Vec<Link>> {
+    let terrain = turn.scene.terrain;
+    if walks(turn, body) {
+        return on_graph(turn, body, |guide| guide.steps(terrain, body, goal, by_a_star));
+    }
+    let (chart, search) =
+        turn.shared.navigator.chart(terrain, body.size).ok_or_else(too_many_gaits)?;
+    let result = chart.and_then(|chart| {
+        Trip { terrain, body, goal: goal + body.center_offset }.steps(chart, search)
+    });
+    let work = if chart.is_ok() { search.work } else { 0 };
+    Ok(Searched { result, steps: 8 * PROBE_STEPS + work / 2, has_built: true })
+}
+
+pub(super) fn cost(turn: &mut Turn, body: &Body, goal: Vec2) -> Asked<f32> {
+    let terrain = turn.scene.terrain;
+    if walks(turn, body) {
+        return on_graph(turn, body, |guide| guide.cost(terrain, body, goal));
+    }
+    Ok(steps(turn, body, goal, true)?
+        .map(|steps| steps.iter().map(|step| step.cost).sum::<f32>() + 0.0))
+}
+
+/// Seconds to each of the level's nodes. It stops early once that has cost more than `budget` steps.
+pub(super) fn costs_to_nodes(
+    turn: &mut Turn,
+    body: &Body,
+    budget: usize,
+) -> Asked<Vec<Option<f32>>> {
+    let (terrain, nodes) = (turn.scene.terrain, &turn.scene.terrain.level().nodes);
+    if walks(turn, body) {
+        return on_graph(turn, body, |guide| {
+            Ok(guide.costs_to_nodes(guide.start(terrain, body)?, nodes.len()))
+        });
+    }
+    let (mut costs, mut steps) = (vec![None; nodes.len()], 0);
+    for (node, own) in nodes.iter().zip(&mut costs) {
+        let found = cost(turn, body, node.at)?;
+        (*own, steps) = (found.result.ok(), steps + found.steps);
+        if steps > budget {
+            break;
+        }
+    }
+    Ok(Searched { result: Ok(costs), steps, has_built: true })
+}
+
+pub(super) fn follow(
+    turn: &mut Turn,
+    body: &Body,
+    goal: Vec2,
+    force: Option<f32>,
+) -> Asked<Status> {
+    turn.intent.aim = Some(goal);
+    if walks(turn, body) {
+        return walk(turn, body, goal);
+    }
+    let (terrain, dt) = (turn.scene.terrain, turn.dt);
+    let trip = Trip { terrain, body, goal: goal + body.center_offset };
+    let (mut way, is_direct) = (None, trip.is_direct());
+    let heading = if is_direct {
+        // Only the level's own walls can be gone around.
+        let is_open = turn.scene.game.ray(body.center(), trip.goal).is_none();
+        is_open
+            .then_some(Heading { mark: Some((trip.goal, 0.0)), wish: None })
+            .ok_or(NoRoute::Walled)
+    } else {
+        let way = way.insert(
+            turn.mind.travel.as_ref().and_then(|travel| travel.way.clone()).unwrap_or_default(),
+        );
+        let (chart, _) =
+            turn.shared.navigator.chart(terrain, body.size).ok_or_else(too_many_gaits)?;
+        chart.and_then(|chart| trip.follow(chart, way, dt))
+    };
+    if let Some(way) = way.as_ref().filter(|_| heading.is_ok()) {
+        turn.mark(|| Mark::Route { steps: trip.along(way.corners_left()) });
+    }
+    if way.is_some() || turn.mind.travel.is_some() {
+        turn.travel().way = way;
+    }
+    if let Ok(heading) = &heading {
+        let velocity = heading.velocity(body, force.map(|force| force / body.mass), dt);
+        match force {
+            Some(most) => {
+                turn.intent.force = finite(
+                    turn.intent.force + steer::force_for(body, velocity, most, dt),
+                    "follow",
+                )?
+            }
+            None => turn.intent.velocity = Some(finite(velocity, "follow")?),
+        }
+        heading.wish.map(|wish| turn.ask(Request::Way(wish))).transpose()?;
+    }
+    let status = Status(if body.position.distance(goal) < 0.05 { "arrived" } else { "moving" });
+    Ok(Searched {
+        result: heading.map(|_| status),
+        steps: PROBE_STEPS * if is_direct { 1 } else { 8 },
+        has_built: !is_direct,
+    })
+}
+
+fn walk(turn: &mut Turn, body: &Body, goal: Vec2) -> Asked<Status> {
+    let (terrain, dt) = (turn.scene.terrain, turn.dt);
+    let (mut travel, mut route) = (std::mem::take(turn.travel()), None);
+    // The last call of a tick wins, so each starts from where the tick did.
+    let before = turn.mind.travel.as_deref();
+    (travel.hop, travel.is_lining_up) =
+        before.map_or((None, false), |before| (before.hop, before.is_lining_up));
+    let is_watched = turn.notes.is_some();
+    let Searched { result, steps, has_built } = on_graph(turn, body, |guide| {
+        let progress = guide.follow(terrain, body, &mut travel, goal, dt);
+        if is_watched {
+            let hop = travel.hop.map(|hop| hop.landing);
+            let from = Body::new(0, hop.unwrap_or(body.position));
+            route = guide.steps(terrain, &from, goal, false).ok();
+        }
+        progress
+    })?;
+    *turn.travel() = travel;
+    if let Some(steps) = route {
+        turn.mark(|| Mark::Route { steps });
+    }
+    let result = result.map(|progress| {
+        let Progress::Moving(drive) = progress else { return Status("arrived") };
+        let given = |value: f32| (value != 0.0).then_some(value);
+        (turn.intent.run, turn.intent.jump, turn.intent.climb) =
+            (Some(drive.run), given(drive.jump), given(drive.climb));
+        Status("moving")
+    });
+    Ok(Searched { result, steps, has_built })
+}
