@@ -70,7 +70,7 @@ declare extern type Me extends Body with
   state_time: number
   --- The name of the state that is running.
   state: string
-  --- Seconds since the previous tick.
+  --- Seconds since it last thought: one tick, unless it has a `think_rate` or has slept.
   dt: number
   --- Slides an aim onto the player as this enemy closes in: `ahead` from `blend_cap` meters or more, halfway at half of that, and the player at 0. A cap of 0 always gives `ahead`.
   function lerp_to_player(self, player: Vector | Body | Node, ahead: Vector | Body | Node, blend_cap: number): Vector
@@ -92,6 +92,8 @@ declare extern type Me extends Body with
   function timer(self, name: string): number
   --- True if the timer of this name has run out, in which case it is set to `seconds` again.
   function cooldown(self, name: string, seconds: number): boolean
+  --- Does not think again until an event comes, an action ends, or `seconds` have passed. Meanwhile it keeps up this tick's force or velocity.
+  function sleep(self, seconds: number?): ()
   --- Stays in this step of a sequence until it is `seconds` old, or with none given, for this tick.
   function wait(self, seconds: number?): ()
   --- Stays in this step of a sequence until the event comes, or `seconds` have passed. True when it has come.
@@ -222,7 +224,7 @@ export type State = (me: Me, p: Named, mem: Named) -> ...string?
 export type Handler = (me: Me, p: Named, mem: Named, event: Named) -> ...string?
 export type States = { [string]: State }
 export type Behavior = { states: States, enter: States, exit: States, on: { [string]: Handler }, always: State? }
-export type Declaration = { start: string?, params: Named?, memory: Named?, states: States?, extends: Behavior?, body: (Named | false)?, group: string?, presets: { [string]: Named }? }
+export type Declaration = { start: string?, params: Named?, memory: Named?, states: States?, extends: Behavior?, body: (Named | false)?, group: string?, think_rate: number?, presets: { [string]: Named }? }
 
 --- Declares an enemy: the state to `start` in, its `params` and its `memory`. Add functions to the `states` of the result, and return that from the file.
 declare function behavior(declaration: Declaration): Behavior

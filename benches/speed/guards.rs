@@ -6,11 +6,9 @@ use lurcher::{ScriptWatcher, Scripts};
 
 use crate::{
     Outcome,
-    hunter::{frame, runtime},
+    hunter::{SCRIPT as HUNTER, frame, runtime},
     interleave, time,
 };
-
-const HUNTER: &str = include_str!("../../scripts/hunter.lua");
 
 /// From the write to the first intent of the new code, in a game that ticks 60 times a second.
 pub fn reload() -> Outcome {

@@ -1,13 +1,18 @@
-//! The shipped hunter beside the same decision in GDScript.
+//! The shipped hunter beside the same decision in other languages.
 
 use std::{path::Path, process::Command};
 
-use lurcher::{Body, Config, Frame, Runtime, Scripts};
+use lurcher::{
+    Body, Config, Frame, Runtime, Scripts,
+    steer::{self, Aim},
+};
 
-use crate::{HEAP, Outcome, interleave, median, time};
+use crate::{Outcome, crowd::Crowd, interleave, median, time};
 
 const COUNT: u64 = 10_000;
 const PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/peers/hunter.gd");
+
+const LUA_PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/peers/hunter.lua");
 
 /// The peer's scene: a grid of enemies, and a player near one corner.
 pub fn frame(count: u64) -> Frame {
@@ -19,34 +24,45 @@ pub fn frame(count: u64) -> Frame {
     frame
 }
 
-fn scripts() -> Scripts {
-    Scripts::new().with("hunter", include_str!("../../scripts/hunter.lua"))
-}
+pub const SCRIPT: &str = include_str!("../../scripts/hunter.lua");
 
 pub fn runtime(scripts: &Scripts, count: u64) -> Outcome<Runtime> {
-    let mut ai = Runtime::new(Config::default())?;
+    on_threads(scripts, count, 1)
+}
+
+fn on_threads(scripts: &Scripts, count: u64, threads: usize) -> Outcome<Runtime> {
+    let mut ai = Runtime::new(Config::default().threads(threads))?;
     ai.load(scripts)?;
     (0..count).try_for_each(|id| ai.attach(id, "hunter"))?;
     Ok(ai)
 }
 
-pub fn nanoseconds_per_enemy(count: u64) -> Outcome<f64> {
-    let (mut ai, frame) = (runtime(&scripts(), count)?, frame(count));
-    let ticks =
-        (0..60).map(|_| time(|| Ok(ai.tick(&frame)?.intents().len()))).collect::<Outcome<_>>()?;
-    let hunting =
-        ai.minds().filter(|(_, mind)| mind.intent().is_some_and(|intent| intent.aim.is_some()));
-    assert!(hunting.count() as u64 + 25 >= count);
-    Ok(median(ticks) * 1e9 / count as f64)
+pub fn crowd(count: u64, threads: usize) -> Outcome<Crowd> {
+    Ok(Crowd::still(
+        on_threads(&Scripts::new().with("hunter", SCRIPT), count, threads)?,
+        frame(count),
+    ))
 }
 
-/// The number that a GDScript prints last.
-fn godot(script: &Path) -> Outcome<f64> {
-    // It leaves logs where it runs.
+pub fn nanoseconds_per_enemy(count: u64, threads: usize) -> Outcome<f64> {
+    let mut crowd = crowd(count, threads)?;
+    let figures = crowd.play(if count > COUNT { 20 } else { 60 })?;
+    let hunting = crowd
+        .ai
+        .minds()
+        .filter(|(_, mind)| mind.intent().is_some_and(|intent| intent.aim.is_some()));
+    assert!(hunting.count() as u64 + 25 >= count);
+    assert!(threads > 1 || figures.allocated == 0.0, "a steady tick allocates");
+    Ok(figures.median)
+}
+
+/// The number that a peer prints last.
+fn peer(program: &str, arguments: &[&str]) -> Outcome<f64> {
+    // Godot leaves logs where it runs.
     let folder = tempfile::tempdir()?;
-    let output =
-        Command::new("godot3-server").arg("-s").arg(script).current_dir(&folder).output()?;
-    let printed = String::from_utf8(output.stdout)?;
+    let printed = String::from_utf8(
+        Command::new(program).args(arguments).current_dir(&folder).output()?.stdout,
+    )?;
     Ok(printed
         .lines()
         .rev()
@@ -54,26 +70,56 @@ fn godot(script: &Path) -> Outcome<f64> {
         .ok_or("it printed no number")?)
 }
 
+/// The floor: the same decision on the same frame, with no script.
+fn plain_rust() -> Outcome<f64> {
+    let (frame, mut pushes) = (frame(COUNT), Vec::new());
+    let tick = |_| {
+        let (player, enemies) =
+            std::hint::black_box(&frame).bodies.split_first().ok_or("no player")?;
+        let decide = |me: &Body| match me.position.distance(player.position) < 2.5 {
+            true => steer::toward(me.position, player.position, 12.0),
+            false => {
+                let ahead = steer::predict(player, Aim::Intent, 0.6, 2.0);
+                steer::toward(
+                    me.position,
+                    steer::lerp_to_player(me.position, player.position, ahead, 10.0),
+                    14.0,
+                )
+            }
+        };
+        pushes.clear();
+        time(|| {
+            pushes.extend(enemies.iter().map(decide));
+            Ok(std::hint::black_box(&pushes).len())
+        })
+    };
+    Ok(median((0..60).map(tick).collect::<Outcome<_>>()?) * 1e9 / COUNT as f64)
+}
+
 pub fn speed() -> Outcome {
-    if let Err(why) = godot(Path::new(PEER)) {
-        println!(
-            "{:.0} ns per enemy; skipped the GDScript peer: {why}",
-            nanoseconds_per_enemy(COUNT)?
-        );
-        return Ok(());
+    println!("ns per enemy: Lurcher, the peer, and their ratio");
+    let peers: [(&str, &dyn Fn() -> Outcome<f64>); 5] = [
+        ("GDScript", &|| peer("godot3-server", &["-s", PEER])),
+        ("Lua 5.4, vector class", &|| peer("lua5.4", &[LUA_PEER])),
+        ("LuaJIT, vector class", &|| peer("luajit", &[LUA_PEER])),
+        ("LuaJIT, unrolled by hand", &|| peer("luajit", &[LUA_PEER, "scalar"])),
+        ("Rust", &plain_rust),
+    ];
+    for (name, run) in peers {
+        if let Err(why) = run() {
+            println!("  {name:26}skipped: {why}");
+            continue;
+        }
+        let (ours, theirs) = interleave(|| nanoseconds_per_enemy(COUNT, 1), run)?;
+        println!("  {name:26}{ours:6.0}{theirs:7.0}{:7.2}", ours / theirs);
     }
-    let (ours, theirs) = interleave(|| nanoseconds_per_enemy(COUNT), || godot(Path::new(PEER)))?;
-    println!("{ours:.0} ns per enemy; GDScript {theirs:.0} ns; ratio {:.2}", ours / theirs);
     Ok(())
 }
 
 pub fn memory() -> Outcome {
-    let (scripts, frame) = (scripts(), frame(COUNT));
-    let before = HEAP.current_usage();
-    let mut ai = runtime(&scripts, COUNT)?;
-    (0..60).try_for_each(|_| ai.tick(&frame).map(drop))?;
-    let ours = (HEAP.current_usage() - before) as f64 / COUNT as f64;
-
+    let mut crowd = crowd(COUNT, 1)?;
+    crowd.play(60)?;
+    let ours = crowd.weigh();
     let folder = tempfile::tempdir()?;
     let script = folder.path().join("memory.gd");
     let weigh = format!(
@@ -82,7 +128,11 @@ pub fn memory() -> Outcome {
          \tprint((OS.get_static_memory_usage() - before) / {COUNT})\n\tquit()\n"
     );
     std::fs::write(&script, weigh)?;
-    match if Path::new(PEER).exists() { godot(&script) } else { Err("it is not there".into()) } {
+    match if Path::new(PEER).exists() {
+        peer("godot3-server", &["-s", &script.to_string_lossy()])
+    } else {
+        Err("it is not there".into())
+    } {
         Ok(theirs) => {
             println!("{ours:.0} bytes per hunter; GDScript {theirs:.0}; ratio {:.2}", ours / theirs)
         }

@@ -1,11 +1,13 @@
 //! `cargo bench` prints each figure of docs/performance.md. Words after `--` choose among them.
 
+mod crowd;
 mod flock;
 mod grid;
 mod guards;
 mod hunter;
 mod platformer;
 mod rewind;
+mod scale;
 mod sweep;
 mod window;
 
@@ -24,6 +26,12 @@ fn main() -> Outcome {
     let all: &[(&str, Bench)] = &[
         ("hunter", hunter::speed),
         ("memory", hunter::memory),
+        ("crowds", crowd::table),
+        ("size", scale::size),
+        ("threads", scale::threads),
+        ("rate", scale::rate),
+        ("swap", scale::swap),
+        ("hour", scale::hour),
         ("reload", guards::reload),
         ("endless", guards::endless),
         ("flock", flock::scaling),

@@ -5,7 +5,7 @@ use lurcher::{
     nav::{Drive, Gait, Graph, Motion},
 };
 
-use crate::{Outcome, hunter, interleave, median, time};
+use crate::{Outcome, crowd::Crowd, hunter, interleave, time};
 
 const SIZE: Vec2 = Vec2::new(0.8, 0.9);
 
@@ -49,10 +49,14 @@ pub fn graph() -> Outcome {
 }
 
 /// Stalkers on the floor, after a player who follows a route up and down the stairs.
-fn nanoseconds_per_stalker(count: u64) -> Outcome<f64> {
+pub fn crowd(count: u64) -> Outcome<Crowd> {
     let mut ai = arena(1)?;
     let runner = "return behavior { states = { run = function(me) me:follow(me:node(if me.time % 20 < 10 then 'n30' else 'n5')) end } }";
-    ai.load(&Scripts::built_in().with("runner", runner))?;
+    ai.load(
+        &Scripts::new()
+            .with("stalker", include_str!("../../scripts/stalker.lua"))
+            .with("runner", runner),
+    )?;
     let mut frame = Frame::new(1.0 / 60.0);
     for id in 0..=count {
         let (tag, script) = if id == count { ("player", "runner") } else { ("enemy", "stalker") };
@@ -60,26 +64,28 @@ fn nanoseconds_per_stalker(count: u64) -> Outcome<f64> {
         frame.bodies.push(body.standing(SIZE, Footing::Ground).with_tag(tag));
         ai.attach(id, script)?;
     }
-    let (mut ticks, mut moving) = (Vec::new(), 0);
-    for _ in 0..900 {
-        ticks.push(time(|| Ok(ai.tick(&frame)?.intents().len()))?);
-        for (body, (_, intent)) in frame.bodies.iter_mut().zip(ai.decisions().intents()) {
-            let (mut motion, mut drive) = (Motion::from(&*body), Drive::default());
-            [drive.run, drive.jump, drive.climb] =
-                [intent.run, intent.jump, intent.climb].map(Option::unwrap_or_default);
-            ai.terrain().walk(&mut motion, drive, frame.dt);
-            moving += u64::from(motion.position != body.position);
-            (body.position, body.velocity, body.footing) =
-                (motion.position, motion.velocity, motion.footing);
-        }
+    Ok(Crowd { ai, frame, advance: walk })
+}
+
+fn walk(ai: &Runtime, frame: &mut Frame) {
+    for (body, (_, intent)) in frame.bodies.iter_mut().zip(ai.decisions().intents()) {
+        let (mut motion, mut drive) = (Motion::from(&*body), Drive::default());
+        [drive.run, drive.jump, drive.climb] =
+            [intent.run, intent.jump, intent.climb].map(Option::unwrap_or_default);
+        ai.terrain().walk(&mut motion, drive, frame.dt);
+        (body.position, body.velocity, body.footing) =
+            (motion.position, motion.velocity, motion.footing);
     }
-    assert!(moving > count * 900 * 3 / 4 && ai.take_diagnostics().is_empty(), "{moving}");
-    Ok(median(ticks) * 1e9 / count as f64)
 }
 
 pub fn stalker() -> Outcome {
-    let (stalker, hunter) =
-        interleave(|| nanoseconds_per_stalker(1000), || hunter::nanoseconds_per_enemy(1000))?;
+    let stalkers = || {
+        let mut crowd = crowd(1000)?;
+        let figures = crowd.play(900)?;
+        assert!(crowd.frame.bodies.iter().filter(|body| body.position.y > 1.0).count() > 500);
+        Ok(figures.median)
+    };
+    let (stalker, hunter) = interleave(stalkers, || hunter::nanoseconds_per_enemy(1000, 1))?;
     println!("{stalker:.0} ns per enemy; the hunter {hunter:.0} ns; ratio {:.2}", stalker / hunter);
     Ok(())
 }

@@ -93,7 +93,7 @@ impl Import {
             Seen::TopDown => View::TopDown,
             Seen::Platformer => View::Platformer,
         };
-        let Done { level, account, scenario, written } =
+        let Done { level, account, scenario, written, is_empty } =
             Linking { origin, view, to, may_replace: force }.run()?;
         let label = |path: &PathBuf| Location::disk(path).label();
         let (area, written) = (solid_area(&level), written.iter().map(label).collect::<Vec<_>>());
@@ -124,10 +124,12 @@ impl Import {
             }));
             lines.push(format!("Wrote {}.", written.join(", ")));
             let is_new = written.contains(&label(&scenario));
-            lines.push(if is_new {
+            lines.push(if is_empty {
+                "The scenario has no enemy, since no open place leads to the player's start. Check --view and --solid.".to_owned()
+            } else if is_new {
                 format!("Play it with `lurcher {}`.", label(&scenario))
             } else {
-                format!("{} is there already, and stays as it is.", label(&scenario))
+                format!("{} is there already, and stays as it is. Delete it to get one that fits this level.", label(&scenario))
             });
             lines.join("\n")
         });

@@ -77,6 +77,9 @@ struct Play {
     /// Sets a param or `mass`: for all that have it, for a group, or for one enemy
     #[arg(long = "set", value_name = "[ENEMY.]NAME=VALUE")]
     settings: Vec<Setting>,
+    /// How many threads to use. It never changes the result [default: 1 for `run`, else one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<std::num::NonZero<u8>>,
 }
 
 impl Play {
@@ -123,8 +126,17 @@ impl Play {
         self.scenario.as_deref().filter(|path| crate::sandbox::Recording::is_at(path))
     }
 
+    fn window_options(&self) -> Options {
+        let options = self.options();
+        Options { threads: options.threads.or(Some(0)), ..options }
+    }
+
     fn options(&self) -> Options {
-        Options { seed: self.seed, settings: self.settings.clone() }
+        Options {
+            seed: self.seed,
+            settings: self.settings.clone(),
+            threads: self.threads.map(|count| count.get().into()),
+        }
     }
 }
 
@@ -160,10 +172,12 @@ fn open_window(play: Play) -> Result<Verdict, Failure> {
         Some(path) => crate::workbench::open_recording(path, play.scripts.as_deref())?,
         None => match play.scenario.as_deref().filter(|path| is_importable(path) && path.is_file())
         {
-            Some(path) => {
-                crate::workbench::open(Play::default().setup()?, Options::default(), Some(path))?
-            }
-            None => crate::workbench::open(play.setup()?, play.options(), None)?,
+            Some(path) => crate::workbench::open(
+                Play::default().setup()?,
+                Play::default().window_options(),
+                Some(path),
+            )?,
+            None => crate::workbench::open(play.setup()?, play.window_options(), None)?,
         },
     } {
         crate::workbench::Ending::Closed => return Ok(Verdict::Fine),

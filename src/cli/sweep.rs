@@ -33,9 +33,6 @@ pub(super) struct Sweep {
     /// How long each run is [default: the scenario's, or 10]
     #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
     seconds: Option<f64>,
-    /// How many runs to play at once [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZero<u8>>,
     /// Writes the rows to this file too
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -163,6 +160,7 @@ impl Sweep {
         let sweep = sweep::Sweep::new(trial, base, self.vary.clone(), seeds)?;
         let file = self.csv.as_ref().map(|path| create(path, "table", "csv")).transpose()?;
         let threads = self
+            .play
             .threads
             .map(Into::into)
             .or(std::thread::available_parallelism().ok())

@@ -7,6 +7,10 @@ use crate::MindView;
 
 /// Adds to a grid of two columns.
 pub(super) fn rows(ui: &mut Ui, mind: MindView) {
+    mind.think_rate().inspect(|rate| row(ui, "thinks", format!("{rate} times a second")));
+    if mind.is_asleep() {
+        row(ui, "asleep", "until its time is up or an event comes".to_owned());
+    }
     if let Some((step, steps)) = mind.step() {
         row(ui, "step", format!("{step} of {steps}"));
     }

@@ -23,6 +23,7 @@ use crate::{
 const TRIED: usize = 48;
 
 /// What to link, and where to. The origin's `file` is named from the working folder.
+#[derive(Clone)]
 pub(crate) struct Linking {
     pub origin: Origin,
     pub view: View,
@@ -37,6 +38,8 @@ pub(crate) struct Done {
     pub scenario: PathBuf,
     /// Those of the level, the scenario and a script that it wrote.
     pub written: Vec<PathBuf>,
+    /// Whether the scenario that it wrote has no enemy, for want of a place that leads to the player.
+    pub is_empty: bool,
 }
 
 fn write_new(path: &Path, text: &str) -> io::Result<()> {
@@ -56,7 +59,32 @@ fn relative(file: &Path, folder: &Path) -> io::Result<String> {
 }
 
 impl Linking {
-    pub fn run(&self) -> Result<Done, Diagnostic> {
+    /// A level that is linked to the same file again keeps the options that are not given anew.
+    fn keep_options(&mut self) -> Option<()> {
+        let (file, new) = (Location::disk(&self.to), &mut self.origin);
+        let old = crate::project::parse::<Level>(&file.read(Limits::default().file_bytes).ok()?)
+            .ok()?
+            .source?;
+        if old.file == relative(Path::new(&new.file), file.parent().path()).ok()? {
+            (new.level, new.tile) = (new.level.take().or(old.level), new.tile.or(old.tile));
+            let lists = [
+                &mut new.solid,
+                &mut new.platform,
+                &mut new.ladder,
+                &mut new.hazard,
+                &mut new.costly,
+            ];
+            for (list, old) in
+                lists.into_iter().zip([old.solid, old.platform, old.ladder, old.hazard, old.costly])
+            {
+                list.extend(if list.is_empty() { old } else { Vec::new() });
+            }
+        }
+        Some(())
+    }
+
+    pub fn run(mut self) -> Result<Done, Diagnostic> {
+        self.keep_options();
         let (file, mut level) = (Location::disk(&self.to), Level::new(self.view));
         let refuse = |why: String| Diagnostic::error(&file.label(), why);
         let unwritten = |error: io::Error| refuse(format!("it cannot be written: {error}"));
@@ -93,8 +121,13 @@ impl Linking {
             );
             write_new(&self.to, &text).map_err(unwritten)?;
         }
-        let mut done =
-            Done { level, account, scenario: self.scenario(), written: vec![self.to.clone()] };
+        let mut done = Done {
+            level,
+            account,
+            scenario: self.scenario(),
+            written: vec![self.to.clone()],
+            is_empty: false,
+        };
         if !done.scenario.exists() {
             self.offer(&mut done).map_err(unwritten)?;
         }
@@ -148,6 +181,7 @@ impl Linking {
             far.map(|far| format!("name: \"far\", script: {script:?}, {}", at(far))),
             first("enemy").map(|_| format!("script: {script:?}, on: \"enemy\"")),
         ];
+        done.is_empty = enemies.iter().all(Option::is_none);
         let things = tags
             .iter()
             .filter(|tag| !["player", "enemy"].contains(tag))

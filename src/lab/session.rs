@@ -14,6 +14,8 @@ use crate::{
 pub(crate) struct Options {
     pub seed: u64,
     pub settings: Vec<Setting>,
+    /// As [`Config::threads`], but one if none is given.
+    pub threads: Option<usize>,
 }
 
 pub(crate) struct Session {
@@ -41,7 +43,10 @@ impl Session {
         let refuse =
             |error: Error| vec![Diagnostic::error(&setup.scenario.label(), error.to_string())];
         let files = Files::read(&setup, &Limits::default(), None);
-        let mut runtime = Runtime::new(Config::default().seed(options.seed)).map_err(refuse)?;
+        let mut runtime = Runtime::new(
+            Config::default().seed(options.seed).threads(options.threads.unwrap_or(1)),
+        )
+        .map_err(refuse)?;
         if let Ok(scripts) = &files.scripts {
             // They stay in `problems`.
             _ = runtime.load(scripts);

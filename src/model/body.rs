@@ -204,6 +204,7 @@ impl Body {
             .for_each(|fields| Arc::make_mut(fields).retain(|(name, value)| keeps(name, value)));
     }
 
+    #[inline]
     pub(crate) fn fields(&self) -> &[(Arc<str>, Value)] {
         self.fields.as_deref().map_or(&[], Vec::as_slice)
     }
@@ -232,8 +233,19 @@ impl Body {
         &self.tags
     }
 
-    /// The first field that holds NaN or an infinity.
+    /// Zero times anything finite is zero, so one test clears the usual body.
     #[inline]
+    pub(crate) fn is_finite(&self) -> bool {
+        let four = |a: Vec2, b: Vec2| glam::Vec4::from((a, b)) * 0.0;
+        let scalars = four(Vec2::new(self.mass, self.speed), Vec2::new(self.jump, self.time_scale));
+        four(self.position, self.center_offset)
+            + four(self.velocity, self.facing)
+            + four(self.stick, self.size)
+            + scalars
+            == glam::Vec4::ZERO
+    }
+
+    /// The first field that holds NaN or an infinity.
     pub(crate) fn non_finite_field(&self) -> Option<&'static str> {
         let fields = [
             ("position", self.position),
@@ -245,10 +257,6 @@ impl Body {
             ("mass or time scale", Vec2::new(self.mass, self.time_scale)),
             ("speed or jump", Vec2::new(self.speed, self.jump)),
         ];
-        // Zero times anything finite is zero, so one test clears the usual body.
-        if fields.iter().map(|(_, value)| *value * 0.0).sum::<Vec2>() == Vec2::ZERO {
-            return None;
-        }
         fields.iter().find(|(_, value)| !value.is_finite()).map(|(name, _)| *name)
     }
 }

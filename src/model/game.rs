@@ -142,7 +142,8 @@ pub struct Call {
 }
 
 /// What a game lends to [`Runtime::tick_with`](crate::Runtime::tick_with), to answer its scripts.
-/// An answer should depend on the frame and the question alone.
+/// An answer should depend on the frame and the question alone. It is asked only on the thread that
+/// calls the tick, in order of id.
 pub trait Game {
     /// Answers a function of the vocabulary.
     ///
@@ -157,10 +158,20 @@ pub trait Game {
     fn ray(&mut self, _from: Vec2, _to: Vec2) -> Option<Vec2> {
         None
     }
+
+    /// Say false if [`ray`](Self::ray) never meets anything. It is then not called, and enemies that
+    /// look around can think on any [thread](crate::Config::threads).
+    fn has_obstacles(&self) -> bool {
+        true
+    }
 }
 
 /// No game: every function gives its default.
-impl Game for () {}
+impl Game for () {
+    fn has_obstacles(&self) -> bool {
+        false
+    }
+}
 
 /// The lent [`Game`], in meters.
 pub(crate) trait Oracle {

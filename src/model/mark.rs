@@ -130,3 +130,11 @@ pub(crate) struct Notes {
     /// Of its last `choose`: each option, its score, and whether it won.
     pub options: Vec<(Arc<str>, f32, bool)>,
 }
+
+impl Notes {
+    /// Forgets what belongs to one thought.
+    pub fn clear(&mut self) {
+        self.marks.clear();
+        self.values.clear();
+    }
+}

@@ -6,7 +6,9 @@ use rand_pcg::{Pcg32, rand_core::Rng};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Agenda, BodyId, Diagnostic, Layout, Limits, Param, ParamValue, Schema, Travel, Value};
+use super::{
+    Agenda, BodyId, Diagnostic, Layout, Limits, Pace, Param, ParamValue, Schema, Travel, Value,
+};
 
 /// The last few bodies that `nearest` gave, latest first. They win a tie, so that an enemy between
 /// two players does not dither, even if it also asks for its nearest ally.
@@ -20,14 +22,20 @@ impl Incumbents {
     }
 
     #[inline]
+    pub fn latest(&self) -> Option<BodyId> {
+        self.0[0]
+    }
+
     pub fn note(&mut self, id: BodyId) {
-        if self.0[0] != Some(id) {
-            let last = self.rank(id).min(self.0.len() - 1);
-            self.0[..=last].rotate_right(1);
-            self.0[0] = Some(id);
-        }
+        let last = self.rank(id).min(self.0.len() - 1);
+        self.0[..=last].rotate_right(1);
+        self.0[0] = Some(id);
     }
 }
+
+/// All that a call changes before it is known to end well.
+#[derive(Clone, Copy)]
+pub(crate) struct Clocks(u32, Option<u32>, bool, f64, f64);
 
 /// Everything about an enemy that lasts from one tick to the next. States and memory slots are
 /// positions in its behavior's [`Layout`].
@@ -51,6 +59,9 @@ pub(crate) struct Mind {
     /// Present once it has used timers, actions, senses or the like.
     #[serde(default)]
     pub agenda: Option<Box<Agenda>>,
+    /// Present while it has a rate or sleeps.
+    #[serde(default)]
+    pub pace: Option<Box<Pace>>,
     /// Params set from outside, in order of name. One that the script no longer takes stays here
     /// unused, so that a slip in an edit does not lose it.
     pub overrides: Vec<(Arc<str>, ParamValue)>,
@@ -73,6 +84,7 @@ impl Mind {
             memory: schema.layout.default_memory(),
             travel: None,
             agenda: None,
+            pace: None,
             overrides: Vec::new(),
             fault: None,
         }
@@ -87,6 +99,15 @@ impl Mind {
             self.state_time += f64::from(dt);
         }
         is_first
+    }
+
+    #[inline]
+    pub fn clocks(&self) -> Clocks {
+        Clocks(self.state, self.next, self.started, self.time, self.state_time)
+    }
+
+    pub fn set_clocks(&mut self, clocks: Clocks) {
+        Clocks(self.state, self.next, self.started, self.time, self.state_time) = clocks;
     }
 
     /// What has been set from outside for `param`, if the script takes it.
@@ -117,6 +138,7 @@ impl Mind {
             && self.overrides.is_sorted_by(|a, b| a.0 < b.0)
             && self.travel.as_ref().is_none_or(|travel| travel.is_finite())
             && self.agenda.as_ref().is_none_or(|agenda| agenda.is_finite())
+            && self.pace.as_ref().is_none_or(|pace| pace.is_finite())
             && self.memory.len() == layout.slots.len()
             && self.memory.iter().all(|value| value.is_storable(limits.memory_depth))
             && self.memory.iter().map(Value::size).sum::<usize>() <= limits.memory_values
@@ -137,6 +159,7 @@ impl Mind {
         self.agenda
             .iter()
             .for_each(|agenda| write(&postcard::to_stdvec(agenda).unwrap_or_default()));
+        self.pace.iter().for_each(|pace| write(&postcard::to_stdvec(pace).unwrap_or_default()));
         for ((name, _), value) in layout.slots.iter().zip(&self.memory) {
             write(name.as_bytes());
             value.digest(write);
@@ -145,8 +168,10 @@ impl Mind {
 
     pub fn set_override(&mut self, name: &Arc<str>, value: ParamValue) {
         match self.overrides.binary_search_by(|(own, _)| own.cmp(name)) {
+            Ok(index) if self.overrides[index].1 == value => return,
             Ok(index) => self.overrides[index].1 = value,
             Err(index) => self.overrides.insert(index, (name.clone(), value)),
         }
+        self.rouse();
     }
 }

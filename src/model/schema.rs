@@ -51,6 +51,8 @@ pub(crate) struct Schema {
     /// `None` for a behavior that needs no body.
     pub build: Option<Build>,
     pub group: Arc<str>,
+    /// Times a second. With none, each tick.
+    pub think_rate: Option<f32>,
     /// The words that it was loaded against.
     pub vocabulary: Arc<Vocabulary>,
 }

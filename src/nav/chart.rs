@@ -22,7 +22,7 @@ const SPACING: f32 = 0.5;
 /// The most work of one search: about 15 ms.
 const MAX_WORK: usize = 150_000;
 /// A box that passes wherever a line does.
-const THREAD: Vec2 = Vec2::splat(0.02);
+pub(super) const THREAD: Vec2 = Vec2::splat(0.02);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Chart {
@@ -178,12 +178,22 @@ impl Chart {
         self.grid.connects(from, to).then_some([from, to]).ok_or(NoRoute::Walled)
     }
 
+    /// Whether a body at `cell` would touch `point`, or be a step from that.
+    pub fn is_beside(&self, cell: IVec2, point: Vec2) -> bool {
+        let point = point.clamp(self.place(IVec2::ONE), self.place(self.grid.last()));
+        (self.place(cell) - point).abs().cmple(self.size / 2.0 + 1.5 * self.spacing).all()
+    }
+
     /// Leaves the path in `search`. Where heeding areas is too much work, it does without.
     pub fn find(&self, search: &mut Search, [from, to]: [IVec2; 2]) -> Result<(), NoRoute> {
-        let mut outcome = search.find(&self.grid, from, to, self.grid.is_weighted(), MAX_WORK);
-        if outcome == Outcome::GaveUp && self.grid.is_weighted() {
-            outcome = search.find(&self.grid, from, to, false, MAX_WORK);
-            search.work += MAX_WORK;
+        let outcome = search.find(&self.grid, from, to, false, MAX_WORK);
+        // No area costs less than plain ground, so a shortest path that crosses none is the best.
+        if outcome == Outcome::Found && self.grid.is_weighted() && search.is_dear(&self.grid) {
+            let (plain, work) = (std::mem::take(&mut search.path), search.work);
+            if search.find(&self.grid, from, to, true, MAX_WORK) != Outcome::Found {
+                search.path = plain;
+            }
+            search.work += work;
         }
         match outcome {
             Outcome::Found => Ok(()),

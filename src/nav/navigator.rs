@@ -75,7 +75,15 @@ impl Navigator {
         )
     }
 
-    /// Likewise the chart for a body of `size`, and room to search it.
+    /// Takes a graph that has been made elsewhere.
+    pub fn adopt(&mut self, gait: Gait, graph: &std::sync::Arc<Graph>) {
+        self.begin_tick();
+        if let Some((guide, _)) = self.guides.get(gait.tamed(), Default::default) {
+            guide.get_or_insert_with(|| Guide::new(graph.clone()));
+        }
+    }
+
+    /// The chart for a body of `size` and room to search it, unless that is one size too many for this tick.
     #[inline]
     pub fn chart(
         &mut self,

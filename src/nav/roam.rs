@@ -7,7 +7,12 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Chart, NoRoute, chart::ends, grid::Search, planner::Wish};
+use super::{
+    Chart, NoRoute,
+    chart::{THREAD, ends},
+    grid::Search,
+    planner::Wish,
+};
 use crate::{
     model::{Body, Corner, Link, LinkKind, Way},
     space::{Terrain, piece::Kind},
@@ -71,7 +76,8 @@ impl Trip<'_> {
             here.move_towards(self.goal, size.x / 2.0),
             self.goal.move_towards(here, size.x / 2.0),
         ];
-        let is_near = here.distance(self.goal) <= size.x;
+        let is_near = here.distance(self.goal) <= size.x
+            && self.terrain.is_clear(THREAD, here, self.goal, |kind| kind == Kind::Solid);
         self.terrain.ray(here, self.goal).is_none()
             && (is_near
                 || (self.is_shortcut(start, end)
@@ -167,7 +173,11 @@ impl Trip<'_> {
         if self.is_direct() {
             return Ok(self.along(&[]));
         }
-        chart.find(search, chart.join(self.terrain, self.body.center(), self.goal)?)?;
+        let ends = chart.join(self.terrain, self.body.center(), self.goal)?;
+        if !chart.is_beside(ends[1], self.goal) {
+            return Err(NoRoute::NoFooting);
+        }
+        chart.find(search, ends)?;
         search.work += 8 * search.path.len();
         Ok(self.along(&chart.corners(self.terrain, &search.path)))
     }

@@ -13,9 +13,7 @@ mod watch;
 
 use std::path::Path;
 
-#[cfg(test)]
-pub(crate) use document::parse;
-pub(crate) use document::{Document, Linked, is_level};
+pub(crate) use document::{Document, Linked, is_level, parse};
 pub(crate) use files::{Files, Setup};
 pub(crate) use folder::Project;
 pub(crate) use location::Location;

@@ -17,13 +17,19 @@ use crate::model::{
 pub(super) struct Lent<'a> {
     game: RefCell<&'a mut dyn Game>,
     outward: Scale,
+    pub has_obstacles: bool,
     /// Present while recording.
     answers: Option<RefCell<Vec<Answer>>>,
 }
 
 impl<'a> Lent<'a> {
     pub fn new(game: &'a mut dyn Game, outward: Scale, is_recorded: bool) -> Self {
-        Self { game: RefCell::new(game), outward, answers: is_recorded.then(RefCell::default) }
+        Self {
+            has_obstacles: game.has_obstacles(),
+            game: RefCell::new(game),
+            outward,
+            answers: is_recorded.then(RefCell::default),
+        }
     }
 
     pub fn into_answers(self) -> Vec<Answer> {
@@ -56,6 +62,9 @@ impl Oracle for Lent<'_> {
     }
 
     fn ray(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
+        if !self.has_obstacles {
+            return None;
+        }
         let hit = self
             .outward
             .inverse()
@@ -81,17 +90,12 @@ fn part_kind(
     field.refusal(value).map_or(Ok(field.kind), |refusal| Err((refusal, None)))
 }
 
-/// All that indexing the frame does not check.
-pub(super) fn check(frame: &Frame, vocabulary: &Vocabulary, limits: &Limits) -> Result<(), Error> {
-    let refuse = |(message, help): Unknown| {
-        Error::Frame(help.into_iter().fold(message, |message, help| format!("{message}; {help}")))
-    };
-    if !(0.0..=f32::MAX).contains(&frame.dt) {
-        return Err(Error::Frame(format!("`dt` must be 0 or more seconds, not {}", frame.dt)));
-    }
-    if frame.bodies.len() > limits.bodies {
-        return Err(Error::too_many_bodies(frame.bodies.len(), limits));
-    }
+fn refuse((message, help): Unknown) -> Error {
+    Error::Frame(help.into_iter().fold(message, |message, help| format!("{message}; {help}")))
+}
+
+/// The fields and the time scales of the bodies.
+pub(super) fn check_extras(frame: &Frame, vocabulary: &Vocabulary) -> Result<(), Error> {
     for body in
         frame.bodies.iter().filter(|body| body.time_scale < 0.0 || !body.fields().is_empty())
     {
@@ -103,6 +107,17 @@ pub(super) fn check(frame: &Frame, vocabulary: &Vocabulary, limits: &Limits) -> 
         refusal.map_or(Ok(()), |refusal| {
             Err(Error::Frame(format!("for {}, {refusal}", body.label())))
         })?;
+    }
+    Ok(())
+}
+
+/// All but the bodies.
+pub(super) fn check(frame: &Frame, vocabulary: &Vocabulary, limits: &Limits) -> Result<(), Error> {
+    if !(0.0..=f32::MAX).contains(&frame.dt) {
+        return Err(Error::Frame(format!("`dt` must be 0 or more seconds, not {}", frame.dt)));
+    }
+    if frame.bodies.len() > limits.bodies {
+        return Err(Error::too_many_bodies(frame.bodies.len(), limits));
     }
     for event in &frame.events {
         vocabulary.event(&event.name).map_err(refuse)?;

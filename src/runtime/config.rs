@@ -3,13 +3,33 @@
 use super::Error;
 use crate::model::{Limits, Scale};
 
+const MAX_THREADS: usize = 256;
+
 /// The settings of a [`Runtime`](super::Runtime).
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Config {
     pub(super) seed: u64,
     pub(super) limits: Limits,
     /// From meters to the game's units.
     pub(super) scale: Scale,
+    pub(super) threads: usize,
+    /// Minds in a batch.
+    pub(super) batch: usize,
+    /// Waking a thread costs about as much as a batch, so for no more minds than this, none is woken.
+    pub(super) few: usize,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            limits: Limits::default(),
+            scale: Scale::default(),
+            threads: 1,
+            batch: 256,
+            few: 512,
+        }
+    }
 }
 
 impl Config {
@@ -35,6 +55,16 @@ impl Config {
         self
     }
 
+    /// Sets how many threads enemies think on, the calling one among them: 1 by default, and 0 for one on each
+    /// core. The result is the same for any count. No thread is started for 512 enemies or fewer.
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Self {
+        let cores =
+            || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS));
+        self.threads = if threads == 0 { cores() } else { threads };
+        self
+    }
+
     /// Sets the limits.
     #[must_use]
     pub fn limits(mut self, limits: Limits) -> Self {
@@ -49,6 +79,9 @@ impl Config {
             return Err(Error::Config(
                 "`units_per_meter` must be from 0.000001 to 1,000,000".to_owned(),
             ));
+        }
+        if self.threads > MAX_THREADS {
+            return Err(Error::Config(format!("`threads` can be at most {MAX_THREADS}")));
         }
         if self.limits.memory_depth > MAX_DEPTH {
             return Err(Error::Config(format!("`memory_depth` can be at most {MAX_DEPTH}")));

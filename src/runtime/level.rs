@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Error, Order, Runtime};
 use crate::{
-    model::{Level, Wall, WallId},
+    model::{Body, Level, Wall, WallId},
     nav::{Gait, Graph, Navigator},
     space::Terrain,
 };
@@ -31,7 +31,8 @@ impl Runtime {
     pub(super) fn put_level(&mut self, level: Arc<Level>) -> Result<(), Error> {
         check(&level)?;
         self.note(|| Order::Level(level.clone()));
-        (self.terrain, self.shared.navigator) = (Terrain::new(level), Navigator::default());
+        self.terrain = Terrain::new(level);
+        self.crew.navigators().for_each(|navigator| *navigator = Navigator::default());
         self.outdate_ways();
         Ok(())
     }
@@ -58,11 +59,11 @@ impl Runtime {
         self.note(|| Order::Wall(id, wall.clone()));
         let bounds = self.terrain.bounds();
         let old = self.terrain.set_wall(id, wall.clone());
-        if self.terrain.bounds() != bounds {
-            self.shared.navigator = Navigator::default();
-        }
-        for changed in old.iter().chain(&wall) {
-            self.shared.navigator.note_wall(&self.terrain, changed);
+        for navigator in self.crew.navigators() {
+            if self.terrain.bounds() != bounds {
+                *navigator = Navigator::default();
+            }
+            old.iter().chain(&wall).for_each(|changed| navigator.note_wall(&self.terrain, changed));
         }
         if old.is_some() || wall.is_some() {
             self.outdate_ways();
@@ -85,20 +86,35 @@ impl Runtime {
         &self.terrain
     }
 
-    /// Where a body of this gait can go. A graph is generated when it is first needed, so call this
-    /// after [`set_level`](Self::set_level) to keep that work out of a tick.
+    /// Works out now what routes for a body like this one need. That is otherwise done in the tick that first
+    /// needs it, so call this after [`set_level`](Self::set_level). The body is in the game's units.
+    pub fn prepare_routes(&mut self, body: &Body) {
+        let mut body = body.clone();
+        self.config.scale.inverse().body(&mut body);
+        if self.terrain.has_gravity() && !body.flies {
+            self.graph(&body);
+            return;
+        }
+        for navigator in self.crew.navigators() {
+            navigator.begin_tick();
+            navigator.chart(&self.terrain, body.size);
+        }
+    }
+
+    /// Where a walker of this gait, in meters, can go.
     pub fn graph(&mut self, gait: impl Into<Gait>) -> Arc<Graph> {
-        self.shared.navigator.begin_tick();
-        let (terrain, gait) = (&self.terrain, gait.into());
-        self.shared
-            .navigator
+        let (terrain, gait, navigator) = (&self.terrain, gait.into(), self.crew.navigator());
+        navigator.begin_tick();
+        let graph = navigator
             .guide(terrain, gait)
-            .map_or_else(|| Arc::new(Graph::new(terrain, gait)), |guide| guide.graph.clone())
+            .map_or_else(|| Arc::new(Graph::new(terrain, gait)), |guide| guide.graph.clone());
+        self.crew.navigators().for_each(|navigator| navigator.adopt(gait, &graph));
+        graph
     }
 
     /// How many searches of a whole graph it has made.
     #[cfg(test)]
     pub(crate) fn searches(&self) -> usize {
-        self.shared.navigator.searches()
+        self.crew.workers[0].desk.navigator.searches()
     }
 }

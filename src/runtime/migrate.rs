@@ -39,9 +39,12 @@ impl<'a> Migration<'a> {
 
     pub fn apply(&mut self, mind: &mut Mind) {
         let slots = self.kept.iter().zip(&self.new.layout.slots);
-        mind.memory = slots
-            .map(|(kept, (_, default))| kept.map_or(default, |slot| &mind.memory[slot]).clone())
-            .collect();
+        if !self.kept.iter().copied().eq((0..mind.memory.len()).map(Some)) {
+            mind.memory = slots
+                .map(|(kept, (_, default))| kept.map_or(default, |slot| &mind.memory[slot]).clone())
+                .collect();
+        }
+        mind.rouse();
         let start = self.new.start as u32;
         let (state, next) = (self.state(mind.state), mind.next.map(|next| self.state(next)));
         let heading_for = mind.next.unwrap_or(mind.state);

@@ -60,6 +60,11 @@ impl Minds {
 
     /// Closes the gaps and takes in the new ones. Gives them all, in order of id.
     pub fn settle(&mut self) -> impl Iterator<Item = (BodyId, &mut Mind)> {
+        self.slots().iter_mut().filter_map(|(id, mind)| Some((*id, mind.as_mut()?)))
+    }
+
+    /// The same, as a slice with no gaps.
+    pub fn slots(&mut self) -> &mut [(BodyId, Option<Mind>)] {
         if std::mem::take(&mut self.gaps) > 0 {
             self.settled.retain(|(_, mind)| mind.is_some());
         }
@@ -68,7 +73,7 @@ impl Minds {
             self.settled.extend(new.into_iter().map(|(id, mind)| (id, Some(mind))));
             self.settled.sort_by_key(|(id, _)| *id);
         }
-        self.settled.iter_mut().filter_map(|(id, mind)| Some((*id, mind.as_mut()?)))
+        &mut self.settled
     }
 }
 

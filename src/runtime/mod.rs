@@ -1,11 +1,13 @@
 //! What a game embeds.
 
+mod batch;
 mod bodies;
 mod bridge;
 mod catalog;
 mod claims;
 mod config;
 mod console;
+mod crew;
 mod error;
 mod level;
 mod migrate;
@@ -32,10 +34,10 @@ pub use view::{ActionView, Decisions, MindView, Reload};
 
 use crate::{
     model::{
-        Agenda, BodyId, Diagnostic, Frame, Mind, Notes, Param, ParamValue, Schema, Scripts,
+        Agenda, BodyId, Diagnostic, Frame, Mind, Notes, Pace, Param, ParamValue, Schema, Scripts,
         did_you_mean,
     },
-    script::{Request, Shared},
+    script::{Papers, Request, Shared},
     space::{Roster, Terrain},
 };
 
@@ -52,8 +54,11 @@ pub struct Runtime {
     roster: Roster,
     decisions: Decisions,
     console: Console,
-    /// While timing: for each behavior, its calls and their time.
-    stopwatch: Option<BTreeMap<u32, (u64, std::time::Duration)>>,
+    crew: crew::Crew,
+    /// For each batch of minds.
+    records: Vec<(batch::Progress, Papers)>,
+    /// What waits to be settled, with who asked.
+    requests: Vec<(BodyId, Request)>,
     recorder: Option<recorder::Recorder>,
     watched: BTreeMap<BodyId, Notes>,
 }
@@ -66,6 +71,7 @@ impl Runtime {
     pub fn new(config: Config) -> Result<Self, Error> {
         config.check()?;
         Ok(Self {
+            crew: crew::Crew::new(config.threads),
             config,
             catalog: Catalog::default(),
             terrain: Terrain::default(),
@@ -76,7 +82,8 @@ impl Runtime {
             decisions: Decisions::default(),
             console: Console::default(),
             recorder: None,
-            stopwatch: None,
+            records: Vec::new(),
+            requests: Vec::new(),
             watched: BTreeMap::new(),
         })
     }
@@ -95,7 +102,8 @@ impl Runtime {
     /// As [`load`](Self::load), for a tool that tells what loaded as well as what did not.
     pub fn reload(&mut self, scripts: &Scripts) -> Reload {
         self.note(|| Order::Load(Arc::new(scripts.clone())));
-        let in_use = self.minds.iter().map(|(_, mind)| mind.behavior).collect();
+        let mut in_use = std::collections::BTreeSet::new();
+        in_use.extend(self.minds.iter().map(|(_, mind)| mind.behavior));
         let update = self.catalog.load(scripts, &self.config.limits, &in_use);
         update.prints.into_iter().for_each(|print| self.console.push(print));
         for (position, old) in update.replaced.iter().filter(|(at, _)| in_use.contains(at)) {
@@ -168,7 +176,7 @@ impl Runtime {
         self.minds.remove(id).is_some()
     }
 
-    /// Starts a mind afresh, as for a respawn. It keeps the params and the group that were set on it.
+    /// Starts a mind afresh, as for a respawn. It keeps the params, the group and the rate that were set on it.
     ///
     /// # Errors
     /// If the body has no mind.
@@ -177,8 +185,10 @@ impl Runtime {
         self.note(|| Order::Restart(id));
         let agenda = self.release(id).map(Box::new);
         let (mind, schema) = self.mind_mut(id)?;
-        let overrides = std::mem::take(&mut mind.overrides);
+        let (overrides, rate) =
+            (std::mem::take(&mut mind.overrides), mind.pace.as_ref().and_then(|pace| pace.rate));
         *mind = Mind { overrides, agenda, ..Mind::new(mind.behavior, schema, id, seed) };
+        mind.set_think_rate(rate);
         Ok(())
     }
 
@@ -187,8 +197,7 @@ impl Runtime {
     fn release(&mut self, id: BodyId) -> Option<Agenda> {
         let mind = self.minds.get_mut(id)?;
         self.shared.packs.values_mut().for_each(|pack| pack.retain(|holder| holder != id));
-        self.shared
-            .requests
+        self.requests
             .extend(settle::stop_actions(id, mind).map(|action| (id, Request::Cancel(action))));
         mind.agenda.take().map(|old| Agenda {
             group: old.group,
@@ -202,7 +211,7 @@ impl Runtime {
         self.note(|| Order::ForgetGroups);
         self.shared.retired = 0;
         self.shared.packs.clear();
-        self.shared.requests.clear();
+        self.requests.clear();
     }
 
     /// Puts an enemy in a group, whose blackboard, tokens, slots and messages it shares. With `None`
@@ -219,6 +228,24 @@ impl Runtime {
             self.shared.packs.values_mut().for_each(|pack| pack.retain(|holder| holder != id));
         }
         Ok(())
+    }
+
+    /// Has one enemy think so many times a second, or with `None` as often as its behavior says. Between
+    /// thoughts it repeats its force, velocity, run and facing, and never an impulse, a jump or an action.
+    ///
+    /// # Errors
+    /// If the body has no mind, or the rate is not from 0.01 to 1,000.
+    pub fn set_think_rate(
+        &mut self,
+        id: impl Into<BodyId>,
+        rate: Option<f32>,
+    ) -> Result<(), Error> {
+        let id = id.into();
+        if rate.is_some_and(|rate| !Pace::RATES.contains(&rate)) {
+            return Err(Error::Param { message: Pace::BAD_RATE.to_owned(), help: None });
+        }
+        self.note(|| Order::Rate(id, rate));
+        self.mind_mut(id).map(|(mind, _)| mind.set_think_rate(rate))
     }
 
     /// Sets one enemy's param, from the next tick on. The value outlasts reloads.
@@ -248,7 +275,10 @@ impl Runtime {
         self.note(|| Order::Param(id, name.into(), None));
         let (mind, schema) = self.mind_mut(id)?;
         match mind.overrides.iter().position(|(set, _)| **set == *name) {
-            Some(index) => _ = mind.overrides.remove(index),
+            Some(index) => {
+                mind.overrides.remove(index);
+                mind.rouse();
+            }
             None => _ = find_param(schema, name)?,
         }
         Ok(())
@@ -277,13 +307,19 @@ impl Runtime {
                 "`{name}` cannot hold a value that is not finite, or is past the limits"
             )));
         }
+        mind.rouse();
         Ok(())
     }
 
-    /// Starts or stops timing each behavior. Gives each one's calls and their time since this was last called.
+    /// Starts or stops timing each behavior. Gives each one's calls and their time on each thread since this was last called.
     pub(crate) fn take_times(&mut self, goes_on: bool) -> Vec<(String, u64, std::time::Duration)> {
-        let times =
-            std::mem::replace(&mut self.stopwatch, goes_on.then(BTreeMap::new)).unwrap_or_default();
+        let workers = self.crew.workers.iter_mut();
+        let times: Vec<_> = workers
+            .flat_map(|worker| {
+                std::mem::replace(&mut worker.stopwatch, goes_on.then(BTreeMap::new))
+            })
+            .flatten()
+            .collect();
         let name =
             |at: u32| Some(self.catalog.programs.get(at as usize)?.schema.layout.behavior.clone());
         times

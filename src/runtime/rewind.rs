@@ -23,6 +23,7 @@ pub(crate) enum Order {
     Restore(Box<Snapshot>),
     /// With `None`, removes it.
     Wall(WallId, Option<Wall>),
+    Rate(BodyId, Option<f32>),
 }
 
 /// All that a runtime holds, between two ticks.
@@ -91,6 +92,7 @@ impl Runtime {
             Order::Level(level) => _ = self.put_level(level.clone()),
             Order::Attach(id, behavior) => _ = self.attach(*id, behavior),
             Order::Wall(id, wall) => _ = self.put_wall(*id, wall.clone()),
+            Order::Rate(id, rate) => _ = self.set_think_rate(*id, *rate),
             Order::Detach(id) => _ = self.detach(*id),
             Order::Restart(id) => _ = self.restart(*id),
             Order::Param(id, name, Some(value)) => _ = self.set_param(*id, name, value.clone()),

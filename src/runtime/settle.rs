@@ -10,6 +10,7 @@ use crate::{
         ActionId, ActionStatus, Agenda, BodyId, Diagnostic, Event, Frame, Limits, Mind, Noise,
         Param, ParamValue, Schema, Severity, Summons, Unknown, Value,
     },
+    nav::Navigator,
     script::{Audience, Request, Shared, Site},
     space::Scene,
 };
@@ -46,6 +47,8 @@ pub(super) struct Settlement<'a> {
     pub catalog: &'a Catalog,
     pub minds: &'a mut Minds,
     pub shared: &'a mut Shared,
+    pub requests: &'a mut Vec<(BodyId, Request)>,
+    pub navigator: &'a mut Navigator,
     pub decisions: &'a mut Decisions,
     pub console: &'a mut Console,
 }
@@ -64,15 +67,14 @@ impl<'a> Settlement<'a> {
 
     pub fn take_in(&mut self, frame: &Frame) {
         for (id, status) in &frame.reports {
-            let agenda = self.minds.get_mut(id.body).and_then(|mind| mind.agenda.as_mut());
-            let is_meant = |doing: &&mut crate::model::Doing| {
-                doing.serial == id.serial && doing.status == ActionStatus::Running
-            };
-            agenda
-                .into_iter()
-                .flat_map(|agenda| &mut agenda.actions)
-                .filter(is_meant)
-                .for_each(|doing| doing.status = *status);
+            let Some(mind) = self.minds.get_mut(id.body) else { continue };
+            let mut actions = mind.agenda.iter_mut().flat_map(|agenda| &mut agenda.actions);
+            let meant = actions
+                .find(|doing| doing.serial == id.serial && doing.status == ActionStatus::Running);
+            if let Some(doing) = meant.filter(|_| *status != ActionStatus::Running) {
+                doing.status = *status;
+                mind.wake();
+            }
         }
         frame.events.iter().for_each(|event| _ = self.deliver(event.to, event));
         frame.noises.iter().for_each(|noise| self.sound(noise));
@@ -84,7 +86,13 @@ impl<'a> Settlement<'a> {
         if !self.is_present(to) {
             return None;
         }
-        if !program.schema.heeds(&event.name) {
+        let (mind, is_heeded) = (self.minds.get_mut(to)?, program.schema.heeds(&event.name));
+        if is_heeded {
+            mind.wake()
+        } else {
+            mind.rouse()
+        }
+        if !is_heeded {
             let listens = program.schema.reads_last_known && &*event.name == "noise";
             return self
                 .minds
@@ -114,11 +122,11 @@ impl<'a> Settlement<'a> {
     }
 
     pub fn settle(&mut self) {
-        if self.shared.requests.is_empty() && self.shared.packs.is_empty() {
+        if self.requests.is_empty() && self.shared.packs.is_empty() {
             return;
         }
         let (mut claims, mut broadcasts, mut wishes) = (Claims::default(), 0, Vec::new());
-        let mut requests = std::mem::take(&mut self.shared.requests);
+        let mut requests = std::mem::take(self.requests);
         for (id, request) in requests.drain(..) {
             if let Request::Way(wish) = request {
                 wishes.push((id, wish));
@@ -152,8 +160,8 @@ impl<'a> Settlement<'a> {
                 self.console.push(program.blame(site, why).with_severity(Severity::Note));
             }
         }
-        self.shared.requests = requests;
-        self.shared.navigator.grant(self.scene.terrain, wishes, |id, way| {
+        *self.requests = requests;
+        self.navigator.grant(self.scene.terrain, wishes, |id, way| {
             if let Some(mind) = self.minds.get_mut(id) {
                 mind.travel.get_or_insert_default().way = Some(way);
             }
@@ -163,7 +171,10 @@ impl<'a> Settlement<'a> {
         claims.settle(
             &mut packs,
             |id| self.is_present(id),
-            |id| self.decisions.intent(id).is_some(),
+            |id| {
+                self.decisions.intent(id).is_some()
+                    && self.minds.get(id).is_some_and(|mind| !mind.has_rested())
+            },
         );
         self.shared.packs = packs;
     }

@@ -43,8 +43,7 @@ impl Runtime {
         };
         let minds = self.minds.iter().map(save).collect();
         let canceled =
-            self.shared
-                .requests
+            self.requests
                 .iter()
                 .filter_map(|(_, request)| {
                     if let Request::Cancel(action) = request { Some(*action) } else { None }
@@ -93,7 +92,7 @@ impl Runtime {
                 .notes(&file, migration.map(|migration| migration.notes).unwrap_or_default());
         }
         (self.minds, self.shared.packs) = (minds, snapshot.packs.clone());
-        self.shared.requests = snapshot
+        self.requests = snapshot
             .canceled
             .iter()
             .map(|action| (action.body, Request::Cancel(*action)))

@@ -1,14 +1,15 @@
-//! One tick: each enemy thinks once, in order of id, on the same frozen frame.
+//! One tick: each enemy thinks once on the same frozen frame, as if in order of id.
 
 use super::{
     Decisions, Error, Runtime,
+    batch::{self, Code},
     bridge::{self, Lent},
-    settle::{Settlement, park},
+    crew::Outlook,
+    settle::Settlement,
 };
 use crate::{
-    model::{Frame, Game, Oracle},
-    script::{Thinker, Tick},
-    space::Handle,
+    model::{BodyId, Frame, Game, Intent, Oracle},
+    script::Tick,
 };
 
 impl Runtime {
@@ -29,9 +30,20 @@ impl Runtime {
         let (vocabulary, scale) = (self.catalog.vocabulary(), self.config.scale);
         bridge::check(frame, &vocabulary, &self.config.limits)?;
         let mut copy = std::mem::take(&mut self.in_meters);
-        let frame = bridge::frame_in_meters(frame, scale, &vocabulary, &mut copy);
+        let (given, frame) = (frame, bridge::frame_in_meters(frame, scale, &vocabulary, &mut copy));
+        self.roster.index(&frame.bodies)?;
+        if self.roster.has_extras {
+            bridge::check_extras(given, &vocabulary)?;
+        }
         let game = Lent::new(game, scale, self.recorder.is_some());
-        self.think(frame, &game)?;
+        self.decisions.clear_but_intents();
+        self.settlement(frame, &(&game as _)).take_in(frame);
+        if frame.dt > 0.0 {
+            self.think(frame, &game);
+            self.settlement(frame, &(&game as _)).settle();
+        } else {
+            self.decisions.clear();
+        }
         if let Some(mut recorder) = self.recorder.take() {
             recorder.add(frame, game.into_answers(), self.decisions.clone(), self.fingerprint());
             self.recorder = Some(recorder);
@@ -41,63 +53,86 @@ impl Runtime {
         Ok(&self.decisions)
     }
 
-    fn think(&mut self, frame: &Frame, game: &dyn Oracle) -> Result<(), Error> {
+    fn settlement<'a>(&'a mut self, frame: &'a Frame, game: &'a &'a dyn Oracle) -> Settlement<'a> {
+        Settlement {
+            scene: self.roster.scene(&frame.bodies, &self.terrain, game),
+            limits: &self.config.limits,
+            catalog: &self.catalog,
+            minds: &mut self.minds,
+            shared: &mut self.shared,
+            requests: &mut self.requests,
+            navigator: self.crew.navigator(),
+            decisions: &mut self.decisions,
+            console: &mut self.console,
+        }
+    }
+
+    fn think(&mut self, frame: &Frame, game: &Lent) {
         let Self {
             config,
             catalog,
             minds,
             roster,
             decisions,
-            console,
             watched,
             terrain,
             shared,
-            stopwatch,
+            crew,
+            records,
             ..
         } = self;
-        let scene = roster.index(frame, terrain, &game)?;
-        decisions.clear();
-        watched.values_mut().filter(|_| frame.dt > 0.0).for_each(|notes| {
-            notes.marks.clear();
-            notes.values.clear();
-        });
-        Settlement { scene, limits: &config.limits, catalog, minds, shared, decisions, console }
-            .take_in(frame);
-        if frame.dt == 0.0 {
-            return Ok(());
-        }
-        shared.navigator.begin_tick();
+        // One that thinks less often keeps the marks of its last thought.
+        let rests = |id: BodyId| {
+            minds.get(id).is_some_and(|mind| mind.pace.is_some() && mind.fault.is_none())
+        };
+        watched.iter_mut().filter(|(id, _)| !rests(**id)).for_each(|(_, notes)| notes.clear());
+        crew.navigators().for_each(|navigator| navigator.begin_tick());
         shared.params.clone_from(&catalog.params);
-        catalog.programs.iter_mut().for_each(|program| program.begin_tick());
-        let report = &mut |diagnostic| console.push(diagnostic);
-        let mut tick = Tick { scene, limits: &config.limits, shared, report };
-        let mut bodies = scene.ids().peekable();
-        for (id, mind) in minds.settle() {
-            while bodies.next_if(|(body, _)| *body < id).is_some() {}
-            let program = &mut catalog.programs[mind.behavior as usize];
-            let me = match bodies.next_if(|(body, _)| *body == id) {
-                Some((_, me)) => me,
-                None if program.schema.build.is_none() => Handle::NONE,
-                None => continue,
+        let (minds, intents, limits, size) =
+            (minds.slots(), &mut decisions.intents, &config.limits, config.batch);
+        intents.resize_with(minds.len(), || (BodyId(0), Intent::default()));
+        records.resize_with(minds.len().div_ceil(size), Default::default);
+        if minds.len() > config.few {
+            let outlook = Outlook {
+                frame,
+                roster,
+                terrain,
+                limits,
+                shared,
+                programs: &catalog.programs,
+                has_obstacles: game.has_obstacles,
             };
-            let dt = (frame.dt * scene.body(me).time_scale).min(f32::MAX);
-            if mind.fault.is_some() || dt == 0.0 {
-                continue;
-            }
-            let started = stopwatch.as_ref().map(|_| std::time::Instant::now());
-            let thought =
-                program.think(&mut tick, Thinker { id, me, dt }, mind, watched.get_mut(&id));
-            if let Some((stopwatch, started)) = stopwatch.as_mut().zip(started) {
-                let (calls, spent) = stopwatch.entry(mind.behavior).or_default();
-                (*calls, *spent) = (*calls + 1, *spent + started.elapsed());
-            }
-            match thought {
-                Ok(intent) => decisions.intents.push((id, intent)),
-                Err(fault) => (tick.report)(park(id, mind, fault, decisions)),
-            }
+            crew.run(outlook, batch::cut(size, minds, intents, watched, records));
         }
-        Settlement { scene, limits: &config.limits, catalog, minds, shared, decisions, console }
-            .settle();
-        Ok(())
+        let (worker, game): (_, &dyn Oracle) = (&mut crew.workers[0], game);
+        let (scene, mut code) =
+            (roster.scene(&frame.bodies, terrain, &game), Code::Own(&mut catalog.programs));
+        for (batch, papers) in batch::cut(size, minds, intents, watched, records) {
+            let mut tick =
+                Tick { scene, limits, shared, desk: &mut worker.desk, papers, put_off: None };
+            batch.run(&mut tick, &mut code, frame.dt, worker.stopwatch.as_mut());
+            std::mem::take(&mut papers.lines).into_iter().for_each(|line| self.console.push(line));
+        }
+        self.collect();
+    }
+
+    /// Joins what the batches gave, and readies them for the next tick.
+    fn collect(&mut self) {
+        let (decisions, mut count) = (&mut self.decisions, 0);
+        for ((progress, papers), start) in
+            self.records.iter_mut().zip((0..).step_by(self.config.batch))
+        {
+            let mut progress = std::mem::take(progress);
+            if count < start {
+                (0..progress.given)
+                    .for_each(|index| decisions.intents.swap(count + index, start + index));
+            }
+            count += progress.given;
+            decisions.canceled.append(&mut progress.stopped.canceled);
+            decisions.parked.append(&mut progress.stopped.parked);
+            self.requests.append(&mut papers.requests);
+            papers.overruns.clear();
+        }
+        decisions.intents.truncate(count);
     }
 }

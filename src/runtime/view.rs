@@ -54,10 +54,15 @@ impl Decisions {
     }
 
     pub(super) fn clear(&mut self) {
+        self.clear_but_intents();
+        self.intents.clear();
+    }
+
+    /// A tick writes its intents over the last one's.
+    pub(super) fn clear_but_intents(&mut self) {
         self.canceled.clear();
         self.parked.clear();
         self.summons.clear();
-        self.intents.clear();
     }
 }
 
@@ -120,6 +125,16 @@ impl<'a> MindView<'a> {
     /// Seconds since its first tick.
     pub fn time(&self) -> f64 {
         self.mind.time
+    }
+
+    /// How many times a second it thinks, unless that is in each tick.
+    pub fn think_rate(&self) -> Option<f32> {
+        self.mind.think_rate(&self.program.schema)
+    }
+
+    /// Whether its script has put it to sleep.
+    pub fn is_asleep(&self) -> bool {
+        self.mind.is_asleep()
     }
 
     /// Each slot of its memory, in order of name.

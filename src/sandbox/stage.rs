@@ -119,6 +119,7 @@ impl Sandbox {
             behavior.inspect(|behavior| _ = self.runtime.attach(id, behavior));
         }
         _ = self.runtime.set_group(id, member.role.actor.group.as_deref());
+        _ = self.runtime.set_think_rate(id, member.role.actor.think_rate);
         let fresh = member.clone();
         let now = tuning::wanted(&fresh, &self.scenario, &self.settings, tick);
         let mut before = BTreeMap::new();

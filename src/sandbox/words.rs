@@ -28,6 +28,10 @@ impl Task {
 }
 
 impl Game for World {
+    fn has_obstacles(&self) -> bool {
+        false
+    }
+
     fn call(&mut self, call: &Call) -> Result<Value, Box<dyn std::error::Error>> {
         let is_known = &*call.name == "is_loaded" && matches!(call.default, Value::Bool(_));
         let member =

@@ -42,21 +42,23 @@ impl<'h> Course<'_, 'h> {
     }
 
     /// Calls the function at `function` with `me`, `p`, `mem` and perhaps an event.
-    #[inline]
+    #[inline(always)]
     pub fn call(&mut self, function: i32, event: Option<&Value>) -> Asked {
-        let (me, scene) = (self.turn().me, self.turn().scene);
+        let me = self.turn().me;
         let lua = &mut *self.lua;
         lua.push_copy(function);
         lua.push_token(Tag::Body, me.0);
         lua.push_copy(self.parts.params);
         lua.push_copy(self.parts.memory);
-        event.inspect(|event| memory::push(lua, scene, event));
+        if let Some((event, scene)) = event.zip(self.host.scene()) {
+            memory::push(lua, scene, event);
+        }
         if !lua.call(self.host, 3 + i32::from(event.is_some()), Some(1))
             || lua.meter().stop().is_some()
         {
             return Err(Fault::caught(lua, self.scripts, self.host.limits));
         }
-        if !lua.is_true(-1) {
+        if lua.is_nil(-1) || !lua.is_true(-1) {
             return Ok(None);
         }
         let state = lua.bytes(-1).and_then(|name| self.schema.layout.state(name));
@@ -128,7 +130,7 @@ impl<'h> Course<'_, 'h> {
                 turn.intent.started.as_mut().map_or(0, |started| {
                     started.0.extract_if(.., |action| action.id == id).count()
                 });
-            turn.shared.requests.extend((unsent == 0).then_some((body, Request::Cancel(id))));
+            turn.requests.extend((unsent == 0).then_some((body, Request::Cancel(id))));
         }
         if !is_orphan {
             self.state_hook("exit")?;
@@ -170,7 +172,7 @@ impl<'h> Course<'_, 'h> {
             None => self.call(function, None),
         };
         let turn = self.turn();
-        turn.shared.step = None;
+        turn.desk.step = None;
         // A step remembers the actions that have ended in it, so that it does not start them again.
         let stays = |doing: &Doing| {
             doing.status == ActionStatus::Running || (doing.is_of_step && sequence.is_some())
@@ -200,7 +202,7 @@ impl<'h> Course<'_, 'h> {
                     agenda.heard.push(event.name.clone());
                 }
             }
-            turn.shared.step = Some(Step { age, holds: false, waits: 0 });
+            turn.desk.step = Some(Step { age, holds: false, waits: 0 });
             self.lua.set_top(top);
             self.lua.item(list, step as usize + 1);
             let asked = self.call(top + 1, None)?;
@@ -212,7 +214,7 @@ impl<'h> Course<'_, 'h> {
                 .any(|doing| doing.is_of_step && doing.status == ActionStatus::Running);
             if asked.is_some()
                 || is_acting
-                || turn.shared.step.as_ref().is_some_and(|step| step.holds)
+                || turn.desk.step.as_ref().is_some_and(|step| step.holds)
             {
                 return Ok(asked);
             }

@@ -12,9 +12,20 @@ use super::{
 };
 use crate::model::{Layout, Limits, Param, ParamKind, ParamValue, Schema, did_you_mean};
 
-const PARTS: [&str; 12] = [
-    "start", "params", "memory", "states", "enter", "exit", "on", "always", "extends", "body",
-    "presets", "group",
+const PARTS: [&str; 13] = [
+    "start",
+    "params",
+    "memory",
+    "states",
+    "enter",
+    "exit",
+    "on",
+    "always",
+    "extends",
+    "body",
+    "presets",
+    "group",
+    "think_rate",
 ];
 pub(super) const MAX_PARAMS: usize = 256;
 

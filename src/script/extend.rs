@@ -23,7 +23,17 @@ pub(super) fn inherit(lua: &mut Lua, host: &mut Host) -> Result<(), Fault> {
         .help("like this: `extends = require(\"./hunter\")`"));
     }
     for part in [
-        "start", "always", "group", "body", "params", "memory", "states", "enter", "exit", "on",
+        "start",
+        "always",
+        "group",
+        "think_rate",
+        "body",
+        "params",
+        "memory",
+        "states",
+        "enter",
+        "exit",
+        "on",
         "presets",
     ] {
         lua.set_top(parent);

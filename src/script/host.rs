@@ -1,8 +1,10 @@
 //! What natives can reach while Lua runs.
 
+use std::cell::Cell;
+
 use rand_pcg::Pcg32;
 
-use super::{Request, Shared, fault::Fault, load::Loader, memory::Changes, vm::Place};
+use super::{Desk, Request, Shared, fault::Fault, load::Loader, memory::Changes, vm::Place};
 use crate::{
     model::{Agenda, BodyId, Incumbents, Intent, Limits, Mark, Mind, Notes, Pack, Schema, Travel},
     space::{Handle, Scene},
@@ -25,29 +27,55 @@ pub(super) enum Phase<'a> {
 /// is carried over only if the call ends well.
 pub(super) struct Turn<'a> {
     pub scene: Scene<'a>,
+    /// Seconds for which what it asks will hold.
     pub dt: f32,
+    /// Seconds since it last thought.
+    pub elapsed: f32,
     pub id: BodyId,
     pub me: Handle,
     pub state: u32,
     pub state_time: f64,
     pub mind: &'a Mind,
     pub schema: &'a Schema,
-    pub intent: Intent,
+    pub intent: &'a mut Intent,
     pub random: Pcg32,
-    pub nearest: Incumbents,
+    /// The mind's own, once the call has changed them.
+    pub nearest: &'a mut Option<Incumbents>,
+    /// Seconds, if it has asked to.
+    pub sleep: Option<f32>,
     pub changes: &'a mut Changes,
     /// Present only for a watched enemy.
     pub notes: Option<&'a mut Notes>,
-    pub shared: &'a mut Shared,
+    pub shared: &'a Shared,
+    pub desk: &'a mut Desk,
+    pub requests: &'a mut Vec<(BodyId, Request)>,
+    /// As in [`Tick`](super::Tick).
+    pub put_off: Option<&'a Cell<bool>>,
     /// The mind's own, once the call has touched it.
-    pub travel: Option<Travel>,
+    pub travel: &'a mut Option<Travel>,
     /// Likewise.
     pub agenda: Option<Box<Agenda>>,
 }
 
 impl Turn<'_> {
     pub fn agenda(&mut self) -> &mut Agenda {
-        self.agenda.get_or_insert_with(|| self.mind.agenda.clone().unwrap_or_default())
+        self.agenda.get_or_insert_with(|| {
+            let mut copy = self.desk.spare.take().unwrap_or_default();
+            *copy = self.mind.agenda.as_deref().cloned().unwrap_or_default();
+            copy
+        })
+    }
+
+    #[inline]
+    pub fn incumbents(&self) -> &Incumbents {
+        self.nearest.as_ref().unwrap_or(&self.mind.nearest)
+    }
+
+    #[inline]
+    pub fn note_nearest(&mut self, id: BodyId) {
+        if self.incumbents().latest() != Some(id) {
+            self.nearest.get_or_insert(self.mind.nearest).note(id);
+        }
     }
 
     /// Its agenda, to read.
@@ -62,7 +90,7 @@ impl Turn<'_> {
 
     pub fn ask(&mut self, request: Request) -> Result<(), Fault> {
         const MAX_REQUESTS: usize = 64;
-        let earlier = self.shared.requests.iter().rev().nth(MAX_REQUESTS - 1);
+        let earlier = self.requests.iter().rev().nth(MAX_REQUESTS - 1);
         if earlier.is_some_and(|(id, _)| *id == self.id) {
             let message = format!(
                 "this is past the limit of {MAX_REQUESTS} messages, spawns and other requests in one tick"
@@ -71,7 +99,7 @@ impl Turn<'_> {
                 Fault::new(message).help("spread them over several ticks, with `me:cooldown`")
             );
         }
-        self.shared.requests.push((self.id, request));
+        self.requests.push((self.id, request));
         Ok(())
     }
 
@@ -91,11 +119,11 @@ impl Turn<'_> {
 }
 
 impl<'a> Host<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn turn(&mut self, name: &str) -> Result<&mut Turn<'a>, Fault> {
         match &mut self.phase {
             Phase::Thinking(turn) => Ok(turn),
-            Phase::Loading(_) => Err(Fault::new(format!("`{name}` works only inside a state"))),
+            Phase::Loading(_) => Err(outside_a_state(name)),
         }
     }
 
@@ -107,11 +135,17 @@ impl<'a> Host<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn scene(&self) -> Option<Scene<'a>> {
         match &self.phase {
             Phase::Thinking(turn) => Some(turn.scene),
             Phase::Loading(_) => None,
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn outside_a_state(name: &str) -> Fault {
+    Fault::new(format!("`{name}` works only inside a state"))
 }

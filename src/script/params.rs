@@ -37,9 +37,14 @@ impl ParamTable {
     /// Makes the table hold the params of `mind`.
     #[inline]
     pub fn prepare(&mut self, lua: &mut Lua, params: &[Param], mind: &Mind) {
-        if mind.overrides == self.overrides {
-            return;
+        let are_all_defaults = mind.overrides.is_empty() && self.overrides.is_empty();
+        if !are_all_defaults && mind.overrides != self.overrides {
+            self.rewrite(lua, params, mind);
         }
+    }
+
+    #[inline(never)]
+    fn rewrite(&mut self, lua: &mut Lua, params: &[Param], mind: &Mind) {
         for (param, held) in params.iter().zip(&mut self.values) {
             let value = mind.param(param);
             if value != held {

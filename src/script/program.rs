@@ -1,9 +1,9 @@
 //! A loaded behavior, and one call of one of its states.
 
-use std::sync::Arc;
+use std::{cell::Cell, sync::Arc};
 
 use super::{
-    Shared, Site,
+    Desk, Papers, Shared, Site,
     course::{Course, Parts},
     declare::{self, Declaration},
     fault::Fault,
@@ -19,7 +19,7 @@ use crate::{
     space::{Handle, Scene},
 };
 
-/// Calls stopped at a limit in one state in one tick, after which its other enemies get a small budget.
+/// Calls stopped at a limit in one state in one batch, after which its other enemies there get a small budget.
 const OVERRUNS_ALLOWED: u32 = 4;
 /// How much smaller that budget is.
 const RATION: u32 = 100;
@@ -35,22 +35,36 @@ pub(crate) struct Loaded {
     pub prints: Vec<Diagnostic>,
 }
 
-/// What all the calls of one tick share.
+/// What the calls of one batch of enemies share.
 pub(crate) struct Tick<'a> {
     pub scene: Scene<'a>,
     pub limits: &'a Limits,
-    pub shared: &'a mut Shared,
-    /// Takes each line that a script prints.
-    pub report: &'a mut dyn FnMut(Diagnostic),
+    pub shared: &'a Shared,
+    pub desk: &'a mut Desk,
+    pub papers: &'a mut Papers,
+    /// Present while batches run side by side. It is set by a call that needs what only a batch in its turn can have.
+    pub put_off: Option<&'a Cell<bool>>,
 }
 
 /// Whose turn it is.
-#[derive(Clone, Copy)]
-pub(crate) struct Thinker {
+pub(crate) struct Thinker<'a> {
     pub id: BodyId,
     pub me: Handle,
-    /// Seconds of its own time since it last ran.
+    /// Seconds of its own time since the last tick.
     pub dt: f32,
+    pub mind: &'a mut Mind,
+    /// Present only for a watched enemy.
+    pub notes: Option<&'a mut Notes>,
+    /// Takes what it decides.
+    pub intent: &'a mut Intent,
+}
+
+/// Why a call gave no intent.
+pub(crate) enum Halt {
+    /// It has changed nothing but its clocks.
+    Fault(Box<Diagnostic>),
+    /// It has changed nothing at all, and is to be made again in its turn.
+    PutOff,
 }
 
 /// A behavior's code, in a VM of its own.
@@ -64,10 +78,11 @@ pub(crate) struct Program {
     parts: Parts,
     changes: Changes,
     prints: Vec<(Option<Place>, String)>,
-    /// For each state, in this tick.
-    overruns: Vec<u32>,
+    /// The height of the stack between calls.
+    top: i32,
 }
 
+#[inline(always)]
 fn budget(limits: &Limits, ration: u32) -> Budget {
     Budget {
         steps: limits.call_steps / ration,
@@ -125,7 +140,7 @@ impl Program {
             lua.field(table + 1, state);
         }
         Ok(Some(Self {
-            overruns: vec![0; schema.layout.states.len()],
+            top: memory + schema.layout.states.len() as i32,
             schema,
             path,
             vm,
@@ -147,8 +162,13 @@ impl Program {
         &self.path
     }
 
-    pub fn begin_tick(&mut self) {
-        self.overruns.fill(0);
+    /// The same code in another VM, for another thread.
+    pub fn twin(&self, limits: &Limits) -> Option<Self> {
+        Self::load(&self.schema.layout.behavior, &self.scripts, limits).program.ok()?
+    }
+
+    pub fn is_twin_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.scripts, &other.scripts) && self.path == other.path
     }
 
     /// A request of its own could not be granted.
@@ -159,33 +179,41 @@ impl Program {
         )
     }
 
-    /// Runs one tick of `mind`. One that faults changes nothing but its clocks.
-    #[inline]
-    pub fn think(
-        &mut self,
-        tick: &mut Tick,
-        who: Thinker,
-        mind: &mut Mind,
-        notes: Option<&mut Notes>,
-    ) -> Result<Intent, Box<Diagnostic>> {
-        let (state, requests) =
-            (mind.next.unwrap_or(mind.state) as usize, tick.shared.requests.len());
-        let ration = if self.overruns[state] < OVERRUNS_ALLOWED { 1 } else { RATION };
-        let result = match notes {
-            Some(notes) if notes.why.is_some() => {
-                self.traced(tick, who, mind, notes, budget(tick.limits, ration))
-            }
-            _ => self.call(tick, who, mind, notes, budget(tick.limits, ration)),
+    /// The scripts that it was loaded from.
+    pub fn scripts(&self) -> &Arc<Scripts> {
+        &self.scripts
+    }
+
+    /// Runs one tick of a mind.
+    #[inline(always)]
+    pub fn think(&mut self, tick: &mut Tick, who: &mut Thinker) -> Result<(), Halt> {
+        let (clocks, requests) = (who.mind.clocks(), tick.papers.requests.len());
+        let state = (who.mind.behavior, who.mind.next.unwrap_or(who.mind.state));
+        let overruns = &tick.papers.overruns;
+        let is_rationed = !overruns.is_empty()
+            && overruns.get(&state).is_some_and(|count| *count >= OVERRUNS_ALLOWED);
+        let budget = if is_rationed { budget(tick.limits, RATION) } else { budget(tick.limits, 1) };
+        let result = match who.notes.as_ref().is_some_and(|notes| notes.why.is_some()) {
+            true => self.traced(tick, who, budget),
+            false => self.call(tick, who, budget),
         };
-        self.vm.lua().set_top(self.parts.memory + self.overruns.len() as i32);
-        if !self.prints.is_empty() {
+        self.vm.lua().set_top(self.top);
+        if let Err(refusal) = result {
+            tick.papers.requests.truncate(requests);
+            tick.desk.step = None;
+            self.changes.clear(self.vm.lua());
+            if tick.put_off.is_some_and(Cell::get) {
+                self.prints.clear();
+                self.vm.lua().take_error_place();
+                who.mind.set_clocks(clocks);
+                return Err(Halt::PutOff);
+            }
+            self.report_prints(tick, who.id);
+            return Err(Halt::Fault(self.diagnose(refusal, tick.papers, state, is_rationed)));
+        } else if !self.prints.is_empty() {
             self.report_prints(tick, who.id);
         }
-        result.map_err(|refusal| {
-            tick.shared.requests.truncate(requests);
-            tick.shared.step = None;
-            self.diagnose(refusal, state, ration)
-        })
+        Ok(())
     }
 
     #[cold]
@@ -193,35 +221,26 @@ impl Program {
     fn traced(
         &mut self,
         tick: &mut Tick,
-        who: Thinker,
-        mind: &mut Mind,
-        notes: &mut Notes,
+        who: &mut Thinker,
         budget: Budget,
-    ) -> Result<Intent, Refusal> {
-        let before = mind.clone();
+    ) -> Result<(), Refusal> {
+        let before = who.mind.clone();
         self.vm.lua().set_tracing(true);
-        let result = self.call(
-            tick,
-            who,
-            mind,
-            Some(notes),
-            Budget { millis: budget.millis.max(LOAD_MILLIS), ..budget },
-        );
+        let result =
+            self.call(tick, who, Budget { millis: budget.millis.max(LOAD_MILLIS), ..budget });
         let lines = self.vm.lua().set_tracing(false);
-        notes.why = Some(Box::new(super::trace::explain(
+        let why = super::trace::explain(
             lines,
             &self.scripts,
             &self.schema.layout,
             tick.scene,
             &before,
-            mind,
-        )));
+            who.mind,
+        );
+        if let Some(notes) = &mut who.notes {
+            notes.why = Some(Box::new(why));
+        }
         result
-    }
-
-    /// The scripts that it was loaded from.
-    pub fn scripts(&self) -> &Arc<Scripts> {
-        &self.scripts
     }
 
     #[cold]
@@ -229,42 +248,44 @@ impl Program {
         for print in self.prints.drain(..) {
             let mut line = print_line(&self.scripts, &self.path, print);
             line.enemy = Some(id);
-            (tick.report)(line);
+            tick.papers.lines.push(line);
         }
     }
 
     #[inline(always)]
-    fn call(
-        &mut self,
-        tick: &mut Tick,
-        Thinker { id, me, dt }: Thinker,
-        mind: &mut Mind,
-        notes: Option<&mut Notes>,
-        budget: Budget,
-    ) -> Result<Intent, Refusal> {
-        let (lua, schema) = (self.vm.lua(), &self.schema);
-        let (is_first, is_plain) = (mind.advance(dt), schema.is_plain && mind.agenda.is_none());
+    fn call(&mut self, tick: &mut Tick, who: &mut Thinker, budget: Budget) -> Result<(), Refusal> {
+        let (lua, schema, mind) = (self.vm.lua(), &self.schema, &mut *who.mind);
+        let (is_first, is_plain) = (mind.advance(who.dt), schema.is_plain && mind.agenda.is_none());
         if let Some(next) = mind.next.take_if(|_| is_plain) {
             (mind.state, mind.state_time) = (next, 0.0);
         }
         lua.meter().start(budget);
         self.params.prepare(lua, &schema.params, mind);
+        *who.intent = Intent::default();
+        let (dt, elapsed) = mind.spans(schema, who.dt);
+        // They are large and seldom set, so they stay out of what is copied.
+        let (mut nearest, mut travel) = (None, None);
         let turn = Turn {
             scene: tick.scene,
             dt,
-            id,
-            me,
+            elapsed,
+            id: who.id,
+            me: who.me,
             state: mind.state,
             state_time: mind.state_time,
             mind,
             schema,
-            intent: Intent::default(),
+            intent: who.intent,
             random: mind.random.clone(),
-            nearest: mind.nearest,
+            nearest: &mut nearest,
+            sleep: None,
             changes: &mut self.changes,
-            notes,
+            notes: who.notes.as_deref_mut(),
             shared: tick.shared,
-            travel: None,
+            desk: tick.desk,
+            requests: &mut tick.papers.requests,
+            put_off: tick.put_off,
+            travel: &mut travel,
             agenda: None,
         };
         let mut host =
@@ -276,56 +297,55 @@ impl Program {
         } else {
             course.run(is_first)
         };
-        let Phase::Thinking(Turn {
-            state,
-            state_time,
-            intent,
-            random,
-            nearest,
-            travel,
-            agenda,
-            ..
-        }) = host.phase
+        let Phase::Thinking(Turn { state, state_time, random, sleep, agenda, .. }) = host.phase
         else {
             unreachable!("a native cannot change the phase")
         };
+        if tick.put_off.is_some_and(Cell::get) {
+            return Err((Fault::spent(), None));
+        }
         // Its first state has not been entered until a tick ends well.
         let next = next.inspect_err(|_| mind.started = is_plain || !is_first)?;
         if !self.changes.is_empty() {
             self.changes.commit(lua, tick.scene, &schema.layout, tick.limits, &mut mind.memory)?;
         }
-        (mind.state, mind.state_time, mind.next) = (state, state_time, next);
-        (mind.random, mind.nearest) = (random, nearest);
+        (mind.state, mind.state_time, mind.next, mind.random) = (state, state_time, next, random);
+        if let Some(nearest) = nearest {
+            mind.nearest = nearest;
+        }
         if let Some(travel) = travel {
             **mind.travel.get_or_insert_default() = travel;
         }
-        if agenda.is_some() {
-            mind.agenda = agenda;
+        if let Some(agenda) = agenda {
+            tick.desk.spare = mind.agenda.replace(agenda);
         }
-        Ok(intent)
+        if sleep.is_some() || mind.pace.is_some() || schema.think_rate.is_some() {
+            mind.rest(schema, who.intent, sleep);
+        }
+        Ok(())
     }
 
     #[cold]
     fn diagnose(
         &mut self,
         (mut fault, place): Refusal,
-        state: usize,
-        ration: u32,
+        papers: &mut Papers,
+        state: (u32, u32),
+        is_rationed: bool,
     ) -> Box<Diagnostic> {
         let lua = self.vm.lua();
-        self.overruns[state] += match lua.meter().stop() {
-            Some(Stop::Time) => OVERRUNS_ALLOWED,
-            stop => stop.is_some().into(),
-        };
-        if ration > 1 && matches!(lua.meter().stop(), Some(stop) if stop != Stop::Heap) {
-            fault = fault.help(format!(
-                "look for a loop that never ends; once {OVERRUNS_ALLOWED} enemies have overrun a \
-                 state in one tick, the rest get 1/{RATION} of the limit"
-            ));
+        if let Some(stop) = lua.meter().stop() {
+            *papers.overruns.entry(state).or_default() +=
+                if stop == Stop::Time { OVERRUNS_ALLOWED } else { 1 };
+            if is_rationed && stop != Stop::Heap {
+                fault = fault.help(format!(
+                    "look for a loop that never ends; once {OVERRUNS_ALLOWED} enemies have overrun a \
+                     state in one tick, the rest get 1/{RATION} of the limit"
+                ));
+            }
         }
-        self.changes.clear(lua);
-        let function =
-            Some(self.parts.memory + 1 + state as i32).filter(|at| lua.kind(*at) == Kind::Function);
+        let function = Some(self.parts.memory + 1 + state.1 as i32)
+            .filter(|at| lua.kind(*at) == Kind::Function);
         let place = place.or_else(|| Some(lua.origin(function?)?.0));
         let place = place.unwrap_or(Place { path: self.path.clone(), line: 1 });
         Box::new(fault.at(&self.scripts, &place))

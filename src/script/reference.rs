@@ -161,6 +161,7 @@ pub fn lua_definitions() -> String {
          on: {{ [string]: Handler }}, always: State? }}\n\
          export type Declaration = {{ start: string?, params: Named?, memory: Named?, \
          states: States?, extends: Behavior?, body: (Named | false)?, group: string?, \
+         think_rate: number?, \
          presets: {{ [string]: Named }}? }}\n\n{}",
         members(Owner::Vector),
         members(Owner::Body),

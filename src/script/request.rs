@@ -6,7 +6,10 @@ use glam::Vec2;
 
 use super::vm::Place;
 use crate::{
-    model::{ActionId, BodyId, Event, Noise, Packs, Param, ParamValue, Summons, Value},
+    model::{
+        ActionId, Agenda, BodyId, Diagnostic, Event, Noise, Packs, Param, ParamValue, Summons,
+        Value,
+    },
     nav::{Navigator, Wish},
 };
 
@@ -38,19 +41,35 @@ pub(crate) enum Request {
     Way(Wish),
 }
 
-/// What all the calls of a tick can reach besides the frame.
+/// What all the calls of a tick can read besides the frame.
 #[derive(Default)]
 pub(crate) struct Shared {
-    pub navigator: Navigator,
     pub packs: Packs,
-    /// With who asked.
-    pub requests: Vec<(BodyId, Request)>,
     /// The params of each behavior that has loaded.
     pub params: Arc<BTreeMap<String, Vec<Param>>>,
     /// The highest count of actions among minds that are gone, so that an id is not used twice.
     pub retired: u32,
+}
+
+/// What one thread works with. No result depends on what is in it.
+#[derive(Default)]
+pub(crate) struct Desk {
+    pub navigator: Navigator,
     /// Present while a step of a sequence runs.
     pub(super) step: Option<Step>,
+    /// For the next call that changes its agenda, to spare an allocation.
+    pub(super) spare: Option<Box<Agenda>>,
+}
+
+/// What the calls of one batch of enemies leave behind, in order of id.
+#[derive(Default)]
+pub(crate) struct Papers {
+    /// With who asked.
+    pub requests: Vec<(BodyId, Request)>,
+    /// Printed lines and faults.
+    pub lines: Vec<Diagnostic>,
+    /// How many calls were stopped at a limit, by behavior and state.
+    pub overruns: BTreeMap<(u32, u32), u32>,
 }
 
 /// One call of one step.

@@ -9,7 +9,8 @@ use super::{
     vm::{Kind, Lua},
 };
 use crate::model::{
-    Build, Layout, Param, ParamKind, ParamValue, Schema, Sequence, Value, Vocabulary, did_you_mean,
+    Build, Layout, Pace, Param, ParamKind, ParamValue, Schema, Sequence, Value, Vocabulary,
+    did_you_mean,
 };
 
 const MAX_STEPS: usize = 1000;
@@ -61,6 +62,17 @@ impl Declaration<'_> {
                 ));
             }
         };
+        if lua.field(self.table, "think_rate") != Kind::Nil {
+            let rate =
+                lua.number(-1).map(|rate| rate as f32).filter(|rate| Pace::RATES.contains(rate));
+            let refusal = || {
+                (
+                    Fault::new(format!("{}, not {}", Pace::BAD_RATE, describe(lua, -1))),
+                    self.place("think_rate"),
+                )
+            };
+            schema.think_rate = Some(rate.ok_or_else(refusal)?);
+        }
         if lua.field(self.table, "body") != Kind::Bool || lua.is_true(-1) {
             let build = schema.build.insert(Build::default());
             self.part(lua, "body", |lua, name, at| {

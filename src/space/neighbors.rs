@@ -15,6 +15,10 @@ impl<T: Copy> Neighbors<T> {
         Self(points)
     }
 
+    pub fn into_points(self) -> Vec<(Vec2, T)> {
+        self.0
+    }
+
     /// Offers `visit` every item within a squared distance `reach` of `from`, with its squared
     /// distance. What `visit` returns is the reach from then on.
     #[inline]

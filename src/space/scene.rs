@@ -1,11 +1,11 @@
 //! One frame, indexed by id, tag and place.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use glam::Vec2;
 
 use super::{Terrain, neighbors::Neighbors};
-use crate::model::{Body, BodyId, Frame, Incumbents, Oracle};
+use crate::model::{Body, BodyId, Incumbents, Oracle};
 
 /// A body's rank by id in this frame. It does not depend on the order that the game listed them in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +33,8 @@ struct Tagged {
     tag: Arc<str>,
     members: Vec<Handle>,
     tree: OnceLock<Neighbors<Handle>>,
+    /// The room that the last tree took, for the next.
+    spare: Mutex<Vec<(Vec2, Handle)>>,
     /// The longest diagonal of any of them.
     largest: OnceLock<f32>,
 }
@@ -46,40 +48,64 @@ pub(crate) struct Roster {
     handles: Vec<Handle>,
     /// In order of tag.
     tagged: Vec<Tagged>,
+    /// Whether a body has fields or a negative time scale, which need a closer look.
+    pub has_extras: bool,
+    is_varied: OnceLock<bool>,
 }
 
 impl Roster {
-    pub fn index<'a>(
-        &'a mut self,
-        frame: &'a Frame,
-        terrain: &'a Terrain,
-        game: &'a &'a dyn Oracle,
-    ) -> Result<Scene<'a>, FrameError> {
-        let bodies = &frame.bodies;
-        let unchanged = self.handles.len() == bodies.len()
-            && bodies.iter().zip(&self.handles).all(|(b, h)| self.by_id[h.0 as usize].0 == b.id);
-        if !unchanged {
+    pub fn index(&mut self, bodies: &[Body]) -> Result<(), FrameError> {
+        if self.handles.len() != bodies.len() || !self.gather(bodies)? {
             self.sort(bodies)?;
+            self.gather(bodies)?;
         }
+        Ok(())
+    }
+
+    /// All that needs a look at each body, in one pass. Gives false if they are not the bodies that were sorted.
+    fn gather(&mut self, bodies: &[Body]) -> Result<bool, FrameError> {
         self.tagged.retain(|tagged| !tagged.members.is_empty());
         for tagged in &mut self.tagged {
             tagged.members.clear();
-            tagged.tree.take();
             tagged.largest.take();
+            if let Some(tree) = tagged.tree.take() {
+                tagged.spare = tree.into_points().into();
+            }
         }
+        (self.has_extras, self.is_varied) = Default::default();
         let mut last = 0;
         for (body, handle) in bodies.iter().zip(&self.handles) {
-            if let Some(field) = body.non_finite_field() {
-                return Err(FrameError::NotFinite(body.id, field));
+            if self.by_id[handle.0 as usize].0 != body.id {
+                return Ok(false);
+            } else if !body.is_finite() {
+                return Err(FrameError::NotFinite(
+                    body.id,
+                    body.non_finite_field().unwrap_or_default(),
+                ));
             }
+            self.has_extras |= body.time_scale < 0.0 || !body.fields().is_empty();
             for tag in body.tags() {
-                if self.tagged.get(last).is_none_or(|tagged| tagged.tag != *tag) {
+                if self
+                    .tagged
+                    .get(last)
+                    .is_none_or(|tagged| !is_same(tagged.tag.as_bytes(), tag.as_bytes()))
+                {
                     last = find_or_add(&mut self.tagged, tag);
                 }
                 self.tagged[last].members.push(*handle);
             }
         }
-        Ok(Scene { terrain, game, bodies, roster: self })
+        Ok(true)
+    }
+
+    /// `bodies` are those that it last indexed.
+    pub fn scene<'a>(
+        &'a self,
+        bodies: &'a [Body],
+        terrain: &'a Terrain,
+        game: &'a &'a dyn Oracle,
+    ) -> Scene<'a> {
+        Scene { terrain, game, bodies, roster: self }
     }
 
     fn sort(&mut self, bodies: &[Body]) -> Result<(), FrameError> {
@@ -98,6 +124,19 @@ impl Roster {
     }
 }
 
+/// A usual tag is compared in two overlapping words, with no call.
+#[inline(always)]
+fn is_same(one: &[u8], other: &[u8]) -> bool {
+    one.len() == other.len()
+        && match one.len() {
+            4..=8 => {
+                one.first_chunk::<4>() == other.first_chunk()
+                    && one.last_chunk::<4>() == other.last_chunk()
+            }
+            _ => one == other,
+        }
+}
+
 fn find_or_add(all: &mut Vec<Tagged>, tag: &Arc<str>) -> usize {
     all.binary_search_by(|tagged| tagged.tag.cmp(tag)).unwrap_or_else(|index| {
         all.insert(
@@ -106,6 +145,7 @@ fn find_or_add(all: &mut Vec<Tagged>, tag: &Arc<str>) -> usize {
                 tag: tag.clone(),
                 members: Vec::new(),
                 tree: OnceLock::new(),
+                spare: Mutex::default(),
                 largest: OnceLock::new(),
             },
         );
@@ -123,7 +163,7 @@ pub(crate) struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn body(&self, handle: Handle) -> &'a Body {
         match self.roster.by_id.get(handle.0 as usize) {
             Some((_, position)) => &self.bodies[*position as usize],
@@ -166,9 +206,45 @@ impl<'a> Scene<'a> {
         self.roster.by_id.iter().zip(0..).map(|((id, _), rank)| (*id, Handle(rank)))
     }
 
-    #[inline]
+    /// The first body whose id is not below `id`.
+    pub fn first_from(&self, id: BodyId) -> Handle {
+        Handle(self.roster.by_id.partition_point(|(own, _)| *own < id) as u32)
+    }
+
+    /// As [`find`](Self::find), for ids that come in rising order. It moves `cursor` past the lower ones.
+    #[inline(always)]
+    pub fn find_next(&self, cursor: &mut Handle, id: BodyId) -> Option<Handle> {
+        loop {
+            let (own, _) =
+                self.roster.by_id.get(cursor.0 as usize).filter(|(own, _)| *own <= id)?;
+            cursor.0 += 1;
+            if *own == id {
+                return Some(Handle(cursor.0 - 1));
+            }
+        }
+    }
+
+    /// Whether the bodies have more than `most` mixes of size, speed and jump. Every caller gives the same `most`.
+    pub fn has_more_gaits_than(&self, most: usize) -> bool {
+        *self.roster.is_varied.get_or_init(|| {
+            let mut seen = Vec::new();
+            self.bodies.iter().any(|body| {
+                let gait = (body.size, body.speed, body.jump, body.takes_boosts);
+                if !seen.contains(&gait) {
+                    seen.push(gait);
+                }
+                seen.len() > most
+            })
+        })
+    }
+
+    #[inline(always)]
     fn group(&self, tag: &[u8]) -> Option<&'a Tagged> {
+        const FEW: usize = 16;
         let all = &self.roster.tagged;
+        if all.len() <= FEW {
+            return all.iter().find(|tagged| is_same(tagged.tag.as_bytes(), tag));
+        }
         all.binary_search_by(|tagged| tagged.tag.as_bytes().cmp(tag)).ok().map(|index| &all[index])
     }
 
@@ -214,11 +290,14 @@ impl<'a> Scene<'a> {
 
     #[inline]
     fn search(&self, tag: &[u8], from: Vec2, reach: f32, visit: impl FnMut(Handle, f32) -> f32) {
-        if let Some(Tagged { members, tree, .. }) = self.group(tag) {
+        if let Some(Tagged { members, tree, spare, .. }) = self.group(tag) {
             let place = |member: &Handle| (self.body(*member).position, *member);
             let build = || {
                 // By id, so that the tree and the work of a search owe nothing to the frame's order.
-                let mut points: Vec<_> = members.iter().map(place).collect();
+                let mut points =
+                    spare.lock().map(|mut spare| std::mem::take(&mut *spare)).unwrap_or_default();
+                points.clear();
+                points.extend(members.iter().map(place));
                 points.sort_unstable_by_key(|(_, handle)| *handle);
                 Neighbors::new(points)
             };
@@ -228,9 +307,22 @@ impl<'a> Scene<'a> {
 
     /// The body with `tag` that is nearest to `of`, itself aside. Among equals an incumbent wins,
     /// then the first by name, then by id. Also gives how many were in the running.
-    #[inline]
+    #[inline(always)]
     pub fn nearest(
         &self,
+        of: Handle,
+        tag: &[u8],
+        incumbents: &Incumbents,
+    ) -> (Option<Handle>, usize) {
+        match self.group(tag).map(|group| &group.members[..]) {
+            Some(&[only]) => ((only != of).then_some(only), 1),
+            _ => self.nearest_of_many(of, tag, incumbents),
+        }
+    }
+
+    #[inline(never)]
+    fn nearest_of_many(
+        self,
         of: Handle,
         tag: &[u8],
         incumbents: &Incumbents,
@@ -269,6 +361,7 @@ mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
+    use crate::Frame;
 
     struct NoGame;
 
@@ -300,7 +393,8 @@ mod tests {
             let mut roster = Roster::default();
             let terrain = Terrain::default();
             let game: &dyn Oracle = &NoGame;
-            let scene = roster.index(&frame, &terrain, &game).unwrap();
+            roster.index(&frame.bodies).unwrap();
+            let scene = roster.scene(&frame.bodies, &terrain, &game);
             for (me, (x, y)) in places.iter().enumerate() {
                 let mut others: Vec<_> = (places.iter().zip(0..))
                     .map(|((a, b), id)| ((a - x).pow(2) + (b - y).pow(2), Handle(id)))

@@ -22,6 +22,7 @@ pub enum Aim {
 
 /// Where `target` will be: `lead` seconds along its velocity, then `stick_lead` meters along its
 /// stick, as far as `aim` goes.
+#[inline]
 pub fn predict(target: &crate::Body, aim: Aim, lead: f32, stick_lead: f32) -> Vec2 {
     match aim {
         Aim::Position => target.position,
@@ -32,12 +33,14 @@ pub fn predict(target: &crate::Body, aim: Aim, lead: f32, stick_lead: f32) -> Ve
 
 /// Slides `ahead` onto `player` as the hunter closes in: `ahead` at `cap` meters or more, `player`
 /// at 0. A cap of 0 turns the slide off.
+#[inline]
 pub fn lerp_to_player(hunter: Vec2, player: Vec2, ahead: Vec2, cap: f32) -> Vec2 {
     let distance = hunter.distance(player);
     if distance >= cap { ahead } else { player + (ahead - player) * (distance / cap) }
 }
 
 /// A force, impulse or velocity of `strength`, from `from` toward `to`. Zero where the two meet.
+#[inline]
 pub fn toward(from: Vec2, to: Vec2, strength: f32) -> Vec2 {
     // In f64, because the square of a long or a tiny f32 distance does not fit in one.
     let gap = to.as_dvec2() - from.as_dvec2();

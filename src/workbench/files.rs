@@ -80,7 +80,8 @@ impl Workbench {
     }
 
     pub(super) fn import(&mut self, context: &Context, linking: &Linking) -> Result<(), String> {
-        let Done { account, scenario, .. } = linking.run().map_err(|problem| problem.told())?;
+        let Done { account, scenario, .. } =
+            linking.clone().run().map_err(|problem| problem.told())?;
         self.open_path(context, &scenario)?;
         let taken = account.taken.iter().map(|(what, names)| (format!("taken as {what}"), names));
         let note = |(what, names): (String, &BTreeSet<String>)| {

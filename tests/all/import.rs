@@ -259,6 +259,72 @@ fn ldtk_offsets_pivots_points_and_mixed_grids_convert_alike() {
     folder.run("check").expect(0, &[]);
 }
 
+/// A square layer of walls, whose cells take these tiles by turns.
+fn tiles(insides: &[&str], side: usize, objects: &str) -> String {
+    let set: String = insides
+        .iter()
+        .enumerate()
+        .map(|(id, inside)| format!(r#"<tile id="{id}">{inside}</tile>"#))
+        .collect();
+    let cells: Vec<_> =
+        (0..side * side).map(|cell| (cell % insides.len() + 1).to_string()).collect();
+    format!(
+        r#"<map version="1.10" orientation="orthogonal" width="{side}" height="{side}" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="9" columns="9">{set}</tileset>
+        <layer name="walls" width="{side}" height="{side}"><data encoding="csv">{}</data></layer>{objects}</map>"#,
+        cells.join(",")
+    )
+}
+
+fn shapes(objects: &str) -> String {
+    format!("<objectgroup>{objects}</objectgroup>")
+}
+
+#[test]
+fn a_tile_is_solid_only_if_its_words_and_shapes_mean_that() {
+    let has = |pairs: &[(&str, &str)]| {
+        let all: String = pairs
+            .iter()
+            .map(|(name, value)| format!(r#"<property name="{name}" value="{value}"/>"#))
+            .collect();
+        format!("<properties>{all}</properties>")
+    };
+    let plain = has(&[("collides", "true")]);
+    for (other, options, area) in [
+        (has(&[("collision", "none")]), "", 2.0),
+        (has(&[("solid", "False")]), "", 2.0),
+        (has(&[("collision", "oneway")]), "", 2.0),
+        (has(&[("collides", "true"), ("isLethal", "true")]), "--solid collides", 2.0),
+        (shapes(r#"<object x="3" y="3"><point/></object>"#), "", 4.0),
+        (shapes(r#"<object type="ladder" width="16" height="16"/>"#), "", 2.0),
+    ] {
+        let folder = Folder::new(&[("a.tmx", &tiles(&[&plain, &other], 2, ""))]);
+        assert_eq!(
+            import(&folder, &folder.path("a.tmx"), &format!("platformer {options}"))["solid_area"],
+            area,
+            "{other}"
+        );
+    }
+}
+
+#[test]
+fn linking_anew_keeps_options_and_a_level_may_lose_its_last_chest() {
+    let things = r#"<objectgroup name="Enemies"><object name="spawn" x="-40"/></objectgroup>
+        <objectgroup><object name="Player" x="-80"/><object name="CoinSpawner" x="-120"/></objectgroup>"#;
+    let folder = Folder::new(&[("a.tmx", &tiles(&[""], 2, things))]);
+    let taken = import(&folder, &folder.path("a.tmx"), "top-down --tile 2")["taken"].clone();
+    assert_eq!(
+        (&taken["spawns"], &taken["tagged bodies"]),
+        (&json!(["spawn"]), &json!(["CoinSpawner"]))
+    );
+    assert_eq!(
+        import(&folder, &folder.path("a.tmx"), "top-down --solid walls --force")["solid_area"],
+        16.0
+    );
+    folder.write("a.tmx", tiles(&[""], 2, &things.replace("CoinSpawner", "Key")));
+    folder.run("run a --seconds 0.1").expect(0, &[]);
+}
+
 #[test]
 fn bad_input_is_refused_by_name_and_nothing_is_overwritten() {
     let separate =
@@ -273,6 +339,16 @@ fn bad_input_is_refused_by_name_and_nothing_is_overwritten() {
         ("blank.tmx", &map("", &layer(r#"<data encoding="csv"/>"#))),
         ("huge.tmx", &map("", &packed("zlib", &[]).replace("\"2\"", "\"5000\""))),
         ("deep.tmx", &map("", &"<group>".repeat(100_000))),
+        ("sly.tmx", &map("", &"<g a='/>'>/><!-- </g> -->".repeat(100_000))),
+        (
+            "round.tmx",
+            &tiles(
+                &[&shapes(&r#"<object width="9" height="9"><ellipse/></object>"#.repeat(50))],
+                70,
+                "",
+            ),
+        ),
+        ("one.ldtkl", "{}"),
     ]);
     for (arguments, words) in [
         ("a.ldtk --level Two", "choose from `One`"),
@@ -282,6 +358,9 @@ fn bad_input_is_refused_by_name_and_nothing_is_overwritten() {
         ("lost.tmx", "gone.tsx: there is no such file"),
         ("bomb.tmx", "unpack past the limit"),
         ("short.tmx", "too few"),
+        ("sly.tmx", "64 elements deep"),
+        ("round.tmx", "1,000,000 shapes"),
+        ("one.ldtkl", "import the .ldtk file"),
         ("blank.tmx", "in the layer `walls`"),
         ("huge.tmx", "4,096 by 4,096"),
         ("deep.tmx", "64 elements deep"),

@@ -181,3 +181,17 @@ fn path_gives_a_route_from_above() {
         "{route}"
     );
 }
+
+#[test]
+fn there_is_no_route_into_a_slot_and_no_straight_way_through_a_line() {
+    let level = "(walls: [(min: (0, 0.25), max: (2, 2)), (min: (0, -2), max: (2, -0.25))], polygons: [(points: [(9, -3), (9, 3)])],
+        nodes: [(name: \"a\", at: (-3, 0)), (name: \"b\", at: (1, 0))])";
+    let duel = "(level: \"l.ron\", player: (at: (9.31, 0), radius: 0.3, mass: 1000), enemies: [(script: \"tracker\", at: (8.1, 0), radius: 0.8)])";
+    let folder = crate::program::Folder::new(&[("l.ron", level), ("s.ron", duel)]);
+    assert_eq!(folder.run("path l.ron --from a --to b --json").json()["found"], false);
+    assert!(
+        folder.run("run s.ron --seconds 8 --json").json()["first_catch"]
+            .as_f64()
+            .is_some_and(|seconds| seconds > 1.0)
+    );
+}

@@ -1,7 +1,7 @@
 //! What can be wrong with a scenario, alone or in its level.
 
 use super::{Entry, MIN_MASS, Pilot, Scenario, Side};
-use crate::model::{Flaws, Level, Limits, View, did_you_mean};
+use crate::model::{Flaws, Level, Limits, Pace, View, did_you_mean};
 
 const MIN_RADIUS: f32 = 0.01;
 
@@ -9,13 +9,21 @@ impl Scenario {
     /// Where it does not fit `level`.
     pub fn flaws_in(&self, level: &Level) -> Flaws {
         let mut flaws = Flaws::default();
-        for Entry { path, actor, .. } in self.entries() {
-            let tags = || level.spawns.iter().flat_map(|spawn| &spawn.tags);
-            if let Some(tag) = actor.on.as_ref().filter(|tag| !tags().any(|own| own == *tag)) {
+        let tags: std::collections::BTreeSet<_> =
+            level.spawns.iter().flat_map(|spawn| &spawn.tags).collect();
+        for Entry { path, actor, side, .. } in self.entries() {
+            // A level may well lose its last chest, so for a pickup only what looks like a slip counts.
+            let is_slip =
+                |tag: &str| did_you_mean(tag, &tags).is_some_and(|help| help.ends_with('?'));
+            if let Some(tag) = actor
+                .on
+                .as_ref()
+                .filter(|tag| !tags.contains(tag) && (side != Side::Pickup || is_slip(tag)))
+            {
                 flaws.add(
                     format_args!("{path}/on"),
                     format!("no spawn of the level has the tag `{tag}`"),
-                    did_you_mean(tag, tags()),
+                    did_you_mean(tag, &tags),
                 );
             }
             let count = level.spawns.len();
@@ -145,6 +153,13 @@ impl Entry<'_> {
                     "remove it",
                 );
             }
+        }
+        if actor.think_rate.is_some_and(|rate| !Pace::RATES.contains(&rate)) {
+            refuse(
+                "think_rate",
+                Pace::BAD_RATE,
+                "leave it out to think as often as the script says",
+            );
         }
         flaws.point(path, "at", actor.at);
         flaws.point(path, "velocity", actor.velocity);

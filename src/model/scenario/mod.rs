@@ -106,6 +106,8 @@ pub(crate) struct Actor {
     pub fields: BTreeMap<String, Literal>,
     /// Whose blackboard, tokens and slots it shares.
     pub group: Option<String>,
+    /// Times a second, in place of its script's.
+    pub think_rate: Option<f32>,
     pub params: Settings,
 }
 

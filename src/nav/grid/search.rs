@@ -47,7 +47,7 @@ pub(crate) struct Search {
     shortcut: u64,
     /// Where the last path turns, from first to last, each with whether a gate leads to it.
     pub path: Vec<(IVec2, bool)>,
-    /// How many cells the last search took from its queue.
+    /// How many cells the last search took from its queue, and a share of those that it fanned across.
     pub work: usize,
 }
 
@@ -249,11 +249,23 @@ impl Search {
         while has_room && grid.open(cell + WAYS[WAY] + WAYS[other]) {
             (cell, cost) = (cell + WAYS[WAY] + WAYS[other], cost + DIAGONAL);
             if cell == self.goal || (!grid.gates.is_empty() && !grid.gates_from(cell).is_empty()) {
-                return self.offer(grid, cell, cost, parent, BY_STEP);
+                self.offer(grid, cell, cost, parent, BY_STEP);
+                break;
             }
             has_room =
                 self.run(WAY, grid, cell, cost, parent) & self.run(other, grid, cell, cost, parent);
         }
+        self.work += (cell.x - parent.x).unsigned_abs() as usize / 4;
+    }
+
+    /// Whether the last path crosses a cell that costs more than a plain one.
+    pub fn is_dear(&self, grid: &Grid) -> bool {
+        let legs =
+            self.path.windows(2).filter(|leg| !leg[1].1).map(|leg| (leg[0].0, leg[1].0 - leg[0].0));
+        let mut cells = legs.flat_map(|(from, leg)| {
+            (0..=leg.abs().max_element()).map(move |step| from + leg.signum() * step)
+        });
+        cells.any(|cell| grid.weights.get(grid.index(cell)).is_some_and(|weight| *weight > PLAIN))
     }
 
     /// Of the last path, in cells, on a grid with no gates.

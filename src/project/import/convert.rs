@@ -19,8 +19,6 @@ use crate::{
 
 /// What one meter of a costly part is worth.
 const COST: f32 = 4.0;
-/// Of all shapes, once boxes have been joined.
-const MAX_SHAPES: usize = 1_000_000;
 
 /// What an import did, to tell the designer.
 #[derive(Debug, Default)]
@@ -78,6 +76,11 @@ pub(super) fn convert(
     origin: &Origin,
     own: &Level,
 ) -> Result<(Level, Account), Refusal> {
+    sheet.weight = sheet.weight.max(sheet.heaps.iter().map(|heap| heap.shapes.len()).sum());
+    if sheet.is_too_large() {
+        let most = Limits::count_text(Sheet::MAX_SHAPES);
+        return Err(refusal(format!("{} is past the limit of {most} shapes", origin.file)));
+    }
     let choices = check_names(&sheet, origin)?;
     if sheet.tile < 1.0 {
         return Err(refusal(format!("{} has tiles of no size", origin.file)));
@@ -119,12 +122,6 @@ pub(super) fn convert(
             format!("say what is, with `--solid NAME` or `solid: [\"NAME\"]`; {choices}")
         });
         return Err(("solid", (format!("nothing in {} was found to be solid", origin.file), help)));
-    } else if level.walls.len() + level.polygons.len() + things.len() > MAX_SHAPES {
-        return Err(refusal(format!(
-            "{} is past the limit of {} shapes",
-            origin.file,
-            Limits::count_text(MAX_SHAPES)
-        )));
     } else if let Some(flaw) = level.flaws().0.first() {
         return Err(refusal(format!("in {}, {}", origin.file, flaw.message)));
     }
@@ -219,9 +216,7 @@ fn add_things(level: &mut Level, things: &[&Heap], own: &Level, account: &mut Ac
     for (heap, thing) in things.iter().filter_map(|heap| Some((heap, heap.thing.as_ref()?))) {
         let names = if thing.is_nameless { &heap.layer } else { &heap.names };
         let (at, name) = (place(heap), names.first().cloned().unwrap_or_default());
-        let part = Some(part_of(names))
-            .filter(|part| *part != Part::Body)
-            .unwrap_or(if part_of(&heap.layer) == Part::Enemy { Part::Enemy } else { Part::Body });
+        let part = part_of(names, &heap.layer);
         let exit = thing.links.iter().find_map(|id| by_id.get(id)).filter(|_| part == Part::Portal);
         let is_scenery =
             thing.is_nameless && (part == Part::Body || heap.bounds().0 != heap.bounds().1);

@@ -20,17 +20,8 @@ impl Element {
 
     pub fn parse(text: &str) -> Result<Self, String> {
         // The parser itself recurses, so the depth is bounded before it runs.
-        let mut depth = 0_usize;
-        for tag in text.split('<').skip(1).filter(|tag| !tag.starts_with(['?', '!'])) {
-            let is_empty = tag.rsplit_once('>').is_some_and(|(inside, _)| inside.ends_with('/'));
-            depth = if tag.starts_with('/') {
-                depth.saturating_sub(1)
-            } else {
-                depth + usize::from(!is_empty)
-            };
-            if depth > MAX_DEPTH {
-                return Err(format!("it is past the limit of {MAX_DEPTH} elements deep"));
-            }
+        if depth(text) > MAX_DEPTH {
+            return Err(format!("it is past the limit of {MAX_DEPTH} elements deep"));
         }
         let options = roxmltree::ParsingOptions {
             allow_dtd: !text.contains("<!ENTITY"),
@@ -66,6 +57,34 @@ impl Element {
         self.set(name, value);
         self
     }
+}
+
+/// How deeply its elements nest.
+fn depth(mut text: &str) -> usize {
+    let (mut depth, mut deepest) = (0_usize, 0);
+    while let Some((_, tag)) = text.split_once('<') {
+        let asides = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];
+        if let Some((inside, end)) =
+            asides.iter().find_map(|(start, end)| Some((tag.strip_prefix(start)?, end)))
+        {
+            text = inside.split_once(end).map_or("", |(_, rest)| rest);
+            continue;
+        }
+        let mut quote = None;
+        let is_end = |c: char| {
+            if quote.take_if(|quote| *quote == c).is_none() && matches!(c, '"' | '\'') {
+                quote.get_or_insert(c);
+            }
+            quote.is_none() && (c == '>' || c == '[')
+        };
+        let (inside, rest) = tag.split_once(is_end).unwrap_or((tag, ""));
+        depth = match inside.starts_with('/') {
+            true => depth.saturating_sub(1),
+            false => depth + usize::from(!inside.ends_with('/') && !inside.starts_with('!')),
+        };
+        (deepest, text) = (deepest.max(depth), rest);
+    }
+    deepest
 }
 
 fn escaped(text: &str) -> String {

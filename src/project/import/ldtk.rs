@@ -25,6 +25,8 @@ struct Project {
 
 #[derive(Deserialize)]
 struct World {
+    #[serde(default)]
+    identifier: String,
     levels: Vec<Level>,
 }
 
@@ -160,7 +162,14 @@ pub(super) fn read(
             file.label()
         )));
     }
-    levels.extend(worlds.into_iter().flat_map(|world| world.levels));
+    for world in worlds {
+        for mut level in world.levels {
+            if levels.iter().any(|other| other.identifier == level.identifier) {
+                level.identifier = format!("{}/{}", world.identifier, level.identifier);
+            }
+            levels.push(level);
+        }
+    }
     let mut others: Vec<_> = levels.iter().map(|level| level.identifier.clone()).collect();
     let Some(position) = others.iter().position(|name| wanted.is_none_or(|wanted| wanted == name))
     else {
@@ -183,6 +192,7 @@ pub(super) fn read(
         height: level.px_hei,
         heaps: Vec::new(),
         declared: defs.names(),
+        weight: 0,
     };
     for layer in level.layer_instances.iter().flatten() {
         layer.add_cells(&defs, &mut sheet.heaps).map_err(refusal)?;

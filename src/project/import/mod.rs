@@ -52,6 +52,12 @@ fn sheet(file: &Location, level: Option<&str>, reader: &Reader) -> Result<Sheet,
     if text.trim_start().starts_with('{') && text.contains("\"jsonVersion\"") {
         return ldtk::read(file, &text, level, reader);
     }
+    if file.path().extension().is_some_and(|end| end == "ldtkl") {
+        return Err(refusal(format!(
+            "{} is one level of an LDtk project: import the .ldtk file, with --level",
+            file.label()
+        )));
+    }
     match level {
         Some(name) => {
             Err(("level", (format!("there is no level `{name}`: a Tiled map is one level"), None)))

@@ -16,7 +16,9 @@ const DECOR: [&str; 6] = ["back", "bg", "fore", "front", "deco", "parallax"];
 fn plain(name: &str) -> String {
     let name = name
         .split_once('=')
-        .filter(|(key, _)| ["type", "kind", "class"].contains(key))
+        .filter(|(key, _)| {
+            ["type", "kind", "class", "collision", "collider"].contains(&&*key.to_lowercase())
+        })
         .map_or(name, |(_, word)| word);
     let name = name
         .strip_prefix("is")
@@ -56,7 +58,10 @@ pub(super) fn role_of<'a>(heap: &'a Heap, origin: &Origin, view: View) -> Option
                 role,
                 names
                     .iter()
-                    .find(|name| list.iter().any(|own| own.to_lowercase() == name.to_lowercase()))?
+                    .find(|name| {
+                        !heap.denied.contains(name)
+                            && list.iter().any(|own| own.to_lowercase() == name.to_lowercase())
+                    })?
                     .as_str(),
             ))
         })
@@ -84,7 +89,10 @@ pub(super) fn role_of<'a>(heap: &'a Heap, origin: &Origin, view: View) -> Option
     let own = own.filter(|(role, _)| {
         *role != Role::Solid || layer.is_none_or(|(role, _)| role == Role::Solid)
     });
-    given(&heap.names).or(own).or(layer.filter(|(role, _)| !is_passable || *role != Role::Solid))
+    // Lava that collides is lava still.
+    let chosen = given(&heap.names)
+        .filter(|(role, name)| *role != Role::Solid || own.is_none_or(|(_, other)| other == *name));
+    chosen.or(own).or(layer.filter(|(role, _)| !is_passable || *role != Role::Solid))
 }
 
 /// What an entity or an object that is no part of the ground stands for.
@@ -97,22 +105,21 @@ pub(super) enum Part {
     Body,
 }
 
-pub(super) fn part_of(names: &[String]) -> Part {
-    let has = |words: &str| {
-        names
-            .iter()
-            .filter(|name| !name.contains('='))
-            .any(|name| words.split(' ').any(|word| name.to_lowercase().contains(word)))
+pub(super) fn part_of(names: &[String], layer: &[String]) -> Part {
+    const ENEMY: &str = "enemy enemies mob monster npc slime boss guard";
+    let has = |names: &[String], words: &str| {
+        let mut names = names.iter().filter(|name| !name.contains('='));
+        names.any(|name| words.split(' ').any(|word| name.to_lowercase().contains(word)))
     };
+    let is = |names: &[String], words: &str| names.iter().any(|name| is_among(words, name));
+    let is_with_enemies = has(layer, ENEMY);
     match () {
-        () if has("player hero")
-            || names.iter().any(|name| is_among("start startpoint spawn spawnpoint", name)) =>
-        {
-            Part::Player
-        }
-        () if has("enemy enemies mob monster npc slime boss guard spawn") => Part::Enemy,
-        () if has("portal teleport warp door") => Part::Portal,
-        () if has("node waypoint location patrol exit goal") => Part::Node,
+        () if has(names, "player hero") => Part::Player,
+        () if is(names, "start startpoint spawn spawnpoint") && !is_with_enemies => Part::Player,
+        () if has(names, ENEMY) || is(names, "spawner") => Part::Enemy,
+        () if has(names, "portal teleport warp door") => Part::Portal,
+        () if has(names, "node waypoint location patrol exit goal") => Part::Node,
+        () if is_with_enemies || is(layer, "spawner") => Part::Enemy,
         () => Part::Body,
     }
 }

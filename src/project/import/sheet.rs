@@ -109,6 +109,16 @@ pub(super) struct Sheet {
     pub heaps: Vec<Heap>,
     /// The names that the file declares, whether or not this level uses them.
     pub declared: Vec<String>,
+    /// What its shapes count for. A reader stops once that is past the limit.
+    pub weight: usize,
+}
+
+impl Sheet {
+    pub const MAX_SHAPES: usize = 1_000_000;
+
+    pub fn is_too_large(&self) -> bool {
+        self.weight > Self::MAX_SHAPES
+    }
 }
 
 pub(super) fn check_size(name: &str, width: u64, height: u64) -> Result<(), String> {

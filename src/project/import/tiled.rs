@@ -1,7 +1,7 @@
 //! Reads a Tiled map, and puts each shape where Tiled draws it.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     f32::consts::TAU,
     io::{self, Cursor},
     path::Path,
@@ -59,7 +59,9 @@ pub(super) fn read(file: &Location, reader: &Reader) -> Result<Sheet, String> {
 fn add_properties(properties: &Properties, names: &mut Vec<String>, denied: &mut Vec<String>) {
     for (name, value) in properties.iter().collect::<BTreeMap<_, _>>() {
         match value {
-            PropertyValue::StringValue(word) if matches!(&**word, "false" | "0" | "") => {
+            PropertyValue::StringValue(word)
+                if matches!(&*word.to_lowercase(), "false" | "no" | "none" | "off" | "0" | "") =>
+            {
                 denied.push(name.clone())
             }
             PropertyValue::StringValue(word)
@@ -80,12 +82,14 @@ fn tile_heap(tileset: &Tileset, id: u32, layer: &Heap) -> Heap {
     if let Some(tile) = tileset.get_tile(id) {
         heap.names.push(tile.user_type.clone());
         add_properties(&tile.properties, &mut heap.names, &mut heap.denied);
-        heap.names.extend(
-            tile.collision
-                .iter()
-                .any(|shapes| !shapes.object_data().is_empty())
-                .then(|| HAS_SHAPES.to_owned()),
-        );
+        let objects = tile.collision.iter().flat_map(|shapes| shapes.object_data());
+        let classes: BTreeSet<_> = objects
+            .filter(|object| collider(object).is_some())
+            .map(|object| &object.user_type)
+            .collect();
+        heap.names
+            .extend(classes.first().filter(|_| classes.len() == 1).map(|class| (*class).clone()));
+        heap.names.extend((!classes.is_empty()).then(|| HAS_SHAPES.to_owned()));
     }
     heap.names.retain(|name| !name.is_empty());
     heap
@@ -103,17 +107,30 @@ fn add_layer(layer: Layer, parent: &Heap, offset: Vec2, cell: Vec2, sheet: &mut 
             group.layers().for_each(|inner| add_layer(inner, &own, offset, cell, sheet))
         }
         LayerType::Objects(objects) => {
-            sheet.heaps.extend(objects.objects().filter_map(|one| object(one, &own, offset)))
+            for heap in objects.objects().filter_map(|one| object(one, &own, offset)) {
+                sheet.weight += weight(&heap.shapes);
+                if sheet.is_too_large() {
+                    return;
+                }
+                sheet.heaps.push(heap);
+            }
         }
         LayerType::Tiles(tiles) => {
             let mut heaps = BTreeMap::new();
             each_tile(&tiles, |x, y, tile| {
-                let heap = heaps
-                    .entry((tile.tileset_index(), tile.id()))
-                    .or_insert_with(|| tile_heap(tile.get_tileset(), tile.id(), &own));
-                add_tile(heap, tile, offset + vec2(x as f32, y as f32) * cell, cell);
+                if sheet.is_too_large() {
+                    return;
+                }
+                let (set, id) = (tile.get_tileset(), tile.id());
+                let (heap, look) = heaps
+                    .entry((tile.tileset_index(), id))
+                    .or_insert_with(|| (tile_heap(set, id, &own), tile_shapes(set, id)));
+                let before = heap.shapes.len();
+                add_tile(heap, tile, look, offset + vec2(x as f32, y as f32) * cell, cell);
+                // A box that joins the last one adds nothing.
+                sheet.weight += weight(&look.2).max(1) - usize::from(heap.shapes.len() == before);
             });
-            sheet.heaps.extend(heaps.into_values());
+            sheet.heaps.extend(heaps.into_values().map(|(heap, _)| heap));
         }
         LayerType::Image(_) => {}
     }
@@ -144,8 +161,25 @@ fn each_tile(layer: &TileLayer, mut visit: impl FnMut(i32, i32, LayerTile)) {
     }
 }
 
+/// Against the limit on shapes, each four corners count as one.
+fn weight(shapes: &[Shape]) -> usize {
+    let one = |shape: &Shape| match shape {
+        Shape::Box(..) => 1,
+        Shape::Polygon(points) | Shape::Line(points) => points.len().div_ceil(4),
+    };
+    shapes.iter().map(one).sum()
+}
+
+/// One of a tile's collision objects, unless it only marks a point.
+fn collider(object: &ObjectData) -> Option<Shape> {
+    let shape = outline(object)?.moved(placing(object, Vec2::ZERO));
+    (shape.bounds().0 != shape.bounds().1).then_some(shape)
+}
+
 /// A tile's size in pixels, whether it has an image of its own, and its collision shapes.
-fn tile_shapes(tileset: &Tileset, id: u32) -> (Vec2, bool, Vec<Shape>) {
+type Look = (Vec2, bool, Vec<Shape>);
+
+fn tile_shapes(tileset: &Tileset, id: u32) -> Look {
     let tile = tileset.get_tile(id);
     let own = tile
         .as_ref()
@@ -156,9 +190,7 @@ fn tile_shapes(tileset: &Tileset, id: u32) -> (Vec2, bool, Vec<Shape>) {
         own.unwrap_or(vec2(tileset.tile_width as f32, tileset.tile_height as f32)).max(Vec2::ONE);
     let objects =
         tile.iter().flat_map(|tile| tile.collision.iter().flat_map(|shapes| shapes.object_data()));
-    let shapes =
-        objects.filter_map(|object| Some(outline(object)?.moved(placing(object, Vec2::ZERO))));
-    (size, own.is_some(), shapes.collect())
+    (size, own.is_some(), objects.filter_map(collider).collect())
 }
 
 /// Turns a tile of `size` as its flags say, into a box of `drawn` pixels from zero.
@@ -175,21 +207,21 @@ fn flipping(size: Vec2, drawn: Vec2, [across, down, diagonal]: [bool; 3]) -> Aff
     )
 }
 
-fn add_tile(heap: &mut Heap, tile: LayerTile, corner: Vec2, cell: Vec2) {
+fn add_tile(heap: &mut Heap, tile: LayerTile, look: &Look, corner: Vec2, cell: Vec2) {
     let tileset = tile.get_tileset();
-    let (size, has_own_image, mut shapes) = tile_shapes(tileset, tile.id());
+    let (size, has_own_image, ref shapes) = *look;
     // An image that overhangs by part of a cell is a drawing of depth, and stands on its cell.
     if shapes.is_empty() && !has_own_image && size % cell != Vec2::ZERO {
         return heap.add(Shape::Box(corner, corner + cell));
     }
-    shapes.extend(shapes.is_empty().then_some(Shape::Box(Vec2::ZERO, size)));
+    let whole = shapes.is_empty().then_some(Shape::Box(Vec2::ZERO, size));
     let turned = if tile.flip_d { vec2(size.y, size.x) } else { size };
     let drawn = if tileset.tile_render_size == TileRenderSize::Grid { cell } else { turned };
     let corner =
         corner + Vec2::Y * (cell - drawn) + vec2(tileset.offset_x as f32, tileset.offset_y as f32);
     let placed = Affine2::from_translation(corner)
         * flipping(size, drawn, [tile.flip_h, tile.flip_v, tile.flip_d]);
-    shapes.iter().for_each(|shape| heap.add(shape.moved(placed)));
+    shapes.iter().chain(&whole).for_each(|shape| heap.add(shape.moved(placed)));
 }
 
 /// Quarter turns are exact, so that a box stays one.

@@ -1,6 +1,7 @@
 mod cast;
 mod nodes;
 mod platformer;
+mod threads;
 mod top_down;
 
 use std::sync::Arc;

@@ -55,9 +55,9 @@ pub(super) const ANY: &[Entry] = members! { Body, turn:
     /// gave last time wins, and then the first by name.
     #[example = "local player = me:nearest(\"player\")"]
     fn nearest(turn, this: Handle, tag: &[u8]) -> Costly<Option<Handle>> {
-        let (found, looked_at) = turn.scene.nearest(this, tag, &turn.nearest);
+        let (found, looked_at) = turn.scene.nearest(this, tag, turn.incumbents());
         if let Some(found) = found {
-            turn.nearest.note(turn.scene.body(found).id);
+            turn.note_nearest(turn.scene.body(found).id);
         }
         Costly(found, looked_at / 8)
     }
@@ -109,9 +109,9 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
         &turn.schema.layout.states[turn.state as usize]
     }
 
-    /// Seconds since the previous tick.
+    /// Seconds since it last thought: one tick, unless it has a `think_rate` or has slept.
     #[example = "local traveled = me.velocity * me.dt"]
-    field dt(turn, this: Handle) -> f32 { turn.dt }
+    field dt(turn, this: Handle) -> f32 { turn.elapsed }
 
     /// Slides an aim onto the player as this enemy closes in: `ahead` from `blend_cap` meters or
     /// more, halfway at half of that, and the player at 0. A cap of 0 always gives `ahead`.

@@ -47,7 +47,7 @@ macro_rules! argument {
             const TYPE: &'static str = $luau;
             const WANTED: &'static str = $wanted;
 
-            #[inline]
+            #[inline(always)]
             fn read($lua: &'a Lua, $scene: Option<Scene<'a>>, $at: i32) -> Option<Self> {
                 $read
             }
@@ -71,25 +71,28 @@ argument!(&'a Node, "Node", "a node", |lua, scene, at| {
     Some(&scene?.terrain.level().nodes[lua.token(at, Tag::Node)? as usize])
 });
 argument!(Point, "Point", "a finite vector, a body or a node", |lua, scene, at| {
-    let body = <&Body>::read(lua, scene, at).map(|body| body.position);
-    let node = || <&Node>::read(lua, scene, at).map(|node| node.at);
-    body.or_else(|| Vec2::read(lua, scene, at)).or_else(node).map(Point)
+    if let Some(body) = <&Body>::read(lua, scene, at) {
+        return Some(Point(body.position));
+    } else if let Some(vector) = Vec2::read(lua, scene, at) {
+        return Some(Point(vector));
+    }
+    <&Node>::read(lua, scene, at).map(|node| Point(node.at))
 });
 argument!(Center, "Point", "a finite vector, a body or a node", |lua, scene, at| {
     let body = <&Body>::read(lua, scene, at).map(Body::center);
     body.or_else(|| Some(Point::read(lua, scene, at)?.0)).map(Center)
 });
 argument!(Option<Meters>, "number?", "a finite number, 0 or more", |lua, scene, at| {
-    Meters::read(lua, scene, at).map(Some).or_else(|| (lua.kind(at) == Kind::Nil).then_some(None))
+    Meters::read(lua, scene, at).map(Some).or_else(|| lua.is_nil(at).then_some(None))
 });
 argument!(bool, "boolean", "true or false", |lua, _, at| {
     (lua.kind(at) == Kind::Bool).then(|| lua.is_true(at))
 });
 argument!(Option<f32>, "number?", "a finite number", |lua, scene, at| {
-    f32::read(lua, scene, at).map(Some).or_else(|| (lua.kind(at) == Kind::Nil).then_some(None))
+    f32::read(lua, scene, at).map(Some).or_else(|| lua.is_nil(at).then_some(None))
 });
 argument!(Option<String>, "string?", "a string", |lua, _, at| {
-    lua.text(at).map(Some).or_else(|| (lua.kind(at) == Kind::Nil).then_some(None))
+    lua.text(at).map(Some).or_else(|| lua.is_nil(at).then_some(None))
 });
 
 argument!(&'a str, "string", "a name of up to 100 bytes", |lua, _, at| {
@@ -105,7 +108,7 @@ impl<'a> Argument<'a> for Vec2 {
     const TYPE: &'static str = "Vector";
     const WANTED: &'static str = "a finite vector";
 
-    #[inline]
+    #[inline(always)]
     fn read(lua: &'a Lua, _: Option<Scene<'a>>, at: i32) -> Option<Self> {
         lua.vector(at).filter(|vector| vector.is_finite())
     }
@@ -123,7 +126,7 @@ impl<'a> Argument<'a> for Aim {
     const TYPE: &'static str = "string";
     const WANTED: &'static str = r#""position", "velocity" or "intent""#;
 
-    #[inline]
+    #[inline(always)]
     fn read(lua: &'a Lua, _: Option<Scene<'a>>, at: i32) -> Option<Self> {
         match lua.bytes(at)? {
             b"position" => Some(Self::Position),
@@ -147,7 +150,7 @@ pub(super) struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(lua: &'a Lua, scene: Option<Scene<'a>>, function: &'static str) -> Self {
         Self { lua, scene, function, at: 0 }
     }
@@ -155,27 +158,35 @@ impl<'a> Arguments<'a> {
     #[inline(always)]
     pub fn next<T: Argument<'a>>(&mut self, name: &str) -> Result<T, Fault> {
         self.at += 1;
-        T::read(self.lua, self.scene, self.at)
-            .ok_or_else(|| self.refuse(name, T::WANTED).suggest(T::help(self.lua, self.at)))
+        match T::read(self.lua, self.scene, self.at) {
+            Some(value) => Ok(value),
+            None => Err(refuse::<T>(self.lua, self.at, self.function, name)),
+        }
     }
 
-    #[cold]
-    fn refuse(&self, name: &str, wanted: &str) -> Fault {
-        let (function, given) = (self.function, describe(self.lua, self.at));
-        let role = if name == "this" { "to work on".to_owned() } else { format!("for `{name}`") };
-        Fault::new(format!("`{function}` needs {wanted} {role}, not {given}"))
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn finish(&self) -> Result<(), Fault> {
-        if self.lua.top() <= self.at { Ok(()) } else { Err(self.surplus()) }
+        if self.lua.top() <= self.at {
+            Ok(())
+        } else {
+            Err(surplus(self.lua, self.at + 1, self.function))
+        }
     }
+}
 
-    #[cold]
-    fn surplus(&self) -> Fault {
-        let (function, extra) = (self.function, describe(self.lua, self.at + 1));
-        Fault::new(format!("`{function}` was given an argument too many: {extra}"))
-    }
+// These two take no `Arguments`, so that those can stay in registers.
+#[cold]
+#[inline(never)]
+fn refuse<'a, T: Argument<'a>>(lua: &Lua, at: i32, function: &str, name: &str) -> Fault {
+    let role = if name == "this" { "to work on".to_owned() } else { format!("for `{name}`") };
+    Fault::new(format!("`{function}` needs {} {role}, not {}", T::WANTED, describe(lua, at)))
+        .suggest(T::help(lua, at))
+}
+
+#[cold]
+#[inline(never)]
+fn surplus(lua: &Lua, at: i32, function: &str) -> Fault {
+    Fault::new(format!("`{function}` was given an argument too many: {}", describe(lua, at)))
 }
 
 /// A type that a native gives.
@@ -186,12 +197,13 @@ pub(super) trait Answer {
     fn push(self, lua: &mut Lua, function: &str) -> Outcome;
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn finite(vector: Vec2, function: &str) -> Result<Vec2, Fault> {
     if vector.is_finite() { Ok(vector) } else { Err(too_large(function)) }
 }
 
 #[cold]
+#[inline(never)]
 fn too_large(function: &str) -> Fault {
     Fault::new(format!("the result of `{function}` is too large to be a number"))
 }
@@ -201,7 +213,7 @@ macro_rules! answer {
         impl Answer for $type {
             const TYPE: &'static str = $luau;
 
-            #[inline]
+            #[inline(always)]
             fn push(self, $lua: &mut Lua, $function: &str) -> Outcome {
                 let $value = self;
                 $push;
@@ -214,7 +226,10 @@ macro_rules! answer {
 answer!(bool, "boolean", |lua, flag, _| lua.push_bool(flag));
 answer!(f64, "number", |lua, number, _| lua.push_number(number));
 answer!(f32, "number", |lua, number, function| {
-    lua.push_number(finite(Vec2::splat(number), function)?.x.into());
+    if !number.is_finite() {
+        return Err(too_large(function));
+    }
+    lua.push_number(number.into());
 });
 answer!(Vec2, "Vector", |lua, vector, function| lua.push_vector(finite(vector, function)?));
 answer!(&str, "string", |lua, text, _| lua.push_text(text));
@@ -254,7 +269,7 @@ answer!(Declared, "Param", |lua, param, _| lua.push_token(Tag::Param, param.0));
 impl Answer for () {
     const TYPE: &'static str = "()";
 
-    #[inline]
+    #[inline(always)]
     fn push(self, _: &mut Lua, _: &str) -> Outcome {
         Ok(Reply::values(0))
     }
@@ -266,7 +281,7 @@ pub(super) struct Costly<T>(pub T, pub usize);
 impl<T: Answer> Answer for Costly<T> {
     const TYPE: &'static str = T::TYPE;
 
-    #[inline]
+    #[inline(always)]
     fn push(self, lua: &mut Lua, function: &str) -> Outcome {
         crate::script::library::charge(lua, self.1)?;
         self.0.push(lua, function)

@@ -5,7 +5,7 @@ use crate::{
     model::did_you_mean,
     script::{
         fault::{Fault, describe},
-        host::Host,
+        host::{Host, Phase},
         library::{locked_metatable, open},
         trace::{Role, noting},
         vm::{Kind, Lua, Outcome, Reply, Tag},
@@ -51,18 +51,23 @@ fn captured_entry(lua: &Lua) -> &'static Entry {
     ENTRIES[lua.loose_number(Lua::captured(1)) as usize]
 }
 
+/// Whether the first argument is something that has this member.
+#[inline(always)]
+fn fits(lua: &Lua, host: &Host, entry: &Entry) -> bool {
+    match (lua.token(1, Tag::Body), &host.phase) {
+        (Some(_), _) if entry.owner == Owner::Body => true,
+        (Some(body), Phase::Thinking(turn)) => entry.owner == Owner::Me && body == turn.me.0,
+        _ if entry.owner == Owner::Vector => lua.vector(1).is_some(),
+        _ => entry.owner == Owner::Node && lua.token(1, Tag::Node).is_some(),
+    }
+}
+
 /// The member that `atom` names, if the first argument has it.
 #[inline(always)]
 fn member(lua: &Lua, host: &mut Host, mut atom: i32) -> Option<&'static Entry> {
     loop {
         let entry = *ENTRIES.get(usize::try_from(atom).ok()?)?;
-        let fits = match entry.owner {
-            Owner::Vector => lua.vector(1).is_some(),
-            Owner::Node => lua.token(1, Tag::Node).is_some(),
-            Owner::Me => lua.token(1, Tag::Body) == Some(host.turn("").ok()?.me.0),
-            _ => lua.token(1, Tag::Body).is_some(),
-        };
-        if fits {
+        if fits(lua, host, entry) {
             return Some(entry);
         }
         atom = NAMESAKES[atom as usize];
@@ -119,7 +124,21 @@ fn detour(
     })
 }
 
+#[inline(always)]
 fn call_method(lua: &mut Lua, host: &mut Host) -> Outcome {
+    let entry = ENTRIES.get(lua.method_atom() as usize);
+    match entry {
+        Some(entry)
+            if !lua.meter().is_detoured.get() && !entry.is_field && fits(lua, host, entry) =>
+        {
+            (entry.run)(lua, host)
+        }
+        _ => rare_method(lua, host),
+    }
+}
+
+#[inline(never)]
+fn rare_method(lua: &mut Lua, host: &mut Host) -> Outcome {
     if lua.meter().is_detoured.get() {
         detour(lua, host, Role::Method, method)
     } else {

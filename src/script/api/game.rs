@@ -74,7 +74,7 @@ fn act(lua: &mut Lua, host: &mut Host) -> Outcome {
     let arguments = read_arguments(lua, host, &word.name, &word.takes, 3)?;
     let turn = host.turn("act")?;
     let (body, since, retired, is_of_step) =
-        (turn.id, turn.mind.time, turn.shared.retired, turn.shared.step.is_some());
+        (turn.id, turn.mind.time, turn.shared.retired, turn.desk.step.is_some());
     let agenda = turn.agenda();
     if let Some(doing) = agenda.actions.iter_mut().find(|doing| doing.name == word.name) {
         let was_told = std::mem::replace(&mut doing.is_told, doing.status != ActionStatus::Running);

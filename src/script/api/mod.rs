@@ -92,34 +92,52 @@ pub(super) struct Entry {
     run: fn(&mut Lua, &mut Host) -> Outcome,
 }
 
-/// In the order of the reference page. An entry's position is its atom.
-pub(super) static ENTRIES: LazyLock<Vec<&Entry>> = LazyLock::new(|| {
-    let groups = [
-        globals::FILE,
-        globals::TYPED,
-        globals::LOOSE,
-        body::ANY,
-        senses::ANY,
-        nav::ANY,
-        body::ME,
-        time::ME,
-        game::LOOSE,
-        time::LOOSE,
-        steering::ME,
-        steering::LOOSE,
-        senses::ME,
-        senses::LOOSE,
-        pack::ME,
-        pack::LOOSE,
-        nav::ME,
-        scoring::LOOSE,
-        debug::ME,
-        debug::LOOSE,
-        vector::ALL,
-        nav::NODE,
-    ];
-    groups.into_iter().flatten().collect()
-});
+/// In the order of the reference page.
+const GROUPS: &[&[Entry]] = &[
+    globals::FILE,
+    globals::TYPED,
+    globals::LOOSE,
+    body::ANY,
+    senses::ANY,
+    nav::ANY,
+    body::ME,
+    time::ME,
+    game::LOOSE,
+    time::LOOSE,
+    steering::ME,
+    steering::LOOSE,
+    senses::ME,
+    senses::LOOSE,
+    pack::ME,
+    pack::LOOSE,
+    nav::ME,
+    scoring::LOOSE,
+    debug::ME,
+    debug::LOOSE,
+    vector::ALL,
+    nav::NODE,
+];
+
+const COUNT: usize = {
+    let (mut count, mut group) = (0, 0);
+    while group < GROUPS.len() {
+        (count, group) = (count + GROUPS[group].len(), group + 1);
+    }
+    count
+};
+
+/// An entry's position is its atom. It is laid out as the program is built, since each call looks here.
+pub(super) static ENTRIES: [&Entry; COUNT] = {
+    let (mut all, mut at, mut group, mut index) = ([&LOOSE_ENTRY; COUNT], 0, 0, 0);
+    while at < COUNT {
+        all[at] = &GROUPS[group][index];
+        (at, index) = (at + 1, index + 1);
+        if index == GROUPS[group].len() {
+            (group, index) = (group + 1, 0);
+        }
+    }
+    all
+};
 
 /// For each member, the position of a later one of the same name, or -1.
 static NAMESAKES: LazyLock<Vec<i32>> = LazyLock::new(|| {

@@ -33,7 +33,7 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
         }
         turn.ask(Request::Token(name.into(), count.0))?;
         let tokens = turn.pack().and_then(|pack| pack.tokens.get(name));
-        let own = turn.shared.requests.iter().rev().take_while(|(id, _)| *id == turn.id);
+        let own = turn.requests.iter().rev().take_while(|(id, _)| *id == turn.id);
         let is_dropped = own.into_iter().any(|(_, request)| matches!(request, Request::DropToken(dropped) if **dropped == *name));
         !is_dropped && tokens.is_some_and(|tokens| tokens.holders.iter().any(|(id, _)| *id == turn.id))
     }

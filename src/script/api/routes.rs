@@ -27,14 +27,26 @@ fn too_many_gaits() -> Fault {
         .help("bodies with the same size, speed and jump count as one")
 }
 
+/// Who is past the limit on gaits depends on who asks first. So where that limit is in reach, all ask in turn.
+#[inline]
+fn navigator<'a>(turn: &'a mut Turn) -> Result<&'a mut Navigator, Fault> {
+    match turn.put_off {
+        Some(put_off) if turn.scene.has_more_gaits_than(Navigator::MAX_GAITS - 1) => {
+            put_off.set(true);
+            Err(Fault::spent())
+        }
+        _ => Ok(&mut turn.desk.navigator),
+    }
+}
+
 #[inline]
 fn on_graph<T>(
     turn: &mut Turn,
     body: &Body,
     ask: impl FnOnce(&mut Guide) -> Result<T, NoRoute>,
 ) -> Asked<T> {
-    let guide =
-        turn.shared.navigator.guide(turn.scene.terrain, body.into()).ok_or_else(too_many_gaits)?;
+    let terrain = turn.scene.terrain;
+    let guide = navigator(turn)?.guide(terrain, body.into()).ok_or_else(too_many_gaits)?;
     let (result, steps) = (ask(guide), 2 * guide.search_steps());
     Ok(Searched { result, steps, has_built: std::mem::take(&mut guide.has_searched) })
 }
@@ -45,8 +57,7 @@ pub(super) fn steps(turn: &mut Turn, body: &Body, goal: Vec2, by_a_star: bool) -
     if walks(turn, body) {
         return on_graph(turn, body, |guide| guide.steps(terrain, body, goal, by_a_star));
     }
-    let (chart, search) =
-        turn.shared.navigator.chart(terrain, body.size).ok_or_else(too_many_gaits)?;
+    let (chart, search) = navigator(turn)?.chart(terrain, body.size).ok_or_else(too_many_gaits)?;
     let result = chart.and_then(|chart| {
         Trip { terrain, body, goal: goal + body.center_offset }.steps(chart, search)
     });
@@ -109,8 +120,7 @@ pub(super) fn follow(
         let way = way.insert(
             turn.mind.travel.as_ref().and_then(|travel| travel.way.clone()).unwrap_or_default(),
         );
-        let (chart, _) =
-            turn.shared.navigator.chart(terrain, body.size).ok_or_else(too_many_gaits)?;
+        let (chart, _) = navigator(turn)?.chart(terrain, body.size).ok_or_else(too_many_gaits)?;
         chart.and_then(|chart| trip.follow(chart, way, dt))
     };
     if let Some(way) = way.as_ref().filter(|_| heading.is_ok()) {

@@ -91,12 +91,12 @@ fn best_node(lua: &mut Lua, host: &mut Host) -> Outcome {
     let choice =
         Choice { scene, me: Some(turn.me), terms: &terms, route_costs: &route_costs, incumbent };
     charge(lua, choice.steps())?;
-    let best = turn.shared.navigator.scorer.choose(&choice, me);
+    let best = turn.desk.navigator.scorer.choose(&choice, me);
     if best.map(|(node, _)| node) != incumbent || best.is_none() {
         turn.travel().goal = best.map(|(node, _)| nodes[node].name.clone());
     }
     if let Some(notes) = &mut turn.notes {
-        notes.scores = turn.shared.navigator.scorer.table(&choice);
+        notes.scores = turn.desk.navigator.scorer.table(&choice);
     }
     best.map(|(node, _)| NodeAt(node)).push(lua, "best_node")?;
     best.map(|(_, score)| score).filter(|score| *score != f32::MIN).push(lua, "best_node")?;

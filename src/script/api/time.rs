@@ -37,6 +37,13 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
         time_left(turn, name) == 0.0 && set_timer(turn, name, seconds.0).map(|()| true)?
     }
 
+    /// Does not think again until an event comes, an action ends, or `seconds` have passed. Meanwhile it
+    /// keeps up this tick's force or velocity.
+    #[example = "if me:distance_to(player) > 30 then me:sleep(0.5) end"]
+    fn sleep(turn, this: Handle, seconds: Option<Seconds>) -> () {
+        turn.sleep = Some(seconds.map_or(f32::MAX, |seconds| seconds.0))
+    }
+
     /// Stays in this step of a sequence until it is `seconds` old, or with none given, for this tick.
     #[example = "me:wait(0.5)"]
     fn wait(turn, this: Handle, seconds: Option<Seconds>) -> () {
@@ -91,7 +98,7 @@ fn wait(
     seconds: Option<Seconds>,
     is_over: bool,
 ) -> Result<(), Fault> {
-    let Some(Step { age, waits: index, .. }) = turn.shared.step else {
+    let Some(Step { age, waits: index, .. }) = turn.desk.step else {
         return Err(Fault::new(format!("`{function}` works only in a step of a `sequence`"))
             .help("in a plain state, compare `me.state_time` with the delay"));
     };
@@ -103,7 +110,7 @@ fn wait(
             .map(|seconds| seconds.0),
     );
     let length = seconds.map(|seconds| lengths.get(index).copied().unwrap_or(seconds.0));
-    if let Some(step) = &mut turn.shared.step {
+    if let Some(step) = &mut turn.desk.step {
         step.waits += usize::from(length.is_some());
         step.holds |= !is_over && length.is_none_or(|length| age + TIME_SLACK < f64::from(length));
     }

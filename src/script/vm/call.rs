@@ -49,7 +49,7 @@ pub(in crate::script) struct Place {
 impl Lua {
     /// Calls the function below the top `arguments` values, and leaves `results` results, or all
     /// of them for `None`. On an error it leaves the error value and gives false.
-    #[inline]
+    #[inline(always)]
     pub fn call(&mut self, host: &mut Host, arguments: i32, results: Option<i32>) -> bool {
         let outer = self.meter().host.replace(ptr::from_mut(host).cast());
         let mut handler = 1;

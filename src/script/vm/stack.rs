@@ -1,11 +1,7 @@
 //! Reading and writing the Lua stack. Whatever can free a value takes `&mut self`, so borrowed
 //! text stays valid. A position counts from 1 at the bottom, or from -1 at the top.
 
-use std::{
-    ffi::{CStr, c_void},
-    ptr::NonNull,
-    slice,
-};
+use std::{ffi::CStr, ptr::NonNull};
 
 use glam::Vec2;
 use mlua::ffi;
@@ -86,12 +82,6 @@ impl Lua {
         unsafe { self.meter.as_ref() }
     }
 
-    #[inline]
-    pub fn set_top(&mut self, top: i32) {
-        assert!(top >= 0);
-        raw!(self.lua_settop(top));
-    }
-
     pub fn pop(&mut self) {
         self.set_top(self.top() - 1);
     }
@@ -136,14 +126,6 @@ impl Lua {
     /// The whole number that Luau's library makes of it, however large it is.
     pub fn index(&self, at: i32) -> f64 {
         raw!(self.lua_tointegerx_(at, std::ptr::null_mut())).into()
-    }
-
-    #[inline]
-    pub fn bytes(&self, at: i32) -> Option<&[u8]> {
-        let mut length = 0;
-        let text = raw!(self.lua_tolstringatom(at, &mut length, std::ptr::null_mut()));
-        // SAFETY: the string stays on the stack for as long as `self` is borrowed.
-        (!text.is_null()).then(|| unsafe { slice::from_raw_parts(text.cast(), length) })
     }
 
     pub fn text(&self, at: i32) -> Option<String> {
@@ -193,29 +175,8 @@ impl Lua {
         raw!(self.lua_pushboolean(flag.into()));
     }
 
-    #[inline]
-    pub fn push_number(&self, number: f64) {
-        raw!(self.lua_pushnumber(number));
-    }
-
-    #[inline]
-    pub fn push_vector(&self, vector: Vec2) {
-        raw!(self.lua_pushvector(vector.x, vector.y, 0.0));
-    }
-
     pub fn push_text(&self, text: &str) {
         raw!(self.lua_pushlstring_(text.as_ptr().cast(), text.len()));
-    }
-
-    #[inline]
-    pub fn push_token(&self, tag: Tag, number: u32) {
-        let pointer = std::ptr::without_provenance_mut::<c_void>(number as usize + 1);
-        raw!(self.lua_pushlightuserdatatagged(pointer, tag as i32));
-    }
-
-    #[inline]
-    pub fn push_copy(&self, at: i32) {
-        raw!(self.lua_pushvalue(at));
     }
 
     /// Pushes an empty table, and gives its position.
