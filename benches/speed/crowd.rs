@@ -40,10 +40,8 @@ impl Crowd {
             rises.push(HEAP.peak_usage().saturating_sub(before) as f64);
             (self.advance)(&self.ai, &mut self.frame);
         }
-        assert_eq!(
-            (self.ai.decisions().intents().len(), self.ai.take_diagnostics()),
-            (self.ai.mind_count(), vec![])
-        );
+        assert_eq!(self.ai.take_diagnostics(), []);
+        assert_eq!(self.ai.decisions().intents().len(), self.ai.mind_count());
         let times = &mut times[WARM_UP..];
         times.sort_by(f64::total_cmp);
         Ok(Figures {
