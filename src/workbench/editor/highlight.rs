@@ -39,6 +39,12 @@ pub(super) fn job(
     };
     let within = |at: usize| at.clamp(part.start, part.end);
     while end < part.end {
+        // Before the part, only what can open a comment or a string matters.
+        let before = text.as_bytes().get(end..part.start).unwrap_or_default();
+        end += before
+            .iter()
+            .position(|byte| matches!(byte, b'-' | b'[' | b'/' | b'"' | b'\'' | b'`'))
+            .unwrap_or(before.len());
         let (token, length) = next(&text[end..], is_lua);
         if token != last {
             if end > part.start {

@@ -17,7 +17,7 @@ pub(super) struct Page {
 
 /// With some to spare, so that it seldom changes.
 pub(super) fn lines_in_view(ui: &Ui) -> Range<usize> {
-    const PAGE: usize = 32;
+    const PAGE: usize = 12;
     let height = ui.fonts_mut(|fonts| fonts.row_height(&FONT));
     let page = |y: f32| ((y - ui.cursor().top()) / height.round()) as usize / PAGE;
     page(ui.clip_rect().top()).saturating_sub(1) * PAGE..(page(ui.clip_rect().bottom()) + 2) * PAGE
