@@ -1,4 +1,4 @@
--- Written by `lurcher::lua_definitions`. Edit the declarations in src/script/api.
+-- Written by `lurcher definitions`. Run that again when content/game.ron changes.
 
 declare extern type Vector with
   --- To the right.
@@ -92,7 +92,7 @@ declare extern type Me extends Body with
   function timer(self, name: string): number
   --- True if the timer of this name has run out, in which case it is set to `seconds` again.
   function cooldown(self, name: string, seconds: number): boolean
-  --- Does not think again until an event comes, an action ends, or `seconds` have passed. Meanwhile it keeps up this tick's force or velocity.
+  --- Does not think again until an event comes, an action ends, or `seconds` have passed. Meanwhile it keeps up this tick's force or velocity. It is for plain states: a sequence has `wait`.
   function sleep(self, seconds: number?): ()
   --- Stays in this step of a sequence until it is `seconds` old, or with none given, for this tick.
   function wait(self, seconds: number?): ()

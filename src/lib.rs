@@ -12,8 +12,7 @@
 struct Routes;
 
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
+mod cli;
 #[cfg(feature = "inspector")]
 pub mod inspector;
 #[cfg(feature = "lab")]
@@ -34,19 +33,30 @@ pub mod steer;
 mod workbench;
 
 pub use glam::Vec2;
-#[cfg(feature = "lab")]
-#[doc(hidden)]
-pub use lab::{GridMap, Rig};
 pub use model::{
     Action, ActionId, ActionStatus, Area, Body, BodyId, Call, Diagnostic, Event, Footing, Frame,
     Game, HandLink, Hazard, Intent, Kind, Ladder, Level, Limits, Mark, Node, Noise, Param,
     ParamKind, ParamValue, Platform, Polygon, Portal, Score, Scripts, Severity, Slope, Spawn,
-    Summons, Table, Value, View, Vocabulary, Wall, WallId,
+    SpawnRequest, Table, Value, View, Vocabulary, Wall, WallId,
 };
 #[cfg(feature = "watch")]
 pub use project::ScriptWatcher;
 pub use runtime::{ActionView, Config, Decisions, Error, MindView, Reload, Runtime, Snapshot};
-pub use script::{lua_definitions, lua_reference};
-#[cfg(feature = "workbench")]
+pub use script::lua_definitions;
+
+/// What this package's own program, macros, benchmarks and fuzzer need. It is no part of the API, and may change.
 #[doc(hidden)]
-pub use workbench::WindowRig;
+pub mod internal {
+    #[cfg(feature = "project")]
+    pub use include_dir;
+
+    #[cfg(feature = "cli")]
+    pub use crate::cli::main;
+    #[cfg(feature = "lab")]
+    pub use crate::lab::{GridMap, Rig};
+    #[cfg(feature = "project")]
+    pub use crate::project::embedded_scripts;
+    pub use crate::script::lua_reference;
+    #[cfg(feature = "workbench")]
+    pub use crate::workbench::WindowRig;
+}

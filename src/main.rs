@@ -1,5 +1,5 @@
 //! The `lurcher` program.
 
 fn main() -> std::process::ExitCode {
-    lurcher::cli::main()
+    lurcher::internal::main()
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glam::{IVec2, ivec2};
-use lurcher::GridMap;
+use lurcher::internal::GridMap;
 
 use crate::{HEAP, Outcome, interleave, time};
 

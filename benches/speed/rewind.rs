@@ -1,6 +1,6 @@
 //! History, with 20 hunters.
 
-use lurcher::Rig;
+use lurcher::internal::Rig;
 
 use crate::{HEAP, Outcome, interleave, time};
 

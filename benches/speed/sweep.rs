@@ -1,6 +1,6 @@
 //! A sweep of ten-second duels.
 
-use lurcher::Rig;
+use lurcher::internal::Rig;
 
 use crate::{HEAP, Outcome, time};
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use lurcher::WindowRig;
+use lurcher::internal::WindowRig;
 
 use crate::{Outcome, interleave, median, time};
 

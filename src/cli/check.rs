@@ -12,6 +12,7 @@ use crate::{
 };
 
 #[derive(Args)]
+#[command(after_help = "Examples:\n  lurcher check\n  lurcher check scripts/chaser.lua")]
 pub(super) struct Check {
     /// A script, a scenario, a level or a folder [default: the project here, or the built-in one]
     path: Option<PathBuf>,

@@ -24,7 +24,7 @@ enum Seen {
 
 #[derive(Args)]
 #[command(
-    after_help = "NAME is a layer, an IntGrid value, a class or a property. Give an option again for more names.\nWhere one is not given, the obvious names are taken."
+    after_help = "NAME is a layer, an IntGrid value, a class or a property. Give an option again for more names.\nWhere one is not given, the obvious names are taken.\n\nExample:\n  lurcher import world.ldtk -o content/levels/cave.ron --view platformer"
 )]
 pub(super) struct Import {
     /// An LDtk project, or a Tiled map as TMX or JSON

@@ -3,6 +3,7 @@
 mod check;
 mod import;
 mod nav;
+mod new;
 mod output;
 mod path;
 mod replay;
@@ -16,7 +17,7 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use output::{Failure, Output, Verdict};
 
 use crate::{
@@ -33,7 +34,8 @@ use crate::{
     name = "lurcher",
     version,
     args_conflicts_with_subcommands = true,
-    after_help = "Exit codes: 0 fine; 1 a script faulted, a replay diverged, a link or an expectation failed or a check found a problem; \
+    after_help = "Examples:\n  lurcher new dungeon    makes a project\n  lurcher waves          plays a built-in scenario\n  lurcher bug.rec        opens a recording\n\n\
+                  Exit codes: 0 fine; 1 a script faulted, a replay diverged, a link or an expectation failed or a check found a problem; \
                   2 bad usage, or a needed file that cannot be loaded."
 )]
 struct Cli {
@@ -45,6 +47,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Makes a project with a script, a scenario and a test
+    New(new::New),
     /// Runs a scenario with no window, and prints what happened
     Run(run::Run),
     /// Loads scripts, scenarios and levels, and reports every problem
@@ -61,6 +65,11 @@ enum Command {
     Path(path::Path),
     /// Makes a level that links to an LDtk or Tiled file, and a scenario to play it in
     Import(import::Import),
+    /// Prints type definitions for luau-lsp, with the words of the project's vocabulary
+    Definitions(new::Definitions),
+    /// Prints a script that completes this program's commands in a shell
+    #[command(after_help = "Example:\n  lurcher completions bash > lurcher.bash")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// What to play, in the window or without one.
@@ -159,6 +168,14 @@ pub fn main() -> ExitCode {
         Some(Command::Test(test)) => (test.output, test.execute()),
         Some(Command::Sweep(sweep)) => (sweep.output, sweep.execute()),
         Some(Command::Import(import)) => (import.output, import.execute()),
+        Some(Command::New(new)) => (new.output, new.execute()),
+        Some(Command::Definitions(definitions)) => (Output::default(), definitions.execute()),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "lurcher", &mut script);
+            output::say(&String::from_utf8_lossy(&script));
+            return ExitCode::SUCCESS;
+        }
         Some(Command::Nav(nav)) => (nav.output, nav.execute()),
         Some(Command::Path(path)) => (path.output, path.execute()),
         None => (Output::default(), open_window(cli.play)),

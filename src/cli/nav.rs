@@ -95,6 +95,7 @@ pub(super) fn span(from: Vec2, to: Vec2) -> String {
 }
 
 #[derive(Args)]
+#[command(after_help = "Example:\n  lurcher nav tower --verify")]
 pub(super) struct Nav {
     #[command(flatten)]
     subject: Subject,

@@ -18,6 +18,9 @@ use crate::{
 };
 
 #[derive(Args)]
+#[command(
+    after_help = "Examples:\n  lurcher path tower --from pad --to top\n  lurcher path arena.map --queries arena.map.scen"
+)]
 pub(super) struct Path {
     #[command(flatten)]
     subject: Subject,

@@ -21,6 +21,9 @@ use crate::{
 };
 
 #[derive(Args, Default)]
+#[command(
+    after_help = "Examples:\n  lurcher replay bug.rec --why red --at 2.5\n  lurcher replay bug.rec --from 2 --scripts scripts"
+)]
 pub(super) struct Replay {
     /// A file from `run --record`, from the window or from a game
     recording: PathBuf,
@@ -218,7 +221,7 @@ impl Replay {
                 self.why.as_deref().unwrap_or_default(),
                 why.course()
             ));
-            lines.extend((!why.ran).then(|| "  Its script did not run in this tick.".to_owned()));
+            lines.extend((!why.ran).then(|| "  Its script did not run in this tick. It was parked, frozen, asleep or between thoughts.".to_owned()));
             for line in &why.lines {
                 lines.push(format!("  {}:{}  {}", line.file, line.line, line.text));
                 lines.extend(line.uses.iter().map(|used| format!("      {used}")));

@@ -32,6 +32,9 @@ const QUICK: Duration = Duration::from_millis(500);
 const MAX_LAG: Duration = Duration::from_millis(250);
 
 #[derive(Args, Default)]
+#[command(
+    after_help = "Examples:\n  lurcher run hunt --seconds 30 --set force=20\n  lurcher run waves --record waves.rec --json"
+)]
 pub(super) struct Run {
     #[command(flatten)]
     play: Play,

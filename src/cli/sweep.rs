@@ -21,6 +21,7 @@ use crate::{
 };
 
 #[derive(Args)]
+#[command(after_help = "Example:\n  lurcher sweep juke --vary lead=0,0.5,1 --seeds 50")]
 pub(super) struct Sweep {
     #[command(flatten)]
     play: Play,

@@ -16,6 +16,7 @@ use crate::{
 };
 
 #[derive(Args)]
+#[command(after_help = "Examples:\n  lurcher test\n  lurcher test content/chase.ron")]
 pub(super) struct Test {
     /// A scenario or a folder [default: the project here, or the built-in one]
     path: Option<PathBuf>,

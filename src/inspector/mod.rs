@@ -1,16 +1,12 @@
 //! egui panels that show an enemy's mind, for the workbench or for a game's own debug view.
 //!
-//! They only read. What the designer changes comes back as [`Edit`]s, for the caller to apply.
+//! [`show`] is all that most games need. [`panel`] and [`diagram`] only read: what the designer changes
+//! comes back as [`Edit`]s, for the caller to apply.
 //!
 //! ```
-//! # use lurcher::{BodyId, Frame, Runtime, inspector};
-//! fn debug_view(ui: &mut egui::Ui, ai: &mut Runtime, frame: &Frame, id: BodyId) {
-//!     let edits = ai.inspect(id).map(|mind| inspector::panel(ui, mind, frame));
-//!     for edit in edits.unwrap_or_default() {
-//!         if let Err(refusal) = edit.apply(ai, id) {
-//!             eprintln!("{refusal}");
-//!         }
-//!     }
+//! # use lurcher::{Frame, Runtime, inspector};
+//! fn debug_view(context: &egui::Context, ai: &mut Runtime, frame: &Frame) {
+//!     egui::Window::new("Minds").show(context, |ui| inspector::show(ui, ai, frame));
 //! }
 //! ```
 
@@ -57,6 +53,45 @@ impl Edit {
             Self::Restart => runtime.restart(id),
         }
     }
+}
+
+/// Lets the designer choose an enemy, shows its [`panel`], and applies each edit. Gives the enemy, which it
+/// has the runtime [watch](Runtime::watch) in place of any other.
+pub fn show(ui: &mut Ui, runtime: &mut Runtime, frame: &Frame) -> Option<BodyId> {
+    const MAX_LISTED: usize = 200;
+    let key = ui.scope_id().with("lurcher mind");
+    let kept = ui.data(|data| data.get_temp(key)).filter(|id| runtime.inspect(*id).is_some());
+    let Some(mut chosen) = kept.or_else(|| Some(runtime.minds().next()?.0)) else {
+        ui.weak("No enemy has a behavior.");
+        return None;
+    };
+    let title = |id: BodyId| {
+        let name = frame
+            .bodies
+            .iter()
+            .find(|body| body.id == id)
+            .map_or(id.to_string(), crate::Body::label);
+        format!("{name}, {}", runtime.inspect(id).map_or("", |mind| mind.behavior()))
+    };
+    egui::ComboBox::from_label("Enemy").selected_text(title(chosen)).show_ui(ui, |ui| {
+        runtime
+            .minds()
+            .take(MAX_LISTED)
+            .for_each(|(id, _)| _ = ui.selectable_value(&mut chosen, id, title(id)));
+    });
+    ui.data_mut(|data| data.insert_temp(key, chosen));
+    runtime.watch([chosen]);
+    for problem in runtime.problems() {
+        ui.colored_label(
+            ui.visuals().error_fg_color,
+            format!("{}: {}", problem.place(), problem.message),
+        );
+    }
+    for edit in panel(ui, runtime.inspect(chosen)?, frame) {
+        // Only memory that is not finite can be refused, and it then stays as it was.
+        _ = edit.apply(runtime, chosen);
+    }
+    Some(chosen)
 }
 
 /// Shows a mind's state, params, memory and intent. `frame` names the bodies that it remembers.

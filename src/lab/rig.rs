@@ -1,4 +1,4 @@
-//! What the benchmarks need of the lab. It is no part of the API.
+//! What the benchmarks and the fuzzer need of the lab. It is no part of the API.
 
 use glam::Vec2;
 
@@ -50,6 +50,17 @@ impl Rig {
         let rows =
             super::sweep::Sweep::new(trial, base, vec![axis], seeds).ok()?.play(threads, || {});
         Some(rows.iter().map(|row| row.first_catch.count()).sum())
+    }
+
+    /// Reads a recording, and plays up to `most` of its ticks. Gives how many it has.
+    pub fn replay(file: &[u8], most: usize) -> Result<usize, String> {
+        let crate::sandbox::Recording { mut sandbox, ticks, .. } =
+            crate::sandbox::Recording::unpack(file)?;
+        let count = ticks.len();
+        let mut timeline = Timeline::new(&mut sandbox, ticks);
+        timeline.go_to(sandbox.ticks() + count.min(most) as u64);
+        timeline.work(&mut sandbox, None);
+        Ok(count)
     }
 
     /// Gives the tick that it got to.

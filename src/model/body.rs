@@ -157,6 +157,13 @@ impl Body {
         self
     }
 
+    /// Sets the speed that it runs and steers at.
+    #[must_use]
+    pub fn with_speed(mut self, speed: f32) -> Self {
+        self.speed = speed;
+        self
+    }
+
     /// Sets the name that scripts and diagnostics call the body by.
     #[must_use]
     pub fn with_name(mut self, name: impl Into<Arc<str>>) -> Self {

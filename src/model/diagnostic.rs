@@ -81,7 +81,7 @@ impl Diagnostic {
     }
 
     /// Whether the two say the same of the same place, whichever enemies they are about.
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
         (self.severity, &self.file, self.line, &self.message)
             == (other.severity, &other.file, other.line, &other.message)
     }

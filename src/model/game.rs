@@ -114,7 +114,7 @@ impl ActionStatus {
 /// A script's wish for a new enemy. The game makes a body, if it will, and attaches the behavior.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Summons {
+pub struct SpawnRequest {
     /// Who asked.
     pub by: BodyId,
     /// A behavior that has loaded.
@@ -154,7 +154,7 @@ pub trait Game {
     }
 
     /// Where the line from `from` to `to` first meets something that blocks sight and movement.
-    /// The level's own walls block it too.
+    /// The level's own walls block it too. A panic, or a point that is not finite, is a fault on the script's line.
     fn ray(&mut self, _from: Vec2, _to: Vec2) -> Option<Vec2> {
         None
     }
@@ -178,3 +178,6 @@ pub(crate) trait Oracle {
     fn call(&self, call: Call, word: &super::FunctionWord) -> Result<Value, String>;
     fn ray(&self, from: Vec2, to: Vec2) -> Option<Vec2>;
 }
+
+/// Why the game's `ray` failed. Rays are cast deep within searches, so this unwinds to the script's call.
+pub(crate) struct BadRay(pub &'static str);

@@ -31,8 +31,8 @@ pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{did_you_mean, one_of};
 pub(crate) use explanation::{Explanation, RanLine, Remembered, Use};
 pub(crate) use flaw::Flaws;
-pub(crate) use game::Oracle;
-pub use game::{Action, ActionId, ActionStatus, Call, Event, Game, Noise, Summons};
+pub use game::{Action, ActionId, ActionStatus, Call, Event, Game, Noise, SpawnRequest};
+pub(crate) use game::{BadRay, Oracle};
 pub use intent::Intent;
 pub use level::{
     Area, Hazard, Ladder, Level, Platform, Polygon, Portal, Slope, Spawn, View, Wall, WallId,

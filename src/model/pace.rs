@@ -54,16 +54,13 @@ impl Mind {
     pub fn held(&self, schema: &Schema, id: BodyId, dt: f32) -> Option<&Intent> {
         let pace = self.pace.as_ref().filter(|pace| pace.is_settled && self.next.is_none())?;
         let now = self.time + f64::from(dt);
-        let rests = match pace.sleeps_until {
-            Some(end) => now + TIME_SLACK < end,
-            None => {
-                // Steps of the golden ratio spread ids evenly, whether or not they come in a row.
-                let phase = id.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) as f64 / u64::MAX as f64;
-                let rate = f64::from(self.think_rate(schema)?);
-                let beat = |time: f64| (time * rate + phase) as u64;
-                f64::from(dt) * rate < 0.999 && beat(now) == beat(pace.thought_at)
-            }
-        };
+        let is_off_beat = self.think_rate(schema).map(f64::from).is_some_and(|rate| {
+            // Steps of the golden ratio spread ids evenly, whether or not they come in a row.
+            let phase = id.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) as f64 / u64::MAX as f64;
+            let beat = |time: f64| (time * rate + phase) as u64;
+            f64::from(dt) * rate < 0.999 && beat(now) == beat(self.time)
+        });
+        let rests = is_off_beat || pace.sleeps_until.is_some_and(|end| now + TIME_SLACK < end);
         rests.then_some(&pace.held)
     }
 

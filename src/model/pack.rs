@@ -28,6 +28,9 @@ pub(crate) struct Tokens {
     pub holders: Vec<(BodyId, bool)>,
     /// Longest waiting first.
     pub queue: Vec<BodyId>,
+    /// How many there are, as last said. One in the queue that is between thoughts goes by this.
+    #[serde(default)]
+    pub count: u32,
 }
 
 impl Pack {

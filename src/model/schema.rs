@@ -17,6 +17,9 @@ pub(crate) struct Layout {
     pub states: Vec<String>,
     /// Each memory slot and its default, in order of name.
     pub slots: Vec<(String, Value)>,
+    /// A hash of its text and its modules', to tell that a saved mind ran other code.
+    #[serde(default)]
+    pub code: u64,
 }
 
 impl Layout {

@@ -1,6 +1,9 @@
 //! Traveling one link. The same controls prove a link and follow it.
 
-use std::{cell::RefCell, fmt, sync::Arc};
+use std::{
+    fmt,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use glam::Vec2;
 use rustc_hash::FxHashMap;
@@ -123,7 +126,7 @@ impl Hop {
 
 /// The trials that have been flown for one body, so that a change of one wall repeats only those near it.
 #[derive(Default)]
-pub(super) struct Flights(RefCell<FxHashMap<[u32; 10], Flight>>);
+pub(super) struct Flights(Mutex<FxHashMap<[u32; 10], Flight>>);
 
 impl Flights {
     pub fn fly(&self, terrain: &Terrain, size: Vec2, hop: Hop) -> Flight {
@@ -141,7 +144,12 @@ impl Flights {
             patience,
         ]
         .map(f32::to_bits);
-        self.0.borrow_mut().entry(key).or_insert_with(|| Flight::new(terrain, size, hop)).clone()
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key)
+            .or_insert_with(|| Flight::new(terrain, size, hop))
+            .clone()
     }
 
     pub fn forget_near(&mut self, terrain: &Terrain, size: Vec2, wall: &Wall) {
@@ -149,7 +157,7 @@ impl Flights {
         // Whether a portal takes a body depends on the room at its exit.
         let is_at_an_exit =
             terrain.level().portals.iter().any(|portal| portal.to.clamp(min, max) == portal.to);
-        self.0.get_mut().retain(|_, flight| {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).retain(|_, flight| {
             !is_at_an_exit && (flight.span.0.cmpgt(max) | flight.span.1.cmplt(min)).any()
         });
     }

@@ -52,7 +52,7 @@ impl Format for Level {
     #[cfg(feature = "import")]
     fn link(&mut self, folder: &Location, limits: &Limits, linked: &mut Linked) -> Flaws {
         let mut flaws = Flaws::default();
-        if let Some(origin) = self.source.take()
+        if let Some(origin) = self.source.take_if(|_| !matches!(folder, Location::Held(..)))
             && let Err((field, (message, help))) =
                 super::import::merge(self, &origin, folder, limits, linked)
         {

@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use super::{
@@ -107,22 +107,29 @@ impl Project {
         }
     }
 
-    /// Writes the built-in files into `folder`. If any of them is there already, it writes none.
+    /// Writes the built-in files into `folder`.
     pub fn copy_built_in(folder: &Path) -> io::Result<Self> {
-        let files = built_in_files();
-        if let Some((path, _)) = files.iter().find(|(path, _)| folder.join(path).exists()) {
-            let taken = folder.join(path);
+        Self::write(folder, &built_in_files())
+    }
+
+    /// Writes these files into `folder`. If any of them is there already, it writes none.
+    pub fn write(folder: &Path, files: &[(PathBuf, &[u8])]) -> io::Result<Self> {
+        if let Some((path, _)) =
+            files.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok())
+        {
             return Err(io::Error::other(format!(
                 "{} is already there. Choose another folder, or open that one with `lurcher {}`",
-                taken.display(),
+                folder.join(path).display(),
                 folder.display()
             )));
         }
-        for (path, bytes) in files {
-            let path = folder.join(path);
-            fs::create_dir_all(path.parent().unwrap_or(folder))?;
-            fs::File::create_new(path)?.write_all(bytes)?;
-        }
+        // Folders come first, so that a file in the way of one stops it before anything is written.
+        files.iter().try_for_each(|(path, _)| {
+            fs::create_dir_all(folder.join(path).parent().unwrap_or(folder))
+        })?;
+        files.iter().try_for_each(|(path, bytes)| {
+            fs::File::create_new(folder.join(path))?.write_all(bytes)
+        })?;
         Ok(Self { root: Location::disk(folder) })
     }
 }

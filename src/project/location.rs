@@ -139,11 +139,7 @@ impl Location {
             io::ErrorKind::NotFound => "there is no such file".to_owned(),
             _ => format!("this file cannot be read: {error}"),
         })?;
-        match encoding_rs::UTF_8.decode(&bytes) {
-            // UTF-16 with no mark decodes, but with a NUL after each letter.
-            (text, _, false) if !text.contains('\0') => Ok(text.into()),
-            _ => Err("this file is in another encoding: save this as UTF-8".to_owned()),
-        }
+        decode(&bytes)
     }
 
     /// The paths within this folder of the files that `wanted` takes, in order. Hidden files,
@@ -219,6 +215,14 @@ impl Location {
     }
 }
 
+pub(super) fn decode(bytes: &[u8]) -> Source {
+    match encoding_rs::UTF_8.decode(bytes) {
+        // UTF-16 with no mark decodes, but with a NUL after each letter.
+        (text, _, false) if !text.contains('\0') => Ok(text.into()),
+        _ => Err("this file is in another encoding: save this as UTF-8".to_owned()),
+    }
+}
+
 pub(super) fn is_script(path: &str) -> bool {
     Scripts::name_of(path).is_some() && !path.ends_with(".d.luau")
 }
@@ -232,7 +236,7 @@ pub(super) fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '#', '~']))
 }
 
-fn slashed(path: &Path) -> String {
+pub(super) fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
@@ -253,17 +257,19 @@ fn read_bytes(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
 
 /// Each built-in file's path and contents.
 pub(super) fn built_in_files() -> Vec<(PathBuf, &'static [u8])> {
-    let mut files = Vec::new();
-    let mut folders = vec![("scripts", &SCRIPTS), ("content", &CONTENT)];
-    while let Some((top, folder)) = folders.pop() {
-        for entry in folder.entries().iter().filter(|entry| !is_hidden(entry.path())) {
-            match entry {
-                DirEntry::Dir(inner) => folders.push((top, inner)),
-                DirEntry::File(file) => {
-                    files.push((Path::new(top).join(file.path()), file.contents()))
-                }
-            }
-        }
-    }
-    files
+    let within = |(top, folder): (&'static str, &'static Dir)| {
+        files_in(folder).into_iter().map(move |(path, bytes)| (Path::new(top).join(path), bytes))
+    };
+    [("scripts", &SCRIPTS), ("content", &CONTENT)].into_iter().flat_map(within).collect()
+}
+
+/// The path and the contents of each file in a folder that is compiled in, hidden ones aside.
+pub(super) fn files_in(folder: &'static Dir) -> Vec<(&'static Path, &'static [u8])> {
+    let shown = folder.entries().iter().filter(|entry| !is_hidden(entry.path()));
+    shown
+        .flat_map(|entry| match entry {
+            DirEntry::Dir(inner) => files_in(inner),
+            DirEntry::File(file) => vec![(file.path(), file.contents())],
+        })
+        .collect()
 }

@@ -19,7 +19,7 @@ use super::{
     Files, Location, Setup,
     location::{is_hidden, is_ron, is_script},
 };
-use crate::model::{Diagnostic, Limits, Scripts};
+use crate::{Error, Limits, Scripts};
 
 /// Files must read the same twice, this far apart, since a save is often a truncate and a write.
 const SETTLE: Duration = Duration::from_millis(20);
@@ -199,7 +199,7 @@ impl ScriptWatcher {
     ///
     /// # Errors
     /// If the folder cannot be listed.
-    pub fn new(folder: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+    pub fn new(folder: impl AsRef<Path>) -> Result<Self, Error> {
         Self::within(folder, Limits::default())
     }
 
@@ -207,9 +207,9 @@ impl ScriptWatcher {
     ///
     /// # Errors
     /// If the folder cannot be listed.
-    pub fn within(folder: impl AsRef<Path>, limits: Limits) -> Result<Self, Diagnostic> {
+    pub fn within(folder: impl AsRef<Path>, limits: Limits) -> Result<Self, Error> {
+        let first = Scripts::read_within(&folder, &limits)?;
         let folder = Location::disk(folder);
-        let first = folder.scripts(&limits)?;
         let folders = vec![
             (folder.path().to_owned(), RecursiveMode::Recursive),
             (folder.own_vocabulary().parent().path().to_owned(), RecursiveMode::NonRecursive),

@@ -13,6 +13,9 @@ use crate::{
     space::Handle,
 };
 
+/// A batch with more lines than this waits for its turn, when the console takes them, so that they do not pile up.
+const MAX_LINES: usize = 512;
+
 /// For each behavior, its calls and their time.
 pub(super) type Stopwatch = BTreeMap<u32, (u64, Duration)>;
 
@@ -94,6 +97,9 @@ impl Batch<'_> {
         for (index, (id, mind)) in minds.iter_mut().enumerate().skip(progress.done) {
             let (id, Some(mind)) = (*id, mind) else { continue };
             progress.done = index;
+            if tick.papers.lines.len() > MAX_LINES && tick.put_off.is_some() {
+                return;
+            }
             let Some(program) = code.get(mind.behavior, tick.limits) else { return };
             let me = match scene.find_next(&mut cursor, id) {
                 Some(me) => me,

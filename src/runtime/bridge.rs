@@ -2,14 +2,14 @@
 
 use std::{
     cell::RefCell,
-    panic::{AssertUnwindSafe, catch_unwind},
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
 };
 
 use glam::Vec2;
 
 use super::{Answer, Decisions, Error};
 use crate::model::{
-    Call, Event, Frame, FunctionWord, Game, Kind, Limits, Oracle, Scale, Unknown, Value,
+    BadRay, Call, Event, Frame, FunctionWord, Game, Kind, Limits, Oracle, Scale, Unknown, Value,
     Vocabulary, did_you_mean,
 };
 
@@ -65,10 +65,14 @@ impl Oracle for Lent<'_> {
         if !self.has_obstacles {
             return None;
         }
-        let hit = self
-            .outward
-            .inverse()
-            .point(self.game.borrow_mut().ray(self.outward.point(from), self.outward.point(to))?);
+        let ask = || self.game.borrow_mut().ray(self.outward.point(from), self.outward.point(to));
+        let hit = match catch_unwind(AssertUnwindSafe(ask))
+            .map(|hit| hit.map(|hit| self.outward.inverse().point(hit)))
+        {
+            Ok(hit) if hit.is_none_or(Vec2::is_finite) => hit?,
+            Ok(_) => resume_unwind(Box::new(BadRay("it gave a point that is not finite"))),
+            Err(_) => resume_unwind(Box::new(BadRay("it panicked"))),
+        };
         self.answers
             .iter()
             .for_each(|answers| answers.borrow_mut().push(Answer::Ray([from, to, hit])));

@@ -37,22 +37,28 @@ impl Claims {
         self.0.entry(group).or_default().slots.entry(ring).or_default().insert(id, offset);
     }
 
-    /// A claim lapses when one that `has_run` has not asked again. One that is frozen keeps its own.
+    /// A claim lapses when one that `has_run` has not asked again. One that is frozen or `rests` keeps its own, and
+    /// the latter also takes its turn. Gives those that got a token as they rested.
     pub fn settle(
         mut self,
         packs: &mut Packs,
         is_present: impl Fn(BodyId) -> bool,
         has_run: impl Fn(BodyId) -> bool,
-    ) {
+        rests: impl Fn(BodyId) -> bool,
+    ) -> Vec<BodyId> {
+        let mut served = Vec::new();
         self.0.keys().for_each(|group| _ = packs.entry(group.clone()).or_default());
         for (group, pack) in packs.iter_mut() {
             let mut wishes = self.0.remove(group).unwrap_or_default();
             wishes.tokens.values_mut().for_each(|askers| askers.retain(|id, _| is_present(*id)));
             wishes.slots.values_mut().for_each(|askers| askers.retain(|id, _| is_present(*id)));
-            tokens(pack, wishes.tokens, &has_run);
+            tokens(pack, wishes.tokens, &has_run, &mut |id| {
+                rests(id).then(|| served.push(id)).is_some()
+            });
             slots(pack, wishes.slots, &has_run);
         }
         packs.retain(|_, pack| !pack.is_empty());
+        served
     }
 }
 
@@ -60,6 +66,7 @@ fn tokens(
     pack: &mut Pack,
     mut wishes: BTreeMap<Arc<str>, BTreeMap<BodyId, u32>>,
     has_run: &impl Fn(BodyId) -> bool,
+    serve_resting: &mut impl FnMut(BodyId) -> bool,
 ) {
     wishes.keys().for_each(|name| _ = pack.tokens.entry(name.clone()).or_default());
     pack.tokens.retain(|name, tokens| {
@@ -70,9 +77,11 @@ fn tokens(
         let known: BTreeSet<BodyId> =
             tokens.queue.iter().copied().chain(tokens.holders.iter().map(|(id, _)| *id)).collect();
         tokens.queue.extend(askers.keys().filter(|id| !known.contains(id)));
+        tokens.count = askers.values().copied().min().unwrap_or(tokens.count);
         let holders = &mut tokens.holders;
         tokens.queue.retain(|id| {
-            let is_granted = askers.get(id).is_some_and(|count| holders.len() < *count as usize);
+            let is_granted = holders.len() < *askers.get(id).unwrap_or(&tokens.count) as usize
+                && (askers.contains_key(id) || serve_resting(*id));
             holders.extend(is_granted.then_some((*id, false)));
             !is_granted
         });

@@ -3,7 +3,7 @@
 use crate::model::{Diagnostic, Limits, Severity};
 
 /// A game that never takes them holds at most this many prints and notes, and as many errors.
-const MAX_WAITING: usize = 10_000;
+pub(super) const MAX_WAITING: usize = 10_000;
 
 #[derive(Default)]
 pub(super) struct Console {

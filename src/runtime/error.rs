@@ -2,14 +2,17 @@
 
 use crate::model::{BodyId, Diagnostic, Limits};
 
-/// Why a call on the [`Runtime`](super::Runtime) was refused. A script that faults in play is no
+/// Why a call was refused. A script that faults in play is no
 /// such error: its enemy is parked, and the fault arrives as a [`Diagnostic`].
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// These scripts did not load. The others did, and these keep their last good code.
-    #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
+    #[error("{}", listed(.0))]
     Scripts(Vec<Diagnostic>),
+    /// A folder, a level or a vocabulary cannot be read, or has these errors.
+    #[error("{}", listed(.0))]
+    Files(Vec<Diagnostic>),
     /// No script has this name.
     #[error("there is no behavior `{name}`{}", aside(.help))]
     #[non_exhaustive]
@@ -48,6 +51,10 @@ pub enum Error {
     Config(String),
 }
 
+fn listed(problems: &[Diagnostic]) -> String {
+    problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+}
+
 fn aside(help: &Option<String>) -> String {
     help.as_ref().map(|help| format!("; {help}")).unwrap_or_default()
 }
@@ -74,6 +81,21 @@ impl Error {
     pub(super) fn too_many_bodies(count: usize, limits: &Limits) -> Self {
         let (count, most) = (Limits::count_text(count), Limits::count_text(limits.bodies));
         Self::Frame(format!("its {count} bodies are past the limit of {most}"))
+    }
+}
+
+/// For a game that keeps one log of all that goes wrong. Of several problems, it is the first.
+impl From<Error> for Diagnostic {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Scripts(mut problems) | Error::Files(mut problems) if !problems.is_empty() => {
+                problems.swap_remove(0)
+            }
+            other => {
+                let (message, help) = other.into_parts();
+                Self::error("lurcher", message).with_help(help)
+            }
+        }
     }
 }
 

@@ -27,6 +27,15 @@ impl Runtime {
         self.put_level(Arc::new(level))
     }
 
+    /// Sets a level that is in meters with y up whatever the game's units are, as one from the workbench or from
+    /// `lurcher import` is. Its origin is the game's.
+    ///
+    /// # Errors
+    /// If it is malformed.
+    pub fn set_level_in_meters(&mut self, level: Level) -> Result<(), Error> {
+        self.put_level(Arc::new(level))
+    }
+
     /// `level` is in meters.
     pub(super) fn put_level(&mut self, level: Arc<Level>) -> Result<(), Error> {
         check(&level)?;

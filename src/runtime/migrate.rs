@@ -44,7 +44,11 @@ impl<'a> Migration<'a> {
                 .map(|(kept, (_, default))| kept.map_or(default, |slot| &mind.memory[slot]).clone())
                 .collect();
         }
-        mind.rouse();
+        if mind.fault.take().is_some() {
+            mind.wake()
+        } else {
+            mind.rouse()
+        }
         let start = self.new.start as u32;
         let (state, next) = (self.state(mind.state), mind.next.map(|next| self.state(next)));
         let heading_for = mind.next.unwrap_or(mind.state);

@@ -111,7 +111,6 @@ impl Runtime {
             let mut migration = Migration::new(&old.schema.layout, &new.schema);
             for (_, mind) in self.minds.settle().filter(|(_, mind)| mind.behavior == *position) {
                 migration.apply(mind);
-                mind.fault = None;
             }
             self.console.notes(&new.file(), migration.notes);
         }

@@ -3,12 +3,17 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
-    Decisions, Error, catalog::Catalog, claims::Claims, console::Console, find_param, minds::Minds,
+    Decisions, Error,
+    catalog::Catalog,
+    claims::Claims,
+    console::{Console, MAX_WAITING},
+    find_param,
+    minds::Minds,
 };
 use crate::{
     model::{
         ActionId, ActionStatus, Agenda, BodyId, Diagnostic, Event, Frame, Limits, Mind, Noise,
-        Param, ParamValue, Schema, Severity, Summons, Unknown, Value,
+        Param, ParamValue, Schema, Severity, SpawnRequest, Unknown, Value,
     },
     nav::Navigator,
     script::{Audience, Request, Shared, Site},
@@ -76,7 +81,16 @@ impl<'a> Settlement<'a> {
                 mind.wake();
             }
         }
-        frame.events.iter().for_each(|event| _ = self.deliver(event.to, event));
+        for event in &frame.events {
+            if self.minds.get(event.to).is_none() && self.scene.find(event.to).is_none() {
+                let note = format!(
+                    "the event `{}` is for {}, which has neither a body nor a mind",
+                    event.name, event.to
+                );
+                self.console.once("frame", note);
+            }
+            self.deliver(event.to, event);
+        }
         frame.noises.iter().for_each(|noise| self.sound(noise));
     }
 
@@ -86,7 +100,15 @@ impl<'a> Settlement<'a> {
         if !self.is_present(to) {
             return None;
         }
-        let (mind, is_heeded) = (self.minds.get_mut(to)?, program.schema.heeds(&event.name));
+        let (mind, schema) = (self.minds.get_mut(to)?, &program.schema);
+        // One that thinks less often is not woken for the sake of a sequence that it is not in.
+        let is_idle = mind.pace.is_some()
+            && schema.sequences[mind.next.unwrap_or(mind.state) as usize].is_none();
+        let is_heeded = if is_idle {
+            schema.handles.iter().any(|name| **name == *event.name)
+        } else {
+            schema.heeds(&event.name)
+        };
         if is_heeded {
             mind.wake()
         } else {
@@ -168,14 +190,15 @@ impl<'a> Settlement<'a> {
         });
         let mut packs = std::mem::take(&mut self.shared.packs);
         packs.values_mut().for_each(|pack| pack.retain(|id| self.is_present(id)));
-        claims.settle(
+        let rests = |id| self.minds.get(id).is_some_and(Mind::has_rested);
+        let has_intent = |id| self.decisions.intent(id).is_some();
+        let served = claims.settle(
             &mut packs,
             |id| self.is_present(id),
-            |id| {
-                self.decisions.intent(id).is_some()
-                    && self.minds.get(id).is_some_and(|mind| !mind.has_rested())
-            },
+            |id| has_intent(id) && !rests(id),
+            |id| has_intent(id) && rests(id),
         );
+        served.into_iter().for_each(|id| _ = self.minds.get_mut(id).map(Mind::wake));
         self.shared.packs = packs;
     }
 
@@ -280,7 +303,7 @@ impl<'a> Settlement<'a> {
         result
     }
 
-    fn summon(&mut self, summons: Summons) -> Result<(), Unknown> {
+    fn summon(&mut self, summons: SpawnRequest) -> Result<(), Unknown> {
         let limit = match self.decisions.summons.len() {
             MAX_SUMMONS => format!("{MAX_SUMMONS} in one tick"),
             waiting if self.minds.len() + waiting >= self.limits.spawn_population => {
@@ -313,7 +336,7 @@ pub(super) fn fitting<'a>(
 impl Console {
     /// A note, unless the same has been said since the game last took them.
     fn once(&mut self, file: &str, message: String) {
-        if self.said.insert(message.clone()) {
+        if self.said.len() < MAX_WAITING && self.said.insert(message.clone()) {
             self.push(Diagnostic::new(Severity::Note, file, message));
         }
     }

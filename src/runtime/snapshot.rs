@@ -11,8 +11,8 @@ use crate::script::Request;
 
 const VERSION: u32 = 1;
 
-/// Every mind at one moment, for a save game or a rollback. It holds no code, and any serde format
-/// that keeps 64-bit integers and floats exact can store it.
+/// Every mind at one moment, for a save game or a rollback. It holds no code. Store it in a serde
+/// format that keeps 64-bit numbers exact, and if a later Lurcher is to read it, one that names its fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     version: u32,

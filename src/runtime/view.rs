@@ -3,7 +3,7 @@
 use crate::{
     model::{
         ActionId, ActionStatus, Agenda, BodyId, Diagnostic, Intent, Mark, Mind, Notes, Pack, Packs,
-        Param, ParamValue, Scale, Score, Summons, Value,
+        Param, ParamValue, Scale, Score, SpawnRequest, Value,
     },
     script::Program,
 };
@@ -24,7 +24,7 @@ pub struct Decisions {
     /// In order of id.
     pub(super) intents: Vec<(BodyId, Intent)>,
     pub(super) canceled: Vec<ActionId>,
-    pub(super) summons: Vec<Summons>,
+    pub(super) summons: Vec<SpawnRequest>,
     /// Those that were parked in this tick.
     #[serde(skip)]
     pub(super) parked: Vec<BodyId>,
@@ -49,7 +49,7 @@ impl Decisions {
     }
 
     /// The enemies that scripts have asked for.
-    pub fn summons(&self) -> &[Summons] {
+    pub fn spawn_requests(&self) -> &[SpawnRequest] {
         &self.summons
     }
 
@@ -144,7 +144,7 @@ impl<'a> MindView<'a> {
     }
 
     /// One slot of its memory.
-    pub fn slot(&self, name: &str) -> Option<&'a Value> {
+    pub fn memory_slot(&self, name: &str) -> Option<&'a Value> {
         Some(&self.mind.memory[self.program.schema.layout.slot(name.as_bytes())?])
     }
 

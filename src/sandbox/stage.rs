@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::{Change, Member, Sandbox, cast, tuning};
 use crate::runtime::Order;
 use crate::{
-    BodyId, Error, Level, Summons,
+    BodyId, Error, Level, SpawnRequest,
     model::scenario::{Actor, Scenario, Settings, Side},
 };
 
@@ -74,7 +74,9 @@ impl Sandbox {
 
     /// Adds the enemies that scripts have asked for. Their names have a `#`, which no other can.
     pub(super) fn summon(&mut self) {
-        for Summons { behavior, at, preset, .. } in self.runtime.decisions().summons().to_vec() {
+        for SpawnRequest { behavior, at, preset, .. } in
+            self.runtime.decisions().spawn_requests().to_vec()
+        {
             self.world.summoned += 1;
             // Many on one spot would take the physics very long to part.
             let crowd = self

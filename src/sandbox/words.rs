@@ -1,5 +1,7 @@
 //! The sandbox's side of the vocabulary. It does the words that it knows, and fakes the rest.
 
+use std::collections::BTreeSet;
+
 use super::{Flash, Member, World, tick_at};
 use crate::{Action, ActionStatus, Call, Decisions, Frame, Game, Value, Vocabulary, nav::Terrain};
 
@@ -49,8 +51,19 @@ impl World {
         let bodies = std::mem::take(&mut frame.bodies);
         *frame = std::mem::take(&mut self.news);
         (frame.dt, frame.bodies) = (super::DT, bodies);
+        let present: BTreeSet<_> = self
+            .members
+            .iter()
+            .take_while(|_| !frame.events.is_empty())
+            .filter(|member| member.life.is_alive || member.role.actor.behavior().is_some())
+            .map(|member| member.body.id)
+            .collect();
+        let is_there = |id| present.contains(&id);
         frame.events.retain_mut(|event| {
-            let Ok(word) = vocabulary.event(&event.name) else { return false };
+            let Some(word) = vocabulary.event(&event.name).ok().filter(|_| is_there(event.to))
+            else {
+                return false;
+            };
             event.data.retain(|(name, value)| {
                 word.data.iter().any(|part| part.name == *name && part.refusal(value).is_none())
             });

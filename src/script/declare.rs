@@ -113,10 +113,18 @@ impl Declaration<'_> {
         if slots.iter().map(|(_, value)| value.size()).sum::<usize>() > self.limits.memory_values {
             return Err((memory::too_much(self.limits), self.place("memory")));
         }
+        let lines = self
+            .loader
+            .inputs
+            .paths()
+            .filter_map(|path| self.loader.scripts.text(path))
+            .flat_map(str::lines);
         let layout = Layout {
             behavior: name.to_owned(),
             states: states.into_iter().map(|(name, ())| name).collect(),
             slots,
+            code: lines
+                .fold(0, |hash, line| xxhash_rust::xxh3::xxh3_64_with_seed(line.as_bytes(), hash)),
         };
         let start = self.start(lua, &layout).map_err(|fault| (fault, self.place("start")))?;
         let (params, vocabulary) = (self.params(lua)?, self.loader.inputs.1.clone());

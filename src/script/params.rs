@@ -59,7 +59,8 @@ impl ParamTable {
 fn write(lua: &mut Lua, table: i32, param: &Param, value: &ParamValue) {
     lua.set_frozen(table, false);
     match value {
-        ParamValue::Number(number) => lua.push_number(*number),
+        // The two zeros compare as equal, so the table must not show which it was last given.
+        ParamValue::Number(number) => lua.push_number(*number + 0.0),
         ParamValue::Bool(flag) => lua.push_bool(*flag),
         ParamValue::Text(text) => lua.push_text(text),
     }

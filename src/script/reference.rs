@@ -1,6 +1,7 @@
 //! The reference page and the type definitions, written from the declared entries.
 
 use super::api::{ENTRIES, Entry, Owner};
+use crate::model::{Kind, Value, Vocabulary};
 
 fn entries(owners: &[Owner]) -> impl Iterator<Item = &'static Entry> {
     ENTRIES.iter().copied().filter(|entry| owners.contains(&entry.owner))
@@ -53,7 +54,7 @@ pub(crate) struct Word {
     pub doc: String,
 }
 
-pub(crate) fn words(scope: Scope, vocabulary: &crate::Vocabulary) -> Vec<Word> {
+pub(crate) fn words(scope: Scope, vocabulary: &Vocabulary) -> Vec<Word> {
     let owners: &[Owner] = match scope {
         Scope::Global => &[Owner::Global],
         Scope::Body => &[Owner::Body],
@@ -71,7 +72,7 @@ pub(crate) fn words(scope: Scope, vocabulary: &crate::Vocabulary) -> Vec<Word> {
         words.extend(vocabulary.fields.iter().map(|own| {
             word(&own.name, true, format!("body.{}: {:?}", own.name, own.kind), &own.about)
         }));
-        let takes = |kinds: &[crate::Kind]| {
+        let takes = |kinds: &[Kind]| {
             kinds.iter().map(|kind| format!("{kind:?}")).collect::<Vec<_>>().join(", ")
         };
         words.extend(vocabulary.functions.iter().map(|own| {
@@ -98,7 +99,7 @@ pub(crate) fn words(scope: Scope, vocabulary: &crate::Vocabulary) -> Vec<Word> {
 /// The reference page of all that Lurcher gives to scripts, in Markdown.
 pub fn lua_reference() -> String {
     let mut page = "# Lua reference\n\n\
-        <!-- Written by `lurcher::lua_reference`. Edit the declarations in src/script/api. -->\n\n\
+        <!-- Generated from the declarations in src/script/api. -->\n\n\
         All that Lurcher adds to Luau. A `Point` is a vector, a body or a node, and `?` marks what may be \
         nil.\nIn the examples, `player` is a body and `node` a node. [Scripting](scripting.md) explains how the parts \
         fit.\n"
@@ -119,8 +120,46 @@ pub fn lua_reference() -> String {
     page
 }
 
-/// Type definitions for editors that understand Luau, as the text of a `.d.luau` file.
-pub fn lua_definitions() -> String {
+fn luau_type(kind: Kind, is_argument: bool) -> &'static str {
+    match kind {
+        Kind::Number | Kind::Meters => "number",
+        Kind::Bool => "boolean",
+        Kind::Text => "string",
+        Kind::Point if is_argument => "Vector | Body | Node",
+        Kind::Point | Kind::Direction => "Vector",
+        Kind::Body => "Body",
+        Kind::Any => "any",
+    }
+}
+
+/// The game's fields and functions, as members of `Body`.
+fn own_members(vocabulary: &Vocabulary) -> String {
+    let about = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let given = |kind, default: &Value| {
+        format!("{}{}", luau_type(kind, false), if *default == Value::Nil { "?" } else { "" })
+    };
+    let fields = vocabulary.fields.iter().map(|own| {
+        format!("  --- {}\n  {}: {}\n", about(&own.about), own.name, given(own.kind, &own.default))
+    });
+    let functions = vocabulary.functions.iter().map(|own| {
+        let takes: String = own
+            .takes
+            .iter()
+            .zip(1..)
+            .map(|(kind, at)| format!(", a{at}: {}", luau_type(*kind, true)))
+            .collect();
+        format!(
+            "  --- {}\n  function {}(self{takes}): {}\n",
+            about(&own.about),
+            own.name,
+            given(own.gives, &own.default)
+        )
+    });
+    fields.chain(functions).collect()
+}
+
+/// Type definitions of Lurcher's words and the game's, as the text of a `.d.luau` file for luau-lsp.
+pub fn lua_definitions(vocabulary: &Vocabulary) -> String {
     let member = |entry: &Entry| {
         let Entry { name, result, .. } = entry;
         let declaration = match entry.is_field {
@@ -129,7 +168,13 @@ pub fn lua_definitions() -> String {
         };
         format!("  --- {}\n  {declaration}\n", doc(entry)).replace("Point", "Vector | Body | Node")
     };
-    let members = |owner| entries(&[owner]).map(member).collect::<String>();
+    let is_shadowed = |entry: &Entry| {
+        matches!(entry.owner, Owner::Body | Owner::Me)
+            && vocabulary.members().any(|name| name == entry.name)
+    };
+    let members = |owner| {
+        entries(&[owner]).filter(|entry| !is_shadowed(entry)).map(member).collect::<String>()
+    };
     let function = |entry: &Entry| {
         let (name, arguments, result) = (entry.name, arguments(entry, None), entry.result);
         format!("--- {}\ndeclare function {name}({arguments}): {result}\n", doc(entry))
@@ -137,7 +182,7 @@ pub fn lua_definitions() -> String {
     // Editors know `print` and `require`, and follow the latter's paths.
     let own = entries(&[Owner::Global]).filter(|entry| !["print", "require"].contains(&entry.name));
     format!(
-        "-- Written by `lurcher::lua_definitions`. Edit the declarations in src/script/api.\n\n\
+        "-- Written by `lurcher definitions`. Run that again when content/game.ron changes.\n\n\
          declare extern type Vector with\n{}  \
            function __add(self, other: Vector): Vector\n  \
            function __sub(self, other: Vector): Vector\n  \
@@ -164,7 +209,7 @@ pub fn lua_definitions() -> String {
          think_rate: number?, \
          presets: {{ [string]: Named }}? }}\n\n{}",
         members(Owner::Vector),
-        members(Owner::Body),
+        members(Owner::Body) + &own_members(vocabulary),
         members(Owner::Me),
         members(Owner::Node),
         own.map(function).collect::<String>(),
@@ -174,9 +219,15 @@ pub fn lua_definitions() -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        Body, Config, Frame, Kind, Level, Node, Runtime, Scripts, Severity, View, Vocabulary, Wall,
-    };
+    use crate::{Body, Config, Frame, Level, Node, Runtime, Scripts, Severity, View, Wall};
+
+    /// A new function needs a use in a new frozen script.
+    #[test]
+    fn a_frozen_script_uses_every_entry() {
+        let frozen = include_str!("../../tests/frozen/scripts/every_word_v1.lua");
+        let words: Vec<_> = frozen.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        ENTRIES.iter().for_each(|entry| assert!(words.contains(&entry.name), "{}", entry.name));
+    }
 
     #[test]
     fn every_example_runs_and_uses_its_entry() {

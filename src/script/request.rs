@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::vm::Place;
 use crate::{
     model::{
-        ActionId, Agenda, BodyId, Diagnostic, Event, Noise, Packs, Param, ParamValue, Summons,
+        ActionId, Agenda, BodyId, Diagnostic, Event, Noise, Packs, Param, ParamValue, SpawnRequest,
         Value,
     },
     nav::{Navigator, Wish},
@@ -36,7 +36,7 @@ pub(crate) enum Request {
     /// One of so many around a target, from this far off it.
     Slot(BodyId, u32, Vec2),
     SetParam(Site, Audience, Arc<str>, ParamValue),
-    Spawn(Site, Summons),
+    Spawn(Site, SpawnRequest),
     Cancel(ActionId),
     Way(Wish),
 }

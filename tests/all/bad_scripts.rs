@@ -105,7 +105,11 @@ fn a_fault_parks_its_enemy_once_names_its_line_and_spares_the_others() {
         let is_right = matches!(&faults[..], [fault] if words(fault).contains(expected)
             && (fault.place(), fault.enemy) == ("scripts/enemy.lua:3".into(), Some(ENEMY.into())));
         wrong.extend((!is_right).then(|| format!("{code}: {faults:?}")));
-        assert_eq!(host.ai.inspect(2).unwrap().slot("n"), Some(&Value::Number(600.0)), "{code}");
+        assert_eq!(
+            host.ai.inspect(2).unwrap().memory_slot("n"),
+            Some(&Value::Number(600.0)),
+            "{code}"
+        );
         host.ai.load(&Scripts::new().with("enemy", &state("")).with("other", &bystander)).unwrap();
         assert!(host.tick().is_some(), "a reload revives it after {code}");
     }
@@ -196,7 +200,7 @@ fn endless_loops_in_one_state_leave_other_states_their_whole_budget() {
     );
     (2..=99).for_each(|id| host.add(id, "enemy"));
     assert_eq!(host.ticks(3).ai.take_diagnostics().len(), 98);
-    assert_eq!(host.ai.inspect(99).unwrap().slot("n"), Some(&Value::Number(2.0)));
+    assert_eq!(host.ai.inspect(99).unwrap().memory_slot("n"), Some(&Value::Number(2.0)));
 }
 
 #[test]

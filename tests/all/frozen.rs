@@ -126,3 +126,37 @@ fn a_linked_level_of_version_1_opens_whole() {
         (4.0, 2.0, 3, "enemy")
     );
 }
+
+fn with_every_word() -> Host {
+    let scripts =
+        Scripts::read("tests/frozen/scripts").unwrap().with("hunter", crate::host::HUNTER);
+    let script = scripts.text("every_word_v1.lua").unwrap().to_owned();
+    let mut host = Host::with(scripts.with("enemy", &script), Config::default());
+    host.ai
+        .set_level(Level::read("tests/frozen/content/levels/v1_platformer.ron").unwrap())
+        .unwrap();
+    host
+}
+
+#[test]
+fn a_script_with_every_word_of_the_first_release_runs() {
+    let mut host = with_every_word();
+    host.frame.bodies[0] =
+        host.frame.bodies[0].clone().with_velocity((1.0, 0.0)).with_stick((0.0, 1.0));
+    host.ticks(1).said();
+    let Value::Table(found) = host.slot("found") else { panic!() };
+    let found: Vec<_> = found.iter().map(|(_, value)| value.to_string()).collect();
+    assert_eq!(found, ["50", "vec(32, 43)", "vec(-1, 0)", "\"top\"", "14"]);
+    assert_eq!(host.slot("used"), Value::from(100));
+}
+
+#[test]
+fn a_version_1_snapshot_of_a_busy_mind_continues() {
+    let saved = include_str!("../frozen/snapshot_busy_v1.json");
+    let mut restored = with_every_word();
+    restored.ai.restore(&serde_json::from_str(saved).unwrap()).unwrap();
+    let mind = restored.ai.inspect(ENEMY).unwrap();
+    assert!(mind.is_asleep() && mind.timers().any(|(name, _)| name == "search"));
+    assert_eq!((mind.actions().count(), mind.blackboard().count(), mind.time()), (1, 1, 0.25));
+    assert_eq!(restored.ticks(2).slot("used"), Value::from(3 * 100));
+}

@@ -194,3 +194,65 @@ fn the_sandbox_fakes_the_words_of_a_version_1_vocabulary() {
     folder.write("content/game.ron", words.replace("default: 3", "default: true"));
     folder.run("run").expect(2, &["game.ron:3", "a finite number"]);
 }
+
+#[test]
+fn a_ray_that_panics_or_gives_nan_is_a_fault_and_play_goes_on() {
+    struct Broken(fn() -> Vec2);
+    impl Game for Broken {
+        fn ray(&mut self, _: Vec2, _: Vec2) -> Option<Vec2> {
+            Some(self.0())
+        }
+    }
+    for (mut game, words) in
+        [(Broken(|| panic!()), "it panicked"), (Broken(|| Vec2::NAN), "not finite")]
+    {
+        let mut host = Host::of(
+            "",
+            "function e.states.run(me) if me:can_see(vec(9, 0)) then me:push(vec(1, 0)) end end",
+        );
+        assert_eq!(host.ai.tick_with(&host.frame, &mut game).unwrap().intents().len(), 0);
+        let fault = host.fault();
+        assert!(
+            fault.starts_with("2: the game's function `ray` failed") && fault.contains(words),
+            "{fault}"
+        );
+        host.ai.restart(ENEMY).unwrap();
+        assert_eq!(host.tick().unwrap().force.x, 1.0);
+    }
+}
+
+#[test]
+fn an_event_for_an_unknown_id_is_noted_once() {
+    let mut host = Host::of("", "function e.states.run() end");
+    host.frame.events.extend([77, 77, crate::host::PLAYER].map(|id| Event::new(id, "hit")));
+    assert_eq!(
+        host.ticks(1).said(),
+        ["the event `hit` is for #77, which has neither a body nor a mind"]
+    );
+}
+
+#[test]
+fn files_that_are_compiled_in_are_read_as_those_on_disk() {
+    fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<Runtime>();
+    assert_eq!(
+        lurcher::include_scripts!("$CARGO_MANIFEST_DIR/scripts"),
+        Scripts::read("scripts").unwrap()
+    );
+    let text = include_str!("../../content/levels/tower.ron");
+    assert_eq!(Level::parse(&format!("\u{feff}{text}")), Level::read("content/levels/tower.ron"));
+    let refusal = Level::parse(include_str!("../frozen/content/levels/v1_linked.ron")).unwrap_err();
+    assert!(refusal.to_string().contains("only `Level::read`"), "{refusal}");
+}
+
+#[test]
+fn a_level_from_the_workbench_stays_in_meters_in_a_game_of_pixels() {
+    let (mut ai, level) = (
+        Runtime::new(pixels()).unwrap(),
+        Level::parse("(walls: [(min: (0, 0), max: (32, 64))])").unwrap(),
+    );
+    ai.set_level(level.clone()).unwrap();
+    assert_eq!(ai.level().walls, [Wall::new((0.0, -2.0), (1.0, 0.0))]);
+    ai.set_level_in_meters(level).unwrap();
+    assert_eq!(ai.level().walls, [Wall::new((0.0, 0.0), (32.0, 64.0))]);
+}

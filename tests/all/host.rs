@@ -56,7 +56,7 @@ impl Host {
     }
 
     pub fn slot(&self, name: &str) -> Value {
-        self.ai.inspect(ENEMY).unwrap().slot(name).unwrap().clone()
+        self.ai.inspect(ENEMY).unwrap().memory_slot(name).unwrap().clone()
     }
 
     pub fn state(&self) -> &str {

@@ -234,7 +234,7 @@ fn solids_land_where_tiled_draws_them() {
     }
 }
 
-const OLD_LDTK: &str = r#"{"jsonVersion": "0.9.3", "defaultGridSize": 16,
+pub const OLD_LDTK: &str = r#"{"jsonVersion": "0.9.3", "defaultGridSize": 16,
 "defs": {"layers": [{"identifier": "Collisions", "intGridValues": [{"value": 1}, {"value": 2, "identifier": "ladder"}, {"value": 3, "identifier": "water"}]}]},
 "levels": [{"identifier": "One", "pxHei": 32, "layerInstances": [
  {"__identifier": "Collisions", "__cWid": 4, "__cHei": 1, "__gridSize": 8, "__pxTotalOffsetY": 24, "intGridCsv": [1, 1, 2, 3]},

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_scripts;
+mod brawl;
 mod cli;
 mod docs;
 mod files;
@@ -9,8 +10,10 @@ mod frozen;
 mod game;
 mod host;
 mod import;
+mod layers;
 mod memory;
 mod nav;
+mod new;
 mod pace;
 mod packs;
 mod program;

@@ -110,3 +110,56 @@ fn a_rate_out_of_range_is_refused() {
     assert!(words(&refusal(&Scripts::new().with("e", &script))).contains("from 0.01 to 1,000"));
     assert!(counting("", "").ai.set_think_rate(ENEMY, Some(f32::NAN)).is_err());
 }
+
+#[test]
+fn tokens_go_round_in_turn_at_any_rate_and_wake_a_sleeper() {
+    let turn = "if me:take_token('t', 1) then mem.n += 999 me:drop_token('t') else me:sleep() end";
+    for (parts, code) in
+        [("think_rate = 0.5", turn.replace("me:sleep()", "")), ("", turn.to_owned())]
+    {
+        let mut host = counting(parts, &code);
+        (2..6).for_each(|id| host.add(id, "enemy"));
+        host.ticks(400);
+        let turns: Vec<_> = host
+            .ai
+            .minds()
+            .map(|(_, mind)| mind.memory_slot("n").unwrap().as_number().unwrap() as u32 / 1000)
+            .collect();
+        assert!(turns.iter().all(|own| *own > 20), "{turns:?}");
+    }
+}
+
+#[test]
+fn neither_a_short_sleep_nor_an_event_for_some_sequence_beats_the_rate() {
+    let mut host = counting("think_rate = 1, states = { idle = sequence { function() end } }", "");
+    host.tick();
+    for _ in 0..40 {
+        host.frame.events.push(Event::new(ENEMY, "hit"));
+        host.tick();
+    }
+    assert_eq!(host.slot("n"), Value::Number(11.0));
+    assert_eq!(thoughts(counting("think_rate = 1", "me:sleep(0.1)").ticks(1), 40), 10.0);
+}
+
+#[test]
+fn a_step_cannot_sleep() {
+    let mut host = Host::of("", "e.states.run = sequence { function(me) me:sleep(1) end }");
+    assert!(host.ticks(1).fault().contains("use `me:wait`"));
+}
+
+#[test]
+fn a_saved_sleeper_or_fault_runs_again_under_a_patch() {
+    for code in ["me:sleep()", "error('old')"] {
+        let saved = counting("", code).ticks(3).ai.snapshot();
+        let (mut same, mut patched) = (counting("", code), counting("", ""));
+        [&mut same, &mut patched].into_iter().for_each(|host| host.ai.restore(&saved).unwrap());
+        assert_eq!((thoughts(&mut same, 5), thoughts(&mut patched, 5)), (0.0, 5.0));
+    }
+}
+
+#[test]
+fn a_param_of_minus_zero_is_zero() {
+    let mut host = counting("", "mem.dt = math.atan2(p.k, -1)");
+    host.ai.set_param(ENEMY, "k", -0.0).unwrap();
+    assert_eq!(host.ticks(1).slot("dt"), Value::Number(std::f64::consts::PI));
+}

@@ -86,12 +86,12 @@ fn a_director_needs_no_body_and_stops_at_the_limit_on_spawns() {
         .with("director", &director);
     let mut host = Host::with(scripts, Config::default().limits(limits));
     host.ai.attach(50, "director").unwrap();
-    let summons = host.ticks(1).ai.decisions().summons()[0].clone();
+    let summons = host.ticks(1).ai.decisions().spawn_requests()[0].clone();
     assert_eq!((&*summons.behavior, summons.at.y, summons.by.0), ("hunter", 2.0, 50));
     host.add(2, &summons.behavior);
     assert_eq!(host.tick().unwrap().force.length(), 3.0);
     assert_eq!(host.said(), ["`spawn` is past the limit of 3 enemies, and is dropped"]);
-    assert!(host.ai.decisions().summons().is_empty());
+    assert!(host.ai.decisions().spawn_requests().is_empty());
 }
 
 #[test]

@@ -129,6 +129,12 @@ fn endless_loops_ration_the_same_neighbors() {
 }
 
 #[test]
+fn a_flood_of_prints_is_cut_at_the_same_line() {
+    let played = alike("for line = 1, 9 do print(line) end", |body| body);
+    assert_eq!(played.said.len(), 4 * 10_001);
+}
+
+#[test]
 fn the_limit_on_kinds_of_body_stops_the_same_enemies() {
     let played = alike("me:follow(vec(3, 0))", |mut body| {
         body.speed = 1.0 + (body.id.0 / 16) as f32;

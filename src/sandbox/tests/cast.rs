@@ -181,7 +181,7 @@ fn shots_stagger_the_boss_and_bring_on_its_second_phase() {
     while sandbox.health("boss") > 8.0 {
         sandbox.fire_at("boss");
         states.insert((
-            sandbox.mind("boss").slot("phase").unwrap().to_string(),
+            sandbox.mind("boss").memory_slot("phase").unwrap().to_string(),
             sandbox.mind("boss").state().to_owned(),
         ));
     }

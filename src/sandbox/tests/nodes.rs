@@ -44,7 +44,7 @@ fn each_term_of_a_score_is_kept() {
         terms(1),
         ["base 100.0", "pickup 70.0", "player 0.0", "sees player 10.0", "route -43.3"]
     );
-    assert_eq!((mind.goal(), mind.slot("a")), (Some("a"), Some(&Value::Node("a".into()))));
+    assert_eq!((mind.goal(), mind.memory_slot("a")), (Some("a"), Some(&Value::Node("a".into()))));
 }
 
 #[test]
@@ -122,12 +122,12 @@ fn a_script_learns_the_route_its_cost_and_why_there_is_none_and_gravity_changes_
         play(level, r#"player: (at: (35, 0)), enemies: [(script: "test", at: (14, 0))]"#, code);
     let mind = sandbox.run(1).mind("test");
     assert_eq!(
-        (mind.slot("a"), mind.slot("b")),
+        (mind.memory_slot("a"), mind.memory_slot("b")),
         (Some(&Value::Text("too far".into())), Some(&Value::Number(2.0)))
     );
     sandbox.set_level(parse(&format!("({level}, gravity: 10)")).unwrap()).unwrap();
     assert_eq!(
-        sandbox.run(1).mind("test").slot("a"),
+        sandbox.run(1).mind("test").memory_slot("a"),
         Some(&Value::Text("walk walk jump walk".into()))
     );
 }
@@ -144,7 +144,7 @@ fn a_crowd_under_a_sealed_ledge_is_told_why_and_searches_once() {
     sandbox.run(60);
     let searches = sandbox.runtime.searches();
     assert_eq!(
-        sandbox.run(30).mind("stalker.1").slot("why"),
+        sandbox.run(30).mind("stalker.1").memory_slot("why"),
         Some(&Value::Text("too high".into()))
     );
     assert!((1..=4).contains(&searches) && sandbox.runtime.searches() == searches, "{searches}");
@@ -176,7 +176,7 @@ fn reaches(sandbox: &mut Sandbox, name: &str, knock: Vec2) -> Option<bool> {
     }
     sandbox.run(20).world.members[0].knock = knock;
     let is_told =
-        |sandbox: &Sandbox| sandbox.mind("stalker").slot("why") != Some(&Value::Bool(false));
+        |sandbox: &Sandbox| sandbox.mind("stalker").memory_slot("why") != Some(&Value::Bool(false));
     sandbox.until(2400, |now| is_there(now) || is_told(now) || !now.named("stalker").life.is_alive);
     let (arrives, was_told) = (is_there(sandbox), is_told(sandbox));
     let stops = graph.stops_under(sandbox.at("stalker"));
@@ -204,7 +204,7 @@ fn on_200_random_arenas_a_stalker_reaches_every_reachable_node_also_after_a_knoc
                     Some(false),
                     "seed {seed}, node {node}, knock {knock}, at {} {:?}",
                     sandbox.at("stalker"),
-                    sandbox.mind("stalker").slot("why")
+                    sandbox.mind("stalker").memory_slot("why")
                 );
                 *tried += u32::from(arrives.is_some());
             }

@@ -7,7 +7,7 @@ use super::{
     convert::{Count, Meters, Point},
 };
 use crate::{
-    model::{Body, Event, Mark, Pack, Param, ParamValue, Summons, Value, did_you_mean},
+    model::{Body, Event, Mark, Pack, Param, ParamValue, SpawnRequest, Value, did_you_mean},
     script::{
         Audience, Request, Site,
         fault::{Fault, describe},
@@ -242,6 +242,6 @@ fn spawn(lua: &mut Lua, host: &mut Host) -> Outcome {
         check_param(params.iter(), Param::PRESET, &preset.as_str().into(), behavior)
     })?;
     let summons =
-        Summons { by: turn.id, behavior: behavior.into(), at, preset: preset.map(Into::into) };
+        SpawnRequest { by: turn.id, behavior: behavior.into(), at, preset: preset.map(Into::into) };
     turn.ask(Request::Spawn(Site(lua.place()), summons))?.push(lua, "spawn")
 }

@@ -87,7 +87,8 @@ fn look_for(
         is_ahead && scene.ray(me.center(), at).is_none()
     };
     let seen: Vec<Handle> = near.iter().filter(is_in_view).take(MAX_GLIMPSES).copied().collect();
-    let last_tick = now - f64::from(turn.elapsed) - TIME_SLACK;
+    // A nap does not break its view, and a sleep of more than a second does.
+    let last_tick = now - f64::from(turn.elapsed.min(1.0 + turn.dt)) - TIME_SLACK;
     let mut found = None;
     if turn.agenda_so_far().is_some_and(|agenda| !agenda.glimpses.is_empty()) {
         turn.agenda().glimpses.retain(|glimpse| glimpse.last >= last_tick);

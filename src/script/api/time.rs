@@ -38,9 +38,12 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
     }
 
     /// Does not think again until an event comes, an action ends, or `seconds` have passed. Meanwhile it
-    /// keeps up this tick's force or velocity.
+    /// keeps up this tick's force or velocity. It is for plain states: a sequence has `wait`.
     #[example = "if me:distance_to(player) > 30 then me:sleep(0.5) end"]
     fn sleep(turn, this: Handle, seconds: Option<Seconds>) -> () {
+        if turn.desk.step.is_some() {
+            return Err(Fault::new("`sleep` does not work in a step of a `sequence`").help("use `me:wait`, or sleep in a plain state"));
+        }
         turn.sleep = Some(seconds.map_or(f32::MAX, |seconds| seconds.0))
     }
 

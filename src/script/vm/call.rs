@@ -11,7 +11,7 @@ use mlua::ffi;
 
 use super::{Kind, Lua, Shelf, meter};
 use crate::{
-    model::Use,
+    model::{BadRay, Use},
     script::{fault::Fault, host::Host},
 };
 
@@ -204,7 +204,7 @@ where
         let reply = match catch_unwind(AssertUnwindSafe(|| native(&mut lua, host))) {
             Ok(Ok(reply)) => reply,
             Ok(Err(fault)) => raise(&lua, fault),
-            Err(_) => raise(&lua, Fault::new("Lurcher failed here; please report this")),
+            Err(panic) => raise(&lua, explain(panic)),
         };
         lua.meter().guarded.set(true);
         match reply {
@@ -212,6 +212,14 @@ where
             Reply::RETHROW => ffi::lua_error(state),
             Reply(results) => results as c_int,
         }
+    }
+}
+
+#[cold]
+fn explain(panic: Box<dyn std::any::Any + Send>) -> Fault {
+    match panic.downcast::<BadRay>() {
+        Ok(why) => Fault::new(format!("the game's function `ray` failed: {}", why.0)),
+        Err(_) => Fault::new("Lurcher failed here; please report this"),
     }
 }
 

@@ -34,7 +34,7 @@ fn the_list_is_searched_and_memory_is_edited_in_a_pause() {
     assert!(window.ui.query_by_role_and_label(Role::SpinButton, "punches").is_none());
     window.click("Pause");
     window.set(Role::SpinButton, "punches", 7.0);
-    assert_eq!(window.mind("intent").slot("punches"), Some(&7.into()));
+    assert_eq!(window.mind("intent").memory_slot("punches"), Some(&7.into()));
 }
 
 #[test]

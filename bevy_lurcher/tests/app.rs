@@ -1,0 +1,127 @@
+//! The plugin in a real `App` with no window. A fixed step is a quarter of a second.
+
+use std::time::Duration;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_lurcher::{
+    Behavior, Body, Intent, Lurcher, LurcherPlugin, Mover, Said, id,
+    lurcher::{Config, Event, Scripts},
+};
+use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
+use bevy_transform::components::Transform;
+
+const WALKER: &str = "local e = behavior { params = { speed = 2 }, memory = { steps = 0 } }
+function e.states.walk(me, p, mem) mem.steps += 1 me:move(me:direction_to(me:nearest('player')) * p.speed) end
+function e.on.hit(me) me:impulse(vec(0, 4)) end
+return e";
+
+/// A player at 0, and an enemy 320 pixels to the right, at 32 to the meter.
+fn start(plugin: LurcherPlugin, behavior: Behavior) -> (App, Entity) {
+    let mut app = App::new();
+    app.add_plugins((TimePlugin, plugin.config(Config::default().units_per_meter(32.0))));
+    app.insert_resource(Time::<Fixed>::from_seconds(0.25));
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(125)));
+    app.world_mut().spawn(Body::new("player", (32.0, 32.0)));
+    let enemy = (
+        Transform::from_xyz(320.0, 0.0, 7.0),
+        Body::new("enemy", (32.0, 32.0)),
+        behavior,
+        Mover::default(),
+    );
+    let enemy = app.world_mut().spawn(enemy).id();
+    app.update();
+    (app, enemy)
+}
+
+fn walker() -> LurcherPlugin {
+    LurcherPlugin::new(Scripts::new().with("walker", WALKER))
+}
+
+/// Gives what was said meanwhile.
+fn steps(app: &mut App, count: usize) -> Vec<String> {
+    let mut said = Vec::new();
+    for _ in 0..2 * count {
+        app.update();
+        said.extend(
+            app.world_mut().resource_mut::<Messages<Said>>().drain().map(|line| line.0.to_string()),
+        );
+    }
+    said
+}
+
+fn place(app: &App, entity: Entity) -> [f32; 3] {
+    app.world().get::<Transform>(entity).unwrap().translation.to_array()
+}
+
+fn thoughts(app: &App) -> Vec<f64> {
+    let minds = app.world().resource::<Lurcher>().runtime.minds();
+    minds.map(|(_, mind)| mind.memory_slot("steps").unwrap().as_number().unwrap()).collect()
+}
+
+#[test]
+fn an_intent_moves_its_entity_in_the_fixed_step() {
+    let (mut app, enemy) = start(walker(), Behavior::new("walker"));
+    assert!(steps(&mut app, 4).is_empty());
+    assert_eq!(place(&app, enemy), [320.0 - 64.0, 0.0, 7.0]);
+    app.world_mut().get_mut::<Behavior>(enemy).unwrap().set_param("speed", 1);
+    app.world_mut().resource_mut::<Lurcher>().news.events.push(Event::new(id(enemy), "hit"));
+    steps(&mut app, 1);
+    assert_eq!((place(&app, enemy), thoughts(&app)), ([256.0 - 8.0, 32.0, 7.0], vec![5.0]));
+    app.world_mut().despawn(enemy);
+    steps(&mut app, 1);
+    assert!(thoughts(&app).is_empty());
+}
+
+#[test]
+fn a_mind_outlasts_its_entity_if_the_id_does() {
+    let (mut app, enemy) = start(walker(), Behavior::new("walker"));
+    app.world_mut().entity_mut(enemy).insert(Body::new("enemy", (32.0, 32.0)).with_id(9));
+    steps(&mut app, 2);
+    let saved = app.world().resource::<Lurcher>().runtime.snapshot();
+    steps(&mut app, 5);
+    app.world_mut().despawn(enemy);
+    app.world_mut().spawn((Body::new("enemy", (32.0, 32.0)).with_id(9), Behavior::new("walker")));
+    app.world_mut().resource_mut::<Lurcher>().runtime.restore(&saved).unwrap();
+    steps(&mut app, 1);
+    assert_eq!(thoughts(&app), [3.0]);
+}
+
+#[test]
+fn a_wrong_name_or_a_bad_body_is_said_and_stops_nothing_for_good() {
+    let (mut app, enemy) = start(walker(), Behavior::new("wlaker"));
+    let said = steps(&mut app, 3);
+    assert!(said.len() == 1 && said[0].contains("did you mean `walker`"), "{said:?}");
+    app.world_mut().entity_mut(enemy).insert(Behavior::new("walker").with_param("sped", 1));
+    assert_eq!(steps(&mut app, 3).len(), 1);
+    let lost = app
+        .world_mut()
+        .spawn((Transform::from_xyz(f32::NAN, 0.0, 0.0), Body::new("rock", (1.0, 1.0))))
+        .id();
+    assert!(steps(&mut app, 1)[0].contains("not finite"));
+    assert_eq!(app.world().get::<Intent>(enemy).unwrap().0.velocity, None);
+    app.world_mut().despawn(lost);
+    assert_eq!((steps(&mut app, 1).len(), thoughts(&app)), (0, vec![4.0]));
+}
+
+#[cfg(feature = "watch")]
+#[test]
+fn a_saved_script_takes_over_and_keeps_its_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("walker.lua");
+    std::fs::write(&file, WALKER).unwrap();
+    let (mut app, enemy) = start(
+        LurcherPlugin::watching(folder.path()).unwrap(),
+        Behavior::new("walker").with_param("speed", 0),
+    );
+    steps(&mut app, 3);
+    std::fs::write(&file, WALKER.replace("* p.speed", "* -1")).unwrap();
+    let waited = (1..3000).find(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        steps(&mut app, 1).is_empty() && place(&app, enemy)[0] != 320.0
+    });
+    assert_eq!(
+        (place(&app, enemy)[0], thoughts(&app)),
+        (328.0, vec![3.0 + f64::from(waited.unwrap())])
+    );
+}
