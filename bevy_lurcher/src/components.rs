@@ -26,8 +26,13 @@ impl Body {
         Self { own_id: Some(id.into()), ..self }
     }
 
-    pub(crate) fn id_of(body: Option<&Self>, entity: Entity) -> BodyId {
-        body.and_then(|body| body.own_id).unwrap_or(crate::id(entity))
+    pub(crate) fn id_of(
+        body: Option<&Self>,
+        behavior: Option<&Behavior>,
+        entity: Entity,
+    ) -> BodyId {
+        body.map_or(behavior.and_then(|behavior| behavior.own_id), |body| body.own_id)
+            .unwrap_or(crate::id(entity))
     }
 }
 
@@ -58,12 +63,19 @@ impl DerefMut for Body {
 pub struct Behavior {
     pub(crate) name: String,
     pub(crate) params: Vec<(String, ParamValue)>,
+    own_id: Option<BodyId>,
 }
 
 impl Behavior {
     /// The script with this name.
     pub fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), params: Vec::new() }
+        Self { name: name.to_owned(), params: Vec::new(), own_id: None }
+    }
+
+    /// As [`Body::with_id`], for a director. One that has a body goes by that.
+    #[must_use]
+    pub fn with_id(self, id: impl Into<BodyId>) -> Self {
+        Self { own_id: Some(id.into()), ..self }
     }
 
     /// Sets one of its params.

@@ -30,14 +30,19 @@ pub struct Said(pub Diagnostic);
 
 /// The runtime, and what goes into its next tick.
 #[derive(Resource)]
-#[non_exhaustive]
 pub struct Lurcher {
-    /// For levels, snapshots, recordings and the rest.
+    /// For levels, snapshots, recordings and the rest. A mind that no [`Behavior`] claims is dropped.
     pub runtime: Runtime,
     /// Takes events, noises and reports of actions. Its bodies are those of the last step.
     pub news: Frame,
-    /// Answers the vocabulary's functions, and rays.
-    pub game: Box<dyn Game + Send + Sync>,
+    game: Box<dyn Game + Send + Sync>,
+}
+
+impl Lurcher {
+    /// Sets what answers the vocabulary's functions, and rays.
+    pub fn set_game(&mut self, game: impl Game + Send + Sync + 'static) {
+        self.game = Box::new(game);
+    }
 }
 
 /// Adds [`Lurcher`] and its systems.
@@ -59,15 +64,11 @@ impl LurcherPlugin {
         }
     }
 
-    /// With the scripts of a folder, each of which is reloaded when it is saved.
-    ///
-    /// # Errors
-    /// If the folder cannot be listed.
+    /// With the scripts that `watcher` gives, each of which is reloaded when it is saved.
     #[cfg(feature = "watch")]
-    pub fn watching(folder: impl AsRef<std::path::Path>) -> Result<Self, lurcher::Error> {
-        let mut watcher = lurcher::ScriptWatcher::new(folder)?;
+    pub fn watching(mut watcher: lurcher::ScriptWatcher) -> Self {
         let scripts = watcher.changed().unwrap_or_default();
-        Ok(Self { watcher: Some(watcher).into(), ..Self::new(scripts) })
+        Self { watcher: Some(watcher).into(), ..Self::new(scripts) }
     }
 
     /// Sets the seed, the units, the threads and the limits.

@@ -1,11 +1,9 @@
 //! One fixed step.
 
-use std::collections::BTreeMap;
-
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity::EntityHashMap, prelude::*};
 use bevy_time::Time;
 use bevy_transform::components::Transform;
-use lurcher::{BodyId, Diagnostic, Severity};
+use lurcher::{BodyId, Diagnostic, Error, ParamValue, Runtime, Severity};
 
 use crate::{Behavior, Body, Intent, Lurcher, Mover, Said};
 
@@ -17,53 +15,84 @@ pub(crate) fn said(line: Diagnostic) -> Said {
     Said(line)
 }
 
-/// Keeps the minds in line with the behaviors. `known` has each entity's id, and whether it was refused.
-pub(crate) fn attach(
-    mut ai: ResMut<Lurcher>,
-    behaviors: Query<(Entity, Ref<Behavior>, Option<&Body>)>,
-    mut known: Local<BTreeMap<Entity, (BodyId, bool)>>,
-    mut out: MessageWriter<Said>,
-) {
-    let runtime = &mut ai.runtime;
-    let wanted = |entity| behaviors.get(entity).ok().map(|(_, _, body)| Body::id_of(body, entity));
-    let gone: Vec<_> =
-        known.extract_if(.., |entity, (id, _)| wanted(*entity) != Some(*id)).collect();
-    // An id that has passed to a new entity keeps its mind, as after loading a saved game.
-    let mut gone: std::collections::BTreeSet<_> = gone.into_iter().map(|(_, (id, _))| id).collect();
-    for (entity, behavior, body) in &behaviors {
-        let id = Body::id_of(body, entity);
-        gone.remove(&id);
-        let has_mind = runtime.inspect(id).is_some_and(|mind| mind.behavior() == behavior.name);
-        let was_refused = known.get(&entity).map(|(_, was_refused)| *was_refused);
-        if has_mind && was_refused.is_some() && !behavior.is_changed() {
-            continue;
-        }
+/// What was last done for one entity.
+#[derive(Default)]
+pub(crate) struct Applied {
+    id: Option<BodyId>,
+    params: Vec<String>,
+    /// While there are any, it is tried again in each step, since a reload may mend them.
+    refusals: Vec<Error>,
+}
+
+impl Applied {
+    /// Gives the refusals that are new.
+    fn renew(
+        &mut self,
+        runtime: &mut Runtime,
+        id: BodyId,
+        behavior: &Behavior,
+        has_mind: bool,
+    ) -> Vec<Error> {
         let attached = if has_mind {
             Ok(())
         } else {
             runtime.attach(id, &behavior.name).inspect_err(|_| _ = runtime.detach(id))
         };
-        let set = |(name, value): &(String, lurcher::ParamValue)| {
-            runtime.set_param(id, name, value.clone()).err()
-        };
-        let refusals: Vec<_> = attached.map_or_else(
+        let names: Vec<_> = behavior.params.iter().map(|(name, _)| name.clone()).collect();
+        self.params
+            .iter()
+            .filter(|name| !names.contains(name))
+            .for_each(|name| _ = runtime.reset_param(id, name));
+        let set =
+            |(name, value): &(String, ParamValue)| runtime.set_param(id, name, value.clone()).err();
+        let refusals = attached.map_or_else(
             |refusal| vec![refusal],
             |()| behavior.params.iter().filter_map(set).collect(),
         );
-        known.insert(entity, (id, !refusals.is_empty()));
-        // It is tried again in each step, since its script may yet load, and reported once.
-        if was_refused != Some(true) || behavior.is_changed() || runtime.inspect(id).is_some() {
-            out.write_batch(refusals.into_iter().map(|refusal| said(refusal.into())));
-        }
+        let old = std::mem::replace(self, Self { id: Some(id), params: names, refusals });
+        self.refusals.iter().filter(|refusal| !old.refusals.contains(refusal)).cloned().collect()
     }
-    gone.into_iter().for_each(|id| _ = runtime.detach(id));
+}
+
+/// Keeps the minds in line with the behaviors. An id that passes to a new entity keeps its mind, as after
+/// loading a saved game.
+pub(crate) fn attach(
+    mut ai: ResMut<Lurcher>,
+    behaviors: Query<(Entity, Ref<Behavior>, Option<&Body>)>,
+    mut known: Local<EntityHashMap<Applied>>,
+    mut out: MessageWriter<Said>,
+) {
+    let (runtime, mut claimed) = (&mut ai.runtime, Vec::new());
+    known.retain(|entity, _| behaviors.contains(*entity));
+    for (entity, behavior, body) in &behaviors {
+        let (id, applied) =
+            (Body::id_of(body, Some(&behavior), entity), known.entry(entity).or_default());
+        let has_mind = runtime.inspect(id).is_some_and(|mind| mind.behavior() == behavior.name);
+        if !has_mind
+            || behavior.is_changed()
+            || applied.id != Some(id)
+            || !applied.refusals.is_empty()
+        {
+            out.write_batch(
+                applied
+                    .renew(runtime, id, &behavior, has_mind)
+                    .into_iter()
+                    .map(|refusal| said(refusal.into())),
+            );
+        }
+        claimed.push(id);
+    }
+    claimed.sort_unstable();
+    let strays: Vec<_> =
+        runtime.minds().map(|(id, _)| id).filter(|id| claimed.binary_search(id).is_err()).collect();
+    strays.into_iter().for_each(|id| _ = runtime.detach(id));
 }
 
 pub(crate) fn think(
     mut ai: ResMut<Lurcher>,
     time: Res<Time>,
     mut bodies: Query<(Entity, &mut Body, &Transform)>,
-    mut intents: Query<(Entity, &mut Intent)>,
+    mut intents: Query<(Entity, Option<&Behavior>, &mut Intent)>,
     mut out: MessageWriter<Said>,
 ) {
     let Lurcher { runtime, news, game } = &mut *ai;
@@ -72,12 +101,12 @@ pub(crate) fn think(
     for (entity, mut body, transform) in &mut bodies {
         let body = body.bypass_change_detection();
         (body.id, body.position) =
-            (Body::id_of(Some(body), entity), transform.translation.truncate());
+            (Body::id_of(Some(body), None, entity), transform.translation.truncate());
         news.bodies.push((**body).clone());
     }
     let decisions = runtime.tick_with(news, &mut **game);
-    for (entity, mut intent) in &mut intents {
-        let id = Body::id_of(bodies.get(entity).ok().map(|(_, body, _)| body), entity);
+    for (entity, behavior, mut intent) in &mut intents {
+        let id = Body::id_of(bodies.get(entity).ok().map(|(_, body, _)| body), behavior, entity);
         intent.0 = decisions
             .as_ref()
             .ok()
@@ -86,7 +115,13 @@ pub(crate) fn think(
             .unwrap_or_default();
     }
     let refusal = decisions.err().map(Diagnostic::from);
-    news.clear_news();
+    if refusal.is_some() {
+        // Reports wait, or their actions would never end. An event may be the very cause.
+        news.events.clear();
+        news.noises.clear();
+    } else {
+        news.clear_news();
+    }
     out.write_batch(runtime.take_diagnostics().into_iter().chain(refusal).map(said));
 }
 

@@ -68,6 +68,9 @@ fn an_intent_moves_its_entity_in_the_fixed_step() {
     app.world_mut().resource_mut::<Lurcher>().news.events.push(Event::new(id(enemy), "hit"));
     steps(&mut app, 1);
     assert_eq!((place(&app, enemy), thoughts(&app)), ([256.0 - 8.0, 32.0, 7.0], vec![5.0]));
+    app.world_mut().entity_mut(enemy).insert(Behavior::new("walker"));
+    steps(&mut app, 1);
+    assert!(!app.world().resource::<Lurcher>().runtime.inspect(id(enemy)).unwrap().is_set("speed"));
     app.world_mut().despawn(enemy);
     steps(&mut app, 1);
     assert!(thoughts(&app).is_empty());
@@ -111,7 +114,7 @@ fn a_saved_script_takes_over_and_keeps_its_memory() {
     let file = folder.path().join("walker.lua");
     std::fs::write(&file, WALKER).unwrap();
     let (mut app, enemy) = start(
-        LurcherPlugin::watching(folder.path()).unwrap(),
+        LurcherPlugin::watching(bevy_lurcher::lurcher::ScriptWatcher::new(folder.path()).unwrap()),
         Behavior::new("walker").with_param("speed", 0),
     );
     steps(&mut app, 3);

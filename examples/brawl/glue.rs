@@ -1,6 +1,6 @@
 //! All that ties the game to Lurcher.
 
-use lurcher::{ActionStatus, Body, Config, Error, Event, Frame, Game, Runtime, Vec2, Vocabulary};
+use lurcher::{ActionStatus, Config, Error, Event, Frame, Game, Runtime, Vec2, Vocabulary};
 
 use super::world::{RADIUS, Swing, World};
 
@@ -21,7 +21,7 @@ pub fn start() -> Result<Runtime, Error> {
 pub fn think(ai: &mut Runtime, world: &mut World, dt: f32) -> Result<Frame, Error> {
     let mut frame = Frame::new(dt);
     for one in &world.fighters {
-        let body = Body::new(one.id, one.at).with_velocity(one.velocity).with_facing(one.facing);
+        let body = ai.body(one.id, one.at).with_velocity(one.velocity).with_facing(one.facing);
         let body = body.with_size([2.0 * RADIUS; 2]).with_speed(130.0);
         let body = body.with_tag(if one.is_player { "player" } else { "enemy" });
         frame.bodies.push(body.with_field("health", one.health));

@@ -39,9 +39,11 @@ impl Brawl {
         }
         let dt = input.stable_dt.min(0.05);
         self.world.step(dt);
-        let _frame = glue::think(&mut self.ai, &mut self.world, dt)?;
+        let frame = glue::think(&mut self.ai, &mut self.world, dt);
+        // Also after a frame that is refused, so that the next save can mend it.
         #[cfg(all(feature = "watch", feature = "inspector"))]
-        glue::tools(ui, &mut self.ai, &_frame, &mut self.watcher);
+        glue::tools(ui, &mut self.ai, &frame.clone().unwrap_or_default(), &mut self.watcher);
+        frame?;
 
         if input.key_pressed(Key::F5) {
             fs::write("brawl.sav", serde_json::to_vec(&(&self.world, self.ai.snapshot()))?)?;

@@ -77,6 +77,8 @@ fn call(bytes: &[u8; 7]) -> String {
     let arguments =
         bytes[3..].iter().take(usize::from(bytes[1] % 5)).map(value).collect::<Vec<_>>().join(", ");
     let target = match name.find(['.', ':']) {
+        // Mostly on what it belongs to, or few calls would get as far as their arguments.
+        Some(_) if bytes[2] < 192 => name.clone(),
         Some(at) if !name.starts_with("math") => format!("({}){}", value(&bytes[2]), &name[at..]),
         _ => name.clone(),
     };
@@ -91,7 +93,8 @@ pub fn calls(bytes: &[u8]) -> Option<()> {
     let (mode, bytes) = bytes.split_first()?;
     let calls: String = bytes.as_chunks().0.iter().take(24).map(call).collect();
     let script = format!(
-        "local function run(me, p, mem) local player, node, last = me:nearest('player'), me:node('top'), mem.a\n{calls} end
+        "local function run(me, p, mem) local player, node, last = me:nearest('player'), me:node('top'), mem.a
+        local body, v = player, vec(1, 2)\n{calls} end
         return behavior {{ params = {{ k = 1 }}, memory = {{ a = false }}, states = {{ run = {} }} }}",
         if mode & 1 == 0 { "run" } else { "sequence { run, run }" }
     );

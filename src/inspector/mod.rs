@@ -127,9 +127,9 @@ pub(crate) fn panel_with(
         section(ui, "Node scores", |ui| scores::show(ui, mind));
     }
     section(ui, "Memory", |ui| memory::show(ui, mind, frame, is_paused.then_some(&mut edits)));
-    if mind.watched().next().is_some() {
+    if mind.watch_values().next().is_some() {
         section(ui, "Watched", |ui| {
-            mind.watched().for_each(|(name, value)| memory::entry(ui, name, value, frame))
+            mind.watch_values().for_each(|(name, value)| memory::entry(ui, name, value, frame))
         });
     }
     if mind.options().next().is_some() {

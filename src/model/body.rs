@@ -54,7 +54,8 @@ pub struct Body {
     pub id: BodyId,
     /// Meters, y up.
     pub position: Vec2,
-    /// Meters from `position` to the middle of the body.
+    /// Meters from `position` to the middle of the body. For one that is [`standing`](Self::standing), the
+    /// runtime goes by its height instead.
     pub center_offset: Vec2,
     /// Meters a second. The runtime never derives it from positions, so a teleport is not velocity.
     pub velocity: Vec2,
@@ -90,7 +91,8 @@ impl Body {
     pub(crate) const SPEED: f32 = 6.0;
     pub(crate) const JUMP: f32 = 3.2;
 
-    /// A body at rest, 1 m across and of 1 kg, that faces right.
+    /// A body at rest, 1 unit across and of 1 kg, that faces right. A game whose unit is not the meter does
+    /// better to start from [`Runtime::body`](crate::Runtime::body).
     pub fn new(id: impl Into<BodyId>, position: impl Into<Vec2>) -> Self {
         Self {
             id: id.into(),
@@ -150,6 +152,13 @@ impl Body {
         self
     }
 
+    /// Sets what holds it up. A walker follows a route only from the ground or a ladder.
+    #[must_use]
+    pub fn with_footing(mut self, footing: Footing) -> Self {
+        self.footing = footing;
+        self
+    }
+
     /// Sets the mass.
     #[must_use]
     pub fn with_mass(mut self, mass: f32) -> Self {
@@ -179,6 +188,11 @@ impl Body {
             self.tags.push(tag);
         }
         self
+    }
+
+    /// Takes a tag away.
+    pub fn remove_tag(&mut self, tag: &str) {
+        self.tags.retain(|own| &**own != tag);
     }
 
     /// Sets one of the game's own fields.

@@ -111,7 +111,7 @@ impl ActionStatus {
     }
 }
 
-/// A script's wish for a new enemy. The game makes a body, if it will, and attaches the behavior.
+/// A script's wish for a new enemy. The game grants it, if it will, with [`Runtime::spawn`](crate::Runtime::spawn).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SpawnRequest {

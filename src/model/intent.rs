@@ -26,6 +26,7 @@ pub struct Intent {
     /// The last point that the script pushed toward or followed. It is for display, and asks for nothing.
     pub aim: Option<Vec2>,
     /// Boxed, since most intents have none.
+    #[serde(rename = "actions", alias = "started")]
     pub(crate) started: Option<Box<Started>>,
 }
 

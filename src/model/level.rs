@@ -149,12 +149,12 @@ part! {
 
 impl Portal {
     /// The width and height of its door in a platformer. From above it is a square of that width, around `from`.
-    pub const SIZE: Vec2 = Vec2::new(0.6, 1.4);
+    pub(crate) const SIZE: Vec2 = Vec2::new(0.6, 1.4);
 }
 
 impl Slope {
     /// Its three corners, counterclockwise.
-    pub fn corners(&self) -> [Vec2; 3] {
+    pub(crate) fn corners(&self) -> [Vec2; 3] {
         let (left, right) =
             if self.from.x < self.to.x { (self.from, self.to) } else { (self.to, self.from) };
         [

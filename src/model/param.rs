@@ -43,6 +43,18 @@ impl From<bool> for ParamValue {
     }
 }
 
+impl From<Arc<str>> for ParamValue {
+    fn from(text: Arc<str>) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<String> for ParamValue {
+    fn from(text: String) -> Self {
+        Self::Text(text.into())
+    }
+}
+
 impl From<&str> for ParamValue {
     fn from(text: &str) -> Self {
         Self::Text(text.into())

@@ -70,7 +70,20 @@ macro_rules! from {
     )*};
 }
 
-from!(bool => Bool, f64 => Number, f32 => Number, i32 => Number, &str => Text, Vec2 => Vector, BodyId => Body);
+from!(bool => Bool, f64 => Number, f32 => Number, i32 => Number, &str => Text, String => Text, Vec2 => Vector, BodyId => Body);
+
+/// A list.
+impl<T: Into<Value>> FromIterator<T> for Value {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self::Table(Table::new(
+            (1_i32..)
+                .map(Self::from)
+                .zip(items.into_iter().map(Into::into))
+                .filter(|(_, item)| *item != Self::Nil)
+                .collect(),
+        ))
+    }
+}
 
 impl<T: Into<Value>> From<Option<T>> for Value {
     fn from(value: Option<T>) -> Self {
@@ -90,7 +103,7 @@ impl Value {
     }
 
     /// The name of its type, as a designer knows it.
-    pub fn type_name(&self) -> &'static str {
+    pub(crate) fn type_name(&self) -> &'static str {
         match self {
             Self::Nil => "nil",
             Self::Bool(_) => "boolean",

@@ -66,7 +66,7 @@ impl Kind {
 pub(crate) struct Field {
     pub name: Arc<str>,
     pub kind: Kind,
-    #[serde(default, deserialize_with = "literal")]
+    #[serde(default, deserialize_with = "literal", serialize_with = "as_literal")]
     pub default: Value,
     #[serde(default)]
     pub about: String,
@@ -106,7 +106,7 @@ pub(crate) struct FunctionWord {
     pub takes: Vec<Kind>,
     pub gives: Kind,
     /// The answer where no game gives one.
-    #[serde(default, deserialize_with = "literal")]
+    #[serde(default, deserialize_with = "literal", serialize_with = "as_literal")]
     pub default: Value,
     #[serde(default)]
     pub about: String,
@@ -124,6 +124,7 @@ pub(crate) fn literal<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Er
         Number(f64),
         Text(String),
         Pair(Vec2),
+        Nil,
     }
     if !from.is_human_readable() {
         return Value::deserialize(from);
@@ -133,7 +134,20 @@ pub(crate) fn literal<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Er
         Literal::Number(number) => number.into(),
         Literal::Text(text) => text.as_str().into(),
         Literal::Pair(pair) => pair.into(),
+        Literal::Nil => Value::Nil,
     })
+}
+
+fn as_literal<S: serde::Serializer>(value: &Value, to: S) -> Result<S::Ok, S::Error> {
+    match value {
+        _ if !to.is_human_readable() => value.serialize(to),
+        Value::Bool(flag) => flag.serialize(to),
+        Value::Number(number) => number.serialize(to),
+        Value::Text(text) => text.serialize(to),
+        Value::Vector(pair) => pair.serialize(to),
+        Value::Nil => to.serialize_unit(),
+        _ => value.serialize(to),
+    }
 }
 
 /// The words that one game adds for its scripts. It is usually read from `content/game.ron`, along

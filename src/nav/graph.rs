@@ -73,7 +73,7 @@ impl Gait {
 /// A node of a graph: one that the designer placed, or the end of a link.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Stop {
+pub struct GraphNode {
     /// The designer's, or `~` and a number.
     pub name: Arc<str>,
     /// Where a body's feet are when it stands there.
@@ -83,7 +83,7 @@ pub struct Stop {
 /// A jump that does not work.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Rejection {
+pub(crate) struct Rejection {
     /// Where it would start.
     pub takeoff: Vec2,
     /// Where it would end.
@@ -98,7 +98,7 @@ pub struct Graph {
     pub(super) gait: Gait,
     pub(super) ledges: Ledges,
     /// In order of ledge, and then from left to right.
-    stops: Vec<Stop>,
+    stops: Vec<GraphNode>,
     /// For each ledge, its stops.
     stops_on: Vec<Range<usize>>,
     /// For each of the level's nodes, its stop.
@@ -211,7 +211,7 @@ impl Graph {
         self.placed = vec![None; nodes.len()];
         for (index, (spot, node)) in all.iter().enumerate() {
             let generated = || format!("{}{index}", Node::GENERATED).into();
-            self.stops.push(Stop {
+            self.stops.push(GraphNode {
                 name: node.map_or_else(generated, |node| nodes[node].name.clone()),
                 at: spot.at,
             });
@@ -249,7 +249,7 @@ impl Graph {
     }
 
     /// Its nodes.
-    pub fn nodes(&self) -> &[Stop] {
+    pub fn nodes(&self) -> &[GraphNode] {
         &self.stops
     }
 
@@ -264,12 +264,12 @@ impl Graph {
     }
 
     /// The hand-made links that do not work, and the nearest jumps onto each ledge that do not.
-    pub fn rejections(&self) -> impl Iterator<Item = &Rejection> {
+    pub(crate) fn rejections(&self) -> impl Iterator<Item = &Rejection> {
         self.refused.iter().chain(&self.rejections).map(|(_, rejection)| rejection)
     }
 
     /// Travels every link in `terrain`. Gives those that fail, hand-made ones included.
-    pub fn verify(&self, terrain: &Terrain) -> Vec<Rejection> {
+    pub(crate) fn verify(&self, terrain: &Terrain) -> Vec<Rejection> {
         let failure = |link: &Link| {
             let miss = if link.path.is_empty() {
                 self.walk(terrain, link)

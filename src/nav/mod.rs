@@ -22,9 +22,10 @@ pub(crate) mod tests;
 
 pub(crate) use chart::Chart;
 pub(crate) use flaws::placement_flaws;
-pub use flight::Miss;
+pub(crate) use flight::Miss;
 pub(crate) use follow::{Guide, NoRoute, Progress};
-pub use graph::{Gait, Graph, Rejection, Stop};
+pub(crate) use graph::Rejection;
+pub use graph::{Gait, Graph, GraphNode};
 pub(crate) use navigator::Navigator;
 pub(crate) use planner::Wish;
 pub(crate) use roam::{Heading, Trip};

@@ -19,7 +19,7 @@ use super::{
     Files, Location, Setup,
     location::{is_hidden, is_ron, is_script},
 };
-use crate::{Error, Limits, Scripts};
+use crate::{Error, Limits, Scripts, Vocabulary};
 
 /// Files must read the same twice, this far apart, since a save is often a truncate and a write.
 const SETTLE: Duration = Duration::from_millis(20);
@@ -192,6 +192,7 @@ impl Watch<Files> {
 pub struct ScriptWatcher {
     first: Option<Scripts>,
     watch: Watch<Scripts>,
+    vocabulary: Option<Vocabulary>,
 }
 
 impl ScriptWatcher {
@@ -214,16 +215,22 @@ impl ScriptWatcher {
             (folder.path().to_owned(), RecursiveMode::Recursive),
             (folder.own_vocabulary().parent().path().to_owned(), RecursiveMode::NonRecursive),
         ];
-        let read = move |_: &Scripts| {
-            folder.scripts(&limits).unwrap_or_else(|_| Scripts::in_folder(&folder.label()))
-        };
+        // A folder that is away for a moment, as in a checkout, changes nothing.
+        let read = move |last: &Scripts| folder.scripts(&limits).unwrap_or_else(|_| last.clone());
         let watch = Watch::start(first.clone(), read, move |_| folders.clone(), || {});
-        Ok(Self { first: Some(first), watch })
+        Ok(Self { first: Some(first), watch, vocabulary: None })
+    }
+
+    /// Gives the scripts these words in place of those of `content/game.ron`, for a game that declares its own in Rust.
+    #[must_use]
+    pub fn with_vocabulary(self, vocabulary: Vocabulary) -> Self {
+        Self { vocabulary: Some(vocabulary), ..self }
     }
 
     /// The whole folder: on the first call, and then once after each save. It never waits.
     pub fn changed(&mut self) -> Option<Scripts> {
         let first = self.first.take();
-        self.watch.take().or(first)
+        let scripts = self.watch.take().or(first)?;
+        Some(self.vocabulary.iter().cloned().fold(scripts, Scripts::with_vocabulary))
     }
 }

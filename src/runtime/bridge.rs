@@ -95,7 +95,7 @@ fn part_kind(
 }
 
 fn refuse((message, help): Unknown) -> Error {
-    Error::Frame(help.into_iter().fold(message, |message, help| format!("{message}; {help}")))
+    Error::frame(help.into_iter().fold(message, |message, help| format!("{message}; {help}")))
 }
 
 /// The fields and the time scales of the bodies.
@@ -109,7 +109,7 @@ pub(super) fn check_extras(frame: &Frame, vocabulary: &Vocabulary) -> Result<(),
             refusal = refusal.or(vocabulary.field(name).map_err(refuse)?.refusal(value));
         }
         refusal.map_or(Ok(()), |refusal| {
-            Err(Error::Frame(format!("for {}, {refusal}", body.label())))
+            Err(Error::frame(format!("for {}, {refusal}", body.label())))
         })?;
     }
     Ok(())
@@ -118,7 +118,7 @@ pub(super) fn check_extras(frame: &Frame, vocabulary: &Vocabulary) -> Result<(),
 /// All but the bodies.
 pub(super) fn check(frame: &Frame, vocabulary: &Vocabulary, limits: &Limits) -> Result<(), Error> {
     if !(0.0..=f32::MAX).contains(&frame.dt) {
-        return Err(Error::Frame(format!("`dt` must be 0 or more seconds, not {}", frame.dt)));
+        return Err(Error::frame(format!("`dt` must be 0 or more seconds, not {}", frame.dt)));
     }
     if frame.bodies.len() > limits.bodies {
         return Err(Error::too_many_bodies(frame.bodies.len(), limits));
@@ -136,7 +136,7 @@ pub(super) fn check(frame: &Frame, vocabulary: &Vocabulary, limits: &Limits) -> 
         .iter()
         .any(|noise| !noise.at.is_finite() || !(0.0..=f32::MAX).contains(&noise.radius))
     {
-        return Err(Error::Frame(
+        return Err(Error::frame(
             "a noise needs a finite place, and a radius of 0 or more".to_owned(),
         ));
     }
@@ -182,7 +182,7 @@ pub(super) fn decisions_in_units(
     if outward.is_none() {
         return;
     }
-    decisions.summons.iter_mut().for_each(|summons| summons.at = outward.point(summons.at));
+    decisions.spawn_requests.iter_mut().for_each(|summons| summons.at = outward.point(summons.at));
     for (_, intent) in &mut decisions.intents {
         outward.intent(intent);
         for action in intent.started.iter_mut().flat_map(|started| &mut started.0) {

@@ -38,7 +38,7 @@ impl Claims {
     }
 
     /// A claim lapses when one that `has_run` has not asked again. One that is frozen or `rests` keeps its own, and
-    /// the latter also takes its turn. Gives those that got a token as they rested.
+    /// the latter also takes its turn. Gives those that have got a token.
     pub fn settle(
         mut self,
         packs: &mut Packs,
@@ -52,9 +52,7 @@ impl Claims {
             let mut wishes = self.0.remove(group).unwrap_or_default();
             wishes.tokens.values_mut().for_each(|askers| askers.retain(|id, _| is_present(*id)));
             wishes.slots.values_mut().for_each(|askers| askers.retain(|id, _| is_present(*id)));
-            tokens(pack, wishes.tokens, &has_run, &mut |id| {
-                rests(id).then(|| served.push(id)).is_some()
-            });
+            tokens(pack, wishes.tokens, &has_run, &rests, &mut served);
             slots(pack, wishes.slots, &has_run);
         }
         packs.retain(|_, pack| !pack.is_empty());
@@ -66,7 +64,8 @@ fn tokens(
     pack: &mut Pack,
     mut wishes: BTreeMap<Arc<str>, BTreeMap<BodyId, u32>>,
     has_run: &impl Fn(BodyId) -> bool,
-    serve_resting: &mut impl FnMut(BodyId) -> bool,
+    rests: &impl Fn(BodyId) -> bool,
+    served: &mut Vec<BodyId>,
 ) {
     wishes.keys().for_each(|name| _ = pack.tokens.entry(name.clone()).or_default());
     pack.tokens.retain(|name, tokens| {
@@ -81,7 +80,8 @@ fn tokens(
         let holders = &mut tokens.holders;
         tokens.queue.retain(|id| {
             let is_granted = holders.len() < *askers.get(id).unwrap_or(&tokens.count) as usize
-                && (askers.contains_key(id) || serve_resting(*id));
+                && (askers.contains_key(id) || rests(*id));
+            served.extend(is_granted.then_some(*id));
             holders.extend(is_granted.then_some((*id, false)));
             !is_granted
         });

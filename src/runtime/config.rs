@@ -76,18 +76,18 @@ impl Config {
         // Reading and dropping a table take stack for each level.
         const MAX_DEPTH: usize = 100;
         if !(1e-6..=1e6).contains(&self.scale.factor) {
-            return Err(Error::Config(
+            return Err(Error::config(
                 "`units_per_meter` must be from 0.000001 to 1,000,000".to_owned(),
             ));
         }
         if self.threads > MAX_THREADS {
-            return Err(Error::Config(format!("`threads` can be at most {MAX_THREADS}")));
+            return Err(Error::config(format!("`threads` can be at most {MAX_THREADS}")));
         }
         if self.limits.memory_depth > MAX_DEPTH {
-            return Err(Error::Config(format!("`memory_depth` can be at most {MAX_DEPTH}")));
+            return Err(Error::config(format!("`memory_depth` can be at most {MAX_DEPTH}")));
         }
         if self.limits.bodies >= u32::MAX as usize - 1 {
-            return Err(Error::Config(format!("`bodies` must be less than {}", u32::MAX - 1)));
+            return Err(Error::config(format!("`bodies` must be less than {}", u32::MAX - 1)));
         }
         Ok(())
     }

@@ -32,23 +32,46 @@ pub enum Error {
         help: Option<String>,
     },
     /// The behavior has no such slot of memory, or the value does not fit.
-    #[error("{0}")]
-    Memory(String),
+    #[error("{message}")]
+    #[non_exhaustive]
+    Memory {
+        /// The cause.
+        message: String,
+    },
+    /// A think rate is out of range.
+    #[error("{}", crate::model::Pace::BAD_RATE)]
+    ThinkRate,
     /// No behavior is attached to this body.
     #[error("no behavior is attached to {0}")]
     NotAttached(BodyId),
     /// The frame is malformed. No script ran.
-    #[error("the frame was refused: {0}")]
-    Frame(String),
+    #[error("the frame was refused: {message}")]
+    #[non_exhaustive]
+    Frame {
+        /// The cause.
+        message: String,
+    },
     /// The level is malformed. The old one stays.
-    #[error("the level was refused: {0}")]
-    Level(String),
+    #[error("the level was refused: {message}")]
+    #[non_exhaustive]
+    Level {
+        /// The cause.
+        message: String,
+    },
     /// The snapshot is malformed or too new. Nothing changed.
-    #[error("the snapshot was refused: {0}")]
-    Snapshot(String),
+    #[error("the snapshot was refused: {message}")]
+    #[non_exhaustive]
+    Snapshot {
+        /// The cause.
+        message: String,
+    },
     /// A setting is out of range.
-    #[error("the config was refused: {0}")]
-    Config(String),
+    #[error("the config was refused: {message}")]
+    #[non_exhaustive]
+    Config {
+        /// The cause.
+        message: String,
+    },
 }
 
 fn listed(problems: &[Diagnostic]) -> String {
@@ -60,6 +83,26 @@ fn aside(help: &Option<String>) -> String {
 }
 
 impl Error {
+    pub(super) fn memory(message: String) -> Self {
+        Self::Memory { message }
+    }
+
+    pub(super) fn frame(message: String) -> Self {
+        Self::Frame { message }
+    }
+
+    pub(super) fn level(message: String) -> Self {
+        Self::Level { message }
+    }
+
+    pub(super) fn snapshot(message: String) -> Self {
+        Self::Snapshot { message }
+    }
+
+    pub(super) fn config(message: String) -> Self {
+        Self::Config { message }
+    }
+
     /// The cause, and the help.
     pub(super) fn into_parts(self) -> (String, Option<String>) {
         match self {
@@ -80,7 +123,7 @@ impl Error {
 
     pub(super) fn too_many_bodies(count: usize, limits: &Limits) -> Self {
         let (count, most) = (Limits::count_text(count), Limits::count_text(limits.bodies));
-        Self::Frame(format!("its {count} bodies are past the limit of {most}"))
+        Self::frame(format!("its {count} bodies are past the limit of {most}"))
     }
 }
 
@@ -102,7 +145,7 @@ impl From<Error> for Diagnostic {
 impl From<crate::space::FrameError> for Error {
     fn from(error: crate::space::FrameError) -> Self {
         use crate::space::FrameError::{Duplicate, NotFinite};
-        Self::Frame(match error {
+        Self::frame(match error {
             Duplicate(id) => format!("two bodies have the id {id}"),
             NotFinite(id, field) => format!("the {field} of {id} is not finite"),
         })

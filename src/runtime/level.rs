@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Error, Order, Runtime};
 use crate::{
-    model::{Body, Level, Wall, WallId},
+    model::{Body, Level, View, Wall, WallId},
     nav::{Gait, Graph, Navigator},
     space::Terrain,
 };
@@ -14,15 +14,23 @@ fn check(level: &Level) -> Result<(), Error> {
         .flaws()
         .0
         .first()
-        .map_or(Ok(()), |flaw| Err(Error::Level(format!("{}: {}", flaw.path, flaw.message))))
+        .map_or(Ok(()), |flaw| Err(Error::level(format!("{}: {}", flaw.path, flaw.message))))
 }
 
 impl Runtime {
-    /// Sets the level that the enemies are in, in the game's units.
+    /// Sets the level that the enemies are in, in the game's units. That includes what has a default, such as
+    /// gravity and the radius of a node. For one from a file, use [`set_level_in_meters`](Self::set_level_in_meters).
     ///
     /// # Errors
-    /// If it is malformed.
+    /// If it is malformed, or is a platformer in pixels with the gravity of one in meters.
     pub fn set_level(&mut self, mut level: Level) -> Result<(), Error> {
+        let (factor, usual) = (self.config.scale.factor, Level::default().gravity);
+        if level.view == View::Platformer && level.gravity == usual && factor >= 4.0 {
+            return Err(Error::level(format!(
+                "its gravity is the default of {usual}, and would be in the game's units: make it {}, or use `set_level_in_meters`",
+                usual * factor
+            )));
+        }
         self.config.scale.inverse().level(&mut level);
         self.put_level(Arc::new(level))
     }
@@ -90,6 +98,13 @@ impl Runtime {
         self.terrain.level()
     }
 
+    /// A copy of the level in the game's units, to make the game's own walls and spawns from.
+    pub fn level_in_units(&self) -> Level {
+        let mut level = self.level().clone();
+        self.config.scale.level(&mut level);
+        level
+    }
+
     /// The level, for rays and for moving bodies as links assume.
     pub fn terrain(&self) -> &Terrain {
         &self.terrain
@@ -98,10 +113,9 @@ impl Runtime {
     /// Works out now what routes for a body like this one need. That is otherwise done in the tick that first
     /// needs it, so call this after [`set_level`](Self::set_level). The body is in the game's units.
     pub fn prepare_routes(&mut self, body: &Body) {
-        let mut body = body.clone();
-        self.config.scale.inverse().body(&mut body);
+        let body = self.body_in_meters(body);
         if self.terrain.has_gravity() && !body.flies {
-            self.graph(&body);
+            self.graph_for((&body).into());
             return;
         }
         for navigator in self.crew.navigators() {
@@ -110,9 +124,19 @@ impl Runtime {
         }
     }
 
-    /// Where a walker of this gait, in meters, can go.
-    pub fn graph(&mut self, gait: impl Into<Gait>) -> Arc<Graph> {
-        let (terrain, gait, navigator) = (&self.terrain, gait.into(), self.crew.navigator());
+    fn body_in_meters(&self, body: &Body) -> Body {
+        let mut body = body.clone();
+        self.config.scale.inverse().body(&mut body);
+        body
+    }
+
+    /// Where a walker like this one, which is in the game's units, can go. The graph is in meters with y up.
+    pub fn graph(&mut self, body: &Body) -> Arc<Graph> {
+        self.graph_for((&self.body_in_meters(body)).into())
+    }
+
+    pub(crate) fn graph_for(&mut self, gait: Gait) -> Arc<Graph> {
+        let (terrain, navigator) = (&self.terrain, self.crew.navigator());
         navigator.begin_tick();
         let graph = navigator
             .guide(terrain, gait)

@@ -88,7 +88,7 @@ impl Runtime {
         })
     }
 
-    /// Loads a whole scripts folder, or reloads what has changed in it. Enemies keep their state
+    /// Loads a whole scripts folder with its vocabulary, in place of the last. Enemies keep their state
     /// and memory, and parked ones run again.
     ///
     /// # Errors
@@ -241,7 +241,7 @@ impl Runtime {
     ) -> Result<(), Error> {
         let id = id.into();
         if rate.is_some_and(|rate| !Pace::RATES.contains(&rate)) {
-            return Err(Error::Param { message: Pace::BAD_RATE.to_owned(), help: None });
+            return Err(Error::ThinkRate);
         }
         self.note(|| Order::Rate(id, rate));
         self.mind_mut(id).map(|(mind, _)| mind.set_think_rate(rate))
@@ -297,12 +297,12 @@ impl Runtime {
         self.note(|| Order::Memory(id, name.into(), value.clone()));
         let (mind, schema) = self.mind_mut(id)?;
         let slot = schema.layout.slot(name.as_bytes()).ok_or_else(|| {
-            Error::Memory(format!("`{name}` is not in the memory of {}", schema.layout.behavior))
+            Error::memory(format!("`{name}` is not in the memory of {}", schema.layout.behavior))
         })?;
         let old = std::mem::replace(&mut mind.memory[slot], value);
         if !mind.fits(&schema.layout, &limits) {
             mind.memory[slot] = old;
-            return Err(Error::Memory(format!(
+            return Err(Error::memory(format!(
                 "`{name}` cannot hold a value that is not finite, or is past the limits"
             )));
         }

@@ -304,13 +304,13 @@ impl<'a> Settlement<'a> {
     }
 
     fn summon(&mut self, summons: SpawnRequest) -> Result<(), Unknown> {
-        let limit = match self.decisions.summons.len() {
+        let limit = match self.decisions.spawn_requests.len() {
             MAX_SUMMONS => format!("{MAX_SUMMONS} in one tick"),
             waiting if self.minds.len() + waiting >= self.limits.spawn_population => {
                 format!("{} enemies", Limits::count_text(self.limits.spawn_population))
             }
             _ => {
-                self.decisions.summons.push(summons);
+                self.decisions.spawn_requests.push(summons);
                 return Ok(());
             }
         };

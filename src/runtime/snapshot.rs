@@ -67,7 +67,7 @@ impl Runtime {
     /// If the snapshot is malformed, too new, or needs a behavior that is not loaded. Nothing
     /// changes then.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
-        snapshot.check(&self.config.limits).map_err(Error::Snapshot)?;
+        snapshot.check(&self.config.limits).map_err(Error::snapshot)?;
         let mut moves = Vec::new();
         for layout in &snapshot.layouts {
             let position = self.catalog.find(&layout.behavior)?;

@@ -28,6 +28,8 @@ impl Runtime {
     /// As for `tick`.
     pub fn tick_with(&mut self, frame: &Frame, game: &mut dyn Game) -> Result<&Decisions, Error> {
         let (vocabulary, scale) = (self.catalog.vocabulary(), self.config.scale);
+        // A frame that is refused must not leave the last one's spawns and cancellations on offer.
+        self.decisions.clear_but_intents();
         bridge::check(frame, &vocabulary, &self.config.limits)?;
         let mut copy = std::mem::take(&mut self.in_meters);
         let (given, frame) = (frame, bridge::frame_in_meters(frame, scale, &vocabulary, &mut copy));
@@ -36,7 +38,6 @@ impl Runtime {
             bridge::check_extras(given, &vocabulary)?;
         }
         let game = Lent::new(game, scale, self.recorder.is_some());
-        self.decisions.clear_but_intents();
         self.settlement(frame, &(&game as _)).take_in(frame);
         if frame.dt > 0.0 {
             self.think(frame, &game);

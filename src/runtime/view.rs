@@ -24,7 +24,8 @@ pub struct Decisions {
     /// In order of id.
     pub(super) intents: Vec<(BodyId, Intent)>,
     pub(super) canceled: Vec<ActionId>,
-    pub(super) summons: Vec<SpawnRequest>,
+    #[serde(alias = "summons")]
+    pub(super) spawn_requests: Vec<SpawnRequest>,
     /// Those that were parked in this tick.
     #[serde(skip)]
     pub(super) parked: Vec<BodyId>,
@@ -50,7 +51,7 @@ impl Decisions {
 
     /// The enemies that scripts have asked for.
     pub fn spawn_requests(&self) -> &[SpawnRequest] {
-        &self.summons
+        &self.spawn_requests
     }
 
     pub(super) fn clear(&mut self) {
@@ -62,7 +63,7 @@ impl Decisions {
     pub(super) fn clear_but_intents(&mut self) {
         self.canceled.clear();
         self.parked.clear();
-        self.summons.clear();
+        self.spawn_requests.clear();
     }
 }
 
@@ -70,6 +71,8 @@ impl Decisions {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ActionView<'a> {
+    /// What to report it by.
+    pub id: ActionId,
     /// Its name in the vocabulary.
     pub name: &'a str,
     /// How long it has been running.
@@ -192,7 +195,7 @@ impl<'a> MindView<'a> {
 
     /// The actions that it has started, and that the game has not ended.
     pub fn actions(&self) -> impl Iterator<Item = ActionView<'a>> + use<'a> {
-        let (now, vocabulary) = (self.mind.time, &self.program.schema.vocabulary);
+        let (body, now, vocabulary) = (self.id, self.mind.time, &self.program.schema.vocabulary);
         let all = self.agenda().into_iter().flat_map(|agenda| &agenda.actions);
         all.filter(|doing| doing.status == ActionStatus::Running).map(move |doing| {
             let (seconds, usual) = (
@@ -200,6 +203,7 @@ impl<'a> MindView<'a> {
                 vocabulary.action(&doing.name).map_or(0.0, |word| word.seconds),
             );
             ActionView {
+                id: ActionId { body, serial: doing.serial },
                 name: &doing.name,
                 seconds,
                 is_overdue: seconds > 2.0 * f64::from(usual) + 1.0,
@@ -223,7 +227,7 @@ impl<'a> MindView<'a> {
     }
 
     /// What it gave to `watch` in the last tick. Empty unless it was being watched.
-    pub fn watched(&self) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
+    pub fn watch_values(&self) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
         self.notes
             .into_iter()
             .flat_map(|notes| &notes.values)

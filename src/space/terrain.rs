@@ -178,7 +178,7 @@ impl Terrain {
     }
 
     /// The corners of the box around all that is in it, if anything is.
-    pub fn bounds(&self) -> Option<(Vec2, Vec2)> {
+    pub(crate) fn bounds(&self) -> Option<(Vec2, Vec2)> {
         self.bounds
     }
 

@@ -62,13 +62,18 @@ impl Console {
         name: impl Fn(BodyId) -> Option<String>,
     ) {
         for diagnostic in log {
-            let repeats = |last: &&mut Line| {
+            let repeats = |last: &Line| {
                 let is_error = diagnostic.severity == Severity::Error;
                 last.diagnostic.is_like(&diagnostic)
                     && (is_error || last.diagnostic.enemy == diagnostic.enemy)
             };
-            if let Some(last) = self.lines.iter_mut().rev().take(FOLDED).find(repeats) {
-                (last.seconds, last.count) = (seconds, last.count + 1);
+            let recent = self.lines.len().saturating_sub(FOLDED)..self.lines.len();
+            // A print is not moved, so that a few in each tick stand still. Anything else is news.
+            if let Some(at) = recent.rev().find(|at| repeats(&self.lines[*at])) {
+                (self.lines[at].seconds, self.lines[at].count) =
+                    (seconds, self.lines[at].count + 1);
+                let moved = (diagnostic.severity != Severity::Print).then(|| self.lines.remove(at));
+                self.lines.extend(moved.flatten());
                 continue;
             }
             let speaker = diagnostic.enemy.and_then(&name);

@@ -56,13 +56,31 @@ pub(super) fn bodies(painter: &Painter, desk: &Desk, shown: &[(&Member, Pos2)], 
         (1..5).for_each(|corner| mesh.add_triangle(first, first + corner, first + corner + 1));
     }
     painter.add(mesh);
-    shown
-        .iter()
-        .filter(|(member, _)| !is_plain(member))
-        .for_each(|(member, at)| body(painter, desk, member, *at, zoom));
+    let drawn = shown.iter().filter(|(member, _)| !is_plain(member));
+    let mut labels: Vec<_> = drawn
+        .filter_map(|(member, at)| Some((member, body(painter, desk, member, *at, zoom)?)))
+        .collect();
+    // A name that would cover another is left out, and the selected one comes first.
+    labels.sort_by_key(|(member, _)| desk.selected != Some(member.body.id));
+    let mut taken: Vec<Rect> = Vec::new();
+    for (member, (name, top)) in labels {
+        let text = painter.layout_no_wrap(name, FontId::proportional(12.0), color(member));
+        let area = Align2::CENTER_TOP.anchor_size(top, text.size());
+        if taken.iter().all(|other| !other.intersects(area)) {
+            taken.push(area);
+            painter.galley(area.min, text, color(member));
+        }
+    }
 }
 
-fn body(painter: &Painter, desk: &Desk, member: &Member, at: Pos2, zoom: f32) {
+/// Gives its label and the top of that, if it is to have one.
+fn body(
+    painter: &Painter,
+    desk: &Desk,
+    member: &Member,
+    at: Pos2,
+    zoom: f32,
+) -> Option<(String, Pos2)> {
     let sandbox = &desk.session.sandbox;
     let area = Rect::from_center_size(
         at,
@@ -72,7 +90,7 @@ fn body(painter: &Painter, desk: &Desk, member: &Member, at: Pos2, zoom: f32) {
         for arm in [vec2(1.0, 0.34), vec2(0.34, 1.0)] {
             painter.rect_filled(Rect::from_center_size(at, area.size() * arm), 1.0, color(member));
         }
-        return;
+        return None;
     }
     let mind = sandbox.runtime.inspect(member.body.id);
     let is_parked = mind.map_or(!member.is_player(), |mind| mind.fault().is_some());
@@ -114,18 +132,12 @@ fn body(painter: &Painter, desk: &Desk, member: &Member, at: Pos2, zoom: f32) {
         painter.rect_filled(bar, 0.0, Color32::from_gray(70));
         painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * left / most), 0.0, color);
     }
-    if is_named {
+    is_named.then(|| {
         let state = if is_parked { Some("parked") } else { mind.map(|mind| mind.state()) };
         let name =
             state.map_or(member.name().to_owned(), |state| format!("{}: {state}", member.name()));
-        painter.text(
-            area.center_bottom() + vec2(0.0, 5.0),
-            Align2::CENTER_TOP,
-            name,
-            FontId::proportional(12.0),
-            color,
-        );
-    }
+        (name, area.center_bottom() + vec2(0.0, 5.0))
+    })
 }
 
 /// Shots, noises and actions. `middle` is where a body is drawn.

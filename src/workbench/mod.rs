@@ -214,8 +214,8 @@ impl Workbench {
             .and_then(|id| sandbox.member(id))
             .filter(|member| !member.is_pickup() && !member.body.flies);
         let gait = walker.map_or_else(Gait::default, |member| Gait::from(&member.body));
-        *graph =
-            (sandbox.runtime.level().view == View::Platformer).then(|| sandbox.runtime.graph(gait));
+        *graph = (sandbox.runtime.level().view == View::Platformer)
+            .then(|| sandbox.runtime.graph_for(gait));
         if !clock.is_paused {
             context.request_repaint();
         }

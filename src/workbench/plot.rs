@@ -60,7 +60,7 @@ impl Series {
         let named = mind
             .memory()
             .map(|(name, value)| (format!("mem.{name}"), value))
-            .chain(mind.watched().map(|(name, value)| (name.to_owned(), value)));
+            .chain(mind.watch_values().map(|(name, value)| (name.to_owned(), value)));
         numbers.extend(named.filter_map(|(name, value)| Some((name, Value::as_number(value)?))));
         numbers.extend(mind.params().filter_map(|(param, value)| {
             if let crate::ParamValue::Number(number) = value {

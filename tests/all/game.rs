@@ -256,3 +256,57 @@ fn a_level_from_the_workbench_stays_in_meters_in_a_game_of_pixels() {
     ai.set_level_in_meters(level).unwrap();
     assert_eq!(ai.level().walls, [Wall::new((0.0, 0.0), (32.0, 64.0))]);
 }
+
+#[test]
+fn a_platformer_in_pixels_gets_bodies_and_gravity_in_pixels() {
+    let (mut ai, level) = (
+        Runtime::new(pixels()).unwrap(),
+        Level::parse("(view: Platformer, spawns: [(at: (19, 2))])").unwrap(),
+    );
+    assert!(ai.set_level(level.clone()).unwrap_err().to_string().contains("make it 960"));
+    ai.set_level_in_meters(level).unwrap();
+    assert_eq!(
+        (ai.level_in_units().spawns[0].at, ai.level_in_units().gravity),
+        (Vec2::new(608.0, -64.0), 960.0)
+    );
+    let body = ai.body(1, (0.0, 0.0));
+    assert_eq!((body.speed, body.jump, body.center()), (192.0, 102.4, Vec2::new(0.0, -14.4)));
+}
+
+#[test]
+fn a_vocabulary_reads_back_its_own_json_and_outlasts_hot_reload() {
+    let words = Vocabulary::new()
+        .with_field("a", Kind::Number, 5)
+        .with_field("b", Kind::Any, Value::Nil)
+        .with_function("c", &[], Kind::Point, Vec2::X);
+    assert_eq!(
+        serde_json::from_str::<Vocabulary>(&serde_json::to_string(&words).unwrap()).unwrap(),
+        words
+    );
+    let folder = Folder::new(&[(
+        "scripts/enemy.lua",
+        &behavior("", "function e.states.run(me) me:push(me:c() * me.a * #me.b) end"),
+    )]);
+    let mut watcher =
+        lurcher::ScriptWatcher::new(folder.path("scripts")).unwrap().with_vocabulary(words);
+    let mut host = Host::with(watcher.changed().unwrap(), Config::default());
+    host.frame.bodies[1].set_field("b", ["x", "y", "z"].into_iter().collect::<Value>());
+    assert_eq!(host.tick().unwrap().force.x, 15.0);
+}
+
+#[test]
+fn a_spawn_is_granted_with_its_preset_and_is_not_offered_again_by_a_refused_frame() {
+    let mut host = Host::of(
+        "presets = { big = { k = 9 } }, params = { k = 1 }, body = { mass = 4 }",
+        "function e.states.run(me) me:spawn('enemy', vec(2, 3), 'big') end",
+    );
+    let request = host.ticks(1).ai.decisions().spawn_requests()[0].clone();
+    let body = host.ai.spawn(7, &request).unwrap().unwrap();
+    assert_eq!(
+        (body.position, body.mass, host.ai.inspect(7).unwrap().param("k")),
+        (Vec2::new(2.0, 3.0), 4.0, Some(&9.into()))
+    );
+    assert!(
+        host.ai.tick(&Frame::new(-1.0)).is_err() && host.ai.decisions().spawn_requests().is_empty()
+    );
+}

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use lurcher::{Area, Level, Portal, Runtime, Value, Vec2, View, Wall, nav::Gait};
+use lurcher::{Area, Level, Portal, Runtime, Value, Vec2, View, Wall};
 
 use crate::{
     host::{Host, state},
@@ -160,13 +160,14 @@ fn a_crowd_is_served_over_a_few_ticks_and_none_waits_for_ever() {
 fn after_a_wall_changes_the_links_are_those_of_a_fresh_graph() {
     let mut ai = Runtime::new(Default::default()).unwrap();
     ai.set_level(Level::read("content/levels/tower.ron").unwrap()).unwrap();
-    let mut last = ai.graph(Gait::default()).links().to_vec();
+    let walker = lurcher::Body::new(0, (0.0, 0.0)).with_size((0.8, 0.9));
+    let mut last = ai.graph(&walker).links().to_vec();
     for (id, x, y) in [(1, 12.0, 0.0), (2, 21.0, 6.0), (1, 29.5, 14.0), (2, 5.0, 1.0)] {
         ai.set_wall(id, Wall::new((x, y), (x + 1.0, y + 2.0))).unwrap();
         let mut fresh = Runtime::new(Default::default()).unwrap();
         fresh.set_level(ai.level().clone()).unwrap();
-        let links = ai.graph(Gait::default()).links().to_vec();
-        assert!(links == fresh.graph(Gait::default()).links() && links != last);
+        let links = ai.graph(&walker).links().to_vec();
+        assert!(links == fresh.graph(&walker).links() && links != last);
         last = links;
     }
 }

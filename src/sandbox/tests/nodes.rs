@@ -165,7 +165,7 @@ fn a_snapshot_in_mid_jump_carries_on() {
 /// Whether the stalker gets to the node `name`. `None` if there is no route from where it stands, or
 /// from where a knock at tick 20 lands it.
 fn reaches(sandbox: &mut Sandbox, name: &str, knock: Vec2) -> Option<bool> {
-    let graph = sandbox.runtime.graph(Gait::default());
+    let graph = sandbox.runtime.graph_for(Gait::default());
     let goal = graph.find(name)?;
     let cost = graph.route(graph.find("n0")?, goal)?.cost;
     sandbox.restart();

@@ -83,14 +83,6 @@ impl Buffer {
 
 fn keys(ui: &Ui, buffer: &mut Buffer, offers: &[Word], is_lua: bool) {
     let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
-    if let Some(marked) = buffer.field.offer.filter(|_| !offers.is_empty()) {
-        let step = usize::from(pressed(Modifiers::NONE, Key::ArrowDown))
-            + (offers.len() - 1) * usize::from(pressed(Modifiers::NONE, Key::ArrowUp));
-        buffer.field.offer = Some((marked + step) % offers.len());
-        if pressed(Modifiers::NONE, Key::Tab) || pressed(Modifiers::NONE, Key::Enter) {
-            return buffer.complete(&offers[marked % offers.len()]);
-        }
-    }
     // What else was typed in this frame may have come first, so then the keys are left as they are.
     let is_typed = |event: &&egui::Event| {
         matches!(
@@ -100,6 +92,14 @@ fn keys(ui: &Ui, buffer: &mut Buffer, offers: &[Word], is_lua: bool) {
     };
     if ui.input(|input| input.events.iter().filter(is_typed).count()) > 1 {
         return;
+    }
+    if let Some(marked) = buffer.field.offer.filter(|_| !offers.is_empty()) {
+        let step = usize::from(pressed(Modifiers::NONE, Key::ArrowDown))
+            + (offers.len() - 1) * usize::from(pressed(Modifiers::NONE, Key::ArrowUp));
+        buffer.field.offer = Some((marked + step) % offers.len());
+        if pressed(Modifiers::NONE, Key::Tab) || pressed(Modifiers::NONE, Key::Enter) {
+            return buffer.complete(&offers[marked % offers.len()]);
+        }
     }
     if pressed(Modifiers::SHIFT, Key::Tab) {
         buffer.edit(typing::outdent);
