@@ -17,7 +17,6 @@ pub(super) struct Host<'a> {
     pub phase: Phase<'a>,
 }
 
-#[expect(clippy::large_enum_variant, reason = "a box would cost each call an allocation")]
 pub(super) enum Phase<'a> {
     Loading(&'a mut Loader),
     Thinking(Turn<'a>),
