@@ -209,6 +209,7 @@ impl Sweeps {
                 median.unwrap_or_default(),
                 row.faulted
             ));
+            ui.end_row();
             for ((name, value), last) in ["row", "seed"].into_iter().zip(&mut self.chosen).zip(last)
             {
                 let label = ui.label(name);
@@ -261,11 +262,6 @@ impl Sweeps {
             .y_axis_label("first catch, s")
             .x_axis_formatter(label)
             .x_grid_spacer(egui_plot::uniform_grid_spacer(|_| [1.0, 1.0, 1.0]))
-            .legend(
-                egui_plot::Legend::default()
-                    .position(egui_plot::Corner::RightTop)
-                    .background_alpha(0.3),
-            )
             .allow_scroll(false)
             .show(ui, |plot| {
                 for (is_caught, name, shape) in [
