@@ -25,9 +25,9 @@ impl New {
     pub fn execute(&self) -> Result<Verdict, Failure> {
         let definitions = lua_definitions(&*Scripts::built_in().vocabulary?);
         let files = [
-            ("scripts/chaser.lua", include_str!("starter/chaser.lua")),
-            ("content/chase.ron", include_str!("starter/chase.ron")),
-            ("content/levels/room.ron", include_str!("starter/room.ron")),
+            ("scripts/chaser.lua", include_str!("starter/scripts/chaser.lua")),
+            ("content/chase.ron", include_str!("starter/content/chase.ron")),
+            ("content/levels/room.ron", include_str!("starter/content/levels/room.ron")),
             ("content/game.ron", include_str!("../../content/game.ron")),
             ("lurcher.d.luau", &definitions),
             (".luaurc", "{\n  \"languageMode\": \"nonstrict\"\n}\n"),
