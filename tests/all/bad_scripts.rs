@@ -1,8 +1,8 @@
 //! No script may crash or hang the game, or disturb an enemy that runs another.
 
-use lurcher::{Config, Scripts, Value};
+use lurcher::{Config, Limits, Scripts, Value};
 
-use crate::host::{ENEMY, Host, refusal, state, words};
+use crate::host::{ENEMY, Host, config, refusal, state, words};
 
 const STEPS: &str = "limit of 200,000 steps";
 const BYTES: &str = "limit of 16 MiB";
@@ -98,7 +98,7 @@ fn a_fault_parks_its_enemy_once_names_its_line_and_spares_the_others() {
     let mut wrong = Vec::new();
     for (code, expected) in FAULTS {
         let scripts = Scripts::new().with("enemy", &state(code)).with("other", &bystander);
-        let mut host = Host::with(scripts, Config::default());
+        let mut host = Host::with(scripts, config());
         host.add(2, "other");
         let mut faults = host.ticks(6).ai.take_diagnostics();
         faults.retain(|line| line.severity == lurcher::Severity::Error);
@@ -114,6 +114,17 @@ fn a_fault_parks_its_enemy_once_names_its_line_and_spares_the_others() {
         assert!(host.tick().is_some(), "a reload revives it after {code}");
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_call_with_steps_to_spare_is_stopped_by_the_clock() {
+    let mut limits = Limits::default();
+    (limits.call_steps, limits.call_millis) = (u32::MAX, 1);
+    let scripts = Scripts::new().with("enemy", &state("while true do end"));
+    let mut host = Host::with(scripts, Config::default().limits(limits));
+    assert!(host.tick().is_none());
+    let faults = host.ai.take_diagnostics();
+    assert_eq!(faults[0].message, "stopped at the limit of 1 ms in one call");
 }
 
 #[test]

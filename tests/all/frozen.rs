@@ -1,10 +1,10 @@
 //! Files written by earlier versions, which must go on opening whole. Never edit one: add another.
 
-use lurcher::{Config, Level, Scripts, Snapshot, Value, Wall};
+use lurcher::{Level, Scripts, Snapshot, Value, Wall};
 use serde_json::json;
 
 use crate::{
-    host::{ENEMY, Host},
+    host::{ENEMY, Host, config},
     program::Folder,
 };
 
@@ -44,7 +44,7 @@ fn a_version_1_scenario_plays_with_its_script() {
 fn a_version_1_snapshot_continues() {
     let scripts = Scripts::read("tests/frozen/scripts").unwrap();
     let script = scripts.text("v1.lua").unwrap().to_owned();
-    let play = || Host::with(scripts.clone().with("enemy", &script), Config::default().seed(1));
+    let play = || Host::with(scripts.clone().with("enemy", &script), config().seed(1));
     let mut original = play();
     original.ai.set_param(ENEMY, "force", 4).unwrap();
     original.ticks(3);
@@ -131,7 +131,7 @@ fn with_every_word() -> Host {
     let scripts =
         Scripts::read("tests/frozen/scripts").unwrap().with("hunter", crate::host::HUNTER);
     let script = scripts.text("every_word_v1.lua").unwrap().to_owned();
-    let mut host = Host::with(scripts.with("enemy", &script), Config::default());
+    let mut host = Host::with(scripts.with("enemy", &script), config());
     host.ai
         .set_level(Level::read("tests/frozen/content/levels/v1_platformer.ron").unwrap())
         .unwrap();

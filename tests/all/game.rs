@@ -6,7 +6,7 @@ use lurcher::{
 };
 
 use crate::{
-    host::{ENEMY, Host, behavior},
+    host::{ENEMY, Host, behavior, config},
     program::Folder,
 };
 
@@ -289,7 +289,7 @@ fn a_vocabulary_reads_back_its_own_json_and_outlasts_hot_reload() {
     )]);
     let mut watcher =
         lurcher::ScriptWatcher::new(folder.path("scripts")).unwrap().with_vocabulary(words);
-    let mut host = Host::with(watcher.changed().unwrap(), Config::default());
+    let mut host = Host::with(watcher.changed().unwrap(), config());
     host.frame.bodies[1].set_field("b", ["x", "y", "z"].into_iter().collect::<Value>());
     assert_eq!(host.tick().unwrap().force.x, 15.0);
 }

@@ -1,6 +1,8 @@
 //! The smallest game: bodies that stand where they are put.
 
-use lurcher::{Body, Config, Diagnostic, Error, Frame, Intent, Runtime, Scripts, Severity, Value};
+use lurcher::{
+    Body, Config, Diagnostic, Error, Frame, Intent, Limits, Runtime, Scripts, Severity, Value,
+};
 
 pub const PLAYER: u64 = 100;
 pub const ENEMY: u64 = 1;
@@ -14,6 +16,13 @@ pub fn state(code: &str) -> String {
     )
 }
 
+/// Without the one limit that depends on the machine, so that a test passes under valgrind too.
+pub fn config() -> Config {
+    let mut limits = Limits::default();
+    limits.call_millis = u32::MAX;
+    Config::default().limits(limits)
+}
+
 pub struct Host {
     pub ai: Runtime,
     pub frame: Frame,
@@ -22,7 +31,7 @@ pub struct Host {
 impl Host {
     /// An enemy at (0, 0) that runs `script`, and a player at (30, 40).
     pub fn new(script: &str) -> Self {
-        Self::with(Scripts::new().with("enemy", script), Config::default())
+        Self::with(Scripts::new().with("enemy", script), config())
     }
 
     pub fn with(scripts: Scripts, config: Config) -> Self {
@@ -74,7 +83,7 @@ impl Host {
 impl Host {
     /// With the sandbox's vocabulary. `parts` goes inside `behavior { }`, and `code` adds to `e`.
     pub fn of(parts: &str, code: &str) -> Self {
-        Self::with(Scripts::built_in().with("enemy", &behavior(parts, code)), Config::default())
+        Self::with(Scripts::built_in().with("enemy", &behavior(parts, code)), config())
     }
 
     /// The one error since the last call: its line, message and help.
@@ -93,7 +102,7 @@ pub fn behavior(parts: &str, code: &str) -> String {
 
 /// Why `script` does not load.
 pub fn refusal(scripts: &Scripts) -> Diagnostic {
-    match Runtime::new(Config::default()).unwrap().load(scripts) {
+    match Runtime::new(config()).unwrap().load(scripts) {
         Err(Error::Scripts(mut problems)) => problems.remove(0),
         other => panic!("{other:?} for {scripts:?}"),
     }

@@ -1,8 +1,8 @@
 //! New code for enemies that are in play.
 
-use lurcher::{Config, Error, Scripts, Value};
+use lurcher::{Error, Scripts, Value};
 
-use crate::host::{ENEMY, HUNTER, Host, refusal, state, words};
+use crate::host::{ENEMY, HUNTER, Host, config, refusal, state, words};
 
 #[test]
 fn a_reload_in_mid_attack_keeps_state_timers_and_memory() {
@@ -65,7 +65,7 @@ fn with_module(module: &str) -> Scripts {
 
 #[test]
 fn a_modules_users_reload_together_or_not_at_all() {
-    let mut host = Host::with(with_module("return { size = 1 }"), Config::default());
+    let mut host = Host::with(with_module("return { size = 1 }"), config());
     let broken = host.ticks(1).ai.reload(&with_module("\nreturn { size = "));
     assert_eq!((broken.files.len(), broken.failures.len()), (0, 1));
     assert_eq!(broken.failures[0].place(), "scripts/lib/step.lua:2");
@@ -96,7 +96,7 @@ fn a_fault_in_a_module_names_the_module() {
     let user = format!("local tool = require('lib.tool')\n{}", state("tool.bump()"));
     let module = "local tool = { n = 0 }\nfunction tool.bump()\n  tool.n += 1\nend\nreturn tool";
     let mut host =
-        Host::with(Scripts::new().with("enemy", &user).with("lib/tool", module), Config::default());
+        Host::with(Scripts::new().with("enemy", &user).with("lib/tool", module), config());
     assert_eq!(host.ticks(1).ai.take_diagnostics()[0].place(), "scripts/lib/tool.lua:3");
 }
 

@@ -2,7 +2,7 @@
 
 use lurcher::{Body, Config, Error, Frame, Limits, Mark, Runtime, Scripts, Snapshot, Value, Vec2};
 
-use crate::host::{ENEMY, HUNTER, Host, PLAYER, state};
+use crate::host::{ENEMY, HUNTER, Host, PLAYER, config, state};
 
 fn near(a: Vec2, b: (f32, f32)) -> bool {
     a.distance(b.into()) < 1e-4
@@ -179,7 +179,7 @@ fn of_two_players_equally_near_the_current_one_wins_and_then_the_name() {
 
 fn dice(seed: u64, others: &[u64]) -> Vec<Value> {
     let scripts = Scripts::new().with("enemy", &state("mem.n = math.random()"));
-    let mut host = Host::with(scripts, Config::default().seed(seed));
+    let mut host = Host::with(scripts, config().seed(seed));
     others.iter().for_each(|id| host.add(*id, "enemy"));
     (0..5).map(|_| host.ticks(1).slot("n")).collect()
 }
@@ -201,7 +201,7 @@ fn a_snapshot_stored_and_restored_into_a_new_runtime_continues_identically() {
          for key in mem.t do table.insert(order, tostring(key)) end
          print(table.concat(order, ' '), mem.x, p.force)",
     );
-    let mut first = Host::with(Scripts::new().with("enemy", &script), Config::default().seed(3));
+    let mut first = Host::with(Scripts::new().with("enemy", &script), config().seed(3));
     first.ai.set_param(ENEMY, "force", 0.1).unwrap();
     first.ticks(40).said();
     let stored = serde_json::to_string(&first.ai.snapshot()).unwrap();
