@@ -31,7 +31,8 @@ pub(super) fn controls(context: &Context, aim: Option<Vec2>) -> Controls {
     })
 }
 
-pub(super) fn shortcuts(context: &Context) -> Vec<Command> {
+/// No key puts a dialog in place of an open one, which may be half filled in.
+pub(super) fn shortcuts(context: &Context, dialog: Option<&Dialog>) -> Vec<Command> {
     let (is_free, is_typing) = (is_free(context), context.egui_wants_keyboard_input());
     let plain = [
         (Key::P, Command::TogglePause),
@@ -48,11 +49,12 @@ pub(super) fn shortcuts(context: &Context) -> Vec<Command> {
         let mut commands = Vec::new();
         for (modifiers, key, is_on, command) in [
             (Modifiers::COMMAND, Key::S, true, Command::Save),
-            (Modifiers::COMMAND, Key::O, true, Command::Ask(Dialog::open())),
+            (Modifiers::COMMAND, Key::O, dialog.is_none(), Command::Ask(Dialog::open())),
             (Modifiers::COMMAND, Key::Y, !is_typing, Command::Undo(false)),
             (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z, !is_typing, Command::Undo(false)),
             (Modifiers::COMMAND, Key::Z, !is_typing, Command::Undo(true)),
-            (Modifiers::NONE, Key::F1, true, Command::Ask(Dialog::Keys)),
+            (Modifiers::NONE, Key::F1, dialog.is_none(), Command::Ask(Dialog::Keys)),
+            (Modifiers::NONE, Key::F1, matches!(dialog, Some(Dialog::Keys)), Command::CloseDialog),
         ] {
             commands.extend((is_on && input.consume_key(modifiers, key)).then_some(command));
         }

@@ -224,7 +224,7 @@ impl Workbench {
     fn show(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
         self.update(&context);
-        let mut commands = keys::shortcuts(&context);
+        let mut commands = keys::shortcuts(&context, self.dialog.as_ref());
         let Self { desk, camera, buffers, dialog, sketch, undo, tests, sweeps, .. } = self;
         let width = ui.available_width();
         Panel::top("toolbar").show(ui, |ui| {

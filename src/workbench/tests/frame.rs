@@ -1,4 +1,5 @@
 use super::*;
+use crate::workbench::Dialog;
 
 #[test]
 fn a_project_opens_and_a_wrong_path_says_why() {
@@ -36,6 +37,25 @@ fn the_theme_the_scale_the_camera_and_the_sheet() {
         window.click(choice);
     }
     assert_eq!((window.ui.ctx.theme(), window.ui.ctx.zoom_factor()), (egui::Theme::Light, 1.25));
+}
+
+#[test]
+fn f1_closes_the_sheet_and_no_key_replaces_a_dialog() {
+    let mut window = Window::new();
+    window.key(Modifiers::NONE, Key::F1);
+    window.ui.get_by_label("Find and replace");
+    window.key(Modifiers::NONE, Key::F1);
+    assert!(window.ui.query_by_label("Find and replace").is_none());
+
+    window.click("Open");
+    window.fill("Path", "half/typed");
+    window.key(Modifiers::NONE, Key::F1);
+    window.key(Modifiers::COMMAND, Key::O);
+    let dialog = &window.ui.state().dialog;
+    assert!(
+        matches!(dialog, Some(Dialog::Open { path, .. }) if path == "half/typed"),
+        "{dialog:?}"
+    );
 }
 
 #[test]
