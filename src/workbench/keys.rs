@@ -31,8 +31,13 @@ pub(super) fn controls(context: &Context, aim: Option<Vec2>) -> Controls {
     })
 }
 
-/// No key puts a dialog in place of an open one, which may be half filled in.
+/// An open dialog has the keys, since a shortcut could replace it when it is half filled in.
 pub(super) fn shortcuts(context: &Context, dialog: Option<&Dialog>) -> Vec<Command> {
+    if let Some(dialog) = dialog {
+        let closes = matches!(dialog, Dialog::Keys)
+            && context.input_mut(|input| input.consume_key(Modifiers::NONE, Key::F1));
+        return Vec::from_iter(closes.then_some(Command::CloseDialog));
+    }
     let (is_free, is_typing) = (is_free(context), context.egui_wants_keyboard_input());
     let plain = [
         (Key::P, Command::TogglePause),
@@ -49,12 +54,11 @@ pub(super) fn shortcuts(context: &Context, dialog: Option<&Dialog>) -> Vec<Comma
         let mut commands = Vec::new();
         for (modifiers, key, is_on, command) in [
             (Modifiers::COMMAND, Key::S, true, Command::Save),
-            (Modifiers::COMMAND, Key::O, dialog.is_none(), Command::Ask(Dialog::open())),
+            (Modifiers::COMMAND, Key::O, true, Command::Ask(Dialog::open())),
             (Modifiers::COMMAND, Key::Y, !is_typing, Command::Undo(false)),
             (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z, !is_typing, Command::Undo(false)),
             (Modifiers::COMMAND, Key::Z, !is_typing, Command::Undo(true)),
-            (Modifiers::NONE, Key::F1, dialog.is_none(), Command::Ask(Dialog::Keys)),
-            (Modifiers::NONE, Key::F1, matches!(dialog, Some(Dialog::Keys)), Command::CloseDialog),
+            (Modifiers::NONE, Key::F1, true, Command::Ask(Dialog::Keys)),
         ] {
             commands.extend((is_on && input.consume_key(modifiers, key)).then_some(command));
         }

@@ -41,7 +41,8 @@ fn the_theme_the_scale_the_camera_and_the_sheet() {
 
 #[test]
 fn f1_closes_the_sheet_and_no_key_replaces_a_dialog() {
-    let mut window = Window::new();
+    // Saving a built-in file asks for a folder.
+    let mut window = Window::on(Project::built_in(), TempDir::new().unwrap());
     window.key(Modifiers::NONE, Key::F1);
     window.ui.get_by_label("Find and replace");
     window.key(Modifiers::NONE, Key::F1);
@@ -51,6 +52,7 @@ fn f1_closes_the_sheet_and_no_key_replaces_a_dialog() {
     window.fill("Path", "half/typed");
     window.key(Modifiers::NONE, Key::F1);
     window.key(Modifiers::COMMAND, Key::O);
+    window.key(Modifiers::COMMAND, Key::S);
     let dialog = &window.ui.state().dialog;
     assert!(
         matches!(dialog, Some(Dialog::Open { path, .. }) if path == "half/typed"),
