@@ -1,8 +1,8 @@
 //! Finds the functions of a compiled file that assign a variable of an enclosing function. Luau
 //! has no hook for that, and such a variable would be state that no snapshot holds.
 
-/// What Luau writes with the flags that mlua sets.
-const VERSION: u8 = 11;
+/// What the Luau that `Cargo.toml` pins writes.
+const VERSION: u8 = 14;
 const SET_UPVALUE: u8 = 10;
 const NEW_CLOSURE: u8 = 19;
 const DUP_CLOSURE: u8 = 64;
@@ -36,7 +36,7 @@ pub(super) fn assignments(bytecode: &[u8]) -> Option<Vec<Vec<Assignment>>> {
     let mut all = Vec::new();
     // A function comes after those within it.
     for _ in 0..reader.count()? {
-        let found = reader.function()?.assignments(&all)?;
+        let found = Reader(reader.sized(1)?).function()?.assignments(&all)?;
         all.push(found);
     }
     Some(all)
@@ -120,15 +120,6 @@ impl<'a> Reader<'a> {
         let children = self.counts()?;
         let _line_and_name = (self.count()?, self.count()?);
         let lines = self.lines(code.len())?;
-        if self.byte()? != 0 {
-            for _local in 0..self.count()? {
-                let _ = (self.count()?, self.count()?, self.count()?, self.byte()?);
-            }
-            let _upvalue_names = self.counts()?;
-        }
-        for _feedback_slot in 0..self.count()? {
-            let _ = (self.byte()?, self.count()?);
-        }
         Some(Function { code, constants, children, lines })
     }
 
@@ -147,7 +138,6 @@ impl<'a> Reader<'a> {
                     let _ = (self.count()?, self.take(4)?);
                 }
             }
-            9 => _ = (self.byte()?, self.count()?),
             _ => return None,
         }
         Some(None)

@@ -109,8 +109,12 @@ pub(super) fn wrapped() -> impl Iterator<Item = String> {
     let metered = METERED.iter().map(|(library, name, _)| {
         format!("{library}.{}", name.to_string_lossy()).trim_start_matches('.').to_owned()
     });
-    metered.chain(["tostring", "setmetatable", "pcall", "xpcall"].map(str::to_owned))
+    metered.chain(["tostring", "setmetatable", "table.create"].map(str::to_owned))
 }
+
+/// The wrapped functions that have instructions of their own. The compiler uses those unless it is
+/// told that the global may change.
+pub(super) const INLINED: [&str; 2] = ["pcall", "xpcall"];
 
 /// Cuts the library down and wraps it. The globals are still open afterward.
 pub(super) fn install(lua: &mut Lua) {

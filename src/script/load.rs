@@ -10,7 +10,7 @@ use super::{
     freeze::{Freezer, Refusal},
     host::Host,
     library,
-    vm::{Kind, Lua, Outcome, Place, Reply, Shelf, Vm},
+    vm::{Kind, Lua, Outcome, Place, Reply, Shelf, UnknownLuau, Vm},
 };
 use crate::model::{Diagnostic, Limits, Param, Scripts, Source, Vocabulary, did_you_mean};
 
@@ -51,8 +51,8 @@ pub(super) struct Loader {
 
 impl Loader {
     /// A loader, and a VM with all that scripts are given.
-    pub fn new(scripts: &Arc<Scripts>, limits: &Limits) -> (Self, Vm) {
-        let mut vm = Vm::new(limits.heap_bytes);
+    pub fn new(scripts: &Arc<Scripts>, limits: &Limits) -> Result<(Self, Vm), UnknownLuau> {
+        let mut vm = Vm::new(limits.heap_bytes)?;
         let lua = vm.lua();
         library::install(lua);
         api::install(lua);
@@ -79,7 +79,7 @@ impl Loader {
             running: Vec::new(),
             freezer,
         };
-        (loader, vm)
+        Ok((loader, vm))
     }
 
     /// The path of the file called `name`, which has no extension.
@@ -135,13 +135,14 @@ impl Loader {
         let compiler = Compiler::new()
             .set_optimization_level(1)
             .set_debug_level(2)
-            .set_disabled_builtins(library::wrapped());
+            .set_disabled_builtins(library::wrapped())
+            .set_mutable_globals(library::INLINED);
         let code = compiler.compile(&**source).map_err(|error| match error {
             mlua::Error::SyntaxError { message, .. } => self.syntax_error(path, source, &message),
             other => whole(&other.to_string()),
         })?;
-        let assignments = bytecode::assignments(&code)
-            .ok_or_else(|| whole("this build's Luau makes bytecode that Lurcher cannot check"))?;
+        let assignments =
+            bytecode::assignments(&code).ok_or_else(|| whole(&UnknownLuau.to_string()))?;
         self.freezer.assignments.insert(path.to_owned(), assignments);
         if !lua.load(path, &code, source.len() <= MAX_NATIVE_BYTES) {
             return Err(whole(&describe(lua, -1)));

@@ -101,7 +101,17 @@ fn print_line(scripts: &Scripts, path: &str, (place, text): (Option<Place>, Stri
 impl Program {
     /// Loads the file called `name`, with the modules that it requires.
     pub fn load(name: &str, scripts: &Arc<Scripts>, limits: &Limits) -> Loaded {
-        let (mut loader, vm) = Loader::new(scripts, limits);
+        let (mut loader, vm) = match Loader::new(scripts, limits) {
+            Ok(ready) => ready,
+            Err(unknown) => {
+                let problem = Diagnostic::error(&scripts.label(name), unknown.to_string());
+                return Loaded {
+                    inputs: Inputs::default(),
+                    program: Err(problem),
+                    prints: Vec::new(),
+                };
+            }
+        };
         let mut prints = Vec::new();
         let program = Self::run(name, &mut loader, vm, limits, &mut prints);
         let prints = prints.into_iter().map(|print| print_line(scripts, name, print)).collect();

@@ -17,6 +17,20 @@ pub(super) use meter::{Budget, Meter, Stop};
 use mlua::ffi;
 pub(super) use stack::{Kind, Lua, Shelf, Tag};
 
+#[cfg(panic = "abort")]
+compile_error!(
+    "Lurcher needs `panic = \"unwind\"`: Luau's errors are C++ exceptions, so with \"abort\" the first \
+     error in a script would end the game. Remove `panic = \"abort\"` from the profile in Cargo.toml."
+);
+
+/// The Luau in this program is not the one whose private layouts and bytecode Lurcher reads.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "this program has another Luau than the one that Lurcher was written for: look for a `[patch]` of \
+     mlua, mlua-sys or luau0-src, or for `LUAU_CXXFLAGS` that change Luau's types"
+)]
+pub(super) struct UnknownLuau;
+
 /// One Lua heap. Position 1 of its stack belongs to this layer.
 pub(super) struct Vm {
     lua: Lua,
@@ -29,13 +43,13 @@ unsafe impl Sync for Vm {}
 
 impl Vm {
     /// A VM with Luau's base, `table`, `string`, `math`, `bit32`, `utf8` and `vector` libraries.
-    pub fn new(heap_limit: usize) -> Self {
+    pub fn new(heap_limit: usize) -> Result<Self, UnknownLuau> {
         // mlua sets Luau's process-wide flags when it first compiles. No VM may see them change.
         _ = mlua::chunk::Compiler::new().compile("");
         let meter = NonNull::from(Box::leak(Box::new(Meter::new(heap_limit))));
         // SAFETY: the meter outlives the state, and its allocator refuses nothing yet, so none of
         // these calls raises an error.
-        let mut lua = unsafe {
+        let mut vm = unsafe {
             let state = ffi::lua_newstate(meter::allocate, meter.as_ptr().cast());
             let callbacks = &mut *ffi::lua_callbacks(state);
             callbacks.interrupt = Some(meter::interrupt);
@@ -60,14 +74,16 @@ impl Vm {
             ffi::lua_setlightuserdataname(state, Tag::Body as i32, c"Body".as_ptr());
             ffi::lua_setlightuserdataname(state, Tag::Param as i32, c"Param".as_ptr());
             ffi::lua_setlightuserdataname(state, Tag::Node as i32, c"Node".as_ptr());
-            let mut lua = Lua::from_raw(state);
-            assert!(lua.has_known_layout(), "Lurcher does not know this version of Luau");
-            ffi::lua_pushcfunction(state, call::note_place);
-            lua
+            Self { lua: Lua::from_raw(state) }
         };
-        lua.push_copy(1);
-        lua.shelve(Shelf::Handler);
-        Self { lua }
+        if !vm.lua.has_known_layout() {
+            return Err(UnknownLuau);
+        }
+        // SAFETY: the state is live, and its stack is empty.
+        unsafe { ffi::lua_pushcfunction(vm.lua.state, call::note_place) };
+        vm.lua.push_copy(1);
+        vm.lua.shelve(Shelf::Handler);
+        Ok(vm)
     }
 
     pub fn lua(&mut self) -> &mut Lua {
