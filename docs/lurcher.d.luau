@@ -224,7 +224,7 @@ export type State = (me: Me, p: Named, mem: Named) -> ...string?
 export type Handler = (me: Me, p: Named, mem: Named, event: Named) -> ...string?
 export type States = { [string]: State }
 export type Behavior = { states: States, enter: States, exit: States, on: { [string]: Handler }, always: State? }
-export type Declaration = { start: string?, params: Named?, memory: Named?, states: States?, extends: Behavior?, body: (Named | false)?, group: string?, think_rate: number?, presets: { [string]: Named }? }
+export type Declaration = { start: string?, params: Named?, memory: Named?, states: States?, extends: Behavior?, body: (Named | false)?, group: string?, think_rate: number?, formerly: { states: Named?, memory: Named?, params: Named? }?, presets: { [string]: Named }? }
 
 --- Declares an enemy: the state to `start` in, its `params` and its `memory`. Add functions to the `states` of the result, and return that from the file.
 declare function behavior(declaration: Declaration): Behavior

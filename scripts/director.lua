@@ -17,10 +17,11 @@ function director.states.direct(me, p, mem)
 
   local is_hurt = player.health and player.health <= p.mercy
   mem.mood = if is_hurt then "easy" elseif me.time > 30 then "hard" else "default"
-  me:set_param("wolf", "preset", mem.mood)
+  local wolves = #me:nearby("wolf", 1000)
+  if wolves > 0 then me:set_param("wolf", "preset", mem.mood) end
 
   local wanted = math.min(p.pack + me.time // p.growth, 12)
-  if #me:nearby("wolf", 1000) < wanted then me:spawn("wolf", DENS[math.random(#DENS)], mem.mood) end
+  if wolves < wanted then me:spawn("wolf", DENS[math.random(#DENS)], mem.mood) end
 end
 
 return director

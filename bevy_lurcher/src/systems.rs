@@ -1,6 +1,6 @@
 //! One fixed step.
 
-use bevy_ecs::{entity::EntityHashMap, prelude::*};
+use bevy_ecs::{entity::EntityHashMap, entity_disabling::Disabled, prelude::*, query::Allow};
 use bevy_time::Time;
 use bevy_transform::components::Transform;
 use lurcher::{BodyId, Diagnostic, Error, ParamValue, Runtime, Severity};
@@ -55,10 +55,10 @@ impl Applied {
 }
 
 /// Keeps the minds in line with the behaviors. An id that passes to a new entity keeps its mind, as after
-/// loading a saved game.
+/// loading a saved game. So does an entity that is disabled, and its mind sleeps meanwhile.
 pub(crate) fn attach(
     mut ai: ResMut<Lurcher>,
-    behaviors: Query<(Entity, Ref<Behavior>, Option<&Body>)>,
+    behaviors: Query<(Entity, Ref<Behavior>, Option<&Body>), Allow<Disabled>>,
     mut known: Local<EntityHashMap<Applied>>,
     mut out: MessageWriter<Said>,
 ) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy_app::App;
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity_disabling::Disabled, prelude::*};
 use bevy_lurcher::{
     Behavior, Body, Intent, Lurcher, LurcherPlugin, Mover, Said, id,
     lurcher::{Config, Event, Scripts},
@@ -86,6 +86,17 @@ fn a_mind_outlasts_its_entity_if_the_id_does() {
     app.world_mut().despawn(enemy);
     app.world_mut().spawn((Body::new("enemy", (32.0, 32.0)).with_id(9), Behavior::new("walker")));
     app.world_mut().resource_mut::<Lurcher>().runtime.restore(&saved).unwrap();
+    steps(&mut app, 1);
+    assert_eq!(thoughts(&app), [3.0]);
+}
+
+#[test]
+fn an_entity_that_is_disabled_keeps_its_mind() {
+    let (mut app, enemy) = start(walker(), Behavior::new("walker"));
+    steps(&mut app, 2);
+    app.world_mut().entity_mut(enemy).insert(Disabled);
+    steps(&mut app, 3);
+    app.world_mut().entity_mut(enemy).remove::<Disabled>();
     steps(&mut app, 1);
     assert_eq!(thoughts(&app), [3.0]);
 }

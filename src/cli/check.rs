@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use super::output::{Failure, Output, Problem, Verdict, counted, warn};
+use super::{
+    output::{Failure, Output, Problem, Verdict, counted, warn},
+    paths,
+};
 use crate::{
     lab::{Report, check},
     project::{Location, Project},
@@ -15,9 +18,10 @@ use crate::{
 #[command(after_help = "Examples:\n  lurcher check\n  lurcher check scripts/chaser.lua")]
 pub(super) struct Check {
     /// A script, a scenario, a level or a folder [default: the project here, or the built-in one]
+    #[arg(value_parser = paths::input())]
     path: Option<PathBuf>,
     /// The scripts folder for scenarios [default: the nearest `scripts` above each]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = paths::input())]
     scripts: Option<PathBuf>,
     #[command(flatten)]
     pub output: Output,

@@ -5,7 +5,10 @@ use std::{collections::BTreeSet, path::PathBuf};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::output::{Failure, Output, Verdict};
+use super::{
+    output::{Failure, Output, Verdict},
+    paths,
+};
 use crate::{
     View,
     lab::{
@@ -28,9 +31,10 @@ enum Seen {
 )]
 pub(super) struct Import {
     /// An LDtk project, or a Tiled map as TMX or JSON
+    #[arg(value_parser = paths::input())]
     file: PathBuf,
     /// The level to write
-    #[arg(short = 'o', long = "output", value_name = "LEVEL.ron")]
+    #[arg(short = 'o', long = "output", value_name = "LEVEL.ron", value_parser = paths::output())]
     to: PathBuf,
     /// How the level is seen
     #[arg(long)]

@@ -1,11 +1,13 @@
 //! The `lurcher` program: subcommands, printing and exit codes.
 
 mod check;
+mod destination;
 mod import;
 mod nav;
 mod new;
 mod output;
 mod path;
+mod paths;
 mod replay;
 mod run;
 mod sweep;
@@ -76,9 +78,10 @@ enum Command {
 #[derive(Args, Clone, Default)]
 struct Play {
     /// A scenario's file, or the name of one in `content` or built in [default: hunt]
+    #[arg(value_parser = paths::input_or_name())]
     scenario: Option<PathBuf>,
     /// The scripts folder [default: the nearest `scripts` above the scenario]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = paths::input())]
     scripts: Option<PathBuf>,
     /// Where each enemy's random numbers start
     #[arg(long, value_name = "N", default_value_t = 0)]

@@ -6,7 +6,10 @@ use clap::Args;
 use glam::Vec2;
 use serde_json::{Value, json};
 
-use super::output::{Failure, Output, Verdict, counted, warn};
+use super::{
+    output::{Failure, Output, Verdict, counted, warn},
+    paths,
+};
 use crate::{
     Level, Limits, Severity, View,
     lab::solid_area,
@@ -18,6 +21,7 @@ use crate::{
 #[derive(Args)]
 pub(super) struct Subject {
     /// A level's file, or the name of one in `content/levels` or built in
+    #[arg(value_parser = paths::input_or_name())]
     pub level: PathBuf,
     /// The body's width and height in meters [default: 0.8,0.9, or from above 1,1]
     #[arg(long, value_name = "W,H", value_parser = size)]

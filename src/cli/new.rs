@@ -62,7 +62,7 @@ impl New {
 #[command(after_help = "Example:\n  lurcher definitions > lurcher.d.luau")]
 pub(super) struct Definitions {
     /// The project's folder
-    #[arg(value_name = "DIR", default_value = ".")]
+    #[arg(value_name = "DIR", default_value = ".", value_parser = super::paths::input())]
     folder: PathBuf,
 }
 

@@ -122,22 +122,3 @@ fn printable(text: &str) -> String {
 pub(super) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{} {}", crate::Limits::count_text(count), if count == 1 { one } else { many })
 }
-
-/// Makes a file for a `kind` of output, whose name usually has this `extension`.
-pub(super) fn create(
-    path: &std::path::Path,
-    kind: &str,
-    extension: &str,
-) -> Result<std::fs::File, Diagnostic> {
-    let label = path.to_string_lossy();
-    if path.extension().is_some_and(|end| {
-        ["lua", "luau", "ron", "rec"].iter().any(|own| end == *own && *own != extension)
-    }) {
-        let problem =
-            Diagnostic::error(&label, format!("a {kind} is not written over a project's files"));
-        return Err(problem.with_help(format!("end its name with `.{extension}`")));
-    }
-    std::fs::File::create(path).map_err(|error| {
-        Diagnostic::error(&label, format!("the {kind} cannot be written: {error}"))
-    })
-}

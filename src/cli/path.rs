@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::{
     nav::{Subject, link_json, short, span},
     output::{Failure, Output, Verdict, counted},
+    paths,
 };
 use crate::{
     Body, Diagnostic,
@@ -31,7 +32,7 @@ pub(super) struct Path {
     #[arg(long, value_name = "NODE", required_unless_present = "queries")]
     to: Option<String>,
     /// Takes LEVEL as a Moving AI grid map, and answers the queries in this file
-    #[arg(long, value_name = "X.map.scen", conflicts_with_all = ["from", "to", "size", "speed", "jump"])]
+    #[arg(long, value_name = "X.map.scen", conflicts_with_all = ["from", "to", "size", "speed", "jump"], value_parser = paths::input())]
     queries: Option<PathBuf>,
     #[command(flatten)]
     pub output: Output,

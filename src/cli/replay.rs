@@ -6,7 +6,9 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::{
+    destination::{self, Kind},
     output::{Failure, Output, Verdict, counted, warn},
+    paths,
     run::{Tally, seconds},
     trace::Trace,
 };
@@ -26,12 +28,13 @@ use crate::{
 )]
 pub(super) struct Replay {
     /// A file from `run --record`, from the window or from a game
+    #[arg(value_parser = paths::input())]
     recording: PathBuf,
     /// Branches at this time, with the scripts of --scripts
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     from: Option<f64>,
     /// Takes the scripts from here, in place of the recorded ones
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = paths::input())]
     scripts: Option<PathBuf>,
     /// Explains what this enemy did in the tick at --at
     #[arg(long, value_name = "ENEMY", requires = "at")]
@@ -40,7 +43,7 @@ pub(super) struct Replay {
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true, requires = "why")]
     at: Option<f64>,
     /// Writes every body to this file, as one JSON line a tick
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = paths::output())]
     trace: Option<PathBuf>,
     #[command(flatten)]
     pub output: Output,
@@ -50,6 +53,8 @@ pub(super) struct Replay {
 #[derive(Default)]
 struct Outcome {
     diverged_at: Option<u64>,
+    /// Why, unless other scripts had taken over by then.
+    cause: Option<String>,
     /// For each enemy, the first tick at which its intent was not the recorded one, and how often.
     differences: BTreeMap<String, (u64, u64)>,
     why: Option<(u64, Explanation, Value)>,
@@ -58,6 +63,18 @@ struct Outcome {
 impl Replay {
     pub fn new(recording: PathBuf, scripts: Option<PathBuf>) -> Self {
         Self { recording, scripts, ..Self::default() }
+    }
+
+    fn inputs(&self) -> Vec<PathBuf> {
+        let folder = self.scripts.as_ref().map(Location::disk);
+        let scripts = folder.iter().flat_map(|folder| {
+            folder
+                .list(|_| true)
+                .unwrap_or_default()
+                .into_iter()
+                .map(|path| folder.path().join(path))
+        });
+        scripts.chain([self.recording.clone()]).collect()
     }
 
     fn refuse(&self, message: String) -> Diagnostic {
@@ -80,9 +97,10 @@ impl Replay {
         })
     }
 
-    fn branch(&self, recording: &mut Recording) -> Result<(), Failure> {
+    /// Gives the position of the tick from which other scripts play, if any do.
+    fn branch(&self, recording: &mut Recording) -> Result<Option<usize>, Failure> {
         let from = self.from.map_or(Ok(0), |time| self.position(recording, time))?;
-        let Some(folder) = &self.scripts else { return Ok(()) };
+        let Some(folder) = &self.scripts else { return Ok(None) };
         let scripts = Location::disk(folder).scripts(&Limits::default())?;
         check_scripts(&scripts, &recording.sandbox.runtime)?;
         let load = Change::Runtime(Order::Load(scripts.into()));
@@ -99,7 +117,7 @@ impl Replay {
                     .filter(|_| position == from),
             );
         }
-        Ok(())
+        Ok(Some(from))
     }
 
     fn enemy(&self, sandbox: &Sandbox, input: &Input, name: &str) -> Result<BodyId, Diagnostic> {
@@ -123,8 +141,9 @@ impl Replay {
 
     pub fn execute(&self) -> Result<Verdict, Failure> {
         let mut recording = Recording::read(&self.recording)?;
-        self.branch(&mut recording)?;
+        let branch = self.branch(&mut recording)?;
         let asked = self.at.map(|time| self.position(&recording, time)).transpose()?;
+        let cause = recording.cause_of_divergence();
         let Recording { sandbox, ticks, is_truncated, .. } = recording;
         if is_truncated {
             warn(&format!(
@@ -134,7 +153,8 @@ impl Replay {
         }
         let mut session =
             Session::of_recording(&self.recording.to_string_lossy(), sandbox, Scripts::new());
-        let mut trace = self.trace.as_deref().map(Trace::create).transpose()?;
+        let [trace] = destination::create([(self.trace.as_deref(), Kind::Trace)], &self.inputs())?;
+        let mut trace = self.trace.as_deref().zip(trace).map(|(path, file)| Trace::new(path, file));
         let (mut tally, mut outcome) = (Tally::new(0, false), Outcome::default());
         for (position, (input, fingerprint)) in ticks.iter().enumerate() {
             let (tick, sandbox) = (session.sandbox.ticks(), &mut session.sandbox);
@@ -159,8 +179,11 @@ impl Replay {
                 outcome.differences.entry(member.name().to_owned()).or_insert((tick, 0)).1 += 1;
             }
             sandbox.advance();
-            outcome.diverged_at =
-                outcome.diverged_at.or((sandbox.fingerprint() != *fingerprint).then_some(tick));
+            if outcome.diverged_at.is_none() && sandbox.fingerprint() != *fingerprint {
+                outcome.diverged_at = Some(tick);
+                outcome.cause =
+                    branch.is_none_or(|branch| position < branch).then(|| cause.clone());
+            }
             tally.report(&mut session);
         }
         trace.as_mut().map(Trace::flush).transpose()?;
@@ -170,9 +193,7 @@ impl Replay {
             &outcome,
             json!({ "truncated": is_truncated, "faults": tally.faults }),
         );
-        Ok(Verdict::of(
-            tally.faults.is_empty() && (outcome.diverged_at.is_none() || self.scripts.is_some()),
-        ))
+        Ok(Verdict::of(tally.faults.is_empty() && outcome.cause.is_none()))
     }
 
     fn summarize(&self, sandbox: &Sandbox, ticks: usize, outcome: &Outcome, mut json: Value) {
@@ -188,12 +209,11 @@ impl Replay {
             .collect();
         let mut lines =
             vec![format!("Replayed {} to the hash {hash}.", counted(ticks, "tick", "ticks"))];
-        lines.push(match (outcome.diverged_at, &self.scripts) {
+        json["cause"] = json!(outcome.cause);
+        lines.push(match (outcome.diverged_at, &outcome.cause) {
             (None, _) => "Every tick came out as it was recorded.".to_owned(),
-            (Some(tick), Some(_)) => format!("With these scripts it first differs at tick {tick}."),
-            (Some(tick), None) => format!(
-                "It diverged at tick {tick}. A run repeats only on the same build and platform."
-            ),
+            (Some(tick), None) => format!("With these scripts it first differs at tick {tick}."),
+            (Some(tick), Some(cause)) => format!("It diverged at tick {tick}. {cause}"),
         });
         lines.extend(sandbox.is_taped().then(|| "This is a game's own recording. Its physics is not run again: bodies go where they went.".to_owned()));
         lines.extend(outcome.differences.iter().map(|(enemy, (first, count))| {
@@ -221,7 +241,7 @@ impl Replay {
                 self.why.as_deref().unwrap_or_default(),
                 why.course()
             ));
-            lines.extend((!why.ran).then(|| "  Its script did not run in this tick. It was parked, frozen, asleep or between thoughts.".to_owned()));
+            lines.extend((!why.ran).then(|| "  Its script did not run in this tick. It was parked, frozen, asleep, between thoughts, or waiting while others overran.".to_owned()));
             for line in &why.lines {
                 lines.push(format!("  {}:{}  {}", line.file, line.line, line.text));
                 lines.extend(line.uses.iter().map(|used| format!("      {used}")));

@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    path::PathBuf,
+    path::{Path, PathBuf},
     thread,
     time::{Duration, Instant},
 };
@@ -14,14 +14,17 @@ use serde_json::json;
 
 use super::{
     Play,
-    output::{Failure, Output, Problem, Verdict, counted, create, warn},
+    destination::{self, Kind},
+    output::{Failure, Output, Problem, Verdict, counted, warn},
+    paths,
     trace::Trace,
 };
 use crate::{
     BodyId, Diagnostic, Severity,
     lab::Session,
+    model::container::MAX_TICKS,
     replay::{Desync, Rehearsal, World},
-    sandbox::{Controls, DT, Input, Member, Sandbox, Scribe, TICKS_PER_SECOND},
+    sandbox::{Controls, DT, Input, Member, Recording, Sandbox, Scribe, TICKS_PER_SECOND},
 };
 
 const DEFAULT_SECONDS: f64 = 10.0;
@@ -42,10 +45,10 @@ pub(super) struct Run {
     #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
     seconds: Option<f64>,
     /// Writes every body to this file, as one JSON line a tick
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = paths::output())]
     trace: Option<PathBuf>,
     /// Writes a recording to this file, for `replay` and for the window
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = paths::output())]
     record: Option<PathBuf>,
     /// Plays every tick twice, with a rollback between, and fails if the two differ
     #[arg(long)]
@@ -81,34 +84,28 @@ impl Run {
         for unused in session.problems().cloned() {
             warn(&format!("{}\n", unused.with_severity(Severity::Note)));
         }
-        if let Some(path) = self.record.as_ref().filter(|_| self.record == self.trace) {
-            return Err(Diagnostic::error(
-                &path.to_string_lossy(),
-                "the recording and the trace each need a file",
-            )
-            .into());
-        }
-        let mut trace = self.trace.as_deref().map(Trace::create).transpose()?;
-        let unwritten = |error: std::io::Error| {
-            Diagnostic::error(
-                &self.record.clone().unwrap_or_default().to_string_lossy(),
-                format!("the recording cannot be written: {error}"),
-            )
-        };
-        let start = |path: &PathBuf| {
-            Scribe::new(create(path, "recording", "rec")?, &session.sandbox.save())
-                .map_err(unwritten)
-        };
-        let mut scribe = self.record.as_ref().map(start).transpose()?;
-        if self.watch {
-            session.watch(|| {});
-        }
         let seconds =
             self.seconds.unwrap_or(if self.watch { MAX_SECONDS } else { DEFAULT_SECONDS });
         let ticks = (seconds * TICKS_PER_SECOND).round() as u64;
+        let record = self.record.as_deref().unwrap_or(Path::new(""));
+        let unwritten = |error| destination::unwritten(record, Kind::Recording, &error);
+        if self.record.is_some() {
+            // A watch with no end is recorded as far as a recording goes.
+            let ticks = if self.seconds.is_some() { ticks } else { 0 };
+            Recording::check_size(&session.sandbox.save(), ticks).map_err(unwritten)?;
+        }
+        let outputs =
+            [(self.record.as_deref(), Kind::Recording), (self.trace.as_deref(), Kind::Trace)];
+        let [recording, trace] = destination::create(outputs, &session.inputs())?;
+        let mut trace = self.trace.as_deref().zip(trace).map(|(path, file)| Trace::new(path, file));
+        let scribe = recording.map(|file| Scribe::new(file, &session.sandbox.save()));
+        let mut scribe = scribe.transpose().map_err(unwritten)?;
+        if self.watch {
+            session.watch(|| {});
+        }
         let mut tally = Tally::new(ticks, !self.watch);
         let (mut due, restarts) = (Instant::now(), session.sandbox.restarts);
-        for _ in 0..ticks {
+        for tick in 0..ticks {
             if self.watch {
                 thread::sleep(due.saturating_duration_since(Instant::now()));
                 let lag = due.elapsed().saturating_sub(MAX_LAG);
@@ -119,11 +116,15 @@ impl Run {
                 ended.finish().map_err(unwritten)?;
                 warn("The scenario has restarted, so the recording ends here.");
             }
+            if let Some(ended) = scribe.take_if(|_| tick == MAX_TICKS) {
+                ended.finish().map_err(unwritten)?;
+                warn("The recording is as long as one can be, so it ends here.");
+            }
             let input = Input { changes: session.sandbox.take_journal(), ..Input::default() };
             let rehearsal = self.sync_test.then(|| {
                 tally.report(&mut session);
                 let rehearsal = Rehearsal::new(&mut session.sandbox, &Input::default());
-                session.take_log();
+                session.sandbox.runtime.discard_diagnostics();
                 rehearsal
             });
             trace.iter().for_each(|_| Trace::watch(&mut session.sandbox));
@@ -265,6 +266,10 @@ impl Tally {
                 (Severity::Error, None) => {
                     format!("{first}\nthe last good version stays in play\n")
                 }
+                (Severity::Note, Some(enemy)) => {
+                    format!("{first}\nfirst for {enemy}, at {seconds:.2} s\n")
+                }
+                (Severity::Note, None) if first.help.is_some() => format!("{first}\n"),
                 (_, Some(enemy)) => format!("[{enemy}] {}", first.message),
                 (_, None) => format!("[{}] {}", first.place(), first.message),
             });

@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 
 use super::{
     Play,
-    output::{Failure, Output, Problem, Verdict, create, warn},
+    destination::{self, Kind},
+    output::{Failure, Output, Problem, Verdict, warn},
+    paths,
     run::seconds,
 };
 use crate::{
@@ -35,7 +37,7 @@ pub(super) struct Sweep {
     #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
     seconds: Option<f64>,
     /// Writes the rows to this file too
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = paths::output())]
     csv: Option<PathBuf>,
     #[command(flatten)]
     pub output: Output,
@@ -100,6 +102,17 @@ fn cells(rows: &[Row], is_csv: bool) -> Vec<Vec<String>> {
     rows.iter().take(1).map(|row| line(row).0).chain(rows.iter().map(|row| line(row).1)).collect()
 }
 
+/// Whether it is the first line of a sweep's CSV, with no column added.
+pub(super) fn is_heading(line: &str) -> bool {
+    let Some((_, spreads)) = line.split_once("runs,caught,faulted,q1_") else { return false };
+    let spreads = format!("q1_{spreads}");
+    let columns =
+        csv::Reader::from_reader(spreads.as_bytes()).headers().cloned().unwrap_or_default();
+    columns
+        .iter()
+        .all(|column| ["q1_", "median_", "q3_"].iter().any(|part| column.starts_with(part)))
+}
+
 fn table(rows: &[Row]) -> String {
     let cells = cells(rows, false);
     let widths: Vec<_> = (0..cells[0].len())
@@ -151,7 +164,8 @@ fn row_json(row: &Row) -> Value {
 
 impl Sweep {
     pub fn execute(&self) -> Result<Verdict, Failure> {
-        let trial = Trial::of(&Session::open(self.play.setup()?, self.play.options())?)?;
+        let session = Session::open(self.play.setup()?, self.play.options())?;
+        let trial = Trial::of(&session)?;
         let base = Run {
             seed: self.play.seed,
             settings: self.play.settings.clone(),
@@ -159,7 +173,7 @@ impl Sweep {
         };
         let seeds = self.seeds.map_or(trial.scenario.seeds, NonZero::get);
         let sweep = sweep::Sweep::new(trial, base, self.vary.clone(), seeds)?;
-        let file = self.csv.as_ref().map(|path| create(path, "table", "csv")).transpose()?;
+        let [file] = destination::create([(self.csv.as_deref(), Kind::Table)], &session.inputs())?;
         let threads = self
             .play
             .threads

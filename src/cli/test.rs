@@ -5,7 +5,11 @@ use std::{fs, path::PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use super::output::{Failure, Output, Problem, Verdict, counted, warn};
+use super::{
+    destination::{self, Kind},
+    output::{Failure, Output, Problem, Verdict, counted, warn},
+    paths,
+};
 use crate::{
     Diagnostic,
     lab::{
@@ -19,12 +23,13 @@ use crate::{
 #[command(after_help = "Examples:\n  lurcher test\n  lurcher test content/chase.ron")]
 pub(super) struct Test {
     /// A scenario or a folder [default: the project here, or the built-in one]
+    #[arg(value_parser = paths::input_or_name())]
     path: Option<PathBuf>,
     /// The scripts folder [default: the nearest `scripts` above each scenario]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = paths::input())]
     scripts: Option<PathBuf>,
     /// Where the recordings of failures go
-    #[arg(long, value_name = "DIR", default_value = "failures")]
+    #[arg(long, value_name = "DIR", default_value = "failures", value_parser = paths::input())]
     failures: PathBuf,
     #[command(flatten)]
     pub output: Output,
@@ -33,11 +38,14 @@ pub(super) struct Test {
 impl Test {
     fn record(&self, name: &str, trial: &Trial, run: &Run) -> Option<String> {
         let path = self.failures.join(format!("{name}.seed{}.rec", run.seed));
-        let written = fs::create_dir_all(&self.failures)
-            .and_then(|()| trial.record(run, true, fs::File::create(&path)?));
-        written
-            .inspect_err(|error| warn(&format!("{} cannot be written: {error}", path.display())))
-            .ok()?;
+        let unwritten = |error| destination::unwritten(&path, Kind::Recording, &error);
+        let write = || {
+            fs::create_dir_all(&self.failures).map_err(unwritten)?;
+            trial.check_size(run).map_err(unwritten)?;
+            let [file] = destination::create([(Some(&path), Kind::Recording)], &[])?;
+            file.map_or(Ok(()), |file| trial.record(run, true, file)).map_err(unwritten)
+        };
+        write().inspect_err(|problem| warn(&format!("{problem}\n"))).ok()?;
         Some(path.to_string_lossy().into_owned())
     }
 

@@ -4,28 +4,26 @@ use std::{
     collections::BTreeMap,
     fs::File,
     io::{self, BufWriter, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use glam::Vec2;
 use serde::{Serialize, Serializer};
 
+use super::destination::{Kind, unwritten};
 use crate::{
     BodyId, Diagnostic, MindView, Value,
     sandbox::{Member, Sandbox},
 };
 
 pub(super) struct Trace {
-    label: String,
+    path: PathBuf,
     file: BufWriter<File>,
 }
 
 impl Trace {
-    pub fn create(path: &Path) -> Result<Self, Diagnostic> {
-        Ok(Self {
-            label: path.to_string_lossy().into_owned(),
-            file: BufWriter::new(super::output::create(path, "trace", "jsonl")?),
-        })
+    pub fn new(path: &Path, file: File) -> Self {
+        Self { path: path.to_owned(), file: BufWriter::new(file) }
     }
 
     /// Has the next tick keep every mind's scores.
@@ -47,17 +45,13 @@ impl Trace {
         let line = Line { tick: sandbox.ticks(), bodies: bodies.collect() };
         (serde_json::to_writer(&mut self.file, &line).map_err(io::Error::from))
             .and_then(|()| self.file.write_all(b"\n"))
-            .map_err(|error| refuse(&self.label, &error))?;
+            .map_err(|error| unwritten(&self.path, Kind::Trace, &error))?;
         if flush { self.flush() } else { Ok(()) }
     }
 
     pub fn flush(&mut self) -> Result<(), Diagnostic> {
-        self.file.flush().map_err(|error| refuse(&self.label, &error))
+        self.file.flush().map_err(|error| unwritten(&self.path, Kind::Trace, &error))
     }
-}
-
-fn refuse(label: &str, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(label, format!("the trace cannot be written: {error}"))
 }
 
 type Names<'a> = BTreeMap<BodyId, &'a str>;

@@ -8,7 +8,7 @@ use std::{
 use super::session::broken_scripts;
 use crate::{
     Config, Diagnostic, Level, Limits, Runtime, Scripts,
-    project::{Document, Files, Location, Setup, is_level},
+    project::{Document, Files, Location, Setup, is_level, is_ron, spelling::is_named},
     sandbox::check_scenario,
 };
 
@@ -31,9 +31,6 @@ pub(crate) fn check(target: &Location, scripts: Option<&Location>) -> Result<Rep
         Some(path) if !path.exists() => return refuse("there is no such file or folder"),
         Some(path) if !path.is_dir() && Scripts::name_of(&name).is_some() => {
             checker.script(target)?
-        }
-        Some(_) if Scripts::name_of(&name.to_lowercase()).is_some() => {
-            return refuse("a script's name ends in `.lua` or `.luau`, in lower case");
         }
         Some(path) if crate::sandbox::Recording::is_at(path) => {
             return refuse("this is a recording: `lurcher replay` verifies it");
@@ -88,7 +85,7 @@ impl Checker<'_> {
         let problems = [runtime.problems(), &slips(scripts, scripts.paths())].concat();
         self.report.files.extend(files);
         self.add(problems);
-        for path in folder.list(|path| path.ends_with(".ron"))? {
+        for path in folder.list(is_ron)? {
             self.document(&folder.join(&path));
         }
         Ok(())
@@ -157,7 +154,7 @@ impl Checker<'_> {
 /// The folder called `scripts` that `folder` is in, or else `folder` itself.
 fn scripts_root(folder: &Location) -> Location {
     let whole = folder.canonical();
-    match whole.path().ancestors().position(|parent| parent.ends_with("scripts")) {
+    match whole.path().ancestors().position(|parent| is_named(parent, "scripts")) {
         Some(0) | None => folder.clone(),
         Some(up) => Location::shortest(whole.path().ancestors().nth(up).unwrap_or(whole.path())),
     }

@@ -10,7 +10,7 @@ use crate::{
         Flaws,
         scenario::{Expectation, Scenario},
     },
-    project::{Document, Location, Setup, is_level},
+    project::{Document, Location, Setup, is_level, is_ron},
     sandbox::{Controls, Member, Sandbox},
 };
 
@@ -206,11 +206,7 @@ pub(crate) fn test(
         }
         Some(path) if !path.is_dir() => vec![target.clone()],
         None if target.path().extension().is_some() => vec![target.clone()],
-        _ => target
-            .list(|path| path.ends_with(".ron"))?
-            .iter()
-            .map(|path| target.join(path))
-            .collect(),
+        _ => target.list(is_ron)?.iter().map(|path| target.join(path)).collect(),
     };
     let is_a_test = |file: &Location| {
         let document = Document::<Scenario>::read(file.clone(), &Limits::default(), None);

@@ -16,6 +16,7 @@ use crate::{
     project::{
         Linked, Location, Patch, Setup,
         import::{self, Account},
+        spelling::{has_extension, is_named},
     },
 };
 
@@ -88,7 +89,7 @@ impl Linking {
         let (file, mut level) = (Location::disk(&self.to), Level::new(self.view));
         let refuse = |why: String| Diagnostic::error(&file.label(), why);
         let unwritten = |error: io::Error| refuse(format!("it cannot be written: {error}"));
-        if self.to.extension().is_none_or(|end| end != "ron") {
+        if !has_extension(&self.to, &["ron"]) {
             return Err(refuse("a level's name ends in .ron".to_owned()));
         } else if self.to.exists() && !self.may_replace {
             return Err(refuse("this file is there already".to_owned()).with_help(
@@ -148,7 +149,7 @@ impl Linking {
     fn scenario(&self) -> PathBuf {
         let file = Location::disk(&self.to);
         let (folder, stem) = (file.parent(), file.stem());
-        let scenario = if folder.path().ends_with("levels") {
+        let scenario = if is_named(folder.path(), "levels") {
             folder.parent().join(&format!("{stem}.ron"))
         } else {
             folder.join(&format!("{stem}_play.ron"))

@@ -22,4 +22,4 @@ pub(crate) use check::{Report, check};
 pub use moving_ai::Map as GridMap;
 pub use rig::Rig;
 pub(crate) use session::{Options, Session};
-pub(crate) use timeline::Timeline;
+pub(crate) use timeline::{SetAside, Timeline};

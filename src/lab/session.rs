@@ -1,10 +1,10 @@
 //! A scenario in play, kept in step with its files.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use crate::{
-    Config, Diagnostic, Error, Limits, Runtime, Scripts, Severity,
-    model::scenario::Scenario,
+    Config, Diagnostic, Error, Level, Limits, Runtime, Scripts, Severity,
+    model::scenario::{Scenario, is_too_far, too_far},
     project::{Document, Files, Location, Setup, Watch},
     sandbox::{Change, Sandbox, Setting, check_scenario, check_setting},
 };
@@ -33,6 +33,8 @@ pub(crate) struct Session {
     /// Texts of the scenario or the level that are in play though not saved.
     drafts: BTreeMap<Location, Arc<str>>,
     log: Vec<Diagnostic>,
+    /// The count of restarts when a body was last said to have strayed too far.
+    strayed_in: Option<u64>,
     /// How many saves have taken effect.
     pub reloads: u64,
 }
@@ -62,6 +64,7 @@ impl Session {
             watch: None,
             drafts: BTreeMap::new(),
             log: Vec::new(),
+            strayed_in: None,
             reloads: 0,
         };
         session.start();
@@ -124,7 +127,7 @@ impl Session {
 
     fn start(&mut self) {
         // A level that has been read has no flaws, so the runtime takes it.
-        _ = self.sandbox.set_level(self.files.level().unwrap_or_default());
+        _ = self.set_level(self.files.level().unwrap_or_default());
         let scenario = self.files.scenario.parsed.clone();
         self.has_loaded = scenario.is_ok();
         self.sandbox.start(scenario.unwrap_or_default(), self.options.settings.clone());
@@ -147,6 +150,16 @@ impl Session {
             .chain([self.setup.scenario.clone()])
             .chain(self.files.level.as_ref().map(|level| level.location.clone()))
             .chain([self.setup.scripts.vocabulary()])
+            .collect()
+    }
+
+    /// The same as paths on disk, with the files that the level links to.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let linked = self.files.level.iter().flat_map(|level| level.linked.0.keys().cloned());
+        self.sources()
+            .into_iter()
+            .chain(linked)
+            .filter_map(|file| Some(file.on_disk()?.to_owned()))
             .collect()
     }
 
@@ -188,6 +201,7 @@ impl Session {
             watch: None,
             drafts: BTreeMap::new(),
             log: Vec::new(),
+            strayed_in: None,
             reloads: 0,
         }
     }
@@ -273,7 +287,7 @@ impl Session {
             .map(|problem| problem.message.clone())
     }
 
-    pub(super) fn files(&self) -> &Files {
+    pub fn files(&self) -> &Files {
         &self.files
     }
 
@@ -306,7 +320,34 @@ impl Session {
     /// The faults, failed reloads, notes and printed lines since this was last called.
     pub fn take_log(&mut self) -> Vec<Diagnostic> {
         self.log.extend(self.sandbox.runtime.take_diagnostics());
+        self.note_strays();
         std::mem::take(&mut self.log)
+    }
+
+    /// No one can start too far out, but on an endless plain a body can get there.
+    fn note_strays(&mut self) {
+        let restarts = Some(self.sandbox.restarts);
+        if self.strayed_in == restarts || self.sandbox.is_taped() || self.sandbox.ticks() == 0 {
+            return;
+        }
+        if let Some(stray) =
+            self.sandbox.members().iter().find(|member| is_too_far(member.body.position))
+        {
+            self.log.push(Diagnostic::new(
+                Severity::Note,
+                &self.setup.scenario.label(),
+                too_far(stray.name()),
+            ));
+            self.strayed_in = restarts;
+        }
+    }
+
+    /// The runtime's own notes on a new level are left out, since `misplaced` has them with their lines.
+    fn set_level(&mut self, level: Level) -> Result<(), Error> {
+        self.log.extend(self.sandbox.runtime.take_diagnostics());
+        self.sandbox.set_level(level)?;
+        self.sandbox.runtime.take_diagnostics();
+        Ok(())
     }
 
     fn reload(&mut self, mut files: Files) -> bool {
@@ -388,7 +429,7 @@ impl Session {
         let names_its_level = newest.as_ref().is_none_or(|newest| newest.level == scenario.level);
         if let Some(level) = self.files.level().filter(|_| names_its_level)
             && (has_new_level || level != *self.sandbox.runtime.level())
-            && self.sandbox.set_level(level).is_ok()
+            && self.set_level(level).is_ok()
         {
             loaded.extend(self.files.level.as_ref().map(|level| level.location.label()));
         }

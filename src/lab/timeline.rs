@@ -26,7 +26,15 @@ pub(crate) struct Timeline {
     pub looped: Option<Range<u64>>,
     /// Grows whenever what has happened changes.
     pub revision: u64,
+    /// What to say if it is a recording that does not play as it was recorded.
+    pub cause_of_divergence: String,
     restarts: u64,
+}
+
+/// A timeline that has been put aside, with the moment that was showing.
+pub(crate) struct SetAside {
+    timeline: Timeline,
+    moment: <Sandbox as World>::Keyframe,
 }
 
 impl Timeline {
@@ -39,8 +47,22 @@ impl Timeline {
             is_on_its_way: false,
             looped: None,
             revision: 0,
+            cause_of_divergence: String::new(),
             restarts: sandbox.restarts,
         }
+    }
+
+    /// Starts a new timeline, so that `sandbox` can be restarted with nothing lost.
+    pub fn set_aside(&mut self, sandbox: &mut Sandbox) -> SetAside {
+        let fresh = Self { revision: self.revision + 1, ..Self::new(sandbox, Vec::new()) };
+        SetAside { timeline: std::mem::replace(self, fresh), moment: sandbox.save() }
+    }
+
+    /// Goes back to a timeline that was put aside, at the moment that was showing.
+    pub fn take_up(&mut self, sandbox: &mut Sandbox, SetAside { timeline, moment }: SetAside) {
+        sandbox.restore(&moment);
+        sandbox.take_journal();
+        *self = Self { revision: self.revision + 1, restarts: sandbox.restarts, ..timeline };
     }
 
     /// Whether there is recorded play ahead of `sandbox`.
@@ -127,7 +149,7 @@ impl Timeline {
         if self.wanted.is_none() {
             self.history.catch_up(sandbox, deadline);
         }
-        sandbox.runtime.take_diagnostics();
+        sandbox.runtime.discard_diagnostics();
     }
 
     /// Makes the changes that were made at this moment, so that they show. In the past that is only
@@ -190,7 +212,7 @@ impl Timeline {
         self.history.step(sandbox);
         let why = sandbox.runtime.take_explanation(id);
         sandbox.restore(&here);
-        sandbox.runtime.take_diagnostics();
+        sandbox.runtime.discard_diagnostics();
         why
     }
 

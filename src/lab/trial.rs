@@ -11,7 +11,7 @@ use crate::{
     model::scenario::Scenario,
     project::{Document, Setup},
     replay::World,
-    sandbox::{Input, Sandbox, Scribe, Setting, TICKS_PER_SECOND},
+    sandbox::{Input, Recording, Sandbox, Scribe, Setting, TICKS_PER_SECOND},
 };
 
 #[derive(Clone)]
@@ -68,7 +68,14 @@ impl Trial {
     pub fn start(&self, sandbox: &mut Sandbox, run: &Run) {
         sandbox.runtime.set_seed(run.seed);
         sandbox.start(self.scenario.clone(), run.settings.clone());
-        sandbox.runtime.take_diagnostics();
+        sandbox.runtime.discard_diagnostics();
+    }
+
+    /// Whether a recording of `run` could be opened.
+    pub fn check_size(&self, run: &Run) -> io::Result<()> {
+        let mut sandbox = self.sandbox().map_err(io::Error::other)?;
+        self.start(&mut sandbox, run);
+        Recording::check_size(&sandbox.save(), run.ticks)
     }
 
     /// Plays `run` into a recording, which opens at its start or else at its end.

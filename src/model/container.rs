@@ -12,7 +12,9 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::Limits;
 
 pub(crate) const MAGIC: &[u8; 8] = b"LURCHREC";
-const VERSION: u32 = 1;
+/// Version 2 starts with what made it, and holds snapshots of version 2.
+const VERSION: u32 = 2;
+pub(crate) const MAX_TICKS: u64 = 2_000_000;
 const MAX_RECORD: u64 = 128 << 20;
 const MAX_UNPACKED: u64 = 2048 << 20;
 
@@ -23,12 +25,26 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
 pub(crate) struct Packer<W: Write> {
     stream: DeflateEncoder<W>,
     record: Vec<u8>,
+    unpacked: u64,
+    ticks: u64,
 }
 
 impl<W: Write> Packer<W> {
     pub fn new(mut to: W) -> io::Result<Self> {
         to.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
-        Ok(Self { stream: DeflateEncoder::new(to, Compression::new(3)), record: Vec::new() })
+        Ok(Self {
+            stream: DeflateEncoder::new(to, Compression::new(3)),
+            record: Vec::new(),
+            unpacked: 0,
+            ticks: 0,
+        })
+    }
+
+    /// Like [`write`](Self::write), it refuses what would make the file too long to open.
+    pub fn write_tick(&mut self, record: &impl Serialize) -> io::Result<()> {
+        self.ticks += 1;
+        check_length(self.ticks)?;
+        self.write(record)
     }
 
     pub fn write(&mut self, record: &impl Serialize) -> io::Result<()> {
@@ -37,6 +53,10 @@ impl<W: Write> Packer<W> {
             .map_err(|error| io::Error::other(error.to_string()))?;
         if self.record.len() as u64 > MAX_RECORD {
             return Err(io::Error::other(too_large("one tick", MAX_RECORD)));
+        }
+        self.unpacked += self.record.len() as u64 + 8;
+        if self.unpacked > MAX_UNPACKED {
+            return Err(io::Error::other(too_large("it", MAX_UNPACKED)));
         }
         self.stream.write_all(
             &[(self.record.len() as u32).to_le_bytes(), checksum(&self.record)].concat(),
@@ -55,6 +75,16 @@ impl<W: Write> Packer<W> {
     }
 }
 
+pub(crate) fn check_length(ticks: u64) -> io::Result<()> {
+    if ticks <= MAX_TICKS {
+        return Ok(());
+    }
+    let [ticks, most] = [ticks, MAX_TICKS].map(|count| Limits::count_text(count as usize));
+    Err(io::Error::other(format!(
+        "{ticks} ticks are past the limit of {most} that a recording can have"
+    )))
+}
+
 fn too_large(what: &str, limit: u64) -> String {
     format!("{what} is past the limit of {} unpacked", Limits::size_text(limit as usize))
 }
@@ -71,7 +101,9 @@ impl<R: Read> Unpacker<R> {
             return Err("this is not a Lurcher recording".to_owned());
         }
         match u32::from_le_bytes(head[2]) {
-            VERSION => Ok(Self { stream: BufReader::new(DeflateDecoder::new(from)), unpacked: 0 }),
+            1..=VERSION => {
+                Ok(Self { stream: BufReader::new(DeflateDecoder::new(from)), unpacked: 0 })
+            }
             0 => Err(damaged("its version is 0")),
             newer => {
                 Err(format!("this recording is version {newer}, newer than this Lurcher reads"))

@@ -65,6 +65,11 @@ impl Diagnostic {
         Self { severity, ..self }
     }
 
+    pub(crate) fn about(mut self, enemy: BodyId) -> Self {
+        self.enemy = Some(enemy);
+        self
+    }
+
     pub(crate) fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
         self.help = help.into();
         self
@@ -175,7 +180,9 @@ pub(crate) fn did_you_mean<S: AsRef<str>>(
     let (distance, nearest) = (choices.iter().map(AsRef::as_ref))
         .map(|choice| (strsim::osa_distance(&name, &comparable(choice)), choice))
         .min()?;
-    if distance <= name.chars().count().div_ceil(3) {
+    if distance == 0 {
+        return Some(format!("did you mean `{nearest}`, in that letter case?"));
+    } else if distance <= name.chars().count().div_ceil(3) {
         return Some(format!("did you mean `{nearest}`?"));
     }
     let quoted = choices.iter().map(|choice| format!("`{}`", choice.as_ref()));

@@ -22,8 +22,9 @@ pub struct Limits {
     pub call_steps: u32,
     /// Bytes allocated in one call: 16 MiB.
     pub call_bytes: usize,
-    /// Milliseconds in one call: 250. A backstop for single steps that are very slow, such as
-    /// comparing strings of megabytes, and the only limit that depends on the machine.
+    /// Milliseconds of work in one call: 250. They are reckoned and not timed, so they are the same on any
+    /// machine and under a debugger. A step counts as a nanosecond for each 64 bytes or items of the largest
+    /// string, `table.create` or `unpack` that the call handles, since comparing two long strings is one step.
     pub call_millis: u32,
     /// Bytes in one behavior's Lua heap: 256 MiB.
     pub heap_bytes: usize,

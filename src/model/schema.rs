@@ -20,6 +20,28 @@ pub(crate) struct Layout {
     /// A hash of its text and its modules', to tell that a saved mind ran other code.
     #[serde(default)]
     pub code: u64,
+    /// For each state, its steps if it is a sequence. A snapshot of version 1 has none.
+    #[serde(default)]
+    pub steps: Vec<Vec<StepSignature>>,
+}
+
+/// What a step of a sequence is known by, when its script has changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StepSignature {
+    /// A hash of its code, of all that it reaches, and of the defaults of the params that it names.
+    pub code: u64,
+    /// A hash of each name and string that it and its helpers use, in order.
+    pub words: Vec<u32>,
+}
+
+/// Each present name with those that it had before.
+pub(crate) type Renamings = Vec<(String, Vec<String>)>;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FormerNames {
+    pub states: Renamings,
+    pub slots: Renamings,
+    pub params: Renamings,
 }
 
 impl Layout {
@@ -29,6 +51,15 @@ impl Layout {
 
     pub fn slot(&self, name: &[u8]) -> Option<usize> {
         self.slots.binary_search_by(|(slot, _)| slot.as_bytes().cmp(name)).ok()
+    }
+
+    pub fn steps_of(&self, state: usize) -> &[StepSignature] {
+        self.steps.get(state).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the two come from one text, even if through different versions of Lurcher.
+    pub fn is_of_same_script(&self, other: &Self) -> bool {
+        (self.code, &self.states, &self.slots) == (other.code, &other.states, &other.slots)
     }
 
     pub fn default_memory(&self) -> Box<[Value]> {
@@ -56,6 +87,7 @@ pub(crate) struct Schema {
     pub group: Arc<str>,
     /// Times a second. With none, each tick.
     pub think_rate: Option<f32>,
+    pub former_names: FormerNames,
     /// The words that it was loaded against.
     pub vocabulary: Arc<Vocabulary>,
 }

@@ -37,10 +37,10 @@ impl Scripts {
     /// `lib/aim.lua`; one with no extension gets `.lua`.
     #[must_use]
     pub fn with(mut self, path: &str, text: &str) -> Self {
-        let path = match Self::name_of(path) {
-            Some(_) => path.to_owned(),
-            None => format!("{path}.lua"),
-        };
+        let mut path = path.replace('\\', "/");
+        if Self::name_of(&path).is_none() {
+            path += ".lua";
+        }
         self.insert(path, Ok(text.trim_start_matches('\u{feff}').into()));
         self
     }
@@ -82,7 +82,15 @@ impl Scripts {
 
     /// A script's path without its extension, or `None` for any other file.
     pub(crate) fn name_of(path: &str) -> Option<&str> {
-        path.strip_suffix(".lua").or_else(|| path.strip_suffix(".luau"))
+        let (name, extension) = path.rsplit_once('.')?;
+        ["lua", "luau"].iter().any(|own| extension.eq_ignore_ascii_case(own)).then_some(name)
+    }
+
+    /// The path and the text of each file with this name. There should be one.
+    pub(crate) fn files_named(&self, name: &str) -> Vec<(String, Source)> {
+        let near = self.files.range(format!("{name}.")..format!("{name}/"));
+        let named = near.filter(|(path, _)| Self::name_of(path) == Some(name));
+        named.map(|(path, source)| (path.clone(), source.clone())).collect()
     }
 
     /// The name of every file.

@@ -5,10 +5,7 @@ use std::{cmp::Ordering, fmt, sync::Arc};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::BodyId;
-
-/// A string counts as one more value for each this many bytes.
-const STRING_BYTES_PER_VALUE: usize = 100;
+use super::{BodyId, Table};
 
 /// One value in an enemy's memory.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,33 +28,6 @@ pub enum Value {
     Table(Table),
     /// The name of a node, which scripts read as nil while the level has none so named.
     Node(Arc<str>),
-}
-
-/// A Lua table, stored by value. Its entries are in order of key, numbers first.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Table(Arc<[(Value, Value)]>);
-
-impl Table {
-    pub(crate) fn new(mut entries: Vec<(Value, Value)>) -> Self {
-        entries.sort_unstable_by(|(a, _), (b, _)| a.key_order(b));
-        Self(entries.into())
-    }
-
-    /// Each key with its value.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Value, &Value)> {
-        self.0.iter().map(|(key, value)| (key, value))
-    }
-
-    /// Whether the keys are 1, 2, 3 and so on, with no other.
-    pub fn is_list(&self) -> bool {
-        self.list_length() == self.0.len()
-    }
-
-    /// How many of the first keys are 1, 2, 3 and so on.
-    pub(crate) fn list_length(&self) -> usize {
-        let counted = self.0.iter().zip(1_u32..);
-        counted.take_while(|((key, _), index)| *key == Value::Number((*index).into())).count()
-    }
 }
 
 macro_rules! from {
@@ -92,6 +62,9 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 }
 
 impl Value {
+    /// A string counts as one more value for each this many bytes.
+    pub(crate) const STRING_BYTES: usize = 100;
+
     /// The number that it is.
     pub fn as_number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some(*number) } else { None }
@@ -116,15 +89,20 @@ impl Value {
         }
     }
 
-    fn key_order(&self, other: &Self) -> Ordering {
+    /// The order of a table's keys. As in Lua, 0 and -0 are one key.
+    #[inline]
+    pub(crate) fn key_order(&self, other: &Self) -> Ordering {
         match (self, other) {
-            (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
+            (Self::Number(a), Self::Number(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
             (Self::Number(_), _) => Ordering::Less,
             (_, Self::Number(_)) => Ordering::Greater,
             (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
             (Self::Text(a), Self::Text(b)) | (Self::Node(a), Self::Node(b)) => a.cmp(b),
             (Self::Body(a), Self::Body(b)) => a.cmp(b),
-            (Self::Vector(a), Self::Vector(b)) => a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)),
+            (Self::Vector(a), Self::Vector(b)) => {
+                let (a, b) = (*a + 0.0, *b + 0.0);
+                a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y))
+            }
             _ => self.type_name().cmp(other.type_name()),
         }
     }
@@ -140,7 +118,7 @@ impl Value {
             Self::Body(id) => name(*id),
             Self::Table(table) => {
                 let entries: Vec<_> = table.iter().take(100).map(|one| entry(table, one)).collect();
-                let rest = if entries.len() < table.0.len() { ", …" } else { "" };
+                let rest = if entries.len() < table.iter().len() { ", …" } else { "" };
                 format!("{{{}{rest}}}", entries.join(", "))
             }
             _ => self.to_string(),
@@ -150,10 +128,8 @@ impl Value {
     /// How many values it counts as against the limit on memory.
     pub(crate) fn size(&self) -> usize {
         match self {
-            Self::Text(text) => 1 + text.len() / STRING_BYTES_PER_VALUE,
-            Self::Table(table) => {
-                1 + table.iter().map(|(key, value)| key.size() - 1 + value.size()).sum::<usize>()
-            }
+            Self::Text(text) => 1 + text.len() / Self::STRING_BYTES,
+            Self::Table(table) => table.size(),
             _ => 1,
         }
     }
@@ -186,7 +162,7 @@ impl Value {
                 write(text.as_bytes());
             }
             Self::Table(table) => {
-                write(&(table.0.len() as u64).to_le_bytes());
+                write(&(table.iter().len() as u64).to_le_bytes());
                 for (key, value) in table.iter() {
                     key.digest(write);
                     value.digest(write);
@@ -207,7 +183,7 @@ impl fmt::Display for Value {
             Self::Vector(Vec2 { x, y }) => write!(f, "vec({x}, {y})"),
             Self::Body(id) => write!(f, "{id}"),
             Self::Node(name) => write!(f, "node {name}"),
-            Self::Table(table) => write!(f, "table of {}", table.0.len()),
+            Self::Table(table) => write!(f, "table of {}", table.iter().len()),
         }
     }
 }

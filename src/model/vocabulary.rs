@@ -336,6 +336,8 @@ impl Vocabulary {
     }
 }
 
+const KEYWORDS: &str = "and break do else elseif end false for function if in local nil not or repeat return then true until while";
+
 fn check_names<'a>(
     flaws: &mut Flaws,
     list: &str,
@@ -353,6 +355,12 @@ fn check_names<'a>(
                 path,
                 format!("`{name}` cannot be a name in Lua"),
                 Some("use English letters, digits and `_`".to_owned()),
+            );
+        } else if KEYWORDS.split_whitespace().any(|keyword| keyword == name) {
+            flaws.add(
+                path,
+                format!("`{name}` is a keyword of Lua, and cannot be a name"),
+                Some("choose another word".to_owned()),
             );
         } else if !taken.insert(name) {
             flaws.add(

@@ -84,21 +84,13 @@ pub(crate) struct Guide {
     tables: FxHashMap<usize, Table>,
     /// By start.
     spreads: FxHashMap<usize, Table>,
-    /// Whether it has made a table or its graph since this was last cleared, which takes time.
-    pub has_searched: bool,
     /// The last goal that was looked up, since a crowd asks for the same one.
     last_goal: Option<(Vec2, Option<Spot>)>,
 }
 
 impl Guide {
     pub fn new(graph: Arc<Graph>) -> Self {
-        Self {
-            graph,
-            tables: FxHashMap::default(),
-            spreads: FxHashMap::default(),
-            has_searched: true,
-            last_goal: None,
-        }
+        Self { graph, tables: FxHashMap::default(), spreads: FxHashMap::default(), last_goal: None }
     }
 
     /// The steps that a script is charged for one search, whether or not it had to be made.
@@ -172,20 +164,16 @@ impl Guide {
 
     fn plan(&mut self, from: Spot, to: Spot) -> Result<Plan, NoRoute> {
         self.make_room();
-        let Self { graph, tables, has_searched, .. } = self;
-        let mut table = |goal| {
-            *has_searched = true;
-            graph.network.table([goal])
-        };
+        let Self { graph, tables, .. } = self;
         Self::best(graph, from, to, |first, last| {
-            tables.entry(last).or_insert_with(|| table(last)).from(first)
+            tables.entry(last).or_insert_with(|| graph.network.table([last])).from(first)
         })
     }
 
     /// Seconds from `from` to each of the level's `count` nodes.
     pub fn costs_to_nodes(&mut self, from: Spot, count: usize) -> Vec<Option<f32>> {
         self.make_room();
-        let Self { graph, spreads, has_searched, .. } = self;
+        let Self { graph, spreads, .. } = self;
         let mut costs: Vec<_> =
             (0..count).map(|node| graph.walk_time(from, graph.node_spot(node)?)).collect();
         for first in graph.stops_around(from) {
@@ -193,7 +181,6 @@ impl Guide {
             else {
                 continue;
             };
-            *has_searched |= !spreads.contains_key(&first);
             let spread = spreads.entry(first).or_insert_with(|| graph.network.spread(first));
             for (node, best) in costs.iter_mut().enumerate() {
                 let cost = graph

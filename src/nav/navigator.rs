@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Chart, Gait, Graph, Guide, NoRoute, Scorer, flight::Flights, grid::Search};
+use super::{Chart, Gait, Graph, Guide, Miss, NoRoute, Scorer, flight::Flights, grid::Search};
 use crate::{model::Wall, space::Terrain};
 
 /// What has been worked out for each kind of body, and whether it has been asked for in this tick.
@@ -43,6 +43,8 @@ pub(crate) struct Navigator {
     charts: Known<Vec2, Result<Chart, NoRoute>>,
     search: Search,
     pub scorer: Scorer,
+    /// The hand-made links that its graphs have had to leave out, by position, until the runtime tells of them.
+    pub unflown: Vec<(usize, Gait, Miss)>,
 }
 
 impl Navigator {
@@ -68,11 +70,12 @@ impl Navigator {
     pub fn guide(&mut self, terrain: &Terrain, gait: Gait) -> Option<&mut Guide> {
         let gait = gait.tamed();
         let (guide, flights) = self.guides.get(gait, Default::default)?;
-        Some(
-            guide.get_or_insert_with(|| {
-                Guide::new(Graph::with_flights(terrain, gait, flights).into())
-            }),
-        )
+        Some(guide.get_or_insert_with(|| {
+            let graph = Graph::with_flights(terrain, gait, flights);
+            self.unflown
+                .extend(graph.refused.iter().map(|(link, refusal)| (*link, gait, refusal.miss)));
+            Guide::new(graph.into())
+        }))
     }
 
     /// Takes a graph that has been made elsewhere.

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use ron::{error::SpannedError, extensions::Extensions};
 use serde::de::DeserializeOwned;
 
-use super::{Location, locate::Outline};
+use super::{Location, locate::Outline, spelling::is_named};
 use crate::{
     model::{
         Diagnostic, Flaws, Level, Limits, Source, Vocabulary, did_you_mean, scenario::Scenario,
@@ -223,7 +223,7 @@ pub(crate) fn is_level(location: &Location, text: &str) -> bool {
     let mut has = |fields: &[&str]| fields.iter().any(|field| outline.find(field).1);
     !has(&["level", "enemies", "player"])
         && (has(&["view", "walls", "nodes", "source"])
-            || location.parent().path().ends_with("levels"))
+            || is_named(location.parent().path(), "levels"))
 }
 
 fn refusal(file: &str, text: &str, SpannedError { code, span }: SpannedError) -> Diagnostic {

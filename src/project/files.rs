@@ -1,6 +1,9 @@
 //! All the files that one scenario needs.
 
-use super::{Document, Location};
+use super::{
+    Document, Location,
+    spelling::{namesakes, respelled},
+};
 use crate::model::{Diagnostic, Flaws, Level, Limits, Scripts, scenario::Scenario};
 
 /// Where a scenario and its scripts are.
@@ -15,7 +18,7 @@ impl Setup {
     pub fn beside(scenario: Location) -> Self {
         let folder = scenario.parent().on_disk().and_then(|folder| folder.canonicalize().ok());
         let mut candidates =
-            folder.iter().flat_map(|at| at.ancestors()).map(|at| at.join("scripts"));
+            folder.iter().flat_map(|at| at.ancestors()).map(|at| respelled(at.join("scripts")));
         let found = candidates.find(|scripts| scripts.is_dir());
         Self { scenario, scripts: found.map_or(Location::built_in("scripts"), Location::shortest) }
     }
@@ -53,7 +56,10 @@ impl Files {
     /// What is wrong with the level. One that is not there is blamed on the line that names it.
     pub fn level_problems(&self) -> Vec<Diagnostic> {
         let Some(level) = &self.level else { return Vec::new() };
-        let is_missing = level.location.on_disk().is_some_and(|path| !path.exists());
+        let is_missing = level
+            .location
+            .on_disk()
+            .is_some_and(|path| !path.exists() && namesakes(path).is_empty());
         if level.parsed.is_ok() || !is_missing || self.scenario.parsed.is_err() {
             return level.problems().to_vec();
         }

@@ -9,6 +9,7 @@ use std::{
 use super::{
     Location, Setup, is_level,
     location::{built_in_files, is_ron, is_script},
+    spelling::{is_named, respelled},
 };
 use crate::model::{Diagnostic, Limits, did_you_mean};
 
@@ -40,7 +41,7 @@ impl Project {
 
     /// The project that a scenario belongs to: the one around its `content` folder, if it is in one.
     pub fn around(scenario: &Location) -> Option<Self> {
-        let content = scenario.on_disk()?.ancestors().find(|folder| folder.ends_with("content"))?;
+        let content = scenario.on_disk()?.ancestors().find(|folder| is_named(folder, "content"))?;
         Some(Self::at(content.parent()?))
     }
 
@@ -114,22 +115,20 @@ impl Project {
 
     /// Writes these files into `folder`. If any of them is there already, it writes none.
     pub fn write(folder: &Path, files: &[(PathBuf, &[u8])]) -> io::Result<Self> {
-        if let Some((path, _)) =
-            files.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok())
-        {
+        let files: Vec<_> =
+            files.iter().map(|(path, bytes)| (respelled(folder.join(path)), bytes)).collect();
+        if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
             return Err(io::Error::other(format!(
                 "{} is already there. Choose another folder, or open that one with `lurcher {}`",
-                folder.join(path).display(),
+                path.display(),
                 folder.display()
             )));
         }
         // Folders come first, so that a file in the way of one stops it before anything is written.
-        files.iter().try_for_each(|(path, _)| {
-            fs::create_dir_all(folder.join(path).parent().unwrap_or(folder))
-        })?;
-        files.iter().try_for_each(|(path, bytes)| {
-            fs::File::create_new(folder.join(path))?.write_all(bytes)
-        })?;
+        files
+            .iter()
+            .try_for_each(|(path, _)| fs::create_dir_all(path.parent().unwrap_or(folder)))?;
+        files.iter().try_for_each(|(path, bytes)| fs::File::create_new(path)?.write_all(bytes))?;
         Ok(Self { root: Location::disk(folder) })
     }
 }

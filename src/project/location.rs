@@ -9,6 +9,7 @@ use std::{
 use include_dir::{Dir, DirEntry, include_dir};
 use walkdir::WalkDir;
 
+use super::spelling::{has_extension, is_named, namesakes, respelled};
 use crate::model::{Diagnostic, Limits, Scripts, Source};
 
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
@@ -104,11 +105,11 @@ impl Location {
         self.path().file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// `relative`, as seen from inside this folder. Either slash parts it, on every system.
+    /// `relative`, as seen from inside this folder. Either slash parts it, and any letter case will do, on every system.
     pub fn join(&self, relative: &str) -> Self {
         let path = self.path().join(relative.replace('\\', "/"));
         match self {
-            Self::Disk(_) => Self::disk(path),
+            Self::Disk(_) => Self::disk(respelled(path)),
             Self::BuiltIn(_) => Self::BuiltIn(path),
             Self::Held(..) => Self::held(&slashed(&path), ""),
         }
@@ -136,7 +137,13 @@ impl Location {
             io::ErrorKind::FileTooLarge => {
                 format!("this file is past the limit of {}", Limits::size_text(max_bytes))
             }
-            io::ErrorKind::NotFound => "there is no such file".to_owned(),
+            io::ErrorKind::NotFound => match &self.on_disk().map(namesakes).unwrap_or_default()[..]
+            {
+                [one, other, ..] => {
+                    format!("both {one} and {other} have this name, in another letter case")
+                }
+                _ => "there is no such file".to_owned(),
+            },
             _ => format!("this file cannot be read: {error}"),
         })?;
         decode(&bytes)
@@ -200,7 +207,7 @@ impl Location {
     }
 
     pub fn is_vocabulary(&self) -> bool {
-        self.path().ends_with("game.ron")
+        is_named(self.path(), "game.ron")
     }
 
     /// The scripts in this folder, with their vocabulary.
@@ -224,11 +231,11 @@ pub(super) fn decode(bytes: &[u8]) -> Source {
 }
 
 pub(super) fn is_script(path: &str) -> bool {
-    Scripts::name_of(path).is_some() && !path.ends_with(".d.luau")
+    Scripts::name_of(path).is_some() && !path.to_ascii_lowercase().ends_with(".d.luau")
 }
 
-pub(super) fn is_ron(path: &str) -> bool {
-    path.ends_with(".ron")
+pub(crate) fn is_ron(path: &str) -> bool {
+    has_extension(path, &["ron"])
 }
 
 /// Whether it is named as hidden files and editors' locks are.

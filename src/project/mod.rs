@@ -9,13 +9,14 @@ mod locate;
 mod location;
 mod patch;
 mod reading;
+pub(crate) mod spelling;
 #[cfg(feature = "watch")]
 mod watch;
 
 pub(crate) use document::{Document, Linked, is_level, parse};
 pub(crate) use files::{Files, Setup};
 pub(crate) use folder::Project;
-pub(crate) use location::Location;
+pub(crate) use location::{Location, is_ron};
 pub(crate) use patch::Patch;
 pub use reading::embedded_scripts;
 #[cfg(feature = "watch")]

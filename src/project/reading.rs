@@ -8,6 +8,7 @@ use super::{
     Document, Location,
     document::Format,
     location::{decode, files_in, is_script, slashed},
+    spelling::respelled,
 };
 use crate::{Error, Level, Limits, Scripts, Vocabulary};
 
@@ -67,7 +68,9 @@ impl Scripts {
     /// # Errors
     /// If the folder cannot be listed.
     pub fn read_within(folder: impl AsRef<Path>, limits: &Limits) -> Result<Self, Error> {
-        Location::disk(folder).scripts(limits).map_err(|problem| Error::Files(vec![problem]))
+        Location::disk(respelled(folder))
+            .scripts(limits)
+            .map_err(|problem| Error::Files(vec![problem]))
     }
 
     /// The scripts that ship with Lurcher.
@@ -100,7 +103,7 @@ impl Level {
     /// # Errors
     /// With each thing that is wrong with it.
     pub fn read_within(path: impl AsRef<Path>, limits: &Limits) -> Result<Self, Error> {
-        read(Location::disk(path), limits)
+        read(Location::disk(respelled(path)), limits)
     }
 
     /// Reads the text of a level file, such as one that is compiled into the game.

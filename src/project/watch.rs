@@ -18,6 +18,7 @@ use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use super::{
     Files, Location, Setup,
     location::{is_hidden, is_ron, is_script},
+    spelling::respelled,
 };
 use crate::{Error, Limits, Scripts, Vocabulary};
 
@@ -138,7 +139,9 @@ fn listen(folders: &Folders, signals: &Sender<Signal>) -> Option<RecommendedWatc
     let matters = |path: &PathBuf| {
         let name = path.to_string_lossy();
         let is_linked = |end: &std::ffi::OsStr| {
-            "ldtk ldtkl tmx tsx tx tmj tsj tj json".split(' ').any(|own| end == own)
+            "ldtk ldtkl tmx tsx tx tmj tsj tj json"
+                .split(' ')
+                .any(|own| end.eq_ignore_ascii_case(own))
         };
         !is_hidden(path)
             && (is_script(&name) || is_ron(&name) || path.extension().is_none_or(is_linked))
@@ -210,7 +213,7 @@ impl ScriptWatcher {
     /// If the folder cannot be listed.
     pub fn within(folder: impl AsRef<Path>, limits: Limits) -> Result<Self, Error> {
         let first = Scripts::read_within(&folder, &limits)?;
-        let folder = Location::disk(folder);
+        let folder = Location::disk(respelled(folder));
         let folders = vec![
             (folder.path().to_owned(), RecursiveMode::Recursive),
             (folder.own_vocabulary().parent().path().to_owned(), RecursiveMode::NonRecursive),

@@ -132,6 +132,7 @@ impl Batch<'_> {
                 Err(Halt::Fault(fault)) => {
                     tick.papers.lines.push(park(id, mind, fault, &mut progress.stopped))
                 }
+                Err(Halt::Waits) => {}
                 Err(Halt::PutOff) => return,
             }
         }

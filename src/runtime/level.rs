@@ -1,13 +1,104 @@
 //! The level, and walls that come and go.
 
-use std::sync::Arc;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use serde::{Deserialize, Serialize};
 
 use super::{Error, Order, Runtime};
 use crate::{
-    model::{Body, Level, View, Wall, WallId},
+    model::{Body, Diagnostic, Level, Mind, Severity, View, Wall, WallId},
     nav::{Gait, Graph, Navigator},
     space::Terrain,
 };
+
+/// Which level it is, and what the game has done to its walls. A snapshot holds this.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Walls {
+    /// A hash of the level as it was set.
+    level: u64,
+    /// Each wall that is not as the level has it, in order of id. `None` for one that has been removed.
+    changes: Vec<(WallId, Option<Wall>)>,
+}
+
+impl Walls {
+    fn of(level: &Level) -> Self {
+        let Level {
+            view,
+            gravity,
+            walls,
+            slopes,
+            polygons,
+            areas,
+            platforms,
+            ladders,
+            hazards,
+            portals,
+            nodes,
+            links,
+            ..
+        } = level;
+        let parts = (
+            view, gravity, walls, slopes, polygons, areas, platforms, ladders, hazards, portals,
+            nodes, links,
+        );
+        let level = xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&parts).unwrap_or_default());
+        Self { level, changes: Vec::new() }
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        self.changes.iter().try_for_each(|(_, wall)| check_wall(wall.as_ref()))
+    }
+}
+
+/// What the runtime keeps of its level, besides the terrain.
+pub(super) struct Scenery {
+    /// As it was set, without the changes to its walls.
+    pub level: Arc<Level>,
+    pub walls: Walls,
+    /// As they were when the minds' ways were found. Only a difference at the start of a tick outdates
+    /// those, so the order of the calls between two ticks does not matter.
+    routed: Walls,
+    /// Whether there has been no tick since `walls` came from a snapshot.
+    pub is_just_restored: bool,
+    /// The hand-made links that a note has told of.
+    unflown: BTreeSet<usize>,
+}
+
+impl Default for Scenery {
+    fn default() -> Self {
+        let level = Arc::new(Level::default());
+        let walls = Walls::of(&level);
+        Self {
+            level,
+            routed: walls.clone(),
+            walls,
+            is_just_restored: false,
+            unflown: BTreeSet::new(),
+        }
+    }
+}
+
+impl Scenery {
+    /// Marks its way as one to be found again, if the level or the walls have changed since the last tick.
+    pub fn outdate_way(&self, mind: &mut Mind) {
+        if let Some(way) = mind.travel.as_mut().and_then(|travel| travel.way.as_mut()) {
+            way.is_stale |= self.walls != self.routed;
+        }
+    }
+}
+
+fn wall_with(level: &Level, id: WallId) -> Option<&Wall> {
+    level.walls.iter().find(|wall| wall.id == Some(id))
+}
+
+fn check_wall(wall: Option<&Wall>) -> Result<(), Error> {
+    let mut alone = Level::default();
+    alone.walls.extend(wall.cloned());
+    check(&alone)
+}
 
 fn check(level: &Level) -> Result<(), Error> {
     level
@@ -32,7 +123,7 @@ impl Runtime {
             )));
         }
         self.config.scale.inverse().level(&mut level);
-        self.put_level(Arc::new(level))
+        self.set_level_in_meters(level)
     }
 
     /// Sets a level that is in meters with y up whatever the game's units are, as one from the workbench or from
@@ -41,16 +132,36 @@ impl Runtime {
     /// # Errors
     /// If it is malformed.
     pub fn set_level_in_meters(&mut self, level: Level) -> Result<(), Error> {
-        self.put_level(Arc::new(level))
+        self.put_level(Arc::new(level))?;
+        if !self.level().links.is_empty() {
+            self.graph_for(Gait::default());
+        }
+        Ok(())
     }
 
     /// `level` is in meters.
     pub(super) fn put_level(&mut self, level: Arc<Level>) -> Result<(), Error> {
         check(&level)?;
         self.note(|| Order::Level(level.clone()));
+        let (scenery, walls) = (&mut self.scenery, Walls::of(&level));
+        if walls.level != scenery.walls.level {
+            scenery.unflown.clear();
+        }
+        let old = std::mem::replace(&mut scenery.walls, walls);
+        let mut kept = Vec::new();
+        if scenery.is_just_restored {
+            // A game may restore first, and then set the level that goes with the snapshot.
+            if old.level != scenery.routed.level {
+                kept.extend(scenery.routed.changes.clone());
+                kept.extend(old.changes);
+            } else if old.level == scenery.walls.level {
+                kept = old.changes;
+            }
+        }
+        scenery.level = level.clone();
         self.terrain = Terrain::new(level);
         self.crew.navigators().for_each(|navigator| *navigator = Navigator::default());
-        self.outdate_ways();
+        kept.into_iter().for_each(|(id, wall)| self.change_wall(id, wall));
         Ok(())
     }
 
@@ -70,10 +181,24 @@ impl Runtime {
     }
 
     pub(super) fn put_wall(&mut self, id: WallId, wall: Option<Wall>) -> Result<bool, Error> {
-        let mut alone = Level::default();
-        alone.walls.extend(wall.clone());
-        check(&alone)?;
+        check_wall(wall.as_ref())?;
         self.note(|| Order::Wall(id, wall.clone()));
+        let was_there = wall_with(self.level(), id).is_some();
+        self.change_wall(id, wall);
+        Ok(was_there)
+    }
+
+    fn change_wall(&mut self, id: WallId, wall: Option<Wall>) {
+        let wall = wall.map(|wall| Wall { id: Some(id), ..wall });
+        let changes = &mut self.scenery.walls.changes;
+        changes.retain(|(changed, _)| *changed != id);
+        if wall.as_ref() != wall_with(&self.scenery.level, id) {
+            changes
+                .insert(changes.partition_point(|(changed, _)| *changed < id), (id, wall.clone()));
+        }
+        if wall.as_ref() == wall_with(self.terrain.level(), id) {
+            return;
+        }
         let bounds = self.terrain.bounds();
         let old = self.terrain.set_wall(id, wall.clone());
         for navigator in self.crew.navigators() {
@@ -82,15 +207,57 @@ impl Runtime {
             }
             old.iter().chain(&wall).for_each(|changed| navigator.note_wall(&self.terrain, changed));
         }
-        if old.is_some() || wall.is_some() {
-            self.outdate_ways();
-        }
-        Ok(old.is_some())
     }
 
-    fn outdate_ways(&mut self) {
-        let ways = self.minds.settle().filter_map(|(_, mind)| mind.travel.as_mut()?.way.as_mut());
-        ways.for_each(|way| way.is_stale = true);
+    /// Puts the walls as a snapshot has them. One of version 1 does not say, and leaves them as they are.
+    pub(super) fn restore_walls(&mut self, saved: Option<&Walls>) {
+        self.scenery.is_just_restored = saved.is_some();
+        let saved = saved.unwrap_or(&self.scenery.walls).clone();
+        let level = self.scenery.level.clone();
+        let undone =
+            self.scenery.walls.changes.iter().map(|(id, _)| (*id, wall_with(&level, *id).cloned()));
+        let wanted: BTreeMap<WallId, Option<Wall>> = undone.chain(saved.changes.clone()).collect();
+        wanted.into_iter().for_each(|(id, wall)| self.change_wall(id, wall));
+        self.scenery.routed = saved;
+    }
+
+    /// At the start of a tick.
+    pub(super) fn take_in_scenery(&mut self) {
+        let scenery = &mut self.scenery;
+        if std::mem::take(&mut scenery.is_just_restored)
+            && scenery.walls.level != scenery.routed.level
+        {
+            let note = "the snapshot was taken in another level, or in another version of this one";
+            let help = "a snapshot holds the walls that have ids, and not the level: set that too";
+            self.console
+                .push(Diagnostic::new(Severity::Note, "level", note).with_help(help.to_owned()));
+        }
+        if scenery.walls != scenery.routed {
+            self.minds.settle().for_each(|(_, mind)| scenery.outdate_way(mind));
+            scenery.routed = scenery.walls.clone();
+        }
+    }
+
+    /// Tells of each hand-made link that a graph has left out, once for each level.
+    pub(super) fn note_unflown_links(&mut self) {
+        let mut unflown: Vec<_> =
+            self.crew.navigators().flat_map(|navigator| navigator.unflown.drain(..)).collect();
+        unflown.sort_by_key(|(link, gait, _)| (*link, gait.speed.to_bits(), gait.jump.to_bits()));
+        for (link, Gait { size, speed, jump, .. }, miss) in unflown {
+            if self.scenery.unflown.insert(link) {
+                let link = &self.scenery.level.links[link];
+                let note = format!(
+                    "the link from `{}` to `{}` cannot be flown: {miss}",
+                    link.from, link.to
+                );
+                let help = format!(
+                    "that is for a body of {} by {} m that runs at {speed} m/s and jumps {jump} m: \
+                     move the link's nodes, or give it a `jump` or a `speed` of its own",
+                    size.x, size.y
+                );
+                self.console.push(Diagnostic::new(Severity::Note, "level", note).with_help(help));
+            }
+        }
     }
 
     /// The level that the enemies are in, in meters with y up, as its terrain and graphs are.
@@ -142,6 +309,7 @@ impl Runtime {
             .guide(terrain, gait)
             .map_or_else(|| Arc::new(Graph::new(terrain, gait)), |guide| guide.graph.clone());
         self.crew.navigators().for_each(|navigator| navigator.adopt(gait, &graph));
+        self.note_unflown_links();
         graph
     }
 

@@ -9,9 +9,11 @@ mod config;
 mod console;
 mod crew;
 mod error;
+mod footing;
 mod level;
 mod migrate;
 mod minds;
+mod provenance;
 mod recorder;
 mod rewind;
 mod settle;
@@ -27,6 +29,7 @@ use console::Console;
 pub use error::Error;
 use migrate::Migration;
 use minds::Minds;
+pub(crate) use provenance::Provenance;
 pub(crate) use recorder::{Answer, GameTick, Record};
 pub(crate) use rewind::{Checkpoint, Order};
 pub use snapshot::Snapshot;
@@ -46,7 +49,10 @@ use crate::{
 pub struct Runtime {
     config: Config,
     catalog: Catalog,
+    /// The level with the walls as they are now.
     terrain: Terrain,
+    scenery: level::Scenery,
+    footing: footing::FootingCheck,
     shared: Shared,
     /// The last frame, for a game with units of its own.
     in_meters: Frame,
@@ -75,6 +81,8 @@ impl Runtime {
             config,
             catalog: Catalog::default(),
             terrain: Terrain::default(),
+            scenery: level::Scenery::default(),
+            footing: footing::FootingCheck::default(),
             shared: Shared::default(),
             in_meters: Frame::default(),
             minds: Minds::default(),
@@ -105,6 +113,9 @@ impl Runtime {
         let mut in_use = std::collections::BTreeSet::new();
         in_use.extend(self.minds.iter().map(|(_, mind)| mind.behavior));
         let update = self.catalog.load(scripts, &self.config.limits, &in_use);
+        if !update.replaced.is_empty() {
+            self.console.forget_notes();
+        }
         update.prints.into_iter().for_each(|print| self.console.push(print));
         for (position, old) in update.replaced.iter().filter(|(at, _)| in_use.contains(at)) {
             let new = &self.catalog.programs[*position as usize];
@@ -136,6 +147,11 @@ impl Runtime {
     /// 10,000 other lines wait; a note counts the rest.
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
         self.console.take()
+    }
+
+    /// Drops them, after ticks that no one is shown.
+    pub(crate) fn discard_diagnostics(&mut self) {
+        self.console.discard();
     }
 
     /// The names of the behaviors that can be attached.
@@ -210,6 +226,7 @@ impl Runtime {
         self.note(|| Order::ForgetGroups);
         self.shared.retired = 0;
         self.shared.packs.clear();
+        self.console.forget_notes();
         self.requests.clear();
     }
 

@@ -11,8 +11,8 @@ use glam::Vec2;
 use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 
-use super::{Checkpoint, Decisions, Order, Runtime};
-use crate::model::{Call, Frame, Value, container::Packer};
+use super::{Checkpoint, Decisions, Order, Provenance, Runtime};
+use crate::model::{Call, Frame, Limits, Value, container::Packer};
 
 /// Ticks that may wait to be written. Past that, a tick waits for the disk.
 const BACKLOG: usize = 120;
@@ -45,22 +45,26 @@ pub(crate) enum Record<S = (), I = ()> {
     /// The tick to show first.
     OpensAt(u64),
     End,
+    /// The first of a file of version 2.
+    MadeBy(Provenance),
 }
 
 pub(super) struct Recorder {
     orders: Vec<Order>,
     records: SyncSender<Record>,
     writer: JoinHandle<io::Result<()>>,
+    has_failed: bool,
 }
 
 impl Recorder {
+    /// Says whether this is the first tick that the writer could not take.
     pub fn add(
         &mut self,
         frame: &Frame,
         answers: Vec<Answer>,
         decisions: Decisions,
         fingerprint: u32,
-    ) {
+    ) -> bool {
         let tick = GameTick {
             orders: std::mem::take(&mut self.orders),
             frame: frame.clone(),
@@ -68,30 +72,37 @@ impl Recorder {
             decisions,
             fingerprint,
         };
-        // If the writer has failed, stopping says why.
-        _ = self.records.send(Record::GameTick(Box::new(tick)));
+        let has_failed = self.records.send(Record::GameTick(Box::new(tick))).is_err();
+        !std::mem::replace(&mut self.has_failed, has_failed) && has_failed
     }
 }
 
 impl Runtime {
     /// Records from now on into `file`: the scripts, the level, the minds, and then each tick. Open it
     /// with `lurcher FILE`. A thread writes each tick as it comes, so a crash loses only the last few.
+    /// It ends, with a note, where it would grow too long to open.
     ///
     /// # Errors
     /// If a recording that was under way has failed, or no thread can be started.
     pub fn start_recording(&mut self, file: impl Write + Send + 'static) -> io::Result<()> {
         self.stop_recording()?;
         let (records, inbox) = mpsc::sync_channel(BACKLOG);
-        _ = records.send(Record::Game(Box::new(self.checkpoint())));
+        let start = [
+            Record::MadeBy(Provenance::here(self.limits().clone())),
+            <Record>::Game(Box::new(self.checkpoint())),
+        ];
         let writer = thread::Builder::new().name("lurcher recorder".into()).spawn(move || {
             let mut packer = Packer::new(file)?;
-            inbox
-                .into_iter()
-                .try_for_each(|record| packer.write(&record).and_then(|()| packer.flush()))?;
+            start.iter().try_for_each(|record| packer.write(record))?;
+            packer.flush()?;
+            for tick in inbox {
+                packer.write_tick(&tick)?;
+                packer.flush()?;
+            }
             packer.write(&<Record>::End)?;
             packer.finish().map(drop)
         })?;
-        self.recorder = Some(Recorder { orders: Vec::new(), records, writer });
+        self.recorder = Some(Recorder { orders: Vec::new(), records, writer, has_failed: false });
         Ok(())
     }
 
@@ -103,6 +114,10 @@ impl Runtime {
         let Some(Recorder { records, writer, .. }) = self.recorder.take() else { return Ok(()) };
         drop(records);
         writer.join().unwrap_or_else(|_| Err(io::Error::other("the writer panicked")))
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.config.limits
     }
 
     pub(super) fn note(&mut self, order: impl FnOnce() -> Order) {

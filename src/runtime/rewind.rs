@@ -32,6 +32,7 @@ pub(crate) struct Checkpoint {
     /// As [`Catalog::lineage`].
     code: Vec<Arc<Scripts>>,
     behaviors: usize,
+    /// As it was set. The snapshot has the changes to its walls.
     level: Arc<Level>,
     snapshot: Snapshot,
     #[serde(skip)]
@@ -56,7 +57,7 @@ impl Runtime {
         Checkpoint {
             code: self.catalog.lineage.clone(),
             behaviors: self.catalog.programs.len(),
-            level: self.terrain.shared_level().clone(),
+            level: self.scenery.level.clone(),
             snapshot: self.snapshot(),
             decisions: self.decisions.clone(),
             watched: self.watched.clone(),
@@ -74,10 +75,12 @@ impl Runtime {
                 _ = self.catalog.load(scripts, &self.config.limits, &Default::default())
             });
         }
-        if !Arc::ptr_eq(&to.level, self.terrain.shared_level()) {
+        if !Arc::ptr_eq(&to.level, &self.scenery.level) {
             self.put_level(to.level.clone())?;
         }
         self.restore(&to.snapshot)?;
+        // The run that this is a moment of did not restore anything here.
+        self.scenery.is_just_restored = false;
         self.decisions.clone_from(&to.decisions);
         for (id, notes) in &mut self.watched {
             *notes = Notes { why: None, ..to.watched.get(id).cloned().unwrap_or_default() };

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     model::{
         ActionId, ActionStatus, Agenda, BodyId, Diagnostic, Event, Frame, Limits, Mind, Noise,
-        Param, ParamValue, Schema, Severity, SpawnRequest, Unknown, Value,
+        Param, ParamValue, Schema, Severity, SpawnRequest, Unknown, Value, did_you_mean,
     },
     nav::Navigator,
     script::{Audience, Request, Shared, Site},
@@ -167,7 +167,7 @@ impl<'a> Settlement<'a> {
             if matches!(
                 request,
                 Request::Noise(_)
-                    | Request::Send(Audience::Pack | Audience::Tagged(_), _)
+                    | Request::Send(_, Audience::Pack | Audience::Tagged(_), _)
                     | Request::SetParam(_, Audience::Tagged(_), ..)
             ) {
                 broadcasts += 1;
@@ -210,11 +210,15 @@ impl<'a> Settlement<'a> {
         claims: &mut Claims,
     ) -> Result<(), (Site, Unknown)> {
         match request {
-            Request::Send(audience, event) => {
-                let is_broadcast = !matches!(audience, Audience::One(_));
-                let all = self.gather(&audience, &group).into_iter();
-                all.filter(|to| *to != id || !is_broadcast)
-                    .for_each(|to| _ = self.deliver(to, &event));
+            Request::Send(site, audience, event) => {
+                let mut all = self.gather(&audience, &group);
+                if !matches!(audience, Audience::One(_)) {
+                    all.remove(&id);
+                }
+                if !all.iter().any(|to| self.would_notice(*to, &event)) {
+                    self.note_no_one(id, site, "send", &audience, "handles `message`");
+                }
+                all.into_iter().for_each(|to| _ = self.deliver(to, &event));
             }
             Request::Noise(noise) => self.sound(&noise),
             Request::Share(site, name, value) => {
@@ -232,13 +236,77 @@ impl<'a> Settlement<'a> {
             Request::Slot(target, count, offset) => {
                 claims.want_slot(group, (target, count), id, offset)
             }
-            Request::SetParam(site, audience, name, value) => self
-                .set_param(&audience, &group, &name, &value)
-                .map_err(|error| (site, error.into_parts()))?,
+            Request::SetParam(site, audience, name, value) => {
+                match self.set_param(&audience, &group, &name, &value) {
+                    Ok(0) => self.note_no_one(
+                        id,
+                        site,
+                        "set_param",
+                        &audience,
+                        &format!("has the param `{name}`"),
+                    ),
+                    Ok(_) => {}
+                    Err(error) => return Err((site, error.into_parts())),
+                }
+            }
             Request::Spawn(site, summons) => self.summon(summons).map_err(|why| (site, why))?,
             Request::Cancel(_) | Request::Way(_) => {}
         }
         Ok(())
+    }
+
+    /// Whether an event would be handled, end a wait, or wake a sleeper.
+    fn would_notice(&self, id: BodyId, event: &Event) -> bool {
+        let heeds = |mind: &Mind| self.schema(mind).heeds(&event.name) || mind.is_asleep();
+        self.is_present(id) && self.minds.get(id).is_some_and(heeds)
+    }
+
+    /// Says that `function` has reached no one. `need` is what none of its audience does.
+    fn note_no_one(
+        &mut self,
+        asker: BodyId,
+        site: Site,
+        function: &'static str,
+        audience: &Audience,
+        need: &str,
+    ) {
+        let Some(mind) = self.minds.get(asker) else { return };
+        let program = &self.catalog.programs[mind.behavior as usize];
+        let (file, line) = program.locate(&site);
+        let (scene, minds, catalog) = (self.scene, &*self.minds, self.catalog);
+        self.console.note_once((function, file, line), || {
+            let (cause, help) = match audience {
+                Audience::One(id) => {
+                    let body =
+                        scene.find(*id).map_or(id.to_string(), |body| scene.body(body).label());
+                    (format!("{body} runs no script that {need}"), None)
+                }
+                Audience::Pack => (
+                    format!("no other enemy of the group `{}` {need}", mind.group(&program.schema)),
+                    None,
+                ),
+                Audience::Tagged(tag) => {
+                    let groups = minds.iter().map(|(_, mind)| {
+                        mind.group(&catalog.programs[mind.behavior as usize].schema)
+                    });
+                    let tags = scene.ids().flat_map(|(_, body)| scene.body(body).tags());
+                    let known: BTreeSet<&Arc<str>> = groups.chain(tags).collect();
+                    match known.contains(tag) {
+                        true => (
+                            format!("no other enemy with the tag or the group `{tag}` {need}"),
+                            None,
+                        ),
+                        false => (
+                            format!("nothing has the tag or the group `{tag}`"),
+                            did_you_mean(tag, known),
+                        ),
+                    }
+                }
+            };
+            program
+                .blame(site, (format!("`{function}` reaches no one: {cause}"), help))
+                .about(asker)
+        });
     }
 
     /// In order of id.
@@ -279,15 +347,15 @@ impl<'a> Settlement<'a> {
         Ok(())
     }
 
-    /// For a tag, it is no error that only some have the param.
+    /// Gives how many it was set on. For a tag, it is no error that only some have the param.
     fn set_param(
         &mut self,
         audience: &Audience,
         group: &str,
         name: &str,
         value: &ParamValue,
-    ) -> Result<(), Error> {
-        let mut result = Ok(());
+    ) -> Result<usize, Error> {
+        let (mut result, mut count) = (Ok(()), 0);
         for id in self.gather(audience, group) {
             let schema = self.minds.get(id).map(|mind| self.schema(mind));
             let Some(schema) = schema.filter(|schema| {
@@ -296,11 +364,12 @@ impl<'a> Settlement<'a> {
                 continue;
             };
             let mind = self.minds.get_mut(id);
+            count += 1;
             result = result.and(fitting(schema, name, value).map(|param| {
                 mind.into_iter().for_each(|mind| mind.set_override(&param.name, value.clone()))
             }));
         }
-        result
+        result.map(|()| count)
     }
 
     fn summon(&mut self, summons: SpawnRequest) -> Result<(), Unknown> {

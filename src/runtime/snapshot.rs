@@ -5,13 +5,17 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Error, Order, Runtime, migrate::Migration, minds::Minds};
-use crate::model::{BodyId, Layout, Limits, Mind, Packs};
+use super::{
+    Error, Order, Runtime, level::Walls, migrate::Migration, minds::Minds, settle::stop_actions,
+};
+use crate::model::{BodyId, Diagnostic, Layout, Limits, Mind, Packs, Severity};
 use crate::script::Request;
 
-const VERSION: u32 = 1;
+/// Version 2 adds the walls, and the signatures of steps.
+const VERSION: u32 = 2;
 
-/// Every mind at one moment, for a save game or a rollback. It holds no code. Store it in a serde
+/// Every mind at one moment, and the walls that the game has set, for a save game or a rollback. It holds
+/// no code and no level. Store it in a serde
 /// format that keeps 64-bit numbers exact, and if a later Lurcher is to read it, one that names its fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
@@ -27,10 +31,19 @@ pub struct Snapshot {
     canceled: Vec<crate::ActionId>,
     #[serde(default)]
     retired: u32,
+    #[serde(default)]
+    walls: Option<Walls>,
+}
+
+/// The saved minds of a behavior that is not loaded.
+struct LeftOut {
+    behavior: String,
+    why: Error,
+    minds: Vec<(BodyId, Mind)>,
 }
 
 impl Runtime {
-    /// Saves every mind, with its params.
+    /// Saves every mind with its params, what groups share, and the walls that have been set or removed.
     pub fn snapshot(&self) -> Snapshot {
         let mut layouts = Vec::new();
         let mut positions = vec![None; self.catalog.programs.len()];
@@ -39,7 +52,9 @@ impl Runtime {
                 layouts.push(self.schema(mind).layout.clone());
                 layouts.len() as u32 - 1
             });
-            (id, Mind { behavior, ..mind.clone() })
+            let mut saved = Mind { behavior, ..mind.clone() };
+            self.scenery.outdate_way(&mut saved);
+            (id, saved)
         };
         let minds = self.minds.iter().map(save).collect();
         let canceled =
@@ -57,51 +72,97 @@ impl Runtime {
             packs: self.shared.packs.clone(),
             retired: self.shared.retired,
             canceled,
+            walls: Some(self.scenery.walls.clone()),
         }
     }
 
-    /// Replaces every mind with those of `snapshot`. Load the scripts first. Where one has changed
-    /// since the snapshot, its minds move over as in a reload.
+    /// Replaces every mind with those of `snapshot`, and puts the walls back as they were. Load the scripts
+    /// first. Where one has changed since the snapshot, its minds move over as in a reload. Where one is
+    /// gone or broken, its minds are left out, and a note names them.
     ///
     /// # Errors
-    /// If the snapshot is malformed, too new, or needs a behavior that is not loaded. Nothing
+    /// If the snapshot is malformed or too new, or has minds while no scripts are loaded. Nothing
     /// changes then.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         snapshot.check(&self.config.limits).map_err(Error::snapshot)?;
-        let mut moves = Vec::new();
-        for layout in &snapshot.layouts {
-            let position = self.catalog.find(&layout.behavior)?;
-            let schema = &self.catalog.programs[position as usize].schema;
-            moves.push((
-                position,
-                (*layout != schema.layout).then(|| Migration::new(layout, schema)),
-            ));
+        if let Some(layout) = snapshot.layouts.first().filter(|_| self.scripts().is_none()) {
+            self.catalog.find(&layout.behavior)?;
         }
-        let mut minds = Minds::default();
-        for (id, saved) in &snapshot.minds {
-            let (behavior, migration) = &mut moves[saved.behavior as usize];
-            let mut mind = Mind { behavior: *behavior, ..saved.clone() };
-            if let Some(migration) = migration {
-                migration.apply(&mut mind);
-            }
-            minds.insert(*id, mind);
-        }
-        for (position, migration) in moves {
-            let file = self.catalog.programs[position as usize].file();
-            self.console
-                .notes(&file, migration.map(|migration| migration.notes).unwrap_or_default());
-        }
-        (self.minds, self.shared.packs) = (minds, snapshot.packs.clone());
+        self.note(|| Order::Restore(Box::new(snapshot.clone())));
+        (self.config.seed, self.shared.retired) = (snapshot.seed, snapshot.retired);
+        self.shared.packs.clone_from(&snapshot.packs);
         self.requests = snapshot
             .canceled
             .iter()
             .map(|action| (action.body, Request::Cancel(*action)))
             .collect();
-        self.note(|| Order::Restore(Box::new(snapshot.clone())));
-        (self.config.seed, self.shared.retired) = (snapshot.seed, snapshot.retired);
+        for missing in self.restore_minds(snapshot) {
+            self.leave_out(missing);
+        }
+        self.restore_walls(snapshot.walls.as_ref());
         self.decisions.clear();
         self.watched.values_mut().for_each(|notes| *notes = Default::default());
         Ok(())
+    }
+
+    fn restore_minds(&mut self, snapshot: &Snapshot) -> Vec<LeftOut> {
+        let mut plans = Vec::new();
+        for layout in &snapshot.layouts {
+            plans.push(match self.catalog.find(&layout.behavior) {
+                Ok(position) => {
+                    let schema = &self.catalog.programs[position as usize].schema;
+                    let has_changed = !layout.is_of_same_script(&schema.layout);
+                    Ok((position, has_changed.then(|| Migration::new(layout, schema))))
+                }
+                Err(why) => {
+                    Err(LeftOut { behavior: layout.behavior.clone(), why, minds: Vec::new() })
+                }
+            });
+        }
+        self.minds = Minds::default();
+        for (id, saved) in &snapshot.minds {
+            match &mut plans[saved.behavior as usize] {
+                Ok((behavior, migration)) => {
+                    let mut mind = Mind { behavior: *behavior, ..saved.clone() };
+                    migration.iter_mut().for_each(|migration| migration.apply(&mut mind));
+                    self.minds.insert(*id, mind);
+                }
+                Err(missing) => missing.minds.push((*id, saved.clone())),
+            }
+        }
+        let mut left_out = Vec::new();
+        for plan in plans {
+            match plan {
+                Ok((position, Some(migration))) => self
+                    .console
+                    .notes(&self.catalog.programs[position as usize].file(), migration.notes),
+                Ok((_, None)) => {}
+                Err(missing) => left_out.push(missing),
+            }
+        }
+        left_out
+    }
+
+    /// Frees what these minds held, cancels their actions, and says so.
+    fn leave_out(&mut self, LeftOut { behavior, why, minds }: LeftOut) {
+        const MAX_NAMED: usize = 20;
+        let ids: Vec<BodyId> = minds.iter().map(|(id, _)| *id).collect();
+        for pack in self.shared.packs.values_mut() {
+            pack.retain(|holder| ids.binary_search(&holder).is_err());
+        }
+        for (id, mut mind) in minds {
+            self.requests
+                .extend(stop_actions(id, &mut mind).map(|action| (id, Request::Cancel(action))));
+            self.shared.retired =
+                self.shared.retired.max(mind.agenda.map_or(0, |agenda| agenda.serial));
+        }
+        let mut named: Vec<String> = ids.iter().take(MAX_NAMED).map(BodyId::to_string).collect();
+        named
+            .extend((ids.len() > MAX_NAMED).then(|| format!("and {} more", ids.len() - MAX_NAMED)));
+        let (cause, help) = why.into_parts();
+        let note =
+            format!("the saved minds of `{behavior}` are left out ({}): {cause}", named.join(", "));
+        self.console.push(Diagnostic::new(Severity::Note, "snapshot", note).with_help(help));
     }
 
     /// A hash of every mind, without params or code. Two runs that agree have the same one.
@@ -137,14 +198,17 @@ impl Snapshot {
     }
 
     fn check(&self, limits: &Limits) -> Result<(), String> {
-        if self.version != VERSION {
+        if !(1..=VERSION).contains(&self.version) {
             return Err(format!(
-                "it is version {}, and this Lurcher reads {VERSION}",
+                "it is version {}, and this Lurcher reads up to {VERSION}",
                 self.version
             ));
         }
         if !self.minds.is_sorted_by(|a, b| a.0 < b.0) {
             return Err("its minds are out of order, or one is there twice".to_owned());
+        }
+        if self.walls.as_ref().is_some_and(|walls| walls.check().is_err()) {
+            return Err("one of its walls is damaged".to_owned());
         }
         let is_sound = |pack: &crate::model::Pack| {
             pack.board_size == pack.board.values().map(crate::Value::size).sum::<usize>()

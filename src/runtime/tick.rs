@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     model::{BodyId, Frame, Game, Intent, Oracle},
-    script::Tick,
+    script::{Remarked, Tick},
 };
 
 impl Runtime {
@@ -37,16 +37,23 @@ impl Runtime {
         if self.roster.has_extras {
             bridge::check_extras(given, &vocabulary)?;
         }
+        self.take_in_scenery();
+        self.footing.look(frame, &self.terrain, &mut self.shared.misfooted);
         let game = Lent::new(game, scale, self.recorder.is_some());
         self.settlement(frame, &(&game as _)).take_in(frame);
         if frame.dt > 0.0 {
             self.think(frame, &game);
             self.settlement(frame, &(&game as _)).settle();
+            self.note_unflown_links();
         } else {
             self.decisions.clear();
         }
         if let Some(mut recorder) = self.recorder.take() {
-            recorder.add(frame, game.into_answers(), self.decisions.clone(), self.fingerprint());
+            if recorder.add(frame, game.into_answers(), self.decisions.clone(), self.fingerprint())
+            {
+                let note = "the recording has ended early, and `stop_recording` says why";
+                self.console.notes("recording", vec![note.to_owned()]);
+            }
             self.recorder = Some(recorder);
         }
         self.in_meters = copy;
@@ -133,6 +140,17 @@ impl Runtime {
             decisions.parked.append(&mut progress.stopped.parked);
             self.requests.append(&mut papers.requests);
             papers.overruns.clear();
+            for Remarked { enemy, behavior, site, remark } in papers.remarks.drain(..) {
+                let program = &self.catalog.programs[behavior as usize];
+                let (file, line) = if remark.is_about_the_game() {
+                    Default::default()
+                } else {
+                    program.locate(&site)
+                };
+                self.console.note_once((remark.topic(), file, line), || {
+                    program.blame(site, remark.words()).about(enemy)
+                });
+            }
         }
         decisions.intents.truncate(count);
     }

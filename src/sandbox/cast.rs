@@ -4,17 +4,15 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Controls, life::Life};
+use super::{Controls, life::Life, placing::homes};
 use crate::{
     Body, BodyId, Footing, Runtime, View,
     model::scenario::{Actor, Literal, Scenario, Side},
-    nav::{Gait, Terrain},
+    nav::Gait,
 };
 
 const PICKUP_WIDTH: f32 = 0.6;
 const ENEMY_HEALTH: f32 = 3.0;
-/// The members of a group start this many widths apart.
-const SPACING: f32 = 1.25;
 
 /// What the members of one entry share.
 #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -218,31 +216,4 @@ pub(super) fn members(scenario: &Scenario, runtime: &Runtime) -> Vec<Member> {
                 .members(runtime)
         })
         .collect()
-}
-
-/// Places for `count` bodies around `model`: a square from above, or rows over its floor.
-fn homes(model: &Body, count: u64, terrain: &Terrain) -> Vec<Vec2> {
-    let (at, cell) = (model.position, model.size * SPACING);
-    if terrain.level().view == View::TopDown || model.flies {
-        let columns = ((count as f64).sqrt().ceil() as u64).max(1);
-        let last = Vec2::new((columns - 1) as f32, count.div_ceil(columns) as f32 - 1.0);
-        let place = |index| Vec2::new((index % columns) as f32, (index / columns) as f32);
-        return (0..count).map(|index| at + (place(index) - last / 2.0) * cell).collect();
-    }
-    let is_free = |feet: &Vec2| terrain.place(model.size, *feet).position.distance(*feet) < 0.01;
-    let floor = |feet: Vec2| {
-        terrain.floor_below(model.size, feet, 1e3).map(|floor| (floor.y * 10.0).round())
-    };
-    let side = |sign: f32| {
-        let places = (1..count).map(move |step| at + Vec2::X * sign * step as f32 * cell.x);
-        places
-            .take_while(|feet| is_free(feet) && floor(*feet).is_some() && floor(*feet) == floor(at))
-    };
-    let mut row: Vec<Vec2> = [at].into_iter().chain(side(1.0)).chain(side(-1.0)).collect();
-    row.sort_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
-    let above =
-        (1..count).flat_map(|up| row.iter().map(move |feet| *feet + Vec2::Y * up as f32 * cell.y));
-    // A group that its room cannot hold overlaps.
-    let places = row.iter().copied().chain(above.take(4 * count as usize).filter(is_free));
-    places.chain(row.iter().copied().cycle()).take(count as usize).collect()
 }

@@ -26,9 +26,11 @@ pub(crate) struct Catches {
 impl Catches {
     /// Looks at the whole path of the last step, so that no speed is too high. Gives the position of
     /// each player with that of each enemy or pickup that it touched, and whether that is new.
+    /// `bounces` are the pairs that met and parted within the step.
     pub(super) fn update(
         &mut self,
         members: &[Member],
+        bounces: &[[usize; 2]],
         view: View,
         now: f64,
     ) -> Vec<(usize, usize, bool)> {
@@ -50,12 +52,13 @@ impl Catches {
                 View::TopDown => nearest_to_zero(from, to).length() - reach.x <= gap,
                 View::Platformer => crossing(from, to, reach + gap).is_some(),
             };
-            if !comes_within(from, RELEASE_METERS) {
+            let has_bounced = bounces.contains(&[one, two]);
+            if !has_bounced && !comes_within(from, RELEASE_METERS) {
                 continue;
             }
             let pair = (player.body.id, other.body.id);
             let is_new = !before.contains(&pair);
-            if is_new && !comes_within(from, TOUCH_METERS) {
+            if is_new && !has_bounced && !comes_within(from, TOUCH_METERS) {
                 continue;
             }
             touches.push((one, two, is_new));

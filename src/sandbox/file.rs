@@ -9,11 +9,10 @@ use std::{
 use super::{Input, Sandbox, rewind::Keyframe, tape};
 use crate::{
     Config, Diagnostic, Limits, Runtime,
-    model::container::{MAGIC, Packer, Unpacker, damaged},
-    runtime::{Order, Record},
+    model::container::{MAGIC, MAX_TICKS, Packer, Unpacker, check_length, damaged},
+    project::spelling::has_extension,
+    runtime::{Order, Provenance, Record},
 };
-
-const MAX_TICKS: usize = 2_000_000;
 
 /// A file that has been read.
 pub(crate) struct Recording {
@@ -24,6 +23,7 @@ pub(crate) struct Recording {
     /// Whether the file ends before its end was written.
     pub is_truncated: bool,
     pub opens_at: Option<u64>,
+    made_by: Option<Provenance>,
 }
 
 impl Recording {
@@ -33,7 +33,17 @@ impl Recording {
         let is_marked = path.is_file()
             && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
             && start == *MAGIC;
-        is_marked || path.extension().is_some_and(|end| end == "rec")
+        is_marked || has_extension(path, &["rec"])
+    }
+
+    /// Whether one that starts so and has so many ticks could be opened.
+    pub fn check_size(start: &Keyframe, ticks: u64) -> io::Result<()> {
+        check_length(ticks).and_then(|()| Scribe::new(io::sink(), start).map(drop))
+    }
+
+    /// What to say if it does not play as it was recorded.
+    pub fn cause_of_divergence(&self) -> String {
+        Provenance::cause_of_divergence(self.made_by.as_ref())
     }
 
     /// The scripts that it ends up with.
@@ -59,8 +69,14 @@ impl Recording {
     pub fn unpack(file: impl Read) -> Result<Self, String> {
         let mut records = Unpacker::new(file)?;
         let mut next = || records.next::<Record<Box<Keyframe>, Input>>();
-        let mut sandbox = Sandbox::new(Runtime::new(Config::default()).map_err(damaged)?);
-        match next()? {
+        let (made_by, start) = match next()? {
+            Some(Record::MadeBy(made_by)) => (Some(made_by), next()?),
+            start => (None, start),
+        };
+        let limits = made_by.as_ref().map(Provenance::limits_to_replay).unwrap_or_default();
+        let mut sandbox =
+            Sandbox::new(Runtime::new(Config::default().limits(limits)).map_err(damaged)?);
+        match start {
             Some(Record::Sandbox(start)) => sandbox.try_restore(&start).map_err(damaged)?,
             Some(Record::Game(start)) => {
                 sandbox.world.taped_seconds = Some(0.0);
@@ -75,7 +91,7 @@ impl Recording {
         }
         let (mut ticks, mut opens_at) = (Vec::new(), None);
         let is_truncated = loop {
-            if ticks.len() > MAX_TICKS {
+            if ticks.len() as u64 > MAX_TICKS {
                 return Err("this recording is past the limit of 2,000,000 ticks".to_owned());
             }
             ticks.push(match next()? {
@@ -94,7 +110,7 @@ impl Recording {
                 Some(_) => return Err(damaged("its parts are out of order")),
             });
         };
-        Ok(Self { sandbox, ticks, is_truncated, opens_at })
+        Ok(Self { sandbox, ticks, is_truncated, opens_at, made_by })
     }
 }
 
@@ -105,12 +121,13 @@ impl<W: Write> Scribe<W> {
     /// `start` must be from the first tick, or from a multiple of the ticks between keyframes.
     pub fn new(to: W, start: &Keyframe) -> io::Result<Self> {
         let mut packer = Packer::new(BufWriter::new(to))?;
+        packer.write(&<Record>::MadeBy(Provenance::here(start.limits.clone())))?;
         packer.write(&Record::<_, ()>::Sandbox(start))?;
         packer.flush().map(|()| Self(packer))
     }
 
     pub fn write(&mut self, input: &Input, fingerprint: u32) -> io::Result<()> {
-        self.0.write(&Record::<(), _>::Tick(input, fingerprint))
+        self.0.write_tick(&Record::<(), _>::Tick(input, fingerprint))
     }
 
     pub fn open_at(&mut self, tick: u64) -> io::Result<()> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::{Member, Sandbox, World, tick_at};
+use super::{Change, Member, Sandbox, World, placing::within_walls, tick_at};
 use crate::{BodyId, Event, View, model::scenario::Side, nav::Terrain};
 
 /// Seconds until the dead come back, unless the scenario says.
@@ -79,7 +79,8 @@ impl Member {
         );
         let [turn, far] = [chance >> 32, chance].map(|bits| bits as u32 as f32 / u32::MAX as f32);
         let offset = Vec2::from_angle(turn * std::f32::consts::TAU) * far.sqrt() * actor.jitter;
-        body.position += if is_walker { offset.with_y(0.0) } else { offset };
+        let offset = if is_walker { offset.with_y(0.0) } else { offset };
+        body.position += within_walls(body, offset, terrain);
         if is_walker {
             let placed = terrain.place(body.size, body.position);
             (body.position, body.footing) = (placed.position, placed.footing);
@@ -182,6 +183,32 @@ impl Sandbox {
                 }
             }
         }
+    }
+
+    pub(super) fn reenter(&mut self, id: BodyId) {
+        let mut members = self.world.members.iter_mut();
+        if let Some(member) = members.find(|member| member.body.id == id && member.life.is_alive) {
+            let health = member.health;
+            member.enter(self.runtime.terrain(), self.runtime.seed());
+            member.set_health(health);
+        }
+    }
+
+    /// Puts each body at its start, if that is not the one that it had `before`, or if a wall now holds it.
+    pub fn reenter_displaced(&mut self, before: &[Member]) {
+        let homes: BTreeMap<BodyId, Vec2> =
+            before.iter().map(|member| (member.body.id, member.home)).collect();
+        let is_displaced = |member: &&Member| {
+            homes.get(&member.body.id).is_some_and(|home| *home != member.home)
+                || self
+                    .runtime
+                    .terrain()
+                    .solid_at(Vec2::splat(0.01), member.body.center())
+                    .is_some()
+        };
+        let displaced: Vec<BodyId> =
+            self.members().iter().filter(is_displaced).map(|member| member.body.id).collect();
+        displaced.into_iter().for_each(|id| self.change(Change::Reenter(id)));
     }
 
     /// The latest wave to have begun.

@@ -4,8 +4,10 @@
 mod cast;
 mod catches;
 mod file;
+mod impacts;
 mod life;
 mod pilot;
+mod placing;
 mod platformer;
 mod rewind;
 mod shots;
@@ -151,14 +153,17 @@ impl Sandbox {
         let view = terrain.level().view;
         world.flashes.retain(|(tick, _)| tick + FLASH_TICKS > world.tick);
         world.act(decisions, &self.runtime.vocabulary(), terrain);
+        let mut bounces = Vec::new();
         match view {
-            View::TopDown => world.physics.step(&mut world.members, decisions, terrain, world.tick),
+            View::TopDown => {
+                bounces = world.physics.step(&mut world.members, decisions, terrain, world.tick)
+            }
             View::Platformer => {
                 platformer::step(&mut world.members, decisions, terrain, world.tick)
             }
         }
         let now = (world.tick + 1) as f64 / TICKS_PER_SECOND;
-        for (player, other, is_new) in world.catches.update(&world.members, view, now) {
+        for (player, other, is_new) in world.catches.update(&world.members, &bounces, view, now) {
             world.touch(player, other, is_new);
         }
         world.tick += 1;

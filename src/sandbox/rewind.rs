@@ -24,6 +24,8 @@ pub(crate) enum Change {
     Scenario(Arc<Scenario>),
     Mass(BodyId, f32),
     Send(Event),
+    /// Puts a body back at its starting place.
+    Reenter(BodyId),
 }
 
 impl Change {
@@ -106,6 +108,9 @@ pub(crate) struct Keyframe {
     world: World,
     #[serde(skip)]
     frame: Frame,
+    /// Those that it was played under, for a file that starts with it.
+    #[serde(skip)]
+    pub(super) limits: Limits,
 }
 
 impl Sandbox {
@@ -131,6 +136,7 @@ impl Sandbox {
             }
             Change::Scenario(_) => {}
             Change::Mass(id, mass) => self.set(*id, "mass", &(*mass).into()),
+            Change::Reenter(id) => self.reenter(*id),
             Change::Send(event) => self.world.news.events.push(event.clone()),
         }
     }
@@ -151,7 +157,7 @@ impl Sandbox {
     }
 
     pub(super) fn try_restore(&mut self, keyframe: &Keyframe) -> Result<(), Error> {
-        let Keyframe { runtime, scenario, settings, world, frame } = keyframe;
+        let Keyframe { runtime, scenario, settings, world, frame, .. } = keyframe;
         (self.scenario, self.settings, self.world, self.frame) =
             (scenario.clone(), settings.clone(), world.clone(), frame.clone());
         self.runtime.rewind(runtime)
@@ -206,6 +212,7 @@ impl replay::World for Sandbox {
             settings: self.settings.clone(),
             world: self.world.clone(),
             frame: self.frame.clone(),
+            limits: self.runtime.limits().clone(),
         }
     }
 

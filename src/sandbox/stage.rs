@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Change, Member, Sandbox, cast, tuning};
+use super::{Change, Member, Sandbox, cast, placing::within_walls, tuning};
 use crate::runtime::Order;
 use crate::{
     BodyId, Error, Level, SpawnRequest,
@@ -18,9 +18,8 @@ impl Sandbox {
     /// Changes the level, and leaves the bodies where they are. A change of view starts afresh.
     pub fn set_level(&mut self, level: Level) -> Result<(), Error> {
         let is_turned = level.view != self.runtime.level().view;
-        self.runtime.set_level(level)?;
-        self.journal
-            .push(Change::Runtime(Order::Level(self.runtime.terrain().shared_level().clone())));
+        self.runtime.set_level(level.clone())?;
+        self.journal.push(Change::Runtime(Order::Level(Arc::new(level))));
         self.world.physics = Default::default();
         if is_turned {
             self.restart();
@@ -92,6 +91,7 @@ impl Sandbox {
             } else {
                 glam::Vec2::ZERO
             };
+            let aside = within_walls(&crate::Body::new(0, at), aside, self.runtime.terrain());
             let params = Settings(
                 preset.iter().map(|preset| ("preset".to_owned(), (&**preset).into())).collect(),
             );

@@ -7,7 +7,10 @@ use rapier2d::prelude::{
     ColliderBuilder, Group, InteractionGroups, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
 };
 
-use super::{DT, Member};
+use super::{
+    DT, Member,
+    impacts::{Flight, impacts},
+};
 use crate::{
     BodyId, Decisions, Intent,
     space::{Terrain, piece::Kind},
@@ -21,6 +24,9 @@ const PLAYER_FORCE: f32 = 12.0;
 const BOUNCE: f32 = 0.8;
 /// Meters a second. It is rapier's own limit.
 const MAX_SPEED: f64 = 400.0;
+
+/// A tick is cut into no more steps than this, at the impacts of fast balls.
+const MAX_STEPS: u32 = 64;
 
 #[derive(Clone)]
 struct Ball {
@@ -83,13 +89,14 @@ impl TopDown {
         }
     }
 
+    /// Gives the pairs of members that met at high speed.
     pub fn step(
         &mut self,
         members: &mut [Member],
         decisions: &Decisions,
         terrain: &Terrain,
         tick: u64,
-    ) {
+    ) -> Vec<[usize; 2]> {
         if !self.has_walls {
             self.put_walls(terrain);
         }
@@ -109,7 +116,7 @@ impl TopDown {
             let heading = intent.velocity.unwrap_or(intent.force).try_normalize();
             member.body.facing = intent.facing.or(heading).unwrap_or(member.body.facing);
         }
-        self.world.step();
+        let bounces = self.roll(members);
         let has_traps = terrain.level().portals.len() + terrain.level().hazards.len() > 0;
         for member in members.iter_mut().filter(|member| rolls(member)) {
             let ball = &self.world.bodies[self.balls[&member.body.id].handle];
@@ -125,7 +132,52 @@ impl TopDown {
                 }
             }
         }
+        bounces
     }
+
+    /// Takes one step, or else one up to each impact that a whole step would miss.
+    fn roll(&mut self, members: &[Member]) -> Vec<[usize; 2]> {
+        let (mut left, mut bounces) = (DT, Vec::new());
+        for steps_left in (0..MAX_STEPS).rev() {
+            let flight = |(index, member): (usize, &Member)| {
+                let ball = &self.world.bodies[self.balls[&member.body.id].handle];
+                Flight {
+                    member: index,
+                    position: ball.translation(),
+                    velocity: ball.linvel(),
+                    radius: member.radius(),
+                }
+            };
+            let flights = members
+                .iter()
+                .enumerate()
+                .filter(|(_, member)| rolls(member))
+                .map(flight)
+                .collect();
+            let found = impacts(flights, left, |one, other| {
+                groups(&members[one]).test(groups(&members[other]))
+            });
+            let first =
+                found.iter().map(|(time, _)| *time).filter(|_| steps_left > 0).fold(left, f32::min);
+            bounces.extend(found.iter().filter(|(time, _)| *time <= first).map(|(_, pair)| *pair));
+            self.world.integration_parameters.dt = first;
+            self.world.step();
+            left -= first;
+            if left <= 0.0 {
+                break;
+            }
+        }
+        bounces
+    }
+}
+
+fn groups(member: &Member) -> InteractionGroups {
+    let (own, meets) = match (member.is_enemy(), member.role.actor.overlaps) {
+        (false, _) => (Group::GROUP_1, Group::ALL),
+        (true, false) => (Group::GROUP_2, Group::ALL),
+        (true, true) => (Group::GROUP_2, Group::GROUP_1),
+    };
+    InteractionGroups::all().with_memberships(own).with_filter(meets)
 }
 
 fn rolls(member: &Member) -> bool {
@@ -145,13 +197,8 @@ fn ball<'a>(
     let (radius, mass) = (member.radius(), member.body.mass);
     let make = |world: &mut PhysicsWorld| {
         let body = RigidBodyBuilder::dynamic().translation(member.body.position);
-        let (own, meets) = match (member.is_enemy(), member.role.actor.overlaps) {
-            (false, _) => (Group::GROUP_1, Group::ALL),
-            (true, false) => (Group::GROUP_2, Group::ALL),
-            (true, true) => (Group::GROUP_2, Group::GROUP_1),
-        };
-        let groups = InteractionGroups::all().with_memberships(own).with_filter(meets);
-        let shape = slippery(ColliderBuilder::ball(radius).mass(mass).collision_groups(groups));
+        let shape =
+            slippery(ColliderBuilder::ball(radius).mass(mass).collision_groups(groups(member)));
         let (handle, _) = world.insert(body.lock_rotations().can_sleep(false), shape);
         Ball { handle, radius, mass }
     };

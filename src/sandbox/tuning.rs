@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, str::FromStr};
 
-use super::{Member, Sandbox, tick_at};
+use super::{Member, Sandbox, placing::check_room, tick_at};
 use crate::{
     BodyId, Error, Level, Param, ParamKind, ParamValue, Runtime,
     model::{
@@ -201,6 +201,7 @@ pub(crate) fn check_scenario(
             }
         }
     }
+    level.inspect(|level| check_room(&mut flaws, &entries, runtime, level));
     for (index, expectation) in scenario.expect.iter().enumerate() {
         if let Err((field, (cause, help))) =
             check_expectation(expectation, &entries, runtime, level)

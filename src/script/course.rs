@@ -5,7 +5,6 @@ use super::{
     fault::{Fault, describe},
     freeze::Refusal,
     host::{Host, Phase, Turn},
-    memory,
     request::Step,
     vm::{Kind, Lua, Tag},
 };
@@ -50,8 +49,8 @@ impl<'h> Course<'_, 'h> {
         lua.push_token(Tag::Body, me.0);
         lua.push_copy(self.parts.params);
         lua.push_copy(self.parts.memory);
-        if let Some((event, scene)) = event.zip(self.host.scene()) {
-            memory::push(lua, scene, event);
+        if let Some(event) = event {
+            self.host.push(lua, event).map_err(|fault| (fault, None))?;
         }
         if !lua.call(self.host, 3 + i32::from(event.is_some()), Some(1))
             || lua.meter().stop().is_some()

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::model::{Layout, Limits, Param, ParamKind, ParamValue, Schema, did_you_mean};
 
-const PARTS: [&str; 13] = [
+const PARTS: [&str; 14] = [
     "start",
     "params",
     "memory",
@@ -26,6 +26,7 @@ const PARTS: [&str; 13] = [
     "presets",
     "group",
     "think_rate",
+    "formerly",
 ];
 pub(super) const MAX_PARAMS: usize = 256;
 
@@ -55,7 +56,7 @@ pub(super) fn behavior(lua: &mut Lua, host: &mut Host) -> Outcome {
 
 /// The Lua function `sequence`. Its steps are checked along with its behavior.
 pub(super) fn sequence(lua: &mut Lua, host: &mut Host) -> Outcome {
-    host.loader("sequence")?;
+    host.loader("sequence")?.sequences.extend(lua.place().map(|place| (lua.identity(1), place)));
     if lua.kind(1) != Kind::Table || lua.is_frozen(1) || lua.metatable(1) {
         return Err(Fault::new(format!("`sequence` needs a new list, not {}", describe(lua, 1))));
     }
@@ -123,6 +124,7 @@ impl Declaration<'_> {
             behavior: name.to_owned(),
             states: states.into_iter().map(|(name, ())| name).collect(),
             slots,
+            steps: Vec::new(),
             code: lines
                 .fold(0, |hash, line| xxhash_rust::xxh3::xxh3_64_with_seed(line.as_bytes(), hash)),
         };
@@ -131,14 +133,26 @@ impl Declaration<'_> {
         let mut schema =
             Schema { layout: Arc::new(layout), start, params, vocabulary, ..Schema::default() };
         self.add_traits(lua, &mut schema)?;
+        self.add_sequences(lua, &mut schema)?;
+        schema.former_names = self.former_names(lua, &schema)?;
         lua.set_top(top);
         Ok(schema)
     }
 
+    /// The line that defines `name`, or else the first that mentions it.
     pub fn place(&self, name: &str) -> Option<Place> {
         let declared_at = self.loader.declared_at.as_ref()?;
         let source = self.loader.scripts.text(&declared_at.path)?;
-        find_word(source, declared_at, name).or_else(|| Some(declared_at.clone()))
+        let defines = |(text, _): &(&str, u32)| {
+            let mut before_signs =
+                text.split_inclusive(['=', '(']).filter_map(|part| part.strip_suffix(['=', '(']));
+            before_signs.any(|part| words(part.trim_end()).last() == Some(name))
+        };
+        let definition = source.lines().zip(1..).skip(declared_at.line as usize - 1).find(defines);
+        let definition = definition.map(|(_, line)| Place { line, ..declared_at.clone() });
+        definition
+            .or_else(|| find_word(source, declared_at, name))
+            .or_else(|| Some(declared_at.clone()))
     }
 
     fn start(&self, lua: &mut Lua, layout: &Layout) -> Result<usize, Fault> {

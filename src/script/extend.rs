@@ -47,6 +47,29 @@ pub(super) fn inherit(lua: &mut Lua, host: &mut Host) -> Result<(), Fault> {
         }
         lua.set_field(1, part);
     }
+    lua.set_top(parent);
+    inherit_former_names(lua, host, parent)
+}
+
+/// Each part of `formerly` merges key by key.
+fn inherit_former_names(lua: &mut Lua, host: &mut Host, parent: i32) -> Result<(), Fault> {
+    let (theirs, own) = (parent + 1, parent + 2);
+    match (lua.field(parent, "formerly"), lua.field(1, "formerly")) {
+        (Kind::Table, Kind::Table) => merge(lua, host, theirs, own, false)?,
+        (Kind::Table, Kind::Nil) => lua.push_copy(theirs),
+        _ => return Ok(()),
+    }
+    let merged = lua.top();
+    for part in ["states", "memory", "params"] {
+        if !lua.is_nil(own)
+            && (lua.field(theirs, part), lua.field(own, part)) == (Kind::Table, Kind::Table)
+        {
+            merge(lua, host, merged + 1, merged + 2, false)?;
+            lua.set_field(merged, part);
+        }
+        lua.set_top(merged);
+    }
+    lua.set_field(1, "formerly");
     Ok(())
 }
 

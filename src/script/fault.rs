@@ -94,10 +94,15 @@ impl Fault {
                 format!("{} of allocation in one call", Limits::size_text(limits.call_bytes))
             }
             Stop::Heap => format!("{} of Lua heap", Limits::size_text(limits.heap_bytes)),
-            Stop::Time => format!("{} ms in one call", limits.call_millis),
+            Stop::Work => format!("{} ms of reckoned work in one call", limits.call_millis),
         };
-        Self::new(format!("stopped at the limit of {limit}"))
-            .help("look for a loop that never ends, or spread the work over several ticks")
+        let help = match stop {
+            Stop::Work => {
+                "steps count for more beside a very long string or list: look for a loop that never ends, or use shorter ones"
+            }
+            _ => "look for a loop that never ends, or spread the work over several ticks",
+        };
+        Self::new(format!("stopped at the limit of {limit}")).help(help)
     }
 }
 

@@ -1,12 +1,12 @@
 //! Makes sure that a loaded file can keep no state: freezes each table that it reaches, and refuses
 //! what cannot be frozen.
 
-use std::{collections::BTreeMap, convert::Infallible};
+use std::convert::Infallible;
 
 use rustc_hash::FxHashSet;
 
 use super::{
-    bytecode::Assignment,
+    bytecode::{Assignment, Functions, Summary},
     fault::{Fault, USE_MEMORY},
     vm::{Kind, Lua, Place},
 };
@@ -18,8 +18,6 @@ pub(super) type Refusal = (Fault, Option<Place>);
 pub(super) struct Freezer {
     /// What was walked before. All of it stays alive for as long as the VM does.
     seen: FxHashSet<usize>,
-    /// By file, and then by function.
-    pub assignments: BTreeMap<String, Vec<Vec<Assignment>>>,
 }
 
 impl Freezer {
@@ -37,7 +35,7 @@ impl Freezer {
     }
 
     /// Freezes all that the value on top of the stack reaches.
-    pub fn freeze(&mut self, lua: &mut Lua) -> Result<(), Refusal> {
+    pub fn freeze(&mut self, lua: &mut Lua, functions: &Functions) -> Result<(), Refusal> {
         let root = lua.top();
         let mut walk = Walk { queue: lua.push_table(0, 0), found: Vec::new(), seen: &self.seen };
         let mut fresh = FxHashSet::default();
@@ -61,7 +59,12 @@ impl Freezer {
                     Ok::<_, Infallible>(())
                 });
             } else if let Some((place, number)) = lua.origin(at) {
-                self.refuse_assignment(lua, at, &place, number)?;
+                refuse_assignment(
+                    lua,
+                    at,
+                    &place,
+                    functions.get(&place.path).and_then(|file| file.get(number)),
+                )?;
                 for n in (1..).take_while(|n| lua.upvalue(at, *n).is_some()).collect::<Vec<i32>>() {
                     walk.add(lua, &mut fresh, at + n, Some(&place));
                 }
@@ -75,21 +78,19 @@ impl Freezer {
         self.seen.extend(fresh);
         Ok(())
     }
+}
 
-    fn refuse_assignment(
-        &self,
-        lua: &Lua,
-        function: i32,
-        place: &Place,
-        number: usize,
-    ) -> Result<(), Refusal> {
-        let first = self.assignments.get(&place.path).and_then(|file| file.get(number)?.first());
-        let Some(Assignment { upvalue, line }) = first else { return Ok(()) };
-        let name = lua.upvalue(function, i32::from(*upvalue) + 1).unwrap_or_default();
-        let fault =
-            Fault::new(format!("`{name}` is a file-level local, and cannot change in play"));
-        Err((fault.help(USE_MEMORY), Some(Place { path: place.path.clone(), line: *line })))
-    }
+fn refuse_assignment(
+    lua: &Lua,
+    function: i32,
+    place: &Place,
+    summary: Option<&Summary>,
+) -> Result<(), Refusal> {
+    let first = summary.and_then(|summary| summary.assignments.first());
+    let Some(Assignment { upvalue, line }) = first else { return Ok(()) };
+    let name = lua.upvalue(function, i32::from(*upvalue) + 1).unwrap_or_default();
+    let fault = Fault::new(format!("`{name}` is a file-level local, and cannot change in play"));
+    Err((fault.help(USE_MEMORY), Some(Place { path: place.path.clone(), line: *line })))
 }
 
 pub(super) fn weak_table() -> Fault {

@@ -4,9 +4,18 @@ use std::cell::Cell;
 
 use rand_pcg::Pcg32;
 
-use super::{Desk, Request, Shared, fault::Fault, load::Loader, memory::Changes, vm::Place};
+use super::{
+    Desk, Remark, Remarked, Request, Shared, Site,
+    fault::Fault,
+    load::Loader,
+    memory::{self, Changes, Proxies},
+    vm::{Lua, Place},
+};
 use crate::{
-    model::{Agenda, BodyId, Incumbents, Intent, Limits, Mark, Mind, Notes, Pack, Schema, Travel},
+    model::{
+        Agenda, Body, BodyId, Incumbents, Intent, Limits, Mark, Mind, Notes, Pack, Schema, Travel,
+        Value,
+    },
     space::{Handle, Scene},
 };
 
@@ -48,6 +57,7 @@ pub(super) struct Turn<'a> {
     pub shared: &'a Shared,
     pub desk: &'a mut Desk,
     pub requests: &'a mut Vec<(BodyId, Request)>,
+    pub remarks: &'a mut Vec<Remarked>,
     /// As in [`Tick`](super::Tick).
     pub put_off: Option<&'a Cell<bool>>,
     /// The mind's own, once the call has touched it.
@@ -102,6 +112,19 @@ impl Turn<'_> {
         Ok(())
     }
 
+    /// Notes something of the line that is running.
+    #[cold]
+    pub fn remark(&mut self, lua: &Lua, remark: Remark) {
+        let (enemy, behavior) = (self.id, self.mind.behavior);
+        Remarked { enemy, behavior, site: Site(lua.place()), remark }.add_to(self.remarks);
+    }
+
+    /// What to say to a script that relies on this body's footing.
+    #[inline]
+    pub fn footing_remark(&self, body: &Body) -> Option<Remark> {
+        self.shared.misfooted.get(&body.id).map(|flaw| Remark::Footing(body.label(), *flaw))
+    }
+
     pub fn travel(&mut self) -> &mut Travel {
         self.travel.get_or_insert_with(|| self.mind.travel.as_deref().cloned().unwrap_or_default())
     }
@@ -124,6 +147,33 @@ impl<'a> Host<'a> {
             Phase::Thinking(turn) => Ok(turn),
             Phase::Loading(_) => Err(outside_a_state(name)),
         }
+    }
+
+    /// The proxies of this call, and the frame that they show bodies from.
+    #[inline(always)]
+    pub fn proxies(&mut self) -> Result<(&mut Proxies, Scene<'a>), Fault> {
+        self.turn("mem").map(|turn| (&mut turn.changes.proxies, turn.scene))
+    }
+
+    /// Pushes a value, and for a table its proxy.
+    pub fn push(&mut self, lua: &mut Lua, value: &Value) -> Result<(), Fault> {
+        let (proxies, scene) = self.proxies()?;
+        proxies.push(lua, scene, value)
+    }
+
+    /// The value at `at` as memory would hold it, within `limits`. A refusal calls it `name`.
+    pub fn read(
+        &self,
+        lua: &mut Lua,
+        at: i32,
+        name: &str,
+        limits: &Limits,
+    ) -> Result<Value, Fault> {
+        let call = match &self.phase {
+            Phase::Thinking(turn) => Some((&turn.changes.proxies, turn.scene)),
+            Phase::Loading(_) => None,
+        };
+        memory::read(lua, at, call, name, limits)
     }
 
     pub fn loader(&mut self, name: &str) -> Result<&mut Loader, Fault> {

@@ -1,11 +1,14 @@
 //! The part of Luau's library that scripts get, made strict, metered and repeatable.
 
-use std::{convert::Infallible, ffi::CStr};
+use std::{convert::Infallible, ffi::CStr, sync::LazyLock};
 
 use super::{
     fault::{Fault, USE_MEMORY, describe},
     freeze::weak_table,
     host::Host,
+    iteration,
+    memory::tables,
+    prices::{self, PRICES, Price},
     vm::{Kind, Lua, Outcome, Reply, Tag},
 };
 use crate::{
@@ -37,79 +40,73 @@ pub(crate) fn removed(name: &str) -> Option<String> {
     Some(format!("`{name}` is not available: {instead}"))
 }
 
-type Cost = fn(&mut Lua) -> f64;
+type Native = fn(&mut Lua, &mut Host) -> Outcome;
 
-/// Luau does not interrupt inside these, so each is charged up front by the size of its job.
-const METERED: [(&str, &CStr, Cost); 25] = [
-    ("", c"tonumber", bytes),
-    ("", c"unpack", |lua| span(lua, 2, 3) / 16.0),
-    ("string", c"byte", |lua| if lua.top() > 2 { span(lua, 2, 3) / 16.0 } else { 0.0 }),
-    ("string", c"char", |lua| f64::from(lua.top()) / 16.0),
-    ("string", c"find", search),
-    ("string", c"gmatch", search),
-    ("string", c"gsub", search),
-    ("string", c"lower", bytes),
-    ("string", c"match", search),
-    ("string", c"pack", bytes),
-    ("string", c"packsize", bytes),
-    ("string", c"reverse", bytes),
-    ("string", c"split", search),
-    ("string", c"sub", |lua| span(lua, 2, 3).min(length(lua, 1)) / 64.0),
-    ("string", c"unpack", bytes),
-    ("string", c"upper", bytes),
-    ("table", c"clear", |lua| length(lua, 1) / 16.0),
-    ("table", c"concat", |lua| length(lua, 1) / 2.0),
-    ("table", c"find", |lua| length(lua, 1) / 4.0),
-    ("table", c"insert", |lua| if lua.top() > 2 { span(lua, 2, 4) / 16.0 } else { 0.0 }),
-    ("table", c"move", |lua| (lua.index(3) - lua.index(2)) / 4.0),
-    ("table", c"remove", |lua| if lua.top() > 1 { span(lua, 2, 4) / 16.0 } else { 0.0 }),
-    ("table", c"sort", sort),
-    ("table", c"unpack", |lua| span(lua, 2, 3) / 16.0),
-    ("utf8", c"len", bytes),
+/// The functions that go around a table's metatable, each with what it does for a proxy.
+const FOR_PROXIES: [(&str, &CStr, Native); 16] = [
+    ("", c"getmetatable", tables::get_metatable),
+    ("", c"rawget", tables::raw_get),
+    ("", c"rawlen", tables::length),
+    ("", c"rawset", tables::raw_set),
+    ("", c"unpack", tables::unpack),
+    ("table", c"clear", tables::clear),
+    ("table", c"clone", tables::clone),
+    ("table", c"concat", tables::concat),
+    ("table", c"find", tables::find),
+    ("table", c"freeze", tables::make_plain),
+    ("table", c"getn", tables::length),
+    ("table", c"insert", tables::insert),
+    ("table", c"move", tables::move_items),
+    ("table", c"remove", tables::remove),
+    ("table", c"sort", tables::sort),
+    ("table", c"unpack", tables::unpack),
 ];
 
-fn length(lua: &Lua, at: i32) -> f64 {
-    if matches!(lua.kind(at), Kind::Text | Kind::Table) { lua.length(at) as f64 } else { 0.0 }
+/// A function of Luau's that has a price, or works otherwise on a proxy, or both.
+struct Wrapped {
+    library: &'static str,
+    name: &'static CStr,
+    price: Option<Price>,
+    for_proxy: Option<Native>,
 }
 
-fn bytes(lua: &mut Lua) -> f64 {
-    (1..=lua.top()).filter_map(|at| lua.bytes(at)).map(|text| text.len() as f64 / 64.0).sum()
-}
-
-/// Two long strings take long to compare.
-fn sort(lua: &mut Lua) -> f64 {
-    let count = if lua.kind(1) == Kind::Table { lua.length(1) } else { 0 };
-    let mut cost = 0.0;
-    for index in 1..=count {
-        lua.item(1, index);
-        cost += 0.5 + lua.bytes(-1).map_or(0.0, |text| text.len() as f64 / 1024.0);
-        lua.pop();
+static WRAPPED: LazyLock<Vec<Wrapped>> = LazyLock::new(|| {
+    let priced = PRICES.map(|(library, name, price)| Wrapped {
+        library,
+        name,
+        price: Some(price),
+        for_proxy: None,
+    });
+    let mut all = Vec::from(priced);
+    for (library, name, native) in FOR_PROXIES {
+        match all.iter_mut().find(|known| (known.library, known.name) == (library, name)) {
+            Some(known) => known.for_proxy = Some(native),
+            None => all.push(Wrapped { library, name, price: None, for_proxy: Some(native) }),
+        }
     }
-    cost * (count as f64).log2().max(1.0)
+    all
+});
+
+fn call_wrapped(lua: &mut Lua, host: &mut Host) -> Outcome {
+    let Wrapped { name, price, for_proxy, .. } =
+        WRAPPED[lua.loose_number(Lua::captured(2)) as usize];
+    let has_proxy = lua.is_proxy(1) || (lua.is_proxy(5) && name == c"move");
+    if let Some(native) = for_proxy.filter(|_| has_proxy) {
+        let reply = native(lua, host)?;
+        if reply != Reply::FORWARD {
+            return Ok(reply);
+        }
+    }
+    let steps = price.map_or(0.0, |price| price(lua));
+    charge(lua, steps as usize).map(|()| Reply::FORWARD)
 }
 
-fn search(lua: &mut Lua) -> f64 {
-    bytes(lua) + length(lua, 1) * length(lua, 2) / 1024.0
-}
-
-/// How many items of the first argument lie between the two given as `from` and `to`.
-fn span(lua: &Lua, from: i32, to: i32) -> f64 {
-    let end = length(lua, 1);
-    let index = |at: i32, default: f64| match lua.index(at) {
-        _ if lua.kind(at) == Kind::Nil => default,
-        index if index < 0.0 && lua.kind(1) == Kind::Text => (end + index).max(0.0),
-        index => index,
-    };
-    index(to, end) - index(from, 1.0)
-}
-
-/// The functions that the compiler must call by name. A fast call would go around their wrappers,
-/// and some count differently when a collection is due.
+/// The functions that the compiler must call by name, since a fast call would go around their wrappers.
 pub(super) fn wrapped() -> impl Iterator<Item = String> {
-    let metered = METERED.iter().map(|(library, name, _)| {
+    let listed = WRAPPED.iter().map(|Wrapped { library, name, .. }| {
         format!("{library}.{}", name.to_string_lossy()).trim_start_matches('.').to_owned()
     });
-    metered.chain(["tostring", "setmetatable", "table.create"].map(str::to_owned))
+    listed.chain(["tostring", "setmetatable"].map(str::to_owned))
 }
 
 /// The wrapped functions that have instructions of their own. The compiler uses those unless it is
@@ -132,16 +129,19 @@ pub(super) fn install(lua: &mut Lua) {
         lua.push_nil();
         lua.set_field(table, name);
     }
-    for (index, (library, name, _)) in METERED.iter().enumerate() {
-        wrap(lua, library, name, index, |lua, _| {
-            let (_, _, cost) = METERED[lua.loose_number(Lua::captured(2)) as usize];
-            let steps = cost(lua) as usize;
-            charge(lua, steps).map(|()| Reply::FORWARD)
-        });
+    for (index, Wrapped { library, name, .. }) in WRAPPED.iter().enumerate() {
+        wrap(lua, library, name, index, call_wrapped);
     }
+    wrap(lua, "", c"next", 0, iteration::next);
+    wrap(lua, "", c"pairs", 0, iteration::pairs);
+    wrap(lua, "", c"ipairs", 0, iteration::ipairs);
+    iteration::install(lua);
     wrap(lua, "", c"pcall", 0, |lua, host| protected(lua, host, false));
     wrap(lua, "", c"xpcall", 0, |lua, host| protected(lua, host, true));
-    wrap(lua, "", c"setmetatable", 0, |lua, _| {
+    wrap(lua, "", c"setmetatable", 0, |lua, host| {
+        if lua.is_proxy(1) || lua.is_proxy(2) {
+            tables::make_plain(lua, host)?;
+        }
         let top = lua.top();
         if lua.kind(2) == Kind::Table && lua.field(2, "__mode") != Kind::Nil {
             return Err(weak_table());
@@ -154,7 +154,7 @@ pub(super) fn install(lua: &mut Lua) {
         Ok(if to_text(lua, host, 1)? { Reply::values(1) } else { Reply::RETHROW })
     });
     wrap(lua, "string", c"format", 0, |lua, host| {
-        let steps = bytes(lua) as usize + lua.top() as usize;
+        let steps = prices::bytes(lua) as usize + lua.top() as usize;
         charge(lua, steps)?;
         for at in 2..=lua.top() {
             let is_plain = matches!(lua.kind(at), Kind::Nil | Kind::Number | Kind::Text);

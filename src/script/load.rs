@@ -9,28 +9,29 @@ use super::{
     fault::{Fault, describe, syntax_hint},
     freeze::{Freezer, Refusal},
     host::Host,
-    library,
+    library, memory,
     vm::{Kind, Lua, Outcome, Place, Reply, Shelf, UnknownLuau, Vm},
 };
 use crate::model::{Diagnostic, Limits, Param, Scripts, Source, Vocabulary, did_you_mean};
 
-/// Larger files are interpreted, since making machine code for them takes seconds.
-const MAX_NATIVE_BYTES: usize = 128 << 10;
 const MAX_REQUIRE_DEPTH: usize = 32;
 
-/// Each path that a load looked for, with what it found. While these stay, so does the result.
+/// Each name that a load looked for, with the files that it found. While these stay, so does the result.
 #[derive(Debug, Default)]
-pub(crate) struct Inputs(BTreeMap<String, Option<Source>>, pub(super) Arc<Vocabulary>);
+pub(crate) struct Inputs(BTreeMap<String, Vec<(String, Source)>>, pub(super) Arc<Vocabulary>);
 
 impl Inputs {
     pub fn are_unchanged(&self, scripts: &Scripts) -> bool {
         scripts.vocabulary.as_ref() == Ok(&self.1)
-            && self.0.iter().all(|(path, source)| scripts.source(path) == source.as_ref())
+            && self.0.iter().all(|(name, files)| scripts.files_named(name) == *files)
     }
 
     /// The files that were there.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(|(_, source)| source.is_some()).map(|(path, _)| path.as_str())
+        let mut paths: Vec<&str> =
+            self.0.values().flatten().map(|(path, _)| path.as_str()).collect();
+        paths.sort_unstable();
+        paths.into_iter()
     }
 }
 
@@ -42,6 +43,9 @@ pub(super) struct Loader {
     pub params: Vec<Param>,
     /// Where `behavior` was last called.
     pub declared_at: Option<Place>,
+    /// Where each sequence was made, by the identity of its table.
+    pub sequences: BTreeMap<usize, Place>,
+    pub functions: bytecode::Functions,
     /// Why a file failed. It stands even if the script catches the error.
     pub failure: Option<Diagnostic>,
     /// The files that are running, outermost first.
@@ -54,6 +58,7 @@ impl Loader {
     pub fn new(scripts: &Arc<Scripts>, limits: &Limits) -> Result<(Self, Vm), UnknownLuau> {
         let mut vm = Vm::new(limits.heap_bytes)?;
         let lua = vm.lua();
+        memory::install(lua);
         library::install(lua);
         api::install(lua);
         library::seal(lua);
@@ -75,6 +80,8 @@ impl Loader {
             inputs: Inputs(BTreeMap::new(), vocabulary),
             params: Vec::new(),
             declared_at: None,
+            sequences: BTreeMap::new(),
+            functions: BTreeMap::new(),
             failure: None,
             running: Vec::new(),
             freezer,
@@ -84,28 +91,25 @@ impl Loader {
 
     /// The path of the file called `name`, which has no extension.
     pub fn find(&mut self, name: &str) -> Result<Option<String>, Fault> {
-        let mut found = [format!("{name}.lua"), format!("{name}.luau")].map(|path| {
-            let source = self.scripts.source(&path).cloned();
-            self.inputs.0.insert(path.clone(), source.clone());
-            source.map(|_| path)
-        });
-        match (found[0].take(), found[1].take()) {
-            (Some(one), Some(other)) => {
+        let files = self.scripts.files_named(name);
+        self.inputs.0.insert(name.to_owned(), files.clone());
+        match &files[..] {
+            [(one, _), (other, _), ..] => {
                 Err(Fault::new(format!("both {one} and {other} exist")).help("remove one of them"))
             }
-            (one, other) => Ok(one.or(other)),
+            _ => Ok(files.first().map(|(path, _)| path.clone())),
         }
     }
 
     /// The path that `require(given)` means in the file `from`.
     fn resolve(&mut self, given: &str, from: &str) -> Result<String, Fault> {
-        let bare = Scripts::name_of(given).unwrap_or(given);
-        let slashed = if bare.contains('/') { bare.to_owned() } else { bare.replace('.', "/") };
+        let bare = Scripts::name_of(given).unwrap_or(given).replace('\\', "/");
+        let slashed = if bare.contains('/') { bare } else { bare.replace('.', "/") };
         let outside = || {
             Fault::new(format!("\"{given}\" is outside the scripts folder"))
                 .help("a script can require only what is in that folder")
         };
-        if slashed.starts_with(['/', '@']) || slashed.contains([':', '\\']) {
+        if slashed.starts_with(['/', '@']) || slashed.contains(':') {
             return Err(outside());
         }
         let folder = from.rsplit_once('/').map_or("", |(folder, _)| folder);
@@ -141,10 +145,10 @@ impl Loader {
             mlua::Error::SyntaxError { message, .. } => self.syntax_error(path, source, &message),
             other => whole(&other.to_string()),
         })?;
-        let assignments =
-            bytecode::assignments(&code).ok_or_else(|| whole(&UnknownLuau.to_string()))?;
-        self.freezer.assignments.insert(path.to_owned(), assignments);
-        if !lua.load(path, &code, source.len() <= MAX_NATIVE_BYTES) {
+        let functions =
+            bytecode::summaries(&code).ok_or_else(|| whole(&UnknownLuau.to_string()))?;
+        self.functions.insert(path.to_owned(), functions);
+        if !lua.load(path, &code) {
             return Err(whole(&describe(lua, -1)));
         }
         Ok(())
@@ -188,7 +192,7 @@ pub(super) fn run_file(lua: &mut Lua, host: &mut Host, path: &str) -> Result<(),
         let loader = host.loader("require")?;
         loader.running.pop();
         let refusal = if fine {
-            loader.freezer.freeze(lua).err()
+            loader.freezer.freeze(lua, &loader.functions).err()
         } else {
             Some(Fault::caught(lua, &loader.scripts, limits))
         };

@@ -3,14 +3,14 @@
 use std::{cell::Cell, sync::Arc};
 
 use super::{
-    Desk, Papers, Shared, Site,
+    Desk, Papers, Remark, Remarked, Shared, Site,
     course::{Course, Parts},
     declare::{self, Declaration},
     fault::Fault,
     freeze::Refusal,
     host::{Host, Phase, Turn},
     load::{self, Inputs, Loader},
-    memory::{self, Changes},
+    memory::{self, Changes, Forgot},
     params::ParamTable,
     vm::{Budget, Kind, Place, Shelf, Stop, Vm},
 };
@@ -20,12 +20,13 @@ use crate::{
 };
 
 /// Calls stopped at a limit in one state in one batch, after which its other enemies there get a small budget.
-const OVERRUNS_ALLOWED: u32 = 4;
+/// One that needs more than that waits for the next tick.
+const OVERRUNS_ALLOWED: u32 = 16;
 /// How much smaller that budget is.
 const RATION: u32 = 100;
 
-/// Loading compiles modules too, which takes longer than any call.
-const LOAD_MILLIS: u32 = 5000;
+/// A file loads once, so it may take longer over its long strings than a call.
+const LOAD_WORK_FACTOR: u64 = 20;
 
 /// What came of loading one file.
 pub(crate) struct Loaded {
@@ -65,6 +66,8 @@ pub(crate) enum Halt {
     Fault(Box<Diagnostic>),
     /// It has changed nothing at all, and is to be made again in its turn.
     PutOff,
+    /// It needed more than the small budget that others' overruns left it, and has changed nothing at all.
+    Waits,
 }
 
 /// A behavior's code, in a VM of its own.
@@ -87,7 +90,7 @@ fn budget(limits: &Limits, ration: u32) -> Budget {
     Budget {
         steps: limits.call_steps / ration,
         bytes: limits.call_bytes / ration as usize,
-        millis: limits.call_millis,
+        nanoseconds: u64::from(limits.call_millis) * 1_000_000 / u64::from(ration),
     }
 }
 
@@ -129,8 +132,9 @@ impl Program {
         let found = loader.find(name).map_err(|fault| loader.diagnose((fault, None), &usual))?;
         let path = found.unwrap_or(usual);
         let lua = vm.lua();
+        let of_a_call = budget(limits, 1);
         lua.meter()
-            .start(Budget { millis: limits.call_millis.max(LOAD_MILLIS), ..budget(limits, 1) });
+            .start(Budget { nanoseconds: of_a_call.nanoseconds * LOAD_WORK_FACTOR, ..of_a_call });
         let mut host = Host { limits, prints, phase: Phase::Loading(loader) };
         if let Err(fault) = load::run_file(lua, &mut host, &path) {
             let failure = loader.failure.take();
@@ -144,11 +148,12 @@ impl Program {
         let schema = schema.map_err(|refusal| loader.diagnose(refusal, &path))?;
         lua.field(table, "states");
         let params = ParamTable::push(lua, &schema.params);
-        memory::push_proxy(lua);
+        memory::push_mem(lua);
         let memory = lua.top();
         for state in &schema.layout.states {
             lua.field(table + 1, state);
         }
+        lua.end_load();
         Ok(Some(Self {
             top: memory + schema.layout.states.len() as i32,
             schema,
@@ -189,6 +194,13 @@ impl Program {
         )
     }
 
+    /// The file and the line of one of its requests.
+    pub fn locate(&self, site: &Site) -> (String, u32) {
+        site.0
+            .as_ref()
+            .map_or((self.file(), 1), |place| (self.scripts.label(&place.path), place.line))
+    }
+
     /// The scripts that it was loaded from.
     pub fn scripts(&self) -> &Arc<Scripts> {
         &self.scripts
@@ -198,6 +210,7 @@ impl Program {
     #[inline(always)]
     pub fn think(&mut self, tick: &mut Tick, who: &mut Thinker) -> Result<(), Halt> {
         let (clocks, requests) = (who.mind.clocks(), tick.papers.requests.len());
+        let remarks = tick.papers.remarks.len();
         let state = (who.mind.behavior, who.mind.next.unwrap_or(who.mind.state));
         let overruns = &tick.papers.overruns;
         let is_rationed = !overruns.is_empty()
@@ -207,19 +220,31 @@ impl Program {
             true => self.traced(tick, who, budget),
             false => self.call(tick, who, budget),
         };
-        self.vm.lua().set_top(self.top);
+        let lua = self.vm.lua();
+        lua.set_top(self.top);
+        lua.end_call();
+        tick.desk.acts.clear();
         if let Err(refusal) = result {
             tick.papers.requests.truncate(requests);
+            tick.papers.remarks.truncate(remarks);
             tick.desk.step = None;
-            self.changes.clear(self.vm.lua());
-            if tick.put_off.is_some_and(Cell::get) {
+            self.changes.clear(lua);
+            let stop = lua.meter().stop();
+            let is_put_off = tick.put_off.is_some_and(Cell::get);
+            if is_put_off || (is_rationed && stop.is_some_and(|stop| stop != Stop::Heap)) {
                 self.prints.clear();
-                self.vm.lua().take_error_place();
+                lua.take_error_place();
                 who.mind.set_clocks(clocks);
-                return Err(Halt::PutOff);
+                if let Some(why) = who.notes.as_mut().and_then(|notes| notes.why.as_mut()) {
+                    **why = Default::default();
+                }
+                return Err(if is_put_off { Halt::PutOff } else { Halt::Waits });
+            }
+            if stop.is_some() {
+                *tick.papers.overruns.entry(state).or_default() += 1;
             }
             self.report_prints(tick, who.id);
-            return Err(Halt::Fault(self.diagnose(refusal, tick.papers, state, is_rationed)));
+            return Err(Halt::Fault(self.diagnose(refusal, state.1)));
         } else if !self.prints.is_empty() {
             self.report_prints(tick, who.id);
         }
@@ -236,8 +261,7 @@ impl Program {
     ) -> Result<(), Refusal> {
         let before = who.mind.clone();
         self.vm.lua().set_tracing(true);
-        let result =
-            self.call(tick, who, Budget { millis: budget.millis.max(LOAD_MILLIS), ..budget });
+        let result = self.call(tick, who, budget);
         let lines = self.vm.lua().set_tracing(false);
         let why = super::trace::explain(
             lines,
@@ -294,6 +318,7 @@ impl Program {
             shared: tick.shared,
             desk: tick.desk,
             requests: &mut tick.papers.requests,
+            remarks: &mut tick.papers.remarks,
             put_off: tick.put_off,
             travel: &mut travel,
             agenda: None,
@@ -316,8 +341,22 @@ impl Program {
         }
         // Its first state has not been entered until a tick ends well.
         let next = next.inspect_err(|_| mind.started = is_plain || !is_first)?;
-        if !self.changes.is_empty() {
-            self.changes.commit(lua, tick.scene, &schema.layout, tick.limits, &mut mind.memory)?;
+        if !self.changes.is_empty()
+            && let Some(Forgot(place)) = self.changes.commit(
+                lua,
+                tick.scene,
+                &schema.layout,
+                tick.limits,
+                &mut mind.memory,
+            )?
+        {
+            Remarked {
+                enemy: who.id,
+                behavior: mind.behavior,
+                site: Site(place),
+                remark: Remark::Forgot,
+            }
+            .add_to(&mut tick.papers.remarks);
         }
         (mind.state, mind.state_time, mind.next, mind.random) = (state, state_time, next, random);
         if let Some(nearest) = nearest {
@@ -336,26 +375,10 @@ impl Program {
     }
 
     #[cold]
-    fn diagnose(
-        &mut self,
-        (mut fault, place): Refusal,
-        papers: &mut Papers,
-        state: (u32, u32),
-        is_rationed: bool,
-    ) -> Box<Diagnostic> {
+    fn diagnose(&mut self, (fault, place): Refusal, state: u32) -> Box<Diagnostic> {
         let lua = self.vm.lua();
-        if let Some(stop) = lua.meter().stop() {
-            *papers.overruns.entry(state).or_default() +=
-                if stop == Stop::Time { OVERRUNS_ALLOWED } else { 1 };
-            if is_rationed && stop != Stop::Heap {
-                fault = fault.help(format!(
-                    "look for a loop that never ends; once {OVERRUNS_ALLOWED} enemies have overrun a \
-                     state in one tick, the rest get 1/{RATION} of the limit"
-                ));
-            }
-        }
-        let function = Some(self.parts.memory + 1 + state.1 as i32)
-            .filter(|at| lua.kind(*at) == Kind::Function);
+        let function =
+            Some(self.parts.memory + 1 + state as i32).filter(|at| lua.kind(*at) == Kind::Function);
         let place = place.or_else(|| Some(lua.origin(function?)?.0));
         let place = place.unwrap_or(Place { path: self.path.clone(), line: 1 });
         Box::new(fault.at(&self.scripts, &place))

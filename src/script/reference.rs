@@ -46,12 +46,25 @@ pub(crate) enum Scope {
 }
 
 /// One name, for completion, for help and for static checks.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Word {
     pub name: String,
     pub is_field: bool,
     pub signature: String,
     pub doc: String,
+    /// What a message calls each argument, with its Luau type. Empty for a field.
+    pub takes: Vec<(String, String)>,
+    /// The Luau type of a field, or of what a function gives.
+    pub gives: String,
+}
+
+/// As [`Word::takes`], for one of the game's functions or actions.
+pub(crate) fn takes(kinds: &[Kind]) -> Vec<(String, String)> {
+    kinds
+        .iter()
+        .zip(1..)
+        .map(|(kind, at)| (format!("argument {at}"), luau_type(*kind, true).to_owned()))
+        .collect()
 }
 
 pub(crate) fn words(scope: Scope, vocabulary: &Vocabulary) -> Vec<Word> {
@@ -66,22 +79,28 @@ pub(crate) fn words(scope: Scope, vocabulary: &Vocabulary) -> Vec<Word> {
         is_field,
         signature,
         doc: doc.to_owned(),
+        ..Word::default()
     };
     let mut words = Vec::new();
     if owners.contains(&Owner::Body) {
         words.extend(vocabulary.fields.iter().map(|own| {
-            word(&own.name, true, format!("body.{}: {:?}", own.name, own.kind), &own.about)
+            let signature = format!("body.{}: {:?}", own.name, own.kind);
+            Word {
+                gives: luau_type(own.kind, false).to_owned(),
+                ..word(&own.name, true, signature, &own.about)
+            }
         }));
-        let takes = |kinds: &[Kind]| {
+        let listed = |kinds: &[Kind]| {
             kinds.iter().map(|kind| format!("{kind:?}")).collect::<Vec<_>>().join(", ")
         };
         words.extend(vocabulary.functions.iter().map(|own| {
-            word(
-                &own.name,
-                false,
-                format!("body:{}({}): {:?}", own.name, takes(&own.takes), own.gives),
-                &own.about,
-            )
+            let signature = format!("body:{}({}): {:?}", own.name, listed(&own.takes), own.gives);
+            let gives = luau_type(own.gives, false).to_owned();
+            Word {
+                takes: takes(&own.takes),
+                gives,
+                ..word(&own.name, false, signature, &own.about)
+            }
         }));
     } else if scope == Scope::Global {
         words.extend(
@@ -89,10 +108,15 @@ pub(crate) fn words(scope: Scope, vocabulary: &Vocabulary) -> Vec<Word> {
                 .map(|name| word(name, true, name.to_owned(), "Part of Luau.")),
         );
     }
-    words.extend(
-        entries(owners)
-            .map(|entry| word(entry.name, entry.is_field, signature(entry), &doc(entry))),
-    );
+    words.extend(entries(owners).map(|entry| {
+        let written = entry.arguments.iter().filter(|(name, _)| *name != "this");
+        let quoted = |name: &str| if name == "..." { name.to_owned() } else { format!("`{name}`") };
+        Word {
+            takes: written.map(|(name, luau)| (quoted(name), (*luau).to_owned())).collect(),
+            gives: entry.result.to_owned(),
+            ..word(entry.name, entry.is_field, signature(entry), &doc(entry))
+        }
+    }));
     words
 }
 
@@ -206,7 +230,7 @@ pub fn lua_definitions(vocabulary: &Vocabulary) -> String {
          on: {{ [string]: Handler }}, always: State? }}\n\
          export type Declaration = {{ start: string?, params: Named?, memory: Named?, \
          states: States?, extends: Behavior?, body: (Named | false)?, group: string?, \
-         think_rate: number?, \
+         think_rate: number?, formerly: {{ states: Named?, memory: Named?, params: Named? }}?, \
          presets: {{ [string]: Named }}? }}\n\n{}",
         members(Owner::Vector),
         members(Owner::Body) + &own_members(vocabulary),
@@ -260,7 +284,7 @@ mod tests {
             ai.tick(&Frame::new(0.1).with_body(Body::new(1, (0.0, 0.0))).with_body(player))
                 .unwrap();
             let mut said = ai.take_diagnostics();
-            said.retain(|diagnostic| diagnostic.severity != Severity::Print);
+            said.retain(|diagnostic| diagnostic.severity == Severity::Error);
             assert_eq!(said, [], "{}", entry.name);
             assert!(entry.example.contains(entry.name), "{}", entry.name);
         }

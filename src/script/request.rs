@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::Vec2;
 
-use super::vm::Place;
+use super::{FootingFlaw, Remark, vm::Place};
 use crate::{
     model::{
         ActionId, Agenda, BodyId, Diagnostic, Event, Noise, Packs, Param, ParamValue, SpawnRequest,
@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The line that asked, to blame if it cannot be granted.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Site(pub(super) Option<Place>);
 
 #[derive(Debug)]
@@ -27,7 +27,7 @@ pub(crate) enum Audience {
 
 #[derive(Debug)]
 pub(crate) enum Request {
-    Send(Audience, Event),
+    Send(Site, Audience, Event),
     Noise(Noise),
     Share(Site, Arc<str>, Value),
     /// One of so many of this name.
@@ -49,6 +49,8 @@ pub(crate) struct Shared {
     pub params: Arc<BTreeMap<String, Vec<Param>>>,
     /// The highest count of actions among minds that are gone, so that an id is not used twice.
     pub retired: u32,
+    /// The bodies whose footing has been wrong for a while. It leads to notes, and decides nothing.
+    pub misfooted: BTreeMap<BodyId, FootingFlaw>,
 }
 
 /// What one thread works with. No result depends on what is in it.
@@ -59,6 +61,8 @@ pub(crate) struct Desk {
     pub(super) step: Option<Step>,
     /// For the next call that changes its agenda, to spare an allocation.
     pub(super) spare: Option<Box<Agenda>>,
+    /// Each action that this tick of one enemy has asked for, by serial, with its first arguments.
+    pub(super) acts: Vec<(u32, Vec<Value>)>,
 }
 
 /// What the calls of one batch of enemies leave behind, in order of id.
@@ -68,8 +72,28 @@ pub(crate) struct Papers {
     pub requests: Vec<(BodyId, Request)>,
     /// Printed lines and faults.
     pub lines: Vec<Diagnostic>,
+    /// With the first enemy that each is true of.
+    pub remarks: Vec<Remarked>,
     /// How many calls were stopped at a limit, by behavior and state.
     pub overruns: BTreeMap<(u32, u32), u32>,
+}
+
+pub(crate) struct Remarked {
+    pub enemy: BodyId,
+    pub behavior: u32,
+    pub site: Site,
+    pub remark: Remark,
+}
+
+impl Remarked {
+    /// Adds it, unless the same has been said of its line.
+    pub(super) fn add_to(self, remarks: &mut Vec<Self>) {
+        let is_alike =
+            |other: &Self| other.site == self.site && other.remark.topic() == self.remark.topic();
+        if !remarks.iter().any(is_alike) {
+            remarks.push(self);
+        }
+    }
 }
 
 /// One call of one step.

@@ -5,7 +5,6 @@ use glam::Vec2;
 use super::{
     fault::{describe, shorten},
     host::Host,
-    memory,
     vm::{Lua, MAX_TRACED, Outcome, Place},
 };
 use crate::{
@@ -31,7 +30,7 @@ fn spelled(value: &Value, scene: Scene) -> String {
 
 fn spell(lua: &mut Lua, host: &Host, at: i32) -> String {
     let top = lua.top();
-    let value = memory::read(lua, at, host.scene(), "", host.limits).ok().zip(host.scene());
+    let value = host.read(lua, at, "", host.limits).ok().zip(host.scene());
     lua.set_top(top);
     value.map_or_else(|| describe(lua, at), |(value, scene)| spelled(&value, scene))
 }

@@ -1,4 +1,4 @@
-//! Reads the parts that only some behaviors declare: hooks, sequences, presets and a body.
+//! Reads the parts that only some behaviors declare: hooks, presets and a body.
 
 use super::{
     api::param_value,
@@ -9,11 +9,9 @@ use super::{
     vm::{Kind, Lua},
 };
 use crate::model::{
-    Build, Layout, Pace, Param, ParamKind, ParamValue, Schema, Sequence, Value, Vocabulary,
-    did_you_mean,
+    Build, Pace, Param, ParamKind, ParamValue, Schema, Value, Vocabulary, did_you_mean,
 };
 
-const MAX_STEPS: usize = 1000;
 /// The value of `preset` that chooses none.
 const NO_PRESET: &str = "default";
 
@@ -27,9 +25,6 @@ fn function(lua: &Lua, name: &str, at: i32) -> Result<(), Fault> {
 impl Declaration<'_> {
     pub fn add_traits(&self, lua: &mut Lua, schema: &mut Schema) -> Result<(), Refusal> {
         let (layout, vocabulary) = (schema.layout.clone(), schema.vocabulary.clone());
-        let sequences =
-            self.part(lua, "states", |lua, name, at| sequence(lua, name, at, &layout))?;
-        schema.sequences = sequences.into_iter().map(|(_, sequence)| sequence).collect();
         let mut hooks = 0;
         for part in ["enter", "exit"] {
             let hook = |lua: &mut Lua, name: &str, at| {
@@ -48,8 +43,7 @@ impl Declaration<'_> {
             function(lua, "always", lua.top()).map_err(|fault| (fault, self.place("always")))?;
             hooks += 1;
         }
-        schema.is_plain =
-            hooks + schema.handles.len() + schema.sequences.iter().flatten().count() == 0;
+        schema.is_plain = hooks + schema.handles.len() == 0;
         let texts = self.loader.inputs.paths().filter_map(|path| self.loader.scripts.text(path));
         schema.reads_last_known = texts.into_iter().any(|text| text.contains("last_known"));
         schema.group = match lua.field(self.table, "group") {
@@ -137,42 +131,6 @@ impl Declaration<'_> {
         );
         Ok(())
     }
-}
-
-/// The state `name`, which is at `at`, if it is a sequence.
-fn sequence(
-    lua: &mut Lua,
-    name: &str,
-    at: i32,
-    layout: &Layout,
-) -> Result<Option<Sequence>, Fault> {
-    if lua.kind(at) != Kind::Table {
-        return Ok(None);
-    }
-    let (mut steps, mut then, mut entries) = (lua.length(at), None, 0);
-    lua.each_entry(at, |_, _, _| {
-        entries += 1;
-        Ok::<_, Fault>(())
-    })?;
-    let is_list = entries == steps;
-    if lua.item(at, steps) == Kind::Text {
-        then = Some(
-            lua.bytes(-1)
-                .and_then(|state| layout.state(state))
-                .ok_or_else(|| no_state(lua, layout))? as u32,
-        );
-        steps -= 1;
-    }
-    let mut is_step = |step| {
-        lua.pop();
-        lua.item(at, step);
-        is_own_function(lua, lua.top())
-    };
-    if !is_list || !(1..=MAX_STEPS).contains(&steps) || !(1..=steps).all(&mut is_step) {
-        let message = format!("the sequence `{name}` must be a list of 1 to 1,000 functions");
-        return Err(Fault::new(message).help("it may end with the name of the state to go to"));
-    }
-    Ok(Some(Sequence { steps: steps as u32, then }))
 }
 
 fn add_to_build(

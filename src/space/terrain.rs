@@ -39,11 +39,11 @@ impl Default for Terrain {
 }
 
 fn walls(level: &Level, has_id: bool) -> impl Iterator<Item = Piece> {
-    level
-        .walls
-        .iter()
-        .filter(move |wall| wall.id.is_some() == has_id)
-        .map(|wall| Piece::new(Kind::Solid, wall.min, wall.max))
+    let mut walls: Vec<&Wall> =
+        level.walls.iter().filter(|wall| wall.id.is_some() == has_id).collect();
+    // So that nothing depends on the order in which a game has set them.
+    walls.sort_by_key(|wall| wall.id);
+    walls.into_iter().map(|wall| Piece::new(Kind::Solid, wall.min, wall.max))
 }
 
 fn corners(pieces: &[Piece]) -> impl Iterator<Item = (Vec2, Vec2)> {
@@ -197,10 +197,6 @@ impl Terrain {
             false
         });
         first.map(|share| from.lerp(to, share))
-    }
-
-    pub(crate) fn shared_level(&self) -> &Arc<Level> {
-        &self.level
     }
 
     pub(crate) fn has_gravity(&self) -> bool {

@@ -8,7 +8,7 @@ use std::{
 use egui::{Context, ViewportCommand};
 
 use super::{
-    Camera, Dialog, Layers, Sketch, Tab, Workbench,
+    Camera, Dialog, Layers, Tab, Workbench,
     console::Filter,
     keys,
     rewind::{self, Rewind},
@@ -24,7 +24,10 @@ use crate::{
         link::Linking,
         trial::{Run, Trial},
     },
-    project::Location,
+    project::{
+        Location,
+        spelling::{respelled, respelled_folder},
+    },
     sandbox::Change,
 };
 
@@ -104,21 +107,7 @@ impl Workbench {
             Command::TuneAll(tunes_all) => desk.tunes_all = tunes_all,
             Command::Keep(id, name, home) => self.attempt(|this| this.keep(id, &name, home)),
             Command::ToggleFollow => self.camera.follows ^= true,
-            Command::ToggleSketch => {
-                let ended = self.sketch.take();
-                if ended.is_none() && !desk.session.is_recording() {
-                    self.sketch =
-                        Some(Sketch::new(desk.last_script.clone(), desk.unsaved_sliders()));
-                }
-                desk.clock.is_paused = self.sketch.is_some();
-                self.apply(context, Command::Restart);
-                if let Some(Sketch { script, sliders, .. }) = ended {
-                    self.desk.last_script = script;
-                    sliders.into_iter().for_each(|(id, name, value)| {
-                        self.desk.edit(id, Edit::SetParam(name, value))
-                    });
-                }
-            }
+            Command::ToggleSketch => self.toggle_sketch(),
             Command::Stroke(stroke) => self.attempt(|this| this.stroke(stroke)),
             Command::Undo(is_back) => self.attempt(|this| this.undo(is_back)),
             Command::NewScript(name, text) => self.attempt(|this| this.new_script(&name, text)),
@@ -133,9 +122,11 @@ impl Workbench {
             Command::AskRecording(is_saving) => {
                 self.apply(context, Command::Ask(Dialog::recording(is_saving)))
             }
-            Command::SaveRecording(path) => self.attempt(|this| this.save_recording(&path)),
+            Command::SaveRecording(path) => {
+                self.attempt(|this| this.save_recording(&respelled_folder(path)))
+            }
             Command::OpenRecording(path) => self.attempt(|this| {
-                rewind::read(&path, None)
+                rewind::read(&respelled(path), None)
                     .map(|recording| this.show_recording(context, recording))
                     .map_err(|problem| problem.message)
             }),

@@ -11,7 +11,11 @@ use crate::{
         Options, Session, Timeline,
         link::{Done, Linking},
     },
-    project::{Location, Project, Setup, import::is_importable},
+    project::{
+        Location, Project, Setup,
+        import::is_importable,
+        spelling::{has_extension, respelled},
+    },
 };
 
 /// A name for a new file, if it is one that every system takes.
@@ -48,10 +52,11 @@ impl Workbench {
     }
 
     pub(super) fn open_path(&mut self, context: &Context, path: &Path) -> Result<(), String> {
+        let path = &*respelled(path);
         if is_importable(path) && path.is_file() {
             let folder = self.desk.project.root.on_disk().unwrap_or(Path::new("my-enemies"));
-            let level =
-                folder.join("content/levels").join(format!("{}.ron", Location::disk(path).stem()));
+            let level = respelled(folder.join("content/levels"))
+                .join(format!("{}.ron", Location::disk(path).stem()));
             (self.dialog, self.desk.clock.is_paused) = (Some(Dialog::import(path, &level)), true);
             return Ok(());
         }
@@ -60,7 +65,7 @@ impl Workbench {
                 .own_scenario()
                 .ok_or("that folder has no scenario in `content`")?,
             _ if !path.is_file() => return Err("there is no such file or folder".to_owned()),
-            _ if path.extension().is_none_or(|end| end != "ron") => {
+            _ if !has_extension(path, &["ron"]) => {
                 return Err("a scenario's name ends in .ron".to_owned());
             }
             _ => Location::disk(path),

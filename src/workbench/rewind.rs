@@ -42,9 +42,10 @@ pub(super) fn open(
     label: &str,
     scripts: Option<&Path>,
 ) -> Result<(Session, Timeline, Vec<Diagnostic>), Diagnostic> {
-    let recorded = recording.scripts();
+    let (recorded, cause) = (recording.scripts(), recording.cause_of_divergence());
     let mut session = Session::of_recording(label, recording.sandbox, recorded);
     let mut timeline = Timeline::new(&mut session.sandbox, recording.ticks);
+    timeline.cause_of_divergence = cause;
     if let Some(folder) = scripts {
         session.use_scripts(Location::disk(folder).scripts(&Limits::default())?);
         timeline.note_changes(&mut session.sandbox);
@@ -137,6 +138,10 @@ impl Desk {
 
 impl Workbench {
     pub(super) fn save_recording(&mut self, path: &Path) -> Result<(), String> {
+        if self.sketch.is_some() {
+            self.toggle_sketch();
+            self.desk.timeline.note_changes(&mut self.desk.session.sandbox);
+        }
         let mut file = std::fs::File::create_new(path).map_err(|error| match error.kind() {
             std::io::ErrorKind::AlreadyExists => {
                 "that file is there already; choose another name".to_owned()

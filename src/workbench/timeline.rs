@@ -210,7 +210,7 @@ fn status(ui: &mut Ui, desk: &Desk) {
             format!("First differs from the old run at tick {tick}, {seconds:.2} s.")
         }
         Some((tick, _)) => {
-            format!("This build plays the recording differently from tick {tick} on.")
+            format!("It plays differently from tick {tick} on. {}", timeline.cause_of_divergence)
         }
         None if history.has_ghost() && timeline.progress().is_none() => {
             "The same as the old run so far.".to_owned()

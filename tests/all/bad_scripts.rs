@@ -1,6 +1,6 @@
 //! No script may crash or hang the game, or disturb an enemy that runs another.
 
-use lurcher::{Config, Limits, Scripts, Value};
+use lurcher::{Scripts, Value};
 
 use crate::host::{ENEMY, Host, config, refusal, state, words};
 
@@ -24,6 +24,17 @@ const FAULTS: &[(&str, &str)] = &[
         STEPS,
     ),
     ("table.move({}, 1, 2e9, 2)", STEPS),
+    ("table.move(mem.t, 1, 2e9, 2)", STEPS),
+    ("unpack(mem.t, 1, 2e9)", STEPS),
+    ("local t = table.create(900000) while true do table.clear(t) end", STEPS),
+    ("local t = table.create(900000) while true do next(t) end", STEPS),
+    ("local t = table.create(900000) while true do for _ in t do end end", STEPS),
+    ("local s = ('a'):rep(1e6) while true do utf8.offset(s, 1e6) end", STEPS),
+    (
+        "local t = table.create(9000, 1) for i = 1, 9000 do t[i] = mem.t end for i = 1, 9000 do mem.t[i] = i end mem.x = t",
+        "limit of 10,000 values",
+    ),
+    ("mem.t[{}] = 1", "a table as a key"),
     ("local s = ('a'):rep(1e6) while true do string.find(s, 'b', 1, true) end", STEPS),
     ("while true do me:nearby('enemy', 100) end", "stopped at the limit"),
     ("while true do print('x') end", STEPS),
@@ -117,17 +128,6 @@ fn a_fault_parks_its_enemy_once_names_its_line_and_spares_the_others() {
 }
 
 #[test]
-fn a_call_with_steps_to_spare_is_stopped_by_the_clock() {
-    let mut limits = Limits::default();
-    (limits.call_steps, limits.call_millis) = (u32::MAX, 1);
-    let scripts = Scripts::new().with("enemy", &state("while true do end"));
-    let mut host = Host::with(scripts, Config::default().limits(limits));
-    assert!(host.tick().is_none());
-    let faults = host.ai.take_diagnostics();
-    assert_eq!(faults[0].message, "stopped at the limit of 1 ms in one call");
-}
-
-#[test]
 fn a_file_that_cannot_load_says_where_and_why() {
     let with_state = |top: &str, code: &str| {
         format!("{top}\nreturn behavior {{ states = {{ run = function(me)\n{code}\nend }} }}")
@@ -210,8 +210,9 @@ fn endless_loops_in_one_state_leave_other_states_their_whole_budget() {
          return e",
     );
     (2..=99).for_each(|id| host.add(id, "enemy"));
-    assert_eq!(host.ticks(3).ai.take_diagnostics().len(), 98);
-    assert_eq!(host.ai.inspect(99).unwrap().memory_slot("n"), Some(&Value::Number(2.0)));
+    // Sixteen are parked in each tick.
+    assert_eq!(host.ticks(8).ai.take_diagnostics().len(), 98);
+    assert_eq!(host.ai.inspect(99).unwrap().memory_slot("n"), Some(&Value::Number(7.0)));
 }
 
 #[test]

@@ -91,3 +91,68 @@ fn a_file_past_the_limit_is_refused_unread() {
     std::fs::File::create(folder.path("a.ron")).unwrap().set_len((64 << 20) + 1).unwrap();
     folder.run("run a.ron").expect(2, &["limit of 64 MiB"]);
 }
+
+#[test]
+fn letter_case_and_backslashes_change_nothing() {
+    let script = "local force = require('lib/force')
+                  return behavior { states = { go = function(me) me:push(vec(force, me.lift)) end } }";
+    let play = |paths: [&str; 5], level: &str, scenario: &str, script: &str| {
+        let scene = format!("(level: {level:?}, enemies: [(script: \"hunter\", at: (-9, 1))])");
+        let words = "(fields: [(name: \"lift\", kind: Number, default: 1)])";
+        let texts = [script, "return 7", &scene, LEVEL, words];
+        let folder = Folder::new(&paths.into_iter().zip(texts).collect::<Vec<_>>());
+        folder.run("check").expect(0, &["5 files"]);
+        folder.run_on("run --seconds 3 --json", scenario).json()["hash"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    };
+    let clean = [
+        "scripts/hunter.lua",
+        "scripts/lib/force.lua",
+        "content/s.ron",
+        "content/levels/l.ron",
+        "content/game.ron",
+    ];
+    let saved = [
+        "Scripts/hunter.LUA",
+        "Scripts/lib/force.Lua",
+        "Content/s.RON",
+        "Content/Levels/L.Ron",
+        "Content/Game.ron",
+    ];
+    let hash = play(clean, "levels/l.ron", "s", script);
+    assert_eq!(play(saved, "levels/l.ron", "s", script), hash);
+    assert_eq!(
+        play(clean, "Levels\\L.RON", "CONTENT\\s.ron", &script.replace("lib/", "lib\\\\")),
+        hash
+    );
+}
+
+#[test]
+fn a_test_in_capitals_is_played() {
+    let failing = "(enemies: [(script: \"hunter\", at: (9, 0))], expect: [NeverCaught])";
+    Folder::new(&[("content/Bad.RON", failing)])
+        .run("test")
+        .expect(1, &["FAILED  content/Bad.RON"]);
+}
+
+#[test]
+fn a_name_in_another_letter_case_is_told_as_that() {
+    let folder = Folder::new(&[
+        ("scripts/Ogre.lua", HUNTER),
+        ("content/s.ron", "(enemies: [(script: \"ogre\")])"),
+    ]);
+    folder.run("run s").expect(2, &["did you mean `Ogre`, in that letter case?"]);
+}
+
+#[test]
+fn a_keyword_of_lua_is_no_word_for_a_vocabulary() {
+    for words in [
+        "fields: [(name: \"end\", kind: Bool)]",
+        "events: [(name: \"hurt\", data: [(name: \"in\", kind: Bool)])]",
+    ] {
+        let folder = Folder::new(&[("content/game.ron", &format!("(\n{words})"))]);
+        folder.run("check").expect(1, &["game.ron:2", "is a keyword of Lua"]);
+    }
+}

@@ -1,8 +1,6 @@
 //! The smallest game: bodies that stand where they are put.
 
-use lurcher::{
-    Body, Config, Diagnostic, Error, Frame, Intent, Limits, Runtime, Scripts, Severity, Value,
-};
+use lurcher::{Body, Config, Diagnostic, Error, Frame, Intent, Runtime, Scripts, Severity, Value};
 
 pub const PLAYER: u64 = 100;
 pub const ENEMY: u64 = 1;
@@ -16,11 +14,8 @@ pub fn state(code: &str) -> String {
     )
 }
 
-/// Without the one limit that depends on the machine, so that a test passes under valgrind too.
 pub fn config() -> Config {
-    let mut limits = Limits::default();
-    limits.call_millis = u32::MAX;
-    Config::default().limits(limits)
+    Config::default()
 }
 
 pub struct Host {

@@ -3,6 +3,7 @@
 
 mod bad_scripts;
 mod brawl;
+mod budgets;
 mod cli;
 mod docs;
 mod files;
@@ -14,6 +15,8 @@ mod layers;
 mod memory;
 mod nav;
 mod new;
+mod notes;
+mod outputs;
 mod pace;
 mod packs;
 mod program;
@@ -21,6 +24,10 @@ mod reload;
 mod replay;
 mod routes;
 mod runtime;
+mod sandbox;
+mod saves;
+mod sequences;
+mod tables;
 mod threads;
 mod time;
 mod trials;

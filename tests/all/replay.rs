@@ -133,7 +133,7 @@ fn a_cut_recording_opens_and_a_damaged_foreign_or_newer_one_is_refused() {
     replay(&flipped).expect(2, &["b.rec", "damaged"]);
     replay(b"GIF89a and more").expect(2, &["not a Lurcher recording"]);
     replay(b"").expect(2, &["not a Lurcher recording"]);
-    replay(&[b"LURCHREC\x02\0\0\0", &whole[12..]].concat()).expect(2, &["version 2, newer"]);
+    replay(&[b"LURCHREC\x03\0\0\0", &whole[12..]].concat()).expect(2, &["version 3, newer"]);
     // One stored block, whose first record claims 4 GB.
     replay(b"LURCHREC\x01\0\0\0\x01\x08\0\xf7\xff\xff\xff\xff\xff\0\0\0\0")
         .expect(2, &["past the limit"]);

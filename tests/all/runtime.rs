@@ -218,9 +218,9 @@ fn a_damaged_or_newer_snapshot_changes_nothing() {
     let stored = serde_json::to_string(&host.ai.snapshot()).unwrap();
     let before = host.ticks(2).ai.hash();
     for (from, to) in [
-        ("\"version\":1", "\"version\":2"),
+        ("\"version\":2", "\"version\":3"),
         ("\"state\":0", "\"state\":9"),
-        ("\"enemy\"", "\"gone\""),
+        ("\"changes\":[]", "\"changes\":[[1,{\"min\":[1,1],\"max\":[0,0]}]]"),
     ] {
         let damaged = serde_json::from_str(&stored.replace(from, to)).unwrap();
         assert!(host.ai.restore(&damaged).is_err(), "{to}");

@@ -121,11 +121,12 @@ fn the_game_is_asked_each_question_once_and_in_order_of_id() {
 #[test]
 fn endless_loops_ration_the_same_neighbors() {
     let played = alike(
-        "for _ = 1, 500 do mem.x = 1 end if n >= 256 and n < 260 then while true do end end",
+        "for _ = 1, 500 do mem.x = 1 end if n >= 256 and n < 272 then while true do end end",
         |body| body,
     );
-    // The four use up the allowance of the second batch of 256, one of which has no body.
+    // The sixteen use up the allowance of the second batch of 256, one of which has no body.
     assert_eq!(played.decisions[0].intents().len(), 1300 - 4 - 255);
+    assert_eq!(played.decisions[1].intents().len(), 1300 - 4 - 16);
 }
 
 #[test]

@@ -174,7 +174,7 @@ fn a_wrong_declaration_is_refused_with_the_nearest_name() {
         ("", "function e.enter.rnu() end", "did you mean `run`?"),
         ("", "e.always = 3", "must be a function"),
         ("", "e.states.run = sequence { function() end, 'rnu' }", "did you mean `run`?"),
-        ("", "e.states.run = sequence { 0.5 }", "list of 1 to 1,000 functions"),
+        ("", "e.states.run = sequence { 0.5 }", "step 1 of the sequence `run` is 0.5"),
         ("", "e.states.run = sequence {}", "list of 1 to 1,000 functions"),
         ("body = { helth = 3 }", "", "did you mean `health`?"),
         ("body = { mass = -1 }", "", "from 0.001"),

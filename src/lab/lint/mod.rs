@@ -1,5 +1,7 @@
 //! Finds mistakes in a script without running its states.
 
+mod arguments;
+mod calls;
 mod defaults;
 mod mentions;
 mod scopes;

@@ -33,15 +33,19 @@ type Called = Option<String>;
 pub(super) struct Walk<'a> {
     file: String,
     text: &'a str,
-    schema: Option<&'a Schema>,
-    vocabulary: &'a Vocabulary,
+    pub(super) schema: Option<&'a Schema>,
+    pub(super) vocabulary: &'a Vocabulary,
     /// Global, of a body, and of `me`.
-    words: [Vec<Word>; 3],
-    scopes: Scopes,
+    pub(super) words: [Vec<Word>; 3],
+    pub(super) scopes: Scopes,
     /// By the address of their bodies.
     called: BTreeMap<usize, Called>,
     /// The functions that the walk is in, with what each is if the runtime calls it.
     within: Vec<Option<Called>>,
+    /// The addresses of those that are steps of a sequence.
+    steps: BTreeSet<usize>,
+    /// For each function that the walk is in and that the runtime calls, whether it is a step.
+    pub(super) in_step: Vec<bool>,
     /// Strings and keys, which may name a state.
     mentioned: BTreeSet<String>,
     /// Whether the name of some state is worked out as it runs.
@@ -72,6 +76,8 @@ impl<'a> Walk<'a> {
             called,
             within,
             mentioned,
+            steps: BTreeSet::new(),
+            in_step: Vec::new(),
             builds_names: false,
             unread: BTreeSet::new(),
             targets,
@@ -112,7 +118,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn report(&mut self, token: &TokenReference, problem: Unknown) {
+    pub(super) fn report(&mut self, token: &TokenReference, problem: Unknown) {
         let at = token.token().start_position();
         self.report_at(
             at.line() as u32,
@@ -139,7 +145,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn holds(&mut self, prefix: &Prefix) -> Holds {
+    pub(super) fn holds(&mut self, prefix: &Prefix) -> Holds {
         let Prefix::Name(token) = prefix else { return Holds::Anything };
         self.scopes.get(&name(token)).map_or(Holds::Anything, |holds| *holds)
     }
@@ -189,6 +195,9 @@ impl<'a> Walk<'a> {
             _ => None,
         };
         problem.into_iter().for_each(|problem| self.report(token, problem));
+        if let Some(arguments) = arguments.filter(|_| matches!(holds, Holds::Me | Holds::Body)) {
+            self.check_method_call(token, arguments);
+        }
         if let Some(Expression::String(first)) =
             arguments.filter(|_| holds == Holds::Me).and_then(first_argument)
         {
@@ -244,6 +253,11 @@ impl<'a> Walk<'a> {
                     |step| if let ast::Field::NoKey(step) = step { Some(step) } else { None },
                 )
                 .collect();
+            for step in &values {
+                if let Expression::Function(function) = step {
+                    self.steps.insert(ptr::from_ref(function.body()).addr());
+                }
+            }
         }
         let mut bodies = Vec::from_iter(value.ok());
         for value in values {
@@ -468,11 +482,15 @@ impl Visitor for Walk<'_> {
         };
         self.scopes
             .promise(body.block(), names.iter().cloned().zip(names.iter().enumerate().map(holds)));
+        self.in_step
+            .extend(called.as_ref().map(|_| self.steps.contains(&ptr::from_ref(body).addr())));
         self.within.push(called);
     }
 
     fn visit_function_body_end(&mut self, _: &FunctionBody) {
-        self.within.pop();
+        if self.within.pop().flatten().is_some() {
+            self.in_step.pop();
+        }
     }
 
     fn visit_return(&mut self, statement: &ast::Return) {
@@ -554,6 +572,7 @@ impl Visitor for Walk<'_> {
             _ => true,
         };
         let is_called = matches!(call.suffixes().nth(1), Some(Suffix::Call(ast::Call::AnonymousCall(arguments))) if lacks_self(arguments));
+        self.check_global_call(call);
         self.use_member(call.prefix(), call.suffixes().next(), is_called);
     }
 }

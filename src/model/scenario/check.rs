@@ -1,9 +1,25 @@
 //! What can be wrong with a scenario, alone or in its level.
 
+use glam::Vec2;
+
 use super::{Entry, MIN_MASS, Pilot, Scenario, Side};
-use crate::model::{Flaws, Level, Limits, Pace, View, did_you_mean};
+use crate::model::{Flaws, Level, Limits, Pace, Spawn, View, did_you_mean};
 
 const MIN_RADIUS: f32 = 0.01;
+/// Meters from zero, each way. Beyond it an `f32` rounds a slow body's steps by more than a few percent.
+const MAX_DISTANCE: f32 = 4000.0;
+const MOVE_IT: &str = "move the level and its bodies nearer to (0, 0)";
+
+pub(crate) fn is_too_far(position: Vec2) -> bool {
+    position.abs().max_element() > MAX_DISTANCE
+}
+
+pub(crate) fn too_far(what: &str) -> String {
+    let most = Limits::count_text(MAX_DISTANCE as usize);
+    format!(
+        "{what} is past the limit of {most} m from zero, beyond which the sandbox gets speeds wrong"
+    )
+}
 
 impl Scenario {
     /// Where it does not fit `level`.
@@ -27,6 +43,22 @@ impl Scenario {
                 );
             }
             let count = level.spawns.len();
+            let is_its_spawn = |(spawn, number): &(&Spawn, usize)| {
+                actor.spawns.contains(number)
+                    || actor.on.as_ref().is_some_and(|tag| spawn.tags.contains(tag))
+            };
+            let spawns = level.spawns.iter().zip(1..).filter(is_its_spawn);
+            let spawn_field = if actor.on.is_some() { "on" } else { "spawns" };
+            let mut starts =
+                spawns.map(|(spawn, _)| (spawn_field, spawn.at)).chain([("at", actor.at)]);
+            if let Some((field, at)) = starts.find(|(_, at)| is_too_far(at.abs() + actor.jitter)) {
+                let field = if is_too_far(at) { field } else { "jitter" };
+                flaws.add(
+                    format_args!("{path}/{field}"),
+                    too_far("this start"),
+                    Some(MOVE_IT.to_owned()),
+                );
+            }
             for (index, number) in
                 actor.spawns.iter().enumerate().filter(|(_, number)| !(1..=count).contains(*number))
             {
@@ -56,6 +88,10 @@ impl Scenario {
                     Some(help.to_owned()),
                 );
             }
+        }
+        if let Some(index) = level.portals.iter().position(|portal| is_too_far(portal.to)) {
+            let exit = format!("the exit of the level's portal {}", index + 1);
+            flaws.add("level", too_far(&exit), Some(MOVE_IT.to_owned()));
         }
         flaws
     }

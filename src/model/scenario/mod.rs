@@ -3,6 +3,7 @@
 mod check;
 mod expectation;
 
+pub(crate) use check::{is_too_far, too_far};
 pub(crate) use expectation::Expectation;
 
 use std::{

@@ -14,7 +14,7 @@ use std::{cell::RefCell, collections::BTreeMap, path::Path, sync::Arc};
 pub(crate) use convert::Account;
 use sheet::Sheet;
 
-use super::{Location, document::Linked};
+use super::{Location, document::Linked, spelling::has_extension};
 use crate::model::{Level, Limits, Origin, Unknown};
 
 /// Why an import fails: the field of `source` to blame, the cause, and help.
@@ -41,9 +41,7 @@ impl Reader<'_> {
 
 /// Whether it is named as those editors name their files.
 pub(crate) fn is_importable(path: &Path) -> bool {
-    path.extension().is_some_and(|end| {
-        ["ldtk", "tmx", "tmj", "json"].iter().any(|own| end.eq_ignore_ascii_case(own))
-    })
+    has_extension(path, &["ldtk", "tmx", "tmj", "json"])
 }
 
 fn sheet(file: &Location, level: Option<&str>, reader: &Reader) -> Result<Sheet, Refusal> {
@@ -52,7 +50,7 @@ fn sheet(file: &Location, level: Option<&str>, reader: &Reader) -> Result<Sheet,
     if text.trim_start().starts_with('{') && text.contains("\"jsonVersion\"") {
         return ldtk::read(file, &text, level, reader);
     }
-    if file.path().extension().is_some_and(|end| end == "ldtkl") {
+    if has_extension(file.path(), &["ldtkl"]) {
         return Err(refusal(format!(
             "{} is one level of an LDtk project: import the .ldtk file, with --level",
             file.label()

@@ -18,7 +18,7 @@ use super::{
     sheet::{Heap, Shape, Sheet, Thing},
     tmx::Vetting,
 };
-use crate::project::Location;
+use crate::project::{Location, spelling::respelled};
 
 /// What a tile with collision shapes is also called.
 const HAS_SHAPES: &str = "collision shapes";
@@ -28,7 +28,7 @@ const ROUND: u8 = 24;
 pub(super) fn read(file: &Location, reader: &Reader) -> Result<Sheet, String> {
     let vetting = Vetting { limits: reader.limits, unpacked: 0.into(), is_infinite: false.into() };
     let open = |path: &Path| {
-        let own = Location::disk(path);
+        let own = Location::disk(respelled(path));
         let text = reader
             .read(&own)
             .and_then(|text| vetting.file(&text).map_err(|why| format!("{}: {why}", own.label())));

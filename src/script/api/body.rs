@@ -4,7 +4,8 @@ use glam::Vec2;
 
 use super::{
     Answer, Argument, Arguments, Entry, Owner,
-    convert::{Costly, Meters, Point, finite},
+    convert::{Costly, Meters, Noted, Point, finite},
+    nav::remark_on_velocity,
 };
 use crate::{
     model::{Body, Mark},
@@ -150,7 +151,10 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
 
     /// Moves at this velocity for this tick, with no momentum. The last call wins.
     #[example = "me:move(vec(2, 0))"]
-    fn move(turn, this: Handle, velocity: Vec2) -> () { turn.intent.velocity = Some(velocity) }
+    fn move(turn, this: &Body, velocity: Vec2) -> Noted<()> {
+        turn.intent.velocity = Some(velocity);
+        Noted((), remark_on_velocity(turn, this, velocity, "move"))
+    }
 
     /// Looks along `direction`. A zero vector changes nothing.
     #[example = "me:face(me:direction_to(player))"]

@@ -5,6 +5,7 @@ use glam::Vec2;
 use crate::{
     model::{Body, Node, did_you_mean},
     script::{
+        Remark,
         fault::{Fault, describe},
         vm::{Kind, Lua, Outcome, Reply, Tag},
     },
@@ -195,6 +196,12 @@ pub(super) trait Answer {
     const TYPE: &'static str;
 
     fn push(self, lua: &mut Lua, function: &str) -> Outcome;
+
+    /// What to tell the designer of the call that gave it.
+    #[inline(always)]
+    fn remark(&self) -> Option<Remark> {
+        None
+    }
 }
 
 #[inline(always)]
@@ -285,5 +292,22 @@ impl<T: Answer> Answer for Costly<T> {
     fn push(self, lua: &mut Lua, function: &str) -> Outcome {
         crate::script::library::charge(lua, self.1)?;
         self.0.push(lua, function)
+    }
+}
+
+/// An answer, and perhaps why the call does not do what it seems to.
+pub(super) struct Noted<T>(pub T, pub Option<Remark>);
+
+impl<T: Answer> Answer for Noted<T> {
+    const TYPE: &'static str = T::TYPE;
+
+    #[inline(always)]
+    fn push(self, lua: &mut Lua, function: &str) -> Outcome {
+        self.0.push(lua, function)
+    }
+
+    #[inline(always)]
+    fn remark(&self) -> Option<Remark> {
+        self.1.clone().or_else(|| self.0.remark())
     }
 }

@@ -8,7 +8,6 @@ use crate::{
     model::Mark,
     script::{
         host::Host,
-        memory,
         vm::{Lua, Outcome},
     },
     space::Handle,
@@ -55,17 +54,17 @@ pub(super) const LOOSE: &[Entry] = &[Entry {
 fn watch(lua: &mut Lua, host: &mut Host) -> Outcome {
     // Small enough to read for free, since being watched must not change what a call costs.
     let limits = crate::Limits { memory_values: 64, ..host.limits.clone() };
-    let turn = host.turn("watch")?;
-    let mut arguments = Arguments::new(lua, Some(turn.scene), "watch");
+    let mut arguments = Arguments::new(lua, host.scene(), "watch");
     let name: &str = arguments.next::<Handle>("this").and(arguments.next("name"))?;
-    if let Some(notes) = turn.notes.as_mut().filter(|notes| notes.values.len() < MAX_WATCHED) {
+    if host.turn("watch")?.notes.as_ref().is_some_and(|notes| notes.values.len() < MAX_WATCHED) {
         let name = name.to_owned();
-        let value = memory::read(lua, 3, Some(turn.scene), &name, &limits);
-        notes.values.retain(|(own, _)| *own != name);
-        notes.values.push((
-            name,
-            value.unwrap_or_else(|_| crate::script::fault::describe(lua, 3).as_str().into()),
-        ));
+        let value = host.read(lua, 3, &name, &limits);
+        let value =
+            value.unwrap_or_else(|_| crate::script::fault::describe(lua, 3).as_str().into());
+        if let Some(notes) = &mut host.turn("watch")?.notes {
+            notes.values.retain(|(own, _)| *own != name);
+            notes.values.push((name, value));
+        }
     }
     ().push(lua, "watch")
 }

@@ -5,6 +5,7 @@ use crate::{
     model::Link,
     nav::NoRoute,
     script::{
+        Remark,
         fault::Fault,
         library::charge,
         vm::{Lua, Outcome, Reply},
@@ -15,12 +16,17 @@ use crate::{
 pub(super) struct Searched<T> {
     pub result: Result<T, NoRoute>,
     pub steps: usize,
-    pub has_built: bool,
 }
 
 impl<T> Searched<T> {
+    /// A search that gave up has not shown that there is no route.
+    pub fn gave_up(&self) -> Option<Remark> {
+        let why = self.result.as_ref().err()?;
+        matches!(why, NoRoute::TooFar | NoRoute::TooLarge).then_some(Remark::GaveUp(*why))
+    }
+
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Searched<U> {
-        Searched { result: self.result.map(change), steps: self.steps, has_built: self.has_built }
+        Searched { result: self.result.map(change), steps: self.steps }
     }
 }
 
@@ -36,10 +42,11 @@ pub(super) trait Found {
 impl<T: Found> Answer for Searched<T> {
     const TYPE: &'static str = T::TYPE;
 
+    fn remark(&self) -> Option<Remark> {
+        self.gave_up()
+    }
+
     fn push(self, lua: &mut Lua, function: &str) -> Outcome {
-        if self.has_built {
-            lua.meter().restart_clock();
-        }
         charge(lua, self.steps)?;
         match self.result {
             Ok(found) => found.put(lua).map(|()| Reply::values(1)),

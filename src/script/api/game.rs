@@ -4,10 +4,10 @@ use super::{Answer, Argument, Arguments, Entry, LOOSE_ENTRY, Owner, convert::Cen
 use crate::{
     model::{Action, ActionId, ActionStatus, Call, Doing, FunctionWord, Kind, Value},
     script::{
+        Remark,
         fault::{Fault, describe},
         host::Host,
         library::charge,
-        memory,
         vm::{Lua, Outcome, Reply, Tag},
     },
     space::Handle,
@@ -48,7 +48,7 @@ fn read_arguments(
         let value = match kind {
             _ if at > lua.top() => Value::Nil,
             Kind::Point => Center::read(lua, host.scene(), at).map(|point| point.0).into(),
-            _ => memory::read(lua, at, host.scene(), name, host.limits).unwrap_or_default(),
+            _ => host.read(lua, at, name, host.limits).unwrap_or_default(),
         };
         charge(lua, value.size())?;
         let given = || if at > lua.top() { "nil".to_owned() } else { describe(lua, at) };
@@ -79,7 +79,15 @@ fn act(lua: &mut Lua, host: &mut Host) -> Outcome {
     if let Some(doing) = agenda.actions.iter_mut().find(|doing| doing.name == word.name) {
         let was_told = std::mem::replace(&mut doing.is_told, doing.status != ActionStatus::Running);
         doing.is_of_step |= is_of_step;
-        return (!was_told).then_some(doing.status.text()).push(lua, "act");
+        let (serial, status) = (doing.serial, doing.status);
+        match turn.desk.acts.iter().find(|(asked, _)| *asked == serial) {
+            Some((_, first)) if *first != arguments => {
+                turn.remark(lua, Remark::SecondAct(word.name.clone()))
+            }
+            Some(_) => {}
+            None => turn.desk.acts.push((serial, arguments)),
+        }
+        return (!was_told).then_some(status.text()).push(lua, "act");
     }
     agenda.serial = agenda.serial.max(retired).saturating_add(1);
     let (serial, name, status) = (agenda.serial, word.name.clone(), ActionStatus::Running);
@@ -91,6 +99,7 @@ fn act(lua: &mut Lua, host: &mut Host) -> Outcome {
         is_of_step,
         is_told: false,
     });
+    turn.desk.acts.push((serial, arguments.clone()));
     turn.intent.started.get_or_insert_default().0.push(Action {
         id: ActionId { body, serial },
         name,
@@ -119,8 +128,7 @@ pub(super) fn member(lua: &mut Lua, host: &mut Host, is_method: bool) -> Option<
             .help(format!("call it with a colon: `:{name}(...)`"))),
     };
     Some(value.and_then(|value| {
-        charge(lua, value.size() / 4)?;
-        memory::push(lua, scene, &value);
+        host.push(lua, &value)?;
         Ok(Reply::values(1))
     }))
 }

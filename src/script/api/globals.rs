@@ -11,7 +11,7 @@ use crate::{
         fault::{Fault, describe, shorten},
         host::Host,
         library::{charge, to_text},
-        load, memory,
+        load,
         vm::{Kind, Lua, Outcome, Reply},
     },
 };
@@ -164,7 +164,7 @@ fn spell_out(lua: &mut Lua, host: &Host, at: i32) -> Result<(), Fault> {
         return Ok(());
     }
     let (top, scene) = (lua.top(), host.scene());
-    let value = memory::read(lua, at, scene, "", host.limits);
+    let value = host.read(lua, at, "", host.limits);
     lua.set_top(top);
     charge(lua, value.as_ref().map_or(host.limits.memory_values / 4, Value::size))?;
     if let Ok(value) = value {

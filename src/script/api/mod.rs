@@ -29,6 +29,9 @@ macro_rules! members {
                 }
                 let $given = members!(@$context host, stringify!($name));
                 let answer: $result = $body;
+                if let Some(remark) = answer.remark() {
+                    host.turn(stringify!($name))?.remark(lua, remark);
+                }
                 answer.push(lua, stringify!($name))
             },
         }),*]
@@ -36,7 +39,7 @@ macro_rules! members {
     (@is_field field) => { true };
     (@is_field fn) => { false };
     (@turn $host:ident, $name:expr) => { $host.turn($name)? };
-    (@host $host:ident, $name:expr) => { $host };
+    (@host $host:ident, $name:expr) => { &mut *$host };
 }
 
 mod body;

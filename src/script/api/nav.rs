@@ -4,14 +4,14 @@ use glam::Vec2;
 
 use super::{
     Answer, Argument, Arguments, Entry, Owner,
-    convert::{Costly, Meters, NodeAt, Point},
+    convert::{Costly, Meters, NodeAt, Noted, Point},
     found::{Searched, Status},
     routes,
 };
 use crate::{
     model::{Body, Footing, Link, Node, did_you_mean},
     nav::Trip,
-    script::fault::Fault,
+    script::{Remark, fault::Fault, host::Turn},
     space::{Handle, Obstacle, piece::Kind},
 };
 
@@ -21,7 +21,9 @@ pub(super) const PROBE_STEPS: usize = 8;
 pub(super) const ANY: &[Entry] = members! { Body, turn:
     /// Whether it stands on a floor.
     #[example = "if me.grounded then me:jump() end"]
-    field grounded(_, this: &Body) -> bool { this.footing == Footing::Ground }
+    field grounded(turn, this: &Body) -> Noted<bool> {
+        Noted(this.footing == Footing::Ground, turn.footing_remark(this))
+    }
 
     /// Its running speed, in meters a second.
     #[example = "me:run(me.speed / 2)"]
@@ -43,18 +45,25 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
     /// Runs for this tick at `speed` meters a second: right if it is above 0, left if below. It
     /// steers in the air too.
     #[example = "me:run(-me.speed)"]
-    fn run(turn, this: Handle, speed: f32) -> () { turn.intent.run = Some(speed) }
+    fn run(turn, this: &Body, speed: f32) -> Noted<()> {
+        turn.intent.run = Some(speed);
+        Noted((), remark_on_step(turn, this, "run"))
+    }
 
     /// Jumps `height` meters, or its own `jump_height`. In the air it does nothing.
     #[example = "me:jump(2)"]
-    fn jump(turn, this: &Body, height: Option<Meters>) -> () {
+    fn jump(turn, this: &Body, height: Option<Meters>) -> Noted<()> {
         turn.intent.jump = Some(height.map_or(this.jump, |height| height.0));
+        Noted((), remark_on_step(turn, this, "jump"))
     }
 
     /// Climbs a ladder for this tick, at `speed` meters a second. Below 0 it climbs down, or drops
     /// through a one-way platform.
     #[example = "me:climb(3)"]
-    fn climb(turn, this: Handle, speed: f32) -> () { turn.intent.climb = Some(speed) }
+    fn climb(turn, this: &Body, speed: f32) -> Noted<()> {
+        turn.intent.climb = Some(speed);
+        Noted((), remark_on_step(turn, this, "climb"))
+    }
 
     /// What is just ahead, to the right if `direction` is above 0 and else to the left: `"wall"`,
     /// `"ledge"`, `"hazard"` or nil. Off the ground it feels only walls.
@@ -108,8 +117,8 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
     /// else `"no_route"` and why. A walker runs, jumps and climbs. From above or in flight it moves at
     /// its `speed`, or with a `force` pushes by that many newtons at most, and brakes for corners.
     #[example = "local status, why = me:follow(player)"]
-    fn follow(turn, this: &Body, goal: Point, force: Option<Meters>) -> Searched<Status> {
-        routes::follow(turn, this, goal.0, force.map(|force| force.0))?
+    fn follow(turn, this: &Body, goal: Point, force: Option<Meters>) -> Noted<Searched<Status>> {
+        Noted(routes::follow(turn, this, goal.0, force.map(|force| force.0))?, turn.footing_remark(this))
     }
 
     /// Seconds to `goal` by the quickest route, or else nil and why.
@@ -162,6 +171,31 @@ pub(super) const NODE: &[Entry] = members! { Node, turn:
         Costly(found, looked_at / 8)
     }
 };
+
+/// Why one of a walker's steps does nothing for this body, if it does not.
+fn remark_on_step(turn: &Turn, body: &Body, function: &'static str) -> Option<Remark> {
+    if !turn.scene.terrain.has_gravity() {
+        Some(Remark::FromAbove(function))
+    } else if body.flies {
+        Some(Remark::InFlight(function))
+    } else {
+        turn.footing_remark(body)
+    }
+}
+
+/// A walker takes only the x of a velocity.
+#[inline]
+pub(super) fn remark_on_velocity(
+    turn: &Turn,
+    body: &Body,
+    velocity: Vec2,
+    function: &'static str,
+) -> Option<Remark> {
+    /// Meters a second. Less is what comes of two bodies on one floor not being quite level.
+    const NOTICEABLE: f32 = 0.05;
+    let is_lost = routes::walks(turn, body) && velocity.y.abs() > NOTICEABLE;
+    is_lost.then_some(Remark::WalkerWithY(function))
+}
 
 fn side(direction: f32) -> f32 {
     if direction > 0.0 { 1.0 } else { -1.0 }

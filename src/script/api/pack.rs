@@ -13,7 +13,6 @@ use crate::{
         fault::{Fault, describe},
         host::Host,
         library::charge,
-        memory,
         vm::{Kind, Lua, Outcome, Reply},
     },
     space::Handle,
@@ -132,7 +131,7 @@ fn name_at(lua: &Lua, function: &str, at: i32) -> Result<std::sync::Arc<str>, Fa
 }
 
 fn value_at(lua: &mut Lua, host: &Host, name: &str, at: i32) -> Result<Value, Fault> {
-    let value = memory::read(lua, at, host.scene(), name, host.limits)?;
+    let value = host.read(lua, at, name, host.limits)?;
     charge(lua, value.size()).map(|()| value)
 }
 
@@ -194,7 +193,7 @@ fn send(lua: &mut Lua, host: &mut Host) -> Outcome {
         .caused_by(turn.id)
         .with("name", Value::Text(name))
         .with("value", value);
-    turn.ask(Request::Send(to, event))?.push(lua, "send")
+    turn.ask(Request::Send(Site(lua.place()), to, event))?.push(lua, "send")
 }
 
 fn share(lua: &mut Lua, host: &mut Host) -> Outcome {
@@ -206,9 +205,8 @@ fn share(lua: &mut Lua, host: &mut Host) -> Outcome {
 
 fn shared(lua: &mut Lua, host: &mut Host) -> Outcome {
     let (name, turn) = (name_at(lua, "shared", 2)?, host.turn("shared")?);
-    let value = turn.pack().and_then(|pack| pack.board.get(&name)).unwrap_or(&Value::Nil);
-    charge(lua, value.size() / 4)?;
-    memory::push(lua, turn.scene, value);
+    let value = turn.pack().and_then(|pack| pack.board.get(&name)).cloned();
+    host.push(lua, &value.unwrap_or_default())?;
     Ok(Reply::values(1))
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{
-    convert::finite,
+    convert::{Noted, finite},
     found::{Searched, Status},
     nav::PROBE_STEPS,
 };
@@ -16,7 +16,7 @@ use crate::{
 
 type Asked<T> = Result<Searched<T>, Fault>;
 
-fn walks(turn: &Turn, body: &Body) -> bool {
+pub(super) fn walks(turn: &Turn, body: &Body) -> bool {
     turn.scene.terrain.has_gravity() && !body.flies
 }
 
@@ -48,7 +48,7 @@ fn on_graph<T>(
     let terrain = turn.scene.terrain;
     let guide = navigator(turn)?.guide(terrain, body.into()).ok_or_else(too_many_gaits)?;
     let (result, steps) = (ask(guide), 2 * guide.search_steps());
-    Ok(Searched { result, steps, has_built: std::mem::take(&mut guide.has_searched) })
+    Ok(Searched { result, steps })
 }
 
 /// `by_a_star` is as for [`Guide::steps`].
@@ -62,7 +62,7 @@ pub(super) fn steps(turn: &mut Turn, body: &Body, goal: Vec2, by_a_star: bool) -
         Trip { terrain, body, goal: goal + body.center_offset }.steps(chart, search)
     });
     let work = if chart.is_ok() { search.work } else { 0 };
-    Ok(Searched { result, steps: 8 * PROBE_STEPS + work / 2, has_built: true })
+    Ok(Searched { result, steps: 8 * PROBE_STEPS + work / 2 })
 }
 
 pub(super) fn cost(turn: &mut Turn, body: &Body, goal: Vec2) -> Asked<f32> {
@@ -79,22 +79,24 @@ pub(super) fn costs_to_nodes(
     turn: &mut Turn,
     body: &Body,
     budget: usize,
-) -> Asked<Vec<Option<f32>>> {
+) -> Result<Noted<Searched<Vec<Option<f32>>>>, Fault> {
     let (terrain, nodes) = (turn.scene.terrain, &turn.scene.terrain.level().nodes);
     if walks(turn, body) {
-        return on_graph(turn, body, |guide| {
+        let found = on_graph(turn, body, |guide| {
             Ok(guide.costs_to_nodes(guide.start(terrain, body)?, nodes.len()))
-        });
+        })?;
+        return Ok(Noted(found, None));
     }
-    let (mut costs, mut steps) = (vec![None; nodes.len()], 0);
+    let (mut costs, mut steps, mut gave_up) = (vec![None; nodes.len()], 0, None);
     for (node, own) in nodes.iter().zip(&mut costs) {
         let found = cost(turn, body, node.at)?;
+        gave_up = gave_up.or(found.gave_up());
         (*own, steps) = (found.result.ok(), steps + found.steps);
         if steps > budget {
             break;
         }
     }
-    Ok(Searched { result: Ok(costs), steps, has_built: true })
+    Ok(Noted(Searched { result: Ok(costs), steps }, gave_up))
 }
 
 pub(super) fn follow(
@@ -146,7 +148,6 @@ pub(super) fn follow(
     Ok(Searched {
         result: heading.map(|_| status),
         steps: PROBE_STEPS * if is_direct { 1 } else { 8 },
-        has_built: !is_direct,
     })
 }
 
@@ -158,7 +159,7 @@ fn walk(turn: &mut Turn, body: &Body, goal: Vec2) -> Asked<Status> {
     (travel.hop, travel.is_lining_up) =
         before.map_or((None, false), |before| (before.hop, before.is_lining_up));
     let is_watched = turn.notes.is_some();
-    let Searched { result, steps, has_built } = on_graph(turn, body, |guide| {
+    let Searched { result, steps } = on_graph(turn, body, |guide| {
         let progress = guide.follow(terrain, body, &mut travel, goal, dt);
         if is_watched {
             let hop = travel.hop.map(|hop| hop.landing);
@@ -178,5 +179,5 @@ fn walk(turn: &mut Turn, body: &Body, goal: Vec2) -> Asked<Status> {
             (Some(drive.run), given(drive.jump), given(drive.climb));
         Status("moving")
     });
-    Ok(Searched { result, steps, has_built })
+    Ok(Searched { result, steps })
 }

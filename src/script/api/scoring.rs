@@ -1,6 +1,11 @@
 //! `best_node`, and the terms that it takes.
 
-use super::{Answer, Entry, LOOSE_ENTRY, Owner, convert::NodeAt, found::Searched, routes};
+use super::{
+    Answer, Entry, LOOSE_ENTRY, Owner,
+    convert::{NodeAt, Noted},
+    found::Searched,
+    routes,
+};
 use crate::{
     model::did_you_mean,
     nav::{Choice, Terms},
@@ -26,7 +31,7 @@ pub(super) const LOOSE: &[Entry] = &[Entry {
     ..LOOSE_ENTRY
 }];
 
-fn read_terms(lua: &mut Lua) -> Result<Terms, Fault> {
+fn read_terms(lua: &mut Lua, host: &mut Host) -> Result<Terms, Fault> {
     const PARTS: [&str; 3] = ["tags", "sight", "route"];
     const MAX_TERMS: usize = 32;
     let misread = |lua: &Lua, at: i32, wanted: &str| {
@@ -40,6 +45,8 @@ fn read_terms(lua: &mut Lua) -> Result<Terms, Fault> {
             .ok_or_else(|| misread(lua, at, "a weight within 1,000,000 of zero"))
     };
     let (mut terms, mut has_tags) = (Terms::default(), false);
+    let (proxies, scene) = host.proxies()?;
+    proxies.copy_out(lua, scene, 2)?;
     match lua.kind(2) {
         Kind::Nil => {}
         Kind::Table => lua.each_entry(2, |lua, key, value| match lua.bytes(key) {
@@ -50,6 +57,7 @@ fn read_terms(lua: &mut Lua) -> Result<Terms, Fault> {
             Some(part @ (b"tags" | b"sight")) => {
                 let is_sight = part == b"sight";
                 has_tags |= !is_sight;
+                proxies.copy_out(lua, scene, value)?;
                 lua.each_entry(value, |lua, tag, number| {
                     let name =
                         lua.bytes(tag).filter(|name| name.len() < 256 && terms.len() < MAX_TERMS);
@@ -75,17 +83,15 @@ fn read_terms(lua: &mut Lua) -> Result<Terms, Fault> {
 
 fn best_node(lua: &mut Lua, host: &mut Host) -> Outcome {
     let budget = host.limits.call_steps as usize;
-    let (terms, turn) = (read_terms(lua)?, host.turn("best_node")?);
+    let (terms, turn) = (read_terms(lua, host)?, host.turn("best_node")?);
     let (scene, me) = (turn.scene, turn.scene.body(turn.me));
     let nodes = &scene.terrain.level().nodes;
     let mut route_costs = Vec::new();
     if terms.route.is_some() {
-        let Searched { result, steps, has_built } = routes::costs_to_nodes(turn, me, budget)?;
+        let Noted(Searched { result, steps }, remark) = routes::costs_to_nodes(turn, me, budget)?;
+        remark.into_iter().for_each(|remark| turn.remark(lua, remark));
         charge(lua, steps + nodes.len() / 2)?;
         route_costs = result.unwrap_or_else(|_| vec![None; nodes.len()]);
-        if has_built {
-            lua.meter().restart_clock();
-        }
     }
     let incumbent = turn.travel().goal.as_deref().and_then(|name| scene.terrain.find_node(name));
     let choice =

@@ -5,14 +5,15 @@ use rand_pcg::rand_core::Rng;
 
 use super::{
     Answer, Argument, Arguments, Entry, LOOSE_ENTRY, Owner,
-    convert::{Costly, Meters, Point, finite},
-    nav::PROBE_STEPS,
+    convert::{Costly, Meters, Noted, Point, finite},
+    nav::{PROBE_STEPS, remark_on_velocity},
 };
 use crate::{
     model::{Body, Mark},
     script::{
         fault::{Fault, describe},
         host::{Host, Turn},
+        memory::tables,
         vm::{Kind, Lua, Outcome},
     },
     steer,
@@ -26,13 +27,14 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
     /// `move` does. With one it pushes, by that many newtons at most. The functions below give such
     /// velocities, to add up and to multiply by weights.
     #[example = "me:steer(me:seek(player) + me:separate(\"enemy\", 2) * 2, 30)"]
-    fn steer(turn, this: &Body, desired: Vec2, force: Option<Meters>) -> () {
+    fn steer(turn, this: &Body, desired: Vec2, force: Option<Meters>) -> Noted<()> {
         let velocity = desired.as_dvec2().clamp_length_max(this.speed.max(0.0).into()).as_vec2();
         turn.mark(|| Mark::Steering { velocity });
-        match force {
+        match &force {
             Some(most) => turn.intent.force = finite(turn.intent.force + steer::force_for(this, velocity, most.0, turn.dt), "steer")?,
             None => turn.intent.velocity = Some(velocity),
         }
+        Noted((), remark_on_velocity(turn, this, velocity, "steer").filter(|_| force.is_none()))
     }
 
     /// At full speed toward `point`.
@@ -150,21 +152,23 @@ fn follow_path(lua: &mut Lua, host: &mut Host) -> Outcome {
             describe(lua, at)
         ))
     };
-    let count = if lua.kind(2) == Kind::Table { lua.length(2) as u32 } else { 0 };
+    let count =
+        if lua.kind(2) == Kind::Table { tables::length_of(lua, host, 2)? as u32 } else { 0 };
     if count == 0 {
         return Err(misread(lua, 2));
     }
     let turn = host.turn("follow_path")?;
-    let (scene, me) = (turn.scene, turn.scene.body(turn.me));
-    let point = |index: u32| {
-        lua.item(2, index as usize + 1);
+    let (scene, me, dt) = (turn.scene, turn.scene.body(turn.me), turn.dt);
+    let mut index = turn.agenda().waypoint % count;
+    let mut point = |index: u32| {
+        tables::push_item_of(lua, host, 2, i64::from(index) + 1)?;
         Point::read(lua, Some(scene), -1).map(|point| point.0).ok_or_else(|| misread(lua, -1))
     };
-    let mut index = turn.agenda().waypoint % count;
-    if point(index)?.distance(me.position) <= me.size.x.max(me.speed * turn.dt) {
+    if point(index)?.distance(me.position) <= me.size.x.max(me.speed * dt) {
         index = (index + 1) % count;
     }
     let at = point(index)?;
+    let turn = host.turn("follow_path")?;
     turn.agenda().waypoint = index;
     turn.mark(|| Mark::Place { at, name: "waypoint" });
     steer::arrive(me, at, me.speed * turn.dt).push(lua, "follow_path")

@@ -134,6 +134,8 @@ fn choose(lua: &mut Lua, host: &mut Host) -> Outcome {
     if lua.kind(2) != Kind::Table {
         return Err(misread(lua, 2));
     }
+    let (proxies, scene) = host.proxies()?;
+    proxies.copy_out(lua, scene, 2)?;
     let mut options: Vec<(Arc<str>, f32, bool)> = Vec::new();
     lua.each_entry(2, |lua, key, value| {
         let name = <&str>::read(lua, None, key)

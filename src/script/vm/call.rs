@@ -71,21 +71,16 @@ impl Lua {
         status == ffi::LUA_OK
     }
 
-    /// Pushes the function that a compiled file is, as machine code if `native`. Gives false and
-    /// pushes the reason if Luau refuses it.
-    pub fn load(&mut self, path: &str, bytecode: &[u8], native: bool) -> bool {
+    /// Pushes the function that a compiled file is. Gives false and pushes the reason if Luau refuses it.
+    pub fn load(&mut self, path: &str, bytecode: &[u8]) -> bool {
         let name = CString::new(format!("={path}")).unwrap_or_default();
         // Loading looks up each global that the file names. With no host, natives give nil.
         let host = self.meter().host.replace(ptr::null_mut());
         // SAFETY: the bytecode comes from Luau's own compiler, and loading is protected.
-        let loaded = unsafe {
+        let loaded = self.meter().heap.ignoring_strings(|| unsafe {
             let data = bytecode.as_ptr().cast();
-            let loaded = ffi::luau_load(self.state, name.as_ptr(), data, bytecode.len(), 0) == 0;
-            if loaded && native && ffi::luau_codegen_supported() != 0 {
-                ffi::luau_codegen_compile(self.state, -1);
-            }
-            loaded
-        };
+            ffi::luau_load(self.state, name.as_ptr(), data, bytecode.len(), 0) == 0
+        });
         self.meter().host.set(host);
         loaded
     }
@@ -101,7 +96,7 @@ impl Lua {
         unsafe { ffi::lua_pushcclosured(self.state, trampoline::<F>, name.as_ptr(), captured) };
     }
 
-    /// Starts or stops noting each line that runs. Meanwhile all code is interpreted.
+    /// Starts or stops noting each line that runs.
     pub fn set_tracing(&mut self, is_on: bool) -> Vec<(Place, Vec<Use>)> {
         // SAFETY: the state is live, and no call is running.
         unsafe {

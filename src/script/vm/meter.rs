@@ -1,23 +1,19 @@
-//! Counts the steps, bytes and time that one call uses, and stops it at its budget.
+//! Counts what one call uses, and stops it at its budget. Nothing here reads a clock.
 
 use std::{
-    alloc::{self, Layout},
     cell::{Cell, RefCell},
     ffi::{c_int, c_void},
-    ptr,
-    time::{Duration, Instant},
 };
 
 use mlua::ffi;
 
-use super::Place;
+use super::{Lua, Place, heap::Heap, loops::Iterators};
 use crate::model::Use;
 
-/// Steps between two looks at the clock.
+/// Steps between two reckonings of the work done.
 const SLICE: u32 = 64;
-/// The heap grows by pages, so a request may pass the quota by this much before it is refused.
-const PAGE_SLACK: isize = 1 << 20;
-const ALIGN: usize = 16;
+/// How fast one step is reckoned to go through a large value, as in comparing two long strings.
+const BULK_PER_NANOSECOND: u64 = 64;
 
 type Lines = Vec<(Place, Vec<Use>)>;
 
@@ -26,7 +22,8 @@ type Lines = Vec<(Place, Vec<Use>)>;
 pub(in crate::script) struct Budget {
     pub steps: u32,
     pub bytes: usize,
-    pub millis: u32,
+    /// Of work as [`Meter::note_bulk`] reckons it.
+    pub nanoseconds: u64,
 }
 
 /// The limit that stopped a call.
@@ -35,7 +32,7 @@ pub(in crate::script) enum Stop {
     Steps,
     Bytes,
     Heap,
-    Time,
+    Work,
 }
 
 /// What the callbacks of one VM share.
@@ -53,19 +50,20 @@ pub(in crate::script) struct Meter {
     pub is_detoured: Cell<bool>,
     /// The lines that have run and what each used, while tracing.
     pub trace: RefCell<Option<Lines>>,
+    pub(super) heap: Heap,
+    pub(super) iterators: Cell<Option<Iterators>>,
     slice: Cell<u32>,
     reserve: Cell<u32>,
-    bytes_left: Cell<isize>,
-    millis: Cell<u32>,
-    clock: Cell<Option<Instant>>,
+    pub(super) bytes_left: Cell<isize>,
+    nanoseconds_left: Cell<u64>,
+    /// The size of the largest value that this call has made or been handed.
+    bulk: Cell<usize>,
     stop: Cell<Option<Stop>>,
-    heap: Cell<usize>,
-    heap_limit: usize,
 }
 
 impl Meter {
     pub(super) fn new(heap_limit: usize) -> Self {
-        Self { heap_limit, ..Self::default() }
+        Self { heap: Heap::new(heap_limit), ..Self::default() }
     }
 
     #[inline]
@@ -73,8 +71,8 @@ impl Meter {
         self.slice.set(budget.steps.min(SLICE));
         self.reserve.set(budget.steps.saturating_sub(SLICE));
         self.bytes_left.set(budget.bytes.try_into().unwrap_or(isize::MAX));
-        self.millis.set(budget.millis);
-        self.clock.set(None);
+        self.nanoseconds_left.set(budget.nanoseconds);
+        self.bulk.set(0);
         self.stop.set(None);
     }
 
@@ -89,57 +87,41 @@ impl Meter {
         self.refill(steps)
     }
 
+    /// Notes a string of so many bytes, or a table or a list of arguments with so many items.
+    ///
+    /// Luau's own operators, such as `<` on two strings, take time by the size of their operands and
+    /// have no hook. So each step from now on is reckoned to go through the largest such value once.
+    #[inline]
+    pub fn note_bulk(&self, size: usize) {
+        self.bulk.set(self.bulk.get().max(size));
+    }
+
     #[cold]
     fn refill(&self, steps: usize) -> bool {
-        let now = Instant::now();
-        let started = self.clock.get().unwrap_or(now);
-        self.clock.set(Some(started));
-        match (self.steps_left() as usize).checked_sub(steps) {
+        let bulk = self.bulk.get().max(self.heap.longest_string_at_load()) as u64;
+        let work = u64::from(SLICE) * (bulk / BULK_PER_NANOSECOND).max(1);
+        let steps_left = (self.slice.get() + self.reserve.get()) as usize;
+        match (steps_left.checked_sub(steps), self.nanoseconds_left.get().checked_sub(work)) {
             _ if self.stop.get().is_some() => {}
-            None => self.halt(Stop::Steps),
-            _ if now - started > Duration::from_millis(self.millis.get().into()) => {
-                self.halt(Stop::Time);
-            }
-            Some(left) => {
-                self.slice.set((left as u32).min(SLICE));
-                self.reserve.set((left as u32).saturating_sub(SLICE));
+            (None, _) => self.halt(Stop::Steps),
+            (_, None) => self.halt(Stop::Work),
+            (Some(steps_left), Some(nanoseconds_left)) => {
+                self.slice.set((steps_left as u32).min(SLICE));
+                self.reserve.set((steps_left as u32).saturating_sub(SLICE));
+                self.nanoseconds_left.set(nanoseconds_left);
             }
         }
         self.stop.get().is_none()
     }
 
-    fn halt(&self, why: Stop) {
+    pub(super) fn halt(&self, why: Stop) {
         self.stop.set(self.stop.get().or(Some(why)));
         self.slice.set(0);
         self.reserve.set(0);
     }
 
-    /// Forgets the time so far, after work that is slow through no fault of the script.
-    pub fn restart_clock(&self) {
-        self.clock.set(None);
-    }
-
     pub fn stop(&self) -> Option<Stop> {
         self.stop.get()
-    }
-
-    fn steps_left(&self) -> u32 {
-        self.slice.get() + self.reserve.get()
-    }
-
-    fn refuses(&self, growth: usize) -> bool {
-        if !self.guarded.get() {
-            return false;
-        }
-        let quota = self.bytes_left.get().max(0).saturating_add(PAGE_SLACK);
-        if growth > quota as usize {
-            self.halt(Stop::Bytes);
-        } else if self.heap.get() + growth > self.heap_limit {
-            self.halt(Stop::Heap);
-        } else {
-            return false;
-        }
-        true
     }
 }
 
@@ -150,65 +132,19 @@ pub(super) unsafe fn of<'a>(state: *mut ffi::lua_State) -> &'a Meter {
     unsafe { &*ffi::lua_getthreaddata(state).cast::<Meter>() }
 }
 
+/// Luau calls this for each loop turn and each call.
 pub(super) unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collecting: c_int) {
-    // The collector calls too, at moments that differ from run to run.
+    // The collector calls too.
     if collecting >= 0 {
         return;
     }
-    // SAFETY: Luau allows an error here, and nothing in this frame has a destructor.
+    // SAFETY: this is Luau's interrupt, in which it allows an error. Nothing in this frame has a destructor.
     unsafe {
-        if !of(state).charge(1) {
+        let lua = Lua::from_raw(state);
+        if !lua.meter().charge(1 + lua.reroute_loop()) {
             ffi::lua_rawcheckstack(state, 1);
             ffi::lua_pushnil(state);
             ffi::lua_error(state);
         }
-    }
-}
-
-pub(super) unsafe extern "C-unwind" fn count_allocation(
-    state: *mut ffi::lua_State,
-    _block: *mut c_void,
-    old: usize,
-    new: usize,
-    _category: u8,
-    _type: c_int,
-    _tag: c_int,
-) {
-    // SAFETY: only a `Vm` installs this callback.
-    let meter = unsafe { of(state) };
-    meter.bytes_left.set(meter.bytes_left.get().saturating_sub_unsigned(new.saturating_sub(old)));
-    if meter.bytes_left.get() < 0 {
-        meter.halt(Stop::Bytes);
-    }
-}
-
-pub(super) unsafe extern "C" fn allocate(
-    meter: *mut c_void,
-    block: *mut c_void,
-    old: usize,
-    new: usize,
-) -> *mut c_void {
-    // SAFETY: `Vm::new` passed the meter, and Luau passes the size that `block` was given with.
-    unsafe {
-        let meter = &*meter.cast::<Meter>();
-        let Ok(layout) = Layout::from_size_align(new, ALIGN) else { return ptr::null_mut() };
-        if new > old && meter.refuses(new - old) {
-            return ptr::null_mut();
-        }
-        meter.heap.set(meter.heap.get() + new - old);
-        let old_layout = Layout::from_size_align_unchecked(old, ALIGN);
-        let moved = match (block.is_null(), new) {
-            (true, 0) => return ptr::null_mut(),
-            (false, 0) => {
-                alloc::dealloc(block.cast(), old_layout);
-                return ptr::null_mut();
-            }
-            (true, _) => alloc::alloc(layout),
-            (false, _) => alloc::realloc(block.cast(), old_layout, new),
-        };
-        if moved.is_null() {
-            alloc::handle_alloc_error(layout);
-        }
-        moved.cast()
     }
 }

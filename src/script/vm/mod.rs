@@ -6,6 +6,8 @@
 #![allow(unsafe_code)]
 
 mod call;
+mod heap;
+mod loops;
 mod meter;
 mod slot;
 mod stack;
@@ -13,6 +15,7 @@ mod stack;
 use std::{ffi::c_void, ptr::NonNull};
 
 pub(super) use call::{MAX_TRACED, Outcome, Place, Reply};
+pub(super) use loops::SLOTS_PER_STEP;
 pub(super) use meter::{Budget, Meter, Stop};
 use mlua::ffi;
 pub(super) use stack::{Kind, Lua, Shelf, Tag};
@@ -44,21 +47,20 @@ unsafe impl Sync for Vm {}
 impl Vm {
     /// A VM with Luau's base, `table`, `string`, `math`, `bit32`, `utf8` and `vector` libraries.
     pub fn new(heap_limit: usize) -> Result<Self, UnknownLuau> {
-        // mlua sets Luau's process-wide flags when it first compiles. No VM may see them change.
+        // With a feature that the game may have on, mlua sets Luau's process-wide flags when it first
+        // compiles. No VM may see them change.
         _ = mlua::chunk::Compiler::new().compile("");
         let meter = NonNull::from(Box::leak(Box::new(Meter::new(heap_limit))));
         // SAFETY: the meter outlives the state, and its allocator refuses nothing yet, so none of
         // these calls raises an error.
         let mut vm = unsafe {
-            let state = ffi::lua_newstate(meter::allocate, meter.as_ptr().cast());
+            let state = ffi::lua_newstate(heap::allocate, meter.as_ptr().cast());
             let callbacks = &mut *ffi::lua_callbacks(state);
             callbacks.interrupt = Some(meter::interrupt);
-            callbacks.onallocate = Some(meter::count_allocation);
+            callbacks.onallocate = Some(heap::count_allocation);
             callbacks.useratom = Some(atom);
             ffi::lua_setthreaddata(state, meter.as_ptr().cast::<c_void>());
-            if ffi::luau_codegen_supported() != 0 {
-                ffi::luau_codegen_create(state);
-            }
+            ffi::lua_gc(state, ffi::LUA_GCSTOP, 0);
             for open in [
                 ffi::luaopen_base,
                 ffi::luaopen_table,
@@ -76,7 +78,7 @@ impl Vm {
             ffi::lua_setlightuserdataname(state, Tag::Node as i32, c"Node".as_ptr());
             Self { lua: Lua::from_raw(state) }
         };
-        if !vm.lua.has_known_layout() {
+        if !vm.lua.has_known_layout() || !vm.lua.has_known_tables() {
             return Err(UnknownLuau);
         }
         // SAFETY: the state is live, and its stack is empty.

@@ -7,25 +7,28 @@ use std::slice;
 use glam::Vec2;
 use mlua::ffi;
 
-use super::{Lua, Tag};
+use super::{Lua, Tag, loops::RawTable};
 
 /// The start of a `lua_State`.
 #[repr(C)]
-struct Thread {
+pub(super) struct Thread {
     header: u64,
     top: *mut Slot,
     base: *mut Slot,
     global: usize,
-    call: *const Call,
+    pub call: *const Call,
 }
 
 /// The start of a `CallInfo`.
 #[repr(C)]
-struct Call {
-    base: *mut Slot,
+pub(super) struct Call {
+    pub base: *mut Slot,
     function: *mut Slot,
     /// The end of the room that the call has.
     end: *mut Slot,
+    /// Zero for a native.
+    pub prototype: usize,
+    pub saved_pc: *const u32,
 }
 
 /// The start of a `TString`. Its bytes follow.
@@ -40,25 +43,33 @@ struct Text {
 /// A `TValue`.
 #[repr(C)]
 #[derive(Clone, Copy)]
-struct Slot {
-    value: Payload,
+pub(super) struct Slot {
+    pub value: Payload,
     /// A vector's third part, or a token's tag.
     extra: i32,
-    kind: i32,
+    pub kind: i32,
+}
+
+impl Slot {
+    #[inline(always)]
+    pub fn number(number: f64) -> Self {
+        Self { value: Payload { number }, extra: 0, kind: ffi::LUA_TNUMBER }
+    }
 }
 
 #[repr(C)]
 #[derive(Clone, Copy)]
-union Payload {
+pub(super) union Payload {
     number: f64,
     vector: [f32; 2],
-    address: usize,
+    pub address: usize,
     text: *const Text,
+    pub table: *const RawTable,
 }
 
 impl Lua {
     #[inline(always)]
-    fn thread(&self) -> &Thread {
+    pub(super) fn thread(&self) -> &Thread {
         // SAFETY: the state is live, and starts so, as `has_known_layout` has shown.
         unsafe { &*self.state.cast() }
     }
@@ -84,7 +95,7 @@ impl Lua {
     }
 
     #[inline(always)]
-    fn slot(&self, at: i32, kind: i32) -> Option<&Slot> {
+    pub(super) fn slot(&self, at: i32, kind: i32) -> Option<&Slot> {
         self.any(at).filter(|slot| slot.kind == kind)
     }
 
@@ -105,10 +116,14 @@ impl Lua {
         self.slot(at, ffi::LUA_TVECTOR).map(|slot| unsafe { slot.value.vector }.into())
     }
 
-    /// Whether it is a vector with a third part, which Luau's own `vector` library can make.
+    /// With the third part, which Luau's own `vector` library can set.
+    pub fn vector_3d(&self, at: i32) -> Option<[f32; 3]> {
+        let z = f32::from_bits(self.slot(at, ffi::LUA_TVECTOR)?.extra as u32);
+        Some(self.vector(at)?.extend(z).to_array())
+    }
+
     pub fn is_3d(&self, at: i32) -> bool {
-        self.slot(at, ffi::LUA_TVECTOR)
-            .is_some_and(|slot| f32::from_bits(slot.extra as u32).abs() > 0.0)
+        self.vector_3d(at).is_some_and(|[.., z]| z.abs() > 0.0)
     }
 
     #[inline(always)]
@@ -151,7 +166,7 @@ impl Lua {
 
     #[inline(always)]
     pub fn push_number(&self, number: f64) {
-        self.push(Slot { value: Payload { number }, extra: 0, kind: ffi::LUA_TNUMBER });
+        self.push(Slot::number(number));
     }
 
     #[inline(always)]
@@ -220,6 +235,7 @@ impl Lua {
 impl Call {
     /// Whether it is what a new thread starts with.
     fn is_fresh(&self, thread: &Thread) -> bool {
-        (self.base, self.end) == (thread.base, thread.base.wrapping_add(ffi::LUA_MINSTACK as usize))
+        let end = thread.base.wrapping_add(ffi::LUA_MINSTACK as usize);
+        (self.base, self.end, self.prototype) == (thread.base, end, 0)
     }
 }

@@ -3,7 +3,6 @@
 
 use std::{ffi::CStr, ptr::NonNull};
 
-use glam::Vec2;
 use mlua::ffi;
 
 use super::{Meter, meter};
@@ -41,8 +40,16 @@ pub(in crate::script) enum Shelf {
     SequenceMark,
     /// What each module returned, by path.
     Modules,
-    /// The tables of memory that this call has touched, by slot.
-    OpenTables,
+    /// A list of the values that this call has put in memory, or got from there, and that only Lua can hold.
+    Anchors,
+    /// The metatable of a table that stands in for a stored one.
+    ProxyMetatable,
+    /// `next`, as scripts have it.
+    Next,
+    /// The iterator of `ipairs`.
+    NextItem,
+    /// For each table that this call has walked with `next`, the order of its keys.
+    KeyOrders,
 }
 
 /// The stack of a VM, or of the native that is running.
@@ -128,6 +135,18 @@ impl Lua {
         raw!(self.lua_tointegerx_(at, std::ptr::null_mut())).into()
     }
 
+    /// The same, unless Luau's library would refuse it.
+    pub fn integer(&self, at: i32) -> Option<i64> {
+        let mut is_number = 0;
+        let integer = raw!(self.lua_tointegerx_(at, &mut is_number));
+        (is_number != 0).then_some(integer.into())
+    }
+
+    /// Whether two values are one, without asking their metatables.
+    pub fn are_same(&self, one: i32, other: i32) -> bool {
+        raw!(self.lua_rawequal(one, other)) != 0
+    }
+
     pub fn text(&self, at: i32) -> Option<String> {
         self.bytes(at).map(|bytes| String::from_utf8_lossy(bytes).into_owned())
     }
@@ -176,6 +195,8 @@ impl Lua {
     }
 
     pub fn push_text(&self, text: &str) {
+        // Luau allocates nothing for a string that is still there from an earlier call.
+        self.meter().note_bulk(text.len());
         raw!(self.lua_pushlstring_(text.as_ptr().cast(), text.len()));
     }
 
@@ -186,7 +207,7 @@ impl Lua {
     }
 
     /// Pushes a value that is nothing but what its metatable makes it, and gives its position.
-    pub fn push_proxy(&self) -> i32 {
+    pub fn push_userdata(&self) -> i32 {
         raw!(self.lua_newuserdata(0));
         self.top()
     }
@@ -206,18 +227,30 @@ impl Lua {
         self.kind(-1)
     }
 
+    /// Pushes what a table has under the key at `key`, without asking its metatable.
+    pub fn entry(&self, table: i32, key: i32) -> Kind {
+        assert!(self.kind(table) == Kind::Table && table > 0);
+        self.push_copy(key);
+        raw!(self.lua_rawget(table));
+        self.kind(-1)
+    }
+
     pub fn item(&self, table: i32, index: usize) -> Kind {
         assert_eq!(self.kind(table), Kind::Table);
         raw!(self.lua_rawgeti_(table, index as i32));
         self.kind(-1)
     }
 
+    /// Whether a table can have it as a key.
+    pub fn is_key(&self, at: i32) -> bool {
+        !self.is_nil(at)
+            && !self.number(at).is_some_and(f64::is_nan)
+            && !self.vector_3d(at).is_some_and(|parts| parts.iter().any(|part| part.is_nan()))
+    }
+
     /// Pops a value and the key below it into a table.
     pub fn set_entry(&mut self, table: i32) {
-        let is_key = self.kind(-2) != Kind::Nil
-            && !self.number(-2).is_some_and(f64::is_nan)
-            && !self.vector(-2).is_some_and(Vec2::is_nan);
-        assert!(is_key && !self.is_frozen(table));
+        assert!(self.is_key(-2) && !self.is_frozen(table));
         raw!(self.lua_rawset(table));
     }
 
@@ -279,6 +312,13 @@ impl Lua {
         assert!(self.kind(at) != Kind::Table || !self.is_frozen(at));
         self.set_frozen(-1, true);
         raw!(self.lua_setmetatable(at));
+    }
+
+    /// Takes the metatable from a table that is not frozen.
+    pub fn remove_metatable(&mut self, table: i32) {
+        assert!(table > 0 && !self.is_frozen(table));
+        self.push_nil();
+        raw!(self.lua_setmetatable(table));
     }
 
     /// Pushes the `n`th value that a function has captured, and gives its name.

@@ -81,6 +81,7 @@ pub(super) fn candidates(
         is_field: true,
         signature,
         doc: doc.to_owned(),
+        ..Word::default()
     };
     let states = || {
         schema

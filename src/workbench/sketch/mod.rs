@@ -10,8 +10,11 @@ pub(super) use panel::show as panel;
 use things::{Grip, Thing};
 pub(super) use view::show as view;
 
-use super::{Workbench, tuning::Slider};
-use crate::project::{Location, Patch};
+use super::{Desk, Workbench};
+use crate::{
+    lab::SetAside,
+    project::{Files, Location, Patch},
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Tool {
@@ -35,8 +38,8 @@ pub(super) struct Sketch {
     pub is_free: bool,
     /// The script of the next enemy.
     pub script: Option<String>,
-    /// Those that were unsaved when the tools came out.
-    pub sliders: Vec<Slider>,
+    /// The play that goes on when the tools are put away.
+    interrupted: Option<Box<Interrupted>>,
     /// The path of the thing that is chosen.
     chosen: Option<String>,
     /// As it was when the drag began.
@@ -47,6 +50,12 @@ pub(super) struct Sketch {
     ends: Vec<Vec2>,
     /// Whether the gesture under way has changed anything yet.
     is_mid_gesture: bool,
+}
+
+struct Interrupted {
+    play: SetAside,
+    was_paused: bool,
+    files: Files,
 }
 
 /// A change to one of the two files.
@@ -81,10 +90,6 @@ impl Undo {
 }
 
 impl Sketch {
-    pub fn new(script: Option<String>, sliders: Vec<Slider>) -> Self {
-        Self { script, sliders, ..Self::default() }
-    }
-
     fn stroke(&mut self, is_in_level: bool, patches: Vec<Patch>) -> super::Command {
         super::Command::Stroke(Stroke {
             is_in_level,
@@ -95,6 +100,38 @@ impl Sketch {
 }
 
 impl Workbench {
+    /// The tools work on a restarted copy of the scenario. Afterward play goes on where it was, and takes in
+    /// the edits there, as it does a saved file.
+    pub(super) fn toggle_sketch(&mut self) {
+        let Desk { session, timeline, clock, last_script, console, .. } = &mut self.desk;
+        console.take_in(session);
+        let Some(Sketch { script, interrupted, .. }) = self.sketch.take() else {
+            if !session.is_recording() {
+                let (play, files) =
+                    (timeline.set_aside(&mut session.sandbox), session.files().clone());
+                let interrupted =
+                    Some(Box::new(Interrupted { play, was_paused: clock.is_paused, files }));
+                self.sketch =
+                    Some(Sketch { script: last_script.clone(), interrupted, ..Sketch::default() });
+                clock.is_paused = true;
+                session.catch_up_with_files();
+                session.sandbox.restart();
+                session.take_log();
+            }
+            return;
+        };
+        *last_script = script;
+        let Some(interrupted) = interrupted else { return };
+        timeline.take_up(&mut session.sandbox, interrupted.play);
+        clock.is_paused = interrupted.was_paused;
+        if *session.files() != interrupted.files {
+            let before = session.sandbox.members().to_vec();
+            session.catch_up_with_files();
+            session.sandbox.reenter_displaced(&before);
+            session.take_log();
+        }
+    }
+
     pub(super) fn stroke(
         &mut self,
         Stroke { is_in_level, patches, continues }: Stroke,

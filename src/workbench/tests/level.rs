@@ -159,3 +159,30 @@ fn a_tiled_map_opens_takes_additions_and_follows_its_saves() {
     window.wait_until(|window| window.level().walls[0].max.x == 5.0);
     assert_eq!(window.level().walls[2..], [crate::Wall::new((3.0, 2.0), (4.0, 3.0))]);
 }
+
+#[test]
+fn editing_the_level_keeps_the_history() {
+    let mut window = Window::new();
+    window.ui.run_steps(60);
+    window.click("Pause");
+    let history = |window: &Window| window.ui.state().desk.timeline.history.ticks();
+    let (ticks, hash) = (history(&window), window.session().sandbox.hash());
+    assert!(ticks.end > 30);
+    window.click("Edit level");
+    assert_eq!(window.session().sandbox.ticks(), 0);
+    window.click("Edit level");
+    assert_eq!((history(&window), window.session().sandbox.hash()), (ticks.clone(), hash));
+
+    let walls = window.level().walls.len();
+    window.click("Edit level");
+    window.drag((0.0, 0.0), (3.0, 3.0));
+    window.click("Wall");
+    window.drag((-6.1, 2.1), (-2.9, 3.4));
+    window.click("Edit level");
+    let player = |window: &Window| window.session().sandbox.members()[0].body.position;
+    assert_eq!((history(&window), window.level().walls.len()), (ticks, walls + 1));
+    assert_eq!(player(&window), Vec2::splat(3.0));
+    window.key(Modifiers::NONE, Key::N);
+    (0..2).for_each(|_| window.key(Modifiers::NONE, Key::B));
+    assert_eq!((window.level().walls.len(), player(&window)), (walls, Vec2::ZERO));
+}

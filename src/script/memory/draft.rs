@@ -1,0 +1,120 @@
+//! A stored table with one call's edits on top of it. Nothing is copied that the call does not touch.
+
+use std::{
+    cmp::Ordering,
+    collections::BTreeMap,
+    ops::Bound::{Excluded, Unbounded},
+};
+
+use crate::model::{Table, Value};
+
+/// What a call has put in a slot, or under a key.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Item {
+    /// Nil, for an entry that has been erased.
+    Value(Value),
+    /// The position of a Lua value among the call's anchors: a table, which may change yet, or something
+    /// that memory cannot hold, which may be replaced yet.
+    Anchor(usize),
+}
+
+impl Item {
+    pub const NIL: Self = Self::Value(Value::Nil);
+
+    pub fn is_nil(&self) -> bool {
+        matches!(self, Self::Value(Value::Nil))
+    }
+}
+
+/// A value in the order that a table's keys have.
+#[derive(Clone, Debug)]
+pub(super) struct Key(pub Value);
+
+impl Key {
+    pub fn index(index: i64) -> Self {
+        Self(Value::Number(index as f64))
+    }
+}
+
+impl Ord for Key {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.key_order(&other.0)
+    }
+}
+
+impl PartialOrd for Key {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Key {}
+
+#[derive(Clone, Default)]
+pub(super) struct Draft {
+    pub stored: Table,
+    pub edits: BTreeMap<Key, Item>,
+    /// What `#` last gave.
+    length: Option<i64>,
+}
+
+impl Draft {
+    pub fn new(stored: Table) -> Self {
+        Self { stored, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn get(&self, key: &Key) -> Item {
+        match self.edits.get(key) {
+            Some(item) => item.clone(),
+            None => Item::Value(self.stored.get(&key.0).cloned().unwrap_or_default()),
+        }
+    }
+
+    /// As Lua's `#`: an index that has an item, while the next has none. A body that is away is an item.
+    pub fn length(&mut self) -> i64 {
+        let has = |index| !self.get(&Key::index(index)).is_nil();
+        let mut length = self.length.unwrap_or_else(|| self.stored.number_keys() as i64);
+        while length > 0 && !has(length) {
+            length -= 1;
+        }
+        while has(length + 1) {
+            length += 1;
+        }
+        *self.length.insert(length)
+    }
+
+    /// The entry after `key`, or with `None` the first. It may be one that has been erased.
+    #[inline]
+    pub fn entry_after(&self, key: Option<&Key>) -> Option<(Key, Item)> {
+        let stored = self.stored.entry_after(key.map(|key| &key.0));
+        let edited = self.edits.range((key.map_or(Unbounded, Excluded), Unbounded)).next();
+        match (stored, edited) {
+            (Some((first, value)), _)
+                if edited.is_none_or(|(key, _)| first.key_order(&key.0).is_lt()) =>
+            {
+                Some((Key(first.clone()), Item::Value(value.clone())))
+            }
+            _ => edited.map(|(key, item)| (key.clone(), item.clone())),
+        }
+    }
+
+    /// Every entry, in order of key.
+    pub fn entries(&self) -> Vec<(Key, Item)> {
+        let all =
+            std::iter::successors(self.entry_after(None), |(key, _)| self.entry_after(Some(key)));
+        all.filter(|(_, item)| !item.is_nil()).collect()
+    }
+
+    /// Puts what is at the index `from` at `to` as well.
+    pub fn copy(&mut self, from: i64, to: i64) {
+        self.edits.insert(Key::index(to), self.get(&Key::index(from)));
+    }
+}

@@ -1,0 +1,105 @@
+//! A save while an enemy is in the middle of a sequence, and errors in one.
+
+use lurcher::Scripts;
+
+use crate::host::{Host, refusal, words};
+
+/// Each step is on a line of its own, from line 3. A word that is alone prints itself with the time.
+fn script(top: &str, steps: &[&str]) -> String {
+    let step = |step: &&str| match step.chars().all(char::is_alphabetic) {
+        true => format!("function(me) print('{step}', me.time) end,\n"),
+        false => format!("function(me, p) {step} end,\n"),
+    };
+    let steps: String = steps.iter().map(step).collect();
+    format!(
+        "local DELAY = 2 {top} local e = behavior {{ start = 'go', params = {{ delay = DELAY }} }}\ne.states.go = sequence {{\n{steps}'done' }}\nfunction e.states.done() end return e"
+    )
+}
+
+/// What is said in all, if the script is saved after 0.75 s.
+fn played(before: &str, after: &str) -> String {
+    let mut host = Host::new(before);
+    host.ticks(4).reload(after).unwrap();
+    host.ticks(30).said().join(", ")
+}
+
+#[test]
+fn an_enemy_stays_at_its_step_when_others_come_and_go() {
+    let before = script("", &["punch", "me:wait(2)", "kick"]);
+    for (after, said) in [
+        (&["roar", "punch", "me:wait(2)", "kick"][..], "punch 0, kick 2"),
+        (&["me:wait(2)", "kick"], "punch 0, kick 2"),
+        (&["me:wait(9)", "punch", "me:wait(2)", "bite", "kick"], "punch 0, bite 2, kick 2"),
+        (&["kick", "punch", "bite", "me:wait(2)", "spit"], "punch 0, spit 2"),
+        (&["punch", "me:wait(3)", "kick"], "punch 0, kick 3"),
+        (&["punch", "me:wait(0.5)", "kick"], "punch 0, kick 1"),
+        (&["roar", "me:wait(3)", "kick"], "punch 0, kick 3"),
+        (&["roar", "punch", "me:face(vec(0, 1)) me:wait(3)", "kick"], "punch 0, kick 3"),
+    ] {
+        assert_eq!(played(&before, &script("", after)), said, "{after:?}");
+    }
+}
+
+#[test]
+fn steps_that_are_alike_are_told_apart_by_their_neighbors() {
+    let before = script("", &["me:wait(0.5)", "punch", "me:wait(0.5)", "kick"]);
+    let after =
+        script("", &["me:wait(0.5)", "roar", "me:wait(0.5)", "punch", "me:wait(0.5)", "kick"]);
+    assert_eq!(played(&before, &after), "punch 0.5, kick 1");
+}
+
+#[test]
+fn a_wait_takes_a_new_length_from_wherever_it_is_written() {
+    for (top, wait) in [
+        ("local SECONDS = #", "me:wait(SECONDS)"),
+        ("local TIMES = { windup = # }", "me:wait(TIMES.windup)"),
+        ("local function rest(me) me:wait(#) end", "rest(me)"),
+        ("local DELAY = #", "me:wait(p.delay)"),
+    ] {
+        let [before, after] =
+            ["2", "3"].map(|seconds| script(&top.replace('#', seconds), &[wait, "kick"]));
+        assert_eq!(played(&before, &after), "kick 3", "{top}");
+    }
+}
+
+#[test]
+fn a_random_wait_is_not_rolled_again_for_an_edit_elsewhere() {
+    let before = script("", &["me:wait(1 + math.random() * 6)", "kick"]);
+    let after = script("", &["roar", "me:wait(1 + math.random() * 6)", "kick"]);
+    assert_eq!(played(&before, &after), Host::new(&before).ticks(34).said().join(", "));
+}
+
+#[test]
+fn a_step_that_cannot_be_recognized_restarts_its_state_with_a_note() {
+    let before = script("", &["punch", "me:wait(2)", "kick"]);
+    let note = "the step that some enemies were at in `go` cannot be found in the new script, so they restart that state";
+    assert_eq!(
+        played(&before, &script("", &["punch", "kick"])),
+        format!("punch 0, {note}, punch 1, kick 1")
+    );
+    let either = script("", &["punch", "me:wait(0.25)", "me:wait(0.5)", "kick"]);
+    assert_eq!(played(&before, &either), format!("punch 0, {note}, punch 1, kick 1.75"));
+}
+
+#[test]
+fn an_error_in_a_sequence_is_on_its_own_line() {
+    for (item, cause) in [
+        ("'dnoe'", "did you mean `done`?"),
+        ("'done', function() end", "step 18 of the sequence `go` is \"done\""),
+        ("5", "step 18 of the sequence `go` is 5"),
+        ("print", "is a built-in function"),
+        ("nil, 'done'", "is nil"),
+        ("sequence { function() end }", "is a table"),
+        ("rest = 5", "an entry named \"rest\""),
+    ] {
+        let steps = "function(me)\nme:wait(5) print('done')\nend,\n".repeat(17);
+        let text = format!(
+            "local e = behavior {{ start = 'go' }}\nfunction e.states.done() end\ne.states.go = sequence {{\n{steps}{item},\n}}\nreturn e"
+        );
+        let problem = refusal(&Scripts::new().with("enemy", &text));
+        assert!(
+            problem.line == Some(3 + 17 * 3 + 1) && words(&problem).contains(cause),
+            "{problem}"
+        );
+    }
+}
