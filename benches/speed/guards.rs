@@ -43,17 +43,29 @@ pub fn reload() -> Outcome {
     Ok(())
 }
 
+/// The slowest of the ticks that it takes to park them all.
 pub fn endless() -> Outcome {
-    let first_tick = |script: &str, parked: usize| {
-        let (mut ai, frame) = (runtime(&Scripts::new().with("hunter", script), 1000)?, frame(1000));
-        let seconds = time(|| Ok(ai.tick(&frame)?.intents().len()))?;
-        assert_eq!(ai.take_diagnostics().len(), parked);
-        Ok(seconds * 1e3)
+    let start = |script: &str| runtime(&Scripts::new().with("hunter", script), 1000);
+    let (frame, mut ticks) = (frame(1000), 0);
+    let stuck = || {
+        let mut ai =
+            start(&HUNTER.replace("  local player =", "  while true do end\n  local player ="))?;
+        let (mut slowest, mut parked) = (0.0_f64, 0);
+        ticks = 0;
+        while parked < 1000 {
+            slowest = slowest.max(time(|| Ok(ai.tick(&frame)?.intents().len()))?);
+            parked += ai.take_diagnostics().len();
+            ticks += 1;
+        }
+        Ok(slowest * 1e3)
     };
-    let spinning = HUNTER.replace("  local player =", "  while true do end\n  local player =");
-    let (stuck, usual) = interleave(|| first_tick(&spinning, 1000), || first_tick(HUNTER, 0))?;
+    let usual = || {
+        let mut ai = start(HUNTER)?;
+        Ok(time(|| Ok(ai.tick(&frame)?.intents().len()))? * 1e3)
+    };
+    let (stuck, usual) = interleave(stuck, usual)?;
     println!(
-        "{stuck:.0} ms to park 1,000 endless loops; a usual tick {usual:.2} ms; ratio {:.0}",
+        "{stuck:.0} ms in the slowest of {ticks} ticks that park 1,000 endless loops; a usual tick {usual:.2} ms; ratio {:.0}",
         stuck / usual
     );
     Ok(())

@@ -9,6 +9,7 @@ mod platformer;
 mod rewind;
 mod scale;
 mod sweep;
+mod tables;
 mod window;
 
 use std::{error::Error, time::Instant};
@@ -34,6 +35,7 @@ fn main() -> Outcome {
         ("hour", scale::hour),
         ("reload", guards::reload),
         ("endless", guards::endless),
+        ("table", tables::touch),
         ("flock", flock::scaling),
         ("history", rewind::history),
         ("recording", rewind::overhead),

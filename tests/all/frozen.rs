@@ -96,8 +96,14 @@ fn a_version_1_platformer_opens_and_plays() {
 
 /// On another build or platform they may diverge, which is no failure to open.
 #[test]
-fn version_1_recordings_play_to_their_ends() {
-    for (file, ticks) in [("sandbox_v1.rec", 150), ("platformer_v1.rec", 60), ("game_v1.rec", 10)] {
+fn recordings_play_to_their_ends() {
+    for (file, ticks) in [
+        ("sandbox_v1.rec", 150),
+        ("platformer_v1.rec", 60),
+        ("game_v1.rec", 10),
+        ("sandbox_v2.rec", 150),
+        ("game_v2.rec", 12),
+    ] {
         let path = std::path::absolute("tests/frozen").unwrap().join(file);
         let ran = crate::program::Ran::from(
             Folder::new(&[]).command("replay --json").arg(path).output().unwrap(),
@@ -159,4 +165,22 @@ fn a_version_1_snapshot_of_a_busy_mind_continues() {
     assert!(mind.is_asleep() && mind.timers().any(|(name, _)| name == "search"));
     assert_eq!((mind.actions().count(), mind.blackboard().count(), mind.time()), (1, 1, 0.25));
     assert_eq!(restored.ticks(2).slot("used"), Value::from(3 * 100));
+}
+
+/// It was saved a quarter of a second into the wait, with the level's door open and a crate put down.
+#[test]
+fn a_version_2_snapshot_continues_with_its_walls_under_a_patched_script() {
+    let mut host = Host::new(include_str!("../frozen/scripts/formerly_v1.lua"));
+    host.ai
+        .set_level(Level::parse("(walls: [(min: (4, -1), max: (5, 1), id: 1)])").unwrap())
+        .unwrap();
+    host.ai
+        .restore(&serde_json::from_str(include_str!("../frozen/snapshot_v2.json")).unwrap())
+        .unwrap();
+    let walls: Vec<_> = host.ai.level().walls.iter().map(|wall| (wall.id, wall.min.x)).collect();
+    assert_eq!(walls, [(Some(2.into()), 7.0)]);
+    assert_eq!((host.state(), host.slot("wounds")), ("enraged", Value::from(7)));
+    assert_eq!(host.ticks(2).slot("said"), Value::from("punch "));
+    assert_eq!(host.ticks(1).slot("said"), Value::from("punch rest 5"));
+    assert_eq!(host.said(), [""; 0]);
 }
