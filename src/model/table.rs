@@ -82,6 +82,14 @@ impl Table {
         self.0.pairs.partition_point(|(key, _)| matches!(key, Value::Number(_)))
     }
 
+    /// Lets `change` turn keys that are numbers into other numbers. No two may end up the same.
+    pub(crate) fn renumber(&mut self, change: impl Fn(&mut Value)) {
+        let numbers = self.number_keys();
+        let pairs = &mut Arc::make_mut(&mut self.0).pairs[..numbers];
+        pairs.iter_mut().for_each(|(key, _)| change(key));
+        pairs.sort_by(|(a, _), (b, _)| a.key_order(b));
+    }
+
     /// Gives each key of `edits` the value that `make` makes of its edit, or takes it out for nil. It
     /// copies nothing unless the table is shared. The old value is dropped before `make` is called, so
     /// that a table within this one is not shared either.

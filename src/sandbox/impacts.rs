@@ -4,8 +4,15 @@ use glam::Vec2;
 
 /// Rapier resolves an overlap well up to this share of two balls' radii together.
 const DEEPEST: f32 = 0.5;
-/// A step is ended once two balls overlap by this share.
-const TOUCH: f32 = 0.02;
+
+/// Two balls that meet too fast for a whole step.
+pub(super) struct Impact {
+    pub members: [usize; 2],
+    /// Seconds until they touch.
+    pub time: f32,
+    /// Seconds after which a step must end, for rapier to see them overlap.
+    pub deadline: f32,
+}
 
 pub(super) struct Flight {
     /// Its position among the members.
@@ -26,8 +33,8 @@ impl Flight {
         (from.min(to) - self.radius, from.max(to) + self.radius)
     }
 
-    /// When the two overlap a little more than they do now, if they close too fast for a step of `seconds`.
-    fn time_of_impact(&self, other: &Self, seconds: f32) -> Option<f32> {
+    /// How the two meet, if they close too fast for a step of `seconds`.
+    fn impact(&self, other: &Self, seconds: f32) -> Option<Impact> {
         let (offset, velocity) = (
             (other.position - self.position).as_dvec2(),
             (other.velocity - self.velocity).as_dvec2(),
@@ -41,18 +48,25 @@ impl Flight {
         }
         let nearest_at = -offset.dot(velocity) / velocity.length_squared();
         let miss = (offset + velocity * nearest_at).length();
-        let overlapped = reach.min(offset.length()) * f64::from(1.0 - TOUCH);
-        let time = nearest_at - (overlapped * overlapped - miss * miss).sqrt() / velocity.length();
-        (0.0..f64::from(seconds)).contains(&time).then_some(time as f32)
+        let time_at = |distance: f64| {
+            let half_chord = (distance * distance - miss * miss).max(0.0).sqrt();
+            (nearest_at - half_chord / velocity.length()) as f32
+        };
+        let time = time_at(reach);
+        (nearest_at > 0.0 && miss < reach && time < seconds).then(|| Impact {
+            members: [self.member.min(other.member), self.member.max(other.member)],
+            time,
+            deadline: time_at(reach.min(offset.length()) * f64::from(1.0 - DEEPEST)),
+        })
     }
 }
 
-/// Each pair of members that `collide` and would meet too fast within `seconds`, and when.
+/// Those within `seconds`, between members that `collide`.
 pub(super) fn impacts(
     mut flights: Vec<Flight>,
     seconds: f32,
     collide: impl Fn(usize, usize) -> bool,
-) -> Vec<(f32, [usize; 2])> {
+) -> Vec<Impact> {
     let mut found = Vec::new();
     if !flights.iter().any(|flight| flight.is_fast(seconds)) {
         return found;
@@ -62,13 +76,7 @@ pub(super) fn impacts(
         let right = one.span(seconds).1;
         for other in flights[index + 1..].iter().take_while(|other| other.span(seconds).0 <= right)
         {
-            let time =
-                one.time_of_impact(other, seconds).filter(|_| collide(one.member, other.member));
-            found.extend(
-                time.map(|time| {
-                    (time, [one.member.min(other.member), one.member.max(other.member)])
-                }),
-            );
+            found.extend(one.impact(other, seconds).filter(|_| collide(one.member, other.member)));
         }
     }
     found

@@ -157,9 +157,11 @@ impl TopDown {
             let found = impacts(flights, left, |one, other| {
                 groups(&members[one]).test(groups(&members[other]))
             });
-            let first =
-                found.iter().map(|(time, _)| *time).filter(|_| steps_left > 0).fold(left, f32::min);
-            bounces.extend(found.iter().filter(|(time, _)| *time <= first).map(|(_, pair)| *pair));
+            let deadlines = found.iter().map(|impact| impact.deadline).filter(|_| steps_left > 0);
+            let first = deadlines.fold(left, f32::min);
+            bounces.extend(
+                found.iter().filter(|impact| impact.time <= first).map(|impact| impact.members),
+            );
             self.world.integration_parameters.dt = first;
             self.world.step();
             left -= first;

@@ -19,6 +19,7 @@ local EDITS = {
   function(t, n) table.insert(t.list, n) end,
   function(t, n) t.list[#t.list + 1] = { n = n } end,
   function(t, n) table.insert(t.list, n % (#t.list + 1) + 1, n) end,
+  function(t, n) t.list[n % 3 + 1.5] = n table.insert(t.list, 1, n) t.list[n % 3 + 1.5] = nil end,
   function(t, n) return table.remove(t.list) end,
   function(t, n) return table.remove(t.list, n % 9) end,
   function(t, n) table.sort(t.list, function(a, b) return rank(a) < rank(b) end) end,
@@ -244,4 +245,20 @@ fn a_loop_meets_keys_that_are_tables_or_functions_in_the_order_they_were_made() 
         assert_eq!(host.ticks(400).said(), [""; 0], "{walk}");
         assert_eq!(host.slot("n"), Value::from(400));
     }
+}
+
+#[test]
+fn a_long_list_shifts_at_either_end() {
+    let mut host = Host::new(&state(
+        "local t = mem.t table.insert(t, 499, table.remove(t, 1)) t[2.5] = 0 table.insert(t, 2, table.remove(t, 498)) t[2.5] -= 1",
+    ));
+    host.ai.set_memory(ENEMY, "t", (1..=500).collect::<Value>()).unwrap();
+    let mut wanted: Vec<i32> = (1..=500).collect();
+    for (from, to) in [(0, 498), (497, 1)].repeat(3) {
+        let item = wanted.remove(from);
+        wanted.insert(to, item);
+    }
+    wanted.insert(2, -1);
+    let Value::Table(list) = host.ticks(3).slot("t") else { panic!() };
+    assert!(list.iter().map(|(_, item)| item.clone()).eq(wanted.into_iter().map(Value::from)));
 }

@@ -113,8 +113,33 @@ impl Draft {
         all.filter(|(_, item)| !item.is_nil()).collect()
     }
 
-    /// Puts what is at the index `from` at `to` as well.
-    pub fn copy(&mut self, from: i64, to: i64) {
-        self.edits.insert(Key::index(to), self.get(&Key::index(from)));
+    /// Moves the items from `first` to `last` one place: up if `by` is 1, and down if it is -1.
+    pub fn shift(&mut self, first: i64, last: i64, by: i64) {
+        /// One edit takes as long as copying so many entries of a stored table.
+        const COPIES_PER_EDIT: i64 = 32;
+        let (vacated, overwritten) = if by > 0 { (first, last + 1) } else { (last, first - 1) };
+        let entries = (self.stored.iter().len() + self.edits.len()) as i64;
+        if (last - first) * COPIES_PER_EDIT < entries {
+            let moved: Vec<_> = (first..=last)
+                .map(|index| (Key::index(index + by), self.get(&Key::index(index))))
+                .collect();
+            self.edits.extend(moved);
+            self.edits.insert(Key::index(vacated), Item::NIL);
+            return;
+        }
+        let renumber = |key: &mut Value| {
+            if let Value::Number(index) = key
+                && (first as f64..=last as f64).contains(index)
+                && index.fract() == 0.0
+            {
+                *index += by as f64;
+            }
+        };
+        self.stored.edit(vec![(Key::index(overwritten).0, Value::Nil)], |nil| nil);
+        self.stored.renumber(renumber);
+        self.edits.remove(&Key::index(overwritten));
+        let mut edits: Vec<_> = std::mem::take(&mut self.edits).into_iter().collect();
+        edits.iter_mut().for_each(|(key, _)| renumber(&mut key.0));
+        self.edits = edits.into_iter().collect();
     }
 }

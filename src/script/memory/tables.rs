@@ -122,8 +122,7 @@ pub(in crate::script) fn insert(lua: &mut Lua, host: &mut Host) -> Outcome {
     let item = proxies.item_at(lua, scene, lua.top());
     if (1..=length).contains(&position) {
         charge_moves(lua, length - position)?;
-        let draft = &mut proxies.at(lua, 1).draft;
-        (position..=length).rev().for_each(|index| draft.copy(index, index + 1));
+        proxies.at(lua, 1).draft.shift(position, length, 1);
         proxies.grown_at = lua.place();
     }
     proxies.set(lua, 1, Key::index(position), item)?;
@@ -138,9 +137,7 @@ pub(in crate::script) fn remove(lua: &mut Lua, host: &mut Host) -> Outcome {
     }
     charge_moves(lua, length - position)?;
     push_item_of(lua, host, 1, position)?;
-    let draft = &mut host.proxies()?.0.at(lua, 1).draft;
-    (position..length).for_each(|index| draft.copy(index + 1, index));
-    draft.edits.insert(Key::index(length), Item::NIL);
+    host.proxies()?.0.at(lua, 1).draft.shift(position + 1, length, -1);
     Ok(Reply::values(1))
 }
 
