@@ -4,7 +4,11 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Controls, life::Life, placing::homes};
+use super::{
+    Controls,
+    life::Life,
+    placing::{homes, needs_room, offsets, spawns_of},
+};
 use crate::{
     Body, BodyId, Footing, Runtime, View,
     model::scenario::{Actor, Literal, Scenario, Side},
@@ -186,20 +190,26 @@ impl Role {
                 refused: Vec::new(),
             }
         };
-        let spawns = runtime
-            .level()
-            .spawns
-            .iter()
-            .filter(|spawn| role.actor.on.as_ref().is_some_and(|tag| spawn.tags.contains(tag)));
-        let homes = match (role.actor.count, role.actor.on.is_some()) {
-            (count, false) => homes(&model, count.unwrap_or(1), runtime.terrain()),
-            (Some(count), true) => {
-                spawns.cycle().take(count as usize).map(|spawn| spawn.at).collect()
-            }
-            (None, true) => spawns
-                .take(if role.side == Side::Player { 1 } else { usize::MAX })
-                .map(|spawn| spawn.at)
+        let (actor, terrain) = (&role.actor, runtime.terrain());
+        let spawns = spawns_of(actor, terrain.level());
+        let spread = |count: u64| match needs_room(actor, terrain.level()) {
+            true => offsets(&model, count, &spawns, terrain),
+            false => vec![Vec2::ZERO; count as usize],
+        };
+        let homes: Vec<Vec2> = match (actor.count, actor.on.is_some()) {
+            (Some(count), true) => spawns
+                .iter()
+                .cycle()
+                .zip(spread(count))
+                .map(|(spawn, offset)| *spawn + offset)
                 .collect(),
+            (None, true) if role.side == Side::Player => spawns.iter().take(1).copied().collect(),
+            (None, true) => spawns.clone(),
+            // These find their spawns as they enter, so each home tells only how far from one it is.
+            (Some(count), false) if !spawns.is_empty() && needs_room(actor, terrain.level()) => {
+                spread(count).into_iter().map(|offset| actor.at + offset).collect()
+            }
+            (count, false) => homes(&model, count.unwrap_or(1), terrain),
         };
         homes.into_iter().zip(0..).map(member).collect()
     }

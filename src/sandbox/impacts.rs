@@ -4,6 +4,9 @@ use glam::Vec2;
 
 /// Rapier resolves an overlap well up to this share of two balls' radii together.
 const DEEPEST: f32 = 0.5;
+/// A step ends by this share of the way from two balls' first touch to where they would be nearest. Any later,
+/// and a glancing blow would be taken at the wrong angle.
+const LATEST: f64 = 0.125;
 
 /// Two balls that meet too fast for a whole step.
 pub(super) struct Impact {
@@ -48,15 +51,11 @@ impl Flight {
         }
         let nearest_at = -offset.dot(velocity) / velocity.length_squared();
         let miss = (offset + velocity * nearest_at).length();
-        let time_at = |distance: f64| {
-            let half_chord = (distance * distance - miss * miss).max(0.0).sqrt();
-            (nearest_at - half_chord / velocity.length()) as f32
-        };
-        let time = time_at(reach);
-        (nearest_at > 0.0 && miss < reach && time < seconds).then(|| Impact {
+        let time = (nearest_at - (reach * reach - miss * miss).sqrt() / velocity.length()).max(0.0);
+        (nearest_at > 0.0 && miss < reach && time < f64::from(seconds)).then(|| Impact {
             members: [self.member.min(other.member), self.member.max(other.member)],
-            time,
-            deadline: time_at(reach.min(offset.length()) * f64::from(1.0 - DEEPEST)),
+            time: time as f32,
+            deadline: (time + (nearest_at - time) * LATEST) as f32,
         })
     }
 }

@@ -4,7 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::{Change, Member, Sandbox, World, placing::within_walls, tick_at};
+use super::{
+    Change, Member, Sandbox, World,
+    placing::{needs_room, within_walls},
+    tick_at,
+};
 use crate::{BodyId, Event, View, model::scenario::Side, nav::Terrain};
 
 /// Seconds until the dead come back, unless the scenario says.
@@ -70,8 +74,12 @@ impl Member {
             .spawns
             .get(turn)
             .and_then(|number| terrain.level().spawns.get(number.checked_sub(1)?));
+        let shares_spawn = actor.count.is_some_and(|count| count as usize > actor.spawns.len())
+            && self.life.deaths == 0
+            && needs_room(actor, terrain.level());
+        let aside = if shares_spawn { self.home - actor.at } else { Vec2::ZERO };
         (body.position, body.velocity) =
-            (spawn.map_or(self.home, |spawn| spawn.at), actor.velocity);
+            (spawn.map_or(self.home, |spawn| spawn.at + aside), actor.velocity);
         let is_walker = terrain.level().view == View::Platformer && !body.flies;
         let chance = xxhash_rust::xxh3::xxh3_64_with_seed(
             &(body.id.0 ^ u64::from(self.life.deaths)).to_le_bytes(),

@@ -11,15 +11,16 @@ use glam::{IVec2, Vec2};
 use crate::{
     Body, Level, Limits, Runtime, View,
     model::{
-        Flaws,
-        scenario::{Entry, Side},
+        Flaws, Spawn,
+        scenario::{Actor, Entry, Side},
     },
     nav::Terrain,
     space::piece::Kind,
 };
 
-/// The members of a group start this many widths apart.
+/// The members of a group start this many widths apart, or in a small room this many.
 const SPACING: f32 = 1.25;
+const TIGHT_SPACING: f32 = 1.01;
 
 fn is_in_the_way(kind: Kind) -> bool {
     matches!(kind, Kind::Solid | Kind::Hazard)
@@ -34,17 +35,76 @@ pub(super) fn homes(model: &Body, count: u64, terrain: &Terrain) -> Vec<Vec2> {
     places.into_iter().cycle().take(count as usize).collect()
 }
 
-/// A square, or where that would meet a wall, the nearest places that can be reached: up to `count`.
+/// The spawns that an entry's members take by turns.
+pub(super) fn spawns_of(actor: &Actor, level: &Level) -> Vec<Vec2> {
+    let spawns: Vec<&Spawn> = match &actor.on {
+        Some(tag) => level.spawns.iter().filter(|spawn| spawn.tags.contains(tag)).collect(),
+        None => actor
+            .spawns
+            .iter()
+            .filter_map(|number| level.spawns.get(number.checked_sub(1)?))
+            .collect(),
+    };
+    spawns.into_iter().map(|spawn| spawn.at).collect()
+}
+
+/// Whether its members are balls that enter together, and so each need a place.
+pub(super) fn needs_room(actor: &Actor, level: &Level) -> bool {
+    level.view == View::TopDown && actor.every == 0.0 && !actor.overlaps
+}
+
+/// For each of `count` bodies that take `spawns` by turns, how far from its spawn it starts.
+pub(super) fn offsets(model: &Body, count: u64, spawns: &[Vec2], terrain: &Terrain) -> Vec<Vec2> {
+    let mut offsets = vec![Vec2::ZERO; count as usize];
+    for (first, spawn) in spawns.iter().enumerate() {
+        let ranks = (first..count as usize).step_by(spawns.len());
+        let model = Body::new(0, *spawn).with_size(model.size);
+        let places = homes(&model, ranks.len() as u64, terrain);
+        ranks.zip(places).for_each(|(rank, place)| offsets[rank] = place - *spawn);
+    }
+    offsets
+}
+
+/// Up to `count` places. They make a square if one fits, or else they are the nearest that can be reached.
 fn spread_out(model: &Body, count: u64, terrain: &Terrain) -> Vec<Vec2> {
-    let (at, cell) = (model.position, model.size * SPACING);
+    square(model, count, terrain)
+        .or_else(|| {
+            Some(flood(model, count, SPACING, terrain))
+                .filter(|places| places.len() as u64 == count)
+        })
+        .unwrap_or_else(|| flood(model, count, TIGHT_SPACING, terrain))
+}
+
+/// Around the model's place, and as little aside as keeps it clear of walls. It then has no wall within
+/// it, so no member is beyond a door.
+fn square(model: &Body, count: u64, terrain: &Terrain) -> Option<Vec<Vec2>> {
+    /// It tries so many shifts each way. The last has the model's place on the square's edge.
+    const SHIFTS: i32 = 4;
+    let cell = model.size * SPACING;
     let columns = ((count as f64).sqrt().ceil() as u64).max(1);
     let last = Vec2::new((columns - 1) as f32, count.div_ceil(columns) as f32 - 1.0);
-    if count <= 1
-        || terrain.is_clear(last * cell + model.size, model.center(), model.center(), is_in_the_way)
-    {
-        let place = |index| Vec2::new((index % columns) as f32, (index / columns) as f32);
-        return (0..count).map(|index| at + (place(index) - last / 2.0) * cell).collect();
-    }
+    let span = last * cell;
+    let mut shifts: Vec<IVec2> = (-SHIFTS..=SHIFTS)
+        .flat_map(|x| (-SHIFTS..=SHIFTS).map(move |y| IVec2::new(x, y)))
+        .collect();
+    shifts.sort_by_key(|shift| shift.length_squared());
+    let shift = shifts.into_iter().map(|shift| shift.as_vec2() / SHIFTS as f32 * span / 2.0).find(
+        |shift| {
+            let center = model.center() + *shift;
+            count <= 1 || terrain.is_clear(span + model.size, center, center, is_in_the_way)
+        },
+    )?;
+    let place = |index| Vec2::new((index % columns) as f32, (index / columns) as f32);
+    Some(
+        (0..count)
+            .map(|index| model.position + shift + (place(index) - last / 2.0) * cell)
+            .collect(),
+    )
+}
+
+/// The nearest places that can be reached from the model's, up to `count`.
+fn flood(model: &Body, count: u64, spacing: f32, terrain: &Terrain) -> Vec<Vec2> {
+    let (at, cell) = (model.position, model.size * spacing);
     let center = |step: IVec2| model.center() + step.as_vec2() * cell;
     let can_step = |from: IVec2, to: IVec2| {
         // The first may stand closer to a wall than a body can.
@@ -75,6 +135,12 @@ fn rows(model: &Body, count: u64, terrain: &Terrain) -> Vec<Vec2> {
     let is_free = |from: Vec2, feet: Vec2| {
         terrain.place(model.size, feet).position.distance(feet) < 0.01
             && terrain.ray(from + model.center_offset, feet + model.center_offset).is_none()
+            && terrain.is_clear(
+                model.size,
+                from + model.center_offset,
+                feet + model.center_offset,
+                |kind| kind == Kind::Hazard,
+            )
     };
     let floor = |feet: Vec2| {
         terrain.floor_below(model.size, feet, 1e3).map(|floor| (floor.y * 10.0).round())
@@ -102,19 +168,23 @@ fn rows(model: &Body, count: u64, terrain: &Terrain) -> Vec<Vec2> {
 
 /// As much of `offset` as moves the body neither into a wall nor past one.
 pub(super) fn within_walls(body: &Body, offset: Vec2, terrain: &Terrain) -> Vec2 {
-    let wall = terrain.ray(body.center(), body.center() + offset);
-    wall.map_or(offset, |wall| {
-        offset.normalize_or_zero() * (wall.distance(body.center()) - body.size.x / 2.0).max(0.0)
-    })
+    let start = body.center();
+    let mut offset = terrain.ray(start, start + offset).map_or(offset, |wall| {
+        offset.normalize_or_zero() * (wall.distance(start) - body.size.x / 2.0).max(0.0)
+    });
+    let fits = |at: Vec2| terrain.is_clear(body.size, at, at, |kind| kind == Kind::Solid);
+    // The ray is its center's, so its side may still be in a wall.
+    while !terrain.has_gravity() && offset.length() > 0.01 && !fits(start + offset) && fits(start) {
+        offset *= 0.75;
+    }
+    offset
 }
 
 /// Balls that enter together must each have a place, or they would press each other through the walls.
 pub(super) fn check_room(flaws: &mut Flaws, entries: &[Entry], runtime: &Runtime, level: &Level) {
     let terrain = LazyCell::new(|| Terrain::new(level.clone()));
-    for Entry { path, side, actor, .. } in entries.iter().filter(|_| level.view == View::TopDown) {
-        let is_at_its_place = actor.spawns.is_empty() && actor.on.is_none();
-        let needs_room =
-            is_at_its_place && actor.every == 0.0 && !actor.overlaps && *side != Side::Pickup;
+    for Entry { path, side, actor, .. } in entries {
+        let needs_room = needs_room(actor, level) && *side != Side::Pickup;
         let Some(count) = actor.count.filter(|count| *count > 1 && needs_room) else { continue };
         let declared =
             match actor.behavior().map(|behavior| runtime.body_for(behavior, 0, actor.at)) {
@@ -123,15 +193,21 @@ pub(super) fn check_room(flaws: &mut Flaws, entries: &[Entry], runtime: &Runtime
                 Some(_) => continue,
             };
         let width = actor.radius.map_or(declared, |radius| 2.0 * radius);
-        let room =
-            spread_out(&Body::new(0, actor.at).with_size(Vec2::splat(width)), count, &terrain)
-                .len();
+        let spawns = spawns_of(actor, level);
+        let (starts, called) =
+            if spawns.is_empty() { (vec![actor.at], "`at`") } else { (spawns, "their spawns") };
+        let mut room = 0;
+        for (first, start) in starts.iter().enumerate() {
+            let share = (first as u64..count).step_by(starts.len()).count() as u64;
+            let model = Body::new(0, *start).with_size(Vec2::splat(width));
+            room += spread_out(&model, share, &terrain).len();
+        }
         if (room as u64) < count {
             let [room, count] = [room, count as usize].map(Limits::count_text);
-            let help = "lower the `count` or the `radius`, move `at`, or let them enter by turns with `every`";
+            let help = "lower the `count` or the `radius`, make the room larger, or give them `overlaps: true`";
             flaws.add(
                 format_args!("{path}/count"),
-                format!("the walls around `at` leave room for {room} of these {count}"),
+                format!("the walls around {called} leave room for {room} of these {count}"),
                 Some(help.to_owned()),
             );
         }

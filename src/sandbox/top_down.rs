@@ -26,7 +26,7 @@ const BOUNCE: f32 = 0.8;
 const MAX_SPEED: f64 = 400.0;
 
 /// A tick is cut into no more steps than this, at the impacts of fast balls.
-const MAX_STEPS: u32 = 64;
+const MAX_SUBSTEPS: u32 = 64;
 
 #[derive(Clone)]
 struct Ball {
@@ -138,7 +138,7 @@ impl TopDown {
     /// Takes one step, or else one up to each impact that a whole step would miss.
     fn roll(&mut self, members: &[Member]) -> Vec<[usize; 2]> {
         let (mut left, mut bounces) = (DT, Vec::new());
-        for steps_left in (0..MAX_STEPS).rev() {
+        for steps_left in (0..MAX_SUBSTEPS).rev() {
             let flight = |(index, member): (usize, &Member)| {
                 let ball = &self.world.bodies[self.balls[&member.body.id].handle];
                 Flight {

@@ -34,11 +34,13 @@ fn a_group_starts_inside_its_room() {
         ("TopDown", "at: (4.9, -3), count: 20"),
         ("TopDown", "at: (4, 4), count: 20, jitter: 9"),
         ("TopDown", "at: (4, 4), count: 300, overlaps: true"),
+        ("TopDown", "spawns: [1], count: 40"),
+        ("TopDown", "on: \"den\", count: 40"),
         ("Platformer", "at: (4, -5), count: 300"),
         ("Platformer", "at: (4, 4), count: 40, flies: true"),
     ] {
         let folder = project(
-            &format!("view: {view}, {ROOM}"),
+            &format!("view: {view}, {ROOM}, spawns: [(at: (4, 4), tags: [\"den\"])]"),
             &format!("player: None, enemies: [(script: \"idle\", {group})]"),
         );
         folder.run("run s --seconds 0.02 --trace trace.jsonl").expect(0, &[]);
@@ -48,6 +50,52 @@ fn a_group_starts_inside_its_room() {
             places.iter().all(|place| (1.0..=5.0).contains(&farther(*place))),
             "{group}: {places:?}"
         );
+        let is_alone =
+            |place: &[f64; 2]| places.iter().filter(|other| *other == place).count() == 1;
+        assert!(places.len() > 100 || places.iter().all(is_alone), "{group}: {places:?}");
+    }
+}
+
+#[test]
+fn a_group_starts_neither_beyond_a_door_nor_in_a_hazard() {
+    for (level, group) in [
+        (
+            "walls: [(min: (0, 1), max: (0.2, 50)), (min: (0, -50), max: (0.2, -1))]",
+            "at: (-1.5, 0), count: 25",
+        ),
+        (
+            "view: Platformer, walls: [(min: (-20, -1), max: (20, 0))], hazards: [(min: (0, 0), max: (2, 1))]",
+            "at: (-1, 0), count: 6",
+        ),
+    ] {
+        let folder =
+            project(level, &format!("player: None, enemies: [(script: \"idle\", {group})]"));
+        folder.run("run s --seconds 0.02 --trace trace.jsonl").expect(0, &[]);
+        let places = places(&folder.trace()[0]);
+        assert!(places.iter().all(|[x, _]| *x <= -0.4), "{group}: {places:?}");
+    }
+}
+
+#[test]
+fn a_glancing_blow_between_fast_balls_turns_them() {
+    for (speed, offset) in [(20.0, 0.9), (30.0, 0.6), (60.0, 0.2), (200.0, 0.6), (200.0, 0.9_f64)] {
+        let ball = |name, x, y, speed| {
+            format!(
+                "(name: \"{name}\", script: \"idle\", at: ({x}, {y}), velocity: ({speed}, 0), drag: 0)"
+            )
+        };
+        let balls = [ball("a", -10.0, 0.0, speed), ball("b", 10.0, offset, -speed)].join(", ");
+        let folder = project("", &format!("player: None, enemies: [{balls}]"));
+        folder.run("run s --seconds 1 --trace trace.jsonl").expect(0, &[]);
+        let velocity = &folder.trace()[59]["bodies"]["a"]["velocity"];
+        // Along the line between their centers, each loses 1.8 times its speed.
+        let normal = [(1.0 - offset * offset).sqrt(), offset];
+        let wanted = [speed, 0.0];
+        for axis in [0, 1] {
+            let wanted = wanted[axis] - 1.8 * speed * normal[0] * normal[axis];
+            let error = velocity[axis].as_f64().unwrap() - wanted;
+            assert!(error.abs() < 0.15 * speed, "{speed} m/s, {offset} m: {velocity}");
+        }
     }
 }
 
