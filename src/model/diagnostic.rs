@@ -43,6 +43,14 @@ pub struct Diagnostic {
     excerpt: Option<String>,
 }
 
+/// For text with a backslash that was meant as part of a path.
+pub(crate) const BACKSLASH_HELP: &str = "in quotes, a single backslash starts an escape: write a path with `/`, or double each backslash";
+
+/// The same, for a path in which an escape such as `\r` has taken the place of a folder's first letter.
+pub(crate) fn backslash_help(path: &str) -> Option<String> {
+    path.contains(char::is_control).then(|| BACKSLASH_HELP.to_owned())
+}
+
 impl Diagnostic {
     pub(crate) fn new(severity: Severity, file: &str, message: impl Into<String>) -> Self {
         Self {

@@ -82,6 +82,11 @@ impl Table {
         self.0.pairs.partition_point(|(key, _)| matches!(key, Value::Number(_)))
     }
 
+    /// The entry with the highest number for its key.
+    pub(crate) fn last_with_number_key(&self) -> Option<&(Value, Value)> {
+        self.0.pairs[..self.number_keys()].last()
+    }
+
     /// Lets `change` turn keys that are numbers into other numbers. No two may end up the same.
     pub(crate) fn renumber(&mut self, change: impl Fn(&mut Value)) {
         let numbers = self.number_keys();

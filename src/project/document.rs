@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 use super::{Location, locate::Outline, spelling::is_named};
 use crate::{
     model::{
-        Diagnostic, Flaws, Level, Limits, Source, Vocabulary, did_you_mean, scenario::Scenario,
+        BACKSLASH_HELP, Diagnostic, Flaws, Level, Limits, Source, Vocabulary, did_you_mean,
+        scenario::Scenario,
     },
     nav::{Terrain, placement_flaws},
 };
@@ -56,6 +57,7 @@ impl Format for Level {
             && let Err((field, (message, help))) =
                 super::import::merge(self, &origin, folder, limits, linked)
         {
+            let help = crate::model::backslash_help(&origin.file).or(help);
             flaws.add(format_args!("source/{field}"), message, help);
         }
         flaws
@@ -253,6 +255,7 @@ fn refusal(file: &str, text: &str, SpannedError { code, span }: SpannedError) ->
             message = format!("expected `(` to open {}", subject(Some(name)));
             at = span.end;
         }
+        Is::InvalidEscape(_) => (help, at) = (Some(BACKSLASH_HELP.to_owned()), span.end),
         _ => at = span.end,
     }
     let help =

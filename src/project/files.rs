@@ -4,7 +4,7 @@ use super::{
     Document, Location,
     spelling::{namesakes, respelled},
 };
-use crate::model::{Diagnostic, Flaws, Level, Limits, Scripts, scenario::Scenario};
+use crate::model::{Diagnostic, Flaws, Level, Limits, Scripts, backslash_help, scenario::Scenario};
 
 /// Where a scenario and its scripts are.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,8 +64,14 @@ impl Files {
             return level.problems().to_vec();
         }
         let mut flaws = Flaws::default();
-        let help = "the path starts from this file's folder".to_owned();
-        flaws.add("level", format!("there is no level {}", level.location.label()), Some(help));
+        let label = level.location.label();
+        let help = backslash_help(&label)
+            .unwrap_or_else(|| "the path starts from this file's folder".to_owned());
+        flaws.add(
+            "level",
+            format!("there is no level {}", label.replace(char::is_control, "?")),
+            Some(help),
+        );
         self.scenario.place(flaws)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::model::{Diagnostic, Limits, Severity};
 
 /// A game that never takes them holds at most this many prints and notes, and as many errors.
-pub(super) const MAX_WAITING: usize = 10_000;
+const MAX_WAITING: usize = 10_000;
 
 #[derive(Default)]
 pub(super) struct Console {
@@ -13,7 +13,7 @@ pub(super) struct Console {
     errors: usize,
     dropped: usize,
     /// The notes that are given once until the game takes them.
-    pub said: BTreeSet<String>,
+    said: BTreeSet<String>,
     /// What has been noted once and for all, and which of that is still waiting.
     noted: BTreeSet<Subject>,
     newly_noted: Vec<Subject>,
@@ -36,6 +36,13 @@ impl Console {
 
     pub fn notes(&mut self, file: &str, notes: Vec<String>) {
         notes.into_iter().for_each(|note| self.push(Diagnostic::new(Severity::Note, file, note)));
+    }
+
+    /// A note, unless the same has been said since the game last took them.
+    pub fn once(&mut self, file: &str, message: String) {
+        if self.said.len() < MAX_WAITING && self.said.insert(message.clone()) {
+            self.push(Diagnostic::new(Severity::Note, file, message));
+        }
     }
 
     /// Gives a note, unless one on this subject has been given since [`forget_notes`](Self::forget_notes).

@@ -58,11 +58,12 @@ pub(super) struct Scenery {
     /// As it was set, without the changes to its walls.
     pub level: Arc<Level>,
     pub walls: Walls,
-    /// As they were when the minds' ways were found. Only a difference at the start of a tick outdates
+    /// As they were when the minds' ways were found: in the last tick, or in a restored snapshot. Only a difference at the start of a tick outdates
     /// those, so the order of the calls between two ticks does not matter.
     routed: Walls,
-    /// Whether there has been no tick since `walls` came from a snapshot.
-    pub is_just_restored: bool,
+    /// From a restore until the next tick: the snapshot's changes, and then the game's. A level that is
+    /// set meanwhile gets them too, since it may be the one that goes with the snapshot.
+    pub restored: Option<BTreeMap<WallId, Option<Wall>>>,
     /// The hand-made links that a note has told of.
     unflown: BTreeSet<usize>,
 }
@@ -71,22 +72,31 @@ impl Default for Scenery {
     fn default() -> Self {
         let level = Arc::new(Level::default());
         let walls = Walls::of(&level);
-        Self {
-            level,
-            routed: walls.clone(),
-            walls,
-            is_just_restored: false,
-            unflown: BTreeSet::new(),
-        }
+        Self { level, routed: walls.clone(), walls, restored: None, unflown: BTreeSet::new() }
     }
 }
 
 impl Scenery {
-    /// Marks its way as one to be found again, if the level or the walls have changed since the last tick.
-    pub fn outdate_way(&self, mind: &mut Mind) {
-        if let Some(way) = mind.travel.as_mut().and_then(|travel| travel.way.as_mut()) {
-            way.is_stale |= self.walls != self.routed;
+    /// The walls for a snapshot. Until the level of a restored one has been set, they are that level's.
+    pub fn walls_to_save(&self) -> Walls {
+        match self.restored.clone().filter(|_| self.walls.level != self.routed.level) {
+            Some(changes) => {
+                Walls { level: self.routed.level, changes: changes.into_iter().collect() }
+            }
+            None => self.walls.clone(),
         }
+    }
+
+    /// Whether the minds' ways were found with other walls than these.
+    pub fn outdates_ways(&self, walls: &Walls) -> bool {
+        *walls != self.routed
+    }
+}
+
+/// Marks its way as one to be found again.
+pub(super) fn outdate_way(mind: &mut Mind) {
+    if let Some(way) = mind.travel.as_mut().and_then(|travel| travel.way.as_mut()) {
+        way.is_stale = true;
     }
 }
 
@@ -147,17 +157,8 @@ impl Runtime {
         if walls.level != scenery.walls.level {
             scenery.unflown.clear();
         }
-        let old = std::mem::replace(&mut scenery.walls, walls);
-        let mut kept = Vec::new();
-        if scenery.is_just_restored {
-            // A game may restore first, and then set the level that goes with the snapshot.
-            if old.level != scenery.routed.level {
-                kept.extend(scenery.routed.changes.clone());
-                kept.extend(old.changes);
-            } else if old.level == scenery.walls.level {
-                kept = old.changes;
-            }
-        }
+        scenery.walls = walls;
+        let kept = scenery.restored.clone().unwrap_or_default();
         scenery.level = level.clone();
         self.terrain = Terrain::new(level);
         self.crew.navigators().for_each(|navigator| *navigator = Navigator::default());
@@ -184,6 +185,9 @@ impl Runtime {
         check_wall(wall.as_ref())?;
         self.note(|| Order::Wall(id, wall.clone()));
         let was_there = wall_with(self.level(), id).is_some();
+        if let Some(changes) = &mut self.scenery.restored {
+            changes.insert(id, wall.clone());
+        }
         self.change_wall(id, wall);
         Ok(was_there)
     }
@@ -211,7 +215,7 @@ impl Runtime {
 
     /// Puts the walls as a snapshot has them. One of version 1 does not say, and leaves them as they are.
     pub(super) fn restore_walls(&mut self, saved: Option<&Walls>) {
-        self.scenery.is_just_restored = saved.is_some();
+        self.scenery.restored = saved.map(|saved| saved.changes.iter().cloned().collect());
         let saved = saved.unwrap_or(&self.scenery.walls).clone();
         let level = self.scenery.level.clone();
         let undone =
@@ -224,16 +228,14 @@ impl Runtime {
     /// At the start of a tick.
     pub(super) fn take_in_scenery(&mut self) {
         let scenery = &mut self.scenery;
-        if std::mem::take(&mut scenery.is_just_restored)
-            && scenery.walls.level != scenery.routed.level
-        {
+        if scenery.restored.take().is_some() && scenery.walls.level != scenery.routed.level {
             let note = "the snapshot was taken in another level, or in another version of this one";
             let help = "a snapshot holds the walls that have ids, and not the level: set that too";
             self.console
                 .push(Diagnostic::new(Severity::Note, "level", note).with_help(help.to_owned()));
         }
-        if scenery.walls != scenery.routed {
-            self.minds.settle().for_each(|(_, mind)| scenery.outdate_way(mind));
+        if scenery.outdates_ways(&scenery.walls) {
+            self.minds.settle().for_each(|(_, mind)| outdate_way(mind));
             scenery.routed = scenery.walls.clone();
         }
     }

@@ -103,6 +103,11 @@ impl Runtime {
             packer.finish().map(drop)
         })?;
         self.recorder = Some(Recorder { orders: Vec::new(), records, writer, has_failed: false });
+        if self.scenery.restored.is_some() {
+            // A checkpoint does not say that the next level is to get the restored walls.
+            let snapshot = Box::new(self.snapshot());
+            self.note(|| Order::Restore(snapshot));
+        }
         Ok(())
     }
 

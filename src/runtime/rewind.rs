@@ -80,7 +80,7 @@ impl Runtime {
         }
         self.restore(&to.snapshot)?;
         // The run that this is a moment of did not restore anything here.
-        self.scenery.is_just_restored = false;
+        self.scenery.restored = None;
         self.decisions.clone_from(&to.decisions);
         for (id, notes) in &mut self.watched {
             *notes = Notes { why: None, ..to.watched.get(id).cloned().unwrap_or_default() };

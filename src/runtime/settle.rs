@@ -3,17 +3,12 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
-    Decisions, Error,
-    catalog::Catalog,
-    claims::Claims,
-    console::{Console, MAX_WAITING},
-    find_param,
-    minds::Minds,
+    Decisions, Error, catalog::Catalog, claims::Claims, console::Console, find_param, minds::Minds,
 };
 use crate::{
     model::{
         ActionId, ActionStatus, Agenda, BodyId, Diagnostic, Event, Frame, Limits, Mind, Noise,
-        Param, ParamValue, Schema, Severity, SpawnRequest, Unknown, Value, did_you_mean,
+        Param, ParamValue, Schema, SpawnRequest, Unknown, Value, did_you_mean,
     },
     nav::Navigator,
     script::{Audience, Request, Shared, Site},
@@ -176,10 +171,10 @@ impl<'a> Settlement<'a> {
                     continue;
                 }
             }
-            if let Err((site, why)) = self.grant(id, group, request, &mut claims)
-                && self.console.said.insert(why.0.clone())
-            {
-                self.console.push(program.blame(site, why).with_severity(Severity::Note));
+            if let Err((site, why)) = self.grant(id, group, request, &mut claims) {
+                let note = program.blame(site, why);
+                let subject = ("dropped", note.file.to_string(), note.line.unwrap_or(0));
+                self.console.note_once(subject, || *note);
             }
         }
         *self.requests = requests;
@@ -400,13 +395,4 @@ pub(super) fn fitting<'a>(
     param
         .refusal(value)
         .map_or(Ok(param), |message| Err(Error::Param { message, help: param.suggestion(value) }))
-}
-
-impl Console {
-    /// A note, unless the same has been said since the game last took them.
-    fn once(&mut self, file: &str, message: String) {
-        if self.said.len() < MAX_WAITING && self.said.insert(message.clone()) {
-            self.push(Diagnostic::new(Severity::Note, file, message));
-        }
-    }
 }

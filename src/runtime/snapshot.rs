@@ -6,7 +6,11 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{
-    Error, Order, Runtime, level::Walls, migrate::Migration, minds::Minds, settle::stop_actions,
+    Error, Order, Runtime,
+    level::{Walls, outdate_way},
+    migrate::Migration,
+    minds::Minds,
+    settle::stop_actions,
 };
 use crate::model::{BodyId, Diagnostic, Layout, Limits, Mind, Packs, Severity};
 use crate::script::Request;
@@ -45,7 +49,8 @@ struct LeftOut {
 impl Runtime {
     /// Saves every mind with its params, what groups share, and the walls that have been set or removed.
     pub fn snapshot(&self) -> Snapshot {
-        let mut layouts = Vec::new();
+        let (mut layouts, walls) = (Vec::new(), self.scenery.walls_to_save());
+        let are_ways_outdated = self.scenery.outdates_ways(&walls);
         let mut positions = vec![None; self.catalog.programs.len()];
         let save = |(id, mind): (BodyId, &Mind)| {
             let behavior = *positions[mind.behavior as usize].get_or_insert_with(|| {
@@ -53,7 +58,9 @@ impl Runtime {
                 layouts.len() as u32 - 1
             });
             let mut saved = Mind { behavior, ..mind.clone() };
-            self.scenery.outdate_way(&mut saved);
+            if are_ways_outdated {
+                outdate_way(&mut saved);
+            }
             (id, saved)
         };
         let minds = self.minds.iter().map(save).collect();
@@ -72,7 +79,7 @@ impl Runtime {
             packs: self.shared.packs.clone(),
             retired: self.shared.retired,
             canceled,
-            walls: Some(self.scenery.walls.clone()),
+            walls: Some(walls),
         }
     }
 

@@ -1,9 +1,11 @@
-//! `next`, `pairs` and `ipairs`, which go through any table in the same order in every run.
+//! `next`, `pairs` and `ipairs`, which go through every table in order of key.
 //!
-//! Luau's own order is that, unless a key is a table or a function: those it places by address. Such a
-//! table is walked in order of key, with tables and functions in the order that they were made.
+//! Luau places a key that is a table or a function by its address, and the other keys around it. That
+//! shows in its order even after the key has gone, so its order is used only for a plain list.
 
 use std::convert::Infallible;
+
+use smallvec::SmallVec;
 
 use super::{
     fault::Fault,
@@ -13,14 +15,19 @@ use super::{
     vm::{Kind, Lua, Outcome, Reply, SLOTS_PER_STEP, Shelf, Tag},
 };
 
-/// Where a key comes in its table.
+/// So many keys are compared in one step.
+const KEYS_PER_STEP: usize = 32;
+
+/// Where a key comes in its table. The kinds are in the order that a table in memory has.
 #[derive(PartialEq, PartialOrd)]
 enum Rank {
     Number(f64),
+    Body(u32),
     Bool(bool),
-    Text(Vec<u8>),
-    Vector([u32; 3]),
-    Token([Option<u32>; 3]),
+    Token([Option<u32>; 2]),
+    Text(SmallVec<[u8; 24]>),
+    Vector([f32; 3]),
+    /// A table or a function, by when it was made.
     Made(usize),
 }
 
@@ -28,13 +35,19 @@ fn rank(lua: &Lua, at: i32) -> Rank {
     match lua.kind(at) {
         Kind::Number => Rank::Number(lua.loose_number(at)),
         Kind::Bool => Rank::Bool(lua.is_true(at)),
-        Kind::Text => Rank::Text(lua.bytes(at).unwrap_or_default().to_vec()),
-        Kind::Vector => Rank::Vector(lua.vector_3d(at).unwrap_or_default().map(f32::to_bits)),
-        Kind::Token => {
-            Rank::Token([Tag::Body, Tag::Node, Tag::Param].map(|tag| lua.token(at, tag)))
-        }
+        Kind::Text => Rank::Text(SmallVec::from_slice(lua.bytes(at).unwrap_or_default())),
+        Kind::Vector => Rank::Vector(lua.vector_3d(at).unwrap_or_default()),
+        Kind::Token => match lua.token(at, Tag::Body) {
+            Some(body) => Rank::Body(body),
+            None => Rank::Token([Tag::Node, Tag::Param].map(|tag| lua.token(at, tag))),
+        },
         _ => Rank::Made(lua.birth_rank(at)),
     }
+}
+
+/// How many short keys take as long to compare as the one at `at`.
+fn weight(lua: &Lua, at: i32) -> usize {
+    1 + lua.bytes(at).map_or(0, |text| text.len() / 256)
 }
 
 /// To be called once the globals have the functions below.
@@ -81,79 +94,120 @@ fn next_item(lua: &mut Lua, host: &mut Host) -> Outcome {
 pub(super) fn next(lua: &mut Lua, host: &mut Host) -> Outcome {
     if lua.is_proxy(1) {
         return tables::next(lua, host);
-    } else if lua.kind(1) != Kind::Table {
+    } else if lua.is_nil(2) {
+        charge(lua, lua.capacity(1) / SLOTS_PER_STEP)?;
+    }
+    if !lua.has_hash_part(1) || !(lua.is_nil(2) || lua.is_key(2)) {
         return Ok(Reply::FORWARD);
     }
     lua.set_top(2);
-    // It has `false` for a table that Luau can walk, and else a table from each key to the next.
-    let orders = lua.unshelve(Shelf::KeyOrders);
-    if lua.is_nil(orders) {
+    // It has a chain for each table that this call has walked: a table from each key to the next.
+    let chains = lua.unshelve(Shelf::KeyChains);
+    if lua.is_nil(chains) {
         lua.pop();
         lua.push_table(0, 0);
-        lua.push_copy(orders);
-        lua.shelve(Shelf::KeyOrders);
+        lua.push_copy(chains);
+        lua.shelve(Shelf::KeyChains);
     }
-    lua.entry(orders, 1);
-    let successors = lua.top();
-    if lua.is_nil(2) || lua.is_nil(successors) {
-        charge(lua, lua.capacity(1) / SLOTS_PER_STEP)?;
-        if lua.kind(successors) == Kind::Table || lua.has_keys_by_address(1) {
-            put_in_order(lua, successors)?;
-        } else {
-            lua.push_bool(false);
-            lua.replace(successors);
-        }
+    lua.entry(chains, 1);
+    let chain = lua.top();
+    if lua.is_nil(2) {
+        return push_first(lua, chains, chain);
+    }
+    if !is_in_chain(lua, chain, 2) {
+        make_chain(lua, chain)?;
         lua.push_copy(1);
-        lua.push_copy(successors);
-        lua.set_entry(orders);
+        lua.push_copy(chain);
+        lua.set_entry(chains);
     }
-    if lua.kind(successors) != Kind::Table {
-        lua.set_top(2);
-        return Ok(Reply::FORWARD);
-    }
-    push_successor(lua, successors)
+    push_successor(lua, chain)
 }
 
-/// Chains the keys of the first argument, from the table at `successors` itself. Keys that have gone keep
-/// their successors, for the sake of a loop that is still at one of them.
-fn put_in_order(lua: &mut Lua, successors: i32) -> Result<(), Fault> {
-    if lua.kind(successors) != Kind::Table {
-        lua.push_table(0, 0);
-        lua.replace(successors);
+fn is_in_chain(lua: &mut Lua, chain: i32, key: i32) -> bool {
+    if lua.is_nil(chain) {
+        return false;
     }
-    let (keys, mut ranks) = (lua.push_table(0, 0), Vec::new());
+    let is_there = lua.entry(chain, key) != Kind::Nil;
+    lua.pop();
+    is_there
+}
+
+/// Gives the first entry of the first argument. If that has gained a key, its chain is dropped.
+fn push_first(lua: &mut Lua, chains: i32, chain: i32) -> Outcome {
+    lua.push_nil();
+    let (first, mut lowest, mut is_chained, mut work) = (lua.top(), None, true, 0);
     let Ok(()) = lua.each_entry(1, |lua, key, _| {
-        let position = ranks.len() + 1;
-        ranks.push((rank(lua, key), position));
-        lua.push_copy(key);
-        lua.set_item(keys, position);
+        let own = rank(lua, key);
+        if lowest.as_ref().is_none_or(|lowest| own < *lowest) {
+            lowest = Some(own);
+            lua.push_copy(key);
+            lua.replace(first);
+        }
+        is_chained = is_chained && is_in_chain(lua, chain, key);
+        work += weight(lua, key);
         Ok::<_, Infallible>(())
     });
-    charge(lua, ranks.len() / 4)?;
-    ranks.sort_by(|a, b| a.partial_cmp(b).expect("no key is NaN"));
-    lua.push_copy(successors);
-    for (_, position) in ranks {
-        lua.item(keys, position);
-        lua.set_entry(successors);
-        lua.item(keys, position);
+    charge(lua, work / KEYS_PER_STEP)?;
+    if !is_chained && !lua.is_nil(chain) {
+        lua.push_copy(1);
+        lua.push_nil();
+        lua.set_entry(chains);
     }
-    lua.push_nil();
-    lua.set_entry(successors);
-    lua.set_top(successors);
+    if lua.is_nil(first) {
+        return Ok(Reply::values(1));
+    }
+    lua.entry(1, first);
+    Ok(Reply::values(2))
+}
+
+/// Puts at `chain` a new one of the first argument's keys, with the second argument, which may have
+/// been erased. The last key leads to the chain itself, which no script can have as a key.
+fn make_chain(lua: &mut Lua, chain: i32) -> Result<(), Fault> {
+    let (keys, mut ranks, mut work) = (lua.push_table(0, 0), Vec::new(), 0);
+    let mut add = |lua: &mut Lua, key: i32| {
+        let position = ranks.len() + 1;
+        ranks.push((rank(lua, key), position));
+        work += weight(lua, key);
+        lua.push_copy(key);
+        lua.set_item(keys, position);
+    };
+    if lua.entry(1, 2) == Kind::Nil {
+        add(lua, 2);
+    }
+    let Ok(()) = lua.each_entry(1, |lua, key, _| {
+        add(lua, key);
+        Ok::<_, Infallible>(())
+    });
+    charge(lua, work / 4 + lua.capacity(1) / SLOTS_PER_STEP)?;
+    ranks.sort_by(|a, b| a.partial_cmp(b).expect("no key is NaN"));
+    lua.push_table(0, ranks.len());
+    lua.replace(chain);
+    for (index, (_, position)) in ranks.iter().enumerate() {
+        lua.item(keys, *position);
+        match ranks.get(index + 1) {
+            Some((_, following)) => _ = lua.item(keys, *following),
+            None => lua.push_copy(chain),
+        }
+        lua.set_entry(chain);
+    }
+    lua.set_top(chain);
     Ok(())
 }
 
-fn push_successor(lua: &mut Lua, successors: i32) -> Outcome {
-    lua.push_copy(if lua.is_nil(2) { successors } else { 2 });
+/// Gives the entry after the second argument. It passes over keys that have been erased since the chain was made.
+fn push_successor(lua: &mut Lua, chain: i32) -> Outcome {
+    lua.push_copy(2);
     let key = lua.top();
-    // It passes over the keys that have been set to nil since the loop began.
-    while lua.entry(successors, key) != Kind::Nil {
+    loop {
+        lua.entry(chain, key);
         lua.replace(key);
-        if lua.entry(1, key) != Kind::Nil {
+        if lua.are_same(key, chain) {
+            lua.push_nil();
+            return Ok(Reply::values(1));
+        } else if lua.entry(1, key) != Kind::Nil {
             return Ok(Reply::values(2));
         }
         lua.pop();
         charge(lua, 1)?;
     }
-    Ok(Reply::values(1))
 }

@@ -53,7 +53,7 @@ const FOR_PROXIES: [(&str, &CStr, Native); 16] = [
     ("table", c"clone", tables::clone),
     ("table", c"concat", tables::concat),
     ("table", c"find", tables::find),
-    ("table", c"freeze", tables::make_plain),
+    ("table", c"freeze", tables::with_plain_arguments),
     ("table", c"getn", tables::length),
     ("table", c"insert", tables::insert),
     ("table", c"move", tables::move_items),
@@ -140,7 +140,7 @@ pub(super) fn install(lua: &mut Lua) {
     wrap(lua, "", c"xpcall", 0, |lua, host| protected(lua, host, true));
     wrap(lua, "", c"setmetatable", 0, |lua, host| {
         if lua.is_proxy(1) || lua.is_proxy(2) {
-            tables::make_plain(lua, host)?;
+            tables::with_plain_arguments(lua, host)?;
         }
         let top = lua.top();
         if lua.kind(2) == Kind::Table && lua.field(2, "__mode") != Kind::Nil {

@@ -12,7 +12,9 @@ use super::{
     library, memory,
     vm::{Kind, Lua, Outcome, Place, Reply, Shelf, UnknownLuau, Vm},
 };
-use crate::model::{Diagnostic, Limits, Param, Scripts, Source, Vocabulary, did_you_mean};
+use crate::model::{
+    Diagnostic, Limits, Param, Scripts, Source, Vocabulary, backslash_help, did_you_mean,
+};
 
 const MAX_REQUIRE_DEPTH: usize = 32;
 
@@ -120,7 +122,7 @@ impl Loader {
             }
         }
         Err(Fault::new(format!("there is no module \"{given}\""))
-            .suggest(did_you_mean(&beside, self.scripts.names())))
+            .suggest(backslash_help(given).or_else(|| did_you_mean(&beside, self.scripts.names()))))
     }
 
     /// Pushes the file as a function.

@@ -147,6 +147,20 @@ fn a_name_in_another_letter_case_is_told_as_that() {
 }
 
 #[test]
+fn a_single_backslash_in_a_quoted_path_is_told_as_that() {
+    for (path, text) in [
+        ("content/s.ron", r#"(level: "levels\room.ron")"#),
+        ("content/s.ron", r#"(level: "levels\cave.ron")"#),
+        ("content/levels/l.ron", r#"(source: (file: "maps\town.tmx"))"#),
+        ("scripts/x.lua", r#"return require("lib\force")"#),
+    ] {
+        Folder::new(&[(path, text)])
+            .run("check")
+            .expect(1, &["a single backslash starts an escape"]);
+    }
+}
+
+#[test]
 fn a_keyword_of_lua_is_no_word_for_a_vocabulary() {
     for words in [
         "fields: [(name: \"end\", kind: Bool)]",

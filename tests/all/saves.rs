@@ -76,17 +76,30 @@ fn a_rollback_across_doors_is_right_whatever_the_game_does_with_its_walls() {
 }
 
 #[test]
-fn a_new_level_has_none_of_the_last_ones_walls_and_a_snapshot_of_another_is_noted() {
+fn a_save_keeps_its_walls_in_a_patched_level_whichever_comes_first() {
+    let mut patched = level();
+    patched.walls.push(Wall::new((20.0, 0.0), (21.0, 1.0)));
+    let ids = |ai: &Runtime| ai.level().walls.iter().filter_map(|wall| wall.id).collect::<Vec<_>>();
     let mut ai = follower();
     ai.set_level(level()).unwrap();
     ai.set_wall(2, crate_wall()).unwrap();
+    ai.set_wall(3, crate_wall()).unwrap();
     let saved = ai.snapshot();
-    ai.restore(&saved).unwrap();
-    ai.set_level(Level::default()).unwrap();
-    assert_eq!(ai.level().walls, []);
-    walk(&mut ai, Vec2::ZERO, 2);
-    let said = ai.take_diagnostics();
-    assert!(said.len() == 1 && said[0].message.contains("another level"), "{said:?}");
+    let mut fresh = follower();
+    fresh.restore(&saved).unwrap();
+    fresh.remove_wall(1);
+    let saved_again = fresh.snapshot();
+    for (mut ai, saved, wanted) in [(ai, &saved, &[1, 2][..]), (follower(), &saved_again, &[2])] {
+        ai.restore(saved).unwrap();
+        ai.remove_wall(3);
+        ai.set_level(patched.clone()).unwrap();
+        assert_eq!(ids(&ai), wanted.iter().map(|id| (*id).into()).collect::<Vec<_>>());
+        walk(&mut ai, Vec2::ZERO, 2);
+        let said = ai.take_diagnostics();
+        assert!(said.len() == 1 && said[0].message.contains("another level"), "{said:?}");
+        ai.set_level(Level::default()).unwrap();
+        assert_eq!(ai.level().walls, [], "a later level has none of the last one's walls");
+    }
 }
 
 #[test]
@@ -143,6 +156,17 @@ fn a_mind_follows_its_states_slots_and_params_to_their_new_names() {
         let mind = host.ai.inspect(ENEMY).unwrap();
         assert_eq!((mind.state(), mind.state_time()), ("enraged", 0.5));
         assert_eq!((host.slot("rage"), mind.param("tempo")), (7.into(), Some(&4.into())));
+    }
+}
+
+#[test]
+fn states_can_merge() {
+    for (former, into) in [("last = { 'calm', 'third' }", "last"), ("calm = 'third'", "calm")] {
+        let mut host = angry_boss();
+        let patch = boss(&format!("formerly = {{ states = {{ {former} }} }}"), &["last"]);
+        host.reload(&patch).unwrap();
+        assert_eq!(host.ticks(1).state(), into);
+        assert!(host.said().iter().all(|note| !note.contains("the state")));
     }
 }
 

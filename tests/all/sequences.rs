@@ -49,6 +49,18 @@ fn steps_that_are_alike_are_told_apart_by_their_neighbors() {
 }
 
 #[test]
+fn a_wait_that_takes_the_old_length_of_another_is_not_mistaken_for_it() {
+    let before = script("", &["me:wait(2)", "punch", "me:wait(3)", "kick"]);
+    for (after, said) in [
+        (&["me:wait(1.5)", "punch", "me:wait(2)", "kick"][..], "punch 1.5, kick 3.5"),
+        (&["me:wait(3)", "punch", "me:wait(2)", "kick"], "punch 3, kick 5"),
+        (&["roar", "me:wait(3)", "punch", "bite", "me:wait(2)"], "punch 3, bite 3"),
+    ] {
+        assert_eq!(played(&before, &script("", after)), said, "{after:?}");
+    }
+}
+
+#[test]
 fn a_wait_takes_a_new_length_from_wherever_it_is_written() {
     for (top, wait) in [
         ("local SECONDS = #", "me:wait(SECONDS)"),

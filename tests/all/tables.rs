@@ -262,3 +262,50 @@ fn a_long_list_shifts_at_either_end() {
     let Value::Table(list) = host.ticks(3).slot("t") else { panic!() };
     assert!(list.iter().map(|(_, item)| item.clone()).eq(wanted.into_iter().map(Value::from)));
 }
+
+#[test]
+fn a_loop_goes_in_order_of_key_whatever_the_table_has_held() {
+    let mut host = Host::new(&state(
+        "local job = {}
+         local t, all = { [job] = true, zed = 1, bob = 1, amy = 1, [-1] = 1, 'one' }, ''
+         t[job] = nil t.kim = 1
+         for key in t do all ..= key end
+         t.cat = 1
+         for key in t do t[key] = nil all ..= `{key}:{next(t)} ` end
+         assert(all == '-11amybobkimzed-1:1 1:amy amy:bob bob:cat cat:kim kim:zed zed:nil ', all)",
+    ));
+    assert_eq!(host.ticks(200).said(), [""; 0]);
+}
+
+#[test]
+fn a_set_of_tables_can_be_drained_with_next() {
+    let mut host = Host::new(&state(
+        "local open = {} for n = 1, 2000 do open[{}] = n end
+         for n = 1, 2000 do local key, item = next(open) assert(item == n) open[key] = nil end
+         print(next(open))",
+    ));
+    assert_eq!(host.ticks(1).said(), ["nil"]);
+}
+
+#[test]
+fn moving_a_body_that_is_away_hides_no_other() {
+    let code = "if mem.n == 0 then mem.t[2] = mem.t[#mem.t] mem.t[#mem.t] = nil end
+                mem.n += 1 print(#mem.t, names(ipairs(mem.t)))";
+    assert_eq!(with_four_bodies(code).away_and_back("d"), ["3 ac", "3 ac"]);
+}
+
+#[test]
+fn an_item_put_in_the_midst_of_a_default_list_repeats_no_other() {
+    let script = |list: &str| {
+        behavior(
+            &format!("memory = {{ kept = {list}, used = {list} }}"),
+            "function e.states.run(me, p, mem) mem.used[1] = 'x' print(mem.kept, mem.used) end",
+        )
+    };
+    let mut host = Host::new(&script("{ 'a', 'b' }"));
+    host.ticks(1).said();
+    host.reload(&script("{ 'c', 'a', 'b' }")).unwrap();
+    let said = host.ticks(1).said();
+    assert!(said[0].starts_with("the list `kept` has another default"), "{said:?}");
+    assert_eq!(said[2], r#"{"c", "a", "b"} {"x", "b"}"#);
+}

@@ -9,6 +9,8 @@ use crate::model::{Table, Value};
 pub(super) struct Additions {
     entries: Vec<(Value, Addition)>,
     is_list: bool,
+    /// The old and the new default of a list that has gained items, and not just at its end.
+    rewritten: Option<(Table, Table)>,
 }
 
 enum Addition {
@@ -22,6 +24,10 @@ enum Addition {
 impl Additions {
     /// `path` is what a script calls the table. It adds to `notes` what the designer should be told.
     pub fn new(old: &Table, new: &Table, path: &str, notes: &mut Vec<String>) -> Self {
+        if is_rewritten(old, new) {
+            notes.push(format!("the list `{path}` has another default, which goes only to enemies that have not changed theirs"));
+            return Self { rewritten: Some((old.clone(), new.clone())), ..Self::default() };
+        }
         let mut entries = Vec::new();
         for (key, default) in new.iter() {
             let path = || match key {
@@ -41,11 +47,14 @@ impl Additions {
             };
             entries.push((key.clone(), addition));
         }
-        Self { entries, is_list: new.is_list() }
+        Self { entries, is_list: new.is_list(), rewritten: None }
     }
 
     /// What a script has put under a new key stays. A key that it has erased stays erased.
     pub fn apply(&self, table: &mut Table) {
+        if let Some((_, new)) = self.rewritten.as_ref().filter(|(old, _)| old == table) {
+            table.clone_from(new);
+        }
         for (key, addition) in &self.entries {
             let value = match (addition, table.get(key)) {
                 // A list that the script has shortened would be left with a gap.
@@ -70,6 +79,20 @@ impl Additions {
             table.edit(vec![(key.clone(), value)], |value| value);
         }
     }
+}
+
+/// Whether adding the new list's last items to the old one would give neither of the two.
+fn is_rewritten(old: &Table, new: &Table) -> bool {
+    let items = |list: &Table| list.iter().map(|(_, item)| item.clone()).collect::<Vec<_>>();
+    let (before, now) = (items(old), items(new));
+    // An item that is a table may have gained keys, so it counts only if it is now elsewhere.
+    let has_moved = |(item, there): (&Value, &Value)| {
+        item != there && (!matches!(item, Value::Table(_)) || now.contains(item))
+    };
+    old.is_list()
+        && new.is_list()
+        && now.len() > before.len()
+        && before.iter().zip(&now).any(has_moved)
 }
 
 fn follows_an_item(key: &Value, list: &Table) -> bool {

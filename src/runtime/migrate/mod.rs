@@ -29,28 +29,30 @@ pub(super) struct Migration<'a> {
 
 /// For each of the `old` names, its position among the `new`.
 ///
-/// A renaming counts unless the old names have the new one too, and have no other place for it. So it
-/// moves a mind once, also where another state or slot has taken over the old name.
-fn follow_names(old: &[&str], new: &[&str], renamings: &Renamings) -> Vec<Option<usize>> {
+/// A former name is followed if nothing else is heading for its new name. So a save from after a renaming
+/// is left alone, also where the old name has a new use. With `may_merge`, one that is gone is always followed.
+fn follow_names(
+    old: &[&str],
+    new: &[&str],
+    renamings: &Renamings,
+    may_merge: bool,
+) -> Vec<Option<usize>> {
     let position = |names: &[&str], name: &str| names.iter().position(|own| *own == name);
-    let mut renamed = vec![None; old.len()];
-    let next_renaming = |renamed: &[Option<usize>]| {
-        renamings.iter().find_map(|(name, former)| {
-            let is_waiting = |at: &usize| renamed[*at].is_none();
-            if position(old, name).is_some_and(|at| is_waiting(&at))
-                || renamed.contains(&position(new, name))
-            {
-                return None;
-            }
-            let from = former.iter().filter_map(|former| position(old, former)).find(is_waiting)?;
-            Some((from, position(new, name)?))
-        })
-    };
-    while let Some((from, to)) = next_renaming(&renamed) {
-        renamed[from] = Some(to);
+    let mut found: Vec<Option<usize>> = old.iter().map(|name| position(new, name)).collect();
+    let mut waiting = Vec::new();
+    for (name, former_names) in renamings {
+        let former = former_names.iter().filter_map(|former| position(old, former));
+        waiting.extend(former.map(|from| (from, position(new, name))));
     }
-    let follow = |(name, renamed): (&&str, Option<usize>)| renamed.or_else(|| position(new, name));
-    old.iter().zip(renamed).map(follow).collect()
+    // One renaming can free the name that another needs.
+    while let Some(&(from, to)) = waiting
+        .iter()
+        .find(|(from, to)| !found.contains(to) || (may_merge && found[*from].is_none()))
+    {
+        found[from] = to;
+        waiting.retain(|(other, _)| *other != from);
+    }
+    found
 }
 
 fn state_names(layout: &Layout) -> Vec<&str> {
@@ -63,8 +65,12 @@ fn slot_names(layout: &Layout) -> Vec<&str> {
 
 impl<'a> Migration<'a> {
     pub fn new(old: &'a Layout, new: &'a Schema) -> Self {
-        let states =
-            follow_names(&state_names(old), &state_names(&new.layout), &new.former_names.states);
+        let states = follow_names(
+            &state_names(old),
+            &state_names(&new.layout),
+            &new.former_names.states,
+            true,
+        );
         let find_steps = |(from, to): (usize, &Option<usize>)| {
             to.map(|to| steps::find_steps(old.steps_of(from), new.layout.steps_of(to)))
                 .unwrap_or_default()
@@ -72,8 +78,12 @@ impl<'a> Migration<'a> {
         let steps = states.iter().enumerate().map(find_steps).collect();
         let (mut kept, mut additions, mut notes) =
             (vec![None; new.layout.slots.len()], Vec::new(), Vec::new());
-        let slots =
-            follow_names(&slot_names(old), &slot_names(&new.layout), &new.former_names.slots);
+        let slots = follow_names(
+            &slot_names(old),
+            &slot_names(&new.layout),
+            &new.former_names.slots,
+            false,
+        );
         for (from, ((old_name, before), to)) in old.slots.iter().zip(slots).enumerate() {
             let Some(to) = to else {
                 notes.push(format!("memory `{old_name}` is no longer declared; if it was renamed, say so in `formerly`"));
@@ -182,8 +192,12 @@ impl<'a> Migration<'a> {
             }
         }
         for (name, value) in &mind.overrides {
-            if let Some(refusal) = self.new.param(name).and_then(|param| param.refusal(value)) {
-                self.note(format!("{refusal}, so the default is in use"));
+            match self.new.param(name).map(|param| param.refusal(value)) {
+                Some(Some(refusal)) => self.note(format!("{refusal}, so the default is in use")),
+                Some(None) => {}
+                None => self.note(format!(
+                    "the param `{name}` was set and is no longer declared; if it was renamed, say so in `formerly`"
+                )),
             }
         }
     }

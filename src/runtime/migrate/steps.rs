@@ -2,53 +2,76 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
-
 use crate::model::StepSignature;
 
 /// For each old step, its position among the new ones, if it can be recognized.
 ///
-/// Steps that have not changed are lined up as in a diff. An edited step is then sought between the same
-/// neighbors, by the words that it uses.
+/// The two are lined up in order, as in a diff. A step that is left over may have been moved, or else
+/// edited so that it has other words.
 pub(super) fn find_steps(old: &[StepSignature], new: &[StepSignature]) -> Vec<Option<usize>> {
-    let [old_code, new_code] =
-        [old, new].map(|steps| steps.iter().map(|step| step.code).collect::<Vec<_>>());
-    let mut found = vec![None; old.len()];
-    for operation in capture_diff_slices(Algorithm::Myers, &old_code, &new_code) {
-        let (tag, before, after) = operation.as_tag_tuple();
-        for step in before.clone() {
-            found[step] = match tag {
-                DiffTag::Equal => Some(after.start + step - before.start),
-                _ => moved(step, &old_code, &new_code)
-                    .or_else(|| edited(step, (old, before.clone()), (new, after.clone()))),
-            };
+    let candidates = candidates(old, new);
+    let mut claims = vec![0; new.len()];
+    candidates.iter().flatten().for_each(|at| claims[*at] += 1);
+    let settle = |(step, own): (&StepSignature, &Vec<usize>)| match own[..] {
+        [first, ..] if own.iter().all(|at| new[*at].code == step.code) => Some(first),
+        [only] if claims[only] == 1 => Some(only),
+        _ => None,
+    };
+    let lined_up: Vec<Option<usize>> = old.iter().zip(&candidates).map(settle).collect();
+    let find = |step: usize| {
+        if !candidates[step].is_empty() {
+            return lined_up[step];
+        }
+        let pair = |at: usize| Some((at, lined_up[at]?));
+        let (old_start, new_start) =
+            (0..step).rev().find_map(pair).map_or((0, 0), |(old, new)| (old + 1, new + 1));
+        let (old_end, new_end) = (step..old.len()).find_map(pair).unwrap_or((old.len(), new.len()));
+        moved(step, old, new).filter(|at| claims[*at] == 0).or_else(|| {
+            let edited = most_like(&old[step], new, new_start..new_end)?;
+            (most_like(&new[edited], old, old_start..old_end) == Some(step)).then_some(edited)
+        })
+    };
+    (0..old.len()).map(find).collect()
+}
+
+/// What it is worth to line the two up. Two steps with new numbers outweigh one that has not changed, so
+/// that a wait which takes the old length of another is not mistaken for it.
+fn worth(old: &StepSignature, new: &StepSignature) -> u32 {
+    match (old.code == new.code, old.words == new.words) {
+        (true, _) => 5,
+        (false, true) => 3,
+        (false, false) => 0,
+    }
+}
+
+/// `[i][j]` is the most that lining up the first `i` old steps with the first `j` new ones can be worth.
+fn best_totals(old: &[&StepSignature], new: &[&StepSignature]) -> Vec<Vec<u32>> {
+    let mut totals = vec![vec![0; new.len() + 1]; old.len() + 1];
+    for i in 0..old.len() {
+        for j in 0..new.len() {
+            let together = totals[i][j] + worth(old[i], new[j]);
+            totals[i + 1][j + 1] = together.max(totals[i][j + 1]).max(totals[i + 1][j]);
         }
     }
-    found
+    totals
+}
+
+/// For each old step, the new ones that it goes with in any of the best ways to line the two up.
+fn candidates(old: &[StepSignature], new: &[StepSignature]) -> Vec<Vec<usize>> {
+    let before = best_totals(&Vec::from_iter(old), &Vec::from_iter(new));
+    let after = best_totals(&Vec::from_iter(old.iter().rev()), &Vec::from_iter(new.iter().rev()));
+    let is_best = |i: usize, j: usize| {
+        let (own, rest) = (worth(&old[i], &new[j]), after[old.len() - i - 1][new.len() - j - 1]);
+        own > 0 && before[i][j] + own + rest == before[old.len()][new.len()]
+    };
+    (0..old.len()).map(|i| (0..new.len()).filter(|j| is_best(i, *j)).collect()).collect()
 }
 
 /// Where a step is that is the only one of its kind, before and after.
-fn moved(step: usize, old: &[u64], new: &[u64]) -> Option<usize> {
-    let is_alone = |all: &[u64]| all.iter().filter(|code| **code == old[step]).count() == 1;
-    new.iter().position(|code| *code == old[step]).filter(|_| is_alone(old) && is_alone(new))
-}
-
-/// Each side is a sequence, and the stretch of it in which the two differ.
-fn edited(
-    step: usize,
-    (old, before): (&[StepSignature], Range<usize>),
-    (new, after): (&[StepSignature], Range<usize>),
-) -> Option<usize> {
-    let has_its_words = |other: &StepSignature| other.words == old[step].words;
-    let alike_before: Vec<usize> = before.clone().filter(|at| has_its_words(&old[*at])).collect();
-    let alike_after: Vec<usize> = after.clone().filter(|at| has_its_words(&new[*at])).collect();
-    if !alike_after.is_empty() {
-        // Only numbers have changed. Such steps are told apart by their order, so none may have come or gone.
-        let rank = alike_before.iter().position(|at| *at == step)?;
-        return (alike_before.len() == alike_after.len()).then(|| alike_after[rank]);
-    }
-    let candidate = most_like(&old[step], new, after)?;
-    (most_like(&new[candidate], old, before) == Some(step)).then_some(candidate)
+fn moved(step: usize, old: &[StepSignature], new: &[StepSignature]) -> Option<usize> {
+    let is_same = |other: &StepSignature| other.code == old[step].code;
+    let is_alone = |all: &[StepSignature]| all.iter().filter(|other| is_same(other)).count() == 1;
+    new.iter().position(is_same).filter(|_| is_alone(old) && is_alone(new))
 }
 
 /// The one among `range` that is more like `step` than any other, if the two share half the words of the shorter.

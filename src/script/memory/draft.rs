@@ -78,17 +78,51 @@ impl Draft {
         }
     }
 
+    /// Gives whether it is the call's first edit of this key.
+    #[inline]
+    pub fn set(&mut self, key: Key, item: Item) -> bool {
+        if item.is_nil() && self.stored.get(&key.0).is_none() {
+            self.edits.remove(&key);
+            return false;
+        }
+        self.edits.insert(key, item).is_none()
+    }
+
     /// As Lua's `#`: an index that has an item, while the next has none. A body that is away is an item.
     pub fn length(&mut self) -> i64 {
+        /// Past this, a number has no next one.
+        const MAX_INDEX: i64 = 1 << 52;
         let has = |index| !self.get(&Key::index(index)).is_nil();
-        let mut length = self.length.unwrap_or_else(|| self.stored.number_keys() as i64);
-        while length > 0 && !has(length) {
-            length -= 1;
+        let guess = self.length.unwrap_or_else(|| self.stored_length().min(MAX_INDEX));
+        let mut low = [guess, guess - 1].into_iter().find(|at| *at > 0 && has(*at)).unwrap_or(0);
+        let mut high = low + 1;
+        while high < MAX_INDEX && has(high) {
+            (low, high) = (high, high + 2 * (high - low));
         }
-        while has(length + 1) {
-            length += 1;
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            if has(middle) { low = middle } else { high = middle }
         }
-        *self.length.insert(length)
+        *self.length.insert(low)
+    }
+
+    /// A script that moves a body that is away leaves a gap. So a list of bodies goes on to its last.
+    fn stored_length(&self) -> i64 {
+        match self.stored.last_with_number_key() {
+            Some((Value::Number(index), Value::Body(_) | Value::Node(_))) => *index as i64,
+            _ => self.stored.number_keys() as i64,
+        }
+    }
+
+    /// Where a list of bodies goes on, after a gap at `index`.
+    pub fn end_of_gap(&self, index: i64) -> Option<i64> {
+        match self.entry_after(Some(&Key::index(index)))? {
+            (
+                Key(Value::Number(next)),
+                Item::Value(Value::Body(_) | Value::Node(_) | Value::Nil),
+            ) => Some(next as i64).filter(|next| *next > index),
+            _ => None,
+        }
     }
 
     /// The entry after `key`, or with `None` the first. It may be one that has been erased.
@@ -123,8 +157,8 @@ impl Draft {
             let moved: Vec<_> = (first..=last)
                 .map(|index| (Key::index(index + by), self.get(&Key::index(index))))
                 .collect();
-            self.edits.extend(moved);
-            self.edits.insert(Key::index(vacated), Item::NIL);
+            moved.into_iter().for_each(|(key, item)| _ = self.set(key, item));
+            self.set(Key::index(vacated), Item::NIL);
             return;
         }
         let renumber = |key: &mut Value| {

@@ -177,7 +177,7 @@ impl Proxies {
         let needs_blame = self.grown_at.is_none() && !item.is_nil();
         let (draft, key_size) = (&mut self.at(lua, table).draft, key.0.size());
         let grows = needs_blame && draft.stored.get(&key.0).is_none();
-        let is_first_edit = draft.edits.insert(key, item).is_none();
+        let is_first_edit = draft.set(key, item);
         if grows {
             self.grown_at = lua.place();
         }
@@ -322,7 +322,7 @@ pub(super) fn assign(lua: &mut Lua, host: &mut Host) -> Outcome {
     Ok(Reply::values(0))
 }
 
-pub(super) fn length(lua: &mut Lua, host: &mut Host) -> Outcome {
+pub(in crate::script) fn length(lua: &mut Lua, host: &mut Host) -> Outcome {
     lua.push_number(host.proxies()?.0.at(lua, 1).draft.length() as f64);
     Ok(Reply::values(1))
 }

@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
 
     fn add(&mut self, count: usize) -> Result<(), Fault> {
         self.count += count;
-        if self.count / 2 > self.limits.memory_values { Err(too_much(self.limits)) } else { Ok(()) }
+        if self.count / 4 > self.limits.memory_values { Err(too_much(self.limits)) } else { Ok(()) }
     }
 
     /// Tables in it may be `depth` deep.

@@ -1,6 +1,7 @@
 //! What Luau's library does to a table, done to a proxy. Each function here takes the place of the
 //! library's when its first argument is one. Wrong arguments are forwarded, for the library to refuse.
 
+pub(in crate::script) use super::proxy::length;
 use super::{
     draft::{Draft, Item, Key},
     proxy::{self, SKIPS_PER_STEP, key_at},
@@ -63,15 +64,21 @@ pub(in crate::script) fn next(lua: &mut Lua, host: &mut Host) -> Outcome {
     Ok(Reply::values(1))
 }
 
-/// One turn of `ipairs`, which steps over a body that is away.
+/// One turn of `ipairs`, which steps over a body that is away, and over a gap among bodies.
 pub(in crate::script) fn next_item(lua: &mut Lua, host: &mut Host, mut index: i64) -> Outcome {
-    let ((proxies, scene), first) = (host.proxies()?, index);
-    let mut item = proxies.get(lua, 1, &Key::index(index));
-    while item.is_away(scene) {
-        index += 1;
-        item = proxies.get(lua, 1, &Key::index(index));
-    }
-    charge(lua, (index - first) as usize / SKIPS_PER_STEP)?;
+    let ((proxies, scene), mut skipped) = (host.proxies()?, 0);
+    let item = loop {
+        let item = proxies.get(lua, 1, &Key::index(index));
+        let next = match item.is_nil() {
+            true => proxies.at(lua, 1).draft.end_of_gap(index),
+            false => item.is_away(scene).then_some(index + 1),
+        };
+        match next.filter(|next| *next <= i64::from(i32::MAX)) {
+            Some(next) => (index, skipped) = (next, skipped + 1),
+            None => break item,
+        }
+    };
+    charge(lua, skipped / SKIPS_PER_STEP)?;
     if item.is_nil() {
         return Ok(Reply::values(0));
     }
@@ -93,17 +100,13 @@ pub(in crate::script) fn raw_set(lua: &mut Lua, host: &mut Host) -> Outcome {
     Ok(Reply::values(1))
 }
 
-pub(in crate::script) fn length(lua: &mut Lua, host: &mut Host) -> Outcome {
-    proxy::length(lua, host)
-}
-
 pub(in crate::script) fn get_metatable(lua: &mut Lua, _: &mut Host) -> Outcome {
     lua.push_nil();
     Ok(Reply::values(1))
 }
 
 /// For `setmetatable` and `table.freeze`, which work only on plain tables.
-pub(in crate::script) fn make_plain(lua: &mut Lua, host: &mut Host) -> Outcome {
+pub(in crate::script) fn with_plain_arguments(lua: &mut Lua, host: &mut Host) -> Outcome {
     let (proxies, scene) = host.proxies()?;
     proxies.make_plain(lua, scene, 1)?;
     proxies.make_plain(lua, scene, 2)?;

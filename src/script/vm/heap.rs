@@ -102,7 +102,7 @@ impl Lua {
     #[inline(never)]
     fn clean_up(&mut self) {
         self.push_nil();
-        self.shelve(Shelf::KeyOrders);
+        self.shelve(Shelf::KeyChains);
         let heap = &self.meter().heap;
         heap.is_dirty.set(false);
         let mut births = heap.births.borrow_mut();

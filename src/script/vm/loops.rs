@@ -1,7 +1,7 @@
 //! Hands a `for` loop to one of Lurcher's iterators, where Luau's own would not do.
 //!
 //! Luau walks a table's slots itself, and asks no function, also for `pairs` and `ipairs`. That finds
-//! nothing in a proxy, and it meets keys that are tables in the order of their addresses. The only hook is
+//! nothing in a proxy, and its order can depend on addresses. The only hook is
 //! the interrupt before each turn, so on the first turn this rewrites the loop's three registers.
 
 use std::slice;
@@ -47,12 +47,9 @@ impl RawTable {
         self.list_slots as usize + self.nodes().len()
     }
 
-    /// A key that has been set to nil counts, since the other keys were placed around it.
-    fn has_keys_by_address(&self) -> bool {
-        self.nodes().iter().any(|node| {
-            let kind = (node.key_kind_and_next & 15) as i32;
-            matches!(kind, ffi::LUA_TTABLE | ffi::LUA_TFUNCTION | ffi::LUA_TUSERDATA)
-        })
+    /// Whether it has, or has had, a key that is no part of its list.
+    fn has_hash_part(&self) -> bool {
+        self.log2_of_nodes > 0 || self.nodes()[0].key_kind_and_next & 15 != ffi::LUA_TNIL as u32
     }
 }
 
@@ -65,7 +62,7 @@ pub(super) struct Iterators {
 }
 
 impl Lua {
-    /// From now on, loops over proxies and over tables with keys that go by address use the shelves
+    /// From now on, loops over proxies and over tables that are more than a list use the shelves
     /// [`Shelf::Next`] and [`Shelf::NextItem`]. Those and [`Shelf::ProxyMetatable`] must not change again.
     pub fn reroute_loops(&mut self) {
         let top = self.top();
@@ -96,9 +93,9 @@ impl Lua {
         self.raw_table(at).map_or(0, RawTable::capacity)
     }
 
-    /// Whether the order in which Luau walks the table at `at` depends on addresses.
-    pub fn has_keys_by_address(&self, at: i32) -> bool {
-        self.raw_table(at).is_some_and(RawTable::has_keys_by_address)
+    /// Whether the value at `at` is a table that Luau does not walk in order of key.
+    pub fn has_hash_part(&self, at: i32) -> bool {
+        self.raw_table(at).is_some_and(RawTable::has_hash_part)
     }
 
     /// Gives the steps that looking at the loop's table has cost, if a loop is about to begin.
@@ -143,7 +140,7 @@ impl Lua {
             }
             return 0;
         }
-        if is_proxy || table.has_keys_by_address() {
+        if is_proxy || table.has_hash_part() {
             (*iterator, position.kind) = (own.next, ffi::LUA_TNIL);
         }
         table.capacity() / SLOTS_PER_STEP
@@ -154,11 +151,14 @@ impl Lua {
         let table = self.push_table(3, 4);
         let is_known = self.raw_table(table).is_some_and(|raw| {
             (raw.list_slots, raw.log2_of_nodes, raw.node_mask, raw.metatable) == (3, 2, 3, 0)
-        }) && !self.has_keys_by_address(table);
+        });
+        self.pop();
+        let table = self.push_table(0, 0);
+        let is_known = is_known && !self.has_hash_part(table);
         self.push_copy(table);
         self.push_bool(true);
         self.set_entry(table);
-        let is_known = is_known && self.has_keys_by_address(table);
+        let is_known = is_known && self.has_hash_part(table);
         self.pop();
         is_known
     }

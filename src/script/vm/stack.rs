@@ -49,7 +49,7 @@ pub(in crate::script) enum Shelf {
     /// The iterator of `ipairs`.
     NextItem,
     /// For each table that this call has walked with `next`, the order of its keys.
-    KeyOrders,
+    KeyChains,
 }
 
 /// The stack of a VM, or of the native that is running.
