@@ -54,11 +54,14 @@ impl Applied {
     }
 }
 
+/// An entity that runs a behavior. A director has no body.
+type Scripted = (Entity, Ref<'static, Behavior>, Option<&'static Body>);
+
 /// Keeps the minds in line with the behaviors. An id that passes to a new entity keeps its mind, as after
 /// loading a saved game. So does an entity that is disabled, and its mind sleeps meanwhile.
 pub(crate) fn attach(
     mut ai: ResMut<Lurcher>,
-    behaviors: Query<(Entity, Ref<Behavior>, Option<&Body>), Allow<Disabled>>,
+    behaviors: Query<Scripted, Allow<Disabled>>,
     mut known: Local<EntityHashMap<Applied>>,
     mut out: MessageWriter<Said>,
 ) {
