@@ -173,7 +173,22 @@ fn check_finds_wrong_arguments_and_waits_out_of_place() {
         ("me:nearest(me)", "a string for `tag`, not a body"),
         ("me:act('slash')", "`slash` needs a number for argument 1"),
         ("me:act('slash', 'hard')", "not a string"),
+        ("local far = me:distance_to(vec(1, 2)) me:push(far)", "for `force`, not a number"),
+        ("local a, b = 1, me.facing * 2 me:run(a) me:run(b)", "for `speed`, not a vector"),
+        ("me:push(me.velocity:length())", "for `force`, not a number"),
+        ("me:push(me.facing:rotate())", "`rotate` needs a number for `radians`"),
+        ("print((me.position - vec(1, 2)):dot(3))", "`dot` needs a vector for `other`"),
+        ("print(me:direction_to().x)", "for `point`, which is missing"),
         ("me:wait(1)", "`wait` works only in a step"),
+        ("local function rest(it) it:wait(1) end rest(me)", "and `rest` calls it"),
+        (
+            "end end local function rest(me) me:wait(1) end local nap = function(me) rest(me) end function e.always(me) do nap(me)",
+            "and `nap` calls it",
+        ),
+        (
+            "end end local function rest(me) me:wait(1) end e.always = rest do do",
+            "`wait` works only in a step of a `sequence`, and `rest` calls it",
+        ),
         ("end end function e.always(me) do me:wait_for('hit')", "`wait_for` works only in a step"),
         (
             "end end e.states.run = sequence { function(me) me:sleep() end } do do",

@@ -4,6 +4,7 @@ mod arguments;
 mod calls;
 mod defaults;
 mod mentions;
+mod pauses;
 mod scopes;
 mod syntax;
 #[cfg(test)]
@@ -62,7 +63,8 @@ pub(crate) fn read(scripts: &Arc<Scripts>, path: &str) -> Reading {
         .filter_map(|other| scripts.text(other))
         .collect();
     let walk = |tree: &Ast| {
-        let mut walk = walk::Walk::new(scripts.label(path), text, schema.as_ref(), &vocabulary);
+        let mut walk =
+            walk::Walk::new(scripts.label(path), text, schema.as_ref(), &vocabulary, tree);
         walk.visit_ast(tree);
         walk.finish(&others)
     };

@@ -4,6 +4,8 @@ use std::{collections::BTreeMap, ptr};
 
 use full_moon::ast::Block;
 
+use super::{arguments::Type, pauses::Pause};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Holds {
     Behavior,
@@ -11,6 +13,10 @@ pub(super) enum Holds {
     Body,
     Params,
     Memory,
+    /// A value of this type, in a local that is never assigned again.
+    Value(Type),
+    /// A function that always makes its first argument wait or sleep.
+    Helper(Pause),
     Anything,
 }
 

@@ -6,7 +6,10 @@ use std::{
 };
 
 use full_moon::{
-    ast::{self, Expression, FunctionArgs, FunctionBody, Prefix, Suffix, Var, luau},
+    ast::{
+        self, Expression, FunctionArgs, FunctionBody, Prefix, Suffix, Var, luau,
+        punctuated::Punctuated,
+    },
     node::Node,
     tokenizer::TokenReference,
     visitors::Visitor,
@@ -14,8 +17,9 @@ use full_moon::{
 
 use super::{
     Reading,
+    arguments::type_of,
     scopes::{Holds, Scopes},
-    syntax::{first_argument, is_call_of, name, string},
+    syntax::{assigned_names, first_argument, is_call_of, name, string},
 };
 use crate::{
     Diagnostic, Vocabulary,
@@ -35,9 +39,11 @@ pub(super) struct Walk<'a> {
     text: &'a str,
     pub(super) schema: Option<&'a Schema>,
     pub(super) vocabulary: &'a Vocabulary,
-    /// Global, of a body, and of `me`.
-    pub(super) words: [Vec<Word>; 3],
+    /// Global, of a body, of `me`, and of a vector or a node.
+    pub(super) words: [Vec<Word>; 4],
     pub(super) scopes: Scopes,
+    /// The names whose first value tells nothing, since they get another somewhere.
+    assigned: BTreeSet<String>,
     /// By the address of their bodies.
     called: BTreeMap<usize, Called>,
     /// The functions that the walk is in, with what each is if the runtime calls it.
@@ -63,8 +69,10 @@ impl<'a> Walk<'a> {
         text: &'a str,
         schema: Option<&'a Schema>,
         vocabulary: &'a Vocabulary,
+        tree: &ast::Ast,
     ) -> Self {
-        let words = [Scope::Global, Scope::Body, Scope::Me].map(|scope| words(scope, vocabulary));
+        let words = [Scope::Global, Scope::Body, Scope::Me, Scope::Other]
+            .map(|scope| words(scope, vocabulary));
         let (scopes, called, within, mentioned, targets, reading) = Default::default();
         Self {
             file,
@@ -73,6 +81,7 @@ impl<'a> Walk<'a> {
             vocabulary,
             words,
             scopes,
+            assigned: assigned_names(tree),
             called,
             within,
             mentioned,
@@ -195,9 +204,6 @@ impl<'a> Walk<'a> {
             _ => None,
         };
         problem.into_iter().for_each(|problem| self.report(token, problem));
-        if let Some(arguments) = arguments.filter(|_| matches!(holds, Holds::Me | Holds::Body)) {
-            self.check_method_call(token, arguments);
-        }
         if let Some(Expression::String(first)) =
             arguments.filter(|_| holds == Holds::Me).and_then(first_argument)
         {
@@ -240,12 +246,13 @@ impl<'a> Walk<'a> {
             }
             self.reading.states.push((state, start.line() as u32..=end.line() as u32));
         }
-        let mut values = Vec::from_iter(value.err());
+        let (mut values, mut is_sequence) = (Vec::from_iter(value.err()), false);
         if let Err(Expression::FunctionCall(call)) = value
             && is_call_of(call, &["sequence"])
             && let Some(Suffix::Call(ast::Call::AnonymousCall(arguments))) = call.suffixes().next()
             && let FunctionArgs::TableConstructor(steps) = &**arguments
         {
+            is_sequence = true;
             values = steps
                 .fields()
                 .iter()
@@ -263,6 +270,7 @@ impl<'a> Walk<'a> {
         for value in values {
             match value {
                 Expression::Function(function) => bodies.push(function.body()),
+                Expression::Var(Var::Name(helper)) => self.check_helper(helper, is_sequence),
                 Expression::String(next) => self
                     .reading
                     .transitions
@@ -329,28 +337,46 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn declare<'t>(
-        &mut self,
-        names: impl IntoIterator<Item = &'t TokenReference>,
-        first: Option<&Expression>,
-    ) {
-        let mut holds = Holds::Anything;
-        if let Some(Expression::FunctionCall(call)) = first
-            && let [Suffix::Call(ast::Call::MethodCall(method))] =
-                call.suffixes().collect::<Vec<_>>()[..]
-            && FINDERS.contains(&&*name(method.name()))
+    /// What `local name = value` makes the name hold.
+    fn held_by(&mut self, local: &TokenReference, value: &Expression) -> Holds {
+        match value {
+            Expression::FunctionCall(call) if is_call_of(call, &["behavior"]) => Holds::Behavior,
+            Expression::FunctionCall(call) if self.finds_body(call) => Holds::Body,
+            _ if self.assigned.contains(&name(local)) => Holds::Anything,
+            Expression::Function(function) => self.held_by_function(local, function.body()),
+            _ => type_of(value, &mut |part| self.known_type(part))
+                .map_or(Holds::Anything, Holds::Value),
+        }
+    }
+
+    fn held_by_function(&mut self, local: &TokenReference, function: &FunctionBody) -> Holds {
+        let pause = self.certain_pause(function).filter(|_| !self.assigned.contains(&name(local)));
+        pause.map_or(Holds::Anything, Holds::Helper)
+    }
+
+    /// Whether it is such as `me:nearest("player")`.
+    fn finds_body(&mut self, call: &ast::FunctionCall) -> bool {
+        let [Suffix::Call(ast::Call::MethodCall(method))] = call.suffixes().collect::<Vec<_>>()[..]
+        else {
+            return false;
+        };
+        FINDERS.contains(&&*name(method.name()))
             && self.holds(call.prefix()) == Holds::Me
             && self.vocabulary.members().all(|own| own != name(method.name()))
-        {
-            holds = Holds::Body;
+    }
+
+    fn declare(&mut self, names: &Punctuated<TokenReference>, values: &Punctuated<Expression>) {
+        let held: Vec<_> =
+            names.iter().zip(values).map(|(local, value)| self.held_by(local, value)).collect();
+        for (position, local) in names.iter().enumerate() {
+            self.scopes
+                .declare(name(local), held.get(position).copied().unwrap_or(Holds::Anything));
         }
-        if matches!(first, Some(Expression::FunctionCall(call)) if is_call_of(call, &["behavior"]))
-        {
-            holds = Holds::Behavior;
-        }
-        names.into_iter().for_each(|token| {
-            self.scopes.declare(name(token), std::mem::replace(&mut holds, Holds::Anything))
-        });
+    }
+
+    fn declare_function(&mut self, local: &TokenReference, function: &FunctionBody) {
+        let holds = self.held_by_function(local, function);
+        self.scopes.declare(name(local), holds);
     }
 }
 
@@ -381,19 +407,19 @@ impl Visitor for Walk<'_> {
     }
 
     fn visit_local_assignment_end(&mut self, local: &ast::LocalAssignment) {
-        self.declare(local.names(), local.expressions().iter().next());
+        self.declare(local.names(), local.expressions());
     }
 
     fn visit_const_assignment_end(&mut self, local: &luau::ConstAssignment) {
-        self.declare(local.names(), local.expressions().iter().next());
+        self.declare(local.names(), local.expressions());
     }
 
     fn visit_local_function(&mut self, function: &ast::LocalFunction) {
-        self.declare([function.name()], None);
+        self.declare_function(function.name(), function.body());
     }
 
     fn visit_const_function(&mut self, function: &luau::ConstFunction) {
-        self.declare([function.name()], None);
+        self.declare_function(function.name(), function.body());
     }
 
     fn visit_function_declaration(&mut self, function: &ast::FunctionDeclaration) {
@@ -530,10 +556,14 @@ impl Visitor for Walk<'_> {
                 {
                     self.unread.remove(&name(last));
                 }
-                self.use_member(var.prefix(), var.suffixes().next(), false)
+                self.use_member(var.prefix(), var.suffixes().next(), false);
             }
             _ => {}
         }
+    }
+
+    fn visit_var_expression(&mut self, var: &ast::VarExpression) {
+        self.check_calls(var.prefix(), var.suffixes());
     }
 
     fn visit_prefix(&mut self, prefix: &Prefix) {
@@ -572,7 +602,8 @@ impl Visitor for Walk<'_> {
             _ => true,
         };
         let is_called = matches!(call.suffixes().nth(1), Some(Suffix::Call(ast::Call::AnonymousCall(arguments))) if lacks_self(arguments));
-        self.check_global_call(call);
         self.use_member(call.prefix(), call.suffixes().next(), is_called);
+        self.check_calls(call.prefix(), call.suffixes());
+        self.check_helper_call(call);
     }
 }
