@@ -69,17 +69,13 @@ impl Walk<'_> {
         let Some(ast::Parameter::Name(me)) = function.parameters().iter().next() else {
             return None;
         };
-        for statement in function.block().stmts() {
-            if statement.tokens().any(|token| name(token) == "return") {
-                return None;
-            }
-            if let Stmt::FunctionCall(call) = statement
-                && let Some(pause) = self.pause_in(call, &name(me))
-            {
-                return Some(pause);
-            }
-        }
-        None
+        let statements = || function.block().stmts();
+        let (position, pause) = statements().enumerate().find_map(|(position, statement)| {
+            let Stmt::FunctionCall(call) = statement else { return None };
+            Some((position, self.pause_in(call, &name(me))?))
+        })?;
+        let mut before = statements().take(position).flat_map(Node::tokens);
+        before.all(|token| name(token) != "return").then_some(pause)
     }
 
     /// Of `me:wait(1)`, or of `helper(me)`.
