@@ -53,6 +53,10 @@ impl Layout {
         self.slots.binary_search_by(|(slot, _)| slot.as_bytes().cmp(name)).ok()
     }
 
+    pub fn slot_names(&self) -> impl Iterator<Item = &str> {
+        self.slots.iter().map(|(name, _)| name.as_str())
+    }
+
     pub fn steps_of(&self, state: usize) -> &[StepSignature] {
         self.steps.get(state).map_or(&[], Vec::as_slice)
     }

@@ -142,10 +142,9 @@ impl Walk<'_> {
         };
         let mut given = Given::new(arguments, &mut |value| self.known_type(value));
         let mut problem = given.problem(&word.name, &word.takes, &word.signature);
-        let is_lurchers = self.vocabulary.members().all(|own| own != word.name);
-        match (self.pause_named(&word.name), self.in_step.last()) {
-            _ if problem.is_some() || !is_lurchers => {}
-            (Some(pause), Some(&is_in_step)) => problem = pause.problem(is_in_step),
+        match (self.pause_named(&word.name), self.is_in_step()) {
+            _ if problem.is_some() || self.is_the_games(&word.name) => {}
+            (Some(pause), Some(is_in_step)) => problem = pause.problem(is_in_step),
             _ if word.name == "act" => {
                 let named = match (first_argument(arguments), arguments) {
                     (Some(Expression::String(token)), _) | (_, FunctionArgs::String(token)) => {

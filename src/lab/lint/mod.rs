@@ -3,9 +3,12 @@
 mod arguments;
 mod calls;
 mod defaults;
+mod locals;
 mod mentions;
+mod names;
 mod pauses;
 mod scopes;
+mod states;
 mod syntax;
 #[cfg(test)]
 mod tests;

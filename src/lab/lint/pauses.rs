@@ -55,7 +55,7 @@ impl Walk<'_> {
     /// None if the game has a function of that name.
     pub(super) fn pause_named(&self, method: &str) -> Option<Pause> {
         match method {
-            _ if self.vocabulary.members().any(|own| own == method) => None,
+            _ if self.is_the_games(method) => None,
             "wait" => Some(Pause::Wait),
             "wait_for" => Some(Pause::WaitFor),
             "sleep" => Some(Pause::Sleep),
@@ -98,7 +98,7 @@ impl Walk<'_> {
             && let Some(Suffix::Call(ast::Call::AnonymousCall(arguments))) = call.suffixes().next()
             && let Some(first) = first_name(arguments)
             && self.scopes.get(&first).is_some_and(|holds| *holds == Holds::Me)
-            && let Some(&is_in_step) = self.in_step.last()
+            && let Some(is_in_step) = self.is_in_step()
         {
             self.check_helper(helper, is_in_step);
         }
