@@ -241,7 +241,7 @@ impl Replay {
                 self.why.as_deref().unwrap_or_default(),
                 why.course()
             ));
-            lines.extend((!why.ran).then(|| "  Its script did not run in this tick. It was not in play, parked, frozen, asleep, between thoughts, or waiting while others overran.".to_owned()));
+            lines.extend((!why.ran).then(|| format!("  {}", Explanation::DID_NOT_RUN)));
             for line in &why.lines {
                 lines.push(format!("  {}:{}  {}", line.file, line.line, line.text));
                 lines.extend(line.uses.iter().map(|used| format!("      {used}")));

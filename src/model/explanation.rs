@@ -57,6 +57,9 @@ impl std::fmt::Display for Use {
 }
 
 impl Explanation {
+    /// What to say in place of its lines, if it has not run.
+    pub const DID_NOT_RUN: &str = "Its script did not run in this tick. It was not in play, parked, frozen, asleep, between thoughts, or waiting while others overran.";
+
     /// Such as `hunt, then recover`.
     pub fn course(&self) -> String {
         let from = self.came_from.iter().map(|state| format!("from {state} to "));

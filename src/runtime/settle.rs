@@ -172,9 +172,8 @@ impl<'a> Settlement<'a> {
                 }
             }
             if let Err((site, why)) = self.grant(id, group, request, &mut claims) {
-                let note = program.blame(site, why);
-                let subject = ("dropped", note.file.to_string(), note.line.unwrap_or(0));
-                self.console.note_once(subject, || *note);
+                let (file, line) = program.locate(&site);
+                self.console.note_once(("dropped", file, line), || *program.blame(site, why));
             }
         }
         *self.requests = requests;

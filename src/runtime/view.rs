@@ -142,8 +142,7 @@ impl<'a> MindView<'a> {
 
     /// Each slot of its memory, in order of name.
     pub fn memory(&self) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
-        let names = self.program.schema.layout.slots.iter().map(|(name, _)| name.as_str());
-        names.zip(&self.mind.memory)
+        self.program.schema.layout.slot_names().zip(&self.mind.memory)
     }
 
     /// One slot of its memory.

@@ -4,6 +4,7 @@ use super::{
     api::param_value,
     declare::is_marked,
     fault::{Fault, describe},
+    formerly,
     host::Host,
     library::charge,
     vm::{Kind, Lua, Shelf, Tag},
@@ -60,7 +61,7 @@ fn inherit_former_names(lua: &mut Lua, host: &mut Host, parent: i32) -> Result<(
         _ => return Ok(()),
     }
     let merged = lua.top();
-    for part in ["states", "memory", "params"] {
+    for part in formerly::PARTS {
         if !lua.is_nil(own)
             && (lua.field(theirs, part), lua.field(own, part)) == (Kind::Table, Kind::Table)
         {

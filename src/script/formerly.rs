@@ -9,7 +9,7 @@ use super::{
 };
 use crate::model::{FormerNames, Renamings, Schema, Value, did_you_mean};
 
-const PARTS: [&str; 3] = ["states", "memory", "params"];
+pub(super) const PARTS: [&str; 3] = ["states", "memory", "params"];
 const FORM: &str = "like this: `formerly = { states = { new_name = \"old_name\" } }`";
 
 impl Declaration<'_> {
@@ -50,11 +50,7 @@ impl Declaration<'_> {
         };
         Ok(FormerNames {
             states: read("states", "a state", layout.states.iter().map(String::as_str).collect())?,
-            slots: read(
-                "memory",
-                "in the memory",
-                layout.slots.iter().map(|(name, _)| &**name).collect(),
-            )?,
+            slots: read("memory", "in the memory", layout.slot_names().collect())?,
             params: read(
                 "params",
                 "a parameter",

@@ -202,6 +202,20 @@ pub(super) fn locked_metatable(lua: &mut Lua) -> i32 {
     metatable
 }
 
+/// The same, with the natives that read and write a key of its values.
+pub(super) fn accessor_metatable(
+    lua: &mut Lua,
+    read: impl Fn(&mut Lua, &mut Host) -> Outcome + Copy + 'static,
+    write: impl Fn(&mut Lua, &mut Host) -> Outcome + Copy + 'static,
+) -> i32 {
+    let metatable = locked_metatable(lua);
+    lua.push_native(c"index", 0, read);
+    lua.set_field(metatable, "__index");
+    lua.push_native(c"newindex", 0, write);
+    lua.set_field(metatable, "__newindex");
+    metatable
+}
+
 /// Pushes a library, or the globals for `""`, and gives its position.
 pub(super) fn open(lua: &Lua, library: &str) -> i32 {
     if library.is_empty() {

@@ -24,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
             why.course()
         ));
         if !why.ran {
-            ui.label("Its script did not run in this tick. It was not in play, parked, frozen, asleep, between thoughts, or waiting while others overran.");
+            ui.label(Explanation::DID_NOT_RUN);
         }
         why.fault.iter().for_each(|fault| _ = ui.colored_label(ui.visuals().error_fg_color, fault));
         for slot in &why.memory {

@@ -59,10 +59,6 @@ fn state_names(layout: &Layout) -> Vec<&str> {
     layout.states.iter().map(String::as_str).collect()
 }
 
-fn slot_names(layout: &Layout) -> Vec<&str> {
-    layout.slots.iter().map(|(name, _)| name.as_str()).collect()
-}
-
 impl<'a> Migration<'a> {
     pub fn new(old: &'a Layout, new: &'a Schema) -> Self {
         let states = follow_names(
@@ -79,8 +75,8 @@ impl<'a> Migration<'a> {
         let (mut kept, mut additions, mut notes) =
             (vec![None; new.layout.slots.len()], Vec::new(), Vec::new());
         let slots = follow_names(
-            &slot_names(old),
-            &slot_names(&new.layout),
+            &Vec::from_iter(old.slot_names()),
+            &Vec::from_iter(new.layout.slot_names()),
             &new.former_names.slots,
             false,
         );

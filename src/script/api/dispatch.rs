@@ -6,7 +6,7 @@ use crate::{
     script::{
         fault::{Fault, describe},
         host::{Host, Phase},
-        library::{locked_metatable, open},
+        library::{accessor_metatable, open},
         trace::{Role, noting},
         vm::{Kind, Lua, Outcome, Reply, Tag},
     },
@@ -35,11 +35,7 @@ pub(in crate::script) fn install(lua: &mut Lua) {
     lua.push_token(Tag::Body, 0);
     lua.push_vector(glam::Vec2::ZERO);
     for value in [lua.top() - 1, lua.top()] {
-        let metatable = locked_metatable(lua);
-        lua.push_native(c"index", 0, index);
-        lua.set_field(metatable, "__index");
-        lua.push_native(c"newindex", 0, assign);
-        lua.set_field(metatable, "__newindex");
+        let metatable = accessor_metatable(lua, index, assign);
         lua.push_native(c"method", 0, call_method);
         lua.set_field(metatable, "__namecall");
         lua.set_metatable(value);

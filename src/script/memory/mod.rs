@@ -15,7 +15,7 @@ use super::{
     fault::{Fault, describe},
     freeze::Refusal,
     host::Host,
-    library::{charge, locked_metatable},
+    library::{accessor_metatable, charge},
     vm::{Kind, Lua, Outcome, Place, Reply},
 };
 use crate::{
@@ -127,13 +127,9 @@ fn without_the_away(value: &Value, scene: Scene) -> Value {
 /// Pushes the value that every state gets as `mem`.
 pub(super) fn push_mem(lua: &mut Lua) {
     let mem = lua.push_userdata();
-    let metatable = locked_metatable(lua);
+    let metatable = accessor_metatable(lua, get, set);
     lua.push_text("Memory");
     lua.set_field(metatable, "__type");
-    lua.push_native(c"index", 0, get);
-    lua.set_field(metatable, "__index");
-    lua.push_native(c"newindex", 0, set);
-    lua.set_field(metatable, "__newindex");
     lua.set_metatable(mem);
 }
 
@@ -141,7 +137,7 @@ fn slot(lua: &Lua, layout: &Layout) -> Result<usize, Fault> {
     lua.bytes(2).and_then(|name| layout.slot(name)).ok_or_else(|| {
         let name = lua.text(2).unwrap_or_else(|| describe(lua, 2));
         let declare = format!("declare it in `memory`; `{name} = false` declares an empty slot");
-        let near = did_you_mean(&name, layout.slots.iter().map(|(name, _)| name));
+        let near = did_you_mean(&name, layout.slot_names());
         let help = near.map_or(declare.clone(), |near| format!("{near} Or {declare}"));
         let help = if help.starts_with("did you mean") { help } else { declare };
         Fault::new(format!("`{name}` is not in the memory of {}", layout.behavior)).help(help)

@@ -13,7 +13,7 @@ use crate::{
     script::{
         fault::Fault,
         host::Host,
-        library::{charge, locked_metatable},
+        library::{accessor_metatable, charge},
         vm::{Lua, Outcome, Place, Reply, Shelf, Tag},
     },
     space::Scene,
@@ -284,11 +284,7 @@ pub(super) fn key_at(lua: &Lua, scene: Scene, at: i32) -> Result<Option<Key>, Fa
 pub(in crate::script) fn install(lua: &mut Lua) {
     lua.push_table(0, 0);
     lua.shelve(Shelf::Anchors);
-    let metatable = locked_metatable(lua);
-    lua.push_native(c"index", 0, index);
-    lua.set_field(metatable, "__index");
-    lua.push_native(c"newindex", 0, assign);
-    lua.set_field(metatable, "__newindex");
+    let metatable = accessor_metatable(lua, index, assign);
     lua.push_native(c"length", 0, length);
     lua.set_field(metatable, "__len");
     lua.shelve(Shelf::ProxyMetatable);
