@@ -58,8 +58,8 @@ pub(super) struct Scenery {
     /// As it was set, without the changes to its walls.
     pub level: Arc<Level>,
     pub walls: Walls,
-    /// As they were when the minds' ways were found: in the last tick, or in a restored snapshot. Only a difference at the start of a tick outdates
-    /// those, so the order of the calls between two ticks does not matter.
+    /// As they were when the minds' ways were found: in the last tick, or in a restored snapshot. Only a
+    /// difference at the start of a tick outdates those, so the order of the calls between two ticks does not matter.
     routed: Walls,
     /// From a restore until the next tick: the snapshot's changes, and then the game's. A level that is
     /// set meanwhile gets them too, since it may be the one that goes with the snapshot.

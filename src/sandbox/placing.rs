@@ -53,16 +53,25 @@ pub(super) fn needs_room(actor: &Actor, level: &Level) -> bool {
     level.view == View::TopDown && actor.every == 0.0 && !actor.overlaps
 }
 
-/// For each of `count` bodies that take `spawns` by turns, how far from its spawn it starts.
+/// For each of `count` balls that take `spawns` by turns, how far from its spawn it starts.
 pub(super) fn offsets(model: &Body, count: u64, spawns: &[Vec2], terrain: &Terrain) -> Vec<Vec2> {
     let mut offsets = vec![Vec2::ZERO; count as usize];
-    for (first, spawn) in spawns.iter().enumerate() {
+    for (first, places) in places_around(spawns, model.size, count, terrain).iter().enumerate() {
         let ranks = (first..count as usize).step_by(spawns.len());
-        let model = Body::new(0, *spawn).with_size(model.size);
-        let places = homes(&model, ranks.len() as u64, terrain);
-        ranks.zip(places).for_each(|(rank, place)| offsets[rank] = place - *spawn);
+        for (rank, place) in ranks.zip(places.iter().cycle()) {
+            offsets[rank] = *place - spawns[first];
+        }
     }
     offsets
+}
+
+/// For each spawn, the places for its share of `count` balls. A small room gives too few.
+fn places_around(spawns: &[Vec2], size: Vec2, count: u64, terrain: &Terrain) -> Vec<Vec<Vec2>> {
+    let around = |(first, spawn): (usize, &Vec2)| {
+        let share = (first..count as usize).step_by(spawns.len()).len();
+        spread_out(&Body::new(0, *spawn).with_size(size), share as u64, terrain)
+    };
+    spawns.iter().enumerate().map(around).collect()
 }
 
 /// Up to `count` places. They make a square if one fits, or else they are the nearest that can be reached.
@@ -196,12 +205,8 @@ pub(super) fn check_room(flaws: &mut Flaws, entries: &[Entry], runtime: &Runtime
         let spawns = spawns_of(actor, level);
         let (starts, called) =
             if spawns.is_empty() { (vec![actor.at], "`at`") } else { (spawns, "their spawns") };
-        let mut room = 0;
-        for (first, start) in starts.iter().enumerate() {
-            let share = (first as u64..count).step_by(starts.len()).count() as u64;
-            let model = Body::new(0, *start).with_size(Vec2::splat(width));
-            room += spread_out(&model, share, &terrain).len();
-        }
+        let places = places_around(&starts, Vec2::splat(width), count, &terrain);
+        let room: usize = places.iter().map(Vec::len).sum();
         if (room as u64) < count {
             let [room, count] = [room, count as usize].map(Limits::count_text);
             let help = "lower the `count` or the `radius`, make the room larger, or give them `overlaps: true`";

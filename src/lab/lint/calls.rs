@@ -18,7 +18,7 @@ use crate::{
 
 impl Walk<'_> {
     /// A field or a method of a value of this type. The game's own come first.
-    fn member(&self, owner: Type, member: &TokenReference) -> Option<&Word> {
+    pub(super) fn member(&self, owner: Type, member: &TokenReference) -> Option<&Word> {
         let words = match owner {
             Type::Body => &self.words[2],
             Type::Vector | Type::Node => &self.words[3],

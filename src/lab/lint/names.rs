@@ -6,6 +6,7 @@ use full_moon::{
 };
 
 use super::{
+    arguments::Type,
     scopes::Holds,
     syntax::{first_argument, name, string},
     walk::Walk,
@@ -58,26 +59,24 @@ impl Walk<'_> {
                 schema.layout.slot_names().collect(),
             ),
             // A body that was found may be `me` itself.
-            (Holds::Me | Holds::Body, _) => {
-                match self.words[2].iter().find(|word| word.name == member) {
-                    None => missing(
-                        "a field or method of a body".to_owned(),
-                        self.words[1 + usize::from(holds == Holds::Me)]
-                            .iter()
-                            .map(|word| &*word.name)
-                            .collect(),
-                    ),
-                    Some(word) if word.is_field && arguments.is_some() => Some((
-                        format!("`{member}` is a field, not a method"),
-                        Some(format!("write `.{member}`, with no parentheses")),
-                    )),
-                    Some(word) if !word.is_field && is_called => Some((
-                        format!("`{member}` is a method, and was called with a dot"),
-                        Some(format!("call it with a colon: `:{member}(...)`")),
-                    )),
-                    Some(_) => None,
-                }
-            }
+            (Holds::Me | Holds::Body, _) => match self.member(Type::Body, token) {
+                None => missing(
+                    "a field or method of a body".to_owned(),
+                    self.words[1 + usize::from(holds == Holds::Me)]
+                        .iter()
+                        .map(|word| &*word.name)
+                        .collect(),
+                ),
+                Some(word) if word.is_field && arguments.is_some() => Some((
+                    format!("`{member}` is a field, not a method"),
+                    Some(format!("write `.{member}`, with no parentheses")),
+                )),
+                Some(word) if !word.is_field && is_called => Some((
+                    format!("`{member}` is a method, and was called with a dot"),
+                    Some(format!("call it with a colon: `:{member}(...)`")),
+                )),
+                Some(_) => None,
+            },
             _ => None,
         };
         problem.into_iter().for_each(|problem| self.report(token, problem));

@@ -83,16 +83,16 @@ impl Additions {
 
 /// Whether adding the new list's last items to the old one would give neither of the two.
 fn is_rewritten(old: &Table, new: &Table) -> bool {
+    if !(old.is_list() && new.is_list() && new.iter().len() > old.iter().len()) {
+        return false;
+    }
     let items = |list: &Table| list.iter().map(|(_, item)| item.clone()).collect::<Vec<_>>();
     let (before, now) = (items(old), items(new));
     // An item that is a table may have gained keys, so it counts only if it is now elsewhere.
     let has_moved = |(item, there): (&Value, &Value)| {
         item != there && (!matches!(item, Value::Table(_)) || now.contains(item))
     };
-    old.is_list()
-        && new.is_list()
-        && now.len() > before.len()
-        && before.iter().zip(&now).any(has_moved)
+    before.iter().zip(&now).any(has_moved)
 }
 
 fn follows_an_item(key: &Value, list: &Table) -> bool {
