@@ -34,8 +34,8 @@ mod workbench;
 
 pub use glam::Vec2;
 pub use model::{
-    Action, ActionId, ActionStatus, Area, Body, BodyId, Call, Diagnostic, Event, Footing, Frame,
-    Game, HandLink, Hazard, Intent, Kind, Ladder, Level, Limits, Mark, Node, Noise, Param,
+    Action, ActionId, ActionStatus, Area, Body, BodyId, Bounds, Call, Diagnostic, Event, Footing,
+    Frame, Game, HandLink, Hazard, Intent, Kind, Ladder, Level, Limits, Mark, Node, Noise, Param,
     ParamKind, ParamValue, Platform, Polygon, Portal, Score, Scripts, Severity, Slope, Spawn,
     SpawnRequest, Table, Value, View, Vocabulary, Wall, WallId,
 };

@@ -52,7 +52,7 @@ impl Subject {
             false => Project::at(".").level(&self.level.to_string_lossy())?,
         };
         let document = Document::<Level>::read(file.clone(), &Limits::default(), None);
-        for problem in document.misplaced() {
+        for problem in document.remarks() {
             warn(&format!("{}\n", problem.with_severity(Severity::Note)));
         }
         let terrain = Terrain::new(Level::clone(&*document.parsed?));

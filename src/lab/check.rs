@@ -116,7 +116,7 @@ impl Checker<'_> {
         }
         if is_level(file, &file.read(self.limits.file_bytes).unwrap_or_default()) {
             let level = Document::<Level>::read(file.clone(), &self.limits, None);
-            return self.add([level.problems(), &level.misplaced()].concat());
+            return self.add([level.problems(), &level.remarks()].concat());
         }
         let mut setup = Setup::beside(file.clone());
         setup.scripts = self.scripts.cloned().unwrap_or(setup.scripts);
@@ -124,7 +124,7 @@ impl Checker<'_> {
         let problems = self.against_scripts(&files, &setup.scripts);
         self.add(problems.unwrap_or_else(|problem| vec![problem]));
         self.add(files.level_problems());
-        self.add(files.level.iter().flat_map(Document::misplaced));
+        self.add(files.level.iter().flat_map(Document::remarks));
         self.report.files.extend(files.level.map(|level| level.location.label()));
     }
 

@@ -4,7 +4,7 @@ mod area;
 mod capture;
 mod check;
 pub(crate) mod expect;
-pub(crate) mod link;
+pub(crate) mod import_setup;
 pub(crate) mod lint;
 mod moving_ai;
 mod predicate;

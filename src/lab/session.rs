@@ -25,8 +25,8 @@ pub(crate) struct Session {
     files: Files,
     /// What is wrong with the scenario and the level as they are on disk.
     problems: Vec<Diagnostic>,
-    /// What is badly placed in the level, which stops nothing.
-    misplaced: Vec<Diagnostic>,
+    /// What is badly placed in the level, and the notes on its source. They stop nothing.
+    remarks: Vec<Diagnostic>,
     /// Whether a scenario has ever loaded. Until then there is nothing to keep.
     has_loaded: bool,
     watch: Option<Watch<Files>>,
@@ -59,7 +59,7 @@ impl Session {
             options,
             files,
             problems: Vec::new(),
-            misplaced: Vec::new(),
+            remarks: Vec::new(),
             has_loaded: false,
             watch: None,
             drafts: BTreeMap::new(),
@@ -82,7 +82,7 @@ impl Session {
             .into_iter()
             .chain(self.sandbox.runtime.problems())
             .chain(&self.problems)
-            .chain(&self.misplaced)
+            .chain(&self.remarks)
     }
 
     /// What keeps the scenario from running as written. A broken script that it does not use is
@@ -132,12 +132,12 @@ impl Session {
         self.has_loaded = scenario.is_ok();
         self.sandbox.start(scenario.unwrap_or_default(), self.options.settings.clone());
         self.problems = [self.scenario_problems(), self.files.level_problems()].concat();
-        self.note_misplaced();
+        self.note_remarks();
     }
 
-    fn note_misplaced(&mut self) {
-        let found = self.files.level.iter().flat_map(Document::misplaced);
-        self.misplaced = found.map(|problem| problem.with_severity(Severity::Note)).collect();
+    fn note_remarks(&mut self) {
+        let found = self.files.level.iter().flat_map(Document::remarks);
+        self.remarks = found.map(|problem| problem.with_severity(Severity::Note)).collect();
     }
 
     /// Every file that it reads: the scripts, the scenario and the level.
@@ -155,7 +155,7 @@ impl Session {
 
     /// The same as paths on disk, with the files that the level links to.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let linked = self.files.level.iter().flat_map(|level| level.linked.0.keys().cloned());
+        let linked = self.files.level.iter().flat_map(|level| level.linked.files.keys().cloned());
         self.sources()
             .into_iter()
             .chain(linked)
@@ -196,7 +196,7 @@ impl Session {
             options: Options::default(),
             files: Files { scenario, level: None, scripts: Ok(scripts) },
             problems: Vec::new(),
-            misplaced: Vec::new(),
+            remarks: Vec::new(),
             has_loaded: true,
             watch: None,
             drafts: BTreeMap::new(),
@@ -342,7 +342,7 @@ impl Session {
         }
     }
 
-    /// The runtime's own notes on a new level are left out, since `misplaced` has them with their lines.
+    /// The runtime's own notes on a new level are left out, since `remarks` has them with their lines.
     fn set_level(&mut self, level: Level) -> Result<(), Error> {
         self.log.extend(self.sandbox.runtime.take_diagnostics());
         self.sandbox.set_level(level)?;
@@ -387,7 +387,7 @@ impl Session {
         loaded.extend(self.reload_stage(is_ready, self.files.level() != old.level()));
         self.problems = [scenario, level].concat();
         if self.files.level != old.level {
-            self.note_misplaced();
+            self.note_remarks();
         }
         self.reloads += u64::from(!loaded.is_empty());
         self.log

@@ -17,7 +17,7 @@ pub(crate) struct Flaw {
 }
 
 /// Collects the flaws of one file.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Flaws(pub Vec<Flaw>);
 
 impl Flaws {

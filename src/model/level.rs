@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Flaws, HandLink, Node, did_you_mean};
+use super::{Diagnostic, Flaws, HandLink, LevelSource, Node, did_you_mean};
 
 /// Of one polygon.
-const MAX_POINTS: usize = 512;
+pub(crate) const MAX_POINTS: usize = 512;
+/// Rectangles in a level's `bounds`.
+pub(crate) const MAX_BOUNDS: usize = 1024;
 
 /// How a level is seen, which decides how bodies move in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,6 +95,9 @@ part! {
         at: Vec2,
         /// Meters to the right end.
         width: f32,
+        ..
+        /// Meters by which the right end is higher, which makes it a ramp. Bodies walk on up to 50 degrees.
+        rise: f32,
     }
 }
 
@@ -117,8 +122,21 @@ part! {
 }
 
 part! {
-    /// A rectangle that kills what touches it.
+    /// A rectangle, or a shape within one, that kills what touches it.
     Hazard {
+        /// The lower left corner.
+        min: Vec2,
+        /// The upper right corner.
+        max: Vec2,
+        ..
+        /// The corners of its shape, in order. With none it fills the rectangle.
+        points: Vec<Vec2>,
+    }
+}
+
+part! {
+    /// A rectangle of a level that is seen from above. Where a level has any, all outside them is solid.
+    Bounds {
         /// The lower left corner.
         min: Vec2,
         /// The upper right corner.
@@ -152,6 +170,16 @@ impl Portal {
     pub(crate) const SIZE: Vec2 = Vec2::new(0.6, 1.4);
 }
 
+impl Platform {
+    /// Meters that the steepest ramp rises for each meter of its width.
+    pub(crate) const MAX_GRADE: f32 = 1.2;
+
+    /// Its left end and its right.
+    pub(crate) fn ends(&self) -> [Vec2; 2] {
+        [self.at, self.at + Vec2::new(self.width, self.rise)]
+    }
+}
+
 impl Slope {
     /// Its three corners, counterclockwise.
     pub(crate) fn corners(&self) -> [Vec2; 3] {
@@ -165,52 +193,13 @@ impl Slope {
     }
 }
 
-/// What a part of another editor's level can be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Role {
-    Hazard,
-    Ladder,
-    Platform,
-    Costly,
-    Solid,
-}
-
-/// The LDtk or Tiled file that a level adds to, and the names in it that have each role.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Origin {
-    /// A path from the level's folder.
-    pub file: String,
-    /// Which of an LDtk project's.
-    pub level: Option<String>,
-    /// Meters to a tile.
-    pub tile: Option<f32>,
-    pub solid: Vec<String>,
-    pub platform: Vec<String>,
-    pub ladder: Vec<String>,
-    pub hazard: Vec<String>,
-    pub costly: Vec<String>,
-}
-
-impl Origin {
-    /// Each role with its field. Of two that fit alike, the earlier wins.
-    pub fn lists(&self) -> [(Role, &'static str, &[String]); 5] {
-        [
-            (Role::Hazard, "hazard", &self.hazard),
-            (Role::Ladder, "ladder", &self.ladder),
-            (Role::Platform, "platform", &self.platform),
-            (Role::Costly, "costly", &self.costly),
-            (Role::Solid, "solid", &self.solid),
-        ]
-    }
-}
-
 /// A place to play in. The default is an endless plain, seen from above.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Level {
-    version: u32,
+    #[serde(default = "first_version")]
+    pub(crate) version: u32,
     /// How it is seen.
     pub view: View,
     /// Meters a second squared, downward, in a platformer.
@@ -237,11 +226,21 @@ pub struct Level {
     pub links: Vec<HandLink>,
     /// Where bodies enter.
     pub spawns: Vec<Spawn>,
+    /// From above, where the level ends. With none it goes on for ever.
+    pub bounds: Vec<Bounds>,
     /// Present until the file that it names has been read.
-    pub(crate) source: Option<Origin>,
+    pub(crate) source: Option<LevelSource>,
     /// How many at the start of each list came from that file.
     #[serde(skip)]
     pub(crate) imported: BTreeMap<&'static str, usize>,
+    /// What [`Level::read`] found to tell about that file. A runtime passes them on as it takes the level.
+    #[serde(skip)]
+    pub(crate) notes: Vec<Diagnostic>,
+}
+
+/// The version of a file that states none.
+fn first_version() -> u32 {
+    1
 }
 
 impl Default for Level {
@@ -251,7 +250,8 @@ impl Default for Level {
 }
 
 impl Level {
-    pub(crate) const VERSION: u32 = 1;
+    /// In version 2, `source` states the scale and every role.
+    pub(crate) const VERSION: u32 = 2;
 
     /// An empty level. Push its parts onto its lists.
     pub fn new(view: View) -> Self {
@@ -270,9 +270,16 @@ impl Level {
             spawns: Vec::new(),
             polygons: Vec::new(),
             areas: Vec::new(),
+            bounds: Vec::new(),
             source: None,
             imported: BTreeMap::new(),
+            notes: Vec::new(),
         }
+    }
+
+    pub(crate) fn is_within_bounds(&self, point: Vec2) -> bool {
+        let holds = |bounds: &Bounds| (point.cmpge(bounds.min) & point.cmple(bounds.max)).all();
+        self.bounds.is_empty() || self.bounds.iter().any(holds)
     }
 
     /// What makes it unusable.
@@ -296,6 +303,11 @@ impl Level {
             let help = "add `view: Platformer`".to_owned();
             flaws.add(list, format!("a top-down level has no `{list}`"), Some(help));
         }
+        if self.view == View::Platformer && !self.bounds.is_empty() {
+            flaws.add("bounds", "a platformer has no `bounds`", Some("use walls".to_owned()));
+        } else if self.bounds.len() > MAX_BOUNDS {
+            flaws.add("bounds", "a level has at most 1,024 `bounds`", None);
+        }
         flaws
     }
 
@@ -309,7 +321,9 @@ impl Level {
         let hazards =
             self.hazards.iter().enumerate().map(|(at, one)| ("hazards", at, one.min, one.max));
         let areas = self.areas.iter().enumerate().map(|(at, one)| ("areas", at, one.min, one.max));
-        for (list, index, min, max) in walls.chain(hazards).chain(areas) {
+        let bounds =
+            self.bounds.iter().enumerate().map(|(at, one)| ("bounds", at, one.min, one.max));
+        for (list, index, min, max) in walls.chain(hazards).chain(areas).chain(bounds) {
             let wrong = min.cmpge(max).any().then_some("`min` must be left of and below `max`");
             pair(format!("{list}/{index}"), [("min", min), ("max", max)], wrong);
         }
@@ -333,6 +347,18 @@ impl Level {
                 );
             }
         }
+        for (index, Hazard { min, max, points }) in self.hazards.iter().enumerate() {
+            let path = format!("hazards/{index}/points");
+            if points.len() == 1 || points.len() > MAX_POINTS {
+                flaws.add(
+                    path,
+                    format!("a hazard's shape has from 2 to {MAX_POINTS} points"),
+                    None,
+                );
+            } else if !points.iter().all(|point| (point.cmpge(*min) & point.cmple(*max)).all()) {
+                flaws.add(path, "a hazard's `points` must lie within its `min` and `max`", None);
+            }
+        }
         for (index, _) in
             self.areas.iter().enumerate().filter(|(_, area)| !(1.0..=100.0).contains(&area.cost))
         {
@@ -354,6 +380,12 @@ impl Level {
         for (index, platform) in self.platforms.iter().enumerate() {
             flaws.point(format_args!("platforms/{index}"), "at", platform.at);
             flaws.at_least(format_args!("platforms/{index}"), "width", platform.width, 0.01);
+            let is_walkable = platform.rise.abs() <= platform.width.abs() * Platform::MAX_GRADE;
+            if !is_walkable {
+                let message =
+                    "a ramp is at most 50 degrees steep: `rise` is up to 1.2 times `width`";
+                flaws.add(format_args!("platforms/{index}/rise"), message, None);
+            }
         }
         for (index, ladder) in self.ladders.iter().enumerate() {
             flaws.point(format_args!("ladders/{index}"), "at", ladder.at);

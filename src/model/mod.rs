@@ -9,6 +9,7 @@ mod flaw;
 mod game;
 mod intent;
 mod level;
+mod level_source;
 mod limits;
 mod mark;
 mod mind;
@@ -38,9 +39,11 @@ pub use game::{Action, ActionId, ActionStatus, Call, Event, Game, Noise, SpawnRe
 pub(crate) use game::{BadRay, Oracle};
 pub use intent::Intent;
 pub use level::{
-    Area, Hazard, Ladder, Level, Platform, Polygon, Portal, Slope, Spawn, View, Wall, WallId,
+    Area, Bounds, Hazard, Ladder, Level, Platform, Polygon, Portal, Slope, Spawn, View, Wall,
+    WallId,
 };
-pub(crate) use level::{Origin, Role};
+pub(crate) use level::{MAX_BOUNDS, MAX_POINTS};
+pub(crate) use level_source::{LevelSource, Role};
 pub use limits::Limits;
 pub(crate) use mark::Notes;
 pub use mark::{Mark, Score};

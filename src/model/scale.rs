@@ -88,6 +88,7 @@ impl Scale {
         level.walls.iter_mut().for_each(|wall| self.corners(&mut wall.min, &mut wall.max));
         level.hazards.iter_mut().for_each(|hazard| self.corners(&mut hazard.min, &mut hazard.max));
         level.areas.iter_mut().for_each(|area| self.corners(&mut area.min, &mut area.max));
+        level.bounds.iter_mut().for_each(|bounds| self.corners(&mut bounds.min, &mut bounds.max));
         let (mut points, mut lengths) = (Vec::new(), vec![&mut level.gravity]);
         level.slopes.iter_mut().for_each(|slope| points.extend([&mut slope.from, &mut slope.to]));
         level
@@ -96,12 +97,14 @@ impl Scale {
             .for_each(|portal| points.extend([&mut portal.from, &mut portal.to]));
         points.extend(level.polygons.iter_mut().flat_map(|polygon| &mut polygon.points));
         points.extend(level.spawns.iter_mut().map(|spawn| &mut spawn.at));
-        let platforms = level.platforms.iter_mut().map(|one| (&mut one.at, &mut one.width));
-        for (at, length) in
-            platforms.chain(level.ladders.iter_mut().map(|one| (&mut one.at, &mut one.height)))
-        {
-            points.push(at);
-            lengths.push(length);
+        points.extend(level.hazards.iter_mut().flat_map(|hazard| &mut hazard.points));
+        for platform in &mut level.platforms {
+            points.push(&mut platform.at);
+            lengths.extend([&mut platform.width, &mut platform.rise]);
+        }
+        for ladder in &mut level.ladders {
+            points.push(&mut ladder.at);
+            lengths.push(&mut ladder.height);
         }
         for node in &mut level.nodes {
             points.push(&mut node.at);

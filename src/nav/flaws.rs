@@ -7,15 +7,44 @@ use super::{
     graph::{NODE_HOVER, floor_under},
 };
 use crate::{
-    model::{Flaws, View},
+    model::{Flaws, Level, View},
     space::{Terrain, piece::Kind},
 };
+
+/// The nodes, spawns and portals that lie outside the level's bounds, where no body goes.
+pub(crate) fn beyond_the_edge(level: &Level) -> Flaws {
+    let nodes =
+        level.nodes.iter().enumerate().map(|(index, node)| (format!("nodes/{index}/at"), node.at));
+    let spawns = level
+        .spawns
+        .iter()
+        .enumerate()
+        .map(|(index, spawn)| (format!("spawns/{index}/at"), spawn.at));
+    let portals = level
+        .portals
+        .iter()
+        .enumerate()
+        .map(|(index, portal)| (format!("portals/{index}/to"), portal.to));
+    let mut flaws = Flaws::default();
+    for (path, _) in
+        nodes.chain(spawns).chain(portals).filter(|(_, at)| !level.is_within_bounds(*at))
+    {
+        let help = "move it inside, or add a rectangle around it to `bounds`";
+        flaws.add(
+            path,
+            "this is beyond the level's edge, where no body goes",
+            Some(help.to_owned()),
+        );
+    }
+    flaws
+}
 
 pub(crate) fn placement_flaws(terrain: &Terrain) -> Flaws {
     let (level, size, mut flaws) = (terrain.level(), Gait::default().size, Flaws::default());
     // Just above it, so that the seam between two walls is inside and the top of one is not.
     let is_walled = |point: Vec2| {
-        terrain.solid_at(Vec2::splat(0.004), point + Vec2::Y * 0.01).is_some()
+        level.is_within_bounds(point)
+            && terrain.solid_at(Vec2::splat(0.004), point + Vec2::Y * 0.01).is_some()
             && terrain
                 .clear_spot(Vec2::splat(0.004), point)
                 .is_none_or(|spot| spot.distance(point) > 0.01)

@@ -144,7 +144,7 @@ fn join_level(floors: Vec<Ledge>) -> Vec<Ledge> {
 }
 
 /// Takes out of a floor what solids and hazards cover, and parts it wherever a walk could be turned
-/// aside: at a portal's door, and where a one-way platform crosses a slope.
+/// aside: at a portal's door, and where a one-way platform meets a floor of another grade.
 fn cut(terrain: &Terrain, size: Vec2, floor: &Ledge) -> Vec<Ledge> {
     let (min, max) = floor.corners();
     let near = terrain.near(size, min, max);
@@ -163,11 +163,9 @@ fn cut(terrain: &Terrain, size: Vec2, floor: &Ledge) -> Vec<Ledge> {
             Kind::Portal(exit) if terrain.exit(size, exit).is_some() => {
                 changes.extend([(start, 0, 1), (end, 0, -1)])
             }
-            Kind::Thin if min.y != max.y => {
-                let x = if floor.left.y < floor.right.y { end } else { start };
-                changes.extend(
-                    ((floor.at(x, 0.0).y - piece.max.y).abs() < 3.0 * SKIN).then_some((x, 0, 0)),
-                );
+            Kind::Thin if min.y != max.y || piece.min.y != piece.max.y => {
+                let is_on_top = |x: &f32| piece.bears(size, floor.at(*x, 0.0));
+                changes.extend([start, end].into_iter().filter(is_on_top).map(|x| (x, 0, 0)));
             }
             _ => {}
         }

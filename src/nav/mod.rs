@@ -21,7 +21,7 @@ mod survey;
 pub(crate) mod tests;
 
 pub(crate) use chart::Chart;
-pub(crate) use flaws::placement_flaws;
+pub(crate) use flaws::{beyond_the_edge, placement_flaws};
 pub(crate) use flight::Miss;
 pub(crate) use follow::{Guide, NoRoute, Progress};
 pub(crate) use graph::Rejection;

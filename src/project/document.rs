@@ -8,10 +8,10 @@ use serde::de::DeserializeOwned;
 use super::{Location, locate::Outline, spelling::is_named};
 use crate::{
     model::{
-        BACKSLASH_HELP, Diagnostic, Flaws, Level, Limits, Source, Vocabulary, did_you_mean,
-        scenario::Scenario,
+        BACKSLASH_HELP, Diagnostic, Flaws, Level, LevelSource, Limits, Severity, Source,
+        Vocabulary, did_you_mean, scenario::Scenario,
     },
-    nav::{Terrain, placement_flaws},
+    nav::{Terrain, beyond_the_edge, placement_flaws},
 };
 
 /// One file reports no more than this many.
@@ -50,15 +50,11 @@ impl Format for Level {
         self.flaws()
     }
 
-    #[cfg(feature = "import")]
     fn link(&mut self, folder: &Location, limits: &Limits, linked: &mut Linked) -> Flaws {
-        let mut flaws = Flaws::default();
-        if let Some(origin) = self.source.take_if(|_| !matches!(folder, Location::Held(..)))
-            && let Err((field, (message, help))) =
-                super::import::merge(self, &origin, folder, limits, linked)
-        {
-            let help = crate::model::backslash_help(&origin.file).or(help);
-            flaws.add(format_args!("source/{field}"), message, help);
+        let flaws = take_in_source(self, folder, limits, linked);
+        // Only `source` differs between the versions.
+        if self.version == 1 {
+            self.version = Self::VERSION;
         }
         flaws
     }
@@ -80,6 +76,34 @@ impl Format for Level {
     }
 }
 
+#[cfg(feature = "import")]
+fn take_in_source(
+    level: &mut Level,
+    folder: &Location,
+    limits: &Limits,
+    linked: &mut Linked,
+) -> Flaws {
+    let mut flaws = Flaws::default();
+    flaws.version(level.version, Level::VERSION);
+    if let Some(source) = level.source.take_if(|_| !matches!(folder, Location::Held(..)))
+        && flaws.0.is_empty()
+    {
+        let backslash_help = crate::model::backslash_help(&source.file);
+        if let Err((field, (message, help))) =
+            super::import::merge(level, source, folder, limits, linked)
+        {
+            flaws.add(format_args!("source/{field}"), message, backslash_help.or(help));
+        }
+    }
+    flaws
+}
+
+/// The source stays in the level, which then says that it needs the feature.
+#[cfg(not(feature = "import"))]
+fn take_in_source(_: &mut Level, _: &Location, _: &Limits, _: &mut Linked) -> Flaws {
+    Flaws::default()
+}
+
 impl Format for Vocabulary {
     const VERSION: u32 = Self::VERSION;
 
@@ -88,14 +112,21 @@ impl Format for Vocabulary {
     }
 }
 
-/// The other files that a document was made from, each with a hash of its text.
+/// What a document has taken from other files.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Linked(pub BTreeMap<Location, Option<u64>>);
+pub(crate) struct Linked {
+    /// Each with a hash of its text.
+    pub files: BTreeMap<Location, Option<u64>>,
+    /// A level's `source` as it was applied, with its scale and all its roles.
+    pub source: Option<LevelSource>,
+    /// What the designer should know of them, which stops nothing.
+    pub notes: Flaws,
+}
 
 impl Linked {
     pub fn read(&mut self, file: &Location, limits: &Limits) -> Source {
         let source = file.read(limits.file_bytes);
-        self.0.insert(
+        self.files.insert(
             file.clone(),
             source.as_ref().ok().map(|text| xxhash_rust::xxh3::xxh3_64(text.as_bytes())),
         );
@@ -104,8 +135,8 @@ impl Linked {
 
     fn is_current(&self, limits: &Limits) -> bool {
         let mut now = Self::default();
-        self.0.keys().for_each(|file| _ = now.read(file, limits));
-        now == *self
+        self.files.keys().for_each(|file| _ = now.read(file, limits));
+        now.files == self.files
     }
 }
 
@@ -196,20 +227,30 @@ impl<T: Format> Document<T> {
         placed.chain(rest).collect()
     }
 
+    /// What the designer should know of the files that it links to.
+    pub fn notes(&self) -> Vec<Diagnostic> {
+        let placed = self.place(self.linked.notes.clone()).into_iter();
+        placed.map(|note| note.with_severity(Severity::Note)).collect()
+    }
+
     pub fn problems(&self) -> &[Diagnostic] {
         self.parsed.as_ref().err().map_or(&[], Vec::as_slice)
     }
 }
 
 impl Document<Level> {
-    /// What is badly placed in it. It plays all the same.
-    pub fn misplaced(&self) -> Vec<Diagnostic> {
+    /// What is badly placed in it, and the notes on its source. It plays all the same.
+    pub fn remarks(&self) -> Vec<Diagnostic> {
         let Ok(level) = &self.parsed else { return Vec::new() };
         let mut flaws = placement_flaws(&Terrain::new(level.clone()));
-        flaws.0.iter_mut().for_each(|flaw| flaw.path = level.own_path(&flaw.path));
-        // Another editor's things are placed for another game's bodies.
-        flaws.0.retain(|flaw| flaw.path != "source");
-        self.place(flaws)
+        let mut beyond = beyond_the_edge(level);
+        for flaws in [&mut flaws, &mut beyond] {
+            flaws.0.iter_mut().for_each(|flaw| flaw.path = level.own_path(&flaw.path));
+            // Another editor's things are placed for another game's bodies.
+            flaws.0.retain(|flaw| flaw.path != "source");
+        }
+        let beyond = self.place(beyond).into_iter().map(|note| note.with_severity(Severity::Note));
+        self.place(flaws).into_iter().chain(beyond).chain(self.notes()).collect()
     }
 }
 
@@ -291,8 +332,9 @@ fn subject(name: Option<&str>) -> String {
         "EventWord" => "an event".to_owned(),
         "ActionWord" => "an action".to_owned(),
         "FunctionWord" => "a function".to_owned(),
-        "Origin" => "a source".to_owned(),
+        "LevelSource" => "a source".to_owned(),
         "Area" => "an area".to_owned(),
+        "Bounds" => "a rectangle of `bounds`".to_owned(),
         "HandLink" => "a link".to_owned(),
         "Vec2" => "a pair such as (1, 2)".to_owned(),
         name => format!("a {}", name.to_lowercase()),

@@ -133,7 +133,16 @@ impl Location {
                 .find_map(|(own, bytes)| (own == *path).then(|| bytes.to_vec()))
                 .ok_or_else(|| io::ErrorKind::NotFound.into()),
         };
-        let bytes = bytes.map_err(|error| match error.kind() {
+        decode(&bytes.map_err(|error| self.unreadable(&error, max_bytes))?)
+    }
+
+    /// The contents of a file on disk that is not text.
+    pub fn read_bytes(&self, max_bytes: usize) -> Result<Vec<u8>, String> {
+        read_bytes(self.path(), max_bytes).map_err(|error| self.unreadable(&error, max_bytes))
+    }
+
+    fn unreadable(&self, error: &io::Error, max_bytes: usize) -> String {
+        match error.kind() {
             io::ErrorKind::FileTooLarge => {
                 format!("this file is past the limit of {}", Limits::size_text(max_bytes))
             }
@@ -145,8 +154,7 @@ impl Location {
                 _ => "there is no such file".to_owned(),
             },
             _ => format!("this file cannot be read: {error}"),
-        })?;
-        decode(&bytes)
+        }
     }
 
     /// The paths within this folder of the files that `wanted` takes, in order. Hidden files,

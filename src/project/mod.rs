@@ -17,7 +17,7 @@ pub(crate) use document::{Document, Linked, is_level, parse};
 pub(crate) use files::{Files, Setup};
 pub(crate) use folder::Project;
 pub(crate) use location::{Location, is_ron};
-pub(crate) use patch::Patch;
+pub(crate) use patch::{Patch, scale_numbers};
 pub use reading::embedded_scripts;
 #[cfg(feature = "watch")]
 pub use watch::ScriptWatcher;

@@ -60,6 +60,28 @@ impl Patch {
     }
 }
 
+/// `text` with every number at or within these paths multiplied. A path that is not there is skipped.
+pub(crate) fn scale_numbers(text: &str, mut paths: Vec<String>, factor: f32) -> String {
+    let (mut outline, mut numbers) = (Outline::new(text), Vec::new());
+    while let Some(path) = paths.pop() {
+        let (part, true) = outline.find(&path) else { continue };
+        match ron::from_str::<f32>(part) {
+            Ok(number) => numbers.push((span(text, part), number * factor)),
+            Err(_) => {
+                let items = (0..).map(|index| format!("{path}/{index}"));
+                paths.extend(items.take_while(|item| outline.find(item).1));
+            }
+        }
+    }
+    numbers.sort_by_key(|(span, _)| span.start);
+    let (mut scaled, mut done) = (String::new(), 0);
+    for (span, number) in numbers {
+        scaled += &format!("{}{number}", &text[done..span.start]);
+        done = span.end;
+    }
+    scaled + &text[done..]
+}
+
 fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind('\n').map_or(0, |newline| newline + 1)
 }

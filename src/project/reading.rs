@@ -44,12 +44,12 @@ pub fn embedded_scripts(folder: &'static Dir) -> Scripts {
     scripts
 }
 
-fn read<T: Format + Clone>(file: Location, limits: &Limits) -> Result<T, Error> {
-    Document::read(file, limits, None).parsed.map(Arc::unwrap_or_clone).map_err(Error::Files)
-}
-
 fn parse<T: Format + Clone>(label: &str, text: &str) -> Result<T, Error> {
-    read(Location::held(label, text.trim_start_matches('\u{feff}')), &Limits::default())
+    let file = Location::held(label, text.trim_start_matches('\u{feff}'));
+    Document::read(file, &Limits::default(), None)
+        .parsed
+        .map(Arc::unwrap_or_clone)
+        .map_err(Error::Files)
 }
 
 impl Scripts {
@@ -90,7 +90,8 @@ impl Vocabulary {
 }
 
 impl Level {
-    /// Reads a level file, and with the feature `import`, the LDtk or Tiled file that it links to.
+    /// Reads a level file, and with the feature `import`, the LDtk or Tiled file that it links to. Any notes
+    /// on that file, such as of a name with no role, come among the diagnostics of the runtime that takes the level.
     ///
     /// # Errors
     /// With each thing that is wrong with it.
@@ -103,7 +104,11 @@ impl Level {
     /// # Errors
     /// With each thing that is wrong with it.
     pub fn read_within(path: impl AsRef<Path>, limits: &Limits) -> Result<Self, Error> {
-        read(Location::disk(respelled(path)), limits)
+        let document = Document::<Self>::read(Location::disk(respelled(path)), limits, None);
+        let notes = document.notes();
+        let mut level = document.parsed.map(Arc::unwrap_or_clone).map_err(Error::Files)?;
+        level.notes = notes;
+        Ok(level)
     }
 
     /// Reads the text of a level file, such as one that is compiled into the game.

@@ -169,7 +169,7 @@ impl Watch<Files> {
             let documents =
                 [Some(&files.scenario.location), level, Some(&vocabulary)].into_iter().flatten();
             let documents =
-                documents.chain(files.level.iter().flat_map(|level| level.linked.0.keys()));
+                documents.chain(files.level.iter().flat_map(|level| level.linked.files.keys()));
             let documents = documents.map(|file| (file.parent(), RecursiveMode::NonRecursive));
             let all = documents.chain([(scripts.clone(), RecursiveMode::Recursive)]);
             all.filter_map(|(folder, depth)| Some((folder.on_disk()?.to_owned(), depth))).collect()

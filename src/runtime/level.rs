@@ -38,14 +38,17 @@ impl Walls {
             portals,
             nodes,
             links,
+            bounds,
             ..
         } = level;
         let parts = (
             view, gravity, walls, slopes, polygons, areas, platforms, ladders, hazards, portals,
             nodes, links,
         );
-        let level = xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&parts).unwrap_or_default());
-        Self { level, changes: Vec::new() }
+        let mut bytes = postcard::to_stdvec(&parts).unwrap_or_default();
+        // Snapshots store the hash, so a level with no bounds adds no bytes for them.
+        bytes.extend(bounds.iter().flat_map(|one| postcard::to_stdvec(one).unwrap_or_default()));
+        Self { level: xxhash_rust::xxh3::xxh3_64(&bytes), changes: Vec::new() }
     }
 
     pub fn check(&self) -> Result<(), Error> {
@@ -141,8 +144,10 @@ impl Runtime {
     ///
     /// # Errors
     /// If it is malformed.
-    pub fn set_level_in_meters(&mut self, level: Level) -> Result<(), Error> {
+    pub fn set_level_in_meters(&mut self, mut level: Level) -> Result<(), Error> {
+        let notes = std::mem::take(&mut level.notes);
         self.put_level(Arc::new(level))?;
+        notes.into_iter().for_each(|note| self.console.push(note));
         if !self.level().links.is_empty() {
             self.graph_for(Gait::default());
         }

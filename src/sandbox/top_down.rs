@@ -123,6 +123,10 @@ impl TopDown {
             member.previous = member.body.position;
             member.body.position = ball.translation();
             member.body.velocity = ball.linvel();
+            // It began outside, or a crowd has squeezed it through the edge.
+            if let Some(inside) = terrain.way_back_in(member.body.position, member.radius()) {
+                (member.body.position, member.body.velocity) = (inside, Vec2::ZERO);
+            }
             if has_traps {
                 let (is_hurt, exit) =
                     terrain.roll(member.body.size.x, member.previous, member.body.position);

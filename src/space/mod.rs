@@ -3,6 +3,7 @@
 mod boxes;
 mod mover;
 mod neighbors;
+pub(crate) mod overlay;
 pub(crate) mod piece;
 mod scene;
 mod sensing;

@@ -174,7 +174,7 @@ fn first_hit(near: &[&Piece], size: Vec2, feet: Vec2, delta: Vec2, with_thin: bo
     {
         let Some(crossing) = piece.cross(size, feet, delta) else { continue };
         if let Some((normal, outside)) = crossing.face
-            && (piece.kind == Kind::Solid || normal == Vec2::Y)
+            && (piece.kind == Kind::Solid || normal.y >= FLOOR)
             && first.is_none_or(|(enter, ..)| crossing.enter < enter)
         {
             first = Some((crossing.enter, normal, outside));
@@ -262,7 +262,8 @@ impl<'a> Step<'a> {
         for taken in 1..=strides as u32 {
             let mut delta = Vec2::X * stride;
             for _ in 0..MAX_BOUNCES {
-                let Some((normal, rest)) = self.advance(delta, false) else { break };
+                // The only one-way platform that a stride can meet is a ramp, which it goes up.
+                let Some((normal, rest)) = self.advance(delta, !lets_go) else { break };
                 if normal.y < FLOOR {
                     self.met.wall = true;
                     break;

@@ -73,6 +73,11 @@ impl Piece {
         }
     }
 
+    /// The same shape, as another kind.
+    pub fn of_kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
     /// The solids that make up a polygon: it is cut into upright strips at each of its corners.
     pub fn of_polygon(points: &[Vec2]) -> Vec<Self> {
         let edges = || {
@@ -166,6 +171,12 @@ impl Piece {
             }
         }
         (crossing.enter < crossing.leave).then_some(crossing)
+    }
+
+    /// Whether a box of `size` at `feet` rests on its top.
+    pub fn bears(&self, size: Vec2, feet: Vec2) -> bool {
+        let tops = self.faces(size, feet).filter(|(normal, _)| normal.y >= FLOOR);
+        tops.map(|(_, outside)| outside).fold(f32::MIN, f32::max).abs() < 3.0 * SKIN
     }
 
     /// How far a box that it holds must go along `direction` to be clear of it.

@@ -7,12 +7,15 @@ use smallvec::SmallVec;
 
 use super::{
     Boxes,
+    overlay::{Cover, overlay},
     piece::{Kind, Piece, SKIN},
 };
-use crate::model::{Level, Node, Portal, View, Wall, WallId};
+use crate::model::{Bounds, Level, Node, Portal, View, Wall, WallId};
 
 /// Meters from the middle of a ladder to its side.
 const LADDER_REACH: f32 = 0.5;
+/// Meters of solid around a level's bounds.
+const EDGE_THICKNESS: f32 = 0.5;
 
 pub(crate) type Near<'a> = SmallVec<[&'a Piece; 8]>;
 
@@ -54,6 +57,19 @@ fn door_size(view: View) -> Vec2 {
     if view == View::Platformer { Portal::SIZE } else { Vec2::splat(Portal::SIZE.x) }
 }
 
+/// The solids around a level's bounds, and between them.
+fn edge(bounds: &[Bounds]) -> Vec<Piece> {
+    let corners = bounds.iter().map(|one| (one.min, one.max));
+    let Some((min, max)) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
+        return Vec::new();
+    };
+    let cover = |min, max, is_solid| Cover { piece: Piece::new(Kind::Solid, min, max), is_solid };
+    let mut covers = vec![cover(min - EDGE_THICKNESS, max + EDGE_THICKNESS, true)];
+    covers.extend(bounds.iter().map(|one| cover(one.min, one.max, false)));
+    // A level has few enough bounds that the work needs no limit.
+    overlay(&covers, usize::MAX).unwrap_or_default()
+}
+
 fn pieces(level: &Level) -> Vec<Piece> {
     let mut all: Vec<_> = walls(level, false).collect();
     for slope in &level.slopes {
@@ -64,20 +80,28 @@ fn pieces(level: &Level) -> Vec<Piece> {
     all.extend(level.polygons.iter().flat_map(|polygon| Piece::of_polygon(&polygon.points)));
     all.extend(level.areas.iter().map(|area| Piece::new(Kind::Area, area.min, area.max)));
     for platform in &level.platforms {
-        all.push(Piece::new(Kind::Thin, platform.at, platform.at + Vec2::X * platform.width));
+        all.push(Piece::between(platform.ends(), platform.ends()).of_kind(Kind::Thin));
     }
     for ladder in &level.ladders {
         let (top, side) = (ladder.at + Vec2::Y * ladder.height, Vec2::X * LADDER_REACH);
         all.push(Piece::new(Kind::Ladder, ladder.at - side, top + side));
         all.push(Piece::new(Kind::Thin, top - side, top + side));
     }
-    all.extend(level.hazards.iter().map(|hazard| Piece::new(Kind::Hazard, hazard.min, hazard.max)));
+    for hazard in &level.hazards {
+        if hazard.points.is_empty() {
+            all.push(Piece::new(Kind::Hazard, hazard.min, hazard.max));
+        } else {
+            let strips = Piece::of_polygon(&hazard.points).into_iter();
+            all.extend(strips.map(|strip| strip.of_kind(Kind::Hazard)));
+        }
+    }
     for portal in &level.portals {
         let size = door_size(level.view);
         let corner = portal.from
             - size / 2.0 * if level.view == View::Platformer { Vec2::X } else { Vec2::ONE };
         all.push(Piece::new(Kind::Portal(portal.to), corner, corner + size));
     }
+    all.extend(edge(&level.bounds));
     all
 }
 
@@ -166,6 +190,22 @@ impl Terrain {
             false
         });
         met
+    }
+
+    /// For a ball whose center is outside the level's bounds, the nearest place that is inside.
+    pub(crate) fn way_back_in(&self, center: Vec2, radius: f32) -> Option<Vec2> {
+        if self.level.is_within_bounds(center) {
+            return None;
+        }
+        let nearest = |&Bounds { min, max }: &Bounds| {
+            let inset = ((max - min) / 2.0).min(Vec2::splat(radius));
+            center.max(min + inset).min(max - inset)
+        };
+        self.level
+            .bounds
+            .iter()
+            .map(nearest)
+            .min_by_key(|place| place.distance_squared(center).to_bits())
     }
 
     pub(crate) fn door_size(&self) -> Vec2 {

@@ -39,13 +39,11 @@ pub(super) fn show(
     let steers = !desk.clock.is_paused
         && sketch.is_none()
         && sandbox.members().iter().any(Member::follows_keyboard);
-    let lens = camera.look(
-        &view,
-        terrain,
-        followed.map_or(Vec2::ZERO, place),
-        !steers && sketch.is_none(),
-    );
-    scenery::draw(&painter, lens, terrain);
+    let player = followed.map_or(Vec2::ZERO, place);
+    let frame = super::camera::framed(terrain, player);
+    let lens = camera.look(&view, frame, player, !steers && sketch.is_none());
+    let art = Some(&desk.art).filter(|art| desk.layers.art && art.backdrop.is_shown());
+    scenery::draw(&painter, lens, terrain, art);
     overlay::draw(&painter, lens, desk);
     super::ghosts::draw(&painter, lens, desk);
     let (seen, alive) = (view.rect.expand(PICK_SLACK), || {

@@ -51,8 +51,14 @@ impl Lens {
 }
 
 impl Camera {
+    #[cfg(test)]
     pub fn lens(&self, rect: Rect, terrain: &Terrain, player: Vec2) -> Lens {
-        let (center, zoom) = match framed(terrain, player).filter(|_| !self.follows) {
+        self.lens_on(rect, framed(terrain, player), player)
+    }
+
+    /// `frame` is the box that it shows until it is moved.
+    fn lens_on(&self, rect: Rect, frame: Option<(Vec2, Vec2)>, player: Vec2) -> Lens {
+        let (center, zoom) = match frame.filter(|_| !self.follows) {
             Some((min, max)) => {
                 let fit = Vec2::new(rect.width(), rect.height()) / (max - min);
                 ((min + max) / 2.0, fit.min_element() * 0.96)
@@ -67,11 +73,11 @@ impl Camera {
     pub fn look(
         &mut self,
         view: &Response,
-        terrain: &Terrain,
+        frame: Option<(Vec2, Vec2)>,
         player: Vec2,
         left_pans: bool,
     ) -> Lens {
-        let mut lens = self.lens(view.rect, terrain, player);
+        let mut lens = self.lens_on(view.rect, frame, player);
         if view.dragged_by(egui::PointerButton::Middle)
             || (left_pans && view.dragged_by(egui::PointerButton::Primary))
         {
@@ -85,7 +91,7 @@ impl Camera {
             lens.zoom = (lens.zoom * factor).clamp(*ZOOMS.start(), *ZOOMS.end());
             self.zoom = Some(lens.zoom);
             // A camera that follows the player goes on following.
-            if framed(terrain, player).is_some() || self.center.is_some() {
+            if frame.is_some() || self.center.is_some() {
                 lens.center += anchor - lens.to_world(pointer);
                 self.center = Some(lens.center);
             }
@@ -95,7 +101,7 @@ impl Camera {
 }
 
 /// The box around the walls, while the player is in it.
-fn framed(terrain: &Terrain, player: Vec2) -> Option<(Vec2, Vec2)> {
+pub(super) fn framed(terrain: &Terrain, player: Vec2) -> Option<(Vec2, Vec2)> {
     // A jump may go over the top of a level that has no ceiling.
     let headroom = if terrain.level().view == crate::View::Platformer { 4.0 } else { 0.0 };
     terrain

@@ -21,7 +21,6 @@ use crate::{
     inspector::Edit,
     lab::{
         Options, Session, Timeline,
-        link::Linking,
         trial::{Run, Trial},
     },
     project::{
@@ -57,7 +56,8 @@ pub(super) enum Command {
     /// With its name and its text.
     NewScript(String, &'static str),
     OpenPath(PathBuf),
-    Import(Box<Linking>),
+    /// Write what the import dialog shows, and play it.
+    Import,
     Close(Location),
     Ask(Dialog),
     /// Whether to save one, or else to open one.
@@ -112,7 +112,7 @@ impl Workbench {
             Command::Undo(is_back) => self.attempt(|this| this.undo(is_back)),
             Command::NewScript(name, text) => self.attempt(|this| this.new_script(&name, text)),
             Command::OpenPath(path) => self.attempt(|this| this.open_path(context, &path)),
-            Command::Import(linking) => self.attempt(|this| this.import(context, &linking)),
+            Command::Import => self.import(context),
             Command::NewTest(name) => self.attempt(|this| this.new_test(&name)),
             Command::Replay(run, opens_at_the_end) => {
                 self.attempt(|this| this.replay(context, &run, opens_at_the_end))
@@ -182,7 +182,7 @@ impl Workbench {
     }
 
     /// Does what may be refused. The reason goes in the dialog that asked, or else in the console.
-    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), String>) {
+    pub(super) fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), String>) {
         let asking = self.dialog.take();
         match (work(self), asking) {
             (Ok(()), _) => {}

@@ -153,7 +153,7 @@ fn lines(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
         let is_error = problem.severity == Severity::Error;
         let (prefix, red) =
             if is_error { ("Not loaded: ", red) } else { ("", ui.visuals().warn_fg_color) };
-        let text = format!("{prefix}{}: {}", problem.place(), problem.message);
+        let text = format!("{prefix}{}: {}", problem.place(), problem.told());
         link(ui, RichText::new(text).color(red), problem);
     }
     let Filter { hidden, text } = &desk.console.filter;

@@ -2,8 +2,7 @@
 
 use egui::{Context, Id, Modal, Ui};
 
-use super::Command;
-use crate::{View, lab::link::Linking, model::Origin, project::Location};
+use super::{Command, import::ImportDialog};
 
 pub(super) const TEMPLATES: [(&str, &str); 3] = [
     ("A chaser", include_str!("templates/chaser.lua")),
@@ -11,18 +10,9 @@ pub(super) const TEMPLATES: [(&str, &str); 3] = [
     ("Empty", include_str!("templates/empty.lua")),
 ];
 
-#[derive(Debug)]
 pub(super) enum Dialog {
     Keys,
-    /// `solid` has commas between its names.
-    Import {
-        file: String,
-        to: String,
-        view: View,
-        level: String,
-        solid: String,
-        refusal: Option<String>,
-    },
+    Import(Box<ImportDialog>),
     NewTest {
         name: String,
         refusal: Option<String>,
@@ -57,18 +47,6 @@ impl Dialog {
         Self::Open { path: String::new(), refusal: None }
     }
 
-    pub fn import(file: &std::path::Path, to: &std::path::Path) -> Self {
-        let [file, to] = [file, to].map(|path| Location::disk(path).label());
-        Self::Import {
-            file,
-            to,
-            view: View::Platformer,
-            level: String::new(),
-            solid: String::new(),
-            refusal: None,
-        }
-    }
-
     pub fn new_script() -> Self {
         Self::NewScript { name: String::new(), template: 0, refusal: None }
     }
@@ -99,14 +77,16 @@ impl Dialog {
         | Self::Recording { refusal, .. }
         | Self::Open { refusal, .. }
         | Self::NewScript { refusal, .. }
-        | Self::NewTest { refusal, .. }
-        | Self::Import { refusal, .. } = self
+        | Self::NewTest { refusal, .. } = self
         {
             *refusal = Some(why);
         }
     }
 
     pub fn show(&mut self, context: &Context, commands: &mut Vec<Command>) {
+        if let Self::Import(dialog) = self {
+            return dialog.show(context, commands);
+        }
         let modal = Modal::new(Id::unique("dialog")).show(context, |ui| {
             ui.set_width(440.0);
             let answers = self.question(ui);
@@ -162,34 +142,8 @@ impl Dialog {
                 ask(ui, "Name", name, refusal);
                 vec![("Create", Command::NewTest(name.trim().to_owned()))]
             }
-            Self::Import { file, to, view, level, solid, refusal } => {
-                ui.heading("Link to an LDtk or Tiled file");
-                ui.monospace(&*file);
-                ui.horizontal(|ui| {
-                    [(View::Platformer, "From the side"), (View::TopDown, "From above")]
-                        .map(|(own, text)| ui.radio_value(view, own, text))
-                });
-                ask(ui, "Level, if not the first", level, &None);
-                ask(ui, "What is solid, if not the obvious", solid, &None);
-                ask(ui, "Level file to write", to, refusal);
-                let solid = solid
-                    .split(',')
-                    .map(str::trim)
-                    .filter(|name| !name.is_empty())
-                    .map(str::to_owned)
-                    .collect();
-                let level = Some(level.trim().to_owned()).filter(|level| !level.is_empty());
-                let origin = Origin { file: file.clone(), level, solid, ..Origin::default() };
-                vec![(
-                    "Link and play",
-                    Command::Import(Box::new(Linking {
-                        origin,
-                        view: *view,
-                        to: to.trim().into(),
-                        may_replace: false,
-                    })),
-                )]
-            }
+            // It has a frame of its own.
+            Self::Import(_) => Vec::new(),
             Self::Keys => {
                 ui.heading("Keys");
                 egui::Grid::new("keys").striped(true).show(ui, |ui| {

@@ -1,16 +1,13 @@
 //! Opening, creating and saving files.
 
-use std::{collections::BTreeSet, fs, io::Write, path::Path};
+use std::{fs, io::Write, path::Path};
 
 use egui::Context;
 
-use super::{Dialog, Workbench};
+use super::{Dialog, Workbench, import::ImportDialog};
 use crate::{
     Diagnostic, Scripts, Severity,
-    lab::{
-        Options, Session, Timeline,
-        link::{Done, Linking},
-    },
+    lab::{Options, Session, Timeline},
     project::{
         Location, Project, Setup,
         import::is_importable,
@@ -57,7 +54,8 @@ impl Workbench {
             let folder = self.desk.project.root.on_disk().unwrap_or(Path::new("my-enemies"));
             let level = respelled(folder.join("content/levels"))
                 .join(format!("{}.ron", Location::disk(path).stem()));
-            (self.dialog, self.desk.clock.is_paused) = (Some(Dialog::import(path, &level)), true);
+            let dialog = Dialog::Import(Box::new(ImportDialog::new(context, path, level)));
+            (self.dialog, self.desk.clock.is_paused) = (Some(dialog), true);
             return Ok(());
         }
         let scenario = match path {
@@ -84,20 +82,17 @@ impl Workbench {
         Ok(())
     }
 
-    pub(super) fn import(&mut self, context: &Context, linking: &Linking) -> Result<(), String> {
-        let Done { account, scenario, .. } =
-            linking.clone().run().map_err(|problem| problem.told())?;
-        self.open_path(context, &scenario)?;
-        let taken = account.taken.iter().map(|(what, names)| (format!("taken as {what}"), names));
-        let note = |(what, names): (String, &BTreeSet<String>)| {
-            Diagnostic::new(Severity::Note, &what, Vec::from_iter(names.iter().cloned()).join(", "))
-        };
-        self.desk.console.add(
-            0.0,
-            taken.chain([("left out".to_owned(), &account.left)]).map(note).collect(),
-            |_| None,
-        );
-        Ok(())
+    pub(super) fn import(&mut self, context: &Context) {
+        let Some(Dialog::Import(dialog)) = &mut self.dialog else { return };
+        let Some(outcome) = dialog.write(context) else { return };
+        self.dialog = None;
+        self.attempt(|this| this.open_path(context, &outcome.scenario));
+        let written = outcome.written.iter().map(|path| Location::disk(path).label());
+        let mut lines = outcome.report.lines();
+        lines.push(("wrote".to_owned(), written.collect::<Vec<_>>().join(", ")));
+        let note =
+            |(heading, names): (String, String)| Diagnostic::new(Severity::Note, &heading, names);
+        self.desk.console.add(0.0, lines.into_iter().map(note).collect(), |_| None);
     }
 
     /// Says whether all were saved. A built-in file has nowhere to go, so that asks for a folder.

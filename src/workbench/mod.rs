@@ -1,6 +1,7 @@
 //! The window. Panels read the [`Desk`] and push [`Command`]s, which one place applies.
 
 mod arena;
+mod art;
 mod buffers;
 mod camera;
 mod cast;
@@ -12,6 +13,7 @@ mod editor;
 mod figures;
 mod files;
 mod ghosts;
+mod import;
 mod keys;
 mod overlay;
 mod plot;
@@ -134,6 +136,7 @@ struct Desk {
     why: Option<((BodyId, u64, u64), Option<Explanation>)>,
     /// For the selected body, in a platformer.
     graph: Option<Arc<Graph>>,
+    art: art::LevelArt,
 }
 
 struct Workbench {
@@ -172,6 +175,7 @@ impl Workbench {
             console: Console::default(),
             layers: Layers::default(),
             graph: None,
+            art: Default::default(),
         };
         let (camera, buffers) = (Camera::default(), Buffers::default());
         let mut workbench = Self {
@@ -196,6 +200,9 @@ impl Workbench {
             self.buffers.follow_disk();
         }
         self.follow_drafts();
+        let Desk { session, art, console, .. } = &mut self.desk;
+        let notes = art.follow(context, session.files().level.as_ref());
+        console.add(session.sandbox.seconds(), notes, |_| None);
         let Desk { session, selected, .. } = &mut self.desk;
         let members = session.sandbox.members().iter().take(WATCHED);
         let watched: Vec<_> = members.map(|member| member.body.id).chain(*selected).collect();

@@ -20,11 +20,12 @@ pub(super) struct Layers {
     pub nodes: bool,
     pub links: bool,
     pub misses: bool,
+    pub art: bool,
 }
 
 impl Default for Layers {
     fn default() -> Self {
-        Self { nodes: true, links: true, misses: false }
+        Self { nodes: true, links: true, misses: false, art: true }
     }
 }
 

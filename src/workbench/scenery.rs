@@ -3,22 +3,30 @@
 use egui::{Color32, Painter, Stroke, StrokeKind};
 use glam::Vec2;
 
-use super::camera::Lens;
+use super::{art::LevelArt, camera::Lens};
 use crate::{
     inspector::palette,
-    space::{Terrain, piece::Kind},
+    space::{
+        Terrain,
+        piece::{Kind, Piece},
+    },
 };
 
 pub(super) const FLOOR: Color32 = Color32::from_rgb(18, 21, 26);
 const GRID: Color32 = Color32::from_rgb(30, 35, 43);
 const WALL: Color32 = Color32::from_rgb(72, 80, 94);
+/// Over art, which shows through it.
+const GLAZE: Color32 = Color32::from_rgba_premultiplied(34, 42, 58, 70);
 const WOOD: Color32 = Color32::from_rgb(140, 116, 84);
 const PORTAL: Color32 = Color32::from_rgb(170, 130, 255);
 
-pub(super) fn draw(painter: &Painter, lens: Lens, terrain: &Terrain) {
+pub(super) fn draw(painter: &Painter, lens: Lens, terrain: &Terrain, art: Option<&LevelArt>) {
     let level = terrain.level();
     painter.rect_filled(lens.rect, 0.0, FLOOR);
     grid(painter, lens);
+    if let Some(art) = art {
+        art.backdrop.draw(painter, lens, art.meters_per_pixel);
+    }
     let line = |from: Vec2, to: Vec2, stroke: Stroke| {
         _ = painter.line_segment([from, to].map(|end| lens.to_screen(end)), stroke)
     };
@@ -29,32 +37,12 @@ pub(super) fn draw(painter: &Painter, lens: Lens, terrain: &Terrain) {
             palette::GREEN.gamma_multiply(0.18),
         );
     }
-    for piece in terrain.pieces().iter().filter(|piece| piece.kind == Kind::Solid) {
-        let (area, corners) =
-            (lens.area(piece.min, piece.max), piece.corners().map(|corner| lens.to_screen(corner)));
-        if !area.intersects(lens.rect) {
-            continue;
-        }
-        if piece.slants.iter().all(Option::is_none) {
-            painter.rect_filled(area.union(area.translate([1.0, 1.0].into())), 0.0, WALL);
-            continue;
-        }
-        // A mesh, since the soft edge of a polygon shows between strips, and spikes at a sharp corner.
-        let mut mesh = egui::Mesh::default();
-        corners.iter().for_each(|corner| mesh.colored_vertex(*corner, WALL));
-        mesh.indices = vec![0, 1, 2, 0, 2, 3];
-        painter.add(mesh);
-        corners
-            .chunks(2)
-            .for_each(|edge| _ = painter.line_segment([edge[0], edge[1]], (1.0, WALL)));
-    }
-    for platform in &level.platforms {
-        painter.rect_filled(
-            lens.area(platform.at, platform.at + Vec2::new(platform.width, -0.2)),
-            0.0,
-            WOOD,
-        );
-    }
+    let of_kind = |kind| terrain.pieces().iter().filter(move |piece| piece.kind == kind);
+    fill(painter, lens, of_kind(Kind::Solid), if art.is_some() { GLAZE } else { WALL });
+    let planks = level.platforms.iter().map(|platform| {
+        Piece::between(platform.ends(), platform.ends().map(|end| end - Vec2::Y * 0.2))
+    });
+    fill(painter, lens, &planks.collect::<Vec<_>>(), WOOD);
     for ladder in &level.ladders {
         let (side, stroke) = (Vec2::X * 0.35, Stroke::new(1.5, WOOD));
         for foot in [ladder.at - side, ladder.at + side] {
@@ -65,15 +53,14 @@ pub(super) fn draw(painter: &Painter, lens: Lens, terrain: &Terrain) {
             line(middle - side, middle + side, stroke);
         }
     }
+    fill(painter, lens, of_kind(Kind::Hazard), palette::VERMILION.gamma_multiply(0.5));
     for hazard in &level.hazards {
-        let area = lens.area(hazard.min, hazard.max);
-        painter.rect(
-            area,
-            0.0,
-            palette::VERMILION.gamma_multiply(0.5),
-            (1.0, palette::VERMILION),
-            StrokeKind::Inside,
-        );
+        let stroke = Stroke::new(1.0, palette::VERMILION);
+        if hazard.points.is_empty() {
+            painter.rect_stroke(lens.area(hazard.min, hazard.max), 0.0, stroke, StrokeKind::Inside);
+        }
+        let next = hazard.points.iter().cycle().skip(1);
+        hazard.points.iter().zip(next).for_each(|(from, to)| line(*from, *to, stroke));
     }
     for portal in &level.portals {
         let (size, lift) =
@@ -84,6 +71,33 @@ pub(super) fn draw(painter: &Painter, lens: Lens, terrain: &Terrain) {
         painter.rect_stroke(to, to.width() / 2.0, (1.5, PORTAL), StrokeKind::Inside);
         painter.line_segment([from.center(), to.center()], (1.0, PORTAL.gamma_multiply(0.25)));
     }
+}
+
+/// Fills pieces with one mesh. Its hard edges leave no seam between two that touch, even in a see-through color.
+pub(super) fn fill<'a>(
+    painter: &Painter,
+    lens: Lens,
+    pieces: impl IntoIterator<Item = &'a Piece>,
+    color: Color32,
+) {
+    let mut mesh = egui::Mesh::default();
+    for piece in pieces {
+        let area = lens.area(piece.min, piece.max);
+        if !area.intersects(lens.rect) {
+            continue;
+        }
+        let (corners, first) = (piece.corners(), mesh.vertices.len() as u32);
+        let on_screen = corners.map(|corner| lens.to_screen(corner));
+        let thickness = (corners[3].y - corners[0].y).max(corners[2].y - corners[1].y);
+        if thickness * lens.zoom < 1.0 || area.width() < 1.0 {
+            // It could fall between two pixels.
+            painter.line_segment([on_screen[0], on_screen[2]], (1.5, color));
+            continue;
+        }
+        on_screen.into_iter().for_each(|corner| mesh.colored_vertex(corner, color));
+        mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+    }
+    painter.add(mesh);
 }
 
 /// Lines a power of five meters apart, which show motion on an open plain.

@@ -39,17 +39,21 @@ pub(super) fn show(
             Button::selectable(is_sketching, "Edit level"),
         );
         commands.extend(edit.on_hover_text("E").clicked().then_some(Command::ToggleSketch));
+        let mut layers = desk.layers;
+        if desk.art.backdrop.is_shown() {
+            ui.separator();
+            ui.toggle_value(&mut layers.art, "Art").on_hover_text("The map's own tiles");
+        }
         if desk.graph.is_some() || !sandbox.runtime.level().nodes.is_empty() {
             ui.separator();
-            let mut layers = desk.layers;
             ui.toggle_value(&mut layers.nodes, "Nodes")
                 .on_hover_text("Circles with their scores, and spawns");
             ui.toggle_value(&mut layers.links, "Links")
                 .on_hover_text("Where the selected body can go");
             ui.toggle_value(&mut layers.misses, "Misses")
                 .on_hover_text("Jumps that do not work, and why");
-            commands.extend((layers != desk.layers).then_some(Command::Show(layers)));
         }
+        commands.extend((layers != desk.layers).then_some(Command::Show(layers)));
         ui.separator();
         ui.monospace(format!("{:6.2} s", sandbox.seconds()));
         ui.separator();

@@ -1,250 +1,261 @@
-//! From a sheet to a level.
+//! Makes a level from a map and the roles of its names.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 
 use super::{
-    Refusal, refusal,
-    roles::{Part, part_of, role_of},
-    sheet::{Heap, Shape, Sheet},
+    markers::{Marker, add_markers, place_of},
+    raw::{LayerKind, Listing, RawLevel, ShapeGroup, check_weight},
+    report::ImportReport,
+    roles::{Decision, Resolver},
+    scale::MapScale,
+    shape::Shape,
+    terrain::{add_terrain, around_floors},
 };
-use crate::{
-    model::{
-        Area, Hazard, Ladder, Level, Limits, Node, Origin, Platform, Polygon, Portal, Role, Spawn,
-        View, Wall, one_of,
-    },
-    space::Terrain,
-};
+use crate::model::{Bounds, Level, MAX_POINTS, Node, Role, View};
 
-/// What one meter of a costly part is worth.
-const COST: f32 = 4.0;
-
-/// What an import did, to tell the designer.
-#[derive(Debug, Default)]
-pub(crate) struct Account {
-    pub level: Option<String>,
-    pub other_levels: Vec<String>,
-    /// By what they became, the names that were taken.
-    pub taken: BTreeMap<&'static str, BTreeSet<String>>,
-    pub left: BTreeSet<String>,
+/// A level with nothing solid is no error here. `own_nodes` are those that the level file adds.
+pub(crate) fn convert(
+    raw: &RawLevel,
+    resolver: &Resolver,
+    scale: MapScale,
+    view: View,
+    own_nodes: &[Node],
+) -> Result<(Level, ImportReport), String> {
+    if !scale.grid.is_finite() || scale.grid < 1.0 {
+        return Err("its tiles have no size".to_owned());
+    }
+    let mut sorter = Sorter::new(raw, resolver, scale, view);
+    for group in raw.groups.iter().filter(|group| group.is_used()) {
+        sorter.add(group).map_err(|why| format!("`{}` {why}", describe(raw, group)))?;
+    }
+    sorter.fill_around_floors()?;
+    let Sorter { terrain, mut markers, exits, mut report, .. } = sorter;
+    let mut level = Level::new(view);
+    add_terrain(&mut level, terrain);
+    let extents = raw.extents.iter().map(|extent| scale.corners(*extent));
+    let bounds: Vec<_> = extents.filter(|(min, max)| min.cmplt(*max).all()).collect();
+    if let Some(flaw) = level.flaws().0.first() {
+        return Err(flaw.message.clone());
+    }
+    // Entities keep their numbers as spawns, whatever cells there are.
+    markers.sort_by_key(|marker| marker.entity.is_none());
+    add_markers(&mut level, &markers, &exits, own_nodes, &mut report);
+    if view == View::TopDown {
+        level.bounds = bounds.into_iter().map(|(min, max)| Bounds::new(min, max)).collect();
+    }
+    Ok((level, report))
 }
 
-impl Heap {
-    fn label(&self) -> String {
-        let layer = self.layer.first().map_or("a layer with no name", String::as_str);
-        self.names.first().map_or_else(|| layer.to_owned(), |name| format!("{name} in {layer}"))
-    }
-
-    fn bounds(&self) -> (Vec2, Vec2) {
-        self.shapes
-            .iter()
-            .map(Shape::bounds)
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-            .unwrap_or_default()
+/// `water in Collisions`, or only the layer's name.
+fn describe(raw: &RawLevel, group: &ShapeGroup) -> String {
+    let layer = &raw.layers[group.layer].name;
+    let layer = if layer.is_empty() { "a layer with no name" } else { layer };
+    let label = group.entity.as_ref().and_then(|entity| entity.label.as_deref());
+    let listed = group.names.iter().find(|name| name.listing == Listing::Always);
+    match label.or(listed.map(|name| name.text.as_str())) {
+        Some(name) => format!("{name} in {layer}"),
+        None => layer.to_owned(),
     }
 }
 
-fn check_names(sheet: &Sheet, origin: &Origin) -> Result<Vec<String>, Refusal> {
-    let used = sheet.heaps.iter().flat_map(|heap| heap.layer.iter().chain(&heap.names));
-    let known: BTreeSet<&String> = used.chain(&sheet.declared).collect();
-    let listed: Vec<String> = known
-        .iter()
-        .filter(|name| name.parse::<u32>().is_err())
-        .map(|name| (*name).clone())
-        .collect();
-    for (_, field, list) in origin.lists() {
-        if let Some(name) = list
-            .iter()
-            .find(|name| known.iter().all(|own| own.to_lowercase() != name.to_lowercase()))
-        {
-            return Err((
-                field,
-                (
-                    format!("{} has no layer, value, class or property `{name}`", origin.file),
-                    one_of(name, &listed),
-                ),
-            ));
-        }
-    }
-    Ok(listed)
+/// Sorts a map's groups by their roles, in meters.
+struct Sorter<'a> {
+    raw: &'a RawLevel,
+    resolver: &'a Resolver<'a>,
+    scale: MapScale,
+    view: View,
+    terrain: BTreeMap<Role, Vec<Shape>>,
+    markers: Vec<Marker<'a>>,
+    /// Where a portal can lead, by the id of the entity there.
+    exits: BTreeMap<&'a str, Vec2>,
+    /// For a map that marks its floors: each shape with its layer's depth, and whether it is solid or open.
+    stack: Vec<(usize, Shape, bool)>,
+    has_floors: bool,
+    /// Whether floors are marked tile by tile, so that a tile with no mark is solid.
+    marks_tiles: bool,
+    report: ImportReport,
 }
 
-/// `own` is the level that will take it in.
-pub(super) fn convert(
-    mut sheet: Sheet,
-    origin: &Origin,
-    own: &Level,
-) -> Result<(Level, Account), Refusal> {
-    sheet.weight = sheet.weight.max(sheet.heaps.iter().map(|heap| heap.shapes.len()).sum());
-    if sheet.is_too_large() {
-        let most = Limits::count_text(Sheet::MAX_SHAPES);
-        return Err(refusal(format!("{} is past the limit of {most} shapes", origin.file)));
-    }
-    let choices = check_names(&sheet, origin)?;
-    if sheet.tile < 1.0 {
-        return Err(refusal(format!("{} has tiles of no size", origin.file)));
-    }
-    // Dividing first keeps whole tiles exact.
-    let meters = |point: Vec2| {
-        vec2(point.x, sheet.height - point.y) / sheet.tile * origin.tile.unwrap_or(1.0)
-    };
-    let (mut level, mut things, mut grounds) =
-        (Level::new(own.view), Vec::new(), BTreeMap::<Role, Vec<Shape>>::new());
-    let mut account = Account {
-        level: sheet.level.take(),
-        other_levels: std::mem::take(&mut sheet.others),
-        ..Account::default()
-    };
-    for heap in &mut sheet.heaps {
-        heap.shapes.iter_mut().for_each(|shape| shape.change(meters));
-        heap.thing
-            .iter_mut()
-            .flat_map(|thing| &mut thing.points)
-            .for_each(|(_, point)| *point = meters(*point));
-        let has_extent = heap.bounds().0 != heap.bounds().1;
-        match role_of(heap, origin, own.view).filter(|_| has_extent) {
-            Some((Role::Ladder | Role::Platform, _)) if own.view == View::TopDown => {
-                _ = account.left.insert(heap.label())
-            }
-            Some((role, name)) => {
-                let (_, field, _) = origin.lists()[role as usize];
-                account.taken.entry(field).or_default().insert(name.to_owned());
-                grounds.entry(role).or_default().append(&mut heap.shapes);
-            }
-            None if heap.thing.is_some() => things.push(&*heap),
-            None => _ = account.left.insert(heap.label()),
-        }
-    }
-    grounds.into_iter().for_each(|(role, shapes)| add_ground(&mut level, role, shapes));
-    if level.walls.len() + level.polygons.len() + level.platforms.len() == 0 {
-        let help = one_of("", &choices).map(|choices| {
-            format!("say what is, with `--solid NAME` or `solid: [\"NAME\"]`; {choices}")
-        });
-        return Err(("solid", (format!("nothing in {} was found to be solid", origin.file), help)));
-    } else if let Some(flaw) = level.flaws().0.first() {
-        return Err(refusal(format!("in {}, {}", origin.file, flaw.message)));
-    }
-    add_things(&mut level, &things, own, &mut account);
-    Ok((level, account))
-}
-
-/// Joins boxes that touch or overlap along one axis, and have the same extent on the other.
-fn join(boxes: &mut Vec<(Vec2, Vec2)>, along: usize) {
-    let order = |(min, max): &(Vec2, Vec2)| [min[1 - along], max[1 - along], min[along]];
-    boxes.sort_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal));
-    boxes.dedup_by(|next, kept| {
-        let joins = order(next)[..2] == order(kept)[..2] && next.0[along] <= kept.1[along];
-        kept.1 = if joins { kept.1.max(next.1) } else { kept.1 };
-        joins
-    });
-}
-
-fn add_ground(level: &mut Level, role: Role, shapes: Vec<Shape>) {
-    let mut boxes = Vec::new();
-    for shape in shapes {
-        let (min, max) = shape.bounds();
-        match (role, shape) {
-            _ if !(min.is_finite() && max.is_finite()) => level.walls.push(Wall::new(min, max)),
-            (Role::Solid, Shape::Polygon(points)) => level.polygons.push(Polygon::new(points)),
-            (Role::Solid, Shape::Line(points)) => {
-                level.polygons.extend(points.array_windows::<2>().map(|ends| Polygon::new(*ends)))
-            }
-            (Role::Solid, _) if min.cmpeq(max).any() => {
-                level.polygons.push(Polygon::new([min, max]))
-            }
-            (Role::Platform, _) => boxes.push((min.with_y(min.y.min(max.y - 0.01)), max)),
-            _ => boxes.push((min, max.max(min + 0.01))),
-        }
-    }
-    (0..2).for_each(|turn| join(&mut boxes, if role == Role::Ladder { 1 - turn } else { turn }));
-    for (min, max) in boxes {
-        let size = max - min;
-        match role {
-            Role::Solid => level.walls.push(Wall::new(min, max)),
-            Role::Hazard => level.hazards.push(Hazard::new(min, max)),
-            Role::Costly => level.areas.push(Area::new(min, max, COST)),
-            Role::Platform => {
-                level.platforms.push(Platform::new(min.with_y(max.y), size.x.max(0.01)))
-            }
-            Role::Ladder => {
-                let count = size.x.round().clamp(1.0, 64.0);
-                let foot = |index: u8| min + Vec2::X * size.x * (f32::from(index) + 0.5) / count;
-                level.ladders.extend(
-                    (0..count as u8).map(|index| Ladder::new(foot(index), size.y.max(0.1))),
-                );
+impl<'a> Sorter<'a> {
+    fn new(raw: &'a RawLevel, resolver: &'a Resolver<'a>, scale: MapScale, view: View) -> Self {
+        let (mut has_floors, mut marks_tiles) = (false, false);
+        for group in raw.groups.iter().filter(|group| group.is_used() && !group.is_point()) {
+            if resolver.decide(group, None).is_some_and(|own| own.role == Role::Floor) {
+                has_floors = true;
+                marks_tiles |= raw.layers[group.layer].kind == LayerKind::Tiles
+                    && resolver.of_layer(group.layer) != Some(Role::Floor);
             }
         }
+        Self {
+            raw,
+            resolver,
+            scale,
+            view,
+            terrain: BTreeMap::new(),
+            markers: Vec::new(),
+            exits: BTreeMap::new(),
+            stack: Vec::new(),
+            has_floors,
+            marks_tiles,
+            report: ImportReport::default(),
+        }
     }
-}
 
-fn add_things(level: &mut Level, things: &[&Heap], own: &Level, account: &mut Account) {
-    let terrain = Terrain::new(level.clone());
-    let is_sideways = level.view == View::Platformer;
-    // From the side, all that has a floor is put on it.
-    let settled = |at: Vec2| {
-        let start = terrain.clear_spot(Vec2::splat(0.2), at + Vec2::Y * 0.05)?;
-        if is_sideways { terrain.floor_below(Vec2::splat(0.2), start, 1e4) } else { Some(at) }
-    };
-    let place = |heap: &Heap| match (&heap.shapes[..], heap.bounds()) {
-        ([Shape::Line(points)], _) => points[0],
-        (_, (min, max)) if is_sideways => vec2((min.x + max.x) / 2.0, min.y),
-        (_, (min, max)) => (min + max) / 2.0,
-    };
-    let by_id: BTreeMap<_, _> =
-        things.iter().filter_map(|heap| Some((&heap.thing.as_ref()?.id, *heap))).collect();
-    let (mut names, mut counts) = (
-        own.nodes.iter().map(|node| node.name.to_string()).collect::<BTreeSet<_>>(),
-        BTreeMap::new(),
-    );
-    let mut node = |stem: &str, at: Vec2| {
-        let (stem, at) = (stem.trim().trim_start_matches(Node::GENERATED), settled(at)?);
-        let count: &mut u32 = counts.entry(stem.to_owned()).or_default();
-        let numbered = std::iter::repeat_with(|| {
-            *count += 1;
-            if *count == 1 && !stem.is_empty() {
-                stem.to_owned()
-            } else {
-                format!("{stem}.{count}")
+    fn add(&mut self, group: &'a ShapeGroup) -> Result<(), String> {
+        self.check_shapes(group)?;
+        let layer = &self.raw.layers[group.layer];
+        let is_layer_left_out = self.resolver.of_layer(group.layer) == Some(Role::Ignore);
+        let whole = self.resolver.decide(group, None);
+        let role = whole.map(|decision| decision.role);
+        let label = group.entity.as_ref().and_then(|entity| entity.label.as_deref());
+
+        let mut is_taken = false;
+        if let Some(Decision { role, name }) = whole.filter(|whole| whole.role.is_marker()) {
+            self.add_marker(group, role, label.unwrap_or(&name.text))?;
+            is_taken = true;
+        } else if !group.is_point() {
+            for (decision, shapes) in self.resolver.parts(group) {
+                if let Some(decision) = decision {
+                    is_taken |= self.add_shapes(decision, shapes, layer.depth);
+                }
             }
-        });
-        numbered
-            .into_iter()
-            .find(|name| names.insert(name.clone()))
-            .map(|name| Node::new(&name, at))
-    };
-    for (heap, thing) in things.iter().filter_map(|heap| Some((heap, heap.thing.as_ref()?))) {
-        let names = if thing.is_nameless { &heap.layer } else { &heap.names };
-        let (at, name) = (place(heap), names.first().cloned().unwrap_or_default());
-        let part = part_of(names, &heap.layer);
-        let exit = thing.links.iter().find_map(|id| by_id.get(id)).filter(|_| part == Part::Portal);
-        let is_scenery =
-            thing.is_nameless && (part == Part::Body || heap.bounds().0 != heap.bounds().1);
-        let Some(at) = settled(at).filter(|_| !is_scenery).map(|floor| {
-            if part == Part::Node || part == Part::Portal || floor.y > at.y { floor } else { at }
-        }) else {
-            account.left.insert(heap.label());
-            continue;
+        }
+        let has_no_role = !is_taken && !is_layer_left_out && (role.is_none() || group.is_point());
+        match (&group.entity, label) {
+            _ if !has_no_role || role == Some(Role::Ignore) => {}
+            (_, Some(label)) => {
+                self.add_marker(group, Role::Tagged, label)?;
+                is_taken = true;
+            }
+            (Some(entity), None) if group.is_point() => {
+                self.exits.insert(&entity.id, self.place(group));
+            }
+            (None, _) if self.marks_tiles && layer.kind == LayerKind::Tiles => {
+                let shapes = group.outlines.iter().map(|shape| self.scale.shape(shape));
+                self.stack.extend(shapes.map(|shape| (layer.depth, shape, true)));
+                is_taken = true;
+            }
+            _ => {}
+        }
+
+        if !is_taken {
+            let left =
+                if is_layer_left_out { layer.name.clone() } else { describe(self.raw, group) };
+            self.report.left.insert(left);
+        } else if layer.is_hidden {
+            self.report.hidden.insert(layer.name.clone());
+        }
+        Ok(())
+    }
+
+    fn check_shapes(&self, group: &ShapeGroup) -> Result<(), String> {
+        let colliders = group.colliders.iter().flat_map(|collider| &collider.shapes);
+        let is_finite = |shape: &Shape| match shape {
+            Shape::Box(min, max) => min.is_finite() && max.is_finite(),
+            Shape::Polygon(points) | Shape::Line(points) => points.iter().all(|at| at.is_finite()),
         };
-        let (became, tag) = match (part, exit.and_then(|exit| settled(place(exit)))) {
-            (_, Some(exit)) => {
-                level.portals.push(Portal::new(at, exit));
-                ("portals", None)
-            }
-            (Part::Node, _) => {
-                level.nodes.extend(node(&name, at));
-                ("nodes", None)
-            }
-            (Part::Player, _) => ("the player's start", Some("player")),
-            (Part::Enemy, _) => ("spawns", Some("enemy")),
-            _ => ("tagged bodies", Some(&*name)),
-        };
-        let tags = |tag: &str| BTreeSet::from([tag.to_owned(), name.clone()]).into_iter().collect();
-        level.spawns.extend(tag.map(|tag| Spawn { at, tags: tags(tag) }));
-        for (field, point) in &thing.points {
-            level.nodes.extend(node(field, *point));
-            account.taken.entry("nodes").or_default().insert(field.clone());
+        if !group.outlines.iter().chain(colliders).all(is_finite) {
+            return Err("has a place or a size that is not a number".to_owned());
         }
-        account.taken.entry(became).or_default().insert(name);
+        let is_intricate =
+            |shape: &Shape| matches!(shape, Shape::Polygon(points) if points.len() > MAX_POINTS);
+        let is_terrain =
+            |decision: Decision| !decision.role.is_marker() && decision.role != Role::Ignore;
+        for (decision, shapes) in self.resolver.parts(group) {
+            if decision.is_some_and(is_terrain) && shapes.iter().any(is_intricate) {
+                return Err(format!("has a polygon that is past the limit of {MAX_POINTS} points"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether they are terrain in this view.
+    fn add_shapes(
+        &mut self,
+        Decision { role, name }: Decision,
+        shapes: &[Shape],
+        depth: usize,
+    ) -> bool {
+        let is_taken = match role {
+            Role::Ladder | Role::Platform => self.view == View::Platformer,
+            role => role != Role::Ignore && !role.is_marker(),
+        };
+        let in_meters = || shapes.iter().map(|shape| self.scale.shape(shape));
+        let is_open = role != Role::Solid && role != Role::Ignore;
+        if self.has_floors && is_open {
+            self.stack.extend(in_meters().map(|shape| (depth, shape, false)));
+        }
+        if is_taken {
+            self.terrain.entry(role).or_default().extend(in_meters());
+            self.report.take(role, &name.text);
+        }
+        is_taken
+    }
+
+    fn place(&self, group: &ShapeGroup) -> Vec2 {
+        let outline = match &group.outlines[..] {
+            [line @ Shape::Line(_)] => line.clone(),
+            _ => Shape::Box(group.bounds().0, group.bounds().1),
+        };
+        place_of(&self.scale.shape(&outline), self.view)
+    }
+
+    /// An entity makes one marker, and cells one each.
+    fn add_marker(
+        &mut self,
+        group: &'a ShapeGroup,
+        role: Role,
+        label: &'a str,
+    ) -> Result<(), String> {
+        let (description, entity) = (describe(self.raw, group), group.entity.as_ref());
+        let marker = |at, points| Marker {
+            role,
+            label,
+            description: description.clone(),
+            at,
+            entity,
+            points,
+        };
+        if let Some(entity) = entity {
+            let at = self.place(group);
+            if matches!(role, Role::Portal | Role::Node | Role::Player) {
+                self.exits.insert(&entity.id, at);
+            }
+            let points = entity.points.iter().map(|(field, at)| (&**field, self.scale.point(*at)));
+            self.markers.push(marker(at, points.collect()));
+            return Ok(());
+        }
+        let cell = self.raw.layers[group.layer].cell;
+        for (min, max) in group.outlines.iter().map(Shape::bounds) {
+            // A row of cells has been joined into one box. A tile that is larger than a cell counts once.
+            let count = ((max.x - min.x) / (max.y - min.y) * cell.y / cell.x).round().max(1.0);
+            check_weight(self.markers.len().saturating_add(count as usize))
+                .map_err(|why| format!("is too large: {why}"))?;
+            let size = (max - min) / Vec2::new(count, 1.0);
+            for index in 0..count as u32 {
+                let corner = min + Vec2::X * size.x * index as f32;
+                let outline = self.scale.shape(&Shape::Box(corner, corner + size));
+                self.markers.push(marker(place_of(&outline, self.view), Vec::new()));
+            }
+        }
+        Ok(())
+    }
+
+    fn fill_around_floors(&mut self) -> Result<(), String> {
+        if !self.has_floors {
+            return Ok(());
+        }
+        let mut stack = Vec::new();
+        // From the side, a cell with no tile at all is air.
+        if self.view == View::TopDown || !self.marks_tiles {
+            let maps = self.raw.extents.iter().map(|extent| self.scale.corners(*extent));
+            stack.extend(maps.map(|(min, max)| (Shape::Box(min, max), true)));
+        }
+        self.stack.sort_by_key(|(depth, ..)| *depth);
+        stack.extend(self.stack.drain(..).map(|(_, shape, is_solid)| (shape, is_solid)));
+        self.terrain.entry(Role::Solid).or_default().extend(around_floors(&stack)?);
+        Ok(())
     }
 }

@@ -1,21 +1,40 @@
-//! Levels from LDtk and Tiled. Each reader gives a [`Sheet`], and one conversion serves both.
+//! Levels from LDtk and Tiled.
+//!
+//! A reader gives a [`RawLevel`], whose shapes have only names. `guess` proposes a role for each name, once, and
+//! the level file keeps those. On each load `roles` looks them up, and `convert` makes the level.
 
+pub(crate) mod art;
 mod convert;
-mod element;
+mod guess;
 mod ldtk;
+mod load;
+mod markers;
+mod names;
+pub(crate) mod raw;
+mod report;
 mod roles;
-mod sheet;
+mod scale;
+pub(crate) mod shape;
+mod terrain;
 mod tiled;
-mod tmj;
-mod tmx;
 
-use std::{cell::RefCell, collections::BTreeMap, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
-pub(crate) use convert::Account;
-use sheet::Sheet;
+pub(crate) use convert::convert;
+pub(crate) use guess::propose;
+pub(super) use load::merge;
+pub(crate) use load::{check_has_terrain, check_scale};
+pub(crate) use names::check_given;
+pub(crate) use raw::RawLevel;
+pub(crate) use report::ImportReport;
+pub(crate) use roles::{Resolver, Roles};
+pub(crate) use scale::{MapScale, grid_of_terrain};
 
-use super::{Location, document::Linked, spelling::has_extension};
-use crate::model::{Level, Limits, Origin, Unknown};
+use super::{Linked, Location, spelling::has_extension};
+use crate::model::{LevelSource, Limits, Unknown};
+
+/// Uses of names and properties in one level. Classes and templates can multiply those of a small file.
+const MAX_NAMES: usize = 5_000_000;
 
 /// Why an import fails: the field of `source` to blame, the cause, and help.
 pub(crate) type Refusal = (&'static str, Unknown);
@@ -27,62 +46,57 @@ fn refusal(message: impl Into<String>) -> Refusal {
 /// Reads files, and notes each so that it can be watched.
 struct Reader<'a> {
     limits: &'a Limits,
-    linked: RefCell<&'a mut Linked>,
+    linked: &'a mut Linked,
+    names: usize,
 }
 
 impl Reader<'_> {
-    fn read(&self, file: &Location) -> Result<Arc<str>, String> {
-        self.linked
-            .borrow_mut()
-            .read(file, self.limits)
-            .map_err(|why| format!("{}: {why}", file.label()))
+    fn read(&mut self, file: &Location) -> Result<Arc<str>, String> {
+        self.linked.read(file, self.limits).map_err(|why| format!("{}: {why}", file.label()))
+    }
+
+    fn count_names(&mut self, count: usize) -> Result<(), String> {
+        self.names += count;
+        if self.names <= MAX_NAMES {
+            return Ok(());
+        }
+        Err(format!("the level is past the limit of {} names", Limits::count_text(MAX_NAMES)))
     }
 }
 
 /// Whether it is named as those editors name their files.
 pub(crate) fn is_importable(path: &Path) -> bool {
-    has_extension(path, &["ldtk", "tmx", "tmj", "json"])
+    has_extension(path, &["ldtk", "tmx", "tmj", "json", "world"])
 }
 
-fn sheet(file: &Location, level: Option<&str>, reader: &Reader) -> Result<Sheet, Refusal> {
-    let text = reader.read(file).map_err(refusal)?;
-    // LDtk projects are JSON, and older ones are named so.
-    if text.trim_start().starts_with('{') && text.contains("\"jsonVersion\"") {
-        return ldtk::read(file, &text, level, reader);
-    }
-    if has_extension(file.path(), &["ldtkl"]) {
-        return Err(refusal(format!(
-            "{} is one level of an LDtk project: import the .ldtk file, with --level",
-            file.label()
-        )));
-    }
-    match level {
-        Some(name) => {
-            Err(("level", (format!("there is no level `{name}`: a Tiled map is one level"), None)))
-        }
-        None => tiled::read(file, reader).map_err(refusal),
-    }
-}
-
-/// Puts what `origin` names before the level's own parts. `folder` is the level's.
-pub(crate) fn merge(
-    level: &mut Level,
-    origin: &Origin,
+/// Reads the map that `source` names, with its paths from `folder`.
+pub(crate) fn read(
+    source: &LevelSource,
     folder: &Location,
     limits: &Limits,
     linked: &mut Linked,
-) -> Result<Account, Refusal> {
-    if origin.tile.is_some_and(|tile| !(0.01..=100.0).contains(&tile)) {
-        return Err(("tile", ("`tile` must be from 0.01 to 100 meters".to_owned(), None)));
+    wants_art: bool,
+) -> Result<RawLevel, Refusal> {
+    let (file, mut raw) = (folder.join(&source.file), RawLevel::new(wants_art));
+    let mut reader = Reader { limits, linked, names: 0 };
+    let text = reader.read(&file).map_err(refusal)?;
+    let is_json = text.trim_start().starts_with('{');
+    let is_other_json = is_json
+        && has_extension(file.path(), &["json", "tsj", "tj", "tiled-project"])
+        && !text.contains("\"layers\"");
+    // LDtk projects are JSON, and older ones are named so.
+    if has_extension(file.path(), &["ldtkl"]) {
+        let why = "is one level of an LDtk project: import the .ldtk file, with --level";
+        return Err(refusal(format!("{} {why}", file.label())));
+    } else if has_extension(file.path(), &["ldtk"]) || is_json && text.contains("\"jsonVersion\"") {
+        ldtk::read(&file, &text, source, &mut reader, &mut raw)?;
+    } else if is_other_json {
+        return Err(refusal(format!(
+            "{} is neither a Tiled map nor an LDtk project",
+            file.label()
+        )));
+    } else {
+        tiled::read(&file, &text, source, folder, &mut reader, &mut raw)?;
     }
-    let reader = Reader { limits, linked: RefCell::new(linked) };
-    let sheet = sheet(&folder.join(&origin.file), origin.level.as_deref(), &reader)?;
-    let (theirs, account) = convert::convert(sheet, origin, level)?;
-    level.imported = BTreeMap::new();
-    macro_rules! prepend { ($($list:ident)*) => {$(
-        level.imported.insert(stringify!($list), theirs.$list.len());
-        level.$list.splice(..0, theirs.$list);
-    )*}; }
-    prepend!(walls polygons areas platforms ladders hazards portals nodes spawns);
-    Ok(account)
+    Ok(raw)
 }

@@ -1,125 +1,185 @@
-//! What the names in a level mean.
+//! Looks up the role of each part of a map, from the roles that its names have been given.
 
-use super::sheet::Heap;
-use crate::model::{Origin, Role, View};
+use std::collections::BTreeMap;
 
-const SOLID: &str = "solid wall block obstacle rock stone dirt brick metal terrain slope blocked impassable bodytypestatic";
-const PLATFORM: &str = "oneway onewayplatform semisolid jumpthrough passthrough";
-const LADDER: &str = "ladder climbable vine rope";
-const HAZARD: &str = "hazard spike lava lethal deadly danger acid kill killzone";
-/// What is not solid, even in a layer that is.
-const PASSABLE: &str = "water liquid empty air";
-/// How the names of layers that are only for looks begin.
-const DECOR: [&str; 6] = ["back", "bg", "fore", "front", "deco", "parallax"];
+use super::{
+    raw::{COLLISION_SHAPES, Collider, Name, NameKind, RawLevel, ShapeGroup},
+    shape::Shape,
+};
+use crate::model::{LevelSource, Role, View};
 
-/// `Walls 2`, `isLethal` and `kind=one_way` are `wall`, `lethal` and `oneway`.
-fn plain(name: &str) -> String {
-    let name = name
-        .split_once('=')
-        .filter(|(key, _)| {
-            ["type", "kind", "class", "collision", "collider"].contains(&&*key.to_lowercase())
-        })
-        .map_or(name, |(_, word)| word);
-    let name = name
-        .strip_prefix("is")
-        .filter(|rest| rest.starts_with(|c: char| c.is_uppercase() || c == '_'))
-        .unwrap_or(name);
-    let letters: String = name.to_lowercase().chars().filter(char::is_ascii_alphabetic).collect();
-    letters.trim_end_matches("layer").trim_end_matches("level").trim_end_matches('s').to_owned()
-}
+/// Names with their roles. Letter case does not matter, and `place/name` is a name within one layer or group.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Roles(BTreeMap<String, (String, Role)>);
 
-fn is_among(words: &str, name: &str) -> bool {
-    words.split(' ').any(|word| word == plain(name))
-}
-
-fn is_obvious(role: Role, name: &str, view: View, is_tile_layer: bool) -> bool {
-    let is_sideways = view == View::Platformer;
-    match role {
-        Role::Hazard => is_among(HAZARD, name),
-        Role::Ladder => is_among(LADDER, name),
-        Role::Platform => {
-            is_among(PLATFORM, name) || (!is_tile_layer && is_among("platform", name))
+impl Roles {
+    /// Where a name is in two lists, the role that comes first in [`Role`] wins.
+    pub fn listed_in(source: &LevelSource) -> Self {
+        let mut roles = Self::default();
+        for (name, role) in source.assignments() {
+            if roles.of_plain(name).is_none_or(|known| role < known) {
+                roles.set(name, role);
+            }
         }
-        Role::Costly => false,
-        Role::Solid => {
-            is_among(SOLID, name)
-                || (plain(name).starts_with("colli") && !name.contains('='))
-                || (is_sideways && is_tile_layer && is_among("ground platform", name))
-        }
+        roles
+    }
+
+    /// Replaces the lists of `source` with these.
+    pub fn write_to(&self, source: &mut LevelSource) {
+        Role::ALL.into_iter().for_each(|role| source.names_mut(role).clear());
+        self.iter().for_each(|(name, role)| source.names_mut(role).push(name.to_owned()));
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, Role)> {
+        self.0.values().map(|(name, role)| (name.as_str(), *role))
+    }
+
+    pub fn set(&mut self, name: &str, role: Role) {
+        self.0.insert(name.to_lowercase(), (name.to_owned(), role));
+    }
+
+    /// Those that `other` does not have alike.
+    pub fn without(mut self, other: &Self) -> Self {
+        self.0.retain(|_, (name, role)| other.of_plain(name) != Some(*role));
+        self
+    }
+
+    /// The role of a name exactly as it is listed.
+    pub fn of_plain(&self, name: &str) -> Option<Role> {
+        self.0.get(&name.to_lowercase()).map(|(_, role)| *role)
+    }
+
+    pub fn of_qualified(&self, place: &str, name: &str) -> Option<Role> {
+        self.of_plain(&format!("{place}/{name}"))
+    }
+
+    /// The role of a name within the layer or the group that is called `place`.
+    pub fn of(&self, place: &str, name: &str) -> Option<Role> {
+        self.of_qualified(place, name).or_else(|| self.of_plain(name))
     }
 }
 
-/// A heap's role, and the name that gave it. Its own names come before its layer's, and for each,
-/// one that the designer gave comes before one that is obvious.
-pub(super) fn role_of<'a>(heap: &'a Heap, origin: &Origin, view: View) -> Option<(Role, &'a str)> {
-    let given = |names: &'a [String]| {
-        origin.lists().into_iter().find_map(|(role, _, list)| {
-            Some((
-                role,
-                names
-                    .iter()
-                    .find(|name| {
-                        !heap.denied.contains(name)
-                            && list.iter().any(|own| own.to_lowercase() == name.to_lowercase())
-                    })?
-                    .as_str(),
-            ))
-        })
-    };
-    let is_denied = |role| heap.denied.iter().any(|name| is_obvious(role, name, view, false));
-    let obvious = |names: &'a [String], is_tile_layer: bool| {
-        let open = origin
-            .lists()
-            .into_iter()
-            .filter(|(role, _, list)| list.is_empty() && !is_denied(*role));
-        open.into_iter().find_map(|(role, ..)| {
-            Some((
-                role,
-                names.iter().find(|name| is_obvious(role, name, view, is_tile_layer))?.as_str(),
-            ))
-        })
-    };
-    let is_decor = heap.is_decor
-        || heap.layer.iter().any(|name| DECOR.iter().any(|start| plain(name).starts_with(start)));
-    let is_passable = heap.names.iter().any(|name| is_among(PASSABLE, name));
-    let layer = given(&heap.layer)
-        .or_else(|| obvious(&heap.layer, heap.thing.is_none()).filter(|_| !is_decor));
-    let own = obvious(&heap.names, false).filter(|_| !is_decor || layer.is_some());
-    // A tile that collides, in a layer of lava, is lava.
-    let own = own.filter(|(role, _)| {
-        *role != Role::Solid || layer.is_none_or(|(role, _)| role == Role::Solid)
-    });
-    // Lava that collides is lava still.
-    let chosen = given(&heap.names)
-        .filter(|(role, name)| *role != Role::Solid || own.is_none_or(|(_, other)| other == *name));
-    chosen.or(own).or(layer.filter(|(role, _)| !is_passable || *role != Role::Solid))
+/// A role, and the name that gave it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Decision<'a> {
+    pub role: Role,
+    pub name: &'a Name,
 }
 
-/// What an entity or an object that is no part of the ground stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Part {
-    Player,
-    Enemy,
-    Node,
-    Portal,
-    Body,
+/// What one owner's names say. Its first name, class or tag that has a role comes before its properties,
+/// but `solid` gives way to a hazard, a ladder or a platform among them.
+fn decide<'a>(names: &'a [Name], role_of: impl Fn(&str) -> Option<Role>) -> Option<Decision<'a>> {
+    let decided = |name: &'a Name| Some(Decision { role: role_of(&name.text)?, name });
+    let all: Vec<_> =
+        names.iter().filter_map(decided).filter(|one| one.role != Role::Neutral).collect();
+    let identity = all.iter().find(|one| one.name.kind == NameKind::Identity);
+    let first = identity.or_else(|| all.iter().min_by_key(|one| one.role))?;
+    let refined = all.iter().filter(|one| one.role.refines_solid()).min_by_key(|one| one.role);
+    refined.filter(|_| first.role == Role::Solid).or(Some(first)).copied()
 }
 
-pub(super) fn part_of(names: &[String], layer: &[String]) -> Part {
-    const ENEMY: &str = "enemy enemies mob monster npc slime boss guard";
-    let has = |names: &[String], words: &str| {
-        let mut names = names.iter().filter(|name| !name.contains('='));
-        names.any(|name| words.split(' ').any(|word| name.to_lowercase().contains(word)))
-    };
-    let is = |names: &[String], words: &str| names.iter().any(|name| is_among(words, name));
-    let is_with_enemies = has(layer, ENEMY);
-    match () {
-        () if has(names, "player hero") => Part::Player,
-        () if is(names, "start startpoint spawn spawnpoint") && !is_with_enemies => Part::Player,
-        () if has(names, ENEMY) || is(names, "spawner") => Part::Enemy,
-        () if has(names, "portal teleport warp door") => Part::Portal,
-        () if has(names, "node waypoint location patrol exit goal") => Part::Node,
-        () if is_with_enemies || is(layer, "spawner") => Part::Enemy,
-        () => Part::Body,
+pub(crate) struct Resolver<'a> {
+    raw: &'a RawLevel,
+    roles: &'a Roles,
+    /// For each layer.
+    layers: Vec<LayerRole<'a>>,
+}
+
+#[derive(Clone, Copy)]
+enum LayerRole<'a> {
+    LeftOut,
+    Taken(Option<Decision<'a>>),
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(raw: &'a RawLevel, roles: &'a Roles) -> Self {
+        let mut layers: Vec<LayerRole> = Vec::with_capacity(raw.layers.len());
+        for layer in &raw.layers {
+            let own = decide(&layer.names, |name| roles.of(raw.group_name(layer), name));
+            layers.push(match (own, layer.group.map(|group| layers[group])) {
+                (Some(Decision { role: Role::Ignore, .. }), _) => LayerRole::LeftOut,
+                (_, Some(LayerRole::LeftOut)) => LayerRole::LeftOut,
+                (None, Some(of_group)) => of_group,
+                (own, _) => LayerRole::Taken(own),
+            });
+        }
+        // A layer with parallax counts only if it has a role of its own, or its group has.
+        for (role, layer) in layers.iter_mut().zip(&raw.layers) {
+            if layer.has_parallax && matches!(role, LayerRole::Taken(None)) {
+                *role = LayerRole::LeftOut;
+            }
+        }
+        Self { raw, roles, layers }
+    }
+
+    pub fn of_layer(&self, layer: usize) -> Option<Role> {
+        match self.layers[layer] {
+            LayerRole::LeftOut => Some(Role::Ignore),
+            LayerRole::Taken(decision) => decision.map(|decision| decision.role),
+        }
+    }
+
+    /// The role of a group, or of one of its colliders. The nearest name decides: a collision shape's own, then
+    /// the tile's or the object's, then the layer's. But a character is one whatever its hitbox is called.
+    pub fn decide(
+        &self,
+        group: &'a ShapeGroup,
+        collider: Option<&'a Collider>,
+    ) -> Option<Decision<'a>> {
+        let place = &self.raw.layers[group.layer].name;
+        let LayerRole::Taken(layer) = self.layers[group.layer] else {
+            let in_layer = |names| decide(names, |name| self.roles.of_qualified(place, name));
+            return collider
+                .and_then(|own| in_layer(&own.names))
+                .or_else(|| in_layer(&group.names));
+        };
+        let of = |names| decide(names, |name| self.roles.of(place, name));
+        let own = of(&group.names);
+        let is_by_property = own.is_none_or(|own| own.name.kind == NameKind::Property);
+        let layer_role = layer.map(|layer| layer.role);
+        if own
+            .is_some_and(|own| own.role.is_marker() || own.role == Role::Ignore && !is_by_property)
+        {
+            return own;
+        } else if is_by_property && matches!(layer_role, Some(Role::Player | Role::Enemy)) {
+            return layer;
+        } else if let Some(of_shape) = collider.and_then(|collider| of(&collider.names)) {
+            return Some(of_shape);
+        }
+        let of_any_shape = collider.and_then(|_| of(std::slice::from_ref(&COLLISION_SHAPES)));
+        match own.or(layer) {
+            // A tile that collides, in a layer of lava, is lava.
+            Some(Decision { role: Role::Solid, .. })
+                if is_by_property && layer_role.is_some_and(Role::refines_solid) =>
+            {
+                layer
+            }
+            // What stands on a floor tile is not floor.
+            Some(Decision { role: Role::Floor, .. }) if collider.is_some() => of_any_shape,
+            decision => decision.or(of_any_shape),
+        }
+    }
+
+    /// Each part of a group with its decision: every collider, or with none, the outlines. A floor is always
+    /// a whole tile.
+    pub fn parts(&self, group: &'a ShapeGroup) -> Vec<(Option<Decision<'a>>, &'a [Shape])> {
+        let whole = self.decide(group, None);
+        let mut parts = Vec::new();
+        if group.colliders.is_empty() || whole.is_some_and(|whole| whole.role == Role::Floor) {
+            parts.push((whole, &group.outlines[..]));
+        }
+        let colliders = group.colliders.iter();
+        parts.extend(colliders.map(|own| (self.decide(group, Some(own)), &own.shapes[..])));
+        parts
+    }
+
+    /// Whether there is anything to stand on or run into.
+    pub fn finds_terrain(&self, view: View) -> bool {
+        let counts = |decision: Decision| match decision.role {
+            Role::Solid | Role::Floor => true,
+            role => role == Role::Platform && view == View::Platformer,
+        };
+        let groups = self.raw.groups.iter().filter(|group| group.is_used() && !group.is_point());
+        groups.flat_map(|group| self.parts(group)).any(|(decision, _)| decision.is_some_and(counts))
     }
 }

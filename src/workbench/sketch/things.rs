@@ -53,7 +53,10 @@ pub(super) fn all(level: &Level, scenario: &Scenario) -> Vec<Thing> {
     );
     list(
         "hazards",
-        &mut level.hazards.iter().map(|one| (vec![("min", one.min), ("max", one.max)], None)),
+        &mut level.hazards.iter().map(|one| match one.points.is_empty() {
+            true => (vec![("min", one.min), ("max", one.max)], None),
+            false => (Vec::new(), None),
+        }),
     );
     list(
         "areas",
@@ -89,6 +92,8 @@ pub(super) fn all(level: &Level, scenario: &Scenario) -> Vec<Thing> {
             .iter()
             .map(|one| (vec![("at", one.at)], Some(("radius", Vec2::X, one.radius)))),
     );
+    // A hazard with a shape is edited as text, as a polygon is.
+    things.retain(|thing| !thing.points.is_empty());
     let placed = scenario
         .entries()
         .into_iter()

@@ -1,0 +1,115 @@
+//! Takes a map into the level that links to it.
+
+use std::collections::BTreeMap;
+
+use super::{
+    MapScale, RawLevel, Refusal, Resolver, Roles, convert, grid_of_terrain, names, propose, read,
+    refusal,
+};
+use crate::{
+    model::{Flaws, Level, LevelSource, Limits, View},
+    project::{Linked, Location},
+};
+
+/// Puts the parts of the map that `source` names before the level's own. `folder` is the level's.
+pub(in crate::project) fn merge(
+    level: &mut Level,
+    mut source: LevelSource,
+    folder: &Location,
+    limits: &Limits,
+    linked: &mut Linked,
+) -> Result<(), Refusal> {
+    check_scale(&source)?;
+    let raw = read(&source, folder, limits, linked, false)?;
+    let is_first_version = level.version < 2;
+    if is_first_version {
+        names::check_given(&raw, &source)?;
+        source = migrate(&raw, source, level.view);
+    }
+    names::check_conflicts(&source)?;
+    let roles = Roles::listed_in(&source);
+    let resolver = Resolver::new(&raw, &roles);
+    let scale = MapScale::new(&raw, &source, &resolver);
+    let (theirs, _) = convert(&raw, &resolver, scale, level.view, &level.nodes)
+        .map_err(|why| refusal(format!("in {}, {why}", source.file)))?;
+    check_has_terrain(&theirs, &raw, &source)?;
+
+    let mut notes = Flaws::default();
+    note_level_name(&raw, &source, &mut notes);
+    note_grid(grid_of_terrain(&raw, &resolver), &source, is_first_version, &mut notes);
+    if !is_first_version {
+        names::note_changes(&raw, &source, &roles, &resolver, &mut notes);
+    }
+    linked.notes = notes;
+    source.grid = Some(scale.grid);
+    linked.source = Some(source);
+
+    level.imported = BTreeMap::new();
+    macro_rules! prepend { ($($list:ident)*) => {$(
+        level.imported.insert(stringify!($list), theirs.$list.len());
+        level.$list.splice(..0, theirs.$list);
+    )*}; }
+    prepend!(walls polygons areas platforms ladders hazards portals nodes spawns bounds);
+    Ok(())
+}
+
+/// A `source` of version 1 as version 2 has it. It lists only the names that the designer gave, and its scale is
+/// by the grid that the file states, which in LDtk need not be that of any layer.
+fn migrate(raw: &RawLevel, mut source: LevelSource, view: View) -> LevelSource {
+    propose(raw, view, &Roles::listed_in(&source), &Roles::default()).write_to(&mut source);
+    source.grid = source.grid.or(Some(raw.stated_grid));
+    source
+}
+
+pub(crate) fn check_scale(source: &LevelSource) -> Result<(), Refusal> {
+    if source.tile.is_some_and(|tile| !(0.01..=100.0).contains(&tile)) {
+        return Err(("tile", ("`tile` must be from 0.01 to 100 meters".to_owned(), None)));
+    } else if source.grid.is_some_and(|grid| !(1.0..=1e6).contains(&grid)) {
+        return Err(("grid", ("`grid` must be from 1 to 1,000,000 pixels".to_owned(), None)));
+    }
+    Ok(())
+}
+
+/// Refuses a level in which nothing is solid.
+pub(crate) fn check_has_terrain(
+    level: &Level,
+    raw: &RawLevel,
+    source: &LevelSource,
+) -> Result<(), Refusal> {
+    if level.walls.len() + level.polygons.len() + level.platforms.len() > 0 {
+        return Ok(());
+    }
+    let help = names::likely_choices(raw).map(|choices| {
+        format!(
+            "say what is, with `--solid NAME` or `solid: [\"NAME\"]`, or what is not, with `--floor NAME`; {choices}"
+        )
+    });
+    Err(("solid", (format!("nothing in {} was found to be solid", source.file), help)))
+}
+
+fn note_level_name(raw: &RawLevel, source: &LevelSource, notes: &mut Flaws) {
+    if let (Some(stated), Some(name), Some(_)) = (&source.level, &raw.name, &source.iid)
+        && stated != name
+    {
+        let message = format!("the level with this `iid` is called `{name}`, and not `{stated}`");
+        let help = format!("write `level: {name:?}`; or to link `{stated}` instead, remove `iid`");
+        notes.add("source/level", message, Some(help));
+    }
+}
+
+fn note_grid(real: f32, source: &LevelSource, is_first_version: bool, notes: &mut Flaws) {
+    // With a `tile`, the designer of a level of version 1 has already put its scale right.
+    let is_chosen = is_first_version && source.tile.is_some();
+    if let Some(stated) = source.grid.filter(|stated| *stated != real && !is_chosen) {
+        let message = format!(
+            "the map's tiles are {real} pixels, and this level is scaled as if they were {stated}"
+        );
+        let mut help =
+            "run `lurcher import` again with --force, which moves your additions with the map"
+                .to_owned();
+        if !is_first_version {
+            help += &format!("; or write `grid: {real}`, which leaves them at their meters");
+        }
+        notes.add("source/grid", message, Some(help));
+    }
+}

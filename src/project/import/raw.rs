@@ -1,0 +1,246 @@
+//! A level as its editor has it: in pixels with y down, and with names in place of meanings.
+
+use std::sync::LazyLock;
+
+use glam::Vec2;
+
+use super::{
+    art::Art,
+    shape::{Shape, bounds_of},
+};
+use crate::{model::Limits, nav::grid::MAX_SIDE, project::Location};
+
+/// The name that every collision shape of a tile has.
+pub(super) static COLLISION_SHAPES: LazyLock<Name> = LazyLock::new(|| Name {
+    text: "collision shapes".to_owned(),
+    kind: NameKind::Property,
+    listing: Listing::Always,
+});
+const MAX_SHAPES: usize = 1_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum NameKind {
+    /// A name, a class or a tag, which says what a thing is.
+    Identity,
+    /// A custom property, as `solid` or `kind=ice`, which says what it is like.
+    Property,
+}
+
+/// When a name stands in the level file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Listing {
+    Always,
+    /// Only with a role. There are many of these, such as the name of one object that has a class.
+    WithRole,
+    /// Only if the designer gives it a role. It is another way to write a name, such as a value's number.
+    Alias,
+}
+
+/// Something that a designer can give a role to.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Name {
+    pub text: String,
+    pub kind: NameKind,
+    pub listing: Listing,
+}
+
+impl Name {
+    pub fn identity(text: &str, listing: Listing) -> Option<Self> {
+        let kind = NameKind::Identity;
+        (!text.is_empty()).then(|| Self { text: text.to_owned(), kind, listing })
+    }
+
+    /// The names that one property gives. `lists_words` is false where most values are free text.
+    pub fn of_property(key: &str, value: &str, lists_words: bool) -> Vec<Self> {
+        /// A longer value is a text to show, and no word.
+        const LONGEST_WORD: usize = 40;
+        let name = |text, listing| Self { text, kind: NameKind::Property, listing };
+        let (value, alone) = (value.trim(), |listing| name(key.to_owned(), listing));
+        let pair = |value: &str, listing| name(format!("{key}={value}"), listing);
+        let number = value.parse::<f64>().ok();
+        match value.to_lowercase().as_str() {
+            "" => Vec::new(),
+            "false" | "no" | "none" | "off" => vec![pair("false", Listing::WithRole)],
+            _ if number == Some(0.0) => vec![pair("false", Listing::WithRole)],
+            "true" | "yes" | "on" => vec![pair("true", Listing::Alias), alone(Listing::Always)],
+            _ if number.is_some() => vec![pair(value, Listing::Alias), alone(Listing::Always)],
+            _ if value.len() > LONGEST_WORD => vec![alone(Listing::Alias)],
+            _ if lists_words => vec![pair(value, Listing::Always), alone(Listing::Alias)],
+            _ => vec![pair(value, Listing::WithRole), alone(Listing::Alias)],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum LayerKind {
+    Tiles,
+    /// LDtk's cells with numbers and no images.
+    IntGrid,
+    Objects,
+    #[default]
+    Group,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RawLayer {
+    pub name: String,
+    /// That name, then its class and its properties.
+    pub names: Vec<Name>,
+    pub kind: LayerKind,
+    /// The group that it is in, which comes before it among the level's layers.
+    pub group: Option<usize>,
+    /// The width and height of a cell.
+    pub cell: Vec2,
+    /// A layer with a greater one is drawn over this.
+    pub depth: usize,
+    pub is_hidden: bool,
+    /// Whether it scrolls at its own speed, and so has no one place in the level.
+    pub has_parallax: bool,
+    /// Whether LDtk's rules draw it.
+    pub is_automatic: bool,
+}
+
+impl RawLayer {
+    pub fn new(name: &str, kind: LayerKind) -> Self {
+        let names = Name::identity(name, Listing::Always).into_iter().collect();
+        Self { name: name.to_owned(), names, kind, ..Self::default() }
+    }
+}
+
+/// An LDtk entity or a Tiled object.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RawEntity {
+    pub id: String,
+    /// Its class, or else its name. Some have neither.
+    pub label: Option<String>,
+    /// Whether it is a tile that has been placed freely.
+    pub is_sprite: bool,
+    /// The fields that point to others, each with the other's id.
+    pub references: Vec<(String, String)>,
+    /// The fields that are places.
+    pub points: Vec<(String, Vec2)>,
+}
+
+/// One of a tile's collision shapes, wherever a layer has that tile.
+#[derive(Clone, Debug)]
+pub(crate) struct Collider {
+    pub names: Vec<Name>,
+    pub shapes: Vec<Shape>,
+}
+
+/// One entity, or all the cells of one layer that have the same names.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ShapeGroup {
+    pub layer: usize,
+    /// The most particular comes first.
+    pub names: Vec<Name>,
+    /// Whole tiles, or an object's own shape. With none, the file declares these names and this level does
+    /// not use them.
+    pub outlines: Vec<Shape>,
+    pub colliders: Vec<Collider>,
+    pub entity: Option<RawEntity>,
+}
+
+impl ShapeGroup {
+    pub fn is_used(&self) -> bool {
+        !self.outlines.is_empty()
+    }
+
+    /// The box around its colliders, or with none, around its outlines.
+    pub fn bounds(&self) -> (Vec2, Vec2) {
+        let colliders = bounds_of(self.colliders.iter().flat_map(|collider| &collider.shapes));
+        colliders.or_else(|| bounds_of(&self.outlines)).unwrap_or_default()
+    }
+
+    pub fn is_point(&self) -> bool {
+        self.is_used() && self.outlines.iter().all(Shape::is_point)
+    }
+
+    /// Square pixels, by the boxes around its outlines.
+    pub fn area(&self) -> f32 {
+        let boxes = self.outlines.iter().map(Shape::bounds);
+        boxes.map(|(min, max)| (max - min).element_product()).sum()
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct RawLevel {
+    /// Which level of its file this is, if it is not the whole file.
+    pub name: Option<String>,
+    pub iid: Option<String>,
+    /// All the levels that can be chosen from its file.
+    pub choices: Vec<String>,
+    /// The Tiled project that has defined its classes.
+    pub project: Option<Location>,
+    /// Pixels to a tile, as the file states it for all layers. LDtk's is only a default for new ones.
+    pub stated_grid: f32,
+    pub has_grid_per_layer: bool,
+    /// The place that becomes (0, 0).
+    pub lower_left: Vec2,
+    /// The least and the greatest corner of the map, or of each map of a world.
+    pub extents: Vec<(Vec2, Vec2)>,
+    pub layers: Vec<RawLayer>,
+    pub groups: Vec<ShapeGroup>,
+    /// It is collected only where it is present before the reading.
+    pub art: Option<Art>,
+    /// What its shapes count for against the limit.
+    weight: usize,
+}
+
+impl RawLevel {
+    pub(super) fn new(wants_art: bool) -> Self {
+        Self { art: wants_art.then(Art::default), ..Self::default() }
+    }
+
+    /// Counts shapes that have been added.
+    pub(super) fn weigh(&mut self, weight: usize) -> Result<(), String> {
+        self.weight += weight;
+        check_weight(self.weight)
+    }
+
+    pub(super) fn add_layer(&mut self, layer: RawLayer) -> usize {
+        self.layers.push(layer);
+        self.layers.len() - 1
+    }
+
+    /// Names that the file declares, whether or not this level uses them.
+    pub(super) fn declare(&mut self, kind: LayerKind, all: impl IntoIterator<Item = Vec<Name>>) {
+        let layer = self.add_layer(RawLayer::new("", kind));
+        let group = |names| ShapeGroup { layer, names, ..ShapeGroup::default() };
+        self.groups.extend(all.into_iter().map(group));
+    }
+
+    /// A layer, and then the groups that it is in, from the inside out.
+    pub fn nesting(&self, layer: usize) -> impl Iterator<Item = &RawLayer> {
+        std::iter::successors(Some(&self.layers[layer]), |inner| Some(&self.layers[inner.group?]))
+    }
+
+    /// The name of the group that a layer is in, which is empty at the top.
+    pub fn group_name(&self, layer: &RawLayer) -> &str {
+        layer.group.map_or("", |group| &self.layers[group].name)
+    }
+
+    /// Square pixels.
+    pub fn area(&self) -> f32 {
+        self.extents.iter().map(|(min, max)| (*max - *min).element_product()).sum()
+    }
+
+    pub fn bounds(&self) -> (Vec2, Vec2) {
+        let extents = self.extents.iter().copied();
+        extents.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+    }
+}
+
+pub(super) fn check_weight(weight: usize) -> Result<(), String> {
+    if weight <= MAX_SHAPES {
+        return Ok(());
+    }
+    Err(format!("the level is past the limit of {} shapes", Limits::count_text(MAX_SHAPES)))
+}
+
+pub(super) fn check_layer_size(width: u32, height: u32) -> Result<(), String> {
+    if width.max(height) <= MAX_SIDE as u32 {
+        return Ok(());
+    }
+    Err(format!("it is {width} by {height} cells, past the limit of 4,096 by 4,096"))
+}

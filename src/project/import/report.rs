@@ -1,0 +1,39 @@
+//! What an import did, to tell the designer.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::model::Role;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ImportReport {
+    /// By what they became, the names that were taken.
+    pub taken: BTreeMap<&'static str, BTreeSet<String>>,
+    pub left: BTreeSet<String>,
+    /// The layers that something was taken from, although the editor hides them.
+    pub hidden: BTreeSet<String>,
+}
+
+impl ImportReport {
+    pub(super) fn take(&mut self, role: Role, name: &str) {
+        let became = match role {
+            Role::Player => "the player's start",
+            Role::Enemy => "spawns",
+            Role::Node => "nodes",
+            Role::Portal => "portals",
+            Role::Tagged => "tagged bodies",
+            terrain => terrain.field(),
+        };
+        self.taken.entry(became).or_default().insert(name.to_owned());
+    }
+
+    /// Each heading that has names, with those names.
+    pub fn lines(&self) -> Vec<(String, String)> {
+        let taken = self.taken.iter().map(|(became, names)| (format!("taken as {became}"), names));
+        let others = [("taken although hidden", &self.hidden), ("left out", &self.left)];
+        let all = taken.chain(others.map(|(heading, names)| (heading.to_owned(), names)));
+        let joined = |names: &BTreeSet<String>| Vec::from_iter(names.iter().cloned()).join(", ");
+        all.filter(|(_, names)| !names.is_empty())
+            .map(|(heading, names)| (heading, joined(names)))
+            .collect()
+    }
+}
