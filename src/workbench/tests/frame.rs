@@ -54,9 +54,7 @@ fn f1_closes_the_sheet_and_no_key_replaces_a_dialog() {
     window.key(Modifiers::COMMAND, Key::O);
     window.key(Modifiers::COMMAND, Key::S);
     let dialog = &window.ui.state().dialog;
-    assert!(
-        matches!(dialog, Some(Dialog::Open { path, .. }) if path == "half/typed")
-    );
+    assert!(matches!(dialog, Some(Dialog::Open { path, .. }) if path == "half/typed"));
 }
 
 #[test]

@@ -1,14 +1,14 @@
 //! Guesses what a whole layer is.
 
 use super::{
-    Guesser,
+    Boldness, Guesser,
     ballot::Ballot,
     words::{self, Meaning},
 };
 use crate::{
     model::Role,
     project::import::{
-        raw::{LayerKind, Listing, Name, NameKind, RawLayer, RawLevel, ShapeGroup},
+        raw::{Collider, LayerKind, Listing, Name, NameKind, RawLayer, RawLevel, ShapeGroup},
         shape::Shape,
     },
 };
@@ -59,8 +59,8 @@ impl<'a> Guesser<'a> {
             let is_left_out = layer.kind != LayerKind::Group
                 && !self.raw.nesting(index).any(is_given)
                 && (layer.has_parallax
-                    || (layer.is_automatic && !self.is_last_resort)
-                    || is_named_as_decoration(self.raw, index, !self.is_last_resort));
+                    || (layer.is_automatic && self.boldness < Boldness::AnyLayer)
+                    || is_named_as_decoration(self.raw, index, self.boldness < Boldness::AnyLayer));
             let has_role_given = is_given(layer);
             for name in &layer.names {
                 if is_left_out && name.text == layer.name {
@@ -96,9 +96,15 @@ impl<'a> Guesser<'a> {
             |group: &ShapeGroup| group.entity.as_ref().is_some_and(|own| own.label.is_none());
         match meaning {
             Meaning::Collision | Meaning::Wall => Some(Role::Solid),
+            Meaning::Earth | Meaning::Ground | Meaning::Platform
+                if layer.kind == LayerKind::Tiles
+                    && contents.iter().any(|group| is_marked_solid(group)) =>
+            {
+                None
+            }
             Meaning::Earth if is_sideways || has_gaps() => Some(Role::Solid),
             Meaning::Ground if is_sideways && !has_sprites() => Some(Role::Solid),
-            Meaning::Ground if !is_sideways && self.is_last_resort => Some(Role::Floor),
+            Meaning::Ground if !is_sideways && self.takes_weak_words() => Some(Role::Floor),
             Meaning::Platform if has_objects => Some(Role::Platform),
             Meaning::Platform if is_sideways => Some(Role::Solid),
             Meaning::OneWay => Some(Role::Platform),
@@ -113,12 +119,25 @@ impl<'a> Guesser<'a> {
             Meaning::Player | Meaning::Start => undecided
                 .all(|group| is_nameless(group) && group.is_point())
                 .then_some(Role::Player),
-            Meaning::Node => undecided
-                .all(|group| group.is_point() || matches!(group.outlines[..], [Shape::Line(_)]))
-                .then_some(Role::Node),
+            Meaning::Node => undecided.all(|group| group.is_point()).then_some(Role::Node),
             _ => None,
         }
     }
+}
+
+/// Whether a plain, whole tile says that it is solid. A designer who marks such tiles marks all that are solid,
+/// where one who gives shapes to slopes alone does not.
+fn is_marked_solid(group: &ShapeGroup) -> bool {
+    let says_so =
+        |name: &Name| name.kind == NameKind::Property && meaning(name) == Some(Meaning::Collision);
+    let fills_its_tile = |collider: &Collider| {
+        let is_box = matches!(collider.shapes.first(), Some(Shape::Box(..)));
+        is_box
+            && collider.shapes.first().map(Shape::bounds)
+                == group.outlines.first().map(Shape::bounds)
+    };
+    let has_plain_box = !is_understood(group) && group.colliders.iter().any(fills_its_tile);
+    has_plain_box || group.names.iter().any(says_so)
 }
 
 /// Whether its own names say what it is.

@@ -3,18 +3,19 @@
 mod ballot;
 mod groups;
 mod layers;
+mod likely;
 mod words;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{
-    raw::{LayerKind, Listing, NameKind, RawLevel},
+    raw::RawLevel,
     roles::{Resolver, Roles},
 };
 use crate::model::{Role, View};
 use ballot::Ballot;
 use groups::Exception;
-use words::Meaning;
+pub(super) use likely::likely_solids;
 
 /// Where the designer gives names for one of these roles, no others are proposed for it.
 const REPLACED: [Role; 7] = [
@@ -45,15 +46,28 @@ pub(crate) fn propose(raw: &RawLevel, view: View, given: &Roles, kept: &Roles) -
     }
     given.iter().for_each(|(name, role)| settled.set(name, role));
 
-    let guess = |is_last_resort| {
-        let closed = &closed;
-        Guesser { raw, view, given, closed, is_last_resort }.add_to(settled.clone())
-    };
-    let usual = guess(false);
-    if Resolver::new(raw, &usual).finds_terrain(view) {
-        return usual;
+    let guess =
+        |boldness| Guesser { raw, view, given, closed: &closed, boldness }.add_to(settled.clone());
+    let finds_terrain = |roles: &Roles| Resolver::new(raw, roles).finds_terrain(view);
+    let sure = guess(Boldness::Sure);
+    if finds_terrain(&sure) {
+        return sure;
     }
-    Some(guess(true)).filter(|bold| Resolver::new(raw, bold).finds_terrain(view)).unwrap_or(usual)
+    [Boldness::WeakWords, Boldness::AnyLayer]
+        .into_iter()
+        .map(guess)
+        .find(finds_terrain)
+        .unwrap_or(sure)
+}
+
+/// Each is tried only if those before it find nothing solid.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Boldness {
+    Sure,
+    /// From above, `dirt` is solid, and all but a `floor` is.
+    WeakWords,
+    /// Foreground layers count too, and those that LDtk's rules draw.
+    AnyLayer,
 }
 
 struct Guesser<'a> {
@@ -62,8 +76,7 @@ struct Guesser<'a> {
     given: &'a Roles,
     /// The roles for which nothing is proposed.
     closed: &'a BTreeSet<Role>,
-    /// Whether the sure words have found nothing solid, so that weaker ones count.
-    is_last_resort: bool,
+    boldness: Boldness,
 }
 
 impl Guesser<'_> {
@@ -95,39 +108,12 @@ impl Guesser<'_> {
         self.view == View::Platformer
     }
 
+    fn takes_weak_words(&self) -> bool {
+        self.boldness >= Boldness::WeakWords
+    }
+
     /// A guess as it goes on the ballot.
     fn allowed(&self, guess: Option<Role>) -> Role {
         guess.filter(|role| !self.closed.contains(role)).unwrap_or(Role::Neutral)
     }
-}
-
-/// The names of a map, with the likeliest to be solid first: those that mention it, then those that cover most.
-pub(crate) fn likely_solids(raw: &RawLevel) -> Vec<String> {
-    let mut areas = BTreeMap::<&str, f32>::new();
-    for group in raw.groups.iter().filter(|group| group.is_used()) {
-        let layer = &raw.layers[group.layer];
-        // Decoration covers much, and objects that stand for characters or items cover little.
-        let weight = match layer.kind {
-            _ if layers::is_named_as_decoration(raw, group.layer, true) || layer.is_automatic => {
-                1e-6
-            }
-            LayerKind::IntGrid => 4.0,
-            _ => 1.0,
-        };
-        let area = group.area() * weight;
-        let names = layer.names.iter().filter(|name| name.kind == NameKind::Identity);
-        for name in names.chain(&group.names).filter(|name| name.listing == Listing::Always) {
-            *areas.entry(&name.text).or_default() += area;
-        }
-    }
-    let hints = |name: &str| {
-        use Meaning::*;
-        let is_solid =
-            |word: &Meaning| matches!(word, Collision | Wall | Earth | Ground | Platform);
-        words::mentions(name).iter().any(is_solid)
-    };
-    let mut ranked: Vec<_> =
-        areas.into_iter().map(|(name, area)| (hints(name), area, name)).collect();
-    ranked.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
-    ranked.into_iter().map(|(.., name)| name.to_owned()).collect()
 }
