@@ -118,7 +118,9 @@ impl Nav {
         let (level, area) = (terrain.level(), solid_area(terrain.level()));
         let nodes: Vec<_> = match level.view {
             View::TopDown => level.nodes.iter().map(|node| (&node.name, node.at)).collect(),
-            View::Platformer => graph.nodes().iter().map(|node| (&node.name, node.at)).collect(),
+            View::Platformer => {
+                graph.named_stops().map(|(name, stop)| (name, graph.nodes()[stop].at)).collect()
+            }
         };
         let json = json!({
             "solid_area": area,

@@ -103,6 +103,8 @@ pub struct Graph {
     stops_on: Vec<Range<usize>>,
     /// For each of the level's nodes, its stop.
     placed: Vec<Option<usize>>,
+    /// The nodes that stand where an earlier one does, each with the stop that has the earlier one's name.
+    other_names: Vec<(Arc<str>, usize)>,
     /// Each place past which a walk is forbidden, with the direction.
     barriers: Vec<(Spot, f32)>,
     pub(super) network: Network,
@@ -181,6 +183,7 @@ impl Graph {
             stops,
             stops_on,
             placed,
+            other_names: Vec::new(),
             barriers,
             network,
             rejections,
@@ -188,7 +191,7 @@ impl Graph {
             idle,
         };
         graph.lay_stops(&level.nodes, &spots, &ways);
-        graph.join(ways);
+        graph.join(terrain, ways);
         graph
     }
 
@@ -198,28 +201,33 @@ impl Graph {
         let mut all: Vec<_> =
             named.chain(ways.iter().flat_map(|way| [(way.from, None), (way.to, None)])).collect();
         all.sort_by(|(a, _), (b, _)| a.ledge.cmp(&b.ledge).then(a.at.x.total_cmp(&b.at.x)));
-        all.dedup_by(|(next, name), (kept, kept_name)| {
-            let is_same = next.ledge == kept.ledge
-                && next.at.x - kept.at.x < SAME
-                && name.and(*kept_name).is_none();
-            *kept_name = kept_name.or(name.filter(|_| is_same));
-            is_same
-        });
-        let first_of = |ledge: usize| all.partition_point(|(spot, _)| spot.ledge < ledge);
+        // Places that coincide share one stop, so that no link leads from a point to that same point.
+        let mut ledge_of_stop = Vec::new();
+        self.placed = vec![None; nodes.len()];
+        let mut is_named = false;
+        for (spot, node) in all {
+            let is_same = |last: &GraphNode| spot.at.x - last.at.x < SAME;
+            if ledge_of_stop.last() != Some(&spot.ledge) || !self.stops.last().is_some_and(is_same)
+            {
+                let name = format!("{}{}", Node::GENERATED, self.stops.len()).into();
+                self.stops.push(GraphNode { name, at: spot.at });
+                ledge_of_stop.push(spot.ledge);
+                is_named = false;
+            }
+            let Some(node) = node else { continue };
+            let (stop, name) = (self.stops.len() - 1, nodes[node].name.clone());
+            self.placed[node] = Some(stop);
+            match std::mem::replace(&mut is_named, true) {
+                true => self.other_names.push((name, stop)),
+                false => self.stops[stop].name = name,
+            }
+        }
+        let first_of = |ledge: usize| ledge_of_stop.partition_point(|own| *own < ledge);
         self.stops_on =
             (0..self.ledges.all.len()).map(|ledge| first_of(ledge)..first_of(ledge + 1)).collect();
-        self.placed = vec![None; nodes.len()];
-        for (index, (spot, node)) in all.iter().enumerate() {
-            let generated = || format!("{}{index}", Node::GENERATED).into();
-            self.stops.push(GraphNode {
-                name: node.map_or_else(generated, |node| nodes[node].name.clone()),
-                at: spot.at,
-            });
-            node.inspect(|node| self.placed[*node] = Some(index));
-        }
     }
 
-    fn join(&mut self, ways: Vec<Way>) {
+    fn join(&mut self, terrain: &Terrain, ways: Vec<Way>) {
         let stop_at = |spot: Spot| self.stops_around(spot).next().unwrap_or_default();
         let ends = |way: Way| Link { from: stop_at(way.from), to: stop_at(way.to), ..way.link };
         let mut links: Vec<Link> = ways.into_iter().map(ends).collect();
@@ -230,7 +238,7 @@ impl Graph {
             {
                 let [takeoff, landing] = [from, to].map(|stop| self.stops[stop].at);
                 let walk = self.walk_time(Spot { ledge, at: takeoff }, Spot { ledge, at: landing });
-                links.extend(walk.map(|cost| Link {
+                let link = walk.map(|cost| Link {
                     from,
                     to,
                     kind: LinkKind::Walk,
@@ -242,13 +250,17 @@ impl Graph {
                     climb: 0.0,
                     column: takeoff.x,
                     path: no_path.clone(),
-                }));
+                });
+                // A stride on a slope starts out level, and so can catch on what the slope itself clears.
+                let works =
+                    |link: &Link| landing.y == takeoff.y || self.walk(terrain, link).is_none();
+                links.extend(link.filter(works));
             }
         }
         self.network = Network::new(self.stops.iter().map(|stop| stop.at).collect(), links);
     }
 
-    /// Its nodes.
+    /// Its nodes. Several of the designer's that stand at one place are one here, and each name finds it.
     pub fn nodes(&self) -> &[GraphNode] {
         &self.stops
     }
@@ -260,7 +272,13 @@ impl Graph {
 
     /// The position of the node with this name. One that this body cannot stand at is not there.
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.stops.iter().position(|stop| &*stop.name == name)
+        self.named_stops().find(|(own, _)| &***own == name).map(|(_, stop)| stop)
+    }
+
+    /// Every name, with the position of its node.
+    pub(crate) fn named_stops(&self) -> impl Iterator<Item = (&Arc<str>, usize)> {
+        let own = self.stops.iter().enumerate().map(|(index, stop)| (&stop.name, index));
+        own.chain(self.other_names.iter().map(|(name, stop)| (name, *stop)))
     }
 
     /// The hand-made links that do not work, and the nearest jumps onto each ledge that do not.

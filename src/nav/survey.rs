@@ -85,6 +85,8 @@ impl<'a> Survey<'a> {
         let (cost, landing, path) = (flight.seconds, to.at, flight.path);
         let link =
             Link { from: 0, to: 0, kind, cost, takeoff, landing, speed, jump, climb, column, path };
+        // A body can land on the very end of a ledge, where a walk could not stop. Its node is just inside.
+        let to = Spot { at: self.ledges.all[to.ledge].at(to.at.x, BRINK), ..to };
         Ok(Way { from: Spot { ledge, at: takeoff }, to, link })
     }
 
