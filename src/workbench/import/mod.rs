@@ -21,7 +21,7 @@ use crate::{
 use names::NameList;
 use preview::Preview;
 
-const LIST_WIDTH: f32 = 370.0;
+const LIST_WIDTH: f32 = 385.0;
 
 pub(super) struct ImportDialog {
     request: ImportRequest,

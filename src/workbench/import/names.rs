@@ -157,7 +157,7 @@ fn show_row(ui: &mut Ui, row: &Row, mut role: Role) -> Role {
     };
     let label = column(ui, 132.0, RichText::new(&row.name).strong());
     column(ui, 52.0, RichText::new(row.what.unwrap_or("unused")).weak());
-    let list = ComboBox::from_id_salt(&row.name).selected_text(title).width(128.0).height(400.0);
+    let list = ComboBox::from_id_salt(&row.name).selected_text(title).width(142.0).height(400.0);
     let list = list.show_ui(ui, |ui| {
         for choice in Role::ALL {
             let (title, color, about) = look_of(choice);
