@@ -153,7 +153,8 @@ impl Import {
             "tile": super::nav::short(scale.tile),
             "roles": roles,
             "taken": report.taken,
-            "left": report.left,
+            "left": report.left.union(&report.unplaced).collect::<Vec<_>>(),
+            "changed": report.changed,
             "hidden": report.hidden,
             "solid_area": area,
             "rescaled_by": outcome.rescaled_by.map(super::nav::short),
@@ -184,7 +185,7 @@ fn summary(plan: &ImportPlan, outcome: &ImportOutcome, area: f64) -> String {
     }
     if let Some(factor) = outcome.rescaled_by {
         lines.push(format!(
-            "The map is {factor} times its former size. The level's additions, and the bodies that its scenarios place, have moved with it."
+            "The map is {factor} times its former size. The level's additions, and the bodies of each scenario that is named below, have moved with it."
         ));
     }
     let written: Vec<_> = outcome.written.iter().map(label).collect();

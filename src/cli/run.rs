@@ -79,7 +79,9 @@ impl Run {
         let mut session = Session::open(self.play.setup()?, self.play.options())?;
         let blockers = session.blockers();
         if !blockers.is_empty() {
-            return Err(Failure(blockers));
+            // A name that has no role yet may be why a spawn is missing.
+            let notes = session.files().level.iter().flat_map(|level| level.notes());
+            return Err(Failure(blockers.into_iter().chain(notes).collect()));
         }
         for unused in session.problems().cloned() {
             warn(&format!("{}\n", unused.with_severity(Severity::Note)));

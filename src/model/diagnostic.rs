@@ -180,20 +180,29 @@ pub(crate) fn did_you_mean<S: AsRef<str>>(
     choices: impl IntoIterator<Item = S>,
 ) -> Option<String> {
     const MAX_LISTED: usize = 12;
-    const MAX_COMPARED_CHARS: usize = 64;
-    let comparable =
-        |name: &str| name.chars().take(MAX_COMPARED_CHARS).collect::<String>().to_lowercase();
     let choices: Vec<S> = choices.into_iter().collect();
-    let name = comparable(name);
-    let (distance, nearest) = (choices.iter().map(AsRef::as_ref))
-        .map(|choice| (strsim::osa_distance(&name, &comparable(choice)), choice))
-        .min()?;
-    if distance == 0 {
-        return Some(format!("did you mean `{nearest}`, in that letter case?"));
-    } else if distance <= name.chars().count().div_ceil(3) {
-        return Some(format!("did you mean `{nearest}`?"));
+    if let Some(nearest) = nearest_name(name, &choices) {
+        let differs_in_case = comparable(nearest) == comparable(name);
+        let case = if differs_in_case { ", in that letter case" } else { "" };
+        return Some(format!("did you mean `{nearest}`{case}?"));
+    } else if choices.is_empty() {
+        return None;
     }
     let quoted = choices.iter().map(|choice| format!("`{}`", choice.as_ref()));
     (choices.len() <= MAX_LISTED)
         .then(|| format!("choose from {}", quoted.collect::<Vec<_>>().join(", ")))
+}
+
+fn comparable(name: &str) -> String {
+    const MAX_COMPARED_CHARS: usize = 64;
+    name.chars().take(MAX_COMPARED_CHARS).collect::<String>().to_lowercase()
+}
+
+/// The choice that `name` looks like a misspelling of, if there is one.
+pub(crate) fn nearest_name<'a>(name: &str, choices: &'a [impl AsRef<str>]) -> Option<&'a str> {
+    let name = comparable(name);
+    let (distance, nearest) = (choices.iter().map(AsRef::as_ref))
+        .map(|choice| (strsim::osa_distance(&name, &comparable(choice)), choice))
+        .min()?;
+    (distance <= name.chars().count().div_ceil(3)).then_some(nearest)
 }

@@ -32,7 +32,7 @@ pub use body::{Body, BodyId, Footing, Frame};
 #[cfg(feature = "project")]
 pub(crate) use diagnostic::BACKSLASH_HELP;
 pub use diagnostic::{Diagnostic, Severity};
-pub(crate) use diagnostic::{backslash_help, did_you_mean, one_of};
+pub(crate) use diagnostic::{backslash_help, did_you_mean, nearest_name, one_of};
 pub(crate) use explanation::{Explanation, RanLine, Remembered, Use};
 pub(crate) use flaw::Flaws;
 pub use game::{Action, ActionId, ActionStatus, Call, Event, Game, Noise, SpawnRequest};

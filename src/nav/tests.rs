@@ -190,3 +190,18 @@ proptest! {
         }
     }
 }
+
+/// A body that slides off the slope lands on the very end of the platform, and the nodes are at one place.
+#[test]
+fn no_link_leads_from_a_point_to_that_same_point() {
+    let mut level = Level::new(View::Platformer);
+    level.walls.push(Wall::new((-1.0, -1.0), (17.0, 0.0)));
+    level.platforms.push(Platform::new((10.0, 3.0), 2.5_f32));
+    level.polygons.push(crate::Polygon::new([vec2(13.5, 3.0), vec2(16.5, 3.0), vec2(16.5, 4.5)]));
+    level.nodes.extend([Node::new("one", (2.0, 0.0)), Node::new("twin", (2.0, 0.0))]);
+    let terrain = Terrain::new(level);
+    let graph = Graph::new(&terrain, Gait::default());
+    assert_eq!(graph.verify(&terrain), []);
+    assert!(graph.links().iter().all(|link| link.takeoff.distance(link.landing) > 1e-4));
+    assert!(graph.find("twin").is_some() && graph.find("twin") == graph.find("one"));
+}

@@ -208,7 +208,13 @@ impl<T: Format> Document<T> {
 
     /// With this text in place of the one on disk.
     pub fn redrafted(&self, text: &Arc<str>) -> Self {
-        let mut draft = Self { source: Ok(text.clone()), ..self.clone() };
+        Self::of_text(self.location.clone(), text.clone())
+    }
+
+    /// As it would be if the file at `location` had this text.
+    pub fn of_text(location: Location, text: Arc<str>) -> Self {
+        let mut draft =
+            Self { location, source: Ok(text), parsed: Err(Vec::new()), linked: Linked::default() };
         draft.parsed = draft.parse(&Limits::default()).map(Arc::new);
         draft
     }

@@ -9,6 +9,8 @@ use super::locate::Outline;
 pub(crate) enum Patch {
     /// Sets a field, adding it if need be.
     Set(String, String),
+    /// Sets a list or a struct, and keeps the comments that were within it.
+    Rewrite(String, String),
     /// Sets an entry of a map, adding the map if need be.
     Insert(String, String, String),
     /// Adds to a list, adding the list if need be.
@@ -46,6 +48,13 @@ impl Patch {
                     (None, (parent, field)) => append(text, parent, &format!("{field}: {value}")),
                 }
             }
+            Self::Rewrite(path, value) => {
+                let old = found(path).map_or("", |span| &text[span]);
+                let lost = comments(old).into_iter().filter(|comment| !value.contains(comment));
+                let kept: String = lost.map(|comment| format!(" {comment}\n        ")).collect();
+                let (bracket, inside) = value.split_at(usize::from(value.starts_with(['(', '['])));
+                Self::Set(path.clone(), format!("{bracket}{kept}{inside}")).apply(text)
+            }
             Self::Insert(map, key, value) => match (found(&format!("{map}/{key}")), found(map)) {
                 (Some(span), _) => Some(splice(text, span, value)),
                 (None, Some(_)) => append(text, map, &format!("{key:?}: {value}")),
@@ -80,6 +89,23 @@ pub(crate) fn scale_numbers(text: &str, mut paths: Vec<String>, factor: f32) -> 
         done = span.end;
     }
     scaled + &text[done..]
+}
+
+/// The comments in a piece of RON.
+fn comments(mut text: &str) -> Vec<&str> {
+    let (mut found, mut is_quoted) = (Vec::new(), false);
+    while let Some(first) = text.chars().next() {
+        let comment = match text.get(..2).filter(|_| !is_quoted) {
+            Some("//") => Some(line_end(text, 0)),
+            Some("/*") => text.find("*/").map(|end| end + 2),
+            _ => None,
+        };
+        let is_escape = is_quoted && (text.starts_with("\\\"") || text.starts_with("\\\\"));
+        is_quoted ^= first == '"';
+        found.extend(comment.map(|length| &text[..length]));
+        text = &text[comment.unwrap_or(if is_escape { 2 } else { first.len_utf8() })..];
+    }
+    found
 }
 
 fn line_start(text: &str, at: usize) -> usize {

@@ -41,13 +41,18 @@ impl Walls {
             bounds,
             ..
         } = level;
+        // Snapshots store the hash, so a level with no ramps, shaped hazards or bounds adds no bytes for those.
+        let flat: Vec<_> = platforms.iter().map(|one| (one.at, one.width)).collect();
+        let boxes: Vec<_> = hazards.iter().map(|one| (one.min, one.max)).collect();
         let parts = (
-            view, gravity, walls, slopes, polygons, areas, platforms, ladders, hazards, portals,
-            nodes, links,
+            view, gravity, walls, slopes, polygons, areas, flat, ladders, boxes, portals, nodes,
+            links,
         );
         let mut bytes = postcard::to_stdvec(&parts).unwrap_or_default();
-        // Snapshots store the hash, so a level with no bounds adds no bytes for them.
-        bytes.extend(bounds.iter().flat_map(|one| postcard::to_stdvec(one).unwrap_or_default()));
+        let has_ramps = platforms.iter().any(|one| one.rise != 0.0);
+        if has_ramps || hazards.iter().any(|one| !one.points.is_empty()) || !bounds.is_empty() {
+            bytes.extend(postcard::to_stdvec(&(platforms, hazards, bounds)).unwrap_or_default());
+        }
         Self { level: xxhash_rust::xxh3::xxh3_64(&bytes), changes: Vec::new() }
     }
 

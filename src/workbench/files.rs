@@ -11,6 +11,7 @@ use crate::{
     project::{
         Location, Project, Setup,
         import::is_importable,
+        is_ron,
         spelling::{has_extension, respelled},
     },
 };
@@ -52,9 +53,13 @@ impl Workbench {
         let path = &*respelled(path);
         if is_importable(path) && path.is_file() {
             let folder = self.desk.project.root.on_disk().unwrap_or(Path::new("my-enemies"));
-            let level = respelled(folder.join("content/levels"))
-                .join(format!("{}.ron", Location::disk(path).stem()));
-            let dialog = Dialog::Import(Box::new(ImportDialog::new(context, path, level)));
+            let levels = Location::disk(respelled(folder.join("content/levels")));
+            let listed =
+                levels.list(is_ron).unwrap_or_default().into_iter().map(|name| levels.join(&name));
+            let known = self.desk.session.level_file().cloned().into_iter().chain(listed);
+            let known = known.filter_map(|file| Some(file.on_disk()?.to_owned())).collect();
+            let dialog = ImportDialog::new(context, path, levels.path().to_owned(), known);
+            let dialog = Dialog::Import(Box::new(dialog));
             (self.dialog, self.desk.clock.is_paused) = (Some(dialog), true);
             return Ok(());
         }
@@ -84,7 +89,7 @@ impl Workbench {
 
     pub(super) fn import(&mut self, context: &Context) {
         let Some(Dialog::Import(dialog)) = &mut self.dialog else { return };
-        let Some(outcome) = dialog.write(context) else { return };
+        let Some(outcome) = dialog.write() else { return };
         self.dialog = None;
         self.attempt(|this| this.open_path(context, &outcome.scenario));
         let written = outcome.written.iter().map(|path| Location::disk(path).label());

@@ -16,7 +16,7 @@ pub(super) const FLOOR: Color32 = Color32::from_rgb(18, 21, 26);
 const GRID: Color32 = Color32::from_rgb(30, 35, 43);
 const WALL: Color32 = Color32::from_rgb(72, 80, 94);
 /// Over art, which shows through it.
-const GLAZE: Color32 = Color32::from_rgba_premultiplied(20, 25, 35, 40);
+const GLAZE: Color32 = Color32::from_rgba_premultiplied(34, 40, 52, 52);
 const WOOD: Color32 = Color32::from_rgb(140, 116, 84);
 const PORTAL: Color32 = Color32::from_rgb(170, 130, 255);
 

@@ -25,7 +25,7 @@ pub(super) fn updated(
     view: View,
     source: &LevelSource,
 ) -> Option<String> {
-    let set = |path: &str, value: String| Patch::Set(path.to_owned(), value);
+    let set = |path: &str, value: String| Patch::Rewrite(path.to_owned(), value);
     let mut patches =
         vec![set("version", Level::VERSION.to_string()), set("view", format!("{view:?}"))];
     match earlier.source.as_ref().filter(|_| earlier.version >= 2) {

@@ -12,10 +12,10 @@ use std::{
 
 use crate::{
     Diagnostic, Level, Limits, View,
-    model::{LevelSource, Role},
+    model::LevelSource,
     project::{
-        Linked, Location,
-        import::{self, ImportReport, MapScale, RawLevel, Refusal, Resolver, Roles},
+        Document, Linked, Location,
+        import::{self, ImportReport, MapScale, RawLevel, ReadOptions, Refusal, Resolver, Roles},
         is_level, parse,
         spelling::has_extension,
     },
@@ -48,8 +48,8 @@ pub(crate) struct ImportPlan {
 struct EarlierLevel {
     text: String,
     level: Level,
-    /// If it links to the same file, so that its additions have their places against this map.
-    meters_per_pixel: Option<f32>,
+    /// Its `source`, if that is the same map, so that its roles and the places of its additions still hold.
+    same_source: Option<LevelSource>,
 }
 
 pub(crate) struct ImportOutcome {
@@ -103,33 +103,38 @@ impl ImportRequest {
         let level = parse::<Level>(&text).ok().filter(|_| is_level(&file, &text));
         match level.filter(|level| level.version <= Level::VERSION) {
             Some(level) => {
-                Ok(Some(EarlierLevel { text: text.to_string(), level, meters_per_pixel: None }))
+                let same_source = level.source.clone().filter(|old| self.is_same_map(old));
+                Ok(Some(EarlierLevel { text: text.to_string(), level, same_source }))
             }
             None => Err(self.refuse_level("this file is no level, or has an error")),
         }
     }
 
-    /// The `source` of a level at `to`, if it names the same file as this request.
-    fn same_source(&self, earlier: &Level) -> Option<LevelSource> {
-        let theirs = Location::disk(&self.to).parent().join(&earlier.source.as_ref()?.file);
-        let is_same = theirs.canonical() == Location::disk("").join(&self.source.file).canonical();
-        earlier.source.clone().filter(|_| is_same)
+    /// Whether the source of the level at `to` is this request's map, perhaps since moved or renamed.
+    fn is_same_map(&self, old: &LevelSource) -> bool {
+        let theirs = Location::disk(&self.to).parent().join(&old.file);
+        let ours = Location::disk("").join(&self.source.file);
+        let has_moved =
+            !theirs.path().exists() && theirs.path().extension() == ours.path().extension();
+        has_moved || theirs.canonical() == ours.canonical()
     }
 
-    /// The view of the level at `to`, if that links to the same file as this request.
-    pub fn earlier_view(&self) -> Option<View> {
-        let earlier = self.read_earlier_level().ok()??.level;
-        self.same_source(&earlier).map(|_| earlier.view)
+    /// The view and the source of the level at `to`, if that links to this request's map.
+    pub fn earlier_link(&self) -> Option<(View, LevelSource)> {
+        let earlier = self.read_earlier_level().ok()??;
+        Some((earlier.level.view, earlier.same_source?))
     }
 
-    /// Reads the map and proposes roles. A level that links to the same file keeps what is not given anew.
-    pub fn plan(self, wants_art: bool) -> Result<ImportPlan, Diagnostic> {
+    /// Reads the map and proposes roles. A level that links to the same map keeps what is not given anew.
+    pub fn plan(self, with_art: bool) -> Result<ImportPlan, Diagnostic> {
         import::check_scale(&self.source).map_err(|refusal| self.refuse_map(refusal))?;
-        let mut earlier = self.read_earlier_level()?;
-        let old = earlier.as_ref().and_then(|earlier| self.same_source(&earlier.level));
+        let earlier = self.read_earlier_level()?;
+        let old = earlier
+            .as_ref()
+            .and_then(|earlier| Some((&earlier.level, earlier.same_source.as_ref()?)));
 
         let mut wanted = self.source.clone();
-        if let Some(old) = &old {
+        if let Some((_, old)) = old {
             if wanted.level.is_none() {
                 (wanted.level, wanted.iid) = (old.level.clone(), old.iid.clone());
             }
@@ -139,50 +144,50 @@ impl ImportRequest {
             wanted.project = wanted.project.or(project);
         }
         let (here, limits) = (Location::disk(""), Limits::default());
-        let raw = import::read(&wanted, &here, &limits, &mut Linked::default(), wants_art)
+        let options = ReadOptions { with_art, seeks_project: true };
+        let raw = import::read(&wanted, &here, &limits, &mut Linked::default(), options)
             .and_then(|raw| import::check_given(&raw, &self.source).map(|()| raw))
             .map_err(|refusal| self.refuse_map(refusal))?;
 
-        let given = Roles::listed_in(&self.source);
-        let (roles, old_tile) = match earlier.as_mut().zip(old) {
-            Some((earlier, old)) => self.carry_over(&raw, earlier, old),
-            None => (import::propose(&raw, self.view, &given, &Roles::default()), None),
-        };
+        let (given, kept) = self.given_and_kept(&raw, old);
+        let roles = import::propose(&raw, self.view, &given, &kept);
+        let old_tile = old.and_then(|(level, old)| match level.version {
+            // A designer who gave `tile` chose the level's size, and keeps it although the grid changes.
+            ..2 => Some(
+                old.tile? * import::grid_of_terrain(&raw, &Resolver::new(&raw, &roles))
+                    / raw.stated_grid,
+            ),
+            _ => old.tile,
+        });
         let tile = self.source.tile.or(old_tile).unwrap_or(1.0);
         Ok(ImportPlan { request: self, raw, roles, tile, earlier })
     }
 
-    /// The roles and the meters to a tile, for a level whose source was `old`. It notes that level's scale.
-    fn carry_over(
+    /// The roles that the designer gives, and those that an earlier level of the same map has.
+    fn given_and_kept(
         &self,
         raw: &RawLevel,
-        earlier: &mut EarlierLevel,
-        old: LevelSource,
-    ) -> (Roles, Option<f32>) {
-        let (none, old_view) = (Roles::default(), earlier.level.view);
-        if earlier.level.version < 2 {
+        old: Option<(&Level, &LevelSource)>,
+    ) -> (Roles, Roles) {
+        let (mut given, none) = (Roles::listed_in(&self.source), Roles::default());
+        let Some((level, old)) = old else { return (given, none) };
+        let listed = Roles::listed_in(old);
+        if level.version < 2 {
             // All that version 1 lists are options that the designer gave.
-            let mut options = self.source.clone();
-            for role in Role::ALL.into_iter().filter(|role| self.source.names(*role).is_empty()) {
-                let is_free =
-                    |name: &&String| Roles::listed_in(&self.source).of_plain(name).is_none();
-                options.names_mut(role).extend(old.names(role).iter().filter(is_free).cloned());
+            for (name, role) in
+                listed.iter().filter(|(_, role)| self.source.names(*role).is_empty())
+            {
+                if given.of_plain(name).is_none() {
+                    given.set(name, role);
+                }
             }
-            let roles = import::propose(raw, self.view, &Roles::listed_in(&options), &none);
-            let grid = import::grid_of_terrain(raw, &Resolver::new(raw, &roles));
-            let old_grid = old.grid.unwrap_or(raw.stated_grid);
-            earlier.meters_per_pixel = Some(old.tile.unwrap_or(1.0) / old_grid);
-            // A designer who gave `tile` chose the level's size, and keeps it.
-            return (roles, old.tile.map(|tile| tile * grid / old_grid));
-        }
-        let mut kept = Roles::listed_in(&old);
-        let scale = MapScale::new(raw, &old, &Resolver::new(raw, &kept));
-        earlier.meters_per_pixel = Some(scale.meters_per_pixel());
-        if old_view != self.view {
+            (given, none)
+        } else if level.view != self.view {
             // What was only proposed for the other view is proposed anew.
-            kept = kept.without(&import::propose(raw, old_view, &none, &none));
+            (given, listed.without(&import::propose(raw, level.view, &none, &none)))
+        } else {
+            (given, listed)
         }
-        (import::propose(raw, self.view, &Roles::listed_in(&self.source), &kept), old.tile)
     }
 }
 
@@ -197,6 +202,28 @@ impl ImportPlan {
         MapScale::new(&self.raw, &source, &Resolver::new(&self.raw, &self.roles))
     }
 
+    /// How the level that is there takes this map: its roles, and its meters to a pixel.
+    fn with_earlier_rules<T>(&self, work: impl FnOnce(&Resolver, f32) -> T) -> Option<T> {
+        let earlier = self.earlier.as_ref()?;
+        let (old, raw) = (earlier.same_source.as_ref()?, &self.raw);
+        if earlier.level.version < 2 {
+            let resolver = Resolver::of_first_version(raw, old, earlier.level.view);
+            return Some(work(
+                &resolver,
+                old.tile.unwrap_or(1.0) / old.grid.unwrap_or(raw.stated_grid),
+            ));
+        }
+        let roles = Roles::listed_in(old);
+        let resolver = Resolver::new(raw, &roles);
+        Some(work(&resolver, MapScale::new(raw, old, &resolver).meters_per_pixel()))
+    }
+
+    /// By how much the additions of the level that is there must be scaled, to stay put against the map.
+    pub fn rescaling(&self) -> Option<f32> {
+        let factor = self.with_earlier_rules(|_, old| self.scale().meters_per_pixel() / old);
+        factor.filter(|factor| (factor - 1.0).abs() > 1e-6)
+    }
+
     pub fn describe_scale(&self) -> String {
         let (scale, (min, max)) = (self.scale(), self.raw.bounds());
         let size = ((max - min) * scale.meters_per_pixel() * 10.0).round() / 10.0;
@@ -207,8 +234,26 @@ impl ImportPlan {
     /// What the map comes to with the roles as they are now.
     pub fn convert(&self) -> Result<(Level, ImportReport), Diagnostic> {
         let resolver = Resolver::new(&self.raw, &self.roles);
-        import::convert(&self.raw, &resolver, self.scale(), self.request.view, &[])
-            .map_err(|why| Diagnostic::error(&self.request.source.file, why))
+        let (level, mut report) =
+            import::convert(&self.raw, &resolver, self.scale(), self.request.view, &[])
+                .map_err(|why| Diagnostic::error(&self.request.source.file, why))?;
+        let changed = self
+            .with_earlier_rules(|before, _| import::changed_roles(&self.raw, before, &resolver));
+        report.changed = changed.unwrap_or_default();
+        if let Some(earlier) = &self.earlier {
+            if earlier.level.view != self.request.view {
+                report.changed.insert(format!("the view (to {:?})", self.request.view));
+            }
+            if let Some(old) =
+                earlier.level.source.as_ref().filter(|_| earlier.same_source.is_none())
+            {
+                report.changed.insert(format!(
+                    "the map (from {}, whose roles and scale are not kept)",
+                    old.file
+                ));
+            }
+        }
+        Ok((level, report))
     }
 
     /// The `source` to write, with its paths from the level's folder.
@@ -266,14 +311,19 @@ impl ImportPlan {
         if now.ok().as_deref() != Some(&earlier.text) {
             return Err(request.refuse_level("this file has changed meanwhile: open the map again"));
         }
-        let factor = earlier.meters_per_pixel.map(|old| self.scale().meters_per_pixel() / old);
-        outcome.rescaled_by = factor.filter(|factor| (factor - 1.0).abs() > 1e-6);
+        outcome.rescaled_by = self.rescaling();
         let mut text = level_text::updated(&earlier.text, &earlier.level, request.view, source)
             .ok_or_else(|| request.refuse_level("this file is no level, or has an error"))?;
         let mut scenarios = Vec::new();
         if let Some(factor) = outcome.rescaled_by {
             text = rescale::level(&text, &earlier.level, factor);
             scenarios = rescale::scenarios(&request.to, &outcome.scenario, factor);
+        }
+        let document =
+            Document::<Level>::of_text(Location::disk(&request.to), text.as_str().into());
+        if let Some(problem) = document.problems().first() {
+            let message = format!("linked anew, this level would not load: {}", problem.message);
+            return Err(request.refuse_level(message).with_help(problem.help.clone()));
         }
         outcome.written.extend(scenarios.iter().map(|(path, _)| path.clone()));
         for (path, text) in [(request.to.clone(), text)].into_iter().chain(scenarios) {

@@ -33,12 +33,17 @@ pub(super) fn level(text: &str, own: &Level, factor: f32) -> String {
     scale_numbers(text, paths, factor)
 }
 
-/// The new text of each scenario that starts a body `at` a place in this level. They are sought in the level's
-/// `content` folder, or else in the folder of the scenario that an import writes.
+/// The new text of each scenario that starts a body `at` a place in this level. They are sought in the project
+/// whose `content` holds the level, or else in the folder of the scenario that an import writes.
 pub(super) fn scenarios(level: &Path, usual: &Path, factor: f32) -> Vec<(PathBuf, String)> {
-    let content = level.ancestors().find(|folder| is_named(folder, "content"));
-    let folder = content.map_or_else(|| Location::disk(usual).parent(), Location::disk);
     let level = Location::disk(level).canonical();
+    let content = level.path().ancestors().find(|folder| is_named(folder, "content"));
+    let listed = |folder: Location| Some((folder.list(is_ron).ok()?, folder));
+    // A game's own folder may have too many files to list.
+    let folders =
+        [content.and_then(Path::parent), content].into_iter().flatten().map(Location::shortest);
+    let found = folders.chain([Location::disk(usual).parent()]).find_map(listed);
+    let Some((files, folder)) = found else { return Vec::new() };
     let rescaled = |path: String| {
         let file = folder.join(&path);
         let document = Document::<Scenario>::read(file.clone(), &Limits::default(), None);
@@ -52,5 +57,5 @@ pub(super) fn scenarios(level: &Path, usual: &Path, factor: f32) -> Vec<(PathBuf
         let new = scale_numbers(&text, places.collect(), factor);
         (*new != *text).then(|| (file.path().to_owned(), new))
     };
-    folder.list(is_ron).unwrap_or_default().into_iter().filter_map(rescaled).collect()
+    files.into_iter().filter_map(rescaled).collect()
 }

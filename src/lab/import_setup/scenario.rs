@@ -26,6 +26,8 @@ pub(super) fn path_for(level: &Path) -> PathBuf {
     let (folder, stem) = (file.parent(), file.stem());
     let scenario = if is_named(folder.path(), "levels") {
         folder.parent().join(&format!("{stem}.ron"))
+    } else if is_named(folder.canonical().path(), "levels") {
+        folder.join(&format!("../{stem}.ron"))
     } else {
         folder.join(&format!("{stem}_play.ron"))
     };

@@ -1,14 +1,14 @@
 //! Makes a level from a map and the roles of its names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 
 use super::{
     markers::{Marker, add_markers, place_of},
-    raw::{LayerKind, Listing, RawLevel, ShapeGroup, check_weight},
+    raw::{LayerKind, RawLevel, ShapeGroup, check_weight},
     report::ImportReport,
-    roles::{Decision, Resolver},
+    resolver::{Decision, Resolver},
     scale::MapScale,
     shape::Shape,
     terrain::{add_terrain, around_floors},
@@ -28,36 +28,26 @@ pub(crate) fn convert(
     }
     let mut sorter = Sorter::new(raw, resolver, scale, view);
     for group in raw.groups.iter().filter(|group| group.is_used()) {
-        sorter.add(group).map_err(|why| format!("`{}` {why}", describe(raw, group)))?;
+        sorter.add(group).map_err(|why| format!("`{}` {why}", raw.describe(group)))?;
     }
     sorter.fill_around_floors()?;
+    sorter.report_left_out();
     let Sorter { terrain, mut markers, exits, mut report, .. } = sorter;
     let mut level = Level::new(view);
     add_terrain(&mut level, terrain);
-    let extents = raw.extents.iter().map(|extent| scale.corners(*extent));
-    let bounds: Vec<_> = extents.filter(|(min, max)| min.cmplt(*max).all()).collect();
-    if let Some(flaw) = level.flaws().0.first() {
-        return Err(flaw.message.clone());
+    if view == View::TopDown {
+        let extents = raw.extents.iter().map(|extent| scale.corners(*extent));
+        let with_area = extents.filter(|(min, max)| min.cmplt(*max).all());
+        level.bounds = with_area.map(|(min, max)| Bounds::new(min, max)).collect();
     }
+    let check =
+        |level: &Level| level.flaws().0.first().map_or(Ok(()), |flaw| Err(flaw.message.clone()));
+    check(&level)?;
     // Entities keep their numbers as spawns, whatever cells there are.
     markers.sort_by_key(|marker| marker.entity.is_none());
     add_markers(&mut level, &markers, &exits, own_nodes, &mut report);
-    if view == View::TopDown {
-        level.bounds = bounds.into_iter().map(|(min, max)| Bounds::new(min, max)).collect();
-    }
+    check(&level)?;
     Ok((level, report))
-}
-
-/// `water in Collisions`, or only the layer's name.
-fn describe(raw: &RawLevel, group: &ShapeGroup) -> String {
-    let layer = &raw.layers[group.layer].name;
-    let layer = if layer.is_empty() { "a layer with no name" } else { layer };
-    let label = group.entity.as_ref().and_then(|entity| entity.label.as_deref());
-    let listed = group.names.iter().find(|name| name.listing == Listing::Always);
-    match label.or(listed.map(|name| name.text.as_str())) {
-        Some(name) => format!("{name} in {layer}"),
-        None => layer.to_owned(),
-    }
 }
 
 /// Sorts a map's groups by their roles, in meters.
@@ -75,6 +65,8 @@ struct Sorter<'a> {
     has_floors: bool,
     /// Whether floors are marked tile by tile, so that a tile with no mark is solid.
     marks_tiles: bool,
+    left_out: Vec<&'a ShapeGroup>,
+    layers_taken: BTreeSet<usize>,
     report: ImportReport,
 }
 
@@ -99,6 +91,8 @@ impl<'a> Sorter<'a> {
             stack: Vec::new(),
             has_floors,
             marks_tiles,
+            left_out: Vec::new(),
+            layers_taken: BTreeSet::new(),
             report: ImportReport::default(),
         }
     }
@@ -106,48 +100,67 @@ impl<'a> Sorter<'a> {
     fn add(&mut self, group: &'a ShapeGroup) -> Result<(), String> {
         self.check_shapes(group)?;
         let layer = &self.raw.layers[group.layer];
-        let is_layer_left_out = self.resolver.of_layer(group.layer) == Some(Role::Ignore);
-        let whole = self.resolver.decide(group, None);
-        let role = whole.map(|decision| decision.role);
-        let label = group.entity.as_ref().and_then(|entity| entity.label.as_deref());
-
-        let mut is_taken = false;
-        if let Some(Decision { role, name }) = whole.filter(|whole| whole.role.is_marker()) {
-            self.add_marker(group, role, label.unwrap_or(&name.text))?;
-            is_taken = true;
-        } else if !group.is_point() {
-            for (decision, shapes) in self.resolver.parts(group) {
-                if let Some(decision) = decision {
-                    is_taken |= self.add_shapes(decision, shapes, layer.depth);
-                }
-            }
-        }
-        let has_no_role = !is_taken && !is_layer_left_out && (role.is_none() || group.is_point());
-        match (&group.entity, label) {
-            _ if !has_no_role || role == Some(Role::Ignore) => {}
-            (_, Some(label)) => {
-                self.add_marker(group, Role::Tagged, label)?;
-                is_taken = true;
-            }
-            (Some(entity), None) if group.is_point() => {
-                self.exits.insert(&entity.id, self.place(group));
-            }
-            (None, _) if self.marks_tiles && layer.kind == LayerKind::Tiles => {
-                let shapes = group.outlines.iter().map(|shape| self.scale.shape(shape));
-                self.stack.extend(shapes.map(|shape| (layer.depth, shape, true)));
-                is_taken = true;
-            }
-            _ => {}
-        }
-
-        if !is_taken {
-            let left =
-                if is_layer_left_out { layer.name.clone() } else { describe(self.raw, group) };
-            self.report.left.insert(left);
-        } else if layer.is_hidden {
-            self.report.hidden.insert(layer.name.clone());
+        if !self.take(group)? {
+            self.left_out.push(group);
+        } else {
+            self.layers_taken.insert(group.layer);
+            self.report.hidden.extend(layer.is_hidden.then(|| layer.name.clone()));
         }
         Ok(())
+    }
+
+    /// Says whether it has become anything.
+    fn take(&mut self, group: &'a ShapeGroup) -> Result<bool, String> {
+        let layer = &self.raw.layers[group.layer];
+        let whole = self.resolver.decide(group, None);
+        if let Some(Decision { role, name }) = whole.filter(|whole| whole.role.is_marker()) {
+            self.add_marker(group, role, group.label().unwrap_or(&name.text))?;
+            return Ok(true);
+        }
+        let mut is_terrain = false;
+        for (decision, shapes) in self.resolver.parts(group) {
+            if let Some(decision) = decision.filter(|_| !group.is_point()) {
+                is_terrain |= self.add_shapes(decision, shapes, layer.depth);
+            }
+        }
+        // A point has no extent, so the terrain of its layer says nothing about it.
+        let is_decided =
+            whole.is_some_and(|whole| !group.is_point() || group.names.contains(whole.name));
+        if is_terrain || is_decided || self.resolver.of_layer(group.layer) == Some(Role::Ignore) {
+            return Ok(is_terrain);
+        }
+        self.take_without_role(group)
+    }
+
+    fn take_without_role(&mut self, group: &'a ShapeGroup) -> Result<bool, String> {
+        let layer = &self.raw.layers[group.layer];
+        if let Some(label) = group.label() {
+            self.add_marker(group, Role::Tagged, label)?;
+            return Ok(true);
+        }
+        if let Some(entity) = group.entity.as_ref().filter(|_| group.is_point()) {
+            self.exits.insert(&entity.id, self.place(group));
+        }
+        let lacks_the_mark = self.marks_tiles && layer.kind == LayerKind::Tiles;
+        if lacks_the_mark {
+            let shapes = group.outlines.iter().map(|shape| self.scale.shape(shape));
+            self.stack.extend(shapes.map(|shape| (layer.depth, shape, true)));
+        }
+        // An IntGrid value that is no floor is solid with all else.
+        Ok(lacks_the_mark || (self.has_floors && layer.kind == LayerKind::IntGrid))
+    }
+
+    fn report_left_out(&mut self) {
+        for group in &self.left_out {
+            let (layer, description) =
+                (&self.raw.layers[group.layer].name, self.raw.describe(group));
+            let is_partly_taken = self.layers_taken.contains(&group.layer);
+            self.report.left.insert(match self.resolver.of_layer(group.layer) {
+                Some(Role::Ignore) if !is_partly_taken && !layer.is_empty() => layer.clone(),
+                _ if is_partly_taken && description == *layer => format!("the rest of {layer}"),
+                _ => description,
+            });
+        }
     }
 
     fn check_shapes(&self, group: &ShapeGroup) -> Result<(), String> {
@@ -209,7 +222,7 @@ impl<'a> Sorter<'a> {
         role: Role,
         label: &'a str,
     ) -> Result<(), String> {
-        let (description, entity) = (describe(self.raw, group), group.entity.as_ref());
+        let (description, entity) = (self.raw.describe(group), group.entity.as_ref());
         let marker = |at, points| Marker {
             role,
             label,
@@ -220,7 +233,7 @@ impl<'a> Sorter<'a> {
         };
         if let Some(entity) = entity {
             let at = self.place(group);
-            if matches!(role, Role::Portal | Role::Node | Role::Player) {
+            if self.resolver.is_exit(role) {
                 self.exits.insert(&entity.id, at);
             }
             let points = entity.points.iter().map(|(field, at)| (&**field, self.scale.point(*at)));

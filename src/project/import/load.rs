@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    MapScale, RawLevel, Refusal, Resolver, Roles, convert, grid_of_terrain, names, propose, read,
-    refusal,
+    MapScale, RawLevel, ReadOptions, Refusal, Resolver, Roles, convert, grid_of_terrain, names,
+    propose, read, refusal,
 };
 use crate::{
     model::{Flaws, Level, LevelSource, Limits, View},
@@ -20,15 +20,21 @@ pub(in crate::project) fn merge(
     linked: &mut Linked,
 ) -> Result<(), Refusal> {
     check_scale(&source)?;
-    let raw = read(&source, folder, limits, linked, false)?;
     let is_first_version = level.version < 2;
+    let options = ReadOptions { with_art: false, seeks_project: !is_first_version };
+    let raw = read(&source, folder, limits, linked, options)?;
     if is_first_version {
         names::check_given(&raw, &source)?;
-        source = migrate(&raw, source, level.view);
+        // In LDtk, that need not be the grid of any layer.
+        source.grid = source.grid.or(Some(raw.stated_grid));
+    } else {
+        names::check_conflicts(&source)?;
     }
-    names::check_conflicts(&source)?;
     let roles = Roles::listed_in(&source);
-    let resolver = Resolver::new(&raw, &roles);
+    let resolver = match is_first_version {
+        true => Resolver::of_first_version(&raw, &source, level.view),
+        false => Resolver::new(&raw, &roles),
+    };
     let scale = MapScale::new(&raw, &source, &resolver);
     let (theirs, _) = convert(&raw, &resolver, scale, level.view, &level.nodes)
         .map_err(|why| refusal(format!("in {}, {why}", source.file)))?;
@@ -37,7 +43,9 @@ pub(in crate::project) fn merge(
     let mut notes = Flaws::default();
     note_level_name(&raw, &source, &mut notes);
     note_grid(grid_of_terrain(&raw, &resolver), &source, is_first_version, &mut notes);
-    if !is_first_version {
+    if is_first_version {
+        note_other_proposals(&raw, &roles, &resolver, level.view, &mut notes);
+    } else {
         names::note_changes(&raw, &source, &roles, &resolver, &mut notes);
     }
     linked.notes = notes;
@@ -51,14 +59,6 @@ pub(in crate::project) fn merge(
     )*}; }
     prepend!(walls polygons areas platforms ladders hazards portals nodes spawns bounds);
     Ok(())
-}
-
-/// A `source` of version 1 as version 2 has it. It lists only the names that the designer gave, and its scale is
-/// by the grid that the file states, which in LDtk need not be that of any layer.
-fn migrate(raw: &RawLevel, mut source: LevelSource, view: View) -> LevelSource {
-    propose(raw, view, &Roles::listed_in(&source), &Roles::default()).write_to(&mut source);
-    source.grid = source.grid.or(Some(raw.stated_grid));
-    source
 }
 
 pub(crate) fn check_scale(source: &LevelSource) -> Result<(), Refusal> {
@@ -111,5 +111,26 @@ fn note_grid(real: f32, source: &LevelSource, is_first_version: bool, notes: &mu
             help += &format!("; or write `grid: {real}`, which leaves them at their meters");
         }
         notes.add("source/grid", message, Some(help));
+    }
+}
+
+/// Tells what a level of version 1 would gain by being linked anew. `given` are the names that it lists.
+fn note_other_proposals(
+    raw: &RawLevel,
+    given: &Roles,
+    resolver: &Resolver,
+    view: View,
+    notes: &mut Flaws,
+) {
+    let proposed = propose(raw, view, given, &Roles::default());
+    let changes = names::changed_roles(raw, resolver, &Resolver::new(raw, &proposed));
+    if !changes.is_empty() {
+        let listed = names::abridged(changes.into_iter());
+        let message = format!(
+            "this level is version 1, and a new import would take these otherwise: {listed}"
+        );
+        let help =
+            "run `lurcher import` again with --force, which writes every role into this file";
+        notes.add("source", message, Some(help.to_owned()));
     }
 }

@@ -13,6 +13,9 @@ use crate::{
 /// Meters to the side of the box that finds a marker's floor.
 const PROBE: Vec2 = Vec2::splat(0.2);
 
+/// Meters from the map's edge at which a marker from beyond it is put.
+const EDGE_GAP: f32 = 0.5;
+
 /// An entity or a cell that stands for something at a point.
 pub(super) struct Marker<'a> {
     pub role: Role,
@@ -66,8 +69,9 @@ pub(super) fn add_markers(
     report: &mut ImportReport,
 ) {
     let terrain = Terrain::new(level.clone());
-    // From the side, the floor under a place, if it has one.
+    // From the side, the floor under a place, if it has one. From above, the nearest place on the map.
     let settled = |at: Vec2| {
+        let at = terrain.way_back_in(at, EDGE_GAP).unwrap_or(at);
         let start = terrain.clear_spot(PROBE, at + Vec2::Y * 0.05)?;
         if terrain.has_gravity() { terrain.floor_below(PROBE, start, 1e4) } else { Some(at) }
     };
@@ -75,11 +79,19 @@ pub(super) fn add_markers(
     let mut names = NodeNames { taken, counts: BTreeMap::new() };
     for marker in markers {
         let Some(floor) = settled(marker.at) else {
-            report.left.insert(marker.description.clone());
+            report.unplaced.insert(marker.description.clone());
             continue;
         };
-        let is_on_floor = matches!(marker.role, Role::Node | Role::Portal) || floor.y > marker.at.y;
-        let at = if is_on_floor { floor } else { marker.at };
+        if !level.is_within_bounds(marker.at) {
+            report.moved_in.insert(marker.description.clone());
+        }
+        // A spawn may hang in the air.
+        let is_spawn = !matches!(marker.role, Role::Node | Role::Portal);
+        let at = if is_spawn && terrain.has_gravity() && floor.y <= marker.at.y {
+            marker.at
+        } else {
+            floor
+        };
         let spawn = |tag: &str| {
             let tags = BTreeSet::from([tag.to_owned(), marker.label.to_owned()]);
             Spawn { at, tags: tags.into_iter().collect() }

@@ -5,6 +5,7 @@
 
 pub(crate) mod art;
 mod convert;
+mod first_version;
 mod guess;
 mod ldtk;
 mod load;
@@ -12,6 +13,7 @@ mod markers;
 mod names;
 pub(crate) mod raw;
 mod report;
+mod resolver;
 mod roles;
 mod scale;
 pub(crate) mod shape;
@@ -24,10 +26,11 @@ pub(crate) use convert::convert;
 pub(crate) use guess::propose;
 pub(super) use load::merge;
 pub(crate) use load::{check_has_terrain, check_scale};
-pub(crate) use names::check_given;
+pub(crate) use names::{changed_roles, check_given};
 pub(crate) use raw::RawLevel;
 pub(crate) use report::ImportReport;
-pub(crate) use roles::{Resolver, Roles};
+pub(crate) use resolver::Resolver;
+pub(crate) use roles::Roles;
 pub(crate) use scale::{MapScale, grid_of_terrain};
 
 use super::{Linked, Location, spelling::has_extension};
@@ -43,11 +46,19 @@ fn refusal(message: impl Into<String>) -> Refusal {
     ("file", (message.into(), None))
 }
 
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ReadOptions {
+    pub with_art: bool,
+    /// Whether to look for a Tiled project if the source names none.
+    pub seeks_project: bool,
+}
+
 /// Reads files, and notes each so that it can be watched.
 struct Reader<'a> {
     limits: &'a Limits,
     linked: &'a mut Linked,
     names: usize,
+    options: ReadOptions,
 }
 
 impl Reader<'_> {
@@ -75,10 +86,10 @@ pub(crate) fn read(
     folder: &Location,
     limits: &Limits,
     linked: &mut Linked,
-    wants_art: bool,
+    options: ReadOptions,
 ) -> Result<RawLevel, Refusal> {
-    let (file, mut raw) = (folder.join(&source.file), RawLevel::new(wants_art));
-    let mut reader = Reader { limits, linked, names: 0 };
+    let (file, mut raw) = (folder.join(&source.file), RawLevel::new(options.with_art));
+    let mut reader = Reader { limits, linked, names: 0, options };
     let text = reader.read(&file).map_err(refusal)?;
     let is_json = text.trim_start().starts_with('{');
     let is_other_json = is_json

@@ -5,22 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     Refusal,
     guess::likely_solids,
-    raw::{COLLISION_SHAPES, Listing, Name, NameKind, RawLevel, ShapeGroup},
-    roles::{Resolver, Roles},
+    raw::{Listing, Name, NameKind, RawLevel},
+    resolver::{Decision, Resolver},
+    roles::Roles,
 };
-use crate::model::{Flaws, LevelSource, Role, did_you_mean};
+use crate::model::{Flaws, LevelSource, Role, nearest_name};
 
-/// Names in one message, and notes on one level.
+/// Names in one message.
 const FEW: usize = 6;
-
-impl ShapeGroup {
-    /// Its own, and those of its collision shapes.
-    pub fn all_names(&self) -> impl Iterator<Item = &Name> {
-        let of_shapes = self.colliders.iter().flat_map(|collider| &collider.names);
-        let of_any_shape = (!self.colliders.is_empty()).then(|| &*COLLISION_SHAPES);
-        self.names.iter().chain(of_shapes).chain(of_any_shape)
-    }
-}
+/// Missing names that are compared with all of a map's.
+const MAX_COMPARED: usize = 100;
 
 /// Every use of a name, with the layer or the group that it is in.
 fn uses(raw: &RawLevel) -> impl Iterator<Item = (&str, &Name)> {
@@ -36,21 +30,55 @@ fn uses(raw: &RawLevel) -> impl Iterator<Item = (&str, &Name)> {
 
 /// The names of `source` that the map lacks, each with the map's nearest name if one is near.
 fn missing<'a>(
-    raw: &RawLevel,
+    raw: &'a RawLevel,
     source: &'a LevelSource,
 ) -> impl Iterator<Item = (&'a str, Role, Option<String>)> {
-    let (mut known, mut spellings) = (BTreeSet::new(), BTreeSet::new());
+    let mut known: BTreeSet<_> = raw.layers.iter().map(|layer| layer.name.to_lowercase()).collect();
+    let mut spellings = Vec::new();
     for (place, name) in uses(raw).collect::<BTreeSet<_>>() {
         known.extend([name.text.to_lowercase(), format!("{place}/{}", name.text).to_lowercase()]);
         if name.listing != Listing::Alias {
-            spellings.insert(&name.text);
+            spellings.push(&name.text);
         }
     }
     let absent =
         source.assignments().filter(move |(name, _)| !known.contains(&name.to_lowercase()));
-    absent.map(move |(name, role)| {
-        (name, role, did_you_mean(name, &spellings).filter(|help| help.starts_with("did")))
-    })
+    absent.map(move |(name, role)| (name, role, nearest_name(name, &spellings).map(str::to_owned)))
+}
+
+/// The first few, and how many more there are.
+pub(super) fn abridged(items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().saturating_sub(FEW);
+    let shown = items.take(FEW).chain((more > 0).then(|| format!("and {more} more")));
+    shown.collect::<Vec<_>>().join(", ")
+}
+
+/// What each part of a map becomes `after`, where that is not what it was `before`.
+pub(crate) fn changed_roles<'a>(
+    raw: &'a RawLevel,
+    before: &Resolver<'a>,
+    after: &Resolver<'a>,
+) -> BTreeSet<String> {
+    let mut changes = BTreeSet::new();
+    for group in raw.groups.iter().filter(|group| group.is_used()) {
+        let becomes = |resolver: &Resolver<'a>| {
+            let is_left_out = resolver.of_layer(group.layer) == Some(Role::Ignore);
+            let otherwise =
+                if group.label().is_some() && !is_left_out { Role::Tagged } else { Role::Ignore };
+            let leads_nowhere = group.entity.as_ref().is_some_and(|own| own.references.is_empty());
+            let role = |(decision, _): (Option<Decision>, _)| match decision.map(|own| own.role) {
+                Some(Role::Portal) if leads_nowhere => "tagged",
+                role => role.unwrap_or(otherwise).field(),
+            };
+            let roles: BTreeSet<_> = resolver.parts(group).into_iter().map(role).collect();
+            Vec::from_iter(roles).join(" and ")
+        };
+        let (old, new) = (becomes(before), becomes(after));
+        if old != new {
+            changes.insert(format!("{} (from {old} to {new})", raw.describe(group)));
+        }
+    }
+    changes
 }
 
 /// Help that offers the few names that are likeliest to be solid.
@@ -70,6 +98,7 @@ pub(crate) fn likely_choices(raw: &RawLevel) -> Option<String> {
 pub(crate) fn check_given(raw: &RawLevel, given: &LevelSource) -> Result<(), Refusal> {
     let Some((name, role, nearest)) = missing(raw, given).next() else { return Ok(()) };
     let message = format!("{} has no layer, value, class or property `{name}`", given.file);
+    let nearest = nearest.map(|nearest| format!("did you mean `{nearest}`?"));
     let help = match (nearest, likely_choices(raw)) {
         (Some(nearest), Some(choices)) => Some(format!("{nearest} Or {choices}")),
         (nearest, choices) => nearest.or(choices),
@@ -132,24 +161,21 @@ pub(super) fn note_changes<'a>(
     notes: &mut Flaws,
 ) {
     let new = unlisted(raw, roles, resolver);
-    if let Some(first) = new.first() {
-        let mut listed: Vec<_> = new.iter().take(FEW).map(|name| format!("`{name}`")).collect();
-        listed.extend((new.len() > FEW).then(|| format!("and {} more", new.len() - FEW)));
+    if !new.is_empty() {
+        let listed = abridged(new.iter().map(|name| format!("`{name}`")));
         let verb = if new.len() == 1 { "has" } else { "have" };
-        let message = format!("{} in {} {verb} no role yet", listed.join(", "), source.file);
-        let help = format!(
-            "add it to a list of `source`, as in `solid: [{first:?}]`, `enemy: [{first:?}]` or \
-             `no_role: [{first:?}]`; or run `lurcher import` again with --force, which proposes roles for new names"
-        );
-        notes.add("source", message, Some(help));
+        let help = "add it to a list of `source`, such as `solid`, `hazard`, `enemy` or `no_role`; \
+                    or run `lurcher import` again with --force, which proposes roles for new names";
+        let message = format!("{listed} in {} {verb} no role yet", source.file);
+        notes.add("source", message, Some(help.to_owned()));
     }
     // A name that is merely gone is no fault, since a level may lose its last chest.
-    let absent = missing(raw, source).take(100).filter(|(_, role, _)| *role != Role::Neutral);
-    for (name, role, nearest) in absent {
-        let meant = nearest.as_deref().and_then(|help| help.split('`').nth(1));
-        if meant.is_some_and(|meant| roles.of_plain(meant).is_none_or(|own| own == Role::Neutral)) {
-            let message = format!("{} has no `{name}`", source.file);
-            notes.add(format_args!("source/{}", role.field()), message, nearest);
+    let has_no_role = |name: &String| roles.of_plain(name).is_none_or(|role| role == Role::Neutral);
+    for (name, role, nearest) in missing(raw, source).take(MAX_COMPARED) {
+        if let Some(meant) = nearest.filter(has_no_role).filter(|_| role != Role::Neutral) {
+            let (message, help) =
+                (format!("{} has no `{name}`", source.file), format!("did you mean `{meant}`?"));
+            notes.add(format_args!("source/{}", role.field()), message, Some(help));
         }
     }
 }

@@ -62,13 +62,22 @@ impl Name {
             "" => Vec::new(),
             "false" | "no" | "none" | "off" => vec![pair("false", Listing::WithRole)],
             _ if number == Some(0.0) => vec![pair("false", Listing::WithRole)],
-            "true" | "yes" | "on" => vec![pair("true", Listing::Alias), alone(Listing::Always)],
+            "true" | "yes" | "on" => vec![pair(value, Listing::Alias), alone(Listing::Always)],
             _ if number.is_some() => vec![pair(value, Listing::Alias), alone(Listing::Always)],
             _ if value.len() > LONGEST_WORD => vec![alone(Listing::Alias)],
             _ if lists_words => vec![pair(value, Listing::Always), alone(Listing::Alias)],
             _ => vec![pair(value, Listing::WithRole), alone(Listing::Alias)],
         }
     }
+}
+
+/// What a name counts for against the limit on names. A long one counts as several.
+pub(super) fn weight_of_text(text: &str) -> usize {
+    1 + text.len() / 32
+}
+
+pub(super) fn weight_of(names: &[Name]) -> usize {
+    names.iter().map(|name| weight_of_text(&name.text)).sum()
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,7 +93,7 @@ pub(crate) enum LayerKind {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RawLayer {
     pub name: String,
-    /// That name, then its class and its properties.
+    /// Its title, then its class and its properties.
     pub names: Vec<Name>,
     pub kind: LayerKind,
     /// The group that it is in, which comes before it among the level's layers.
@@ -105,6 +114,11 @@ impl RawLayer {
         let names = Name::identity(name, Listing::Always).into_iter().collect();
         Self { name: name.to_owned(), names, kind, ..Self::default() }
     }
+
+    /// The name that it has a role by, unless it has no name.
+    pub fn title(&self) -> Option<&Name> {
+        self.names.first().filter(|_| !self.name.is_empty())
+    }
 }
 
 /// An LDtk entity or a Tiled object.
@@ -113,6 +127,7 @@ pub(crate) struct RawEntity {
     pub id: String,
     /// Its class, or else its name. Some have neither.
     pub label: Option<String>,
+    pub has_class: bool,
     /// Whether it is a tile that has been placed freely.
     pub is_sprite: bool,
     /// The fields that point to others, each with the other's id.
@@ -144,6 +159,17 @@ pub(crate) struct ShapeGroup {
 impl ShapeGroup {
     pub fn is_used(&self) -> bool {
         !self.outlines.is_empty()
+    }
+
+    /// Its own, and those of its collision shapes.
+    pub fn all_names(&self) -> impl Iterator<Item = &Name> {
+        let of_shapes = self.colliders.iter().flat_map(|collider| &collider.names);
+        let of_any_shape = (!self.colliders.is_empty()).then(|| &*COLLISION_SHAPES);
+        self.names.iter().chain(of_shapes).chain(of_any_shape)
+    }
+
+    pub fn label(&self) -> Option<&str> {
+        self.entity.as_ref()?.label.as_deref()
     }
 
     /// The box around its colliders, or with none, around its outlines.
@@ -198,7 +224,11 @@ impl RawLevel {
         check_weight(self.weight)
     }
 
-    pub(super) fn add_layer(&mut self, layer: RawLayer) -> usize {
+    pub(super) fn add_layer(&mut self, mut layer: RawLayer) -> usize {
+        // A title of its own keeps it from the role of another layer with the same name.
+        if layer.has_parallax && layer.kind != LayerKind::Group && layer.title().is_some() {
+            layer.names[0].text += " (parallax)";
+        }
         self.layers.push(layer);
         self.layers.len() - 1
     }
@@ -218,6 +248,17 @@ impl RawLevel {
     /// The name of the group that a layer is in, which is empty at the top.
     pub fn group_name(&self, layer: &RawLayer) -> &str {
         layer.group.map_or("", |group| &self.layers[group].name)
+    }
+
+    /// What to call a group: `water in Collisions`, or only its layer's name.
+    pub fn describe(&self, group: &ShapeGroup) -> String {
+        let layer = &self.layers[group.layer].name;
+        let layer = if layer.is_empty() { "a layer with no name" } else { layer };
+        let listed = group.names.iter().find(|name| name.listing == Listing::Always);
+        match group.label().or(listed.map(|name| name.text.as_str())) {
+            Some(name) => format!("{name} in {layer}"),
+            None => layer.to_owned(),
+        }
     }
 
     /// Square pixels.

@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 
 use super::{
     raw::{LayerKind, RawLevel},
-    roles::Resolver,
+    resolver::Resolver,
     shape::Shape,
 };
 use crate::model::{LevelSource, Role};

@@ -18,7 +18,7 @@ use crate::{
     Diagnostic, Level, Limits, Severity,
     project::{
         Document, Linked, Location,
-        import::{self, RawLevel, art::Art},
+        import::{self, RawLevel, ReadOptions, art::Art},
     },
 };
 use compose::{Picture, compose};
@@ -26,7 +26,7 @@ use compose::{Picture, compose};
 /// Pixels to the side of the picture, if the graphics card takes so many.
 const MAX_SIDE: usize = 4096;
 /// What the art is multiplied by, so that overlays stand out from it.
-const DIMMED: Color32 = Color32::from_gray(150);
+const DIMMED: Color32 = Color32::from_gray(135);
 /// Images that one level's notes name.
 const MAX_NOTES: usize = 3;
 
@@ -144,9 +144,11 @@ impl LevelArt {
                     let (source, folder) = (source.clone(), level.location.parent());
                     self.painted_from = from;
                     self.backdrop.paint(context, move || {
+                        let options = ReadOptions { with_art: true, seeks_project: false };
                         let (limits, mut linked) = (Limits::default(), Linked::default());
                         MapArt::take_from(
-                            &mut import::read(&source, &folder, &limits, &mut linked, true).ok()?,
+                            &mut import::read(&source, &folder, &limits, &mut linked, options)
+                                .ok()?,
                         )
                     });
                 }

@@ -27,9 +27,13 @@ pub(super) struct ImportDialog {
     request: ImportRequest,
     /// The level file to write, as it is typed.
     to: String,
-    /// The one that the dialog first offered.
-    first_offer: PathBuf,
+    /// Whether that is a file that does not link to this map, and so is not this dialog's to change.
+    is_taken: bool,
     has_typed_a_path: bool,
+    /// Where a level that has no file yet gets one.
+    folder: PathBuf,
+    /// The level files that link to this map already, each with the level of it that they take.
+    linked: Vec<(PathBuf, Option<String>)>,
     /// The roles that the designer has chosen here. They outlast a change of view or of level.
     chosen: Roles,
     /// The file's levels, which stay on offer when one of them cannot be read.
@@ -43,15 +47,26 @@ pub(super) struct ImportDialog {
 }
 
 impl ImportDialog {
-    pub fn new(context: &Context, file: &Path, to: PathBuf) -> Self {
+    /// `known` are the project's level files. The first that links to this map is offered for an update.
+    pub fn new(context: &Context, file: &Path, folder: PathBuf, known: Vec<PathBuf>) -> Self {
         let source = LevelSource::new(Location::disk(file).label());
-        let mut request = ImportRequest { source, view: View::Platformer, to, may_replace: true };
-        request.view = request.earlier_view().unwrap_or(request.view);
+        let request =
+            ImportRequest { source, view: View::Platformer, to: PathBuf::new(), may_replace: true };
+        let link = |to: PathBuf| {
+            let (_, old) = ImportRequest { to: to.clone(), ..request.clone() }.earlier_link()?;
+            let is_still_there = Location::disk(&to).parent().join(&old.file).path().exists();
+            is_still_there.then_some((to, old.level))
+        };
+        let linked: Vec<_> = known.into_iter().filter_map(link).collect();
+        let unlinked = || folder.join(format!("{}.ron", Location::disk(file).stem()));
+        let to = linked.first().map_or_else(unlinked, |(to, _)| to.clone());
         let mut dialog = Self {
-            to: Location::disk(&request.to).label(),
-            first_offer: request.to.clone(),
             request,
+            to: Location::disk(to).label(),
+            is_taken: false,
             has_typed_a_path: false,
+            folder,
+            linked,
             chosen: Roles::default(),
             levels: Vec::new(),
             plan: None,
@@ -60,24 +75,30 @@ impl ImportDialog {
             backdrop: Backdrop::default(),
             refusal: None,
         };
+        dialog.take_path();
         dialog.read(context);
         dialog
     }
 
+    /// Takes the path as it is typed. A level that is there and links to this map brings its view.
+    fn take_path(&mut self) {
+        self.request.to = self.to.trim().into();
+        let earlier = self.request.earlier_link();
+        self.is_taken = self.request.to.is_file() && earlier.is_none();
+        self.request.view = earlier.map_or(self.request.view, |(view, _)| view);
+    }
+
     /// Reads the map, and proposes roles for it.
     fn read(&mut self, context: &Context) {
-        let mut request =
-            ImportRequest { to: self.to.trim().into(), may_replace: true, ..self.request.clone() };
-        // A file that links to another map, or to none, is not this dialog's to change.
-        let is_taken = request.to.exists() && request.earlier_view().is_none();
-        if is_taken {
-            request.to = PathBuf::new();
+        let mut request = self.request.clone();
+        if request.earlier_link().is_none() {
+            // It is planned as a new file, which gets its path when it is written.
+            request.to.clear();
         }
         (self.plan, self.refusal) = match request.plan(true) {
             Ok(plan) => (Some(plan), None),
             Err(problem) => (None, Some(problem.told())),
         };
-        self.request.to = self.to.trim().into();
         self.backdrop = Backdrop::default();
         let Some(plan) = &mut self.plan else { return };
         self.levels = plan.raw.choices.clone();
@@ -88,13 +109,10 @@ impl ImportDialog {
         let art = MapArt::take_from(&mut plan.raw);
         self.backdrop.paint(context, || art);
         self.convert();
-        if is_taken {
-            self.refusal = Some(self.taken_message());
-        }
     }
 
-    fn taken_message(&self) -> String {
-        format!("{} is there already: choose another name", self.to.trim())
+    fn is_update(&self) -> bool {
+        self.plan.as_ref().is_some_and(ImportPlan::is_update)
     }
 
     fn convert(&mut self) {
@@ -104,20 +122,9 @@ impl ImportDialog {
     }
 
     /// Writes the level. If it cannot, the dialog says why.
-    pub fn write(&mut self, context: &Context) -> Option<ImportOutcome> {
-        let to = PathBuf::from(self.to.trim());
-        if to != self.request.to {
-            self.read(context);
-            // The designer has not yet seen what that level's own roles come to.
-            if to.exists() {
-                return None;
-            }
-        }
-        let plan = self.plan.as_ref()?;
-        if plan.request.to != to {
-            self.refusal = Some(self.taken_message());
-            return None;
-        }
+    pub fn write(&mut self) -> Option<ImportOutcome> {
+        let plan = self.plan.as_mut()?;
+        plan.request.to = self.request.to.clone();
         plan.write().map_err(|problem| self.refusal = Some(problem.told())).ok()
     }
 
@@ -130,7 +137,12 @@ impl ImportDialog {
             ui.add_space(4.0);
             ui.horizontal(|ui| self.settings(ui));
             ui.add_space(4.0);
-            ui.horizontal_top(|ui| self.map_and_names(ui, size - vec2(0.0, 170.0)));
+            ui.horizontal_top(|ui| {
+                self.map_and_names(
+                    ui,
+                    size - vec2(0.0, 130.0 + 19.0 * self.preview.warnings.len() as f32),
+                )
+            });
             ui.add_space(4.0);
             self.footer(ui, commands);
         });
@@ -184,10 +196,14 @@ impl ImportDialog {
         }
         // Each level gets a file of its own, so that choosing one does not relink another's.
         if !self.has_typed_a_path {
-            let first = Location::disk(&self.first_offer);
-            let suffix = picked.iter().map(|name| format!("_{}", Location::disk(name).stem()));
-            let name = format!("{}{}.ron", first.stem(), suffix.collect::<String>());
-            self.to = first.parent().join(&name.to_lowercase()).label();
+            let known =
+                self.linked.iter().find(|(_, level)| *level == picked).map(|(to, _)| to.clone());
+            let suffix: String =
+                picked.iter().map(|name| format!("_{}", Location::disk(name).stem())).collect();
+            let name = format!("{}{suffix}.ron", Location::disk(&self.request.source.file).stem());
+            self.to =
+                Location::disk(known.unwrap_or(self.folder.join(name.to_lowercase()))).label();
+            self.take_path();
         }
         self.request.source.level = picked;
     }
@@ -218,29 +234,35 @@ impl ImportDialog {
         } else {
             ui.label(&self.preview.summary);
         }
-        if self.plan.is_some() && !self.preview.hidden.is_empty() {
-            ui.colored_label(warning, format!("Taken although hidden: {}", self.preview.hidden));
+        for line in self.preview.warnings.iter().filter(|_| self.plan.is_some()) {
+            ui.add(egui::Label::new(egui::RichText::new(line).color(warning)).truncate());
         }
         if let Some(why) = self.backdrop.notes.first() {
             ui.weak(format!("Art not drawn: {why}")).on_hover_text(self.backdrop.notes.join("\n"));
         }
-        let is_update = self.plan.as_ref().is_some_and(ImportPlan::is_update);
         ui.horizontal(|ui| {
             let label = ui.label("Level file to write");
-            let field = ui
-                .add(TextEdit::singleline(&mut self.to).desired_width(380.0))
-                .labelled_by(label.id);
-            self.has_typed_a_path |= field.changed();
-            if field.lost_focus() && Path::new(self.to.trim()) != self.request.to {
-                self.read(ui.ctx());
+            let field = ui.add(TextEdit::singleline(&mut self.to).desired_width(380.0));
+            if field.labelled_by(label.id).changed() {
+                self.has_typed_a_path = true;
+                self.take_path();
+                // What is shown must be what would be written.
+                if self.is_update() || self.request.earlier_link().is_some() {
+                    self.read(ui.ctx());
+                }
             }
-            let agree = Button::new(if is_update { "Update and play" } else { "Link and play" });
-            commands.extend(
-                ui.add_enabled(self.plan.is_some(), agree).clicked().then_some(Command::Import),
-            );
+            let agree =
+                Button::new(if self.is_update() { "Update and play" } else { "Link and play" });
+            let agree = ui.add_enabled(self.plan.is_some() && !self.is_taken, agree);
+            commands.extend(agree.clicked().then_some(Command::Import));
             commands.extend(ui.button("Cancel").clicked().then_some(Command::CloseDialog));
-            if is_update {
-                ui.weak("It is there already, and keeps what you have added.");
+            if self.is_taken {
+                ui.colored_label(
+                    ui.visuals().error_fg_color,
+                    "Another file is there already: choose another name.",
+                );
+            } else if self.is_update() {
+                ui.weak("This level keeps what you have added.");
             }
         });
     }

@@ -32,8 +32,8 @@ pub(super) struct Preview {
     camera: Camera,
     pub scale_text: String,
     pub summary: String,
-    /// The hidden layers that are taken.
-    pub hidden: String,
+    /// What the designer might not expect.
+    pub warnings: Vec<String>,
 }
 
 impl Preview {
@@ -44,12 +44,23 @@ impl Preview {
             self.camera = Camera::default();
         }
         (self.scale, self.scale_text) = (Some(scale), plan.describe_scale());
-        (self.terrain, self.floors, self.hidden) = Default::default();
+        (self.terrain, self.floors, self.warnings) = Default::default();
         let (mut level, report) = plan.convert().map_err(|problem| problem.told())?;
         // The map's edge is drawn as a line, so that it is not taken for a wall.
         level.bounds.clear();
         self.summary = summary(&level);
-        self.hidden = Vec::from_iter(report.hidden).join(", ");
+        for (heading, names) in [
+            ("Taken although hidden", report.hidden),
+            ("Left out, with no floor below or no room", report.unplaced),
+            ("Changes", report.changed),
+        ] {
+            if !names.is_empty() {
+                self.warnings.push(format!("{heading}: {}", Vec::from_iter(names).join(", ")));
+            }
+        }
+        self.warnings.extend(plan.rescaling().map(|factor| {
+            format!("The map becomes {factor} times its size. Your additions and your scenarios' bodies move with it.")
+        }));
         let resolver = Resolver::new(&plan.raw, &plan.roles);
         for group in &plan.raw.groups {
             if resolver.decide(group, None).is_some_and(|decision| decision.role == Role::Floor) {

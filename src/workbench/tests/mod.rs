@@ -1,5 +1,6 @@
 mod editor;
 mod frame;
+mod import;
 mod level;
 mod minds;
 mod play;

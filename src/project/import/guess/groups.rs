@@ -12,18 +12,13 @@ use crate::{
     model::Role,
     project::import::{
         raw::{COLLISION_SHAPES, LayerKind, Listing, Name, NameKind, RawLevel, ShapeGroup},
-        roles::Resolver,
+        resolver::Resolver,
     },
 };
-
-/// From above, tiles that are marked as walkable and cover less of the map than this are a bridge or the
-/// like, and not all of the floor.
-const FEW: f32 = 0.1;
 
 /// What a guess needs to know of the map as a whole.
 struct Overview<'a> {
     has_sure_player: bool,
-    has_much_walkable: bool,
     /// The ids of the doors that lead somewhere.
     doors: BTreeSet<&'a str>,
     /// The ids of the entities that doors and portals lead to.
@@ -38,13 +33,9 @@ fn identity(group: &ShapeGroup) -> Option<Meaning> {
 impl<'a> Overview<'a> {
     fn new(raw: &'a RawLevel) -> Self {
         let used = || raw.groups.iter().filter(|group| group.is_used());
-        let says = |group: &ShapeGroup, wanted| {
-            group.names.iter().any(|name| meaning(name) == Some(wanted))
-        };
-        let walkable = used().filter(|group| says(group, Meaning::Walkable));
         let mut overview = Self {
-            has_sure_player: used().any(|group| identity(group) == Some(Meaning::Player)),
-            has_much_walkable: walkable.map(ShapeGroup::area).sum::<f32>() >= FEW * raw.area(),
+            has_sure_player: used()
+                .any(|group| matches!(identity(group), Some(Meaning::Player | Meaning::Start))),
             doors: BTreeSet::new(),
             exits: BTreeSet::new(),
         };
@@ -162,6 +153,17 @@ impl<'a> Guesser<'a> {
 
     fn role(&self, name: &Name, context: Context) -> Option<Role> {
         let meaning = meaning(name);
+        // A rectangle in a solid layer that is merely called `exit` or `back` is solid like the rest.
+        let is_plain_shape =
+            context.group.entity.as_ref().is_some_and(|own| !own.has_class && !own.is_sprite);
+        if is_plain_shape
+            && !context.group.is_point()
+            && context.layer_role == Some(Role::Solid)
+            && name.kind == NameKind::Identity
+            && !meaning.is_some_and(Meaning::is_terrain)
+        {
+            return None;
+        }
         if let Some(role) = meaning.and_then(|meaning| self.terrain_role(meaning, name, context)) {
             return Some(role);
         }
@@ -189,9 +191,31 @@ impl<'a> Guesser<'a> {
             Some(Meaning::Node) => Some(Role::Node),
             Some(Meaning::Pickup | Meaning::Trigger) => Some(Role::Tagged),
             _ => {
-                let is_its_label = group.entity.as_ref()?.label.as_ref() == Some(&name.text);
-                (is_its_label && is_among(&overview.exits)).then_some(Role::Node)
+                if group.label() != Some(&name.text) {
+                    None
+                } else if is_among(&overview.exits) {
+                    Some(Role::Node)
+                } else {
+                    self.is_no_terrain(context).then_some(Role::Tagged)
+                }
             }
+        }
+    }
+
+    /// Whether an object with an unknown name is a character or an item, although its hitbox or a property
+    /// would make it terrain.
+    fn is_no_terrain(&self, Context { group, layer_role, .. }: Context) -> bool {
+        let is_terrain = |name: &Name| meaning(name).is_some_and(Meaning::is_terrain);
+        let mut identities = group.names.iter().filter(|name| name.kind == NameKind::Identity);
+        if layer_role.is_some() || identities.any(|name| meaning(name).is_some()) {
+            return false;
+        }
+        let has_terrain_property = group.names.iter().any(is_terrain);
+        let says_it_is_terrain = has_terrain_property
+            || group.colliders.iter().flat_map(|own| &own.names).any(is_terrain);
+        match words::of_identity(&self.raw.layers[group.layer].name) {
+            Some(Meaning::Cast) => has_terrain_property || !group.colliders.is_empty(),
+            _ => !says_it_is_terrain && !group.colliders.is_empty(),
         }
     }
 
@@ -203,28 +227,36 @@ impl<'a> Guesser<'a> {
         let solid = (!is_identity || !layer_says_more).then_some(Role::Solid);
         // A fish with the property `water` is no water.
         let is_named = context.group.entity.as_ref().is_some_and(|entity| entity.label.is_some());
-        let passable = (is_identity || !is_named).then_some(Role::Ignore);
+        // A hazard or a ladder stays one if it is also a sensor, or wet.
+        let is_refined = |other: &Name| {
+            matches!(
+                self::meaning(other),
+                Some(Meaning::Hazard | Meaning::Ladder | Meaning::OneWay)
+            )
+        };
+        let is_more = layer_says_more || context.group.names.iter().any(is_refined);
+        let passable = (is_identity || !(is_named || is_more)).then_some(Role::Ignore);
+        // `kind=decoration` says what a tile is, and `shadow` only what it has.
+        let says_what_it_is = is_identity || name.text.contains('=');
         match meaning {
             Meaning::Collision | Meaning::Wall => solid,
             Meaning::Earth if is_sideways || self.takes_weak_words() => solid,
             Meaning::Ground if is_sideways => solid,
-            Meaning::Ground if is_in_solid => passable,
+            Meaning::Ground if is_in_solid && says_what_it_is => passable,
             Meaning::Ground if self.takes_weak_words() => Some(Role::Floor),
             Meaning::Platform | Meaning::OneWay => Some(Role::Platform),
             Meaning::Ladder => Some(Role::Ladder),
             Meaning::Hazard => Some(Role::Hazard),
             Meaning::Walkable if is_identity && is_in_solid => passable,
             Meaning::Walkable if is_named && !is_identity => None,
-            Meaning::Walkable if is_sideways || self.takes_weak_words() => Some(Role::Floor),
-            Meaning::Walkable if context.overview.has_much_walkable => Some(Role::Floor),
-            Meaning::Walkable => passable,
+            Meaning::Walkable => Some(Role::Floor),
             Meaning::Water if layer_says_more => None,
             Meaning::Water if is_sideways => passable,
             Meaning::Water if is_in_solid => solid,
             Meaning::Water if words::mentions(&name.text).contains(&Meaning::Collision) => solid,
             Meaning::Water if context.is_of_entity => passable,
-            Meaning::Air | Meaning::Background => passable,
-            Meaning::Trigger if !is_identity => passable,
+            Meaning::Air | Meaning::Background if says_what_it_is => passable,
+            Meaning::Trigger if !is_identity && (says_what_it_is || is_in_solid) => passable,
             _ => None,
         }
     }

@@ -26,24 +26,29 @@ pub(super) fn meaning(name: &Name) -> Option<Meaning> {
     }
 }
 
-/// A layer's name may also start with its meaning, as `Collision_Main` does.
+/// A layer's name may also start with its meaning, as `Collision_Main` and `Collision Front` do.
 fn meaning_for_layer(name: &Name) -> Option<Meaning> {
-    let is_collision = |first: &Meaning| {
-        let starts_so = name.text.to_lowercase().starts_with("coll");
-        *first == Meaning::Collision && name.kind == NameKind::Identity && starts_so
-    };
-    meaning(name).or_else(|| words::mentions(&name.text).first().copied().filter(is_collision))
+    let starts_with_collision = name.kind == NameKind::Identity
+        && name.text.to_lowercase().starts_with("coll")
+        && words::mentions(&name.text).first() == Some(&Meaning::Collision);
+    match meaning(name) {
+        None | Some(Meaning::Background | Meaning::Foreground) if starts_with_collision => {
+            Some(Meaning::Collision)
+        }
+        meaning => meaning,
+    }
 }
 
 /// Whether it or a group around it is named as being for looks, and it does not say that it collides.
 pub(super) fn is_named_as_decoration(raw: &RawLevel, layer: usize, with_foreground: bool) -> bool {
-    let is_for_looks = |word: &Meaning| {
-        *word == Meaning::Background || (with_foreground && *word == Meaning::Foreground)
+    let is_for_looks = |name: &Name| match words::decoration(&name.text) {
+        Some(Meaning::Foreground) => with_foreground,
+        other => other.is_some(),
     };
     let names = raw.nesting(layer).flat_map(|own| &own.names);
-    let mut identities = names.filter(|name| name.kind == NameKind::Identity);
-    identities.any(|name| words::mentions(&name.text).iter().any(is_for_looks))
-        && !raw.layers[layer].names.iter().any(|name| meaning(name) == Some(Meaning::Collision))
+    let collides = |name| meaning_for_layer(name) == Some(Meaning::Collision);
+    names.filter(|name| name.kind == NameKind::Identity).any(is_for_looks)
+        && !raw.layers[layer].names.iter().any(collides)
 }
 
 impl<'a> Guesser<'a> {
@@ -56,10 +61,20 @@ impl<'a> Guesser<'a> {
                 let place = self.raw.group_name(own);
                 own.names.iter().any(|name| self.given.of(place, &name.text).is_some())
             };
+            if layer.has_parallax && layer.kind != LayerKind::Group {
+                layer.names.iter().for_each(|name| ballot.mention(name));
+                if let Some(title) = layer.title() {
+                    ballot.vote(
+                        title,
+                        place,
+                        self.given_to_parallax_layer(layer).unwrap_or(Role::Ignore),
+                    );
+                }
+                continue;
+            }
             let is_left_out = layer.kind != LayerKind::Group
                 && !self.raw.nesting(index).any(is_given)
-                && (layer.has_parallax
-                    || (layer.is_automatic && self.boldness < Boldness::AnyLayer)
+                && ((layer.is_automatic && self.boldness < Boldness::AnyLayer)
                     || is_named_as_decoration(self.raw, index, self.boldness < Boldness::AnyLayer));
             let has_role_given = is_given(layer);
             for name in &layer.names {
@@ -73,6 +88,12 @@ impl<'a> Guesser<'a> {
                 }
             }
         }
+    }
+
+    /// A role that is given for its plain name, unless that can mean another layer.
+    fn given_to_parallax_layer(&self, layer: &RawLayer) -> Option<Role> {
+        let is_namesake = |other: &RawLayer| !other.has_parallax && other.name == layer.name;
+        self.given.of_plain(&layer.name).filter(|_| !self.raw.layers.iter().any(is_namesake))
     }
 
     fn layer_role(&self, name: &Name, index: usize, contents: &[&ShapeGroup]) -> Option<Role> {

@@ -8,10 +8,7 @@ mod words;
 
 use std::collections::BTreeSet;
 
-use super::{
-    raw::RawLevel,
-    roles::{Resolver, Roles},
-};
+use super::{raw::RawLevel, resolver::Resolver, roles::Roles};
 use crate::model::{Role, View};
 use ballot::Ballot;
 use groups::Exception;
@@ -90,10 +87,16 @@ impl Guesser<'_> {
         let mut ballot = Ballot::default();
         let mut exceptions =
             self.vote_on_groups(&Resolver::new(self.raw, &with_layers), &mut ballot);
+        // The layers vote again, since a layer and an object may have one name.
         self.vote_on_layers(&mut ballot);
-        // A layer that the designer or an earlier import has left out stays out.
+        // A layer that an earlier import has left out gains no guesses, and one that is given as left out no names.
         let before = Resolver::new(self.raw, &roles);
-        exceptions.retain(|exception| before.of_layer(exception.layer) != Some(Role::Ignore));
+        let of_designer = Resolver::new(self.raw, self.given);
+        exceptions.retain(|exception| {
+            let is_given = self.given.of_plain(exception.name).is_some();
+            let rules = if is_given { &of_designer } else { &before };
+            rules.of_layer(exception.layer) != Some(Role::Ignore)
+        });
         ballot.count(&mut roles);
         for Exception { layer, name, role } in exceptions {
             let layer = &self.raw.layers[layer].name;

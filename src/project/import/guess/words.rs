@@ -36,6 +36,17 @@ pub(super) enum Meaning {
     Foreground,
     /// Something that has no role, and that is often named after a character: an `EnemyBullet`.
     Belonging,
+    /// Furniture and the like, which is solid where it has a hitbox.
+    Prop,
+    /// A layer of characters of any kind.
+    Cast,
+}
+
+impl Meaning {
+    pub fn is_terrain(self) -> bool {
+        use Meaning::*;
+        matches!(self, Collision | Wall | Earth | Platform | OneWay | Ladder | Hazard | Water)
+    }
 }
 
 /// Each in the singular, and with a pair such as `one way` joined.
@@ -62,7 +73,8 @@ const MEANINGS: &[(Meaning, &str)] = &[
     (Meaning::Start, "start spawn spawner"),
     (
         Meaning::Enemy,
-        "enemy mob monster npc boss guard slime goblin skeleton zombie orc bat spider ghost golem bandit",
+        "enemy mob monster npc boss guard slime goblin skeleton zombie orc bat spider ghost golem bandit \
+         wolf crab rat snake dragon demon troll ogre turret",
     ),
     (Meaning::Portal, "portal teleport teleporter warp"),
     (Meaning::Door, "door"),
@@ -77,10 +89,17 @@ const MEANINGS: &[(Meaning, &str)] = &[
     (Meaning::Foreground, "foreground fore front fg"),
     (
         Meaning::Belonging,
-        "bullet projectile shot weapon attack gate blocker barrier boundary bound limit stop stopper turn \
-         turnaround counter count bar health drop camp base house room tower camera sign light switch sound \
-         music corpse statue manager dialog dialogue",
+        "bullet projectile shot weapon attack boundary bound limit stop stopper turn \
+         turnaround counter count bar health drop camp base room camera light switch sound \
+         music corpse manager dialog dialogue",
     ),
+    (
+        Meaning::Prop,
+        "crate barrel chest tree bush stump log trunk boulder fence gate blocker barrier pillar column post sign \
+         statue house building tower table chair bed shelf bookshelf desk cabinet pot vase well fountain bridge pipe \
+         prop furniture",
+    ),
+    (Meaning::Cast, "actor creature unit cast people"),
 ];
 
 /// Last words that add nothing: `SlimeEntity`, `Walls level 2`, `SpikesUp`.
@@ -88,7 +107,7 @@ const FILLERS: &str = "layer level entity object obj tile grid map marker pos po
     sprite character char type left right up down top bottom small big large red green blue";
 /// The same, but for places only: a `KillZone` kills, and a `BossArea` is no boss.
 const PLACES: &str =
-    "area zone box rect rectangle region shape mask volume pit pool trap line polygon";
+    "area zone box rect rectangle region shape mask volume pit pool trap plane line polygon";
 /// What a wall or a platform is if the game opens it or moves it, so that it is not part of the terrain.
 const CHANGING: &str = "secret fake illusory moving falling rolling tutorial";
 const NEGATIONS: &str = "no non not ignore disable";
@@ -97,6 +116,10 @@ const WHICH_PLAYER: &str = "main the first second local my start spawn red green
 /// What a `player` that is no character plays.
 const MEDIA: &str =
     "music audio sound sfx bgm video movie media animation anim cutscene record stream";
+/// What makes an enemy of a creature's name: a `SlimeKing`.
+const RANKS: &str = "king queen lord chief archer warrior knight mage shaman soldier brute minion";
+/// Words for decoration that have other senses too, as in `Back Yard`, and so count only as the head.
+const AMBIGUOUS: &str = "back front fore shadow";
 /// Properties whose value says what their owner is.
 const KIND_KEYS: &str = "type kind class";
 
@@ -164,9 +187,32 @@ pub(super) fn mentions(name: &str) -> Vec<Meaning> {
     words(name).iter().filter_map(|word| look_up(word)).collect()
 }
 
+/// Whether a layer or a group is named as a background or as a foreground.
+pub(super) fn decoration(name: &str) -> Option<Meaning> {
+    let is_decoration =
+        |meaning: &Meaning| matches!(meaning, Meaning::Background | Meaning::Foreground);
+    let words = words(name);
+    let plain =
+        words.iter().filter(|word| !is_among(AMBIGUOUS, word)).filter_map(|word| look_up(word));
+    plain.chain(of_identity(name)).find(is_decoration)
+}
+
 /// What a name, a class or a tag says that its owner is.
 pub(super) fn of_identity(name: &str) -> Option<Meaning> {
     let mut words = words(name);
+    // Many games put the category first, and set it off: `Enemy_Walker`.
+    let category = words.first().filter(|first| {
+        name.get(first.len()..).is_some_and(|rest| rest.starts_with(|c: char| !c.is_alphabetic()))
+    });
+    let category = category
+        .filter(|first| is_among("enemy mob npc waypoint node", first))
+        .and_then(|first| look_up(first));
+    // Two words that add nothing to others do mean something by themselves.
+    let alone = match words.last().map(String::as_str) {
+        Some("character") => Some(Meaning::Cast),
+        Some("box") => Some(Meaning::Prop),
+        _ => None,
+    };
     if let Some(end) = words.iter().position(|word| is_among("of with for", word)) {
         words.truncate(end);
     }
@@ -181,15 +227,17 @@ pub(super) fn of_identity(name: &str) -> Option<Meaning> {
         }
         words.pop();
     }
-    let Some((head, modifiers)) = words.split_last() else { return start };
-    match compound(head, modifiers)? {
+    let Some((head, modifiers)) = words.split_last() else { return start.or(alone) };
+    match compound(head, modifiers).or(category)? {
         Meaning::Player | Meaning::PerhapsPlayer | Meaning::Enemy
             if is_place && start.is_none() =>
         {
             None
         }
         // A `RockSpawner` is no rock.
-        Meaning::Wall | Meaning::Platform | Meaning::Hazard if start.is_some() => None,
+        Meaning::Wall | Meaning::Platform | Meaning::Hazard | Meaning::Prop if start.is_some() => {
+            None
+        }
         meaning => Some(meaning),
     }
 }
@@ -198,10 +246,9 @@ fn compound(head: &str, modifiers: &[String]) -> Option<Meaning> {
     use Meaning::*;
     let has = |list: &str| modifiers.iter().any(|word| is_among(list, word));
     let Some(meaning) = look_up(head) else {
-        // Many games put the category first: `Enemy_Walker`.
-        return match modifiers.first()?.as_str() {
-            "enemy" | "mob" | "npc" => Some(Enemy),
-            "player" | "hero" => Some(PerhapsPlayer),
+        return match look_up(modifiers.first()?)? {
+            Enemy if is_among(RANKS, head) => Some(Enemy),
+            Player => Some(PerhapsPlayer),
             _ => None,
         };
     };
@@ -214,7 +261,7 @@ fn compound(head: &str, modifiers: &[String]) -> Option<Meaning> {
         Collision | Wall | Platform | Ground => {
             let outranks = |other: &Meaning| match other {
                 OneWay | Ladder | Hazard => true,
-                Background => meaning != Collision,
+                Background | Foreground => meaning != Collision,
                 Collision => meaning == Platform,
                 Walkable => meaning == Ground,
                 _ => false,
@@ -260,7 +307,7 @@ pub(super) fn of_property(name: &str) -> Option<Meaning> {
         (None, Some(value)) if is_kind && subject.is_empty() => of_identity(value),
         (Some(Meaning::Earth), Some(value)) => of_identity(value),
         // `slope=left` and `hazard=fire`.
-        (_, Some(_)) => of_key,
+        (_, Some(_)) => of_key.filter(|key| key.is_terrain() || *key == Meaning::Walkable),
     }
 }
 
@@ -286,14 +333,17 @@ mod tests {
                 "mainPlayer|Player1|PlayerSpawnPos|playerstart|player-start|spawn_player",
             ),
             (Some(Start), "Spawn Point|start|LevelStart"),
-            (Some(Enemy), "SlimeEntity|Enemies|walker_enemy_spawn|Enemy_Walker|Spawner|StoneGolem"),
+            (
+                Some(Enemy),
+                "SlimeEntity|Enemies|walker_enemy_spawn|Enemy_Walker|Spawner|StoneGolem|SlimeKing",
+            ),
             (Some(Door), "BossDoor|OneWayDoor"),
-            (Some(Node), "EnemyPatrol|way_point|PatrolPath"),
+            (Some(Node), "EnemyPatrol|way_point|waypoint_home|PatrolPath"),
             (Some(Pickup), "CoinSpawner|BossKey"),
             (Some(Belonging), "EnemyBullet|PlayerCamera"),
             (
                 None,
-                "MusicPlayer|Guardrail|Automobile|Heron|PatrolBot|Goalkeeper|Forest|Skill|Wallet",
+                "MusicPlayer|Guardrail|Automobile|Heron|PatrolBot|Goalkeeper|Forest|Skill|Wallet|EnemyRadar|Back Yard",
             ),
             (None, "BossArea|NoCollision|MovingPlatform|SecretWall|RockSpawner|Playground|壁|"),
         ] {
@@ -314,7 +364,7 @@ mod tests {
             (Some(OneWay), "one_way|collision=oneway|isOneWayPlatform"),
             (Some(Water), "collision=water"),
             (None, "collisionDamage|collisionGroup|breaksWalls|immuneToLava|solid=false|text=wall"),
-            (None, "noCollision|bodyType=dynamic|dropType=rock|type"),
+            (None, "noCollision|bodyType=dynamic|dropType=rock|background=forest|type"),
         ] {
             names.split('|').for_each(|name| assert_eq!(of_property(name), meaning, "{name}"));
         }

@@ -198,6 +198,7 @@ fn entity(layer: &Layer, index: usize, entity: &Entity) -> ShapeGroup {
     let mut raw = RawEntity {
         id: entity.iid.clone(),
         label: Some(entity.name.clone()),
+        has_class: true,
         ..RawEntity::default()
     };
     for Field { name, value } in &entity.field_instances {

@@ -14,7 +14,10 @@ use crate::project::{
     Location,
     import::{
         art::{Region, Sprite},
-        raw::{Collider, LayerKind, Listing, Name, RawEntity, RawLayer, RawLevel, ShapeGroup},
+        raw::{
+            Collider, LayerKind, Listing, Name, RawEntity, RawLayer, RawLevel, ShapeGroup,
+            weight_of,
+        },
         shape::{Shape, append},
     },
 };
@@ -111,7 +114,7 @@ impl MapReader<'_, '_, '_> {
         };
         described.names.extend(Name::identity(&layer.class, Listing::Always));
         described.names.extend(properties.names(true));
-        self.loader.count_names(described.names.len())?;
+        self.loader.count_names(weight_of(&described.names))?;
         Ok(self.raw.add_layer(described))
     }
 
@@ -156,8 +159,8 @@ impl MapReader<'_, '_, '_> {
         let colliders: Vec<_> = (tile.iter().flat_map(|tile| tile.colliders()))
             .map(|(names, _)| Collider { names: names.clone(), shapes: Vec::new() })
             .collect();
-        let of_colliders: usize = colliders.iter().map(|collider| collider.names.len()).sum();
-        self.loader.count_names(names.len() + of_colliders)?;
+        let of_colliders: usize = colliders.iter().map(|collider| weight_of(&collider.names)).sum();
+        self.loader.count_names(weight_of(&names) + of_colliders)?;
         Ok(ShapeGroup { layer, names, colliders, ..ShapeGroup::default() })
     }
 
@@ -202,6 +205,7 @@ impl MapReader<'_, '_, '_> {
         group.entity = Some(RawEntity {
             id: id_in_world(&object.id.to_string()),
             label: resolved.label().map(str::to_owned),
+            has_class: resolved.states_a_class(),
             is_sprite: resolved.tile.is_some(),
             references: references.map(|(key, id)| (key.to_owned(), id_in_world(id))).collect(),
             points: Vec::new(),

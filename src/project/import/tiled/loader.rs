@@ -17,7 +17,7 @@ use crate::project::{
     import::{
         Reader,
         art::{ImageFile, Region},
-        raw::{Listing, Name},
+        raw::{Listing, Name, weight_of},
     },
 };
 
@@ -37,8 +37,13 @@ impl ResolvedObject {
         labels.into_iter().find(|label| !label.is_empty())
     }
 
+    /// Whether it or its template has a class, as opposed to its tile.
+    pub fn states_a_class(&self) -> bool {
+        !self.object.kind.is_empty()
+    }
+
     pub fn names(&self) -> Vec<Name> {
-        let listing = if self.class.is_empty() { Listing::Always } else { Listing::WithRole };
+        let listing = if !self.states_a_class() { Listing::Always } else { Listing::WithRole };
         let name = Name::identity(self.object.name.as_deref().unwrap_or_default(), listing);
         let class = Name::identity(&self.class, Listing::Always);
         name.into_iter().chain(class).chain(self.properties.names(self.label().is_none())).collect()
@@ -159,7 +164,7 @@ impl<'a, 'b> Loader<'a, 'b> {
         let all = self.types.defaults(&class, "tile")?.overridden_by(&properties);
         let names: Vec<_> =
             Name::identity(&class, Listing::Always).into_iter().chain(all.names(true)).collect();
-        self.reader.count_names(names.len())?;
+        self.reader.count_names(weight_of(&names))?;
 
         let mut colliders = Vec::new();
         for object in tile.objectgroup.iter().flat_map(|group| &group.objects) {
@@ -167,7 +172,7 @@ impl<'a, 'b> Loader<'a, 'b> {
             let shape = resolved.object.outline().map(|own| own.moved(resolved.object.placement()));
             if let Some(shape) = shape.filter(|shape| !shape.is_point()) {
                 let names = resolved.names();
-                self.reader.count_names(names.len())?;
+                self.reader.count_names(weight_of(&names))?;
                 colliders.push((names, shape));
             }
         }
@@ -221,7 +226,7 @@ impl<'a, 'b> Loader<'a, 'b> {
             .overridden_by(&self.types.values(&base.properties)?)
             .overridden_by(&self.types.values(&own.properties)?);
 
-        self.reader.count_names(properties.count())?;
+        self.reader.count_names(properties.weight())?;
 
         let shaped = if own.states_a_shape() { own } else { base };
         let object = Object {

@@ -14,7 +14,7 @@ use glam::{Vec2, uvec2, vec2};
 
 use super::{
     Reader, Refusal,
-    raw::{LayerKind, RawLevel},
+    raw::{LayerKind, RawLevel, weight_of},
     refusal,
     shape::bounds_of,
 };
@@ -39,7 +39,8 @@ pub(super) fn read(
     let maps = chosen_maps(file, text, source.level.as_deref(), raw)?;
     raw.project = match &source.project {
         Some(path) => Some(folder.join(path)),
-        None => properties::find_project(file),
+        None if reader.options.seeks_project => properties::find_project(file),
+        None => None,
     };
     let types = match &raw.project {
         Some(project) => types(project, reader).map_err(|why| ("project", (why, None)))?,
@@ -124,7 +125,7 @@ fn add_map(
         std::iter::once(&tile.names).chain(tile.colliders.iter().map(|(names, _)| names))
     });
     let declared: Vec<_> = declared.filter(|names| !names.is_empty()).cloned().collect();
-    loader.count_names(declared.iter().map(Vec::len).sum()).map_err(in_file)?;
+    loader.count_names(declared.iter().map(|names| weight_of(names)).sum()).map_err(in_file)?;
 
     let mut reader = MapReader { loader, unpacker, raw, tilesets, folder, cell, number };
     reader.add_layers(&map.layers, Inherited::at(position)).map_err(in_file)?;

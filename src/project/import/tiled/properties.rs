@@ -6,7 +6,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::format::{Project, Properties, Property, PropertyType};
-use crate::project::{Location, import::raw::Name, spelling::has_extension};
+use crate::project::{
+    Location,
+    import::raw::{Name, weight_of_text},
+    spelling::has_extension,
+};
 
 /// Classes and lists within each other. A class that holds itself ends here.
 const MAX_DEPTH: usize = 16;
@@ -43,8 +47,10 @@ impl Values {
         self
     }
 
-    pub fn count(&self) -> usize {
-        self.0.len()
+    /// What they count for against the limit on names.
+    pub fn weight(&self) -> usize {
+        let of_values = self.each().map(|(_, Plain::Text(text) | Plain::Reference(text))| text);
+        self.0.keys().chain(of_values).map(|text| weight_of_text(text)).sum()
     }
 
     fn each(&self) -> impl Iterator<Item = (&str, &Plain)> {
