@@ -66,7 +66,7 @@ enum Command {
     /// Finds the quickest route between two nodes of a level, or answers a grid map's queries
     Path(path::Path),
     /// Makes a level that links to an LDtk or Tiled file, and a scenario to play it in
-    Import(import::Import),
+    Import(Box<import::Import>),
     /// Prints type definitions for luau-lsp, with the words of the project's vocabulary
     Definitions(new::Definitions),
     /// Prints a script that completes this program's commands in a shell

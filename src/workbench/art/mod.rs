@@ -111,13 +111,22 @@ impl Backdrop {
     }
 }
 
+/// All that a level's art depends on, but for the images.
+#[derive(PartialEq)]
+struct ArtSource {
+    level_file: Location,
+    /// Which level of the map's file it takes.
+    name_and_iid: [Option<String>; 2],
+    /// The map's files, each with a hash.
+    files: BTreeMap<Location, Option<u64>>,
+}
+
 /// The art of the level in play.
 #[derive(Default)]
 pub(super) struct LevelArt {
     pub backdrop: Backdrop,
     pub meters_per_pixel: f32,
-    /// The level file, which level of its source it takes, and the files that the art was painted from.
-    painted_from: Option<(Location, [Option<String>; 2], BTreeMap<Location, Option<u64>>)>,
+    painted_from: Option<ArtSource>,
 }
 
 impl LevelArt {
@@ -128,7 +137,7 @@ impl LevelArt {
         level: Option<&Document<Level>>,
     ) -> Vec<Diagnostic> {
         let is_same_file = |level: &Document<Level>| {
-            self.painted_from.as_ref().is_some_and(|(file, ..)| *file == level.location)
+            self.painted_from.as_ref().is_some_and(|from| from.level_file == level.location)
         };
         match level.map(|level| (level, &level.linked.source)) {
             // The last good level plays on, and so its art stays.
@@ -138,8 +147,11 @@ impl LevelArt {
                     *self = Self::default();
                 }
                 self.meters_per_pixel = source.tile.unwrap_or(1.0) / source.grid.unwrap_or(1.0);
-                let chosen = [source.level.clone(), source.iid.clone()];
-                let from = Some((level.location.clone(), chosen, level.linked.files.clone()));
+                let from = Some(ArtSource {
+                    level_file: level.location.clone(),
+                    name_and_iid: [source.level.clone(), source.iid.clone()],
+                    files: level.linked.files.clone(),
+                });
                 if from != self.painted_from {
                     let (source, folder) = (source.clone(), level.location.parent());
                     self.painted_from = from;

@@ -23,6 +23,16 @@ use preview::Preview;
 
 const LIST_WIDTH: f32 = 385.0;
 
+/// Shows a drop-down list. A quick click raises the dialog as it opens the list, which could end up behind it.
+fn drop_down(ui: &mut Ui, list: ComboBox, choices: impl FnOnce(&mut Ui)) -> egui::Response {
+    let dialog = ui.layer_id();
+    let shown = list.height(400.0).show_ui(ui, |ui| {
+        ui.ctx().set_sublayer(dialog, ui.layer_id());
+        choices(ui);
+    });
+    shown.response
+}
+
 pub(super) struct ImportDialog {
     request: ImportRequest,
     /// The level file to write, as it is typed.
@@ -182,7 +192,7 @@ impl ImportDialog {
         let label = ui.label("Level");
         let list =
             ComboBox::from_id_salt("level").selected_text(shown.as_deref().unwrap_or(WHOLE_WORLD));
-        let list = list.height(400.0).show_ui(ui, |ui| {
+        let list = drop_down(ui, list, |ui| {
             if is_world {
                 ui.selectable_value(&mut picked, None, WHOLE_WORLD);
             }
@@ -190,7 +200,7 @@ impl ImportDialog {
                 ui.selectable_value(&mut picked, Some(name.clone()), name);
             }
         });
-        list.response.labelled_by(label.id);
+        list.labelled_by(label.id);
         if picked == shown {
             return;
         }

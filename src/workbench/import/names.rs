@@ -157,16 +157,20 @@ fn show_row(ui: &mut Ui, row: &Row, mut role: Role) -> Role {
     };
     let label = column(ui, 132.0, RichText::new(&row.name).strong());
     column(ui, 52.0, RichText::new(row.what.unwrap_or("unused")).weak());
-    let list = ComboBox::from_id_salt(&row.name).selected_text(title).width(142.0).height(400.0);
-    let list = list.show_ui(ui, |ui| {
+    let list = ComboBox::from_id_salt(&row.name).selected_text(title).width(142.0);
+    let list = super::drop_down(ui, list, |ui| {
         for choice in Role::ALL {
             let (title, color, about) = look_of(choice);
             ui.horizontal(|ui| {
                 swatch(ui, color);
-                ui.selectable_value(&mut role, choice, title).on_hover_text(about);
+                let button = egui::Button::selectable(role == choice, (title, egui::Atom::grow()))
+                    .min_size(vec2(120.0, 0.0));
+                if ui.add(button).on_hover_text(about).clicked() {
+                    role = choice;
+                }
             });
         }
     });
-    list.response.labelled_by(label.id);
+    list.labelled_by(label.id);
     role
 }
