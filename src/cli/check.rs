@@ -31,12 +31,17 @@ impl Check {
     pub fn execute(&self) -> Result<Verdict, Failure> {
         let target = self.path.as_ref().map_or_else(|| Project::at(".").root, Location::disk);
         let scripts = self.scripts.as_ref().map(Location::disk);
-        let Report { files, problems } = check(&target, scripts.as_ref())?;
-        problems.iter().for_each(|problem| warn(&format!("{problem}\n")));
-        let listed: Vec<_> = problems.iter().map(Problem::from).collect();
-        self.output.print(&json!({ "files": files, "problems": listed }), || {
+        let Report { files, problems, notes } = check(&target, scripts.as_ref())?;
+        problems.iter().chain(&notes).for_each(|problem| warn(&format!("{problem}\n")));
+        let listed = |all: &[crate::Diagnostic]| all.iter().map(Problem::from).collect::<Vec<_>>();
+        let json =
+            json!({ "files": files, "problems": listed(&problems), "notes": listed(&notes) });
+        self.output.print(&json, || {
             let files = counted(files.len(), "file", "files");
-            let problems = counted(problems.len(), "problem", "problems");
+            let mut problems = counted(problems.len(), "problem", "problems");
+            if !notes.is_empty() {
+                problems += &format!(" and {}", counted(notes.len(), "note", "notes"));
+            }
             match target {
                 Location::Disk(_) | Location::Held(..) => format!("Checked {files}: {problems}."),
                 Location::BuiltIn(_) => {

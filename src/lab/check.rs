@@ -7,7 +7,7 @@ use std::{
 
 use super::session::broken_scripts;
 use crate::{
-    Config, Diagnostic, Level, Limits, Runtime, Scripts,
+    Config, Diagnostic, Level, Limits, Runtime, Scripts, Severity,
     project::{Document, Files, Location, Setup, is_level, is_ron, spelling::is_named},
     sandbox::check_scenario,
 };
@@ -16,6 +16,8 @@ use crate::{
 pub(crate) struct Report {
     pub files: BTreeSet<String>,
     pub problems: Vec<Diagnostic>,
+    /// On levels that load and play all the same.
+    pub notes: Vec<Diagnostic>,
 }
 
 /// Checks a script, a scenario or a level with what it needs, or all that a folder holds.
@@ -58,6 +60,16 @@ impl Checker<'_> {
         for problem in problems {
             if !self.report.problems.contains(&problem) {
                 self.report.problems.push(problem);
+            }
+        }
+    }
+
+    fn add_remarks(&mut self, level: &Document<Level>) {
+        for remark in level.remarks() {
+            if remark.severity == Severity::Error {
+                self.add([remark]);
+            } else if !self.report.notes.contains(&remark) {
+                self.report.notes.push(remark);
             }
         }
     }
@@ -116,7 +128,8 @@ impl Checker<'_> {
         }
         if is_level(file, &file.read(self.limits.file_bytes).unwrap_or_default()) {
             let level = Document::<Level>::read(file.clone(), &self.limits, None);
-            return self.add([level.problems(), &level.remarks()].concat());
+            self.add(level.problems().to_vec());
+            return self.add_remarks(&level);
         }
         let mut setup = Setup::beside(file.clone());
         setup.scripts = self.scripts.cloned().unwrap_or(setup.scripts);
@@ -124,7 +137,7 @@ impl Checker<'_> {
         let problems = self.against_scripts(&files, &setup.scripts);
         self.add(problems.unwrap_or_else(|problem| vec![problem]));
         self.add(files.level_problems());
-        self.add(files.level.iter().flat_map(Document::remarks));
+        files.level.iter().for_each(|level| self.add_remarks(level));
         self.report.files.extend(files.level.map(|level| level.location.label()));
     }
 

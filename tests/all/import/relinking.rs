@@ -32,6 +32,8 @@ fn a_new_name_gets_a_note_and_no_role_until_it_is_given_one() {
             .run(command)
             .expect(0, &["`Lava` in ../../a.tmx has no role yet", "add it to a list"]);
     }
+    let json = folder.run("check --json").json();
+    assert_eq!((&json["problems"], &json["notes"][0]["line"]), (&json!([]), &json!(5)));
     let mut ai = Runtime::new(Default::default()).unwrap();
     ai.set_level_in_meters(read(&folder)).unwrap();
     let notes = ai.take_diagnostics();
@@ -40,7 +42,7 @@ fn a_new_name_gets_a_note_and_no_role_until_it_is_given_one() {
     edit(&folder, "hazard: []", "hazard: [\"Lawa\"]");
     folder.run("check").expect(0, &["has no `Lawa`", "did you mean `Lava`?"]);
     edit(&folder, "Lawa", "lava");
-    folder.run("check").expect(0, &["0 problems"]);
+    folder.run("check").expect(0, &["0 problems."]);
     assert_eq!(read(&folder).hazards.len(), 1);
     edit(&folder, "ladder: []", "ladder: [\"Lava\"]");
     folder.run("check").expect(1, &["is in both `ladder` and `hazard`"]);
@@ -60,7 +62,7 @@ fn a_level_may_lose_its_last_chest_and_an_enemy_may_gain_a_property() {
             properties("speed=3")
         )),
     );
-    folder.run("check").expect(0, &["0 problems"]);
+    folder.run("check").expect(0, &["0 problems."]);
 }
 
 #[test]
@@ -148,7 +150,7 @@ fn a_level_of_version_1_keeps_its_scale_until_it_is_linked_anew_with_its_additio
             .all(|part| text(LEVEL).contains(part))
     );
     assert_eq!(text("content/a.ron"), "(level: \"levels/a.ron\", player: (at: (2, 1), speed: 4))");
-    folder.run("check").expect(0, &["0 problems"]);
+    folder.run("check").expect(0, &["0 problems."]);
 
     let once = text(LEVEL);
     force(&folder, "a.ldtk", "platformer");
