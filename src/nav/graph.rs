@@ -204,7 +204,7 @@ impl Graph {
         // Places that coincide share one stop, so that no link leads from a point to that same point.
         let mut ledge_of_stop = Vec::new();
         self.placed = vec![None; nodes.len()];
-        let mut is_named = false;
+        let mut last_named_stop = None;
         for (spot, node) in all {
             let is_same = |last: &GraphNode| spot.at.x - last.at.x < SAME;
             if ledge_of_stop.last() != Some(&spot.ledge) || !self.stops.last().is_some_and(is_same)
@@ -212,14 +212,15 @@ impl Graph {
                 let name = format!("{}{}", Node::GENERATED, self.stops.len()).into();
                 self.stops.push(GraphNode { name, at: spot.at });
                 ledge_of_stop.push(spot.ledge);
-                is_named = false;
             }
             let Some(node) = node else { continue };
             let (stop, name) = (self.stops.len() - 1, nodes[node].name.clone());
             self.placed[node] = Some(stop);
-            match std::mem::replace(&mut is_named, true) {
-                true => self.other_names.push((name, stop)),
-                false => self.stops[stop].name = name,
+            if last_named_stop == Some(stop) {
+                self.other_names.push((name, stop));
+            } else {
+                self.stops[stop].name = name;
+                last_named_stop = Some(stop);
             }
         }
         let first_of = |ledge: usize| ledge_of_stop.partition_point(|own| *own < ledge);

@@ -54,15 +54,8 @@ impl ImportPlan {
     fn with_earlier_rules<T>(&self, work: impl FnOnce(&Resolver, f32) -> T) -> Option<T> {
         let earlier = self.earlier.as_ref()?;
         let (old, raw) = (earlier.same_source.as_ref()?, &self.raw);
-        if earlier.level.version < 2 {
-            let resolver = Resolver::of_first_version(raw, old, earlier.level.view);
-            return Some(work(
-                &resolver,
-                old.tile.unwrap_or(1.0) / old.grid.unwrap_or(raw.stated_grid),
-            ));
-        }
         let roles = Roles::listed_in(old);
-        let resolver = Resolver::new(raw, &roles);
+        let resolver = Resolver::of_level(raw, &earlier.level, old, &roles);
         Some(work(&resolver, MapScale::new(raw, old, &resolver).meters_per_pixel()))
     }
 

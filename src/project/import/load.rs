@@ -25,16 +25,11 @@ pub(in crate::project) fn merge(
     let raw = read(&source, folder, limits, linked, options)?;
     if is_first_version {
         names::check_given(&raw, &source)?;
-        // In LDtk, that need not be the grid of any layer.
-        source.grid = source.grid.or(Some(raw.stated_grid));
     } else {
         names::check_conflicts(&source)?;
     }
     let roles = Roles::listed_in(&source);
-    let resolver = match is_first_version {
-        true => Resolver::of_first_version(&raw, &source, level.view),
-        false => Resolver::new(&raw, &roles),
-    };
+    let resolver = Resolver::of_level(&raw, level, &source, &roles);
     let scale = MapScale::new(&raw, &source, &resolver);
     let (theirs, _) = convert(&raw, &resolver, scale, level.view, &level.nodes)
         .map_err(|why| refusal(format!("in {}, {why}", source.file)))?;
@@ -42,7 +37,7 @@ pub(in crate::project) fn merge(
 
     let mut notes = Flaws::default();
     note_level_name(&raw, &source, &mut notes);
-    note_grid(grid_of_terrain(&raw, &resolver), &source, is_first_version, &mut notes);
+    note_grid(grid_of_terrain(&raw, &resolver), scale.grid, &source, is_first_version, &mut notes);
     if is_first_version {
         note_other_proposals(&raw, &roles, &resolver, level.view, &mut notes);
     } else {
@@ -97,12 +92,18 @@ fn note_level_name(raw: &RawLevel, source: &LevelSource, notes: &mut Flaws) {
     }
 }
 
-fn note_grid(real: f32, source: &LevelSource, is_first_version: bool, notes: &mut Flaws) {
+fn note_grid(
+    real: f32,
+    used: f32,
+    source: &LevelSource,
+    is_first_version: bool,
+    notes: &mut Flaws,
+) {
     // With a `tile`, the designer of a level of version 1 has already put its scale right.
     let is_chosen = is_first_version && source.tile.is_some();
-    if let Some(stated) = source.grid.filter(|stated| *stated != real && !is_chosen) {
+    if used != real && !is_chosen {
         let message = format!(
-            "the map's tiles are {real} pixels, and this level is scaled as if they were {stated}"
+            "the map's tiles are {real} pixels, and this level is scaled as if they were {used}"
         );
         let mut help =
             "run `lurcher import` again with --force, which moves your additions with the map"

@@ -8,7 +8,7 @@ use super::{
     roles::Roles,
     shape::Shape,
 };
-use crate::model::{LevelSource, Role, View};
+use crate::model::{Level, LevelSource, Role, View};
 
 /// A role, and the name that gave it.
 #[derive(Clone, Copy, Debug)]
@@ -38,8 +38,21 @@ impl<'a> Resolver<'a> {
         Self { raw, rules: Rules::Listed(ListedRoles::new(raw, roles)) }
     }
 
-    pub fn of_first_version(raw: &'a RawLevel, source: &'a LevelSource, view: View) -> Self {
-        Self { raw, rules: Rules::FirstVersion(FirstVersion { raw, source, view }) }
+    /// The rules of a stored level, which depend on its version. `roles` are those that its `source` lists.
+    pub fn of_level(
+        raw: &'a RawLevel,
+        level: &Level,
+        source: &'a LevelSource,
+        roles: &'a Roles,
+    ) -> Self {
+        if level.version >= 2 {
+            return Self::new(raw, roles);
+        }
+        Self { raw, rules: Rules::FirstVersion(FirstVersion { raw, source, view: level.view }) }
+    }
+
+    pub fn is_first_version(&self) -> bool {
+        matches!(self.rules, Rules::FirstVersion(_))
     }
 
     pub fn of_layer(&self, layer: usize) -> Option<Role> {
@@ -64,8 +77,7 @@ impl<'a> Resolver<'a> {
 
     /// Whether a portal can lead to a marker with this role.
     pub fn is_exit(&self, role: Role) -> bool {
-        matches!(role, Role::Portal | Role::Node | Role::Player)
-            || matches!(self.rules, Rules::FirstVersion(_))
+        matches!(role, Role::Portal | Role::Node | Role::Player) || self.is_first_version()
     }
 
     /// Each part of a group with its decision: every collider, or with none, the outlines. A floor is always

@@ -26,7 +26,12 @@ pub(crate) struct MapScale {
 impl MapScale {
     /// The one that `source` states. What it leaves out is as the map has it.
     pub fn new(raw: &RawLevel, source: &LevelSource, resolver: &Resolver) -> Self {
-        let grid = source.grid.unwrap_or_else(|| grid_of_terrain(raw, resolver));
+        let grid = match source.grid {
+            Some(grid) => grid,
+            // In LDtk, that need not be the grid of any layer.
+            None if resolver.is_first_version() => raw.stated_grid,
+            None => grid_of_terrain(raw, resolver),
+        };
         Self { lower_left: raw.lower_left, grid, tile: source.tile.unwrap_or(1.0) }
     }
 

@@ -226,7 +226,7 @@ impl<'a> Guesser<'a> {
         let layer_says_more = context.layer_role.is_some_and(Role::refines_solid);
         let solid = (!is_identity || !layer_says_more).then_some(Role::Solid);
         // A fish with the property `water` is no water.
-        let is_named = context.group.entity.as_ref().is_some_and(|entity| entity.label.is_some());
+        let is_named = context.group.label().is_some();
         // A hazard or a ladder stays one if it is also a sensor, or wet.
         let is_refined = |other: &Name| {
             matches!(

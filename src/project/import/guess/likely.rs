@@ -32,7 +32,7 @@ pub(crate) fn likely_solids(raw: &RawLevel) -> Vec<String> {
     let mut ranks = BTreeMap::<&str, (Tier, f32)>::new();
     for group in raw.groups.iter().filter(|group| group.is_used()) {
         let layer = &raw.layers[group.layer];
-        let is_named_object = group.entity.as_ref().is_some_and(|entity| entity.label.is_some());
+        let is_named_object = group.label().is_some();
         let tier = match layer.kind {
             _ if is_named_object => Tier::OfNamedObjects,
             _ if layer.is_automatic || is_named_as_decoration(raw, group.layer, true) => {
