@@ -11,34 +11,36 @@
 #[doc = include_str!("../docs/routes.md")]
 struct Routes;
 
-#[cfg(feature = "cli")]
-mod cli;
+mod api;
+mod body_id;
+mod diagnostic;
 #[cfg(feature = "inspector")]
 pub mod inspector;
-#[cfg(feature = "lab")]
-mod lab;
-mod model;
+mod level;
+mod mind;
+mod movement;
 pub mod nav;
 #[cfg(feature = "project")]
 mod project;
-#[cfg(feature = "sandbox")]
-mod replay;
+mod record;
 mod runtime;
-#[cfg(feature = "sandbox")]
-mod sandbox;
 mod script;
 mod space;
 pub mod steer;
-#[cfg(feature = "workbench")]
-mod workbench;
+#[cfg(feature = "cli")]
+mod tools;
 
-pub use glam::Vec2;
-pub use model::{
-    Action, ActionId, ActionStatus, Area, Body, BodyId, Bounds, Call, Diagnostic, Event, Footing,
-    Frame, Game, HandLink, Hazard, Intent, Kind, Ladder, Level, Limits, Mark, Node, Noise, Param,
-    ParamKind, ParamValue, Platform, Polygon, Portal, Score, Scripts, Severity, Slope, Spawn,
-    SpawnRequest, Table, Value, View, Vocabulary, Wall, WallId,
+pub use api::{
+    Action, ActionId, ActionStatus, Body, BodyId, Call, Event, Footing, Frame, Game, Intent, Kind,
+    Limits, Noise, Param, ParamKind, ParamValue, Scripts, SpawnRequest, Table, Value, Vocabulary,
 };
+pub use diagnostic::{Diagnostic, Severity};
+pub use glam::Vec2;
+pub use level::{
+    Area, Bounds, HandLink, Hazard, Ladder, Level, Node, Platform, Polygon, Portal, Slope, Spawn,
+    View, Wall, WallId,
+};
+pub use mind::{Mark, Score};
 #[cfg(feature = "watch")]
 pub use project::ScriptWatcher;
 pub use runtime::{ActionView, Config, Decisions, Error, MindView, Reload, Runtime, Snapshot};
@@ -50,13 +52,13 @@ pub mod internal {
     #[cfg(feature = "project")]
     pub use include_dir;
 
-    #[cfg(feature = "cli")]
-    pub use crate::cli::main;
-    #[cfg(feature = "lab")]
-    pub use crate::lab::{GridMap, Rig};
     #[cfg(feature = "project")]
     pub use crate::project::embedded_scripts;
     pub use crate::script::lua_reference;
+    #[cfg(feature = "lab")]
+    pub use crate::tools::analysis::{GridMap, Rig};
+    #[cfg(feature = "cli")]
+    pub use crate::tools::cli::main;
     #[cfg(feature = "workbench")]
-    pub use crate::workbench::WindowRig;
+    pub use crate::tools::workbench::WindowRig;
 }

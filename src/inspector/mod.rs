@@ -10,7 +10,7 @@
 //! }
 //! ```
 
-mod agenda;
+mod activity;
 mod diagram;
 mod memory;
 pub(crate) mod palette;
@@ -120,7 +120,7 @@ pub(crate) fn panel_with(
         let next = mind.next_state().map(|next| format!(", then {next}")).unwrap_or_default();
         row(ui, "state", format!("{}{next}", mind.state()));
         row(ui, "time in state", format!("{:.2} s", mind.state_time()));
-        agenda::rows(ui, mind);
+        activity::rows(ui, mind);
     });
     section(ui, "Params", |ui| params(ui, &mut edits));
     if !mind.scores().is_empty() {
@@ -133,7 +133,7 @@ pub(crate) fn panel_with(
         });
     }
     if mind.options().next().is_some() {
-        section(ui, "Choice", |ui| agenda::options(ui, mind));
+        section(ui, "Choice", |ui| activity::options(ui, mind));
     }
     if mind.blackboard().next().is_some() {
         section(ui, "Blackboard", |ui| {

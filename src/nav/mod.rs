@@ -3,36 +3,32 @@
 //! Scripts use all this through `me:follow`. A game that steers bodies itself can read the same
 //! [`Graph`] from [`Runtime::graph`](crate::Runtime::graph).
 
-mod arcs;
-mod chart;
-mod flaws;
-mod flight;
-mod follow;
-mod graph;
+mod cache;
 pub(crate) mod grid;
-mod ledges;
-mod navigator;
-mod planner;
-mod roam;
+mod placement;
+pub(crate) mod platformer;
 mod scoring;
-mod search;
-mod survey;
-#[cfg(test)]
-pub(crate) mod tests;
 
-pub(crate) use chart::Chart;
-pub(crate) use flaws::{beyond_the_edge, placement_flaws};
-pub(crate) use flight::Miss;
-pub(crate) use follow::{Guide, NoRoute, Progress};
-pub(crate) use graph::Rejection;
-pub use graph::{Gait, Graph, GraphNode};
-pub(crate) use navigator::Navigator;
-pub(crate) use planner::Wish;
-pub(crate) use roam::{Heading, Trip};
-pub(crate) use scoring::{Choice, PLAYER_WEIGHT, Scorer, Terms};
-pub use search::Route;
+pub(crate) use cache::NavCache;
+pub(crate) use grid::{
+    clearance::ClearanceGrid,
+    follow::{FollowStep, PathQuery},
+    requests::PathRequest,
+};
+pub(crate) use placement::{beyond_the_edge, placement_errors};
+pub(crate) use platformer::{
+    follow::{FollowProgress, NoRoute, PlatformRouter},
+    graph::Rejection,
+    link_trial::LinkFailure,
+};
+pub use platformer::{
+    graph::{Gait, Graph, GraphNode},
+    search::Route,
+};
+pub(crate) use scoring::{NodeChoice, PLAYER_WEIGHT, ScoreTerms, Scorer};
 
 pub use crate::{
-    model::{Link, LinkKind},
-    space::{Drive, Met, Motion, Terrain},
+    level::{Link, LinkKind},
+    movement::{Drive, Met, Motion},
+    space::Terrain,
 };

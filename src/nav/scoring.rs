@@ -6,8 +6,10 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use crate::{
-    model::{Body, Footing, Node, Score},
-    space::{Handle, Scene},
+    api::{Body, Footing},
+    level::Node,
+    mind::Score,
+    space::{BodyIndex, Scene},
 };
 
 /// What a player in a node's circle adds, unless the script says otherwise.
@@ -30,14 +32,14 @@ struct Count {
 
 /// What a script cares about.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Terms {
+pub(crate) struct ScoreTerms {
     /// In order, so that they add up alike however the script wrote them.
     counts: SmallVec<[(Count, f32); 2]>,
     /// For each second of route. With this, a node that cannot be reached is never chosen.
     pub route: Option<f32>,
 }
 
-impl Terms {
+impl ScoreTerms {
     pub fn add(&mut self, tag: &[u8], is_sight: bool, weight: f32) {
         let count = Count { is_sight, tag: tag.into() };
         self.counts
@@ -80,10 +82,10 @@ impl Count {
 }
 
 /// One enemy's question.
-pub(crate) struct Choice<'a> {
+pub(crate) struct NodeChoice<'a> {
     pub scene: Scene<'a>,
-    pub me: Option<Handle>,
-    pub terms: &'a Terms,
+    pub me: Option<BodyIndex>,
+    pub terms: &'a ScoreTerms,
     /// Seconds to each node, if the terms have `route`.
     pub route_costs: &'a [Option<f32>],
     /// Its last choice.
@@ -98,7 +100,7 @@ pub(crate) struct Scorer {
     gains: Vec<f32>,
 }
 
-impl Choice<'_> {
+impl NodeChoice<'_> {
     /// The steps that a script is charged, whether or not another has asked the same.
     pub fn steps(&self) -> usize {
         let per_node = |(count, _): &(Count, f32)| {
@@ -143,7 +145,7 @@ impl Scorer {
     /// Calls `add` with each node's position and what one term gives it.
     fn each_gain(
         &mut self,
-        choice: &Choice,
+        choice: &NodeChoice,
         (count, weight): &(Count, f32),
         mut add: impl FnMut(&mut Vec<f32>, usize, f32),
     ) {
@@ -167,7 +169,7 @@ impl Scorer {
 
     /// The most desirable node and its score, unless none stands out. Among equals the present
     /// choice wins, then the nearer, then the first by name. In the air, the present choice stays.
-    pub fn choose(&mut self, choice: &Choice, me: &Body) -> Option<(usize, f32)> {
+    pub fn choose(&mut self, choice: &NodeChoice, me: &Body) -> Option<(usize, f32)> {
         let nodes = &choice.scene.terrain.level().nodes;
         self.gains.clear();
         self.gains.resize(nodes.len(), 0.0);
@@ -205,7 +207,7 @@ impl Scorer {
     }
 
     /// Every node's score, with what each term gave.
-    pub fn table(&mut self, choice: &Choice) -> Vec<Score> {
+    pub fn table(&mut self, choice: &NodeChoice) -> Vec<Score> {
         let nodes = &choice.scene.terrain.level().nodes;
         let base: Arc<str> = "base".into();
         let start = |node: &Node| Score::new(node.name.clone(), base.clone(), node.desirability);

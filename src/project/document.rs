@@ -7,11 +7,10 @@ use serde::de::DeserializeOwned;
 
 use super::{Location, locate::Outline, spelling::is_named};
 use crate::{
-    model::{
-        BACKSLASH_HELP, Diagnostic, Flaws, Level, LevelSource, Limits, Severity, Source,
-        Vocabulary, did_you_mean, scenario::Scenario,
-    },
-    nav::{Terrain, beyond_the_edge, placement_flaws},
+    api::{Limits, Source, Vocabulary},
+    diagnostic::{BACKSLASH_HELP, Diagnostic, Severity, ValidationErrors, did_you_mean},
+    level::{Level, LevelSource},
+    nav::{Terrain, beyond_the_edge, placement_errors},
 };
 
 /// One file reports no more than this many.
@@ -22,11 +21,11 @@ pub(crate) trait Format: DeserializeOwned {
     /// The newest that can be read.
     const VERSION: u32;
 
-    fn flaws(&self, limits: &Limits) -> Flaws;
+    fn validate(&self, limits: &Limits) -> ValidationErrors;
 
     /// Takes in the other files that it names. `folder` is its own.
-    fn link(&mut self, _folder: &Location, _: &Limits, _: &mut Linked) -> Flaws {
-        Flaws::default()
+    fn link(&mut self, _folder: &Location, _: &Limits, _: &mut LinkedFiles) -> ValidationErrors {
+        ValidationErrors::default()
     }
 
     /// Where in its text the value at `path` is, now that other files have added to it.
@@ -35,28 +34,25 @@ pub(crate) trait Format: DeserializeOwned {
     }
 }
 
-impl Format for Scenario {
-    const VERSION: u32 = Self::VERSION;
-
-    fn flaws(&self, limits: &Limits) -> Flaws {
-        self.flaws(limits)
-    }
-}
-
 impl Format for Level {
     const VERSION: u32 = Self::VERSION;
 
-    fn flaws(&self, _: &Limits) -> Flaws {
-        self.flaws()
+    fn validate(&self, _: &Limits) -> ValidationErrors {
+        self.validate()
     }
 
-    fn link(&mut self, folder: &Location, limits: &Limits, linked: &mut Linked) -> Flaws {
-        let flaws = take_in_source(self, folder, limits, linked);
+    fn link(
+        &mut self,
+        folder: &Location,
+        limits: &Limits,
+        linked: &mut LinkedFiles,
+    ) -> ValidationErrors {
+        let errors = take_in_source(self, folder, limits, linked);
         // Only `source` differs between the versions.
         if self.version == 1 {
             self.version = Self::VERSION;
         }
-        flaws
+        errors
     }
 
     fn own_path(&self, path: &str) -> String {
@@ -81,49 +77,54 @@ fn take_in_source(
     level: &mut Level,
     folder: &Location,
     limits: &Limits,
-    linked: &mut Linked,
-) -> Flaws {
-    let mut flaws = Flaws::default();
-    flaws.version(level.version, Level::VERSION);
-    if let Some(source) = level.source.take_if(|_| !matches!(folder, Location::Held(..)))
-        && flaws.0.is_empty()
+    linked: &mut LinkedFiles,
+) -> ValidationErrors {
+    let mut errors = ValidationErrors::default();
+    errors.version(level.version, Level::VERSION);
+    if let Some(source) = level.source.take_if(|_| !matches!(folder, Location::InMemory(..)))
+        && errors.0.is_empty()
     {
-        let backslash_help = crate::model::backslash_help(&source.file);
+        let backslash_help = crate::diagnostic::backslash_help(&source.file);
         if let Err((field, (message, help))) =
             super::import::merge(level, source, folder, limits, linked)
         {
-            flaws.add(format_args!("source/{field}"), message, backslash_help.or(help));
+            errors.add(format_args!("source/{field}"), message, backslash_help.or(help));
         }
     }
-    flaws
+    errors
 }
 
 /// The source stays in the level, which then says that it needs the feature.
 #[cfg(not(feature = "import"))]
-fn take_in_source(_: &mut Level, _: &Location, _: &Limits, _: &mut Linked) -> Flaws {
-    Flaws::default()
+fn take_in_source(
+    _: &mut Level,
+    _: &Location,
+    _: &Limits,
+    _: &mut LinkedFiles,
+) -> ValidationErrors {
+    ValidationErrors::default()
 }
 
 impl Format for Vocabulary {
     const VERSION: u32 = Self::VERSION;
 
-    fn flaws(&self, _: &Limits) -> Flaws {
-        self.flaws()
+    fn validate(&self, _: &Limits) -> ValidationErrors {
+        self.validate()
     }
 }
 
 /// What a document has taken from other files.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Linked {
+pub(crate) struct LinkedFiles {
     /// Each with a hash of its text.
     pub files: BTreeMap<Location, Option<u64>>,
     /// A level's `source` as it was applied, with its scale and all its roles.
     pub source: Option<LevelSource>,
     /// What the designer should know of them, which stops nothing.
-    pub notes: Flaws,
+    pub notes: ValidationErrors,
 }
 
-impl Linked {
+impl LinkedFiles {
     pub fn read(&mut self, file: &Location, limits: &Limits) -> Source {
         let source = file.read(limits.file_bytes);
         self.files.insert(
@@ -145,7 +146,7 @@ pub(crate) struct Document<T> {
     pub location: Location,
     pub source: Source,
     pub parsed: Result<Arc<T>, Vec<Diagnostic>>,
-    pub linked: Linked,
+    pub linked: LinkedFiles,
 }
 
 impl<T> Clone for Document<T> {
@@ -180,7 +181,7 @@ impl<T: Format> Document<T> {
             return before.clone();
         }
         let mut document =
-            Self { location, source, parsed: Err(Vec::new()), linked: Linked::default() };
+            Self { location, source, parsed: Err(Vec::new()), linked: LinkedFiles::default() };
         document.parsed = document.parse(limits).map(Arc::new);
         document
     }
@@ -190,19 +191,19 @@ impl<T: Format> Document<T> {
         let text = self.source.as_ref().map_err(|why| vec![Diagnostic::error(&file, why)])?;
         let mut value: T = parse(text).map_err(|error| {
             // A newer file fails on some new field, and its version is the real cause.
-            let mut flaws = Flaws::default();
+            let mut errors = ValidationErrors::default();
             if let Ok(version) = Outline::new(text).find("version").0.parse() {
-                flaws.version(version, T::VERSION);
+                errors.version(version, T::VERSION);
             }
-            if flaws.0.is_empty() { vec![refusal(&file, text, error)] } else { self.place(flaws) }
+            if errors.0.is_empty() { vec![refusal(&file, text, error)] } else { self.place(errors) }
         })?;
-        self.linked = Linked::default();
-        let mut flaws = value.link(&self.location.parent(), limits, &mut self.linked);
-        if flaws.0.is_empty() {
-            flaws = value.flaws(limits);
+        self.linked = LinkedFiles::default();
+        let mut errors = value.link(&self.location.parent(), limits, &mut self.linked);
+        if errors.0.is_empty() {
+            errors = value.validate(limits);
         }
-        flaws.0.iter_mut().for_each(|flaw| flaw.path = value.own_path(&flaw.path));
-        let problems = self.place(flaws);
+        errors.0.iter_mut().for_each(|flaw| flaw.path = value.own_path(&flaw.path));
+        let problems = self.place(errors);
         if problems.is_empty() { Ok(value) } else { Err(problems) }
     }
 
@@ -213,18 +214,22 @@ impl<T: Format> Document<T> {
 
     /// As it would be if the file at `location` had this text.
     pub fn of_text(location: Location, text: Arc<str>) -> Self {
-        let mut draft =
-            Self { location, source: Ok(text), parsed: Err(Vec::new()), linked: Linked::default() };
+        let mut draft = Self {
+            location,
+            source: Ok(text),
+            parsed: Err(Vec::new()),
+            linked: LinkedFiles::default(),
+        };
         draft.parsed = draft.parse(&Limits::default()).map(Arc::new);
         draft
     }
 
     /// Gives each flaw its line.
-    pub fn place(&self, flaws: Flaws) -> Vec<Diagnostic> {
+    pub fn place(&self, errors: ValidationErrors) -> Vec<Diagnostic> {
         let (file, text) = (self.location.label(), self.source.as_deref().unwrap_or_default());
-        let more = flaws.0.len().saturating_sub(MAX_FLAWS);
+        let more = errors.0.len().saturating_sub(MAX_FLAWS);
         let mut outline = Outline::new(text);
-        let placed = flaws.0.into_iter().take(MAX_FLAWS).map(|flaw| {
+        let placed = errors.0.into_iter().take(MAX_FLAWS).map(|flaw| {
             let (line, column) = outline.place(&flaw.path);
             Diagnostic::error(&file, flaw.message).with_help(flaw.help).at(text, line, Some(column))
         });
@@ -248,15 +253,15 @@ impl Document<Level> {
     /// What is badly placed in it, and the notes on its source. It plays all the same.
     pub fn remarks(&self) -> Vec<Diagnostic> {
         let Ok(level) = &self.parsed else { return Vec::new() };
-        let mut flaws = placement_flaws(&Terrain::new(level.clone()));
+        let mut errors = placement_errors(&Terrain::new(level.clone()));
         let mut beyond = beyond_the_edge(level);
-        for flaws in [&mut flaws, &mut beyond] {
-            flaws.0.iter_mut().for_each(|flaw| flaw.path = level.own_path(&flaw.path));
+        for errors in [&mut errors, &mut beyond] {
+            errors.0.iter_mut().for_each(|flaw| flaw.path = level.own_path(&flaw.path));
             // Another editor's things are placed for another game's bodies.
-            flaws.0.retain(|flaw| flaw.path != "source");
+            errors.0.retain(|flaw| flaw.path != "source");
         }
         let beyond = self.place(beyond).into_iter().map(|note| note.with_severity(Severity::Note));
-        self.place(flaws).into_iter().chain(beyond).chain(self.notes()).collect()
+        self.place(errors).into_iter().chain(beyond).chain(self.notes()).collect()
     }
 }
 

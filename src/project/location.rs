@@ -10,7 +10,10 @@ use include_dir::{Dir, DirEntry, include_dir};
 use walkdir::WalkDir;
 
 use super::spelling::{has_extension, is_named, namesakes, respelled};
-use crate::model::{Diagnostic, Limits, Scripts, Source};
+use crate::{
+    api::{Limits, Scripts, Source},
+    diagnostic::Diagnostic,
+};
 
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 static CONTENT: Dir = include_dir!("$CARGO_MANIFEST_DIR/content");
@@ -26,40 +29,40 @@ pub(crate) enum Location {
     /// A path that starts with `scripts` or `content`.
     BuiltIn(PathBuf),
     /// A file of a recording, with its text. It is on no disk.
-    Held(PathBuf, Held),
+    InMemory(PathBuf, InMemory),
 }
 
 /// A text that takes no part in comparisons, so that a file stays itself when it is edited.
 #[derive(Clone, Debug)]
-pub(crate) struct Held(std::sync::Arc<str>);
+pub(crate) struct InMemory(std::sync::Arc<str>);
 
-impl PartialEq for Held {
+impl PartialEq for InMemory {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-impl Eq for Held {}
+impl Eq for InMemory {}
 
-impl PartialOrd for Held {
+impl PartialOrd for InMemory {
     fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl Ord for Held {
+impl Ord for InMemory {
     fn cmp(&self, _: &Self) -> std::cmp::Ordering {
         std::cmp::Ordering::Equal
     }
 }
 
-impl std::hash::Hash for Held {
+impl std::hash::Hash for InMemory {
     fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }
 
 impl Location {
     pub fn held(label: &str, text: &str) -> Self {
-        Self::Held(label.into(), Held(text.into()))
+        Self::InMemory(label.into(), InMemory(text.into()))
     }
 
     pub fn disk(path: impl AsRef<Path>) -> Self {
@@ -84,7 +87,7 @@ impl Location {
     pub fn path(&self) -> &Path {
         match self {
             Self::Disk(path) if path.as_os_str().is_empty() => Path::new("."),
-            Self::Disk(path) | Self::BuiltIn(path) | Self::Held(path, _) => path,
+            Self::Disk(path) | Self::BuiltIn(path) | Self::InMemory(path, _) => path,
         }
     }
 
@@ -95,7 +98,7 @@ impl Location {
     /// What diagnostics call it.
     pub fn label(&self) -> String {
         match self {
-            Self::Disk(_) | Self::Held(..) => slashed(self.path()),
+            Self::Disk(_) | Self::InMemory(..) => slashed(self.path()),
             Self::BuiltIn(path) => format!("<built-in>/{}", slashed(path)),
         }
     }
@@ -111,7 +114,7 @@ impl Location {
         match self {
             Self::Disk(_) => Self::disk(respelled(path)),
             Self::BuiltIn(_) => Self::BuiltIn(path),
-            Self::Held(..) => Self::held(&slashed(&path), ""),
+            Self::InMemory(..) => Self::held(&slashed(&path), ""),
         }
     }
 
@@ -120,14 +123,14 @@ impl Location {
         match self {
             Self::Disk(_) => Self::disk(parent),
             Self::BuiltIn(_) => Self::BuiltIn(parent.into()),
-            Self::Held(..) => Self::held(&slashed(parent), ""),
+            Self::InMemory(..) => Self::held(&slashed(parent), ""),
         }
     }
 
     /// Its text, without a byte-order mark.
     pub fn read(&self, max_bytes: usize) -> Source {
         let bytes = match self {
-            Self::Held(_, Held(text)) => return Ok(text.clone()),
+            Self::InMemory(_, InMemory(text)) => return Ok(text.clone()),
             Self::Disk(_) => read_bytes(self.path(), max_bytes),
             Self::BuiltIn(path) => (built_in_files().into_iter())
                 .find_map(|(own, bytes)| (own == *path).then(|| bytes.to_vec()))
@@ -165,7 +168,7 @@ impl Location {
             Self::BuiltIn(_) => {
                 built_in_files().iter().filter_map(|(path, _)| within(path)).collect()
             }
-            Self::Held(..) => Vec::new(),
+            Self::InMemory(..) => Vec::new(),
             Self::Disk(_) => self.walk()?.iter().filter_map(|path| within(path)).collect(),
         };
         paths.retain(|path| wanted(path));
@@ -230,7 +233,7 @@ impl Location {
     }
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Source {
+pub(crate) fn decode(bytes: &[u8]) -> Source {
     match encoding_rs::UTF_8.decode(bytes) {
         // UTF-16 with no mark decodes, but with a NUL after each letter.
         (text, _, false) if !text.contains('\0') => Ok(text.into()),
@@ -238,7 +241,7 @@ pub(super) fn decode(bytes: &[u8]) -> Source {
     }
 }
 
-pub(super) fn is_script(path: &str) -> bool {
+pub(crate) fn is_script(path: &str) -> bool {
     Scripts::name_of(path).is_some() && !path.to_ascii_lowercase().ends_with(".d.luau")
 }
 
@@ -247,11 +250,11 @@ pub(crate) fn is_ron(path: &str) -> bool {
 }
 
 /// Whether it is named as hidden files and editors' locks are.
-pub(super) fn is_hidden(path: &Path) -> bool {
+pub(crate) fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '#', '~']))
 }
 
-pub(super) fn slashed(path: &Path) -> String {
+pub(crate) fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
@@ -271,7 +274,7 @@ fn read_bytes(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
 }
 
 /// Each built-in file's path and contents.
-pub(super) fn built_in_files() -> Vec<(PathBuf, &'static [u8])> {
+pub(crate) fn built_in_files() -> Vec<(PathBuf, &'static [u8])> {
     let within = |(top, folder): (&'static str, &'static Dir)| {
         files_in(folder).into_iter().map(move |(path, bytes)| (Path::new(top).join(path), bytes))
     };
@@ -279,7 +282,7 @@ pub(super) fn built_in_files() -> Vec<(PathBuf, &'static [u8])> {
 }
 
 /// The path and the contents of each file in a folder that is compiled in, hidden ones aside.
-pub(super) fn files_in(folder: &'static Dir) -> Vec<(&'static Path, &'static [u8])> {
+pub(crate) fn files_in(folder: &'static Dir) -> Vec<(&'static Path, &'static [u8])> {
     let shown = folder.entries().iter().filter(|entry| !is_hidden(entry.path()));
     shown
         .flat_map(|entry| match entry {

@@ -1,25 +1,21 @@
 //! A project's files: scripts, scenarios and levels, on disk or built in.
 
 mod document;
-mod files;
-mod folder;
 #[cfg(feature = "import")]
 pub(crate) mod import;
 mod locate;
-mod location;
+pub(crate) mod location;
 mod patch;
 mod reading;
 pub(crate) mod spelling;
 #[cfg(feature = "watch")]
 mod watch;
 
-pub(crate) use document::{Document, Linked, is_level, parse};
-pub(crate) use files::{Files, Setup};
-pub(crate) use folder::Project;
+pub(crate) use document::{Document, Format, LinkedFiles, is_level, parse};
 pub(crate) use location::{Location, is_ron};
 pub(crate) use patch::{Patch, scale_numbers};
 pub use reading::embedded_scripts;
 #[cfg(feature = "watch")]
 pub use watch::ScriptWatcher;
 #[cfg(feature = "watch")]
-pub(crate) use watch::Watch;
+pub(crate) use watch::{Watch, WatchedFolder};

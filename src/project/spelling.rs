@@ -44,7 +44,7 @@ fn with_forward_slashes(path: &Path) -> PathBuf {
 }
 
 /// The names in its folder that are its own in any letter case, in order.
-pub(super) fn namesakes(path: &Path) -> Vec<String> {
+pub(crate) fn namesakes(path: &Path) -> Vec<String> {
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
     let wanted = lower(path.file_name().unwrap_or_default());

@@ -16,7 +16,7 @@ use std::{
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{
-    Files, Location, Setup,
+    Location,
     location::{is_hidden, is_ron, is_script},
     spelling::respelled,
 };
@@ -28,7 +28,26 @@ const SETTLE: Duration = Duration::from_millis(20);
 const MAX_SETTLES: usize = 25;
 const RESCAN: Duration = Duration::from_secs(1);
 
-type Folders = Vec<(PathBuf, RecursiveMode)>;
+type Folders = Vec<WatchedFolder>;
+
+/// A folder in which a [`Watch`] listens for the system's file events.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WatchedFolder {
+    path: PathBuf,
+    mode: RecursiveMode,
+}
+
+impl WatchedFolder {
+    /// Listens to the files that are directly in `path`.
+    pub fn shallow(path: &Path) -> Self {
+        Self { path: path.to_owned(), mode: RecursiveMode::NonRecursive }
+    }
+
+    /// Listens to `path` and to every folder within it.
+    pub fn recursive(path: &Path) -> Self {
+        Self { path: path.to_owned(), mode: RecursiveMode::Recursive }
+    }
+}
 
 enum Signal {
     Look,
@@ -54,7 +73,7 @@ pub(crate) struct Watch<T> {
 
 impl<T: Clone + PartialEq + Send + Sync + 'static> Watch<T> {
     /// `read` gets the last reading. `wake` is called after each change.
-    fn start(
+    pub fn start(
         known: T,
         read: impl Fn(&T) -> T + Send + 'static,
         folders: impl Fn(&T) -> Folders + Send + 'static,
@@ -153,30 +172,10 @@ fn listen(folders: &Folders, signals: &Sender<Signal>) -> Option<RecommendedWatc
     };
     let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
     let mut watcher = RecommendedWatcher::new(handle, config).ok()?;
-    for (folder, depth) in folders {
-        _ = watcher.watch(folder, *depth);
+    for folder in folders {
+        _ = watcher.watch(&folder.path, folder.mode);
     }
     Some(watcher)
-}
-
-impl Watch<Files> {
-    /// Watches for any change from `known`.
-    pub fn files(setup: Setup, known: Files, wake: impl Fn() + Send + 'static) -> Self {
-        let scripts = setup.scripts.clone();
-        let folders = move |files: &Files| {
-            let level = files.level.as_ref().map(|level| &level.location);
-            let vocabulary = scripts.own_vocabulary();
-            let documents =
-                [Some(&files.scenario.location), level, Some(&vocabulary)].into_iter().flatten();
-            let documents =
-                documents.chain(files.level.iter().flat_map(|level| level.linked.files.keys()));
-            let documents = documents.map(|file| (file.parent(), RecursiveMode::NonRecursive));
-            let all = documents.chain([(scripts.clone(), RecursiveMode::Recursive)]);
-            all.filter_map(|(folder, depth)| Some((folder.on_disk()?.to_owned(), depth))).collect()
-        };
-        let read = move |before: &Files| Files::read(&setup, &Limits::default(), Some(before));
-        Self::start(known, read, folders, wake)
-    }
 }
 
 /// Hot reload for a game: watches a scripts folder from a thread of its own.
@@ -215,8 +214,8 @@ impl ScriptWatcher {
         let first = Scripts::read_within(&folder, &limits)?;
         let folder = Location::disk(respelled(folder));
         let folders = vec![
-            (folder.path().to_owned(), RecursiveMode::Recursive),
-            (folder.own_vocabulary().parent().path().to_owned(), RecursiveMode::NonRecursive),
+            WatchedFolder::recursive(folder.path()),
+            WatchedFolder::shallow(folder.own_vocabulary().parent().path()),
         ];
         // A folder that is away for a moment, as in a checkout, changes nothing.
         let read = move |last: &Scripts| folder.scripts(&limits).unwrap_or_else(|_| last.clone());

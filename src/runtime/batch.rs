@@ -8,9 +8,10 @@ use std::{
 
 use super::{Decisions, settle::park};
 use crate::{
-    model::{BodyId, Intent, Limits, Mind, Notes},
-    script::{Halt, Papers, Program, Thinker, Tick},
-    space::Handle,
+    api::{BodyId, Intent, Limits},
+    mind::{DebugCapture, Mind},
+    script::{BatchContext, BatchOutput, EnemyRef, Halt, Program},
+    space::BodyIndex,
 };
 
 /// A batch with more lines than this waits for its turn, when the console takes them, so that they do not pile up.
@@ -43,11 +44,11 @@ impl Code<'_> {
         match self {
             Self::Own(programs) => programs.get_mut(behavior as usize),
             Self::Twins(twins, originals) => {
-                let twin = &mut twins[behavior as usize];
-                if twin.is_none() {
-                    *twin = originals[behavior as usize].twin(limits);
+                let worker_copy = &mut twins[behavior as usize];
+                if worker_copy.is_none() {
+                    *worker_copy = originals[behavior as usize].worker_copy(limits);
                 }
-                twin.as_mut()
+                worker_copy.as_mut()
             }
         }
     }
@@ -58,7 +59,7 @@ pub(super) struct Batch<'a> {
     /// Room for one from each mind.
     pub intents: &'a mut [(BodyId, Intent)],
     /// Of those among its minds that are watched, in order of id.
-    pub notes: Vec<(&'a BodyId, &'a mut Notes)>,
+    pub notes: Vec<(&'a BodyId, &'a mut DebugCapture)>,
     pub progress: &'a mut Progress,
 }
 
@@ -67,15 +68,15 @@ pub(super) fn cut<'a>(
     size: usize,
     minds: &'a mut [(BodyId, Option<Mind>)],
     intents: &'a mut [(BodyId, Intent)],
-    watched: &'a mut BTreeMap<BodyId, Notes>,
-    records: &'a mut [(Progress, Papers)],
-) -> impl Iterator<Item = (Batch<'a>, &'a mut Papers)> {
+    watched: &'a mut BTreeMap<BodyId, DebugCapture>,
+    records: &'a mut [(Progress, BatchOutput)],
+) -> impl Iterator<Item = (Batch<'a>, &'a mut BatchOutput)> {
     let mut watched = watched.iter_mut().peekable();
     minds.chunks_mut(size).zip(intents.chunks_mut(size)).zip(records).map(
-        move |((minds, intents), (progress, papers))| {
+        move |((minds, intents), (progress, output))| {
             let last = minds[minds.len() - 1].0;
             let notes = std::iter::from_fn(|| watched.next_if(|(id, _)| **id <= last)).collect();
-            (Batch { minds, intents, notes, progress }, papers)
+            (Batch { minds, intents, notes, progress }, output)
         },
     )
 }
@@ -84,7 +85,7 @@ impl Batch<'_> {
     /// Goes on from where it stands to its end, or to the first enemy that is put off.
     pub fn run(
         self,
-        tick: &mut Tick,
+        tick: &mut BatchContext,
         code: &mut Code,
         dt: f32,
         mut stopwatch: Option<&mut Stopwatch>,
@@ -97,13 +98,13 @@ impl Batch<'_> {
         for (index, (id, mind)) in minds.iter_mut().enumerate().skip(progress.done) {
             let (id, Some(mind)) = (*id, mind) else { continue };
             progress.done = index;
-            if tick.papers.lines.len() > MAX_LINES && tick.put_off.is_some() {
+            if tick.output.lines.len() > MAX_LINES && tick.deferred.is_some() {
                 return;
             }
             let Some(program) = code.get(mind.behavior, tick.limits) else { return };
             let me = match scene.find_next(&mut cursor, id) {
                 Some(me) => me,
-                None if program.schema.build.is_none() => Handle::NONE,
+                None if program.schema.build.is_none() => BodyIndex::NONE,
                 None => continue,
             };
             let dt = (dt * scene.body(me).time_scale).min(f32::MAX);
@@ -122,7 +123,7 @@ impl Batch<'_> {
                 notes.binary_search_by_key(&id, |(id, _)| **id).ok().map(|at| &mut *notes[at].1);
             notes.iter_mut().for_each(|notes| notes.clear());
             let started = stopwatch.as_ref().map(|_| Instant::now());
-            let thought = program.think(tick, &mut Thinker { id, me, dt, mind, notes, intent });
+            let thought = program.think(tick, &mut EnemyRef { id, me, dt, mind, notes, intent });
             if let Some((stopwatch, started)) = stopwatch.as_mut().zip(started) {
                 let (calls, spent) = stopwatch.entry(mind.behavior).or_default();
                 (*calls, *spent) = (*calls + 1, *spent + started.elapsed());
@@ -130,10 +131,10 @@ impl Batch<'_> {
             match thought {
                 Ok(()) => progress.given += 1,
                 Err(Halt::Fault(fault)) => {
-                    tick.papers.lines.push(park(id, mind, fault, &mut progress.stopped))
+                    tick.output.lines.push(park(id, mind, fault, &mut progress.stopped))
                 }
                 Err(Halt::Waits) => {}
-                Err(Halt::PutOff) => return,
+                Err(Halt::Deferred) => return,
             }
         }
         progress.done = count;

@@ -6,7 +6,8 @@ use glam::Vec2;
 
 use super::{Error, Runtime};
 use crate::{
-    model::{Body, BodyId, Build, Footing, Kind, Param, SpawnRequest, Vocabulary},
+    api::{Body, BodyId, Footing, Kind, Param, SpawnRequest, Vocabulary},
+    mind::BodySpec,
     nav::Gait,
 };
 
@@ -14,7 +15,7 @@ impl Runtime {
     /// A body of the usual size, mass, speed and jump, in the game's units. If the level is a platformer, its
     /// position is its feet, so set the level first.
     pub fn body(&self, id: impl Into<BodyId>, position: impl Into<Vec2>) -> Body {
-        self.build(&Build::default(), id.into(), position.into())
+        self.build(&BodySpec::default(), id.into(), position.into())
     }
 
     /// As [`body`](Self::body), but with what `behavior` declares. `None` for a behavior that needs no body.
@@ -60,8 +61,8 @@ impl Runtime {
         self.body_for(&request.behavior, id, request.at)
     }
 
-    fn build(&self, build: &Build, id: BodyId, position: Vec2) -> Body {
-        let Build { radius, size, mass, speed, jump, flies, tags, .. } = build;
+    fn build(&self, build: &BodySpec, id: BodyId, position: Vec2) -> Body {
+        let BodySpec { radius, size, mass, speed, jump, flies, tags, .. } = build;
         let (mut body, size) =
             (Body::new(id, Vec2::ZERO), size.or(radius.map(|radius| Vec2::splat(2.0 * radius))));
         body = match self.terrain.has_gravity() {

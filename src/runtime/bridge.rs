@@ -7,22 +7,25 @@ use std::{
 
 use glam::Vec2;
 
-use super::{Answer, Decisions, Error};
-use crate::model::{
-    BadRay, Call, Event, Frame, FunctionWord, Game, Kind, Limits, Oracle, Scale, Unknown, Value,
-    Vocabulary, did_you_mean,
+use super::{Decisions, Error, GameAnswer};
+use crate::{
+    api::{
+        BadRay, Call, Event, Frame, FunctionDef, Game, GameQueries, Kind, Limits, Scale,
+        UnknownName, Value, Vocabulary,
+    },
+    diagnostic::did_you_mean,
 };
 
 /// The game, for the length of one tick.
-pub(super) struct Lent<'a> {
+pub(super) struct GameAdapter<'a> {
     game: RefCell<&'a mut dyn Game>,
     outward: Scale,
     pub has_obstacles: bool,
     /// Present while recording.
-    answers: Option<RefCell<Vec<Answer>>>,
+    answers: Option<RefCell<Vec<GameAnswer>>>,
 }
 
-impl<'a> Lent<'a> {
+impl<'a> GameAdapter<'a> {
     pub fn new(game: &'a mut dyn Game, outward: Scale, is_recorded: bool) -> Self {
         Self {
             has_obstacles: game.has_obstacles(),
@@ -32,11 +35,11 @@ impl<'a> Lent<'a> {
         }
     }
 
-    pub fn into_answers(self) -> Vec<Answer> {
+    pub fn into_answers(self) -> Vec<GameAnswer> {
         self.answers.unwrap_or_default().into_inner()
     }
 
-    fn ask(&self, mut call: Call, word: &FunctionWord) -> Result<Value, String> {
+    fn ask(&self, mut call: Call, word: &FunctionDef) -> Result<Value, String> {
         word.takes
             .iter()
             .zip(&mut call.arguments)
@@ -53,11 +56,11 @@ impl<'a> Lent<'a> {
     }
 }
 
-impl Oracle for Lent<'_> {
-    fn call(&self, call: Call, word: &FunctionWord) -> Result<Value, String> {
+impl GameQueries for GameAdapter<'_> {
+    fn call(&self, call: Call, word: &FunctionDef) -> Result<Value, String> {
         let Some(answers) = &self.answers else { return self.ask(call, word) };
         let answer = self.ask(call.clone(), word);
-        answers.borrow_mut().push(Answer::Call(call, answer.clone()));
+        answers.borrow_mut().push(GameAnswer::Call(call, answer.clone()));
         answer
     }
 
@@ -75,7 +78,7 @@ impl Oracle for Lent<'_> {
         };
         self.answers
             .iter()
-            .for_each(|answers| answers.borrow_mut().push(Answer::Ray([from, to, hit])));
+            .for_each(|answers| answers.borrow_mut().push(GameAnswer::Ray([from, to, hit])));
         Some(hit)
     }
 }
@@ -85,7 +88,7 @@ fn part_kind(
     event: &Event,
     part: &str,
     value: &Value,
-) -> Result<Kind, Unknown> {
+) -> Result<Kind, UnknownName> {
     let word = vocabulary.event(&event.name)?;
     let Some(field) = word.data.iter().find(|field| *field.name == *part) else {
         let near = did_you_mean(part, word.data.iter().map(|field| &field.name));
@@ -94,7 +97,7 @@ fn part_kind(
     field.refusal(value).map_or(Ok(field.kind), |refusal| Err((refusal, None)))
 }
 
-fn refuse((message, help): Unknown) -> Error {
+fn refuse((message, help): UnknownName) -> Error {
     Error::frame(help.into_iter().fold(message, |message, help| format!("{message}; {help}")))
 }
 

@@ -7,7 +7,8 @@ use std::{
 
 use super::Error;
 use crate::{
-    model::{Diagnostic, Limits, Scripts, Vocabulary, did_you_mean},
+    api::{Limits, Scripts, Vocabulary},
+    diagnostic::{Diagnostic, did_you_mean},
     script::{Inputs, Loaded, Program},
 };
 
@@ -34,7 +35,7 @@ pub(super) struct Catalog {
     scripts: Arc<Scripts>,
     pub problems: Vec<Diagnostic>,
     /// The folders that give this code when loaded in turn. Older ones hold last good code.
-    pub lineage: Vec<Arc<Scripts>>,
+    pub script_versions: Vec<Arc<Scripts>>,
     /// Each folder that some code came from, oldest first.
     loads: Vec<Arc<Scripts>>,
     /// Of each behavior, for scripts that name others.
@@ -115,7 +116,7 @@ impl Catalog {
             .collect();
         self.loads
             .retain(|old| self.programs.iter().any(|program| Arc::ptr_eq(program.scripts(), old)));
-        self.lineage = self
+        self.script_versions = self
             .loads
             .iter()
             .filter(|old| stale.contains(old))

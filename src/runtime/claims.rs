@@ -7,17 +7,20 @@ use std::{
 
 use glam::Vec2;
 
-use crate::model::{BodyId, Pack, Packs};
+use crate::{
+    api::BodyId,
+    mind::{GroupState, Groups},
+};
 
 /// A target, and how many slots it has.
 type Ring = (BodyId, u32);
 
 /// What has been asked for in one tick, by group.
 #[derive(Default)]
-pub(super) struct Claims(BTreeMap<Arc<str>, Wishes>);
+pub(super) struct Claims(BTreeMap<Arc<str>, ClaimRequests>);
 
 #[derive(Default)]
-struct Wishes {
+struct ClaimRequests {
     /// By name: who asks, and how many it says there are.
     tokens: BTreeMap<Arc<str>, BTreeMap<BodyId, u32>>,
     /// Who asks, and where it is from the target.
@@ -41,27 +44,27 @@ impl Claims {
     /// the latter also takes its turn. Gives those that have got a token.
     pub fn settle(
         mut self,
-        packs: &mut Packs,
+        groups: &mut Groups,
         is_present: impl Fn(BodyId) -> bool,
         has_run: impl Fn(BodyId) -> bool,
         rests: impl Fn(BodyId) -> bool,
     ) -> Vec<BodyId> {
         let mut served = Vec::new();
-        self.0.keys().for_each(|group| _ = packs.entry(group.clone()).or_default());
-        for (group, pack) in packs.iter_mut() {
+        self.0.keys().for_each(|group| _ = groups.entry(group.clone()).or_default());
+        for (group, pack) in groups.iter_mut() {
             let mut wishes = self.0.remove(group).unwrap_or_default();
             wishes.tokens.values_mut().for_each(|askers| askers.retain(|id, _| is_present(*id)));
             wishes.slots.values_mut().for_each(|askers| askers.retain(|id, _| is_present(*id)));
             tokens(pack, wishes.tokens, &has_run, &rests, &mut served);
             slots(pack, wishes.slots, &has_run);
         }
-        packs.retain(|_, pack| !pack.is_empty());
+        groups.retain(|_, pack| !pack.is_empty());
         served
     }
 }
 
 fn tokens(
-    pack: &mut Pack,
+    pack: &mut GroupState,
     mut wishes: BTreeMap<Arc<str>, BTreeMap<BodyId, u32>>,
     has_run: &impl Fn(BodyId) -> bool,
     rests: &impl Fn(BodyId) -> bool,
@@ -90,7 +93,7 @@ fn tokens(
 }
 
 fn slots(
-    pack: &mut Pack,
+    pack: &mut GroupState,
     mut wishes: BTreeMap<Ring, BTreeMap<BodyId, Vec2>>,
     has_run: &impl Fn(BodyId) -> bool,
 ) {
@@ -103,7 +106,8 @@ fn slots(
             *slot = slot.filter(|id| askers.remove(id).is_some() || !has_run(*id))
         });
         for (id, offset) in askers {
-            let nearness = |slot: &usize| Pack::slot_direction(*slot, holders.len()).dot(offset);
+            let nearness =
+                |slot: &usize| GroupState::slot_direction(*slot, holders.len()).dot(offset);
             let free = (0..holders.len()).rev().filter(|slot| holders[*slot].is_none());
             let Some(nearest) = free.max_by(|a, b| nearness(a).total_cmp(&nearness(b))) else {
                 break;

@@ -1,7 +1,7 @@
 //! What a game says once.
 
 use super::Error;
-use crate::model::{Limits, Scale};
+use crate::api::{Limits, Scale};
 
 const MAX_THREADS: usize = 256;
 

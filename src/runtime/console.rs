@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{Diagnostic, Limits, Severity};
+use crate::{
+    api::Limits,
+    diagnostic::{Diagnostic, Severity},
+};
 
 /// A game that never takes them holds at most this many prints and notes, and as many errors.
 const MAX_WAITING: usize = 10_000;

@@ -1,6 +1,9 @@
 //! What the runtime refuses.
 
-use crate::model::{BodyId, Diagnostic, Limits};
+use crate::{
+    api::{BodyId, Limits},
+    diagnostic::Diagnostic,
+};
 
 /// Why a call was refused. A script that faults in play is no
 /// such error: its enemy is parked, and the fault arrives as a [`Diagnostic`].
@@ -39,7 +42,7 @@ pub enum Error {
         message: String,
     },
     /// A think rate is out of range.
-    #[error("{}", crate::model::Pace::BAD_RATE)]
+    #[error("{}", crate::mind::ThinkSchedule::BAD_RATE)]
     ThinkRate,
     /// No behavior is attached to this body.
     #[error("no behavior is attached to {0}")]

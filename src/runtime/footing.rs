@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use crate::{
-    model::{Body, BodyId, Footing, Frame},
+    api::{Body, BodyId, Footing, Frame},
     script::FootingFlaw,
     space::Terrain,
 };

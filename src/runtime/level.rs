@@ -7,10 +7,13 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Order, Runtime};
+use super::{Error, Runtime, RuntimeCommand};
 use crate::{
-    model::{Body, Diagnostic, Level, Mind, Severity, View, Wall, WallId},
-    nav::{Gait, Graph, Navigator},
+    api::Body,
+    diagnostic::{Diagnostic, Severity},
+    level::{Level, View, Wall, WallId},
+    mind::Mind,
+    nav::{Gait, Graph, NavCache},
     space::Terrain,
 };
 
@@ -103,7 +106,7 @@ impl Scenery {
 
 /// Marks its way as one to be found again.
 pub(super) fn outdate_way(mind: &mut Mind) {
-    if let Some(way) = mind.travel.as_mut().and_then(|travel| travel.way.as_mut()) {
+    if let Some(way) = mind.nav_state.as_mut().and_then(|nav_state| nav_state.way.as_mut()) {
         way.is_stale = true;
     }
 }
@@ -120,7 +123,7 @@ fn check_wall(wall: Option<&Wall>) -> Result<(), Error> {
 
 fn check(level: &Level) -> Result<(), Error> {
     level
-        .flaws()
+        .validate()
         .0
         .first()
         .map_or(Ok(()), |flaw| Err(Error::level(format!("{}: {}", flaw.path, flaw.message))))
@@ -162,7 +165,7 @@ impl Runtime {
     /// `level` is in meters.
     pub(super) fn put_level(&mut self, level: Arc<Level>) -> Result<(), Error> {
         check(&level)?;
-        self.note(|| Order::Level(level.clone()));
+        self.note(|| RuntimeCommand::Level(level.clone()));
         let (scenery, walls) = (&mut self.scenery, Walls::of(&level));
         if walls.level != scenery.walls.level {
             scenery.unflown.clear();
@@ -171,7 +174,7 @@ impl Runtime {
         let kept = scenery.restored.clone().unwrap_or_default();
         scenery.level = level.clone();
         self.terrain = Terrain::new(level);
-        self.crew.navigators().for_each(|navigator| *navigator = Navigator::default());
+        self.workers.navigators().for_each(|nav_cache| *nav_cache = NavCache::default());
         kept.into_iter().for_each(|(id, wall)| self.change_wall(id, wall));
         Ok(())
     }
@@ -193,7 +196,7 @@ impl Runtime {
 
     pub(super) fn put_wall(&mut self, id: WallId, wall: Option<Wall>) -> Result<bool, Error> {
         check_wall(wall.as_ref())?;
-        self.note(|| Order::Wall(id, wall.clone()));
+        self.note(|| RuntimeCommand::Wall(id, wall.clone()));
         let was_there = wall_with(self.level(), id).is_some();
         if let Some(changes) = &mut self.scenery.restored {
             changes.insert(id, wall.clone());
@@ -215,11 +218,11 @@ impl Runtime {
         }
         let bounds = self.terrain.bounds();
         let old = self.terrain.set_wall(id, wall.clone());
-        for navigator in self.crew.navigators() {
+        for nav_cache in self.workers.navigators() {
             if self.terrain.bounds() != bounds {
-                *navigator = Navigator::default();
+                *nav_cache = NavCache::default();
             }
-            old.iter().chain(&wall).for_each(|changed| navigator.note_wall(&self.terrain, changed));
+            old.iter().chain(&wall).for_each(|changed| nav_cache.note_wall(&self.terrain, changed));
         }
     }
 
@@ -253,7 +256,7 @@ impl Runtime {
     /// Tells of each hand-made link that a graph has left out, once for each level.
     pub(super) fn note_unflown_links(&mut self) {
         let mut unflown: Vec<_> =
-            self.crew.navigators().flat_map(|navigator| navigator.unflown.drain(..)).collect();
+            self.workers.navigators().flat_map(|nav_cache| nav_cache.unflown.drain(..)).collect();
         unflown.sort_by_key(|(link, gait, _)| (*link, gait.speed.to_bits(), gait.jump.to_bits()));
         for (link, Gait { size, speed, jump, .. }, miss) in unflown {
             if self.scenery.unflown.insert(link) {
@@ -297,9 +300,9 @@ impl Runtime {
             self.graph_for((&body).into());
             return;
         }
-        for navigator in self.crew.navigators() {
-            navigator.begin_tick();
-            navigator.chart(&self.terrain, body.size);
+        for nav_cache in self.workers.navigators() {
+            nav_cache.begin_tick();
+            nav_cache.clearance(&self.terrain, body.size);
         }
     }
 
@@ -315,12 +318,12 @@ impl Runtime {
     }
 
     pub(crate) fn graph_for(&mut self, gait: Gait) -> Arc<Graph> {
-        let (terrain, navigator) = (&self.terrain, self.crew.navigator());
-        navigator.begin_tick();
-        let graph = navigator
-            .guide(terrain, gait)
-            .map_or_else(|| Arc::new(Graph::new(terrain, gait)), |guide| guide.graph.clone());
-        self.crew.navigators().for_each(|navigator| navigator.adopt(gait, &graph));
+        let (terrain, nav_cache) = (&self.terrain, self.workers.nav_cache());
+        nav_cache.begin_tick();
+        let graph = nav_cache
+            .router(terrain, gait)
+            .map_or_else(|| Arc::new(Graph::new(terrain, gait)), |router| router.graph.clone());
+        self.workers.navigators().for_each(|nav_cache| nav_cache.adopt(gait, &graph));
         self.note_unflown_links();
         graph
     }
@@ -328,6 +331,6 @@ impl Runtime {
     /// How many searches of a whole graph it has made.
     #[cfg(test)]
     pub(crate) fn searches(&self) -> usize {
-        self.crew.workers[0].desk.navigator.searches()
+        self.workers.workers[0].scratch.nav_cache.searches()
     }
 }

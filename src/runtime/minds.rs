@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{BodyId, Mind};
+use crate::{api::BodyId, mind::Mind};
 
 /// Attaching and detaching shift nothing. They wait for [`settle`](Self::settle), so that any
 /// number of them costs one pass.
@@ -82,7 +82,7 @@ mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
-    use crate::model::Schema;
+    use crate::mind::Schema;
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]

@@ -7,19 +7,18 @@ mod catalog;
 mod claims;
 mod config;
 mod console;
-mod crew;
 mod error;
 mod footing;
 mod level;
 mod migrate;
 mod minds;
-mod provenance;
 mod recorder;
 mod rewind;
 mod settle;
 mod snapshot;
 mod tick;
 mod view;
+mod workers;
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -29,19 +28,17 @@ use console::Console;
 pub use error::Error;
 use migrate::Migration;
 use minds::Minds;
-pub(crate) use provenance::Provenance;
-pub(crate) use recorder::{Answer, GameTick, Record};
-pub(crate) use rewind::{Checkpoint, Order};
+pub(crate) use recorder::{GameAnswer, GameTick, Record};
+pub(crate) use rewind::{Checkpoint, RuntimeCommand};
 pub use snapshot::Snapshot;
 pub use view::{ActionView, Decisions, MindView, Reload};
 
 use crate::{
-    model::{
-        Agenda, BodyId, Diagnostic, Frame, Mind, Notes, Pace, Param, ParamValue, Schema, Scripts,
-        did_you_mean,
-    },
-    script::{Papers, Request, Shared},
-    space::{Roster, Terrain},
+    api::{BodyId, Frame, Param, ParamValue, Scripts},
+    diagnostic::{Diagnostic, did_you_mean},
+    mind::{DebugCapture, Mind, MindExtras, Schema, ThinkSchedule},
+    script::{BatchOutput, Request, SharedState},
+    space::{FrameIndex, Terrain},
 };
 
 /// Runs the behaviors of a game's enemies. It moves nothing: each [`tick`](Self::tick) turns a
@@ -53,20 +50,20 @@ pub struct Runtime {
     terrain: Terrain,
     scenery: level::Scenery,
     footing: footing::FootingCheck,
-    shared: Shared,
+    shared: SharedState,
     /// The last frame, for a game with units of its own.
     in_meters: Frame,
     minds: Minds,
-    roster: Roster,
+    frame_index: FrameIndex,
     decisions: Decisions,
     console: Console,
-    crew: crew::Crew,
+    workers: workers::WorkerPool,
     /// For each batch of minds.
-    records: Vec<(batch::Progress, Papers)>,
+    records: Vec<(batch::Progress, BatchOutput)>,
     /// What waits to be settled, with who asked.
     requests: Vec<(BodyId, Request)>,
     recorder: Option<recorder::Recorder>,
-    watched: BTreeMap<BodyId, Notes>,
+    watched: BTreeMap<BodyId, DebugCapture>,
 }
 
 impl Runtime {
@@ -77,16 +74,16 @@ impl Runtime {
     pub fn new(config: Config) -> Result<Self, Error> {
         config.check()?;
         Ok(Self {
-            crew: crew::Crew::new(config.threads),
+            workers: workers::WorkerPool::new(config.threads),
             config,
             catalog: Catalog::default(),
             terrain: Terrain::default(),
             scenery: level::Scenery::default(),
             footing: footing::FootingCheck::default(),
-            shared: Shared::default(),
+            shared: SharedState::default(),
             in_meters: Frame::default(),
             minds: Minds::default(),
-            roster: Roster::default(),
+            frame_index: FrameIndex::default(),
             decisions: Decisions::default(),
             console: Console::default(),
             recorder: None,
@@ -109,7 +106,7 @@ impl Runtime {
 
     /// As [`load`](Self::load), for a tool that tells what loaded as well as what did not.
     pub fn reload(&mut self, scripts: &Scripts) -> Reload {
-        self.note(|| Order::Load(Arc::new(scripts.clone())));
+        self.note(|| RuntimeCommand::Load(Arc::new(scripts.clone())));
         let mut in_use = std::collections::BTreeSet::new();
         in_use.extend(self.minds.iter().map(|(_, mind)| mind.behavior));
         let update = self.catalog.load(scripts, &self.config.limits, &in_use);
@@ -176,9 +173,9 @@ impl Runtime {
         let (id, position) = (id.into(), self.catalog.find(behavior)?);
         let schema = &self.catalog.programs[position as usize].schema;
         let mut mind = Mind::new(position, schema, id, self.config.seed);
-        mind.agenda = self.release(id).map(|kept| Box::new(Agenda { group: None, ..kept }));
+        mind.extras = self.release(id).map(|kept| Box::new(MindExtras { group: None, ..kept }));
         self.minds.insert(id, mind);
-        self.note(|| Order::Attach(id, behavior.to_owned()));
+        self.note(|| RuntimeCommand::Attach(id, behavior.to_owned()));
         Ok(())
     }
 
@@ -186,8 +183,8 @@ impl Runtime {
     pub fn detach(&mut self, id: impl Into<BodyId>) -> bool {
         let id = id.into();
         self.shared.retired =
-            self.shared.retired.max(self.release(id).map_or(0, |kept| kept.serial));
-        self.note(|| Order::Detach(id));
+            self.shared.retired.max(self.release(id).map_or(0, |kept| kept.actions.last_serial));
+        self.note(|| RuntimeCommand::Detach(id));
         self.minds.remove(id).is_some()
     }
 
@@ -197,35 +194,40 @@ impl Runtime {
     /// If the body has no mind.
     pub fn restart(&mut self, id: impl Into<BodyId>) -> Result<(), Error> {
         let (id, seed) = (id.into(), self.config.seed);
-        self.note(|| Order::Restart(id));
-        let agenda = self.release(id).map(Box::new);
+        self.note(|| RuntimeCommand::Restart(id));
+        let extras = self.release(id).map(Box::new);
         let (mind, schema) = self.mind_mut(id)?;
-        let (overrides, rate) =
-            (std::mem::take(&mut mind.overrides), mind.pace.as_ref().and_then(|pace| pace.rate));
-        *mind = Mind { overrides, agenda, ..Mind::new(mind.behavior, schema, id, seed) };
+        let (overrides, rate) = (
+            std::mem::take(&mut mind.overrides),
+            mind.schedule.as_ref().and_then(|schedule| schedule.rate),
+        );
+        *mind = Mind { overrides, extras, ..Mind::new(mind.behavior, schema, id, seed) };
         mind.set_think_rate(rate);
         Ok(())
     }
 
     /// Frees what a mind holds, and cancels its actions in the next tick. Gives what a successor keeps:
     /// its group, and its count of actions, so that a late report is not taken for a new action's.
-    fn release(&mut self, id: BodyId) -> Option<Agenda> {
+    fn release(&mut self, id: BodyId) -> Option<MindExtras> {
         let mind = self.minds.get_mut(id)?;
-        self.shared.packs.values_mut().for_each(|pack| pack.retain(|holder| holder != id));
+        self.shared.groups.values_mut().for_each(|pack| pack.retain(|holder| holder != id));
         self.requests
             .extend(settle::stop_actions(id, mind).map(|action| (id, Request::Cancel(action))));
-        mind.agenda.take().map(|old| Agenda {
+        mind.extras.take().map(|old| MindExtras {
             group: old.group,
-            serial: old.serial,
-            ..Agenda::default()
+            actions: crate::mind::Actions {
+                active: Vec::new(),
+                last_serial: old.actions.last_serial,
+            },
+            ..MindExtras::default()
         })
     }
 
     /// Wipes every blackboard, and forgets the actions that are yet to be canceled, as for a new game.
     pub fn forget_groups(&mut self) {
-        self.note(|| Order::ForgetGroups);
+        self.note(|| RuntimeCommand::ForgetGroups);
         self.shared.retired = 0;
-        self.shared.packs.clear();
+        self.shared.groups.clear();
         self.console.forget_notes();
         self.requests.clear();
     }
@@ -237,11 +239,11 @@ impl Runtime {
     /// If the body has no mind.
     pub fn set_group(&mut self, id: impl Into<BodyId>, group: Option<&str>) -> Result<(), Error> {
         let id = id.into();
-        self.note(|| Order::Group(id, group.map(Into::into)));
+        self.note(|| RuntimeCommand::Group(id, group.map(Into::into)));
         let (mind, _) = self.mind_mut(id)?;
-        if mind.agenda.as_ref().and_then(|agenda| agenda.group.as_deref()) != group {
-            mind.agenda.get_or_insert_default().group = group.map(Into::into);
-            self.shared.packs.values_mut().for_each(|pack| pack.retain(|holder| holder != id));
+        if mind.extras.as_ref().and_then(|extras| extras.group.as_deref()) != group {
+            mind.extras.get_or_insert_default().group = group.map(Into::into);
+            self.shared.groups.values_mut().for_each(|pack| pack.retain(|holder| holder != id));
         }
         Ok(())
     }
@@ -257,10 +259,10 @@ impl Runtime {
         rate: Option<f32>,
     ) -> Result<(), Error> {
         let id = id.into();
-        if rate.is_some_and(|rate| !Pace::RATES.contains(&rate)) {
+        if rate.is_some_and(|rate| !ThinkSchedule::RATES.contains(&rate)) {
             return Err(Error::ThinkRate);
         }
-        self.note(|| Order::Rate(id, rate));
+        self.note(|| RuntimeCommand::Rate(id, rate));
         self.mind_mut(id).map(|(mind, _)| mind.set_think_rate(rate))
     }
 
@@ -275,7 +277,7 @@ impl Runtime {
         value: impl Into<ParamValue>,
     ) -> Result<(), Error> {
         let (id, value) = (id.into(), value.into());
-        self.note(|| Order::Param(id, name.into(), Some(value.clone())));
+        self.note(|| RuntimeCommand::Param(id, name.into(), Some(value.clone())));
         let (mind, schema) = self.mind_mut(id)?;
         let param = settle::fitting(schema, name, &value)?;
         mind.set_override(&param.name, value);
@@ -288,12 +290,12 @@ impl Runtime {
     /// If the body has no mind, or there is no such param.
     pub fn reset_param(&mut self, id: impl Into<BodyId>, name: &str) -> Result<(), Error> {
         let id = id.into();
-        self.note(|| Order::Param(id, name.into(), None));
+        self.note(|| RuntimeCommand::Param(id, name.into(), None));
         let (mind, schema) = self.mind_mut(id)?;
         match mind.overrides.iter().position(|(set, _)| **set == *name) {
             Some(index) => {
                 mind.overrides.remove(index);
-                mind.rouse();
+                mind.end_sleep();
             }
             None => _ = find_param(schema, name)?,
         }
@@ -311,7 +313,7 @@ impl Runtime {
         value: impl Into<crate::Value>,
     ) -> Result<(), Error> {
         let (id, value, limits) = (id.into(), value.into(), self.config.limits.clone());
-        self.note(|| Order::Memory(id, name.into(), value.clone()));
+        self.note(|| RuntimeCommand::Memory(id, name.into(), value.clone()));
         let (mind, schema) = self.mind_mut(id)?;
         let slot = schema.layout.slot(name.as_bytes()).ok_or_else(|| {
             Error::memory(format!("`{name}` is not in the memory of {}", schema.layout.behavior))
@@ -323,13 +325,13 @@ impl Runtime {
                 "`{name}` cannot hold a value that is not finite, or is past the limits"
             )));
         }
-        mind.rouse();
+        mind.end_sleep();
         Ok(())
     }
 
     /// Starts or stops timing each behavior. Gives each one's calls and their time on each thread since this was last called.
     pub(crate) fn take_times(&mut self, goes_on: bool) -> Vec<(String, u64, std::time::Duration)> {
-        let workers = self.crew.workers.iter_mut();
+        let workers = self.workers.workers.iter_mut();
         let times: Vec<_> = workers
             .flat_map(|worker| {
                 std::mem::replace(&mut worker.stopwatch, goes_on.then(BTreeMap::new))
@@ -375,7 +377,7 @@ impl Runtime {
             program: &self.catalog.programs[mind.behavior as usize],
             decisions: &self.decisions,
             notes: self.watched.get(&id),
-            packs: &self.shared.packs,
+            groups: &self.shared.groups,
             outward: self.config.scale,
         }
     }

@@ -11,15 +11,18 @@ use glam::Vec2;
 use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 
-use super::{Checkpoint, Decisions, Order, Provenance, Runtime};
-use crate::model::{Call, Frame, Limits, Value, container::Packer};
+use super::{Checkpoint, Decisions, Runtime, RuntimeCommand};
+use crate::{
+    api::{Call, Frame, Limits, Value},
+    record::{Provenance, RecordWriter},
+};
 
 /// Ticks that may wait to be written. Past that, a tick waits for the disk.
 const BACKLOG: usize = 120;
 
 /// What a game said when a script asked. A ray that met nothing is left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Answer {
+pub(crate) enum GameAnswer {
     Call(Call, Result<Value, String>),
     Ray([Vec2; 3]),
 }
@@ -27,9 +30,10 @@ pub(crate) enum Answer {
 /// One tick of a game, in meters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct GameTick {
-    pub orders: Vec<Order>,
+    #[serde(rename = "orders")]
+    pub commands: Vec<RuntimeCommand>,
     pub frame: Frame,
-    pub answers: Vec<Answer>,
+    pub answers: Vec<GameAnswer>,
     pub decisions: Decisions,
     pub fingerprint: u32,
 }
@@ -50,7 +54,7 @@ pub(crate) enum Record<S = (), I = ()> {
 }
 
 pub(super) struct Recorder {
-    orders: Vec<Order>,
+    commands: Vec<RuntimeCommand>,
     records: SyncSender<Record>,
     writer: JoinHandle<io::Result<()>>,
     has_failed: bool,
@@ -61,12 +65,12 @@ impl Recorder {
     pub fn add(
         &mut self,
         frame: &Frame,
-        answers: Vec<Answer>,
+        answers: Vec<GameAnswer>,
         decisions: Decisions,
         fingerprint: u32,
     ) -> bool {
         let tick = GameTick {
-            orders: std::mem::take(&mut self.orders),
+            commands: std::mem::take(&mut self.commands),
             frame: frame.clone(),
             answers,
             decisions,
@@ -92,7 +96,7 @@ impl Runtime {
             <Record>::Game(Box::new(self.checkpoint())),
         ];
         let writer = thread::Builder::new().name("lurcher recorder".into()).spawn(move || {
-            let mut packer = Packer::new(file)?;
+            let mut packer = RecordWriter::new(file)?;
             start.iter().try_for_each(|record| packer.write(record))?;
             packer.flush()?;
             for tick in inbox {
@@ -102,11 +106,11 @@ impl Runtime {
             packer.write(&<Record>::End)?;
             packer.finish().map(drop)
         })?;
-        self.recorder = Some(Recorder { orders: Vec::new(), records, writer, has_failed: false });
+        self.recorder = Some(Recorder { commands: Vec::new(), records, writer, has_failed: false });
         if self.scenery.restored.is_some() {
             // A checkpoint does not say that the next level is to get the restored walls.
             let snapshot = Box::new(self.snapshot());
-            self.note(|| Order::Restore(snapshot));
+            self.note(|| RuntimeCommand::Restore(snapshot));
         }
         Ok(())
     }
@@ -125,9 +129,9 @@ impl Runtime {
         &self.config.limits
     }
 
-    pub(super) fn note(&mut self, order: impl FnOnce() -> Order) {
+    pub(super) fn note(&mut self, order: impl FnOnce() -> RuntimeCommand) {
         if let Some(recorder) = &mut self.recorder {
-            recorder.orders.push(order());
+            recorder.commands.push(order());
         }
     }
 

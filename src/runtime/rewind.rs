@@ -5,11 +5,15 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::{Decisions, Error, Runtime, Snapshot, catalog::Catalog};
-use crate::model::{BodyId, Explanation, Level, Notes, ParamValue, Scripts, Wall, WallId};
+use crate::{
+    api::{BodyId, ParamValue, Scripts},
+    level::{Level, Wall, WallId},
+    mind::{DebugCapture, Explanation},
+};
 
 /// One change that a game makes between ticks, in meters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Order {
+pub(crate) enum RuntimeCommand {
     Load(Arc<Scripts>),
     Level(Arc<Level>),
     Attach(BodyId, String),
@@ -38,7 +42,7 @@ pub(crate) struct Checkpoint {
     #[serde(skip)]
     decisions: Decisions,
     #[serde(skip)]
-    watched: BTreeMap<BodyId, Notes>,
+    watched: BTreeMap<BodyId, DebugCapture>,
 }
 
 impl Checkpoint {
@@ -55,7 +59,7 @@ impl Checkpoint {
 impl Runtime {
     pub(crate) fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
-            code: self.catalog.lineage.clone(),
+            code: self.catalog.script_versions.clone(),
             behaviors: self.catalog.programs.len(),
             level: self.scenery.level.clone(),
             snapshot: self.snapshot(),
@@ -68,7 +72,7 @@ impl Runtime {
         if to.behaviors < self.catalog.programs.len() {
             (self.catalog, self.minds) = (Catalog::default(), Default::default());
         }
-        if self.catalog.lineage != to.code {
+        if self.catalog.script_versions != to.code {
             // These minds may not fit that code, and are about to be replaced.
             self.minds = Default::default();
             to.code.iter().for_each(|scripts| {
@@ -83,33 +87,37 @@ impl Runtime {
         self.scenery.restored = None;
         self.decisions.clone_from(&to.decisions);
         for (id, notes) in &mut self.watched {
-            *notes = Notes { why: None, ..to.watched.get(id).cloned().unwrap_or_default() };
+            *notes = DebugCapture { why: None, ..to.watched.get(id).cloned().unwrap_or_default() };
         }
         Ok(())
     }
 
     /// After an edit of the past, an order may no longer fit. It is then passed over.
-    pub(crate) fn obey(&mut self, order: &Order) {
+    pub(crate) fn apply_command(&mut self, order: &RuntimeCommand) {
         match order {
-            Order::Load(scripts) => _ = self.reload(scripts),
-            Order::Level(level) => _ = self.put_level(level.clone()),
-            Order::Attach(id, behavior) => _ = self.attach(*id, behavior),
-            Order::Wall(id, wall) => _ = self.put_wall(*id, wall.clone()),
-            Order::Rate(id, rate) => _ = self.set_think_rate(*id, *rate),
-            Order::Detach(id) => _ = self.detach(*id),
-            Order::Restart(id) => _ = self.restart(*id),
-            Order::Param(id, name, Some(value)) => _ = self.set_param(*id, name, value.clone()),
-            Order::Param(id, name, None) => _ = self.reset_param(*id, name),
-            Order::Group(id, group) => _ = self.set_group(*id, group.as_deref()),
-            Order::Memory(id, name, value) => _ = self.set_memory(*id, name, value.clone()),
-            Order::ForgetGroups => self.forget_groups(),
-            Order::Restore(snapshot) => _ = self.restore(snapshot),
+            RuntimeCommand::Load(scripts) => _ = self.reload(scripts),
+            RuntimeCommand::Level(level) => _ = self.put_level(level.clone()),
+            RuntimeCommand::Attach(id, behavior) => _ = self.attach(*id, behavior),
+            RuntimeCommand::Wall(id, wall) => _ = self.put_wall(*id, wall.clone()),
+            RuntimeCommand::Rate(id, rate) => _ = self.set_think_rate(*id, *rate),
+            RuntimeCommand::Detach(id) => _ = self.detach(*id),
+            RuntimeCommand::Restart(id) => _ = self.restart(*id),
+            RuntimeCommand::Param(id, name, Some(value)) => {
+                _ = self.set_param(*id, name, value.clone())
+            }
+            RuntimeCommand::Param(id, name, None) => _ = self.reset_param(*id, name),
+            RuntimeCommand::Group(id, group) => _ = self.set_group(*id, group.as_deref()),
+            RuntimeCommand::Memory(id, name, value) => {
+                _ = self.set_memory(*id, name, value.clone())
+            }
+            RuntimeCommand::ForgetGroups => self.forget_groups(),
+            RuntimeCommand::Restore(snapshot) => _ = self.restore(snapshot),
         }
     }
 
     /// The scripts as last loaded, broken ones included.
     pub(crate) fn scripts(&self) -> Option<&Arc<Scripts>> {
-        self.catalog.lineage.last()
+        self.catalog.script_versions.last()
     }
 
     /// Those that the last tick parked.

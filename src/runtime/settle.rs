@@ -6,12 +6,14 @@ use super::{
     Decisions, Error, catalog::Catalog, claims::Claims, console::Console, find_param, minds::Minds,
 };
 use crate::{
-    model::{
-        ActionId, ActionStatus, Agenda, BodyId, Diagnostic, Event, Frame, Limits, Mind, Noise,
-        Param, ParamValue, Schema, SpawnRequest, Unknown, Value, did_you_mean,
+    api::{
+        ActionId, ActionStatus, BodyId, Event, Frame, Limits, Noise, Param, ParamValue,
+        SpawnRequest, UnknownName, Value,
     },
-    nav::Navigator,
-    script::{Audience, Request, Shared, Site},
+    diagnostic::{Diagnostic, did_you_mean},
+    mind::{Mind, MindExtras, Schema},
+    nav::NavCache,
+    script::{Audience, CallSite, Request, SharedState},
     space::Scene,
 };
 
@@ -35,25 +37,25 @@ pub(super) fn park(
 }
 
 pub(super) fn stop_actions(body: BodyId, mind: &mut Mind) -> impl Iterator<Item = ActionId> {
-    let actions = mind.agenda.iter_mut().flat_map(|agenda| agenda.actions.drain(..));
+    let actions = mind.extras.iter_mut().flat_map(|extras| extras.actions.active.drain(..));
     actions
         .filter(|doing| doing.status == ActionStatus::Running)
         .map(move |doing| ActionId { body, serial: doing.serial })
 }
 
-pub(super) struct Settlement<'a> {
+pub(super) struct RequestResolver<'a> {
     pub scene: Scene<'a>,
     pub limits: &'a Limits,
     pub catalog: &'a Catalog,
     pub minds: &'a mut Minds,
-    pub shared: &'a mut Shared,
+    pub shared: &'a mut SharedState,
     pub requests: &'a mut Vec<(BodyId, Request)>,
-    pub navigator: &'a mut Navigator,
+    pub nav_cache: &'a mut NavCache,
     pub decisions: &'a mut Decisions,
     pub console: &'a mut Console,
 }
 
-impl<'a> Settlement<'a> {
+impl<'a> RequestResolver<'a> {
     fn schema(&self, mind: &Mind) -> &'a Schema {
         &self.catalog.programs[mind.behavior as usize].schema
     }
@@ -68,7 +70,7 @@ impl<'a> Settlement<'a> {
     pub fn take_in(&mut self, frame: &Frame) {
         for (id, status) in &frame.reports {
             let Some(mind) = self.minds.get_mut(id.body) else { continue };
-            let mut actions = mind.agenda.iter_mut().flat_map(|agenda| &mut agenda.actions);
+            let mut actions = mind.extras.iter_mut().flat_map(|extras| &mut extras.actions.active);
             let meant = actions
                 .find(|doing| doing.serial == id.serial && doing.status == ActionStatus::Running);
             if let Some(doing) = meant.filter(|_| *status != ActionStatus::Running) {
@@ -90,14 +92,14 @@ impl<'a> Settlement<'a> {
     }
 
     /// Gives the agenda that took it, if its script heeds such events.
-    fn deliver(&mut self, to: BodyId, event: &Event) -> Option<&mut Agenda> {
+    fn deliver(&mut self, to: BodyId, event: &Event) -> Option<&mut MindExtras> {
         let program = &self.catalog.programs[self.minds.get(to)?.behavior as usize];
         if !self.is_present(to) {
             return None;
         }
         let (mind, schema) = (self.minds.get_mut(to)?, &program.schema);
         // One that thinks less often is not woken for the sake of a sequence that it is not in.
-        let is_idle = mind.pace.is_some()
+        let is_idle = mind.schedule.is_some()
             && schema.sequences[mind.next.unwrap_or(mind.state) as usize].is_none();
         let is_heeded = if is_idle {
             schema.handles.iter().any(|name| **name == *event.name)
@@ -107,7 +109,7 @@ impl<'a> Settlement<'a> {
         if is_heeded {
             mind.wake()
         } else {
-            mind.rouse()
+            mind.end_sleep()
         }
         if !is_heeded {
             let listens = program.schema.reads_last_known && &*event.name == "noise";
@@ -115,15 +117,15 @@ impl<'a> Settlement<'a> {
                 .minds
                 .get_mut(to)
                 .filter(|_| listens)
-                .map(|mind| &mut **mind.agenda.get_or_insert_default());
+                .map(|mind| &mut **mind.extras.get_or_insert_default());
         }
-        let agenda = self.minds.get_mut(to)?.agenda.get_or_insert_default();
-        if agenda.inbox.len() < Agenda::MAX_INBOX {
-            agenda.inbox.push(Event { to, ..event.clone() });
+        let extras = self.minds.get_mut(to)?.extras.get_or_insert_default();
+        if extras.inbox.events.len() < crate::mind::Inbox::CAPACITY {
+            extras.inbox.events.push(Event { to, ..event.clone() });
         } else {
-            self.console.once(&program.file(), format!("events are past the limit of {} for one enemy in one tick, and the rest are dropped", Agenda::MAX_INBOX));
+            self.console.once(&program.file(), format!("events are past the limit of {} for one enemy in one tick, and the rest are dropped", crate::mind::Inbox::CAPACITY));
         }
-        Some(agenda)
+        Some(extras)
     }
 
     fn sound(&mut self, noise: &Noise) {
@@ -132,20 +134,20 @@ impl<'a> Settlement<'a> {
         for (id, _) in scene.ids().filter(|(id, body)| {
             Some(*id) != noise.from && scene.body(*body).position.distance(noise.at) <= noise.radius
         }) {
-            if let Some(agenda) = self.deliver(id, &event) {
-                agenda.last_known = Some(noise.at);
+            if let Some(extras) = self.deliver(id, &event) {
+                extras.senses.last_known = Some(noise.at);
             }
         }
     }
 
     pub fn settle(&mut self) {
-        if self.requests.is_empty() && self.shared.packs.is_empty() {
+        if self.requests.is_empty() && self.shared.groups.is_empty() {
             return;
         }
         let (mut claims, mut broadcasts, mut wishes) = (Claims::default(), 0, Vec::new());
         let mut requests = std::mem::take(self.requests);
         for (id, request) in requests.drain(..) {
-            if let Request::Way(wish) = request {
+            if let Request::Path(wish) = request {
                 wishes.push((id, wish));
                 continue;
             }
@@ -162,7 +164,7 @@ impl<'a> Settlement<'a> {
             if matches!(
                 request,
                 Request::Noise(_)
-                    | Request::Send(_, Audience::Pack | Audience::Tagged(_), _)
+                    | Request::Send(_, Audience::Group | Audience::Tagged(_), _)
                     | Request::SetParam(_, Audience::Tagged(_), ..)
             ) {
                 broadcasts += 1;
@@ -177,23 +179,23 @@ impl<'a> Settlement<'a> {
             }
         }
         *self.requests = requests;
-        self.navigator.grant(self.scene.terrain, wishes, |id, way| {
+        self.nav_cache.grant(self.scene.terrain, wishes, |id, way| {
             if let Some(mind) = self.minds.get_mut(id) {
-                mind.travel.get_or_insert_default().way = Some(way);
+                mind.nav_state.get_or_insert_default().way = Some(way);
             }
         });
-        let mut packs = std::mem::take(&mut self.shared.packs);
-        packs.values_mut().for_each(|pack| pack.retain(|id| self.is_present(id)));
+        let mut groups = std::mem::take(&mut self.shared.groups);
+        groups.values_mut().for_each(|pack| pack.retain(|id| self.is_present(id)));
         let rests = |id| self.minds.get(id).is_some_and(Mind::has_rested);
         let has_intent = |id| self.decisions.intent(id).is_some();
         let served = claims.settle(
-            &mut packs,
+            &mut groups,
             |id| self.is_present(id),
             |id| has_intent(id) && !rests(id),
             |id| has_intent(id) && rests(id),
         );
         served.into_iter().for_each(|id| _ = self.minds.get_mut(id).map(Mind::wake));
-        self.shared.packs = packs;
+        self.shared.groups = groups;
     }
 
     fn grant(
@@ -202,7 +204,7 @@ impl<'a> Settlement<'a> {
         group: Arc<str>,
         request: Request,
         claims: &mut Claims,
-    ) -> Result<(), (Site, Unknown)> {
+    ) -> Result<(), (CallSite, UnknownName)> {
         match request {
             Request::Send(site, audience, event) => {
                 let mut all = self.gather(&audience, &group);
@@ -221,7 +223,7 @@ impl<'a> Settlement<'a> {
             Request::Token(name, count) => claims.want_token(group, name, id, count),
             Request::DropToken(name) => {
                 let tokens =
-                    self.shared.packs.get_mut(&group).and_then(|pack| pack.tokens.get_mut(&name));
+                    self.shared.groups.get_mut(&group).and_then(|pack| pack.tokens.get_mut(&name));
                 tokens
                     .into_iter()
                     .for_each(|tokens| tokens.holders.retain(|(holder, _)| *holder != id));
@@ -244,7 +246,7 @@ impl<'a> Settlement<'a> {
                 }
             }
             Request::Spawn(site, summons) => self.summon(summons).map_err(|why| (site, why))?,
-            Request::Cancel(_) | Request::Way(_) => {}
+            Request::Cancel(_) | Request::Path(_) => {}
         }
         Ok(())
     }
@@ -259,7 +261,7 @@ impl<'a> Settlement<'a> {
     fn note_no_one(
         &mut self,
         asker: BodyId,
-        site: Site,
+        site: CallSite,
         function: &'static str,
         audience: &Audience,
         need: &str,
@@ -275,7 +277,7 @@ impl<'a> Settlement<'a> {
                         scene.find(*id).map_or(id.to_string(), |body| scene.body(body).label());
                     (format!("{body} runs no script that {need}"), None)
                 }
-                Audience::Pack => (
+                Audience::Group => (
                     format!("no other enemy of the group `{}` {need}", mind.group(&program.schema)),
                     None,
                 ),
@@ -310,9 +312,9 @@ impl<'a> Settlement<'a> {
             Audience::Tagged(tag) => {
                 let tagged =
                     self.scene.tagged(tag.as_bytes()).iter().map(|body| self.scene.body(*body).id);
-                tagged.chain(self.gather(&Audience::Pack, tag)).collect()
+                tagged.chain(self.gather(&Audience::Group, tag)).collect()
             }
-            Audience::Pack => self
+            Audience::Group => self
                 .minds
                 .iter()
                 .filter(|(_, mind)| **mind.group(self.schema(mind)) == *group)
@@ -321,8 +323,8 @@ impl<'a> Settlement<'a> {
         }
     }
 
-    fn share(&mut self, group: Arc<str>, name: Arc<str>, value: Value) -> Result<(), Unknown> {
-        let pack = self.shared.packs.entry(group).or_default();
+    fn share(&mut self, group: Arc<str>, name: Arc<str>, value: Value) -> Result<(), UnknownName> {
+        let pack = self.shared.groups.entry(group).or_default();
         let size = pack.board_size - pack.board.get(&name).map_or(0, Value::size)
             + if value == Value::Nil { 0 } else { value.size() };
         if size > self.limits.memory_values {
@@ -366,7 +368,7 @@ impl<'a> Settlement<'a> {
         result.map(|()| count)
     }
 
-    fn summon(&mut self, summons: SpawnRequest) -> Result<(), Unknown> {
+    fn summon(&mut self, summons: SpawnRequest) -> Result<(), UnknownName> {
         let limit = match self.decisions.spawn_requests.len() {
             MAX_SUMMONS => format!("{MAX_SUMMONS} in one tick"),
             waiting if self.minds.len() + waiting >= self.limits.spawn_population => {

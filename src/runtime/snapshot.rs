@@ -6,14 +6,18 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{
-    Error, Order, Runtime,
+    Error, Runtime, RuntimeCommand,
     level::{Walls, outdate_way},
     migrate::Migration,
     minds::Minds,
     settle::stop_actions,
 };
-use crate::model::{BodyId, Diagnostic, Layout, Limits, Mind, Packs, Severity};
-use crate::script::Request;
+use crate::{
+    api::{BodyId, Limits},
+    diagnostic::{Diagnostic, Severity},
+    mind::{Groups, Layout, Mind},
+    script::Request,
+};
 
 /// Version 2 adds the walls, and the signatures of steps.
 const VERSION: u32 = 2;
@@ -29,7 +33,8 @@ pub struct Snapshot {
     layouts: Vec<Arc<Layout>>,
     minds: Vec<(BodyId, Mind)>,
     #[serde(default)]
-    packs: Packs,
+    #[serde(rename = "packs")]
+    groups: Groups,
     /// Actions that the next tick cancels.
     #[serde(default)]
     canceled: Vec<crate::ActionId>,
@@ -76,7 +81,7 @@ impl Runtime {
             seed: self.config.seed,
             layouts,
             minds,
-            packs: self.shared.packs.clone(),
+            groups: self.shared.groups.clone(),
             retired: self.shared.retired,
             canceled,
             walls: Some(walls),
@@ -95,9 +100,9 @@ impl Runtime {
         if let Some(layout) = snapshot.layouts.first().filter(|_| self.scripts().is_none()) {
             self.catalog.find(&layout.behavior)?;
         }
-        self.note(|| Order::Restore(Box::new(snapshot.clone())));
+        self.note(|| RuntimeCommand::Restore(Box::new(snapshot.clone())));
         (self.config.seed, self.shared.retired) = (snapshot.seed, snapshot.retired);
-        self.shared.packs.clone_from(&snapshot.packs);
+        self.shared.groups.clone_from(&snapshot.groups);
         self.requests = snapshot
             .canceled
             .iter()
@@ -154,14 +159,14 @@ impl Runtime {
     fn leave_out(&mut self, LeftOut { behavior, why, minds }: LeftOut) {
         const MAX_NAMED: usize = 20;
         let ids: Vec<BodyId> = minds.iter().map(|(id, _)| *id).collect();
-        for pack in self.shared.packs.values_mut() {
+        for pack in self.shared.groups.values_mut() {
             pack.retain(|holder| ids.binary_search(&holder).is_err());
         }
         for (id, mut mind) in minds {
             self.requests
                 .extend(stop_actions(id, &mut mind).map(|action| (id, Request::Cancel(action))));
             self.shared.retired =
-                self.shared.retired.max(mind.agenda.map_or(0, |agenda| agenda.serial));
+                self.shared.retired.max(mind.extras.map_or(0, |extras| extras.actions.last_serial));
         }
         let mut named: Vec<String> = ids.iter().take(MAX_NAMED).map(BodyId::to_string).collect();
         named
@@ -184,8 +189,8 @@ impl Runtime {
             write(&id.0.to_le_bytes());
             mind.digest(&self.schema(mind).layout, &mut write);
         }
-        if !self.shared.packs.is_empty() {
-            write(&postcard::to_stdvec(&self.shared.packs).unwrap_or_default());
+        if !self.shared.groups.is_empty() {
+            write(&postcard::to_stdvec(&self.shared.groups).unwrap_or_default());
         }
     }
 }
@@ -199,7 +204,7 @@ impl Snapshot {
         self.minds
             .iter()
             .map(|(_, mind)| {
-                size_of::<Mind>() + 48 * values(mind) + 300 * usize::from(mind.agenda.is_some())
+                size_of::<Mind>() + 48 * values(mind) + 300 * usize::from(mind.extras.is_some())
             })
             .sum()
     }
@@ -217,12 +222,12 @@ impl Snapshot {
         if self.walls.as_ref().is_some_and(|walls| walls.check().is_err()) {
             return Err("one of its walls is damaged".to_owned());
         }
-        let is_sound = |pack: &crate::model::Pack| {
+        let is_sound = |pack: &crate::mind::GroupState| {
             pack.board_size == pack.board.values().map(crate::Value::size).sum::<usize>()
                 && pack.board.values().all(|value| value.is_storable(limits.memory_depth))
                 && pack.rings.iter().all(|((_, count), ring)| ring.len() == *count as usize)
         };
-        if !self.packs.values().all(is_sound) {
+        if !self.groups.values().all(is_sound) {
             return Err("what a group shares is damaged".to_owned());
         }
         let fits = |mind: &Mind| {

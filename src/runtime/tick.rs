@@ -3,13 +3,13 @@
 use super::{
     Decisions, Error, Runtime,
     batch::{self, Code},
-    bridge::{self, Lent},
-    crew::Outlook,
-    settle::Settlement,
+    bridge::{self, GameAdapter},
+    settle::RequestResolver,
+    workers::TickInputs,
 };
 use crate::{
-    model::{BodyId, Frame, Game, Intent, Oracle},
-    script::{Remarked, Tick},
+    api::{BodyId, Frame, Game, GameQueries, Intent},
+    script::{BatchContext, RemarkAt},
 };
 
 impl Runtime {
@@ -33,13 +33,13 @@ impl Runtime {
         bridge::check(frame, &vocabulary, &self.config.limits)?;
         let mut copy = std::mem::take(&mut self.in_meters);
         let (given, frame) = (frame, bridge::frame_in_meters(frame, scale, &vocabulary, &mut copy));
-        self.roster.index(&frame.bodies)?;
-        if self.roster.has_extras {
+        self.frame_index.index(&frame.bodies)?;
+        if self.frame_index.has_extras {
             bridge::check_extras(given, &vocabulary)?;
         }
         self.take_in_scenery();
         self.footing.look(frame, &self.terrain, &mut self.shared.misfooted);
-        let game = Lent::new(game, scale, self.recorder.is_some());
+        let game = GameAdapter::new(game, scale, self.recorder.is_some());
         self.settlement(frame, &(&game as _)).take_in(frame);
         if frame.dt > 0.0 {
             self.think(frame, &game);
@@ -61,65 +61,75 @@ impl Runtime {
         Ok(&self.decisions)
     }
 
-    fn settlement<'a>(&'a mut self, frame: &'a Frame, game: &'a &'a dyn Oracle) -> Settlement<'a> {
-        Settlement {
-            scene: self.roster.scene(&frame.bodies, &self.terrain, game),
+    fn settlement<'a>(
+        &'a mut self,
+        frame: &'a Frame,
+        game: &'a &'a dyn GameQueries,
+    ) -> RequestResolver<'a> {
+        RequestResolver {
+            scene: self.frame_index.scene(&frame.bodies, &self.terrain, game),
             limits: &self.config.limits,
             catalog: &self.catalog,
             minds: &mut self.minds,
             shared: &mut self.shared,
             requests: &mut self.requests,
-            navigator: self.crew.navigator(),
+            nav_cache: self.workers.nav_cache(),
             decisions: &mut self.decisions,
             console: &mut self.console,
         }
     }
 
-    fn think(&mut self, frame: &Frame, game: &Lent) {
+    fn think(&mut self, frame: &Frame, game: &GameAdapter) {
         let Self {
             config,
             catalog,
             minds,
-            roster,
+            frame_index,
             decisions,
             watched,
             terrain,
             shared,
-            crew,
+            workers,
             records,
             ..
         } = self;
         // One that thinks less often keeps the marks of its last thought.
         let rests = |id: BodyId| {
-            minds.get(id).is_some_and(|mind| mind.pace.is_some() && mind.fault.is_none())
+            minds.get(id).is_some_and(|mind| mind.schedule.is_some() && mind.fault.is_none())
         };
         watched.iter_mut().filter(|(id, _)| !rests(**id)).for_each(|(_, notes)| notes.clear());
-        crew.navigators().for_each(|navigator| navigator.begin_tick());
+        workers.navigators().for_each(|nav_cache| nav_cache.begin_tick());
         shared.params.clone_from(&catalog.params);
         let (minds, intents, limits, size) =
             (minds.slots(), &mut decisions.intents, &config.limits, config.batch);
         intents.resize_with(minds.len(), || (BodyId(0), Intent::default()));
         records.resize_with(minds.len().div_ceil(size), Default::default);
         if minds.len() > config.few {
-            let outlook = Outlook {
+            let outlook = TickInputs {
                 frame,
-                roster,
+                frame_index,
                 terrain,
                 limits,
                 shared,
                 programs: &catalog.programs,
                 has_obstacles: game.has_obstacles,
             };
-            crew.run(outlook, batch::cut(size, minds, intents, watched, records));
+            workers.run(outlook, batch::cut(size, minds, intents, watched, records));
         }
-        let (worker, game): (_, &dyn Oracle) = (&mut crew.workers[0], game);
+        let (worker, game): (_, &dyn GameQueries) = (&mut workers.workers[0], game);
         let (scene, mut code) =
-            (roster.scene(&frame.bodies, terrain, &game), Code::Own(&mut catalog.programs));
-        for (batch, papers) in batch::cut(size, minds, intents, watched, records) {
-            let mut tick =
-                Tick { scene, limits, shared, desk: &mut worker.desk, papers, put_off: None };
+            (frame_index.scene(&frame.bodies, terrain, &game), Code::Own(&mut catalog.programs));
+        for (batch, output) in batch::cut(size, minds, intents, watched, records) {
+            let mut tick = BatchContext {
+                scene,
+                limits,
+                shared,
+                scratch: &mut worker.scratch,
+                output,
+                deferred: None,
+            };
             batch.run(&mut tick, &mut code, frame.dt, worker.stopwatch.as_mut());
-            std::mem::take(&mut papers.lines).into_iter().for_each(|line| self.console.push(line));
+            std::mem::take(&mut output.lines).into_iter().for_each(|line| self.console.push(line));
         }
         self.collect();
     }
@@ -127,7 +137,7 @@ impl Runtime {
     /// Joins what the batches gave, and readies them for the next tick.
     fn collect(&mut self) {
         let (decisions, mut count) = (&mut self.decisions, 0);
-        for ((progress, papers), start) in
+        for ((progress, output), start) in
             self.records.iter_mut().zip((0..).step_by(self.config.batch))
         {
             let mut progress = std::mem::take(progress);
@@ -138,9 +148,9 @@ impl Runtime {
             count += progress.given;
             decisions.canceled.append(&mut progress.stopped.canceled);
             decisions.parked.append(&mut progress.stopped.parked);
-            self.requests.append(&mut papers.requests);
-            papers.overruns.clear();
-            for Remarked { enemy, behavior, site, remark } in papers.remarks.drain(..) {
+            self.requests.append(&mut output.requests);
+            output.overruns.clear();
+            for RemarkAt { enemy, behavior, site, remark } in output.remarks.drain(..) {
                 let program = &self.catalog.programs[behavior as usize];
                 let (file, line) = if remark.is_about_the_game() {
                     Default::default()

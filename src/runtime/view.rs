@@ -1,10 +1,9 @@
 //! Reading what the runtime holds.
 
 use crate::{
-    model::{
-        ActionId, ActionStatus, Agenda, BodyId, Diagnostic, Intent, Mark, Mind, Notes, Pack, Packs,
-        Param, ParamValue, Scale, Score, SpawnRequest, Value,
-    },
+    api::{ActionId, ActionStatus, BodyId, Intent, Param, ParamValue, Scale, SpawnRequest, Value},
+    diagnostic::Diagnostic,
+    mind::{DebugCapture, GroupState, Groups, Mark, Mind, MindExtras, Score},
     script::Program,
 };
 
@@ -88,8 +87,8 @@ pub struct MindView<'a> {
     pub(super) mind: &'a Mind,
     pub(super) program: &'a Program,
     pub(super) decisions: &'a Decisions,
-    pub(super) notes: Option<&'a Notes>,
-    pub(super) packs: &'a Packs,
+    pub(super) notes: Option<&'a DebugCapture>,
+    pub(super) groups: &'a Groups,
     /// From meters to the game's units.
     pub(crate) outward: Scale,
 }
@@ -182,20 +181,20 @@ impl<'a> MindView<'a> {
         self.program.schema.param(name).and_then(|param| self.mind.setting(param)).is_some()
     }
 
-    fn agenda(&self) -> Option<&'a Agenda> {
-        self.mind.agenda.as_deref()
+    fn extras(&self) -> Option<&'a MindExtras> {
+        self.mind.extras.as_deref()
     }
 
     /// If its state is a sequence: the step that it is at, counted from 1, and how many there are.
     pub fn step(&self) -> Option<(u32, u32)> {
         let steps = self.program.schema.sequences[self.mind.state as usize]?.steps;
-        Some((self.agenda().map_or(0, |agenda| agenda.step).min(steps - 1) + 1, steps))
+        Some((self.extras().map_or(0, |extras| extras.sequence.step).min(steps - 1) + 1, steps))
     }
 
     /// The actions that it has started, and that the game has not ended.
     pub fn actions(&self) -> impl Iterator<Item = ActionView<'a>> + use<'a> {
         let (body, now, vocabulary) = (self.id, self.mind.time, &self.program.schema.vocabulary);
-        let all = self.agenda().into_iter().flat_map(|agenda| &agenda.actions);
+        let all = self.extras().into_iter().flat_map(|extras| &extras.actions.active);
         all.filter(|doing| doing.status == ActionStatus::Running).map(move |doing| {
             let (seconds, usual) = (
                 now - doing.since,
@@ -213,7 +212,7 @@ impl<'a> MindView<'a> {
     /// Each timer that is running, with the seconds left.
     pub fn timers(&self) -> impl Iterator<Item = (&'a str, f64)> + use<'a> {
         let (now, all) =
-            (self.mind.time, self.agenda().into_iter().flat_map(|agenda| &agenda.timers));
+            (self.mind.time, self.extras().into_iter().flat_map(|extras| &extras.timers.ends));
         all.map(move |(name, end)| (&**name, end - now)).filter(|(_, left)| *left > 0.0)
     }
 
@@ -235,15 +234,15 @@ impl<'a> MindView<'a> {
 
     /// What it last gave to `measure`, under each name.
     pub fn measures(&self) -> impl Iterator<Item = (&'a str, f32)> + use<'a> {
-        self.agenda()
+        self.extras()
             .into_iter()
-            .flat_map(|agenda| &agenda.measures)
+            .flat_map(|extras| &extras.measures)
             .map(|(name, value)| (&**name, *value))
     }
 
     /// Where it last saw or heard something, in meters with y up.
     pub fn last_known(&self) -> Option<glam::Vec2> {
-        self.agenda()?.last_known
+        self.extras()?.senses.last_known
     }
 
     /// The name of its group.
@@ -251,8 +250,8 @@ impl<'a> MindView<'a> {
         self.mind.group(&self.program.schema)
     }
 
-    fn pack(&self) -> Option<&'a Pack> {
-        self.packs.get(self.group())
+    fn pack(&self) -> Option<&'a GroupState> {
+        self.groups.get(self.group())
     }
 
     /// Its group's blackboard, in order of name.
@@ -269,7 +268,7 @@ impl<'a> MindView<'a> {
 
     /// The name of the node that it last chose, unless none stood out.
     pub fn goal(&self) -> Option<&'a str> {
-        self.mind.travel.as_ref()?.goal.as_deref()
+        self.mind.nav_state.as_ref()?.goal.as_deref()
     }
 
     /// Each node's score when it last chose. Empty unless it was being watched.

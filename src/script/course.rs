@@ -8,7 +8,10 @@ use super::{
     request::Step,
     vm::{Kind, Lua, Tag},
 };
-use crate::model::{ActionId, ActionStatus, Doing, Event, Schema, Scripts, Sequence, Table, Value};
+use crate::{
+    api::{ActionId, ActionStatus, Event, Scripts, Table, Value},
+    mind::{ActiveAction, Schema, Sequence},
+};
 
 /// Where a behavior's parts are on the stack.
 #[derive(Clone, Copy)]
@@ -108,17 +111,18 @@ impl<'h> Course<'_, 'h> {
 
     /// How many actions it has started.
     fn serial(&mut self) -> u32 {
-        self.turn().agenda_so_far().map_or(0, |agenda| agenda.serial)
+        self.turn().extras_so_far().map_or(0, |extras| extras.actions.last_serial)
     }
 
     /// Leaves the state, and enters `next`. That cancels its actions up to `serial`; later ones are
     /// those of the handler that asked for the change.
     fn change_to(&mut self, next: u32, serial: u32) -> Result<(), Refusal> {
         let turn = self.turn();
-        let (body, agenda) = (turn.id, turn.agenda());
-        let is_orphan = std::mem::take(&mut agenda.is_orphan);
-        agenda.begin_step(0, 0.0);
-        let old: Vec<_> = agenda.actions.extract_if(.., |doing| doing.serial <= serial).collect();
+        let (body, extras) = (turn.id, turn.extras());
+        let is_orphan = std::mem::take(&mut extras.is_orphan);
+        extras.sequence.begin_step(0, 0.0);
+        let old: Vec<_> =
+            extras.actions.active.extract_if(.., |doing| doing.serial <= serial).collect();
         for id in old
             .iter()
             .filter(|doing| doing.status == ActionStatus::Running)
@@ -146,7 +150,7 @@ impl<'h> Course<'_, 'h> {
             None if is_first => self.state_hook("enter")?,
             None => {}
         }
-        let inbox = self.turn().mind.agenda.as_ref().map_or(&[][..], |agenda| &agenda.inbox);
+        let inbox = self.turn().mind.extras.as_ref().map_or(&[][..], |extras| &extras.inbox.events);
         for event in inbox
             .iter()
             .filter(|event| self.schema.handles.iter().any(|name| **name == *event.name))
@@ -171,16 +175,16 @@ impl<'h> Course<'_, 'h> {
             None => self.call(function, None),
         };
         let turn = self.turn();
-        turn.desk.step = None;
+        turn.scratch.step = None;
         // A step remembers the actions that have ended in it, so that it does not start them again.
-        let stays = |doing: &Doing| {
+        let stays = |doing: &ActiveAction| {
             doing.status == ActionStatus::Running || (doing.is_of_step && sequence.is_some())
         };
-        if turn.agenda_so_far().is_some_and(|agenda| !agenda.actions.iter().all(stays)) {
-            turn.agenda().actions.retain(stays);
+        if turn.extras_so_far().is_some_and(|extras| !extras.actions.active.iter().all(stays)) {
+            turn.extras().actions.active.retain(stays);
         }
         if !inbox.is_empty() {
-            turn.agenda().inbox.clear();
+            turn.extras().inbox.events.clear();
         }
         asked
     }
@@ -190,36 +194,37 @@ impl<'h> Course<'_, 'h> {
         let top = self.lua.top();
         loop {
             let turn = self.turn();
-            let (now, agenda) = (turn.state_time, turn.agenda());
-            let (step, age) = (agenda.step, now - agenda.step_start);
+            let (now, extras) = (turn.state_time, turn.extras());
+            let (step, age) = (extras.sequence.step, now - extras.sequence.step_start);
             if step >= sequence.steps {
                 // One that repeats starts again on the next tick, as a state that restarts does.
                 return Ok(sequence.then.or(Some(turn.state)));
             }
             for event in inbox.iter().filter(|_| age > 0.0) {
-                if !agenda.heard.contains(&event.name) {
-                    agenda.heard.push(event.name.clone());
+                if !extras.sequence.heard.contains(&event.name) {
+                    extras.sequence.heard.push(event.name.clone());
                 }
             }
-            turn.desk.step = Some(Step { age, holds: false, waits: 0 });
+            turn.scratch.step = Some(Step { age, holds: false, waits: 0 });
             self.lua.set_top(top);
             self.lua.item(list, step as usize + 1);
             let asked = self.call(top + 1, None)?;
             let turn = self.turn();
             let is_acting = turn
-                .agenda()
+                .extras()
                 .actions
+                .active
                 .iter()
                 .any(|doing| doing.is_of_step && doing.status == ActionStatus::Running);
             if asked.is_some()
                 || is_acting
-                || turn.desk.step.as_ref().is_some_and(|step| step.holds)
+                || turn.scratch.step.as_ref().is_some_and(|step| step.holds)
             {
                 return Ok(asked);
             }
-            let agenda = turn.agenda();
-            agenda.begin_step(step + 1, now);
-            agenda.actions.retain(|doing| doing.status == ActionStatus::Running);
+            let extras = turn.extras();
+            extras.sequence.begin_step(step + 1, now);
+            extras.actions.active.retain(|doing| doing.status == ActionStatus::Running);
         }
     }
 

@@ -10,7 +10,11 @@ use super::{
     memory,
     vm::{Kind, Lua, Outcome, Place, Reply, Shelf, Tag},
 };
-use crate::model::{Layout, Limits, Param, ParamKind, ParamValue, Schema, did_you_mean};
+use crate::{
+    api::{Limits, Param, ParamKind, ParamValue},
+    diagnostic::did_you_mean,
+    mind::{Layout, Schema},
+};
 
 const PARTS: [&str; 14] = [
     "start",

@@ -1,7 +1,10 @@
 //! What went wrong in a script, in a designer's words.
 
 use super::vm::{Kind, Lua, Place, Stop, Tag};
-use crate::model::{Diagnostic, Limits, Scripts, Unknown};
+use crate::{
+    api::{Limits, Scripts, UnknownName},
+    diagnostic::Diagnostic,
+};
 
 /// Parts a message from its help while the two travel as one Lua string.
 const HELP: &str = "\nhelp: ";
@@ -106,8 +109,8 @@ impl Fault {
     }
 }
 
-impl From<Unknown> for Fault {
-    fn from((message, help): Unknown) -> Self {
+impl From<UnknownName> for Fault {
+    fn from((message, help): UnknownName) -> Self {
         Self::new(message).suggest(help)
     }
 }

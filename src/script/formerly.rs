@@ -7,7 +7,11 @@ use super::{
     memory,
     vm::{Kind, Lua},
 };
-use crate::model::{FormerNames, Renamings, Schema, Value, did_you_mean};
+use crate::{
+    api::Value,
+    diagnostic::did_you_mean,
+    mind::{FormerNames, Renamings, Schema},
+};
 
 pub(super) const PARTS: [&str; 3] = ["states", "memory", "params"];
 const FORM: &str = "like this: `formerly = { states = { new_name = \"old_name\" } }`";

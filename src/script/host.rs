@@ -5,18 +5,16 @@ use std::cell::Cell;
 use rand_pcg::Pcg32;
 
 use super::{
-    Desk, Remark, Remarked, Request, Shared, Site,
+    CallSite, Remark, RemarkAt, Request, SharedState, WorkerScratch,
     fault::Fault,
     load::Loader,
     memory::{self, Changes, Proxies},
     vm::{Lua, Place},
 };
 use crate::{
-    model::{
-        Agenda, Body, BodyId, Incumbents, Intent, Limits, Mark, Mind, Notes, Pack, Schema, Travel,
-        Value,
-    },
-    space::{Handle, Scene},
+    api::{Body, BodyId, Intent, Limits, Value},
+    mind::{DebugCapture, GroupState, Mark, Mind, MindExtras, NavState, RecentNearest, Schema},
+    space::{BodyIndex, Scene},
 };
 
 /// Lent to each native.
@@ -40,7 +38,7 @@ pub(super) struct Turn<'a> {
     /// Seconds since it last thought.
     pub elapsed: f32,
     pub id: BodyId,
-    pub me: Handle,
+    pub me: BodyIndex,
     pub state: u32,
     pub state_time: f64,
     pub mind: &'a Mind,
@@ -48,35 +46,35 @@ pub(super) struct Turn<'a> {
     pub intent: &'a mut Intent,
     pub random: Pcg32,
     /// The mind's own, once the call has changed them.
-    pub nearest: &'a mut Option<Incumbents>,
+    pub nearest: &'a mut Option<RecentNearest>,
     /// Seconds, if it has asked to.
     pub sleep: Option<f32>,
     pub changes: &'a mut Changes,
     /// Present only for a watched enemy.
-    pub notes: Option<&'a mut Notes>,
-    pub shared: &'a Shared,
-    pub desk: &'a mut Desk,
+    pub notes: Option<&'a mut DebugCapture>,
+    pub shared: &'a SharedState,
+    pub scratch: &'a mut WorkerScratch,
     pub requests: &'a mut Vec<(BodyId, Request)>,
-    pub remarks: &'a mut Vec<Remarked>,
-    /// As in [`Tick`](super::Tick).
-    pub put_off: Option<&'a Cell<bool>>,
+    pub remarks: &'a mut Vec<RemarkAt>,
+    /// As in [`BatchContext`](super::Tick).
+    pub deferred: Option<&'a Cell<bool>>,
     /// The mind's own, once the call has touched it.
-    pub travel: &'a mut Option<Travel>,
+    pub nav_state: &'a mut Option<NavState>,
     /// Likewise.
-    pub agenda: Option<Box<Agenda>>,
+    pub extras: Option<Box<MindExtras>>,
 }
 
 impl Turn<'_> {
-    pub fn agenda(&mut self) -> &mut Agenda {
-        self.agenda.get_or_insert_with(|| {
-            let mut copy = self.desk.spare.take().unwrap_or_default();
-            *copy = self.mind.agenda.as_deref().cloned().unwrap_or_default();
+    pub fn extras(&mut self) -> &mut MindExtras {
+        self.extras.get_or_insert_with(|| {
+            let mut copy = self.scratch.spare.take().unwrap_or_default();
+            *copy = self.mind.extras.as_deref().cloned().unwrap_or_default();
             copy
         })
     }
 
     #[inline]
-    pub fn incumbents(&self) -> &Incumbents {
+    pub fn incumbents(&self) -> &RecentNearest {
         self.nearest.as_ref().unwrap_or(&self.mind.nearest)
     }
 
@@ -88,13 +86,13 @@ impl Turn<'_> {
     }
 
     /// Its agenda, to read.
-    pub fn agenda_so_far(&self) -> Option<&Agenda> {
-        self.agenda.as_deref().or(self.mind.agenda.as_deref())
+    pub fn extras_so_far(&self) -> Option<&MindExtras> {
+        self.extras.as_deref().or(self.mind.extras.as_deref())
     }
 
     /// What its group shares.
-    pub fn pack(&self) -> Option<&Pack> {
-        self.shared.packs.get(self.mind.group(self.schema))
+    pub fn pack(&self) -> Option<&GroupState> {
+        self.shared.groups.get(self.mind.group(self.schema))
     }
 
     pub fn ask(&mut self, request: Request) -> Result<(), Fault> {
@@ -116,7 +114,7 @@ impl Turn<'_> {
     #[cold]
     pub fn remark(&mut self, lua: &Lua, remark: Remark) {
         let (enemy, behavior) = (self.id, self.mind.behavior);
-        Remarked { enemy, behavior, site: Site(lua.place()), remark }.add_to(self.remarks);
+        RemarkAt { enemy, behavior, site: CallSite(lua.place()), remark }.add_to(self.remarks);
     }
 
     /// What to say to a script that relies on this body's footing.
@@ -125,14 +123,15 @@ impl Turn<'_> {
         self.shared.misfooted.get(&body.id).map(|flaw| Remark::Footing(body.label(), *flaw))
     }
 
-    pub fn travel(&mut self) -> &mut Travel {
-        self.travel.get_or_insert_with(|| self.mind.travel.as_deref().cloned().unwrap_or_default())
+    pub fn nav_state(&mut self) -> &mut NavState {
+        self.nav_state
+            .get_or_insert_with(|| self.mind.nav_state.as_deref().cloned().unwrap_or_default())
     }
 
     #[inline]
     pub fn mark(&mut self, mark: impl FnOnce() -> Mark) {
         const MAX_MARKS: usize = 64;
-        if let Some(Notes { marks, .. }) = &mut self.notes
+        if let Some(DebugCapture { marks, .. }) = &mut self.notes
             && marks.len() < MAX_MARKS
         {
             marks.push(mark());

@@ -11,10 +11,7 @@ use super::{
     prices::{self, PRICES, Price},
     vm::{Kind, Lua, Outcome, Reply, Tag},
 };
-use crate::{
-    model::{Value, did_you_mean},
-    space::Handle,
-};
+use crate::{api::Value, diagnostic::did_you_mean, space::BodyIndex};
 
 const LIBRARIES: [&str; 6] = ["bit32", "math", "string", "table", "utf8", "vector"];
 const FUNCTIONS: &str = "assert error getmetatable ipairs next pairs pcall rawequal rawget rawlen \
@@ -327,7 +324,7 @@ pub(super) fn to_text(lua: &mut Lua, host: &mut Host, at: i32) -> Result<bool, F
         Kind::Table => lua.push_text("table"),
         Kind::Function => lua.push_text("function"),
         Kind::Token | Kind::Other => match body {
-            Some((handle, scene)) => lua.push_text(&scene.body(Handle(handle)).label()),
+            Some((handle, scene)) => lua.push_text(&scene.body(BodyIndex(handle)).label()),
             None => {
                 let node = lua.token(at, Tag::Node).zip(host.scene());
                 lua.push_text(node.map_or("userdata", |(at, scene)| {

@@ -12,8 +12,9 @@ use super::{
     library, memory,
     vm::{Kind, Lua, Outcome, Place, Reply, Shelf, UnknownLuau, Vm},
 };
-use crate::model::{
-    Diagnostic, Limits, Param, Scripts, Source, Vocabulary, backslash_help, did_you_mean,
+use crate::{
+    api::{Limits, Param, Scripts, Source, Vocabulary},
+    diagnostic::{Diagnostic, backslash_help, did_you_mean},
 };
 
 const MAX_REQUIRE_DEPTH: usize = 32;

@@ -30,8 +30,10 @@ mod vm;
 pub(crate) use api::is_body_member;
 pub(crate) use library::removed;
 pub(crate) use load::{Inputs, compiles};
-pub(crate) use program::{Halt, Loaded, Program, Thinker, Tick};
-pub(crate) use reference::{Scope, Word, takes, words};
+pub(crate) use program::{BatchContext, EnemyRef, Halt, Loaded, Program};
+pub(crate) use reference::{ApiSymbol, SymbolScope, takes, words};
 pub use reference::{lua_definitions, lua_reference};
 pub(crate) use remark::{FootingFlaw, Remark};
-pub(crate) use request::{Audience, Desk, Papers, Remarked, Request, Shared, Site};
+pub(crate) use request::{
+    Audience, BatchOutput, CallSite, RemarkAt, Request, SharedState, WorkerScratch,
+};

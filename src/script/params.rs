@@ -8,7 +8,11 @@ use super::{
     library::locked_metatable,
     vm::{Lua, Outcome},
 };
-use crate::model::{Mind, Param, ParamValue, did_you_mean};
+use crate::{
+    api::{Param, ParamValue},
+    diagnostic::did_you_mean,
+    mind::Mind,
+};
 
 pub(super) struct ParamTable {
     pub at: i32,

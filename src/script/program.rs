@@ -3,7 +3,7 @@
 use std::{cell::Cell, sync::Arc};
 
 use super::{
-    Desk, Papers, Remark, Remarked, Shared, Site,
+    BatchOutput, CallSite, Remark, RemarkAt, SharedState, WorkerScratch,
     course::{Course, Parts},
     declare::{self, Declaration},
     fault::Fault,
@@ -15,8 +15,10 @@ use super::{
     vm::{Budget, Kind, Place, Shelf, Stop, Vm},
 };
 use crate::{
-    model::{BodyId, Diagnostic, Intent, Limits, Mind, Notes, Schema, Scripts, Severity, Unknown},
-    space::{Handle, Scene},
+    api::{BodyId, Intent, Limits, Scripts, UnknownName},
+    diagnostic::{Diagnostic, Severity},
+    mind::{DebugCapture, Mind, Schema},
+    space::{BodyIndex, Scene},
 };
 
 /// Calls stopped at a limit in one state in one batch, after which its other enemies there get a small budget.
@@ -37,25 +39,25 @@ pub(crate) struct Loaded {
 }
 
 /// What the calls of one batch of enemies share.
-pub(crate) struct Tick<'a> {
+pub(crate) struct BatchContext<'a> {
     pub scene: Scene<'a>,
     pub limits: &'a Limits,
-    pub shared: &'a Shared,
-    pub desk: &'a mut Desk,
-    pub papers: &'a mut Papers,
+    pub shared: &'a SharedState,
+    pub scratch: &'a mut WorkerScratch,
+    pub output: &'a mut BatchOutput,
     /// Present while batches run side by side. It is set by a call that needs what only a batch in its turn can have.
-    pub put_off: Option<&'a Cell<bool>>,
+    pub deferred: Option<&'a Cell<bool>>,
 }
 
 /// Whose turn it is.
-pub(crate) struct Thinker<'a> {
+pub(crate) struct EnemyRef<'a> {
     pub id: BodyId,
-    pub me: Handle,
+    pub me: BodyIndex,
     /// Seconds of its own time since the last tick.
     pub dt: f32,
     pub mind: &'a mut Mind,
     /// Present only for a watched enemy.
-    pub notes: Option<&'a mut Notes>,
+    pub notes: Option<&'a mut DebugCapture>,
     /// Takes what it decides.
     pub intent: &'a mut Intent,
 }
@@ -65,7 +67,7 @@ pub(crate) enum Halt {
     /// It has changed nothing but its clocks.
     Fault(Box<Diagnostic>),
     /// It has changed nothing at all, and is to be made again in its turn.
-    PutOff,
+    Deferred,
     /// It needed more than the small budget that others' overruns left it, and has changed nothing at all.
     Waits,
 }
@@ -178,7 +180,7 @@ impl Program {
     }
 
     /// The same code in another VM, for another thread.
-    pub fn twin(&self, limits: &Limits) -> Option<Self> {
+    pub fn worker_copy(&self, limits: &Limits) -> Option<Self> {
         Self::load(&self.schema.layout.behavior, &self.scripts, limits).program.ok()?
     }
 
@@ -187,7 +189,7 @@ impl Program {
     }
 
     /// A request of its own could not be granted.
-    pub fn blame(&self, site: Site, why: Unknown) -> Box<Diagnostic> {
+    pub fn blame(&self, site: CallSite, why: UnknownName) -> Box<Diagnostic> {
         Box::new(
             Fault::from(why)
                 .at(&self.scripts, &site.0.unwrap_or(Place { path: self.path.clone(), line: 1 })),
@@ -195,7 +197,7 @@ impl Program {
     }
 
     /// The file and the line of one of its requests.
-    pub fn locate(&self, site: &Site) -> (String, u32) {
+    pub fn locate(&self, site: &CallSite) -> (String, u32) {
         site.0
             .as_ref()
             .map_or((self.file(), 1), |place| (self.scripts.label(&place.path), place.line))
@@ -208,11 +210,11 @@ impl Program {
 
     /// Runs one tick of a mind.
     #[inline(always)]
-    pub fn think(&mut self, tick: &mut Tick, who: &mut Thinker) -> Result<(), Halt> {
-        let (clocks, requests) = (who.mind.clocks(), tick.papers.requests.len());
-        let remarks = tick.papers.remarks.len();
+    pub fn think(&mut self, tick: &mut BatchContext, who: &mut EnemyRef) -> Result<(), Halt> {
+        let (clocks, requests) = (who.mind.clocks(), tick.output.requests.len());
+        let remarks = tick.output.remarks.len();
         let state = (who.mind.behavior, who.mind.next.unwrap_or(who.mind.state));
-        let overruns = &tick.papers.overruns;
+        let overruns = &tick.output.overruns;
         let is_rationed = !overruns.is_empty()
             && overruns.get(&state).is_some_and(|count| *count >= OVERRUNS_ALLOWED);
         let budget = if is_rationed { budget(tick.limits, RATION) } else { budget(tick.limits, 1) };
@@ -223,14 +225,14 @@ impl Program {
         let lua = self.vm.lua();
         lua.set_top(self.top);
         lua.end_call();
-        tick.desk.acts.clear();
+        tick.scratch.acts.clear();
         if let Err(refusal) = result {
-            tick.papers.requests.truncate(requests);
-            tick.papers.remarks.truncate(remarks);
-            tick.desk.step = None;
+            tick.output.requests.truncate(requests);
+            tick.output.remarks.truncate(remarks);
+            tick.scratch.step = None;
             self.changes.clear(lua);
             let stop = lua.meter().stop();
-            let is_put_off = tick.put_off.is_some_and(Cell::get);
+            let is_put_off = tick.deferred.is_some_and(Cell::get);
             if is_put_off || (is_rationed && stop.is_some_and(|stop| stop != Stop::Heap)) {
                 self.prints.clear();
                 lua.take_error_place();
@@ -238,10 +240,10 @@ impl Program {
                 if let Some(why) = who.notes.as_mut().and_then(|notes| notes.why.as_mut()) {
                     **why = Default::default();
                 }
-                return Err(if is_put_off { Halt::PutOff } else { Halt::Waits });
+                return Err(if is_put_off { Halt::Deferred } else { Halt::Waits });
             }
             if stop.is_some() {
-                *tick.papers.overruns.entry(state).or_default() += 1;
+                *tick.output.overruns.entry(state).or_default() += 1;
             }
             self.report_prints(tick, who.id);
             return Err(Halt::Fault(self.diagnose(refusal, state.1)));
@@ -255,8 +257,8 @@ impl Program {
     #[inline(never)]
     fn traced(
         &mut self,
-        tick: &mut Tick,
-        who: &mut Thinker,
+        tick: &mut BatchContext,
+        who: &mut EnemyRef,
         budget: Budget,
     ) -> Result<(), Refusal> {
         let before = who.mind.clone();
@@ -278,18 +280,23 @@ impl Program {
     }
 
     #[cold]
-    fn report_prints(&mut self, tick: &mut Tick, id: BodyId) {
+    fn report_prints(&mut self, tick: &mut BatchContext, id: BodyId) {
         for print in self.prints.drain(..) {
             let mut line = print_line(&self.scripts, &self.path, print);
             line.enemy = Some(id);
-            tick.papers.lines.push(line);
+            tick.output.lines.push(line);
         }
     }
 
     #[inline(always)]
-    fn call(&mut self, tick: &mut Tick, who: &mut Thinker, budget: Budget) -> Result<(), Refusal> {
+    fn call(
+        &mut self,
+        tick: &mut BatchContext,
+        who: &mut EnemyRef,
+        budget: Budget,
+    ) -> Result<(), Refusal> {
         let (lua, schema, mind) = (self.vm.lua(), &self.schema, &mut *who.mind);
-        let (is_first, is_plain) = (mind.advance(who.dt), schema.is_plain && mind.agenda.is_none());
+        let (is_first, is_plain) = (mind.advance(who.dt), schema.is_plain && mind.extras.is_none());
         if let Some(next) = mind.next.take_if(|_| is_plain) {
             (mind.state, mind.state_time) = (next, 0.0);
         }
@@ -298,7 +305,7 @@ impl Program {
         *who.intent = Intent::default();
         let (dt, elapsed) = mind.spans(schema, who.dt);
         // They are large and seldom set, so they stay out of what is copied.
-        let (mut nearest, mut travel) = (None, None);
+        let (mut nearest, mut nav_state) = (None, None);
         let turn = Turn {
             scene: tick.scene,
             dt,
@@ -316,12 +323,12 @@ impl Program {
             changes: &mut self.changes,
             notes: who.notes.as_deref_mut(),
             shared: tick.shared,
-            desk: tick.desk,
-            requests: &mut tick.papers.requests,
-            remarks: &mut tick.papers.remarks,
-            put_off: tick.put_off,
-            travel: &mut travel,
-            agenda: None,
+            scratch: tick.scratch,
+            requests: &mut tick.output.requests,
+            remarks: &mut tick.output.remarks,
+            deferred: tick.deferred,
+            nav_state: &mut nav_state,
+            extras: None,
         };
         let mut host =
             Host { limits: tick.limits, prints: &mut self.prints, phase: Phase::Thinking(turn) };
@@ -332,11 +339,11 @@ impl Program {
         } else {
             course.run(is_first)
         };
-        let Phase::Thinking(Turn { state, state_time, random, sleep, agenda, .. }) = host.phase
+        let Phase::Thinking(Turn { state, state_time, random, sleep, extras, .. }) = host.phase
         else {
             unreachable!("a native cannot change the phase")
         };
-        if tick.put_off.is_some_and(Cell::get) {
+        if tick.deferred.is_some_and(Cell::get) {
             return Err((Fault::spent(), None));
         }
         // Its first state has not been entered until a tick ends well.
@@ -350,25 +357,25 @@ impl Program {
                 &mut mind.memory,
             )?
         {
-            Remarked {
+            RemarkAt {
                 enemy: who.id,
                 behavior: mind.behavior,
-                site: Site(place),
+                site: CallSite(place),
                 remark: Remark::Forgot,
             }
-            .add_to(&mut tick.papers.remarks);
+            .add_to(&mut tick.output.remarks);
         }
         (mind.state, mind.state_time, mind.next, mind.random) = (state, state_time, next, random);
         if let Some(nearest) = nearest {
             mind.nearest = nearest;
         }
-        if let Some(travel) = travel {
-            **mind.travel.get_or_insert_default() = travel;
+        if let Some(nav_state) = nav_state {
+            **mind.nav_state.get_or_insert_default() = nav_state;
         }
-        if let Some(agenda) = agenda {
-            tick.desk.spare = mind.agenda.replace(agenda);
+        if let Some(extras) = extras {
+            tick.scratch.spare = mind.extras.replace(extras);
         }
-        if sleep.is_some() || mind.pace.is_some() || schema.think_rate.is_some() {
+        if sleep.is_some() || mind.schedule.is_some() || schema.think_rate.is_some() {
             mind.rest(schema, who.intent, sleep);
         }
         Ok(())

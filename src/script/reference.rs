@@ -1,7 +1,7 @@
 //! The reference page and the type definitions, written from the declared entries.
 
 use super::api::{ENTRIES, Entry, Owner};
-use crate::model::{Kind, Value, Vocabulary};
+use crate::api::{Kind, Value, Vocabulary};
 
 fn entries(owners: &[Owner]) -> impl Iterator<Item = &'static Entry> {
     ENTRIES.iter().copied().filter(|entry| owners.contains(&entry.owner))
@@ -37,7 +37,7 @@ fn signature(entry: &Entry) -> String {
 
 /// Where a name of the API can stand.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Scope {
+pub(crate) enum SymbolScope {
     Global,
     Body,
     Me,
@@ -47,7 +47,7 @@ pub(crate) enum Scope {
 
 /// One name, for completion, for help and for static checks.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Word {
+pub(crate) struct ApiSymbol {
     pub name: String,
     pub is_field: bool,
     pub signature: String,
@@ -58,7 +58,7 @@ pub(crate) struct Word {
     pub gives: String,
 }
 
-/// As [`Word::takes`], for one of the game's functions or actions.
+/// As [`ApiSymbol::takes`], for one of the game's functions or actions.
 pub(crate) fn takes(kinds: &[Kind]) -> Vec<(String, String)> {
     kinds
         .iter()
@@ -67,25 +67,25 @@ pub(crate) fn takes(kinds: &[Kind]) -> Vec<(String, String)> {
         .collect()
 }
 
-pub(crate) fn words(scope: Scope, vocabulary: &Vocabulary) -> Vec<Word> {
+pub(crate) fn words(scope: SymbolScope, vocabulary: &Vocabulary) -> Vec<ApiSymbol> {
     let owners: &[Owner] = match scope {
-        Scope::Global => &[Owner::Global],
-        Scope::Body => &[Owner::Body],
-        Scope::Me => &[Owner::Body, Owner::Me],
-        Scope::Other => &[Owner::Vector, Owner::Node],
+        SymbolScope::Global => &[Owner::Global],
+        SymbolScope::Body => &[Owner::Body],
+        SymbolScope::Me => &[Owner::Body, Owner::Me],
+        SymbolScope::Other => &[Owner::Vector, Owner::Node],
     };
-    let word = |name: &str, is_field, signature, doc: &str| Word {
+    let word = |name: &str, is_field, signature, doc: &str| ApiSymbol {
         name: name.to_owned(),
         is_field,
         signature,
         doc: doc.to_owned(),
-        ..Word::default()
+        ..ApiSymbol::default()
     };
     let mut words = Vec::new();
     if owners.contains(&Owner::Body) {
         words.extend(vocabulary.fields.iter().map(|own| {
             let signature = format!("body.{}: {:?}", own.name, own.kind);
-            Word {
+            ApiSymbol {
                 gives: luau_type(own.kind, false).to_owned(),
                 ..word(&own.name, true, signature, &own.about)
             }
@@ -96,13 +96,13 @@ pub(crate) fn words(scope: Scope, vocabulary: &Vocabulary) -> Vec<Word> {
         words.extend(vocabulary.functions.iter().map(|own| {
             let signature = format!("body:{}({}): {:?}", own.name, listed(&own.takes), own.gives);
             let gives = luau_type(own.gives, false).to_owned();
-            Word {
+            ApiSymbol {
                 takes: takes(&own.takes),
                 gives,
                 ..word(&own.name, false, signature, &own.about)
             }
         }));
-    } else if scope == Scope::Global {
+    } else if scope == SymbolScope::Global {
         words.extend(
             super::library::globals()
                 .map(|name| word(name, true, name.to_owned(), "Part of Luau.")),
@@ -111,7 +111,7 @@ pub(crate) fn words(scope: Scope, vocabulary: &Vocabulary) -> Vec<Word> {
     words.extend(entries(owners).map(|entry| {
         let written = entry.arguments.iter().filter(|(name, _)| *name != "this");
         let quoted = |name: &str| if name == "..." { name.to_owned() } else { format!("`{name}`") };
-        Word {
+        ApiSymbol {
             takes: written.map(|(name, luau)| (quoted(name), (*luau).to_owned())).collect(),
             gives: entry.result.to_owned(),
             ..word(entry.name, entry.is_field, signature(entry), &doc(entry))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{model::Unknown, nav::NoRoute};
+use crate::{api::UnknownName, nav::NoRoute};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Remark {
@@ -50,7 +50,7 @@ impl Remark {
         matches!(self, Self::Footing(..))
     }
 
-    pub fn words(&self) -> Unknown {
+    pub fn words(&self) -> UnknownName {
         let (message, help) = match self {
             Self::FromAbove(function) => (
                 format!("`{function}` does nothing in a level that is seen from above"),

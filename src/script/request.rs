@@ -6,45 +6,44 @@ use glam::Vec2;
 
 use super::{FootingFlaw, Remark, vm::Place};
 use crate::{
-    model::{
-        ActionId, Agenda, BodyId, Diagnostic, Event, Noise, Packs, Param, ParamValue, SpawnRequest,
-        Value,
-    },
-    nav::{Navigator, Wish},
+    api::{ActionId, BodyId, Event, Noise, Param, ParamValue, SpawnRequest, Value},
+    diagnostic::Diagnostic,
+    mind::{Groups, MindExtras},
+    nav::{NavCache, PathRequest},
 };
 
 /// The line that asked, to blame if it cannot be granted.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Site(pub(super) Option<Place>);
+pub(crate) struct CallSite(pub(super) Option<Place>);
 
 #[derive(Debug)]
 pub(crate) enum Audience {
     One(BodyId),
     Tagged(Arc<str>),
     /// The asker's group.
-    Pack,
+    Group,
 }
 
 #[derive(Debug)]
 pub(crate) enum Request {
-    Send(Site, Audience, Event),
+    Send(CallSite, Audience, Event),
     Noise(Noise),
-    Share(Site, Arc<str>, Value),
+    Share(CallSite, Arc<str>, Value),
     /// One of so many of this name.
     Token(Arc<str>, u32),
     DropToken(Arc<str>),
     /// One of so many around a target, from this far off it.
     Slot(BodyId, u32, Vec2),
-    SetParam(Site, Audience, Arc<str>, ParamValue),
-    Spawn(Site, SpawnRequest),
+    SetParam(CallSite, Audience, Arc<str>, ParamValue),
+    Spawn(CallSite, SpawnRequest),
     Cancel(ActionId),
-    Way(Wish),
+    Path(PathRequest),
 }
 
 /// What all the calls of a tick can read besides the frame.
 #[derive(Default)]
-pub(crate) struct Shared {
-    pub packs: Packs,
+pub(crate) struct SharedState {
+    pub groups: Groups,
     /// The params of each behavior that has loaded.
     pub params: Arc<BTreeMap<String, Vec<Param>>>,
     /// The highest count of actions among minds that are gone, so that an id is not used twice.
@@ -55,37 +54,37 @@ pub(crate) struct Shared {
 
 /// What one thread works with. No result depends on what is in it.
 #[derive(Default)]
-pub(crate) struct Desk {
-    pub navigator: Navigator,
+pub(crate) struct WorkerScratch {
+    pub nav_cache: NavCache,
     /// Present while a step of a sequence runs.
     pub(super) step: Option<Step>,
     /// For the next call that changes its agenda, to spare an allocation.
-    pub(super) spare: Option<Box<Agenda>>,
+    pub(super) spare: Option<Box<MindExtras>>,
     /// Each action that this tick of one enemy has asked for, by serial, with its first arguments.
     pub(super) acts: Vec<(u32, Vec<Value>)>,
 }
 
 /// What the calls of one batch of enemies leave behind, in order of id.
 #[derive(Default)]
-pub(crate) struct Papers {
+pub(crate) struct BatchOutput {
     /// With who asked.
     pub requests: Vec<(BodyId, Request)>,
     /// Printed lines and faults.
     pub lines: Vec<Diagnostic>,
     /// With the first enemy that each is true of.
-    pub remarks: Vec<Remarked>,
+    pub remarks: Vec<RemarkAt>,
     /// How many calls were stopped at a limit, by behavior and state.
     pub overruns: BTreeMap<(u32, u32), u32>,
 }
 
-pub(crate) struct Remarked {
+pub(crate) struct RemarkAt {
     pub enemy: BodyId,
     pub behavior: u32,
-    pub site: Site,
+    pub site: CallSite,
     pub remark: Remark,
 }
 
-impl Remarked {
+impl RemarkAt {
     /// Adds it, unless the same has been said of its line.
     pub(super) fn add_to(self, remarks: &mut Vec<Self>) {
         let is_alike =

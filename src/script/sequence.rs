@@ -12,7 +12,10 @@ use super::{
     freeze::Refusal,
     vm::{Kind, Lua, Place},
 };
-use crate::model::{Layout, Param, Schema, Sequence, StepSignature};
+use crate::{
+    api::Param,
+    mind::{Layout, Schema, Sequence, StepSignature},
+};
 
 const MAX_STEPS: usize = 1000;
 /// A signature takes in what a step reaches through so many tables and functions.

@@ -8,7 +8,8 @@ use super::{
     vm::{Lua, MAX_TRACED, Outcome, Place},
 };
 use crate::{
-    model::{Explanation, Layout, Mind, RanLine, Remembered, Scripts, Use, Value},
+    api::{Scripts, Value},
+    mind::{ExecutedLine, Explanation, Layout, MemoryChange, Mind, PrimitiveUse},
     space::Scene,
 };
 
@@ -51,7 +52,7 @@ pub(super) fn noting(
     role: Role,
     run: impl FnOnce(&mut Lua, &mut Host) -> Outcome,
 ) -> Outcome {
-    let has_room = |lines: &&Vec<(Place, Vec<Use>)>| {
+    let has_room = |lines: &&Vec<(Place, Vec<PrimitiveUse>)>| {
         lines.len() < MAX_TRACED && lines.last().is_some_and(|(_, uses)| uses.len() < MAX_USES)
     };
     let Some(line) =
@@ -65,15 +66,20 @@ pub(super) fn noting(
     let outcome = run(lua, host);
     let (top, count) = (lua.top(), outcome.as_ref().map_or(0, |reply| reply.count()));
     let results = (top - count + 1..=top).map(|at| spell(lua, host, at)).collect();
-    let used =
-        Use { name: name.to_owned(), is_field: role == Role::Field, subject, arguments, results };
+    let used = PrimitiveUse {
+        name: name.to_owned(),
+        is_field: role == Role::Field,
+        subject,
+        arguments,
+        results,
+    };
     lua.meter().trace.borrow_mut().iter_mut().for_each(|lines| lines[line].1.push(used.clone()));
     outcome
 }
 
 /// What took a mind from `before` to `after`.
 pub(super) fn explain(
-    lines: Vec<(Place, Vec<Use>)>,
+    lines: Vec<(Place, Vec<PrimitiveUse>)>,
     scripts: &Scripts,
     layout: &Layout,
     scene: Scene,
@@ -81,12 +87,17 @@ pub(super) fn explain(
     after: &Mind,
 ) -> Explanation {
     let state = |state: u32| layout.states[state as usize].clone();
-    let ran = |(Place { path, line }, uses): (Place, Vec<Use>)| {
+    let ran = |(Place { path, line }, uses): (Place, Vec<PrimitiveUse>)| {
         let text = scripts
             .text(&path)
             .and_then(|text| text.lines().nth(line as usize - 1))
             .unwrap_or_default();
-        RanLine { file: scripts.label(&path), line, text: shorten(text.trim().to_owned()), uses }
+        ExecutedLine {
+            file: scripts.label(&path),
+            line,
+            text: shorten(text.trim().to_owned()),
+            uses,
+        }
     };
     let slots = layout
         .slots
@@ -101,7 +112,7 @@ pub(super) fn explain(
         is_cut_short: lines.len() >= MAX_TRACED,
         lines: lines.into_iter().map(ran).collect(),
         memory: slots
-            .map(|((name, _), (old, new))| Remembered {
+            .map(|((name, _), (old, new))| MemoryChange {
                 name: name.clone(),
                 before: spelled(old, scene),
                 after: spelled(new, scene),

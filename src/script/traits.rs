@@ -8,8 +8,10 @@ use super::{
     memory,
     vm::{Kind, Lua},
 };
-use crate::model::{
-    Build, Pace, Param, ParamKind, ParamValue, Schema, Value, Vocabulary, did_you_mean,
+use crate::{
+    api::{Param, ParamKind, ParamValue, Value, Vocabulary},
+    diagnostic::did_you_mean,
+    mind::{BodySpec, Schema, ThinkSchedule},
 };
 
 /// The value of `preset` that chooses none.
@@ -57,18 +59,20 @@ impl Declaration<'_> {
             }
         };
         if lua.field(self.table, "think_rate") != Kind::Nil {
-            let rate =
-                lua.number(-1).map(|rate| rate as f32).filter(|rate| Pace::RATES.contains(rate));
+            let rate = lua
+                .number(-1)
+                .map(|rate| rate as f32)
+                .filter(|rate| ThinkSchedule::RATES.contains(rate));
             let refusal = || {
                 (
-                    Fault::new(format!("{}, not {}", Pace::BAD_RATE, describe(lua, -1))),
+                    Fault::new(format!("{}, not {}", ThinkSchedule::BAD_RATE, describe(lua, -1))),
                     self.place("think_rate"),
                 )
             };
             schema.think_rate = Some(rate.ok_or_else(refusal)?);
         }
         if lua.field(self.table, "body") != Kind::Bool || lua.is_true(-1) {
-            let build = schema.build.insert(Build::default());
+            let build = schema.build.insert(BodySpec::default());
             self.part(lua, "body", |lua, name, at| {
                 let value = memory::read(lua, at, None, name, self.limits)?;
                 add_to_build(build, name, value, &vocabulary)
@@ -134,7 +138,7 @@ impl Declaration<'_> {
 }
 
 fn add_to_build(
-    build: &mut Build,
+    build: &mut BodySpec,
     name: &str,
     value: Value,
     vocabulary: &Vocabulary,

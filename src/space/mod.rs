@@ -1,18 +1,14 @@
-//! Questions about where things are, and the platformer's mover.
+//! Questions about where things are: the index of a frame, the terrain, rays and collisions.
 
-mod boxes;
-mod mover;
+mod aabb_tree;
+mod collider;
 mod neighbors;
 pub(crate) mod overlay;
-pub(crate) mod piece;
 mod scene;
-mod sensing;
 mod terrain;
-#[cfg(test)]
-mod tests;
 
-pub(crate) use boxes::Boxes;
-pub use mover::{Drive, Met, Motion};
-pub(crate) use scene::{FrameError, Handle, Roster, Scene};
-pub(crate) use sensing::Obstacle;
+pub(crate) use aabb_tree::AabbTree;
+pub(crate) use collider::{Collider, ColliderKind, FLOOR, SKIN};
+pub(crate) use scene::{BodyIndex, FrameError, FrameIndex, Scene};
+pub(crate) use terrain::Near;
 pub use terrain::Terrain;

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{FloatExt, Vec2};
 
-use super::piece::Piece;
+use super::Collider;
 
 /// One shape in a stack of them.
 pub(crate) struct Cover {
-    pub piece: Piece,
+    pub piece: Collider,
     pub is_solid: bool,
 }
 
@@ -17,7 +17,7 @@ type Edge = [f32; 2];
 
 /// The solids that remain where each cover hides all before it. The plane is cut into upright strips, and
 /// `None` means that the covers cross those more than `max_crossings` times.
-pub(crate) fn overlay(covers: &[Cover], max_crossings: usize) -> Option<Vec<Piece>> {
+pub(crate) fn overlay(covers: &[Cover], max_crossings: usize) -> Option<Vec<Collider>> {
     let mut cuts: Vec<f32> =
         covers.iter().flat_map(|cover| [cover.piece.min.x, cover.piece.max.x]).collect();
     cuts.sort_by(f32::total_cmp);
@@ -26,7 +26,7 @@ pub(crate) fn overlay(covers: &[Cover], max_crossings: usize) -> Option<Vec<Piec
     let mut waiting: Vec<usize> = (0..covers.len()).collect();
     waiting.sort_by(|a, b| covers[*b].piece.min.x.total_cmp(&covers[*a].piece.min.x));
 
-    let (mut solids, mut crossing, mut crossings) = (Vec::<Piece>::new(), Vec::new(), 0);
+    let (mut solids, mut crossing, mut crossings) = (Vec::<Collider>::new(), Vec::new(), 0);
     // The rectangles that end at this strip's left, by their heights. One that goes on is made wider.
     let mut rectangles = BTreeMap::<[u32; 2], usize>::new();
     for &[left, right] in cuts.array_windows() {
@@ -51,7 +51,7 @@ pub(crate) fn overlay(covers: &[Cover], max_crossings: usize) -> Option<Vec<Piec
                     let line = |edge: Edge| [Vec2::new(left, edge[0]), Vec2::new(right, edge[1])];
                     // Edges that cross within the strip are cut off where they meet its sides.
                     let top = [top[0].max(bottom[0]), top[1].max(bottom[1])];
-                    solids.push(Piece::between(line(top), line(bottom)));
+                    solids.push(Collider::between(line(top), line(bottom)));
                     solids.len() - 1
                 }
             };

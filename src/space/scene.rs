@@ -5,13 +5,16 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use glam::Vec2;
 
 use super::{Terrain, neighbors::Neighbors};
-use crate::model::{Body, BodyId, Incumbents, Oracle};
+use crate::{
+    api::{Body, BodyId, GameQueries},
+    mind::RecentNearest,
+};
 
 /// A body's rank by id in this frame. It does not depend on the order that the game listed them in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Handle(pub u32);
+pub(crate) struct BodyIndex(pub u32);
 
-impl Handle {
+impl BodyIndex {
     /// That of a mind with no body.
     pub const NONE: Self = Self(u32::MAX - 1);
 }
@@ -31,21 +34,21 @@ pub(crate) enum FrameError {
 #[derive(Debug)]
 struct Tagged {
     tag: Arc<str>,
-    members: Vec<Handle>,
-    tree: OnceLock<Neighbors<Handle>>,
+    members: Vec<BodyIndex>,
+    tree: OnceLock<Neighbors<BodyIndex>>,
     /// The room that the last tree took, for the next.
-    spare: Mutex<Vec<(Vec2, Handle)>>,
+    spare: Mutex<Vec<(Vec2, BodyIndex)>>,
     /// The longest diagonal of any of them.
     largest: OnceLock<f32>,
 }
 
 /// The index of a frame, kept between ticks to spare the sort while the same bodies come.
 #[derive(Debug, Default)]
-pub(crate) struct Roster {
+pub(crate) struct FrameIndex {
     /// Each id with its position in the frame, in order of id.
     by_id: Vec<(BodyId, u32)>,
     /// The handle of the body at each position in the frame.
-    handles: Vec<Handle>,
+    handles: Vec<BodyIndex>,
     /// In order of tag.
     tagged: Vec<Tagged>,
     /// Whether a body has fields or a negative time scale, which need a closer look.
@@ -53,7 +56,7 @@ pub(crate) struct Roster {
     is_varied: OnceLock<bool>,
 }
 
-impl Roster {
+impl FrameIndex {
     pub fn index(&mut self, bodies: &[Body]) -> Result<(), FrameError> {
         if self.handles.len() != bodies.len() || !self.gather(bodies)? {
             self.sort(bodies)?;
@@ -103,9 +106,9 @@ impl Roster {
         &'a self,
         bodies: &'a [Body],
         terrain: &'a Terrain,
-        game: &'a &'a dyn Oracle,
+        game: &'a &'a dyn GameQueries,
     ) -> Scene<'a> {
-        Scene { terrain, game, bodies, roster: self }
+        Scene { terrain, game, bodies, frame_index: self }
     }
 
     fn sort(&mut self, bodies: &[Body]) -> Result<(), FrameError> {
@@ -116,9 +119,9 @@ impl Roster {
         if let Some(pair) = self.by_id.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             return Err(FrameError::Duplicate(pair[0].0));
         }
-        self.handles.resize(bodies.len(), Handle(0));
+        self.handles.resize(bodies.len(), BodyIndex(0));
         for ((_, position), rank) in self.by_id.iter().zip(0..) {
-            self.handles[*position as usize] = Handle(rank);
+            self.handles[*position as usize] = BodyIndex(rank);
         }
         Ok(())
     }
@@ -157,15 +160,15 @@ fn find_or_add(all: &mut Vec<Tagged>, tag: &Arc<str>) -> usize {
 #[derive(Clone, Copy)]
 pub(crate) struct Scene<'a> {
     pub terrain: &'a Terrain,
-    pub game: &'a &'a dyn Oracle,
+    pub game: &'a &'a dyn GameQueries,
     bodies: &'a [Body],
-    roster: &'a Roster,
+    frame_index: &'a FrameIndex,
 }
 
 impl<'a> Scene<'a> {
     #[inline(always)]
-    pub fn body(&self, handle: Handle) -> &'a Body {
-        match self.roster.by_id.get(handle.0 as usize) {
+    pub fn body(&self, handle: BodyIndex) -> &'a Body {
+        match self.frame_index.by_id.get(handle.0 as usize) {
             Some((_, position)) => &self.bodies[*position as usize],
             None => &GHOST,
         }
@@ -182,7 +185,7 @@ impl<'a> Scene<'a> {
     #[inline]
     pub fn around(
         &self,
-        of: Handle,
+        of: BodyIndex,
         tag: &[u8],
         radius: f32,
     ) -> smallvec::SmallVec<[&'a Body; 32]> {
@@ -196,37 +199,37 @@ impl<'a> Scene<'a> {
         found
     }
 
-    pub fn find(&self, id: BodyId) -> Option<Handle> {
-        let rank = self.roster.by_id.binary_search_by_key(&id, |(id, _)| *id).ok()?;
-        Some(Handle(rank as u32))
+    pub fn find(&self, id: BodyId) -> Option<BodyIndex> {
+        let rank = self.frame_index.by_id.binary_search_by_key(&id, |(id, _)| *id).ok()?;
+        Some(BodyIndex(rank as u32))
     }
 
     /// Every body's id and handle, in order of id.
-    pub fn ids(&self) -> impl Iterator<Item = (BodyId, Handle)> + 'a {
-        self.roster.by_id.iter().zip(0..).map(|((id, _), rank)| (*id, Handle(rank)))
+    pub fn ids(&self) -> impl Iterator<Item = (BodyId, BodyIndex)> + 'a {
+        self.frame_index.by_id.iter().zip(0..).map(|((id, _), rank)| (*id, BodyIndex(rank)))
     }
 
     /// The first body whose id is not below `id`.
-    pub fn first_from(&self, id: BodyId) -> Handle {
-        Handle(self.roster.by_id.partition_point(|(own, _)| *own < id) as u32)
+    pub fn first_from(&self, id: BodyId) -> BodyIndex {
+        BodyIndex(self.frame_index.by_id.partition_point(|(own, _)| *own < id) as u32)
     }
 
     /// As [`find`](Self::find), for ids that come in rising order. It moves `cursor` past the lower ones.
     #[inline(always)]
-    pub fn find_next(&self, cursor: &mut Handle, id: BodyId) -> Option<Handle> {
+    pub fn find_next(&self, cursor: &mut BodyIndex, id: BodyId) -> Option<BodyIndex> {
         loop {
             let (own, _) =
-                self.roster.by_id.get(cursor.0 as usize).filter(|(own, _)| *own <= id)?;
+                self.frame_index.by_id.get(cursor.0 as usize).filter(|(own, _)| *own <= id)?;
             cursor.0 += 1;
             if *own == id {
-                return Some(Handle(cursor.0 - 1));
+                return Some(BodyIndex(cursor.0 - 1));
             }
         }
     }
 
     /// Whether the bodies have more than `most` mixes of size, speed and jump. Every caller gives the same `most`.
     pub fn has_more_gaits_than(&self, most: usize) -> bool {
-        *self.roster.is_varied.get_or_init(|| {
+        *self.frame_index.is_varied.get_or_init(|| {
             let mut seen = Vec::new();
             self.bodies.iter().any(|body| {
                 let gait = (body.size, body.speed, body.jump, body.takes_boosts);
@@ -241,7 +244,7 @@ impl<'a> Scene<'a> {
     #[inline(always)]
     fn group(&self, tag: &[u8]) -> Option<&'a Tagged> {
         const FEW: usize = 16;
-        let all = &self.roster.tagged;
+        let all = &self.frame_index.tagged;
         if all.len() <= FEW {
             return all.iter().find(|tagged| is_same(tagged.tag.as_bytes(), tag));
         }
@@ -249,11 +252,11 @@ impl<'a> Scene<'a> {
     }
 
     /// The bodies with `tag`, in the frame's order.
-    pub fn tagged(&self, tag: &[u8]) -> &'a [Handle] {
+    pub fn tagged(&self, tag: &[u8]) -> &'a [BodyIndex] {
         self.group(tag).map_or(&[], |group| &group.members)
     }
 
-    pub(super) fn largest(&self, tag: &[u8]) -> f32 {
+    pub fn largest(&self, tag: &[u8]) -> f32 {
         let sizes = self.tagged(tag).iter().map(|member| self.body(*member).size.length());
         self.group(tag)
             .map_or(0.0, |group| *group.largest.get_or_init(|| sizes.fold(0.0, f32::max)))
@@ -275,8 +278,8 @@ impl<'a> Scene<'a> {
         tag: &[u8],
         from: Vec2,
         radius: f32,
-        except: Handle,
-    ) -> (Option<Handle>, usize) {
+        except: BodyIndex,
+    ) -> (Option<BodyIndex>, usize) {
         let (mut best, mut reach, mut candidates) = (None, radius * radius, 0);
         self.search(tag, from, reach, |other, distance| {
             candidates += 1;
@@ -289,9 +292,9 @@ impl<'a> Scene<'a> {
     }
 
     #[inline]
-    fn search(&self, tag: &[u8], from: Vec2, reach: f32, visit: impl FnMut(Handle, f32) -> f32) {
+    fn search(&self, tag: &[u8], from: Vec2, reach: f32, visit: impl FnMut(BodyIndex, f32) -> f32) {
         if let Some(Tagged { members, tree, spare, .. }) = self.group(tag) {
-            let place = |member: &Handle| (self.body(*member).position, *member);
+            let place = |member: &BodyIndex| (self.body(*member).position, *member);
             let build = || {
                 // By id, so that the tree and the work of a search owe nothing to the frame's order.
                 let mut points =
@@ -310,10 +313,10 @@ impl<'a> Scene<'a> {
     #[inline(always)]
     pub fn nearest(
         &self,
-        of: Handle,
+        of: BodyIndex,
         tag: &[u8],
-        incumbents: &Incumbents,
-    ) -> (Option<Handle>, usize) {
+        incumbents: &RecentNearest,
+    ) -> (Option<BodyIndex>, usize) {
         match self.group(tag).map(|group| &group.members[..]) {
             Some(&[only]) => ((only != of).then_some(only), 1),
             _ => self.nearest_of_many(of, tag, incumbents),
@@ -323,11 +326,11 @@ impl<'a> Scene<'a> {
     #[inline(never)]
     fn nearest_of_many(
         self,
-        of: Handle,
+        of: BodyIndex,
         tag: &[u8],
-        incumbents: &Incumbents,
-    ) -> (Option<Handle>, usize) {
-        let rank = |handle: Handle| {
+        incumbents: &RecentNearest,
+    ) -> (Option<BodyIndex>, usize) {
+        let rank = |handle: BodyIndex| {
             let body = self.body(handle);
             (incumbents.rank(body.id), body.name(), handle)
         };
@@ -343,7 +346,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The bodies with `tag` within `radius` of `of`, itself aside: nearest first, then by id.
-    pub fn nearby(&self, of: Handle, tag: &[u8], radius: f32) -> Vec<Handle> {
+    pub fn nearby(&self, of: BodyIndex, tag: &[u8], radius: f32) -> Vec<BodyIndex> {
         let mut found = Vec::new();
         self.search(tag, self.body(of).position, radius * radius, |other, distance| {
             if other != of {
@@ -365,11 +368,11 @@ mod tests {
 
     struct NoGame;
 
-    impl Oracle for NoGame {
+    impl GameQueries for NoGame {
         fn call(
             &self,
             call: crate::Call,
-            _: &crate::model::FunctionWord,
+            _: &crate::api::FunctionDef,
         ) -> Result<crate::Value, String> {
             Ok(call.default)
         }
@@ -390,19 +393,19 @@ mod tests {
             for (id, (x, y)) in places.iter().enumerate().rev() {
                 frame.bodies.push(Body::new(id as u64, (*x as f32, *y as f32)).with_tag("a"));
             }
-            let mut roster = Roster::default();
+            let mut frame_index = FrameIndex::default();
             let terrain = Terrain::default();
-            let game: &dyn Oracle = &NoGame;
-            roster.index(&frame.bodies).unwrap();
-            let scene = roster.scene(&frame.bodies, &terrain, &game);
+            let game: &dyn GameQueries = &NoGame;
+            frame_index.index(&frame.bodies).unwrap();
+            let scene = frame_index.scene(&frame.bodies, &terrain, &game);
             for (me, (x, y)) in places.iter().enumerate() {
                 let mut others: Vec<_> = (places.iter().zip(0..))
-                    .map(|((a, b), id)| ((a - x).pow(2) + (b - y).pow(2), Handle(id)))
+                    .map(|((a, b), id)| ((a - x).pow(2) + (b - y).pow(2), BodyIndex(id)))
                     .filter(|(_, other)| other.0 as usize != me)
                     .collect();
                 others.sort();
-                let me = Handle(me as u32);
-                prop_assert_eq!(scene.nearest(me, b"a", &Incumbents::default()).0, others.first().map(|o| o.1));
+                let me = BodyIndex(me as u32);
+                prop_assert_eq!(scene.nearest(me, b"a", &RecentNearest::default()).0, others.first().map(|o| o.1));
                 let near: Vec<_> = others.iter().filter(|o| o.0 <= radius * radius).map(|o| o.1).collect();
                 prop_assert_eq!(scene.nearby(me, b"a", radius as f32), near);
             }

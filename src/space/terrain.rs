@@ -6,30 +6,29 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::{
-    Boxes,
+    AabbTree, Collider, ColliderKind, SKIN,
     overlay::{Cover, overlay},
-    piece::{Kind, Piece, SKIN},
 };
-use crate::model::{Bounds, Level, Node, Portal, View, Wall, WallId};
+use crate::level::{Bounds, Level, Node, Portal, View, Wall, WallId};
 
 /// Meters from the middle of a ladder to its side.
 const LADDER_REACH: f32 = 0.5;
 /// Meters of solid around a level's bounds.
 const EDGE_THICKNESS: f32 = 0.5;
 
-pub(crate) type Near<'a> = SmallVec<[&'a Piece; 8]>;
+pub(crate) type Near<'a> = SmallVec<[&'a Collider; 8]>;
 
 /// A level that can be asked about and moved through.
 #[derive(Debug)]
 pub struct Terrain {
     level: Arc<Level>,
-    pieces: Vec<Piece>,
+    pieces: Vec<Collider>,
     /// Of the pieces before `fixed`, and of the rest, which are the walls that have ids.
-    index: Boxes,
-    doors: Boxes,
+    index: AabbTree,
+    doors: AabbTree,
     fixed: usize,
     /// Of the nodes' circles.
-    circles: Boxes,
+    circles: AabbTree,
     /// The nodes' positions, in order of name.
     by_name: Vec<usize>,
     bounds: Option<(Vec2, Vec2)>,
@@ -41,15 +40,15 @@ impl Default for Terrain {
     }
 }
 
-fn walls(level: &Level, has_id: bool) -> impl Iterator<Item = Piece> {
+fn walls(level: &Level, has_id: bool) -> impl Iterator<Item = Collider> {
     let mut walls: Vec<&Wall> =
         level.walls.iter().filter(|wall| wall.id.is_some() == has_id).collect();
     // So that nothing depends on the order in which a game has set them.
     walls.sort_by_key(|wall| wall.id);
-    walls.into_iter().map(|wall| Piece::new(Kind::Solid, wall.min, wall.max))
+    walls.into_iter().map(|wall| Collider::new(ColliderKind::Solid, wall.min, wall.max))
 }
 
-fn corners(pieces: &[Piece]) -> impl Iterator<Item = (Vec2, Vec2)> {
+fn corners(pieces: &[Collider]) -> impl Iterator<Item = (Vec2, Vec2)> {
     pieces.iter().map(|piece| (piece.min, piece.max))
 }
 
@@ -58,48 +57,53 @@ fn door_size(view: View) -> Vec2 {
 }
 
 /// The solids around a level's bounds, and between them.
-fn edge(bounds: &[Bounds]) -> Vec<Piece> {
+fn edge(bounds: &[Bounds]) -> Vec<Collider> {
     let corners = bounds.iter().map(|one| (one.min, one.max));
     let Some((min, max)) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
         return Vec::new();
     };
-    let cover = |min, max, is_solid| Cover { piece: Piece::new(Kind::Solid, min, max), is_solid };
+    let cover = |min, max, is_solid| Cover {
+        piece: Collider::new(ColliderKind::Solid, min, max),
+        is_solid,
+    };
     let mut covers = vec![cover(min - EDGE_THICKNESS, max + EDGE_THICKNESS, true)];
     covers.extend(bounds.iter().map(|one| cover(one.min, one.max, false)));
     // A level has few enough bounds that the work needs no limit.
     overlay(&covers, usize::MAX).unwrap_or_default()
 }
 
-fn pieces(level: &Level) -> Vec<Piece> {
+fn pieces(level: &Level) -> Vec<Collider> {
     let mut all: Vec<_> = walls(level, false).collect();
     for slope in &level.slopes {
         let [right, left, _] = slope.corners();
         let floor = left.y.min(right.y);
-        all.push(Piece::between([left, right], [left.with_y(floor), right.with_y(floor)]));
+        all.push(Collider::between([left, right], [left.with_y(floor), right.with_y(floor)]));
     }
-    all.extend(level.polygons.iter().flat_map(|polygon| Piece::of_polygon(&polygon.points)));
-    all.extend(level.areas.iter().map(|area| Piece::new(Kind::Area, area.min, area.max)));
+    all.extend(level.polygons.iter().flat_map(|polygon| Collider::of_polygon(&polygon.points)));
+    all.extend(
+        level.areas.iter().map(|area| Collider::new(ColliderKind::Area, area.min, area.max)),
+    );
     for platform in &level.platforms {
-        all.push(Piece::between(platform.ends(), platform.ends()).of_kind(Kind::Thin));
+        all.push(Collider::between(platform.ends(), platform.ends()).of_kind(ColliderKind::Thin));
     }
     for ladder in &level.ladders {
         let (top, side) = (ladder.at + Vec2::Y * ladder.height, Vec2::X * LADDER_REACH);
-        all.push(Piece::new(Kind::Ladder, ladder.at - side, top + side));
-        all.push(Piece::new(Kind::Thin, top - side, top + side));
+        all.push(Collider::new(ColliderKind::Ladder, ladder.at - side, top + side));
+        all.push(Collider::new(ColliderKind::Thin, top - side, top + side));
     }
     for hazard in &level.hazards {
         if hazard.points.is_empty() {
-            all.push(Piece::new(Kind::Hazard, hazard.min, hazard.max));
+            all.push(Collider::new(ColliderKind::Hazard, hazard.min, hazard.max));
         } else {
-            let strips = Piece::of_polygon(&hazard.points).into_iter();
-            all.extend(strips.map(|strip| strip.of_kind(Kind::Hazard)));
+            let strips = Collider::of_polygon(&hazard.points).into_iter();
+            all.extend(strips.map(|strip| strip.of_kind(ColliderKind::Hazard)));
         }
     }
     for portal in &level.portals {
         let size = door_size(level.view);
         let corner = portal.from
             - size / 2.0 * if level.view == View::Platformer { Vec2::X } else { Vec2::ONE };
-        all.push(Piece::new(Kind::Portal(portal.to), corner, corner + size));
+        all.push(Collider::new(ColliderKind::Portal(portal.to), corner, corner + size));
     }
     all.extend(edge(&level.bounds));
     all
@@ -115,7 +119,7 @@ impl Terrain {
         let mut by_name: Vec<usize> = (0..level.nodes.len()).collect();
         by_name.sort_by_key(|index| &level.nodes[*index].name);
         let (index, doors, circles) =
-            (Boxes::new(corners(&pieces)), Boxes::new(corners(&[])), Boxes::new(circles));
+            (AabbTree::new(corners(&pieces)), AabbTree::new(corners(&[])), AabbTree::new(circles));
         let mut terrain = Self {
             index,
             doors,
@@ -133,7 +137,7 @@ impl Terrain {
     fn index_doors(&mut self) {
         self.pieces.truncate(self.fixed);
         self.pieces.extend(walls(&self.level, true));
-        self.doors = Boxes::new(corners(&self.pieces[self.fixed..]));
+        self.doors = AabbTree::new(corners(&self.pieces[self.fixed..]));
         self.bounds = corners(&self.pieces).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     }
 
@@ -153,7 +157,7 @@ impl Terrain {
         size: Vec2,
         from: Vec2,
         to: Vec2,
-        mut wanted: impl FnMut(&Piece) -> bool,
+        mut wanted: impl FnMut(&Collider) -> bool,
     ) -> bool {
         let half = size / 2.0 + 2.0 * SKIN;
         self.index.any_along(half, from, to, |at| wanted(&self.pieces[at]))
@@ -167,7 +171,7 @@ impl Terrain {
         size: Vec2,
         from: Vec2,
         to: Vec2,
-        counts: impl Fn(Kind) -> bool,
+        counts: impl Fn(ColliderKind) -> bool,
     ) -> bool {
         let feet = from - Vec2::Y * size.y / 2.0;
         !self.any_along(size, from, to, |piece| {
@@ -181,8 +185,8 @@ impl Terrain {
         let (size, mut met) = (Vec2::splat(width * 0.7), (false, None));
         self.any_along(size, from, to, |piece| {
             match (piece.kind, piece.cross(size, from - Vec2::Y * size.y / 2.0, to - from)) {
-                (Kind::Hazard, Some(_)) => met.0 = true,
-                (Kind::Portal(exit), Some(crossing)) if crossing.face.is_some() => {
+                (ColliderKind::Hazard, Some(_)) => met.0 = true,
+                (ColliderKind::Portal(exit), Some(crossing)) if crossing.face.is_some() => {
                     met.1 = Some(exit)
                 }
                 _ => {}
@@ -228,7 +232,7 @@ impl Terrain {
         self.any_along(Vec2::ZERO, from, to, |piece| {
             // Grown to its true size, or a ray would pass along the seam between two walls.
             let (size, feet) = (Vec2::splat(3.0 * SKIN), from - Vec2::Y * 1.5 * SKIN);
-            if piece.kind == Kind::Solid
+            if piece.kind == ColliderKind::Solid
                 && let Some(crossing) = piece.cross(size, feet, to - from)
                 && (crossing.leave - crossing.enter) * from.distance(to) > 10.0 * SKIN
             {
@@ -243,7 +247,7 @@ impl Terrain {
         self.level.view == View::Platformer
     }
 
-    pub(crate) fn pieces(&self) -> &[Piece] {
+    pub(crate) fn pieces(&self) -> &[Collider] {
         &self.pieces
     }
 
@@ -262,9 +266,9 @@ impl Terrain {
     }
 
     /// A solid that a box of `size` at `feet` is in.
-    pub(crate) fn solid_at(&self, size: Vec2, feet: Vec2) -> Option<&Piece> {
+    pub(crate) fn solid_at(&self, size: Vec2, feet: Vec2) -> Option<&Collider> {
         let mut near = self.near(size, feet, feet).into_iter();
-        near.find(|piece| piece.kind == Kind::Solid && piece.holds(size, feet))
+        near.find(|piece| piece.kind == ColliderKind::Solid && piece.holds(size, feet))
     }
 
     /// The nearest place straight up, down or across at which a box of `size` is in no solid.

@@ -1,13 +1,16 @@
 //! Cells that are open or blocked. Moves go eight ways, and cut no corner.
 
+pub(super) mod clearance;
+pub(super) mod follow;
 mod regions;
+pub(super) mod requests;
 mod search;
 #[cfg(test)]
 mod tests;
 
 use glam::IVec2;
 use regions::Regions;
-pub(crate) use search::{Outcome, Search};
+pub(crate) use search::{GridSearch, SearchOutcome};
 
 /// The most cells to a side.
 pub(crate) const MAX_SIDE: i32 = 4096;

@@ -26,7 +26,7 @@ struct Visit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Outcome {
+pub(crate) enum SearchOutcome {
     Found,
     NoPath,
     /// It did all the work that it was allowed.
@@ -35,7 +35,7 @@ pub(crate) enum Outcome {
 
 /// Room to search in. Once it has grown to its grid, a search allocates nothing.
 #[derive(Default)]
-pub(crate) struct Search {
+pub(crate) struct GridSearch {
     visits: Vec<Visit>,
     round: u16,
     queue: BinaryHeap<Reverse<u64>>,
@@ -61,7 +61,7 @@ fn toll(gate: &Gate) -> u64 {
     (gate.length * STRAIGHT as f32) as u64
 }
 
-impl Search {
+impl GridSearch {
     fn begin(&mut self, grid: &Grid, from: IVec2, goal: IVec2, shortcut: u64) {
         self.round = self.round.wrapping_add(1);
         if self.round == 0 {
@@ -113,11 +113,11 @@ impl Search {
         to: IVec2,
         heeds_weights: bool,
         most: usize,
-    ) -> Outcome {
+    ) -> SearchOutcome {
         self.path.clear();
         self.work = 0;
         if !grid.connects(from, to) {
-            return Outcome::NoPath;
+            return SearchOutcome::NoPath;
         }
         let shortcut = grid.gates.iter().map(|gate| toll(gate) + octile(to - gate.to)).min();
         self.begin(grid, from, to, shortcut.unwrap_or(u64::MAX));
@@ -125,9 +125,9 @@ impl Search {
             if cell == to {
                 self.trace(grid, to, usize::MAX);
                 self.path.reverse();
-                return Outcome::Found;
+                return SearchOutcome::Found;
             } else if self.work > most {
-                return Outcome::GaveUp;
+                return SearchOutcome::GaveUp;
             } else if heeds_weights {
                 self.step(grid, cell, visit.cost);
             } else {
@@ -137,7 +137,7 @@ impl Search {
                 self.offer(grid, gate.to, visit.cost + toll(gate), cell, BY_GATE);
             }
         }
-        Outcome::NoPath
+        SearchOutcome::NoPath
     }
 
     /// Finds the way to `goal` from every cell. [`descend`](Self::descend) reads each.

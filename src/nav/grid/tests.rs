@@ -53,7 +53,7 @@ proptest! {
         gates in prop::collection::vec((cell(), cell()), 0..3),
         turns in prop::collection::vec((cell(), cell(), cell()), 6),
     ) {
-        let (mut grid, mut search) = (Grid::new(SIZE), Search::default());
+        let (mut grid, mut search) = (Grid::new(SIZE), GridSearch::default());
         cells(IVec2::ONE, SIZE).for_each(|cell| grid.set_open(cell, !blocked.contains(&cell)));
         mud.iter().flatten().for_each(|cell| grid.weigh(*cell, 48));
         grid.settle(IVec2::ONE, SIZE, Vec::new());
@@ -65,7 +65,7 @@ proptest! {
             let best = dijkstra(&from, |at| moves(&grid, *at), |at| *at == to).filter(|_| grid.is_open(from));
             let outcome = search.find(&grid, from, to, mud.is_some(), usize::MAX);
             let Some((_, best)) = best else {
-                prop_assert_eq!((outcome, search.work), (Outcome::NoPath, 0));
+                prop_assert_eq!((outcome, search.work), (SearchOutcome::NoPath, 0));
                 continue;
             };
             let found = search.path.clone();

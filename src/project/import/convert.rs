@@ -13,7 +13,7 @@ use super::{
     shape::Shape,
     terrain::{add_terrain, around_floors},
 };
-use crate::model::{Bounds, Level, MAX_POINTS, Node, Role, View};
+use crate::level::{Bounds, Level, MAX_POINTS, Node, Role, View};
 
 /// A level with nothing solid is no error here. `own_nodes` are those that the level file adds.
 pub(crate) fn convert(
@@ -41,7 +41,7 @@ pub(crate) fn convert(
         level.bounds = with_area.map(|(min, max)| Bounds::new(min, max)).collect();
     }
     let check =
-        |level: &Level| level.flaws().0.first().map_or(Ok(()), |flaw| Err(flaw.message.clone()));
+        |level: &Level| level.validate().0.first().map_or(Ok(()), |flaw| Err(flaw.message.clone()));
     check(&level)?;
     // Entities keep their numbers as spawns, whatever cells there are.
     markers.sort_by_key(|marker| marker.entity.is_none());

@@ -5,7 +5,7 @@ use super::{
     raw::{COLLISION_SHAPES, Listing, Name, NameKind, RawLevel, ShapeGroup},
     resolver::Decision,
 };
-use crate::model::{LevelSource, Role, View};
+use crate::level::{LevelSource, Role, View};
 
 const SOLID: &str = "solid wall block obstacle rock stone dirt brick metal terrain slope blocked impassable bodytypestatic";
 const PLATFORM: &str = "oneway onewayplatform semisolid jumpthrough passthrough";

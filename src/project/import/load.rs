@@ -7,8 +7,10 @@ use super::{
     propose, read, refusal,
 };
 use crate::{
-    model::{Flaws, Level, LevelSource, Limits, View},
-    project::{Linked, Location},
+    api::Limits,
+    diagnostic::ValidationErrors,
+    level::{Level, LevelSource, View},
+    project::{LinkedFiles, Location},
 };
 
 /// Puts the parts of the map that `source` names before the level's own. `folder` is the level's.
@@ -17,7 +19,7 @@ pub(in crate::project) fn merge(
     mut source: LevelSource,
     folder: &Location,
     limits: &Limits,
-    linked: &mut Linked,
+    linked: &mut LinkedFiles,
 ) -> Result<(), Refusal> {
     check_scale(&source)?;
     let is_first_version = level.version < 2;
@@ -35,7 +37,7 @@ pub(in crate::project) fn merge(
         .map_err(|why| refusal(format!("in {}, {why}", source.file)))?;
     check_has_terrain(&theirs, &raw, &source)?;
 
-    let mut notes = Flaws::default();
+    let mut notes = ValidationErrors::default();
     note_level_name(&raw, &source, &mut notes);
     note_grid(grid_of_terrain(&raw, &resolver), scale.grid, &source, is_first_version, &mut notes);
     if is_first_version {
@@ -82,7 +84,7 @@ pub(crate) fn check_has_terrain(
     Err(("solid", (format!("nothing in {} was found to be solid", source.file), help)))
 }
 
-fn note_level_name(raw: &RawLevel, source: &LevelSource, notes: &mut Flaws) {
+fn note_level_name(raw: &RawLevel, source: &LevelSource, notes: &mut ValidationErrors) {
     if let (Some(stated), Some(name), Some(_)) = (&source.level, &raw.name, &source.iid)
         && stated != name
     {
@@ -97,7 +99,7 @@ fn note_grid(
     used: f32,
     source: &LevelSource,
     is_first_version: bool,
-    notes: &mut Flaws,
+    notes: &mut ValidationErrors,
 ) {
     // With a `tile`, the designer of a level of version 1 has already put its scale right.
     let is_chosen = is_first_version && source.tile.is_some();
@@ -121,7 +123,7 @@ fn note_other_proposals(
     given: &Roles,
     resolver: &Resolver,
     view: View,
-    notes: &mut Flaws,
+    notes: &mut ValidationErrors,
 ) {
     let proposed = propose(raw, view, given, &Roles::default());
     let changes = names::changed_roles(raw, resolver, &Resolver::new(raw, &proposed));

@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 
 use super::{raw::RawEntity, report::ImportReport, shape::Shape};
 use crate::{
-    model::{Level, Node, Portal, Role, Spawn, View},
+    level::{Level, Node, Portal, Role, Spawn, View},
     space::Terrain,
 };
 

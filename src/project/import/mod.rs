@@ -33,14 +33,17 @@ pub(crate) use resolver::Resolver;
 pub(crate) use roles::Roles;
 pub(crate) use scale::{MapScale, grid_of_terrain};
 
-use super::{Linked, Location, spelling::has_extension};
-use crate::model::{LevelSource, Limits, Unknown};
+use super::{LinkedFiles, Location, spelling::has_extension};
+use crate::{
+    api::{Limits, UnknownName},
+    level::LevelSource,
+};
 
 /// Uses of names and properties in one level. Classes and templates can multiply those of a small file.
 const MAX_NAMES: usize = 5_000_000;
 
 /// Why an import fails: the field of `source` to blame, the cause, and help.
-pub(crate) type Refusal = (&'static str, Unknown);
+pub(crate) type Refusal = (&'static str, UnknownName);
 
 fn refusal(message: impl Into<String>) -> Refusal {
     ("file", (message.into(), None))
@@ -56,7 +59,7 @@ pub(crate) struct ReadOptions {
 /// Reads files, and notes each so that it can be watched.
 struct Reader<'a> {
     limits: &'a Limits,
-    linked: &'a mut Linked,
+    linked: &'a mut LinkedFiles,
     names: usize,
     options: ReadOptions,
 }
@@ -85,7 +88,7 @@ pub(crate) fn read(
     source: &LevelSource,
     folder: &Location,
     limits: &Limits,
-    linked: &mut Linked,
+    linked: &mut LinkedFiles,
     options: ReadOptions,
 ) -> Result<RawLevel, Refusal> {
     let (file, mut raw) = (folder.join(&source.file), RawLevel::new(options.with_art));

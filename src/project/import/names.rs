@@ -9,7 +9,10 @@ use super::{
     resolver::{Decision, Resolver},
     roles::Roles,
 };
-use crate::model::{Flaws, LevelSource, Role, nearest_name};
+use crate::{
+    diagnostic::{ValidationErrors, nearest_name},
+    level::{LevelSource, Role},
+};
 
 /// Names in one message.
 const FEW: usize = 6;
@@ -158,7 +161,7 @@ pub(super) fn note_changes<'a>(
     source: &LevelSource,
     roles: &Roles,
     resolver: &Resolver<'a>,
-    notes: &mut Flaws,
+    notes: &mut ValidationErrors,
 ) {
     let new = unlisted(raw, roles, resolver);
     if !new.is_empty() {

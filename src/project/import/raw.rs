@@ -8,7 +8,7 @@ use super::{
     art::Art,
     shape::{Shape, bounds_of},
 };
-use crate::{model::Limits, nav::grid::MAX_SIDE, project::Location};
+use crate::{api::Limits, nav::grid::MAX_SIDE, project::Location};
 
 /// The name that every collision shape of a tile has.
 pub(super) static COLLISION_SHAPES: LazyLock<Name> = LazyLock::new(|| Name {
@@ -138,7 +138,7 @@ pub(crate) struct RawEntity {
 
 /// One of a tile's collision shapes, wherever a layer has that tile.
 #[derive(Clone, Debug)]
-pub(crate) struct Collider {
+pub(crate) struct TileCollider {
     pub names: Vec<Name>,
     pub shapes: Vec<Shape>,
 }
@@ -152,7 +152,7 @@ pub(crate) struct ShapeGroup {
     /// Whole tiles, or an object's own shape. With none, the file declares these names and this level does
     /// not use them.
     pub outlines: Vec<Shape>,
-    pub colliders: Vec<Collider>,
+    pub colliders: Vec<TileCollider>,
     pub entity: Option<RawEntity>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::Role;
+use crate::level::Role;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ImportReport {

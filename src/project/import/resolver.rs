@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::{
     first_version::FirstVersion,
-    raw::{COLLISION_SHAPES, Collider, LayerKind, Name, NameKind, RawLevel, ShapeGroup},
+    raw::{COLLISION_SHAPES, LayerKind, Name, NameKind, RawLevel, ShapeGroup, TileCollider},
     roles::Roles,
     shape::Shape,
 };
-use crate::model::{Level, LevelSource, Role, View};
+use crate::level::{Level, LevelSource, Role, View};
 
 /// A role, and the name that gave it.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +67,7 @@ impl<'a> Resolver<'a> {
     pub fn decide(
         &self,
         group: &'a ShapeGroup,
-        collider: Option<&'a Collider>,
+        collider: Option<&'a TileCollider>,
     ) -> Option<Decision<'a>> {
         match &self.rules {
             Rules::Listed(listed) => listed.decide(group, collider),
@@ -183,7 +183,7 @@ impl<'a> ListedRoles<'a> {
     fn decide(
         &self,
         group: &'a ShapeGroup,
-        collider: Option<&'a Collider>,
+        collider: Option<&'a TileCollider>,
     ) -> Option<Decision<'a>> {
         let place = &self.raw.layers[group.layer].name;
         let LayerRole::Taken(layer) = self.layers[group.layer] else {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{LevelSource, Role};
+use crate::level::{LevelSource, Role};
 
 /// Names with their roles. Letter case does not matter, and `place/name` is a name within one layer or group.
 #[derive(Clone, Debug, Default, PartialEq)]

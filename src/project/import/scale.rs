@@ -9,7 +9,7 @@ use super::{
     resolver::Resolver,
     shape::Shape,
 };
-use crate::model::{LevelSource, Role};
+use crate::level::{LevelSource, Role};
 
 /// Pixels. A finer grid is for placing entities freely, and is no size of a tile.
 const FINEST_TILE: f32 = 4.0;

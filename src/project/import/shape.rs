@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 
-use crate::space::piece::{Kind, Piece};
+use crate::space::{Collider, ColliderKind};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Shape {
@@ -57,10 +57,10 @@ impl Shape {
     }
 
     /// The convex parts of its inside. A line has none.
-    pub fn pieces(&self) -> Vec<Piece> {
+    pub fn pieces(&self) -> Vec<Collider> {
         match self {
-            Self::Box(min, max) => vec![Piece::new(Kind::Solid, *min, *max)],
-            Self::Polygon(points) => Piece::of_polygon(points),
+            Self::Box(min, max) => vec![Collider::new(ColliderKind::Solid, *min, *max)],
+            Self::Polygon(points) => Collider::of_polygon(points),
             Self::Line(_) => Vec::new(),
         }
     }

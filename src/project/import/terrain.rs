@@ -6,10 +6,10 @@ use glam::Vec2;
 
 use super::{raw::check_weight, shape::Shape};
 use crate::{
-    model::{Area, Hazard, Ladder, Level, Platform, Polygon, Role, Wall},
+    level::{Area, Hazard, Ladder, Level, Platform, Polygon, Role, Wall},
     space::{
+        Collider,
         overlay::{Cover, overlay},
-        piece::Piece,
     },
 };
 
@@ -105,10 +105,12 @@ fn add_platforms(level: &mut Level, shapes: &[Shape]) {
     for shape in shapes {
         match shape {
             Shape::Box(min, max) => boxes.push((min.with_y(min.y.min(max.y - THINNEST)), *max)),
-            Shape::Polygon(points) => edges.extend(Piece::of_polygon(points).iter().map(|strip| {
-                let [.., right, left] = strip.corners();
-                [left, right]
-            })),
+            Shape::Polygon(points) => {
+                edges.extend(Collider::of_polygon(points).iter().map(|strip| {
+                    let [.., right, left] = strip.corners();
+                    [left, right]
+                }))
+            }
             Shape::Line(points) => edges.extend(
                 points.array_windows().map(|&[a, b]| if a.x < b.x { [a, b] } else { [b, a] }),
             ),
@@ -165,7 +167,7 @@ pub(super) fn around_floors(stack: &[(Shape, bool)]) -> Result<Vec<Shape>, Strin
     let solids = overlay(&covers, MAX_CROSSINGS)
         .ok_or("its floors are too intricate to find what lies around them")?;
     check_weight(solids.len())?;
-    let shape = |piece: &Piece| match piece.slants {
+    let shape = |piece: &Collider| match piece.slants {
         [None, None] => Shape::Box(piece.min, piece.max),
         _ => Shape::Polygon(piece.corners().to_vec()),
     };

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use crate::model::{Table, Value};
+use crate::api::{Table, Value};
 
 /// How two defaults of one table differ, by key.
 #[derive(Default)]

@@ -7,7 +7,10 @@ use std::mem::discriminant;
 
 use defaults::Additions;
 
-use crate::model::{Layout, Mind, Renamings, Schema, Value};
+use crate::{
+    api::Value,
+    mind::{Layout, Mind, Renamings, Schema},
+};
 
 const MAX_NOTES: usize = 100;
 
@@ -105,7 +108,7 @@ impl<'a> Migration<'a> {
         if mind.fault.take().is_some() {
             mind.wake()
         } else {
-            mind.rouse()
+            mind.end_sleep()
         }
         self.move_memory(mind);
         self.move_state(mind);
@@ -153,12 +156,12 @@ impl<'a> Migration<'a> {
             self.move_step(mind, was_in);
         }
         if state.is_none() && !self.new.is_plain {
-            mind.agenda.get_or_insert_default().is_orphan = true;
+            mind.extras.get_or_insert_default().is_orphan = true;
         }
     }
 
     fn move_step(&mut self, mind: &mut Mind, was_in: usize) {
-        let old = mind.agenda.as_ref().map_or(0, |agenda| agenda.step as usize);
+        let old = mind.extras.as_ref().map_or(0, |extras| extras.sequence.step as usize);
         let Some(new) = self.steps[was_in].get(old).copied().flatten() else {
             mind.next = Some(mind.state);
             let state = &self.new.layout.states[mind.state as usize];
@@ -166,12 +169,12 @@ impl<'a> Migration<'a> {
                 "the step that some enemies were at in `{state}` cannot be found in the new script, so they restart that state"
             ));
         };
-        let Some(agenda) = &mut mind.agenda else { return };
-        agenda.step = new as u32;
+        let Some(extras) = &mut mind.extras else { return };
+        extras.sequence.step = new as u32;
         if self.old.steps_of(was_in)[old].code
             != self.new.layout.steps_of(mind.state as usize)[new].code
         {
-            agenda.waits.clear();
+            extras.sequence.waits.clear();
         }
     }
 

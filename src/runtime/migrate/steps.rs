@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::StepSignature;
+use crate::mind::StepSignature;
 
 /// For each old step, its position among the new ones, if it can be recognized.
 ///

@@ -3,13 +3,14 @@
 use glam::Vec2;
 
 use super::{
-    Answer, Argument, Arguments, Entry, Owner,
+    Argument, Arguments, Entry, Owner, ReturnValue,
     convert::{Costly, Meters, Noted, Point, finite},
     nav::remark_on_velocity,
 };
 use crate::{
-    model::{Body, Mark},
-    space::Handle,
+    api::Body,
+    mind::Mark,
+    space::BodyIndex,
     steer::{self, Aim},
 };
 
@@ -55,7 +56,7 @@ pub(super) const ANY: &[Entry] = members! { Body, turn:
     /// The nearest other body with this tag, or nil. Of two that are equally near, the one that it
     /// gave last time wins, and then the first by name.
     #[example = "local player = me:nearest(\"player\")"]
-    fn nearest(turn, this: Handle, tag: &[u8]) -> Costly<Option<Handle>> {
+    fn nearest(turn, this: BodyIndex, tag: &[u8]) -> Costly<Option<BodyIndex>> {
         let (found, looked_at) = turn.scene.nearest(this, tag, turn.incumbents());
         if let Some(found) = found {
             turn.note_nearest(turn.scene.body(found).id);
@@ -65,7 +66,7 @@ pub(super) const ANY: &[Entry] = members! { Body, turn:
 
     /// The other bodies with this tag within `radius` meters, nearest first.
     #[example = "for _, other in me:nearby(\"enemy\", 3) do me:push_toward(other, -2) end"]
-    fn nearby(turn, this: Handle, tag: &[u8], radius: Meters) -> Costly<Vec<Handle>> {
+    fn nearby(turn, this: BodyIndex, tag: &[u8], radius: Meters) -> Costly<Vec<BodyIndex>> {
         let found = turn.scene.nearby(this, tag, radius.0);
         let steps = found.len() * 2;
         Costly(found, steps)
@@ -98,21 +99,21 @@ pub(super) const ANY: &[Entry] = members! { Body, turn:
 pub(super) const ME: &[Entry] = members! { Me, turn:
     /// Seconds since this enemy's first tick.
     #[example = "me:push(vec(0, math.sin(me.time) * 5))"]
-    field time(turn, this: Handle) -> f64 { turn.mind.time }
+    field time(turn, this: BodyIndex) -> f64 { turn.mind.time }
 
     /// Seconds in this state. It is 0 on the state's first call.
     #[example = "local rested = me.state_time >= 2"]
-    field state_time(turn, this: Handle) -> f64 { turn.state_time }
+    field state_time(turn, this: BodyIndex) -> f64 { turn.state_time }
 
     /// The name of the state that is running.
     #[example = "print(me.state)"]
-    field state(turn, this: Handle) -> &str {
+    field state(turn, this: BodyIndex) -> &str {
         &turn.schema.layout.states[turn.state as usize]
     }
 
     /// Seconds since it last thought: one tick, unless it has a `think_rate` or has slept.
     #[example = "local traveled = me.velocity * me.dt"]
-    field dt(turn, this: Handle) -> f32 { turn.elapsed }
+    field dt(turn, this: BodyIndex) -> f32 { turn.elapsed }
 
     /// Slides an aim onto the player as this enemy closes in: `ahead` from `blend_cap` meters or
     /// more, halfway at half of that, and the player at 0. A cap of 0 always gives `ahead`.
@@ -124,7 +125,7 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
 
     /// Pushes for this tick, in newtons. Pushes add up.
     #[example = "me:push(vec(0, 10))"]
-    fn push(turn, this: Handle, force: Vec2) -> () {
+    fn push(turn, this: BodyIndex, force: Vec2) -> () {
         turn.intent.force = finite(turn.intent.force + force, "push")?;
     }
 
@@ -138,7 +139,7 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
 
     /// One sudden shove, in newton-seconds. Impulses add up.
     #[example = "me:impulse(vec(5, 0))"]
-    fn impulse(turn, this: Handle, impulse: Vec2) -> () {
+    fn impulse(turn, this: BodyIndex, impulse: Vec2) -> () {
         turn.intent.impulse = finite(turn.intent.impulse + impulse, "impulse")?;
     }
 
@@ -158,7 +159,7 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
 
     /// Looks along `direction`. A zero vector changes nothing.
     #[example = "me:face(me:direction_to(player))"]
-    fn face(turn, this: Handle, direction: Vec2) -> () {
+    fn face(turn, this: BodyIndex, direction: Vec2) -> () {
         if direction != Vec2::ZERO {
             turn.intent.facing = Some(steer::toward(Vec2::ZERO, direction, 1.0));
         }

@@ -3,13 +3,15 @@
 use glam::Vec2;
 
 use crate::{
-    model::{Body, Node, did_you_mean},
+    api::Body,
+    diagnostic::did_you_mean,
+    level::Node,
     script::{
         Remark,
         fault::{Fault, describe},
         vm::{Kind, Lua, Outcome, Reply, Tag},
     },
-    space::{Handle, Scene},
+    space::{BodyIndex, Scene},
     steer::Aim,
 };
 
@@ -65,9 +67,9 @@ argument!(Meters, "number", "a finite number, 0 or more", |lua, scene, at| {
 });
 argument!(&'a [u8], "string", "a string", |lua, _, at| lua.bytes(at));
 argument!(&'a Body, "Body", "a body", |lua, scene, at| {
-    Some(scene?.body(Handle(lua.token(at, Tag::Body)?)))
+    Some(scene?.body(BodyIndex(lua.token(at, Tag::Body)?)))
 });
-argument!(Handle, "Body", "a body", |lua, _, at| lua.token(at, Tag::Body).map(Handle));
+argument!(BodyIndex, "Body", "a body", |lua, _, at| lua.token(at, Tag::Body).map(BodyIndex));
 argument!(&'a Node, "Node", "a node", |lua, scene, at| {
     Some(&scene?.terrain.level().nodes[lua.token(at, Tag::Node)? as usize])
 });
@@ -191,7 +193,7 @@ fn surplus(lua: &Lua, at: i32, function: &str) -> Fault {
 }
 
 /// A type that a native gives.
-pub(super) trait Answer {
+pub(super) trait ReturnValue {
     /// Its Luau type.
     const TYPE: &'static str;
 
@@ -217,7 +219,7 @@ fn too_large(function: &str) -> Fault {
 
 macro_rules! answer {
     ($type:ty, $luau:literal, |$lua:ident, $value:ident, $function:pat_param| $push:expr) => {
-        impl Answer for $type {
+        impl ReturnValue for $type {
             const TYPE: &'static str = $luau;
 
             #[inline(always)]
@@ -241,7 +243,7 @@ answer!(f32, "number", |lua, number, function| {
 answer!(Vec2, "Vector", |lua, vector, function| lua.push_vector(finite(vector, function)?));
 answer!(&str, "string", |lua, text, _| lua.push_text(text));
 answer!(String, "string", |lua, text, _| lua.push_text(&text));
-answer!(Option<Handle>, "Body?", |lua, body, _| match body {
+answer!(Option<BodyIndex>, "Body?", |lua, body, _| match body {
     Some(handle) => lua.push_token(Tag::Body, handle.0),
     None => lua.push_nil(),
 });
@@ -261,7 +263,7 @@ answer!(Option<&str>, "string?", |lua, text, _| match text {
     Some(text) => lua.push_text(text),
     None => lua.push_nil(),
 });
-answer!(Vec<Handle>, "{ Body }", |lua, bodies, _| {
+answer!(Vec<BodyIndex>, "{ Body }", |lua, bodies, _| {
     let list = lua.push_table(bodies.len(), 0);
     for (handle, index) in bodies.into_iter().zip(1..) {
         lua.push_token(Tag::Body, handle.0);
@@ -273,7 +275,7 @@ answer!(Vec<Handle>, "{ Body }", |lua, bodies, _| {
 pub(super) struct Declared(pub u32);
 answer!(Declared, "Param", |lua, param, _| lua.push_token(Tag::Param, param.0));
 
-impl Answer for () {
+impl ReturnValue for () {
     const TYPE: &'static str = "()";
 
     #[inline(always)]
@@ -285,7 +287,7 @@ impl Answer for () {
 /// An answer, and the steps that finding it cost.
 pub(super) struct Costly<T>(pub T, pub usize);
 
-impl<T: Answer> Answer for Costly<T> {
+impl<T: ReturnValue> ReturnValue for Costly<T> {
     const TYPE: &'static str = T::TYPE;
 
     #[inline(always)]
@@ -298,7 +300,7 @@ impl<T: Answer> Answer for Costly<T> {
 /// An answer, and perhaps why the call does not do what it seems to.
 pub(super) struct Noted<T>(pub T, pub Option<Remark>);
 
-impl<T: Answer> Answer for Noted<T> {
+impl<T: ReturnValue> ReturnValue for Noted<T> {
     const TYPE: &'static str = T::TYPE;
 
     #[inline(always)]

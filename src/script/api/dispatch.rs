@@ -2,7 +2,7 @@
 
 use super::{ENTRIES, Entry, NAMESAKES, Owner, game};
 use crate::{
-    model::did_you_mean,
+    diagnostic::did_you_mean,
     script::{
         fault::{Fault, describe},
         host::{Host, Phase},

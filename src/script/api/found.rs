@@ -1,8 +1,8 @@
 //! What a search for a route gives to a script.
 
-use super::{Answer, nav::PROBE_STEPS};
+use super::{ReturnValue, nav::PROBE_STEPS};
 use crate::{
-    model::Link,
+    level::Link,
     nav::NoRoute,
     script::{
         Remark,
@@ -39,7 +39,7 @@ pub(super) trait Found {
     fn put(self, lua: &mut Lua) -> Result<(), Fault>;
 }
 
-impl<T: Found> Answer for Searched<T> {
+impl<T: Found> ReturnValue for Searched<T> {
     const TYPE: &'static str = T::TYPE;
 
     fn remark(&self) -> Option<Remark> {

@@ -1,8 +1,9 @@
 //! The game's own fields, functions and actions.
 
-use super::{Answer, Argument, Arguments, Entry, LOOSE_ENTRY, Owner, convert::Center};
+use super::{Argument, Arguments, Entry, LOOSE_ENTRY, Owner, ReturnValue, convert::Center};
 use crate::{
-    model::{Action, ActionId, ActionStatus, Call, Doing, FunctionWord, Kind, Value},
+    api::{Action, ActionId, ActionStatus, Call, FunctionDef, Kind, Value},
+    mind::ActiveAction,
     script::{
         Remark,
         fault::{Fault, describe},
@@ -10,7 +11,7 @@ use crate::{
         library::charge,
         vm::{Lua, Outcome, Reply, Tag},
     },
-    space::Handle,
+    space::BodyIndex,
 };
 
 /// The steps that a call into the game costs.
@@ -70,28 +71,29 @@ fn act(lua: &mut Lua, host: &mut Host) -> Outcome {
     let mut arguments = Arguments::new(lua, host.scene(), "act");
     let word = schema
         .vocabulary
-        .action(arguments.next::<Handle>("this").and(arguments.next("action"))?)?;
+        .action(arguments.next::<BodyIndex>("this").and(arguments.next("action"))?)?;
     let arguments = read_arguments(lua, host, &word.name, &word.takes, 3)?;
     let turn = host.turn("act")?;
     let (body, since, retired, is_of_step) =
-        (turn.id, turn.mind.time, turn.shared.retired, turn.desk.step.is_some());
-    let agenda = turn.agenda();
-    if let Some(doing) = agenda.actions.iter_mut().find(|doing| doing.name == word.name) {
+        (turn.id, turn.mind.time, turn.shared.retired, turn.scratch.step.is_some());
+    let extras = turn.extras();
+    if let Some(doing) = extras.actions.active.iter_mut().find(|doing| doing.name == word.name) {
         let was_told = std::mem::replace(&mut doing.is_told, doing.status != ActionStatus::Running);
         doing.is_of_step |= is_of_step;
         let (serial, status) = (doing.serial, doing.status);
-        match turn.desk.acts.iter().find(|(asked, _)| *asked == serial) {
+        match turn.scratch.acts.iter().find(|(asked, _)| *asked == serial) {
             Some((_, first)) if *first != arguments => {
                 turn.remark(lua, Remark::SecondAct(word.name.clone()))
             }
             Some(_) => {}
-            None => turn.desk.acts.push((serial, arguments)),
+            None => turn.scratch.acts.push((serial, arguments)),
         }
         return (!was_told).then_some(status.text()).push(lua, "act");
     }
-    agenda.serial = agenda.serial.max(retired).saturating_add(1);
-    let (serial, name, status) = (agenda.serial, word.name.clone(), ActionStatus::Running);
-    agenda.actions.push(Doing {
+    extras.actions.last_serial = extras.actions.last_serial.max(retired).saturating_add(1);
+    let (serial, name, status) =
+        (extras.actions.last_serial, word.name.clone(), ActionStatus::Running);
+    extras.actions.active.push(ActiveAction {
         serial,
         name: name.clone(),
         since,
@@ -99,7 +101,7 @@ fn act(lua: &mut Lua, host: &mut Host) -> Outcome {
         is_of_step,
         is_told: false,
     });
-    turn.desk.acts.push((serial, arguments.clone()));
+    turn.scratch.acts.push((serial, arguments.clone()));
     turn.intent.started.get_or_insert_default().0.push(Action {
         id: ActionId { body, serial },
         name,
@@ -114,7 +116,7 @@ fn act(lua: &mut Lua, host: &mut Host) -> Outcome {
 pub(super) fn member(lua: &mut Lua, host: &mut Host, is_method: bool) -> Option<Outcome> {
     let turn = host.turn("").ok()?;
     let (scene, vocabulary) = (turn.scene, &*turn.schema.vocabulary);
-    let body = scene.body(Handle(lua.token(1, Tag::Body)?));
+    let body = scene.body(BodyIndex(lua.token(1, Tag::Body)?));
     let method = if is_method { lua.method_name() } else { String::new() };
     let name = if is_method { &method } else { str::from_utf8(lua.bytes(2)?).ok()? };
     let field = vocabulary.fields.iter().find(|field| *field.name == *name);
@@ -133,11 +135,11 @@ pub(super) fn member(lua: &mut Lua, host: &mut Host, is_method: bool) -> Option<
     }))
 }
 
-fn call(lua: &mut Lua, host: &mut Host, word: &FunctionWord) -> Result<Value, Fault> {
+fn call(lua: &mut Lua, host: &mut Host, word: &FunctionDef) -> Result<Value, Fault> {
     charge(lua, CALL_STEPS)?;
     let arguments = read_arguments(lua, host, &word.name, &word.takes, 2)?;
     let turn = host.turn("")?;
-    let subject = lua.token(1, Tag::Body).map(Handle).filter(|handle| *handle != turn.me);
+    let subject = lua.token(1, Tag::Body).map(BodyIndex).filter(|handle| *handle != turn.me);
     let body = subject.map_or(turn.id, |handle| turn.scene.body(handle).id);
     let call = Call {
         name: word.name.clone(),

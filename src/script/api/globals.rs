@@ -3,9 +3,9 @@
 use glam::Vec2;
 use rand_pcg::rand_core::Rng;
 
-use super::{Answer, Argument, Arguments, Entry, LOOSE_ENTRY, Owner, convert::Declared};
+use super::{Argument, Arguments, Entry, LOOSE_ENTRY, Owner, ReturnValue, convert::Declared};
 use crate::{
-    model::{Param, ParamKind, ParamValue, Value},
+    api::{Param, ParamKind, ParamValue, Value},
     script::{
         declare,
         fault::{Fault, describe, shorten},

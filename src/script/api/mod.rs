@@ -15,7 +15,7 @@ macro_rules! members {
             name: stringify!($name),
             is_field: members!(@is_field $kind),
             arguments: &[$((stringify!($argument), <$type as Argument>::TYPE)),*],
-            result: <$result as Answer>::TYPE,
+            result: <$result as ReturnValue>::TYPE,
             doc: concat!($($doc),+),
             example: $example,
             run: |lua, host| {
@@ -60,7 +60,7 @@ mod vector;
 
 use std::sync::LazyLock;
 
-use convert::{Answer, Argument, Arguments};
+use convert::{Argument, Arguments, ReturnValue};
 pub(super) use dispatch::install;
 pub(super) use pack::param_value;
 

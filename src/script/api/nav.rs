@@ -3,16 +3,19 @@
 use glam::Vec2;
 
 use super::{
-    Answer, Argument, Arguments, Entry, Owner,
+    Argument, Arguments, Entry, Owner, ReturnValue,
     convert::{Costly, Meters, NodeAt, Noted, Point},
     found::{Searched, Status},
     routes,
 };
 use crate::{
-    model::{Body, Footing, Link, Node, did_you_mean},
-    nav::Trip,
+    api::{Body, Footing},
+    diagnostic::did_you_mean,
+    level::{Link, Node},
+    movement::Obstacle,
+    nav::PathQuery,
     script::{Remark, fault::Fault, host::Turn},
-    space::{Handle, Obstacle, piece::Kind},
+    space::{BodyIndex, ColliderKind},
 };
 
 /// The steps that a ray or a trial step costs.
@@ -79,7 +82,7 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
 
     /// A body with this tag that it touches on that side, or nil.
     #[example = "local friend = me:body_ahead(1, \"enemy\")"]
-    fn body_ahead(turn, this: Handle, direction: f32, tag: &[u8]) -> Costly<Option<Handle>> {
+    fn body_ahead(turn, this: BodyIndex, direction: f32, tag: &[u8]) -> Costly<Option<BodyIndex>> {
         let (found, looked_at) = turn.scene.body_ahead(this, side(direction), tag);
         Costly(found, looked_at)
     }
@@ -92,7 +95,7 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
 
     /// The level's node with this name. It is a fault if there is none.
     #[example = "me:follow(me:node(\"top\"))"]
-    fn node(turn, this: Handle, name: &[u8]) -> Option<NodeAt> {
+    fn node(turn, this: BodyIndex, name: &[u8]) -> Option<NodeAt> {
         let (terrain, name) = (turn.scene.terrain, String::from_utf8_lossy(name));
         Some(NodeAt(terrain.find_node(&name).ok_or_else(|| {
             let names = terrain.level().nodes.iter().take(1000).map(|node| &node.name);
@@ -104,13 +107,13 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
     #[example = "local has_room = me:is_open(me.position + vec(2, 0))"]
     fn is_open(turn, this: &Body, point: Point) -> Costly<bool> {
         let center = point.0 + this.center_offset;
-        Costly(turn.scene.terrain.is_clear(this.size, center, center, |kind| matches!(kind, Kind::Solid | Kind::Hazard)), PROBE_STEPS)
+        Costly(turn.scene.terrain.is_clear(this.size, center, center, |kind| matches!(kind, ColliderKind::Solid | ColliderKind::Hazard)), PROBE_STEPS)
     }
 
     /// Whether its whole width could go in a line to `point`, meeting no wall, hazard, portal or costly area.
     #[example = "if me:can_go_straight(player) then me:push_toward(player, 10) end"]
     fn can_go_straight(turn, this: &Body, point: Point) -> Costly<bool> {
-        Costly(Trip { terrain: turn.scene.terrain, body: this, goal: point.0 + this.center_offset }.is_open(), PROBE_STEPS)
+        Costly(PathQuery { terrain: turn.scene.terrain, body: this, goal: point.0 + this.center_offset }.is_open(), PROBE_STEPS)
     }
 
     /// Takes this tick's step along the quickest route to `goal`. Gives `"moving"` or `"arrived"`, or
@@ -166,7 +169,7 @@ pub(super) const NODE: &[Entry] = members! { Node, turn:
 
     /// The body with this tag that is in its circle and nearest to it, `me` aside, or nil.
     #[example = "local prey = node:occupant(\"player\")"]
-    fn occupant(turn, this: &Node, tag: &[u8]) -> Costly<Option<Handle>> {
+    fn occupant(turn, this: &Node, tag: &[u8]) -> Costly<Option<BodyIndex>> {
         let (found, looked_at) = turn.scene.nearest_within(tag, this.at, this.radius, turn.me);
         Costly(found, looked_at / 8)
     }

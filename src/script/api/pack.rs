@@ -3,19 +3,21 @@
 use glam::Vec2;
 
 use super::{
-    Answer, Argument, Arguments, Entry, LOOSE_ENTRY, Owner,
+    Argument, Arguments, Entry, LOOSE_ENTRY, Owner, ReturnValue,
     convert::{Count, Meters, Point},
 };
 use crate::{
-    model::{Body, Event, Mark, Pack, Param, ParamValue, SpawnRequest, Value, did_you_mean},
+    api::{Body, Event, Param, ParamValue, SpawnRequest, Value},
+    diagnostic::did_you_mean,
+    mind::{GroupState, Mark},
     script::{
-        Audience, Request, Site,
+        Audience, CallSite, Request,
         fault::{Fault, describe},
         host::Host,
         library::charge,
         vm::{Kind, Lua, Outcome, Reply},
     },
-    space::Handle,
+    space::BodyIndex,
 };
 
 const MAX_TOKEN_NAMES: usize = 256;
@@ -26,7 +28,7 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
     /// True if it holds one of its group's `count` tokens of this name. If not, it joins the queue
     /// for one, and keeps its place for as long as it asks each tick.
     #[example = "local may_strike = me:take_token(\"attack\", 2)"]
-    fn take_token(turn, this: Handle, name: &str, count: Count) -> bool {
+    fn take_token(turn, this: BodyIndex, name: &str, count: Count) -> bool {
         if turn.pack().is_some_and(|pack| pack.tokens.len() >= MAX_TOKEN_NAMES && !pack.tokens.contains_key(name)) {
             return Err(Fault::new(format!("`{name}` is past the limit of {MAX_TOKEN_NAMES} names of tokens in one group")));
         }
@@ -39,7 +41,7 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
 
     /// Gives a token back. Dying, faulting or a restart does so too.
     #[example = "me:drop_token(\"attack\")"]
-    fn drop_token(turn, this: Handle, name: &str) -> () { turn.ask(Request::DropToken(name.into()))? }
+    fn drop_token(turn, this: BodyIndex, name: &str) -> () { turn.ask(Request::DropToken(name.into()))? }
 
     /// Its own place among `count` that are evenly spaced `radius` meters around `target`, or nil
     /// until one is free. It gets the nearest, and keeps it for as long as it asks each tick.
@@ -48,7 +50,7 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
         turn.ask(Request::Slot(target.id, count.0, this.position - target.position))?;
         let ring = turn.pack().and_then(|pack| pack.rings.get(&(target.id, count.0)));
         let own = ring.and_then(|ring| ring.iter().position(|holder| *holder == Some(turn.id)));
-        let place = own.map(|own| target.position + Pack::slot_direction(own, count.0 as usize) * radius.0);
+        let place = own.map(|own| target.position + GroupState::slot_direction(own, count.0 as usize) * radius.0);
         place.inspect(|&at| turn.mark(|| Mark::Place { at, name: "slot" }))
     }
 };
@@ -137,7 +139,7 @@ fn value_at(lua: &mut Lua, host: &Host, name: &str, at: i32) -> Result<Value, Fa
 
 fn audience(lua: &Lua, host: &mut Host, function: &str, at: i32) -> Result<Audience, Fault> {
     let turn = host.turn(function)?;
-    let one = Handle::read(lua, None, at)
+    let one = BodyIndex::read(lua, None, at)
         .map(|body| if body == turn.me { turn.id } else { turn.scene.body(body).id });
     let tagged = || <&str>::read(lua, None, at).map(|tag| Audience::Tagged(tag.into()));
     one.map(Audience::One).or_else(tagged).ok_or_else(|| {
@@ -187,20 +189,20 @@ fn send(lua: &mut Lua, host: &mut Host) -> Outcome {
             .help("use `me:share` for more"));
     }
     let to =
-        if lua.kind(4) == Kind::Nil { Audience::Pack } else { audience(lua, host, "send", 4)? };
+        if lua.kind(4) == Kind::Nil { Audience::Group } else { audience(lua, host, "send", 4)? };
     let turn = host.turn("send")?;
     let event = Event::new(turn.id, "message")
         .caused_by(turn.id)
         .with("name", Value::Text(name))
         .with("value", value);
-    turn.ask(Request::Send(Site(lua.place()), to, event))?.push(lua, "send")
+    turn.ask(Request::Send(CallSite(lua.place()), to, event))?.push(lua, "send")
 }
 
 fn share(lua: &mut Lua, host: &mut Host) -> Outcome {
     lua.set_top(3);
     let name = name_at(lua, "share", 2)?;
     let value = value_at(lua, host, &name, 3)?;
-    host.turn("share")?.ask(Request::Share(Site(lua.place()), name, value))?.push(lua, "share")
+    host.turn("share")?.ask(Request::Share(CallSite(lua.place()), name, value))?.push(lua, "share")
 }
 
 fn shared(lua: &mut Lua, host: &mut Host) -> Outcome {
@@ -220,14 +222,14 @@ fn set_param(lua: &mut Lua, host: &mut Host) -> Outcome {
         "any script",
     )?;
     host.turn("set_param")?
-        .ask(Request::SetParam(Site(lua.place()), whom, name, value))?
+        .ask(Request::SetParam(CallSite(lua.place()), whom, name, value))?
         .push(lua, "set_param")
 }
 
 fn spawn(lua: &mut Lua, host: &mut Host) -> Outcome {
     let turn = host.turn("spawn")?;
     let mut arguments = Arguments::new(lua, Some(turn.scene), "spawn");
-    let behavior: &str = arguments.next::<Handle>("this").and(arguments.next("behavior"))?;
+    let behavior: &str = arguments.next::<BodyIndex>("this").and(arguments.next("behavior"))?;
     let (Point(at), preset): (Point, Option<String>) =
         (arguments.next("at")?, arguments.next("preset")?);
     arguments.finish()?;
@@ -241,5 +243,5 @@ fn spawn(lua: &mut Lua, host: &mut Host) -> Outcome {
     })?;
     let summons =
         SpawnRequest { by: turn.id, behavior: behavior.into(), at, preset: preset.map(Into::into) };
-    turn.ask(Request::Spawn(Site(lua.place()), summons))?.push(lua, "spawn")
+    turn.ask(Request::Spawn(CallSite(lua.place()), summons))?.push(lua, "spawn")
 }

@@ -8,8 +8,10 @@ use super::{
     nav::PROBE_STEPS,
 };
 use crate::{
-    model::{Body, Link, Mark},
-    nav::{Guide, Heading, Navigator, NoRoute, Progress, Trip},
+    api::Body,
+    level::Link,
+    mind::Mark,
+    nav::{FollowProgress, FollowStep, NavCache, NoRoute, PathQuery, PlatformRouter},
     script::{Request, fault::Fault, host::Turn},
     steer,
 };
@@ -22,20 +24,20 @@ pub(super) fn walks(turn: &Turn, body: &Body) -> bool {
 
 #[cold]
 fn too_many_gaits() -> Fault {
-    let most = Navigator::MAX_GAITS;
+    let most = NavCache::MAX_GAITS;
     Fault::new(format!("routes are past the limit of {most} kinds of body in one tick"))
         .help("bodies with the same size, speed and jump count as one")
 }
 
 /// Who is past the limit on gaits depends on who asks first. So where that limit is in reach, all ask in turn.
 #[inline]
-fn navigator<'a>(turn: &'a mut Turn) -> Result<&'a mut Navigator, Fault> {
-    match turn.put_off {
-        Some(put_off) if turn.scene.has_more_gaits_than(Navigator::MAX_GAITS - 1) => {
-            put_off.set(true);
+fn nav_cache<'a>(turn: &'a mut Turn) -> Result<&'a mut NavCache, Fault> {
+    match turn.deferred {
+        Some(deferred) if turn.scene.has_more_gaits_than(NavCache::MAX_GAITS - 1) => {
+            deferred.set(true);
             Err(Fault::spent())
         }
-        _ => Ok(&mut turn.desk.navigator),
+        _ => Ok(&mut turn.scratch.nav_cache),
     }
 }
 
@@ -43,32 +45,33 @@ fn navigator<'a>(turn: &'a mut Turn) -> Result<&'a mut Navigator, Fault> {
 fn on_graph<T>(
     turn: &mut Turn,
     body: &Body,
-    ask: impl FnOnce(&mut Guide) -> Result<T, NoRoute>,
+    ask: impl FnOnce(&mut PlatformRouter) -> Result<T, NoRoute>,
 ) -> Asked<T> {
     let terrain = turn.scene.terrain;
-    let guide = navigator(turn)?.guide(terrain, body.into()).ok_or_else(too_many_gaits)?;
-    let (result, steps) = (ask(guide), 2 * guide.search_steps());
+    let router = nav_cache(turn)?.router(terrain, body.into()).ok_or_else(too_many_gaits)?;
+    let (result, steps) = (ask(router), 2 * router.search_steps());
     Ok(Searched { result, steps })
 }
 
-/// `by_a_star` is as for [`Guide::steps`].
+/// `by_a_star` is as for [`PlatformRouter::steps`].
 pub(super) fn steps(turn: &mut Turn, body: &Body, goal: Vec2, by_a_star: bool) -> Asked<Vec<Link>> {
     let terrain = turn.scene.terrain;
     if walks(turn, body) {
-        return on_graph(turn, body, |guide| guide.steps(terrain, body, goal, by_a_star));
+        return on_graph(turn, body, |router| router.steps(terrain, body, goal, by_a_star));
     }
-    let (chart, search) = navigator(turn)?.chart(terrain, body.size).ok_or_else(too_many_gaits)?;
-    let result = chart.and_then(|chart| {
-        Trip { terrain, body, goal: goal + body.center_offset }.steps(chart, search)
+    let (clearance, search) =
+        nav_cache(turn)?.clearance(terrain, body.size).ok_or_else(too_many_gaits)?;
+    let result = clearance.and_then(|clearance| {
+        PathQuery { terrain, body, goal: goal + body.center_offset }.steps(clearance, search)
     });
-    let work = if chart.is_ok() { search.work } else { 0 };
+    let work = if clearance.is_ok() { search.work } else { 0 };
     Ok(Searched { result, steps: 8 * PROBE_STEPS + work / 2 })
 }
 
 pub(super) fn cost(turn: &mut Turn, body: &Body, goal: Vec2) -> Asked<f32> {
     let terrain = turn.scene.terrain;
     if walks(turn, body) {
-        return on_graph(turn, body, |guide| guide.cost(terrain, body, goal));
+        return on_graph(turn, body, |router| router.cost(terrain, body, goal));
     }
     Ok(steps(turn, body, goal, true)?
         .map(|steps| steps.iter().map(|step| step.cost).sum::<f32>() + 0.0))
@@ -82,8 +85,8 @@ pub(super) fn costs_to_nodes(
 ) -> Result<Noted<Searched<Vec<Option<f32>>>>, Fault> {
     let (terrain, nodes) = (turn.scene.terrain, &turn.scene.terrain.level().nodes);
     if walks(turn, body) {
-        let found = on_graph(turn, body, |guide| {
-            Ok(guide.costs_to_nodes(guide.start(terrain, body)?, nodes.len()))
+        let found = on_graph(turn, body, |router| {
+            Ok(router.costs_to_nodes(router.start(terrain, body)?, nodes.len()))
         })?;
         return Ok(Noted(found, None));
     }
@@ -110,26 +113,31 @@ pub(super) fn follow(
         return walk(turn, body, goal);
     }
     let (terrain, dt) = (turn.scene.terrain, turn.dt);
-    let trip = Trip { terrain, body, goal: goal + body.center_offset };
+    let trip = PathQuery { terrain, body, goal: goal + body.center_offset };
     let (mut way, is_direct) = (None, trip.is_direct());
     let heading = if is_direct {
         // Only the level's own walls can be gone around.
         let is_open = turn.scene.game.ray(body.center(), trip.goal).is_none();
         is_open
-            .then_some(Heading { mark: Some((trip.goal, 0.0)), wish: None })
+            .then_some(FollowStep { mark: Some((trip.goal, 0.0)), wish: None })
             .ok_or(NoRoute::Walled)
     } else {
         let way = way.insert(
-            turn.mind.travel.as_ref().and_then(|travel| travel.way.clone()).unwrap_or_default(),
+            turn.mind
+                .nav_state
+                .as_ref()
+                .and_then(|nav_state| nav_state.way.clone())
+                .unwrap_or_default(),
         );
-        let (chart, _) = navigator(turn)?.chart(terrain, body.size).ok_or_else(too_many_gaits)?;
-        chart.and_then(|chart| trip.follow(chart, way, dt))
+        let (clearance, _) =
+            nav_cache(turn)?.clearance(terrain, body.size).ok_or_else(too_many_gaits)?;
+        clearance.and_then(|clearance| trip.follow(clearance, way, dt))
     };
     if let Some(way) = way.as_ref().filter(|_| heading.is_ok()) {
         turn.mark(|| Mark::Route { steps: trip.along(way.corners_left()) });
     }
-    if way.is_some() || turn.mind.travel.is_some() {
-        turn.travel().way = way;
+    if way.is_some() || turn.mind.nav_state.is_some() {
+        turn.nav_state().way = way;
     }
     if let Ok(heading) = &heading {
         let velocity = heading.velocity(body, force.map(|force| force / body.mass), dt);
@@ -142,7 +150,7 @@ pub(super) fn follow(
             }
             None => turn.intent.velocity = Some(finite(velocity, "follow")?),
         }
-        heading.wish.map(|wish| turn.ask(Request::Way(wish))).transpose()?;
+        heading.wish.map(|wish| turn.ask(Request::Path(wish))).transpose()?;
     }
     let status = Status(if body.position.distance(goal) < 0.05 { "arrived" } else { "moving" });
     Ok(Searched {
@@ -153,27 +161,27 @@ pub(super) fn follow(
 
 fn walk(turn: &mut Turn, body: &Body, goal: Vec2) -> Asked<Status> {
     let (terrain, dt) = (turn.scene.terrain, turn.dt);
-    let (mut travel, mut route) = (std::mem::take(turn.travel()), None);
+    let (mut nav_state, mut route) = (std::mem::take(turn.nav_state()), None);
     // The last call of a tick wins, so each starts from where the tick did.
-    let before = turn.mind.travel.as_deref();
-    (travel.hop, travel.is_lining_up) =
-        before.map_or((None, false), |before| (before.hop, before.is_lining_up));
+    let before = turn.mind.nav_state.as_deref();
+    (nav_state.traversal, nav_state.is_lining_up) =
+        before.map_or((None, false), |before| (before.traversal, before.is_lining_up));
     let is_watched = turn.notes.is_some();
-    let Searched { result, steps } = on_graph(turn, body, |guide| {
-        let progress = guide.follow(terrain, body, &mut travel, goal, dt);
+    let Searched { result, steps } = on_graph(turn, body, |router| {
+        let progress = router.follow(terrain, body, &mut nav_state, goal, dt);
         if is_watched {
-            let hop = travel.hop.map(|hop| hop.landing);
-            let from = Body::new(0, hop.unwrap_or(body.position));
-            route = guide.steps(terrain, &from, goal, false).ok();
+            let traversal = nav_state.traversal.map(|traversal| traversal.landing);
+            let from = Body::new(0, traversal.unwrap_or(body.position));
+            route = router.steps(terrain, &from, goal, false).ok();
         }
         progress
     })?;
-    *turn.travel() = travel;
+    *turn.nav_state() = nav_state;
     if let Some(steps) = route {
         turn.mark(|| Mark::Route { steps });
     }
     let result = result.map(|progress| {
-        let Progress::Moving(drive) = progress else { return Status("arrived") };
+        let FollowProgress::Moving(drive) = progress else { return Status("arrived") };
         let given = |value: f32| (value != 0.0).then_some(value);
         (turn.intent.run, turn.intent.jump, turn.intent.climb) =
             (Some(drive.run), given(drive.jump), given(drive.climb));

@@ -1,14 +1,14 @@
 //! `best_node`, and the terms that it takes.
 
 use super::{
-    Answer, Entry, LOOSE_ENTRY, Owner,
+    Entry, LOOSE_ENTRY, Owner, ReturnValue,
     convert::{NodeAt, Noted},
     found::Searched,
     routes,
 };
 use crate::{
-    model::did_you_mean,
-    nav::{Choice, Terms},
+    diagnostic::did_you_mean,
+    nav::{NodeChoice, ScoreTerms},
     script::{
         fault::{Fault, describe},
         host::Host,
@@ -31,7 +31,7 @@ pub(super) const LOOSE: &[Entry] = &[Entry {
     ..LOOSE_ENTRY
 }];
 
-fn read_terms(lua: &mut Lua, host: &mut Host) -> Result<Terms, Fault> {
+fn read_terms(lua: &mut Lua, host: &mut Host) -> Result<ScoreTerms, Fault> {
     const PARTS: [&str; 3] = ["tags", "sight", "route"];
     const MAX_TERMS: usize = 32;
     let misread = |lua: &Lua, at: i32, wanted: &str| {
@@ -44,7 +44,7 @@ fn read_terms(lua: &mut Lua, host: &mut Host) -> Result<Terms, Fault> {
             .map(|weight| weight as f32)
             .ok_or_else(|| misread(lua, at, "a weight within 1,000,000 of zero"))
     };
-    let (mut terms, mut has_tags) = (Terms::default(), false);
+    let (mut terms, mut has_tags) = (ScoreTerms::default(), false);
     let (proxies, scene) = host.proxies()?;
     proxies.copy_out(lua, scene, 2)?;
     match lua.kind(2) {
@@ -93,16 +93,21 @@ fn best_node(lua: &mut Lua, host: &mut Host) -> Outcome {
         charge(lua, steps + nodes.len() / 2)?;
         route_costs = result.unwrap_or_else(|_| vec![None; nodes.len()]);
     }
-    let incumbent = turn.travel().goal.as_deref().and_then(|name| scene.terrain.find_node(name));
-    let choice =
-        Choice { scene, me: Some(turn.me), terms: &terms, route_costs: &route_costs, incumbent };
+    let incumbent = turn.nav_state().goal.as_deref().and_then(|name| scene.terrain.find_node(name));
+    let choice = NodeChoice {
+        scene,
+        me: Some(turn.me),
+        terms: &terms,
+        route_costs: &route_costs,
+        incumbent,
+    };
     charge(lua, choice.steps())?;
-    let best = turn.desk.navigator.scorer.choose(&choice, me);
+    let best = turn.scratch.nav_cache.scorer.choose(&choice, me);
     if best.map(|(node, _)| node) != incumbent || best.is_none() {
-        turn.travel().goal = best.map(|(node, _)| nodes[node].name.clone());
+        turn.nav_state().goal = best.map(|(node, _)| nodes[node].name.clone());
     }
     if let Some(notes) = &mut turn.notes {
-        notes.scores = turn.desk.navigator.scorer.table(&choice);
+        notes.scores = turn.scratch.nav_cache.scorer.table(&choice);
     }
     best.map(|(node, _)| NodeAt(node)).push(lua, "best_node")?;
     best.map(|(_, score)| score).filter(|score| *score != f32::MIN).push(lua, "best_node")?;

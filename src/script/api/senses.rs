@@ -3,12 +3,13 @@
 use glam::Vec2;
 
 use super::{
-    Answer, Argument, Arguments, Entry, LOOSE_ENTRY, Owner,
+    Argument, Arguments, Entry, LOOSE_ENTRY, Owner, ReturnValue,
     convert::{Center, Costly, Meters},
     nav::PROBE_STEPS,
 };
 use crate::{
-    model::{Body, Glimpse, Mark, Noise, TIME_SLACK},
+    api::{Body, Noise},
+    mind::{Mark, Sighting, TIME_SLACK},
     script::{
         Request,
         fault::{Fault, describe},
@@ -16,7 +17,7 @@ use crate::{
         library::charge,
         vm::{Kind, Lua, Outcome, Reply, Tag},
     },
-    space::{Handle, Scene},
+    space::{BodyIndex, Scene},
 };
 
 /// An enemy keeps so many bodies in view at once, the nearest.
@@ -35,13 +36,13 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
     /// view is within `range` meters, in a cone `degrees` wide around `facing`, with no wall
     /// between. Call it each tick.
     #[example = "local intruder = me:look_for(\"player\", 12, 90, 0.3)"]
-    fn look_for(turn, this: &Body, tag: &[u8], range: Meters, degrees: Meters, delay: Option<Meters>) -> Costly<Option<Handle>> {
+    fn look_for(turn, this: &Body, tag: &[u8], range: Meters, degrees: Meters, delay: Option<Meters>) -> Costly<Option<BodyIndex>> {
         look_for(turn, this, tag, (range.0, degrees.0.min(360.0).to_radians()), delay.map_or(0.0, |delay| delay.0))
     }
 
     /// Where `look_for` last found someone, or where it last heard a noise, or else nil.
     #[example = "if me.last_known then me:steer(me:arrive(me.last_known)) end"]
-    field last_known(turn, this: Handle) -> Option<Vec2> { turn.agenda_so_far().and_then(|agenda| agenda.last_known) }
+    field last_known(turn, this: BodyIndex) -> Option<Vec2> { turn.extras_so_far().and_then(|extras| extras.senses.last_known) }
 
     /// Makes a sound. On the next tick, the enemies within `radius` meters get the event `noise`.
     #[example = "me:make_noise(15)"]
@@ -73,12 +74,12 @@ fn look_for(
     tag: &[u8],
     (range, radians): (f32, f32),
     delay: f32,
-) -> Costly<Option<Handle>> {
+) -> Costly<Option<BodyIndex>> {
     let (scene, now, facing) = (turn.scene, turn.mind.time, me.facing.normalize_or(Vec2::X));
     turn.mark(|| Mark::Cone { facing, range, radians });
     let near = scene.nearby(turn.me, tag, range);
     let mut rays = 0;
-    let is_in_view = |other: &&Handle| {
+    let is_in_view = |other: &&BodyIndex| {
         let at = scene.body(**other).center();
         let is_ahead = (at - me.center())
             .try_normalize()
@@ -86,25 +87,26 @@ fn look_for(
         rays += usize::from(is_ahead);
         is_ahead && scene.ray(me.center(), at).is_none()
     };
-    let seen: Vec<Handle> = near.iter().filter(is_in_view).take(MAX_GLIMPSES).copied().collect();
+    let seen: Vec<BodyIndex> = near.iter().filter(is_in_view).take(MAX_GLIMPSES).copied().collect();
     // A nap does not break its view, and a sleep of more than a second does.
     let last_tick = now - f64::from(turn.elapsed.min(1.0 + turn.dt)) - TIME_SLACK;
     let mut found = None;
-    if turn.agenda_so_far().is_some_and(|agenda| !agenda.glimpses.is_empty()) {
-        turn.agenda().glimpses.retain(|glimpse| glimpse.last >= last_tick);
+    if turn.extras_so_far().is_some_and(|extras| !extras.senses.sightings.is_empty()) {
+        turn.extras().senses.sightings.retain(|sighting| sighting.last >= last_tick);
     }
     for (handle, body) in seen.into_iter().map(|handle| (handle, scene.body(handle))) {
-        let agenda = turn.agenda();
-        let since = agenda
-            .glimpses
-            .extract_if(.., |glimpse| glimpse.body == body.id)
+        let extras = turn.extras();
+        let since = extras
+            .senses
+            .sightings
+            .extract_if(.., |sighting| sighting.body == body.id)
             .next()
-            .map_or(now, |glimpse| glimpse.since);
-        agenda.glimpses.truncate(4 * MAX_GLIMPSES);
-        agenda.glimpses.push(Glimpse { body: body.id, since, last: now });
+            .map_or(now, |sighting| sighting.since);
+        extras.senses.sightings.truncate(4 * MAX_GLIMPSES);
+        extras.senses.sightings.push(Sighting { body: body.id, since, last: now });
         let noticed = ((now - since + TIME_SLACK) / f64::from(delay)).min(1.0) as f32;
         if noticed == 1.0 && found.is_none() {
-            (found, agenda.last_known) = (Some(handle), Some(body.position));
+            (found, extras.senses.last_known) = (Some(handle), Some(body.position));
         }
         turn.mark(|| Mark::Sighting { at: body.center(), noticed });
     }
@@ -112,10 +114,12 @@ fn look_for(
 }
 
 /// The others with `tag`, best first.
-fn candidates(scene: Scene, turn: &Turn, tag: &[u8], loyalty: f32) -> Vec<Handle> {
-    let (from, last) =
-        (scene.body(turn.me).position, turn.agenda_so_far().and_then(|agenda| agenda.target));
-    let rank = |handle: Handle| {
+fn candidates(scene: Scene, turn: &Turn, tag: &[u8], loyalty: f32) -> Vec<BodyIndex> {
+    let (from, last) = (
+        scene.body(turn.me).position,
+        turn.extras_so_far().and_then(|extras| extras.senses.target),
+    );
+    let rank = |handle: BodyIndex| {
         let (body, is_last) = (scene.body(handle), Some(scene.body(handle).id) == last);
         (
             body.position.distance(from) - if is_last { loyalty } else { 0.0 },
@@ -136,7 +140,7 @@ fn target(lua: &mut Lua, host: &mut Host) -> Outcome {
     let turn = host.turn("target")?;
     let scene = turn.scene;
     let mut arguments = Arguments::new(lua, Some(scene), "target");
-    let tag: &[u8] = arguments.next::<Handle>("this").and(arguments.next("tag"))?;
+    let tag: &[u8] = arguments.next::<BodyIndex>("this").and(arguments.next("tag"))?;
     let loyalty = arguments.next::<Option<Meters>>("loyalty")?.map_or(0.0, |meters| meters.0);
     let has_filter = lua.kind(4) != Kind::Nil;
     if has_filter && lua.kind(4) != Kind::Function {
@@ -162,7 +166,7 @@ fn target(lua: &mut Lua, host: &mut Host) -> Outcome {
         }
     }
     let (turn, body) = (host.turn("target")?, found.map(|handle| scene.body(handle)));
-    turn.agenda().target = body.map(|body| body.id);
+    turn.extras().senses.target = body.map(|body| body.id);
     body.inspect(|body| turn.mark(|| Mark::Place { at: body.center(), name: "target" }));
     found.push(lua, "target")
 }

@@ -4,12 +4,13 @@ use glam::Vec2;
 use rand_pcg::rand_core::Rng;
 
 use super::{
-    Answer, Argument, Arguments, Entry, LOOSE_ENTRY, Owner,
+    Argument, Arguments, Entry, LOOSE_ENTRY, Owner, ReturnValue,
     convert::{Costly, Meters, Noted, Point, finite},
     nav::{PROBE_STEPS, remark_on_velocity},
 };
 use crate::{
-    model::{Body, Mark},
+    api::Body,
+    mind::Mark,
     script::{
         fault::{Fault, describe},
         host::{Host, Turn},
@@ -61,7 +62,7 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
     #[example = "me:steer(me:wander() / 2)"]
     fn wander(turn, this: &Body) -> Vec2 {
         let (chance, dt) = (turn.random.next_u32() as f32 / u32::MAX as f32 * 2.0 - 1.0, turn.dt);
-        let rate = &mut turn.agenda().wander;
+        let rate = &mut turn.extras().wander;
         *rate = (*rate + chance * 2.0 * WANDER_TURN * dt.sqrt()).clamp(-WANDER_TURN, WANDER_TURN);
         steer::wander(this, *rate * dt)
     }
@@ -159,7 +160,7 @@ fn follow_path(lua: &mut Lua, host: &mut Host) -> Outcome {
     }
     let turn = host.turn("follow_path")?;
     let (scene, me, dt) = (turn.scene, turn.scene.body(turn.me), turn.dt);
-    let mut index = turn.agenda().waypoint % count;
+    let mut index = turn.extras().waypoint % count;
     let mut point = |index: u32| {
         tables::push_item_of(lua, host, 2, i64::from(index) + 1)?;
         Point::read(lua, Some(scene), -1).map(|point| point.0).ok_or_else(|| misread(lua, -1))
@@ -169,7 +170,7 @@ fn follow_path(lua: &mut Lua, host: &mut Host) -> Outcome {
     }
     let at = point(index)?;
     let turn = host.turn("follow_path")?;
-    turn.agenda().waypoint = index;
+    turn.extras().waypoint = index;
     turn.mark(|| Mark::Place { at, name: "waypoint" });
     steer::arrive(me, at, me.speed * turn.dt).push(lua, "follow_path")
 }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Answer, Argument, Arguments, Entry, LOOSE_ENTRY, Owner, convert::Meters as Seconds};
+use super::{
+    Argument, Arguments, Entry, LOOSE_ENTRY, Owner, ReturnValue, convert::Meters as Seconds,
+};
 use crate::{
-    model::TIME_SLACK,
+    mind::TIME_SLACK,
     script::{
         fault::{Fault, describe},
         host::{Host, Turn},
@@ -12,7 +14,7 @@ use crate::{
         request::Step,
         vm::{Kind, Lua, Outcome},
     },
-    space::Handle,
+    space::BodyIndex,
 };
 
 const MAX_TIMERS: usize = 64;
@@ -25,23 +27,23 @@ const LOYALTY: f32 = 0.25;
 pub(super) const ME: &[Entry] = members! { Me, turn:
     /// Sets the timer of this name to run out in `seconds`. It outlasts a change of state.
     #[example = "me:set_timer(\"search\", 5)"]
-    fn set_timer(turn, this: Handle, name: &str, seconds: Seconds) -> () { set_timer(turn, name, seconds.0)? }
+    fn set_timer(turn, this: BodyIndex, name: &str, seconds: Seconds) -> () { set_timer(turn, name, seconds.0)? }
 
     /// The seconds left on a timer or a cooldown: 0 if it has run out, or was never set.
     #[example = "local gives_up = me:timer(\"search\") == 0"]
-    fn timer(turn, this: Handle, name: &str) -> f64 { time_left(turn, name) }
+    fn timer(turn, this: BodyIndex, name: &str) -> f64 { time_left(turn, name) }
 
     /// True if the timer of this name has run out, in which case it is set to `seconds` again.
     #[example = "if me:cooldown(\"punch\", 1.5) then me:impulse_toward(player, 12) end"]
-    fn cooldown(turn, this: Handle, name: &str, seconds: Seconds) -> bool {
+    fn cooldown(turn, this: BodyIndex, name: &str, seconds: Seconds) -> bool {
         time_left(turn, name) == 0.0 && set_timer(turn, name, seconds.0).map(|()| true)?
     }
 
     /// Does not think again until an event comes, an action ends, or `seconds` have passed. Meanwhile it
     /// keeps up this tick's force or velocity. It is for plain states: a sequence has `wait`.
     #[example = "if me:distance_to(player) > 30 then me:sleep(0.5) end"]
-    fn sleep(turn, this: Handle, seconds: Option<Seconds>) -> () {
-        if turn.desk.step.is_some() {
+    fn sleep(turn, this: BodyIndex, seconds: Option<Seconds>) -> () {
+        if turn.scratch.step.is_some() {
             return Err(Fault::new("`sleep` does not work in a step of a `sequence`").help("use `me:wait`, or sleep in a plain state"));
         }
         turn.sleep = Some(seconds.map_or(f32::MAX, |seconds| seconds.0))
@@ -49,16 +51,16 @@ pub(super) const ME: &[Entry] = members! { Me, turn:
 
     /// Stays in this step of a sequence until it is `seconds` old, or with none given, for this tick.
     #[example = "me:wait(0.5)"]
-    fn wait(turn, this: Handle, seconds: Option<Seconds>) -> () {
+    fn wait(turn, this: BodyIndex, seconds: Option<Seconds>) -> () {
         wait(turn, "wait", seconds, false)?
     }
 
 /// Stays in this step of a sequence until the event comes, or `seconds` have passed. True when
     /// it has come.
     #[example = "if me:wait_for(\"touch\", 2) then print(\"got you\") end"]
-    fn wait_for(turn, this: Handle, event: &str, seconds: Option<Seconds>) -> bool {
+    fn wait_for(turn, this: BodyIndex, event: &str, seconds: Option<Seconds>) -> bool {
         turn.schema.vocabulary.event(event)?;
-        let has_come = turn.agenda().heard.iter().any(|name| **name == *event);
+        let has_come = turn.extras().sequence.heard.iter().any(|name| **name == *event);
         wait(turn, "wait_for", seconds, has_come).map(|()| has_come)?
     }
 };
@@ -76,14 +78,11 @@ pub(super) const LOOSE: &[Entry] = &[Entry {
 }];
 
 fn time_left(turn: &Turn, name: &str) -> f64 {
-    let timer = turn
-        .agenda_so_far()
-        .and_then(|agenda| agenda.timers.iter().find(|(own, _)| **own == *name));
-    timer.map(|(_, end)| end - turn.mind.time).filter(|left| *left > TIME_SLACK).unwrap_or(0.0)
+    turn.extras_so_far().map_or(0.0, |extras| extras.timers.seconds_left(name, turn.mind.time))
 }
 
 fn set_timer(turn: &mut Turn, name: &str, seconds: f32) -> Result<(), Fault> {
-    let (now, timers) = (turn.mind.time, &mut turn.agenda().timers);
+    let (now, timers) = (turn.mind.time, &mut turn.extras().timers.ends);
     timers.retain(|(own, end)| **own != *name && *end > now);
     if timers.len() == MAX_TIMERS {
         return Err(Fault::new(format!(
@@ -101,11 +100,11 @@ fn wait(
     seconds: Option<Seconds>,
     is_over: bool,
 ) -> Result<(), Fault> {
-    let Some(Step { age, waits: index, .. }) = turn.desk.step else {
+    let Some(Step { age, waits: index, .. }) = turn.scratch.step else {
         return Err(Fault::new(format!("`{function}` works only in a step of a `sequence`"))
             .help("in a plain state, compare `me.state_time` with the delay"));
     };
-    let lengths = &mut turn.agenda().waits;
+    let lengths = &mut turn.extras().sequence.waits;
     lengths.extend(
         seconds
             .as_ref()
@@ -113,7 +112,7 @@ fn wait(
             .map(|seconds| seconds.0),
     );
     let length = seconds.map(|seconds| lengths.get(index).copied().unwrap_or(seconds.0));
-    if let Some(step) = &mut turn.desk.step {
+    if let Some(step) = &mut turn.scratch.step {
         step.waits += usize::from(length.is_some());
         step.holds |= !is_over && length.is_none_or(|length| age + TIME_SLACK < f64::from(length));
     }
@@ -153,7 +152,7 @@ fn choose(lua: &mut Lua, host: &mut Host) -> Outcome {
         .iter()
         .fold(0, |hash, (name, ..)| xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), hash));
     let turn = host.turn("choose")?;
-    let choices = &mut turn.agenda().choices;
+    let choices = &mut turn.extras().choices;
     let last = choices.iter().position(|(own, _)| *own == set).map(|at| choices.remove(at).1);
     let rank = |(name, score, _): &(Arc<str>, f32, bool)| {
         if Some(name) == last.as_ref() { (score * (1.0 + loyalty), 1) } else { (*score, 0) }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Answer, Argument, Arguments, Entry, Owner};
+use super::{Argument, Arguments, Entry, Owner, ReturnValue};
 use crate::steer;
 
 pub(super) const ALL: &[Entry] = members! { Vector, host:

@@ -6,7 +6,7 @@ use std::{
     ops::Bound::{Excluded, Unbounded},
 };
 
-use crate::model::{Table, Value};
+use crate::api::{Table, Value};
 
 /// What a call has put in a slot, or under a key.
 #[derive(Clone, Debug, PartialEq)]

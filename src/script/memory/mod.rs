@@ -19,7 +19,9 @@ use super::{
     vm::{Kind, Lua, Outcome, Place, Reply},
 };
 use crate::{
-    model::{Layout, Limits, Table, Value, did_you_mean},
+    api::{Limits, Table, Value},
+    diagnostic::did_you_mean,
+    mind::Layout,
     space::Scene,
 };
 

@@ -9,7 +9,7 @@ use super::{
     read::scalar,
 };
 use crate::{
-    model::{Table, Value},
+    api::{Table, Value},
     script::{
         fault::Fault,
         host::Host,

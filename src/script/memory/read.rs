@@ -5,12 +5,12 @@ use super::{
     proxy::{Proxies, Proxy, push_anchor},
 };
 use crate::{
-    model::{Limits, Table, Value},
+    api::{Limits, Table, Value},
     script::{
         fault::{Fault, describe},
         vm::{Kind, Lua, Place, Tag},
     },
-    space::{Handle, Scene},
+    space::{BodyIndex, Scene},
 };
 
 /// A value that has been checked, and is yet to be stored.
@@ -61,7 +61,7 @@ pub(super) fn scalar(lua: &Lua, scene: Option<Scene>, at: i32) -> Option<Value> 
         }
         Kind::Text => Some(Value::Text(str::from_utf8(lua.bytes(at)?).ok()?.into())),
         _ => match lua.token(at, Tag::Body) {
-            Some(body) => Some(Value::Body(scene?.body(Handle(body)).id)),
+            Some(body) => Some(Value::Body(scene?.body(BodyIndex(body)).id)),
             None => {
                 let node = lua.token(at, Tag::Node)? as usize;
                 Some(Value::Node(scene?.terrain.level().nodes[node].name.clone()))

@@ -11,7 +11,8 @@ use mlua::ffi;
 
 use super::{Kind, Lua, Shelf, meter};
 use crate::{
-    model::{BadRay, Use},
+    api::BadRay,
+    mind::PrimitiveUse,
     script::{fault::Fault, host::Host},
 };
 
@@ -97,7 +98,7 @@ impl Lua {
     }
 
     /// Starts or stops noting each line that runs.
-    pub fn set_tracing(&mut self, is_on: bool) -> Vec<(Place, Vec<Use>)> {
+    pub fn set_tracing(&mut self, is_on: bool) -> Vec<(Place, Vec<PrimitiveUse>)> {
         // SAFETY: the state is live, and no call is running.
         unsafe {
             (*ffi::lua_callbacks(self.state)).debugstep = Some(note_line);

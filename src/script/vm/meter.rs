@@ -8,14 +8,14 @@ use std::{
 use mlua::ffi;
 
 use super::{Lua, Place, heap::Heap, loops::Iterators};
-use crate::model::Use;
+use crate::mind::PrimitiveUse;
 
 /// Steps between two reckonings of the work done.
 const SLICE: u32 = 64;
 /// How fast one step is reckoned to go through a large value, as in comparing two long strings.
 const BULK_PER_NANOSECOND: u64 = 64;
 
-type Lines = Vec<(Place, Vec<Use>)>;
+type Lines = Vec<(Place, Vec<PrimitiveUse>)>;
 
 /// What one call may use.
 #[derive(Clone, Copy, Debug)]

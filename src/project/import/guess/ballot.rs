@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    model::Role,
+    level::Role,
     project::import::{
         raw::{Listing, Name},
         roles::Roles,

@@ -9,7 +9,7 @@ use super::{
     words::{self, Meaning},
 };
 use crate::{
-    model::Role,
+    level::Role,
     project::import::{
         raw::{COLLISION_SHAPES, LayerKind, Listing, Name, NameKind, RawLevel, ShapeGroup},
         resolver::Resolver,

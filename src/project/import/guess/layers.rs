@@ -6,9 +6,9 @@ use super::{
     words::{self, Meaning},
 };
 use crate::{
-    model::Role,
+    level::Role,
     project::import::{
-        raw::{Collider, LayerKind, Listing, Name, NameKind, RawLayer, RawLevel, ShapeGroup},
+        raw::{LayerKind, Listing, Name, NameKind, RawLayer, RawLevel, ShapeGroup, TileCollider},
         shape::Shape,
     },
 };
@@ -151,7 +151,7 @@ impl<'a> Guesser<'a> {
 fn is_marked_solid(group: &ShapeGroup) -> bool {
     let says_so =
         |name: &Name| name.kind == NameKind::Property && meaning(name) == Some(Meaning::Collision);
-    let fills_its_tile = |collider: &Collider| {
+    let fills_its_tile = |collider: &TileCollider| {
         let is_box = matches!(collider.shapes.first(), Some(Shape::Box(..)));
         is_box
             && collider.shapes.first().map(Shape::bounds)

@@ -9,7 +9,7 @@ mod words;
 use std::collections::BTreeSet;
 
 use super::{raw::RawLevel, resolver::Resolver, roles::Roles};
-use crate::model::{Role, View};
+use crate::level::{Role, View};
 use ballot::Ballot;
 use groups::Exception;
 pub(super) use likely::likely_solids;

@@ -7,10 +7,7 @@ mod layers;
 use glam::{Vec2, vec2};
 
 use super::{Reader, Refusal, raw::RawLevel, refusal};
-use crate::{
-    model::{LevelSource, one_of},
-    project::Location,
-};
+use crate::{diagnostic::one_of, level::LevelSource, project::Location};
 use format::{Level, Project};
 
 fn parse<T: serde::de::DeserializeOwned>(file: &Location, text: &str) -> Result<T, Refusal> {

@@ -6,7 +6,7 @@ use base64::Engine;
 use glam::{IVec2, ivec2};
 
 use super::format::{Data, Layer};
-use crate::{model::Limits, project::import::raw::check_layer_size};
+use crate::{api::Limits, project::import::raw::check_layer_size};
 
 /// How many cells from zero a chunk may be.
 const FARTHEST: u32 = 1_000_000;

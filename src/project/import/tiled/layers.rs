@@ -15,7 +15,7 @@ use crate::project::{
     import::{
         art::{Region, Sprite},
         raw::{
-            Collider, LayerKind, Listing, Name, RawEntity, RawLayer, RawLevel, ShapeGroup,
+            LayerKind, Listing, Name, RawEntity, RawLayer, RawLevel, ShapeGroup, TileCollider,
             weight_of,
         },
         shape::{Shape, append},
@@ -157,7 +157,7 @@ impl MapReader<'_, '_, '_> {
         tile: Option<&Tile>,
     ) -> Result<ShapeGroup, String> {
         let colliders: Vec<_> = (tile.iter().flat_map(|tile| tile.colliders()))
-            .map(|(names, _)| Collider { names: names.clone(), shapes: Vec::new() })
+            .map(|(names, _)| TileCollider { names: names.clone(), shapes: Vec::new() })
             .collect();
         let of_colliders: usize = colliders.iter().map(|collider| weight_of(&collider.names)).sum();
         self.loader.count_names(weight_of(&names) + of_colliders)?;

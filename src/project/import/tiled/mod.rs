@@ -19,7 +19,8 @@ use super::{
     shape::bounds_of,
 };
 use crate::{
-    model::{LevelSource, one_of},
+    diagnostic::one_of,
+    level::LevelSource,
     project::{Location, spelling::has_extension},
 };
 use cells::Unpacker;

@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 use regex_lite::Regex;
 
 use super::format::{World, WorldPattern};
-use crate::{model::MAX_BOUNDS, project::Location};
+use crate::{level::MAX_BOUNDS, project::Location};
 
 pub(super) struct PlacedMap {
     /// Its path from the world's folder.

@@ -1,0 +1,18 @@
+//! The events that wait for a mind's next call.
+
+use crate::api::Event;
+
+/// What has happened to an enemy since its script last ran.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Inbox {
+    pub events: Vec<Event>,
+}
+
+impl Inbox {
+    /// How many events can wait for one mind.
+    pub const CAPACITY: usize = 256;
+
+    pub(super) fn is_storable(&self) -> bool {
+        self.events.iter().flat_map(|event| &event.data).all(|(_, value)| value.is_storable(100))
+    }
+}

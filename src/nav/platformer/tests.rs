@@ -1,0 +1,208 @@
+use glam::{Vec2, vec2};
+use proptest::{prelude::*, test_runner::RngSeed};
+use rand_pcg::{Pcg32, rand_core::Rng};
+
+use super::search::Network;
+use crate::nav::*;
+use crate::{HandLink, Hazard, Ladder, Level, Node, Platform, Portal, Slope, View, Wall};
+
+/// A walled arena, 30 m by 16 m, with a node on each of its platforms.
+pub(crate) fn arena(seed: u64) -> Level {
+    let mut random = Pcg32::new(seed, 7);
+    let mut any =
+        |low: f32, high: f32| low + (random.next_u32() % 1000) as f32 / 1000.0 * (high - low);
+    let mut level = Level::new(View::Platformer);
+    level.walls.extend(
+        [((-1.0, -1.0), (31.0, 0.0)), ((-1.0, 0.0), (0.0, 30.0)), ((30.0, 0.0), (31.0, 30.0))]
+            .map(|(min, max)| Wall::new(min, max)),
+    );
+    let mut places = vec![vec2(any(8.0, 22.0), 0.0)];
+    for _ in 0..8 {
+        let (at, width) = (vec2(any(0.0, 25.0), any(1.0, 11.0)), any(1.5, 7.0));
+        match any(0.0, 3.0) as u32 {
+            0 => level.platforms.push(Platform::new(at, width)),
+            _ => level.walls.push(Wall::new(at - Vec2::Y * any(0.2, 1.5), at + Vec2::X * width)),
+        }
+        places.push(at + Vec2::X * width / 2.0);
+    }
+    let foot = any(2.0, 22.0);
+    level.slopes.push(Slope::new((foot, 0.0), (foot + any(-5.0, 5.0) + 0.001, any(0.5, 3.0))));
+    level.ladders.push(Ladder::new((any(1.0, 29.0), 0.0), any(3.0, 11.0)));
+    let burning = any(1.0, 28.0);
+    level.hazards.extend(
+        (seed.is_multiple_of(3)).then(|| Hazard::new((burning, 0.0), (burning + 1.0, 0.3))),
+    );
+    level
+        .portals
+        .push(Portal::new((any(0.5, 29.5), 0.0), places[any(1.0, 9.0) as usize] + Vec2::X * 0.3));
+    level.nodes.extend(
+        places
+            .iter()
+            .enumerate()
+            .map(|(index, at)| Node { radius: 0.0, ..Node::new(&format!("n{index}"), *at) }),
+    );
+    level
+}
+
+/// A floor that ends at 0, and a block `gap` meters on whose top is `rise` meters up. The nodes
+/// `low` and `high` are on them.
+fn step(gap: f32, rise: f32) -> Level {
+    let mut level = Level::new(View::Platformer);
+    level.walls.extend([
+        Wall::new((-10.0, -1.0), (0.0, 0.0)),
+        Wall::new((gap, rise - 1.0), (gap + 4.0, rise)),
+    ]);
+    level.nodes.extend([Node::new("low", (-5.0, 0.0)), Node::new("high", (gap + 2.0, rise))]);
+    level
+}
+
+/// The kinds of link from `low` to `high` but walks, or why there is no way.
+fn way(level: &Level, gait: Gait) -> Result<Vec<LinkKind>, &'static str> {
+    let terrain = Terrain::new(level.clone());
+    let graph = Graph::new(&terrain, gait);
+    let (from, to) = (graph.find("low").unwrap(), graph.find("high"));
+    let route = to.and_then(|to| graph.route(from, to)).ok_or_else(|| graph.why_not(to))?;
+    assert_eq!(graph.verify(&terrain), []);
+    Ok(route
+        .links
+        .iter()
+        .map(|link| graph.links()[*link].kind)
+        .filter(|kind| *kind != LinkKind::Walk)
+        .collect())
+}
+
+#[test]
+fn a_ledge_in_easy_reach_by_the_jump_formula_gets_a_link() {
+    for (speed, jump, gravity) in
+        [(6.0_f32, 3.2_f32, 30.0_f32), (3.0, 1.5, 20.0), (10.0, 6.0, 50.0), (4.0, 4.0, 9.8)]
+    {
+        for (up, across) in (-8..=8)
+            .flat_map(|up| (0..=8).map(move |across| (up as f32 / 10.0, across as f32 / 10.0)))
+        {
+            let rise = jump * up;
+            let range =
+                speed * ((2.0 * jump / gravity).sqrt() + (2.0 * (jump - rise) / gravity).sqrt());
+            let mut level = step(range * across, rise);
+            level.gravity = gravity;
+            assert!(
+                way(&level, Gait { speed, jump, ..Gait::default() }).is_ok(),
+                "{speed} {jump} {up} {across}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_rejected_jump_says_why() {
+    assert_eq!(way(&step(1.0, 3.5), Gait::default()), Err("too high"));
+    // The longest level jump is 6 * 2 * sqrt(2 * 3.2 / 30) = 5.5 m, and the body is 0.8 m wide.
+    assert_eq!(way(&step(6.6, 0.0), Gait::default()), Err("too far"));
+    let mut low_roof = step(4.0, 0.0);
+    assert_eq!(way(&low_roof, Gait::default()), Ok(vec![LinkKind::Jump]));
+    low_roof.walls.push(Wall::new((-20.0, 1.1), (20.0, 30.0)));
+    assert_eq!(way(&low_roof, Gait::default()), Err("head hits a ceiling"));
+}
+
+#[test]
+fn bodies_that_differ_get_graphs_that_differ() {
+    assert!(way(&step(1.0, 3.5), Gait { jump: 4.0, ..Gait::default() }).is_ok());
+    assert!(way(&step(6.6, 0.0), Gait { speed: 8.0, ..Gait::default() }).is_ok());
+    let mut tunnel = step(0.0, 0.0);
+    tunnel.walls.push(Wall::new((-2.0, 1.2), (0.0, 30.0)));
+    assert_eq!(way(&tunnel, Gait::default()), Ok(vec![]));
+    assert!(way(&tunnel, Gait { size: vec2(0.8, 1.8), ..Gait::default() }).is_err());
+}
+
+#[test]
+fn a_designer_adds_a_link_or_forbids_one() {
+    let mut pad = step(-2.0, 5.0);
+    assert!(way(&pad, Gait::default()).is_err());
+    pad.links.push(HandLink { jump: Some(6.0), ..HandLink::new("low", "high") });
+    assert_eq!(way(&pad, Gait::default()), Ok(vec![LinkKind::Jump]));
+    assert!(way(&pad, Gait { takes_boosts: false, ..Gait::default() }).is_err());
+    for gap in [0.0, 2.0] {
+        let mut barred = step(gap, 0.0);
+        barred.links.push(HandLink { forbid: true, ..HandLink::new("low", "high") });
+        assert!(way(&barred, Gait::default()).is_err());
+    }
+}
+
+#[test]
+fn a_portal_behind_that_comes_out_beside_the_goal_is_taken() {
+    let mut level = step(0.0, 0.0);
+    level.walls.push(Wall::new((0.0, -1.0), (90.0, 0.0)));
+    level.nodes[1].at.x = 80.0;
+    level.portals.push(Portal::new((-8.0, 0.0), (78.0, 0.0)));
+    assert_eq!(way(&level, Gait::default()), Ok(vec![LinkKind::Portal]));
+}
+
+#[test]
+fn verify_fails_the_links_that_a_new_wall_spoils() {
+    let mut level = step(4.0, 0.0);
+    let graph = Graph::new(&Terrain::new(level.clone()), Gait::default());
+    level.walls.push(Wall::new((1.9, -9.0), (2.1, 9.0)));
+    let misses: Vec<_> =
+        graph.verify(&Terrain::new(level)).iter().map(|failure| failure.miss).collect();
+    assert_eq!(misses, [LinkFailure::Wall, LinkFailure::Wall]);
+}
+
+#[test]
+fn every_link_of_a_random_arena_can_be_traveled() {
+    for seed in 0..200 {
+        let terrain = Terrain::new(arena(seed));
+        assert_eq!(Graph::new(&terrain, Gait::default()).verify(&terrain), [], "seed {seed}");
+    }
+}
+
+/// Dijkstra's search, at its plainest.
+fn dijkstra(count: usize, links: &[Link], from: usize) -> Vec<f32> {
+    let (mut costs, mut open): (_, Vec<_>) = (vec![f32::INFINITY; count], (0..count).collect());
+    costs[from] = 0.0;
+    while let Some(at) = (0..open.len()).min_by(|a, b| costs[open[*a]].total_cmp(&costs[open[*b]]))
+    {
+        let node = open.swap_remove(at);
+        for link in links.iter().filter(|link| link.from == node) {
+            costs[link.to] = costs[link.to].min(costs[node] + link.cost);
+        }
+    }
+    costs
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #[test]
+    fn a_star_and_the_tables_equal_dijkstra_with_portals(
+        places in prop::collection::vec((0.0..100_f32, 0.0..60_f32), 2..25),
+        pairs in prop::collection::vec((0..25_usize, 0..25_usize, 1.0..2_f32, 0..6), 0..90),
+    ) {
+        let places: Vec<Vec2> = places.into_iter().map(Into::into).collect();
+        let link = |(from, to, slowness, kind): (usize, usize, f32, i32)| {
+            let (from, to) = (from % places.len(), to % places.len());
+            let (takeoff, landing) = (places[from], places[to]);
+            let (kind, cost) = if kind == 0 { (LinkKind::Portal, 0.1) } else { (LinkKind::Jump, takeoff.distance(landing) / 6.0 * slowness) };
+            Link { from, to, kind, cost, takeoff, landing, speed: 0.0, jump: 0.0, climb: 0.0, column: 0.0, path: [].into() }
+        };
+        let network = Network::new(places.clone(), pairs.into_iter().map(link).collect());
+        for (to, best) in dijkstra(places.len(), network.links(), 0).into_iter().enumerate() {
+            let route = network.a_star(0, to);
+            let summed = route.iter().flat_map(|route| &route.links).map(|link| network.links()[*link].cost).sum();
+            let costs = [route.map_or([f32::INFINITY; 2], |route| [route.cost, summed]), [network.table([to]).from(0).cost, network.spread(0).from(to).cost]];
+            prop_assert!(costs.as_flattened().iter().all(|cost| *cost == best || (cost - best).abs() < 1e-3), "{costs:?} {best}");
+        }
+    }
+}
+
+/// A body that slides off the slope lands on the very end of the platform, and the nodes are at one place.
+#[test]
+fn no_link_leads_from_a_point_to_that_same_point() {
+    let mut level = Level::new(View::Platformer);
+    level.walls.push(Wall::new((-1.0, -1.0), (17.0, 0.0)));
+    level.platforms.push(Platform::new((10.0, 3.0), 2.5_f32));
+    level.polygons.push(crate::Polygon::new([vec2(13.5, 3.0), vec2(16.5, 3.0), vec2(16.5, 4.5)]));
+    level.nodes.extend([Node::new("one", (2.0, 0.0)), Node::new("twin", (2.0, 0.0))]);
+    let terrain = Terrain::new(level);
+    let graph = Graph::new(&terrain, Gait::default());
+    assert_eq!(graph.verify(&terrain), []);
+    assert!(graph.links().iter().all(|link| link.takeoff.distance(link.landing) > 1e-4));
+    assert!(graph.find("twin").is_some() && graph.find("twin") == graph.find("one"));
+}

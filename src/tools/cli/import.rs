@@ -1,0 +1,202 @@
+//! `lurcher import`.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use super::{
+    output::{Failure, Output, Verdict},
+    paths,
+};
+use crate::{
+    View,
+    level::{LevelSource, Role},
+    project::Location,
+    tools::{
+        analysis::solid_area,
+        import_setup::{ImportOutcome, ImportPlan, ImportRequest},
+    },
+};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Seen {
+    TopDown,
+    Platformer,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "NAME is a layer, an IntGrid value, an entity, a class or a property. Give an option again for more names.\nEvery other name gets a proposed role. All are written into the level file, where you can change them.\n\nExample:\n  lurcher import world.ldtk -o content/levels/cave.ron --view platformer"
+)]
+pub(super) struct Import {
+    /// An LDtk project, a Tiled map as TMX or JSON, or a Tiled world
+    #[arg(value_parser = paths::input())]
+    file: PathBuf,
+    /// The level to write
+    #[arg(short = 'o', long = "output", value_name = "LEVEL.ron", value_parser = paths::output())]
+    to: PathBuf,
+    /// How the level is seen
+    #[arg(long)]
+    view: Seen,
+    /// Which of an LDtk project's levels [default: the first], or of a Tiled world's maps [default: all]
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
+    /// The Tiled project that defines the map's classes [default: the nearest above the map]
+    #[arg(long, value_name = "FILE", value_parser = paths::input())]
+    project: Option<PathBuf>,
+    /// Meters to a tile [default: 1]
+    #[arg(long, value_name = "METERS")]
+    tile: Option<f32>,
+    /// Links a level that is there anew, and keeps its roles and what was added to it
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    roles: RoleOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Roles")]
+struct RoleOptions {
+    /// What is solid
+    #[arg(long, value_name = "NAME")]
+    solid: Vec<String>,
+    /// What is open ground, in a map where all else is solid
+    #[arg(long, value_name = "NAME", alias = "walkable")]
+    floor: Vec<String>,
+    /// What is a one-way platform
+    #[arg(long, value_name = "NAME", alias = "one-way")]
+    platform: Vec<String>,
+    /// What is a ladder
+    #[arg(long, value_name = "NAME")]
+    ladder: Vec<String>,
+    /// What kills
+    #[arg(long, value_name = "NAME")]
+    hazard: Vec<String>,
+    /// What routes from above would rather go around
+    #[arg(long, value_name = "NAME")]
+    costly: Vec<String>,
+    /// Where the player starts
+    #[arg(long, value_name = "NAME", alias = "start")]
+    player: Vec<String>,
+    /// Where enemies start
+    #[arg(long, value_name = "NAME")]
+    enemy: Vec<String>,
+    /// What is a node
+    #[arg(long, value_name = "NAME")]
+    node: Vec<String>,
+    /// What is a portal, where it refers to another portal or to a node
+    #[arg(long, value_name = "NAME")]
+    portal: Vec<String>,
+    /// What is a spawn with its name as its tag, even with a hitbox or in a solid layer
+    #[arg(long, value_name = "NAME")]
+    tagged: Vec<String>,
+    /// What is left out, with all that is in it
+    #[arg(long, value_name = "NAME")]
+    ignore: Vec<String>,
+    /// What is to get no role, so that other names decide
+    #[arg(long, value_name = "NAME")]
+    no_role: Vec<String>,
+}
+
+impl RoleOptions {
+    fn add_to(self, source: &mut LevelSource) {
+        for (role, names) in [
+            (Role::Solid, self.solid),
+            (Role::Floor, self.floor),
+            (Role::Platform, self.platform),
+            (Role::Ladder, self.ladder),
+            (Role::Hazard, self.hazard),
+            (Role::Costly, self.costly),
+            (Role::Player, self.player),
+            (Role::Enemy, self.enemy),
+            (Role::Node, self.node),
+            (Role::Portal, self.portal),
+            (Role::Tagged, self.tagged),
+            (Role::Ignore, self.ignore),
+            (Role::Neutral, self.no_role),
+        ] {
+            *source.names_mut(role) = names;
+        }
+    }
+}
+
+fn label(path: &PathBuf) -> String {
+    Location::disk(path).label()
+}
+
+impl Import {
+    pub fn execute(self) -> Result<Verdict, Failure> {
+        let mut source = LevelSource::new(label(&self.file));
+        (source.level, source.tile) = (self.level, self.tile);
+        source.project = self.project.as_ref().map(label);
+        self.roles.add_to(&mut source);
+        let view = match self.view {
+            Seen::TopDown => View::TopDown,
+            Seen::Platformer => View::Platformer,
+        };
+        let request = ImportRequest { source, view, to: self.to, may_replace: self.force };
+        let plan = request.plan(false)?;
+        let outcome = plan.write()?;
+
+        let mut roles = BTreeMap::<_, Vec<_>>::new();
+        plan.roles
+            .iter()
+            .for_each(|(name, role)| roles.entry(role.field()).or_default().push(name));
+        let (report, scale, area) = (&outcome.report, plan.scale(), solid_area(&outcome.level));
+        let json = json!({
+            "level": plan.raw.name,
+            "other_levels": other_levels(&plan),
+            "grid": super::nav::short(scale.grid),
+            "tile": super::nav::short(scale.tile),
+            "roles": roles,
+            "taken": report.taken,
+            "left": report.left.union(&report.unplaced).collect::<Vec<_>>(),
+            "changed": report.changed,
+            "hidden": report.hidden,
+            "solid_area": area,
+            "rescaled_by": outcome.rescaled_by.map(super::nav::short),
+            "written": outcome.written.iter().map(label).collect::<Vec<_>>(),
+            "scenario": label(&outcome.scenario),
+        });
+        self.output.print(&json, || summary(&plan, &outcome, area));
+        Ok(Verdict::Fine)
+    }
+}
+
+fn other_levels(plan: &ImportPlan) -> Vec<&str> {
+    let others = plan.raw.choices.iter().filter(|name| Some(*name) != plan.raw.name.as_ref());
+    others.map(String::as_str).collect()
+}
+
+fn summary(plan: &ImportPlan, outcome: &ImportOutcome, area: f64) -> String {
+    let name = plan.raw.name.as_deref().unwrap_or("the map");
+    let mut lines = vec![
+        format!("Linked {name}, with {area:.1} square meters of solid."),
+        format!("  scale: {}", plan.describe_scale()),
+    ];
+    let listed = outcome.report.lines().into_iter();
+    lines.extend(listed.map(|(heading, names)| format!("  {heading}: {names}")));
+    let others = other_levels(plan);
+    if !others.is_empty() {
+        lines.push(format!("  other levels, for --level: {}", others.join(", ")));
+    }
+    if let Some(factor) = outcome.rescaled_by {
+        lines.push(format!(
+            "The map is {factor} times its former size. The level's additions, and the bodies of each scenario that is named below, have moved with it."
+        ));
+    }
+    let written: Vec<_> = outcome.written.iter().map(label).collect();
+    lines.push(format!("Wrote {}. The roles are in the level's `source`.", written.join(", ")));
+    let scenario = label(&outcome.scenario);
+    lines.push(if outcome.has_no_enemy {
+        format!("The map places no enemy, and no free place was found with a route to the player. Add one to {scenario}, or say with --enemy which name is one.")
+    } else if written.contains(&scenario) {
+        format!("Play it with `lurcher {scenario}`.")
+    } else {
+        format!("{scenario} is there already, and stays as it is. Delete it to get one that fits this level.")
+    });
+    lines.join("\n")
+}

@@ -1,0 +1,100 @@
+use std::time::Instant;
+
+use super::*;
+
+/// Adds up its inputs. A leaky one also counts every tick that it has ever played.
+#[derive(Default)]
+struct Adder {
+    state: (u64, u32),
+    leak: Option<u32>,
+}
+
+impl World for Adder {
+    type Input = u32;
+    type Keyframe = (u64, u32);
+    type Summary = u32;
+    const KEYFRAME_TICKS: u64 = 10;
+
+    fn tick(&self) -> u64 {
+        self.state.0
+    }
+
+    fn play(&mut self, input: &u32) {
+        self.leak = self.leak.map(|leak| leak + 1);
+        self.state = (self.state.0 + 1, self.state.1 + input + self.leak.unwrap_or(0));
+    }
+
+    fn save(&self) -> (u64, u32) {
+        self.state
+    }
+
+    fn restore(&mut self, keyframe: &(u64, u32)) {
+        self.state = *keyframe;
+    }
+
+    fn fingerprint(&self) -> u32 {
+        self.state.1
+    }
+
+    fn summary(&self, _: &u32) -> u32 {
+        self.state.1
+    }
+
+    fn values(&self) -> Vec<([String; 2], String)> {
+        vec![(["adder".into(), "sum".into()], self.state.1.to_string())]
+    }
+
+    fn bytes(_: &Entry<Self>, _: Option<&(u64, u32)>) -> usize {
+        1
+    }
+}
+
+fn ones(count: u32, max_bytes: usize) -> (Adder, History<Adder>) {
+    let mut world = Adder::default();
+    let mut history = History::new(&world, Vec::new());
+    history.max_bytes = max_bytes;
+    for _ in 0..count {
+        world.play(&1);
+        history.record(&world, 1);
+    }
+    (world, history)
+}
+
+#[test]
+fn the_oldest_history_goes_first() {
+    let (mut world, mut history) = ones(95, 40);
+    assert_eq!(history.ticks(), 60..95);
+    history.seek(&mut world, 0, None);
+    assert_eq!(world.state, (60, 60));
+}
+
+#[test]
+fn an_edit_is_played_in_slices_beside_the_ghost_of_the_first_run() {
+    let (mut world, mut history) = ones(95, 999);
+    history.seek(&mut world, 23, None);
+    for (later, first) in [(5, 28), (9, 32)] {
+        history.rewrite(23, |inputs| {
+            inputs.enumerate().for_each(|(at, input)| *input = 1 + u32::from(at == later))
+        });
+        let slices = (0..).take_while(|_| {
+            history.catch_up(&mut world, Some(Instant::now()));
+            history.played() < 95
+        });
+        assert!((10..72).contains(&slices.count()));
+        assert_eq!((world.state, history.diverged_at), ((23, 23), Some(first)));
+        assert_eq!((history.ghost(94), history.entry(94).unwrap().summary), (Some(&95), 96));
+    }
+}
+
+#[test]
+fn the_sync_test_names_the_value_that_a_broken_world_does_not_restore() {
+    let check = |leak| {
+        let mut world = Adder { leak, ..Adder::default() };
+        let rehearsal = SyncCheck::new(&mut world, &5);
+        world.play(&5);
+        rehearsal.compare(&world)
+    };
+    assert_eq!(check(None), None);
+    let [body, value, first, second] = ["adder", "sum", "6", "7"].map(String::from);
+    assert_eq!(check(Some(0)), Some(Desync { tick: 0, body, value, first, second }));
+}
