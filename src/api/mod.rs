@@ -22,7 +22,7 @@ pub(crate) use scripts::Source;
 pub use table::Table;
 pub(crate) use units::Scale;
 pub use value::Value;
-pub(crate) use vocabulary::{FunctionDef, UnknownName, literal};
+pub(crate) use vocabulary::{FunctionDef, literal};
 pub use vocabulary::{Kind, Vocabulary};
 
 pub use crate::body_id::BodyId;

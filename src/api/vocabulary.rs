@@ -9,7 +9,7 @@ use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Value;
-use crate::diagnostic::{ValidationErrors, did_you_mean};
+use crate::diagnostic::{Problem, ValidationErrors, did_you_mean};
 
 /// What a value of the game's is, which decides how it is checked and how its units change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -198,20 +198,17 @@ static STANDARD: LazyLock<[EventDef; 4]> = LazyLock::new(|| {
     ]
 });
 
-/// A word that is not declared: the cause, and the help.
-pub(crate) type UnknownName = (String, Option<String>);
-
 fn look_up<'a, T: 'a>(
     all: impl Iterator<Item = &'a T> + Clone,
     own: fn(&T) -> &str,
     name: &str,
     what: &str,
-) -> Result<&'a T, UnknownName> {
+) -> Result<&'a T, Problem> {
     all.clone().find(|word| own(word) == name).ok_or_else(|| {
         let help = did_you_mean(name, all.map(own))
             .filter(|help| help.ends_with('?'))
             .unwrap_or("declare it in content/game.ron".to_owned());
-        (format!("`{name}` is not {what} of this game"), Some(help))
+        Problem { message: format!("`{name}` is not {what} of this game"), help: Some(help) }
     })
 }
 
@@ -272,7 +269,7 @@ impl Vocabulary {
         self
     }
 
-    pub(crate) fn field(&self, name: &str) -> Result<&Field, UnknownName> {
+    pub(crate) fn field(&self, name: &str) -> Result<&Field, Problem> {
         look_up(self.fields.iter(), |word| &word.name, name, "a field")
     }
 
@@ -283,11 +280,11 @@ impl Vocabulary {
         self.events.iter().chain(standard)
     }
 
-    pub(crate) fn event(&self, name: &str) -> Result<&EventDef, UnknownName> {
+    pub(crate) fn event(&self, name: &str) -> Result<&EventDef, Problem> {
         look_up(self.all_events(), |word| &word.name, name, "an event")
     }
 
-    pub(crate) fn action(&self, name: &str) -> Result<&ActionDef, UnknownName> {
+    pub(crate) fn action(&self, name: &str) -> Result<&ActionDef, Problem> {
         look_up(self.actions.iter(), |word| &word.name, name, "an action")
     }
 

@@ -28,7 +28,7 @@ pub(crate) struct MindExtras {
     pub choices: Vec<(u64, Arc<str>)>,
     /// How far `me:wander` steers off the enemy's heading, in radians.
     pub wander: f32,
-    /// The index of the point that `me:patrol` is heading for.
+    /// The index of the point that `me:follow_path` is heading for.
     pub waypoint: u32,
     /// The values that the script last gave to `measure`, by name.
     pub measures: Vec<(Arc<str>, f32)>,

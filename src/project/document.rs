@@ -8,9 +8,10 @@ use serde::de::DeserializeOwned;
 use super::{Location, locate::Outline, spelling::is_named};
 use crate::{
     api::{Limits, Source, Vocabulary},
-    diagnostic::{BACKSLASH_HELP, Diagnostic, Severity, ValidationErrors, did_you_mean},
+    diagnostic::{BACKSLASH_HELP, Diagnostic, Problem, Severity, ValidationErrors, did_you_mean},
     level::{Level, LevelSource},
     nav::{Terrain, beyond_the_edge, placement_errors},
+    project::import::ImportError,
 };
 
 /// One file reports no more than this many.
@@ -85,7 +86,7 @@ fn take_in_source(
         && errors.0.is_empty()
     {
         let backslash_help = crate::diagnostic::backslash_help(&source.file);
-        if let Err((field, (message, help))) =
+        if let Err(ImportError { field, problem: Problem { message, help } }) =
             super::import::merge(level, source, folder, limits, linked)
         {
             errors.add(format_args!("source/{field}"), message, backslash_help.or(help));

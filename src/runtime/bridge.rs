@@ -10,10 +10,10 @@ use glam::Vec2;
 use super::{Decisions, Error, GameAnswer};
 use crate::{
     api::{
-        BadRay, Call, Event, Frame, FunctionDef, Game, GameQueries, Kind, Limits, Scale,
-        UnknownName, Value, Vocabulary,
+        BadRay, Call, Event, Frame, FunctionDef, Game, GameQueries, Kind, Limits, Scale, Value,
+        Vocabulary,
     },
-    diagnostic::did_you_mean,
+    diagnostic::{Problem, did_you_mean},
 };
 
 /// The game, for the length of one tick.
@@ -88,16 +88,21 @@ fn part_kind(
     event: &Event,
     part: &str,
     value: &Value,
-) -> Result<Kind, UnknownName> {
+) -> Result<Kind, Problem> {
     let word = vocabulary.event(&event.name)?;
     let Some(field) = word.data.iter().find(|field| *field.name == *part) else {
         let near = did_you_mean(part, word.data.iter().map(|field| &field.name));
-        return Err((format!("`{part}` is not a part of the event `{}`", word.name), near));
+        return Err(Problem {
+            message: format!("`{part}` is not a part of the event `{}`", word.name),
+            help: near,
+        });
     };
-    field.refusal(value).map_or(Ok(field.kind), |refusal| Err((refusal, None)))
+    field
+        .refusal(value)
+        .map_or(Ok(field.kind), |refusal| Err(Problem { message: refusal, help: None }))
 }
 
-fn refuse((message, help): UnknownName) -> Error {
+fn refuse(Problem { message, help }: Problem) -> Error {
     Error::frame(help.into_iter().fold(message, |message, help| format!("{message}; {help}")))
 }
 

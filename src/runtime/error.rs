@@ -2,7 +2,7 @@
 
 use crate::{
     api::{BodyId, Limits},
-    diagnostic::Diagnostic,
+    diagnostic::{Diagnostic, Problem},
 };
 
 /// Why a call was refused. A script that faults in play is no
@@ -107,8 +107,8 @@ impl Error {
     }
 
     /// The cause, and the help.
-    pub(super) fn into_parts(self) -> (String, Option<String>) {
-        match self {
+    pub(super) fn into_problem(self) -> Problem {
+        let (message, help) = match self {
             Self::UnknownBehavior { name, help } => {
                 (format!("there is no behavior `{name}`"), help)
             }
@@ -121,7 +121,8 @@ impl Error {
                 None,
             ),
             other => (other.to_string(), None),
-        }
+        };
+        Problem { message, help }
     }
 
     pub(super) fn too_many_bodies(count: usize, limits: &Limits) -> Self {
@@ -138,7 +139,7 @@ impl From<Error> for Diagnostic {
                 problems.swap_remove(0)
             }
             other => {
-                let (message, help) = other.into_parts();
+                let Problem { message, help } = other.into_problem();
                 Self::error("lurcher", message).with_help(help)
             }
         }

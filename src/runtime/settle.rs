@@ -8,9 +8,9 @@ use super::{
 use crate::{
     api::{
         ActionId, ActionStatus, BodyId, Event, Frame, Limits, Noise, Param, ParamValue,
-        SpawnRequest, UnknownName, Value,
+        SpawnRequest, Value,
     },
-    diagnostic::{Diagnostic, did_you_mean},
+    diagnostic::{Diagnostic, Problem, did_you_mean},
     mind::{Mind, MindExtras, Schema},
     nav::NavCache,
     script::{Audience, CallSite, Request, SharedState},
@@ -204,7 +204,7 @@ impl<'a> RequestResolver<'a> {
         group: Arc<str>,
         request: Request,
         claims: &mut Claims,
-    ) -> Result<(), (CallSite, UnknownName)> {
+    ) -> Result<(), (CallSite, Problem)> {
         match request {
             Request::Send(site, audience, event) => {
                 let mut all = self.gather(&audience, &group);
@@ -242,7 +242,7 @@ impl<'a> RequestResolver<'a> {
                         &format!("has the param `{name}`"),
                     ),
                     Ok(_) => {}
-                    Err(error) => return Err((site, error.into_parts())),
+                    Err(error) => return Err((site, error.into_problem())),
                 }
             }
             Request::Spawn(site, summons) => self.summon(summons).map_err(|why| (site, why))?,
@@ -300,7 +300,10 @@ impl<'a> RequestResolver<'a> {
                 }
             };
             program
-                .blame(site, (format!("`{function}` reaches no one: {cause}"), help))
+                .blame(
+                    site,
+                    Problem { message: format!("`{function}` reaches no one: {cause}"), help },
+                )
                 .about(asker)
         });
     }
@@ -323,16 +326,18 @@ impl<'a> RequestResolver<'a> {
         }
     }
 
-    fn share(&mut self, group: Arc<str>, name: Arc<str>, value: Value) -> Result<(), UnknownName> {
+    fn share(&mut self, group: Arc<str>, name: Arc<str>, value: Value) -> Result<(), Problem> {
         let pack = self.shared.groups.entry(group).or_default();
         let size = pack.board_size - pack.board.get(&name).map_or(0, Value::size)
             + if value == Value::Nil { 0 } else { value.size() };
         if size > self.limits.memory_values {
             let most = Limits::count_text(self.limits.memory_values);
-            return Err((
-                format!("the blackboard is at the limit of {most} values, and this is dropped"),
-                Some("erase old entries by sharing nil".to_owned()),
-            ));
+            return Err(Problem {
+                message: format!(
+                    "the blackboard is at the limit of {most} values, and this is dropped"
+                ),
+                help: Some("erase old entries by sharing nil".to_owned()),
+            });
         }
         pack.board_size = size;
         _ = if value == Value::Nil {
@@ -368,7 +373,7 @@ impl<'a> RequestResolver<'a> {
         result.map(|()| count)
     }
 
-    fn summon(&mut self, summons: SpawnRequest) -> Result<(), UnknownName> {
+    fn summon(&mut self, summons: SpawnRequest) -> Result<(), Problem> {
         let limit = match self.decisions.spawn_requests.len() {
             MAX_SUMMONS => format!("{MAX_SUMMONS} in one tick"),
             waiting if self.minds.len() + waiting >= self.limits.spawn_population => {
@@ -379,10 +384,10 @@ impl<'a> RequestResolver<'a> {
                 return Ok(());
             }
         };
-        Err((
-            format!("`spawn` is past the limit of {limit}, and is dropped"),
-            Some("count them with `me:nearby` first".to_owned()),
-        ))
+        Err(Problem {
+            message: format!("`spawn` is past the limit of {limit}, and is dropped"),
+            help: Some("count them with `me:nearby` first".to_owned()),
+        })
     }
 }
 

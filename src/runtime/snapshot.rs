@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     api::{BodyId, Limits},
-    diagnostic::{Diagnostic, Severity},
+    diagnostic::{Diagnostic, Problem, Severity},
     mind::{Groups, Layout, Mind},
     script::Request,
 };
@@ -171,7 +171,7 @@ impl Runtime {
         let mut named: Vec<String> = ids.iter().take(MAX_NAMED).map(BodyId::to_string).collect();
         named
             .extend((ids.len() > MAX_NAMED).then(|| format!("and {} more", ids.len() - MAX_NAMED)));
-        let (cause, help) = why.into_parts();
+        let Problem { message: cause, help } = why.into_problem();
         let note =
             format!("the saved minds of `{behavior}` are left out ({}): {cause}", named.join(", "));
         self.console.push(Diagnostic::new(Severity::Note, "snapshot", note).with_help(help));

@@ -2,8 +2,8 @@
 
 use super::vm::{Kind, Lua, Place, Stop, Tag};
 use crate::{
-    api::{Limits, Scripts, UnknownName},
-    diagnostic::Diagnostic,
+    api::{Limits, Scripts},
+    diagnostic::{Diagnostic, Problem},
 };
 
 /// Parts a message from its help while the two travel as one Lua string.
@@ -109,8 +109,8 @@ impl Fault {
     }
 }
 
-impl From<UnknownName> for Fault {
-    fn from((message, help): UnknownName) -> Self {
+impl From<Problem> for Fault {
+    fn from(Problem { message, help }: Problem) -> Self {
         Self::new(message).suggest(help)
     }
 }

@@ -15,8 +15,8 @@ use super::{
     vm::{Budget, Kind, Place, Shelf, Stop, Vm},
 };
 use crate::{
-    api::{BodyId, Intent, Limits, Scripts, UnknownName},
-    diagnostic::{Diagnostic, Severity},
+    api::{BodyId, Intent, Limits, Scripts},
+    diagnostic::{Diagnostic, Problem, Severity},
     mind::{DebugCapture, Mind, Schema},
     space::{BodyIndex, Scene},
 };
@@ -189,7 +189,7 @@ impl Program {
     }
 
     /// A request of its own could not be granted.
-    pub fn blame(&self, site: CallSite, why: UnknownName) -> Box<Diagnostic> {
+    pub fn blame(&self, site: CallSite, why: Problem) -> Box<Diagnostic> {
         Box::new(
             Fault::from(why)
                 .at(&self.scripts, &site.0.unwrap_or(Place { path: self.path.clone(), line: 1 })),

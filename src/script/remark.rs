@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{api::UnknownName, nav::NoRoute};
+use crate::{diagnostic::Problem, nav::NoRoute};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Remark {
@@ -50,7 +50,7 @@ impl Remark {
         matches!(self, Self::Footing(..))
     }
 
-    pub fn words(&self) -> UnknownName {
+    pub fn words(&self) -> Problem {
         let (message, help) = match self {
             Self::FromAbove(function) => (
                 format!("`{function}` does nothing in a level that is seen from above"),
@@ -98,6 +98,6 @@ impl Remark {
                 "remove a body from a table once it is gone for good",
             ),
         };
-        (message, Some(help.to_owned()))
+        Problem { message, help: Some(help.to_owned()) }
     }
 }

@@ -3,8 +3,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use rand_pcg::{Pcg32, rand_core::Rng};
 
 use super::search::Network;
-use crate::nav::*;
-use crate::{HandLink, Hazard, Ladder, Level, Node, Platform, Portal, Slope, View, Wall};
+use crate::{HandLink, Hazard, Ladder, Level, Node, Platform, Portal, Slope, View, Wall, nav::*};
 
 /// A walled arena, 30 m by 16 m, with a node on each of its platforms.
 pub(crate) fn arena(seed: u64) -> Level {

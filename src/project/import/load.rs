@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::{
-    MapScale, RawLevel, ReadOptions, Refusal, Resolver, Roles, convert, grid_of_terrain, names,
+    ImportError, MapScale, RawLevel, ReadOptions, Resolver, Roles, convert, grid_of_terrain, names,
     propose, read, refusal,
 };
 use crate::{
     api::Limits,
-    diagnostic::ValidationErrors,
+    diagnostic::{Problem, ValidationErrors},
     level::{Level, LevelSource, View},
     project::{LinkedFiles, Location},
 };
@@ -20,7 +20,7 @@ pub(in crate::project) fn merge(
     folder: &Location,
     limits: &Limits,
     linked: &mut LinkedFiles,
-) -> Result<(), Refusal> {
+) -> Result<(), ImportError> {
     check_scale(&source)?;
     let is_first_version = level.version < 2;
     let options = ReadOptions { with_art: false, seeks_project: !is_first_version };
@@ -58,11 +58,23 @@ pub(in crate::project) fn merge(
     Ok(())
 }
 
-pub(crate) fn check_scale(source: &LevelSource) -> Result<(), Refusal> {
+pub(crate) fn check_scale(source: &LevelSource) -> Result<(), ImportError> {
     if source.tile.is_some_and(|tile| !(0.01..=100.0).contains(&tile)) {
-        return Err(("tile", ("`tile` must be from 0.01 to 100 meters".to_owned(), None)));
+        return Err(ImportError {
+            field: "tile",
+            problem: Problem {
+                message: "`tile` must be from 0.01 to 100 meters".to_owned(),
+                help: None,
+            },
+        });
     } else if source.grid.is_some_and(|grid| !(1.0..=1e6).contains(&grid)) {
-        return Err(("grid", ("`grid` must be from 1 to 1,000,000 pixels".to_owned(), None)));
+        return Err(ImportError {
+            field: "grid",
+            problem: Problem {
+                message: "`grid` must be from 1 to 1,000,000 pixels".to_owned(),
+                help: None,
+            },
+        });
     }
     Ok(())
 }
@@ -72,7 +84,7 @@ pub(crate) fn check_has_terrain(
     level: &Level,
     raw: &RawLevel,
     source: &LevelSource,
-) -> Result<(), Refusal> {
+) -> Result<(), ImportError> {
     if level.walls.len() + level.polygons.len() + level.platforms.len() > 0 {
         return Ok(());
     }
@@ -81,7 +93,13 @@ pub(crate) fn check_has_terrain(
             "say what is, with `--solid NAME` or `solid: [\"NAME\"]`, or what is not, with `--floor NAME`; {choices}"
         )
     });
-    Err(("solid", (format!("nothing in {} was found to be solid", source.file), help)))
+    Err(ImportError {
+        field: "solid",
+        problem: Problem {
+            message: format!("nothing in {} was found to be solid", source.file),
+            help,
+        },
+    })
 }
 
 fn note_level_name(raw: &RawLevel, source: &LevelSource, notes: &mut ValidationErrors) {

@@ -34,19 +34,28 @@ pub(crate) use roles::Roles;
 pub(crate) use scale::{MapScale, grid_of_terrain};
 
 use super::{LinkedFiles, Location, spelling::has_extension};
-use crate::{
-    api::{Limits, UnknownName},
-    level::LevelSource,
-};
+use crate::{api::Limits, diagnostic::Problem, level::LevelSource};
 
 /// Uses of names and properties in one level. Classes and templates can multiply those of a small file.
 const MAX_NAMES: usize = 5_000_000;
 
-/// Why an import fails: the field of `source` to blame, the cause, and help.
-pub(crate) type Refusal = (&'static str, UnknownName);
+/// Why a map cannot be imported.
+#[derive(Debug)]
+pub(crate) struct ImportError {
+    /// The field of the level's `source` that is to blame, such as `file`.
+    pub field: &'static str,
+    /// What is wrong.
+    pub problem: Problem,
+}
 
-fn refusal(message: impl Into<String>) -> Refusal {
-    ("file", (message.into(), None))
+impl ImportError {
+    fn new(field: &'static str, message: String, help: Option<String>) -> Self {
+        Self { field, problem: Problem { message, help } }
+    }
+}
+
+fn refusal(message: impl Into<String>) -> ImportError {
+    ImportError::new("file", message.into(), None)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -90,7 +99,7 @@ pub(crate) fn read(
     limits: &Limits,
     linked: &mut LinkedFiles,
     options: ReadOptions,
-) -> Result<RawLevel, Refusal> {
+) -> Result<RawLevel, ImportError> {
     let (file, mut raw) = (folder.join(&source.file), RawLevel::new(options.with_art));
     let mut reader = Reader { limits, linked, names: 0, options };
     let text = reader.read(&file).map_err(refusal)?;

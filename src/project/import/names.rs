@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Refusal,
+    ImportError,
     guess::likely_solids,
     raw::{Listing, Name, NameKind, RawLevel},
     resolver::{Decision, Resolver},
     roles::Roles,
 };
 use crate::{
-    diagnostic::{ValidationErrors, nearest_name},
+    diagnostic::{Problem, ValidationErrors, nearest_name},
     level::{LevelSource, Role},
 };
 
@@ -98,7 +98,7 @@ pub(crate) fn likely_choices(raw: &RawLevel) -> Option<String> {
 }
 
 /// Refuses a name that the designer has just given, if the map lacks it.
-pub(crate) fn check_given(raw: &RawLevel, given: &LevelSource) -> Result<(), Refusal> {
+pub(crate) fn check_given(raw: &RawLevel, given: &LevelSource) -> Result<(), ImportError> {
     let Some((name, role, nearest)) = missing(raw, given).next() else { return Ok(()) };
     let message = format!("{} has no layer, value, class or property `{name}`", given.file);
     let nearest = nearest.map(|nearest| format!("did you mean `{nearest}`?"));
@@ -106,16 +106,19 @@ pub(crate) fn check_given(raw: &RawLevel, given: &LevelSource) -> Result<(), Ref
         (Some(nearest), Some(choices)) => Some(format!("{nearest} Or {choices}")),
         (nearest, choices) => nearest.or(choices),
     };
-    Err((role.field(), (message, help)))
+    Err(ImportError { field: role.field(), problem: Problem { message, help } })
 }
 
 /// Refuses a level file that gives a name two roles. `no_role` is not one.
-pub(super) fn check_conflicts(source: &LevelSource) -> Result<(), Refusal> {
+pub(super) fn check_conflicts(source: &LevelSource) -> Result<(), ImportError> {
     let mut seen = BTreeMap::new();
     for (name, role) in source.assignments().filter(|(_, role)| *role != Role::Neutral) {
         if let Some(other) = seen.insert(name.to_lowercase(), role).filter(|other| *other != role) {
             let message = format!("`{name}` is in both `{}` and `{}`", other.field(), role.field());
-            return Err((role.field(), (message, Some("take it out of one".to_owned()))));
+            return Err(ImportError {
+                field: role.field(),
+                problem: Problem { message, help: Some("take it out of one".to_owned()) },
+            });
         }
     }
     Ok(())

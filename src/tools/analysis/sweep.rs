@@ -12,6 +12,7 @@ use std::{
 use super::loaded_scenario::{LoadedScenario, Run};
 use crate::{
     BodyId, Diagnostic, Limits, Severity,
+    diagnostic::Problem,
     tools::sandbox::{Controls, Sandbox, Setting, check_setting},
 };
 
@@ -152,10 +153,9 @@ impl Sweep {
                 ));
             }
             let check = |setting| check_setting(&trial.scenario, &sandbox.runtime, setting);
-            settings
-                .iter()
-                .try_for_each(check)
-                .map_err(|(cause, help)| Diagnostic::error(&place, cause).with_help(help))?;
+            settings.iter().try_for_each(check).map_err(|Problem { message: cause, help }| {
+                Diagnostic::error(&place, cause).with_help(help)
+            })?;
         }
         Ok(Self { trial, base, axes, rows, seeds, begun: AtomicU64::new(0) })
     }

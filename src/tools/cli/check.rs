@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::{
-    output::{Failure, Output, Problem, Verdict, counted, warn},
+    output::{Failure, JsonDiagnostic, Output, Verdict, counted, warn},
     paths,
 };
 use crate::{
@@ -36,7 +36,8 @@ impl Check {
         let scripts = self.scripts.as_ref().map(Location::disk);
         let Report { files, problems, notes } = check(&target, scripts.as_ref())?;
         problems.iter().chain(&notes).for_each(|problem| warn(&format!("{problem}\n")));
-        let listed = |all: &[crate::Diagnostic]| all.iter().map(Problem::from).collect::<Vec<_>>();
+        let listed =
+            |all: &[crate::Diagnostic]| all.iter().map(JsonDiagnostic::from).collect::<Vec<_>>();
         let json =
             json!({ "files": files, "problems": listed(&problems), "notes": listed(&notes) });
         self.output.print(&json, || {

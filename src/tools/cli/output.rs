@@ -69,7 +69,7 @@ impl Output {
             Err(Failure(problems)) => {
                 problems.iter().for_each(|problem| warn(&format!("{problem}\n")));
                 if self.json {
-                    let problems: Vec<_> = problems.iter().map(Problem::from).collect();
+                    let problems: Vec<_> = problems.iter().map(JsonDiagnostic::from).collect();
                     say(&json!({ "problems": problems }).to_string());
                 }
                 ExitCode::from(2)
@@ -80,7 +80,7 @@ impl Output {
 
 /// A diagnostic in JSON.
 #[derive(Serialize)]
-pub(super) struct Problem {
+pub(super) struct JsonDiagnostic {
     pub file: String,
     pub line: Option<u32>,
     pub column: Option<u32>,
@@ -89,7 +89,7 @@ pub(super) struct Problem {
     pub help: Option<String>,
 }
 
-impl From<&Diagnostic> for Problem {
+impl From<&Diagnostic> for JsonDiagnostic {
     fn from(diagnostic: &Diagnostic) -> Self {
         let Diagnostic { file, line, column, message, help, .. } = diagnostic.clone();
         Self { file, line, column, enemy: None, message, help }

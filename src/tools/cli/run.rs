@@ -15,7 +15,7 @@ use serde_json::json;
 use super::{
     Play,
     destination::{self, Kind},
-    output::{Failure, Output, Problem, Verdict, counted, warn},
+    output::{Failure, JsonDiagnostic, Output, Verdict, counted, warn},
     paths,
     trace::Trace,
 };
@@ -218,7 +218,7 @@ lines.extend(self.watch.then(|| format!("  reloads   {}", session.reloads)));
 
 /// What a run gathers as it goes.
 pub(super) struct Tally {
-    pub faults: Vec<Problem>,
+    pub faults: Vec<JsonDiagnostic>,
     desync: Option<Desync>,
     think_ns: Histogram<u64>,
     progress: ProgressBar,
@@ -282,6 +282,7 @@ impl Tally {
         }
         self.progress.suspend(|| warn(&lines.join("\n")));
         let faults = log.iter().filter(|line| line.severity == Severity::Error);
-        self.faults.extend(faults.map(|f| Problem { enemy: name(f).map(Into::into), ..f.into() }));
+        self.faults
+            .extend(faults.map(|f| JsonDiagnostic { enemy: name(f).map(Into::into), ..f.into() }));
     }
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{
     Play,
     destination::{self, Kind},
-    output::{Failure, Output, Problem, Verdict, warn},
+    output::{Failure, JsonDiagnostic, Output, Verdict, warn},
     paths,
     run::seconds,
 };
@@ -156,7 +156,7 @@ fn row_json(row: &Row) -> Value {
         "runs": row.runs,
         "caught": row.first_catch.count(),
         "faulted": row.faulted,
-        "fault": row.fault.as_ref().map(|(_, fault)| Problem::from(fault)),
+        "fault": row.fault.as_ref().map(|(_, fault)| JsonDiagnostic::from(fault)),
         "median_first_catch": row.first_catch.quartiles().map(|[_, median, _]| median),
         "first_catch": spread(&row.first_catch),
         "catches": spread(&row.catches),

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{
     destination::{self, Kind},
-    output::{Failure, Output, Problem, Verdict, counted, warn},
+    output::{Failure, JsonDiagnostic, Output, Verdict, counted, warn},
     paths,
 };
 use crate::{
@@ -96,7 +96,7 @@ impl Test {
                 ),
             });
             passed += usize::from(failure.is_none());
-            let failure = failure.as_ref().map(|one| json!({ "seed": one.run.seed, "tick": one.run.ticks - 1, "problem": Problem::from(&one.problem), "recording": recording }));
+            let failure = failure.as_ref().map(|one| json!({ "seed": one.run.seed, "tick": one.run.ticks - 1, "problem": JsonDiagnostic::from(&one.problem), "recording": recording }));
             results.push(json!({ "file": file.label(), "failure": failure }));
         }
         if !unplayable.is_empty() {

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use super::ImportPlan;
 use crate::{
     Diagnostic, Level, Limits, View,
+    diagnostic::Problem,
     level::LevelSource,
     project::{
         LinkedFiles, Location,
-        import::{self, RawLevel, ReadOptions, Refusal, Resolver, Roles},
+        import::{self, ImportError, RawLevel, ReadOptions, Resolver, Roles},
         is_level, parse,
     },
 };
@@ -38,7 +39,10 @@ impl ImportRequest {
         Diagnostic::error(&Location::disk(&self.to).label(), why)
     }
 
-    pub(super) fn refuse_map(&self, (_, (why, help)): Refusal) -> Diagnostic {
+    pub(super) fn refuse_map(
+        &self,
+        ImportError { field: _, problem: Problem { message: why, help } }: ImportError,
+    ) -> Diagnostic {
         Diagnostic::error(&self.source.file, why).with_help(help)
     }
 

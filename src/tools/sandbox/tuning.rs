@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, str::FromStr};
 use super::{Entity, Sandbox, placing::check_room, tick_at};
 use crate::{
     BodyId, Error, Level, Param, ParamKind, ParamValue, Runtime,
-    diagnostic::{ValidationErrors, did_you_mean},
+    diagnostic::{Problem, ValidationErrors, did_you_mean},
     tools::scenario::{Entry, Expectation, Literal, MIN_MASS, Scenario, Side},
 };
 
@@ -47,9 +47,6 @@ fn name_for<'a>(key: &'a str, entity: &Entity) -> Option<&'a str> {
     is_meant.then_some(name)
 }
 
-/// The cause, and the help.
-type Refusal = (String, Option<String>);
-
 fn mass_param() -> Param {
     let kind = ParamKind::Slider(f64::from((MIN_MASS * 1e3).round()) / 1e3..=1e6);
     Param::new(MASS, kind, 1.into(), String::new())
@@ -61,7 +58,7 @@ fn check_value<'a>(
     runtime: &Runtime,
     (name, value): (&str, &ParamValue),
     body: &[Param],
-) -> Result<(), Refusal> {
+) -> Result<(), Problem> {
     let mut behaviors: Vec<&str> = entries.filter_map(|entry| entry.actor.behavior()).collect();
     behaviors.sort_unstable();
     behaviors.dedup();
@@ -79,19 +76,19 @@ fn check_value<'a>(
             MASS => Some("`mass` is a field of the body, beside `at`".to_owned()),
             _ => did_you_mean(name, params.iter().map(|param| &param.name)),
         };
-        return Err((format!("`{name}` is not a parameter of {owner}"), help));
+        return Err(Problem { message: format!("`{name}` is not a parameter of {owner}"), help });
     }
-    let refusal = named.find_map(|param| Some((param.refusal(value)?, param.suggestion(value))));
+    let refusal = named.find_map(|param| {
+        Some(Problem { message: param.refusal(value)?, help: param.suggestion(value) })
+    });
     refusal.map_or(Ok(()), Err)
 }
 
-fn check_target(entries: &[Entry], target: &str) -> Result<(), Refusal> {
+fn check_target(entries: &[Entry], target: &str) -> Result<(), Problem> {
     let is_there = entries.iter().any(|entry| entry.name == target || entry.has_member(target));
-    is_there.then_some(()).ok_or_else(|| {
-        (
-            format!("no body is named `{target}`"),
-            did_you_mean(target, entries.iter().map(|entry| &entry.name)),
-        )
+    is_there.then_some(()).ok_or_else(|| Problem {
+        message: format!("no body is named `{target}`"),
+        help: did_you_mean(target, entries.iter().map(|entry| &entry.name)),
     })
 }
 
@@ -101,7 +98,7 @@ fn check_expectation(
     entries: &[Entry],
     runtime: &Runtime,
     level: Option<&Level>,
-) -> Result<(), (&'static str, Refusal)> {
+) -> Result<(), (&'static str, Problem)> {
     let who = expectation.who();
     who.map_or(Ok(()), |who| check_target(entries, who)).map_err(|refusal| ("who", refusal))?;
     if let Some(state) = expectation.state() {
@@ -120,10 +117,10 @@ fn check_expectation(
         {
             return Err((
                 "state",
-                (
-                    format!("`{state}` is not a state of {}", who.unwrap_or("any script")),
-                    did_you_mean(state, states),
-                ),
+                Problem {
+                    message: format!("`{state}` is not a state of {}", who.unwrap_or("any script")),
+                    help: did_you_mean(state, states),
+                },
             ));
         }
     }
@@ -133,10 +130,10 @@ fn check_expectation(
         {
             Err((
                 "node",
-                (
-                    format!("the level has no node `{node}`"),
-                    did_you_mean(node, level.nodes.iter().map(|own| &own.name)),
-                ),
+                Problem {
+                    message: format!("the level has no node `{node}`"),
+                    help: did_you_mean(node, level.nodes.iter().map(|own| &own.name)),
+                },
             ))
         }
         _ => Ok(()),
@@ -148,7 +145,7 @@ fn check_key(
     runtime: &Runtime,
     key: &str,
     value: &ParamValue,
-) -> Result<(), Refusal> {
+) -> Result<(), Problem> {
     let (target, name) = split(key);
     let is_meant = |entry: &&Entry| match target {
         Some(target) => entry.name == target || entry.has_member(target),
@@ -163,7 +160,7 @@ pub(crate) fn check_setting(
     scenario: &Scenario,
     runtime: &Runtime,
     setting: &Setting,
-) -> Result<(), Refusal> {
+) -> Result<(), Problem> {
     check_key(&scenario.entries(), runtime, &setting.key, &setting.value)
 }
 
@@ -188,15 +185,18 @@ pub(crate) fn check_scenario(
             );
         }
         for (name, Literal(value)) in &actor.fields {
-            if let Err((cause, help)) = vocabulary
-                .field(name)
-                .and_then(|field| field.refusal(value).map_or(Ok(()), |why| Err((why, None))))
+            if let Err(Problem { message: cause, help }) =
+                vocabulary.field(name).and_then(|field| {
+                    field
+                        .refusal(value)
+                        .map_or(Ok(()), |why| Err(Problem { message: why, help: None }))
+                })
             {
                 errors.add(format_args!("{path}/fields/{name}"), cause, help);
             }
         }
         for (index, (name, value)) in actor.params.0.iter().enumerate() {
-            if let Err((cause, help)) =
+            if let Err(Problem { message: cause, help }) =
                 check_value([entry].into_iter(), runtime, (name, value), &[])
             {
                 errors.add(format_args!("{path}/params/{index}"), cause, help);
@@ -205,7 +205,7 @@ pub(crate) fn check_scenario(
     }
     level.inspect(|level| check_room(&mut errors, &entries, runtime, level));
     for (index, expectation) in scenario.expect.iter().enumerate() {
-        if let Err((field, (cause, help))) =
+        if let Err((field, Problem { message: cause, help })) =
             check_expectation(expectation, &entries, runtime, level)
         {
             errors.add(format_args!("expect/{index}/{field}"), cause, help);
@@ -213,13 +213,15 @@ pub(crate) fn check_scenario(
     }
     for (number, cue) in scenario.schedule.iter().enumerate() {
         for (target, event) in &cue.send {
-            if let Err((cause, help)) = check_target(&entries, target).and(vocabulary.event(event))
+            if let Err(Problem { message: cause, help }) =
+                check_target(&entries, target).and(vocabulary.event(event))
             {
                 errors.add(format_args!("schedule/{number}/send/{target}"), cause, help);
             }
         }
         for (index, (key, value)) in cue.set.0.iter().enumerate() {
-            if let Err((cause, help)) = check_key(&entries, runtime, key, value) {
+            if let Err(Problem { message: cause, help }) = check_key(&entries, runtime, key, value)
+            {
                 errors.add(format_args!("schedule/{number}/set/{index}"), cause, help);
             }
         }

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use crate::{
     Config, Diagnostic, Error, Level, Limits, Runtime, Scripts, Severity,
+    diagnostic::Problem,
     project::{Document, Location, Watch},
     tools::{
         sandbox::{Change, Sandbox, Setting, check_scenario, check_setting},
@@ -106,7 +107,7 @@ impl Session {
     pub fn check_command_line(&self) -> Result<(), Vec<Diagnostic>> {
         self.files.scripts.as_ref().map_err(|problem| vec![problem.clone()])?;
         let refusal = |setting: &Setting| {
-            let (cause, help) =
+            let Problem { message: cause, help } =
                 check_setting(self.sandbox.scenario(), &self.sandbox.runtime, setting).err()?;
             Some(Diagnostic::error(&format!("--set {}", setting.key), cause).with_help(help))
         };

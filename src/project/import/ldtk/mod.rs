@@ -6,11 +6,11 @@ mod layers;
 
 use glam::{Vec2, vec2};
 
-use super::{Reader, Refusal, raw::RawLevel, refusal};
+use super::{ImportError, Reader, raw::RawLevel, refusal};
 use crate::{diagnostic::one_of, level::LevelSource, project::Location};
 use format::{Level, Project};
 
-fn parse<T: serde::de::DeserializeOwned>(file: &Location, text: &str) -> Result<T, Refusal> {
+fn parse<T: serde::de::DeserializeOwned>(file: &Location, text: &str) -> Result<T, ImportError> {
     serde_json::from_str(text)
         .map_err(|error| refusal(format!("{} is not as LDtk writes it: {error}", file.label())))
 }
@@ -21,7 +21,7 @@ pub(super) fn read(
     source: &LevelSource,
     reader: &mut Reader,
     raw: &mut RawLevel,
-) -> Result<(), Refusal> {
+) -> Result<(), ImportError> {
     let Project { json_version, default_grid_size, defs, mut levels, worlds } = parse(file, text)?;
     if json_version.split('.').map(|part| part.parse().unwrap_or(0_u32)).lt([0, 9]) {
         return Err(refusal(format!(
@@ -43,7 +43,7 @@ pub(super) fn read(
     if let Some(path) = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none())
     {
         let own = file.parent().join(path);
-        let text = reader.read(&own).map_err(|why| ("level", (why, None)))?;
+        let text = reader.read(&own).map_err(|why| ImportError::new("level", why, None))?;
         level = parse(&own, &text)?;
     }
 
@@ -71,14 +71,14 @@ fn choose(
     levels: &[Level],
     source: &LevelSource,
     names: &[String],
-) -> Result<usize, Refusal> {
+) -> Result<usize, ImportError> {
     let (file, name) = (file.label(), source.level.as_deref());
     if let Some(iid) = &source.iid {
         return levels.iter().position(|level| level.iid.as_ref() == Some(iid)).ok_or_else(|| {
             let message = format!("{file} no longer has the level with the `iid` {iid}");
             let help = one_of("", names)
                 .map(|choices| format!("to link another, remove `iid` and set `level`: {choices}"));
-            ("iid", (message, help))
+            ImportError::new("iid", message, help)
         });
     }
     names.iter().position(|own| name.is_none_or(|name| name == own)).ok_or_else(|| {
@@ -86,6 +86,6 @@ fn choose(
             Some(name) => format!("{file} has no level `{name}`"),
             None => format!("{file} has no levels"),
         };
-        ("level", (message, one_of(name.unwrap_or_default(), names)))
+        ImportError::new("level", message, one_of(name.unwrap_or_default(), names))
     })
 }

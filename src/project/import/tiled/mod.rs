@@ -13,13 +13,13 @@ mod xml;
 use glam::{Vec2, uvec2, vec2};
 
 use super::{
-    Reader, Refusal,
+    ImportError, Reader,
     raw::{LayerKind, RawLevel, weight_of},
     refusal,
     shape::bounds_of,
 };
 use crate::{
-    diagnostic::one_of,
+    diagnostic::{Problem, one_of},
     level::LevelSource,
     project::{Location, spelling::has_extension},
 };
@@ -36,7 +36,7 @@ pub(super) fn read(
     folder: &Location,
     reader: &mut Reader,
     raw: &mut RawLevel,
-) -> Result<(), Refusal> {
+) -> Result<(), ImportError> {
     let maps = chosen_maps(file, text, source.level.as_deref(), raw)?;
     raw.project = match &source.project {
         Some(path) => Some(folder.join(path)),
@@ -44,7 +44,9 @@ pub(super) fn read(
         None => None,
     };
     let types = match &raw.project {
-        Some(project) => types(project, reader).map_err(|why| ("project", (why, None)))?,
+        Some(project) => {
+            types(project, reader).map_err(|why| ImportError::new("project", why, None))?
+        }
         None => Types::default(),
     };
     let mut unpacker = Unpacker::new(reader.limits);
@@ -65,13 +67,13 @@ fn chosen_maps(
     text: &str,
     level: Option<&str>,
     raw: &mut RawLevel,
-) -> Result<Vec<(Location, Vec2)>, Refusal> {
+) -> Result<Vec<(Location, Vec2)>, ImportError> {
     if !has_extension(file.path(), &["world"]) {
         return match level {
             None => Ok(vec![(file.clone(), Vec2::ZERO)]),
             Some(name) => {
                 let message = format!("there is no level `{name}`: a Tiled map is one level");
-                Err(("level", (message, None)))
+                Err(ImportError { field: "level", problem: Problem { message, help: None } })
             }
         };
     }
@@ -82,7 +84,7 @@ fn chosen_maps(
         let is_meant = |name: &String| name == level || Location::disk(name).stem() == level;
         let position = raw.choices.iter().position(is_meant).ok_or_else(|| {
             let message = format!("{} has no map `{level}`", file.label());
-            ("level", (message, one_of(level, &raw.choices)))
+            ImportError::new("level", message, one_of(level, &raw.choices))
         })?;
         maps = vec![maps.swap_remove(position)];
         raw.name = Some(maps[0].name.clone());

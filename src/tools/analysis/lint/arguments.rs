@@ -3,7 +3,7 @@
 use full_moon::ast::{BinOp, Expression, FunctionArgs, UnOp};
 
 use super::syntax::name;
-use crate::api::UnknownName;
+use crate::diagnostic::Problem;
 
 /// What a value is sure to be.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -130,8 +130,9 @@ impl Given {
         function: &str,
         takes: &[(String, String)],
         signature: &str,
-    ) -> Option<UnknownName> {
-        let refuse = |message: String| Some((message, Some(format!("it is `{signature}`"))));
+    ) -> Option<Problem> {
+        let refuse =
+            |message: String| Some(Problem { message, help: Some(format!("it is `{signature}`")) });
         let takes_any_more = takes.last().is_some_and(|(name, _)| name == "...");
         let certain = self.types.len() - usize::from(self.is_open);
         if certain > takes.len() && !takes_any_more {

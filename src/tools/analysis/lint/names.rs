@@ -11,7 +11,10 @@ use super::{
     syntax::{first_argument, name, string},
     walk::Walk,
 };
-use crate::{diagnostic::did_you_mean, script::removed};
+use crate::{
+    diagnostic::{Problem, did_you_mean},
+    script::removed,
+};
 
 impl Walk<'_> {
     /// Whether the game has a field or a function of this name, which takes the place of Lurcher's.
@@ -31,8 +34,10 @@ impl Walk<'_> {
             );
             self.report(
                 token,
-                removed(&name)
-                    .map_or((format!("`{name}` is not defined"), Some(help)), |why| (why, None)),
+                removed(&name).map_or(
+                    Problem { message: format!("`{name}` is not defined"), help: Some(help) },
+                    |why| Problem { message: why, help: None },
+                ),
             );
         }
     }
@@ -79,7 +84,9 @@ impl Walk<'_> {
             },
             _ => None,
         };
-        problem.into_iter().for_each(|problem| self.report(token, problem));
+        if let Some((message, help)) = problem {
+            self.report(token, Problem { message, help });
+        }
         if let Some(Expression::String(first)) =
             arguments.filter(|_| holds == Holds::Me).and_then(first_argument)
         {

@@ -11,7 +11,7 @@ use super::{
     syntax::{first_argument, name},
     walk::Walk,
 };
-use crate::api::UnknownName;
+use crate::diagnostic::Problem;
 
 /// A method of `me` that works in only one kind of state.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +23,7 @@ pub(super) enum Pause {
 
 impl Pause {
     /// What is wrong with it in a step of a sequence, or outside one.
-    pub fn problem(self, is_in_step: bool) -> Option<UnknownName> {
+    pub fn problem(self, is_in_step: bool) -> Option<Problem> {
         let (message, help) = match (self, is_in_step) {
             (Self::Wait, false) => (
                 "`wait` works only in a step of a `sequence`",
@@ -39,7 +39,7 @@ impl Pause {
             ),
             _ => return None,
         };
-        Some((message.to_owned(), Some(help.to_owned())))
+        Some(Problem { message: message.to_owned(), help: Some(help.to_owned()) })
     }
 }
 
@@ -107,9 +107,12 @@ impl Walk<'_> {
     /// `helper` names a function that gets `me`, in a step of a sequence or outside one.
     pub(super) fn check_helper(&mut self, helper: &TokenReference, is_in_step: bool) {
         if let Some(&mut Holds::Helper(pause)) = self.scopes.get(&name(helper))
-            && let Some((message, help)) = pause.problem(is_in_step)
+            && let Some(Problem { message, help }) = pause.problem(is_in_step)
         {
-            self.report(helper, (format!("{message}, and `{}` calls it", name(helper)), help));
+            self.report(
+                helper,
+                Problem { message: format!("{message}, and `{}` calls it", name(helper)), help },
+            );
         }
     }
 }

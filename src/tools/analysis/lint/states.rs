@@ -11,7 +11,7 @@ use super::{
     syntax::{is_call_of, name, string},
     walk::Walk,
 };
-use crate::diagnostic::did_you_mean;
+use crate::diagnostic::{Problem, did_you_mean};
 
 /// A function that the runtime calls.
 #[derive(Clone)]
@@ -51,7 +51,10 @@ impl Walk<'_> {
                 self.report_at(
                     start.line() as u32,
                     None,
-                    (format!("the state `{state}` is defined twice"), Some(help)),
+                    Problem {
+                        message: format!("the state `{state}` is defined twice"),
+                        help: Some(help),
+                    },
                 );
             }
             self.reading.states.push((state, start.line() as u32..=end.line() as u32));
@@ -108,10 +111,10 @@ impl Walk<'_> {
                 match layout.filter(|layout| layout.state(next.as_bytes()).is_none()) {
                     Some(layout) => self.report(
                         token,
-                        (
-                            format!("`{next}` is not a state of {}", layout.behavior),
-                            did_you_mean(next, &layout.states),
-                        ),
+                        Problem {
+                            message: format!("`{next}` is not a state of {}", layout.behavior),
+                            help: did_you_mean(next, &layout.states),
+                        },
                     ),
                     None => self.reading.transitions.push((from.clone(), next.to_owned())),
                 }

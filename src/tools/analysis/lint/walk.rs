@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     Diagnostic, Vocabulary,
-    api::UnknownName,
+    diagnostic::Problem,
     mind::Schema,
     script::{ApiSymbol, SymbolScope, words},
 };
@@ -98,7 +98,10 @@ impl<'a> Walk<'a> {
                 self.report_at(
                     *lines.start(),
                     None,
-                    (format!("nothing enters the state `{state}`"), Some(help)),
+                    Problem {
+                        message: format!("nothing enters the state `{state}`"),
+                        help: Some(help),
+                    },
                 );
             }
         }
@@ -110,7 +113,7 @@ impl<'a> Walk<'a> {
         &mut self,
         line: u32,
         column: Option<u32>,
-        (message, help): UnknownName,
+        Problem { message, help }: Problem,
     ) {
         if self.reading.problems.len() < MAX_PROBLEMS {
             self.reading.problems.push(
@@ -119,7 +122,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn report(&mut self, token: &TokenReference, problem: UnknownName) {
+    pub(super) fn report(&mut self, token: &TokenReference, problem: Problem) {
         let at = token.token().start_position();
         self.report_at(
             at.line() as u32,
