@@ -4,31 +4,32 @@
 //! an [`Intent`] for each enemy, which it applies to its own physics.
 //!
 #![doc = include_str!("../docs/embedding.md")]
-// A build with some features off leaves unused what only those features call.
-#![cfg_attr(not(all(feature = "cli", feature = "workbench")), allow(dead_code, unused_imports))]
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/routes.md")]
 struct Routes;
 
+// Test fixtures that the program shares name the library as a game would.
+#[cfg(test)]
+extern crate self as lurcher;
+
 mod api;
 mod body_id;
-mod diagnostic;
+pub mod diagnostic;
 #[cfg(feature = "inspector")]
 pub mod inspector;
+pub mod introspect;
 mod level;
 mod mind;
 mod movement;
 pub mod nav;
 #[cfg(feature = "project")]
-mod project;
-mod record;
+pub mod project;
+pub mod record;
 mod runtime;
 mod script;
 mod space;
 pub mod steer;
-#[cfg(feature = "cli")]
-mod tools;
 
 pub use api::{
     Action, ActionId, ActionStatus, Body, BodyId, Call, Event, Footing, Frame, Game, Intent, Kind,
@@ -43,22 +44,7 @@ pub use level::{
 pub use mind::{Mark, Score};
 #[cfg(feature = "watch")]
 pub use project::ScriptWatcher;
-pub use runtime::{ActionView, Config, Decisions, Error, MindView, Reload, Runtime, Snapshot};
-pub use script::lua_definitions;
-
-/// What this package's own program, macros, benchmarks and fuzzer need. It is no part of the API, and may change.
-#[doc(hidden)]
-pub mod internal {
-    #[cfg(feature = "project")]
-    pub use include_dir;
-
-    #[cfg(feature = "project")]
-    pub use crate::project::embedded_scripts;
-    pub use crate::script::lua_reference;
-    #[cfg(feature = "lab")]
-    pub use crate::tools::analysis::{GridMap, Rig};
-    #[cfg(feature = "cli")]
-    pub use crate::tools::cli::main;
-    #[cfg(feature = "workbench")]
-    pub use crate::tools::workbench::WindowRig;
-}
+pub use runtime::{
+    ActionView, Config, Decisions, Error, MindView, Reload, Runtime, Snapshot, Statistics,
+};
+pub use script::{lua_definitions, lua_reference};

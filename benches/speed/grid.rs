@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use crate::tools::analysis::GridMap;
 use glam::{IVec2, ivec2};
-use lurcher::internal::GridMap;
 
 use crate::{HEAP, Outcome, interleave, time};
 

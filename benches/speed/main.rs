@@ -10,6 +10,9 @@ mod rewind;
 mod scale;
 mod sweep;
 mod tables;
+#[expect(unused, reason = "the benchmarks time only parts of the program")]
+#[path = "../../src/tools/mod.rs"]
+mod tools;
 mod window;
 
 use std::{error::Error, time::Instant};

@@ -1,10 +1,63 @@
 //! The window's own time for a frame, without the game's and the graphics card's.
 
-use std::fs;
+use std::{fs, path::Path};
 
-use lurcher::internal::WindowRig;
+use egui::{Context, Event, Id, RawInput, Rect, epaint::Primitive, vec2};
 
-use crate::{Outcome, interleave, median, time};
+use crate::{
+    Outcome, interleave, median, time,
+    tools::{
+        scenario::Project,
+        session::{Options, Session},
+        workbench::Workbench,
+    },
+};
+
+/// The window, paused, with no screen.
+struct BenchWindow {
+    context: Context,
+    workbench: Workbench,
+}
+
+impl BenchWindow {
+    fn open(folder: &Path) -> Option<Self> {
+        let context = Context::default();
+        let project = Project::at(folder);
+        let session =
+            Session::open(project.setup(project.default_scenario()), Options::default()).ok()?;
+        let mut workbench = Workbench::new(&context, project, session);
+        workbench.desk.step(Default::default());
+        workbench.desk.clock.is_paused = true;
+        Some(Self { context, workbench })
+    }
+
+    /// Lays out and tessellates one frame, with `typed` going to the editor. Returns the length of the editor's
+    /// text, and how many vertices there are to draw.
+    fn frame(&mut self, typed: &str) -> (usize, usize) {
+        let Self { context, workbench } = self;
+        if !typed.is_empty()
+            && let Some(file) = workbench.buffers.current()
+        {
+            context.memory_mut(|memory| memory.request_focus(Id::unique(file)));
+        }
+        let input = RawInput {
+            screen_rect: Some(Rect::from_min_size(Default::default(), vec2(1440.0, 860.0))),
+            events: vec![Event::Text(typed.to_owned())],
+            ..RawInput::default()
+        };
+        let mut output = context.run_ui(input, |ui| workbench.show(ui));
+        output.textures_delta.clear();
+
+        let mut vertices = 0;
+        for clipped in context.tessellate(output.shapes, 1.0) {
+            if let Primitive::Mesh(mesh) = clipped.primitive {
+                vertices += mesh.vertices.len();
+            }
+        }
+        let length = workbench.buffers.current_mut().map_or(0, |(_, buffer, _)| buffer.text.len());
+        (length, vertices)
+    }
+}
 
 /// Milliseconds a frame, with `count` hunters in view and `lines` more lines in their script.
 fn milliseconds(count: usize, lines: usize, typed: &str) -> Outcome<f64> {
@@ -30,7 +83,7 @@ fn milliseconds(count: usize, lines: usize, typed: &str) -> Outcome<f64> {
         fs::create_dir_all(folder.path().join(path).parent().ok_or("no folder")?)?;
         fs::write(folder.path().join(path), text)?;
     }
-    let mut window = WindowRig::open(folder.path()).ok_or("it did not open")?;
+    let mut window = BenchWindow::open(folder.path()).ok_or("it did not open")?;
     let frames = (0..60).map(|_| time(|| Ok(window.frame(typed)))).collect::<Outcome<_>>()?;
     let (length, vertices) = window.frame(typed);
     assert!(

@@ -196,7 +196,7 @@ impl Body {
         self.fields().iter().find(|(own, _)| **own == *name).map(|(_, value)| value)
     }
 
-    pub(crate) fn retain_fields(&mut self, keeps: impl Fn(&str, &Value) -> bool) {
+    pub fn retain_fields(&mut self, keeps: impl Fn(&str, &Value) -> bool) {
         self.fields
             .iter_mut()
             .for_each(|fields| Arc::make_mut(fields).retain(|(name, value)| keeps(name, value)));

@@ -17,7 +17,7 @@ pub struct Event {
     pub name: Arc<str>,
     /// Who caused it.
     pub from: Option<BodyId>,
-    pub(crate) data: Vec<(Arc<str>, Value)>,
+    pub data: Vec<(Arc<str>, Value)>,
 }
 
 impl Event {

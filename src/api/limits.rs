@@ -48,8 +48,13 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// The think rates that a behavior or a game may set, in times a second.
+    pub const THINK_RATES: std::ops::RangeInclusive<f32> = 0.01..=1000.0;
+    /// The message for a think rate outside [`THINK_RATES`](Self::THINK_RATES).
+    pub const BAD_THINK_RATE: &str = "`think_rate` must be from 0.01 to 1,000 times a second";
+
     /// A size as the manual writes it: `16 MiB`.
-    pub(crate) fn size_text(bytes: usize) -> String {
+    pub fn size_text(bytes: usize) -> String {
         if bytes.is_multiple_of(MIB) {
             format!("{} MiB", bytes / MIB)
         } else {
@@ -58,7 +63,7 @@ impl Limits {
     }
 
     /// A count as the manual writes it: `200,000`.
-    pub(crate) fn count_text(count: usize) -> String {
+    pub fn count_text(count: usize) -> String {
         match count {
             0..1000 => count.to_string(),
             _ => format!("{},{:03}", Self::count_text(count / 1000), count % 1000),

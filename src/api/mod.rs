@@ -22,7 +22,9 @@ pub(crate) use scripts::Source;
 pub use table::Table;
 pub(crate) use units::Scale;
 pub use value::Value;
-pub(crate) use vocabulary::{FunctionDef, literal};
-pub use vocabulary::{Kind, Vocabulary};
+pub(crate) use vocabulary::FunctionDef;
+#[cfg(feature = "project")]
+pub use vocabulary::literal;
+pub use vocabulary::{ActionDef, EventDef, FieldDef, Kind, Vocabulary};
 
 pub use crate::body_id::BodyId;

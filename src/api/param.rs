@@ -63,7 +63,7 @@ impl From<&str> for ParamValue {
 
 impl ParamValue {
     /// As both Luau and RON read it.
-    pub(crate) fn literal(&self) -> String {
+    pub fn literal(&self) -> String {
         if let Self::Text(text) = self { format!("{:?}", &**text) } else { self.to_string() }
     }
 }
@@ -108,19 +108,19 @@ pub struct Param {
     /// The script's own description.
     pub help: String,
     /// Each preset that gives it a value.
-    pub(crate) presets: Vec<(ParamValue, ParamValue)>,
+    pub presets: Vec<(ParamValue, ParamValue)>,
 }
 
 impl Param {
     /// The param that a behavior with presets gains, to choose among them.
-    pub(crate) const PRESET: &str = "preset";
+    pub const PRESET: &str = "preset";
 
-    pub(crate) fn new(name: &str, kind: ParamKind, default: ParamValue, help: String) -> Self {
+    pub fn new(name: &str, kind: ParamKind, default: ParamValue, help: String) -> Self {
         Self { name: name.into(), kind, default, help, presets: Vec::new() }
     }
 
     /// Why `value` does not fit, if it does not.
-    pub(crate) fn refusal(&self, value: &ParamValue) -> Option<String> {
+    pub fn refusal(&self, value: &ParamValue) -> Option<String> {
         use ParamKind as Kind;
         use ParamValue as Is;
         let wanted = match (&self.kind, value) {
@@ -140,7 +140,7 @@ impl Param {
     }
 
     /// The option that a misspelled choice is nearest to.
-    pub(crate) fn suggestion(&self, value: &ParamValue) -> Option<String> {
+    pub fn suggestion(&self, value: &ParamValue) -> Option<String> {
         match (&self.kind, value) {
             (ParamKind::Choice(options), ParamValue::Text(text)) => did_you_mean(text, options),
             _ => None,

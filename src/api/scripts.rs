@@ -13,7 +13,7 @@ pub(crate) type Source = Result<Arc<str>, String>;
 pub struct Scripts {
     folder: String,
     files: BTreeMap<String, Source>,
-    pub(crate) vocabulary: Result<Arc<Vocabulary>, Vec<Diagnostic>>,
+    pub vocabulary: Result<Arc<Vocabulary>, Vec<Diagnostic>>,
 }
 
 impl Default for Scripts {
@@ -77,12 +77,12 @@ impl Scripts {
     }
 
     /// What diagnostics call the file at `path`.
-    pub(crate) fn label(&self, path: &str) -> String {
+    pub fn label(&self, path: &str) -> String {
         if self.folder.is_empty() { path.to_owned() } else { format!("{}/{path}", self.folder) }
     }
 
     /// A script's path without its extension, or `None` for any other file.
-    pub(crate) fn name_of(path: &str) -> Option<&str> {
+    pub fn name_of(path: &str) -> Option<&str> {
         let (name, extension) = path.rsplit_once('.')?;
         ["lua", "luau"].iter().any(|own| extension.eq_ignore_ascii_case(own)).then_some(name)
     }
@@ -95,7 +95,7 @@ impl Scripts {
     }
 
     /// The name of every file.
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
         self.paths().filter_map(Self::name_of)
     }
 }

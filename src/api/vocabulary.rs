@@ -64,22 +64,23 @@ impl Kind {
 /// A named value: a field of a body, or a part of an event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Field {
+#[serde(rename = "Field")]
+pub struct FieldDef {
     pub name: Arc<str>,
-    pub kind: Kind,
+    pub(crate) kind: Kind,
     #[serde(default, deserialize_with = "literal", serialize_with = "as_literal")]
-    pub default: Value,
+    pub(crate) default: Value,
     #[serde(default)]
-    pub about: String,
+    pub(crate) about: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "EventWord")]
 #[serde(deny_unknown_fields)]
-pub(crate) struct EventDef {
+pub struct EventDef {
     pub name: Arc<str>,
     #[serde(default)]
-    pub data: Vec<Field>,
+    pub data: Vec<FieldDef>,
     #[serde(default)]
     pub about: String,
 }
@@ -87,7 +88,7 @@ pub(crate) struct EventDef {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "ActionWord")]
 #[serde(deny_unknown_fields)]
-pub(crate) struct ActionDef {
+pub struct ActionDef {
     pub name: Arc<str>,
     #[serde(default)]
     pub takes: Vec<Kind>,
@@ -117,7 +118,7 @@ pub(crate) struct FunctionDef {
 }
 
 /// A value as a designer writes it. A binary format stores it as any other.
-pub(crate) fn literal<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
+pub fn literal<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
     #[derive(Deserialize)]
     #[serde(
         untagged,
@@ -160,9 +161,9 @@ fn as_literal<S: serde::Serializer>(value: &Value, to: S) -> Result<S::Ok, S::Er
 #[serde(default, deny_unknown_fields)]
 pub struct Vocabulary {
     version: u32,
-    pub(crate) fields: Vec<Field>,
+    pub(crate) fields: Vec<FieldDef>,
     pub(crate) events: Vec<EventDef>,
-    pub(crate) actions: Vec<ActionDef>,
+    pub actions: Vec<ActionDef>,
     pub(crate) functions: Vec<FunctionDef>,
 }
 
@@ -178,8 +179,8 @@ impl Default for Vocabulary {
     }
 }
 
-fn field(name: &str, kind: Kind, default: Value) -> Field {
-    Field { name: name.into(), kind, default, about: String::new() }
+fn field(name: &str, kind: Kind, default: Value) -> FieldDef {
+    FieldDef { name: name.into(), kind, default, about: String::new() }
 }
 
 /// The events that every game has.
@@ -269,27 +270,27 @@ impl Vocabulary {
         self
     }
 
-    pub(crate) fn field(&self, name: &str) -> Result<&Field, Problem> {
+    pub fn field(&self, name: &str) -> Result<&FieldDef, Problem> {
         look_up(self.fields.iter(), |word| &word.name, name, "a field")
     }
 
     /// The game's own, and then the standard ones that it has not declared anew.
-    pub(crate) fn all_events(&self) -> impl Iterator<Item = &EventDef> + Clone {
+    pub fn all_events(&self) -> impl Iterator<Item = &EventDef> + Clone {
         let standard =
             STANDARD.iter().filter(|word| self.events.iter().all(|own| own.name != word.name));
         self.events.iter().chain(standard)
     }
 
-    pub(crate) fn event(&self, name: &str) -> Result<&EventDef, Problem> {
+    pub fn event(&self, name: &str) -> Result<&EventDef, Problem> {
         look_up(self.all_events(), |word| &word.name, name, "an event")
     }
 
-    pub(crate) fn action(&self, name: &str) -> Result<&ActionDef, Problem> {
+    pub fn action(&self, name: &str) -> Result<&ActionDef, Problem> {
         look_up(self.actions.iter(), |word| &word.name, name, "an action")
     }
 
     /// The names that it adds to a body.
-    pub(crate) fn members(&self) -> impl Iterator<Item = &str> + Clone {
+    pub fn members(&self) -> impl Iterator<Item = &str> + Clone {
         self.fields
             .iter()
             .map(|word| &*word.name)
@@ -376,7 +377,7 @@ fn check_names<'a>(
 fn check_fields<'a>(
     errors: &mut ValidationErrors,
     list: &str,
-    fields: &'a [Field],
+    fields: &'a [FieldDef],
     taken: &mut BTreeSet<&'a str>,
 ) {
     check_names(errors, list, fields.iter().map(|word| &*word.name), taken);
@@ -395,7 +396,7 @@ fn check_default(errors: &mut ValidationErrors, path: String, kind: Kind, defaul
     }
 }
 
-impl Field {
+impl FieldDef {
     /// Why `value` does not fit, if it does not. Nil always does.
     pub fn refusal(&self, value: &Value) -> Option<String> {
         (*value != Value::Nil && !self.kind.takes(value))

@@ -47,12 +47,12 @@ pub struct Diagnostic {
 pub(crate) const BACKSLASH_HELP: &str = "in quotes, a single backslash starts an escape: write a path with `/`, or double each backslash";
 
 /// The same, for a path in which an escape such as `\r` has taken the place of a folder's first letter.
-pub(crate) fn backslash_help(path: &str) -> Option<String> {
+pub fn backslash_help(path: &str) -> Option<String> {
     path.contains(char::is_control).then(|| BACKSLASH_HELP.to_owned())
 }
 
 impl Diagnostic {
-    pub(crate) fn new(severity: Severity, file: &str, message: impl Into<String>) -> Self {
+    pub fn new(severity: Severity, file: &str, message: impl Into<String>) -> Self {
         Self {
             severity,
             file: file.to_owned(),
@@ -65,11 +65,11 @@ impl Diagnostic {
         }
     }
 
-    pub(crate) fn error(file: &str, message: impl Into<String>) -> Self {
+    pub fn error(file: &str, message: impl Into<String>) -> Self {
         Self::new(Severity::Error, file, message)
     }
 
-    pub(crate) fn with_severity(self, severity: Severity) -> Self {
+    pub fn with_severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
     }
 
@@ -78,13 +78,13 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
+    pub fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
         self.help = help.into();
         self
     }
 
     /// Places it in `source`. With no column, it points at the name that the message quotes.
-    pub(crate) fn at(mut self, source: &str, line: u32, column: Option<u32>) -> Self {
+    pub fn at(mut self, source: &str, line: u32, column: Option<u32>) -> Self {
         let text = source.lines().nth((line as usize).saturating_sub(1));
         let text = text.filter(|text| text.len() <= MAX_EXCERPT_BYTES);
         self.line = Some(line);
@@ -94,7 +94,7 @@ impl Diagnostic {
     }
 
     /// Whether the two say the same of the same place, whichever enemies they are about.
-    pub(crate) fn is_like(&self, other: &Self) -> bool {
+    pub fn is_like(&self, other: &Self) -> bool {
         (self.severity, &self.file, self.line, &self.message)
             == (other.severity, &other.file, other.line, &other.message)
     }
@@ -154,7 +154,7 @@ impl fmt::Display for Diagnostic {
 
 impl Diagnostic {
     /// The message and the help, on one line.
-    pub(crate) fn told(&self) -> String {
+    pub fn told(&self) -> String {
         self.help.iter().fold(self.message.clone(), |message, help| format!("{message}; {help}"))
     }
 }
@@ -175,7 +175,7 @@ pub(crate) fn one_of(name: &str, choices: &[String]) -> Option<String> {
 }
 
 /// Help for a name that is not among `choices`: the nearest if one is near, or else a short list.
-pub(crate) fn did_you_mean<S: AsRef<str>>(
+pub fn did_you_mean<S: AsRef<str>>(
     name: &str,
     choices: impl IntoIterator<Item = S>,
 ) -> Option<String> {

@@ -6,7 +6,7 @@ mod validation;
 
 #[cfg(feature = "project")]
 pub(crate) use message::BACKSLASH_HELP;
-pub use message::{Diagnostic, Severity};
-pub(crate) use message::{backslash_help, did_you_mean, nearest_name, one_of};
-pub(crate) use problem::Problem;
-pub(crate) use validation::{ValidationError, ValidationErrors};
+pub use message::{Diagnostic, Severity, backslash_help, did_you_mean};
+pub(crate) use message::{nearest_name, one_of};
+pub use problem::Problem;
+pub use validation::{ValidationError, ValidationErrors};

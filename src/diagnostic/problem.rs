@@ -2,7 +2,7 @@
 
 /// What is wrong, and how to mend it. A caller that knows the place makes a [`Diagnostic`](super::Diagnostic) of it.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Problem {
+pub struct Problem {
     /// What is wrong.
     pub message: String,
     /// What to do about it, such as the name that was probably meant.

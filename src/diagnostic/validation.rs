@@ -9,16 +9,16 @@ const MAX_MAGNITUDE: f32 = 1e6;
 
 /// One wrong value.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct ValidationError {
+pub struct ValidationError {
     /// Field names and list positions from the top of the file: `walls/3/min`.
-    pub path: String,
-    pub message: String,
-    pub help: Option<String>,
+    pub(crate) path: String,
+    pub(crate) message: String,
+    pub(crate) help: Option<String>,
 }
 
 /// Collects the flaws of one file.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct ValidationErrors(pub Vec<ValidationError>);
+pub struct ValidationErrors(pub Vec<ValidationError>);
 
 impl ValidationErrors {
     pub fn add(&mut self, path: impl Display, message: impl Into<String>, help: Option<String>) {
@@ -34,7 +34,7 @@ impl ValidationErrors {
     }
 
     /// Each value that is given must be 0 or more.
-    pub fn sizes(&mut self, parent: &str, fields: &[(&str, Option<f32>)]) {
+    pub(crate) fn sizes(&mut self, parent: &str, fields: &[(&str, Option<f32>)]) {
         for (field, value) in fields {
             value.inspect(|value| self.at_least(parent, field, *value, 0.0));
         }

@@ -44,7 +44,7 @@ pub fn diagram(
     }
 }
 
-pub(crate) fn route(painter: &Painter, to_screen: &dyn Fn(Vec2) -> Pos2, steps: &[Link]) {
+pub fn route(painter: &Painter, to_screen: &dyn Fn(Vec2) -> Pos2, steps: &[Link]) {
     Pen { painter, to_screen }.route(steps);
 }
 

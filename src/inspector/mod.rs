@@ -13,14 +13,13 @@
 mod activity;
 mod diagram;
 mod memory;
-pub(crate) mod palette;
-pub(crate) mod params;
+pub mod palette;
+pub mod params;
 mod scores;
 
 use std::sync::Arc;
 
-pub use diagram::diagram;
-pub(crate) use diagram::route;
+pub use diagram::{diagram, route};
 use egui::{Grid, RichText, Ui};
 use glam::Vec2;
 
@@ -103,7 +102,7 @@ pub fn panel(ui: &mut Ui, mind: MindView, frame: &Frame) -> Vec<Edit> {
 }
 
 /// As [`panel`], with params of the caller's own.
-pub(crate) fn panel_with(
+pub fn panel_with(
     ui: &mut Ui,
     mind: MindView,
     frame: &Frame,

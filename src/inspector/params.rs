@@ -6,7 +6,7 @@ use super::Edit;
 use crate::{MindView, Param, ParamKind, ParamValue};
 
 /// Draws the end of a param's row.
-pub(crate) type Tail<'a> = &'a mut dyn FnMut(&mut Ui, MindView, &Param, &mut Vec<Edit>);
+pub type Tail<'a> = &'a mut dyn FnMut(&mut Ui, MindView, &Param, &mut Vec<Edit>);
 
 pub(super) fn reset(ui: &mut Ui, mind: MindView, param: &Param, edits: &mut Vec<Edit>) {
     let reset = ui.add_visible(mind.is_set(&param.name), Button::new("reset").small());
@@ -16,7 +16,7 @@ pub(super) fn reset(ui: &mut Ui, mind: MindView, param: &Param, edits: &mut Vec<
         .extend(reset.on_hover_text(about).clicked().then(|| Edit::ResetParam(param.name.clone())));
 }
 
-pub(crate) fn show(ui: &mut Ui, mind: MindView, edits: &mut Vec<Edit>, tail: Tail) {
+pub fn show(ui: &mut Ui, mind: MindView, edits: &mut Vec<Edit>, tail: Tail) {
     if mind.params().next().is_none() {
         ui.weak("This script declares none.");
     }

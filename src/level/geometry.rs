@@ -176,14 +176,14 @@ impl Platform {
     pub(crate) const MAX_GRADE: f32 = 1.2;
 
     /// Its left end and its right.
-    pub(crate) fn ends(&self) -> [Vec2; 2] {
+    pub fn ends(&self) -> [Vec2; 2] {
         [self.at, self.at + Vec2::new(self.width, self.rise)]
     }
 }
 
 impl Slope {
     /// Its three corners, counterclockwise.
-    pub(crate) fn corners(&self) -> [Vec2; 3] {
+    pub fn corners(&self) -> [Vec2; 3] {
         let (left, right) =
             if self.from.x < self.to.x { (self.from, self.to) } else { (self.to, self.from) };
         [
@@ -200,7 +200,7 @@ impl Slope {
 #[non_exhaustive]
 pub struct Level {
     #[serde(default = "first_version")]
-    pub(crate) version: u32,
+    pub version: u32,
     /// How it is seen.
     pub view: View,
     /// Meters a second squared, downward, in a platformer.
@@ -230,10 +230,10 @@ pub struct Level {
     /// From above, where the level ends. With none it goes on for ever.
     pub bounds: Vec<Bounds>,
     /// Present until the file that it names has been read.
-    pub(crate) source: Option<LevelSource>,
+    pub source: Option<LevelSource>,
     /// How many at the start of each list came from that file.
     #[serde(skip)]
-    pub(crate) imported: BTreeMap<&'static str, usize>,
+    pub imported: BTreeMap<&'static str, usize>,
     /// What [`Level::read`] found to tell about that file. A runtime passes them on as it takes the level.
     #[serde(skip)]
     pub(crate) notes: Vec<Diagnostic>,
@@ -252,7 +252,7 @@ impl Default for Level {
 
 impl Level {
     /// In version 2, `source` states the scale and every role.
-    pub(crate) const VERSION: u32 = 2;
+    pub const VERSION: u32 = 2;
 
     /// An empty level. Push its parts onto its lists.
     pub fn new(view: View) -> Self {

@@ -13,4 +13,4 @@ pub use geometry::{
 pub(crate) use geometry::{MAX_BOUNDS, MAX_POINTS};
 pub use link::{Link, LinkKind};
 pub use node::{HandLink, Node};
-pub(crate) use source::{LevelSource, Role};
+pub use source::{LevelSource, Role};

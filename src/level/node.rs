@@ -59,7 +59,7 @@ impl Node {
     }
 
     /// Whether `point` is in its circle, edge included.
-    pub(crate) fn holds(&self, point: Vec2) -> bool {
+    pub fn holds(&self, point: Vec2) -> bool {
         self.at.distance_squared(point) <= self.radius * self.radius
     }
 

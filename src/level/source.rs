@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// What a name in another editor's level stands for. Where one name is given two roles, or one tile has
 /// properties with two, the earlier wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Role {
+pub enum Role {
     /// Left out, whatever its other names say.
     Ignore,
     Enemy,
@@ -63,12 +63,12 @@ impl Role {
     }
 
     /// Whether it makes something at a point, as opposed to terrain with a shape.
-    pub fn is_marker(self) -> bool {
+    pub(crate) fn is_marker(self) -> bool {
         matches!(self, Self::Player | Self::Enemy | Self::Portal | Self::Node | Self::Tagged)
     }
 
     /// Whether it says more about a collider than that it is solid.
-    pub fn refines_solid(self) -> bool {
+    pub(crate) fn refines_solid(self) -> bool {
         matches!(self, Self::Hazard | Self::Ladder | Self::Platform)
     }
 }
@@ -76,7 +76,7 @@ impl Role {
 /// The `source` of a level file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct LevelSource {
+pub struct LevelSource {
     /// A path from the level's folder.
     pub file: String,
     /// Which level of an LDtk project, or which map of a Tiled world.
@@ -140,7 +140,7 @@ impl LevelSource {
     }
 
     /// Each name with its role.
-    pub fn assignments(&self) -> impl Iterator<Item = (&str, Role)> {
+    pub(crate) fn assignments(&self) -> impl Iterator<Item = (&str, Role)> {
         Role::ALL
             .into_iter()
             .flat_map(|role| self.names(role).iter().map(move |name| (name.as_str(), role)))

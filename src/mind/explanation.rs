@@ -3,13 +3,13 @@
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub(crate) struct Explanation {
+pub struct Explanation {
     /// Whether its script ran at all.
     pub ran: bool,
     /// The state that it was in before, if that was another.
-    pub came_from: Option<String>,
-    pub state: String,
-    pub next: Option<String>,
+    pub(crate) came_from: Option<String>,
+    pub(crate) state: String,
+    pub(crate) next: Option<String>,
     /// In the order that they ran, up to a limit.
     pub lines: Vec<ExecutedLine>,
     pub is_cut_short: bool,
@@ -18,7 +18,7 @@ pub(crate) struct Explanation {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct ExecutedLine {
+pub struct ExecutedLine {
     pub file: String,
     pub line: u32,
     pub text: String,
@@ -28,7 +28,7 @@ pub(crate) struct ExecutedLine {
 
 /// One call of a primitive, or one reading of a field.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct PrimitiveUse {
+pub struct PrimitiveUse {
     pub name: String,
     pub is_field: bool,
     /// What stands before the dot or the colon.
@@ -38,7 +38,7 @@ pub(crate) struct PrimitiveUse {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct MemoryChange {
+pub struct MemoryChange {
     pub name: String,
     pub before: String,
     pub after: String,

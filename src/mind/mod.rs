@@ -17,14 +17,13 @@ mod timers;
 pub(crate) use actions::{Actions, ActiveAction};
 pub(crate) use debug_capture::DebugCapture;
 pub use debug_capture::{Mark, Score};
-pub(crate) use explanation::{ExecutedLine, Explanation, MemoryChange, PrimitiveUse};
+pub use explanation::{ExecutedLine, Explanation, MemoryChange, PrimitiveUse};
 pub(crate) use extras::MindExtras;
 pub(crate) use group::{GroupState, Groups};
 pub(crate) use inbox::Inbox;
 pub(crate) use nav_state::{GridPath, LinkTraversal, NavState, PathCorner};
-pub(crate) use schema::{
-    BodySpec, FormerNames, Layout, Renamings, Schema, Sequence, StepSignature,
-};
+pub(crate) use schema::{BodySpec, FormerNames, Renamings, Sequence, StepSignature};
+pub use schema::{Layout, Schema};
 pub(crate) use senses::Sighting;
 pub(crate) use state::{Mind, RecentNearest};
 pub(crate) use think_schedule::ThinkSchedule;

@@ -11,7 +11,7 @@ use crate::api::{Param, Value, Vocabulary};
 /// The names behind the positions that a mind stores. A snapshot keeps it, so that its minds can
 /// move to a script that has since changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Layout {
+pub struct Layout {
     pub behavior: String,
     /// In order of name.
     pub states: Vec<String>,
@@ -19,10 +19,10 @@ pub(crate) struct Layout {
     pub slots: Vec<(String, Value)>,
     /// A hash of its text and its modules', to tell that a saved mind ran other code.
     #[serde(default)]
-    pub code: u64,
+    pub(crate) code: u64,
     /// For each state, its steps if it is a sequence. A snapshot of version 1 has none.
     #[serde(default)]
-    pub steps: Vec<Vec<StepSignature>>,
+    pub(crate) steps: Vec<Vec<StepSignature>>,
 }
 
 /// What a step of a sequence is known by, when its script has changed.
@@ -49,7 +49,7 @@ impl Layout {
         self.states.binary_search_by(|state| state.as_bytes().cmp(name)).ok()
     }
 
-    pub fn slot(&self, name: &[u8]) -> Option<usize> {
+    pub(crate) fn slot(&self, name: &[u8]) -> Option<usize> {
         self.slots.binary_search_by(|(slot, _)| slot.as_bytes().cmp(name)).ok()
     }
 
@@ -57,43 +57,43 @@ impl Layout {
         self.slots.iter().map(|(name, _)| name.as_str())
     }
 
-    pub fn steps_of(&self, state: usize) -> &[StepSignature] {
+    pub(crate) fn steps_of(&self, state: usize) -> &[StepSignature] {
         self.steps.get(state).map_or(&[], Vec::as_slice)
     }
 
     /// Whether the two come from one text, even if through different versions of Lurcher.
-    pub fn is_of_same_script(&self, other: &Self) -> bool {
+    pub(crate) fn is_of_same_script(&self, other: &Self) -> bool {
         (self.code, &self.states, &self.slots) == (other.code, &other.states, &other.slots)
     }
 
-    pub fn default_memory(&self) -> Box<[Value]> {
+    pub(crate) fn default_memory(&self) -> Box<[Value]> {
         self.slots.iter().map(|(_, default)| default.clone()).collect()
     }
 }
 
 /// All that a behavior declares.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Schema {
+pub struct Schema {
     pub layout: Arc<Layout>,
     pub start: usize,
     /// In the order that the script has them.
     pub params: Vec<Param>,
     /// For each state, if it is one.
-    pub sequences: Vec<Option<Sequence>>,
+    pub(crate) sequences: Vec<Option<Sequence>>,
     /// Whether it is only states that are functions, with no hook or handler.
-    pub is_plain: bool,
+    pub(crate) is_plain: bool,
     /// Whether its text has that word. A noise means nothing to a script with neither it nor a handler.
-    pub reads_last_known: bool,
+    pub(crate) reads_last_known: bool,
     /// The events that it has handlers for.
-    pub handles: Vec<String>,
+    pub(crate) handles: Vec<String>,
     /// `None` for a behavior that needs no body.
-    pub build: Option<BodySpec>,
-    pub group: Arc<str>,
+    pub(crate) build: Option<BodySpec>,
+    pub(crate) group: Arc<str>,
     /// Times a second. With none, each tick.
-    pub think_rate: Option<f32>,
-    pub former_names: FormerNames,
+    pub(crate) think_rate: Option<f32>,
+    pub(crate) former_names: FormerNames,
     /// The words that it was loaded against.
-    pub vocabulary: Arc<Vocabulary>,
+    pub(crate) vocabulary: Arc<Vocabulary>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -118,7 +118,7 @@ pub(crate) struct BodySpec {
 
 impl Schema {
     /// Whether it could do anything about an event of this name.
-    pub fn heeds(&self, event: &str) -> bool {
+    pub(crate) fn heeds(&self, event: &str) -> bool {
         !self.is_plain
             && (self.handles.iter().any(|name| name == event)
                 || self.sequences.iter().any(Option::is_some))

@@ -1,11 +1,9 @@
 //! Thinking less often than each tick.
 
-use std::ops::RangeInclusive;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Mind, Schema, TIME_SLACK};
-use crate::api::{BodyId, Intent};
+use crate::api::{BodyId, Intent, Limits};
 
 /// The part of a mind that has a rate or sleeps. Times are on the mind's own clock.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,12 +21,9 @@ pub(crate) struct ThinkSchedule {
 }
 
 impl ThinkSchedule {
-    pub const RATES: RangeInclusive<f32> = 0.01..=1000.0;
-    pub const BAD_RATE: &str = "`think_rate` must be from 0.01 to 1,000 times a second";
-
     pub fn is_finite(&self) -> bool {
         let Intent { force, velocity, facing, run, climb, aim, .. } = self.held;
-        self.rate.is_none_or(|rate| Self::RATES.contains(&rate))
+        self.rate.is_none_or(|rate| Limits::THINK_RATES.contains(&rate))
             && self.sleeps_until.into_iter().chain([self.thought_at]).all(f64::is_finite)
             && [Some(force), velocity, facing, aim]
                 .into_iter()

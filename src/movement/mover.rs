@@ -87,7 +87,7 @@ impl Terrain {
     }
 
     /// Where a box of `size` that fell from `feet` would land, if within `reach` meters.
-    pub(crate) fn floor_below(&self, size: Vec2, feet: Vec2, reach: f32) -> Option<Vec2> {
+    pub fn floor_below(&self, size: Vec2, feet: Vec2, reach: f32) -> Option<Vec2> {
         let near = self.near(size, feet - Vec2::Y * reach, feet);
         first_hit(&near, size, feet, Vec2::NEG_Y * reach, true).map(|hit| hit.position)
     }

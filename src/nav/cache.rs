@@ -60,7 +60,7 @@ impl NavCache {
         self.scorer.clear();
     }
 
-    #[cfg(test)]
+    /// How many route tables have been built on the graphs that this cache holds.
     pub fn searches(&self) -> usize {
         let routers = self.routers.0.iter().filter_map(|(_, (router, _), _)| router.as_ref());
         routers

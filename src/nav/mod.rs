@@ -4,31 +4,28 @@
 //! [`Graph`] from [`Runtime::graph`](crate::Runtime::graph).
 
 mod cache;
-pub(crate) mod grid;
+pub mod grid;
 mod placement;
-pub(crate) mod platformer;
+mod platformer;
 mod scoring;
 
 pub(crate) use cache::NavCache;
-pub(crate) use grid::{
-    clearance::ClearanceGrid,
-    follow::{FollowStep, PathQuery},
-    requests::PathRequest,
-};
+pub use grid::{clearance::ClearanceGrid, follow::PathQuery};
+pub(crate) use grid::{follow::FollowStep, requests::PathRequest};
+#[cfg(feature = "project")]
 pub(crate) use placement::{beyond_the_edge, placement_errors};
-pub(crate) use platformer::{
-    follow::{FollowProgress, NoRoute, PlatformRouter},
-    graph::Rejection,
-    link_trial::LinkFailure,
-};
+pub(crate) use platformer::follow::FollowProgress;
 pub use platformer::{
-    graph::{Gait, Graph, GraphNode},
+    follow::{NoRoute, PlatformRouter},
+    graph::{Gait, Graph, GraphNode, Rejection},
+    link_trial::LinkFailure,
     search::Route,
 };
-pub(crate) use scoring::{NodeChoice, PLAYER_WEIGHT, ScoreTerms, Scorer};
+pub use scoring::PLAYER_WEIGHT;
+pub(crate) use scoring::{NodeChoice, ScoreTerms, Scorer};
 
 pub use crate::{
     level::{Link, LinkKind},
     movement::{Drive, Met, Motion},
-    space::Terrain,
+    space::{Collider, ColliderKind, Slant, Terrain},
 };

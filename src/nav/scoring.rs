@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// What a player in a node's circle adds, unless the script says otherwise.
-pub(crate) const PLAYER_WEIGHT: f32 = 300.0;
+pub const PLAYER_WEIGHT: f32 = 300.0;
 /// Meters by which the circle of an enemy's present choice counts as wider, in choosing only. So a
 /// player on its edge does not make the enemy dither.
 const LOYALTY: f32 = 0.5;

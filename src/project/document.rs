@@ -18,7 +18,7 @@ use crate::{
 const MAX_FLAWS: usize = 50;
 
 /// A kind of RON file.
-pub(crate) trait Format: DeserializeOwned {
+pub trait Format: DeserializeOwned {
     /// The newest that can be read.
     const VERSION: u32;
 
@@ -116,17 +116,17 @@ impl Format for Vocabulary {
 
 /// What a document has taken from other files.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct LinkedFiles {
+pub struct LinkedFiles {
     /// Each with a hash of its text.
     pub files: BTreeMap<Location, Option<u64>>,
     /// A level's `source` as it was applied, with its scale and all its roles.
     pub source: Option<LevelSource>,
     /// What the designer should know of them, which stops nothing.
-    pub notes: ValidationErrors,
+    pub(crate) notes: ValidationErrors,
 }
 
 impl LinkedFiles {
-    pub fn read(&mut self, file: &Location, limits: &Limits) -> Source {
+    pub(crate) fn read(&mut self, file: &Location, limits: &Limits) -> Source {
         let source = file.read(limits.file_bytes);
         self.files.insert(
             file.clone(),
@@ -143,7 +143,7 @@ impl LinkedFiles {
 }
 
 #[derive(Debug)]
-pub(crate) struct Document<T> {
+pub struct Document<T> {
     pub location: Location,
     pub source: Source,
     pub parsed: Result<Arc<T>, Vec<Diagnostic>>,
@@ -267,13 +267,13 @@ impl Document<Level> {
 }
 
 /// RON as designers write it, with no `Some(...)`.
-pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, SpannedError> {
+pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, SpannedError> {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME).from_str(text)
 }
 
 /// Whether a RON file is a level and not a scenario: it is in a `levels` folder, or it has a field
 /// that only levels have.
-pub(crate) fn is_level(location: &Location, text: &str) -> bool {
+pub fn is_level(location: &Location, text: &str) -> bool {
     let mut outline = Outline::new(text);
     let mut has = |fields: &[&str]| fields.iter().any(|field| outline.find(field).1);
     !has(&["level", "enemies", "player"])

@@ -24,7 +24,7 @@ const VOCABULARY: &str = "content/game.ron";
 const MAX_ENTRIES: usize = 100_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Location {
+pub enum Location {
     Disk(PathBuf),
     /// A path that starts with `scripts` or `content`.
     BuiltIn(PathBuf),
@@ -34,7 +34,7 @@ pub(crate) enum Location {
 
 /// A text that takes no part in comparisons, so that a file stays itself when it is edited.
 #[derive(Clone, Debug)]
-pub(crate) struct InMemory(std::sync::Arc<str>);
+pub struct InMemory(std::sync::Arc<str>);
 
 impl PartialEq for InMemory {
     fn eq(&self, _: &Self) -> bool {
@@ -241,11 +241,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Source {
     }
 }
 
-pub(crate) fn is_script(path: &str) -> bool {
+pub fn is_script(path: &str) -> bool {
     Scripts::name_of(path).is_some() && !path.to_ascii_lowercase().ends_with(".d.luau")
 }
 
-pub(crate) fn is_ron(path: &str) -> bool {
+pub fn is_ron(path: &str) -> bool {
     has_extension(path, &["ron"])
 }
 
@@ -274,7 +274,7 @@ fn read_bytes(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
 }
 
 /// Each built-in file's path and contents.
-pub(crate) fn built_in_files() -> Vec<(PathBuf, &'static [u8])> {
+pub fn built_in_files() -> Vec<(PathBuf, &'static [u8])> {
     let within = |(top, folder): (&'static str, &'static Dir)| {
         files_in(folder).into_iter().map(move |(path, bytes)| (Path::new(top).join(path), bytes))
     };

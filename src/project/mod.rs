@@ -2,20 +2,24 @@
 
 mod document;
 #[cfg(feature = "import")]
-pub(crate) mod import;
+pub mod import;
 mod locate;
-pub(crate) mod location;
+mod location;
 mod patch;
 mod reading;
-pub(crate) mod spelling;
+pub mod spelling;
 #[cfg(feature = "watch")]
 mod watch;
 
-pub(crate) use document::{Document, Format, LinkedFiles, is_level, parse};
-pub(crate) use location::{Location, is_ron};
-pub(crate) use patch::{Patch, scale_numbers};
+pub use document::{Document, Format, LinkedFiles, is_level, parse};
+/// The crate that [`include_scripts`](crate::include_scripts) compiles a folder in with.
+pub use include_dir;
+pub use location::{InMemory, Location, built_in_files, is_ron, is_script};
+pub use patch::{Patch, scale_numbers};
 pub use reading::embedded_scripts;
 #[cfg(feature = "watch")]
 pub use watch::ScriptWatcher;
 #[cfg(feature = "watch")]
-pub(crate) use watch::{Watch, WatchedFolder};
+pub use watch::{Watch, WatchedFolder};
+
+pub use crate::api::literal;

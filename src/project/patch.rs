@@ -6,7 +6,7 @@ use super::locate::Outline;
 
 /// A path is as a flaw has it: `walls/3/min`. A value is RON.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Patch {
+pub enum Patch {
     /// Sets a field, adding it if need be.
     Set(String, String),
     /// Sets a list or a struct, and keeps the comments that were within it.
@@ -70,7 +70,7 @@ impl Patch {
 }
 
 /// `text` with every number at or within these paths multiplied. A path that is not there is skipped.
-pub(crate) fn scale_numbers(text: &str, mut paths: Vec<String>, factor: f32) -> String {
+pub fn scale_numbers(text: &str, mut paths: Vec<String>, factor: f32) -> String {
     let (mut outline, mut numbers) = (Outline::new(text), Vec::new());
     while let Some(path) = paths.pop() {
         let (part, true) = outline.find(&path) else { continue };

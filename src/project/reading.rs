@@ -26,9 +26,9 @@ use crate::{Error, Level, Limits, Scripts, Vocabulary};
 #[macro_export]
 macro_rules! include_scripts {
     ($folder:tt) => {{
-        use $crate::internal::include_dir;
+        use $crate::project::include_dir;
         static FOLDER: include_dir::Dir = include_dir::include_dir!($folder);
-        $crate::internal::embedded_scripts(&FOLDER)
+        $crate::project::embedded_scripts(&FOLDER)
     }};
 }
 

@@ -9,7 +9,7 @@ use std::{
 
 /// The path of the file or folder that `path` means, as it is spelled on disk. The parts of it that are
 /// not there stay as they are, and so does one that could mean several things.
-pub(crate) fn respelled(path: impl AsRef<Path>) -> PathBuf {
+pub fn respelled(path: impl AsRef<Path>) -> PathBuf {
     let path = path.as_ref();
     if path.exists() {
         return path.to_owned();
@@ -29,7 +29,7 @@ pub(crate) fn respelled(path: impl AsRef<Path>) -> PathBuf {
 }
 
 /// The same for a file that is to be written. Its own name stays, so that it replaces no other file.
-pub(crate) fn respelled_folder(path: impl AsRef<Path>) -> PathBuf {
+pub fn respelled_folder(path: impl AsRef<Path>) -> PathBuf {
     let path = with_forward_slashes(path.as_ref());
     path.parent()
         .zip(path.file_name())
@@ -44,7 +44,7 @@ fn with_forward_slashes(path: &Path) -> PathBuf {
 }
 
 /// The names in its folder that are its own in any letter case, in order.
-pub(crate) fn namesakes(path: &Path) -> Vec<String> {
+pub fn namesakes(path: &Path) -> Vec<String> {
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
     let wanted = lower(path.file_name().unwrap_or_default());
@@ -58,12 +58,12 @@ pub(crate) fn namesakes(path: &Path) -> Vec<String> {
 }
 
 /// Whether its last part is `name`, in any letter case.
-pub(crate) fn is_named(path: &Path, name: &str) -> bool {
+pub fn is_named(path: &Path, name: &str) -> bool {
     path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
 }
 
 /// Whether its extension is one of these, in any letter case.
-pub(crate) fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
+pub fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
     path.as_ref()
         .extension()
         .is_some_and(|own| extensions.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)))

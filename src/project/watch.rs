@@ -66,7 +66,7 @@ fn lock<T>(reading: &Mutex<Reading<T>>) -> MutexGuard<'_, Reading<T>> {
 }
 
 /// A thread that reads something from disk whenever it may have changed.
-pub(crate) struct Watch<T> {
+pub struct Watch<T> {
     reading: Arc<Mutex<Reading<T>>>,
     signals: Sender<Signal>,
 }

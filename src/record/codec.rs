@@ -11,10 +11,10 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::api::Limits;
 
-pub(crate) const MAGIC: &[u8; 8] = b"LURCHREC";
+pub const MAGIC: &[u8; 8] = b"LURCHREC";
 /// Version 2 starts with what made it, and holds snapshots of version 2.
 const VERSION: u32 = 2;
-pub(crate) const MAX_TICKS: u64 = 2_000_000;
+pub const MAX_TICKS: u64 = 2_000_000;
 const MAX_RECORD: u64 = 128 << 20;
 const MAX_UNPACKED: u64 = 2048 << 20;
 
@@ -22,7 +22,7 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
     (xxhash_rust::xxh3::xxh3_64(bytes) as u32).to_le_bytes()
 }
 
-pub(crate) struct RecordWriter<W: Write> {
+pub struct RecordWriter<W: Write> {
     stream: DeflateEncoder<W>,
     record: Vec<u8>,
     unpacked: u64,
@@ -75,7 +75,7 @@ impl<W: Write> RecordWriter<W> {
     }
 }
 
-pub(crate) fn check_length(ticks: u64) -> io::Result<()> {
+pub fn check_length(ticks: u64) -> io::Result<()> {
     if ticks <= MAX_TICKS {
         return Ok(());
     }
@@ -89,7 +89,7 @@ fn too_large(what: &str, limit: u64) -> String {
     format!("{what} is past the limit of {} unpacked", Limits::size_text(limit as usize))
 }
 
-pub(crate) struct RecordReader<R: Read> {
+pub struct RecordReader<R: Read> {
     stream: BufReader<DeflateDecoder<R>>,
     unpacked: u64,
 }
@@ -138,6 +138,6 @@ impl<R: Read> RecordReader<R> {
     }
 }
 
-pub(crate) fn damaged(why: impl std::fmt::Display) -> String {
+pub fn damaged(why: impl std::fmt::Display) -> String {
     format!("this recording is damaged: {why}")
 }

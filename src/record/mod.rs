@@ -1,7 +1,11 @@
 //! The record stream.
 
 mod codec;
+mod playback;
 mod provenance;
 
-pub(crate) use codec::{MAGIC, MAX_TICKS, RecordReader, RecordWriter, check_length, damaged};
-pub(crate) use provenance::Provenance;
+pub use codec::{MAGIC, MAX_TICKS, RecordReader, RecordWriter, check_length, damaged};
+pub use playback::RecordedGame;
+pub use provenance::Provenance;
+
+pub use crate::runtime::{Checkpoint, GameAnswer, GameTick, Record, RuntimeCommand};

@@ -8,7 +8,7 @@ use crate::api::Limits;
 const MOST_RAISED: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Provenance {
+pub struct Provenance {
     /// Lurcher's version, and a hash of its source.
     build: String,
     /// The target that it was built for.

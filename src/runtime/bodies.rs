@@ -77,24 +77,24 @@ impl Runtime {
         tags.iter().fold(body, |body, tag| body.with_tag(tag.as_str()))
     }
 
-    pub(crate) fn seed(&self) -> u64 {
+    pub fn seed(&self) -> u64 {
         self.config.seed
     }
 
     /// For the minds that are attached from now on.
-    pub(crate) fn set_seed(&mut self, seed: u64) {
+    pub fn set_seed(&mut self, seed: u64) {
         self.config.seed = seed;
     }
 
     /// The states of a behavior that has loaded.
-    pub(crate) fn states(&self, behavior: &str) -> Option<&[String]> {
+    pub fn states(&self, behavior: &str) -> Option<&[String]> {
         Some(
             &self.catalog.programs[self.catalog.find(behavior).ok()? as usize].schema.layout.states,
         )
     }
 
     /// The last good one.
-    pub(crate) fn vocabulary(&self) -> Arc<Vocabulary> {
+    pub fn vocabulary(&self) -> Arc<Vocabulary> {
         self.catalog.vocabulary()
     }
 }

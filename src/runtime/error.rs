@@ -42,7 +42,7 @@ pub enum Error {
         message: String,
     },
     /// A think rate is out of range.
-    #[error("{}", crate::mind::ThinkSchedule::BAD_RATE)]
+    #[error("{}", crate::Limits::BAD_THINK_RATE)]
     ThinkRate,
     /// No behavior is attached to this body.
     #[error("no behavior is attached to {0}")]

@@ -317,7 +317,7 @@ impl Runtime {
         self.graph_for((&self.body_in_meters(body)).into())
     }
 
-    pub(crate) fn graph_for(&mut self, gait: Gait) -> Arc<Graph> {
+    pub fn graph_for(&mut self, gait: Gait) -> Arc<Graph> {
         let (terrain, nav_cache) = (&self.terrain, self.workers.nav_cache());
         nav_cache.begin_tick();
         let graph = nav_cache
@@ -326,11 +326,5 @@ impl Runtime {
         self.workers.navigators().for_each(|nav_cache| nav_cache.adopt(gait, &graph));
         self.note_unflown_links();
         graph
-    }
-
-    /// How many searches of a whole graph it has made.
-    #[cfg(test)]
-    pub(crate) fn searches(&self) -> usize {
-        self.workers.workers[0].scratch.nav_cache.searches()
     }
 }

@@ -16,6 +16,7 @@ mod recorder;
 mod rewind;
 mod settle;
 mod snapshot;
+mod statistics;
 mod tick;
 mod view;
 mod workers;
@@ -28,15 +29,16 @@ use console::Console;
 pub use error::Error;
 use migrate::Migration;
 use minds::Minds;
-pub(crate) use recorder::{GameAnswer, GameTick, Record};
-pub(crate) use rewind::{Checkpoint, RuntimeCommand};
+pub use recorder::{GameAnswer, GameTick, Record};
+pub use rewind::{Checkpoint, RuntimeCommand};
 pub use snapshot::Snapshot;
+pub use statistics::Statistics;
 pub use view::{ActionView, Decisions, MindView, Reload};
 
 use crate::{
     api::{BodyId, Frame, Param, ParamValue, Scripts},
     diagnostic::{Diagnostic, did_you_mean},
-    mind::{DebugCapture, Mind, MindExtras, Schema, ThinkSchedule},
+    mind::{DebugCapture, Mind, MindExtras, Schema},
     script::{BatchOutput, Request, SharedState},
     space::{FrameIndex, Terrain},
 };
@@ -131,7 +133,7 @@ impl Runtime {
     }
 
     /// What keeps one script or module from loading.
-    pub(crate) fn problem_of(&self, name: &str) -> Option<&Diagnostic> {
+    pub fn problem_of(&self, name: &str) -> Option<&Diagnostic> {
         self.catalog.problem_of(name)
     }
 
@@ -147,7 +149,7 @@ impl Runtime {
     }
 
     /// Drops them, after ticks that no one is shown.
-    pub(crate) fn discard_diagnostics(&mut self) {
+    pub fn discard_diagnostics(&mut self) {
         self.console.discard();
     }
 
@@ -259,7 +261,7 @@ impl Runtime {
         rate: Option<f32>,
     ) -> Result<(), Error> {
         let id = id.into();
-        if rate.is_some_and(|rate| !ThinkSchedule::RATES.contains(&rate)) {
+        if rate.is_some_and(|rate| !crate::Limits::THINK_RATES.contains(&rate)) {
             return Err(Error::ThinkRate);
         }
         self.note(|| RuntimeCommand::Rate(id, rate));
@@ -330,7 +332,7 @@ impl Runtime {
     }
 
     /// Starts or stops timing each behavior. Gives each one's calls and their time on each thread since this was last called.
-    pub(crate) fn take_times(&mut self, goes_on: bool) -> Vec<(String, u64, std::time::Duration)> {
+    pub fn take_times(&mut self, goes_on: bool) -> Vec<(String, u64, std::time::Duration)> {
         let workers = self.workers.workers.iter_mut();
         let times: Vec<_> = workers
             .flat_map(|worker| {

@@ -22,14 +22,14 @@ const BACKLOG: usize = 120;
 
 /// What a game said when a script asked. A ray that met nothing is left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum GameAnswer {
+pub enum GameAnswer {
     Call(Call, Result<Value, String>),
     Ray([Vec2; 3]),
 }
 
 /// One tick of a game, in meters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct GameTick {
+pub struct GameTick {
     #[serde(rename = "orders")]
     pub commands: Vec<RuntimeCommand>,
     pub frame: Frame,
@@ -40,7 +40,7 @@ pub(crate) struct GameTick {
 
 /// One record of a file. The sandbox fills in `S` and `I`.
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Record<S = (), I = ()> {
+pub enum Record<S = (), I = ()> {
     Game(Box<Checkpoint>),
     GameTick(Box<GameTick>),
     Sandbox(S),
@@ -125,7 +125,7 @@ impl Runtime {
         writer.join().unwrap_or_else(|_| Err(io::Error::other("the writer panicked")))
     }
 
-    pub(crate) fn limits(&self) -> &Limits {
+    pub fn limits(&self) -> &Limits {
         &self.config.limits
     }
 
@@ -136,7 +136,7 @@ impl Runtime {
     }
 
     /// A quick hash of the minds, to tell at which tick two runs part.
-    pub(crate) fn fingerprint(&self) -> u32 {
+    pub fn fingerprint(&self) -> u32 {
         let mut hasher = FxHasher::default();
         self.digest(&mut |bytes| hasher.write(bytes));
         hasher.finish() as u32

@@ -13,7 +13,7 @@ use crate::{
 
 /// One change that a game makes between ticks, in meters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum RuntimeCommand {
+pub enum RuntimeCommand {
     Load(Arc<Scripts>),
     Level(Arc<Level>),
     Attach(BodyId, String),
@@ -32,7 +32,7 @@ pub(crate) enum RuntimeCommand {
 
 /// All that a runtime holds, between two ticks.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Checkpoint {
+pub struct Checkpoint {
     /// As [`Catalog::lineage`].
     code: Vec<Arc<Scripts>>,
     behaviors: usize,
@@ -57,7 +57,7 @@ impl Checkpoint {
 }
 
 impl Runtime {
-    pub(crate) fn checkpoint(&self) -> Checkpoint {
+    pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             code: self.catalog.script_versions.clone(),
             behaviors: self.catalog.programs.len(),
@@ -68,7 +68,7 @@ impl Runtime {
         }
     }
 
-    pub(crate) fn rewind(&mut self, to: &Checkpoint) -> Result<(), Error> {
+    pub fn rewind(&mut self, to: &Checkpoint) -> Result<(), Error> {
         if to.behaviors < self.catalog.programs.len() {
             (self.catalog, self.minds) = (Catalog::default(), Default::default());
         }
@@ -93,7 +93,7 @@ impl Runtime {
     }
 
     /// After an edit of the past, an order may no longer fit. It is then passed over.
-    pub(crate) fn apply_command(&mut self, order: &RuntimeCommand) {
+    pub fn apply_command(&mut self, order: &RuntimeCommand) {
         match order {
             RuntimeCommand::Load(scripts) => _ = self.reload(scripts),
             RuntimeCommand::Level(level) => _ = self.put_level(level.clone()),
@@ -116,22 +116,22 @@ impl Runtime {
     }
 
     /// The scripts as last loaded, broken ones included.
-    pub(crate) fn scripts(&self) -> Option<&Arc<Scripts>> {
+    pub fn scripts(&self) -> Option<&Arc<Scripts>> {
         self.catalog.script_versions.last()
     }
 
     /// Those that the last tick parked.
-    pub(crate) fn faulted(&self) -> impl Iterator<Item = BodyId> {
+    pub fn faulted(&self) -> impl Iterator<Item = BodyId> {
         self.decisions.parked.iter().copied()
     }
 
     /// Traces one enemy in the next tick.
-    pub(crate) fn trace(&mut self, id: BodyId) {
+    pub fn trace(&mut self, id: BodyId) {
         self.watched.entry(id).or_default().why = Some(Box::default());
     }
 
     /// What came of that.
-    pub(crate) fn take_explanation(&mut self, id: BodyId) -> Option<Explanation> {
+    pub fn take_explanation(&mut self, id: BodyId) -> Option<Explanation> {
         let (why, mind) = (*self.watched.get_mut(&id)?.why.take()?, self.inspect(id)?);
         let fault = mind.fault().map(|fault| format!("{}: {}", fault.place(), fault.message));
         Some(Explanation { state: mind.state().to_owned(), fault, ..why })

@@ -144,15 +144,9 @@ impl Worker {
     }
 }
 
-#[cfg(test)]
-impl super::Runtime {
-    /// Shares out even the smallest cast, two minds at a time.
-    pub(crate) fn spread_thin(&mut self, threads: usize) {
-        (self.workers, self.config.batch, self.config.few) = (WorkerPool::new(threads), 2, 0);
-    }
-
-    /// How many VMs the threads have loaded.
-    pub(crate) fn twin_count(&self) -> usize {
-        self.workers.workers.iter().flat_map(|worker| &worker.twins).flatten().count()
+impl WorkerPool {
+    /// How many copies of behaviors the worker threads have loaded.
+    pub fn program_count(&self) -> usize {
+        self.workers.iter().flat_map(|worker| &worker.twins).flatten().count()
     }
 }

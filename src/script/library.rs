@@ -24,7 +24,7 @@ pub(super) fn globals() -> impl Iterator<Item = &'static str> {
 }
 
 /// Why a name that other Luas have reads as nil.
-pub(crate) fn removed(name: &str) -> Option<String> {
+pub fn removed(name: &str) -> Option<String> {
     let instead = match name {
         "os" => "use `me.time` for a clock",
         "coroutine" => "use states, and `me.state_time` to wait",

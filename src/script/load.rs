@@ -239,6 +239,6 @@ pub(super) fn require(lua: &mut Lua, host: &mut Host) -> Outcome {
 }
 
 /// Whether Luau takes this text, which also bounds how deeply it nests.
-pub(crate) fn compiles(text: &str) -> bool {
+pub fn compiles(text: &str) -> bool {
     Compiler::new().compile(text).is_ok()
 }

@@ -28,11 +28,11 @@ mod traits;
 mod vm;
 
 pub(crate) use api::is_body_member;
-pub(crate) use library::removed;
-pub(crate) use load::{Inputs, compiles};
+pub use library::removed;
+pub(crate) use load::Inputs;
+pub use load::compiles;
 pub(crate) use program::{BatchContext, EnemyRef, Halt, Loaded, Program};
-pub(crate) use reference::{ApiSymbol, SymbolScope, takes, words};
-pub use reference::{lua_definitions, lua_reference};
+pub use reference::{ApiSymbol, SymbolScope, lua_definitions, lua_reference, takes, words};
 pub(crate) use remark::{FootingFlaw, Remark};
 pub(crate) use request::{
     Audience, BatchOutput, CallSite, RemarkAt, Request, SharedState, WorkerScratch,

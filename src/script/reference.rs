@@ -37,7 +37,7 @@ fn signature(entry: &Entry) -> String {
 
 /// Where a name of the API can stand.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum SymbolScope {
+pub enum SymbolScope {
     Global,
     Body,
     Me,
@@ -47,7 +47,7 @@ pub(crate) enum SymbolScope {
 
 /// One name, for completion, for help and for static checks.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct ApiSymbol {
+pub struct ApiSymbol {
     pub name: String,
     pub is_field: bool,
     pub signature: String,
@@ -59,7 +59,7 @@ pub(crate) struct ApiSymbol {
 }
 
 /// As [`ApiSymbol::takes`], for one of the game's functions or actions.
-pub(crate) fn takes(kinds: &[Kind]) -> Vec<(String, String)> {
+pub fn takes(kinds: &[Kind]) -> Vec<(String, String)> {
     kinds
         .iter()
         .zip(1..)
@@ -67,7 +67,7 @@ pub(crate) fn takes(kinds: &[Kind]) -> Vec<(String, String)> {
         .collect()
 }
 
-pub(crate) fn words(scope: SymbolScope, vocabulary: &Vocabulary) -> Vec<ApiSymbol> {
+pub fn words(scope: SymbolScope, vocabulary: &Vocabulary) -> Vec<ApiSymbol> {
     let owners: &[Owner] = match scope {
         SymbolScope::Global => &[Owner::Global],
         SymbolScope::Body => &[Owner::Body],

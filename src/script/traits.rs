@@ -11,7 +11,7 @@ use super::{
 use crate::{
     api::{Param, ParamKind, ParamValue, Value, Vocabulary},
     diagnostic::did_you_mean,
-    mind::{BodySpec, Schema, ThinkSchedule},
+    mind::{BodySpec, Schema},
 };
 
 /// The value of `preset` that chooses none.
@@ -62,10 +62,14 @@ impl Declaration<'_> {
             let rate = lua
                 .number(-1)
                 .map(|rate| rate as f32)
-                .filter(|rate| ThinkSchedule::RATES.contains(rate));
+                .filter(|rate| crate::Limits::THINK_RATES.contains(rate));
             let refusal = || {
                 (
-                    Fault::new(format!("{}, not {}", ThinkSchedule::BAD_RATE, describe(lua, -1))),
+                    Fault::new(format!(
+                        "{}, not {}",
+                        crate::Limits::BAD_THINK_RATE,
+                        describe(lua, -1)
+                    )),
                     self.place("think_rate"),
                 )
             };

@@ -12,7 +12,7 @@ pub(crate) const SKIN: f32 = 1e-3;
 pub(crate) const FLOOR: f32 = 0.64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum ColliderKind {
+pub enum ColliderKind {
     Solid,
     /// Solid only from above.
     Thin,
@@ -25,7 +25,7 @@ pub(crate) enum ColliderKind {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Collider {
+pub struct Collider {
     pub kind: ColliderKind,
     pub min: Vec2,
     pub max: Vec2,
@@ -35,7 +35,7 @@ pub(crate) struct Collider {
 
 /// An edge that runs from the left side of a piece to the right.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Slant {
+pub struct Slant {
     left: Vec2,
     right: Vec2,
     normal: Vec2,
@@ -52,7 +52,7 @@ pub(crate) struct Crossing {
 }
 
 impl Collider {
-    pub fn new(kind: ColliderKind, min: Vec2, max: Vec2) -> Self {
+    pub(crate) fn new(kind: ColliderKind, min: Vec2, max: Vec2) -> Self {
         Self { kind, min, max, slants: [None; 2] }
     }
 
@@ -74,7 +74,7 @@ impl Collider {
     }
 
     /// The same shape, as another kind.
-    pub fn of_kind(self, kind: ColliderKind) -> Self {
+    pub(crate) fn of_kind(self, kind: ColliderKind) -> Self {
         Self { kind, ..self }
     }
 
@@ -151,13 +151,13 @@ impl Collider {
     }
 
     #[inline]
-    pub fn holds(&self, size: Vec2, feet: Vec2) -> bool {
+    pub(crate) fn holds(&self, size: Vec2, feet: Vec2) -> bool {
         self.faces(size, feet).all(|(_, outside)| outside < -SKIN)
     }
 
     /// Where a box of `size` is within it, as its feet go from `feet` by `delta`.
     #[inline]
-    pub fn cross(&self, size: Vec2, feet: Vec2, delta: Vec2) -> Option<Crossing> {
+    pub(crate) fn cross(&self, size: Vec2, feet: Vec2, delta: Vec2) -> Option<Crossing> {
         let mut crossing = Crossing { enter: 0.0, leave: 1.0, face: None };
         for (normal, outside) in self.faces(size, feet) {
             let (start, rate) = (outside + SKIN, normal.dot(delta));
@@ -174,19 +174,19 @@ impl Collider {
     }
 
     /// Whether a box of `size` at `feet` rests on its top.
-    pub fn bears(&self, size: Vec2, feet: Vec2) -> bool {
+    pub(crate) fn bears(&self, size: Vec2, feet: Vec2) -> bool {
         let tops = self.faces(size, feet).filter(|(normal, _)| normal.y >= FLOOR);
         tops.map(|(_, outside)| outside).fold(f32::MIN, f32::max).abs() < 3.0 * SKIN
     }
 
     /// How far a box that it holds must go along `direction` to be clear of it.
-    pub fn way_out(&self, size: Vec2, feet: Vec2, direction: Vec2) -> f32 {
+    pub(crate) fn way_out(&self, size: Vec2, feet: Vec2, direction: Vec2) -> f32 {
         let ahead = self.faces(size, feet).filter(|(normal, _)| normal.dot(direction) > 0.0);
         ahead.map(|(normal, outside)| -outside / normal.dot(direction)).fold(f32::MAX, f32::min)
     }
 
     /// The lines, each from left to right, along which a box `width` wide can stand on it.
-    pub fn floors(&self, width: f32) -> impl Iterator<Item = (Vec2, Vec2)> {
+    pub(crate) fn floors(&self, width: f32) -> impl Iterator<Item = (Vec2, Vec2)> {
         let (half, [.., right, left]) = (Vec2::X * width / 2.0, self.corners());
         let (top, slope) = match self.slants[0] {
             None => ((left - half, right + half), None),

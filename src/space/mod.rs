@@ -8,7 +8,8 @@ mod scene;
 mod terrain;
 
 pub(crate) use aabb_tree::AabbTree;
-pub(crate) use collider::{Collider, ColliderKind, FLOOR, SKIN};
+pub use collider::{Collider, ColliderKind, Slant};
+pub(crate) use collider::{FLOOR, SKIN};
 pub(crate) use scene::{BodyIndex, FrameError, FrameIndex, Scene};
 pub(crate) use terrain::Near;
 pub use terrain::Terrain;

@@ -111,7 +111,7 @@ fn pieces(level: &Level) -> Vec<Collider> {
 
 impl Terrain {
     /// `level` must have no flaws.
-    pub(crate) fn new(level: impl Into<Arc<Level>>) -> Self {
+    pub fn new(level: impl Into<Arc<Level>>) -> Self {
         let level = level.into();
         let pieces = pieces(&level);
 
@@ -166,7 +166,7 @@ impl Terrain {
 
     /// Whether a box of `size` meets nothing that `counts`, as its center goes along a line.
     #[inline]
-    pub(crate) fn is_clear(
+    pub fn is_clear(
         &self,
         size: Vec2,
         from: Vec2,
@@ -180,7 +180,7 @@ impl Terrain {
     }
 
     /// What a ball meets as it rolls along a line: whether a hazard, and the exit of a portal that it enters.
-    pub(crate) fn roll(&self, width: f32, from: Vec2, to: Vec2) -> (bool, Option<Vec2>) {
+    pub fn roll(&self, width: f32, from: Vec2, to: Vec2) -> (bool, Option<Vec2>) {
         // The largest square within it, so that it never counts as touching where it does not.
         let (size, mut met) = (Vec2::splat(width * 0.7), (false, None));
         self.any_along(size, from, to, |piece| {
@@ -197,7 +197,7 @@ impl Terrain {
     }
 
     /// For a ball whose center is outside the level's bounds, the nearest place that is inside.
-    pub(crate) fn way_back_in(&self, center: Vec2, radius: f32) -> Option<Vec2> {
+    pub fn way_back_in(&self, center: Vec2, radius: f32) -> Option<Vec2> {
         if self.level.is_within_bounds(center) {
             return None;
         }
@@ -212,7 +212,7 @@ impl Terrain {
             .min_by_key(|place| place.distance_squared(center).to_bits())
     }
 
-    pub(crate) fn door_size(&self) -> Vec2 {
+    pub fn door_size(&self) -> Vec2 {
         door_size(self.level.view)
     }
 
@@ -222,7 +222,7 @@ impl Terrain {
     }
 
     /// The corners of the box around all that is in it, if anything is.
-    pub(crate) fn bounds(&self) -> Option<(Vec2, Vec2)> {
+    pub fn bounds(&self) -> Option<(Vec2, Vec2)> {
         self.bounds
     }
 
@@ -243,11 +243,11 @@ impl Terrain {
         first.map(|share| from.lerp(to, share))
     }
 
-    pub(crate) fn has_gravity(&self) -> bool {
+    pub fn has_gravity(&self) -> bool {
         self.level.view == View::Platformer
     }
 
-    pub(crate) fn pieces(&self) -> &[Collider] {
+    pub fn pieces(&self) -> &[Collider] {
         &self.pieces
     }
 
@@ -266,7 +266,7 @@ impl Terrain {
     }
 
     /// A solid that a box of `size` at `feet` is in.
-    pub(crate) fn solid_at(&self, size: Vec2, feet: Vec2) -> Option<&Collider> {
+    pub fn solid_at(&self, size: Vec2, feet: Vec2) -> Option<&Collider> {
         let mut near = self.near(size, feet, feet).into_iter();
         near.find(|piece| piece.kind == ColliderKind::Solid && piece.holds(size, feet))
     }
@@ -287,7 +287,7 @@ impl Terrain {
     }
 
     /// The position among the level's nodes of the one with this name.
-    pub(crate) fn find_node(&self, name: &str) -> Option<usize> {
+    pub fn find_node(&self, name: &str) -> Option<usize> {
         let found =
             self.by_name.binary_search_by(|index| (*self.level.nodes[*index].name).cmp(name));
         found.ok().map(|at| self.by_name[at])

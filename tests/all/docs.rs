@@ -10,7 +10,7 @@ use crate::{
 #[test]
 fn the_generated_pages_are_current() {
     for (path, text) in [
-        ("docs/lua.md", lurcher::internal::lua_reference()),
+        ("docs/lua.md", lurcher::lua_reference()),
         ("docs/lurcher.d.luau", lurcher::lua_definitions(&lurcher::Vocabulary::new())),
     ] {
         if std::env::var_os("LURCHER_BLESS").is_some() {
@@ -45,7 +45,7 @@ fn type_in(folder: &Folder, line: &str) {
         }
         Some(arguments) => folder.run(arguments).expect(0, &[]),
         None => assert!(
-            ["cargo ", "cd ", ".ci/", "fuzz/"].iter().any(|start| command.starts_with(start)),
+            ["cargo ", "cd ", ".ci/", "crates/"].iter().any(|start| command.starts_with(start)),
             "{line}"
         ),
     }

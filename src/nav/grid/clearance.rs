@@ -21,13 +21,13 @@ const MAX_WORK: usize = 150_000;
 pub(in crate::nav) const THREAD: Vec2 = Vec2::splat(0.02);
 
 #[derive(Clone, Debug)]
-pub(crate) struct ClearanceGrid {
+pub struct ClearanceGrid {
     /// The box that it is made for.
     size: Vec2,
     /// The place of the cell (0, 0).
     origin: Vec2,
     spacing: f32,
-    pub grid: Grid,
+    pub(crate) grid: Grid,
 }
 
 impl ColliderKind {
@@ -45,7 +45,7 @@ pub(in crate::nav) fn ends(terrain: &Terrain, portal: &Portal, size: Vec2) -> [V
 
 impl ClearanceGrid {
     /// The size that a body shares a chart with: its own, rounded up to 5 cm.
-    pub fn size_for(size: Vec2) -> Vec2 {
+    pub(crate) fn size_for(size: Vec2) -> Vec2 {
         ((size * 20.0 - 0.01).ceil() / 20.0).clamp(Vec2::splat(0.1), Vec2::splat(1e3))
     }
 
@@ -90,7 +90,7 @@ impl ClearanceGrid {
     }
 
     /// Looks again at the cells that a change within these corners can touch.
-    pub fn survey(&mut self, terrain: &Terrain, min: Vec2, max: Vec2) {
+    pub(crate) fn survey(&mut self, terrain: &Terrain, min: Vec2, max: Vec2) {
         let half = self.size / 2.0;
         let (first, last) = self.span(min - half, max + half);
         cells(first, last).for_each(|cell| self.grid.set_open(cell, true));
@@ -176,13 +176,17 @@ impl ClearanceGrid {
     }
 
     /// Whether a body at `cell` would touch `point`, or be a step from that.
-    pub fn is_beside(&self, cell: IVec2, point: Vec2) -> bool {
+    pub(crate) fn is_beside(&self, cell: IVec2, point: Vec2) -> bool {
         let point = point.clamp(self.place(IVec2::ONE), self.place(self.grid.last()));
         (self.place(cell) - point).abs().cmple(self.size / 2.0 + 1.5 * self.spacing).all()
     }
 
     /// Leaves the path in `search`. Where heeding areas is too much work, it does without.
-    pub fn find(&self, search: &mut GridSearch, [from, to]: [IVec2; 2]) -> Result<(), NoRoute> {
+    pub(crate) fn find(
+        &self,
+        search: &mut GridSearch,
+        [from, to]: [IVec2; 2],
+    ) -> Result<(), NoRoute> {
         let outcome = search.find(&self.grid, from, to, false, MAX_WORK);
         // No area costs less than plain ground, so a shortest path that crosses none is the best.
         if outcome == SearchOutcome::Found && self.grid.is_weighted() && search.is_dear(&self.grid)
@@ -201,7 +205,7 @@ impl ClearanceGrid {
     }
 
     /// The places of a path. A portal adds its door and its exit.
-    pub fn corners(&self, terrain: &Terrain, path: &[(IVec2, bool)]) -> Vec<PathCorner> {
+    pub(crate) fn corners(&self, terrain: &Terrain, path: &[(IVec2, bool)]) -> Vec<PathCorner> {
         let (mut corners, mut last) = (Vec::with_capacity(path.len()), IVec2::ZERO);
         for &(cell, is_gate) in path {
             let gates = self.grid.gates_from(std::mem::replace(&mut last, cell)).iter();

@@ -32,7 +32,7 @@ const MAX_CUTS: usize = 4;
 
 /// One body that wants to be somewhere.
 #[derive(Clone, Copy)]
-pub(crate) struct PathQuery<'a> {
+pub struct PathQuery<'a> {
     pub terrain: &'a Terrain,
     pub body: &'a Body,
     /// For its center.
@@ -72,7 +72,7 @@ impl PathQuery<'_> {
     }
 
     /// Whether nothing is on the straight line. One at the goal may be smaller, so the line ends at its touch.
-    pub fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         let (here, size) = (self.body.center(), self.body.size);
         let slim = size * SQUARE_IN_BALL;
         let [start, end] = [
@@ -88,7 +88,7 @@ impl PathQuery<'_> {
     }
 
     /// Whether the straight line is the best way.
-    pub fn is_direct(&self) -> bool {
+    pub(crate) fn is_direct(&self) -> bool {
         let (here, portals) = (self.body.center(), self.terrain.level().portals.iter());
         let gaps = portals
             .map(|portal| ends(self.terrain, portal, self.body.size))
@@ -98,7 +98,7 @@ impl PathQuery<'_> {
     }
 
     /// Goes on along `way`. A wish is granted after the tick, and until then the old way serves.
-    pub fn follow(
+    pub(crate) fn follow(
         &self,
         clearance: &ClearanceGrid,
         way: &mut GridPath,
@@ -198,7 +198,7 @@ impl PathQuery<'_> {
     }
 
     /// The steps past these corners to the goal, between the body's positions.
-    pub fn along(&self, corners: &[PathCorner]) -> Vec<Link> {
+    pub(crate) fn along(&self, corners: &[PathCorner]) -> Vec<Link> {
         let (mut steps, mut at, lift) = (Vec::new(), self.body.center(), self.body.center_offset);
         let goal = PathCorner { at: self.goal, exit: None };
         for (index, corner) in corners.iter().chain([&goal]).enumerate() {

@@ -10,10 +10,10 @@ mod tests;
 
 use glam::IVec2;
 use regions::Regions;
-pub(crate) use search::{GridSearch, SearchOutcome};
+pub use search::{GridSearch, SearchOutcome};
 
 /// The most cells to a side.
-pub(crate) const MAX_SIDE: i32 = 4096;
+pub const MAX_SIDE: i32 = 4096;
 /// What a step costs. Their ratio is the square root of 2 to seven digits.
 const STRAIGHT: u64 = 2378;
 const DIAGONAL: u64 = 3363;
@@ -34,7 +34,7 @@ struct Lanes {
 
 /// A one-way step between two cells that need not touch.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Gate {
+pub struct Gate {
     pub from: IVec2,
     pub to: IVec2,
     /// In cells.
@@ -45,7 +45,7 @@ pub(crate) struct Gate {
 
 /// Cells count from (1, 1). A ring of blocked ones lies around them, so no search needs a check of bounds.
 #[derive(Clone, Debug)]
-pub(crate) struct Grid {
+pub struct Grid {
     /// With the ring.
     size: IVec2,
     lanes: [Lanes; 4],
@@ -73,7 +73,7 @@ impl Grid {
     }
 
     /// Its last cell.
-    pub fn last(&self) -> IVec2 {
+    pub(crate) fn last(&self) -> IVec2 {
         self.size - 2
     }
 
@@ -101,7 +101,7 @@ impl Grid {
         open[cell.y as usize * words + (cell.x >> 6) as usize] >> (cell.x & 63) & 1 != 0
     }
 
-    pub fn is_open(&self, cell: IVec2) -> bool {
+    pub(crate) fn is_open(&self, cell: IVec2) -> bool {
         cell.clamp(IVec2::ONE, self.last()) == cell && self.open(cell)
     }
 
@@ -115,17 +115,17 @@ impl Grid {
     }
 
     /// Where two are given for one cell, the greater counts.
-    pub fn weigh(&mut self, cell: IVec2, weight: u16) {
+    pub(crate) fn weigh(&mut self, cell: IVec2, weight: u16) {
         self.weights.resize(self.size.element_product() as usize, PLAIN);
         let index = self.index(cell);
         self.weights[index] = self.weights[index].max(weight);
     }
 
-    pub fn is_weighted(&self) -> bool {
+    pub(crate) fn is_weighted(&self) -> bool {
         !self.weights.is_empty()
     }
 
-    pub fn open_count(&self) -> usize {
+    pub(crate) fn open_count(&self) -> usize {
         self.regions.cells
     }
 
@@ -176,18 +176,18 @@ impl Grid {
     }
 
     #[inline]
-    pub fn gates_from(&self, cell: IVec2) -> &[Gate] {
+    pub(crate) fn gates_from(&self, cell: IVec2) -> &[Gate] {
         let later = &self.gates[self.gates.partition_point(|gate| key(gate.from) < key(cell))..];
         &later[..later.partition_point(|gate| gate.from == cell)]
     }
 
     /// Whether there is a path, without looking for it.
-    pub fn connects(&self, from: IVec2, to: IVec2) -> bool {
+    pub(crate) fn connects(&self, from: IVec2, to: IVec2) -> bool {
         self.is_open(from) && self.is_open(to) && self.regions.connects(from, to)
     }
 }
 
 /// Every cell from `min` to `max`, row by row.
-pub(crate) fn cells(min: IVec2, max: IVec2) -> impl Iterator<Item = IVec2> {
+pub fn cells(min: IVec2, max: IVec2) -> impl Iterator<Item = IVec2> {
     (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| IVec2::new(x, y)))
 }

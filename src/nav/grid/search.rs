@@ -26,7 +26,7 @@ struct Visit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum SearchOutcome {
+pub enum SearchOutcome {
     Found,
     NoPath,
     /// It did all the work that it was allowed.
@@ -35,7 +35,7 @@ pub(crate) enum SearchOutcome {
 
 /// Room to search in. Once it has grown to its grid, a search allocates nothing.
 #[derive(Default)]
-pub(crate) struct GridSearch {
+pub struct GridSearch {
     visits: Vec<Visit>,
     round: u16,
     queue: BinaryHeap<Reverse<u64>>,
@@ -46,9 +46,9 @@ pub(crate) struct GridSearch {
     /// No way to the goal through a gate costs less. At 0, the search has no sense of direction.
     shortcut: u64,
     /// Where the last path turns, from first to last, each with whether a gate leads to it.
-    pub path: Vec<(IVec2, bool)>,
+    pub(crate) path: Vec<(IVec2, bool)>,
     /// How many cells the last search took from its queue, and a share of those that it fanned across.
-    pub work: usize,
+    pub(crate) work: usize,
 }
 
 #[inline(always)]
@@ -141,7 +141,7 @@ impl GridSearch {
     }
 
     /// Finds the way to `goal` from every cell. [`descend`](Self::descend) reads each.
-    pub fn flood(&mut self, grid: &Grid, goal: IVec2) {
+    pub(crate) fn flood(&mut self, grid: &Grid, goal: IVec2) {
         let mut gates = grid.gates.clone();
         gates.sort_by_key(|gate| grid.index(gate.to));
         self.work = 0;
@@ -157,7 +157,7 @@ impl GridSearch {
     }
 
     /// After a flood, makes the path from a cell that connects to its goal, as far as about `turns` turns.
-    pub fn descend(&mut self, grid: &Grid, from: IVec2, turns: usize) {
+    pub(crate) fn descend(&mut self, grid: &Grid, from: IVec2, turns: usize) {
         self.path.clear();
         self.trace(grid, from, turns);
         // The flood came the other way, so each mark of a gate belongs on the next turn.
@@ -259,7 +259,7 @@ impl GridSearch {
     }
 
     /// Whether the last path crosses a cell that costs more than a plain one.
-    pub fn is_dear(&self, grid: &Grid) -> bool {
+    pub(crate) fn is_dear(&self, grid: &Grid) -> bool {
         let legs =
             self.path.windows(2).filter(|leg| !leg[1].1).map(|leg| (leg[0].0, leg[1].0 - leg[0].0));
         let mut cells = legs.flat_map(|(from, leg)| {

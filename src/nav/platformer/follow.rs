@@ -32,7 +32,7 @@ const DEEPEST: f32 = 1000.0;
 
 /// Why there is no route.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum NoRoute {
+pub enum NoRoute {
     /// Nothing that the body could stand on is under it.
     Adrift,
     /// Nothing that the body could stand on is under the goal.
@@ -78,7 +78,7 @@ pub(crate) struct Plan {
 }
 
 /// One graph, and what has been worked out on it.
-pub(crate) struct PlatformRouter {
+pub struct PlatformRouter {
     pub graph: Arc<Graph>,
     /// By goal.
     tables: FxHashMap<usize, Table>,
@@ -94,12 +94,12 @@ impl PlatformRouter {
     }
 
     /// The steps that a script is charged for one search, whether or not it had to be made.
-    pub fn search_steps(&self) -> usize {
+    pub(crate) fn search_steps(&self) -> usize {
         1 + self.graph.nodes().len() / 16
     }
 
     /// Where to stand to be at `point`, or under it.
-    pub fn locate(&self, terrain: &Terrain, point: Vec2) -> Option<Spot> {
+    pub(crate) fn locate(&self, terrain: &Terrain, point: Vec2) -> Option<Spot> {
         let ledges = &self.graph.ledges;
         let standing = ledges.under(point).filter(|spot| !ledges.all[spot.ledge].is_in_portal);
         let inset = |spot: Spot| Spot { at: ledges.all[spot.ledge].at(point.x, 0.02), ..spot };
@@ -117,7 +117,7 @@ impl PlatformRouter {
     }
 
     /// Where `body` stands, or would land.
-    pub fn start(&self, terrain: &Terrain, body: &Body) -> Result<Spot, NoRoute> {
+    pub(crate) fn start(&self, terrain: &Terrain, body: &Body) -> Result<Spot, NoRoute> {
         let standing = self.graph.ledges.under(body.position);
         standing.or_else(|| self.locate(terrain, body.position)).ok_or(NoRoute::Adrift)
     }
@@ -174,7 +174,7 @@ impl PlatformRouter {
     }
 
     /// Seconds from `from` to each of the level's `count` nodes.
-    pub fn costs_to_nodes(&mut self, from: Spot, count: usize) -> Vec<Option<f32>> {
+    pub(crate) fn costs_to_nodes(&mut self, from: Spot, count: usize) -> Vec<Option<f32>> {
         self.make_room();
         let Self { graph, spreads, .. } = self;
         let mut costs: Vec<_> =
@@ -238,7 +238,7 @@ impl PlatformRouter {
 
     /// What `body` should do for the next `dt` seconds to get to `goal`. Once it has taken off, it
     /// sees that link through, whatever the goal has become.
-    pub fn follow(
+    pub(crate) fn follow(
         &mut self,
         terrain: &Terrain,
         body: &Body,

@@ -86,7 +86,7 @@ pub struct GraphNode {
 /// A jump that does not work.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub(crate) struct Rejection {
+pub struct Rejection {
     /// Where it would start.
     pub takeoff: Vec2,
     /// Where it would end.
@@ -285,18 +285,18 @@ impl Graph {
     }
 
     /// Every name, with the position of its node.
-    pub(crate) fn named_stops(&self) -> impl Iterator<Item = (&Arc<str>, usize)> {
+    pub fn named_stops(&self) -> impl Iterator<Item = (&Arc<str>, usize)> {
         let own = self.stops.iter().enumerate().map(|(index, stop)| (&stop.name, index));
         own.chain(self.other_names.iter().map(|(name, stop)| (name, *stop)))
     }
 
     /// The hand-made links that do not work, and the nearest jumps onto each ledge that do not.
-    pub(crate) fn rejections(&self) -> impl Iterator<Item = &Rejection> {
+    pub fn rejections(&self) -> impl Iterator<Item = &Rejection> {
         self.refused.iter().chain(&self.rejections).map(|(_, rejection)| rejection)
     }
 
     /// Travels every link in `terrain`. Gives those that fail, hand-made ones included.
-    pub(crate) fn verify(&self, terrain: &Terrain) -> Vec<Rejection> {
+    pub fn verify(&self, terrain: &Terrain) -> Vec<Rejection> {
         let failure = |link: &Link| {
             let miss = if link.path.is_empty() {
                 self.walk(terrain, link)
@@ -365,9 +365,8 @@ impl Graph {
         }
     }
 
-    /// The stops of the ledge that `feet` are on.
-    #[cfg(test)]
-    pub(crate) fn stops_under(&self, feet: Vec2) -> Option<Range<usize>> {
+    /// The positions in [`nodes`](Self::nodes) of the nodes on the ledge that `feet` stand on. `None` in the air.
+    pub fn stops_under(&self, feet: Vec2) -> Option<Range<usize>> {
         Some(self.stops_on[self.ledges.under(feet)?.ledge].clone())
     }
 
@@ -388,7 +387,7 @@ impl Graph {
     }
 
     /// Why no route leads to a node, or to one that the body cannot stand at.
-    pub(crate) fn why_not(&self, stop: Option<usize>) -> &'static str {
+    pub fn why_not(&self, stop: Option<usize>) -> &'static str {
         let spot = stop.map(|stop| self.spot_of(stop));
         spot.map_or(NoRoute::NoFooting, |spot| NoRoute::CutOff(self.miss_onto(spot))).text()
     }

@@ -29,7 +29,7 @@ const PATH_STEPS: u32 = 3;
 /// Why a jump does not work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub(crate) enum LinkFailure {
+pub enum LinkFailure {
     /// The body's head hits a ceiling.
     Ceiling,
     /// It touches a hazard.

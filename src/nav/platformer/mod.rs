@@ -8,4 +8,4 @@ mod link_builder;
 pub(super) mod link_trial;
 pub(super) mod search;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;

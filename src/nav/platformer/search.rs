@@ -43,7 +43,7 @@ pub(in crate::nav) struct Network {
     /// For each node, the seconds to the nearest portal link.
     to_portal: Vec<f32>,
     portals: Vec<usize>,
-    #[cfg(test)]
+    /// How many route tables have been built.
     pub searches: std::sync::atomic::AtomicUsize,
 }
 
@@ -177,7 +177,6 @@ impl Network {
 
     /// Searches backward from the nearest of `goals` to every node.
     pub fn table(&self, goals: impl IntoIterator<Item = usize>) -> Table {
-        #[cfg(test)]
         self.searches.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
         let mut entries =
             vec![Entry { cost: f32::INFINITY, next: NONE, exit: NONE }; self.places.len()];

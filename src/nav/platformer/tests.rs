@@ -1,47 +1,12 @@
+#[path = "../../../tests/fixtures/arena.rs"]
+mod arena;
+
+use arena::arena;
 use glam::{Vec2, vec2};
 use proptest::{prelude::*, test_runner::RngSeed};
-use rand_pcg::{Pcg32, rand_core::Rng};
 
 use super::search::Network;
-use crate::{HandLink, Hazard, Ladder, Level, Node, Platform, Portal, Slope, View, Wall, nav::*};
-
-/// A walled arena, 30 m by 16 m, with a node on each of its platforms.
-pub(crate) fn arena(seed: u64) -> Level {
-    let mut random = Pcg32::new(seed, 7);
-    let mut any =
-        |low: f32, high: f32| low + (random.next_u32() % 1000) as f32 / 1000.0 * (high - low);
-    let mut level = Level::new(View::Platformer);
-    level.walls.extend(
-        [((-1.0, -1.0), (31.0, 0.0)), ((-1.0, 0.0), (0.0, 30.0)), ((30.0, 0.0), (31.0, 30.0))]
-            .map(|(min, max)| Wall::new(min, max)),
-    );
-    let mut places = vec![vec2(any(8.0, 22.0), 0.0)];
-    for _ in 0..8 {
-        let (at, width) = (vec2(any(0.0, 25.0), any(1.0, 11.0)), any(1.5, 7.0));
-        match any(0.0, 3.0) as u32 {
-            0 => level.platforms.push(Platform::new(at, width)),
-            _ => level.walls.push(Wall::new(at - Vec2::Y * any(0.2, 1.5), at + Vec2::X * width)),
-        }
-        places.push(at + Vec2::X * width / 2.0);
-    }
-    let foot = any(2.0, 22.0);
-    level.slopes.push(Slope::new((foot, 0.0), (foot + any(-5.0, 5.0) + 0.001, any(0.5, 3.0))));
-    level.ladders.push(Ladder::new((any(1.0, 29.0), 0.0), any(3.0, 11.0)));
-    let burning = any(1.0, 28.0);
-    level.hazards.extend(
-        (seed.is_multiple_of(3)).then(|| Hazard::new((burning, 0.0), (burning + 1.0, 0.3))),
-    );
-    level
-        .portals
-        .push(Portal::new((any(0.5, 29.5), 0.0), places[any(1.0, 9.0) as usize] + Vec2::X * 0.3));
-    level.nodes.extend(
-        places
-            .iter()
-            .enumerate()
-            .map(|(index, at)| Node { radius: 0.0, ..Node::new(&format!("n{index}"), *at) }),
-    );
-    level
-}
+use crate::{HandLink, Level, Node, Platform, Portal, View, Wall, nav::*};
 
 /// A floor that ends at 0, and a block `gap` meters on whose top is `rise` meters up. The nodes
 /// `low` and `high` are on them.

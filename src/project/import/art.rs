@@ -7,10 +7,10 @@ use glam::{Affine2, Mat2, UVec2, Vec2, vec2};
 use crate::project::Location;
 
 /// A map with more has no art.
-pub(crate) const MAX_SPRITES: usize = 2_000_000;
+pub const MAX_SPRITES: usize = 2_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct ImageFile {
+pub struct ImageFile {
     pub location: Location,
     /// A color that stands for no color.
     pub color_key: Option<[u8; 3]>,
@@ -18,7 +18,7 @@ pub(crate) struct ImageFile {
 
 /// A part of an image, in pixels.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Region {
+pub enum Region {
     Whole,
     Rectangle {
         corner: UVec2,
@@ -34,7 +34,7 @@ pub(crate) enum Region {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sprite {
+pub struct Sprite {
     /// A position in [`Art::images`].
     pub image: usize,
     pub region: Region,
@@ -45,7 +45,7 @@ pub(crate) struct Sprite {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Art {
+pub struct Art {
     pub images: Vec<ImageFile>,
     positions: BTreeMap<ImageFile, usize>,
     /// From the back to the front.

@@ -16,7 +16,7 @@ use super::{
 use crate::level::{Bounds, Level, MAX_POINTS, Node, Role, View};
 
 /// A level with nothing solid is no error here. `own_nodes` are those that the level file adds.
-pub(crate) fn convert(
+pub fn convert(
     raw: &RawLevel,
     resolver: &Resolver,
     scale: MapScale,

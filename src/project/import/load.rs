@@ -58,7 +58,7 @@ pub(in crate::project) fn merge(
     Ok(())
 }
 
-pub(crate) fn check_scale(source: &LevelSource) -> Result<(), ImportError> {
+pub fn check_scale(source: &LevelSource) -> Result<(), ImportError> {
     if source.tile.is_some_and(|tile| !(0.01..=100.0).contains(&tile)) {
         return Err(ImportError {
             field: "tile",
@@ -80,7 +80,7 @@ pub(crate) fn check_scale(source: &LevelSource) -> Result<(), ImportError> {
 }
 
 /// Refuses a level in which nothing is solid.
-pub(crate) fn check_has_terrain(
+pub fn check_has_terrain(
     level: &Level,
     raw: &RawLevel,
     source: &LevelSource,

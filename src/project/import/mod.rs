@@ -3,7 +3,7 @@
 //! A reader gives a [`RawLevel`], whose shapes have only names. `guess` proposes a role for each name, once, and
 //! the level file keeps those. On each load `roles` looks them up, and `convert` makes the level.
 
-pub(crate) mod art;
+mod art;
 mod convert;
 mod first_version;
 mod guess;
@@ -11,37 +11,40 @@ mod ldtk;
 mod load;
 mod markers;
 mod names;
-pub(crate) mod raw;
+mod raw;
 mod report;
 mod resolver;
 mod roles;
 mod scale;
-pub(crate) mod shape;
+mod shape;
 mod terrain;
 mod tiled;
 
 use std::{path::Path, sync::Arc};
 
-pub(crate) use convert::convert;
-pub(crate) use guess::propose;
+pub use art::{Art, ImageFile, MAX_SPRITES, Region, Sprite};
+pub use convert::convert;
+pub use guess::propose;
 pub(super) use load::merge;
-pub(crate) use load::{check_has_terrain, check_scale};
-pub(crate) use names::{changed_roles, check_given};
-pub(crate) use raw::RawLevel;
-pub(crate) use report::ImportReport;
-pub(crate) use resolver::Resolver;
-pub(crate) use roles::Roles;
-pub(crate) use scale::{MapScale, grid_of_terrain};
+pub use load::{check_has_terrain, check_scale};
+pub use names::{changed_roles, check_given};
+pub use raw::{LayerKind, Listing, Name, NameKind, RawLayer, RawLevel, ShapeGroup, TileCollider};
+pub use report::ImportReport;
+pub use resolver::{Decision, Resolver};
+pub use roles::Roles;
+pub use scale::{MapScale, grid_of_terrain};
+pub use shape::Shape;
 
 use super::{LinkedFiles, Location, spelling::has_extension};
-use crate::{api::Limits, diagnostic::Problem, level::LevelSource};
+pub use crate::level::{LevelSource, Role};
+use crate::{api::Limits, diagnostic::Problem};
 
 /// Uses of names and properties in one level. Classes and templates can multiply those of a small file.
 const MAX_NAMES: usize = 5_000_000;
 
 /// Why a map cannot be imported.
 #[derive(Debug)]
-pub(crate) struct ImportError {
+pub struct ImportError {
     /// The field of the level's `source` that is to blame, such as `file`.
     pub field: &'static str,
     /// What is wrong.
@@ -59,7 +62,7 @@ fn refusal(message: impl Into<String>) -> ImportError {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct ReadOptions {
+pub struct ReadOptions {
     pub with_art: bool,
     /// Whether to look for a Tiled project if the source names none.
     pub seeks_project: bool,
@@ -88,12 +91,12 @@ impl Reader<'_> {
 }
 
 /// Whether it is named as those editors name their files.
-pub(crate) fn is_importable(path: &Path) -> bool {
+pub fn is_importable(path: &Path) -> bool {
     has_extension(path, &["ldtk", "tmx", "tmj", "json", "world"])
 }
 
 /// Reads the map that `source` names, with its paths from `folder`.
-pub(crate) fn read(
+pub fn read(
     source: &LevelSource,
     folder: &Location,
     limits: &Limits,

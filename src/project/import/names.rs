@@ -57,7 +57,7 @@ pub(super) fn abridged(items: impl ExactSizeIterator<Item = String>) -> String {
 }
 
 /// What each part of a map becomes `after`, where that is not what it was `before`.
-pub(crate) fn changed_roles<'a>(
+pub fn changed_roles<'a>(
     raw: &'a RawLevel,
     before: &Resolver<'a>,
     after: &Resolver<'a>,
@@ -98,7 +98,7 @@ pub(crate) fn likely_choices(raw: &RawLevel) -> Option<String> {
 }
 
 /// Refuses a name that the designer has just given, if the map lacks it.
-pub(crate) fn check_given(raw: &RawLevel, given: &LevelSource) -> Result<(), ImportError> {
+pub fn check_given(raw: &RawLevel, given: &LevelSource) -> Result<(), ImportError> {
     let Some((name, role, nearest)) = missing(raw, given).next() else { return Ok(()) };
     let message = format!("{} has no layer, value, class or property `{name}`", given.file);
     let nearest = nearest.map(|nearest| format!("did you mean `{nearest}`?"));

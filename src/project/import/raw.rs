@@ -19,7 +19,7 @@ pub(super) static COLLISION_SHAPES: LazyLock<Name> = LazyLock::new(|| Name {
 const MAX_SHAPES: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum NameKind {
+pub enum NameKind {
     /// A name, a class or a tag, which says what a thing is.
     Identity,
     /// A custom property, as `solid` or `kind=ice`, which says what it is like.
@@ -28,7 +28,7 @@ pub(crate) enum NameKind {
 
 /// When a name stands in the level file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Listing {
+pub enum Listing {
     Always,
     /// Only with a role. There are many of these, such as the name of one object that has a class.
     WithRole,
@@ -38,20 +38,20 @@ pub(crate) enum Listing {
 
 /// Something that a designer can give a role to.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Name {
+pub struct Name {
     pub text: String,
     pub kind: NameKind,
     pub listing: Listing,
 }
 
 impl Name {
-    pub fn identity(text: &str, listing: Listing) -> Option<Self> {
+    pub(crate) fn identity(text: &str, listing: Listing) -> Option<Self> {
         let kind = NameKind::Identity;
         (!text.is_empty()).then(|| Self { text: text.to_owned(), kind, listing })
     }
 
     /// The names that one property gives. `lists_words` is false where most values are free text.
-    pub fn of_property(key: &str, value: &str, lists_words: bool) -> Vec<Self> {
+    pub(crate) fn of_property(key: &str, value: &str, lists_words: bool) -> Vec<Self> {
         /// A longer value is a text to show, and no word.
         const LONGEST_WORD: usize = 40;
         let name = |text, listing| Self { text, kind: NameKind::Property, listing };
@@ -81,7 +81,7 @@ pub(super) fn weight_of(names: &[Name]) -> usize {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum LayerKind {
+pub enum LayerKind {
     Tiles,
     /// LDtk's cells with numbers and no images.
     IntGrid,
@@ -91,32 +91,32 @@ pub(crate) enum LayerKind {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct RawLayer {
+pub struct RawLayer {
     pub name: String,
     /// Its title, then its class and its properties.
     pub names: Vec<Name>,
     pub kind: LayerKind,
     /// The group that it is in, which comes before it among the level's layers.
-    pub group: Option<usize>,
+    pub(crate) group: Option<usize>,
     /// The width and height of a cell.
-    pub cell: Vec2,
+    pub(crate) cell: Vec2,
     /// A layer with a greater one is drawn over this.
-    pub depth: usize,
-    pub is_hidden: bool,
+    pub(crate) depth: usize,
+    pub(crate) is_hidden: bool,
     /// Whether it scrolls at its own speed, and so has no one place in the level.
-    pub has_parallax: bool,
+    pub(crate) has_parallax: bool,
     /// Whether LDtk's rules draw it.
-    pub is_automatic: bool,
+    pub(crate) is_automatic: bool,
 }
 
 impl RawLayer {
-    pub fn new(name: &str, kind: LayerKind) -> Self {
+    pub(crate) fn new(name: &str, kind: LayerKind) -> Self {
         let names = Name::identity(name, Listing::Always).into_iter().collect();
         Self { name: name.to_owned(), names, kind, ..Self::default() }
     }
 
     /// The name that it has a role by, unless it has no name.
-    pub fn title(&self) -> Option<&Name> {
+    pub(crate) fn title(&self) -> Option<&Name> {
         self.names.first().filter(|_| !self.name.is_empty())
     }
 }
@@ -138,22 +138,22 @@ pub(crate) struct RawEntity {
 
 /// One of a tile's collision shapes, wherever a layer has that tile.
 #[derive(Clone, Debug)]
-pub(crate) struct TileCollider {
-    pub names: Vec<Name>,
-    pub shapes: Vec<Shape>,
+pub struct TileCollider {
+    pub(crate) names: Vec<Name>,
+    pub(crate) shapes: Vec<Shape>,
 }
 
 /// One entity, or all the cells of one layer that have the same names.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct ShapeGroup {
+pub struct ShapeGroup {
     pub layer: usize,
     /// The most particular comes first.
-    pub names: Vec<Name>,
+    pub(crate) names: Vec<Name>,
     /// Whole tiles, or an object's own shape. With none, the file declares these names and this level does
     /// not use them.
     pub outlines: Vec<Shape>,
-    pub colliders: Vec<TileCollider>,
-    pub entity: Option<RawEntity>,
+    pub(crate) colliders: Vec<TileCollider>,
+    pub(crate) entity: Option<RawEntity>,
 }
 
 impl ShapeGroup {
@@ -168,29 +168,29 @@ impl ShapeGroup {
         self.names.iter().chain(of_shapes).chain(of_any_shape)
     }
 
-    pub fn label(&self) -> Option<&str> {
+    pub(crate) fn label(&self) -> Option<&str> {
         self.entity.as_ref()?.label.as_deref()
     }
 
     /// The box around its colliders, or with none, around its outlines.
-    pub fn bounds(&self) -> (Vec2, Vec2) {
+    pub(crate) fn bounds(&self) -> (Vec2, Vec2) {
         let colliders = bounds_of(self.colliders.iter().flat_map(|collider| &collider.shapes));
         colliders.or_else(|| bounds_of(&self.outlines)).unwrap_or_default()
     }
 
-    pub fn is_point(&self) -> bool {
+    pub(crate) fn is_point(&self) -> bool {
         self.is_used() && self.outlines.iter().all(Shape::is_point)
     }
 
     /// Square pixels, by the boxes around its outlines.
-    pub fn area(&self) -> f32 {
+    pub(crate) fn area(&self) -> f32 {
         let boxes = self.outlines.iter().map(Shape::bounds);
         boxes.map(|(min, max)| (max - min).element_product()).sum()
     }
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct RawLevel {
+pub struct RawLevel {
     /// Which level of its file this is, if it is not the whole file.
     pub name: Option<String>,
     pub iid: Option<String>,
@@ -200,7 +200,7 @@ pub(crate) struct RawLevel {
     pub project: Option<Location>,
     /// Pixels to a tile, as the file states it for all layers. LDtk's is only a default for new ones.
     pub stated_grid: f32,
-    pub has_grid_per_layer: bool,
+    pub(crate) has_grid_per_layer: bool,
     /// The place that becomes (0, 0).
     pub lower_left: Vec2,
     /// The least and the greatest corner of the map, or of each map of a world.
@@ -251,7 +251,7 @@ impl RawLevel {
     }
 
     /// What to call a group: `water in Collisions`, or only its layer's name.
-    pub fn describe(&self, group: &ShapeGroup) -> String {
+    pub(crate) fn describe(&self, group: &ShapeGroup) -> String {
         let layer = &self.layers[group.layer].name;
         let layer = if layer.is_empty() { "a layer with no name" } else { layer };
         let listed = group.names.iter().find(|name| name.listing == Listing::Always);
@@ -262,7 +262,7 @@ impl RawLevel {
     }
 
     /// Square pixels.
-    pub fn area(&self) -> f32 {
+    pub(crate) fn area(&self) -> f32 {
         self.extents.iter().map(|(min, max)| (*max - *min).element_product()).sum()
     }
 

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::level::Role;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct ImportReport {
+pub struct ImportReport {
     /// By what they became, the names that were taken.
     pub taken: BTreeMap<&'static str, BTreeSet<String>>,
     pub left: BTreeSet<String>,
     /// The markers that are left out for want of a floor, or of room.
     pub unplaced: BTreeSet<String>,
     /// The markers that the map has beyond its edge.
-    pub moved_in: BTreeSet<String>,
+    pub(crate) moved_in: BTreeSet<String>,
     /// What a level that has been linked anew takes otherwise than before.
     pub changed: BTreeSet<String>,
     /// The layers that something was taken from, although the editor hides them.

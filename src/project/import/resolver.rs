@@ -12,9 +12,9 @@ use crate::level::{Level, LevelSource, Role, View};
 
 /// A role, and the name that gave it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Decision<'a> {
+pub struct Decision<'a> {
     pub role: Role,
-    pub name: &'a Name,
+    pub(crate) name: &'a Name,
 }
 
 impl Decision<'_> {
@@ -23,7 +23,7 @@ impl Decision<'_> {
     }
 }
 
-pub(crate) struct Resolver<'a> {
+pub struct Resolver<'a> {
     raw: &'a RawLevel,
     rules: Rules<'a>,
 }
@@ -51,11 +51,11 @@ impl<'a> Resolver<'a> {
         Self { raw, rules: Rules::FirstVersion(FirstVersion { raw, source, view: level.view }) }
     }
 
-    pub fn is_first_version(&self) -> bool {
+    pub(crate) fn is_first_version(&self) -> bool {
         matches!(self.rules, Rules::FirstVersion(_))
     }
 
-    pub fn of_layer(&self, layer: usize) -> Option<Role> {
+    pub(crate) fn of_layer(&self, layer: usize) -> Option<Role> {
         let Rules::Listed(listed) = &self.rules else { return None };
         match listed.layers[layer] {
             LayerRole::LeftOut => Some(Role::Ignore),
@@ -76,13 +76,13 @@ impl<'a> Resolver<'a> {
     }
 
     /// Whether a portal can lead to a marker with this role.
-    pub fn is_exit(&self, role: Role) -> bool {
+    pub(crate) fn is_exit(&self, role: Role) -> bool {
         matches!(role, Role::Portal | Role::Node | Role::Player) || self.is_first_version()
     }
 
     /// Each part of a group with its decision: every collider, or with none, the outlines. A floor is always
     /// a whole tile.
-    pub fn parts(&self, group: &'a ShapeGroup) -> Vec<(Option<Decision<'a>>, &'a [Shape])> {
+    pub(crate) fn parts(&self, group: &'a ShapeGroup) -> Vec<(Option<Decision<'a>>, &'a [Shape])> {
         let whole = self.decide(group, None);
         let mut parts = Vec::new();
         if group.colliders.is_empty() || whole.is_some_and(|whole| whole.role == Role::Floor) {
@@ -94,7 +94,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Whether there is anything to stand on or run into.
-    pub fn finds_terrain(&self, view: View) -> bool {
+    pub(crate) fn finds_terrain(&self, view: View) -> bool {
         let counts = |decision: Decision| match decision.role {
             Role::Solid | Role::Floor => true,
             role => role == Role::Platform && view == View::Platformer,

@@ -6,7 +6,7 @@ use crate::level::{LevelSource, Role};
 
 /// Names with their roles. Letter case does not matter, and `place/name` is a name within one layer or group.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Roles(BTreeMap<String, (String, Role)>);
+pub struct Roles(BTreeMap<String, (String, Role)>);
 
 impl Roles {
     /// Where a name is in two lists, the role that comes first in [`Role`] wins.
@@ -45,12 +45,12 @@ impl Roles {
         self.0.get(&name.to_lowercase()).map(|(_, role)| *role)
     }
 
-    pub fn of_qualified(&self, place: &str, name: &str) -> Option<Role> {
+    pub(crate) fn of_qualified(&self, place: &str, name: &str) -> Option<Role> {
         self.of_plain(&format!("{place}/{name}"))
     }
 
     /// The role of a name within the layer or the group that is called `place`.
-    pub fn of(&self, place: &str, name: &str) -> Option<Role> {
+    pub(crate) fn of(&self, place: &str, name: &str) -> Option<Role> {
         self.of_qualified(place, name).or_else(|| self.of_plain(name))
     }
 }

@@ -15,7 +15,7 @@ use crate::level::{LevelSource, Role};
 const FINEST_TILE: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct MapScale {
+pub struct MapScale {
     lower_left: Vec2,
     /// Pixels to a tile.
     pub grid: f32,
@@ -39,7 +39,7 @@ impl MapScale {
         self.tile / self.grid
     }
 
-    pub fn point(self, pixel: Vec2) -> Vec2 {
+    pub(crate) fn point(self, pixel: Vec2) -> Vec2 {
         // Dividing first keeps whole tiles exact.
         vec2(pixel.x - self.lower_left.x, self.lower_left.y - pixel.y) / self.grid * self.tile
     }
@@ -56,7 +56,7 @@ impl MapScale {
 }
 
 /// Pixels to a tile. Each LDtk layer has a grid of its own, and the one with most terrain decides.
-pub(crate) fn grid_of_terrain(raw: &RawLevel, resolver: &Resolver) -> f32 {
+pub fn grid_of_terrain(raw: &RawLevel, resolver: &Resolver) -> f32 {
     if !raw.has_grid_per_layer {
         return raw.stated_grid;
     }

@@ -5,7 +5,7 @@ use glam::{Affine2, Vec2};
 use crate::space::{Collider, ColliderKind};
 
 #[derive(Clone, Debug)]
-pub(crate) enum Shape {
+pub enum Shape {
     /// With its least and its greatest corner.
     Box(Vec2, Vec2),
     Polygon(Vec<Vec2>),
@@ -34,7 +34,7 @@ impl Shape {
     }
 
     /// `change` must keep boxes upright.
-    pub fn change(&mut self, change: impl Fn(Vec2) -> Vec2) {
+    pub(crate) fn change(&mut self, change: impl Fn(Vec2) -> Vec2) {
         match self {
             Self::Box(min, max) => {
                 (*min, *max) = (change(*min).min(change(*max)), change(*min).max(change(*max)))
@@ -71,7 +71,7 @@ impl Shape {
     }
 
     /// What it counts for against the limit on shapes: one for each four corners.
-    pub fn weight(&self) -> usize {
+    pub(crate) fn weight(&self) -> usize {
         match self {
             Self::Box(..) => 1,
             Self::Polygon(points) | Self::Line(points) => points.len().div_ceil(4),

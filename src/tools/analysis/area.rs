@@ -3,7 +3,7 @@
 use glam::Vec2;
 use i_overlay::{core::fill_rule::FillRule, float::simplify::SimplifyShape};
 
-use crate::{Level, Wall, space::Collider};
+use lurcher::{Level, Wall, nav::Collider};
 
 /// Square meters of the union of its solids.
 pub(crate) fn solid_area(level: &Level) -> f64 {

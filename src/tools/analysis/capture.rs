@@ -3,13 +3,11 @@
 use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use super::loaded_scenario::{LoadedScenario, Run};
-use crate::{
-    project::Patch,
-    tools::{
-        sandbox::{Controls, TICKS_PER_SECOND},
-        session::{Session, Timeline},
-    },
+use crate::tools::{
+    sandbox::{Controls, TICKS_PER_SECOND},
+    session::{Session, Timeline},
 };
+use lurcher::project::Patch;
 
 const MAX_EXPECTED: usize = 12;
 

@@ -5,14 +5,14 @@ use std::{
     path::Path,
 };
 
-use crate::{
+use crate::tools::{
+    sandbox::check_scenario,
+    scenario::{ScenarioFiles, ScenarioPaths},
+    session::broken_scripts,
+};
+use lurcher::{
     Config, Diagnostic, Level, Limits, Runtime, Scripts, Severity,
     project::{Document, Location, is_level, is_ron, spelling::is_named},
-    tools::{
-        sandbox::check_scenario,
-        scenario::{ScenarioFiles, ScenarioPaths},
-        session::broken_scripts,
-    },
 };
 
 #[derive(Default)]
@@ -126,7 +126,8 @@ impl Checker<'_> {
             return;
         }
         if file.is_vocabulary() {
-            let vocabulary = Document::<crate::Vocabulary>::read(file.clone(), &self.limits, None);
+            let vocabulary =
+                Document::<lurcher::Vocabulary>::read(file.clone(), &self.limits, None);
             return self.add(vocabulary.problems().to_vec());
         }
         if is_level(file, &file.read(self.limits.file_bytes).unwrap_or_default()) {

@@ -4,14 +4,14 @@ use super::{
     loaded_scenario::{LoadedScenario, Run, ticks},
     predicate::Predicate,
 };
-use crate::{
+use crate::tools::{
+    sandbox::{Controls, Entity, Sandbox},
+    scenario::{Expectation, Scenario, ScenarioPaths},
+};
+use lurcher::{
     Diagnostic, Limits, Severity,
     diagnostic::ValidationErrors,
     project::{Document, Location, is_level, is_ron},
-    tools::{
-        sandbox::{Controls, Entity, Sandbox},
-        scenario::{Expectation, Scenario, ScenarioPaths},
-    },
 };
 
 /// Meters from a node that count as reaching it.

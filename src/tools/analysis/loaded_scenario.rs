@@ -5,16 +5,13 @@ use std::{
     sync::Arc,
 };
 
-use crate::{
-    Config, Diagnostic, Error, Level, Runtime, Scripts,
-    project::Document,
-    tools::{
-        replay::World,
-        sandbox::{Input, Recording, RecordingWriter, Sandbox, Setting, TICKS_PER_SECOND},
-        scenario::{Scenario, ScenarioPaths},
-        session::{Options, Session},
-    },
+use crate::tools::{
+    replay::World,
+    sandbox::{Input, Recording, RecordingWriter, Sandbox, Setting, TICKS_PER_SECOND},
+    scenario::{Scenario, ScenarioPaths},
+    session::{Options, Session},
 };
+use lurcher::{Config, Diagnostic, Error, Level, Runtime, Scripts, project::Document};
 
 #[derive(Clone)]
 pub(crate) struct LoadedScenario {

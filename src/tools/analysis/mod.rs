@@ -8,11 +8,9 @@ pub(crate) mod lint;
 pub(crate) mod loaded_scenario;
 mod moving_ai;
 mod predicate;
-mod rig;
 pub(crate) mod sweep;
 
 pub(crate) use area::solid_area;
 pub(crate) use capture::capture;
 pub(crate) use check::{Report, check};
-pub use moving_ai::Map as GridMap;
-pub use rig::Rig;
+pub(crate) use moving_ai::Map as GridMap;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::IVec2;
 
-use crate::{
+use lurcher::{
     Diagnostic, Limits,
     nav::grid::{Grid, GridSearch, MAX_SIDE, SearchOutcome, cells},
     project::Location,

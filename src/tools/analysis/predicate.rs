@@ -3,10 +3,10 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use super::lint;
-use crate::{
+use crate::tools::sandbox::{Entity, Sandbox};
+use lurcher::{
     Body, BodyId, Config, Error, Frame, Kind, Runtime, Scripts, Severity, Vec2,
     diagnostic::did_you_mean,
-    tools::sandbox::{Entity, Sandbox},
 };
 
 const ID: BodyId = BodyId(0);
@@ -84,7 +84,7 @@ impl Predicate {
             if result then me:push(vec(1, 0)) end
             end }} }}"
         );
-        let vocabulary = crate::Vocabulary::clone(&sandbox.runtime.vocabulary()).with_field(
+        let vocabulary = lurcher::Vocabulary::clone(&sandbox.runtime.vocabulary()).with_field(
             STATE,
             Kind::Text,
             None::<bool>,

@@ -10,11 +10,8 @@ use std::{
 };
 
 use super::loaded_scenario::{LoadedScenario, Run};
-use crate::{
-    BodyId, Diagnostic, Limits, Severity,
-    diagnostic::Problem,
-    tools::sandbox::{Controls, Sandbox, Setting, check_setting},
-};
+use crate::tools::sandbox::{Controls, Sandbox, Setting, check_setting};
+use lurcher::{BodyId, Diagnostic, Limits, Severity, diagnostic::Problem};
 
 const MAX_ROWS: u64 = 10_000;
 const MAX_RUNS: u64 = 1_000_000;

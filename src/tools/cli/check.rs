@@ -9,13 +9,11 @@ use super::{
     output::{Failure, JsonDiagnostic, Output, Verdict, counted, warn},
     paths,
 };
-use crate::{
-    project::Location,
-    tools::{
-        analysis::{Report, check},
-        scenario::Project,
-    },
+use crate::tools::{
+    analysis::{Report, check},
+    scenario::Project,
 };
+use lurcher::project::Location;
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  lurcher check\n  lurcher check scripts/chaser.lua")]
@@ -37,7 +35,7 @@ impl Check {
         let Report { files, problems, notes } = check(&target, scripts.as_ref())?;
         problems.iter().chain(&notes).for_each(|problem| warn(&format!("{problem}\n")));
         let listed =
-            |all: &[crate::Diagnostic]| all.iter().map(JsonDiagnostic::from).collect::<Vec<_>>();
+            |all: &[lurcher::Diagnostic]| all.iter().map(JsonDiagnostic::from).collect::<Vec<_>>();
         let json =
             json!({ "files": files, "problems": listed(&problems), "notes": listed(&notes) });
         self.output.print(&json, || {
@@ -57,6 +55,6 @@ impl Check {
                 }
             }
         });
-        Ok(Verdict::of(problems.iter().all(|problem| problem.severity != crate::Severity::Error)))
+        Ok(Verdict::of(problems.iter().all(|problem| problem.severity != lurcher::Severity::Error)))
     }
 }

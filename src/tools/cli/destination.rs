@@ -8,7 +8,7 @@ use std::{
 
 use same_file::is_same_file;
 
-use crate::{Diagnostic, project::spelling::has_extension, record::MAGIC};
+use lurcher::{Diagnostic, project::spelling::has_extension, record::MAGIC};
 
 /// A kind is told by so much of a file's first line.
 const MAX_HEAD_BYTES: u64 = 1 << 20;

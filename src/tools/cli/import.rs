@@ -9,13 +9,15 @@ use super::{
     output::{Failure, Output, Verdict},
     paths,
 };
-use crate::{
+use crate::tools::{
+    analysis::solid_area,
+    import_setup::{ImportOutcome, ImportPlan, ImportRequest},
+};
+use lurcher::{
     View,
-    level::{LevelSource, Role},
-    project::Location,
-    tools::{
-        analysis::solid_area,
-        import_setup::{ImportOutcome, ImportPlan, ImportRequest},
+    project::{
+        Location,
+        import::{LevelSource, Role},
     },
 };
 

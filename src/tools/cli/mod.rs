@@ -27,7 +27,7 @@ use super::{
     scenario::{Project, ScenarioPaths},
     session::Options,
 };
-use crate::{
+use lurcher::{
     Diagnostic, Scripts,
     diagnostic::did_you_mean,
     project::{Location, import::is_importable},

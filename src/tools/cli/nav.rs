@@ -10,11 +10,11 @@ use super::{
     output::{Failure, Output, Verdict, counted, warn},
     paths,
 };
-use crate::{
+use crate::tools::{analysis::solid_area, scenario::Project};
+use lurcher::{
     Level, Limits, Severity, View,
     nav::{Gait, Graph, Link, LinkKind, Rejection, Terrain},
     project::{Document, Location},
-    tools::{analysis::solid_area, scenario::Project},
 };
 
 /// A level, and the body that is to get about it.
@@ -56,12 +56,11 @@ impl Subject {
             warn(&format!("{}\n", problem.with_severity(Severity::Note)));
         }
         let terrain = Terrain::new(Level::clone(&*document.parsed?));
-        let usual = Gait::default();
-        let (size, speed) = (self.size.unwrap_or(usual.size), self.speed.unwrap_or(usual.speed));
-        let graph = Graph::new(
-            &terrain,
-            Gait { size, speed, jump: self.jump.unwrap_or(usual.jump), ..usual },
-        );
+        let mut gait = Gait::default();
+        gait.size = self.size.unwrap_or(gait.size);
+        gait.speed = self.speed.unwrap_or(gait.speed);
+        gait.jump = self.jump.unwrap_or(gait.jump);
+        let graph = Graph::new(&terrain, gait);
         Ok((file, terrain, graph))
     }
 }
@@ -90,7 +89,7 @@ pub(super) fn link_json(graph: &Graph, link: &Link) -> Value {
     })
 }
 
-fn rejection_json(Rejection { takeoff, landing, miss }: &Rejection) -> Value {
+fn rejection_json(Rejection { takeoff, landing, miss, .. }: &Rejection) -> Value {
     json!({ "takeoff": pair(*takeoff), "landing": pair(*landing), "why": miss.to_string() })
 }
 
@@ -117,10 +116,10 @@ impl Nav {
         let failures = if self.verify { graph.verify(&terrain) } else { Vec::new() };
         let (level, area) = (terrain.level(), solid_area(terrain.level()));
         let nodes: Vec<_> = match level.view {
-            View::TopDown => level.nodes.iter().map(|node| (&node.name, node.at)).collect(),
             View::Platformer => {
                 graph.named_stops().map(|(name, stop)| (name, graph.nodes()[stop].at)).collect()
             }
+            _ => level.nodes.iter().map(|node| (&node.name, node.at)).collect(),
         };
         let json = json!({
             "solid_area": area,

@@ -6,9 +6,8 @@ use clap::Args;
 use serde_json::json;
 
 use super::output::{Failure, Output, Verdict, say};
-use crate::{
-    Diagnostic, Limits, Scripts, lua_definitions, project::Location, tools::scenario::Project,
-};
+use crate::tools::scenario::Project;
+use lurcher::{Diagnostic, Limits, Scripts, lua_definitions, project::Location};
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  lurcher new dungeon")]
@@ -76,7 +75,7 @@ impl Definitions {
         }
         let file = Location::disk(&self.folder).join("scripts").vocabulary();
         say(lua_definitions(
-            &*crate::project::Document::read(file, &Limits::default(), None).parsed?,
+            &*lurcher::project::Document::read(file, &Limits::default(), None).parsed?,
         )
         .trim_end());
         Ok(Verdict::Fine)

@@ -9,7 +9,7 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::{Diagnostic, Error};
+use lurcher::{Diagnostic, Error};
 
 /// How a command that ran has ended.
 #[derive(Clone, Copy, PartialEq)]
@@ -120,5 +120,5 @@ fn printable(text: &str) -> String {
 
 /// `1 enemy`, or `2 enemies`.
 pub(super) fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{} {}", crate::Limits::count_text(count), if count == 1 { one } else { many })
+    format!("{} {}", lurcher::Limits::count_text(count), if count == 1 { one } else { many })
 }

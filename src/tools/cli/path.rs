@@ -11,11 +11,11 @@ use super::{
     output::{Failure, Output, Verdict, counted},
     paths,
 };
-use crate::{
+use crate::tools::analysis::GridMap;
+use lurcher::{
     Body, Diagnostic,
     diagnostic::did_you_mean,
     nav::{ClearanceGrid, Graph, Link, LinkKind, PathQuery, Terrain, grid::GridSearch},
-    tools::analysis::GridMap,
 };
 
 #[derive(Args)]
@@ -56,7 +56,7 @@ fn on_foot(graph: &Graph, from: &str, to: &str) -> Found {
 }
 
 impl Path {
-    fn seen_from_above(&self, terrain: &Terrain, [from, to]: [&crate::Node; 2]) -> Found {
+    fn seen_from_above(&self, terrain: &Terrain, [from, to]: [&lurcher::Node; 2]) -> Found {
         let mut body = Body::new(0, from.at).with_size(self.subject.size.unwrap_or(Vec2::ONE));
         body.speed = self.subject.speed.unwrap_or(body.speed);
         let steps = ClearanceGrid::new(terrain, body.size).and_then(|clearance| {

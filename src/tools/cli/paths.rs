@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use crate::project::spelling::{respelled, respelled_folder};
+use lurcher::project::spelling::{respelled, respelled_folder};
 
 pub(super) fn input() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().map(respelled)

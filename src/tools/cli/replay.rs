@@ -12,17 +12,14 @@ use super::{
     run::{Tally, seconds},
     trace::Trace,
 };
-use crate::{
-    BodyId, Diagnostic, Limits, Runtime, Scripts,
-    diagnostic::did_you_mean,
-    mind::Explanation,
-    project::Location,
-    runtime::RuntimeCommand,
-    tools::{
-        replay::World,
-        sandbox::{Change, DT, Input, Recording, Sandbox},
-        session::Session,
-    },
+use crate::tools::{
+    replay::World,
+    sandbox::{Change, DT, Input, Recording, Sandbox},
+    session::Session,
+};
+use lurcher::{
+    BodyId, Diagnostic, Limits, Runtime, Scripts, diagnostic::did_you_mean,
+    introspect::Explanation, project::Location, record::RuntimeCommand,
 };
 
 #[derive(Args, Default)]
@@ -278,17 +275,17 @@ fn scores(runtime: &Runtime, id: BodyId) -> Value {
 
 /// A script that is in use and does not load would leave the recorded one running, unnoticed.
 fn check_scripts(scripts: &Scripts, recorded: &Runtime) -> Result<(), Failure> {
-    let mut trial = Runtime::new(crate::Config::default())?;
+    let mut trial = Runtime::new(lurcher::Config::default())?;
     _ = trial.load(scripts);
     scripts.vocabulary.clone()?;
     let broken = recorded
         .behaviors()
         .filter_map(|name| trial.params(name).err())
-        .find(|error| matches!(error, crate::Error::Scripts(_)));
+        .find(|error| matches!(error, lurcher::Error::Scripts(_)));
     match broken
         .or_else(|| recorded.minds().find_map(|(_, mind)| trial.params(mind.behavior()).err()))
     {
-        Some(crate::Error::Scripts(problems)) => Err(problems.into()),
+        Some(lurcher::Error::Scripts(problems)) => Err(problems.into()),
         Some(error) => {
             Err(Diagnostic::error(scripts.label("").trim_end_matches('/'), error.to_string())
                 .into())

@@ -19,17 +19,12 @@ use super::{
     paths,
     trace::Trace,
 };
-use crate::{
-    BodyId, Diagnostic, Severity,
-    record::MAX_TICKS,
-    tools::{
-        replay::{Desync, SyncCheck, World},
-        sandbox::{
-            Controls, DT, Entity, Input, Recording, RecordingWriter, Sandbox, TICKS_PER_SECOND,
-        },
-        session::Session,
-    },
+use crate::tools::{
+    replay::{Desync, SyncCheck, World},
+    sandbox::{Controls, DT, Entity, Input, Recording, RecordingWriter, Sandbox, TICKS_PER_SECOND},
+    session::Session,
 };
+use lurcher::{BodyId, Diagnostic, Severity, record::MAX_TICKS};
 
 const DEFAULT_SECONDS: f64 = 10.0;
 const MAX_SECONDS: f64 = 1e6;

@@ -13,16 +13,15 @@ use super::{
     paths,
     run::seconds,
 };
-use crate::{
-    Diagnostic, ParamValue,
-    tools::{
-        analysis::{
-            loaded_scenario::{LoadedScenario, Run, ticks},
-            sweep::{self, Axis, Row, Spread},
-        },
-        session::Session,
+use crate::tools::{
+    analysis::{
+        loaded_scenario::{LoadedScenario, Run, ticks},
+        sweep,
+        sweep::{Axis, Row, Spread},
     },
+    session::Session,
 };
+use lurcher::{Diagnostic, ParamValue};
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  lurcher sweep juke --vary lead=0,0.5,1 --seeds 50")]
@@ -143,6 +142,7 @@ fn row_json(row: &Row) -> Value {
         ParamValue::Number(number) => json!(number),
         ParamValue::Bool(flag) => json!(flag),
         ParamValue::Text(text) => json!(text),
+        other => json!(other.to_string()),
     };
     let spread = |spread: &Spread| {
         json!(

@@ -10,17 +10,15 @@ use super::{
     output::{Failure, JsonDiagnostic, Output, Verdict, counted, warn},
     paths,
 };
-use crate::{
-    Diagnostic,
-    project::Location,
-    tools::{
-        analysis::{
-            expect::{self, Tested},
-            loaded_scenario::{LoadedScenario, Run},
-        },
-        scenario::Project,
+use crate::tools::{
+    analysis::{
+        expect,
+        expect::Tested,
+        loaded_scenario::{LoadedScenario, Run},
     },
+    scenario::Project,
 };
+use lurcher::{Diagnostic, project::Location};
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  lurcher test\n  lurcher test content/chase.ron")]

@@ -11,10 +11,8 @@ use glam::Vec2;
 use serde::{Serialize, Serializer};
 
 use super::destination::{Kind, unwritten};
-use crate::{
-    BodyId, Diagnostic, MindView, Value,
-    tools::sandbox::{Entity, Sandbox},
-};
+use crate::tools::sandbox::{Entity, Sandbox};
+use lurcher::{BodyId, Diagnostic, MindView, Value};
 
 pub(super) struct Trace {
     path: PathBuf,
@@ -122,9 +120,9 @@ impl<'a> BodyLine<'a> {
                 scores: mind.scores().iter().map(|score| (&*score.node, score.total)).collect(),
             }
         });
-        let crate::Body { position, velocity, facing, mass, stick, footing, .. } = entity.body;
+        let lurcher::Body { position, velocity, facing, mass, stick, footing, .. } = entity.body;
         let (alive, health, grounded) =
-            (entity.life.is_alive, entity.health, footing == crate::Footing::Ground);
+            (entity.life.is_alive, entity.health, footing == lurcher::Footing::Ground);
         Self {
             position,
             velocity,
@@ -164,6 +162,7 @@ impl Serialize for Memory<'_> {
                 };
                 (key, Memory(item, names))
             })),
+            other => to.collect_str(other),
         }
     }
 }

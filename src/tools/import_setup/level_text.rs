@@ -1,9 +1,11 @@
 //! The text of a level file that links to a map.
 
-use crate::{
+use lurcher::{
     Level, View,
-    level::{LevelSource, Role},
-    project::Patch,
+    project::{
+        Patch,
+        import::{LevelSource, Role},
+    },
 };
 
 /// Characters of names on one line of a list.

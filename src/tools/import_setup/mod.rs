@@ -15,7 +15,7 @@ use std::{
 pub(crate) use plan::{ImportOutcome, ImportPlan};
 pub(crate) use request::ImportRequest;
 
-use crate::project::Location;
+use lurcher::project::Location;
 
 fn write_new(path: &Path, text: &str) -> io::Result<()> {
     fs::create_dir_all(Location::disk(path).parent().path())?;

@@ -5,12 +5,11 @@ use std::{fs, io, path::PathBuf};
 use super::{
     ImportRequest, level_text, relative, request::EarlierLevel, rescale, scenario, write_new,
 };
-use crate::{
+use lurcher::{
     Diagnostic, Level, Limits,
-    level::LevelSource,
     project::{
-        Document, Location,
-        import::{self, ImportReport, MapScale, RawLevel, Resolver, Roles},
+        Document, Location, import,
+        import::{ImportReport, LevelSource, MapScale, RawLevel, Resolver, Roles},
         spelling::has_extension,
     },
 };

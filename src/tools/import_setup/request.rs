@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use super::ImportPlan;
-use crate::{
+use lurcher::{
     Diagnostic, Level, Limits, View,
     diagnostic::Problem,
-    level::LevelSource,
     project::{
-        LinkedFiles, Location,
-        import::{self, ImportError, RawLevel, ReadOptions, Resolver, Roles},
+        LinkedFiles, Location, import,
+        import::{ImportError, LevelSource, RawLevel, ReadOptions, Resolver, Roles},
         is_level, parse,
     },
 };

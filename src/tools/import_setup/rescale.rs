@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{
+use crate::tools::scenario::Scenario;
+use lurcher::{
     Level, Limits,
     project::{Document, Location, is_level, is_ron, scale_numbers, spelling::is_named},
-    tools::scenario::Scenario,
 };
 
 /// `text`, which holds the additions of `own`, with their places and sizes scaled. Jumps and speeds belong to

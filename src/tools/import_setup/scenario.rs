@@ -9,11 +9,11 @@ use std::{
 use glam::Vec2;
 
 use super::{ImportOutcome, relative, write_new};
-use crate::{
+use crate::tools::scenario::ScenarioPaths;
+use lurcher::{
     Body, Scripts, View,
     nav::{ClearanceGrid, Gait, Graph, PlatformRouter, Terrain},
     project::{Location, spelling::is_named},
-    tools::scenario::ScenarioPaths,
 };
 
 /// How many places of each kind are tried for the player, and for an enemy.

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::{Entity, Flash, World, tick_at};
-use crate::{Action, ActionStatus, Call, Decisions, Frame, Game, Value, Vocabulary, nav::Terrain};
+use lurcher::{
+    Action, ActionStatus, Call, Decisions, Frame, Game, Value, Vocabulary, nav::Terrain,
+};
 
 /// Newton-seconds.
 const BLOW_KNOCK: f32 = 8.0;

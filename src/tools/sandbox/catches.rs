@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec2;
 
 use super::Entity;
-use crate::{BodyId, View};
+use lurcher::{BodyId, View};
 
 /// Bodies this near are touching, since the solver keeps them a hair apart.
 const TOUCH_METERS: f32 = 0.03;
@@ -49,8 +49,8 @@ impl Catches {
             );
             let reach = (player.body.size + other.body.size) / 2.0;
             let comes_within = |from: Vec2, gap: f32| match view {
-                View::TopDown => nearest_to_zero(from, to).length() - reach.x <= gap,
                 View::Platformer => crossing(from, to, reach + gap).is_some(),
+                _ => nearest_to_zero(from, to).length() - reach.x <= gap,
             };
             let has_bounced = bounces.contains(&[one, two]);
             if !has_bounced && !comes_within(from, RELEASE_METERS) {

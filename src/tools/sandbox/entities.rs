@@ -9,11 +9,8 @@ use super::{
     life::Life,
     placing::{homes, needs_room, offsets, spawns_of},
 };
-use crate::{
-    Body, BodyId, Footing, Runtime, View,
-    nav::Gait,
-    tools::scenario::{Actor, Literal, Scenario, Side},
-};
+use crate::tools::scenario::{Actor, Literal, Scenario, Side};
+use lurcher::{Body, BodyId, Footing, Runtime, View, nav::Gait};
 
 const PICKUP_WIDTH: f32 = 0.6;
 const ENEMY_HEALTH: f32 = 3.0;
@@ -53,7 +50,7 @@ pub(crate) struct Entity {
     pub(super) knock: Vec2,
     /// Whether its last step was at a set velocity, which leaves no momentum.
     pub(super) was_moved: bool,
-    /// The platformer's [`Motion::drift`](crate::nav::Motion::drift).
+    /// The platformer's [`Motion::drift`](lurcher::nav::Motion::drift).
     pub(super) drift: f32,
     /// The names of settings that its script did not take, to offer again after a reload.
     pub(super) refused: Vec<String>,

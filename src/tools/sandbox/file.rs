@@ -7,11 +7,13 @@ use std::{
 };
 
 use super::{Input, Sandbox, game_replay, rewind::Keyframe};
-use crate::{
+use lurcher::{
     Config, Diagnostic, Limits, Runtime,
     project::spelling::has_extension,
-    record::{MAGIC, MAX_TICKS, Provenance, RecordReader, RecordWriter, check_length, damaged},
-    runtime::{Record, RuntimeCommand},
+    record::{
+        MAGIC, MAX_TICKS, Provenance, Record, RecordReader, RecordWriter, RuntimeCommand,
+        check_length, damaged,
+    },
 };
 
 /// A file that has been read.
@@ -47,7 +49,7 @@ impl Recording {
     }
 
     /// The scripts that it ends up with.
-    pub fn scripts(&self) -> crate::Scripts {
+    pub fn scripts(&self) -> lurcher::Scripts {
         let loads = self.ticks.iter().flat_map(|(input, _)| input.commands()).filter_map(|order| {
             if let RuntimeCommand::Load(scripts) = order { Some(scripts) } else { None }
         });

@@ -5,58 +5,14 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use super::{Entity, Input, Sandbox, entities::EntityTemplate};
-use crate::{
-    Body, BodyId, Call, Decisions, Error, Game, Value,
-    runtime::{GameAnswer, GameTick},
-    tools::scenario::{Actor, Side},
+use crate::tools::scenario::{Actor, Side};
+use lurcher::{
+    Body, BodyId, Decisions, Error, Value,
+    record::{GameTick, RecordedGame},
 };
 
 pub(super) fn fingerprint(decisions: &Decisions) -> u32 {
     xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(decisions).unwrap_or_default()) as u32
-}
-
-/// The game's answers in one tick, and how many of them have been passed.
-struct RecordedGame<'a>(&'a [GameAnswer], usize);
-
-impl RecordedGame<'_> {
-    /// The next that `wanted` takes, or else an earlier one.
-    fn find<T>(&mut self, wanted: impl Fn(&GameAnswer) -> Option<T>) -> Option<T> {
-        let (at, found) = (self.1..self.0.len())
-            .chain(0..self.1)
-            .find_map(|at| Some((at, wanted(&self.0[at])?)))?;
-        self.1 = at + 1;
-        Some(found)
-    }
-}
-
-impl Game for RecordedGame<'_> {
-    /// An edited script may ask what was never asked. It then gets the answer that this function
-    /// gave for the same body, or else the default.
-    fn call(&mut self, call: &Call) -> Result<Value, Box<dyn std::error::Error>> {
-        let mut recorded = |is_like: &dyn Fn(&Call) -> bool| {
-            self.find(|answer| {
-                if let GameAnswer::Call(asked, answer) = answer {
-                    is_like(asked).then(|| answer.clone())
-                } else {
-                    None
-                }
-            })
-        };
-        let same_words = |asked: &Call| (&asked.name, asked.body) == (&call.name, call.body);
-        Ok(recorded(&|asked| asked == call)
-            .or_else(|| recorded(&same_words))
-            .unwrap_or(Ok(call.default.clone()))?)
-    }
-
-    fn ray(&mut self, from: Vec2, to: Vec2) -> Option<Vec2> {
-        self.find(|answer| {
-            if let GameAnswer::Ray([start, end, hit]) = answer {
-                ((*start, *end) == (from, to)).then_some(*hit)
-            } else {
-                None
-            }
-        })
-    }
 }
 
 impl Sandbox {
@@ -68,7 +24,7 @@ impl Sandbox {
     pub(super) fn decide_from_game_tick(&mut self, game_tick: &GameTick) -> Result<(), Error> {
         self.world.replay_seconds = Some(self.seconds() + f64::from(game_tick.frame.dt));
         self.frame.clone_from(&game_tick.frame);
-        self.runtime.tick_with(&game_tick.frame, &mut RecordedGame(&game_tick.answers, 0))?;
+        self.runtime.tick_with(&game_tick.frame, &mut RecordedGame::new(&game_tick.answers))?;
         let mut known: BTreeMap<BodyId, Entity> =
             self.world.entities.drain(..).map(|entity| (entity.body.id, entity)).collect();
         let mut unseen: BTreeMap<_, _> = self.runtime.minds().collect();

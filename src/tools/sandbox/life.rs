@@ -9,7 +9,8 @@ use super::{
     placing::{needs_room, within_walls},
     tick_at,
 };
-use crate::{BodyId, Event, View, nav::Terrain, tools::scenario::Side};
+use crate::tools::scenario::Side;
+use lurcher::{BodyId, Event, View, nav::Terrain};
 
 /// Seconds until the dead come back, unless the scenario says.
 const PLAYER_RESPAWN: f32 = 2.0;
@@ -93,7 +94,7 @@ impl Entity {
             let placed = terrain.place(body.size, body.position);
             (body.position, body.footing) = (placed.position, placed.footing);
             if actor.velocity.y > 0.0 {
-                body.footing = crate::Footing::Air;
+                body.footing = lurcher::Footing::Air;
             }
             body.facing = Vec2::X * if actor.velocity.x < 0.0 { -1.0 } else { 1.0 };
         }

@@ -33,7 +33,7 @@ pub(crate) use tuning::{Setting, check_scenario, check_setting};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::scenario::Scenario;
-use crate::{BodyId, Error, Frame, Runtime, View};
+use lurcher::{BodyId, Error, Frame, Runtime, View};
 
 pub(crate) const TICKS_PER_SECOND: f64 = 60.0;
 pub(crate) const DT: f32 = (1.0 / TICKS_PER_SECOND) as f32;
@@ -159,13 +159,10 @@ impl Sandbox {
         world.flashes.retain(|(tick, _)| tick + FLASH_TICKS > world.tick);
         world.act(decisions, &self.runtime.vocabulary(), terrain);
         let mut bounces = Vec::new();
-        match view {
-            View::TopDown => {
-                bounces = world.physics.step(&mut world.entities, decisions, terrain, world.tick)
-            }
-            View::Platformer => {
-                platformer::step(&mut world.entities, decisions, terrain, world.tick)
-            }
+        if view == View::Platformer {
+            platformer::step(&mut world.entities, decisions, terrain, world.tick);
+        } else {
+            bounces = world.physics.step(&mut world.entities, decisions, terrain, world.tick);
         }
         let now = (world.tick + 1) as f64 / TICKS_PER_SECOND;
         for (player, other, is_new) in world.catches.update(&world.entities, &bounces, view, now) {

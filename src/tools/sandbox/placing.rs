@@ -8,13 +8,11 @@ use std::{
 
 use glam::{IVec2, Vec2};
 
-use crate::{
-    Body, Level, Limits, Runtime, View,
+use crate::tools::scenario::{Actor, Entry, Side};
+use lurcher::{
+    Body, Level, Limits, Runtime, Spawn, View,
     diagnostic::ValidationErrors,
-    level::Spawn,
-    nav::Terrain,
-    space::ColliderKind,
-    tools::scenario::{Actor, Entry, Side},
+    nav::{ColliderKind, Terrain},
 };
 
 /// The members of a group start this many widths apart, or in a small room this many.

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{DT, Entity, top_down};
-use crate::{
+use lurcher::{
     Decisions, Footing, Intent,
     nav::{Drive, Gait, Motion, Terrain},
 };

@@ -3,14 +3,11 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{Change, Entity, Sandbox, entities, placing::within_walls, tuning};
-use crate::{
-    BodyId, Error, Level, SpawnRequest,
-    runtime::RuntimeCommand,
-    tools::scenario::{Actor, Scenario, Settings, Side},
-};
+use crate::tools::scenario::{Actor, Scenario, Settings, Side};
+use lurcher::{BodyId, Error, Level, SpawnRequest, record::RuntimeCommand};
 
 impl Sandbox {
-    pub fn reload(&mut self, scripts: &crate::Scripts) -> crate::Reload {
+    pub fn reload(&mut self, scripts: &lurcher::Scripts) -> lurcher::Reload {
         self.journal.push(Change::Runtime(RuntimeCommand::Load(Arc::new(scripts.clone()))));
         self.runtime.reload(scripts)
     }
@@ -85,14 +82,14 @@ impl Sandbox {
                 .iter()
                 .filter(|other| other.life.is_alive && other.body.position.distance(at) < 1.0)
                 .count();
-            let is_crowded = crowd > 0 && self.runtime.level().view == crate::View::TopDown;
+            let is_crowded = crowd > 0 && self.runtime.level().view == lurcher::View::TopDown;
             let aside = if is_crowded {
                 glam::Vec2::from_angle(self.world.spawned_count as f32 * 2.4)
                     * (1.0 + crowd as f32).sqrt()
             } else {
                 glam::Vec2::ZERO
             };
-            let aside = within_walls(&crate::Body::new(0, at), aside, self.runtime.terrain());
+            let aside = within_walls(&lurcher::Body::new(0, at), aside, self.runtime.terrain());
             let params = Settings(
                 preset.iter().map(|preset| ("preset".to_owned(), (&**preset).into())).collect(),
             );

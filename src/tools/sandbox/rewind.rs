@@ -7,13 +7,10 @@ use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 
 use super::{Controls, Entity, KEYFRAME_TICKS, Sandbox, Setting, World};
-use crate::{
+use crate::tools::{replay, replay::Entry, scenario::Scenario};
+use lurcher::{
     Body, BodyId, Error, Event, Frame, Limits,
-    runtime::{Checkpoint, GameTick, RuntimeCommand},
-    tools::{
-        replay::{self, Entry},
-        scenario::Scenario,
-    },
+    record::{Checkpoint, GameTick, RuntimeCommand},
 };
 
 /// Of so many bodies, the places and moments are kept for each tick.

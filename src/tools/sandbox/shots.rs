@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{DT, Entity, World, catches::crossing, tick_at};
-use crate::{BodyId, Noise, View, nav::Terrain};
+use lurcher::{BodyId, Noise, View, nav::Terrain};
 
 /// Radians from the aim to each pellet.
 const PELLETS: [f32; 5] = [-0.14, -0.07, 0.0, 0.07, 0.14];

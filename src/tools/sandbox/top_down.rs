@@ -11,9 +11,9 @@ use super::{
     DT, Entity,
     impacts::{Flight, impacts},
 };
-use crate::{
+use lurcher::{
     BodyId, Decisions, Intent,
-    space::{ColliderKind, Terrain},
+    nav::{ColliderKind, Terrain},
 };
 
 /// Newtons for each meter a second. Top speed is force over this, whatever the mass.
@@ -231,7 +231,10 @@ pub(super) fn act(entity: &mut Entity, intent: Option<&Intent>) -> Intent {
         let stick = push / f64::from(force.max(f32::EPSILON));
         entity.body.stick = stick.clamp_length_max(1.0).as_vec2();
     }
-    Intent { force: entity.body.stick * force, facing: intent.facing, ..Intent::default() }
+    let mut steered = Intent::default();
+    steered.force = entity.body.stick * force;
+    steered.facing = intent.facing;
+    steered
 }
 
 /// In f64, where no finite force overflows. Drag is implicit, so it is stable at any mass.

@@ -3,10 +3,10 @@
 use std::{collections::BTreeMap, str::FromStr};
 
 use super::{Entity, Sandbox, placing::check_room, tick_at};
-use crate::{
+use crate::tools::scenario::{Entry, Expectation, Literal, MIN_MASS, Scenario, Side};
+use lurcher::{
     BodyId, Error, Level, Param, ParamKind, ParamValue, Runtime,
     diagnostic::{Problem, ValidationErrors, did_you_mean},
-    tools::scenario::{Entry, Expectation, Literal, MIN_MASS, Scenario, Side},
 };
 
 /// The one setting that belongs to the body. A param of this name is set along with it.
@@ -174,7 +174,7 @@ pub(crate) fn check_scenario(
     let mut errors = level.map(|level| scenario.flaws_in(level)).unwrap_or_default();
     let (entries, vocabulary) = (scenario.entries(), runtime.vocabulary());
     for entry @ Entry { path, actor, side, .. } in &entries {
-        if let Some(Err(Error::UnknownBehavior { name, help })) =
+        if let Some(Err(Error::UnknownBehavior { name, help, .. })) =
             actor.behavior().map(|behavior| runtime.params(behavior))
         {
             let field = if *side == Side::Player { "pilot" } else { "script" };
@@ -287,7 +287,7 @@ impl Sandbox {
             self.world
                 .pending_events
                 .events
-                .extend(meant.map(|entity| crate::Event::new(entity.body.id, event.as_str())));
+                .extend(meant.map(|entity| lurcher::Event::new(entity.body.id, event.as_str())));
         }
         for (key, value) in due.flat_map(|cue| &cue.set.0) {
             for entity in &mut self.world.entities {

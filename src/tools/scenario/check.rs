@@ -3,11 +3,9 @@
 use glam::Vec2;
 
 use super::{Entry, MIN_MASS, Pilot, Scenario, Side};
-use crate::{
-    api::Limits,
+use lurcher::{
+    Level, Limits, Spawn, View,
     diagnostic::{ValidationErrors, did_you_mean},
-    level::{Level, Spawn, View},
-    mind::ThinkSchedule,
 };
 
 const MIN_RADIUS: f32 = 0.01;
@@ -75,15 +73,15 @@ impl Scenario {
                 );
             }
             let (view, help, fields): (_, _, &[_]) = match level.view {
-                View::TopDown => (
-                    "top-down",
-                    "it belongs in a level with `view: Platformer`",
-                    &[("size", actor.size.is_some()), ("jump", actor.jump.is_some())],
-                ),
                 View::Platformer => (
                     "platformer",
                     "it has a `size`, a `speed` and a `jump`",
                     &[("radius", actor.radius.is_some()), ("force", actor.force.is_some())],
+                ),
+                _ => (
+                    "top-down",
+                    "it belongs in a level with `view: Platformer`",
+                    &[("size", actor.size.is_some()), ("jump", actor.jump.is_some())],
                 ),
             };
             for (field, _) in fields.iter().filter(|(_, is_given)| *is_given) {
@@ -195,10 +193,10 @@ impl Entry<'_> {
                 );
             }
         }
-        if actor.think_rate.is_some_and(|rate| !ThinkSchedule::RATES.contains(&rate)) {
+        if actor.think_rate.is_some_and(|rate| !Limits::THINK_RATES.contains(&rate)) {
             refuse(
                 "think_rate",
-                ThinkSchedule::BAD_RATE,
+                Limits::BAD_THINK_RATE,
                 "leave it out to think as often as the script says",
             );
         }

@@ -1,17 +1,16 @@
 //! All the files that one scenario needs.
 
 use super::Scenario;
-use crate::{
-    api::{Limits, Scripts},
-    diagnostic::{Diagnostic, ValidationErrors, backslash_help},
-    level::Level,
+use lurcher::{
+    Diagnostic, Level, Limits, Scripts,
+    diagnostic::{ValidationErrors, backslash_help},
     project::{
         Document, Location,
         spelling::{namesakes, respelled},
     },
 };
 
-use crate::project::{Format, Watch, WatchedFolder};
+use lurcher::project::{Format, Watch, WatchedFolder};
 
 impl Format for Scenario {
     const VERSION: u32 = Self::VERSION;

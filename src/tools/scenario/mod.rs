@@ -18,7 +18,7 @@ use std::{
 use glam::Vec2;
 use serde::{Deserialize, Deserializer, de};
 
-use crate::api::ParamValue;
+use lurcher::ParamValue;
 
 /// The lightest that a body can be.
 pub(crate) const MIN_MASS: f32 = 0.001;
@@ -118,7 +118,9 @@ pub(crate) struct Actor {
 
 #[derive(Clone, Debug, PartialEq, Deserialize, serde::Serialize)]
 #[serde(transparent)]
-pub(crate) struct Literal(#[serde(deserialize_with = "crate::api::literal")] pub crate::api::Value);
+pub(crate) struct Literal(
+    #[serde(deserialize_with = "lurcher::project::literal")] pub lurcher::Value,
+);
 
 /// Who steers a player.
 #[derive(Clone, Debug, PartialEq, Deserialize, serde::Serialize)]
@@ -177,7 +179,7 @@ impl Side {
 
 /// An actor with its place in the scenario.
 pub(crate) struct Entry<'a> {
-    /// As a [`ValidationError`](crate::diagnostic::Flaw) has it.
+    /// As a [`ValidationError`](lurcher::diagnostic::ValidationError) has it.
     pub path: String,
     pub side: Side,
     /// Its own, or one made up for it.
@@ -297,6 +299,7 @@ impl serde::Serialize for Settings {
             ParamValue::Bool(flag) => Plain::Bool(*flag),
             ParamValue::Number(number) => Plain::Number(*number),
             ParamValue::Text(text) => Plain::Text(text.to_string()),
+            other => Plain::Text(other.to_string()),
         };
         to.collect_map(self.0.iter().map(|(name, value)| (name, plain(value))))
     }

@@ -7,12 +7,11 @@ use std::{
 };
 
 use super::ScenarioPaths;
-use crate::{
-    api::Limits,
-    diagnostic::{Diagnostic, did_you_mean},
+use lurcher::{
+    Diagnostic, Limits,
+    diagnostic::did_you_mean,
     project::{
-        Location, is_level,
-        location::{built_in_files, is_ron, is_script},
+        Location, built_in_files, is_level, is_ron, is_script,
         spelling::{is_named, respelled},
     },
 };

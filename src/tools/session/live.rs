@@ -2,14 +2,14 @@
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
-use crate::{
+use crate::tools::{
+    sandbox::{Change, Sandbox, Setting, check_scenario, check_setting},
+    scenario::{Scenario, ScenarioFiles, ScenarioPaths, is_too_far, too_far},
+};
+use lurcher::{
     Config, Diagnostic, Error, Level, Limits, Runtime, Scripts, Severity,
     diagnostic::Problem,
     project::{Document, Location, Watch},
-    tools::{
-        sandbox::{Change, Sandbox, Setting, check_scenario, check_setting},
-        scenario::{Scenario, ScenarioFiles, ScenarioPaths, is_too_far, too_far},
-    },
 };
 
 /// What a run takes besides its files.

@@ -1,15 +1,12 @@
 use glam::Vec2;
 
 use super::{Options, Session, Timeline};
-use crate::{
-    BodyId, Scripts,
-    runtime::RuntimeCommand,
-    tools::{
-        replay::World,
-        sandbox::{Change, Controls, Recording, Sandbox},
-        scenario::Project,
-    },
+use crate::tools::{
+    replay::World,
+    sandbox::{Change, Controls, Recording, Sandbox},
+    scenario::Project,
 };
+use lurcher::{BodyId, Scripts, record::RuntimeCommand};
 
 struct Play(Sandbox, Timeline);
 

@@ -6,15 +6,11 @@ use std::{
     time::Instant,
 };
 
-use crate::{
-    BodyId, Error,
-    mind::Explanation,
-    runtime::RuntimeCommand,
-    tools::{
-        replay::{History, World},
-        sandbox::{Change, Controls, Input, RecordingWriter, Sandbox},
-    },
+use crate::tools::{
+    replay::{History, World},
+    sandbox::{Change, Controls, Input, RecordingWriter, Sandbox},
 };
+use lurcher::{BodyId, Error, introspect::Explanation, record::RuntimeCommand};
 
 pub(crate) struct Timeline {
     pub history: History<Sandbox>,

@@ -7,11 +7,8 @@ use super::{
     Camera, Command, Desk, Sketch, figures, overlay,
     scenery::{self, FLOOR},
 };
-use crate::{
-    View,
-    inspector::{self, palette},
-    tools::sandbox::Entity,
-};
+use crate::tools::sandbox::Entity;
+use lurcher::{View, inspector, inspector::palette};
 
 const TEXT: Color32 = Color32::from_gray(190);
 /// Pixels from a body within which a click picks it, since bodies are small and fast.

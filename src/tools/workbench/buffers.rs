@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::editor::{Field, Finder, Reader};
-use crate::{Limits, project::Location};
+use lurcher::{Limits, project::Location};
 
 /// A file as it is on disk.
 #[derive(Clone, Default, PartialEq)]
@@ -27,7 +27,7 @@ impl Stored {
 }
 
 #[derive(Default)]
-pub(super) struct Buffer {
+pub(crate) struct Buffer {
     pub text: String,
     /// What `text` is an edit of.
     base: Stored,
@@ -85,7 +85,7 @@ impl Buffer {
 }
 
 #[derive(Default)]
-pub(super) struct Buffers {
+pub(crate) struct Buffers {
     open: BTreeMap<Location, Buffer>,
     current: Option<Location>,
     pub finder: Finder,

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use egui::{Pos2, Rect, Response, vec2};
 use glam::Vec2;
 
-use crate::nav::Terrain;
+use lurcher::nav::Terrain;
 
 /// Pixels to the meter.
 const ZOOMS: RangeInclusive<f32> = 0.2..=400.0;
@@ -103,7 +103,7 @@ impl Camera {
 /// The box around the walls, while the player is in it.
 pub(super) fn framed(terrain: &Terrain, player: Vec2) -> Option<(Vec2, Vec2)> {
     // A jump may go over the top of a level that has no ceiling.
-    let headroom = if terrain.level().view == crate::View::Platformer { 4.0 } else { 0.0 };
+    let headroom = if terrain.level().view == lurcher::View::Platformer { 4.0 } else { 0.0 };
     terrain
         .bounds()
         .map(|(min, max)| (min, max + Vec2::Y * headroom))

@@ -3,7 +3,8 @@
 use egui::{RichText, ScrollArea, Slider, SliderClamping, Ui};
 
 use super::{Buffers, Command, Desk, figures, states, tuning};
-use crate::{inspector, tools::sandbox::Entity};
+use crate::tools::sandbox::Entity;
+use lurcher::inspector;
 
 pub(super) fn show(ui: &mut Ui, desk: &Desk, buffers: &Buffers, commands: &mut Vec<Command>) {
     let sandbox = &desk.session.sandbox;
@@ -63,7 +64,8 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, buffers: &Buffers, commands: &mut V
                         .filter(|word| !["message", "noise"].contains(&&*word.name))
                     {
                         if ui.button(&*word.name).on_hover_text(&word.about).clicked() {
-                            commands.push(Command::Send(crate::Event::new(id, word.name.clone())));
+                            commands
+                                .push(Command::Send(lurcher::Event::new(id, word.name.clone())));
                         }
                     }
                 });

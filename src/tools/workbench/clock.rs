@@ -10,7 +10,7 @@ const MAX_TICKS_OWED: f64 = 15.0;
 const MAX_WORK: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
-pub(super) struct Clock {
+pub(crate) struct Clock {
     /// Game time for each second.
     pub speed: f64,
     pub is_paused: bool,

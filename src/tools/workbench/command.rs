@@ -16,17 +16,17 @@ use super::{
     tuning::Home,
     watchman::Watchman,
 };
-use crate::{
+use crate::tools::{
+    analysis::loaded_scenario::{LoadedScenario, Run},
+    sandbox::Change,
+    session::{Options, Session, Timeline},
+};
+use lurcher::{
     BodyId, Diagnostic,
     inspector::Edit,
     project::{
         Location,
         spelling::{respelled, respelled_folder},
-    },
-    tools::{
-        analysis::loaded_scenario::{LoadedScenario, Run},
-        sandbox::Change,
-        session::{Options, Session, Timeline},
     },
 };
 
@@ -73,7 +73,7 @@ pub(super) enum Command {
     Select(BodyId),
     Edit(BodyId, Edit),
     SetMass(BodyId, f32),
-    Send(crate::Event),
+    Send(lurcher::Event),
     /// Show a file in the editor, at a line.
     Open(Location, Option<u32>),
     Save,

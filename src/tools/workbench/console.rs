@@ -8,7 +8,8 @@ use super::{
     Command, Desk,
     trials::{Sweeps, Tests},
 };
-use crate::{BodyId, Diagnostic, Severity, tools::session::Session};
+use crate::tools::session::Session;
+use lurcher::{BodyId, Diagnostic, Severity};
 
 /// Older lines are dropped.
 const MAX_LINES: usize = 2000;
@@ -187,7 +188,7 @@ fn lines(ui: &mut Ui, desk: &Desk, commands: &mut Vec<Command>) {
                 let text = match diagnostic.severity {
                     Severity::Error => text.color(red.gamma_multiply(0.8)),
                     Severity::Note => text.weak(),
-                    Severity::Print => text,
+                    _ => text,
                 };
                 link(ui, text, diagnostic);
             }

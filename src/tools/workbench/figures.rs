@@ -4,11 +4,8 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKi
 use glam::Vec2;
 
 use super::{Desk, camera::Lens, scenery::FLOOR};
-use crate::{
-    View,
-    inspector::palette,
-    tools::sandbox::{Entity, FLASH_TICKS, Flash, Sandbox},
-};
+use crate::tools::sandbox::{Entity, FLASH_TICKS, Flash, Sandbox};
+use lurcher::{View, inspector::palette};
 
 /// With more bodies than this, only the selected one is named.
 const MAX_NAMED: usize = 24;

@@ -5,17 +5,17 @@ use std::{fs, io::Write, path::Path};
 use egui::Context;
 
 use super::{Dialog, Workbench, import::ImportDialog};
-use crate::{
+use crate::tools::{
+    scenario::{Project, ScenarioPaths},
+    session::{Options, Session, Timeline},
+};
+use lurcher::{
     Diagnostic, Scripts, Severity,
     project::{
         Location,
         import::is_importable,
         is_ron,
         spelling::{has_extension, respelled},
-    },
-    tools::{
-        scenario::{Project, ScenarioPaths},
-        session::{Options, Session, Timeline},
     },
 };
 

@@ -4,7 +4,8 @@ use egui::{Color32, Painter, Shape, Stroke, vec2};
 use glam::Vec2;
 
 use super::{Desk, camera::Lens, figures};
-use crate::{Intent, inspector::palette, tools::sandbox::Entity};
+use crate::tools::sandbox::Entity;
+use lurcher::{Intent, inspector::palette};
 
 /// Ticks that a trail reaches back, and ahead.
 const TRAIL: u64 = 90;

@@ -18,7 +18,6 @@ mod keys;
 mod overlay;
 mod plot;
 mod rewind;
-mod rig;
 mod scenery;
 mod sketch;
 mod states;
@@ -43,16 +42,15 @@ use console::{Console, Tab};
 use dialog::Dialog;
 use egui::{CentralPanel, Context, Panel, Ui, ViewportCommand};
 use overlay::Layers;
-pub use rig::WindowRig;
 use sketch::Sketch;
 
 use super::{
     scenario::{Project, ScenarioPaths},
     session::{Options, Session, Timeline},
 };
-use crate::{
+use lurcher::{
     BodyId, Diagnostic, View,
-    mind::Explanation,
+    introspect::Explanation,
     nav::{Gait, Graph},
     project::Location,
 };
@@ -115,12 +113,12 @@ fn run(start: impl FnOnce(&Context) -> Workbench) -> Ending {
 }
 
 /// What is open and what is chosen: all that panels read.
-struct Desk {
+pub(crate) struct Desk {
     project: Project,
     scenarios: Vec<Location>,
     session: Session,
     selected: Option<BodyId>,
-    clock: Clock,
+    pub clock: Clock,
     console: Console,
     layers: Layers,
     timeline: Timeline,
@@ -142,10 +140,10 @@ struct Desk {
     art: art::LevelArt,
 }
 
-struct Workbench {
-    desk: Desk,
+pub(crate) struct Workbench {
+    pub desk: Desk,
     camera: Camera,
-    buffers: Buffers,
+    pub buffers: Buffers,
     dialog: Option<Dialog>,
     /// Present while the level is being edited.
     sketch: Option<Sketch>,
@@ -158,7 +156,7 @@ struct Workbench {
 }
 
 impl Workbench {
-    fn new(context: &Context, project: Project, mut session: Session) -> Self {
+    pub fn new(context: &Context, project: Project, mut session: Session) -> Self {
         theme::set_up(context);
         let desk = Desk {
             scenarios: Vec::new(),
@@ -231,7 +229,7 @@ impl Workbench {
         }
     }
 
-    fn show(&mut self, ui: &mut Ui) {
+    pub fn show(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
         self.update(&context);
         let mut commands = keys::shortcuts(&context, self.dialog.as_ref());

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Painter, Shape, Stroke, vec2};
 use glam::Vec2;
 
 use super::{Desk, camera::Lens};
-use crate::{
+use lurcher::{
     Node,
     inspector::palette::{VERMILION, YELLOW},
     nav::{Graph, LinkKind, PLAYER_WEIGHT},

@@ -9,7 +9,8 @@ use egui::{Grid, ScrollArea, Ui};
 use egui_plot::{Line, Plot, VLine};
 
 use super::{Command, Desk, theme};
-use crate::{BodyId, Value, inspector::palette, tools::sandbox::Sandbox};
+use crate::tools::sandbox::Sandbox;
+use lurcher::{BodyId, Value, inspector::palette};
 
 /// Ticks that are kept: half a minute.
 const MAX_SAMPLES: usize = 1800;
@@ -63,7 +64,7 @@ impl Series {
             .chain(mind.watch_values().map(|(name, value)| (name.to_owned(), value)));
         numbers.extend(named.filter_map(|(name, value)| Some((name, Value::as_number(value)?))));
         numbers.extend(mind.params().filter_map(|(param, value)| {
-            if let crate::ParamValue::Number(number) = value {
+            if let lurcher::ParamValue::Number(number) = value {
                 Some((format!("p.{}", param.name), *number))
             } else {
                 None

@@ -9,14 +9,11 @@ use std::{
 use egui::Context;
 
 use super::{Desk, Tab, Workbench};
-use crate::{
-    Diagnostic, Limits, Severity,
-    project::Location,
-    tools::{
-        sandbox::{Controls, Recording},
-        session::{Session, Timeline},
-    },
+use crate::tools::{
+    sandbox::{Controls, Recording},
+    session::{Session, Timeline},
 };
+use lurcher::{Diagnostic, Limits, Severity, project::Location};
 
 /// Of each frame of the window, for seeking and for playing again.
 const SLICE: Duration = Duration::from_millis(12);
@@ -65,7 +62,7 @@ pub(super) fn open(
 
 impl Desk {
     /// Plays one tick. Says whether to go on.
-    pub(super) fn step(&mut self, controls: Controls) -> bool {
+    pub fn step(&mut self, controls: Controls) -> bool {
         let traced = self.watchman.line.as_ref().and(self.selected);
         traced.inspect(|id| self.session.sandbox.runtime.trace(*id));
         let was_past = self.timeline.is_past(&self.session.sandbox);

@@ -4,9 +4,9 @@ use egui::{Color32, Painter, Stroke, StrokeKind};
 use glam::Vec2;
 
 use super::{art::LevelArt, camera::Lens};
-use crate::{
+use lurcher::{
     inspector::palette,
-    space::{Collider, ColliderKind, Terrain},
+    nav::{Collider, ColliderKind, Terrain},
 };
 
 pub(super) const FLOOR: Color32 = Color32::from_rgb(18, 21, 26);

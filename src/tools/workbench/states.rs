@@ -3,7 +3,7 @@
 use egui::{Align2, FontId, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 use super::theme;
-use crate::{MindView, inspector::palette};
+use lurcher::{MindView, inspector::palette};
 
 const MAX_STATES: usize = 12;
 

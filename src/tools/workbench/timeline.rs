@@ -5,7 +5,8 @@ use egui::{
 };
 
 use super::{Command, Desk, rewind::Rewind, watchman};
-use crate::{inspector::palette, tools::sandbox::TimelineMarker};
+use crate::tools::sandbox::TimelineMarker;
+use lurcher::inspector::palette;
 
 const SPEEDS: [f64; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
 /// Ticks that the bar spans at least, so that it does not race at the start.

@@ -15,19 +15,16 @@ use egui::{Button, Context, DragValue, ProgressBar, ScrollArea, TextEdit, Ui};
 use egui_plot::{Line, Plot, Points};
 
 use super::{Command, Desk, Dialog, Workbench, rewind, theme};
-use crate::{
-    Diagnostic,
-    inspector::palette,
-    tools::{
-        analysis::{
-            capture,
-            expect::{self, Tested},
-            loaded_scenario::{LoadedScenario, Run, ticks},
-            sweep::{Axis, Row, Sweep},
-        },
-        sandbox::Recording,
+use crate::tools::{
+    analysis::{
+        capture, expect,
+        expect::Tested,
+        loaded_scenario::{LoadedScenario, Run, ticks},
+        sweep::{Axis, Row, Sweep},
     },
+    sandbox::Recording,
 };
+use lurcher::{Diagnostic, inspector::palette};
 
 fn in_background<T: Send + 'static>(
     context: &Context,

@@ -3,15 +3,15 @@
 use egui::{Ui, WidgetInfo};
 
 use super::{Command, Desk, Workbench};
-use crate::{
+use crate::tools::{
+    analysis::lint::with_default,
+    sandbox::{Change, Entity},
+};
+use lurcher::{
     BodyId, Diagnostic, MindView, Param, ParamValue, Severity,
     inspector::{Edit, params},
     project::Patch,
-    runtime::RuntimeCommand,
-    tools::{
-        analysis::lint::with_default,
-        sandbox::{Change, Entity},
-    },
+    record::RuntimeCommand,
 };
 
 /// Where a value is kept.
@@ -131,6 +131,7 @@ impl Desk {
                 Some(RuntimeCommand::Memory(id, name.clone(), value.clone()))
             }
             Edit::Restart => Some(RuntimeCommand::Restart(id)),
+            _ => None,
         };
         let commands: Vec<_> = self.tuned(id).iter().filter_map(order).collect();
         commands.into_iter().for_each(|order| self.session.sandbox.change(Change::Runtime(order)));

@@ -3,7 +3,8 @@
 use egui::Ui;
 
 use super::{Command, Desk};
-use crate::{BodyId, mind::Explanation, tools::sandbox::Sandbox};
+use crate::tools::sandbox::Sandbox;
+use lurcher::{BodyId, introspect::Explanation};
 
 /// What to pause for. A state and a line are the selected enemy's.
 #[derive(Clone, Debug, Default, PartialEq)]

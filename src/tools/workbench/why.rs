@@ -3,7 +3,7 @@
 use egui::{Label, RichText, ScrollArea, Sense, Ui};
 
 use super::{Command, Desk};
-use crate::{inspector::palette, mind::Explanation};
+use lurcher::{inspector::palette, introspect::Explanation};
 
 impl Desk {
     pub(super) fn explanation(&self) -> Option<&Explanation> {

@@ -27,7 +27,7 @@ const REPLACED: [Role; 7] = [
 
 /// A role for every name. `given` are those that the designer has just asked for, and `kept` those of an
 /// earlier import.
-pub(crate) fn propose(raw: &RawLevel, view: View, given: &Roles, kept: &Roles) -> Roles {
+pub fn propose(raw: &RawLevel, view: View, given: &Roles, kept: &Roles) -> Roles {
     let mut closed: BTreeSet<Role> =
         given.iter().map(|(_, role)| role).filter(|role| REPLACED.contains(role)).collect();
     if closed.contains(&Role::Solid) {

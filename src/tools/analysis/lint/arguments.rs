@@ -3,7 +3,7 @@
 use full_moon::ast::{BinOp, Expression, FunctionArgs, UnOp};
 
 use super::syntax::name;
-use crate::diagnostic::Problem;
+use lurcher::diagnostic::Problem;
 
 /// What a value is sure to be.
 #[derive(Clone, Copy, Debug, PartialEq)]

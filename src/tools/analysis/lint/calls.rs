@@ -11,9 +11,9 @@ use super::{
     syntax::{first_argument, name, string},
     walk::Walk,
 };
-use crate::{
+use lurcher::{
     ParamValue,
-    script::{ApiSymbol, takes},
+    introspect::{ApiSymbol, takes},
 };
 
 impl Walk<'_> {
@@ -94,6 +94,7 @@ impl Walk<'_> {
                     ParamValue::Number(_) => Type::Number,
                     ParamValue::Bool(_) => Type::Bool,
                     ParamValue::Text(_) => Type::Text,
+                    _ => return None,
                 })
             }
             (_, Suffix::Call(ast::Call::AnonymousCall(_))) => {

@@ -12,7 +12,7 @@ use super::{
     syntax::{first_argument, is_call_of, name},
     with_tree,
 };
-use crate::ParamValue;
+use lurcher::ParamValue;
 
 struct Finder<'a>(&'a str, Option<Range<usize>>);
 
@@ -47,7 +47,7 @@ impl Visitor for Finder<'_> {
 
 /// `text` with that one value changed, or `None` if it does not declare the param itself.
 pub(crate) fn with_default(text: &str, param: &str, value: &ParamValue) -> Option<String> {
-    crate::script::compiles(text).then_some(())?;
+    lurcher::introspect::compiles(text).then_some(())?;
     let find = |tree: &ast::Ast| {
         let mut finder = Finder(param, None);
         finder.visit_ast(tree);

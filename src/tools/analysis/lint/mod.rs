@@ -20,7 +20,10 @@ pub(crate) use defaults::with_default;
 use full_moon::{LuaVersion, ast::Ast, visitors::Visitor};
 pub(crate) use mentions::{Mention, mentions};
 
-use crate::{Diagnostic, Limits, Scripts, Severity, mind::Schema, script::Program};
+use lurcher::{
+    Diagnostic, Scripts, Severity,
+    introspect::{Schema, ScriptOutline, outline},
+};
 
 /// What one file holds.
 #[derive(Clone, Debug, Default)]
@@ -52,16 +55,14 @@ fn with_tree<T: Send>(text: &str, read: impl FnOnce(&Ast) -> T + Send) -> Option
 
 /// Loads the file at `path`, and reads it through.
 pub(crate) fn read(scripts: &Arc<Scripts>, path: &str) -> Reading {
-    let loaded = Program::load(Scripts::name_of(path).unwrap_or(path), scripts, &Limits::default());
-    let schema = match loaded.program {
-        Ok(program) => program.map(|program| program.schema),
+    let ScriptOutline { schema, paths, .. } = match outline(scripts, path) {
+        Ok(outline) => outline,
         Err(problem) => return Reading { problems: vec![problem], ..Reading::default() },
     };
     let (text, vocabulary) =
         (scripts.text(path).unwrap_or_default(), scripts.vocabulary.clone().unwrap_or_default());
-    let others: Vec<&str> = loaded
-        .inputs
-        .paths()
+    let others: Vec<&str> = paths
+        .iter()
         .filter(|other| *other != path)
         .filter_map(|other| scripts.text(other))
         .collect();

@@ -11,9 +11,9 @@ use super::{
     syntax::{first_argument, name, string},
     walk::Walk,
 };
-use crate::{
+use lurcher::{
     diagnostic::{Problem, did_you_mean},
-    script::removed,
+    introspect::removed,
 };
 
 impl Walk<'_> {

@@ -11,7 +11,7 @@ use super::{
     syntax::{first_argument, name},
     walk::Walk,
 };
-use crate::diagnostic::Problem;
+use lurcher::diagnostic::Problem;
 
 /// A method of `me` that works in only one kind of state.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -11,7 +11,7 @@ use super::{
     syntax::{is_call_of, name, string},
     walk::Walk,
 };
-use crate::diagnostic::{Problem, did_you_mean};
+use lurcher::diagnostic::{Problem, did_you_mean};
 
 /// A function that the runtime calls.
 #[derive(Clone)]

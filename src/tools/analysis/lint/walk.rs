@@ -18,11 +18,10 @@ use super::{
     states::Called,
     syntax::{assigned_names, first_argument, is_call_of, name, string},
 };
-use crate::{
+use lurcher::{
     Diagnostic, Vocabulary,
     diagnostic::Problem,
-    mind::Schema,
-    script::{ApiSymbol, SymbolScope, words},
+    introspect::{ApiSymbol, Schema, SymbolScope, words},
 };
 
 const MAX_PROBLEMS: usize = 100;

@@ -124,7 +124,7 @@ fn a_pack_surrounds_takes_turns_and_never_has_more_attackers_than_tokens() {
 #[test]
 fn a_hit_on_the_alpha_scatters_the_pack() {
     let mut pack = shipped("pack", 0);
-    pack.run(1).change(crate::tools::sandbox::Change::Send(crate::Event::new(
+    pack.run(1).change(crate::tools::sandbox::Change::Send(lurcher::Event::new(
         BodyId::from_name("alpha"),
         "hit",
     )));
@@ -145,7 +145,7 @@ fn a_flock_comes_to_fly_alike_and_keeps_apart() {
         let mut sandbox = play("", &fields, "");
         let birds: Vec<_> =
             sandbox.run(900).entities().iter().map(|bird| bird.body.clone()).collect();
-        let near = |bird: &crate::Body, meters| {
+        let near = |bird: &lurcher::Body, meters| {
             birds.iter().filter(|other| other.position.distance(bird.position) < meters).count() - 1
         };
         assert!(birds.iter().all(|bird| near(bird, 0.41) == 0));

@@ -7,14 +7,11 @@ mod top_down;
 use std::sync::Arc;
 
 use super::{Controls, Entity, Sandbox, check_scenario};
-use crate::{
-    BodyId, Config, ParamValue, Runtime, Scripts,
-    project::parse,
-    tools::{
-        scenario::{Project, Scenario},
-        session::{Options, Session},
-    },
+use crate::tools::{
+    scenario::{Project, Scenario},
+    session::{Options, Session},
 };
+use lurcher::{BodyId, Config, ParamValue, Runtime, Scripts, project::parse};
 
 fn scenario(fields: &str) -> Arc<Scenario> {
     Arc::new(parse(&format!("({fields})")).unwrap())
@@ -36,8 +33,12 @@ fn play(level: &str, fields: &str, code: &str) -> Sandbox {
 
 /// A shipped scenario.
 fn shipped(name: &str, seed: u64) -> Sandbox {
+    shipped_on_threads(name, seed, 1)
+}
+
+fn shipped_on_threads(name: &str, seed: u64, threads: usize) -> Sandbox {
     let project = Project::built_in();
-    let options = Options { seed, ..Options::default() };
+    let options = Options { seed, threads: Some(threads), ..Options::default() };
     Session::open(project.setup(project.scenario(name).unwrap()), options).unwrap().sandbox
 }
 
@@ -56,7 +57,7 @@ impl Sandbox {
         self.named(name).body.position
     }
 
-    fn mind(&self, name: &str) -> crate::MindView<'_> {
+    fn mind(&self, name: &str) -> lurcher::MindView<'_> {
         self.runtime.inspect(BodyId::from_name(name)).unwrap()
     }
 

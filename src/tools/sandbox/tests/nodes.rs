@@ -1,10 +1,11 @@
+#[path = "../../../../tests/fixtures/arena.rs"]
+mod arena;
+
 use glam::{Vec2, vec2};
 
 use super::{platformer::room, *};
-use crate::{
-    Footing, Value,
-    nav::{Gait, platformer::tests::arena},
-};
+use arena::arena;
+use lurcher::{Footing, Value, nav::Gait};
 
 const TWO_NODES: &str = r#"nodes: [(name: "b", at: (10, 0)), (name: "a", at: (30, 0))]"#;
 
@@ -142,12 +143,15 @@ fn a_crowd_under_a_sealed_ledge_is_told_why_and_searches_once() {
         "",
     );
     sandbox.run(60);
-    let searches = sandbox.runtime.searches();
+    let searches = sandbox.runtime.statistics().route_searches;
     assert_eq!(
         sandbox.run(30).mind("stalker.1").memory_slot("why"),
         Some(&Value::Text("too high".into()))
     );
-    assert!((1..=4).contains(&searches) && sandbox.runtime.searches() == searches, "{searches}");
+    assert!(
+        (1..=4).contains(&searches) && sandbox.runtime.statistics().route_searches == searches,
+        "{searches}"
+    );
 }
 
 #[test]

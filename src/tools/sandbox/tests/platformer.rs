@@ -90,7 +90,7 @@ fn a_script_fires_at_centers_a_wall_stops_it_and_the_dead_come_back() {
 
     let mut walled = play(&room("(min: (6, 0), max: (6.1, 3))", ""), fields, code);
     assert_eq!(walled.run(100).named("player").health, Some(7.0));
-    assert_eq!(walled.mind("test").memory_slot("a"), Some(&crate::Value::Bool(false)));
+    assert_eq!(walled.mind("test").memory_slot("a"), Some(&lurcher::Value::Bool(false)));
 }
 
 #[test]

@@ -1,17 +1,31 @@
 use super::*;
 
+/// Attaches minds that have no body, so that there are enough to wake the threads. Ids are hashes of names, so
+/// the scenario's own enemies end up in different batches.
+fn pad_with_absent_minds(sandbox: &mut Sandbox) {
+    let behaviors = sandbox.runtime.minds().map(|(_, mind)| mind.behavior().to_owned());
+    let needs_a_body = |behavior: &String| {
+        sandbox.runtime.body_for(behavior, 0, (0.0, 0.0)).is_ok_and(|body| body.is_some())
+    };
+    let behavior = behaviors.into_iter().find(needs_a_body).unwrap();
+    for number in 0..2000 {
+        let id = lurcher::BodyId::from_name(&format!("absent {number}"));
+        sandbox.runtime.attach(id, &behavior).unwrap();
+    }
+}
+
 #[test]
 fn every_shipped_scenario_plays_alike_on_one_two_and_five_threads() {
     for scenario in Project::built_in().scenarios() {
         let name = scenario.stem();
         let [one, two, five] = [1, 2, 5].map(|threads| {
-            let mut sandbox = shipped(&name, 3);
-            sandbox.runtime.spread_thin(threads);
-            let ticks = if sandbox.runtime.mind_count() > 50 { 20 } else { 300 };
-            let hashes: Vec<_> = (0..ticks).map(|_| sandbox.run(1).hash()).collect();
-            assert_eq!(sandbox.runtime.twin_count() > 0, threads > 1, "{name}");
+            let mut sandbox = shipped_on_threads(&name, 3, threads);
+            let ticks_per_hash = if sandbox.runtime.mind_count() > 50 { 2 } else { 30 };
+            pad_with_absent_minds(&mut sandbox);
+            let hashes: Vec<_> = (0..10).map(|_| sandbox.run(ticks_per_hash).hash()).collect();
+            assert_eq!(sandbox.runtime.statistics().worker_programs > 0, threads > 1, "{name}");
             hashes
         });
-        assert!(one == two && one == five && one[0] != one[19], "{name}");
+        assert!(one == two && one == five && one[0] != one[9], "{name}");
     }
 }

@@ -6,12 +6,9 @@ use egui::{Color32, ColorImage};
 use glam::{Affine2, UVec2, Vec2, uvec2};
 use image::{ImageError, ImageReader, RgbaImage};
 
-use crate::{
+use lurcher::{
     Limits,
-    project::import::{
-        art::{Art, ImageFile, MAX_SPRITES, Region, Sprite},
-        shape::Shape,
-    },
+    project::import::{Art, ImageFile, MAX_SPRITES, Region, Shape, Sprite},
 };
 
 /// Pixels to the side of one image.

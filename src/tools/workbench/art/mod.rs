@@ -14,14 +14,14 @@ use egui::{Color32, Context, Painter, Rect, TextureFilter, TextureHandle, Textur
 use glam::{Vec2, vec2};
 
 use super::camera::Lens;
-use crate::{
+use compose::{Picture, compose};
+use lurcher::{
     Diagnostic, Level, Limits, Severity,
     project::{
-        Document, LinkedFiles, Location,
-        import::{self, RawLevel, ReadOptions, art::Art},
+        Document, LinkedFiles, Location, import,
+        import::{Art, RawLevel, ReadOptions},
     },
 };
-use compose::{Picture, compose};
 
 /// Pixels to the side of the picture, if the graphics card takes so many.
 const MAX_SIDE: usize = 4096;

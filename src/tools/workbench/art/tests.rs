@@ -3,7 +3,7 @@ use image::{Rgba, RgbaImage};
 use tempfile::TempDir;
 
 use super::{compose::Picture, *};
-use crate::level::LevelSource;
+use lurcher::project::import::LevelSource;
 
 const COLORS: [(char, [u8; 4]); 4] =
     [('r', [255, 0, 0, 255]), ('g', [0, 255, 0, 255]), ('b', [0, 0, 255, 255]), ('w', [255; 4])];

@@ -10,16 +10,15 @@ use std::{
 
 use egui::Context;
 
-use crate::{
+use crate::tools::analysis::{lint, lint::Reading};
+use lurcher::{
     Scripts, Vocabulary,
-    mind::Schema,
-    script::{ApiSymbol, SymbolScope, words},
-    tools::analysis::lint::{self, Reading},
+    introspect::{ApiSymbol, Schema, SymbolScope, words},
 };
 
 /// Reads one script's text on a thread, one version at a time.
 #[derive(Default)]
-pub(in crate::tools::workbench) struct Reader {
+pub(crate) struct Reader {
     /// All but its problems are of the last text that loaded, since a text is broken for most of the time it is typed.
     pub reading: Reading,
     asked: Option<Arc<Scripts>>,

@@ -15,13 +15,14 @@ use super::{
     page::{Page, lines_in_view},
     typing,
 };
-use crate::{Vocabulary, project::Location, script::ApiSymbol, tools::workbench::buffers::Buffer};
+use crate::tools::workbench::buffers::Buffer;
+use lurcher::{Vocabulary, introspect::ApiSymbol, project::Location};
 
 const MAX_OFFERED: usize = 8;
 
 /// What the field keeps of one file between frames.
 #[derive(Default)]
-pub(in crate::tools::workbench) struct Field {
+pub(crate) struct Field {
     /// In bytes.
     pub selection: Range<usize>,
     /// Whether the selection was set from outside, and is yet to be shown.

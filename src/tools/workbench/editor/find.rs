@@ -5,7 +5,7 @@ use egui::{Id, Key, Modifiers, TextEdit, Ui};
 use crate::tools::workbench::buffers::Buffer;
 
 #[derive(Default)]
-pub(in crate::tools::workbench) struct Finder {
+pub(crate) struct Finder {
     pub is_open: bool,
     wanted: String,
     replacement: String,

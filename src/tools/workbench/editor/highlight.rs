@@ -2,7 +2,8 @@
 
 use egui::{Color32, FontId, TextFormat, text::LayoutJob};
 
-use crate::{inspector::palette, tools::workbench::theme};
+use crate::tools::workbench::theme;
+use lurcher::inspector::palette;
 
 const KEYWORDS: [&str; 22] = [
     "and", "break", "continue", "do", "else", "elseif", "end", "false", "for", "function", "if",

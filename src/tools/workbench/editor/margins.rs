@@ -3,11 +3,8 @@
 use egui::{Align2, Galley, Pos2, Rect, Ui, pos2};
 
 use super::{FONT, GUTTER};
-use crate::{
-    Diagnostic,
-    inspector::palette,
-    tools::workbench::{Command, Desk, theme, watchman::Watchman},
-};
+use crate::tools::workbench::{Command, Desk, theme, watchman::Watchman};
+use lurcher::{Diagnostic, inspector::palette};
 
 /// Numbers the lines, marks those of the `live` state, and underlines errors. No line is wrapped, so
 /// a row is a line.

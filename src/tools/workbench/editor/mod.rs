@@ -8,13 +8,13 @@ mod margins;
 mod page;
 mod typing;
 
-pub(super) use assist::Reader;
+pub(crate) use assist::Reader;
 use egui::{Align, Button, ComboBox, FontId, Frame, Rect, RichText, ScrollArea, TextEdit, Ui};
-pub(super) use field::Field;
-pub(super) use find::Finder;
+pub(crate) use field::Field;
+pub(crate) use find::Finder;
 
 use super::{Buffers, Command, Desk, Dialog, buffers::Buffer};
-use crate::{Diagnostic, project::Location};
+use lurcher::{Diagnostic, project::Location};
 
 const FONT: FontId = FontId::monospace(12.0);
 /// Pixels for the line numbers.
@@ -206,7 +206,7 @@ fn text(
     commands: &mut Vec<Command>,
 ) {
     let (runtime, label) = (&desk.session.sandbox.runtime, file.label());
-    let is_lua = crate::Scripts::name_of(&label).is_some();
+    let is_lua = lurcher::Scripts::name_of(&label).is_some();
     let output = field::show(ui, file, buffer, is_lua, &runtime.vocabulary());
     let mind = desk
         .selected

@@ -12,11 +12,13 @@ use super::{
     Command,
     art::{Backdrop, MapArt},
 };
-use crate::{
+use crate::tools::import_setup::{ImportOutcome, ImportPlan, ImportRequest};
+use lurcher::{
     View,
-    level::LevelSource,
-    project::{Location, import::Roles},
-    tools::import_setup::{ImportOutcome, ImportPlan, ImportRequest},
+    project::{
+        Location,
+        import::{LevelSource, Roles},
+    },
 };
 use names::NameList;
 use preview::Preview;

@@ -4,14 +4,10 @@ use std::collections::BTreeMap;
 
 use egui::{Color32, ComboBox, Label, RichText, ScrollArea, Sense, TextEdit, Ui, vec2};
 
-use crate::{
+use crate::tools::import_setup::ImportPlan;
+use lurcher::{
     inspector::palette,
-    level::Role,
-    project::import::{
-        Roles,
-        raw::{LayerKind, Listing, NameKind},
-    },
-    tools::import_setup::ImportPlan,
+    project::import::{LayerKind, Listing, NameKind, Role, Roles},
 };
 
 const ROW_HEIGHT: f32 = 20.0;

@@ -4,21 +4,15 @@ use egui::{Color32, Painter, Sense, Stroke, Ui};
 use glam::Vec2;
 
 use super::names::look_of;
-use crate::{
+use crate::tools::{
+    analysis::solid_area,
+    import_setup::ImportPlan,
+    workbench::{Camera, art::Backdrop, camera::Lens, scenery, scenery::FLOOR},
+};
+use lurcher::{
     Level,
-    level::Role,
-    project::import::{MapScale, Resolver, raw::Name, shape::Shape},
-    space::{Collider, ColliderKind, Terrain},
-    tools::{
-        analysis::solid_area,
-        import_setup::ImportPlan,
-        workbench::{
-            Camera,
-            art::Backdrop,
-            camera::Lens,
-            scenery::{self, FLOOR},
-        },
-    },
+    nav::{Collider, ColliderKind, Terrain},
+    project::import::{MapScale, Name, Resolver, Role, Shape},
 };
 
 /// The shapes of one name that are outlined under the pointer.

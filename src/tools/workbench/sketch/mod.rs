@@ -11,10 +11,8 @@ use things::{Grip, Thing};
 pub(super) use view::show as view;
 
 use super::{Desk, Workbench};
-use crate::{
-    project::{Location, Patch},
-    tools::{scenario::ScenarioFiles, session::SetAside},
-};
+use crate::tools::{scenario::ScenarioFiles, session::SetAside};
+use lurcher::project::{Location, Patch};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Tool {

@@ -6,11 +6,8 @@ use super::{
     Sketch, Tool, Undo,
     things::{self, number},
 };
-use crate::{
-    Node,
-    project::Patch,
-    tools::workbench::{Command, Desk},
-};
+use crate::tools::workbench::{Command, Desk};
+use lurcher::{Node, project::Patch};
 
 /// Each with what it does, and whether only a platformer has it.
 const TOOLS: [(Tool, &str, bool); 10] = [

@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use crate::{Level, project::Patch, tools::scenario::Scenario};
+use crate::tools::scenario::Scenario;
+use lurcher::{Level, project::Patch};
 
 /// Meters that a rectangle keeps between its sides.
 const THINNEST: f32 = 0.05;

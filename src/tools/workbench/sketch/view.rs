@@ -7,12 +7,12 @@ use super::{
     Sketch, Tool,
     things::{self, Grip, Thing, number, pair},
 };
-use crate::{
-    Body,
-    inspector::{self, palette},
+use crate::tools::workbench::{Command, Desk, camera::Lens};
+use lurcher::{
+    Body, inspector,
+    inspector::palette,
     nav::{ClearanceGrid, PathQuery, PlatformRouter},
     project::Patch,
-    tools::workbench::{Command, Desk, camera::Lens},
 };
 
 /// Meters between the places that things snap to, and with snapping off.

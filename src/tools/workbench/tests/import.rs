@@ -1,5 +1,6 @@
 use super::*;
-use crate::{View, tools::workbench::Command};
+use crate::tools::workbench::Command;
+use lurcher::View;
 
 const MAP: &str = "<map orientation='orthogonal' width='4' height='2' tilewidth='4' tileheight='4'>
 <tileset firstgid='1' tilewidth='4' tileheight='4'><image source='tiles.png'/></tileset>

@@ -1,7 +1,7 @@
 use super::*;
 
 impl Window {
-    fn level(&self) -> &crate::Level {
+    fn level(&self) -> &lurcher::Level {
         self.session().sandbox.runtime.level()
     }
 }
@@ -29,7 +29,7 @@ fn a_whole_afternoon_is_there_after_reopening_with_its_comments() {
     window.click("Save to the scenario");
 
     let window = Window::on(Project::at(window.folder.path()), window.folder);
-    assert_eq!(window.level().walls[walls..], [crate::Wall::new((-6.0, 2.0), (-3.0, 3.5))]);
+    assert_eq!(window.level().walls[walls..], [lurcher::Wall::new((-6.0, 2.0), (-3.0, 3.5))]);
     assert_eq!(window.session().sandbox.entities()[4].role.actor.at, Vec2::splat(5.0));
     assert_eq!(
         window
@@ -157,7 +157,7 @@ fn a_tiled_map_opens_takes_additions_and_follows_its_saves() {
     window.click("Save all files");
     save(5);
     window.wait_until(|window| window.level().walls[0].max.x == 5.0);
-    assert_eq!(window.level().walls[2..], [crate::Wall::new((3.0, 2.0), (4.0, 3.0))]);
+    assert_eq!(window.level().walls[2..], [lurcher::Wall::new((3.0, 2.0), (4.0, 3.0))]);
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn watched_values_are_shown_and_plotted_scripts_are_timed_and_the_console_filter
     );
     window.click("Save");
     window.ui.get_by_label("answer = 42");
-    assert!(matches!(window.mind("intent").marks()[0], crate::Mark::Circle { radius: 1.0, .. }));
+    assert!(matches!(window.mind("intent").marks()[0], lurcher::Mark::Circle { radius: 1.0, .. }));
     assert_eq!(window.ui.query_all_by_label_contains(": hello (×").count(), 3);
     window.fill("Filter", "velo");
     assert_eq!(window.ui.query_all_by_label_contains(": hello (×").count(), 1);

@@ -15,13 +15,11 @@ use glam::Vec2;
 use tempfile::TempDir;
 
 use super::{Workbench, camera::Camera};
-use crate::{
-    BodyId, MindView,
-    tools::{
-        scenario::Project,
-        session::{Options, Session},
-    },
+use crate::tools::{
+    scenario::Project,
+    session::{Options, Session},
 };
+use lurcher::{BodyId, MindView};
 
 /// The window, on a copy of the built-in project.
 struct Window {

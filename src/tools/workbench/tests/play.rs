@@ -165,7 +165,7 @@ fn a_platformer_shows_scores_takes_the_jump_key_and_rebuilds_its_graph_on_a_save
     assert!(window.session().sandbox.entities()[0].body.position.y > 15.0);
     let has_portal = |window: &Window| {
         let graph = window.ui.state().desk.graph.clone().unwrap();
-        graph.links().iter().any(|link| link.kind == crate::nav::LinkKind::Portal)
+        graph.links().iter().any(|link| link.kind == lurcher::nav::LinkKind::Portal)
     };
     assert!(has_portal(&window));
     let level = window.folder.path().join("content/levels/tower.ron");

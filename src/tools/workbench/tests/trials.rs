@@ -32,7 +32,7 @@ fn play_becomes_a_test_that_passes_and_then_fails_after_a_bad_save() {
     );
     let mut again = Session::open(
         Project::built_in()
-            .setup(crate::project::Location::disk(window.folder.path().join("content/mine.ron"))),
+            .setup(lurcher::project::Location::disk(window.folder.path().join("content/mine.ron"))),
         Options::default(),
     )
     .unwrap()

@@ -57,7 +57,7 @@ const VALUES: &[&str] = &[
 
 /// Every name in the reference, and whether it is a field.
 static NAMES: LazyLock<Vec<(String, bool)>> = LazyLock::new(|| {
-    let page = lurcher::internal::lua_reference();
+    let page = lurcher::lua_reference();
     let heads = page.lines().filter_map(|line| line.strip_prefix("### `"));
     let name = |head: &str| {
         head.split_once('(').map_or_else(
@@ -99,7 +99,7 @@ pub fn calls(bytes: &[u8]) -> Option<()> {
         if mode & 1 == 0 { "run" } else { "sequence { run, run }" }
     );
     let mut ai = Runtime::new(Config::default()).ok()?;
-    let words = lurcher::Vocabulary::parse(include_str!("../../content/game.ron")).ok()?;
+    let words = lurcher::Vocabulary::parse(include_str!("../../../content/game.ron")).ok()?;
     ai.load(&Scripts::new().with("e", &script).with_vocabulary(words)).expect("the script loads");
     let level = "walls: [(min: (-9, -1), max: (9, 0)), (min: (2, 0), max: (3, 2))], nodes: [(name: \"top\", at: (5, 0))]";
     ai.set_level(

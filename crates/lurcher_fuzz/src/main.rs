@@ -1,16 +1,18 @@
-//! The readers and the Lua bindings under libFuzzer. `fuzz/run` starts it.
+//! The readers and the Lua bindings under libFuzzer. The script `run` starts it.
 #![no_main]
 
 mod lua;
+#[expect(unused, reason = "only the program's readers are fuzzed")]
+#[path = "../../../src/tools/mod.rs"]
+mod tools;
 
 use std::{env, fs, io::Write, path::PathBuf, sync::LazyLock};
 
-use lurcher::{
-    Body, Config, Footing, Frame, Level, Runtime, Scripts, Snapshot,
-    internal::{GridMap, Rig},
-};
+use lurcher::{Body, Config, Footing, Frame, Level, Runtime, Scripts, Snapshot};
+use tools::{analysis::GridMap, sandbox::Recording, session::Timeline};
 
-static TARGET: LazyLock<String> = LazyLock::new(|| env::var("FUZZ_TARGET").expect("use fuzz/run"));
+static TARGET: LazyLock<String> =
+    LazyLock::new(|| env::var("FUZZ_TARGET").expect("use crates/lurcher_fuzz/run"));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     _ = match TARGET.as_str() {
@@ -25,8 +27,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 fn on_disk(extension: &str, bytes: &[u8]) -> PathBuf {
-    let path =
-        PathBuf::from(env::var_os("FUZZ_FILE").expect("use fuzz/run")).with_extension(extension);
+    let path = PathBuf::from(env::var_os("FUZZ_FILE").expect("use crates/lurcher_fuzz/run"))
+        .with_extension(extension);
     fs::write(&path, bytes).expect("the work folder is writable");
     path
 }
@@ -38,9 +40,19 @@ fn frame() -> Frame {
         .with_body(body(100, 5.0).with_tag("player"))
 }
 
+/// Reads a recording, and plays up to `max_ticks` of it.
+fn replay(file: &[u8], max_ticks: usize) -> Option<()> {
+    let Recording { mut sandbox, ticks, .. } = Recording::unpack(file).ok()?;
+    let count = ticks.len().min(max_ticks);
+    let mut timeline = Timeline::new(&mut sandbox, ticks);
+    timeline.go_to(sandbox.ticks() + count as u64);
+    timeline.work(&mut sandbox, None);
+    Some(())
+}
+
 /// The input is a recording's records, unpacked. Their checksums are put right, so that changes get past those.
 fn recording(mut bytes: &[u8]) -> Option<()> {
-    _ = Rig::replay(&[b"LURCHREC\x01\0\0\0", bytes].concat(), 0);
+    _ = replay(&[b"LURCHREC\x01\0\0\0", bytes].concat(), 0);
     let mut file = flate2::write::DeflateEncoder::new(
         b"LURCHREC\x01\0\0\0".to_vec(),
         flate2::Compression::none(),
@@ -51,17 +63,18 @@ fn recording(mut bytes: &[u8]) -> Option<()> {
         let checksum = (xxhash_rust::xxh3::xxh3_64(record) as u32).to_le_bytes();
         file.write_all(&[&head[..4], &checksum, record].concat()).ok()?;
     }
-    Rig::replay(&file.finish().ok()?, 3).ok().map(drop)
+    replay(&file.finish().ok()?, 3)
 }
 
 fn snapshot(bytes: &[u8]) -> Option<()> {
     let snapshot: Snapshot = serde_json::from_slice(bytes).ok()?;
-    let scripts = lurcher::include_scripts!("$CARGO_MANIFEST_DIR/../tests/frozen/scripts");
+    let scripts = lurcher::include_scripts!("$CARGO_MANIFEST_DIR/../../tests/frozen/scripts");
     let mut ai = Runtime::new(Config::default()).ok()?;
     ai.load(&scripts.clone().with("enemy", scripts.text("v1.lua")?))
         .expect("the frozen scripts load");
     ai.set_level(
-        Level::parse(include_str!("../../tests/frozen/content/levels/v1_platformer.ron")).ok()?,
+        Level::parse(include_str!("../../../tests/frozen/content/levels/v1_platformer.ron"))
+            .ok()?,
     )
     .ok()?;
     ai.restore(&snapshot).ok()?;
