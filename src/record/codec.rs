@@ -1,143 +1,202 @@
-//! The file that holds a recording.
+//! Writes records as bytes, and reads them back.
 //!
-//! It is `LURCHREC`, a version, and one deflate stream of records. A record is its length, a checksum
-//! and CBOR. CBOR names its fields, so a later Lurcher can add some and still read this one's files.
-//! Numbers are four bytes, least first.
+//! A file is the signature, a version, and one deflate stream of records. Each record is a length, a checksum and
+//! CBOR. CBOR names its fields, so a later Lurcher can add fields and still read this version's files.
+//! `docs/recordings.md` has the exact layout.
 
 use std::io::{self, BufReader, Read, Write};
 
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 use serde::{Serialize, de::DeserializeOwned};
 
+use super::error::RecordError;
 use crate::api::Limits;
 
-pub const MAGIC: &[u8; 8] = b"LURCHREC";
-/// Version 2 starts with what made it, and holds snapshots of version 2.
-const VERSION: u32 = 2;
+/// The first bytes of every recording.
+pub const FILE_SIGNATURE: &[u8; 8] = b"LURCHREC";
+
+/// The most ticks that one recording may have.
 pub const MAX_TICKS: u64 = 2_000_000;
-const MAX_RECORD: u64 = 128 << 20;
-const MAX_UNPACKED: u64 = 2048 << 20;
+
+/// The format that is written. Version 2 starts with a `MadeBy` record, and holds snapshots of version 2.
+const FORMAT_VERSION: u32 = 2;
+
+/// The size of the length and the checksum that precede each record.
+const RECORD_HEADER_BYTES: u64 = 8;
+
+/// The most uncompressed bytes in one record.
+const MAX_RECORD_BYTES: u64 = 128 << 20;
+
+/// The most uncompressed bytes in a whole recording.
+const MAX_TOTAL_BYTES: u64 = 2048 << 20;
+
+/// Checks that a recording of `ticks` ticks is short enough to be opened.
+///
+/// # Errors
+/// If `ticks` is more than [`MAX_TICKS`]. [`RecordWriter::write_tick`] returns the same error.
+pub fn check_tick_count(ticks: u64) -> io::Result<()> {
+    if ticks <= MAX_TICKS {
+        return Ok(());
+    }
+    let ticks = Limits::count_text(ticks as usize);
+    let limit = Limits::count_text(MAX_TICKS as usize);
+    Err(io::Error::other(format!(
+        "{ticks} ticks are past the limit of {limit} that a recording can have"
+    )))
+}
 
 fn checksum(bytes: &[u8]) -> [u8; 4] {
     (xxhash_rust::xxh3::xxh3_64(bytes) as u32).to_le_bytes()
 }
 
+fn too_large_message(subject: &str, limit: u64) -> String {
+    format!("{subject} is past the limit of {} unpacked", Limits::size_text(limit as usize))
+}
+
+/// Compresses [records](super::Record) into a file or any other byte stream, one at a time.
+///
+/// To record a game, call [`Runtime::start_recording`](crate::Runtime::start_recording). Use this type to write a
+/// recording of your own making, such as an edited copy of another.
 pub struct RecordWriter<W: Write> {
     stream: DeflateEncoder<W>,
-    record: Vec<u8>,
-    unpacked: u64,
+    /// The CBOR of the latest record. It is kept so that its allocation is reused.
+    buffer: Vec<u8>,
+    /// The uncompressed size of the records so far.
+    total_bytes: u64,
     ticks: u64,
 }
 
 impl<W: Write> RecordWriter<W> {
-    pub fn new(mut to: W) -> io::Result<Self> {
-        to.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
+    /// Starts a recording by writing the signature and the format version to `output`.
+    ///
+    /// # Errors
+    /// If `output` fails.
+    pub fn new(mut output: W) -> io::Result<Self> {
+        output.write_all(&[&FILE_SIGNATURE[..], &FORMAT_VERSION.to_le_bytes()].concat())?;
         Ok(Self {
-            stream: DeflateEncoder::new(to, Compression::new(3)),
-            record: Vec::new(),
-            unpacked: 0,
+            stream: DeflateEncoder::new(output, Compression::new(3)),
+            buffer: Vec::new(),
+            total_bytes: 0,
             ticks: 0,
         })
     }
 
-    /// Like [`write`](Self::write), it refuses what would make the file too long to open.
+    /// Writes a record that holds a tick, and counts it toward [`MAX_TICKS`].
+    ///
+    /// # Errors
+    /// As for [`write`](Self::write), or if the recording would have too many ticks to be opened.
     pub fn write_tick(&mut self, record: &impl Serialize) -> io::Result<()> {
         self.ticks += 1;
-        check_length(self.ticks)?;
+        check_tick_count(self.ticks)?;
         self.write(record)
     }
 
+    /// Writes a record. For one that holds a tick, use [`write_tick`](Self::write_tick).
+    ///
+    /// # Errors
+    /// If the output fails, the record cannot be serialized, or the record or the whole recording would be too large
+    /// to be opened.
     pub fn write(&mut self, record: &impl Serialize) -> io::Result<()> {
-        self.record.clear();
-        ciborium::into_writer(record, &mut self.record)
+        self.buffer.clear();
+        ciborium::into_writer(record, &mut self.buffer)
             .map_err(|error| io::Error::other(error.to_string()))?;
-        if self.record.len() as u64 > MAX_RECORD {
-            return Err(io::Error::other(too_large("one tick", MAX_RECORD)));
+
+        let length = self.buffer.len() as u64;
+        if length > MAX_RECORD_BYTES {
+            return Err(io::Error::other(too_large_message("one tick", MAX_RECORD_BYTES)));
         }
-        self.unpacked += self.record.len() as u64 + 8;
-        if self.unpacked > MAX_UNPACKED {
-            return Err(io::Error::other(too_large("it", MAX_UNPACKED)));
+        self.total_bytes += length + RECORD_HEADER_BYTES;
+        if self.total_bytes > MAX_TOTAL_BYTES {
+            return Err(io::Error::other(too_large_message("it", MAX_TOTAL_BYTES)));
         }
-        self.stream.write_all(
-            &[(self.record.len() as u32).to_le_bytes(), checksum(&self.record)].concat(),
-        )?;
-        self.stream.write_all(&self.record)
+
+        let header = [(length as u32).to_le_bytes(), checksum(&self.buffer)];
+        self.stream.write_all(header.as_flattened())?;
+        self.stream.write_all(&self.buffer)
     }
 
-    /// After this, all that has been written can be read back, whatever becomes of the rest.
+    /// Sends every record so far to the output. Those records can then be read, even if the recording is never
+    /// finished.
+    ///
+    /// # Errors
+    /// If the output fails.
     pub fn flush(&mut self) -> io::Result<()> {
         self.stream.flush()
     }
 
+    /// Ends the compressed stream, flushes the output, and returns it. Write [`Record::End`](super::Record::End)
+    /// first, or readers will take the recording to be cut short.
+    ///
+    /// # Errors
+    /// If the output fails.
     pub fn finish(self) -> io::Result<W> {
-        let mut inner = self.stream.finish()?;
-        inner.flush().map(|()| inner)
+        let mut output = self.stream.finish()?;
+        output.flush()?;
+        Ok(output)
     }
 }
 
-pub fn check_length(ticks: u64) -> io::Result<()> {
-    if ticks <= MAX_TICKS {
-        return Ok(());
-    }
-    let [ticks, most] = [ticks, MAX_TICKS].map(|count| Limits::count_text(count as usize));
-    Err(io::Error::other(format!(
-        "{ticks} ticks are past the limit of {most} that a recording can have"
-    )))
-}
-
-fn too_large(what: &str, limit: u64) -> String {
-    format!("{what} is past the limit of {} unpacked", Limits::size_text(limit as usize))
-}
-
+/// Reads [records](super::Record) from a file or any other byte stream, one at a time.
 pub struct RecordReader<R: Read> {
     stream: BufReader<DeflateDecoder<R>>,
-    unpacked: u64,
+    /// The uncompressed size of the records so far.
+    total_bytes: u64,
 }
 
 impl<R: Read> RecordReader<R> {
-    pub fn new(mut from: R) -> Result<Self, String> {
-        let mut head = [[0; 4]; 3];
-        if from.read_exact(head.as_flattened_mut()).is_err() || head[..2].as_flattened() != MAGIC {
-            return Err("this is not a Lurcher recording".to_owned());
+    /// Reads the signature and the format version from the start of `input`.
+    ///
+    /// # Errors
+    /// If the input is not a recording, or its version is not one that this Lurcher reads.
+    pub fn new(mut input: R) -> Result<Self, RecordError> {
+        let mut header = [0; 12];
+        input.read_exact(&mut header).map_err(|_| RecordError::NotARecording)?;
+        let [signature @ .., v0, v1, v2, v3] = header;
+        if signature != *FILE_SIGNATURE {
+            return Err(RecordError::NotARecording);
         }
-        match u32::from_le_bytes(head[2]) {
-            1..=VERSION => {
-                Ok(Self { stream: BufReader::new(DeflateDecoder::new(from)), unpacked: 0 })
+
+        match u32::from_le_bytes([v0, v1, v2, v3]) {
+            0 => Err(RecordError::damaged("its version is 0")),
+            1..=FORMAT_VERSION => {
+                Ok(Self { stream: BufReader::new(DeflateDecoder::new(input)), total_bytes: 0 })
             }
-            0 => Err(damaged("its version is 0")),
-            newer => {
-                Err(format!("this recording is version {newer}, newer than this Lurcher reads"))
-            }
+            version => Err(RecordError::TooNew { version }),
         }
     }
 
-    /// `count` bytes, or `None` where the file ends sooner. Room is taken only as they come.
-    fn take(&mut self, count: u64) -> Result<Option<Vec<u8>>, String> {
+    /// Returns the next record, or `None` if the input ends before a whole record. For a game's recording, `T` is
+    /// [`Record`](super::Record).
+    ///
+    /// # Errors
+    /// If the record is damaged or is not a `T`, or if the recording is too large.
+    pub fn next<T: DeserializeOwned>(&mut self) -> Result<Option<T>, RecordError> {
+        let Some(header) = self.read_bytes(RECORD_HEADER_BYTES)? else { return Ok(None) };
+        let length = u64::from(u32::from_le_bytes([header[0], header[1], header[2], header[3]]));
+        self.total_bytes += length + RECORD_HEADER_BYTES;
+        if length > MAX_RECORD_BYTES {
+            return Err(RecordError::damaged(too_large_message("one tick", MAX_RECORD_BYTES)));
+        }
+        if self.total_bytes > MAX_TOTAL_BYTES {
+            return Err(RecordError::TooLarge { limit: MAX_TOTAL_BYTES });
+        }
+
+        let Some(record) = self.read_bytes(length)? else { return Ok(None) };
+        if checksum(&record) != header[4..] {
+            return Err(RecordError::damaged("a checksum is wrong"));
+        }
+        ciborium::from_reader(&record[..]).map(Some).map_err(RecordError::damaged)
+    }
+
+    /// Returns the next `count` bytes, or `None` if the input ends sooner. Memory is allocated only as bytes arrive, so
+    /// a damaged length cannot claim much of it.
+    fn read_bytes(&mut self, count: u64) -> Result<Option<Vec<u8>>, RecordError> {
         let mut bytes = Vec::new();
         match (&mut self.stream).take(count).read_to_end(&mut bytes) {
-            Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => Err(damaged(error)),
+            Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => {
+                Err(RecordError::damaged(error))
+            }
             _ => Ok((bytes.len() as u64 == count).then_some(bytes)),
         }
     }
-
-    /// The next whole record, if there is one.
-    pub fn next<T: DeserializeOwned>(&mut self) -> Result<Option<T>, String> {
-        let Some(head) = self.take(8)? else { return Ok(None) };
-        let length = u64::from(u32::from_le_bytes([head[0], head[1], head[2], head[3]]));
-        self.unpacked += length + 8;
-        if length > MAX_RECORD {
-            return Err(damaged(too_large("one tick", MAX_RECORD)));
-        } else if self.unpacked > MAX_UNPACKED {
-            return Err(too_large("this recording", MAX_UNPACKED));
-        }
-        let Some(record) = self.take(length)? else { return Ok(None) };
-        if checksum(&record) != head[4..] {
-            return Err(damaged("a checksum is wrong"));
-        }
-        ciborium::from_reader(&record[..]).map(Some).map_err(damaged)
-    }
-}
-
-pub fn damaged(why: impl std::fmt::Display) -> String {
-    format!("this recording is damaged: {why}")
 }

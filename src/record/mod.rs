@@ -1,10 +1,12 @@
 //! The record stream.
 
 mod codec;
+mod error;
 mod playback;
 mod provenance;
 
-pub use codec::{MAGIC, MAX_TICKS, RecordReader, RecordWriter, check_length, damaged};
+pub use codec::{FILE_SIGNATURE, MAX_TICKS, RecordReader, RecordWriter, check_tick_count};
+pub use error::RecordError;
 pub use playback::RecordedGame;
 pub use provenance::Provenance;
 

@@ -92,27 +92,31 @@ impl Runtime {
         Ok(())
     }
 
-    /// After an edit of the past, an order may no longer fit. It is then passed over.
-    pub fn apply_command(&mut self, order: &RuntimeCommand) {
-        match order {
-            RuntimeCommand::Load(scripts) => _ = self.reload(scripts),
-            RuntimeCommand::Level(level) => _ = self.put_level(level.clone()),
-            RuntimeCommand::Attach(id, behavior) => _ = self.attach(*id, behavior),
-            RuntimeCommand::Wall(id, wall) => _ = self.put_wall(*id, wall.clone()),
-            RuntimeCommand::Rate(id, rate) => _ = self.set_think_rate(*id, *rate),
+    /// Makes the change that `command` describes, as the method that recorded it did. Lengths in a command are in
+    /// meters, whatever the game's units are.
+    ///
+    /// # Errors
+    /// The error of that method. A recording holds some commands that failed for the game as well, so a replay should
+    /// go on after an error.
+    pub fn apply_command(&mut self, command: &RuntimeCommand) -> Result<(), Error> {
+        match command {
+            RuntimeCommand::Load(scripts) => self.load(scripts)?,
+            RuntimeCommand::Level(level) => self.put_level(level.clone())?,
+            RuntimeCommand::Attach(id, behavior) => self.attach(*id, behavior)?,
             RuntimeCommand::Detach(id) => _ = self.detach(*id),
-            RuntimeCommand::Restart(id) => _ = self.restart(*id),
+            RuntimeCommand::Restart(id) => self.restart(*id)?,
             RuntimeCommand::Param(id, name, Some(value)) => {
-                _ = self.set_param(*id, name, value.clone())
+                self.set_param(*id, name, value.clone())?
             }
-            RuntimeCommand::Param(id, name, None) => _ = self.reset_param(*id, name),
-            RuntimeCommand::Group(id, group) => _ = self.set_group(*id, group.as_deref()),
-            RuntimeCommand::Memory(id, name, value) => {
-                _ = self.set_memory(*id, name, value.clone())
-            }
+            RuntimeCommand::Param(id, name, None) => self.reset_param(*id, name)?,
+            RuntimeCommand::Memory(id, name, value) => self.set_memory(*id, name, value.clone())?,
+            RuntimeCommand::Group(id, group) => self.set_group(*id, group.as_deref())?,
             RuntimeCommand::ForgetGroups => self.forget_groups(),
-            RuntimeCommand::Restore(snapshot) => _ = self.restore(snapshot),
+            RuntimeCommand::Restore(snapshot) => self.restore(snapshot)?,
+            RuntimeCommand::Wall(id, wall) => _ = self.put_wall(*id, wall.clone())?,
+            RuntimeCommand::Rate(id, rate) => self.set_think_rate(*id, *rate)?,
         }
+        Ok(())
     }
 
     /// The scripts as last loaded, broken ones included.

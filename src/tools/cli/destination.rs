@@ -8,7 +8,7 @@ use std::{
 
 use same_file::is_same_file;
 
-use lurcher::{Diagnostic, project::spelling::has_extension, record::MAGIC};
+use lurcher::{Diagnostic, project::spelling::has_extension, record::FILE_SIGNATURE};
 
 /// A kind is told by so much of a file's first line.
 const MAX_HEAD_BYTES: u64 = 1 << 20;
@@ -45,7 +45,7 @@ impl Kind {
         let line = String::from_utf8_lossy(&head);
         Ok(head.is_empty()
             || match self {
-                Self::Recording => head.starts_with(MAGIC),
+                Self::Recording => head.starts_with(FILE_SIGNATURE),
                 Self::Trace => line.strip_prefix("{\"tick\":").is_some_and(|rest| {
                     rest.trim_start_matches(|c: char| c.is_ascii_digit())
                         .starts_with(",\"bodies\":{")

@@ -11,8 +11,8 @@ use lurcher::{
     Config, Diagnostic, Limits, Runtime,
     project::spelling::has_extension,
     record::{
-        MAGIC, MAX_TICKS, Provenance, Record, RecordReader, RecordWriter, RuntimeCommand,
-        check_length, damaged,
+        FILE_SIGNATURE, MAX_TICKS, Provenance, Record, RecordError, RecordReader, RecordWriter,
+        RuntimeCommand, check_tick_count,
     },
 };
 
@@ -34,13 +34,13 @@ impl Recording {
         let mut start = [0; 8];
         let is_marked = path.is_file()
             && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && start == *MAGIC;
+            && start == *FILE_SIGNATURE;
         is_marked || has_extension(path, &["rec"])
     }
 
     /// Whether one that starts so and has so many ticks could be opened.
     pub fn check_size(start: &Keyframe, ticks: u64) -> io::Result<()> {
-        check_length(ticks).and_then(|()| RecordingWriter::new(io::sink(), start).map(drop))
+        check_tick_count(ticks).and_then(|()| RecordingWriter::new(io::sink(), start).map(drop))
     }
 
     /// What to say if it does not play as it was recorded.
@@ -69,8 +69,9 @@ impl Recording {
     }
 
     pub fn unpack(file: impl Read) -> Result<Self, String> {
-        let mut records = RecordReader::new(file)?;
-        let mut next = || records.next::<Record<Box<Keyframe>, Input>>();
+        let mut records = RecordReader::new(file).map_err(|error| error.to_string())?;
+        let mut next =
+            || records.next::<Record<Box<Keyframe>, Input>>().map_err(|error| error.to_string());
         let (made_by, start) = match next()? {
             Some(Record::MadeBy(made_by)) => (Some(made_by), next()?),
             start => (None, start),
@@ -115,6 +116,11 @@ impl Recording {
         };
         Ok(Self { sandbox, ticks, is_truncated, opens_at, made_by })
     }
+}
+
+/// Returns the message for a recording whose records decode but make no sense.
+fn damaged(cause: impl std::fmt::Display) -> String {
+    RecordError::damaged(cause).to_string()
 }
 
 /// Writes a recording of the sandbox.

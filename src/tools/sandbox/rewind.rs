@@ -124,7 +124,8 @@ impl Sandbox {
     fn apply(&mut self, change: &Change) {
         match change {
             Change::Runtime(order) => {
-                self.runtime.apply_command(order);
+                // After an edit of the past, a command may no longer fit. It is then passed over.
+                _ = self.runtime.apply_command(order);
                 if matches!(order, RuntimeCommand::Level(_) | RuntimeCommand::Wall(..)) {
                     self.world.physics = Default::default();
                 }
@@ -152,7 +153,10 @@ impl Sandbox {
             input.changes.iter().for_each(|change| self.apply(change));
             return self.decide(input.controls).map(drop);
         };
-        game_tick.commands.iter().for_each(|order| self.runtime.apply_command(order));
+        for command in &game_tick.commands {
+            // The recording also holds the commands that the runtime refused when the game gave them.
+            _ = self.runtime.apply_command(command);
+        }
         input.changes.iter().for_each(|change| self.apply(change));
         self.decide_from_game_tick(game_tick)
     }
