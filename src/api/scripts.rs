@@ -13,7 +13,7 @@ pub(crate) type Source = Result<Arc<str>, String>;
 pub struct Scripts {
     folder: String,
     files: BTreeMap<String, Source>,
-    pub vocabulary: Result<Arc<Vocabulary>, Vec<Diagnostic>>,
+    pub(crate) vocabulary: Result<Arc<Vocabulary>, Vec<Diagnostic>>,
 }
 
 impl Default for Scripts {
@@ -56,6 +56,14 @@ impl Scripts {
         self.vocabulary =
             if problems.is_empty() { Ok(Arc::new(vocabulary)) } else { Err(problems) };
         self
+    }
+
+    /// Returns the vocabulary that the scripts are loaded against.
+    ///
+    /// # Errors
+    /// Returns the vocabulary's problems if it could not be read or is not valid.
+    pub fn vocabulary(&self) -> Result<Arc<Vocabulary>, Vec<Diagnostic>> {
+        self.vocabulary.clone()
     }
 
     /// The text of the file at `path`.

@@ -65,6 +65,7 @@ impl Kind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[serde(rename = "Field")]
+#[non_exhaustive]
 pub struct FieldDef {
     pub name: Arc<str>,
     pub(crate) kind: Kind,
@@ -77,6 +78,7 @@ pub struct FieldDef {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "EventWord")]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct EventDef {
     pub name: Arc<str>,
     #[serde(default)]
@@ -88,6 +90,7 @@ pub struct EventDef {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "ActionWord")]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct ActionDef {
     pub name: Arc<str>,
     #[serde(default)]
@@ -163,7 +166,7 @@ pub struct Vocabulary {
     version: u32,
     pub(crate) fields: Vec<FieldDef>,
     pub(crate) events: Vec<EventDef>,
-    pub actions: Vec<ActionDef>,
+    pub(crate) actions: Vec<ActionDef>,
     pub(crate) functions: Vec<FunctionDef>,
 }
 
@@ -283,6 +286,11 @@ impl Vocabulary {
 
     pub fn event(&self, name: &str) -> Result<&EventDef, Problem> {
         look_up(self.all_events(), |word| &word.name, name, "an event")
+    }
+
+    /// Returns the game's actions, in the order in which they were declared.
+    pub fn actions(&self) -> &[ActionDef] {
+        &self.actions
     }
 
     pub fn action(&self, name: &str) -> Result<&ActionDef, Problem> {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Explanation {
     /// Whether its script ran at all.
     pub ran: bool,
@@ -18,6 +19,7 @@ pub struct Explanation {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct ExecutedLine {
     pub file: String,
     pub line: u32,
@@ -28,6 +30,7 @@ pub struct ExecutedLine {
 
 /// One call of a primitive, or one reading of a field.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct PrimitiveUse {
     pub name: String,
     pub is_field: bool,
@@ -38,6 +41,7 @@ pub struct PrimitiveUse {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct MemoryChange {
     pub name: String,
     pub before: String,

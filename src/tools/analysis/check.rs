@@ -160,7 +160,7 @@ impl Checker<'_> {
         };
         Ok([
             slips(scripts, scripts.paths().filter(is_used)),
-            scripts.vocabulary.clone().err().unwrap_or_default(),
+            scripts.vocabulary().err().unwrap_or_default(),
             broken_scripts(scenario, runtime),
             errors,
         ]
@@ -182,7 +182,7 @@ fn slips<'a>(scripts: &Scripts, paths: impl IntoIterator<Item = &'a str>) -> Vec
     let shared = std::sync::Arc::new(scripts.clone());
     paths
         .into_iter()
-        .filter(|_| scripts.vocabulary.is_ok())
+        .filter(|_| scripts.vocabulary().is_ok())
         .flat_map(|path| super::lint::read(&shared, path).problems)
         .collect()
 }

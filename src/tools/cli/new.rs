@@ -21,7 +21,7 @@ pub(super) struct New {
 
 impl New {
     pub fn execute(&self) -> Result<Verdict, Failure> {
-        let definitions = lua_definitions(&*Scripts::built_in().vocabulary?);
+        let definitions = lua_definitions(&*Scripts::built_in().vocabulary()?);
         let files = [
             ("scripts/chaser.lua", include_str!("starter/scripts/chaser.lua")),
             ("content/chase.ron", include_str!("starter/content/chase.ron")),

@@ -277,7 +277,7 @@ fn scores(runtime: &Runtime, id: BodyId) -> Value {
 fn check_scripts(scripts: &Scripts, recorded: &Runtime) -> Result<(), Failure> {
     let mut trial = Runtime::new(lurcher::Config::default())?;
     _ = trial.load(scripts);
-    scripts.vocabulary.clone()?;
+    scripts.vocabulary()?;
     let broken = recorded
         .behaviors()
         .filter_map(|name| trial.params(name).err())

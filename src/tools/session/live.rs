@@ -97,7 +97,7 @@ impl Session {
                 .files
                 .scripts
                 .iter()
-                .filter_map(|scripts| scripts.vocabulary.clone().err())
+                .filter_map(|scripts| scripts.vocabulary().err())
                 .flatten();
             [words.collect(), broken, self.problems.clone()].concat()
         })

@@ -60,7 +60,7 @@ pub(crate) fn read(scripts: &Arc<Scripts>, path: &str) -> Reading {
         Err(problem) => return Reading { problems: vec![problem], ..Reading::default() },
     };
     let (text, vocabulary) =
-        (scripts.text(path).unwrap_or_default(), scripts.vocabulary.clone().unwrap_or_default());
+        (scripts.text(path).unwrap_or_default(), scripts.vocabulary().unwrap_or_default());
     let others: Vec<&str> = paths
         .iter()
         .filter(|other| *other != path)

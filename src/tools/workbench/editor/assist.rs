@@ -37,7 +37,7 @@ impl Reader {
         }
         self.answer = None;
         let is_same = |asked: &Arc<Scripts>| {
-            asked.vocabulary == scripts.vocabulary
+            asked.vocabulary() == scripts.vocabulary()
                 && asked.text(path) == Some(text)
                 && scripts
                     .paths()
@@ -99,7 +99,7 @@ pub(super) fn candidates(
         return match head {
             _ if head.ends_with("return") || head.ends_with("start =") => states(),
             _ if head.ends_with(":act(") => vocabulary
-                .actions
+                .actions()
                 .iter()
                 .map(|word| {
                     own(
