@@ -3,14 +3,9 @@ use super::*;
 /// Attaches minds that have no body, so that there are enough to wake the threads. Ids are hashes of names, so
 /// the scenario's own enemies end up in different batches.
 fn pad_with_absent_minds(sandbox: &mut Sandbox) {
-    let behaviors = sandbox.runtime.minds().map(|(_, mind)| mind.behavior().to_owned());
-    let needs_a_body = |behavior: &String| {
-        sandbox.runtime.body_for(behavior, 0, (0.0, 0.0)).is_ok_and(|body| body.is_some())
-    };
-    let behavior = behaviors.into_iter().find(needs_a_body).unwrap();
     for number in 0..2000 {
         let id = lurcher::BodyId::from_name(&format!("absent {number}"));
-        sandbox.runtime.attach(id, &behavior).unwrap();
+        sandbox.runtime.attach(id, "hunter").unwrap();
     }
 }
 
