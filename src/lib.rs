@@ -32,8 +32,9 @@ mod space;
 pub mod steer;
 
 pub use api::{
-    Action, ActionId, ActionStatus, Body, BodyId, Call, Event, Footing, Frame, Game, Intent, Kind,
-    Limits, Noise, Param, ParamKind, ParamValue, Scripts, SpawnRequest, Table, Value, Vocabulary,
+    Action, ActionId, ActionStatus, Body, BodyId, Call, Decisions, Event, Footing, Frame, Game,
+    Intent, Kind, Limits, Noise, Param, ParamKind, ParamValue, Scripts, SpawnRequest, Table, Value,
+    Vocabulary,
 };
 pub use diagnostic::{Diagnostic, Severity};
 pub use glam::Vec2;
@@ -44,7 +45,6 @@ pub use level::{
 pub use mind::{Mark, Score};
 #[cfg(feature = "watch")]
 pub use project::ScriptWatcher;
-pub use runtime::{
-    ActionView, Config, Decisions, Error, MindView, Reload, Runtime, Snapshot, Statistics,
-};
+pub use record::Snapshot;
+pub use runtime::{ActionView, Config, Error, MindView, Reload, Runtime, Statistics};
 pub use script::{lua_definitions, lua_reference};

@@ -1,6 +1,7 @@
 //! The plain data that a game and the runtime hand to each other.
 
 mod body;
+mod decisions;
 mod game;
 mod intent;
 mod limits;
@@ -12,6 +13,7 @@ mod value;
 mod vocabulary;
 
 pub use body::{Body, Footing, Frame};
+pub use decisions::Decisions;
 pub use game::{Action, ActionId, ActionStatus, Call, Event, Game, Noise, SpawnRequest};
 pub(crate) use game::{BadRay, GameQueries};
 pub use intent::Intent;

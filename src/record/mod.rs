@@ -1,13 +1,35 @@
-//! The record stream.
+#![doc = include_str!("../../docs/recordings.md")]
 
+// This module holds the data of the record stream, and its encoding. The runtime produces and replays that data.
+//
+// - `stream` has `Record`, one item of the stream.
+// - `checkpoint`, `snapshot` and `walls` hold the runtime's state at one moment. Each contains the next.
+// - `game_tick` and `command` hold what happens from one moment to the next.
+// - `provenance` says which Lurcher made a recording.
+// - `codec` turns records into bytes and back, and `error` says why reading failed.
+// - `recorder` writes a running game's records on a background thread.
+// - `recorded_game` stands in for the game during a replay.
+
+mod checkpoint;
 mod codec;
+mod command;
 mod error;
-mod playback;
+mod game_tick;
 mod provenance;
+mod recorded_game;
+mod recorder;
+mod snapshot;
+mod stream;
+mod walls;
 
+pub use checkpoint::Checkpoint;
 pub use codec::{FILE_SIGNATURE, MAX_TICKS, RecordReader, RecordWriter, check_tick_count};
+pub use command::RuntimeCommand;
 pub use error::RecordError;
-pub use playback::RecordedGame;
+pub use game_tick::{GameAnswer, GameTick};
 pub use provenance::Provenance;
-
-pub use crate::runtime::{Checkpoint, GameAnswer, GameTick, Record, RuntimeCommand};
+pub use recorded_game::RecordedGame;
+pub(crate) use recorder::Recorder;
+pub use snapshot::Snapshot;
+pub use stream::Record;
+pub(crate) use walls::WallState;

@@ -4,19 +4,22 @@ use serde::{Deserialize, Serialize};
 
 use crate::api::Limits;
 
-/// A replay takes the recorded limits up to so many times the defaults, so that no file can make it hang.
-const MOST_RAISED: usize = 16;
+/// A replay accepts recorded limits of up to this many times the defaults, so that no file can make it hang.
+const MAX_LIMIT_FACTOR: usize = 16;
 
+/// Which build of Lurcher made a recording, on which platform, and under which limits. A replay repeats exactly when
+/// all three are the same.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Provenance {
     /// Lurcher's version, and a hash of its source.
     build: String,
-    /// The target that it was built for.
+    /// The target triple that Lurcher was built for.
     platform: String,
     #[serde(with = "StoredLimits")]
     limits: Limits,
 }
 
+/// The stored form of [`Limits`].
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Limits")]
 struct StoredLimits {
@@ -33,37 +36,43 @@ struct StoredLimits {
 }
 
 impl Provenance {
-    /// Of this program.
+    /// Returns the provenance of a recording that the running program makes under `limits`.
     pub fn here(limits: Limits) -> Self {
         let build = concat!(env!("CARGO_PKG_VERSION"), "+", env!("LURCHER_SOURCE_HASH"));
         Self { build: build.to_owned(), platform: env!("LURCHER_TARGET").to_owned(), limits }
     }
 
-    /// Those that a replay runs under.
+    /// Returns the limits to give to a runtime that replays the recording. They are the recorded limits, except that
+    /// those on time and memory are capped at 16 times the defaults, so that no file can make a replay hang.
     pub fn limits_to_replay(&self) -> Limits {
-        let (own, usual) = (&self.limits, Limits::default());
-        let held = |own: usize, usual: usize| own.min(usual.saturating_mul(MOST_RAISED));
+        let recorded = &self.limits;
+        let default = Limits::default();
+        let capped =
+            |value: usize, default: usize| value.min(default.saturating_mul(MAX_LIMIT_FACTOR));
         Limits {
-            script_bytes: held(own.script_bytes, usual.script_bytes),
-            file_bytes: own.file_bytes,
-            bodies: held(own.bodies, usual.bodies),
-            spawn_population: own.spawn_population,
-            memory_values: held(own.memory_values, usual.memory_values),
-            memory_depth: own.memory_depth,
-            call_steps: own.call_steps.min(usual.call_steps * MOST_RAISED as u32),
-            call_bytes: held(own.call_bytes, usual.call_bytes),
-            call_millis: own.call_millis.min(usual.call_millis * MOST_RAISED as u32),
-            heap_bytes: held(own.heap_bytes, usual.heap_bytes),
+            script_bytes: capped(recorded.script_bytes, default.script_bytes),
+            file_bytes: recorded.file_bytes,
+            bodies: capped(recorded.bodies, default.bodies),
+            spawn_population: recorded.spawn_population,
+            memory_values: capped(recorded.memory_values, default.memory_values),
+            memory_depth: recorded.memory_depth,
+            call_steps: recorded.call_steps.min(default.call_steps * MAX_LIMIT_FACTOR as u32),
+            call_bytes: capped(recorded.call_bytes, default.call_bytes),
+            call_millis: recorded.call_millis.min(default.call_millis * MAX_LIMIT_FACTOR as u32),
+            heap_bytes: capped(recorded.heap_bytes, default.heap_bytes),
         }
     }
 
-    /// Why a recording does not play here as it did. One of version 1 does not say what made it.
+    /// Explains, in sentences for a user, why a replay in the running program differs from its recording. Pass `None`
+    /// for a recording of format version 1, which has no provenance.
     pub fn cause_of_divergence(recorded: Option<&Self>) -> String {
         let Some(recorded) = recorded else {
             return "An earlier Lurcher recorded it, and some results have been corrected since."
                 .to_owned();
         };
-        let (here, mut causes) = (Self::here(recorded.limits_to_replay()), Vec::new());
+        let here = Self::here(recorded.limits_to_replay());
+
+        let mut causes = Vec::new();
         if recorded.build != here.build {
             causes.push(format!(
                 "It was recorded by Lurcher {}, and this is {}.",
@@ -77,7 +86,7 @@ impl Provenance {
             ));
         }
         if recorded.limits != here.limits {
-            causes.push(format!("The game had raised a limit past {MOST_RAISED} times its default, and a replay does not."));
+            causes.push(format!("The game had raised a limit past {MAX_LIMIT_FACTOR} times its default, and a replay does not."));
         }
         if causes.is_empty() {
             causes.push("This same Lurcher recorded it, so the file has been altered, or this is a bug in Lurcher: please report it.".to_owned());
@@ -95,7 +104,7 @@ mod tests {
         let here = Provenance::here(Limits::default());
         let blamed = |recorded: Provenance| {
             let cause = Provenance::cause_of_divergence(Some(&recorded));
-            ["by Lurcher 9.9", "platform", "limit", "bug"].map(|words| cause.contains(words))
+            ["by Lurcher 9.9", "platform", "limit", "bug"].map(|phrase| cause.contains(phrase))
         };
         let raised = Limits { call_steps: u32::MAX, ..Limits::default() };
         assert_eq!(

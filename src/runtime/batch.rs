@@ -1,107 +1,150 @@
-//! A run of enemies that one thread takes at a time. Where batches begin and end owes nothing to the
-//! number of threads, and each keeps what it gives to itself, so no result does either.
+//! Runs the scripts of a batch, which is a range of enemies that one thread takes at a time.
+//!
+//! The ranges do not depend on the number of threads, and each batch writes only to its own results. So the outcome of a
+//! tick does not depend on the number of threads either.
 
 use std::{
     collections::BTreeMap,
     time::{Duration, Instant},
 };
 
-use super::{Decisions, settle::park};
+use super::actions::stop_actions;
 use crate::{
-    api::{BodyId, Intent, Limits},
+    api::{ActionId, BodyId, Intent, Limits},
+    diagnostic::Diagnostic,
     mind::{DebugCapture, Mind},
     script::{BatchContext, BatchOutput, EnemyRef, Halt, Program},
     space::BodyIndex,
 };
 
-/// A batch with more lines than this waits for its turn, when the console takes them, so that they do not pile up.
-const MAX_LINES: usize = 512;
+/// The number of minds in a batch.
+pub(super) const BATCH_SIZE: usize = 256;
 
-/// For each behavior, its calls and their time.
-pub(super) type Stopwatch = BTreeMap<u32, (u64, Duration)>;
+/// A batch that runs in parallel stops once it has more printed lines and faults than this. It goes on when the batches
+/// are finished in order, where the diagnostic queue takes the lines of each in turn, so that they do not pile up.
+const MAX_PENDING_LINES: usize = 512;
 
-/// How far a batch has come in this tick. It is on cache lines of its own, since the next is another thread's.
+/// The time that one thread has spent on each behavior, by the behavior's index.
+pub(super) type CallTimes = BTreeMap<u32, CallTime>;
+
+#[derive(Default)]
+pub(super) struct CallTime {
+    pub calls: u64,
+    pub total: Duration,
+}
+
+/// What one batch has produced so far in this tick.
+#[derive(Default)]
+pub(super) struct BatchState {
+    pub progress: BatchProgress,
+    pub output: BatchOutput,
+}
+
+/// How far a batch has come in this tick. It is aligned to cache lines of its own, because another thread writes to the
+/// next batch.
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct Progress {
-    /// How many of its minds it is done with, and how many intents they gave.
-    pub done: usize,
-    pub given: usize,
-    /// Only the minds that it has parked, and their actions.
-    pub stopped: Decisions,
+pub(super) struct BatchProgress {
+    /// The index, within the batch, of the mind to go on from.
+    next_mind: usize,
+    /// How many intents the batch has written.
+    pub intent_count: usize,
+    /// The enemies that the batch has parked.
+    pub parked: Vec<BodyId>,
+    /// The actions that those enemies had running.
+    pub canceled: Vec<ActionId>,
 }
 
-/// The code that a thread runs.
-pub(super) enum Code<'a> {
-    Own(&'a mut [Program]),
-    /// Each is loaded from its original when it is first needed.
-    Twins(&'a mut [Option<Program>], &'a [Program]),
+impl BatchProgress {
+    /// Parks a mind whose script has faulted, and cancels its actions. Returns the fault, for the caller to report.
+    #[cold]
+    fn park(&mut self, id: BodyId, mind: &mut Mind, mut fault: Box<Diagnostic>) -> Diagnostic {
+        self.canceled.extend(stop_actions(id, mind));
+        self.parked.push(id);
+
+        fault.enemy = Some(id);
+        mind.fault = Some(fault.clone());
+        *fault
+    }
 }
 
-impl Code<'_> {
+/// Where a thread gets the programs that it runs. A program is a Lua VM, which only one thread can use at a time.
+pub(super) enum ProgramSource<'a> {
+    /// The catalog's own programs, for finishing the batches in order.
+    Originals(&'a mut [Program]),
+    /// A worker's copies. Each is loaded from its original when it is first needed.
+    Copies { copies: &'a mut [Option<Program>], originals: &'a [Program] },
+}
+
+impl ProgramSource<'_> {
+    /// Returns the program of a behavior, or `None` if a copy of it cannot be loaded.
     #[inline(always)]
     fn get(&mut self, behavior: u32, limits: &Limits) -> Option<&mut Program> {
         match self {
-            Self::Own(programs) => programs.get_mut(behavior as usize),
-            Self::Twins(twins, originals) => {
-                let worker_copy = &mut twins[behavior as usize];
-                if worker_copy.is_none() {
-                    *worker_copy = originals[behavior as usize].worker_copy(limits);
+            Self::Originals(programs) => programs.get_mut(behavior as usize),
+            Self::Copies { copies, originals } => {
+                let copy = &mut copies[behavior as usize];
+                if copy.is_none() {
+                    *copy = originals[behavior as usize].worker_copy(limits);
                 }
-                worker_copy.as_mut()
+                copy.as_mut()
             }
         }
     }
 }
 
+/// Up to [`BATCH_SIZE`] minds, with the places that their results go to.
 pub(super) struct Batch<'a> {
-    pub minds: &'a mut [(BodyId, Option<Mind>)],
-    /// Room for one from each mind.
-    pub intents: &'a mut [(BodyId, Intent)],
-    /// Of those among its minds that are watched, in order of id.
-    pub notes: Vec<(&'a BodyId, &'a mut DebugCapture)>,
-    pub progress: &'a mut Progress,
+    minds: &'a mut [(BodyId, Option<Mind>)],
+    /// Room for one intent from each mind. It is filled from the start, with no gaps.
+    intents: &'a mut [(BodyId, Intent)],
+    /// The debug data of the batch's watched enemies, in order of id.
+    captures: Vec<(&'a BodyId, &'a mut DebugCapture)>,
+    progress: &'a mut BatchProgress,
 }
 
-/// Cuts the minds into batches of `size`, each with its papers.
-pub(super) fn cut<'a>(
-    size: usize,
+/// Splits the minds into batches, and pairs each batch with its output.
+pub(super) fn split<'a>(
     minds: &'a mut [(BodyId, Option<Mind>)],
     intents: &'a mut [(BodyId, Intent)],
     watched: &'a mut BTreeMap<BodyId, DebugCapture>,
-    records: &'a mut [(Progress, BatchOutput)],
+    states: &'a mut [BatchState],
 ) -> impl Iterator<Item = (Batch<'a>, &'a mut BatchOutput)> {
     let mut watched = watched.iter_mut().peekable();
-    minds.chunks_mut(size).zip(intents.chunks_mut(size)).zip(records).map(
-        move |((minds, intents), (progress, output))| {
-            let last = minds[minds.len() - 1].0;
-            let notes = std::iter::from_fn(|| watched.next_if(|(id, _)| **id <= last)).collect();
-            (Batch { minds, intents, notes, progress }, output)
-        },
-    )
+    let chunks = minds.chunks_mut(BATCH_SIZE).zip(intents.chunks_mut(BATCH_SIZE));
+    chunks.zip(states).map(move |((minds, intents), BatchState { progress, output })| {
+        let last_id = minds[minds.len() - 1].0;
+        let captures = std::iter::from_fn(|| watched.next_if(|(id, _)| **id <= last_id)).collect();
+        (Batch { minds, intents, captures, progress }, output)
+    })
 }
 
 impl Batch<'_> {
-    /// Goes on from where it stands to its end, or to the first enemy that is put off.
+    /// Runs the minds that the batch has not yet run in this tick, which lasts `dt` seconds. While batches run in
+    /// parallel, it stops at the first enemy that must be deferred to the calling thread.
     pub fn run(
         self,
-        tick: &mut BatchContext,
-        code: &mut Code,
+        context: &mut BatchContext,
+        programs: &mut ProgramSource,
         dt: f32,
-        mut stopwatch: Option<&mut Stopwatch>,
+        mut times: Option<&mut CallTimes>,
     ) {
-        let Self { minds, intents, mut notes, progress } = self;
-        let (scene, count) = (tick.scene, minds.len());
-        let Some(mut cursor) = minds.get(progress.done).map(|(id, _)| scene.first_from(*id)) else {
-            return;
-        };
-        for (index, (id, mind)) in minds.iter_mut().enumerate().skip(progress.done) {
-            let (id, Some(mind)) = (*id, mind) else { continue };
-            progress.done = index;
-            if tick.output.lines.len() > MAX_LINES && tick.deferred.is_some() {
+        let Self { minds, intents, mut captures, progress } = self;
+        let scene = context.scene;
+        let Some((first_id, _)) = minds.get(progress.next_mind) else { return };
+        // Minds and bodies are both in order of id, so one cursor finds each mind's body without a search.
+        let mut cursor = scene.first_from(*first_id);
+
+        for (index, (id, mind)) in minds.iter_mut().enumerate().skip(progress.next_mind) {
+            let id = *id;
+            let Some(mind) = mind else { continue };
+            progress.next_mind = index;
+            if context.output.lines.len() > MAX_PENDING_LINES && context.deferred.is_some() {
                 return;
             }
-            let Some(program) = code.get(mind.behavior, tick.limits) else { return };
+            let Some(program) = programs.get(mind.behavior, context.limits) else { return };
+
+            // Skip an enemy whose body is not in the frame, or that is parked or frozen.
             let me = match scene.find_next(&mut cursor, id) {
                 Some(me) => me,
                 None if program.schema.build.is_none() => BodyIndex::NONE,
@@ -111,32 +154,41 @@ impl Batch<'_> {
             if mind.fault.is_some() || dt == 0.0 {
                 continue;
             }
-            let (owner, intent) = &mut intents[progress.given];
-            *owner = id;
+
+            // An enemy that is between thoughts repeats its last intent.
+            let (intent_id, intent) = &mut intents[progress.intent_count];
+            *intent_id = id;
             if let Some(held) = mind.held(&program.schema, id, dt) {
                 intent.clone_from(held);
                 mind.advance(dt);
-                progress.given += 1;
+                progress.intent_count += 1;
                 continue;
             }
-            let mut notes =
-                notes.binary_search_by_key(&id, |(id, _)| **id).ok().map(|at| &mut *notes[at].1);
-            notes.iter_mut().for_each(|notes| notes.clear());
-            let started = stopwatch.as_ref().map(|_| Instant::now());
-            let thought = program.think(tick, &mut EnemyRef { id, me, dt, mind, notes, intent });
-            if let Some((stopwatch, started)) = stopwatch.as_mut().zip(started) {
-                let (calls, spent) = stopwatch.entry(mind.behavior).or_default();
-                (*calls, *spent) = (*calls + 1, *spent + started.elapsed());
+
+            let capture_index = captures.binary_search_by_key(&id, |(id, _)| **id).ok();
+            let mut capture = capture_index.map(|index| &mut *captures[index].1);
+            if let Some(capture) = &mut capture {
+                capture.clear();
             }
-            match thought {
-                Ok(()) => progress.given += 1,
+
+            let started = times.is_some().then(Instant::now);
+            let result =
+                program.think(context, &mut EnemyRef { id, me, dt, mind, notes: capture, intent });
+            if let (Some(times), Some(started)) = (&mut times, started) {
+                let time = times.entry(mind.behavior).or_default();
+                time.calls += 1;
+                time.total += started.elapsed();
+            }
+
+            match result {
+                Ok(()) => progress.intent_count += 1,
                 Err(Halt::Fault(fault)) => {
-                    tick.output.lines.push(park(id, mind, fault, &mut progress.stopped))
+                    context.output.lines.push(progress.park(id, mind, fault))
                 }
                 Err(Halt::Waits) => {}
                 Err(Halt::Deferred) => return,
             }
         }
-        progress.done = count;
+        progress.next_mind = minds.len();
     }
 }

@@ -1,24 +1,23 @@
-//! The body that a behavior would have.
-
-use std::sync::Arc;
+//! Makes bodies for the game, from defaults or from what a behavior declares.
 
 use glam::Vec2;
 
-use super::{Error, Runtime};
+use super::{Runtime, error::Error};
 use crate::{
-    api::{Body, BodyId, Footing, Kind, Param, SpawnRequest, Vocabulary},
+    api::{Body, BodyId, Footing, Kind, Param, SpawnRequest},
     mind::BodySpec,
     nav::Gait,
 };
 
 impl Runtime {
-    /// A body of the usual size, mass, speed and jump, in the game's units. If the level is a platformer, its
-    /// position is its feet, so set the level first.
+    /// Returns a body of the default size, mass, speed and jump, in the game's units. In a platformer, the position of
+    /// a body is that of its feet, so set the level first.
     pub fn body(&self, id: impl Into<BodyId>, position: impl Into<Vec2>) -> Body {
-        self.build(&BodySpec::default(), id.into(), position.into())
+        self.body_from_spec(&BodySpec::default(), id.into(), position.into())
     }
 
-    /// As [`body`](Self::body), but with what `behavior` declares. `None` for a behavior that needs no body.
+    /// Does the same as [`body`](Self::body), but with the values that `behavior` declares. Returns `None` for a
+    /// behavior that needs no body.
     ///
     /// # Errors
     /// If the behavior has never loaded.
@@ -28,21 +27,20 @@ impl Runtime {
         id: impl Into<BodyId>,
         position: impl Into<Vec2>,
     ) -> Result<Option<Body>, Error> {
-        let schema = &self.catalog.programs[self.catalog.find(behavior)? as usize].schema;
-        let Some(build) = &schema.build else { return Ok(None) };
-        let mut body = self.build(build, id.into(), position.into());
-        for (name, value) in &build.fields {
+        let schema = self.catalog.find_schema(behavior)?;
+        let Some(spec) = &schema.build else { return Ok(None) };
+
+        let mut body = self.body_from_spec(spec, id.into(), position.into());
+        for (name, value) in &spec.fields {
+            let kind = schema.vocabulary.field(name).map_or(Kind::Any, |field| field.kind);
             let mut value = value.clone();
-            self.config.scale.value(
-                schema.vocabulary.field(name).map_or(Kind::Any, |field| field.kind),
-                &mut value,
-            );
+            self.config.scale.value(kind, &mut value);
             body.set_field(name, value);
         }
         Ok(Some(body))
     }
 
-    /// Attaches the behavior that a script has asked for, with its preset, and gives its body as
+    /// Attaches the behavior that a script has asked for, with its preset, and returns its body as
     /// [`body_for`](Self::body_for) does.
     ///
     /// # Errors
@@ -54,47 +52,36 @@ impl Runtime {
     ) -> Result<Option<Body>, Error> {
         let id = id.into();
         self.attach(id, &request.behavior)?;
-        if let Some(preset) = &request.preset {
-            self.set_param(id, Param::PRESET, preset.clone())
-                .inspect_err(|_| _ = self.detach(id))?;
+        if let Some(preset) = &request.preset
+            && let Err(error) = self.set_param(id, Param::PRESET, preset.clone())
+        {
+            self.detach(id);
+            return Err(error);
         }
         self.body_for(&request.behavior, id, request.at)
     }
 
-    fn build(&self, build: &BodySpec, id: BodyId, position: Vec2) -> Body {
-        let BodySpec { radius, size, mass, speed, jump, flies, tags, .. } = build;
-        let (mut body, size) =
-            (Body::new(id, Vec2::ZERO), size.or(radius.map(|radius| Vec2::splat(2.0 * radius))));
-        body = match self.terrain.has_gravity() {
-            true => body.standing(size.unwrap_or(Gait::default().size), Footing::Air),
-            false => body.with_size(size.unwrap_or(Vec2::ONE)),
+    /// Makes a body without the spec's fields. `spec` is in meters. `position` and the result are in the game's units.
+    fn body_from_spec(&self, spec: &BodySpec, id: BodyId, position: Vec2) -> Body {
+        let size = spec.size.or(spec.radius.map(|radius| Vec2::splat(2.0 * radius)));
+        let mut body = if self.terrain.has_gravity() {
+            Body::new(id, Vec2::ZERO).standing(size.unwrap_or(Gait::default().size), Footing::Air)
+        } else {
+            Body::new(id, Vec2::ZERO).with_size(size.unwrap_or(Vec2::ONE))
         };
-        (body.mass, body.speed, body.jump) =
-            (mass.unwrap_or(body.mass), speed.unwrap_or(body.speed), jump.unwrap_or(body.jump));
+        body.mass = spec.mass.unwrap_or(body.mass);
+        body.speed = spec.speed.unwrap_or(body.speed);
+        body.jump = spec.jump.unwrap_or(body.jump);
+
         let center_offset = self.config.scale.point(body.center_offset);
         self.config.scale.body(&mut body);
-        (body.position, body.center_offset, body.flies) = (position, center_offset, *flies);
-        tags.iter().fold(body, |body, tag| body.with_tag(tag.as_str()))
-    }
+        body.position = position;
+        body.center_offset = center_offset;
+        body.flies = spec.flies;
 
-    pub fn seed(&self) -> u64 {
-        self.config.seed
-    }
-
-    /// For the minds that are attached from now on.
-    pub fn set_seed(&mut self, seed: u64) {
-        self.config.seed = seed;
-    }
-
-    /// The states of a behavior that has loaded.
-    pub fn states(&self, behavior: &str) -> Option<&[String]> {
-        Some(
-            &self.catalog.programs[self.catalog.find(behavior).ok()? as usize].schema.layout.states,
-        )
-    }
-
-    /// The last good one.
-    pub fn vocabulary(&self) -> Arc<Vocabulary> {
-        self.catalog.vocabulary()
+        for tag in &spec.tags {
+            body = body.with_tag(tag.as_str());
+        }
+        body
     }
 }

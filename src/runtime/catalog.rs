@@ -1,184 +1,227 @@
-//! Every script's last good code, and what is wrong with its present text.
+//! Holds the last good code of every script, and what is wrong with its present text.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
 };
 
-use super::Error;
+use super::error::Error;
 use crate::{
-    api::{Limits, Scripts, Vocabulary},
-    diagnostic::{Diagnostic, did_you_mean},
-    script::{Inputs, Loaded, Program},
+    api::{Limits, Param, Scripts, Vocabulary},
+    diagnostic::{Diagnostic, Severity, did_you_mean},
+    mind::{Mind, Schema},
+    script::{Inputs, Loaded, Program, is_body_member},
 };
 
-/// One file of the scripts folder.
-struct File {
+/// One file of the scripts folder, as it was last loaded.
+struct CatalogFile {
+    /// What loading the file read. The file is loaded again only if some of that changes.
     inputs: Inputs,
-    state: FileState,
+    status: FileStatus,
 }
 
 #[derive(PartialEq)]
-enum FileState {
+enum FileStatus {
     Behavior,
-    /// It ran well and returned something else.
+    /// The file ran without an error, and returned something other than a behavior.
     Module,
     Broken(Diagnostic),
 }
 
+/// The loaded scripts.
 #[derive(Default)]
 pub(super) struct Catalog {
-    /// A mind names its behavior by position, so these only ever grow or get replaced.
+    /// The last good code of every behavior that has ever loaded. A mind refers to its behavior by an index into this
+    /// list, so programs are added or replaced, and never removed.
     pub programs: Vec<Program>,
-    positions: BTreeMap<String, u32>,
-    files: BTreeMap<String, File>,
+    /// The index in `programs` of each behavior, by name.
+    indices: BTreeMap<String, u32>,
+    /// The files of `scripts`, by name.
+    files: BTreeMap<String, CatalogFile>,
+    /// The folder that was loaded last, with the last good vocabulary.
     scripts: Arc<Scripts>,
+    /// What is wrong with that folder.
     pub problems: Vec<Diagnostic>,
-    /// The folders that give this code when loaded in turn. Older ones hold last good code.
+    /// The folders that reproduce this catalog when they are loaded in order. The last is `scripts`. Each other one holds
+    /// the last good code of a script that has since broken or been removed.
     pub script_versions: Vec<Arc<Scripts>>,
-    /// Each folder that some code came from, oldest first.
-    loads: Vec<Arc<Scripts>>,
-    /// Of each behavior, for scripts that name others.
-    pub params: Arc<BTreeMap<String, Vec<crate::Param>>>,
+    /// Every folder that some program came from, oldest first.
+    source_folders: Vec<Arc<Scripts>>,
+    /// The params of each behavior, for scripts that name other behaviors.
+    pub params: Arc<BTreeMap<String, Vec<Param>>>,
 }
 
 /// What one load did.
 #[derive(Default)]
-pub(super) struct Update {
-    /// Each behavior that has new code, with the code that it had.
-    pub replaced: Vec<(u32, Program)>,
-    /// The files of the behaviors that loaded.
-    pub loaded: Vec<String>,
+pub(super) struct LoadReport {
+    /// The behaviors that were already loaded, and have new code.
+    pub replaced: Vec<ReplacedProgram>,
+    /// The file of each behavior that has new code, including new behaviors.
+    pub loaded_files: Vec<String>,
+    /// The problems that are new, or whose files have changed.
     pub failures: Vec<Diagnostic>,
-    pub prints: Vec<Diagnostic>,
+    /// The lines that scripts printed as they loaded, and notes.
+    pub messages: Vec<Diagnostic>,
+}
+
+pub(super) struct ReplacedProgram {
+    /// The index of the behavior.
+    pub behavior: u32,
+    pub old: Program,
 }
 
 impl Catalog {
-    /// Loads whatever has changed. `in_use` holds the behaviors that have minds.
-    pub fn load(&mut self, scripts: &Scripts, limits: &Limits, in_use: &BTreeSet<u32>) -> Update {
+    /// Loads whatever has changed. `in_use` holds the indices of the behaviors that have minds.
+    pub fn load(
+        &mut self,
+        scripts: &Scripts,
+        limits: &Limits,
+        in_use: &BTreeSet<u32>,
+    ) -> LoadReport {
         // A vocabulary that is broken leaves the last good one in use.
-        let (mut scripts, last) = (scripts.clone(), self.vocabulary());
-        let broken = scripts.vocabulary.clone().err().unwrap_or_default();
-        scripts.vocabulary = scripts.vocabulary.or(Ok(last.clone()));
+        let old_vocabulary = self.vocabulary();
+        let vocabulary_errors = scripts.vocabulary.clone().err().unwrap_or_default();
+        let mut scripts = scripts.clone();
+        scripts.vocabulary = scripts.vocabulary.or(Ok(old_vocabulary.clone()));
         self.scripts = Arc::new(scripts);
-        let scripts = &*self.scripts.clone();
+
+        let mut report = LoadReport::default();
+        let changed_names = self.load_changed_files(limits, &mut report);
+        if self.vocabulary() != old_vocabulary {
+            self.note_shadowed_members(&mut report);
+        }
+        self.update_params();
+        self.update_script_versions();
+        report.failures = self.update_problems(vocabulary_errors, &changed_names, in_use);
+        report
+    }
+
+    /// Loads each file that is new or whose inputs have changed, and returns the names of those files.
+    fn load_changed_files(&mut self, limits: &Limits, report: &mut LoadReport) -> BTreeSet<String> {
+        let scripts = self.scripts.clone();
         let names: BTreeSet<&str> = scripts.names().collect();
         self.files.retain(|name, _| names.contains(name.as_str()));
-        let mut update = Update::default();
-        let mut tried = BTreeSet::new();
+
+        let mut changed_names = BTreeSet::new();
         for name in names {
-            if self.files.get(name).is_some_and(|file| file.inputs.are_unchanged(scripts)) {
+            if self.files.get(name).is_some_and(|file| file.inputs.are_unchanged(&scripts)) {
                 continue;
             }
-            tried.insert(name);
-            let Loaded { inputs, program, prints } = Program::load(name, &self.scripts, limits);
-            let state = match program {
+            changed_names.insert(name.to_owned());
+
+            let Loaded { inputs, program, prints } = Program::load(name, &scripts, limits);
+            let status = match program {
                 Ok(Some(program)) => {
-                    update.prints.extend(prints);
-                    self.install(name, program, &mut update);
-                    FileState::Behavior
+                    report.messages.extend(prints);
+                    self.install(name, program, report);
+                    FileStatus::Behavior
                 }
-                Ok(None) => FileState::Module,
+                Ok(None) => FileStatus::Module,
                 Err(problem) => {
-                    update.prints.extend(prints);
-                    FileState::Broken(problem)
+                    report.messages.extend(prints);
+                    FileStatus::Broken(problem)
                 }
             };
-            self.files.insert(name.to_owned(), File { inputs, state });
+            self.files.insert(name.to_owned(), CatalogFile { inputs, status });
         }
-        self.params = Arc::new(
-            self.positions
-                .iter()
-                .map(|(name, at)| (name.clone(), self.programs[*at as usize].schema.params.clone()))
-                .collect(),
-        );
-        if self.vocabulary() != last {
-            let vocabulary = self.vocabulary();
-            let note = |name| {
-                Diagnostic::new(
-                    crate::Severity::Note,
-                    "game.ron",
-                    format!("scripts read the game's `{name}` in place of Lurcher's own"),
-                )
-            };
-            update.prints.extend(
-                vocabulary.members().filter(|name| crate::script::is_body_member(name)).map(note),
-            );
+        changed_names
+    }
+
+    /// Makes `program` the code of the behavior `name`.
+    fn install(&mut self, name: &str, program: Program, report: &mut LoadReport) {
+        report.loaded_files.push(program.file());
+        if let Some(&behavior) = self.indices.get(name) {
+            let old = std::mem::replace(&mut self.programs[behavior as usize], program);
+            report.replaced.push(ReplacedProgram { behavior, old });
+        } else {
+            self.indices.insert(name.to_owned(), self.programs.len() as u32);
+            self.programs.push(program);
         }
-        let is_stale = |name: &String| {
-            self.files.get(name).is_none_or(|file| file.state != FileState::Behavior)
-        };
-        let stale: Vec<_> = self
-            .positions
-            .iter()
-            .filter(|(name, _)| is_stale(name))
-            .map(|(_, at)| self.programs[*at as usize].scripts())
-            .collect();
-        self.loads
-            .retain(|old| self.programs.iter().any(|program| Arc::ptr_eq(program.scripts(), old)));
-        self.script_versions = self
-            .loads
-            .iter()
-            .filter(|old| stale.contains(old))
-            .chain([&self.scripts])
-            .cloned()
-            .collect();
-        self.loads.push(self.scripts.clone());
-        let before = std::mem::take(&mut self.problems);
-        for (name, problem) in broken
-            .into_iter()
-            .map(|problem| (String::new(), problem))
-            .chain(self.find_problems(in_use))
-        {
-            let is_new = tried.contains(name.as_str()) || !before.contains(&problem);
-            if is_new && !update.failures.contains(&problem) {
-                update.failures.push(problem.clone());
+    }
+
+    /// Adds a note for each name in the vocabulary that hides a built-in member of a body.
+    fn note_shadowed_members(&self, report: &mut LoadReport) {
+        for name in self.vocabulary().members().filter(|name| is_body_member(name)) {
+            let note = format!("scripts read the game's `{name}` in place of Lurcher's own");
+            report.messages.push(Diagnostic::new(Severity::Note, "game.ron", note));
+        }
+    }
+
+    fn update_params(&mut self) {
+        let mut params = BTreeMap::new();
+        for (name, behavior) in &self.indices {
+            params.insert(name.clone(), self.program(*behavior).schema.params.clone());
+        }
+        self.params = Arc::new(params);
+    }
+
+    fn update_script_versions(&mut self) {
+        // A behavior whose file is now broken, gone or a module still runs code from an earlier folder.
+        let mut needed_folders = Vec::new();
+        for (name, behavior) in &self.indices {
+            if self.files.get(name).is_none_or(|file| file.status != FileStatus::Behavior) {
+                needed_folders.push(self.programs[*behavior as usize].scripts());
+            }
+        }
+
+        self.source_folders.retain(|folder| {
+            self.programs.iter().any(|program| Arc::ptr_eq(program.scripts(), folder))
+        });
+        let earlier = self.source_folders.iter().filter(|folder| needed_folders.contains(folder));
+        self.script_versions = earlier.chain([&self.scripts]).cloned().collect();
+        self.source_folders.push(self.scripts.clone());
+    }
+
+    /// Works out the list of problems afresh. Returns those that are new, or whose files have changed.
+    fn update_problems(
+        &mut self,
+        vocabulary_errors: Vec<Diagnostic>,
+        changed_names: &BTreeSet<String>,
+        in_use: &BTreeSet<u32>,
+    ) -> Vec<Diagnostic> {
+        let old_problems = std::mem::take(&mut self.problems);
+        let vocabulary_problems = vocabulary_errors.into_iter().map(|error| (String::new(), error));
+
+        let mut failures = Vec::new();
+        for (name, problem) in vocabulary_problems.chain(self.find_script_problems(in_use)) {
+            let is_new = changed_names.contains(&name) || !old_problems.contains(&problem);
+            if is_new && !failures.contains(&problem) {
+                failures.push(problem.clone());
             }
             if !self.problems.contains(&problem) {
                 self.problems.push(problem);
             }
         }
-        update
+        failures
     }
 
-    pub fn vocabulary(&self) -> Arc<Vocabulary> {
-        self.scripts.vocabulary.clone().unwrap_or_default()
-    }
-
-    fn install(&mut self, name: &str, program: Program, update: &mut Update) {
-        update.loaded.push(program.file());
-        if let Some(&position) = self.positions.get(name) {
-            let old = std::mem::replace(&mut self.programs[position as usize], program);
-            update.replaced.push((position, old));
-        } else {
-            self.positions.insert(name.to_owned(), self.programs.len() as u32);
-            self.programs.push(program);
+    /// Returns what is wrong with the scripts, each problem with the name of its script.
+    fn find_script_problems(&self, in_use: &BTreeSet<u32>) -> Vec<(String, Diagnostic)> {
+        let mut required = BTreeSet::new();
+        for (name, file) in &self.files {
+            let names_read = file.inputs.paths().filter_map(Scripts::name_of);
+            required.extend(names_read.filter(|other| other != name));
         }
-    }
+        // A broken file may have stopped short of its `require`, and `required` is then incomplete.
+        let all_ran = self.files.values().all(|file| !matches!(file.status, FileStatus::Broken(_)));
+        let has_minds =
+            |name: &str| self.indices.get(name).is_some_and(|index| in_use.contains(index));
 
-    fn find_problems(&self, in_use: &BTreeSet<u32>) -> Vec<(String, Diagnostic)> {
-        let required: BTreeSet<&str> = (self.files.iter())
-            .flat_map(|(user, file)| {
-                file.inputs.paths().filter_map(Scripts::name_of).filter(move |name| name != user)
-            })
-            .collect();
-        // A broken file may have stopped short of its `require`.
-        let all_ran = self.files.values().all(|file| !matches!(file.state, FileState::Broken(_)));
-        let is_used = |name: &str| self.positions.get(name).is_some_and(|at| in_use.contains(at));
         let mut problems = Vec::new();
         for (name, file) in &self.files {
+            // A file at the top of the folder that no script requires was probably meant to be a behavior.
             let is_stray = all_ran && !name.contains('/') && !required.contains(name.as_str());
-            match &file.state {
-                FileState::Broken(problem) => problems.push((name.clone(), problem.clone())),
-                FileState::Module if is_stray || is_used(name) => {
-                    problems.push((name.clone(), self.no_behavior(file)));
+            match &file.status {
+                FileStatus::Broken(problem) => problems.push((name.clone(), problem.clone())),
+                FileStatus::Module if is_stray || has_minds(name) => {
+                    problems.push((name.clone(), self.no_behavior_error(file)));
                 }
                 _ => {}
             }
         }
-        for (name, position) in &self.positions {
-            if is_used(name) && !self.files.contains_key(name) {
-                let file = self.programs[*position as usize].file();
+        for (name, behavior) in &self.indices {
+            if has_minds(name) && !self.files.contains_key(name) {
+                let file = self.program(*behavior).file();
                 let message = "this script is gone, and its enemies keep its last good code";
                 problems.push((name.clone(), Diagnostic::error(&file, message)));
             }
@@ -186,12 +229,13 @@ impl Catalog {
         problems
     }
 
-    fn no_behavior(&self, file: &File) -> Diagnostic {
-        let own = |path: &&str| {
+    /// Returns the error for a file that should have returned a behavior. It points at the file's last line.
+    fn no_behavior_error(&self, file: &CatalogFile) -> Diagnostic {
+        let is_path_of_file = |path: &&str| {
             let found = Scripts::name_of(path).and_then(|name| self.files.get(name));
             found.is_some_and(|found| std::ptr::eq(found, file))
         };
-        let path = file.inputs.paths().find(own).unwrap_or_default();
+        let path = file.inputs.paths().find(is_path_of_file).unwrap_or_default();
         let text = self.scripts.text(path).unwrap_or_default();
         let help = "make one with `local enemy = behavior { ... }`, and end with `return enemy`; \
                     a module belongs in a folder such as lib";
@@ -200,35 +244,57 @@ impl Catalog {
             .at(text, text.lines().count().max(1) as u32, None)
     }
 
+    /// Returns what keeps the file `name` from loading, if anything does.
     pub fn problem_of(&self, name: &str) -> Option<&Diagnostic> {
-        match self.files.get(name)? {
-            File { state: FileState::Broken(problem), .. } => Some(problem),
-            file => {
-                let stray = self.no_behavior(file);
-                self.problems.iter().find(|problem| **problem == stray)
-            }
+        let file = self.files.get(name)?;
+        if let FileStatus::Broken(problem) = &file.status {
+            return Some(problem);
         }
+        let no_behavior = self.no_behavior_error(file);
+        self.problems.iter().find(|problem| **problem == no_behavior)
     }
 
-    /// The names that can be attached.
+    /// Returns the last good vocabulary.
+    pub fn vocabulary(&self) -> Arc<Vocabulary> {
+        self.scripts.vocabulary.clone().unwrap_or_default()
+    }
+
+    /// Returns the names of the behaviors that have loaded, and whose files are still there.
     pub fn behaviors(&self) -> impl Iterator<Item = &str> {
-        self.positions.keys().map(String::as_str).filter(|name| self.files.contains_key(*name))
+        self.indices.keys().map(String::as_str).filter(|name| self.files.contains_key(*name))
     }
 
-    /// The position of a behavior's last good code, even if its file is gone.
+    /// Returns the index of a behavior's last good code, even if its file is gone.
     pub fn find(&self, name: &str) -> Result<u32, Error> {
-        if let Some(position) = self.positions.get(name) {
-            return Ok(*position);
+        if let Some(behavior) = self.indices.get(name) {
+            return Ok(*behavior);
         }
         Err(match self.files.get(name) {
-            Some(File { state: FileState::Broken(problem), .. }) => {
+            Some(CatalogFile { status: FileStatus::Broken(problem), .. }) => {
                 Error::Scripts(vec![problem.clone()])
             }
-            Some(module) => Error::Scripts(vec![self.no_behavior(module)]),
+            Some(module) => Error::Scripts(vec![self.no_behavior_error(module)]),
             None => Error::UnknownBehavior {
                 name: name.to_owned(),
                 help: did_you_mean(name, self.behaviors()),
             },
         })
+    }
+
+    /// Returns what the last good code of the behavior `name` declares.
+    pub fn find_schema(&self, name: &str) -> Result<&Schema, Error> {
+        Ok(&self.program(self.find(name)?).schema)
+    }
+
+    /// Returns the program at an index that came from [`find`](Self::find) or from a mind.
+    #[inline]
+    pub fn program(&self, behavior: u32) -> &Program {
+        &self.programs[behavior as usize]
+    }
+
+    /// Returns what a mind's behavior declares.
+    #[inline]
+    pub fn schema_of(&self, mind: &Mind) -> &Schema {
+        &self.program(mind.behavior).schema
     }
 }

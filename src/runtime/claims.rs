@@ -1,4 +1,7 @@
-//! Who gets a token or a slot.
+//! Decides which enemies of a group get its tokens and its slots.
+//!
+//! A token lets only a few enemies do something at once, such as attack. A slot is one of the places on a ring around a
+//! target. An enemy keeps either one for as long as it asks again each time that it thinks.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -12,108 +15,162 @@ use crate::{
     mind::{GroupState, Groups},
 };
 
-/// A target, and how many slots it has.
-type Ring = (BodyId, u32);
+/// Identifies a ring by its target and its number of slots.
+type RingKey = (BodyId, u32);
 
-/// What has been asked for in one tick, by group.
+/// For each token name, the enemies that ask for it, each with how many such tokens it says there are.
+type TokenRequests = BTreeMap<Arc<str>, BTreeMap<BodyId, u32>>;
+
+/// For each ring, the enemies that ask for a slot, each with its offset from the target.
+type SlotRequests = BTreeMap<RingKey, BTreeMap<BodyId, Vec2>>;
+
+/// The requests for tokens and slots in one tick.
 #[derive(Default)]
-pub(super) struct Claims(BTreeMap<Arc<str>, ClaimRequests>);
+pub(super) struct Claims {
+    by_group: BTreeMap<Arc<str>, GroupClaims>,
+}
 
 #[derive(Default)]
-struct ClaimRequests {
-    /// By name: who asks, and how many it says there are.
-    tokens: BTreeMap<Arc<str>, BTreeMap<BodyId, u32>>,
-    /// Who asks, and where it is from the target.
-    slots: BTreeMap<Ring, BTreeMap<BodyId, Vec2>>,
+struct GroupClaims {
+    tokens: TokenRequests,
+    slots: SlotRequests,
 }
 
 impl Claims {
-    pub fn want_token(&mut self, group: Arc<str>, name: Arc<str>, id: BodyId, count: u32) {
-        self.0.entry(group).or_default().tokens.entry(name).or_default().insert(id, count);
+    pub fn request_token(&mut self, group: Arc<str>, name: Arc<str>, id: BodyId, count: u32) {
+        self.of_group(group).tokens.entry(name).or_default().insert(id, count);
     }
 
-    pub fn give_up_token(&mut self, group: Arc<str>, name: Arc<str>, id: BodyId) {
-        self.0.entry(group).or_default().tokens.entry(name).or_default().remove(&id);
+    pub fn withdraw_token_request(&mut self, group: Arc<str>, name: Arc<str>, id: BodyId) {
+        self.of_group(group).tokens.entry(name).or_default().remove(&id);
     }
 
-    pub fn want_slot(&mut self, group: Arc<str>, ring: Ring, id: BodyId, offset: Vec2) {
-        self.0.entry(group).or_default().slots.entry(ring).or_default().insert(id, offset);
+    pub fn request_slot(&mut self, group: Arc<str>, ring: RingKey, id: BodyId, offset: Vec2) {
+        self.of_group(group).slots.entry(ring).or_default().insert(id, offset);
     }
 
-    /// A claim lapses when one that `has_run` has not asked again. One that is frozen or `rests` keeps its own, and
-    /// the latter also takes its turn. Gives those that have got a token.
-    pub fn settle(
+    fn of_group(&mut self, group: Arc<str>) -> &mut GroupClaims {
+        self.by_group.entry(group).or_default()
+    }
+
+    /// Updates the tokens and slots of every group, and returns the enemies that have just been given a token.
+    ///
+    /// A claim lapses when its enemy `has_thought` in this tick without asking again. An enemy that is frozen, or
+    /// `is_between_thoughts`, keeps its claims. One that is between thoughts also gets a token when its turn comes.
+    pub fn resolve(
         mut self,
         groups: &mut Groups,
         is_present: impl Fn(BodyId) -> bool,
-        has_run: impl Fn(BodyId) -> bool,
-        rests: impl Fn(BodyId) -> bool,
+        has_thought: impl Fn(BodyId) -> bool,
+        is_between_thoughts: impl Fn(BodyId) -> bool,
     ) -> Vec<BodyId> {
-        let mut served = Vec::new();
-        self.0.keys().for_each(|group| _ = groups.entry(group.clone()).or_default());
-        for (group, pack) in groups.iter_mut() {
-            let mut wishes = self.0.remove(group).unwrap_or_default();
-            wishes.tokens.values_mut().for_each(|askers| askers.retain(|id, _| is_present(*id)));
-            wishes.slots.values_mut().for_each(|askers| askers.retain(|id, _| is_present(*id)));
-            tokens(pack, wishes.tokens, &has_run, &rests, &mut served);
-            slots(pack, wishes.slots, &has_run);
+        for name in self.by_group.keys() {
+            groups.entry(name.clone()).or_default();
         }
-        groups.retain(|_, pack| !pack.is_empty());
-        served
+
+        let mut new_holders = Vec::new();
+        for (name, group) in groups.iter_mut() {
+            let mut claims = self.by_group.remove(name).unwrap_or_default();
+            for requesters in claims.tokens.values_mut() {
+                requesters.retain(|id, _| is_present(*id));
+            }
+            for requesters in claims.slots.values_mut() {
+                requesters.retain(|id, _| is_present(*id));
+            }
+            assign_tokens(
+                group,
+                claims.tokens,
+                &has_thought,
+                &is_between_thoughts,
+                &mut new_holders,
+            );
+            assign_slots(group, claims.slots, &has_thought);
+        }
+
+        groups.retain(|_, group| !group.is_empty());
+        new_holders
     }
 }
 
-fn tokens(
-    pack: &mut GroupState,
-    mut wishes: BTreeMap<Arc<str>, BTreeMap<BodyId, u32>>,
-    has_run: &impl Fn(BodyId) -> bool,
-    rests: &impl Fn(BodyId) -> bool,
-    served: &mut Vec<BodyId>,
+/// Gives free tokens to the enemies that have waited longest, and adds those enemies to `new_holders`.
+fn assign_tokens(
+    group: &mut GroupState,
+    mut requests: TokenRequests,
+    has_thought: &impl Fn(BodyId) -> bool,
+    is_between_thoughts: &impl Fn(BodyId) -> bool,
+    new_holders: &mut Vec<BodyId>,
 ) {
-    wishes.keys().for_each(|name| _ = pack.tokens.entry(name.clone()).or_default());
-    pack.tokens.retain(|name, tokens| {
-        let askers = wishes.remove(name).unwrap_or_default();
-        tokens.holders.iter_mut().for_each(|(id, is_told)| *is_told |= askers.contains_key(id));
-        tokens.holders.retain(|(id, is_told)| *is_told || !has_run(*id));
-        tokens.queue.retain(|id| askers.contains_key(id) || !has_run(*id));
-        let known: BTreeSet<BodyId> =
-            tokens.queue.iter().copied().chain(tokens.holders.iter().map(|(id, _)| *id)).collect();
-        tokens.queue.extend(askers.keys().filter(|id| !known.contains(id)));
-        tokens.count = askers.values().copied().min().unwrap_or(tokens.count);
-        let holders = &mut tokens.holders;
+    for name in requests.keys() {
+        group.tokens.entry(name.clone()).or_default();
+    }
+
+    for (name, tokens) in &mut group.tokens {
+        let requesters = requests.remove(name).unwrap_or_default();
+
+        // A holder learns of its token by asking again. One that thinks without doing so loses the token, and an enemy
+        // in the queue loses its place in the same way.
+        for (id, is_told) in &mut tokens.holders {
+            *is_told |= requesters.contains_key(id);
+        }
+        tokens.holders.retain(|(id, is_told)| *is_told || !has_thought(*id));
+        tokens.queue.retain(|id| requesters.contains_key(id) || !has_thought(*id));
+
+        // New requesters join the back of the queue.
+        let holder_ids = tokens.holders.iter().map(|(id, _)| *id);
+        let known: BTreeSet<BodyId> = tokens.queue.iter().copied().chain(holder_ids).collect();
+        tokens.queue.extend(requesters.keys().filter(|id| !known.contains(id)));
+        tokens.count = requesters.values().copied().min().unwrap_or(tokens.count);
+
+        // Grant from the front of the queue.
         tokens.queue.retain(|id| {
-            let is_granted = holders.len() < *askers.get(id).unwrap_or(&tokens.count) as usize
-                && (askers.contains_key(id) || rests(*id));
-            served.extend(is_granted.then_some(*id));
-            holders.extend(is_granted.then_some((*id, false)));
+            let count = requesters.get(id).copied().unwrap_or(tokens.count);
+            let is_granted = tokens.holders.len() < count as usize
+                && (requesters.contains_key(id) || is_between_thoughts(*id));
+            if is_granted {
+                new_holders.push(*id);
+                tokens.holders.push((*id, false));
+            }
             !is_granted
         });
-        !tokens.holders.is_empty() || !tokens.queue.is_empty()
-    });
+    }
+
+    group.tokens.retain(|_, tokens| !tokens.holders.is_empty() || !tokens.queue.is_empty());
 }
 
-fn slots(
-    pack: &mut GroupState,
-    mut wishes: BTreeMap<Ring, BTreeMap<BodyId, Vec2>>,
-    has_run: &impl Fn(BodyId) -> bool,
+/// Gives each new requester, in order of id, the free slot that is most nearly in its direction from the target.
+fn assign_slots(
+    group: &mut GroupState,
+    mut requests: SlotRequests,
+    has_thought: &impl Fn(BodyId) -> bool,
 ) {
-    wishes.keys().for_each(|ring| {
-        _ = pack.rings.entry(*ring).or_insert_with(|| vec![None; ring.1 as usize])
-    });
-    pack.rings.retain(|ring, holders| {
-        let mut askers = wishes.remove(ring).unwrap_or_default();
-        holders.iter_mut().for_each(|slot| {
-            *slot = slot.filter(|id| askers.remove(id).is_some() || !has_run(*id))
-        });
-        for (id, offset) in askers {
-            let nearness =
-                |slot: &usize| GroupState::slot_direction(*slot, holders.len()).dot(offset);
-            let free = (0..holders.len()).rev().filter(|slot| holders[*slot].is_none());
-            let Some(nearest) = free.max_by(|a, b| nearness(a).total_cmp(&nearness(b))) else {
-                break;
-            };
-            holders[nearest] = Some(id);
+    for &(target, slot_count) in requests.keys() {
+        group.rings.entry((target, slot_count)).or_insert_with(|| vec![None; slot_count as usize]);
+    }
+
+    for (ring, slots) in &mut group.rings {
+        let mut requesters = requests.remove(ring).unwrap_or_default();
+
+        // A holder that asks again keeps its slot, and needs no other.
+        for slot in slots.iter_mut() {
+            let Some(holder) = *slot else { continue };
+            let has_asked = requesters.remove(&holder).is_some();
+            if !has_asked && has_thought(holder) {
+                *slot = None;
+            }
         }
-        holders.iter().any(Option::is_some)
-    });
+
+        for (id, offset) in requesters {
+            let Some(index) = nearest_free_slot(slots, offset) else { break };
+            slots[index] = Some(id);
+        }
+    }
+
+    group.rings.retain(|_, slots| slots.iter().any(Option::is_some));
+}
+
+/// Returns the index of the free slot whose direction is closest to `offset`. In a tie, the lowest index wins.
+fn nearest_free_slot(slots: &[Option<BodyId>], offset: Vec2) -> Option<usize> {
+    let alignment = |index: usize| GroupState::slot_direction(index, slots.len()).dot(offset);
+    let free = (0..slots.len()).rev().filter(|index| slots[*index].is_none());
+    free.max_by(|a, b| alignment(*a).total_cmp(&alignment(*b)))
 }

@@ -1,48 +1,49 @@
-//! What the runtime refuses.
+//! The error that the runtime's methods return.
 
 use crate::{
     api::{BodyId, Limits},
     diagnostic::{Diagnostic, Problem},
+    space::FrameError,
 };
 
-/// Why a call was refused. A script that faults in play is no
-/// such error: its enemy is parked, and the fault arrives as a [`Diagnostic`].
+/// Why a call was refused. A script that faults in play does not cause an `Error`: its enemy is parked, and the fault
+/// arrives as a [`Diagnostic`].
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// These scripts did not load. The others did, and these keep their last good code.
-    #[error("{}", listed(.0))]
+    /// These scripts did not load, and keep their last good code. The other scripts did load.
+    #[error("{}", join_lines(.0))]
     Scripts(Vec<Diagnostic>),
     /// A folder, a level or a vocabulary cannot be read, or has these errors.
-    #[error("{}", listed(.0))]
+    #[error("{}", join_lines(.0))]
     Files(Vec<Diagnostic>),
     /// No script has this name.
-    #[error("there is no behavior `{name}`{}", aside(.help))]
+    #[error("there is no behavior `{name}`{}", help_suffix(.help))]
     #[non_exhaustive]
     UnknownBehavior {
         /// The name that was asked for.
         name: String,
-        /// The nearest name.
+        /// A suggestion of the nearest name.
         help: Option<String>,
     },
     /// The behavior has no such param, or the value does not fit it.
-    #[error("{message}{}", aside(.help))]
+    #[error("{message}{}", help_suffix(.help))]
     #[non_exhaustive]
     Param {
-        /// The cause.
+        /// What is wrong.
         message: String,
-        /// The nearest name or option.
+        /// A suggestion of the nearest name or option.
         help: Option<String>,
     },
     /// The behavior has no such slot of memory, or the value does not fit.
     #[error("{message}")]
     #[non_exhaustive]
     Memory {
-        /// The cause.
+        /// What is wrong.
         message: String,
     },
     /// A think rate is out of range.
-    #[error("{}", crate::Limits::BAD_THINK_RATE)]
+    #[error("{}", Limits::BAD_THINK_RATE)]
     ThinkRate,
     /// No behavior is attached to this body.
     #[error("no behavior is attached to {0}")]
@@ -51,37 +52,37 @@ pub enum Error {
     #[error("the frame was refused: {message}")]
     #[non_exhaustive]
     Frame {
-        /// The cause.
+        /// What is wrong.
         message: String,
     },
-    /// The level is malformed. The old one stays.
+    /// The level is malformed. The old level stays.
     #[error("the level was refused: {message}")]
     #[non_exhaustive]
     Level {
-        /// The cause.
+        /// What is wrong.
         message: String,
     },
     /// The snapshot is malformed or too new. Nothing changed.
     #[error("the snapshot was refused: {message}")]
     #[non_exhaustive]
     Snapshot {
-        /// The cause.
+        /// What is wrong.
         message: String,
     },
     /// A setting is out of range.
     #[error("the config was refused: {message}")]
     #[non_exhaustive]
     Config {
-        /// The cause.
+        /// What is wrong.
         message: String,
     },
 }
 
-fn listed(problems: &[Diagnostic]) -> String {
+fn join_lines(problems: &[Diagnostic]) -> String {
     problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
 }
 
-fn aside(help: &Option<String>) -> String {
+fn help_suffix(help: &Option<String>) -> String {
     help.as_ref().map(|help| format!("; {help}")).unwrap_or_default()
 }
 
@@ -106,32 +107,31 @@ impl Error {
         Self::Config { message }
     }
 
-    /// The cause, and the help.
+    /// Splits the error into a message of one line and its help.
     pub(super) fn into_problem(self) -> Problem {
         let (message, help) = match self {
             Self::UnknownBehavior { name, help } => {
                 (format!("there is no behavior `{name}`"), help)
             }
             Self::Param { message, help } => (message, help),
-            Self::Scripts(problems) => (
-                format!(
-                    "{} has not loaded",
-                    problems.first().map_or("its script", |problem| &problem.file)
-                ),
-                None,
-            ),
+            Self::Scripts(problems) => {
+                let file = problems.first().map_or("its script", |problem| &problem.file);
+                (format!("{file} has not loaded"), None)
+            }
             other => (other.to_string(), None),
         };
         Problem { message, help }
     }
 
     pub(super) fn too_many_bodies(count: usize, limits: &Limits) -> Self {
-        let (count, most) = (Limits::count_text(count), Limits::count_text(limits.bodies));
-        Self::frame(format!("its {count} bodies are past the limit of {most}"))
+        let count = Limits::count_text(count);
+        let limit = Limits::count_text(limits.bodies);
+        Self::frame(format!("its {count} bodies are past the limit of {limit}"))
     }
 }
 
-/// For a game that keeps one log of all that goes wrong. Of several problems, it is the first.
+/// Converts an error for a game that keeps one log of all that goes wrong. If the error holds several diagnostics, the
+/// result is the first.
 impl From<Error> for Diagnostic {
     fn from(error: Error) -> Self {
         match error {
@@ -146,12 +146,11 @@ impl From<Error> for Diagnostic {
     }
 }
 
-impl From<crate::space::FrameError> for Error {
-    fn from(error: crate::space::FrameError) -> Self {
-        use crate::space::FrameError::{Duplicate, NotFinite};
+impl From<FrameError> for Error {
+    fn from(error: FrameError) -> Self {
         Self::frame(match error {
-            Duplicate(id) => format!("two bodies have the id {id}"),
-            NotFinite(id, field) => format!("the {field} of {id} is not finite"),
+            FrameError::Duplicate(id) => format!("two bodies have the id {id}"),
+            FrameError::NotFinite(id, field) => format!("the {field} of {id} is not finite"),
         })
     }
 }

@@ -1,4 +1,7 @@
-//! Notices a game that says the wrong thing of what holds a body up. Such an enemy just stands there.
+//! Notices when a platformer game reports a body's footing wrongly.
+//!
+//! An enemy with the wrong footing just stands there, which is hard to debug. So the runtime compares each body with
+//! the terrain a few times a second, and a script that tries to move such a body gets a note.
 
 use std::collections::BTreeMap;
 
@@ -10,74 +13,88 @@ use crate::{
     space::Terrain,
 };
 
-/// Seconds between two looks at the bodies.
-const INTERVAL: f32 = 0.125;
-/// A flaw counts once it has been seen so many times on end, which is longer than a controller's grace at an edge.
-const PATIENCE: u32 = 4;
-/// Meters from a floor within which routes take a body to stand on it.
-const ON_THE_FLOOR: f32 = 0.05;
+/// The seconds between two checks of the bodies.
+const CHECK_INTERVAL: f32 = 0.125;
 
-/// None of this is in a snapshot, since it only leads to notes.
+/// A mistake counts once this many checks in a row have found it. That is longer than a character controller's grace
+/// time at an edge.
+const CHECKS_TO_CONFIRM: u32 = 4;
+
+/// Routes take a body to stand on a floor when it is within this many meters of it.
+const FLOOR_TOLERANCE: f32 = 0.05;
+
+/// The state of the check. It is not in snapshots, since it leads only to notes.
 #[derive(Default)]
 pub(super) struct FootingCheck {
-    seconds_to_next: f32,
-    /// Each body that looked wrong last time: how often it has, and its height then.
-    suspects: BTreeMap<BodyId, (u32, f32)>,
+    seconds_to_next_check: f32,
+    /// The bodies whose footing looked wrong at the last check.
+    suspects: BTreeMap<BodyId, SuspectBody>,
+}
+
+struct SuspectBody {
+    failed_checks: u32,
+    /// The body's y at the last check.
+    y: f32,
 }
 
 impl FootingCheck {
-    /// Keeps `misfooted` up to date.
-    pub fn look(
+    /// If a check is due, replaces `confirmed` with the bodies whose footing has been wrong for long enough.
+    pub fn update(
         &mut self,
         frame: &Frame,
         terrain: &Terrain,
-        misfooted: &mut BTreeMap<BodyId, FootingFlaw>,
+        confirmed: &mut BTreeMap<BodyId, FootingFlaw>,
     ) {
-        self.seconds_to_next -= frame.dt;
-        if self.seconds_to_next > 0.0 {
+        self.seconds_to_next_check -= frame.dt;
+        if self.seconds_to_next_check > 0.0 {
             return;
         }
-        self.seconds_to_next = INTERVAL;
-        let before = std::mem::take(&mut self.suspects);
-        misfooted.clear();
+        self.seconds_to_next_check = CHECK_INTERVAL;
+
+        let previous_suspects = std::mem::take(&mut self.suspects);
+        confirmed.clear();
         if !terrain.has_gravity() {
             return;
         }
+
         for body in frame.bodies.iter().filter(|body| !body.flies && body.time_scale > 0.0) {
-            let Some(flaw) = flaw(body, terrain) else { continue };
-            // One that hops is in the air, and near the floor, at heights that differ.
-            let is_same = |(_, height): &&(u32, f32)| {
-                flaw != FootingFlaw::NeverSet || (height - body.position.y).abs() < 1e-3
+            let Some(mistake) = find_mistake(body, terrain) else { continue };
+            let y = body.position.y;
+            // A body that keeps jumping is also in the air near the floor, but at a different height each time.
+            let is_same_mistake = |suspect: &SuspectBody| {
+                mistake != FootingFlaw::NeverSet || (suspect.y - y).abs() < 1e-3
             };
-            let count = before
-                .get(&body.id)
-                .filter(is_same)
-                .map_or(1, |(count, _)| count.saturating_add(1));
-            self.suspects.insert(body.id, (count, body.position.y));
-            if count >= PATIENCE {
-                misfooted.insert(body.id, flaw);
+            let failed_checks = match previous_suspects.get(&body.id) {
+                Some(suspect) if is_same_mistake(suspect) => {
+                    suspect.failed_checks.saturating_add(1)
+                }
+                _ => 1,
+            };
+
+            self.suspects.insert(body.id, SuspectBody { failed_checks, y });
+            if failed_checks >= CHECKS_TO_CONFIRM {
+                confirmed.insert(body.id, mistake);
             }
         }
     }
 }
 
-fn flaw(body: &Body, terrain: &Terrain) -> Option<FootingFlaw> {
+/// Returns how a body's footing disagrees with the terrain at this moment, if it does.
+fn find_mistake(body: &Body, terrain: &Terrain) -> Option<FootingFlaw> {
     let height = body.size.y;
-    // From `lift` above its feet, down to `reach` below them.
-    let gap = |lift: f32, reach: f32| {
-        let floor = terrain.floor_below(
-            body.size.with_y(0.01),
-            body.position + Vec2::Y * lift,
-            lift + reach,
-        )?;
+    // Looks for a floor from `above` meters over the body's feet to `below` meters under them.
+    let height_over_floor = |above: f32, below: f32| {
+        let start = body.position + Vec2::Y * above;
+        let floor = terrain.floor_below(body.size.with_y(0.01), start, above + below)?;
         Some(body.position.y - floor.y)
     };
+
     match body.footing {
         Footing::Air if body.velocity.y <= 0.0 => {
-            gap(ON_THE_FLOOR, height).map(|_| FootingFlaw::NeverSet)
+            height_over_floor(FLOOR_TOLERANCE, height).map(|_| FootingFlaw::NeverSet)
         }
-        Footing::Ground if gap(ON_THE_FLOOR, ON_THE_FLOOR).is_none() => {
-            Some(FootingFlaw::OffTheFloor(gap(height, 2.0 * height)))
+        Footing::Ground if height_over_floor(FLOOR_TOLERANCE, FLOOR_TOLERANCE).is_none() => {
+            Some(FootingFlaw::OffTheFloor(height_over_floor(height, 2.0 * height)))
         }
         _ => None,
     }

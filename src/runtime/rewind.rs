@@ -1,95 +1,64 @@
-//! Going back to a moment, code and level included, and doing again what was done.
+//! Going back to a checkpoint, code and level included, and applying recorded commands from there.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeSet, sync::Arc};
 
-use serde::{Deserialize, Serialize};
-
-use super::{Decisions, Error, Runtime, Snapshot, catalog::Catalog};
+use super::{Runtime, catalog::Catalog, error::Error, mind_store::MindStore};
 use crate::{
-    api::{BodyId, ParamValue, Scripts},
-    level::{Level, Wall, WallId},
-    mind::{DebugCapture, Explanation},
+    mind::DebugCapture,
+    record::{Checkpoint, RuntimeCommand},
 };
 
-/// One change that a game makes between ticks, in meters.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum RuntimeCommand {
-    Load(Arc<Scripts>),
-    Level(Arc<Level>),
-    Attach(BodyId, String),
-    Detach(BodyId),
-    Restart(BodyId),
-    /// With `None`, resets it.
-    Param(BodyId, Arc<str>, Option<ParamValue>),
-    Memory(BodyId, Arc<str>, crate::Value),
-    Group(BodyId, Option<String>),
-    ForgetGroups,
-    Restore(Box<Snapshot>),
-    /// With `None`, removes it.
-    Wall(WallId, Option<Wall>),
-    Rate(BodyId, Option<f32>),
-}
-
-/// All that a runtime holds, between two ticks.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Checkpoint {
-    /// As [`Catalog::lineage`].
-    code: Vec<Arc<Scripts>>,
-    behaviors: usize,
-    /// As it was set. The snapshot has the changes to its walls.
-    level: Arc<Level>,
-    snapshot: Snapshot,
-    #[serde(skip)]
-    decisions: Decisions,
-    #[serde(skip)]
-    watched: BTreeMap<BodyId, DebugCapture>,
-}
-
-impl Checkpoint {
-    /// Roughly, and without what it shares with others.
-    pub fn bytes(&self) -> usize {
-        let notes = self
-            .watched
-            .values()
-            .map(|notes| 200 + 200 * notes.scores.len() + 100 * notes.marks.len());
-        self.snapshot.bytes() + self.decisions.intents().len() * 100 + notes.sum::<usize>()
-    }
-}
-
 impl Runtime {
+    /// Saves the scripts, the level and every mind, for [`rewind`](Self::rewind) to go back to.
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
-            code: self.catalog.script_versions.clone(),
-            behaviors: self.catalog.programs.len(),
-            level: self.scenery.level.clone(),
+            script_versions: self.catalog.script_versions.clone(),
+            behavior_count: self.catalog.programs.len(),
+            level: self.level_state.level.clone(),
             snapshot: self.snapshot(),
             decisions: self.decisions.clone(),
             watched: self.watched.clone(),
         }
     }
 
-    pub fn rewind(&mut self, to: &Checkpoint) -> Result<(), Error> {
-        if to.behaviors < self.catalog.programs.len() {
-            (self.catalog, self.minds) = (Catalog::default(), Default::default());
+    /// Replaces the scripts, the level and every mind with those of `checkpoint`, which may come from another runtime.
+    /// Scripts that have not changed are not loaded again. A recording that is under way does not capture the change of
+    /// scripts, so start a new recording after a rewind.
+    ///
+    /// # Errors
+    /// If the checkpoint's level or minds are malformed, or past this runtime's limits. The scripts and the level may
+    /// already have been replaced then, and the old minds dropped.
+    pub fn rewind(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
+        self.rewind_scripts(checkpoint);
+        if !Arc::ptr_eq(&checkpoint.level, &self.level_state.level) {
+            self.replace_level(checkpoint.level.clone())?;
         }
-        if self.catalog.script_versions != to.code {
-            // These minds may not fit that code, and are about to be replaced.
-            self.minds = Default::default();
-            to.code.iter().for_each(|scripts| {
-                _ = self.catalog.load(scripts, &self.config.limits, &Default::default())
-            });
-        }
-        if !Arc::ptr_eq(&to.level, &self.scenery.level) {
-            self.put_level(to.level.clone())?;
-        }
-        self.restore(&to.snapshot)?;
-        // The run that this is a moment of did not restore anything here.
-        self.scenery.restored = None;
-        self.decisions.clone_from(&to.decisions);
-        for (id, notes) in &mut self.watched {
-            *notes = DebugCapture { why: None, ..to.watched.get(id).cloned().unwrap_or_default() };
+
+        self.restore(&checkpoint.snapshot)?;
+        // The original run restored nothing at this point, so a level that is set next must not inherit these walls.
+        self.level_state.restored_changes = None;
+
+        self.decisions.clone_from(&checkpoint.decisions);
+        for (id, capture) in &mut self.watched {
+            let saved = checkpoint.watched.get(id).cloned().unwrap_or_default();
+            *capture = DebugCapture { why: None, ..saved };
         }
         Ok(())
+    }
+
+    fn rewind_scripts(&mut self, checkpoint: &Checkpoint) {
+        // A catalog never forgets a behavior, so only a new one can go back to before a behavior first loaded.
+        if checkpoint.behavior_count < self.catalog.programs.len() {
+            self.catalog = Catalog::default();
+            self.minds = MindStore::default();
+        }
+        if self.catalog.script_versions != checkpoint.script_versions {
+            // The present minds may not fit the checkpoint's code, and are about to be replaced.
+            self.minds = MindStore::default();
+            for scripts in &checkpoint.script_versions {
+                self.catalog.load(scripts, &self.config.limits, &BTreeSet::new());
+            }
+        }
     }
 
     /// Makes the change that `command` describes, as the method that recorded it did. Lengths in a command are in
@@ -101,7 +70,7 @@ impl Runtime {
     pub fn apply_command(&mut self, command: &RuntimeCommand) -> Result<(), Error> {
         match command {
             RuntimeCommand::Load(scripts) => self.load(scripts)?,
-            RuntimeCommand::Level(level) => self.put_level(level.clone())?,
+            RuntimeCommand::Level(level) => self.replace_level(level.clone())?,
             RuntimeCommand::Attach(id, behavior) => self.attach(*id, behavior)?,
             RuntimeCommand::Detach(id) => _ = self.detach(*id),
             RuntimeCommand::Restart(id) => self.restart(*id)?,
@@ -113,31 +82,9 @@ impl Runtime {
             RuntimeCommand::Group(id, group) => self.set_group(*id, group.as_deref())?,
             RuntimeCommand::ForgetGroups => self.forget_groups(),
             RuntimeCommand::Restore(snapshot) => self.restore(snapshot)?,
-            RuntimeCommand::Wall(id, wall) => _ = self.put_wall(*id, wall.clone())?,
+            RuntimeCommand::Wall(id, wall) => _ = self.replace_wall(*id, wall.clone())?,
             RuntimeCommand::Rate(id, rate) => self.set_think_rate(*id, *rate)?,
         }
         Ok(())
-    }
-
-    /// The scripts as last loaded, broken ones included.
-    pub fn scripts(&self) -> Option<&Arc<Scripts>> {
-        self.catalog.script_versions.last()
-    }
-
-    /// Those that the last tick parked.
-    pub fn faulted(&self) -> impl Iterator<Item = BodyId> {
-        self.decisions.parked.iter().copied()
-    }
-
-    /// Traces one enemy in the next tick.
-    pub fn trace(&mut self, id: BodyId) {
-        self.watched.entry(id).or_default().why = Some(Box::default());
-    }
-
-    /// What came of that.
-    pub fn take_explanation(&mut self, id: BodyId) -> Option<Explanation> {
-        let (why, mind) = (*self.watched.get_mut(&id)?.why.take()?, self.inspect(id)?);
-        let fault = mind.fault().map(|fault| format!("{}: {}", fault.place(), fault.message));
-        Some(Explanation { state: mind.state().to_owned(), fault, ..why })
     }
 }

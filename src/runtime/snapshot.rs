@@ -1,107 +1,101 @@
-//! Saving and restoring every mind.
-
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
+//! Saving every mind into a [`Snapshot`], and restoring the minds from one.
 
 use super::{
-    Error, Runtime, RuntimeCommand,
-    level::{Walls, outdate_way},
-    migrate::Migration,
-    minds::Minds,
-    settle::stop_actions,
+    Runtime, actions::stop_actions, error::Error, level_state::mark_path_stale, migrate::Migration,
+    mind_store::MindStore,
 };
 use crate::{
-    api::{BodyId, Limits},
+    api::{ActionId, BodyId},
     diagnostic::{Diagnostic, Problem, Severity},
-    mind::{Groups, Layout, Mind},
+    mind::{DebugCapture, Mind},
+    record::{RuntimeCommand, Snapshot},
     script::Request,
 };
 
-/// Version 2 adds the walls, and the signatures of steps.
-const VERSION: u32 = 2;
+/// The most ids that the note about minds that were left out lists.
+const MAX_LISTED_IDS: usize = 20;
 
-/// Every mind at one moment, and the walls that the game has set, for a save game or a rollback. It holds
-/// no code and no level. Store it in a serde
-/// format that keeps 64-bit numbers exact, and if a later Lurcher is to read it, one that names its fields.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Snapshot {
-    version: u32,
-    seed: u64,
-    /// Of the behaviors that have minds.
-    layouts: Vec<Arc<Layout>>,
-    minds: Vec<(BodyId, Mind)>,
-    #[serde(default)]
-    #[serde(rename = "packs")]
-    groups: Groups,
-    /// Actions that the next tick cancels.
-    #[serde(default)]
-    canceled: Vec<crate::ActionId>,
-    #[serde(default)]
-    retired: u32,
-    #[serde(default)]
-    walls: Option<Walls>,
+/// What becomes of the saved minds of one behavior.
+enum RestorePlan<'a> {
+    /// The behavior is loaded at this index. There is a migration if its script has changed since the snapshot.
+    Restore {
+        behavior: u32,
+        migration: Option<Migration<'a>>,
+    },
+    LeaveOut(MissingBehavior),
 }
 
-/// The saved minds of a behavior that is not loaded.
-struct LeftOut {
-    behavior: String,
-    why: Error,
+/// A behavior that has minds in a snapshot, but is not loaded.
+struct MissingBehavior {
+    name: String,
+    cause: Error,
+    /// The saved minds, in order of id.
     minds: Vec<(BodyId, Mind)>,
 }
 
 impl Runtime {
     /// Saves every mind with its params, what groups share, and the walls that have been set or removed.
     pub fn snapshot(&self) -> Snapshot {
-        let (mut layouts, walls) = (Vec::new(), self.scenery.walls_to_save());
-        let are_ways_outdated = self.scenery.outdates_ways(&walls);
-        let mut positions = vec![None; self.catalog.programs.len()];
-        let save = |(id, mind): (BodyId, &Mind)| {
-            let behavior = *positions[mind.behavior as usize].get_or_insert_with(|| {
-                layouts.push(self.schema(mind).layout.clone());
+        let walls = self.level_state.walls_to_save();
+        let are_paths_stale = self.level_state.are_paths_stale_with(&walls);
+
+        let mut layouts = Vec::new();
+        // For each behavior of the catalog, the index of its layout in `layouts`.
+        let mut layout_indices = vec![None; self.catalog.programs.len()];
+        let mut minds = Vec::with_capacity(self.minds.len());
+        for (id, mind) in self.minds.iter() {
+            let behavior = *layout_indices[mind.behavior as usize].get_or_insert_with(|| {
+                layouts.push(self.catalog.schema_of(mind).layout.clone());
                 layouts.len() as u32 - 1
             });
             let mut saved = Mind { behavior, ..mind.clone() };
-            if are_ways_outdated {
-                outdate_way(&mut saved);
+            if are_paths_stale {
+                mark_path_stale(&mut saved);
             }
-            (id, saved)
-        };
-        let minds = self.minds.iter().map(save).collect();
-        let canceled =
-            self.requests
-                .iter()
-                .filter_map(|(_, request)| {
-                    if let Request::Cancel(action) = request { Some(*action) } else { None }
-                })
-                .collect();
+            minds.push((id, saved));
+        }
+
         Snapshot {
-            version: VERSION,
+            version: Snapshot::VERSION,
             seed: self.config.seed,
             layouts,
             minds,
             groups: self.shared.groups.clone(),
+            canceled: self.pending_cancellations(),
             retired: self.shared.retired,
-            canceled,
             walls: Some(walls),
         }
     }
 
-    /// Replaces every mind with those of `snapshot`, and puts the walls back as they were. Load the scripts
-    /// first. Where one has changed since the snapshot, its minds move over as in a reload. Where one is
-    /// gone or broken, its minds are left out, and a note names them.
+    /// Returns the actions that the next tick is to cancel.
+    fn pending_cancellations(&self) -> Vec<ActionId> {
+        let mut actions = Vec::new();
+        for (_, request) in &self.requests {
+            if let Request::Cancel(action) = request {
+                actions.push(*action);
+            }
+        }
+        actions
+    }
+
+    /// Replaces every mind with those of `snapshot`, and puts the walls back as they were. Load the scripts first. If a
+    /// script has changed since the snapshot, its minds move over as in a reload. If a script is gone or broken, its
+    /// minds are left out, and a note names them.
     ///
     /// # Errors
-    /// If the snapshot is malformed or too new, or has minds while no scripts are loaded. Nothing
-    /// changes then.
+    /// If the snapshot is malformed or too new, or has minds while no scripts are loaded. Nothing changes then.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         snapshot.check(&self.config.limits).map_err(Error::snapshot)?;
-        if let Some(layout) = snapshot.layouts.first().filter(|_| self.scripts().is_none()) {
+        if self.scripts().is_none()
+            && let Some(layout) = snapshot.layouts.first()
+        {
+            // With no scripts this always fails, with an error that names a behavior to load.
             self.catalog.find(&layout.behavior)?;
         }
-        self.note(|| RuntimeCommand::Restore(Box::new(snapshot.clone())));
-        (self.config.seed, self.shared.retired) = (snapshot.seed, snapshot.retired);
+        self.record_command(|| RuntimeCommand::Restore(Box::new(snapshot.clone())));
+
+        self.config.seed = snapshot.seed;
+        self.shared.retired = snapshot.retired;
         self.shared.groups.clone_from(&snapshot.groups);
         self.requests = snapshot
             .canceled
@@ -112,130 +106,87 @@ impl Runtime {
             self.leave_out(missing);
         }
         self.restore_walls(snapshot.walls.as_ref());
+
         self.decisions.clear();
-        self.watched.values_mut().for_each(|notes| *notes = Default::default());
+        for capture in self.watched.values_mut() {
+            *capture = DebugCapture::default();
+        }
         Ok(())
     }
 
-    fn restore_minds(&mut self, snapshot: &Snapshot) -> Vec<LeftOut> {
+    /// Restores the minds whose behaviors are loaded, and returns the others.
+    fn restore_minds(&mut self, snapshot: &Snapshot) -> Vec<MissingBehavior> {
         let mut plans = Vec::new();
         for layout in &snapshot.layouts {
             plans.push(match self.catalog.find(&layout.behavior) {
-                Ok(position) => {
-                    let schema = &self.catalog.programs[position as usize].schema;
+                Ok(behavior) => {
+                    let schema = &self.catalog.program(behavior).schema;
                     let has_changed = !layout.is_of_same_script(&schema.layout);
-                    Ok((position, has_changed.then(|| Migration::new(layout, schema))))
+                    let migration = has_changed.then(|| Migration::new(layout, schema));
+                    RestorePlan::Restore { behavior, migration }
                 }
-                Err(why) => {
-                    Err(LeftOut { behavior: layout.behavior.clone(), why, minds: Vec::new() })
+                Err(cause) => {
+                    let name = layout.behavior.clone();
+                    RestorePlan::LeaveOut(MissingBehavior { name, cause, minds: Vec::new() })
                 }
             });
         }
-        self.minds = Minds::default();
+
+        self.minds = MindStore::default();
         for (id, saved) in &snapshot.minds {
             match &mut plans[saved.behavior as usize] {
-                Ok((behavior, migration)) => {
+                RestorePlan::Restore { behavior, migration } => {
                     let mut mind = Mind { behavior: *behavior, ..saved.clone() };
-                    migration.iter_mut().for_each(|migration| migration.apply(&mut mind));
+                    if let Some(migration) = migration {
+                        migration.apply(&mut mind);
+                    }
                     self.minds.insert(*id, mind);
                 }
-                Err(missing) => missing.minds.push((*id, saved.clone())),
+                RestorePlan::LeaveOut(missing) => missing.minds.push((*id, saved.clone())),
             }
         }
-        let mut left_out = Vec::new();
+
+        let mut all_missing = Vec::new();
         for plan in plans {
             match plan {
-                Ok((position, Some(migration))) => self
-                    .console
-                    .notes(&self.catalog.programs[position as usize].file(), migration.notes),
-                Ok((_, None)) => {}
-                Err(missing) => left_out.push(missing),
+                RestorePlan::Restore { behavior, migration: Some(migration) } => {
+                    let file = self.catalog.program(behavior).file();
+                    self.diagnostics.push_notes(&file, migration.notes);
+                }
+                RestorePlan::Restore { migration: None, .. } => {}
+                RestorePlan::LeaveOut(missing) => all_missing.push(missing),
             }
         }
-        left_out
+        all_missing
     }
 
-    /// Frees what these minds held, cancels their actions, and says so.
-    fn leave_out(&mut self, LeftOut { behavior, why, minds }: LeftOut) {
-        const MAX_NAMED: usize = 20;
+    /// Frees the tokens and slots of minds that cannot be restored, cancels their actions, and gives a note.
+    fn leave_out(&mut self, missing: MissingBehavior) {
+        let MissingBehavior { name, cause, minds } = missing;
         let ids: Vec<BodyId> = minds.iter().map(|(id, _)| *id).collect();
-        for pack in self.shared.groups.values_mut() {
-            pack.retain(|holder| ids.binary_search(&holder).is_err());
+        for group in self.shared.groups.values_mut() {
+            group.retain(|holder| ids.binary_search(&holder).is_err());
         }
         for (id, mut mind) in minds {
             self.requests
                 .extend(stop_actions(id, &mut mind).map(|action| (id, Request::Cancel(action))));
-            self.shared.retired =
-                self.shared.retired.max(mind.extras.map_or(0, |extras| extras.actions.last_serial));
+            if let Some(extras) = mind.extras {
+                self.shared.retired = self.shared.retired.max(extras.actions.last_serial);
+            }
         }
-        let mut named: Vec<String> = ids.iter().take(MAX_NAMED).map(BodyId::to_string).collect();
-        named
-            .extend((ids.len() > MAX_NAMED).then(|| format!("and {} more", ids.len() - MAX_NAMED)));
-        let Problem { message: cause, help } = why.into_problem();
+
+        let Problem { message, help } = cause.into_problem();
         let note =
-            format!("the saved minds of `{behavior}` are left out ({}): {cause}", named.join(", "));
-        self.console.push(Diagnostic::new(Severity::Note, "snapshot", note).with_help(help));
-    }
-
-    /// A hash of every mind, without params or code. Two runs that agree have the same one.
-    pub fn hash(&self) -> u64 {
-        let mut hasher = Xxh3::new();
-        self.digest(&mut |bytes| hasher.update(bytes));
-        hasher.digest()
-    }
-
-    pub(crate) fn digest(&self, mut write: &mut impl FnMut(&[u8])) {
-        for (id, mind) in self.minds.iter() {
-            write(&id.0.to_le_bytes());
-            mind.digest(&self.schema(mind).layout, &mut write);
-        }
-        if !self.shared.groups.is_empty() {
-            write(&postcard::to_stdvec(&self.shared.groups).unwrap_or_default());
-        }
+            format!("the saved minds of `{name}` are left out ({}): {message}", list_ids(&ids));
+        self.diagnostics.push(Diagnostic::new(Severity::Note, "snapshot", note).with_help(help));
     }
 }
 
-impl Snapshot {
-    /// Roughly.
-    pub(super) fn bytes(&self) -> usize {
-        let values = |mind: &Mind| {
-            mind.memory.iter().map(crate::Value::size).sum::<usize>() + mind.overrides.len()
-        };
-        self.minds
-            .iter()
-            .map(|(_, mind)| {
-                size_of::<Mind>() + 48 * values(mind) + 300 * usize::from(mind.extras.is_some())
-            })
-            .sum()
+/// Lists the first few ids, and counts the rest.
+fn list_ids(ids: &[BodyId]) -> String {
+    let mut items: Vec<String> = ids.iter().take(MAX_LISTED_IDS).map(BodyId::to_string).collect();
+    if ids.len() > MAX_LISTED_IDS {
+        items.push(format!("and {} more", ids.len() - MAX_LISTED_IDS));
     }
-
-    fn check(&self, limits: &Limits) -> Result<(), String> {
-        if !(1..=VERSION).contains(&self.version) {
-            return Err(format!(
-                "it is version {}, and this Lurcher reads up to {VERSION}",
-                self.version
-            ));
-        }
-        if !self.minds.is_sorted_by(|a, b| a.0 < b.0) {
-            return Err("its minds are out of order, or one is there twice".to_owned());
-        }
-        if self.walls.as_ref().is_some_and(|walls| walls.check().is_err()) {
-            return Err("one of its walls is damaged".to_owned());
-        }
-        let is_sound = |pack: &crate::mind::GroupState| {
-            pack.board_size == pack.board.values().map(crate::Value::size).sum::<usize>()
-                && pack.board.values().all(|value| value.is_storable(limits.memory_depth))
-                && pack.rings.iter().all(|((_, count), ring)| ring.len() == *count as usize)
-        };
-        if !self.groups.values().all(is_sound) {
-            return Err("what a group shares is damaged".to_owned());
-        }
-        let fits = |mind: &Mind| {
-            self.layouts.get(mind.behavior as usize).is_some_and(|layout| mind.fits(layout, limits))
-        };
-        match self.minds.iter().find(|(_, mind)| !fits(mind)) {
-            Some((id, _)) => Err(format!("the mind of {id} is damaged, or past the limits")),
-            None => Ok(()),
-        }
-    }
+    items.join(", ")
 }

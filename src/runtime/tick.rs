@@ -1,20 +1,25 @@
-//! One tick: each enemy thinks once on the same frozen frame, as if in order of id.
+//! One tick. Every enemy thinks once on the same unchanging frame, and the result is as if they ran in order of id.
 
 use super::{
-    Decisions, Error, Runtime,
-    batch::{self, Code},
-    bridge::{self, GameAdapter},
-    settle::RequestResolver,
-    workers::TickInputs,
+    Runtime,
+    batch::{self, BATCH_SIZE, BatchState, ProgramSource},
+    diagnostic_queue::NoteKey,
+    error::Error,
+    events,
+    game_adapter::GameAdapter,
+    population::Population,
+    requests::RequestResolver,
+    units, validate,
+    workers::{PARALLEL_THRESHOLD, TickInputs},
 };
 use crate::{
-    api::{BodyId, Frame, Game, GameQueries, Intent},
+    api::{BodyId, Decisions, Frame, Game, GameQueries, Intent},
     script::{BatchContext, RemarkAt},
 };
 
 impl Runtime {
-    /// Runs every enemy whose body is in `frame`. An enemy whose script faults is parked: it gives
-    /// no intent, and the fault waits in [`take_diagnostics`](Self::take_diagnostics).
+    /// Runs every enemy whose body is in `frame`. An enemy whose script faults is parked: it gives no intent, and the
+    /// fault waits in [`take_diagnostics`](Self::take_diagnostics).
     ///
     /// # Errors
     /// If the frame is malformed or past the limit on bodies. No script runs then.
@@ -22,146 +27,185 @@ impl Runtime {
         self.tick_with(frame, &mut ())
     }
 
-    /// As [`tick`](Self::tick), with `game` to answer the scripts' calls and rays.
+    /// Does the same as [`tick`](Self::tick), with `game` to answer the scripts' calls and rays.
     ///
     /// # Errors
     /// As for `tick`.
     pub fn tick_with(&mut self, frame: &Frame, game: &mut dyn Game) -> Result<&Decisions, Error> {
-        let (vocabulary, scale) = (self.catalog.vocabulary(), self.config.scale);
-        // A frame that is refused must not leave the last one's spawns and cancellations on offer.
-        self.decisions.clear_but_intents();
-        bridge::check(frame, &vocabulary, &self.config.limits)?;
-        let mut copy = std::mem::take(&mut self.in_meters);
-        let (given, frame) = (frame, bridge::frame_in_meters(frame, scale, &vocabulary, &mut copy));
-        self.frame_index.index(&frame.bodies)?;
+        let vocabulary = self.catalog.vocabulary();
+        let scale = self.config.scale;
+        // A frame that is refused must not leave the last tick's spawns and cancellations on offer.
+        self.decisions.clear_except_intents();
+
+        // Check the frame, convert it to meters, and index its bodies. Indexing also checks their ids and numbers.
+        validate::check_frame(frame, &vocabulary, &self.config.limits)?;
+        let mut buffer = std::mem::take(&mut self.converted_frame);
+        let frame_in_meters = units::frame_to_meters(frame, scale, &vocabulary, &mut buffer);
+        self.frame_index.index(&frame_in_meters.bodies)?;
         if self.frame_index.has_extras {
-            bridge::check_extras(given, &vocabulary)?;
+            validate::check_body_extras(frame, &vocabulary)?;
         }
-        self.take_in_scenery();
-        self.footing.look(frame, &self.terrain, &mut self.shared.misfooted);
-        let game = GameAdapter::new(game, scale, self.recorder.is_some());
-        self.settlement(frame, &(&game as _)).take_in(frame);
-        if frame.dt > 0.0 {
-            self.think(frame, &game);
-            self.settlement(frame, &(&game as _)).settle();
-            self.note_unflown_links();
-        } else {
-            self.decisions.clear();
-        }
-        if let Some(mut recorder) = self.recorder.take() {
-            if recorder.add(frame, game.into_answers(), self.decisions.clone(), self.fingerprint())
-            {
-                let note = "the recording has ended early, and `stop_recording` says why";
-                self.console.notes("recording", vec![note.to_owned()]);
-            }
-            self.recorder = Some(recorder);
-        }
-        self.in_meters = copy;
-        bridge::decisions_in_units(&mut self.decisions, scale, &vocabulary);
+
+        self.run_tick(frame_in_meters, game);
+
+        self.converted_frame = buffer;
+        units::decisions_to_game_units(&mut self.decisions, scale, &vocabulary);
         Ok(&self.decisions)
     }
 
-    fn settlement<'a>(
-        &'a mut self,
-        frame: &'a Frame,
-        game: &'a &'a dyn GameQueries,
-    ) -> RequestResolver<'a> {
-        RequestResolver {
-            scene: self.frame_index.scene(&frame.bodies, &self.terrain, game),
-            limits: &self.config.limits,
-            catalog: &self.catalog,
-            minds: &mut self.minds,
-            shared: &mut self.shared,
-            requests: &mut self.requests,
-            nav_cache: self.workers.nav_cache(),
-            decisions: &mut self.decisions,
-            console: &mut self.console,
+    /// Runs a frame that has been checked and indexed. The frame and the resulting decisions are in meters.
+    fn run_tick(&mut self, frame: &Frame, game: &mut dyn Game) {
+        self.commit_level_changes();
+        self.footing.update(frame, &self.terrain, &mut self.shared.misfooted);
+
+        let game = GameAdapter::new(game, self.config.scale, self.recorder.is_some());
+        self.deliver_events(frame, &game);
+        if frame.dt > 0.0 {
+            self.prepare_batches();
+            self.run_batches_in_parallel(frame, game.has_obstacles);
+            self.finish_batches_in_order(frame, &game);
+            self.merge_batches();
+            self.resolve_requests(frame, &game);
+            self.report_failed_links();
+        } else {
+            // The game is paused. The events wait in the minds for the next tick that takes time.
+            self.decisions.clear();
         }
+
+        self.record_tick(frame, game.into_answers());
     }
 
-    fn think(&mut self, frame: &Frame, game: &GameAdapter) {
-        let Self {
-            config,
-            catalog,
-            minds,
-            frame_index,
-            decisions,
-            watched,
-            terrain,
-            shared,
-            workers,
-            records,
-            ..
-        } = self;
-        // One that thinks less often keeps the marks of its last thought.
-        let rests = |id: BodyId| {
-            minds.get(id).is_some_and(|mind| mind.schedule.is_some() && mind.fault.is_none())
+    fn deliver_events(&mut self, frame: &Frame, game: &dyn GameQueries) {
+        let mut population = Population {
+            scene: self.frame_index.scene(&frame.bodies, &self.terrain, &game),
+            catalog: &self.catalog,
+            minds: &mut self.minds,
         };
-        watched.iter_mut().filter(|(id, _)| !rests(**id)).for_each(|(_, notes)| notes.clear());
-        workers.navigators().for_each(|nav_cache| nav_cache.begin_tick());
-        shared.params.clone_from(&catalog.params);
-        let (minds, intents, limits, size) =
-            (minds.slots(), &mut decisions.intents, &config.limits, config.batch);
-        intents.resize_with(minds.len(), || (BodyId(0), Intent::default()));
-        records.resize_with(minds.len().div_ceil(size), Default::default);
-        if minds.len() > config.few {
-            let outlook = TickInputs {
-                frame,
-                frame_index,
-                terrain,
-                limits,
-                shared,
-                programs: &catalog.programs,
-                has_obstacles: game.has_obstacles,
-            };
-            workers.run(outlook, batch::cut(size, minds, intents, watched, records));
+        events::deliver_frame(frame, &mut population, &mut self.diagnostics);
+    }
+
+    /// Clears what the last tick left behind, and makes room for an intent from every mind.
+    fn prepare_batches(&mut self) {
+        for (id, capture) in &mut self.watched {
+            // An enemy that does not think in every tick keeps the marks of its last thought.
+            let mind = self.minds.get(*id);
+            let may_skip = mind.is_some_and(|mind| mind.schedule.is_some() && mind.fault.is_none());
+            if !may_skip {
+                capture.clear();
+            }
         }
-        let (worker, game): (_, &dyn GameQueries) = (&mut workers.workers[0], game);
-        let (scene, mut code) =
-            (frame_index.scene(&frame.bodies, terrain, &game), Code::Own(&mut catalog.programs));
-        for (batch, output) in batch::cut(size, minds, intents, watched, records) {
-            let mut tick = BatchContext {
+        for nav_cache in self.workers.nav_caches() {
+            nav_cache.begin_tick();
+        }
+        self.shared.params.clone_from(&self.catalog.params);
+
+        let mind_count = self.minds.len();
+        self.decisions.intents.resize_with(mind_count, || (BodyId(0), Intent::default()));
+        self.batch_states.resize_with(mind_count.div_ceil(BATCH_SIZE), BatchState::default);
+    }
+
+    /// Has the worker threads take each batch as far as it can go without the game. With few minds, or with only one
+    /// thread, this does nothing.
+    fn run_batches_in_parallel(&mut self, frame: &Frame, has_obstacles: bool) {
+        if self.minds.len() <= PARALLEL_THRESHOLD {
+            return;
+        }
+        let inputs = TickInputs {
+            frame,
+            frame_index: &self.frame_index,
+            terrain: &self.terrain,
+            limits: &self.config.limits,
+            shared: &self.shared,
+            programs: &self.catalog.programs,
+            has_obstacles,
+        };
+        let batches = batch::split(
+            self.minds.as_mut_slice(),
+            &mut self.decisions.intents,
+            &mut self.watched,
+            &mut self.batch_states,
+        );
+        self.workers.run(inputs, batches);
+    }
+
+    /// Runs whatever is left of each batch on the calling thread, in order of id, with the game at hand.
+    fn finish_batches_in_order(&mut self, frame: &Frame, game: &dyn GameQueries) {
+        let worker = &mut self.workers.workers[0];
+        let scene = self.frame_index.scene(&frame.bodies, &self.terrain, &game);
+        let mut programs = ProgramSource::Originals(&mut self.catalog.programs);
+        let batches = batch::split(
+            self.minds.as_mut_slice(),
+            &mut self.decisions.intents,
+            &mut self.watched,
+            &mut self.batch_states,
+        );
+
+        for (batch, output) in batches {
+            let mut context = BatchContext {
                 scene,
-                limits,
-                shared,
+                limits: &self.config.limits,
+                shared: &self.shared,
                 scratch: &mut worker.scratch,
                 output,
                 deferred: None,
             };
-            batch.run(&mut tick, &mut code, frame.dt, worker.stopwatch.as_mut());
-            std::mem::take(&mut output.lines).into_iter().for_each(|line| self.console.push(line));
+            batch.run(&mut context, &mut programs, frame.dt, worker.times.as_mut());
+            for line in std::mem::take(&mut output.lines) {
+                self.diagnostics.push(line);
+            }
         }
-        self.collect();
     }
 
-    /// Joins what the batches gave, and readies them for the next tick.
-    fn collect(&mut self) {
-        let (decisions, mut count) = (&mut self.decisions, 0);
-        for ((progress, output), start) in
-            self.records.iter_mut().zip((0..).step_by(self.config.batch))
-        {
-            let mut progress = std::mem::take(progress);
-            if count < start {
-                (0..progress.given)
-                    .for_each(|index| decisions.intents.swap(count + index, start + index));
+    /// Joins the results of the batches in order, and leaves each batch's state empty for the next tick.
+    fn merge_batches(&mut self) {
+        let decisions = &mut self.decisions;
+        let mut intent_count = 0;
+        for (batch_index, state) in self.batch_states.iter_mut().enumerate() {
+            let mut progress = std::mem::take(&mut state.progress);
+
+            // Each batch wrote its intents at the start of its own range. Close the gap that earlier batches left.
+            let start = batch_index * BATCH_SIZE;
+            if intent_count < start {
+                for offset in 0..progress.intent_count {
+                    decisions.intents.swap(intent_count + offset, start + offset);
+                }
             }
-            count += progress.given;
-            decisions.canceled.append(&mut progress.stopped.canceled);
-            decisions.parked.append(&mut progress.stopped.parked);
-            self.requests.append(&mut output.requests);
-            output.overruns.clear();
-            for RemarkAt { enemy, behavior, site, remark } in output.remarks.drain(..) {
-                let program = &self.catalog.programs[behavior as usize];
+            intent_count += progress.intent_count;
+
+            decisions.canceled.append(&mut progress.canceled);
+            decisions.parked.append(&mut progress.parked);
+            self.requests.append(&mut state.output.requests);
+            state.output.overruns.clear();
+
+            for RemarkAt { enemy, behavior, site, remark } in state.output.remarks.drain(..) {
+                let program = self.catalog.program(behavior);
+                // A remark about the game is given once in all, and any other once for each line of script.
                 let (file, line) = if remark.is_about_the_game() {
                     Default::default()
                 } else {
                     program.locate(&site)
                 };
-                self.console.note_once((remark.topic(), file, line), || {
-                    program.blame(site, remark.words()).about(enemy)
-                });
+                let key = NoteKey { topic: remark.topic(), file, line };
+                self.diagnostics
+                    .note_once(key, || program.blame(site, remark.words()).about(enemy));
             }
         }
-        decisions.intents.truncate(count);
+        decisions.intents.truncate(intent_count);
+    }
+
+    fn resolve_requests(&mut self, frame: &Frame, game: &dyn GameQueries) {
+        let mut resolver = RequestResolver {
+            population: Population {
+                scene: self.frame_index.scene(&frame.bodies, &self.terrain, &game),
+                catalog: &self.catalog,
+                minds: &mut self.minds,
+            },
+            limits: &self.config.limits,
+            groups: &mut self.shared.groups,
+            nav_cache: self.workers.main_nav_cache(),
+            decisions: &mut self.decisions,
+            diagnostics: &mut self.diagnostics,
+        };
+        resolver.resolve(&mut self.requests);
     }
 }

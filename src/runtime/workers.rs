@@ -1,14 +1,14 @@
-//! The threads that run batches side by side, each with VMs of its own.
+//! The threads that run batches in parallel, each with Lua VMs and pathfinding data of its own.
 //!
-//! The game is lent to the calling thread alone. So a call that asks it anything is undone, and the
-//! rest of its batch waits until the batches are gone through again, in order.
+//! Only the calling thread may use the game, and only in order of id. So when a script asks the game anything here, its
+//! call is undone, and the rest of its batch is deferred. The tick finishes such batches afterward, in order.
 
 use std::{cell::Cell, sync::Mutex};
 
 use glam::Vec2;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::batch::{Batch, Code, Stopwatch};
+use super::batch::{Batch, CallTimes, ProgramSource};
 use crate::{
     api::{Call, Frame, FunctionDef, GameQueries, Limits, Value},
     nav::NavCache,
@@ -16,22 +16,28 @@ use crate::{
     space::{FrameIndex, Terrain},
 };
 
-/// Each is on cache lines of its own.
+/// No thread is woken for this many minds or fewer, because waking one costs about as much as running a batch.
+pub(super) const PARALLEL_THRESHOLD: usize = 512;
+
+/// A worker thread gets as much stack as a main thread has, for scripts that nest deeply.
+const STACK_BYTES: usize = 8 << 20;
+
+/// What one thread keeps from tick to tick. Each worker is aligned to cache lines of its own.
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Worker {
     pub scratch: WorkerScratch,
-    /// Present while timing.
-    pub stopwatch: Option<Stopwatch>,
-    /// By the position of their behaviors.
-    twins: Vec<Option<Program>>,
+    /// The time spent in each behavior, or `None` while timing is off.
+    pub times: Option<CallTimes>,
+    /// This worker's copy of each program of the catalog, or `None` for one that it has not needed yet.
+    program_copies: Vec<Option<Program>>,
 }
 
 pub(super) struct WorkerPool {
-    /// The first is the calling thread.
+    /// One worker for each thread. The first belongs to the calling thread.
     pub workers: Vec<Worker>,
-    /// Started by the first tick with enough enemies.
-    pool: Option<ThreadPool>,
+    /// The other threads. They are started by the first tick that has enough enemies.
+    threads: Option<ThreadPool>,
 }
 
 /// What every thread reads in one tick.
@@ -43,110 +49,126 @@ pub(super) struct TickInputs<'a> {
     pub limits: &'a Limits,
     pub shared: &'a SharedState,
     pub programs: &'a [Program],
-    /// As [`Game::has_obstacles`](crate::Game::has_obstacles).
+    /// The result of [`Game::has_obstacles`](crate::Game::has_obstacles).
     pub has_obstacles: bool,
 }
 
-/// Stands in for the game, and notes that it was missed.
+/// Stands in for the game while batches run in parallel. It gives placeholder answers, and raises a flag that has the
+/// script's call undone.
 struct DeferringGame {
     has_obstacles: bool,
-    is_missed: Cell<bool>,
+    must_defer: Cell<bool>,
 }
 
 impl GameQueries for DeferringGame {
     fn call(&self, call: Call, _: &FunctionDef) -> Result<Value, String> {
-        self.is_missed.set(true);
+        self.must_defer.set(true);
         Ok(call.default)
     }
 
     fn ray(&self, _: Vec2, _: Vec2) -> Option<Vec2> {
-        self.is_missed.set(self.is_missed.get() || self.has_obstacles);
+        if self.has_obstacles {
+            self.must_defer.set(true);
+        }
         None
     }
 }
 
 impl WorkerPool {
-    pub fn new(threads: usize) -> Self {
+    /// `thread_count` includes the calling thread, so it is at least 1.
+    pub fn new(thread_count: usize) -> Self {
         Self {
-            workers: std::iter::repeat_with(Worker::default).take(threads).collect(),
-            pool: None,
+            workers: std::iter::repeat_with(Worker::default).take(thread_count).collect(),
+            threads: None,
         }
     }
 
-    pub fn navigators(&mut self) -> impl Iterator<Item = &mut NavCache> {
+    /// Returns the pathfinding data of every thread.
+    pub fn nav_caches(&mut self) -> impl Iterator<Item = &mut NavCache> {
         self.workers.iter_mut().map(|worker| &mut worker.scratch.nav_cache)
     }
 
-    /// The calling thread's.
-    pub fn nav_cache(&mut self) -> &mut NavCache {
+    /// Returns the pathfinding data of the calling thread.
+    pub fn main_nav_cache(&mut self) -> &mut NavCache {
         &mut self.workers[0].scratch.nav_cache
     }
 
-    /// Takes each batch as far as it goes without the game. Where no thread can be started, it leaves them all.
+    /// Returns how many copies of programs the workers have loaded.
+    pub fn program_count(&self) -> usize {
+        self.workers.iter().flat_map(|worker| &worker.program_copies).flatten().count()
+    }
+
+    /// Takes each batch as far as it can go without the game. If there are no other threads, or none can be started,
+    /// the batches are left as they are.
     pub fn run<'a>(
         &mut self,
-        outlook: TickInputs,
+        inputs: TickInputs,
         batches: impl Iterator<Item = (Batch<'a>, &'a mut BatchOutput)> + Send,
     ) {
-        let Some((own, others)) =
-            self.workers.split_first_mut().filter(|(_, others)| !others.is_empty())
-        else {
+        let Some((main, others)) = self.workers.split_first_mut() else { return };
+        if others.is_empty() {
             return;
-        };
-        if self.pool.is_none() {
-            // As much stack as a main thread has, for scripts that nest deeply.
-            let pool = ThreadPoolBuilder::new().num_threads(others.len()).stack_size(8 << 20);
-            self.pool = pool.thread_name(|number| format!("lurcher {number}")).build().ok();
         }
-        let Some(pool) = &self.pool else { return };
+        if self.threads.is_none() {
+            self.threads = ThreadPoolBuilder::new()
+                .num_threads(others.len())
+                .stack_size(STACK_BYTES)
+                .thread_name(|number| format!("lurcher {number}"))
+                .build()
+                .ok();
+        }
+        let Some(threads) = &self.threads else { return };
+
         let queue = Mutex::new(batches);
-        let next = &|| queue.lock().ok()?.next();
-        pool.in_place_scope(|scope| {
-            others.iter_mut().for_each(|worker| scope.spawn(move |_| worker.run(outlook, next)));
-            own.run(outlook, next);
+        let next_batch = &|| queue.lock().ok()?.next();
+        threads.in_place_scope(|scope| {
+            for worker in others {
+                scope.spawn(move |_| worker.run(inputs, next_batch));
+            }
+            main.run(inputs, next_batch);
         });
     }
 }
 
 impl Worker {
+    /// Runs batches until `next_batch` has none left.
     fn run<'a>(
         &mut self,
-        outlook: TickInputs,
-        next: impl Fn() -> Option<(Batch<'a>, &'a mut BatchOutput)>,
+        inputs: TickInputs,
+        next_batch: impl Fn() -> Option<(Batch<'a>, &'a mut BatchOutput)>,
     ) {
         let TickInputs { frame, frame_index, terrain, limits, shared, programs, has_obstacles } =
-            outlook;
-        self.twins.resize_with(programs.len(), || None);
-        for (worker_copy, original) in self.twins.iter_mut().zip(programs) {
-            worker_copy.take_if(|worker_copy| !worker_copy.is_twin_of(original));
-        }
-        let absent = DeferringGame { has_obstacles, is_missed: Cell::new(false) };
-        let game: &dyn GameQueries = &absent;
-        let (scene, mut code) = (
-            frame_index.scene(&frame.bodies, terrain, &game),
-            Code::Twins(&mut self.twins, programs),
-        );
-        while let Some((batch, output)) = next() {
-            let mut tick = BatchContext {
+            inputs;
+        self.drop_outdated_copies(programs);
+        let mut programs =
+            ProgramSource::Copies { copies: &mut self.program_copies, originals: programs };
+
+        let stand_in = DeferringGame { has_obstacles, must_defer: Cell::new(false) };
+        let game: &dyn GameQueries = &stand_in;
+        let scene = frame_index.scene(&frame.bodies, terrain, &game);
+
+        while let Some((batch, output)) = next_batch() {
+            let mut context = BatchContext {
                 scene,
                 limits,
                 shared,
                 scratch: &mut self.scratch,
                 output,
-                deferred: Some(&absent.is_missed),
+                deferred: Some(&stand_in.must_defer),
             };
-            batch.run(&mut tick, &mut code, frame.dt, self.stopwatch.as_mut());
-            if absent.is_missed.take() {
-                // It may hold what nodes see with the game's obstacles left out.
+            batch.run(&mut context, &mut programs, frame.dt, self.times.as_mut());
+            if stand_in.must_defer.take() {
+                // The scorer may have cached lines of sight that ignore the game's obstacles.
                 self.scratch.nav_cache.scorer.clear();
             }
         }
     }
-}
 
-impl WorkerPool {
-    /// How many copies of behaviors the worker threads have loaded.
-    pub fn program_count(&self) -> usize {
-        self.workers.iter().flat_map(|worker| &worker.twins).flatten().count()
+    /// Drops the copies of programs that have been reloaded, and makes room for new programs.
+    fn drop_outdated_copies(&mut self, originals: &[Program]) {
+        self.program_copies.resize_with(originals.len(), || None);
+        for (copy, original) in self.program_copies.iter_mut().zip(originals) {
+            copy.take_if(|copy| !copy.is_twin_of(original));
+        }
     }
 }

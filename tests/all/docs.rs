@@ -90,10 +90,10 @@ fn every_block_of_the_manual_runs() {
                 ("sh", _) => block.lines().for_each(|line| type_in(&folder, line)),
                 ("rust" | "rust,no_run", _) => {
                     let name = page.file_name().unwrap().to_string_lossy();
-                    assert!(
-                        include_str!("../../src/lib.rs").contains(&format!("docs/{name}")),
-                        "{name} is no doctest"
-                    );
+                    let sources =
+                        [include_str!("../../src/lib.rs"), include_str!("../../src/record/mod.rs")]
+                            .concat();
+                    assert!(sources.contains(&format!("docs/{name}")), "{name} is no doctest");
                 }
                 ("json", _) => _ = serde_json::from_str::<serde_json::Value>(block).unwrap(),
                 _ => assert!(

@@ -1,106 +1,136 @@
-//! Brings a table in memory in line with a default that has changed.
+//! Updates a table in an enemy's memory when the script's default for that table has changed.
 
 use std::mem::discriminant;
 
 use crate::api::{Table, Value};
 
-/// How two defaults of one table differ, by key.
+/// The differences between the old and the new default of one table.
 #[derive(Default)]
-pub(super) struct Additions {
-    entries: Vec<(Value, Addition)>,
+pub(super) struct TablePatch {
+    /// What has changed under each key.
+    entries: Vec<(Value, EntryPatch)>,
+    /// Whether the new default is a list.
     is_list: bool,
-    /// The old and the new default of a list that has gained items, and not just at its end.
-    rewritten: Option<(Table, Table)>,
+    /// This takes the place of `entries` for a list that has gained items other than at its end.
+    rewrite: Option<ListRewrite>,
 }
 
-enum Addition {
-    /// The key is new.
-    New(Value),
-    /// Its default has another type.
+enum EntryPatch {
+    /// The key is new, and has this default.
+    Added(Value),
+    /// The key's default is now this value, which has another type.
     Retyped(Value),
-    Within(Additions),
+    /// The key's default is a table that has changed.
+    Nested(TablePatch),
 }
 
-impl Additions {
-    /// `path` is what a script calls the table. It adds to `notes` what the designer should be told.
+/// Replaces a list that still equals its old default.
+struct ListRewrite {
+    old: Table,
+    new: Table,
+}
+
+impl TablePatch {
+    /// Compares two defaults, and adds to `notes` what the designer should be told. `path` is what a script calls the
+    /// table.
     pub fn new(old: &Table, new: &Table, path: &str, notes: &mut Vec<String>) -> Self {
-        if is_rewritten(old, new) {
-            notes.push(format!("the list `{path}` has another default, which goes only to enemies that have not changed theirs"));
-            return Self { rewritten: Some((old.clone(), new.clone())), ..Self::default() };
+        if is_rewritten_list(old, new) {
+            notes.push(format!(
+                "the list `{path}` has another default, which goes only to enemies that have not changed theirs"
+            ));
+            let rewrite = ListRewrite { old: old.clone(), new: new.clone() };
+            return Self { rewrite: Some(rewrite), ..Self::default() };
         }
+
         let mut entries = Vec::new();
         for (key, default) in new.iter() {
-            let path = || match key {
+            let entry_path = || match key {
                 Value::Text(name) => format!("{path}.{name}"),
                 _ => format!("{path}[{key}]"),
             };
-            let addition = match (old.get(key), default) {
-                (None, _) => Addition::New(default.clone()),
+            let patch = match (old.get(key), default) {
+                (None, _) => EntryPatch::Added(default.clone()),
                 (Some(Value::Table(old)), Value::Table(new)) if old != new => {
-                    Addition::Within(Self::new(old, new, &path(), notes))
+                    EntryPatch::Nested(Self::new(old, new, &entry_path(), notes))
                 }
-                (Some(before), _) if discriminant(before) != discriminant(default) => {
-                    notes.push(retyped(&path(), before, default));
-                    Addition::Retyped(default.clone())
+                (Some(old_default), _) if discriminant(old_default) != discriminant(default) => {
+                    notes.push(retyped_note(&entry_path(), old_default, default));
+                    EntryPatch::Retyped(default.clone())
                 }
                 _ => continue,
             };
-            entries.push((key.clone(), addition));
+            entries.push((key.clone(), patch));
         }
-        Self { entries, is_list: new.is_list(), rewritten: None }
+        Self { entries, is_list: new.is_list(), rewrite: None }
     }
 
-    /// What a script has put under a new key stays. A key that it has erased stays erased.
+    /// Updates one enemy's table. A value that the script has already put under a new key stays, and a key that the
+    /// script has erased stays erased.
     pub fn apply(&self, table: &mut Table) {
-        if let Some((_, new)) = self.rewritten.as_ref().filter(|(old, _)| old == table) {
-            table.clone_from(new);
+        if let Some(rewrite) = &self.rewrite
+            && rewrite.old == *table
+        {
+            table.clone_from(&rewrite.new);
         }
-        for (key, addition) in &self.entries {
-            let value = match (addition, table.get(key)) {
+
+        for (key, patch) in &self.entries {
+            let value = match (patch, table.get(key)) {
                 // A list that the script has shortened would be left with a gap.
-                (Addition::New(_), None) if self.is_list && !follows_an_item(key, table) => {
+                (EntryPatch::Added(_), None) if self.is_list && !follows_an_item(key, table) => {
                     continue;
                 }
-                (Addition::New(default), None) | (Addition::Retyped(default), Some(_)) => {
+                (EntryPatch::Added(default), None) | (EntryPatch::Retyped(default), Some(_)) => {
                     default.clone()
                 }
-                (Addition::New(Value::Table(default)), Some(Value::Table(own))) => {
-                    let mut own = own.clone();
-                    Self::new(&Table::default(), default, "", &mut Vec::new()).apply(&mut own);
-                    Value::Table(own)
+                // The script has made a table of its own under the new key. It gets the entries that it lacks.
+                (EntryPatch::Added(Value::Table(default)), Some(Value::Table(current))) => {
+                    Self::new(&Table::default(), default, "", &mut Vec::new()).applied_to(current)
                 }
-                (Addition::Within(additions), Some(Value::Table(own))) => {
-                    let mut own = own.clone();
-                    additions.apply(&mut own);
-                    Value::Table(own)
+                (EntryPatch::Nested(patch), Some(Value::Table(current))) => {
+                    patch.applied_to(current)
                 }
                 _ => continue,
             };
             table.edit(vec![(key.clone(), value)], |value| value);
         }
     }
+
+    /// Returns an updated copy of `table`.
+    fn applied_to(&self, table: &Table) -> Value {
+        let mut table = table.clone();
+        self.apply(&mut table);
+        Value::Table(table)
+    }
 }
 
-/// Whether adding the new list's last items to the old one would give neither of the two.
-fn is_rewritten(old: &Table, new: &Table) -> bool {
+/// Returns whether a list has grown in such a way that appending the new list's last items to the old list would give
+/// neither of the two.
+fn is_rewritten_list(old: &Table, new: &Table) -> bool {
     if !(old.is_list() && new.is_list() && new.iter().len() > old.iter().len()) {
         return false;
     }
     let items = |list: &Table| list.iter().map(|(_, item)| item.clone()).collect::<Vec<_>>();
-    let (before, now) = (items(old), items(new));
-    // An item that is a table may have gained keys, so it counts only if it is now elsewhere.
-    let has_moved = |(item, there): (&Value, &Value)| {
-        item != there && (!matches!(item, Value::Table(_)) || now.contains(item))
-    };
-    before.iter().zip(&now).any(has_moved)
+    let old_items = items(old);
+    let new_items = items(new);
+
+    // An item that is a table may only have gained keys, so it counts as moved only if it is now elsewhere in the list.
+    old_items.iter().zip(&new_items).any(|(old_item, new_item)| {
+        old_item != new_item
+            && (!matches!(old_item, Value::Table(_)) || new_items.contains(old_item))
+    })
 }
 
+/// Returns whether an item can be added to `list` under `key` without leaving a gap before it.
 fn follows_an_item(key: &Value, list: &Table) -> bool {
     key.as_number()
         .is_none_or(|index| index == 1.0 || list.get(&Value::Number(index - 1.0)).is_some())
 }
 
-pub(super) fn retyped(path: &str, before: &Value, now: &Value) -> String {
-    let (before, now) = (before.type_name(), now.type_name());
-    format!("memory `{path}` takes its default, which was a {before} and is now a {now}")
+/// Returns the note for a part of memory that is reset because its default has another type.
+pub(super) fn retyped_note(path: &str, old: &Value, new: &Value) -> String {
+    format!(
+        "memory `{path}` takes its default, which was a {} and is now a {}",
+        old.type_name(),
+        new.type_name()
+    )
 }

@@ -1,90 +1,134 @@
-//! Finds a step of a sequence in a new version of that sequence.
+//! Finds the steps of a sequence in a new version of that sequence.
+//!
+//! Steps have no names, so they are known by their signatures. A signature has a hash of the step's code, and the step's
+//! words, which are the names and strings that it uses. A step in which only numbers were edited keeps its words.
 
 use std::ops::Range;
 
 use crate::mind::StepSignature;
 
-/// For each old step, its position among the new ones, if it can be recognized.
+/// Returns, for each old step, its index among the new steps, if it can be recognized.
 ///
-/// The two are lined up in order, as in a diff. A step that is left over may have been moved, or else
-/// edited so that it has other words.
-pub(super) fn find_steps(old: &[StepSignature], new: &[StepSignature]) -> Vec<Option<usize>> {
-    let candidates = candidates(old, new);
-    let mut claims = vec![0; new.len()];
-    candidates.iter().flatten().for_each(|at| claims[*at] += 1);
-    let settle = |(step, own): (&StepSignature, &Vec<usize>)| match own[..] {
-        [first, ..] if own.iter().all(|at| new[*at].code == step.code) => Some(first),
-        [only] if claims[only] == 1 => Some(only),
-        _ => None,
-    };
-    let lined_up: Vec<Option<usize>> = old.iter().zip(&candidates).map(settle).collect();
-    let find = |step: usize| {
-        if !candidates[step].is_empty() {
-            return lined_up[step];
-        }
-        let pair = |at: usize| Some((at, lined_up[at]?));
-        let (old_start, new_start) =
-            (0..step).rev().find_map(pair).map_or((0, 0), |(old, new)| (old + 1, new + 1));
-        let (old_end, new_end) = (step..old.len()).find_map(pair).unwrap_or((old.len(), new.len()));
-        moved(step, old, new).filter(|at| claims[*at] == 0).or_else(|| {
-            let edited = most_like(&old[step], new, new_start..new_end)?;
-            (most_like(&new[edited], old, old_start..old_end) == Some(step)).then_some(edited)
-        })
-    };
-    (0..old.len()).map(find).collect()
+/// The two lists are aligned in order, as in a diff. A step that is left over may have been moved, or else edited so
+/// that it has other words.
+pub(super) fn match_steps(old: &[StepSignature], new: &[StepSignature]) -> Vec<Option<usize>> {
+    let candidates = alignment_candidates(old, new);
+
+    // For each new step, how many old steps have it as a candidate.
+    let mut claim_counts = vec![0; new.len()];
+    for new_index in candidates.iter().flatten() {
+        claim_counts[*new_index] += 1;
+    }
+
+    // A step is aligned if its candidates all have its code, or if it has one candidate that no other step claims.
+    let mut aligned = Vec::new();
+    for (step, candidates) in old.iter().zip(&candidates) {
+        aligned.push(match candidates[..] {
+            [first, ..] if candidates.iter().all(|index| new[*index].code == step.code) => {
+                Some(first)
+            }
+            [only] if claim_counts[only] == 1 => Some(only),
+            _ => None,
+        });
+    }
+
+    let mut matches = aligned.clone();
+    for old_index in (0..old.len()).filter(|index| candidates[*index].is_empty()) {
+        let moved = find_moved(old_index, old, new).filter(|index| claim_counts[*index] == 0);
+        matches[old_index] = moved.or_else(|| find_edited(old_index, old, new, &aligned));
+    }
+    matches
 }
 
-/// What it is worth to line the two up. Two steps with new numbers outweigh one that has not changed, so
-/// that a wait which takes the old length of another is not mistaken for it.
-fn worth(old: &StepSignature, new: &StepSignature) -> u32 {
-    match (old.code == new.code, old.words == new.words) {
-        (true, _) => 5,
-        (false, true) => 3,
-        (false, false) => 0,
+/// Scores the pairing of an old step with a new one. Two steps with new numbers outweigh one that has not changed, so
+/// that a wait which takes the old length of another wait is not mistaken for it.
+fn pair_score(old: &StepSignature, new: &StepSignature) -> u32 {
+    if old.code == new.code {
+        5
+    } else if old.words == new.words {
+        3
+    } else {
+        0
     }
 }
 
-/// `[i][j]` is the most that lining up the first `i` old steps with the first `j` new ones can be worth.
-fn best_totals(old: &[&StepSignature], new: &[&StepSignature]) -> Vec<Vec<u32>> {
-    let mut totals = vec![vec![0; new.len() + 1]; old.len() + 1];
+/// Returns a table in which `[i][j]` is the best score for aligning the first `i` old steps with the first `j` new ones.
+fn best_scores(old: &[&StepSignature], new: &[&StepSignature]) -> Vec<Vec<u32>> {
+    let mut scores = vec![vec![0; new.len() + 1]; old.len() + 1];
     for i in 0..old.len() {
         for j in 0..new.len() {
-            let together = totals[i][j] + worth(old[i], new[j]);
-            totals[i + 1][j + 1] = together.max(totals[i][j + 1]).max(totals[i + 1][j]);
+            let if_paired = scores[i][j] + pair_score(old[i], new[j]);
+            scores[i + 1][j + 1] = if_paired.max(scores[i][j + 1]).max(scores[i + 1][j]);
         }
     }
-    totals
+    scores
 }
 
-/// For each old step, the new ones that it goes with in any of the best ways to line the two up.
-fn candidates(old: &[StepSignature], new: &[StepSignature]) -> Vec<Vec<usize>> {
-    let before = best_totals(&Vec::from_iter(old), &Vec::from_iter(new));
-    let after = best_totals(&Vec::from_iter(old.iter().rev()), &Vec::from_iter(new.iter().rev()));
-    let is_best = |i: usize, j: usize| {
-        let (own, rest) = (worth(&old[i], &new[j]), after[old.len() - i - 1][new.len() - j - 1]);
-        own > 0 && before[i][j] + own + rest == before[old.len()][new.len()]
+/// Returns, for each old step, the new steps that it is paired with in any of the best alignments.
+fn alignment_candidates(old: &[StepSignature], new: &[StepSignature]) -> Vec<Vec<usize>> {
+    let forward = best_scores(&Vec::from_iter(old), &Vec::from_iter(new));
+    let backward =
+        best_scores(&Vec::from_iter(old.iter().rev()), &Vec::from_iter(new.iter().rev()));
+    let best_total = forward[old.len()][new.len()];
+
+    let is_in_a_best_alignment = |i: usize, j: usize| {
+        let score = pair_score(&old[i], &new[j]);
+        let score_after = backward[old.len() - i - 1][new.len() - j - 1];
+        score > 0 && forward[i][j] + score + score_after == best_total
     };
-    (0..old.len()).map(|i| (0..new.len()).filter(|j| is_best(i, *j)).collect()).collect()
+    (0..old.len())
+        .map(|i| (0..new.len()).filter(|j| is_in_a_best_alignment(i, *j)).collect())
+        .collect()
 }
 
-/// Where a step is that is the only one of its kind, before and after.
-fn moved(step: usize, old: &[StepSignature], new: &[StepSignature]) -> Option<usize> {
-    let is_same = |other: &StepSignature| other.code == old[step].code;
-    let is_alone = |all: &[StepSignature]| all.iter().filter(|other| is_same(other)).count() == 1;
-    new.iter().position(is_same).filter(|_| is_alone(old) && is_alone(new))
+/// Finds a step that has moved without changing. Its code must be unique in both the old and the new sequence.
+fn find_moved(old_index: usize, old: &[StepSignature], new: &[StepSignature]) -> Option<usize> {
+    let has_same_code = |other: &StepSignature| other.code == old[old_index].code;
+    let is_unique_in =
+        |steps: &[StepSignature]| steps.iter().filter(|other| has_same_code(other)).count() == 1;
+    if is_unique_in(old) && is_unique_in(new) { new.iter().position(has_same_code) } else { None }
 }
 
-/// The one among `range` that is more like `step` than any other, if the two share half the words of the shorter.
-fn most_like(step: &StepSignature, steps: &[StepSignature], range: Range<usize>) -> Option<usize> {
-    let likeness = |other: &StepSignature| {
-        let shared =
-            step.words.iter().filter(|word| other.words.binary_search(word).is_ok()).count();
-        let is_enough = shared > 0 && 2 * shared >= step.words.len().min(other.words.len());
-        is_enough.then(|| 1000 * shared / (step.words.len() + other.words.len() - shared).max(1))
+/// Finds a step that was edited in place. It is looked for between the nearest aligned steps before and after it, and
+/// the old and the new step must each be the most similar to the other.
+fn find_edited(
+    old_index: usize,
+    old: &[StepSignature],
+    new: &[StepSignature],
+    aligned: &[Option<usize>],
+) -> Option<usize> {
+    let aligned_pair = |index: usize| Some((index, aligned[index]?));
+    let (old_start, new_start) = match (0..old_index).rev().find_map(aligned_pair) {
+        Some((old_before, new_before)) => (old_before + 1, new_before + 1),
+        None => (0, 0),
     };
+    let (old_end, new_end) =
+        (old_index..old.len()).find_map(aligned_pair).unwrap_or((old.len(), new.len()));
+
+    let new_index = most_similar(&old[old_index], new, new_start..new_end)?;
+    let is_mutual = most_similar(&new[new_index], old, old_start..old_end) == Some(old_index);
+    is_mutual.then_some(new_index)
+}
+
+/// Returns the index of the step in `range` that is more similar to `step` than any other is. A tie gives `None`.
+fn most_similar(
+    step: &StepSignature,
+    steps: &[StepSignature],
+    range: Range<usize>,
+) -> Option<usize> {
     let mut ranked: Vec<(usize, usize)> =
-        range.filter_map(|at| Some((likeness(&steps[at])?, at))).collect();
+        range.filter_map(|index| Some((similarity(step, &steps[index])?, index))).collect();
     ranked.sort_unstable();
-    let (best, position) = ranked.pop()?;
-    ranked.last().is_none_or(|(second, _)| *second < best).then_some(position)
+    let (best, index) = ranked.pop()?;
+    ranked.last().is_none_or(|(second, _)| *second < best).then_some(index)
+}
+
+/// Returns how many thousandths of two steps' words they share, or `None` if they share fewer than half the words of the
+/// shorter step.
+fn similarity(a: &StepSignature, b: &StepSignature) -> Option<usize> {
+    let shared = a.words.iter().filter(|word| b.words.binary_search(word).is_ok()).count();
+    if shared == 0 || 2 * shared < a.words.len().min(b.words.len()) {
+        return None;
+    }
+    Some(1000 * shared / (a.words.len() + b.words.len() - shared).max(1))
 }

@@ -1,0 +1,46 @@
+//! The changes that a game can make to a runtime between ticks, as data.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::snapshot::Snapshot;
+use crate::{
+    api::{BodyId, ParamValue, Scripts, Value},
+    level::{Level, Wall, WallId},
+};
+
+/// One change that a game makes to a runtime between ticks. Lengths are in meters with y up.
+///
+/// While a recording is under way, each method that is named here adds its command to the next
+/// [`GameTick`](super::GameTick). [`Runtime::apply_command`](crate::Runtime::apply_command) makes the change again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum RuntimeCommand {
+    /// Loads a scripts folder, as [`load`](crate::Runtime::load) does.
+    Load(Arc<Scripts>),
+    /// Sets the level, as [`set_level_in_meters`](crate::Runtime::set_level_in_meters) does.
+    Level(Arc<Level>),
+    /// Gives a body a mind with the named behavior, as [`attach`](crate::Runtime::attach) does.
+    Attach(BodyId, String),
+    /// Drops a body's mind, as [`detach`](crate::Runtime::detach) does.
+    Detach(BodyId),
+    /// Starts a mind afresh, as [`restart`](crate::Runtime::restart) does.
+    Restart(BodyId),
+    /// Sets the named param of an enemy, as [`set_param`](crate::Runtime::set_param) does. `None` resets the param, as
+    /// [`reset_param`](crate::Runtime::reset_param) does.
+    Param(BodyId, Arc<str>, Option<ParamValue>),
+    /// Sets the named slot of an enemy's memory, as [`set_memory`](crate::Runtime::set_memory) does.
+    Memory(BodyId, Arc<str>, Value),
+    /// Puts an enemy in a group, as [`set_group`](crate::Runtime::set_group) does.
+    Group(BodyId, Option<String>),
+    /// Wipes what groups share, as [`forget_groups`](crate::Runtime::forget_groups) does.
+    ForgetGroups,
+    /// Replaces every mind, as [`restore`](crate::Runtime::restore) does.
+    Restore(Box<Snapshot>),
+    /// Adds or replaces a wall, as [`set_wall`](crate::Runtime::set_wall) does. `None` removes the wall, as
+    /// [`remove_wall`](crate::Runtime::remove_wall) does.
+    Wall(WallId, Option<Wall>),
+    /// Sets how many times a second an enemy thinks, as [`set_think_rate`](crate::Runtime::set_think_rate) does.
+    Rate(BodyId, Option<f32>),
+}

@@ -1,0 +1,34 @@
+//! The record of one tick: everything that went into the runtime, and what came out.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::command::RuntimeCommand;
+use crate::api::{Call, Decisions, Frame, Value};
+
+/// One tick of a game. Everything in it is in meters with y up, whatever the game's units are.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GameTick {
+    /// The changes that the game made to the runtime since the previous tick, in order.
+    #[serde(rename = "orders")]
+    pub commands: Vec<RuntimeCommand>,
+    /// The frame that the game passed to the tick.
+    pub frame: Frame,
+    /// What the game answered to scripts during the tick, in order.
+    pub answers: Vec<GameAnswer>,
+    /// What the enemies decided.
+    pub decisions: Decisions,
+    /// The runtime's [fingerprint](crate::Runtime::fingerprint) after the tick.
+    pub fingerprint: u32,
+}
+
+/// What the [`Game`](crate::Game) answered when a script asked it something.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum GameAnswer {
+    /// A call of one of the game's functions, and the value or the error message that it returned.
+    Call(Call, Result<Value, String>),
+    /// A ray that hit an obstacle, as `[from, to, hit]`. A ray that hit nothing is not recorded.
+    Ray([Vec2; 3]),
+}

@@ -1,0 +1,67 @@
+//! Looking at minds from outside, and choosing the enemies for which debug data is kept.
+
+use super::{Runtime, mind_view::MindView};
+use crate::{
+    api::BodyId,
+    mind::{Explanation, Mind},
+};
+
+impl Runtime {
+    /// Returns a view of one enemy's mind, or `None` if the body has no mind.
+    pub fn inspect(&self, id: impl Into<BodyId>) -> Option<MindView<'_>> {
+        let id = id.into();
+        self.minds.get(id).map(|mind| self.view(id, mind))
+    }
+
+    /// Returns a view of every mind, in order of id.
+    pub fn minds(&self) -> impl Iterator<Item = (BodyId, MindView<'_>)> {
+        self.minds.iter().map(|(id, mind)| (id, self.view(id, mind)))
+    }
+
+    /// Returns the number of minds.
+    pub fn mind_count(&self) -> usize {
+        self.minds.len()
+    }
+
+    /// Returns the enemies that the last tick parked because their scripts faulted.
+    pub fn faulted(&self) -> impl Iterator<Item = BodyId> {
+        self.decisions.parked.iter().copied()
+    }
+
+    /// Chooses the enemies whose [marks](MindView::marks) and [scores](MindView::scores) are kept, in place of those
+    /// that were chosen before. The other enemies pay nothing for them.
+    pub fn watch(&mut self, ids: impl IntoIterator<Item = BodyId>) {
+        let mut previous = std::mem::take(&mut self.watched);
+        for id in ids {
+            self.watched.entry(id).or_insert_with(|| previous.remove(&id).unwrap_or_default());
+        }
+    }
+
+    /// Has the next tick trace the lines and calls of one enemy's script. Call
+    /// [`take_explanation`](Self::take_explanation) after that tick. This also adds the enemy to those that are
+    /// [watched](Self::watch).
+    pub fn trace(&mut self, id: BodyId) {
+        self.watched.entry(id).or_default().why = Some(Box::default());
+    }
+
+    /// Ends the [trace](Self::trace) of an enemy, and returns what its script did. Returns `None` if the enemy was not
+    /// being traced, or has no mind.
+    pub fn take_explanation(&mut self, id: BodyId) -> Option<Explanation> {
+        let traced = *self.watched.get_mut(&id)?.why.take()?;
+        let mind = self.inspect(id)?;
+        let fault = mind.fault().map(|fault| format!("{}: {}", fault.place(), fault.message));
+        Some(Explanation { state: mind.state().to_owned(), fault, ..traced })
+    }
+
+    fn view<'a>(&'a self, id: BodyId, mind: &'a Mind) -> MindView<'a> {
+        MindView {
+            id,
+            mind,
+            program: self.catalog.program(mind.behavior),
+            decisions: &self.decisions,
+            capture: self.watched.get(&id),
+            groups: &self.shared.groups,
+            outward: self.config.scale,
+        }
+    }
+}
