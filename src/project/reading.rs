@@ -1,25 +1,29 @@
-//! How a game gets its scripts, vocabulary and levels: from disk, or compiled in.
+//! The functions with which a game gets its scripts, vocabulary and levels, from disk or compiled in.
 
 use std::{path::Path, sync::Arc};
 
 use include_dir::Dir;
 
 use super::{
-    Document, Location,
-    document::Format,
-    location::{decode, files_in, is_script, slashed},
+    document::{Document, Format},
+    location::{Location, decode, files_in, is_script, slash_separated},
     spelling::respelled,
 };
-use crate::{Error, Level, Limits, Scripts, Vocabulary};
+use crate::{
+    api::{Limits, Scripts, Vocabulary},
+    diagnostic::Diagnostic,
+    level::Level,
+    runtime::Error,
+};
 
-/// Compiles every script of a folder into the program, and gives them as [`Scripts`].
+/// Compiles every script of a folder into the program, and returns them as [`Scripts`].
 ///
-/// They have the sandbox's vocabulary until you give your own. Cargo notices when one of them changes,
-/// but not when one is added: then touch the file that has this macro.
+/// The scripts have the sandbox's vocabulary until you give your own. Cargo notices when a script changes,
+/// but not when one is added: after adding one, touch the file that uses this macro.
 ///
 /// ```
-/// let words = lurcher::Vocabulary::parse(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/content/game.ron")))?;
-/// let scripts = lurcher::include_scripts!("$CARGO_MANIFEST_DIR/scripts").with_vocabulary(words);
+/// let vocabulary = lurcher::Vocabulary::parse(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/content/game.ron")))?;
+/// let scripts = lurcher::include_scripts!("$CARGO_MANIFEST_DIR/scripts").with_vocabulary(vocabulary);
 /// assert!(scripts.text("hunter.lua").is_some());
 /// # Ok::<(), lurcher::Error>(())
 /// ```
@@ -32,18 +36,21 @@ macro_rules! include_scripts {
     }};
 }
 
-/// What [`include_scripts`] calls.
+/// Returns the scripts in a compiled-in folder. [`include_scripts`] expands to a call of this function.
 pub fn embedded_scripts(folder: &'static Dir) -> Scripts {
     let mut scripts = Scripts::new();
     scripts.vocabulary =
         Document::read(Location::built_in("scripts").vocabulary(), &Limits::default(), None).parsed;
-    let files = files_in(folder).into_iter().map(|(path, bytes)| (slashed(path), bytes));
-    files
-        .filter(|(path, _)| is_script(path))
-        .for_each(|(path, bytes)| scripts.insert(path, decode(bytes)));
+    for (path, bytes) in files_in(folder) {
+        let path = slash_separated(path);
+        if is_script(&path) {
+            scripts.insert(path, decode(bytes));
+        }
+    }
     scripts
 }
 
+/// Parses and validates text that comes from no file. Diagnostics call it `label`.
 fn parse<T: Format + Clone>(label: &str, text: &str) -> Result<T, Error> {
     let file = Location::held(label, text.trim_start_matches('\u{feff}'));
     Document::read(file, &Limits::default(), None)
@@ -52,10 +59,29 @@ fn parse<T: Format + Clone>(label: &str, text: &str) -> Result<T, Error> {
         .map_err(Error::Files)
 }
 
+impl Location {
+    /// Reads the scripts in this folder, with their vocabulary.
+    ///
+    /// A script or a vocabulary that cannot be read is reported later, when the scripts are loaded.
+    ///
+    /// # Errors
+    /// If the folder cannot be listed.
+    pub fn scripts(&self, limits: &Limits) -> Result<Scripts, Diagnostic> {
+        let mut scripts = Scripts::in_folder(&self.label());
+        scripts.vocabulary = Document::read(self.vocabulary(), limits, None).parsed;
+        for path in self.list(is_script)? {
+            let source = self.join(&path).read(limits.script_bytes);
+            scripts.insert(path, source);
+        }
+        Ok(scripts)
+    }
+}
+
 impl Scripts {
-    /// Reads every `.lua` and `.luau` file under `folder`, hidden ones aside, and the vocabulary in
-    /// `content/game.ron` beside it, or else the sandbox's. A file that cannot be read is reported when the
-    /// scripts are loaded.
+    /// Reads every `.lua` and `.luau` file under `folder`, but for hidden ones.
+    ///
+    /// The vocabulary comes from `content/game.ron` beside the folder, or else is the sandbox's. A file that
+    /// cannot be read is reported when the scripts are loaded.
     ///
     /// # Errors
     /// If the folder cannot be listed.
@@ -63,7 +89,7 @@ impl Scripts {
         Self::read_within(folder, &Limits::default())
     }
 
-    /// As [`read`](Self::read), for a game that has raised the limits.
+    /// Does the same as [`read`](Self::read), for a game that has raised the limits.
     ///
     /// # Errors
     /// If the folder cannot be listed.
@@ -73,7 +99,7 @@ impl Scripts {
             .map_err(|problem| Error::Files(vec![problem]))
     }
 
-    /// The scripts that ship with Lurcher.
+    /// Returns the example scripts that ship with Lurcher.
     pub fn built_in() -> Self {
         Location::built_in("scripts").scripts(&Limits::default()).unwrap_or_default()
     }
@@ -83,26 +109,28 @@ impl Vocabulary {
     /// Reads the text of a `game.ron`, such as one that is compiled into the game.
     ///
     /// # Errors
-    /// With each thing that is wrong with it.
+    /// If the file is not valid, with a diagnostic for each problem.
     pub fn parse(text: &str) -> Result<Self, Error> {
         parse("game.ron", text)
     }
 }
 
 impl Level {
-    /// Reads a level file, and with the feature `import`, the LDtk or Tiled file that it links to. Any notes
-    /// on that file, such as of a name with no role, come among the diagnostics of the runtime that takes the level.
+    /// Reads a level file, and with the feature `import`, the LDtk or Tiled file that it links to.
+    ///
+    /// Any notes on the linked file, such as that a name has no role, appear among the diagnostics of the
+    /// runtime that is given the level.
     ///
     /// # Errors
-    /// With each thing that is wrong with it.
+    /// If the file is not valid, with a diagnostic for each problem.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::read_within(path, &Limits::default())
     }
 
-    /// As [`read`](Self::read), for a game that has raised the limits.
+    /// Does the same as [`read`](Self::read), for a game that has raised the limits.
     ///
     /// # Errors
-    /// With each thing that is wrong with it.
+    /// If the file is not valid, with a diagnostic for each problem.
     pub fn read_within(path: impl AsRef<Path>, limits: &Limits) -> Result<Self, Error> {
         let document = Document::<Self>::read(Location::disk(respelled(path)), limits, None);
         let notes = document.notes();
@@ -114,7 +142,7 @@ impl Level {
     /// Reads the text of a level file, such as one that is compiled into the game.
     ///
     /// # Errors
-    /// With each thing that is wrong with it, or if it links to another file.
+    /// If the level is not valid, with a diagnostic for each problem, or if it links to another file.
     pub fn parse(text: &str) -> Result<Self, Error> {
         parse("level.ron", text)
     }

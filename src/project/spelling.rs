@@ -1,5 +1,16 @@
-//! Paths as people write them. A project from Windows or macOS, where letter case does not matter and
-//! either slash will do, opens the same everywhere.
+//! Finds files whose paths were written with the other slash or in another letter case.
+//!
+//! On Windows, `Levels\Cave.ron` opens `levels/cave.ron`, and macOS ignores letter case too. Lurcher passes the
+//! paths that people write through this module, so that a project made on those systems also opens on Linux.
+//!
+//! ```no_run
+//! use lurcher::project::spelling::{has_extension, respelled};
+//!
+//! let path = respelled(r"Content\Levels\Cave.RON");
+//! assert!(has_extension(&path, &["ron"]));
+//! let text = std::fs::read_to_string(path)?; // Opens content/levels/cave.ron.
+//! # Ok::<(), std::io::Error>(())
+//! ```
 
 use std::{
     ffi::OsStr,
@@ -7,33 +18,38 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-/// The path of the file or folder that `path` means, as it is spelled on disk. The parts of it that are
-/// not there stay as they are, and so does one that could mean several things.
+/// Returns the path of the file or folder that `path` means, as it is spelled on disk.
+///
+/// A part of the path stays as it was written if nothing on disk matches it, or if several names do.
 pub fn respelled(path: impl AsRef<Path>) -> PathBuf {
     let path = path.as_ref();
     if path.exists() {
         return path.to_owned();
     }
+
     let path = with_forward_slashes(path);
-    let mut found = PathBuf::new();
+    let mut resolved = PathBuf::new();
     for part in path.components() {
-        found.push(part);
+        resolved.push(part);
         if matches!(part, Component::Normal(_))
-            && !found.exists()
-            && let [only] = &namesakes(&found)[..]
+            && !resolved.exists()
+            && let [only] = &namesakes(&resolved)[..]
         {
-            found.set_file_name(only);
+            resolved.set_file_name(only);
         }
     }
-    found
+    resolved
 }
 
-/// The same for a file that is to be written. Its own name stays, so that it replaces no other file.
+/// Returns the path at which to write a file, with its folder spelled as it is on disk.
+///
+/// The file's own name stays as it was written, so that writing `Cave.ron` never replaces `cave.ron`.
 pub fn respelled_folder(path: impl AsRef<Path>) -> PathBuf {
     let path = with_forward_slashes(path.as_ref());
-    path.parent()
-        .zip(path.file_name())
-        .map_or(path.clone(), |(folder, name)| respelled(folder).join(name))
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => respelled(folder).join(name),
+        _ => path,
+    }
 }
 
 fn with_forward_slashes(path: &Path) -> PathBuf {
@@ -43,28 +59,28 @@ fn with_forward_slashes(path: &Path) -> PathBuf {
     }
 }
 
-/// The names in its folder that are its own in any letter case, in order.
+/// Returns the sorted names in the folder of `path` that match its file name in any letter case.
 pub fn namesakes(path: &Path) -> Vec<String> {
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
-    let wanted = lower(path.file_name().unwrap_or_default());
+    let lowercase = |name: &OsStr| name.to_string_lossy().to_lowercase();
+    let wanted = lowercase(path.file_name().unwrap_or_default());
     let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
     let mut names: Vec<_> = names
-        .filter(|name| lower(name) == wanted)
+        .filter(|name| lowercase(name) == wanted)
         .filter_map(|name| name.into_string().ok())
         .collect();
     names.sort();
     names
 }
 
-/// Whether its last part is `name`, in any letter case.
+/// Returns whether the last part of `path` is `name`, ignoring ASCII letter case.
 pub fn is_named(path: &Path, name: &str) -> bool {
-    path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+    path.file_name().is_some_and(|actual| actual.eq_ignore_ascii_case(name))
 }
 
-/// Whether its extension is one of these, in any letter case.
+/// Returns whether `path` has one of `extensions`, which have no dot, ignoring ASCII letter case.
 pub fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
     path.as_ref()
         .extension()
-        .is_some_and(|own| extensions.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)))
+        .is_some_and(|actual| extensions.iter().any(|wanted| actual.eq_ignore_ascii_case(wanted)))
 }

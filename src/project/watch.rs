@@ -1,7 +1,7 @@
-//! Noticing that files have changed.
+//! Watches files from a background thread, for hot reload.
 //!
-//! An event from the system means only "look again". What counts is whether the contents differ,
-//! so a save is one change however the editor makes it, and a timed rescan finds what events miss.
+//! A file event from the system only makes the thread read again. What counts is whether the contents differ,
+//! so a save is one change however the editor makes it, and a timed rescan finds what the events miss.
 
 use std::{
     path::{Path, PathBuf},
@@ -16,19 +16,23 @@ use std::{
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{
-    Location,
-    location::{is_hidden, is_ron, is_script},
-    spelling::respelled,
+    location::{Location, is_hidden, is_ron, is_script},
+    spelling::{has_extension, respelled},
 };
-use crate::{Error, Limits, Scripts, Vocabulary};
+use crate::{
+    api::{Limits, Scripts, Vocabulary},
+    runtime::Error,
+};
 
 /// Files must read the same twice, this far apart, since a save is often a truncate and a write.
-const SETTLE: Duration = Duration::from_millis(20);
+const SETTLE_TIME: Duration = Duration::from_millis(20);
 /// Files that never stop changing are taken as they are after this many reads.
-const MAX_SETTLES: usize = 25;
-const RESCAN: Duration = Duration::from_secs(1);
+const MAX_SETTLE_READS: usize = 25;
+/// How long the thread waits for an event before it reads anyway.
+const RESCAN_PERIOD: Duration = Duration::from_secs(1);
 
-type Folders = Vec<WatchedFolder>;
+/// The extensions of the LDtk and Tiled files that a level can link to.
+const MAP_EXTENSIONS: &[&str] = &["ldtk", "ldtkl", "tmx", "tsx", "tx", "tmj", "tsj", "tj", "json"];
 
 /// A folder in which a [`Watch`] listens for the system's file events.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,66 +53,84 @@ impl WatchedFolder {
     }
 }
 
-enum Signal {
-    Look,
+enum WatchSignal {
+    Rescan,
     Stop,
 }
 
-/// What the thread compares the disk with.
-struct Reading<T> {
+/// What a [`Watch`] shares with its thread.
+struct WatchState<T> {
+    /// The latest value, with which the thread compares what it reads.
     known: Arc<T>,
-    /// Whether the owner has yet to take it.
-    is_news: bool,
+    /// Whether [`Watch::take`] has yet to return that value.
+    is_unseen: bool,
 }
 
-fn lock<T>(reading: &Mutex<Reading<T>>) -> MutexGuard<'_, Reading<T>> {
-    reading.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(state: &Mutex<WatchState<T>>) -> MutexGuard<'_, WatchState<T>> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A thread that reads something from disk whenever it may have changed.
+/// A thread that keeps a value of type `T` up to date with the files that it is read from.
+///
+/// The thread reads once a second, and at once when the system reports a change to a script, a RON file or a
+/// map. It ends when the `Watch` is dropped. A game that only reloads scripts can use [`ScriptWatcher`].
 pub struct Watch<T> {
-    reading: Arc<Mutex<Reading<T>>>,
-    signals: Sender<Signal>,
+    state: Arc<Mutex<WatchState<T>>>,
+    signals: Sender<WatchSignal>,
 }
 
 impl<T: Clone + PartialEq + Send + Sync + 'static> Watch<T> {
-    /// `read` gets the last reading. `wake` is called after each change.
+    /// Starts to watch. `known` is the value as the caller has just read it.
+    ///
+    /// - `read` reads the value again. It gets the last value, so that it can reuse the parts that are unchanged.
+    /// - `folders` returns the folders to listen to, which may depend on the value.
+    /// - `wake` is called on the watching thread after each change, for example to ask a window to repaint.
+    ///
+    /// # Panics
+    /// If the system cannot start a thread.
     pub fn start(
         known: T,
         read: impl Fn(&T) -> T + Send + 'static,
-        folders: impl Fn(&T) -> Folders + Send + 'static,
+        folders: impl Fn(&T) -> Vec<WatchedFolder> + Send + 'static,
         wake: impl Fn() + Send + 'static,
     ) -> Self {
         let (signals, inbox) = mpsc::channel();
         let mut watched = folders(&known);
-        let reading = Arc::new(Mutex::new(Reading { known: Arc::new(known), is_news: false }));
-        let watch = Self { reading: reading.clone(), signals: signals.clone() };
-        let mut _events = listen(&watched, &signals);
+        let state = Arc::new(Mutex::new(WatchState { known: Arc::new(known), is_unseen: false }));
+        let watch = Self { state: state.clone(), signals: signals.clone() };
+        let mut _listener = listen(&watched, &signals);
         // A save may have come between the caller's reading and the start of listening.
-        _ = signals.send(Signal::Look);
+        _ = signals.send(WatchSignal::Rescan);
+
         thread::spawn(move || {
             loop {
-                let was_told = match inbox.recv_timeout(RESCAN) {
-                    Ok(Signal::Look) => true,
+                let had_event = match inbox.recv_timeout(RESCAN_PERIOD) {
+                    Ok(WatchSignal::Rescan) => true,
                     Err(RecvTimeoutError::Timeout) => false,
-                    Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+                    Ok(WatchSignal::Stop) | Err(RecvTimeoutError::Disconnected) => return,
                 };
-                thread::sleep(SETTLE / 4);
-                if inbox.try_iter().any(|signal| matches!(signal, Signal::Stop)) {
+                // One save makes a burst of events, which this pause gathers into one read.
+                thread::sleep(SETTLE_TIME / 4);
+                if inbox.try_iter().any(|signal| matches!(signal, WatchSignal::Stop)) {
                     return;
                 }
-                let known = lock(&reading).known.clone();
-                let changed = settle(&*known, &read);
-                // A change that no event told of means that the folder was replaced.
+
+                let known = lock(&state).known.clone();
+                let changed = read_until_settled(&*known, &read);
+                // A change with no event means that the folder was replaced, so listening must start again.
                 let wanted = folders(changed.as_ref().unwrap_or(&known));
-                if wanted != watched || (changed.is_some() && !was_told) {
+                if wanted != watched || (changed.is_some() && !had_event) {
                     watched = wanted;
-                    _events = listen(&watched, &signals);
+                    _listener = listen(&watched, &signals);
                 }
-                let mut reading = lock(&reading);
-                if let Some(changed) = changed.filter(|_| Arc::ptr_eq(&known, &reading.known)) {
-                    *reading = Reading { known: Arc::new(changed), is_news: true };
-                    drop(reading);
+
+                // If the owner has called `compare_with` meanwhile, what was just read may be out of date.
+                let mut state = lock(&state);
+                if let Some(changed) = changed
+                    && Arc::ptr_eq(&known, &state.known)
+                {
+                    *state = WatchState { known: Arc::new(changed), is_unseen: true };
+                    drop(state);
                     wake();
                 }
             }
@@ -116,33 +138,35 @@ impl<T: Clone + PartialEq + Send + Sync + 'static> Watch<T> {
         watch
     }
 
-    /// The newest reading, if there has been a change since this was last called.
+    /// Returns the newest value, if it has changed since the last call. It never waits for the disk.
     pub fn take(&self) -> Option<T> {
-        let mut reading = lock(&self.reading);
-        std::mem::take(&mut reading.is_news).then(|| T::clone(&reading.known))
+        let mut state = lock(&self.state);
+        std::mem::take(&mut state.is_unseen).then(|| T::clone(&state.known))
     }
 
-    /// Tells it of a reading that the owner made itself. Any older one is dropped.
+    /// Makes `known` the value that later reads are compared with, and drops any change that has not been taken.
+    ///
+    /// Call it after reading the files yourself, so that the same change is not reported again.
     pub fn compare_with(&self, known: T) {
-        *lock(&self.reading) = Reading { known: Arc::new(known), is_news: false };
-        _ = self.signals.send(Signal::Look);
+        *lock(&self.state) = WatchState { known: Arc::new(known), is_unseen: false };
+        _ = self.signals.send(WatchSignal::Rescan);
     }
 }
 
 impl<T> Drop for Watch<T> {
     fn drop(&mut self) {
-        _ = self.signals.send(Signal::Stop);
+        _ = self.signals.send(WatchSignal::Stop);
     }
 }
 
-/// Reads until two readings agree, and gives that if it is not what was `known`.
-fn settle<T: PartialEq>(known: &T, read: impl Fn(&T) -> T) -> Option<T> {
+/// Reads until two reads in a row agree, and returns that value if it differs from `known`.
+fn read_until_settled<T: PartialEq>(known: &T, read: impl Fn(&T) -> T) -> Option<T> {
     let mut last = read(known);
-    for _ in 0..MAX_SETTLES {
+    for _ in 0..MAX_SETTLE_READS {
         if last == *known {
             break;
         }
-        thread::sleep(SETTLE);
+        thread::sleep(SETTLE_TIME);
         let next = read(&last);
         if next == last {
             break;
@@ -152,30 +176,27 @@ fn settle<T: PartialEq>(known: &T, read: impl Fn(&T) -> T) -> Option<T> {
     (last != *known).then_some(last)
 }
 
-/// Asks the system for events. Where it has none to give, the rescan does the work.
-fn listen(folders: &Folders, signals: &Sender<Signal>) -> Option<RecommendedWatcher> {
+/// Subscribes to the system's file events for as long as the result lives. Without events, the rescan does the work.
+fn listen(folders: &[WatchedFolder], signals: &Sender<WatchSignal>) -> Option<RecommendedWatcher> {
     let signals = signals.clone();
-    let matters = |path: &PathBuf| {
-        let name = path.to_string_lossy();
-        let is_linked = |end: &std::ffi::OsStr| {
-            "ldtk ldtkl tmx tsx tx tmj tsj tj json"
-                .split(' ')
-                .any(|own| end.eq_ignore_ascii_case(own))
-        };
-        !is_hidden(path)
-            && (is_script(&name) || is_ron(&name) || path.extension().is_none_or(is_linked))
-    };
-    let handle = move |event: notify::Result<notify::Event>| {
-        if event.is_ok_and(|event| event.paths.iter().any(matters)) {
-            _ = signals.send(Signal::Look);
+    let on_event = move |event: notify::Result<notify::Event>| {
+        if event.is_ok_and(|event| event.paths.iter().any(|path| is_relevant(path))) {
+            _ = signals.send(WatchSignal::Rescan);
         }
     };
     let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
-    let mut watcher = RecommendedWatcher::new(handle, config).ok()?;
+    let mut watcher = RecommendedWatcher::new(on_event, config).ok()?;
     for folder in folders {
         _ = watcher.watch(&folder.path, folder.mode);
     }
     Some(watcher)
+}
+
+/// Returns whether an event for `path` is worth a read. A path with no extension may be a folder.
+fn is_relevant(path: &Path) -> bool {
+    let name = path.to_string_lossy();
+    let is_project_file = is_script(&name) || is_ron(&name) || has_extension(path, MAP_EXTENSIONS);
+    !is_hidden(path) && (is_project_file || path.extension().is_none())
 }
 
 /// Hot reload for a game: watches a scripts folder from a thread of its own.
@@ -192,6 +213,7 @@ fn listen(folders: &Folders, signals: &Sender<Signal>) -> Option<RecommendedWatc
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct ScriptWatcher {
+    /// The scripts as they were at the start, until `changed` has returned them.
     first: Option<Scripts>,
     watch: Watch<Scripts>,
     vocabulary: Option<Vocabulary>,
@@ -206,7 +228,7 @@ impl ScriptWatcher {
         Self::within(folder, Limits::default())
     }
 
-    /// As [`new`](Self::new), for a game that has raised the limits.
+    /// Does the same as [`new`](Self::new), for a game that has raised the limits.
     ///
     /// # Errors
     /// If the folder cannot be listed.
@@ -217,22 +239,25 @@ impl ScriptWatcher {
             WatchedFolder::recursive(folder.path()),
             WatchedFolder::shallow(folder.own_vocabulary().parent().path()),
         ];
-        // A folder that is away for a moment, as in a checkout, changes nothing.
+        // A folder that vanishes for a moment, as during a checkout, keeps its last scripts.
         let read = move |last: &Scripts| folder.scripts(&limits).unwrap_or_else(|_| last.clone());
         let watch = Watch::start(first.clone(), read, move |_| folders.clone(), || {});
         Ok(Self { first: Some(first), watch, vocabulary: None })
     }
 
-    /// Gives the scripts these words in place of those of `content/game.ron`, for a game that declares its own in Rust.
+    /// Gives the scripts this vocabulary in place of `content/game.ron`, for a game that declares its own in Rust.
     #[must_use]
     pub fn with_vocabulary(self, vocabulary: Vocabulary) -> Self {
         Self { vocabulary: Some(vocabulary), ..self }
     }
 
-    /// The whole folder: on the first call, and then once after each save. It never waits.
+    /// Returns all the scripts on the first call, and again once after each save. It never waits for the disk.
     pub fn changed(&mut self) -> Option<Scripts> {
         let first = self.first.take();
         let scripts = self.watch.take().or(first)?;
-        Some(self.vocabulary.iter().cloned().fold(scripts, Scripts::with_vocabulary))
+        match &self.vocabulary {
+            Some(vocabulary) => Some(scripts.with_vocabulary(vocabulary.clone())),
+            None => Some(scripts),
+        }
     }
 }

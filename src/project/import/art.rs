@@ -1,4 +1,4 @@
-//! Which part of which image a map draws where. Nothing here opens an image.
+//! A map's art: which part of which image is drawn where. Nothing here opens an image.
 
 use std::collections::BTreeMap;
 
@@ -6,61 +6,78 @@ use glam::{Affine2, Mat2, UVec2, Vec2, vec2};
 
 use crate::project::Location;
 
-/// A map with more has no art.
+/// The most sprites that [`Art`] holds. The art of a map with more is incomplete, and should not be drawn.
 pub const MAX_SPRITES: usize = 2_000_000;
 
+/// An image that a map refers to. The file may not exist.
+#[non_exhaustive]
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ImageFile {
+    /// Where the image is.
     pub location: Location,
-    /// A color that stands for no color.
+    /// The red, green and blue of a color that is to be drawn as transparent.
     pub color_key: Option<[u8; 3]>,
 }
 
 /// A part of an image, in pixels.
 #[derive(Clone, Copy, Debug)]
 pub enum Region {
+    /// The whole image.
     Whole,
+    /// A rectangle of the image.
     Rectangle {
+        /// The upper left corner.
         corner: UVec2,
+        /// The width and the height.
         size: UVec2,
     },
-    /// A tile of a sheet, counted row by row. The image's width decides where a row ends.
+    /// A tile of a sheet. The image's width decides where a row ends.
     Tile {
+        /// The tile's number, counted row by row from zero.
         index: u32,
+        /// The width and the height of a tile.
         size: UVec2,
+        /// The gap between the edge of the image and the tiles.
         margin: u32,
+        /// The gap between neighboring tiles.
         spacing: u32,
     },
 }
 
+/// One region of an image, placed on the map.
+#[non_exhaustive]
 #[derive(Clone, Copy, Debug)]
 pub struct Sprite {
-    /// A position in [`Art::images`].
+    /// An index into [`Art::images`].
     pub image: usize,
+    /// The part of the image to draw.
     pub region: Region,
-    /// From the region's pixels, with its upper left corner at zero, to the map's.
+    /// The transform from the region's pixels, with its upper left corner at zero, to the map's pixels.
     pub placement: Affine2,
-    /// Multiplies red, green, blue and alpha.
+    /// Multiplies red, green, blue and alpha, with 255 for no change.
     pub tint: [u8; 4],
 }
 
+/// What the editor draws for a map, but for hidden layers and layers with parallax.
 #[derive(Debug, Default)]
 pub struct Art {
+    /// Each image that the sprites use, once.
     pub images: Vec<ImageFile>,
-    positions: BTreeMap<ImageFile, usize>,
-    /// From the back to the front.
+    /// The index of each file in `images`.
+    indices: BTreeMap<ImageFile, usize>,
+    /// The sprites in drawing order, from the back to the front.
     pub sprites: Vec<Sprite>,
-    /// Whether there were too many sprites to keep.
+    /// Whether the map has more than [`MAX_SPRITES`], so that some were dropped.
     pub is_too_large: bool,
 }
 
 impl Art {
-    /// Its position in `images`.
-    pub(super) fn image(&mut self, file: &ImageFile) -> usize {
-        if let Some(position) = self.positions.get(file) {
-            return *position;
+    /// Returns the index of `file` in `images`, and adds the file if it is new.
+    pub(super) fn image_index(&mut self, file: &ImageFile) -> usize {
+        if let Some(index) = self.indices.get(file) {
+            return *index;
         }
-        self.positions.insert(file.clone(), self.images.len());
+        self.indices.insert(file.clone(), self.images.len());
         self.images.push(file.clone());
         self.images.len() - 1
     }
@@ -73,7 +90,7 @@ impl Art {
     }
 }
 
-/// How a tile is turned over. Tiled swaps its axes first.
+/// How a tile is mirrored. The diagonal flip swaps its axes, and Tiled applies that one first.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Flips {
     pub diagonal: bool,
@@ -82,12 +99,12 @@ pub(super) struct Flips {
 }
 
 impl Flips {
-    /// The size of a tile once it has been turned.
+    /// Returns the size of a tile after the flips.
     pub fn turned(self, size: Vec2) -> Vec2 {
         if self.diagonal { vec2(size.y, size.x) } else { size }
     }
 
-    /// Turns a tile of `size`, whose upper left corner is at zero both before and after.
+    /// Returns the transform that flips a tile of `size`, whose upper left corner is at zero both before and after.
     pub fn transform(self, size: Vec2) -> Affine2 {
         let swap = if self.diagonal { Mat2::from_cols(Vec2::Y, Vec2::X) } else { Mat2::IDENTITY };
         let mirrored = vec2(self.horizontal.into(), self.vertical.into());

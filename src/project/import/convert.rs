@@ -1,38 +1,50 @@
 //! Makes a level from a map and the roles of its names.
+//!
+//! Each group of shapes becomes terrain, becomes markers (spawns, nodes and portals), or is left out.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 
 use super::{
-    markers::{Marker, add_markers, place_of},
+    decision::RoleDecision,
+    markers::{Marker, add_markers, marker_position},
     raw::{LayerKind, RawLevel, ShapeGroup, check_weight},
     report::ImportReport,
-    resolver::{Decision, Resolver},
+    resolver::Resolver,
     scale::MapScale,
     shape::Shape,
-    terrain::{add_terrain, around_floors},
+    terrain::{FloorMaskShape, add_terrain, solids_around_floors},
 };
 use crate::level::{Bounds, Level, MAX_POINTS, Node, Role, View};
 
-/// A level with nothing solid is no error here. `own_nodes` are those that the level file adds.
+/// Makes a level in meters from a map, and reports what became of each part of the map.
+///
+/// `resolver` must be for `raw`. `added_nodes` are the nodes that the level file will add, whose names the
+/// imported nodes avoid. A level with nothing solid is not an error here: see
+/// [`check_has_terrain`](super::check_has_terrain).
+///
+/// # Errors
+/// If the scale or a shape is not usable, or if the level would be past a limit or otherwise invalid.
 pub fn convert(
     raw: &RawLevel,
     resolver: &Resolver,
     scale: MapScale,
     view: View,
-    own_nodes: &[Node],
+    added_nodes: &[Node],
 ) -> Result<(Level, ImportReport), String> {
     if !scale.grid.is_finite() || scale.grid < 1.0 {
         return Err("its tiles have no size".to_owned());
     }
-    let mut sorter = Sorter::new(raw, resolver, scale, view);
+
+    let mut sorter = GroupSorter::new(raw, resolver, scale, view);
     for group in raw.groups.iter().filter(|group| group.is_used()) {
-        sorter.add(group).map_err(|why| format!("`{}` {why}", raw.describe(group)))?;
+        sorter.add(group).map_err(|reason| format!("`{}` {reason}", raw.describe(group)))?;
     }
     sorter.fill_around_floors()?;
     sorter.report_left_out();
-    let Sorter { terrain, mut markers, exits, mut report, .. } = sorter;
+    let GroupSorter { terrain, mut markers, exits, mut report, .. } = sorter;
+
     let mut level = Level::new(view);
     add_terrain(&mut level, terrain);
     if view == View::TopDown {
@@ -40,44 +52,53 @@ pub fn convert(
         let with_area = extents.filter(|(min, max)| min.cmplt(*max).all());
         level.bounds = with_area.map(|(min, max)| Bounds::new(min, max)).collect();
     }
-    let check =
-        |level: &Level| level.validate().0.first().map_or(Ok(()), |flaw| Err(flaw.message.clone()));
-    check(&level)?;
-    // Entities keep their numbers as spawns, whatever cells there are.
+    check_valid(&level)?;
+
+    // Entities come before cells, so that painting cells does not change the numbers of their spawns.
     markers.sort_by_key(|marker| marker.entity.is_none());
-    add_markers(&mut level, &markers, &exits, own_nodes, &mut report);
-    check(&level)?;
+    add_markers(&mut level, &markers, &exits, added_nodes, &mut report);
+    check_valid(&level)?;
     Ok((level, report))
 }
 
-/// Sorts a map's groups by their roles, in meters.
-struct Sorter<'a> {
+/// Fails with the level's first validation error, if it has any.
+fn check_valid(level: &Level) -> Result<(), String> {
+    match level.validate().0.first() {
+        Some(error) => Err(error.message.clone()),
+        None => Ok(()),
+    }
+}
+
+/// Sorts a map's groups by their roles, and converts them to meters.
+struct GroupSorter<'a> {
     raw: &'a RawLevel,
     resolver: &'a Resolver<'a>,
     scale: MapScale,
     view: View,
     terrain: BTreeMap<Role, Vec<Shape>>,
     markers: Vec<Marker<'a>>,
-    /// Where a portal can lead, by the id of the entity there.
+    /// The positions that a portal can lead to, by the id of the entity there.
     exits: BTreeMap<&'a str, Vec2>,
-    /// For a map that marks its floors: each shape with its layer's depth, and whether it is solid or open.
-    stack: Vec<(usize, Shape, bool)>,
+    /// In a map with floors, the shapes that decide what is open and what is solid, each with its layer's depth.
+    floor_mask: Vec<(usize, FloorMaskShape)>,
+    /// Whether any shape has the role `floor`, in which case all that is not floor is solid.
     has_floors: bool,
     /// Whether floors are marked tile by tile, so that a tile with no mark is solid.
     marks_tiles: bool,
     left_out: Vec<&'a ShapeGroup>,
-    layers_taken: BTreeSet<usize>,
+    imported_layers: BTreeSet<usize>,
     report: ImportReport,
 }
 
-impl<'a> Sorter<'a> {
+impl<'a> GroupSorter<'a> {
     fn new(raw: &'a RawLevel, resolver: &'a Resolver<'a>, scale: MapScale, view: View) -> Self {
-        let (mut has_floors, mut marks_tiles) = (false, false);
+        let mut has_floors = false;
+        let mut marks_tiles = false;
         for group in raw.groups.iter().filter(|group| group.is_used() && !group.is_point()) {
-            if resolver.decide(group, None).is_some_and(|own| own.role == Role::Floor) {
+            if resolver.decide(group, None).is_some_and(|decision| decision.role == Role::Floor) {
                 has_floors = true;
                 marks_tiles |= raw.layers[group.layer].kind == LayerKind::Tiles
-                    && resolver.of_layer(group.layer) != Some(Role::Floor);
+                    && resolver.layer_role(group.layer) != Some(Role::Floor);
             }
         }
         Self {
@@ -88,81 +109,90 @@ impl<'a> Sorter<'a> {
             terrain: BTreeMap::new(),
             markers: Vec::new(),
             exits: BTreeMap::new(),
-            stack: Vec::new(),
+            floor_mask: Vec::new(),
             has_floors,
             marks_tiles,
             left_out: Vec::new(),
-            layers_taken: BTreeSet::new(),
+            imported_layers: BTreeSet::new(),
             report: ImportReport::default(),
         }
     }
 
     fn add(&mut self, group: &'a ShapeGroup) -> Result<(), String> {
         self.check_shapes(group)?;
-        let layer = &self.raw.layers[group.layer];
-        if !self.take(group)? {
-            self.left_out.push(group);
+        if self.import_group(group)? {
+            self.imported_layers.insert(group.layer);
+            let layer = &self.raw.layers[group.layer];
+            if layer.is_hidden {
+                self.report.hidden.insert(layer.name.clone());
+            }
         } else {
-            self.layers_taken.insert(group.layer);
-            self.report.hidden.extend(layer.is_hidden.then(|| layer.name.clone()));
+            self.left_out.push(group);
         }
         Ok(())
     }
 
-    /// Says whether it has become anything.
-    fn take(&mut self, group: &'a ShapeGroup) -> Result<bool, String> {
+    /// Adds a group as markers or as terrain, and returns whether it became anything.
+    fn import_group(&mut self, group: &'a ShapeGroup) -> Result<bool, String> {
         let layer = &self.raw.layers[group.layer];
         let whole = self.resolver.decide(group, None);
-        if let Some(Decision { role, name }) = whole.filter(|whole| whole.role.is_marker()) {
+        if let Some(RoleDecision { role, name }) = whole.filter(|whole| whole.role.is_marker()) {
             self.add_marker(group, role, group.label().unwrap_or(&name.text))?;
             return Ok(true);
         }
+
         let mut is_terrain = false;
         for (decision, shapes) in self.resolver.parts(group) {
-            if let Some(decision) = decision.filter(|_| !group.is_point()) {
+            if let Some(decision) = decision
+                && !group.is_point()
+            {
                 is_terrain |= self.add_shapes(decision, shapes, layer.depth);
             }
         }
-        // A point has no extent, so the terrain of its layer says nothing about it.
+
+        // A point has no extent, so the terrain role of its layer says nothing about it.
         let is_decided =
             whole.is_some_and(|whole| !group.is_point() || group.names.contains(whole.name));
-        if is_terrain || is_decided || self.resolver.of_layer(group.layer) == Some(Role::Ignore) {
+        if is_terrain || is_decided || self.resolver.layer_role(group.layer) == Some(Role::Ignore) {
             return Ok(is_terrain);
         }
-        self.take_without_role(group)
+        self.import_without_role(group)
     }
 
-    fn take_without_role(&mut self, group: &'a ShapeGroup) -> Result<bool, String> {
+    /// Handles a group that no name gives a role to, and returns whether it became anything.
+    fn import_without_role(&mut self, group: &'a ShapeGroup) -> Result<bool, String> {
         let layer = &self.raw.layers[group.layer];
         if let Some(label) = group.label() {
             self.add_marker(group, Role::Tagged, label)?;
             return Ok(true);
         }
-        if let Some(entity) = group.entity.as_ref().filter(|_| group.is_point()) {
-            self.exits.insert(&entity.id, self.place(group));
+        if let Some(entity) = &group.entity
+            && group.is_point()
+        {
+            self.exits.insert(&entity.id, self.position_of(group));
         }
-        let lacks_the_mark = self.marks_tiles && layer.kind == LayerKind::Tiles;
-        if lacks_the_mark {
-            let shapes = group.outlines.iter().map(|shape| self.scale.shape(shape));
-            self.stack.extend(shapes.map(|shape| (layer.depth, shape, true)));
+        let is_unmarked_tile = self.marks_tiles && layer.kind == LayerKind::Tiles;
+        if is_unmarked_tile {
+            self.add_to_floor_mask(&group.outlines, layer.depth, true);
         }
-        // An IntGrid value that is no floor is solid with all else.
-        Ok(lacks_the_mark || (self.has_floors && layer.kind == LayerKind::IntGrid))
+        // In a map with floors, an IntGrid value that is not floor becomes solid like all the rest.
+        Ok(is_unmarked_tile || (self.has_floors && layer.kind == LayerKind::IntGrid))
     }
 
     fn report_left_out(&mut self) {
         for group in &self.left_out {
-            let (layer, description) =
-                (&self.raw.layers[group.layer].name, self.raw.describe(group));
-            let is_partly_taken = self.layers_taken.contains(&group.layer);
-            self.report.left.insert(match self.resolver.of_layer(group.layer) {
-                Some(Role::Ignore) if !is_partly_taken && !layer.is_empty() => layer.clone(),
-                _ if is_partly_taken && description == *layer => format!("the rest of {layer}"),
+            let layer = &self.raw.layers[group.layer].name;
+            let description = self.raw.describe(group);
+            let is_partly_imported = self.imported_layers.contains(&group.layer);
+            self.report.left.insert(match self.resolver.layer_role(group.layer) {
+                Some(Role::Ignore) if !is_partly_imported && !layer.is_empty() => layer.clone(),
+                _ if is_partly_imported && description == *layer => format!("the rest of {layer}"),
                 _ => description,
             });
         }
     }
 
+    /// Fails if a shape has a coordinate that is not finite, or is terrain with too many points.
     fn check_shapes(&self, group: &ShapeGroup) -> Result<(), String> {
         let colliders = group.colliders.iter().flat_map(|collider| &collider.shapes);
         let is_finite = |shape: &Shape| match shape {
@@ -172,57 +202,67 @@ impl<'a> Sorter<'a> {
         if !group.outlines.iter().chain(colliders).all(is_finite) {
             return Err("has a place or a size that is not a number".to_owned());
         }
-        let is_intricate =
+
+        let has_too_many_points =
             |shape: &Shape| matches!(shape, Shape::Polygon(points) if points.len() > MAX_POINTS);
         let is_terrain =
-            |decision: Decision| !decision.role.is_marker() && decision.role != Role::Ignore;
+            |decision: RoleDecision| !decision.role.is_marker() && decision.role != Role::Ignore;
         for (decision, shapes) in self.resolver.parts(group) {
-            if decision.is_some_and(is_terrain) && shapes.iter().any(is_intricate) {
+            if decision.is_some_and(is_terrain) && shapes.iter().any(has_too_many_points) {
                 return Err(format!("has a polygon that is past the limit of {MAX_POINTS} points"));
             }
         }
         Ok(())
     }
 
-    /// Says whether they are terrain in this view.
+    /// Adds shapes in pixels as terrain, and returns whether their role is terrain in this view.
     fn add_shapes(
         &mut self,
-        Decision { role, name }: Decision,
+        RoleDecision { role, name }: RoleDecision,
         shapes: &[Shape],
         depth: usize,
     ) -> bool {
-        let is_taken = match role {
+        let is_terrain = match role {
             Role::Ladder | Role::Platform => self.view == View::Platformer,
             role => role != Role::Ignore && !role.is_marker(),
         };
-        let in_meters = || shapes.iter().map(|shape| self.scale.shape(shape));
         let is_open = role != Role::Solid && role != Role::Ignore;
         if self.has_floors && is_open {
-            self.stack.extend(in_meters().map(|shape| (depth, shape, false)));
+            self.add_to_floor_mask(shapes, depth, false);
         }
-        if is_taken {
-            self.terrain.entry(role).or_default().extend(in_meters());
-            self.report.take(role, &name.text);
+        if is_terrain {
+            let in_meters = shapes.iter().map(|shape| self.scale.shape(shape));
+            self.terrain.entry(role).or_default().extend(in_meters);
+            self.report.add_imported(role, &name.text);
         }
-        is_taken
+        is_terrain
     }
 
-    fn place(&self, group: &ShapeGroup) -> Vec2 {
+    fn add_to_floor_mask(&mut self, shapes: &[Shape], depth: usize, is_solid: bool) {
+        for shape in shapes {
+            self.floor_mask
+                .push((depth, FloorMaskShape { shape: self.scale.shape(shape), is_solid }));
+        }
+    }
+
+    /// Returns where an entity stands, in meters.
+    fn position_of(&self, group: &ShapeGroup) -> Vec2 {
         let outline = match &group.outlines[..] {
             [line @ Shape::Line(_)] => line.clone(),
             _ => Shape::Box(group.bounds().0, group.bounds().1),
         };
-        place_of(&self.scale.shape(&outline), self.view)
+        marker_position(&self.scale.shape(&outline), self.view)
     }
 
-    /// An entity makes one marker, and cells one each.
+    /// Adds one marker for an entity, or one for each cell of a group of cells.
     fn add_marker(
         &mut self,
         group: &'a ShapeGroup,
         role: Role,
         label: &'a str,
     ) -> Result<(), String> {
-        let (description, entity) = (self.raw.describe(group), group.entity.as_ref());
+        let description = self.raw.describe(group);
+        let entity = group.entity.as_ref();
         let marker = |at, points| Marker {
             role,
             label,
@@ -231,8 +271,9 @@ impl<'a> Sorter<'a> {
             entity,
             points,
         };
+
         if let Some(entity) = entity {
-            let at = self.place(group);
+            let at = self.position_of(group);
             if self.resolver.is_exit(role) {
                 self.exits.insert(&entity.id, at);
             }
@@ -240,35 +281,42 @@ impl<'a> Sorter<'a> {
             self.markers.push(marker(at, points.collect()));
             return Ok(());
         }
+
         let cell = self.raw.layers[group.layer].cell;
         for (min, max) in group.outlines.iter().map(Shape::bounds) {
             // A row of cells has been joined into one box. A tile that is larger than a cell counts once.
             let count = ((max.x - min.x) / (max.y - min.y) * cell.y / cell.x).round().max(1.0);
             check_weight(self.markers.len().saturating_add(count as usize))
-                .map_err(|why| format!("is too large: {why}"))?;
+                .map_err(|reason| format!("is too large: {reason}"))?;
             let size = (max - min) / Vec2::new(count, 1.0);
             for index in 0..count as u32 {
                 let corner = min + Vec2::X * size.x * index as f32;
                 let outline = self.scale.shape(&Shape::Box(corner, corner + size));
-                self.markers.push(marker(place_of(&outline, self.view), Vec::new()));
+                self.markers.push(marker(marker_position(&outline, self.view), Vec::new()));
             }
         }
         Ok(())
     }
 
+    /// In a map with floors, makes solids of all that is not floor.
     fn fill_around_floors(&mut self) -> Result<(), String> {
         if !self.has_floors {
             return Ok(());
         }
-        let mut stack = Vec::new();
-        // From the side, a cell with no tile at all is air.
+
+        let mut back_to_front = Vec::new();
+        // The whole map starts out solid, except from the side, where a cell with no tile at all is air.
         if self.view == View::TopDown || !self.marks_tiles {
-            let maps = self.raw.extents.iter().map(|extent| self.scale.corners(*extent));
-            stack.extend(maps.map(|(min, max)| (Shape::Box(min, max), true)));
+            for extent in &self.raw.extents {
+                let (min, max) = self.scale.corners(*extent);
+                back_to_front.push(FloorMaskShape { shape: Shape::Box(min, max), is_solid: true });
+            }
         }
-        self.stack.sort_by_key(|(depth, ..)| *depth);
-        stack.extend(self.stack.drain(..).map(|(_, shape, is_solid)| (shape, is_solid)));
-        self.terrain.entry(Role::Solid).or_default().extend(around_floors(&stack)?);
+        self.floor_mask.sort_by_key(|(depth, _)| *depth);
+        back_to_front.extend(self.floor_mask.drain(..).map(|(_, shape)| shape));
+
+        let solids = solids_around_floors(&back_to_front)?;
+        self.terrain.entry(Role::Solid).or_default().extend(solids);
         Ok(())
     }
 }

@@ -1,9 +1,11 @@
-//! What a `source` of version 1 means. It lists only the names that the designer gave, and leaves all others to
-//! the rules here. Those rules are part of that format, so they never change, whatever `guess` comes to propose.
+//! The rules by which a level of version 1 gives roles to names.
+//!
+//! Its `source` lists only the names that the designer gave, and leaves all others to the word lists here. These
+//! rules are part of that file format, so they never change, whatever `guess` comes to propose.
 
 use super::{
+    decision::RoleDecision,
     raw::{COLLISION_SHAPES, Listing, Name, NameKind, RawLevel, ShapeGroup},
-    resolver::Decision,
 };
 use crate::level::{LevelSource, Role, View};
 
@@ -12,15 +14,15 @@ const PLATFORM: &str = "oneway onewayplatform semisolid jumpthrough passthrough"
 const LADDER: &str = "ladder climbable vine rope";
 const HAZARD: &str = "hazard spike lava lethal deadly danger acid kill killzone";
 const ENEMY: &str = "enemy enemies mob monster npc slime boss guard";
-/// What is not solid, even in a layer that is.
+/// Words for what is not solid, even in a layer that is.
 const PASSABLE: &str = "water liquid empty air";
-/// How the names of layers that are only for looks begin.
+/// The beginnings of the names of layers that are only for looks.
 const DECOR: [&str; 6] = ["back", "bg", "fore", "front", "deco", "parallax"];
-/// Of two that fit alike, the earlier wins.
+/// The terrain roles in order of precedence: of two that both fit, the earlier wins.
 const TERRAIN: [Role; 5] = [Role::Hazard, Role::Ladder, Role::Platform, Role::Costly, Role::Solid];
 
-/// `Walls 2`, `isLethal` and `kind=one_way` are `wall`, `lethal` and `oneway`.
-fn plain(name: &str) -> String {
+/// Reduces a name to one word: `Walls 2`, `isLethal` and `kind=one_way` become `wall`, `lethal` and `oneway`.
+fn normalize(name: &str) -> String {
     let is_kind = |key: &str| {
         ["type", "kind", "class", "collision", "collider"].contains(&&*key.to_lowercase())
     };
@@ -33,46 +35,57 @@ fn plain(name: &str) -> String {
     letters.trim_end_matches("layer").trim_end_matches("level").trim_end_matches('s').to_owned()
 }
 
+/// Returns whether the normalized `name` is one of the space-separated `words`.
 fn is_among(words: &str, name: &str) -> bool {
-    let name = plain(name);
+    let name = normalize(name);
     words.split(' ').any(|word| word == name)
 }
 
-/// Each name with the text that version 1 knows it by.
-type Names<'a> = Vec<(&'a str, &'a Name)>;
+/// Names, each with the text that version 1 matches it by. A parallax layer's title has no suffix in that text.
+type MatchedNames<'a> = Vec<(&'a str, &'a Name)>;
 
-pub(super) struct FirstVersion<'a> {
+/// The rules of version 1, applied to one map.
+pub(super) struct FirstVersionRules<'a> {
     pub raw: &'a RawLevel,
     pub source: &'a LevelSource,
     pub view: View,
 }
 
-impl<'a> FirstVersion<'a> {
-    /// One decision holds for a group and all its collision shapes.
-    pub fn decide(&self, group: &'a ShapeGroup) -> Option<Decision<'a>> {
-        let (own, layer) = (self.own_names(group), self.layer_names(group));
-        let terrain = self.terrain(group, &own, &layer).filter(|_| !group.is_point());
-        terrain.or_else(|| marker(group, &own, &layer))
+impl<'a> FirstVersionRules<'a> {
+    /// Returns the role of a group, which also holds for all its collision shapes.
+    pub fn decide(&self, group: &'a ShapeGroup) -> Option<RoleDecision<'a>> {
+        let group_names = self.group_names(group);
+        let layer_names = self.layer_names(group);
+        if !group.is_point()
+            && let Some(terrain) = self.decide_terrain(group, &group_names, &layer_names)
+        {
+            return Some(terrain);
+        }
+        decide_marker(group, &group_names, &layer_names)
     }
 
-    fn own_names(&self, group: &'a ShapeGroup) -> Names<'a> {
-        // The fields of LDtk's entities are no names in this version.
-        let counts = |name: &&Name| name.kind == NameKind::Identity || !self.raw.has_grid_per_layer;
-        let mut names: Vec<&Name> = group.names.iter().filter(counts).collect();
-        let of_shapes = group.colliders.iter().map(|collider| {
+    fn group_names(&self, group: &'a ShapeGroup) -> MatchedNames<'a> {
+        // The fields of LDtk's entities do not count as names in this version.
+        let is_name =
+            |name: &&Name| name.kind == NameKind::Identity || !self.raw.has_grid_per_layer;
+        let mut names: Vec<&Name> = group.names.iter().filter(is_name).collect();
+        let collider_classes = group.colliders.iter().map(|collider| {
             let mut identities =
                 collider.names.iter().filter(|name| name.kind == NameKind::Identity);
             identities.rfind(|name| name.listing == Listing::Always)
         });
-        // A class that all its collision shapes share is the tile's.
-        let shared = of_shapes.reduce(|a, b| a.filter(|_| a == b));
-        names.extend(shared.flatten());
-        names.extend(shared.map(|_| &*COLLISION_SHAPES));
+        // A class that all of a tile's collision shapes share counts as the tile's.
+        let shared = collider_classes.reduce(|a, b| if a == b { a } else { None });
+        if let Some(shared_class) = shared {
+            names.extend(shared_class);
+            names.push(&COLLISION_SHAPES);
+        }
         names.into_iter().map(|name| (name.text.as_str(), name)).collect()
     }
 
-    fn layer_names(&self, group: &ShapeGroup) -> Names<'a> {
-        let mut names = Names::new();
+    /// Returns the names of the group's layer, and of the group layers around it.
+    fn layer_names(&self, group: &ShapeGroup) -> MatchedNames<'a> {
+        let mut names = MatchedNames::new();
         for layer in self.raw.nesting(group.layer) {
             for name in &layer.names {
                 let is_title = layer.title().is_some_and(|title| title == name);
@@ -82,6 +95,7 @@ impl<'a> FirstVersion<'a> {
         names
     }
 
+    /// Returns whether the word lists give `name` this terrain role, without the designer having listed it.
     fn is_obvious(&self, role: Role, name: &str, is_of_tile_layer: bool) -> bool {
         match role {
             Role::Hazard => is_among(HAZARD, name),
@@ -92,28 +106,31 @@ impl<'a> FirstVersion<'a> {
             Role::Solid => {
                 let is_ground = self.view == View::Platformer && is_of_tile_layer;
                 is_among(SOLID, name)
-                    || (plain(name).starts_with("colli") && !name.contains('='))
+                    || (normalize(name).starts_with("colli") && !name.contains('='))
                     || (is_ground && is_among("ground platform", name))
             }
             _ => false,
         }
     }
 
-    /// A group's own names come before its layer's, and for each, one that was given before one that is obvious.
-    fn terrain(
+    /// Returns the terrain role of a group, if it has one.
+    ///
+    /// The group's names come before its layer's.
+    /// Within each, a name that the designer gave comes before an obvious one.
+    fn decide_terrain(
         &self,
         group: &ShapeGroup,
-        own: &Names<'a>,
-        layer: &Names<'a>,
-    ) -> Option<Decision<'a>> {
-        let first = |names: &Names<'a>, fits: &dyn Fn(Role, &str) -> bool| {
+        group_names: &MatchedNames<'a>,
+        layer_names: &MatchedNames<'a>,
+    ) -> Option<RoleDecision<'a>> {
+        let first_fitting = |names: &MatchedNames<'a>, fits: &dyn Fn(Role, &str) -> bool| {
             TERRAIN.into_iter().find_map(|role| {
                 let (_, name) = names.iter().find(|(text, _)| fits(role, text))?;
-                Some(Decision { role, name })
+                Some(RoleDecision { role, name })
             })
         };
         let given = |names| {
-            first(names, &|role, text| {
+            first_fitting(names, &|role, text| {
                 self.source
                     .names(role)
                     .iter()
@@ -121,63 +138,88 @@ impl<'a> FirstVersion<'a> {
             })
         };
         // A property that is false rules out the role that it would have had.
-        let denied = || own.iter().chain(layer).filter_map(|(text, _)| text.strip_suffix("=false"));
-        let is_open = |role| {
+        let denied_keys = || {
+            group_names
+                .iter()
+                .chain(layer_names)
+                .filter_map(|(text, _)| text.strip_suffix("=false"))
+        };
+        let can_be_guessed = |role| {
             self.source.names(role).is_empty()
-                && !denied().any(|key| self.is_obvious(role, key, false))
+                && !denied_keys().any(|key| self.is_obvious(role, key, false))
         };
         let obvious = |names, is_of_tile_layer| {
-            first(names, &|role, text| {
+            first_fitting(names, &|role, text| {
                 !text.ends_with("=false")
                     && self.is_obvious(role, text, is_of_tile_layer)
-                    && is_open(role)
+                    && can_be_guessed(role)
             })
         };
         let is_decor = self.raw.layers[group.layer].is_automatic
-            || layer
+            || layer_names
                 .iter()
-                .any(|(text, _)| DECOR.iter().any(|start| plain(text).starts_with(start)));
-        let of_layer =
-            given(layer).or_else(|| obvious(layer, group.entity.is_none()).filter(|_| !is_decor));
-        let is_solid = |decision: &Decision| decision.role == Role::Solid;
-        // A tile that collides, in a layer of lava, is lava.
-        let of_own = obvious(own, false)
-            .filter(|_| !is_decor || of_layer.is_some())
-            .filter(|own| !is_solid(own) || of_layer.as_ref().is_none_or(is_solid));
-        // Lava that collides is lava still.
-        let chosen = given(own)
-            .filter(|chosen| !is_solid(chosen) || of_own.is_none_or(|own| own.name == chosen.name));
-        let is_passable = own.iter().any(|(text, _)| is_among(PASSABLE, text));
-        chosen.or(of_own).or(of_layer.filter(|layer| !is_passable || !is_solid(layer)))
+                .any(|(text, _)| DECOR.iter().any(|start| normalize(text).starts_with(start)));
+
+        let is_solid = |decision: &RoleDecision| decision.role == Role::Solid;
+        let mut by_layer = given(layer_names);
+        if by_layer.is_none() && !is_decor {
+            by_layer = obvious(layer_names, group.entity.is_none());
+        }
+
+        let mut obvious_in_group = None;
+        if !is_decor || by_layer.is_some() {
+            // A tile that collides, in a layer of lava, is lava.
+            obvious_in_group = obvious(group_names, false)
+                .filter(|decision| !is_solid(decision) || by_layer.as_ref().is_none_or(is_solid));
+        }
+
+        // Lava that collides is still lava.
+        let given_in_group = given(group_names).filter(|decision| {
+            !is_solid(decision)
+                || obvious_in_group.is_none_or(|obvious| obvious.name == decision.name)
+        });
+
+        let is_passable = group_names.iter().any(|(text, _)| is_among(PASSABLE, text));
+        let by_layer = by_layer.filter(|decision| !is_passable || !is_solid(decision));
+        given_in_group.or(obvious_in_group).or(by_layer)
     }
 }
 
-/// What an entity stands for. A nameless point goes by its layer's names.
-fn marker<'a>(group: &ShapeGroup, own: &Names<'a>, layer: &Names<'a>) -> Option<Decision<'a>> {
+/// Returns what an entity stands for. A point with no name goes by its layer's names.
+fn decide_marker<'a>(
+    group: &ShapeGroup,
+    group_names: &MatchedNames<'a>,
+    layer_names: &MatchedNames<'a>,
+) -> Option<RoleDecision<'a>> {
     let is_named = group.entity.as_ref()?.label.is_some();
-    let names = if is_named { own } else { Some(layer).filter(|_| group.is_point())? };
-    let contains = |names: &Names, words: &str| {
+    if !is_named && !group.is_point() {
+        return None;
+    }
+    let names = if is_named { group_names } else { layer_names };
+
+    let contains = |names: &MatchedNames, words: &str| {
         let mut texts =
             names.iter().map(|(text, _)| text.to_lowercase()).filter(|text| !text.contains('='));
         texts.any(|text| words.split(' ').any(|word| text.contains(word)))
     };
-    let is = |names: &Names, words: &str| names.iter().any(|(text, _)| is_among(words, text));
-    let is_with_enemies = contains(layer, ENEMY);
-    let is_start = is(names, "start startpoint spawn spawnpoint") && !is_with_enemies;
+    let has_word =
+        |names: &MatchedNames, words: &str| names.iter().any(|(text, _)| is_among(words, text));
+    let is_with_enemies = contains(layer_names, ENEMY);
+    let is_start = has_word(names, "start startpoint spawn spawnpoint") && !is_with_enemies;
     let role = if contains(names, "player hero") || is_start {
         Role::Player
-    } else if contains(names, ENEMY) || is(names, "spawner") {
+    } else if contains(names, ENEMY) || has_word(names, "spawner") {
         Role::Enemy
     } else if contains(names, "portal teleport warp door") {
         Role::Portal
     } else if contains(names, "node waypoint location patrol exit goal") {
         Role::Node
-    } else if is_with_enemies || is(layer, "spawner") {
+    } else if is_with_enemies || has_word(layer_names, "spawner") {
         Role::Enemy
     } else if is_named {
         Role::Tagged
     } else {
         return None;
     };
-    Some(Decision { role, name: names.first()?.1 })
+    Some(RoleDecision { role, name: names.first()?.1 })
 }

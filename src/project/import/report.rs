@@ -1,26 +1,31 @@
-//! What an import did, to tell the designer.
+//! A summary of what an import did, for the designer.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::level::Role;
 
+/// What became of the parts of a map. Each part is described for a designer, as in `water in Collisions`.
+///
+/// A *marker* is an entity or a cell that becomes a spawn, a node or a portal.
 #[derive(Clone, Debug, Default)]
 pub struct ImportReport {
-    /// By what they became, the names that were taken.
+    /// The names that were imported, by what they became, such as `solid` or `spawns`.
     pub taken: BTreeMap<&'static str, BTreeSet<String>>,
+    /// The parts that became nothing, since they are ignored or have no role that applies.
     pub left: BTreeSet<String>,
-    /// The markers that are left out for want of a floor, or of room.
+    /// The markers that were left out because they have no floor below them, or no room.
     pub unplaced: BTreeSet<String>,
-    /// The markers that the map has beyond its edge.
+    /// The markers that were beyond the map's edge, and have been moved inside it.
     pub(crate) moved_in: BTreeSet<String>,
-    /// What a level that has been linked anew takes otherwise than before.
+    /// How this import differs from an earlier one. It is empty until the caller fills it in, for example
+    /// from [`changed_roles`](super::changed_roles).
     pub changed: BTreeSet<String>,
-    /// The layers that something was taken from, although the editor hides them.
+    /// The layers that something was imported from, although the editor hides them.
     pub hidden: BTreeSet<String>,
 }
 
 impl ImportReport {
-    pub(super) fn take(&mut self, role: Role, name: &str) {
+    pub(super) fn add_imported(&mut self, role: Role, name: &str) {
         let became = match role {
             Role::Player => "the player's start",
             Role::Enemy => "spawns",
@@ -32,20 +37,22 @@ impl ImportReport {
         self.taken.entry(became).or_default().insert(name.to_owned());
     }
 
-    /// Each heading that has names, with those names.
+    /// Returns the report for display: each heading that has names, with those names joined by commas.
     pub fn lines(&self) -> Vec<(String, String)> {
-        let taken = self.taken.iter().map(|(became, names)| (format!("taken as {became}"), names));
-        let others = [
-            ("taken although hidden", &self.hidden),
-            ("moved in from beyond the edge", &self.moved_in),
-            ("left out", &self.left),
-            ("left out, with no floor below or no room", &self.unplaced),
-            ("changed", &self.changed),
-        ];
-        let all = taken.chain(others.map(|(heading, names)| (heading.to_owned(), names)));
-        let joined = |names: &BTreeSet<String>| Vec::from_iter(names.iter().cloned()).join(", ");
-        all.filter(|(_, names)| !names.is_empty())
-            .map(|(heading, names)| (heading, joined(names)))
-            .collect()
+        let mut lines = Vec::new();
+        let mut add_line = |heading: &str, names: &BTreeSet<String>| {
+            if !names.is_empty() {
+                lines.push((heading.to_owned(), Vec::from_iter(names.iter().cloned()).join(", ")));
+            }
+        };
+        for (became, names) in &self.taken {
+            add_line(&format!("taken as {became}"), names);
+        }
+        add_line("taken although hidden", &self.hidden);
+        add_line("moved in from beyond the edge", &self.moved_in);
+        add_line("left out", &self.left);
+        add_line("left out, with no floor below or no room", &self.unplaced);
+        add_line("changed", &self.changed);
+        lines
     }
 }

@@ -1,44 +1,41 @@
 //! Finds the role of each part of a map, from the roles of its names.
+//!
+//! A shape can have several names with roles: those of its collision shape, its tile or object, its layer, and
+//! the group layers around that. The rules here say which name wins.
 
 use std::collections::BTreeSet;
 
 use super::{
-    first_version::FirstVersion,
-    raw::{COLLISION_SHAPES, LayerKind, Name, NameKind, RawLevel, ShapeGroup, TileCollider},
+    decision::RoleDecision,
+    first_version::FirstVersionRules,
+    raw::{
+        COLLISION_SHAPES, LayerKind, Name, NameKind, RawLayer, RawLevel, ShapeGroup, TileCollider,
+    },
     roles::Roles,
     shape::Shape,
 };
 use crate::level::{Level, LevelSource, Role, View};
 
-/// A role, and the name that gave it.
-#[derive(Clone, Copy, Debug)]
-pub struct Decision<'a> {
-    pub role: Role,
-    pub(crate) name: &'a Name,
-}
-
-impl Decision<'_> {
-    fn is_by_identity(&self) -> bool {
-        self.name.kind == NameKind::Identity
-    }
-}
-
+/// Finds the role of each part of one map, where the names of the part and of its layer may disagree.
 pub struct Resolver<'a> {
     raw: &'a RawLevel,
-    rules: Rules<'a>,
+    rules: RoleRules<'a>,
 }
 
-enum Rules<'a> {
+enum RoleRules<'a> {
     Listed(ListedRoles<'a>),
-    FirstVersion(FirstVersion<'a>),
+    FirstVersion(FirstVersionRules<'a>),
 }
 
 impl<'a> Resolver<'a> {
+    /// Makes a resolver with the rules of the current level format, in which only the names in `roles` have roles.
     pub fn new(raw: &'a RawLevel, roles: &'a Roles) -> Self {
-        Self { raw, rules: Rules::Listed(ListedRoles::new(raw, roles)) }
+        Self { raw, rules: RoleRules::Listed(ListedRoles::new(raw, roles)) }
     }
 
-    /// The rules of a stored level, which depend on its version. `roles` are those that its `source` lists.
+    /// Makes a resolver with the rules of a stored level, which depend on the level's version.
+    ///
+    /// `roles` must be those that `source` lists. Version 1 lists only some names, and has fixed rules for the rest.
     pub fn of_level(
         raw: &'a RawLevel,
         level: &Level,
@@ -48,73 +45,90 @@ impl<'a> Resolver<'a> {
         if level.version >= 2 {
             return Self::new(raw, roles);
         }
-        Self { raw, rules: Rules::FirstVersion(FirstVersion { raw, source, view: level.view }) }
-    }
-
-    pub(crate) fn is_first_version(&self) -> bool {
-        matches!(self.rules, Rules::FirstVersion(_))
-    }
-
-    pub(crate) fn of_layer(&self, layer: usize) -> Option<Role> {
-        let Rules::Listed(listed) = &self.rules else { return None };
-        match listed.layers[layer] {
-            LayerRole::LeftOut => Some(Role::Ignore),
-            LayerRole::Taken(decision) => decision.map(|decision| decision.role),
+        Self {
+            raw,
+            rules: RoleRules::FirstVersion(FirstVersionRules { raw, source, view: level.view }),
         }
     }
 
-    /// The role of a group as a whole, or of one of its colliders.
+    pub(crate) fn is_first_version(&self) -> bool {
+        matches!(self.rules, RoleRules::FirstVersion(_))
+    }
+
+    /// Returns the role of the layer at this index. Under the rules of version 1, no layer has one.
+    pub(crate) fn layer_role(&self, layer: usize) -> Option<Role> {
+        let RoleRules::Listed(listed) = &self.rules else { return None };
+        match listed.layers[layer] {
+            LayerRole::LeftOut => Some(Role::Ignore),
+            LayerRole::Included(decision) => decision.map(|decision| decision.role),
+        }
+    }
+
+    /// Returns the role of a group as a whole, or of one of its colliders. It is `None` if no name gives one.
+    ///
+    /// # Panics
+    /// It may panic if `group` is from another map than the resolver's.
     pub fn decide(
         &self,
         group: &'a ShapeGroup,
         collider: Option<&'a TileCollider>,
-    ) -> Option<Decision<'a>> {
+    ) -> Option<RoleDecision<'a>> {
         match &self.rules {
-            Rules::Listed(listed) => listed.decide(group, collider),
-            Rules::FirstVersion(rules) => rules.decide(group),
+            RoleRules::Listed(listed) => listed.decide(group, collider),
+            RoleRules::FirstVersion(rules) => rules.decide(group),
         }
     }
 
-    /// Whether a portal can lead to a marker with this role.
+    /// Returns whether a portal can lead to a marker with this role.
     pub(crate) fn is_exit(&self, role: Role) -> bool {
         matches!(role, Role::Portal | Role::Node | Role::Player) || self.is_first_version()
     }
 
-    /// Each part of a group with its decision: every collider, or with none, the outlines. A floor is always
-    /// a whole tile.
-    pub(crate) fn parts(&self, group: &'a ShapeGroup) -> Vec<(Option<Decision<'a>>, &'a [Shape])> {
+    /// Splits a group into the shapes that it contributes, each with its decision.
+    ///
+    /// Those are its colliders, or its outlines if it has none. A floor always contributes its whole tiles as well.
+    pub(crate) fn parts(
+        &self,
+        group: &'a ShapeGroup,
+    ) -> Vec<(Option<RoleDecision<'a>>, &'a [Shape])> {
         let whole = self.decide(group, None);
         let mut parts = Vec::new();
         if group.colliders.is_empty() || whole.is_some_and(|whole| whole.role == Role::Floor) {
             parts.push((whole, &group.outlines[..]));
         }
         let colliders = group.colliders.iter();
-        parts.extend(colliders.map(|own| (self.decide(group, Some(own)), &own.shapes[..])));
+        parts.extend(
+            colliders.map(|collider| (self.decide(group, Some(collider)), &collider.shapes[..])),
+        );
         parts
     }
 
-    /// Whether there is anything to stand on or run into.
+    /// Returns whether the map has anything to stand on or run into.
     pub(crate) fn finds_terrain(&self, view: View) -> bool {
-        let counts = |decision: Decision| match decision.role {
+        let is_terrain = |decision: RoleDecision| match decision.role {
             Role::Solid | Role::Floor => true,
             role => role == Role::Platform && view == View::Platformer,
         };
         let groups = self.raw.groups.iter().filter(|group| group.is_used() && !group.is_point());
-        groups.flat_map(|group| self.parts(group)).any(|(decision, _)| decision.is_some_and(counts))
+        groups
+            .flat_map(|group| self.parts(group))
+            .any(|(decision, _)| decision.is_some_and(is_terrain))
     }
 }
 
 #[derive(Clone, Copy)]
 enum LayerRole<'a> {
+    /// The layer is ignored, and so is all in it that has no `layer/name` entry.
     LeftOut,
-    Taken(Option<Decision<'a>>),
+    /// The layer counts, and may have a role for the shapes that have none of their own.
+    Included(Option<RoleDecision<'a>>),
 }
 
-/// The rules of a level that lists its roles.
+/// The rules of a level of version 2 or later, which lists all its roles.
 struct ListedRoles<'a> {
     raw: &'a RawLevel,
     roles: &'a Roles,
-    /// For each layer.
+    /// The role of each of the map's layers, by its index.
     layers: Vec<LayerRole<'a>>,
     /// The map's names, classes and tags, in lower case.
     identities: BTreeSet<String>,
@@ -122,101 +136,127 @@ struct ListedRoles<'a> {
 
 impl<'a> ListedRoles<'a> {
     fn new(raw: &'a RawLevel, roles: &'a Roles) -> Self {
-        let of_layers = raw.layers.iter().flat_map(|layer| &layer.names);
-        let names = of_layers.chain(raw.groups.iter().flat_map(|group| &group.names));
-        let identities = names.filter(|name| name.kind == NameKind::Identity);
-        let identities = identities.map(|name| name.text.to_lowercase()).collect();
-        let mut listed = Self { raw, roles, layers: Vec::new(), identities };
+        let layer_names = raw.layers.iter().flat_map(|layer| &layer.names);
+        let group_names = raw.groups.iter().flat_map(|group| &group.names);
+        let identities = layer_names
+            .chain(group_names)
+            .filter(|name| name.kind == NameKind::Identity)
+            .map(|name| name.text.to_lowercase())
+            .collect();
+
+        let mut rules = Self { raw, roles, layers: Vec::new(), identities };
         for layer in &raw.layers {
-            let role_of = |name: &str| roles.of(raw.group_name(layer), name);
-            let own = listed.of_owner(&layer.names, role_of);
-            let of_group = layer.group.map_or(LayerRole::Taken(None), |group| listed.layers[group]);
-            let is_ignored = |decision: Decision| decision.role == Role::Ignore;
-            let role = if own.is_some_and(is_ignored) || matches!(of_group, LayerRole::LeftOut) {
-                LayerRole::LeftOut
-            } else if layer.has_parallax && layer.kind != LayerKind::Group {
-                // It has no one place in the level, so it counts only by its own title.
-                let by_title = layer
-                    .title()
-                    .and_then(|title| listed.of_owner(std::slice::from_ref(title), role_of));
-                by_title.map_or(LayerRole::LeftOut, |decision| LayerRole::Taken(Some(decision)))
-            } else if own.is_some() {
-                LayerRole::Taken(own)
-            } else {
-                of_group
-            };
-            listed.layers.push(role);
+            let role = rules.decide_layer(layer);
+            rules.layers.push(role);
         }
-        listed
+        rules
     }
 
-    /// What the names of one tile, object, collision shape or layer say.
-    fn of_owner(
+    /// Decides the role of a layer whose parent has been decided already.
+    fn decide_layer(&self, layer: &'a RawLayer) -> LayerRole<'a> {
+        let role_of = |name: &str| self.roles.get_in_scope(self.raw.group_name(layer), name);
+        let direct = self.decide_among(&layer.names, role_of);
+        let inherited =
+            layer.parent.map_or(LayerRole::Included(None), |parent| self.layers[parent]);
+        let is_ignored = direct.is_some_and(|decision| decision.role == Role::Ignore);
+
+        if is_ignored || matches!(inherited, LayerRole::LeftOut) {
+            LayerRole::LeftOut
+        } else if layer.has_parallax && layer.kind != LayerKind::Group {
+            // The layer has no fixed position in the level, so it counts only if its own title has a role.
+            let by_title = layer
+                .title()
+                .and_then(|title| self.decide_among(std::slice::from_ref(title), role_of));
+            by_title.map_or(LayerRole::LeftOut, |decision| LayerRole::Included(Some(decision)))
+        } else if direct.is_some() {
+            LayerRole::Included(direct)
+        } else {
+            inherited
+        }
+    }
+
+    /// Chooses among the names of one tile, object, collision shape or layer.
+    ///
+    /// `ignore` wins, except as a property of a marker. Then comes the first identity, and then the property whose
+    /// role is first in [`Role`]. A solid gives way to a hazard, a ladder or a platform.
+    fn decide_among(
         &self,
         names: &'a [Name],
         role_of: impl Fn(&str) -> Option<Role>,
-    ) -> Option<Decision<'a>> {
-        let decided = |name: &'a Name| Some(Decision { role: role_of(&name.text)?, name });
+    ) -> Option<RoleDecision<'a>> {
         // The role of the class `Boss` does not make an enemy of a door with the property `boss`.
-        let is_borrowed = |one: &Decision| {
-            one.role.is_marker()
-                && !one.is_by_identity()
-                && self.identities.contains(&one.name.text.to_lowercase())
+        let is_meant_for_a_class = |candidate: &RoleDecision| {
+            candidate.role.is_marker()
+                && !candidate.is_by_identity()
+                && self.identities.contains(&candidate.name.text.to_lowercase())
         };
-        let with_roles = names.iter().filter_map(decided);
-        let all: Vec<_> =
-            with_roles.filter(|one| one.role != Role::Neutral && !is_borrowed(one)).collect();
-
-        let identity = all.iter().find(|one| one.is_by_identity());
-        let is_character = identity.is_some_and(|one| one.role.is_marker());
-        let ignored = all
+        let candidates: Vec<_> = names
             .iter()
-            .find(|one| one.role == Role::Ignore && (one.is_by_identity() || !is_character));
-        let first = ignored.or(identity).or_else(|| all.iter().min_by_key(|one| one.role))?;
-        if first.role != Role::Solid {
-            return Some(*first);
+            .filter_map(|name| Some(RoleDecision { role: role_of(&name.text)?, name }))
+            .filter(|candidate| candidate.role != Role::Neutral && !is_meant_for_a_class(candidate))
+            .collect();
+
+        let identity = candidates.iter().find(|candidate| candidate.is_by_identity());
+        let is_marker = identity.is_some_and(|identity| identity.role.is_marker());
+        let ignored = candidates.iter().find(|candidate| {
+            candidate.role == Role::Ignore && (candidate.is_by_identity() || !is_marker)
+        });
+        let winner = ignored
+            .or(identity)
+            .or_else(|| candidates.iter().min_by_key(|candidate| candidate.role))?;
+        if winner.role != Role::Solid {
+            return Some(*winner);
         }
-        let refined = all.iter().filter(|one| one.role.refines_solid()).min_by_key(|one| one.role);
-        Some(*refined.unwrap_or(first))
+
+        let refinements = candidates.iter().filter(|candidate| candidate.role.refines_solid());
+        Some(*refinements.min_by_key(|candidate| candidate.role).unwrap_or(winner))
     }
 
     fn decide(
         &self,
         group: &'a ShapeGroup,
         collider: Option<&'a TileCollider>,
-    ) -> Option<Decision<'a>> {
-        let place = &self.raw.layers[group.layer].name;
-        let LayerRole::Taken(layer) = self.layers[group.layer] else {
+    ) -> Option<RoleDecision<'a>> {
+        let scope = &self.raw.layers[group.layer].name;
+        let LayerRole::Included(by_layer) = self.layers[group.layer] else {
             // In a layer that is left out, only `layer/name` counts.
-            let within = |names| self.of_owner(names, |name| self.roles.of_qualified(place, name));
-            return collider.and_then(|own| within(&own.names)).or_else(|| within(&group.names));
+            let decide_scoped =
+                |names| self.decide_among(names, |name| self.roles.get_scoped_entry(scope, name));
+            let by_collider = collider.and_then(|collider| decide_scoped(&collider.names));
+            return by_collider.or_else(|| decide_scoped(&group.names));
         };
-        let of = |names| self.of_owner(names, |name| self.roles.of(place, name));
-        let own = of(&group.names);
-        let has_identity = own.is_some_and(|own| own.is_by_identity());
-        let layer_role = layer.map(|layer| layer.role);
+        let decide = |names| self.decide_among(names, |name| self.roles.get_in_scope(scope, name));
+        let by_group = decide(&group.names);
+        let has_identity = by_group.is_some_and(|decision| decision.is_by_identity());
+        let layer_role = by_layer.map(|decision| decision.role);
 
-        // What is left out or stands for a point is so as a whole, whatever its hitbox is called.
-        if own.is_some_and(|own| own.role.is_marker() || own.role == Role::Ignore) {
-            return own;
+        // A marker or an ignored group has that role as a whole, whatever its hitbox is called.
+        if by_group
+            .is_some_and(|decision| decision.role.is_marker() || decision.role == Role::Ignore)
+        {
+            return by_group;
         }
         if !has_identity && matches!(layer_role, Some(Role::Player | Role::Enemy)) {
-            return layer;
+            return by_layer;
         }
 
-        // Terrain goes by the nearest name.
-        if let Some(of_shape) = collider.and_then(|collider| of(&collider.names)) {
-            return Some(of_shape);
+        // Terrain goes by the nearest name: the collider's, then the group's, then the layer's.
+        if let Some(by_collider) = collider.and_then(|collider| decide(&collider.names)) {
+            return Some(by_collider);
         }
-        let of_any_shape = collider.and_then(|_| of(std::slice::from_ref(&COLLISION_SHAPES)));
-        match own.or(layer).map(|nearest| nearest.role) {
+        let by_any_collider = match collider {
+            Some(_) => decide(std::slice::from_ref(&COLLISION_SHAPES)),
+            None => None,
+        };
+        let nearest = by_group.or(by_layer);
+        match nearest.map(|decision| decision.role) {
             // A tile that collides, in a layer of lava, is lava.
             Some(Role::Solid) if !has_identity && layer_role.is_some_and(Role::refines_solid) => {
-                layer
+                by_layer
             }
-            // What stands on a floor tile is not floor.
-            Some(Role::Floor) if collider.is_some() => of_any_shape,
-            _ => own.or(layer).or(of_any_shape),
+            // A collision shape on a floor tile is something that stands on the floor.
+            Some(Role::Floor) if collider.is_some() => by_any_collider,
+            _ => nearest.or(by_any_collider),
         }
     }
 }

@@ -1,15 +1,21 @@
-//! The roles that a map's names have been given.
+//! The table from a map's names to their roles.
 
 use std::collections::BTreeMap;
 
 use crate::level::{LevelSource, Role};
 
-/// Names with their roles. Letter case does not matter, and `place/name` is a name within one layer or group.
+/// A table from names to roles, in which letter case does not matter.
+///
+/// An entry such as `Background/Rock` is for the name `Rock` only within the layer or the group layer
+/// `Background`, which is the entry's *scope*. There it overrides a plain entry for `Rock`.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Roles(BTreeMap<String, (String, Role)>);
+pub struct Roles(
+    // The key is the name in lower case, and the value has the name as it was spelled.
+    BTreeMap<String, (String, Role)>,
+);
 
 impl Roles {
-    /// Where a name is in two lists, the role that comes first in [`Role`] wins.
+    /// Collects the lists of a level's `source`. If a name is in two, the role that comes first in [`Role`] wins.
     pub fn listed_in(source: &LevelSource) -> Self {
         let mut roles = Self::default();
         for (name, role) in source.assignments() {
@@ -20,37 +26,44 @@ impl Roles {
         roles
     }
 
-    /// Replaces the lists of `source` with these.
+    /// Replaces all the lists of names in `source` with the entries of this table.
     pub fn write_to(&self, source: &mut LevelSource) {
-        Role::ALL.into_iter().for_each(|role| source.names_mut(role).clear());
-        self.iter().for_each(|(name, role)| source.names_mut(role).push(name.to_owned()));
+        for role in Role::ALL {
+            source.names_mut(role).clear();
+        }
+        for (name, role) in self.iter() {
+            source.names_mut(role).push(name.to_owned());
+        }
     }
 
+    /// Returns each name with its role, sorted by the name in lower case.
     pub fn iter(&self) -> impl Iterator<Item = (&str, Role)> {
         self.0.values().map(|(name, role)| (name.as_str(), *role))
     }
 
+    /// Gives `name` a role, in place of any that it had.
     pub fn set(&mut self, name: &str, role: Role) {
         self.0.insert(name.to_lowercase(), (name.to_owned(), role));
     }
 
-    /// Those that `other` does not have alike.
+    /// Returns the table without the entries that `other` also has with the same role.
     pub fn without(mut self, other: &Self) -> Self {
         self.0.retain(|_, (name, role)| other.of_plain(name) != Some(*role));
         self
     }
 
-    /// The role of a name exactly as it is listed.
+    /// Returns the role of the entry `name`. A plain name does not find a scoped entry, nor the reverse.
     pub fn of_plain(&self, name: &str) -> Option<Role> {
         self.0.get(&name.to_lowercase()).map(|(_, role)| *role)
     }
 
-    pub(crate) fn of_qualified(&self, place: &str, name: &str) -> Option<Role> {
-        self.of_plain(&format!("{place}/{name}"))
+    /// Returns the role of the entry `scope/name`.
+    pub(crate) fn get_scoped_entry(&self, scope: &str, name: &str) -> Option<Role> {
+        self.of_plain(&format!("{scope}/{name}"))
     }
 
-    /// The role of a name within the layer or the group that is called `place`.
-    pub(crate) fn of(&self, place: &str, name: &str) -> Option<Role> {
-        self.of_qualified(place, name).or_else(|| self.of_plain(name))
+    /// Returns the role that a name has within `scope`: that of its scoped entry, or else of its plain one.
+    pub(crate) fn get_in_scope(&self, scope: &str, name: &str) -> Option<Role> {
+        self.get_scoped_entry(scope, name).or_else(|| self.of_plain(name))
     }
 }

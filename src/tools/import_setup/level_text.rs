@@ -1,4 +1,4 @@
-//! The text of a level file that links to a map.
+//! Writes and updates the text of a level file that links to a map.
 
 use lurcher::{
     Level, View,
@@ -8,20 +8,23 @@ use lurcher::{
     },
 };
 
-/// Characters of names on one line of a list.
+/// About how many characters of names go on one line of a list.
 const LINE_WIDTH: usize = 90;
 
-pub(super) fn new(view: View, source: &LevelSource) -> String {
+/// Returns the text of a level that has nothing but its link to a map.
+pub(super) fn new_level(view: View, source: &LevelSource) -> String {
     format!(
         "// Walls, nodes and the like that you add here join those of the source.\n\
          (\n    version: {},\n    view: {view:?},\n    source: {},\n)\n",
         Level::VERSION,
-        whole_source(source)
+        source_text(source)
     )
 }
 
-/// `text`, which holds `earlier`, with this view and source. Its comments and its layout stay.
-pub(super) fn updated(
+/// Returns `text`, which is that of the level `earlier`, with this view and source.
+///
+/// Its comments, layout and line endings stay. The result is `None` if the text cannot be patched.
+pub(super) fn updated_level(
     text: &str,
     earlier: &Level,
     view: View,
@@ -30,39 +33,42 @@ pub(super) fn updated(
     let set = |path: &str, value: String| Patch::Rewrite(path.to_owned(), value);
     let mut patches =
         vec![set("version", Level::VERSION.to_string()), set("view", format!("{view:?}"))];
-    match earlier.source.as_ref().filter(|_| earlier.version >= 2) {
-        Some(old) => {
+    match &earlier.source {
+        Some(old) if earlier.version >= 2 => {
             let changed =
                 fields(source).into_iter().zip(fields(old)).filter(|(new, old)| new != old);
             for ((field, value), _) in changed {
                 patches.push(set(&format!("source/{field}"), value.unwrap_or("None".to_owned())));
             }
         }
-        None => patches.push(set("source", whole_source(source))),
+        _ => patches.push(set("source", source_text(source))),
     }
-    let plain = text.replace("\r\n", "\n");
-    let patched = patches.iter().try_fold(plain, |text, patch| patch.apply(&text))?;
+
+    let with_unix_lines = text.replace("\r\n", "\n");
+    let patched = patches.iter().try_fold(with_unix_lines, |text, patch| patch.apply(&text))?;
     Some(if text.contains("\r\n") { patched.replace('\n', "\r\n") } else { patched })
 }
 
-fn whole_source(source: &LevelSource) -> String {
-    let line = |(field, value): (&str, Option<String>)| {
+/// Returns a whole `source` as RON, with comments that explain it to the designer.
+fn source_text(source: &LevelSource) -> String {
+    let mut text = "(\n".to_owned();
+    for (field, value) in fields(source) {
+        let Some(value) = value else { continue };
+        if field == Role::ALL[0].field() {
+            text += "        // To give a name another role, move it to that list.\n";
+        }
         let comment = match field {
             "grid" => " // Pixels to a tile.",
             "tile" => " // Meters to a tile.",
             "floor" => " // With any, all else is solid.",
             _ => "",
         };
-        let heading = match field == Role::ALL[0].field() {
-            true => "        // To give a name another role, move it to that list.\n",
-            false => "",
-        };
-        Some(format!("{heading}        {field}: {},{comment}\n", value?))
-    };
-    format!("(\n{}    )", fields(source).into_iter().filter_map(line).collect::<String>())
+        text += &format!("        {field}: {value},{comment}\n");
+    }
+    text + "    )"
 }
 
-/// Each field, with its value as RON if it has one.
+/// Returns each field of a source, with its value as RON if it has one.
 fn fields(source: &LevelSource) -> Vec<(&'static str, Option<String>)> {
     let quoted = |text: &Option<String>| text.as_ref().map(|text| format!("{text:?}"));
     let mut fields = vec![
@@ -73,12 +79,12 @@ fn fields(source: &LevelSource) -> Vec<(&'static str, Option<String>)> {
         ("grid", source.grid.map(|grid| grid.to_string())),
         ("tile", source.tile.map(|tile| tile.to_string())),
     ];
-    fields.extend(Role::ALL.map(|role| (role.field(), Some(list(source.names(role))))));
+    fields.extend(Role::ALL.map(|role| (role.field(), Some(list_text(source.names(role))))));
     fields
 }
 
-/// In order, so that two lists of the same names have the same text.
-fn list(names: &[String]) -> String {
+/// Returns names as a RON list. They are sorted, so that two lists of the same names have the same text.
+fn list_text(names: &[String]) -> String {
     let mut names = names.to_vec();
     names.sort_by_key(|name| name.to_lowercase());
     let mut lines = Vec::<String>::new();

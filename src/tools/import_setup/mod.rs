@@ -1,34 +1,18 @@
 //! Sets up an import: a level that links to an LDtk or Tiled file, and a scenario to play it in.
+//!
+//! `lurcher import` and the workbench's import dialog both fill in an [`ImportRequest`] (`request`), turn it into
+//! an [`ImportPlan`] (`plan`), and write that to get an [`ImportOutcome`] (`outcome`). To write, the plan uses
+//! `level_text` for the level file, `scenario` for a first scenario, `rescale` if the map's scale has changed, and
+//! `paths` for the file system.
 
 mod level_text;
+mod outcome;
+mod paths;
 mod plan;
 mod request;
 mod rescale;
 mod scenario;
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::Path,
-};
-
-pub(crate) use plan::{ImportOutcome, ImportPlan};
+pub(crate) use outcome::ImportOutcome;
+pub(crate) use plan::ImportPlan;
 pub(crate) use request::ImportRequest;
-
-use lurcher::project::Location;
-
-fn write_new(path: &Path, text: &str) -> io::Result<()> {
-    fs::create_dir_all(Location::disk(path).parent().path())?;
-    fs::File::create_new(path)?.write_all(text.as_bytes())
-}
-
-/// The path of `file` from `folder`, which need not exist yet.
-fn relative(file: &Path, folder: &Path) -> io::Result<String> {
-    let real = |path: &Path| {
-        let whole = std::path::absolute(path)?;
-        let there = whole.ancestors().find(|part| part.exists()).unwrap_or(&whole);
-        io::Result::Ok(there.canonicalize()?.join(whole.strip_prefix(there).unwrap_or(path)))
-    };
-    let (file, folder) = (real(file)?, real(folder)?);
-    Ok(Location::disk(pathdiff::diff_paths(&file, folder).unwrap_or(file)).label())
-}

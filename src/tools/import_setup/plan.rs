@@ -1,9 +1,13 @@
-//! An import that can be looked at and changed before it is written.
+//! An import that can be previewed and changed before it is written.
 
-use std::{fs, io, path::PathBuf};
+use std::{fs, io};
 
 use super::{
-    ImportRequest, level_text, relative, request::EarlierLevel, rescale, scenario, write_new,
+    level_text,
+    outcome::ImportOutcome,
+    paths::{relative_path, write_new},
+    request::{EarlierLevel, ImportRequest},
+    rescale, scenario,
 };
 use lurcher::{
     Diagnostic, Level, Limits,
@@ -20,25 +24,27 @@ pub(crate) struct ImportPlan {
     pub request: ImportRequest,
     pub raw: RawLevel,
     pub roles: Roles,
-    /// Meters to a tile.
+    /// The meters to the side of a tile.
     pub tile: f32,
     pub(super) earlier: Option<EarlierLevel>,
 }
 
-pub(crate) struct ImportOutcome {
-    /// The map alone, without the level's additions.
-    pub level: Level,
-    pub report: ImportReport,
-    pub scenario: PathBuf,
-    /// The level, and any scenario or script that was made or changed.
-    pub written: Vec<PathBuf>,
-    /// By how much the level's additions and its scenarios' places were scaled, to stay put against the map.
-    pub rescaled_by: Option<f32>,
-    /// Whether the scenario that it wrote has no enemy, for want of a place that leads to the player.
-    pub has_no_enemy: bool,
+impl ImportRequest {
+    /// Reads the map and proposes roles. An existing level of the same map keeps whatever the request does not give.
+    pub fn plan(self, with_art: bool) -> Result<ImportPlan, Diagnostic> {
+        import::check_scale(&self.source).map_err(|error| self.map_error(error))?;
+        let earlier = self.read_earlier_level()?;
+        let raw =
+            self.read_map(earlier.as_ref(), with_art).map_err(|error| self.map_error(error))?;
+        let roles = self.propose_roles(&raw, earlier.as_ref());
+        let earlier_tile = earlier.as_ref().and_then(|earlier| earlier.tile(&raw, &roles));
+        let tile = self.source.tile.or(earlier_tile).unwrap_or(1.0);
+        Ok(ImportPlan { request: self, raw, roles, tile, earlier })
+    }
 }
 
 impl ImportPlan {
+    /// Returns whether writing will change an existing level rather than make a new one.
     pub fn is_update(&self) -> bool {
         self.earlier.is_some()
     }
@@ -49,34 +55,39 @@ impl ImportPlan {
         MapScale::new(&self.raw, &source, &Resolver::new(&self.raw, &self.roles))
     }
 
-    /// How the level that is there takes this map: its roles, and its meters to a pixel.
+    /// Calls `work` with the resolver and the meters to a pixel of the existing level, if that links to the same map.
     fn with_earlier_rules<T>(&self, work: impl FnOnce(&Resolver, f32) -> T) -> Option<T> {
         let earlier = self.earlier.as_ref()?;
-        let (old, raw) = (earlier.same_source.as_ref()?, &self.raw);
+        let old = earlier.same_source.as_ref()?;
+        let raw = &self.raw;
         let roles = Roles::listed_in(old);
         let resolver = Resolver::of_level(raw, &earlier.level, old, &roles);
         Some(work(&resolver, MapScale::new(raw, old, &resolver).meters_per_pixel()))
     }
 
-    /// By how much the additions of the level that is there must be scaled, to stay put against the map.
+    /// Returns the factor by which the existing level's additions must be scaled to stay put on the map,
+    /// unless it is 1.
     pub fn rescaling(&self) -> Option<f32> {
         let factor = self.with_earlier_rules(|_, old| self.scale().meters_per_pixel() / old);
         factor.filter(|factor| (factor - 1.0).abs() > 1e-6)
     }
 
+    /// Returns a sentence for the designer on the size of a tile and of the whole map.
     pub fn describe_scale(&self) -> String {
-        let (scale, (min, max)) = (self.scale(), self.raw.bounds());
+        let scale = self.scale();
+        let (min, max) = self.raw.bounds();
         let size = ((max - min) * scale.meters_per_pixel() * 10.0).round() / 10.0;
         let MapScale { grid, tile, .. } = scale;
         format!("a tile of {grid} pixels is {tile} m, and the map is {} by {} m", size.x, size.y)
     }
 
-    /// What the map comes to with the roles as they are now.
+    /// Converts the map with the current roles, and reports how the result differs from the existing level.
     pub fn convert(&self) -> Result<(Level, ImportReport), Diagnostic> {
         let resolver = Resolver::new(&self.raw, &self.roles);
         let (level, mut report) =
             import::convert(&self.raw, &resolver, self.scale(), self.request.view, &[])
-                .map_err(|why| Diagnostic::error(&self.request.source.file, why))?;
+                .map_err(|reason| Diagnostic::error(&self.request.source.file, reason))?;
+
         let changed = self
             .with_earlier_rules(|before, _| import::changed_roles(&self.raw, before, &resolver));
         report.changed = changed.unwrap_or_default();
@@ -84,8 +95,8 @@ impl ImportPlan {
             if earlier.level.view != self.request.view {
                 report.changed.insert(format!("the view (to {:?})", self.request.view));
             }
-            if let Some(old) =
-                earlier.level.source.as_ref().filter(|_| earlier.same_source.is_none())
+            if earlier.same_source.is_none()
+                && let Some(old) = &earlier.level.source
             {
                 report.changed.insert(format!(
                     "the map (from {}, whose roles and scale are not kept)",
@@ -96,30 +107,35 @@ impl ImportPlan {
         Ok((level, report))
     }
 
-    /// The `source` to write, with its paths from the level's folder.
+    /// Returns the `source` to write, with its paths relative to the level's folder.
     fn source(&self) -> io::Result<LevelSource> {
         let folder = Location::disk(&self.request.to).parent();
         let map = Location::disk("").join(&self.request.source.file);
-        let mut source = LevelSource::new(relative(map.path(), folder.path())?);
-        (source.level, source.iid) = (self.raw.name.clone(), self.raw.iid.clone());
+        let mut source = LevelSource::new(relative_path(map.path(), folder.path())?);
+        source.level = self.raw.name.clone();
+        source.iid = self.raw.iid.clone();
         let project = self.raw.project.as_ref();
-        source.project = project.map(|file| relative(file.path(), folder.path())).transpose()?;
-        (source.grid, source.tile) = (Some(self.scale().grid), Some(self.tile));
+        source.project =
+            project.map(|file| relative_path(file.path(), folder.path())).transpose()?;
+        source.grid = Some(self.scale().grid);
+        source.tile = Some(self.tile);
         self.roles.write_to(&mut source);
         Ok(source)
     }
 
+    /// Writes or updates the level, and writes a scenario for it if there is none.
     pub fn write(&self) -> Result<ImportOutcome, Diagnostic> {
         let request = &self.request;
-        let unwritten = |error| request.refuse_level(format!("it cannot be written: {error}"));
+        let write_error = |error| request.level_error(format!("it cannot be written: {error}"));
         if !has_extension(&request.to, &["ron"]) {
-            return Err(request.refuse_level("a level's name ends in .ron"));
+            return Err(request.level_error("a level's name ends in .ron"));
         }
         let (level, report) = self.convert()?;
-        let source = self.source().map_err(unwritten)?;
+        let source = self.source().map_err(write_error)?;
         import::check_scale(&source)
             .and_then(|()| import::check_has_terrain(&level, &self.raw, &request.source))
-            .map_err(|refusal| request.refuse_map(refusal))?;
+            .map_err(|error| request.map_error(error))?;
+
         let mut outcome = ImportOutcome {
             level,
             report,
@@ -130,16 +146,17 @@ impl ImportPlan {
         };
         match &self.earlier {
             Some(earlier) => self.update(earlier, &source, &mut outcome)?,
-            None => write_new(&request.to, &level_text::new(request.view, &source))
-                .map_err(unwritten)?,
+            None => write_new(&request.to, &level_text::new_level(request.view, &source))
+                .map_err(write_error)?,
         }
         if !outcome.scenario.exists() {
-            scenario::write(&request.to, &mut outcome).map_err(unwritten)?;
+            scenario::write(&request.to, &mut outcome).map_err(write_error)?;
         }
         Ok(outcome)
     }
 
-    /// Every text is made before any is written, so that a refusal changes nothing.
+    /// Rewrites the existing level and its scenarios.
+    /// Every text is made and checked first, so that a failed check changes nothing.
     fn update(
         &self,
         earlier: &EarlierLevel,
@@ -147,24 +164,28 @@ impl ImportPlan {
         outcome: &mut ImportOutcome,
     ) -> Result<(), Diagnostic> {
         let request = &self.request;
-        let now = Location::disk(&request.to).read(Limits::default().file_bytes);
-        if now.ok().as_deref() != Some(&earlier.text) {
-            return Err(request.refuse_level("this file has changed meanwhile: open the map again"));
+        let current_text = Location::disk(&request.to).read(Limits::default().file_bytes);
+        if current_text.ok().as_deref() != Some(&earlier.text) {
+            return Err(request.level_error("this file has changed meanwhile: open the map again"));
         }
+
         outcome.rescaled_by = self.rescaling();
-        let mut text = level_text::updated(&earlier.text, &earlier.level, request.view, source)
-            .ok_or_else(|| request.refuse_level("this file is no level, or has an error"))?;
+        let mut text =
+            level_text::updated_level(&earlier.text, &earlier.level, request.view, source)
+                .ok_or_else(|| request.level_error("this file is no level, or has an error"))?;
         let mut scenarios = Vec::new();
         if let Some(factor) = outcome.rescaled_by {
-            text = rescale::level(&text, &earlier.level, factor);
-            scenarios = rescale::scenarios(&request.to, &outcome.scenario, factor);
+            text = rescale::scale_level(&text, &earlier.level, factor);
+            scenarios = rescale::scale_scenarios(&request.to, &outcome.scenario, factor);
         }
+
         let document =
             Document::<Level>::of_text(Location::disk(&request.to), text.as_str().into());
         if let Some(problem) = document.problems().first() {
             let message = format!("linked anew, this level would not load: {}", problem.message);
-            return Err(request.refuse_level(message).with_help(problem.help.clone()));
+            return Err(request.level_error(message).with_help(problem.help.clone()));
         }
+
         outcome.written.extend(scenarios.iter().map(|(path, _)| path.clone()));
         for (path, text) in [(request.to.clone(), text)].into_iter().chain(scenarios) {
             fs::write(&path, text).map_err(|error| {

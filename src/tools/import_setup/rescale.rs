@@ -1,4 +1,4 @@
-//! Keeps what a designer has placed where it is against the map, when the map's scale changes.
+//! Keeps what a designer has placed at the same spot on the map, when the map's scale changes.
 
 use std::path::{Path, PathBuf};
 
@@ -8,21 +8,22 @@ use lurcher::{
     project::{Document, Location, is_level, is_ron, scale_numbers, spelling::is_named},
 };
 
-/// `text`, which holds the additions of `own`, with their places and sizes scaled. Jumps and speeds belong to
-/// bodies, and stay.
-pub(super) fn level(text: &str, own: &Level, factor: f32) -> String {
+/// Returns `text`, which is that of `level`, with the positions and sizes of its additions scaled.
+///
+/// Jumps and speeds belong to bodies, so they stay as they are.
+pub(super) fn scale_level(text: &str, level: &Level, factor: f32) -> String {
     let lists: [(&str, usize, &[&str]); 11] = [
-        ("walls", own.walls.len(), &["min", "max"]),
-        ("slopes", own.slopes.len(), &["from", "to"]),
-        ("polygons", own.polygons.len(), &["points"]),
-        ("areas", own.areas.len(), &["min", "max"]),
-        ("platforms", own.platforms.len(), &["at", "width", "rise"]),
-        ("ladders", own.ladders.len(), &["at", "height"]),
-        ("hazards", own.hazards.len(), &["min", "max", "points"]),
-        ("portals", own.portals.len(), &["from", "to"]),
-        ("nodes", own.nodes.len(), &["at", "radius"]),
-        ("spawns", own.spawns.len(), &["at"]),
-        ("bounds", own.bounds.len(), &["min", "max"]),
+        ("walls", level.walls.len(), &["min", "max"]),
+        ("slopes", level.slopes.len(), &["from", "to"]),
+        ("polygons", level.polygons.len(), &["points"]),
+        ("areas", level.areas.len(), &["min", "max"]),
+        ("platforms", level.platforms.len(), &["at", "width", "rise"]),
+        ("ladders", level.ladders.len(), &["at", "height"]),
+        ("hazards", level.hazards.len(), &["min", "max", "points"]),
+        ("portals", level.portals.len(), &["from", "to"]),
+        ("nodes", level.nodes.len(), &["at", "radius"]),
+        ("spawns", level.spawns.len(), &["at"]),
+        ("bounds", level.bounds.len(), &["min", "max"]),
     ];
     let mut paths = Vec::new();
     for (list, count, fields) in lists {
@@ -33,29 +34,41 @@ pub(super) fn level(text: &str, own: &Level, factor: f32) -> String {
     scale_numbers(text, paths, factor)
 }
 
-/// The new text of each scenario that starts a body `at` a place in this level. They are sought in the project
-/// whose `content` holds the level, or else in the folder of the scenario that an import writes.
-pub(super) fn scenarios(level: &Path, usual: &Path, factor: f32) -> Vec<(PathBuf, String)> {
+/// Returns the path and the new text of each scenario that starts a body `at` a position in this level.
+///
+/// `default_scenario` is the scenario that an import writes for the level.
+pub(super) fn scale_scenarios(
+    level: &Path,
+    default_scenario: &Path,
+    factor: f32,
+) -> Vec<(PathBuf, String)> {
     let level = Location::disk(level).canonical();
-    let content = level.path().ancestors().find(|folder| is_named(folder, "content"));
-    let listed = |folder: Location| Some((folder.list(is_ron).ok()?, folder));
-    // A game's own folder may have too many files to list.
-    let folders =
-        [content.and_then(Path::parent), content].into_iter().flatten().map(Location::shortest);
-    let found = folders.chain([Location::disk(usual).parent()]).find_map(listed);
-    let Some((files, folder)) = found else { return Vec::new() };
-    let rescaled = |path: String| {
-        let file = folder.join(&path);
+    let scale_scenario = |file: Location| {
         let document = Document::<Scenario>::read(file.clone(), &Limits::default(), None);
-        let (text, scenario) = (document.source.ok()?, document.parsed.ok()?);
+        let text = document.source.ok()?;
+        let scenario = document.parsed.ok()?;
         if is_level(&file, &text)
             || file.parent().join(scenario.level.as_ref()?).canonical() != level
         {
             return None;
         }
-        let places = scenario.entries().into_iter().map(|entry| format!("{}/at", entry.path));
-        let new = scale_numbers(&text, places.collect(), factor);
-        (*new != *text).then(|| (file.path().to_owned(), new))
+        let positions = scenario.entries().into_iter().map(|entry| format!("{}/at", entry.path));
+        let scaled = scale_numbers(&text, positions.collect(), factor);
+        (*scaled != *text).then(|| (file.path().to_owned(), scaled))
     };
-    files.into_iter().filter_map(rescaled).collect()
+    nearby_ron_files(&level, default_scenario).into_iter().filter_map(scale_scenario).collect()
+}
+
+/// Returns the RON files of the project whose `content` holds the level, or else those in the scenario's folder.
+fn nearby_ron_files(level: &Location, default_scenario: &Path) -> Vec<Location> {
+    let content = level.path().ancestors().find(|folder| is_named(folder, "content"));
+    let project = content.and_then(Path::parent);
+    // A game's own folder may have too many files to list, and then `content` alone is tried.
+    let folders = [project, content].into_iter().flatten().map(Location::shortest);
+    for folder in folders.chain([Location::disk(default_scenario).parent()]) {
+        if let Ok(paths) = folder.list(is_ron) {
+            return paths.iter().map(|path| folder.join(path)).collect();
+        }
+    }
+    Vec::new()
 }

@@ -1,4 +1,6 @@
-//! Turns guesses about each use of a name into one role for that name.
+//! Turns the guesses about each use of a name into one role for that name.
+//!
+//! A vote is cast in a *scope*, which is the title of the layer or the group layer where the name is used.
 
 use std::collections::BTreeMap;
 
@@ -10,75 +12,85 @@ use crate::{
     },
 };
 
-/// What each layer or group that uses a name takes it for.
+/// The votes on one name.
 #[derive(Default)]
-struct Votes<'a> {
+struct NameVotes<'a> {
+    /// The name as it was first seen.
     spelling: &'a str,
+    /// Whether the name goes in the level file even if it gets no role.
     is_listed: bool,
-    /// In the order of the map.
-    by_place: Vec<(&'a str, Role)>,
-    /// For a name that the level declares and does not use.
+    /// Each scope's vote, in the order of the map.
+    by_scope: Vec<(&'a str, Role)>,
+    /// The role for a name that the map declares and this level does not use.
     if_unused: Option<Role>,
 }
 
+/// The votes on all names, by the name in lower case.
 #[derive(Default)]
-pub(super) struct Ballot<'a>(BTreeMap<String, Votes<'a>>);
+pub(super) struct Ballot<'a>(BTreeMap<String, NameVotes<'a>>);
 
 impl<'a> Ballot<'a> {
-    /// Makes sure that the name is written down, with no opinion on its role.
+    /// Makes sure that the name is considered for the level file, with no opinion on its role.
     pub fn mention(&mut self, name: &'a Name) {
         self.votes(name);
     }
 
-    fn votes(&mut self, name: &'a Name) -> &mut Votes<'a> {
-        let new = || Votes { spelling: &name.text, ..Votes::default() };
+    fn votes(&mut self, name: &'a Name) -> &mut NameVotes<'a> {
+        let new = || NameVotes { spelling: &name.text, ..NameVotes::default() };
         let votes = self.0.entry(name.text.to_lowercase()).or_insert_with(new);
         votes.is_listed |= name.listing == Listing::Always;
         votes
     }
 
-    /// Within one place, a role wins over none.
-    pub fn vote(&mut self, name: &'a Name, place: &'a str, role: Role) {
-        let by_place = &mut self.votes(name).by_place;
+    /// Votes for a role. Within one scope, the first vote that is not `Neutral` stands.
+    pub fn vote(&mut self, name: &'a Name, scope: &'a str, role: Role) {
+        let by_scope = &mut self.votes(name).by_scope;
         // A layer's uses come one after another.
-        match by_place.last_mut().filter(|(last, _)| *last == place) {
+        match by_scope.last_mut().filter(|(last, _)| *last == scope) {
             Some((_, known)) if *known == Role::Neutral => *known = role,
             Some(_) => {}
-            None => by_place.push((place, role)),
+            None => by_scope.push((scope, role)),
         }
     }
 
+    /// Votes for a role that counts only if the name gets no other votes.
     pub fn vote_if_unused(&mut self, name: &'a Name, role: Role) {
-        let known = &mut self.votes(name).if_unused;
-        *known = known.filter(|known| *known != Role::Neutral).or(Some(role));
+        let if_unused = &mut self.votes(name).if_unused;
+        if matches!(if_unused, None | Some(Role::Neutral)) {
+            *if_unused = Some(role);
+        }
     }
 
-    /// Gives each name that `roles` lacks the first role that it was taken for. Where a place takes it for
-    /// another, that is written as `place/name`.
-    pub fn count(self, roles: &mut Roles) {
-        for Votes { spelling, is_listed, by_place, if_unused } in self.0.into_values() {
+    /// Gives each name that `roles` lacks the first role that was voted for.
+    ///
+    /// Where a scope voted for another role, that role is added as `scope/name`.
+    pub fn count_into(self, roles: &mut Roles) {
+        for NameVotes { spelling, is_listed, by_scope, if_unused } in self.0.into_values() {
             if roles.of_plain(spelling).is_some() {
                 continue;
             }
-            let mut cast = by_place.iter().map(|(_, role)| *role);
-            let role = match cast.find(|role| *role != Role::Neutral) {
-                Some(role) => role,
-                None => if_unused.filter(|_| by_place.is_empty()).unwrap_or(Role::Neutral),
+
+            let winner = if by_scope.is_empty() {
+                if_unused
+            } else {
+                by_scope.iter().map(|(_, role)| *role).find(|role| *role != Role::Neutral)
             };
+            let role = winner.unwrap_or(Role::Neutral);
             if is_listed || role != Role::Neutral {
                 roles.set(spelling, role);
             }
-            // Layers of one name, as in the maps of a world, count as one place.
-            let mut places = BTreeMap::new();
-            for (place, own) in by_place {
-                let known = places.entry(place.to_lowercase()).or_insert((place, own));
-                if known.1 == Role::Neutral {
-                    known.1 = own;
+
+            // Layers with the same title, as in the maps of a world, count as one scope.
+            let mut scopes = BTreeMap::new();
+            for (scope, scoped_role) in by_scope {
+                let (_, known) = scopes.entry(scope.to_lowercase()).or_insert((scope, scoped_role));
+                if *known == Role::Neutral {
+                    *known = scoped_role;
                 }
             }
-            for (place, own) in places.into_values() {
-                if own != role && roles.of_qualified(place, spelling).is_none() {
-                    roles.set(&format!("{place}/{spelling}"), own);
+            for (scope, scoped_role) in scopes.into_values() {
+                if scoped_role != role && roles.get_scoped_entry(scope, spelling).is_none() {
+                    roles.set(&format!("{scope}/{spelling}"), scoped_role);
                 }
             }
         }

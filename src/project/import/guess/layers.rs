@@ -1,4 +1,4 @@
-//! Guesses what a whole layer is.
+//! Guesses the role of each layer as a whole.
 
 use super::{
     Boldness, Guesser,
@@ -13,9 +13,10 @@ use crate::{
     },
 };
 
-/// A layer that covers more of its map than this is the ground that all else is drawn on.
+/// A layer that covers at least this share of its map is the ground that everything else is drawn on.
 const NEARLY_ALL: f32 = 0.9;
 
+/// Returns what a name means in English, if it means anything that matters to a role.
 pub(super) fn meaning(name: &Name) -> Option<Meaning> {
     match (name.listing, name.kind) {
         (Listing::Alias, _) => None,
@@ -26,7 +27,7 @@ pub(super) fn meaning(name: &Name) -> Option<Meaning> {
     }
 }
 
-/// A layer's name may also start with its meaning, as `Collision_Main` and `Collision Front` do.
+/// Returns what a layer's name means. Unlike other names it may start with its meaning, as `Collision_Main` does.
 fn meaning_for_layer(name: &Name) -> Option<Meaning> {
     let starts_with_collision = name.kind == NameKind::Identity
         && name.text.to_lowercase().starts_with("coll")
@@ -39,82 +40,112 @@ fn meaning_for_layer(name: &Name) -> Option<Meaning> {
     }
 }
 
-/// Whether it or a group around it is named as being for looks, and it does not say that it collides.
+/// Returns whether a layer or a group layer around it is named as being for looks, unless the layer says
+/// that it collides.
+///
+/// A foreground counts as being for looks only if `with_foreground` is true.
 pub(super) fn is_named_as_decoration(raw: &RawLevel, layer: usize, with_foreground: bool) -> bool {
     let is_for_looks = |name: &Name| match words::decoration(&name.text) {
         Some(Meaning::Foreground) => with_foreground,
         other => other.is_some(),
     };
-    let names = raw.nesting(layer).flat_map(|own| &own.names);
+    let names = raw.nesting(layer).flat_map(|layer| &layer.names);
     let collides = |name| meaning_for_layer(name) == Some(Meaning::Collision);
     names.filter(|name| name.kind == NameKind::Identity).any(is_for_looks)
         && !raw.layers[layer].names.iter().any(collides)
 }
 
 impl<'a> Guesser<'a> {
+    /// Votes on the names of every layer.
     pub(super) fn vote_on_layers(&self, ballot: &mut Ballot<'a>) {
         let mut contents = vec![Vec::new(); self.raw.layers.len()];
-        self.raw.groups.iter().for_each(|group| contents[group.layer].push(group));
+        for group in &self.raw.groups {
+            contents[group.layer].push(group);
+        }
+
         for (index, layer) in self.raw.layers.iter().enumerate() {
-            let place = self.raw.group_name(layer);
-            let is_given = |own: &RawLayer| {
-                let place = self.raw.group_name(own);
-                own.names.iter().any(|name| self.given.of(place, &name.text).is_some())
-            };
             if layer.has_parallax && layer.kind != LayerKind::Group {
-                layer.names.iter().for_each(|name| ballot.mention(name));
-                if let Some(title) = layer.title() {
-                    ballot.vote(
-                        title,
-                        place,
-                        self.given_to_parallax_layer(layer).unwrap_or(Role::Ignore),
-                    );
-                }
-                continue;
-            }
-            let is_left_out = layer.kind != LayerKind::Group
-                && !self.raw.nesting(index).any(is_given)
-                && ((layer.is_automatic && self.boldness < Boldness::AnyLayer)
-                    || is_named_as_decoration(self.raw, index, self.boldness < Boldness::AnyLayer));
-            let has_role_given = is_given(layer);
-            for name in &layer.names {
-                if is_left_out && name.text == layer.name {
-                    ballot.vote(name, place, Role::Ignore);
-                } else if is_left_out || has_role_given || has_no_say(name, &contents[index]) {
-                    ballot.mention(name);
-                } else {
-                    let guess = self.layer_role(name, index, &contents[index]);
-                    ballot.vote(name, place, self.allowed(guess));
-                }
+                self.vote_on_parallax_layer(layer, ballot);
+            } else {
+                self.vote_on_fixed_layer(index, &contents[index], ballot);
             }
         }
     }
 
-    /// A role that is given for its plain name, unless that can mean another layer.
-    fn given_to_parallax_layer(&self, layer: &RawLayer) -> Option<Role> {
-        let is_namesake = |other: &RawLayer| !other.has_parallax && other.name == layer.name;
-        self.given.of_plain(&layer.name).filter(|_| !self.raw.layers.iter().any(is_namesake))
+    /// Votes to ignore the layer, unless the designer has given it a role.
+    fn vote_on_parallax_layer(&self, layer: &'a RawLayer, ballot: &mut Ballot<'a>) {
+        for name in &layer.names {
+            ballot.mention(name);
+        }
+        if let Some(title) = layer.title() {
+            let role = self.given_to_parallax_layer(layer).unwrap_or(Role::Ignore);
+            ballot.vote(title, self.raw.group_name(layer), role);
+        }
     }
 
+    fn vote_on_fixed_layer(&self, index: usize, contents: &[&ShapeGroup], ballot: &mut Ballot<'a>) {
+        let layer = &self.raw.layers[index];
+        let scope = self.raw.group_name(layer);
+        let tries_any_layer = self.boldness == Boldness::AnyLayer;
+        let is_left_out = layer.kind != LayerKind::Group
+            && !self.raw.nesting(index).any(|layer| self.has_given_role(layer))
+            && ((layer.is_automatic && !tries_any_layer)
+                || is_named_as_decoration(self.raw, index, !tries_any_layer));
+        let has_given_role = self.has_given_role(layer);
+
+        for name in &layer.names {
+            if is_left_out && name.text == layer.name {
+                ballot.vote(name, scope, Role::Ignore);
+            } else if is_left_out || has_given_role || only_repeats_its_objects(name, contents) {
+                ballot.mention(name);
+            } else {
+                let guess = self.layer_role(name, index, contents);
+                ballot.vote(name, scope, self.allowed(guess));
+            }
+        }
+    }
+
+    fn has_given_role(&self, layer: &RawLayer) -> bool {
+        let scope = self.raw.group_name(layer);
+        layer.names.iter().any(|name| self.given.get_in_scope(scope, &name.text).is_some())
+    }
+
+    /// Returns the role that is given for the layer's title without its suffix, unless a fixed layer has that title.
+    fn given_to_parallax_layer(&self, layer: &RawLayer) -> Option<Role> {
+        let shares_title = |other: &RawLayer| !other.has_parallax && other.name == layer.name;
+        if self.raw.layers.iter().any(shares_title) {
+            None
+        } else {
+            self.given.of_plain(&layer.name)
+        }
+    }
+
+    /// Guesses the role that one of its names gives to the layer at `index`, which holds `contents`.
     fn layer_role(&self, name: &Name, index: usize, contents: &[&ShapeGroup]) -> Option<Role> {
         let layer = &self.raw.layers[index];
-        let (is_sideways, has_objects) = (self.is_sideways(), layer.kind == LayerKind::Objects);
+        let is_side_view = self.is_side_view();
+        let has_objects = layer.kind == LayerKind::Objects;
         let is_about_characters = has_objects && name.kind == NameKind::Identity;
         let Some(meaning) = meaning_for_layer(name) else {
-            let mut groups = self.raw.nesting(index).skip(1);
+            let mut parents = self.raw.nesting(index).skip(1);
             let is_with_enemies =
-                groups.any(|group| words::of_identity(&group.name) == Some(Meaning::Enemy));
+                parents.any(|parent| words::of_identity(&parent.name) == Some(Meaning::Enemy));
             return (is_about_characters && is_with_enemies).then_some(Role::Enemy);
         };
-        let has_sprites =
-            || contents.iter().any(|group| group.entity.as_ref().is_some_and(|own| own.is_sprite));
+
+        let has_sprites = || {
+            contents
+                .iter()
+                .any(|group| group.entity.as_ref().is_some_and(|entity| entity.is_sprite))
+        };
         let has_gaps = || {
             contents.iter().map(|group| group.area()).sum::<f32>() < NEARLY_ALL * self.raw.area()
         };
-        // The objects that the layer's role would decide on.
-        let mut undecided = contents.iter().filter(|group| !is_understood(group));
+        // The layer's role would decide only for the objects whose own names say nothing.
+        let mut undecided = contents.iter().filter(|group| !has_meaningful_name(group));
         let is_nameless =
-            |group: &ShapeGroup| group.entity.as_ref().is_some_and(|own| own.label.is_none());
+            |group: &ShapeGroup| group.entity.as_ref().is_some_and(|entity| entity.label.is_none());
+
         match meaning {
             Meaning::Collision | Meaning::Wall => Some(Role::Solid),
             Meaning::Earth | Meaning::Ground | Meaning::Platform
@@ -123,16 +154,16 @@ impl<'a> Guesser<'a> {
             {
                 None
             }
-            Meaning::Earth if is_sideways || has_gaps() => Some(Role::Solid),
-            Meaning::Ground if is_sideways && !has_sprites() => Some(Role::Solid),
-            Meaning::Ground if !is_sideways && self.takes_weak_words() => Some(Role::Floor),
+            Meaning::Earth if is_side_view || has_gaps() => Some(Role::Solid),
+            Meaning::Ground if is_side_view && !has_sprites() => Some(Role::Solid),
+            Meaning::Ground if !is_side_view && self.trusts_weak_words() => Some(Role::Floor),
             Meaning::Platform if has_objects => Some(Role::Platform),
-            Meaning::Platform if is_sideways => Some(Role::Solid),
+            Meaning::Platform if is_side_view => Some(Role::Solid),
             Meaning::OneWay => Some(Role::Platform),
             Meaning::Ladder => Some(Role::Ladder),
             Meaning::Hazard => Some(Role::Hazard),
             Meaning::Walkable => Some(Role::Floor),
-            Meaning::Water if is_sideways && !has_objects => Some(Role::Ignore),
+            Meaning::Water if is_side_view && !has_objects => Some(Role::Ignore),
             _ if !is_about_characters => None,
             Meaning::Enemy => Some(Role::Enemy),
             Meaning::Pickup => Some(Role::Tagged),
@@ -146,10 +177,12 @@ impl<'a> Guesser<'a> {
     }
 }
 
-/// Whether a plain, whole tile says that it is solid. A designer who marks such tiles marks all that are solid,
-/// where one who gives shapes to slopes alone does not.
+/// Returns whether a tile says that it is solid, by a property or by a collision box that fills it.
+///
+/// A designer who marks whole tiles marks all that are solid, so the layer needs no role. That is not so of a
+/// designer who gives collision shapes only to slopes.
 fn is_marked_solid(group: &ShapeGroup) -> bool {
-    let says_so =
+    let says_solid =
         |name: &Name| name.kind == NameKind::Property && meaning(name) == Some(Meaning::Collision);
     let fills_its_tile = |collider: &TileCollider| {
         let is_box = matches!(collider.shapes.first(), Some(Shape::Box(..)));
@@ -157,19 +190,21 @@ fn is_marked_solid(group: &ShapeGroup) -> bool {
             && collider.shapes.first().map(Shape::bounds)
                 == group.outlines.first().map(Shape::bounds)
     };
-    let has_plain_box = !is_understood(group) && group.colliders.iter().any(fills_its_tile);
-    has_plain_box || group.names.iter().any(says_so)
+    let has_plain_box = !has_meaningful_name(group) && group.colliders.iter().any(fills_its_tile);
+    has_plain_box || group.names.iter().any(says_solid)
 }
 
-/// Whether its own names say what it is.
-fn is_understood(group: &ShapeGroup) -> bool {
+/// Returns whether the group's own name, class or tag says what it is.
+fn has_meaningful_name(group: &ShapeGroup) -> bool {
     group.names.iter().any(|name| name.kind == NameKind::Identity && meaning(name).is_some())
 }
 
-/// A layer `Player` that holds only the object `Player` needs no role, and is not harmed by that object's.
-fn has_no_say(name: &Name, contents: &[&ShapeGroup]) -> bool {
+/// Returns whether a layer is named for a kind of marker, and holds only objects that say what they are themselves.
+///
+/// A layer `Player` that holds only the object `Player` needs no role, and is not harmed by sharing that object's.
+fn only_repeats_its_objects(name: &Name, contents: &[&ShapeGroup]) -> bool {
     matches!(
         meaning(name),
         Some(Meaning::Player | Meaning::Start | Meaning::Node | Meaning::Portal)
-    ) && contents.iter().all(|group| group.entity.is_some() && is_understood(group))
+    ) && contents.iter().all(|group| group.entity.is_some() && has_meaningful_name(group))
 }

@@ -1,16 +1,19 @@
-//! What a name means in English. It goes by whole words, and by the last word of a compound: a `StoneWall`
-//! is a wall, and a `BossDoor` is a door.
+//! Finds what a name means in English.
+//!
+//! It goes by whole words, and by the *head* of a compound, which is its last word: a `StoneWall` is a wall, and a
+//! `BossDoor` is a door. The words before the head are its *modifiers*.
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
 use heck::ToSnakeCase;
 
+/// What a word or a name stands for. The role that follows from it also depends on the view and the layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {
-    /// It says outright that something collides.
+    /// The name says outright that something collides.
     Collision,
     Wall,
-    /// Solid from the side, and from above as often what one walks on.
+    /// A material that is solid from the side, but from above is as often what one walks on.
     Earth,
     Ground,
     Platform,
@@ -21,9 +24,9 @@ pub(super) enum Meaning {
     Water,
     Air,
     Player,
-    /// Such as `PlayerShip`, which is the player only where nothing else is.
+    /// A name such as `PlayerShip`, which is the player only in a map where nothing else is.
     PerhapsPlayer,
-    /// Where someone starts, without saying who.
+    /// A place where someone starts, without saying who.
     Start,
     Enemy,
     Portal,
@@ -35,11 +38,11 @@ pub(super) enum Meaning {
     Background,
     Foreground,
     /// Something that has no role, and that is often named after a character: an `EnemyBullet`.
-    Belonging,
+    Accessory,
     /// Furniture and the like, which is solid where it has a hitbox.
     Prop,
     /// A layer of characters of any kind.
-    Cast,
+    Characters,
 }
 
 impl Meaning {
@@ -49,7 +52,7 @@ impl Meaning {
     }
 }
 
-/// Each in the singular, and with a pair such as `one way` joined.
+/// The words that have each meaning. They are in the singular, and a pair such as `one way` is joined.
 const MEANINGS: &[(Meaning, &str)] = &[
     (
         Meaning::Collision,
@@ -88,7 +91,7 @@ const MEANINGS: &[(Meaning, &str)] = &[
     ),
     (Meaning::Foreground, "foreground fore front fg"),
     (
-        Meaning::Belonging,
+        Meaning::Accessory,
         "bullet projectile shot weapon attack boundary bound limit stop stopper turn \
          turnaround counter count bar health drop camp base room camera light switch sound \
          music corpse manager dialog dialogue",
@@ -99,24 +102,24 @@ const MEANINGS: &[(Meaning, &str)] = &[
          statue house building tower table chair bed shelf bookshelf desk cabinet pot vase well fountain bridge pipe \
          prop furniture",
     ),
-    (Meaning::Cast, "actor creature unit cast people"),
+    (Meaning::Characters, "actor creature unit cast people"),
 ];
 
 /// Last words that add nothing: `SlimeEntity`, `Walls level 2`, `SpikesUp`.
 const FILLERS: &str = "layer level entity object obj tile grid map marker pos position point group data prefab \
     sprite character char type left right up down top bottom small big large red green blue";
-/// The same, but for places only: a `KillZone` kills, and a `BossArea` is no boss.
+/// Last words that add nothing to terrain, but rule out a character: a `KillZone` kills, and a `BossArea` is no boss.
 const PLACES: &str =
     "area zone box rect rectangle region shape mask volume pit pool trap plane line polygon";
-/// What a wall or a platform is if the game opens it or moves it, so that it is not part of the terrain.
+/// Modifiers of a wall or a platform that the game opens or moves, so that it is not part of the terrain.
 const CHANGING: &str = "secret fake illusory moving falling rolling tutorial";
 const NEGATIONS: &str = "no non not ignore disable";
-/// What may come before `player` in the name of a character.
+/// Modifiers that may come before `player` in the name of the player.
 const WHICH_PLAYER: &str = "main the first second local my start spawn red green blue";
-/// What a `player` that is no character plays.
+/// Modifiers of a `player` that is not a character, as in `MusicPlayer`.
 const MEDIA: &str =
     "music audio sound sfx bgm video movie media animation anim cutscene record stream";
-/// What makes an enemy of a creature's name: a `SlimeKing`.
+/// Heads that leave a creature an enemy, as in `SlimeKing`.
 const RANKS: &str = "king queen lord chief archer warrior knight mage shaman soldier brute minion";
 /// Words for decoration that have other senses too, as in `Back Yard`, and so count only as the head.
 const AMBIGUOUS: &str = "back front fore shadow";
@@ -124,22 +127,23 @@ const AMBIGUOUS: &str = "back front fore shadow";
 const KIND_KEYS: &str = "type kind class";
 
 static DICTIONARY: LazyLock<BTreeMap<&str, Meaning>> = LazyLock::new(|| {
-    let each = |(meaning, words): (Meaning, &'static str)| {
-        words.split_whitespace().map(move |word| (word, meaning))
-    };
-    MEANINGS.iter().copied().flat_map(each).collect()
+    let mut dictionary = BTreeMap::new();
+    for (meaning, words) in MEANINGS {
+        dictionary.extend(words.split_whitespace().map(|word| (word, *meaning)));
+    }
+    dictionary
 });
 
 fn is_among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|own| own == word)
+    list.split_whitespace().any(|listed| listed == word)
 }
 
 fn look_up(word: &str) -> Option<Meaning> {
     DICTIONARY.get(word).copied()
 }
 
-/// A word in the singular, if it is one that this file knows.
-fn known(word: &str) -> Option<String> {
+/// Returns the singular of a word, if it has a meaning or is among the fillers or the places.
+fn known_singular(word: &str) -> Option<String> {
     let forms = [
         Some(word.to_owned()),
         word.strip_suffix('s').map(str::to_owned),
@@ -152,26 +156,30 @@ fn known(word: &str) -> Option<String> {
     forms.into_iter().flatten().find(is_known)
 }
 
-/// `OneWayPlatforms2` is `oneway` and `platform`. Two known words with nothing between them are parted.
-fn words(name: &str) -> Vec<String> {
-    /// A longer name is a sentence, and no one's guess.
+/// Splits a name into lowercase words: `OneWayPlatforms2` becomes `oneway` and `platform`.
+///
+/// Two known words with nothing between them, as in `stonewall`, are split too.
+fn split_words(name: &str) -> Vec<String> {
+    /// A longer name, in bytes, is a sentence, from which nothing is guessed.
     const LONGEST_NAME: usize = 100;
     if name.len() > LONGEST_NAME {
         return Vec::new();
     }
     let snake = name.to_snake_case();
     let parts = snake.split(|c: char| !c.is_alphabetic()).filter(|part| part.chars().count() > 1);
-    let (mut parts, mut words) = (parts.peekable(), Vec::new());
+    let mut parts = parts.peekable();
+
+    let mut words = Vec::new();
     while let Some(part) = parts.next() {
-        let joined = parts.peek().and_then(|next| known(&format!("{part}{next}")));
+        let joined = parts.peek().and_then(|next| known_singular(&format!("{part}{next}")));
         let halves = || {
-            let cuts = (3..part.len()).filter_map(|at| part.split_at_checked(at));
-            cuts.into_iter().find_map(|(first, second)| Some([known(first)?, known(second)?]))
+            let mut cuts = (3..part.len()).filter_map(|at| part.split_at_checked(at));
+            cuts.find_map(|(first, second)| Some([known_singular(first)?, known_singular(second)?]))
         };
         if let Some(pair) = joined {
             parts.next();
             words.push(pair);
-        } else if let Some(word) = known(part) {
+        } else if let Some(word) = known_singular(part) {
             words.push(word);
         } else if let Some(halves) = halves() {
             words.extend(halves);
@@ -182,41 +190,40 @@ fn words(name: &str) -> Vec<String> {
     words
 }
 
-/// The meaning of each word in a name that has one.
+/// Returns the meaning of each word in a name that has one.
 pub(super) fn mentions(name: &str) -> Vec<Meaning> {
-    words(name).iter().filter_map(|word| look_up(word)).collect()
+    split_words(name).iter().filter_map(|word| look_up(word)).collect()
 }
 
-/// Whether a layer or a group is named as a background or as a foreground.
+/// Returns `Background` or `Foreground` if a layer with this name is one of those.
 pub(super) fn decoration(name: &str) -> Option<Meaning> {
     let is_decoration =
         |meaning: &Meaning| matches!(meaning, Meaning::Background | Meaning::Foreground);
-    let words = words(name);
-    let plain =
+    let words = split_words(name);
+    let unambiguous =
         words.iter().filter(|word| !is_among(AMBIGUOUS, word)).filter_map(|word| look_up(word));
-    plain.chain(of_identity(name)).find(is_decoration)
+    unambiguous.chain(of_identity(name)).find(is_decoration)
 }
 
-/// What a name, a class or a tag says that its owner is.
+/// Returns what a name, a class or a tag says that its owner is.
 pub(super) fn of_identity(name: &str) -> Option<Meaning> {
-    let mut words = words(name);
-    // Many games put the category first, and set it off: `Enemy_Walker`.
-    let category = words.first().filter(|first| {
-        name.get(first.len()..).is_some_and(|rest| rest.starts_with(|c: char| !c.is_alphabetic()))
-    });
-    let category = category
-        .filter(|first| is_among("enemy mob npc waypoint node", first))
-        .and_then(|first| look_up(first));
-    // Two words that add nothing to others do mean something by themselves.
-    let alone = match words.last().map(String::as_str) {
-        Some("character") => Some(Meaning::Cast),
+    let mut words = split_words(name);
+    let category = leading_category(name, &words);
+    // These two words add nothing to other words, but do mean something by themselves.
+    let meaning_alone = match words.last().map(String::as_str) {
+        Some("character") => Some(Meaning::Characters),
         Some("box") => Some(Meaning::Prop),
         _ => None,
     };
+
+    // The head of `KeyOfDoor` is `key`.
     if let Some(end) = words.iter().position(|word| is_among("of with for", word)) {
         words.truncate(end);
     }
-    let (mut start, mut is_place) = (None, false);
+
+    // Strip the last words that cannot be the head, and remember what they said.
+    let mut start = None;
+    let mut is_place = false;
     while let Some(last) = words.last() {
         if look_up(last) == Some(Meaning::Start) {
             start = Some(if last == "spawner" { Meaning::Enemy } else { Meaning::Start });
@@ -227,8 +234,9 @@ pub(super) fn of_identity(name: &str) -> Option<Meaning> {
         }
         words.pop();
     }
-    let Some((head, modifiers)) = words.split_last() else { return start.or(alone) };
-    match compound(head, modifiers).or(category)? {
+
+    let Some((head, modifiers)) = words.split_last() else { return start.or(meaning_alone) };
+    match of_compound(head, modifiers).or(category)? {
         Meaning::Player | Meaning::PerhapsPlayer | Meaning::Enemy
             if is_place && start.is_none() =>
         {
@@ -242,9 +250,17 @@ pub(super) fn of_identity(name: &str) -> Option<Meaning> {
     }
 }
 
-fn compound(head: &str, modifiers: &[String]) -> Option<Meaning> {
+/// Returns the meaning of a category that comes first and is set off, as many games write it: `Enemy_Walker`.
+fn leading_category(name: &str, words: &[String]) -> Option<Meaning> {
+    let first = words.first()?;
+    let is_set_off = name.get(first.len()..)?.starts_with(|c: char| !c.is_alphabetic());
+    if is_set_off && is_among("enemy mob npc waypoint node", first) { look_up(first) } else { None }
+}
+
+/// Returns the meaning of a compound, which is its head's unless a modifier changes it.
+fn of_compound(head: &str, modifiers: &[String]) -> Option<Meaning> {
     use Meaning::*;
-    let has = |list: &str| modifiers.iter().any(|word| is_among(list, word));
+    let has_modifier = |list: &str| modifiers.iter().any(|word| is_among(list, word));
     let Some(meaning) = look_up(head) else {
         return match look_up(modifiers.first()?)? {
             Enemy if is_among(RANKS, head) => Some(Enemy),
@@ -252,11 +268,11 @@ fn compound(head: &str, modifiers: &[String]) -> Option<Meaning> {
             _ => None,
         };
     };
-    let mut said = modifiers.iter().filter_map(|word| look_up(word));
+    let mut modifier_meanings = modifiers.iter().filter_map(|word| look_up(word));
     match meaning {
-        Walkable if has(NEGATIONS) => Some(Collision),
-        _ if has(NEGATIONS) => None,
-        Wall | Platform | Ground if has(CHANGING) => None,
+        Walkable if has_modifier(NEGATIONS) => Some(Collision),
+        _ if has_modifier(NEGATIONS) => None,
+        Wall | Platform | Ground if has_modifier(CHANGING) => None,
         // A `SpikeBlock` kills, and a `BackWall` is for looks.
         Collision | Wall | Platform | Ground => {
             let outranks = |other: &Meaning| match other {
@@ -266,48 +282,53 @@ fn compound(head: &str, modifiers: &[String]) -> Option<Meaning> {
                 Walkable => meaning == Ground,
                 _ => false,
             };
-            said.find(outranks).or(Some(meaning))
+            modifier_meanings.find(outranks).or(Some(meaning))
         }
-        Player if has(MEDIA) => None,
+        Player if has_modifier(MEDIA) => None,
         Player if !modifiers.iter().all(|word| is_among(WHICH_PLAYER, word)) => Some(PerhapsPlayer),
         // A `PlayerStartLocation` is a start.
         Node if head == "location" => {
-            said.find(|other| matches!(other, Player | Enemy | Start)).or(Some(Node))
+            modifier_meanings.find(|other| matches!(other, Player | Enemy | Start)).or(Some(Node))
         }
         _ => Some(meaning),
     }
 }
 
-/// What a property says of the terrain, from its name: `solid`, `walkable=false` or `kind=ladder`. Only the
-/// whole of a key counts, since `breaksWalls` and `collisionDamage` do not make a wall.
+/// Returns what a property says of the terrain, from a name such as `solid`, `walkable=false` or `kind=ladder`.
+///
+/// Only the whole of a key counts, since `breaksWalls` and `collisionDamage` do not make a wall.
 pub(super) fn of_property(name: &str) -> Option<Meaning> {
     let (key, value) = name.split_once('=').map_or((name, None), |(key, value)| (key, Some(value)));
     // A member of a class comes after a dot.
-    let mut words = words(key.rsplit('.').next()?);
+    let mut words = split_words(key.rsplit('.').next()?);
     words.retain(|word| !is_among("is has can tile layer", word));
     let is_kind = words.last().is_some_and(|last| is_among(KIND_KEYS, last));
     let subject = &words[..words.len() - usize::from(is_kind)];
-    let of_key = match subject {
+    let key_meaning = match subject {
         [] => None,
         [word] => look_up(word),
         [.., head] if matches!(look_up(head)?, Meaning::Collision | Meaning::Walkable) => {
-            compound(head, &subject[..subject.len() - 1])
+            of_compound(head, &subject[..subject.len() - 1])
         }
-        [first, head] if look_up(first) == Some(Meaning::OneWay) => compound(head, &subject[..1]),
+        [first, head] if look_up(first) == Some(Meaning::OneWay) => {
+            of_compound(head, &subject[..1])
+        }
         _ => return None,
     };
-    match (of_key, value) {
-        (_, None) => of_key.filter(|_| !is_kind),
+
+    match (key_meaning, value) {
+        (_, None) if is_kind => None,
+        (_, None) => key_meaning,
         (Some(Meaning::Walkable), Some("false")) => Some(Meaning::Collision),
         (_, Some("false")) => None,
-        (Some(Meaning::Collision), Some(value)) => of_identity(value).or(of_key),
+        (Some(Meaning::Collision), Some(value)) => of_identity(value).or(key_meaning),
         (None, Some(value)) if is_kind && subject == ["body"] => {
             value.eq_ignore_ascii_case("static").then_some(Meaning::Collision)
         }
         (None, Some(value)) if is_kind && subject.is_empty() => of_identity(value),
         (Some(Meaning::Earth), Some(value)) => of_identity(value),
-        // `slope=left` and `hazard=fire`.
-        (_, Some(_)) => of_key.filter(|key| key.is_terrain() || *key == Meaning::Walkable),
+        // In `slope=left` and `hazard=fire`, the key decides.
+        (_, Some(_)) => key_meaning.filter(|key| key.is_terrain() || *key == Meaning::Walkable),
     }
 }
 
@@ -340,14 +361,16 @@ mod tests {
             (Some(Door), "BossDoor|OneWayDoor"),
             (Some(Node), "EnemyPatrol|way_point|waypoint_home|PatrolPath"),
             (Some(Pickup), "CoinSpawner|BossKey"),
-            (Some(Belonging), "EnemyBullet|PlayerCamera"),
+            (Some(Accessory), "EnemyBullet|PlayerCamera"),
             (
                 None,
                 "MusicPlayer|Guardrail|Automobile|Heron|PatrolBot|Goalkeeper|Forest|Skill|Wallet|EnemyRadar|Back Yard",
             ),
             (None, "BossArea|NoCollision|MovingPlatform|SecretWall|RockSpawner|Playground|壁|"),
         ] {
-            names.split('|').for_each(|name| assert_eq!(of_identity(name), meaning, "{name}"));
+            for name in names.split('|') {
+                assert_eq!(of_identity(name), meaning, "{name}");
+            }
         }
     }
 
@@ -366,7 +389,9 @@ mod tests {
             (None, "collisionDamage|collisionGroup|breaksWalls|immuneToLava|solid=false|text=wall"),
             (None, "noCollision|bodyType=dynamic|dropType=rock|background=forest|type"),
         ] {
-            names.split('|').for_each(|name| assert_eq!(of_property(name), meaning, "{name}"));
+            for name in names.split('|') {
+                assert_eq!(of_property(name), meaning, "{name}");
+            }
         }
     }
 }

@@ -1,49 +1,57 @@
-//! The fields of LDtk's JSON that Lurcher reads.
+//! The fields of LDtk's JSON that Lurcher reads. Lengths are in pixels, with y down.
+//!
+//! Each `expecting` is what an error message calls the type, which has no use for the prefix.
 
 use glam::{UVec2, Vec2};
 use serde::Deserialize;
 use serde_json::Value;
 
+/// A whole `.ldtk` file.
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Project {
+#[serde(rename_all = "camelCase", expecting = "struct Project")]
+pub(super) struct LdtkProject {
     pub json_version: String,
     pub default_grid_size: f32,
-    pub defs: Definitions,
-    pub levels: Vec<Level>,
+    pub defs: LdtkDefinitions,
+    pub levels: Vec<LdtkLevel>,
+    /// A project with several worlds has its levels here, and none in `levels`.
     #[serde(default)]
-    pub worlds: Vec<World>,
+    pub worlds: Vec<LdtkWorld>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct World {
+#[serde(expecting = "struct World")]
+pub(super) struct LdtkWorld {
     #[serde(default)]
     pub identifier: String,
-    pub levels: Vec<Level>,
+    pub levels: Vec<LdtkLevel>,
+}
+
+/// What all the levels of a project share.
+#[derive(Deserialize)]
+#[serde(expecting = "struct Definitions")]
+pub(super) struct LdtkDefinitions {
+    pub layers: Vec<LdtkLayerDefinition>,
+    #[serde(default)]
+    pub tilesets: Vec<LdtkTileset>,
+    #[serde(default)]
+    pub entities: Vec<LdtkEntityDefinition>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Definitions {
-    pub layers: Vec<LayerDefinition>,
-    #[serde(default)]
-    pub tilesets: Vec<Tileset>,
-    #[serde(default)]
-    pub entities: Vec<EntityDefinition>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct EntityDefinition {
+#[serde(expecting = "struct EntityDefinition")]
+pub(super) struct LdtkEntityDefinition {
     pub identifier: String,
     #[serde(default)]
     pub tags: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct LayerDefinition {
+#[serde(default, rename_all = "camelCase", expecting = "struct LayerDefinition")]
+pub(super) struct LdtkLayerDefinition {
     pub identifier: String,
-    pub int_grid_values: Vec<IntGridValue>,
-    pub int_grid_values_groups: Vec<IntGridValue>,
+    pub int_grid_values: Vec<LdtkIntGridValue>,
+    pub int_grid_values_groups: Vec<LdtkIntGridValue>,
     pub parallax_factor_x: f32,
     pub parallax_factor_y: f32,
     /// Where in its cell a tile of another size is anchored, from 0 to 1.
@@ -51,11 +59,11 @@ pub(super) struct LayerDefinition {
     pub tile_pivot_y: f32,
 }
 
-/// Or a group of them.
+/// A value of an IntGrid layer, or a group of values.
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct IntGridValue {
-    /// Where an old file lacks this, values go by their position, from 1.
+#[serde(default, rename_all = "camelCase", expecting = "struct IntGridValue")]
+pub(super) struct LdtkIntGridValue {
+    /// Where an old file lacks this, values are numbered by their position, from 1.
     pub value: Option<u32>,
     pub uid: i64,
     pub group_uid: Option<i64>,
@@ -63,48 +71,52 @@ pub(super) struct IntGridValue {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct Tileset {
+#[serde(default, rename_all = "camelCase", expecting = "struct Tileset")]
+pub(super) struct LdtkTileset {
     pub uid: i64,
     pub rel_path: Option<String>,
     pub tile_grid_size: Option<u32>,
-    pub enum_tags: Vec<EnumTag>,
+    pub enum_tags: Vec<LdtkEnumTag>,
 }
 
+/// A value of an enum, and the tiles that the designer has tagged with it.
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct EnumTag {
+#[serde(rename_all = "camelCase", expecting = "struct EnumTag")]
+pub(super) struct LdtkEnumTag {
     pub enum_value_id: String,
     pub tile_ids: Vec<u32>,
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Level {
+#[serde(rename_all = "camelCase", expecting = "struct Level")]
+pub(super) struct LdtkLevel {
     pub identifier: String,
-    /// From LDtk 1.0 on.
+    /// The level's id, which files have from LDtk 1.0 on.
     pub iid: Option<String>,
     pub px_wid: Option<f32>,
     pub px_hei: f32,
     pub bg_rel_path: Option<String>,
     #[serde(rename = "__bgPos")]
-    pub background: Option<Background>,
+    pub background: Option<LdtkBackground>,
+    /// The `.ldtkl` file that has the layers, in a project that saves each level separately.
     pub external_rel_path: Option<String>,
-    pub layer_instances: Option<Vec<Layer>>,
+    pub layer_instances: Option<Vec<LdtkLayer>>,
 }
 
+/// Where a level's background image is drawn.
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Background {
+#[serde(rename_all = "camelCase", expecting = "struct Background")]
+pub(super) struct LdtkBackground {
     pub top_left_px: Vec2,
     pub scale: Vec2,
-    /// Left, top, width and height.
+    /// The left, top, width and height of the part of the image that is shown.
     pub crop_rect: [f32; 4],
 }
 
+/// One layer of one level. Its `width` and `height` are in cells.
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Layer {
+#[serde(rename_all = "camelCase", expecting = "struct Layer")]
+pub(super) struct LdtkLayer {
     #[serde(rename = "__identifier")]
     pub name: String,
     #[serde(rename = "__cWid")]
@@ -125,23 +137,24 @@ pub(super) struct Layer {
     #[serde(default)]
     pub int_grid_csv: Vec<u32>,
     #[serde(default)]
-    pub grid_tiles: Vec<Tile>,
+    pub grid_tiles: Vec<LdtkTile>,
     #[serde(default)]
-    pub auto_layer_tiles: Vec<Tile>,
+    pub auto_layer_tiles: Vec<LdtkTile>,
     #[serde(default)]
-    pub entity_instances: Vec<Entity>,
+    pub entity_instances: Vec<LdtkEntity>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Tile {
-    /// In the layer.
+#[serde(expecting = "struct Tile")]
+pub(super) struct LdtkTile {
+    /// The tile's position in the layer.
     pub px: Vec2,
-    /// In the tileset's image.
+    /// The tile's position in the tileset's image.
     #[serde(default)]
     pub src: Vec2,
     #[serde(rename = "t")]
     pub id: u32,
-    /// Bit 0 is horizontal, and bit 1 vertical.
+    /// Bit 0 is a horizontal flip, and bit 1 a vertical one.
     #[serde(rename = "f", default)]
     pub flips: u8,
     #[serde(rename = "a")]
@@ -149,8 +162,8 @@ pub(super) struct Tile {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Entity {
+#[serde(rename_all = "camelCase", expecting = "struct Entity")]
+pub(super) struct LdtkEntity {
     #[serde(rename = "__identifier")]
     pub name: String,
     #[serde(rename = "__pivot")]
@@ -158,20 +171,20 @@ pub(super) struct Entity {
     #[serde(rename = "__tags", default)]
     pub tags: Vec<String>,
     #[serde(rename = "__tile")]
-    pub tile: Option<EntityTile>,
+    pub tile: Option<LdtkEntityTile>,
     #[serde(default)]
     pub iid: String,
     pub px: Vec2,
     pub width: f32,
     pub height: f32,
     #[serde(default)]
-    pub field_instances: Vec<Field>,
+    pub field_instances: Vec<LdtkField>,
 }
 
-/// Before LDtk 1.0 it has other fields, and so no size here.
+/// The part of a tileset that shows an entity. Before LDtk 1.0 it has other fields, so its size here is zero.
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct EntityTile {
+#[serde(default, rename_all = "camelCase", expecting = "struct EntityTile")]
+pub(super) struct LdtkEntityTile {
     pub tileset_uid: Option<i64>,
     pub x: f32,
     pub y: f32,
@@ -179,14 +192,16 @@ pub(super) struct EntityTile {
     pub h: f32,
 }
 
-impl EntityTile {
+impl LdtkEntityTile {
     pub fn corner_and_size(&self) -> [UVec2; 2] {
         [Vec2::new(self.x, self.y).as_uvec2(), Vec2::new(self.w, self.h).as_uvec2()]
     }
 }
 
+/// A custom field of an entity.
 #[derive(Deserialize)]
-pub(super) struct Field {
+#[serde(expecting = "struct Field")]
+pub(super) struct LdtkField {
     #[serde(rename = "__identifier")]
     pub name: String,
     #[serde(rename = "__value", default)]

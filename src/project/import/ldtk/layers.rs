@@ -1,67 +1,74 @@
-//! The cells, tiles and entities of an LDtk layer.
+//! Turns the cells, tiles and entities of an LDtk layer into shapes with names.
 
 use std::collections::BTreeMap;
 
 use glam::{Vec2, uvec2, vec2};
 use serde_json::Value;
 
-use super::format::{Definitions, Entity, Field, Layer, LayerDefinition, Tile, Tileset};
+use super::format::{
+    LdtkDefinitions, LdtkEntity, LdtkField, LdtkLayer, LdtkLayerDefinition, LdtkTile, LdtkTileset,
+};
 use crate::project::import::{
     raw::{LayerKind, Listing, Name, RawEntity, RawLayer, RawLevel, ShapeGroup, check_layer_size},
     shape::{Shape, append},
 };
 
-impl Definitions {
-    pub fn layer(&self, layer: &Layer) -> Option<&LayerDefinition> {
-        self.layers.iter().find(|own| own.identifier == layer.name)
+impl LdtkDefinitions {
+    pub fn layer(&self, layer: &LdtkLayer) -> Option<&LdtkLayerDefinition> {
+        self.layers.iter().find(|definition| definition.identifier == layer.name)
     }
 
-    pub fn has_parallax(&self, layer: &Layer) -> bool {
-        self.layer(layer)
-            .is_some_and(|own| own.parallax_factor_x != 0.0 || own.parallax_factor_y != 0.0)
+    pub fn has_parallax(&self, layer: &LdtkLayer) -> bool {
+        self.layer(layer).is_some_and(|definition| {
+            definition.parallax_factor_x != 0.0 || definition.parallax_factor_y != 0.0
+        })
     }
 
-    pub fn tileset(&self, uid: Option<i64>) -> Option<&Tileset> {
-        self.tilesets.iter().find(|own| Some(own.uid) == uid)
+    pub fn tileset(&self, uid: Option<i64>) -> Option<&LdtkTileset> {
+        self.tilesets.iter().find(|definition| Some(definition.uid) == uid)
     }
 }
 
-impl Layer {
+impl LdtkLayer {
     pub fn offset(&self) -> Vec2 {
         vec2(self.left, self.top)
     }
 
-    pub fn tiles(&self) -> impl Iterator<Item = &Tile> {
+    pub fn tiles(&self) -> impl Iterator<Item = &LdtkTile> {
         self.grid_tiles.iter().chain(&self.auto_layer_tiles)
     }
 
-    /// Pixels to the side of one of its tiles, which need not be those of a cell.
-    pub fn tile_size(&self, defs: &Definitions) -> f32 {
+    /// Returns the side of one of the layer's tiles in pixels, which need not be that of a cell.
+    pub fn tile_size(&self, defs: &LdtkDefinitions) -> f32 {
         let size = defs.tileset(self.tileset).and_then(|tileset| tileset.tile_grid_size);
         size.map_or(self.grid, |size| size as f32)
     }
 
-    /// From a tile's `px` to the upper left corner of a square of `size` that is anchored in its cell.
-    pub fn tile_offset(&self, defs: &Definitions, size: f32) -> Vec2 {
-        let pivot = defs.layer(self).map(|own| vec2(own.tile_pivot_x, own.tile_pivot_y));
+    /// Returns the offset from a tile's `px` to the upper left corner of a square of `size` that is
+    /// anchored in its cell.
+    pub fn tile_offset(&self, defs: &LdtkDefinitions, size: f32) -> Vec2 {
+        let pivot = defs
+            .layer(self)
+            .map(|definition| vec2(definition.tile_pivot_x, definition.tile_pivot_y));
         self.offset() + pivot.unwrap_or_default() * (self.grid - size)
     }
 
-    /// An entity's upper left corner, and its size.
-    pub fn place_of(&self, entity: &Entity) -> [Vec2; 2] {
+    /// Returns an entity's upper left corner in the level, and its size.
+    pub fn entity_corner_and_size(&self, entity: &LdtkEntity) -> [Vec2; 2] {
         let size = vec2(entity.width, entity.height);
         [entity.px - entity.pivot * size + self.offset(), size]
     }
 }
 
-pub(super) fn add(
-    layer: &Layer,
+/// Adds a layer and its contents to `raw`. A layer with a greater `depth` is drawn over it.
+pub(super) fn add_layer(
+    layer: &LdtkLayer,
     depth: usize,
-    defs: &Definitions,
+    defs: &LdtkDefinitions,
     raw: &mut RawLevel,
 ) -> Result<(), String> {
     let definition = defs.layer(layer);
-    let described = |name: &str, kind| RawLayer {
+    let raw_layer = |name: &str, kind| RawLayer {
         cell: Vec2::splat(layer.grid),
         depth,
         is_hidden: layer.visible == Some(false),
@@ -69,45 +76,48 @@ pub(super) fn add(
         is_automatic: kind == LayerKind::Tiles && !layer.auto_layer_tiles.is_empty(),
         ..RawLayer::new(name, kind)
     };
+
     let has_tiles = layer.tiles().next().is_some();
     if !layer.int_grid_csv.is_empty() {
-        let index = raw.add_layer(described(&layer.name, LayerKind::IntGrid));
+        let index = raw.add_layer(raw_layer(&layer.name, LayerKind::IntGrid));
         add_cells(layer, index, definition, raw)?;
-        // The tiles that rules draw over an IntGrid are its looks, and only those with tags can be more.
+        // The tiles that rules draw over an IntGrid are only for looks, unless they have tags.
         let tags = tags_by_tile(defs.tileset(layer.tileset));
         if layer.tiles().any(|tile| tags.contains_key(&tile.id)) {
             let name = format!("{} tiles", layer.name);
-            let index = raw.add_layer(described(&name, LayerKind::Tiles));
+            let index = raw.add_layer(raw_layer(&name, LayerKind::Tiles));
             let tagged = layer.tiles().filter(|tile| tags.contains_key(&tile.id));
             add_tiles(layer, tagged, index, defs, raw)?;
         }
     } else if has_tiles {
-        let index = raw.add_layer(described(&layer.name, LayerKind::Tiles));
+        let index = raw.add_layer(raw_layer(&layer.name, LayerKind::Tiles));
         add_tiles(layer, layer.tiles(), index, defs, raw)?;
     } else {
-        let index = raw.add_layer(described(&layer.name, LayerKind::Objects));
-        raw.weigh(layer.entity_instances.len())?;
-        raw.groups.extend(layer.entity_instances.iter().map(|one| entity(layer, index, one)));
+        let index = raw.add_layer(raw_layer(&layer.name, LayerKind::Objects));
+        raw.count_shapes(layer.entity_instances.len())?;
+        raw.groups
+            .extend(layer.entity_instances.iter().map(|entity| entity_group(layer, index, entity)));
     }
     Ok(())
 }
 
-/// The names of all the project's entities and tile tags. Each IntGrid layer declares its own values.
-pub(super) fn declare(defs: &Definitions, raw: &mut RawLevel) {
-    let entities = defs.entities.iter().map(|own| entity_names(&own.identifier, &own.tags));
+/// Declares the names of all the project's entities and tile tags. Each IntGrid layer declares its own values.
+pub(super) fn declare_names(defs: &LdtkDefinitions, raw: &mut RawLevel) {
+    let entities =
+        defs.entities.iter().map(|entity| entity_names(&entity.identifier, &entity.tags));
     raw.declare(LayerKind::Objects, entities);
     let tags = defs.tilesets.iter().flat_map(|tileset| &tileset.enum_tags);
     raw.declare(LayerKind::Tiles, tags.map(|tag| tag_names(&[&tag.enum_value_id])));
 }
 
-/// The names of each value that a layer defines, and of each that `used` adds.
+/// Returns the names of each IntGrid value that a layer defines, and of any other value in `used`.
 fn value_names(
     layer: &str,
-    definition: Option<&LayerDefinition>,
+    definition: Option<&LdtkLayerDefinition>,
     used: impl Iterator<Item = u32>,
 ) -> BTreeMap<u32, Vec<Name>> {
     let groups: BTreeMap<i64, &str> = (definition.iter())
-        .flat_map(|own| &own.int_grid_values_groups)
+        .flat_map(|defined| &defined.int_grid_values_groups)
         .filter_map(|group| Some((group.uid, group.identifier.as_deref()?)))
         .collect();
     let names = |value: u32, name: &str, group: &str| {
@@ -120,30 +130,38 @@ fn value_names(
         ];
         (value, names.into_iter().flatten().collect())
     };
-    let mut all: BTreeMap<_, _> = used.map(|value| names(value, "", "")).collect();
-    for (own, position) in definition.iter().flat_map(|own| &own.int_grid_values).zip(1..) {
-        let group = own.group_uid.and_then(|uid| groups.get(&uid)).unwrap_or(&"");
-        let name = own.identifier.as_deref().unwrap_or_default();
-        all.extend([names(own.value.unwrap_or(position), name, group)]);
+    let mut by_value: BTreeMap<_, _> = used.map(|value| names(value, "", "")).collect();
+    for (defined, position) in
+        definition.iter().flat_map(|defined| &defined.int_grid_values).zip(1..)
+    {
+        let group = defined.group_uid.and_then(|uid| groups.get(&uid)).unwrap_or(&"");
+        let name = defined.identifier.as_deref().unwrap_or_default();
+        by_value.extend([names(defined.value.unwrap_or(position), name, group)]);
     }
-    all
+    by_value
 }
 
+/// Adds a group for each value of an IntGrid layer. `index` is the layer's index in `raw`.
 fn add_cells(
-    layer: &Layer,
+    layer: &LdtkLayer,
     index: usize,
-    definition: Option<&LayerDefinition>,
+    definition: Option<&LdtkLayerDefinition>,
     raw: &mut RawLevel,
 ) -> Result<(), String> {
     check_layer_size(layer.width, layer.height)?;
-    let (count, wanted) = (layer.int_grid_csv.len(), (layer.width * layer.height) as usize);
-    if count != wanted {
-        return Err(format!("there are {count} cells, and its size asks for {wanted}"));
+    let count = layer.int_grid_csv.len();
+    let expected = (layer.width * layer.height) as usize;
+    if count != expected {
+        return Err(format!("there are {count} cells, and its size asks for {expected}"));
     }
+
     let mut cells = BTreeMap::<u32, Vec<Shape>>::new();
     for (&value, at) in layer.int_grid_csv.iter().zip(0..).filter(|(value, _)| **value != 0) {
         let min = uvec2(at % layer.width, at / layer.width).as_vec2() * layer.grid + layer.offset();
-        raw.weigh(append(cells.entry(value).or_default(), Shape::Box(min, min + layer.grid)))?;
+        raw.count_shapes(append(
+            cells.entry(value).or_default(),
+            Shape::Box(min, min + layer.grid),
+        ))?;
     }
     for (value, names) in value_names(&layer.name, definition, cells.keys().copied()) {
         let outlines = cells.remove(&value).unwrap_or_default();
@@ -152,10 +170,12 @@ fn add_cells(
     Ok(())
 }
 
-fn tags_by_tile(tileset: Option<&Tileset>) -> BTreeMap<u32, Vec<&str>> {
+fn tags_by_tile(tileset: Option<&LdtkTileset>) -> BTreeMap<u32, Vec<&str>> {
     let mut tags = BTreeMap::<u32, Vec<&str>>::new();
     for tag in tileset.iter().flat_map(|tileset| &tileset.enum_tags) {
-        tag.tile_ids.iter().for_each(|id| tags.entry(*id).or_default().push(&tag.enum_value_id));
+        for id in &tag.tile_ids {
+            tags.entry(*id).or_default().push(&tag.enum_value_id);
+        }
     }
     tags
 }
@@ -164,11 +184,12 @@ fn tag_names(tags: &[&str]) -> Vec<Name> {
     tags.iter().filter_map(|tag| Name::identity(tag, Listing::Always)).collect()
 }
 
+/// Adds a group for each set of tags that `tiles` have. `index` is the layer's index in `raw`.
 fn add_tiles<'a>(
-    layer: &Layer,
-    tiles: impl Iterator<Item = &'a Tile>,
+    layer: &LdtkLayer,
+    tiles: impl Iterator<Item = &'a LdtkTile>,
     index: usize,
-    defs: &Definitions,
+    defs: &LdtkDefinitions,
     raw: &mut RawLevel,
 ) -> Result<(), String> {
     let tags = tags_by_tile(defs.tileset(layer.tileset));
@@ -179,7 +200,7 @@ fn add_tiles<'a>(
     for tile in tiles {
         let outlines = by_tags.entry(tags.get(&tile.id).map_or(&[], Vec::as_slice)).or_default();
         let min = tile.px + offset;
-        raw.weigh(append(outlines, Shape::Box(min, min + size)))?;
+        raw.count_shapes(append(outlines, Shape::Box(min, min + size)))?;
     }
     for (tags, outlines) in by_tags {
         let names = tag_names(tags);
@@ -193,21 +214,22 @@ fn entity_names(identifier: &str, tags: &[String]) -> Vec<Name> {
     texts.filter_map(|text| Name::identity(text, Listing::Always)).collect()
 }
 
-fn entity(layer: &Layer, index: usize, entity: &Entity) -> ShapeGroup {
+/// Makes the group for one entity. Its fields become references, points or property names, by their types.
+fn entity_group(layer: &LdtkLayer, index: usize, entity: &LdtkEntity) -> ShapeGroup {
     let mut names = entity_names(&entity.name, &entity.tags);
-    let mut raw = RawEntity {
+    let mut raw_entity = RawEntity {
         id: entity.iid.clone(),
         label: Some(entity.name.clone()),
         has_class: true,
         ..RawEntity::default()
     };
-    for Field { name, value } in &entity.field_instances {
+    for LdtkField { name, value } in &entity.field_instances {
         for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
             if let Some(id) = item["entityIid"].as_str() {
-                raw.references.push((name.clone(), id.to_owned()));
+                raw_entity.references.push((name.clone(), id.to_owned()));
             } else if let Some((x, y)) = item["cx"].as_f64().zip(item["cy"].as_f64()) {
                 let middle = (vec2(x as f32, y as f32) + 0.5) * layer.grid + layer.offset();
-                raw.points.push((name.clone(), middle));
+                raw_entity.points.push((name.clone(), middle));
             } else if let Value::Bool(flag) = item {
                 names.extend(Name::of_property(name, &flag.to_string(), false));
             } else if let Value::String(word) = item {
@@ -215,7 +237,7 @@ fn entity(layer: &Layer, index: usize, entity: &Entity) -> ShapeGroup {
             }
         }
     }
-    let [min, size] = layer.place_of(entity);
+    let [min, size] = layer.entity_corner_and_size(entity);
     let outlines = vec![Shape::Box(min, min + size)];
-    ShapeGroup { layer: index, names, outlines, colliders: Vec::new(), entity: Some(raw) }
+    ShapeGroup { layer: index, names, outlines, colliders: Vec::new(), entity: Some(raw_entity) }
 }

@@ -1,4 +1,7 @@
 //! Reads one level of an LDtk project, from version 0.9 on.
+//!
+//! `format` has the structures of LDtk's JSON. This file chooses the level, `layers` turns its layers into shapes
+//! with names, and `art` collects its sprites.
 
 mod art;
 mod format;
@@ -6,29 +9,73 @@ mod layers;
 
 use glam::{Vec2, vec2};
 
-use super::{ImportError, Reader, raw::RawLevel, refusal};
+use super::{error::ImportError, file_reader::MapFileReader, raw::RawLevel};
 use crate::{diagnostic::one_of, level::LevelSource, project::Location};
-use format::{Level, Project};
+use format::{LdtkLevel, LdtkProject, LdtkWorld};
 
 fn parse<T: serde::de::DeserializeOwned>(file: &Location, text: &str) -> Result<T, ImportError> {
-    serde_json::from_str(text)
-        .map_err(|error| refusal(format!("{} is not as LDtk writes it: {error}", file.label())))
+    serde_json::from_str(text).map_err(|error| {
+        ImportError::in_map(format!("{} is not as LDtk writes it: {error}", file.label()))
+    })
 }
 
+/// Fills in `raw` from the project at `file`, whose content is `text`.
 pub(super) fn read(
     file: &Location,
     text: &str,
     source: &LevelSource,
-    reader: &mut Reader,
+    reader: &mut MapFileReader,
     raw: &mut RawLevel,
 ) -> Result<(), ImportError> {
-    let Project { json_version, default_grid_size, defs, mut levels, worlds } = parse(file, text)?;
+    let LdtkProject { json_version, default_grid_size, defs, levels, worlds } = parse(file, text)?;
     if json_version.split('.').map(|part| part.parse().unwrap_or(0_u32)).lt([0, 9]) {
-        return Err(refusal(format!(
+        return Err(ImportError::in_map(format!(
             "{} is from LDtk {json_version}: save it with 0.9 or later",
             file.label()
         )));
     }
+
+    let mut levels = all_levels(levels, worlds);
+    raw.choices = levels.iter().map(|level| level.identifier.clone()).collect();
+    let mut level = levels.swap_remove(choose_level(file, &levels, source, &raw.choices)?);
+    raw.name = Some(level.identifier.clone());
+    raw.iid = level.iid.clone();
+    if level.layer_instances.is_none()
+        && let Some(path) = &level.external_rel_path
+    {
+        let level_file = file.parent().join(path);
+        let text =
+            reader.read(&level_file).map_err(|reason| ImportError::new("level", reason, None))?;
+        level = parse(&level_file, &text)?;
+    }
+
+    let layers = level.layer_instances.as_deref().unwrap_or_default();
+    let widest = || layers.iter().map(|layer| layer.width as f32 * layer.grid).fold(0.0, f32::max);
+    let size = vec2(level.px_wid.unwrap_or_else(widest), level.px_hei);
+    raw.stated_grid = default_grid_size;
+    raw.has_grid_per_layer = true;
+    raw.lower_left = vec2(0.0, size.y);
+    raw.extents = vec![(Vec2::ZERO, size)];
+
+    for (position, layer) in layers.iter().enumerate() {
+        // The file has the front layer first.
+        layers::add_layer(layer, layers.len() - position, &defs, raw).map_err(|reason| {
+            ImportError::in_map(format!(
+                "{}: in the layer `{}`, {reason}",
+                file.label(),
+                layer.name
+            ))
+        })?;
+    }
+    layers::declare_names(&defs, raw);
+    if let Some(art) = &mut raw.art {
+        art::collect(&level, &defs, &file.parent(), art);
+    }
+    Ok(())
+}
+
+/// Returns the project's own levels and then those of its worlds. A name that is already used becomes `world/level`.
+fn all_levels(mut levels: Vec<LdtkLevel>, worlds: Vec<LdtkWorld>) -> Vec<LdtkLevel> {
     for world in worlds {
         for mut level in world.levels {
             if levels.iter().any(|other| other.identifier == level.identifier) {
@@ -37,42 +84,18 @@ pub(super) fn read(
             levels.push(level);
         }
     }
-    raw.choices = levels.iter().map(|level| level.identifier.clone()).collect();
-    let mut level = levels.swap_remove(choose(file, &levels, source, &raw.choices)?);
-    (raw.name, raw.iid) = (Some(level.identifier.clone()), level.iid.clone());
-    if let Some(path) = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none())
-    {
-        let own = file.parent().join(path);
-        let text = reader.read(&own).map_err(|why| ImportError::new("level", why, None))?;
-        level = parse(&own, &text)?;
-    }
-
-    let layers = level.layer_instances.as_deref().unwrap_or_default();
-    let widest = || layers.iter().map(|layer| layer.width as f32 * layer.grid).fold(0.0, f32::max);
-    let size = vec2(level.px_wid.unwrap_or_else(widest), level.px_hei);
-    (raw.stated_grid, raw.has_grid_per_layer) = (default_grid_size, true);
-    (raw.lower_left, raw.extents) = (vec2(0.0, size.y), vec![(Vec2::ZERO, size)]);
-    for (position, layer) in layers.iter().enumerate() {
-        // The file has the front layer first.
-        layers::add(layer, layers.len() - position, &defs, raw).map_err(|why| {
-            refusal(format!("{}: in the layer `{}`, {why}", file.label(), layer.name))
-        })?;
-    }
-    layers::declare(&defs, raw);
-    if let Some(art) = &mut raw.art {
-        art::collect(&level, &defs, &file.parent(), art);
-    }
-    Ok(())
+    levels
 }
 
-/// The position of the level with the source's `iid`, or else with its `level` for a name, or else the first.
-fn choose(
+/// Returns the index of the level with the source's `iid`, or else with its `level` for a name, or else the first.
+fn choose_level(
     file: &Location,
-    levels: &[Level],
+    levels: &[LdtkLevel],
     source: &LevelSource,
     names: &[String],
 ) -> Result<usize, ImportError> {
-    let (file, name) = (file.label(), source.level.as_deref());
+    let file = file.label();
+    let name = source.level.as_deref();
     if let Some(iid) = &source.iid {
         return levels.iter().position(|level| level.iid.as_ref() == Some(iid)).ok_or_else(|| {
             let message = format!("{file} no longer has the level with the `iid` {iid}");
@@ -81,7 +104,7 @@ fn choose(
             ImportError::new("iid", message, help)
         });
     }
-    names.iter().position(|own| name.is_none_or(|name| name == own)).ok_or_else(|| {
+    names.iter().position(|candidate| name.is_none_or(|name| name == candidate)).ok_or_else(|| {
         let message = match name {
             Some(name) => format!("{file} has no level `{name}`"),
             None => format!("{file} has no levels"),

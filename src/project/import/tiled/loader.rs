@@ -1,4 +1,4 @@
-//! Opens the tilesets and templates that a map names, each only once.
+//! Opens the tilesets and templates that a map names, each only once, and resolves what objects inherit from them.
 
 use std::{collections::BTreeMap, rc::Rc};
 
@@ -7,103 +7,109 @@ use roxmltree::Node;
 use serde::de::DeserializeOwned;
 
 use super::{
-    format::{self, Object, Tiles, class_of},
-    properties::{Types, Values},
-    tileset::{Tile, TileData, Tileset, Tilesets, anchor},
+    format::{TiledObject, TiledTemplate, TiledTile, TiledTiles, TiledTileset, class_of},
+    properties::{FlatProperties, ProjectTypes},
+    tileset::{LoadedTileset, TileData, TileRef, Tilesets, anchor},
     xml,
 };
 use crate::project::{
     Location,
     import::{
-        Reader,
         art::{ImageFile, Region},
-        raw::{Listing, Name, weight_of},
+        file_reader::MapFileReader,
+        raw::{Listing, Name, weight_of_names},
     },
 };
 
 /// An object with all that it inherits from its template, its tile and its class.
 pub(super) struct ResolvedObject {
-    pub object: Object,
-    pub tile: Option<Tile>,
+    pub object: TiledObject,
+    pub tile: Option<TileRef>,
     pub class: String,
-    pub properties: Values,
+    pub properties: FlatProperties,
 }
 
 impl ResolvedObject {
-    /// Its class, or else its name. A class that is only its tile's comes last.
+    /// Returns the object's class, or else its name. A class that is only its tile's comes last.
     pub fn label(&self) -> Option<&str> {
-        let Object { kind, class, name, .. } = &self.object;
+        let TiledObject { kind, class, name, .. } = &self.object;
         let labels = [class_of(kind, class), name.as_deref().unwrap_or_default(), &self.class];
         labels.into_iter().find(|label| !label.is_empty())
     }
 
-    /// Whether it or its template has a class, as opposed to its tile.
+    /// Returns whether the object or its template has a class, and not only its tile.
     pub fn states_a_class(&self) -> bool {
         !self.object.kind.is_empty()
     }
 
+    /// Returns the names that can give the object a role: its own name, its class and its properties.
     pub fn names(&self) -> Vec<Name> {
-        let listing = if !self.states_a_class() { Listing::Always } else { Listing::WithRole };
+        let listing = if self.states_a_class() { Listing::WithRole } else { Listing::Always };
         let name = Name::identity(self.object.name.as_deref().unwrap_or_default(), listing);
         let class = Name::identity(&self.class, Listing::Always);
         name.into_iter().chain(class).chain(self.properties.names(self.label().is_none())).collect()
     }
 }
 
-/// A color as Tiled writes it, `#RRGGBB` or `#AARRGGBB`, as red, green, blue and alpha.
+/// Parses a color as Tiled writes it, `#RRGGBB` or `#AARRGGBB`, into red, green, blue and alpha.
 pub(super) fn color(text: &str) -> Option<[u8; 4]> {
     let digits = text.trim_start_matches('#');
     let [alpha, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
     Some([red, green, blue, if digits.len() > 6 { alpha } else { 255 }])
 }
 
-/// `None` for an empty path.
+/// Returns the image at `path` from `folder`, or `None` if the path is empty.
 pub(super) fn image_file(folder: &Location, path: &str, color_key: &str) -> Option<ImageFile> {
     let color_key = color(color_key).map(|[red, green, blue, _]| [red, green, blue]);
     (!path.is_empty()).then(|| ImageFile { location: folder.join(path), color_key })
 }
 
 /// A template's object, and the tileset that its tile is from.
-type Template = (Object, Tilesets);
-
-pub(super) struct Loader<'a, 'b> {
-    reader: &'a mut Reader<'b>,
-    pub types: Types,
-    tilesets: BTreeMap<Location, Rc<Tileset>>,
-    /// By the folder that names each, its path from there, and whether its tile has been looked up.
-    templates: BTreeMap<(Location, String, bool), Rc<Template>>,
+#[derive(Default)]
+struct LoadedTemplate {
+    object: TiledObject,
+    tilesets: Tilesets,
 }
 
-impl<'a, 'b> Loader<'a, 'b> {
-    pub fn new(reader: &'a mut Reader<'b>, types: Types) -> Self {
+/// Opens the files of a Tiled map or world, and caches the tilesets and templates among them.
+pub(super) struct TiledLoader<'a, 'b> {
+    reader: &'a mut MapFileReader<'b>,
+    pub types: ProjectTypes,
+    tilesets: BTreeMap<Location, Rc<LoadedTileset>>,
+    /// The key is the folder that names the template, its path from there, and whether its tileset was loaded.
+    templates: BTreeMap<(Location, String, bool), Rc<LoadedTemplate>>,
+}
+
+impl<'a, 'b> TiledLoader<'a, 'b> {
+    pub fn new(reader: &'a mut MapFileReader<'b>, types: ProjectTypes) -> Self {
         Self { reader, types, tilesets: BTreeMap::new(), templates: BTreeMap::new() }
     }
 
-    /// Reads a `map`, a `tileset` or a `template`, from JSON or XML.
+    /// Reads a file from JSON or XML. `kind` is `map`, `tileset` or `template`.
     pub fn parse<T: DeserializeOwned>(
         &mut self,
         file: &Location,
-        what: &str,
+        kind: &str,
         from_xml: fn(Node) -> Result<T, String>,
     ) -> Result<T, String> {
         let text = self.reader.read(file)?;
         let parsed = if text.trim_start().starts_with('{') {
             serde_json::from_str(&text)
-                .map_err(|error| format!("it is not a {what} as Tiled writes it: {error}"))
+                .map_err(|error| format!("it is not a {kind} as Tiled writes it: {error}"))
         } else {
-            xml::parse(&text, what, from_xml)
+            xml::parse(&text, kind, from_xml)
         };
-        parsed.map_err(|why| format!("{}: {why}", file.label()))
+        parsed.map_err(|reason| format!("{}: {reason}", file.label()))
     }
 
-    /// `folder` is that of the file that lists them.
+    /// Loads the tilesets that a map or a template lists. `folder` is that file's.
     pub fn tilesets(
         &mut self,
-        listed: impl IntoIterator<Item = format::Tileset>,
+        entries: impl IntoIterator<Item = TiledTileset>,
         folder: &Location,
     ) -> Result<Tilesets, String> {
         let mut tilesets = Tilesets::default();
-        for entry in listed {
+        for entry in entries {
             let first = entry.firstgid;
             let tileset = match &entry.source {
                 Some(path) => self.external_tileset(&folder.join(path))?,
@@ -114,33 +120,38 @@ impl<'a, 'b> Loader<'a, 'b> {
         Ok(tilesets)
     }
 
-    fn external_tileset(&mut self, file: &Location) -> Result<Rc<Tileset>, String> {
+    fn external_tileset(&mut self, file: &Location) -> Result<Rc<LoadedTileset>, String> {
         if let Some(known) = self.tilesets.get(&file.canonical()) {
             return Ok(known.clone());
         }
         let written = self.parse(file, "tileset", xml::tileset)?;
         let tileset = self.tileset(written, &file.parent());
-        let tileset = Rc::new(tileset.map_err(|why| format!("{}: {why}", file.label()))?);
+        let tileset = Rc::new(tileset.map_err(|reason| format!("{}: {reason}", file.label()))?);
         self.tilesets.insert(file.canonical(), tileset.clone());
         Ok(tileset)
     }
 
-    fn tileset(&mut self, written: format::Tileset, folder: &Location) -> Result<Tileset, String> {
-        let number =
+    fn tileset(
+        &mut self,
+        written: TiledTileset,
+        folder: &Location,
+    ) -> Result<LoadedTileset, String> {
+        let parse_id =
             |id: &str| id.parse::<u32>().map_err(|_| format!("`{id:.20}` is no tile's id"));
-        let mut tiles = BTreeMap::<u32, format::Tile>::new();
+        let mut tiles = BTreeMap::<u32, TiledTile>::new();
         match written.tiles {
-            Tiles::List(list) => tiles.extend(list.into_iter().map(|tile| (tile.id, tile))),
-            Tiles::ById(by_id) => {
+            TiledTiles::List(list) => tiles.extend(list.into_iter().map(|tile| (tile.id, tile))),
+            TiledTiles::ById(by_id) => {
                 for (id, tile) in by_id {
-                    tiles.insert(number(&id)?, tile);
+                    tiles.insert(parse_id(&id)?, tile);
                 }
             }
         }
         for (id, properties) in written.tileproperties {
-            tiles.entry(number(&id)?).or_default().properties = properties;
+            tiles.entry(parse_id(&id)?).or_default().properties = properties;
         }
-        let mut tileset = Tileset {
+
+        let mut tileset = LoadedTileset {
             tile_size: uvec2(written.tilewidth, written.tileheight),
             margin: written.margin,
             spacing: written.spacing,
@@ -152,27 +163,31 @@ impl<'a, 'b> Loader<'a, 'b> {
             tiles: BTreeMap::new(),
         };
         for (id, tile) in tiles {
-            let data = self.tile(tile, folder).map_err(|why| format!("in the tile {id}, {why}"))?;
+            let data =
+                self.tile(tile, folder).map_err(|reason| format!("in the tile {id}, {reason}"))?;
             tileset.tiles.insert(id, data);
         }
         Ok(tileset)
     }
 
-    fn tile(&mut self, tile: format::Tile, folder: &Location) -> Result<TileData, String> {
+    fn tile(&mut self, tile: TiledTile, folder: &Location) -> Result<TileData, String> {
         let class = class_of(&tile.kind, &tile.class).to_owned();
         let properties = self.types.values(&tile.properties)?;
-        let all = self.types.defaults(&class, "tile")?.overridden_by(&properties);
-        let names: Vec<_> =
-            Name::identity(&class, Listing::Always).into_iter().chain(all.names(true)).collect();
-        self.reader.count_names(weight_of(&names))?;
+        let with_defaults = self.types.defaults(&class, "tile")?.overridden_by(&properties);
+        let names: Vec<_> = Name::identity(&class, Listing::Always)
+            .into_iter()
+            .chain(with_defaults.names(true))
+            .collect();
+        self.reader.count_names(weight_of_names(&names))?;
 
         let mut colliders = Vec::new();
         for object in tile.objectgroup.iter().flat_map(|group| &group.objects) {
             let resolved = self.object(object, None, folder)?;
-            let shape = resolved.object.outline().map(|own| own.moved(resolved.object.placement()));
+            let shape =
+                resolved.object.outline().map(|outline| outline.moved(resolved.object.placement()));
             if let Some(shape) = shape.filter(|shape| !shape.is_point()) {
                 let names = resolved.names();
-                self.reader.count_names(weight_of(&names))?;
+                self.reader.count_names(weight_of_names(&names))?;
                 colliders.push((names, shape));
             }
         }
@@ -187,36 +202,39 @@ impl<'a, 'b> Loader<'a, 'b> {
         Ok(TileData { class, properties, names, colliders, own_size, own_image })
     }
 
-    /// Counts names against the limit on them.
+    /// Counts uses of names against the limit on them.
     pub fn count_names(&mut self, count: usize) -> Result<(), String> {
         self.reader.count_names(count)
     }
 
-    /// `tilesets` is `None` for a collision shape. That is never a tile, so a tileset and a template cannot
-    /// send the loader round in a circle.
+    /// Fills in what an object inherits from its template, its tile and its class.
+    ///
+    /// `tilesets` is `None` for a collision shape. That is never a tile, so a tileset and a template that name each
+    /// other cannot send the loader around in a circle.
     pub fn object(
         &mut self,
-        own: &Object,
+        written: &TiledObject,
         tilesets: Option<&Tilesets>,
         folder: &Location,
     ) -> Result<ResolvedObject, String> {
-        let template = match &own.template {
+        let template = match &written.template {
             Some(path) => self.template(folder, path, tilesets.is_some())?,
             None => Rc::default(),
         };
-        let (base, its_tilesets) = &*template;
-        let tile = match (tilesets, own.gid, base.gid) {
+        let LoadedTemplate { object: base, tilesets: template_tilesets } = &*template;
+        let tile = match (tilesets, written.gid, base.gid) {
             (Some(tilesets), Some(gid), _) => tilesets.tile(gid)?,
-            (Some(_), None, Some(gid)) => its_tilesets.tile(gid)?,
+            (Some(_), None, Some(gid)) => template_tilesets.tile(gid)?,
             _ => None,
         };
-        let data = tile.as_ref().and_then(Tile::data);
+        let data = tile.as_ref().and_then(TileRef::data);
 
-        let stated = class_of(class_of(&own.kind, &own.class), class_of(&base.kind, &base.class));
-        let class = class_of(stated, data.map_or("", |data| &data.class)).to_owned();
-        // A class that comes with the tile may be meant for tiles alone.
+        let stated_class =
+            class_of(class_of(&written.kind, &written.class), class_of(&base.kind, &base.class));
+        let class = class_of(stated_class, data.map_or("", |data| &data.class)).to_owned();
         let mut properties = self.types.defaults(&class, "object")?;
-        if stated.is_empty() {
+        if stated_class.is_empty() {
+            // A class that comes with the tile may be meant for tiles alone.
             properties = properties.overridden_by(&self.types.defaults(&class, "tile")?);
         }
         if let Some(data) = data {
@@ -224,47 +242,50 @@ impl<'a, 'b> Loader<'a, 'b> {
         }
         let properties = properties
             .overridden_by(&self.types.values(&base.properties)?)
-            .overridden_by(&self.types.values(&own.properties)?);
+            .overridden_by(&self.types.values(&written.properties)?);
 
         self.reader.count_names(properties.weight())?;
 
-        let shaped = if own.states_a_shape() { own } else { base };
-        let object = Object {
-            id: own.id,
-            name: own.name.clone().or_else(|| base.name.clone()),
-            kind: stated.to_owned(),
-            gid: own.gid.or(base.gid),
-            x: own.x,
-            y: own.y,
-            width: own.width.or(base.width),
-            height: own.height.or(base.height),
-            rotation: own.rotation.or(base.rotation),
-            visible: own.visible.or(base.visible),
-            point: shaped.point,
-            ellipse: shaped.ellipse,
-            capsule: shaped.capsule,
-            polygon: shaped.polygon.clone(),
-            polyline: shaped.polyline.clone(),
-            text: shaped.text,
-            ..Object::default()
+        let shape_source = if written.states_a_shape() { written } else { base };
+        let object = TiledObject {
+            id: written.id,
+            name: written.name.clone().or_else(|| base.name.clone()),
+            kind: stated_class.to_owned(),
+            gid: written.gid.or(base.gid),
+            x: written.x,
+            y: written.y,
+            width: written.width.or(base.width),
+            height: written.height.or(base.height),
+            rotation: written.rotation.or(base.rotation),
+            visible: written.visible.or(base.visible),
+            point: shape_source.point,
+            ellipse: shape_source.ellipse,
+            capsule: shape_source.capsule,
+            polygon: shape_source.polygon.clone(),
+            polyline: shape_source.polyline.clone(),
+            text: shape_source.text,
+            ..TiledObject::default()
         };
         Ok(ResolvedObject { object, tile, class, properties })
     }
 
-    /// A template's own `template` is not followed, as in Tiled.
+    /// Loads a template, and its tileset if `with_tile` is true.
+    /// As in Tiled, a template's own `template` is not followed.
     fn template(
         &mut self,
         folder: &Location,
         path: &str,
         with_tile: bool,
-    ) -> Result<Rc<Template>, String> {
+    ) -> Result<Rc<LoadedTemplate>, String> {
         let key = (folder.clone(), path.to_owned(), with_tile);
         if let Some(known) = self.templates.get(&key) {
             return Ok(known.clone());
         }
         let file = folder.join(path);
-        let format::Template { tileset, object } = self.parse(&file, "template", xml::template)?;
-        let tilesets = self.tilesets(tileset.filter(|_| with_tile), &file.parent())?;
-        Ok(self.templates.entry(key).or_insert(Rc::new((object, tilesets))).clone())
+        let TiledTemplate { tileset, object } = self.parse(&file, "template", xml::template)?;
+        let tilesets =
+            if with_tile { self.tilesets(tileset, &file.parent())? } else { Tilesets::default() };
+        let template = Rc::new(LoadedTemplate { object, tilesets });
+        Ok(self.templates.entry(key).or_insert(template).clone())
     }
 }

@@ -1,4 +1,9 @@
-//! Reads a Tiled map, or a world of them.
+//! Reads a Tiled map, or a world of maps.
+//!
+//! `format` has the structures of Tiled's JSON, and `xml` fills in the same ones from its XML. `world` lists the
+//! maps of a world. For each map, `loader` opens the tilesets and templates, and `layers` turns the layers into
+//! shapes with names. To do so it uses `cells` for tile data, `tileset` for where a tile is drawn, `outline` for
+//! the shapes of objects, and `properties` for classes and custom properties.
 
 mod cells;
 mod format;
@@ -13,28 +18,29 @@ mod xml;
 use glam::{Vec2, uvec2, vec2};
 
 use super::{
-    ImportError, Reader,
-    raw::{LayerKind, RawLevel, weight_of},
-    refusal,
+    error::ImportError,
+    file_reader::MapFileReader,
+    raw::{LayerKind, RawLevel, weight_of_names},
     shape::bounds_of,
 };
 use crate::{
-    diagnostic::{Problem, one_of},
+    diagnostic::one_of,
     level::LevelSource,
     project::{Location, spelling::has_extension},
 };
-use cells::Unpacker;
-use layers::{Inherited, MapReader};
-use loader::Loader;
-use properties::Types;
+use cells::CellUnpacker;
+use layers::{LayerStyle, TiledMapReader};
+use loader::TiledLoader;
+use properties::ProjectTypes;
 
-/// `folder` is the one that the paths of `source` start from.
+/// Fills in `raw` from the map or world at `file`, whose content is `text`.
+/// The paths of `source` are relative to `folder`.
 pub(super) fn read(
     file: &Location,
     text: &str,
     source: &LevelSource,
     folder: &Location,
-    reader: &mut Reader,
+    reader: &mut MapFileReader,
     raw: &mut RawLevel,
 ) -> Result<(), ImportError> {
     let maps = chosen_maps(file, text, source.level.as_deref(), raw)?;
@@ -44,24 +50,26 @@ pub(super) fn read(
         None => None,
     };
     let types = match &raw.project {
-        Some(project) => {
-            types(project, reader).map_err(|why| ImportError::new("project", why, None))?
-        }
-        None => Types::default(),
+        Some(project) => read_project(project, reader)
+            .map_err(|reason| ImportError::new("project", reason, None))?,
+        None => ProjectTypes::default(),
     };
-    let mut unpacker = Unpacker::new(reader.limits);
-    let mut loader = Loader::new(reader, types);
+
+    let mut unpacker = CellUnpacker::new(reader.limits);
+    let mut loader = TiledLoader::new(reader, types);
     let mut lower_lefts = Vec::new();
     for (map, position) in &maps {
         let lower_left = add_map(map, *position, &mut loader, &mut unpacker, raw);
-        lower_lefts.push(lower_left.map_err(refusal)?);
+        lower_lefts.push(lower_left.map_err(ImportError::in_map)?);
     }
-    let farther = |a: Vec2, b: Vec2| vec2(a.x.min(b.x), a.y.max(b.y));
-    raw.lower_left = lower_lefts.into_iter().reduce(farther).unwrap_or_default();
+
+    // In pixels y is down, so the lowest corner has the greatest y.
+    let outermost = |a: Vec2, b: Vec2| vec2(a.x.min(b.x), a.y.max(b.y));
+    raw.lower_left = lower_lefts.into_iter().reduce(outermost).unwrap_or_default();
     Ok(())
 }
 
-/// The maps to read, each with its upper left corner. A world gives all of its own, unless `level` names one.
+/// Returns the maps to read, each with its upper left corner. A world gives all of its maps, unless `level` names one.
 fn chosen_maps(
     file: &Location,
     text: &str,
@@ -73,16 +81,17 @@ fn chosen_maps(
             None => Ok(vec![(file.clone(), Vec2::ZERO)]),
             Some(name) => {
                 let message = format!("there is no level `{name}`: a Tiled map is one level");
-                Err(ImportError { field: "level", problem: Problem { message, help: None } })
+                Err(ImportError::new("level", message, None))
             }
         };
     }
-    let mut maps =
-        world::maps(file, text).map_err(|why| refusal(format!("{}: {why}", file.label())))?;
+
+    let mut maps = world::maps(file, text)
+        .map_err(|reason| ImportError::in_map(format!("{}: {reason}", file.label())))?;
     raw.choices = maps.iter().map(|map| map.name.clone()).collect();
     if let Some(level) = level {
-        let is_meant = |name: &String| name == level || Location::disk(name).stem() == level;
-        let position = raw.choices.iter().position(is_meant).ok_or_else(|| {
+        let is_chosen = |name: &String| name == level || Location::disk(name).stem() == level;
+        let position = raw.choices.iter().position(is_chosen).ok_or_else(|| {
             let message = format!("{} has no map `{level}`", file.label());
             ImportError::new("level", message, one_of(level, &raw.choices))
         })?;
@@ -92,52 +101,59 @@ fn chosen_maps(
     Ok(maps.iter().map(|map| (file.parent().join(&map.name), map.position)).collect())
 }
 
-fn types(project: &Location, reader: &mut Reader) -> Result<Types, String> {
+/// Reads the classes and enums of a `.tiled-project` file.
+fn read_project(project: &Location, reader: &mut MapFileReader) -> Result<ProjectTypes, String> {
     let parsed = serde_json::from_str(&reader.read(project)?);
-    parsed.map(Types::new).map_err(|error| {
+    parsed.map(ProjectTypes::new).map_err(|error| {
         format!("{}: it is not a project as Tiled writes it: {error}", project.label())
     })
 }
 
-/// Gives the map's lower left corner.
+/// Adds one map whose upper left corner is at `position`, and returns its lower left corner.
 fn add_map(
     file: &Location,
     position: Vec2,
-    loader: &mut Loader,
-    unpacker: &mut Unpacker,
+    loader: &mut TiledLoader,
+    unpacker: &mut CellUnpacker,
     raw: &mut RawLevel,
 ) -> Result<Vec2, String> {
-    let map: format::Map = loader.parse(file, "map", xml::map)?;
-    let in_file = |why: String| format!("{}: {why}", file.label());
+    let map: format::TiledMap = loader.parse(file, "map", xml::map)?;
+    let in_file = |reason: String| format!("{}: {reason}", file.label());
     let cell = uvec2(map.tilewidth, map.tileheight).as_vec2();
     if !["orthogonal", ""].contains(&map.orientation.as_str()) {
         let kind = &map.orientation;
         return Err(in_file(format!(
             "the map is {kind}, and only orthogonal maps can be imported"
         )));
-    } else if cell.min_element() == 0.0 {
+    }
+    if cell.min_element() == 0.0 {
         return Err(in_file("its tiles have no size".to_owned()));
     }
-    let (number, first_group, folder) = (raw.extents.len(), raw.groups.len(), file.parent());
-    if number == 0 {
+
+    let map_index = raw.extents.len();
+    let first_group = raw.groups.len();
+    let folder = file.parent();
+    if map_index == 0 {
         raw.stated_grid = cell.x;
     }
     let tilesets = loader.tilesets(map.tilesets, &folder).map_err(in_file)?;
-    let tiles = tilesets.0.values().flat_map(|tileset| tileset.tiles.values());
-    let declared = tiles.flat_map(|tile| {
-        std::iter::once(&tile.names).chain(tile.colliders.iter().map(|(names, _)| names))
-    });
-    let declared: Vec<_> = declared.filter(|names| !names.is_empty()).cloned().collect();
-    loader.count_names(declared.iter().map(|names| weight_of(names)).sum()).map_err(in_file)?;
+    let declared = tilesets.declared_names();
+    loader
+        .count_names(declared.iter().map(|names| weight_of_names(names)).sum())
+        .map_err(in_file)?;
 
-    let mut reader = MapReader { loader, unpacker, raw, tilesets, folder, cell, number };
-    reader.add_layers(&map.layers, Inherited::at(position)).map_err(in_file)?;
+    let mut reader = TiledMapReader { loader, unpacker, raw, tilesets, folder, cell, map_index };
+    reader.add_layers(&map.layers, LayerStyle::at(position)).map_err(in_file)?;
 
     let size = uvec2(map.width, map.height).as_vec2() * cell;
-    // An infinite map ends where its tiles and objects do, whatever size it states.
-    let placed = raw.groups[first_group..].iter().filter(|one| !raw.layers[one.layer].has_parallax);
-    let filled = bounds_of(placed.flat_map(|group| &group.outlines)).filter(|_| map.infinite);
-    raw.extents.push(filled.unwrap_or((position, position + size)));
+    let mut extent = (position, position + size);
+    if map.infinite {
+        // An infinite map ends where its tiles and objects do, whatever size it states.
+        let fixed =
+            raw.groups[first_group..].iter().filter(|group| !raw.layers[group.layer].has_parallax);
+        extent = bounds_of(fixed.flat_map(|group| &group.outlines)).unwrap_or(extent);
+    }
+    raw.extents.push(extent);
     raw.declare(LayerKind::Tiles, declared);
     Ok(position + vec2(0.0, size.y))
 }

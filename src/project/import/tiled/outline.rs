@@ -1,43 +1,45 @@
-//! The shape of a Tiled object.
+//! The shape and the placement of a Tiled object.
 
 use std::f32::consts::TAU;
 
 use glam::{Affine2, Vec2, vec2};
 
-use super::format::{Object, Point};
+use super::format::{TiledObject, TiledPoint};
 use crate::project::import::shape::Shape;
 
-/// The corners of what stands in for an ellipse.
-const ROUND: u8 = 24;
+/// The number of corners of the polygon that stands in for an ellipse or a capsule.
+const ELLIPSE_CORNERS: u8 = 24;
 
-impl Object {
+impl TiledObject {
     pub fn size(&self) -> Vec2 {
         vec2(self.width.unwrap_or(0.0), self.height.unwrap_or(0.0))
     }
 
-    /// Whether it says that it is something other than a rectangle.
+    /// Returns whether the object says that it is something other than a rectangle.
     pub fn states_a_shape(&self) -> bool {
         let has_points = self.polygon.is_some() || self.polyline.is_some();
         self.point || self.ellipse || self.capsule || has_points || self.text.is_some()
     }
 
-    /// From its own origin to its layer's. Quarter turns are exact, so that a box stays one.
+    /// Returns the transform from the object's coordinates to its layer's.
+    /// Quarter turns are exact, so that a box stays one.
     pub fn placement(&self) -> Affine2 {
         let degrees = self.rotation.unwrap_or(0.0);
-        let turn = Vec2::from_angle(degrees.to_radians());
-        let turn = if degrees % 90.0 == 0.0 { turn.round() } else { turn };
-        Affine2::from_cols(turn, turn.perp(), vec2(self.x, self.y))
+        let x_axis = Vec2::from_angle(degrees.to_radians());
+        let x_axis = if degrees % 90.0 == 0.0 { x_axis.round() } else { x_axis };
+        Affine2::from_cols(x_axis, x_axis.perp(), vec2(self.x, self.y))
     }
 
-    /// Around its own origin. Text has none.
+    /// Returns the object's shape in its own coordinates. A text object has none.
     pub fn outline(&self) -> Option<Shape> {
-        let all = |points: &[Point]| points.iter().copied().map(Vec2::from).collect();
-        let (size, point) = (self.size(), Shape::Box(Vec2::ZERO, Vec2::ZERO));
+        let to_vectors = |points: &[TiledPoint]| points.iter().copied().map(Vec2::from).collect();
+        let size = self.size();
+        let point = Shape::Box(Vec2::ZERO, Vec2::ZERO);
         Some(match (&self.polygon, &self.polyline) {
             _ if self.text.is_some() => return None,
             (Some(points), _) | (_, Some(points)) if points.is_empty() => point,
-            (Some(points), _) => Shape::Polygon(all(points)),
-            (_, Some(points)) => Shape::Line(all(points)),
+            (Some(points), _) => Shape::Polygon(to_vectors(points)),
+            (_, Some(points)) => Shape::Line(to_vectors(points)),
             _ if self.point => point,
             _ if self.ellipse => rounded(size, size / 2.0),
             _ if self.capsule => rounded(size, Vec2::splat(size.min_element() / 2.0)),
@@ -46,14 +48,15 @@ impl Object {
     }
 }
 
-/// A box whose corners are quarters of an ellipse with these radii.
+/// Returns a polygon for a box whose corners are quarters of an ellipse with these radii.
 fn rounded(size: Vec2, radii: Vec2) -> Shape {
-    let (half, angle) = (size / 2.0, TAU / f32::from(ROUND));
-    // A little larger, so that it has the same area.
+    let half = size / 2.0;
+    let angle = TAU / f32::from(ELLIPSE_CORNERS);
+    // The corners lie a little outside the ellipse, so that the polygon has the same area.
     let growth = (angle / angle.sin()).sqrt();
     let corner = |step: u8| {
-        let way = Vec2::from_angle((f32::from(step) + 0.5) * angle) * growth;
-        half + way * radii + way.signum() * (half - radii)
+        let direction = Vec2::from_angle((f32::from(step) + 0.5) * angle) * growth;
+        half + direction * radii + direction.signum() * (half - radii)
     };
-    Shape::Polygon((0..ROUND).map(corner).collect())
+    Shape::Polygon((0..ELLIPSE_CORNERS).map(corner).collect())
 }

@@ -1,18 +1,18 @@
-//! Tiles, and where Tiled draws one in a cell or as an object.
+//! Loaded tilesets and their tiles, and where Tiled draws a tile in a cell or as an object.
 
 use std::{collections::BTreeMap, rc::Rc};
 
 use glam::{Affine2, UVec2, Vec2, vec2};
 
-use super::properties::Values;
+use super::properties::FlatProperties;
 use crate::project::import::{
     art::{Flips, ImageFile, Region},
     raw::Name,
     shape::Shape,
 };
 
-/// The upper four bits of a global tile id. The last turns hexagons, and means nothing in other maps.
-const FLAGS: u32 = 0xf000_0000;
+/// The upper four bits of a global tile id (gid). The lowest of them turns hexagons, and means nothing in other maps.
+const FLIP_BITS: u32 = 0xf000_0000;
 
 pub(super) fn flips_of(gid: u32) -> Flips {
     Flips {
@@ -26,35 +26,36 @@ pub(super) fn flips_of(gid: u32) -> Flips {
 #[derive(Default)]
 pub(super) struct TileData {
     pub class: String,
-    /// Without the defaults of its class, since an object may give it another.
-    pub properties: Values,
-    /// Of its class, and of its properties with those defaults.
+    /// The tile's properties, without the defaults of its class, since an object may give the tile another class.
+    pub properties: FlatProperties,
+    /// The names from the tile's class, and from its properties with the defaults of that class.
     pub names: Vec<Name>,
-    /// Its collision shapes, each with its own names.
+    /// The tile's collision shapes, each with its own names.
     pub colliders: Vec<(Vec<Name>, Shape)>,
-    /// In a collection of images.
+    /// The tile's size, in a tileset that is a collection of images.
     pub own_size: Option<Vec2>,
+    /// The tile's image, in a tileset that is a collection of images.
     pub own_image: Option<(ImageFile, Region)>,
 }
 
 #[derive(Default)]
-pub(super) struct Tileset {
+pub(super) struct LoadedTileset {
     pub tile_size: UVec2,
     pub margin: u32,
     pub spacing: u32,
     pub image: Option<ImageFile>,
-    /// Pixels by which its tiles are drawn aside.
+    /// How far the tiles are shifted when they are drawn, in pixels.
     pub offset: Vec2,
-    /// Where in a tile object its position is, as shares of its size.
+    /// Where in a tile object its position is, as fractions of its size from the upper left corner.
     pub anchor: Vec2,
-    /// Whether a layer draws its tiles at the size of a cell.
+    /// Whether a layer draws the tiles at the size of a cell.
     pub fills_cell: bool,
     /// Whether a tile keeps its proportions when it is drawn at another size.
     pub keeps_aspect: bool,
     pub tiles: BTreeMap<u32, TileData>,
 }
 
-/// The [`Tileset::anchor`] for an `objectalignment`.
+/// Returns the [`LoadedTileset::anchor`] for an `objectalignment`.
 pub(super) fn anchor(alignment: &str) -> Vec2 {
     match alignment {
         "topleft" => vec2(0.0, 0.0),
@@ -71,33 +72,45 @@ pub(super) fn anchor(alignment: &str) -> Vec2 {
 
 /// The tilesets of a map or a template, by their first global tile ids.
 #[derive(Default)]
-pub(super) struct Tilesets(pub BTreeMap<u32, Rc<Tileset>>);
+pub(super) struct Tilesets(pub BTreeMap<u32, Rc<LoadedTileset>>);
 
 impl Tilesets {
-    /// The tile that a global id stands for, whatever its flags. 0 is no tile.
-    pub fn tile(&self, gid: u32) -> Result<Option<Tile>, String> {
-        let gid = gid & !FLAGS;
+    /// Returns the names of each tile and of each collision shape that has any.
+    pub fn declared_names(&self) -> Vec<Vec<Name>> {
+        let mut declared = Vec::new();
+        for tile in self.0.values().flat_map(|tileset| tileset.tiles.values()) {
+            declared.push(&tile.names);
+            declared.extend(tile.colliders.iter().map(|(names, _)| names));
+        }
+        declared.into_iter().filter(|names| !names.is_empty()).cloned().collect()
+    }
+
+    /// Returns the tile that a global id stands for, whatever its flips. The id 0 is no tile.
+    pub fn tile(&self, gid: u32) -> Result<Option<TileRef>, String> {
+        let gid = gid & !FLIP_BITS;
         if gid == 0 {
             return Ok(None);
         }
-        let (first, tileset) = self
+        let (first_gid, tileset) = self
             .0
             .range(..=gid)
             .next_back()
             .ok_or_else(|| format!("no tileset has the tile {gid}"))?;
-        Ok(Some(Tile { tileset: tileset.clone(), id: gid - first, gid }))
+        Ok(Some(TileRef { tileset: tileset.clone(), id: gid - first_gid, gid }))
     }
 }
 
+/// One tile of a loaded tileset.
 #[derive(Clone)]
-pub(super) struct Tile {
-    tileset: Rc<Tileset>,
+pub(super) struct TileRef {
+    tileset: Rc<LoadedTileset>,
     id: u32,
-    /// Without flags.
+    /// The tile's global id, without its flips.
     pub gid: u32,
 }
 
-impl Tile {
+impl TileRef {
+    /// Returns what the tileset says of this tile, if it says anything.
     pub fn data(&self) -> Option<&TileData> {
         self.tileset.tiles.get(&self.id)
     }
@@ -118,16 +131,19 @@ impl Tile {
         if let Some((image, region)) = self.data().and_then(|data| data.own_image.as_ref()) {
             return Some((image, *region));
         }
-        let Tileset { tile_size: size, margin, spacing, .. } = *self.tileset;
+        let LoadedTileset { tile_size: size, margin, spacing, .. } = *self.tileset;
         Some((self.tileset.image.as_ref()?, Region::Tile { index: self.id, size, margin, spacing }))
     }
 
-    /// Whether its image overhangs a cell by part of one. That is a drawing of depth, which stands on its cell.
+    /// Returns whether the tile's image sticks out of a cell by part of a cell.
+    ///
+    /// Such an image only suggests depth, so the tile occupies just its own cell.
     pub fn overhangs(&self, cell: Vec2) -> bool {
         self.own_size().is_none() && self.size() % cell != Vec2::ZERO
     }
 
-    /// From its own pixels to those of a frame of `frame` pixels, whose upper left corner is at zero.
+    /// Returns the transform from the tile's pixels into a rectangle of size `frame`, whose upper left
+    /// corner is at zero.
     fn fitted(&self, frame: Vec2, flips: Flips) -> Affine2 {
         let stretch = frame / self.size();
         let scale =
@@ -137,14 +153,15 @@ impl Tile {
         Affine2::from_translation(shift) * flips.transform(drawn) * Affine2::from_scale(scale)
     }
 
-    /// From its own pixels to those of a cell. It stands on the cell's lower left corner.
+    /// Returns the transform from the tile's pixels to those of a cell.
+    /// The tile stands on the cell's lower left corner.
     pub fn in_cell(&self, cell: Vec2, flips: Flips) -> Affine2 {
         let frame = if self.tileset.fills_cell { cell } else { self.size() };
         let top = cell.y - flips.turned(frame).y;
         Affine2::from_translation(vec2(0.0, top)) * self.fitted(frame, flips)
     }
 
-    /// From its own pixels to those of an object of `size`.
+    /// Returns the transform from the tile's pixels to those of an object of `size`.
     pub fn as_object(&self, size: Vec2, flips: Flips) -> Affine2 {
         let frame = Vec2::select(size.cmpgt(Vec2::ZERO), size, self.size());
         Affine2::from_translation(-self.tileset.anchor * frame) * self.fitted(frame, flips)

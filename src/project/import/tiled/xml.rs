@@ -7,21 +7,21 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::format::{
-    Chunk, Data, Layer, LayerType, Map, Object, Point, Properties, Property, Template, Tile, Tiles,
-    Tileset,
+    TiledCells, TiledChunk, TiledLayer, TiledLayerType, TiledMap, TiledObject, TiledPoint,
+    TiledProperties, TiledProperty, TiledTemplate, TiledTile, TiledTiles, TiledTileset,
 };
 
-/// Elements within elements. Readers take stack for each.
+/// How deeply elements may nest. Each level takes stack, both in the parser and in the functions here.
 const MAX_DEPTH: usize = 64;
 
-/// Reads a file whose outermost element is called `root`.
+/// Parses `text`, and calls `read` on its outermost element, which must be called `root`.
 pub(super) fn parse<T>(
     text: &str,
     root: &str,
     read: fn(Node) -> Result<T, String>,
 ) -> Result<T, String> {
     // The parser itself recurses, so the depth is bounded before it runs.
-    if depth(text) > MAX_DEPTH {
+    if nesting_depth(text) > MAX_DEPTH {
         return Err(format!("it is past the limit of {MAX_DEPTH} elements deep"));
     }
     let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..Default::default() };
@@ -36,47 +36,63 @@ pub(super) fn parse<T>(
     }
 }
 
-/// How deeply its elements nest.
-fn depth(mut text: &str) -> usize {
-    let (mut depth, mut deepest) = (0_usize, 0);
+/// Returns how deeply the elements of XML text nest, without parsing it.
+fn nesting_depth(mut text: &str) -> usize {
+    /// How comments, raw text and processing instructions start and end. They may contain any brackets.
+    const NON_ELEMENTS: [(&str, &str); 3] = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];
+
+    let mut depth = 0_usize;
+    let mut deepest = 0;
     while let Some((_, tag)) = text.split_once('<') {
-        let asides = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];
         if let Some((inside, end)) =
-            asides.iter().find_map(|(start, end)| Some((tag.strip_prefix(start)?, end)))
+            NON_ELEMENTS.iter().find_map(|(start, end)| Some((tag.strip_prefix(start)?, end)))
         {
             text = inside.split_once(end).map_or("", |(_, rest)| rest);
             continue;
         }
-        let mut quote = None;
-        let is_end = |c: char| {
-            if quote.take_if(|quote| *quote == c).is_none() && matches!(c, '"' | '\'') {
-                quote.get_or_insert(c);
-            }
-            quote.is_none() && (c == '>' || c == '[')
-        };
-        let (inside, rest) = tag.split_once(is_end).unwrap_or((tag, ""));
-        depth = match inside.starts_with('/') {
-            true => depth.saturating_sub(1),
-            false => depth + usize::from(!inside.ends_with('/') && !inside.starts_with('!')),
-        };
-        (deepest, text) = (deepest.max(depth), rest);
+
+        let (inside, rest) = split_at_tag_end(tag);
+        if inside.starts_with('/') {
+            depth = depth.saturating_sub(1);
+        } else if !inside.ends_with('/') && !inside.starts_with('!') {
+            depth += 1;
+        }
+        deepest = deepest.max(depth);
+        text = rest;
     }
     deepest
 }
 
-fn wrong(node: Node, why: String) -> String {
-    format!("at line {}, {why}", node.document().text_pos_at(node.range().start).row)
+/// Splits text at the first `>` outside quotes, or at the `[` that opens the declarations of a doctype.
+fn split_at_tag_end(tag: &str) -> (&str, &str) {
+    let mut open_quote = None;
+    let is_end = |c: char| {
+        if open_quote == Some(c) {
+            open_quote = None;
+        } else if open_quote.is_none() && matches!(c, '"' | '\'') {
+            open_quote = Some(c);
+        }
+        open_quote.is_none() && (c == '>' || c == '[')
+    };
+    tag.split_once(is_end).unwrap_or((tag, ""))
 }
 
+/// Returns an error message that starts with the element's line.
+fn error_at(node: Node, reason: String) -> String {
+    format!("at line {}, {reason}", node.document().text_pos_at(node.range().start).row)
+}
+
+/// Returns the attribute `name`, or the empty string if there is none.
 fn text(node: Node, name: &str) -> String {
     node.attribute(name).unwrap_or_default().to_owned()
 }
 
+/// Parses the attribute `name`, if there is one.
 fn optional<T: FromStr>(node: Node, name: &str) -> Result<Option<T>, String> {
     let Some(value) = node.attribute(name) else { return Ok(None) };
     match value.trim().parse() {
         Ok(number) => Ok(Some(number)),
-        Err(_) => Err(wrong(node, format!("`{name}` cannot be `{value:.20}`"))),
+        Err(_) => Err(error_at(node, format!("`{name}` cannot be `{value:.20}`"))),
     }
 }
 
@@ -85,7 +101,7 @@ fn or_zero<T: FromStr + Default>(node: Node, name: &str) -> Result<T, String> {
 }
 
 fn required<T: FromStr>(node: Node, name: &str) -> Result<T, String> {
-    let missing = || wrong(node, format!("<{}> needs `{name}`", node.tag_name().name()));
+    let missing = || error_at(node, format!("<{}> needs `{name}`", node.tag_name().name()));
     optional(node, name)?.ok_or_else(missing)
 }
 
@@ -98,7 +114,7 @@ fn child<'a, 'text>(node: Node<'a, 'text>, name: &str) -> Option<Node<'a, 'text>
 }
 
 /// Reads each child that is called `name`.
-fn each<T>(
+fn read_children<T>(
     node: Node,
     name: &str,
     read: impl Fn(Node) -> Result<T, String>,
@@ -106,29 +122,33 @@ fn each<T>(
     node.children().filter(|child| child.has_tag_name(name)).map(read).collect()
 }
 
-pub(super) fn map(node: Node) -> Result<Map, String> {
-    Ok(Map {
+pub(super) fn map(node: Node) -> Result<TiledMap, String> {
+    Ok(TiledMap {
         orientation: text(node, "orientation"),
         width: required(node, "width")?,
         height: required(node, "height")?,
         tilewidth: required(node, "tilewidth")?,
         tileheight: required(node, "tileheight")?,
         infinite: flag(node, "infinite").unwrap_or(false),
-        tilesets: each(node, "tileset", tileset)?,
+        tilesets: read_children(node, "tileset", tileset)?,
         layers: layers(node)?,
     })
 }
 
-pub(super) fn template(node: Node) -> Result<Template, String> {
-    let own =
-        child(node, "object").ok_or_else(|| wrong(node, "there is no <object>".to_owned()))?;
-    Ok(Template { tileset: child(node, "tileset").map(tileset).transpose()?, object: object(own)? })
+pub(super) fn template(node: Node) -> Result<TiledTemplate, String> {
+    let object_node =
+        child(node, "object").ok_or_else(|| error_at(node, "there is no <object>".to_owned()))?;
+    Ok(TiledTemplate {
+        tileset: child(node, "tileset").map(tileset).transpose()?,
+        object: object(object_node)?,
+    })
 }
 
-pub(super) fn tileset(node: Node) -> Result<Tileset, String> {
+pub(super) fn tileset(node: Node) -> Result<TiledTileset, String> {
     let image = |name| child(node, "image").map(|image| text(image, name)).unwrap_or_default();
-    let point = |node| Ok::<_, String>(Point { x: or_zero(node, "x")?, y: or_zero(node, "y")? });
-    Ok(Tileset {
+    let point =
+        |node| Ok::<_, String>(TiledPoint { x: or_zero(node, "x")?, y: or_zero(node, "y")? });
+    Ok(TiledTileset {
         firstgid: or_zero(node, "firstgid")?,
         source: node.attribute("source").map(str::to_owned),
         tilewidth: or_zero(node, "tilewidth")?,
@@ -141,15 +161,15 @@ pub(super) fn tileset(node: Node) -> Result<Tileset, String> {
         objectalignment: text(node, "objectalignment"),
         tilerendersize: text(node, "tilerendersize"),
         fillmode: text(node, "fillmode"),
-        tiles: Tiles::List(each(node, "tile", tile)?),
+        tiles: TiledTiles::List(read_children(node, "tile", tile)?),
         tileproperties: Default::default(),
     })
 }
 
-fn tile(node: Node) -> Result<Tile, String> {
+fn tile(node: Node) -> Result<TiledTile, String> {
     let image = child(node, "image");
     let image_side = |name| image.map_or(Ok(None), |image| optional(image, name));
-    Ok(Tile {
+    Ok(TiledTile {
         id: required(node, "id")?,
         kind: text(node, "type"),
         class: text(node, "class"),
@@ -165,18 +185,19 @@ fn tile(node: Node) -> Result<Tile, String> {
     })
 }
 
-fn layers(parent: Node) -> Result<Vec<Layer>, String> {
-    let mut all = Vec::new();
+/// Reads the layers that are directly within a map, a group layer or a tile.
+fn layers(parent: Node) -> Result<Vec<TiledLayer>, String> {
+    let mut found = Vec::new();
     for node in parent.children() {
         let kind = match node.tag_name().name() {
-            "layer" => LayerType::TileLayer,
-            "objectgroup" => LayerType::ObjectGroup,
-            "imagelayer" => LayerType::ImageLayer,
-            "group" => LayerType::Group,
+            "layer" => TiledLayerType::TileLayer,
+            "objectgroup" => TiledLayerType::ObjectGroup,
+            "imagelayer" => TiledLayerType::ImageLayer,
+            "group" => TiledLayerType::Group,
             _ => continue,
         };
         let image = |name| child(node, "image").map(|image| text(image, name)).unwrap_or_default();
-        let mut layer = Layer {
+        let mut layer = TiledLayer {
             kind,
             name: text(node, "name"),
             class: text(node, "class"),
@@ -188,33 +209,35 @@ fn layers(parent: Node) -> Result<Vec<Layer>, String> {
             offsety: or_zero(node, "offsety")?,
             parallaxx: optional(node, "parallaxx")?,
             parallaxy: optional(node, "parallaxy")?,
-            objects: each(node, "object", object)?,
+            objects: read_children(node, "object", object)?,
             draworder: text(node, "draworder"),
             image: image("source"),
             transparentcolor: image("trans"),
             layers: layers(node)?,
-            ..Layer::default()
+            ..TiledLayer::default()
         };
-        if kind == LayerType::TileLayer {
+        if kind == TiledLayerType::TileLayer {
             add_cells(node, &mut layer)
-                .map_err(|why| format!("in the layer `{}`, {why}", layer.name))?;
+                .map_err(|reason| format!("in the layer `{}`, {reason}", layer.name))?;
         }
-        all.push(layer);
+        found.push(layer);
     }
-    Ok(all)
+    Ok(found)
 }
 
-fn add_cells(node: Node, layer: &mut Layer) -> Result<(), String> {
-    (layer.width, layer.height) = (or_zero(node, "width")?, or_zero(node, "height")?);
-    let Some(own) = child(node, "data") else { return Ok(()) };
-    let encoding = text(own, "encoding");
-    layer.compression = text(own, "compression");
+/// Reads the size and the cells of a tile layer into `layer`.
+fn add_cells(node: Node, layer: &mut TiledLayer) -> Result<(), String> {
+    layer.width = or_zero(node, "width")?;
+    layer.height = or_zero(node, "height")?;
+    let Some(data_node) = child(node, "data") else { return Ok(()) };
+    let encoding = text(data_node, "encoding");
+    layer.compression = text(data_node, "compression");
     if flag(node.document().root_element(), "infinite") != Some(true) {
-        layer.data = Some(data(own, &encoding)?);
+        layer.data = Some(data(data_node, &encoding)?);
         return Ok(());
     }
-    layer.chunks = Some(each(own, "chunk", |chunk| {
-        Ok(Chunk {
+    layer.chunks = Some(read_children(data_node, "chunk", |chunk| {
+        Ok(TiledChunk {
             x: required(chunk, "x")?,
             y: required(chunk, "y")?,
             width: required(chunk, "width")?,
@@ -225,23 +248,23 @@ fn add_cells(node: Node, layer: &mut Layer) -> Result<(), String> {
     Ok(())
 }
 
-fn data(node: Node, encoding: &str) -> Result<Data, String> {
+fn data(node: Node, encoding: &str) -> Result<TiledCells, String> {
     let content = node.text().unwrap_or_default();
     let id = |cell: &str| {
-        let why = || format!("`{:.20}` is not a tile's number", cell.trim());
-        cell.trim().parse().map_err(|_| wrong(node, why()))
+        let reason = || format!("`{:.20}` is not a tile's number", cell.trim());
+        cell.trim().parse().map_err(|_| error_at(node, reason()))
     };
     match encoding {
-        "csv" => content.split(',').map(id).collect::<Result<_, _>>().map(Data::Ids),
-        "base64" => Ok(Data::Base64(content.to_owned())),
-        "" => each(node, "tile", |tile| or_zero(tile, "gid")).map(Data::Ids),
-        other => Err(wrong(node, format!("the encoding `{other}` is unknown"))),
+        "csv" => content.split(',').map(id).collect::<Result<_, _>>().map(TiledCells::Ids),
+        "base64" => Ok(TiledCells::Base64(content.to_owned())),
+        "" => read_children(node, "tile", |tile| or_zero(tile, "gid")).map(TiledCells::Ids),
+        other => Err(error_at(node, format!("the encoding `{other}` is unknown"))),
     }
 }
 
-fn object(node: Node) -> Result<Object, String> {
+fn object(node: Node) -> Result<TiledObject, String> {
     let has = |name| child(node, name).is_some();
-    Ok(Object {
+    Ok(TiledObject {
         id: or_zero(node, "id")?,
         name: node.attribute("name").map(str::to_owned),
         kind: text(node, "type"),
@@ -264,23 +287,23 @@ fn object(node: Node) -> Result<Object, String> {
     })
 }
 
-fn points(node: Node) -> Result<Vec<Point>, String> {
+fn points(node: Node) -> Result<Vec<TiledPoint>, String> {
     let parsed = |pair: &str| {
         let (x, y) = pair.split_once(',')?;
-        Some(Point { x: x.parse().ok()?, y: y.parse().ok()? })
+        Some(TiledPoint { x: x.parse().ok()?, y: y.parse().ok()? })
     };
     let point =
-        |pair| parsed(pair).ok_or_else(|| wrong(node, format!("`{pair:.20}` is not a point")));
+        |pair| parsed(pair).ok_or_else(|| error_at(node, format!("`{pair:.20}` is not a point")));
     node.attribute("points").unwrap_or_default().split_whitespace().map(point).collect()
 }
 
-fn properties(owner: Node) -> Properties {
+fn properties(owner: Node) -> TiledProperties {
     let all = child(owner, "properties").into_iter().flat_map(|list| list.children());
-    Properties(all.filter(|node| node.has_tag_name("property")).map(property).collect())
+    TiledProperties(all.filter(|node| node.has_tag_name("property")).map(property).collect())
 }
 
-/// Or an item of a list.
-fn property(node: Node) -> Property {
+/// Reads a property, or an item of a list.
+fn property(node: Node) -> TiledProperty {
     let kind = text(node, "type");
     let value = match kind.as_str() {
         "class" => {
@@ -289,11 +312,19 @@ fn property(node: Node) -> Property {
         }
         "list" => {
             let items = node.children().filter(|item| item.has_tag_name("item")).map(property);
-            let as_json = |item: Property| json!({ "type": item.kind, "propertytype": item.propertytype, "value": item.value });
+            let as_json = |item: TiledProperty| {
+                let TiledProperty { kind, propertytype, value, .. } = item;
+                json!({ "type": kind, "propertytype": propertytype, "value": value })
+            };
             items.map(as_json).collect()
         }
         // A text of several lines is the element's content.
         _ => node.attribute("value").or(node.text()).unwrap_or_default().into(),
     };
-    Property { name: text(node, "name"), kind, propertytype: text(node, "propertytype"), value }
+    TiledProperty {
+        name: text(node, "name"),
+        kind,
+        propertytype: text(node, "propertytype"),
+        value,
+    }
 }

@@ -8,15 +8,18 @@ use super::{
 };
 use crate::project::import::raw::{LayerKind, Listing, Name, NameKind, RawLevel};
 
-/// From the likeliest to the least.
+/// Why a name might be solid, from the likeliest reason to the least likely.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Tier {
-    /// One of its words is such as `wall`.
+enum SolidLikelihood {
+    /// The name has a word such as `wall` in it.
     Hinted,
+    /// The name belongs to an IntGrid layer or to one of its values.
     OfIntGrid,
-    /// Of tiles, or of objects that have no names.
+    /// The name belongs to tiles, or to objects that have neither a class nor a name.
     OfShapes,
+    /// The name belongs to a layer that seems to be for looks.
     OfDecoration,
+    /// The name belongs to objects with a class or a name, which are usually characters and items.
     OfNamedObjects,
 }
 
@@ -27,30 +30,35 @@ fn hints_at_solid(name: &str) -> bool {
         .any(|word| matches!(word, Collision | Wall | Earth | Ground | Platform))
 }
 
-/// The likeliest come first, and of those that are as likely, the one that covers most.
+/// Returns the map's names with the likeliest to be solid first.
+/// Among equals, the one that covers the most comes first.
 pub(crate) fn likely_solids(raw: &RawLevel) -> Vec<String> {
-    let mut ranks = BTreeMap::<&str, (Tier, f32)>::new();
+    let mut ranks = BTreeMap::<&str, (SolidLikelihood, f32)>::new();
     for group in raw.groups.iter().filter(|group| group.is_used()) {
         let layer = &raw.layers[group.layer];
         let is_named_object = group.label().is_some();
-        let tier = match layer.kind {
-            _ if is_named_object => Tier::OfNamedObjects,
+        let likelihood = match layer.kind {
+            _ if is_named_object => SolidLikelihood::OfNamedObjects,
             _ if layer.is_automatic || is_named_as_decoration(raw, group.layer, true) => {
-                Tier::OfDecoration
+                SolidLikelihood::OfDecoration
             }
-            LayerKind::IntGrid => Tier::OfIntGrid,
-            _ => Tier::OfShapes,
+            LayerKind::IntGrid => SolidLikelihood::OfIntGrid,
+            _ => SolidLikelihood::OfShapes,
         };
         let is_offered = |name: &&Name| {
             name.listing == Listing::Always && (name.kind == NameKind::Identity || !is_named_object)
         };
         for name in layer.names.iter().chain(&group.names).filter(is_offered) {
-            let new = || (if hints_at_solid(&name.text) { Tier::Hinted } else { tier }, 0.0);
+            let new = || {
+                (if hints_at_solid(&name.text) { SolidLikelihood::Hinted } else { likelihood }, 0.0)
+            };
             let (best, area) = ranks.entry(&name.text).or_insert_with(new);
-            (*best, *area) = (tier.min(*best), *area + group.area());
+            *best = likelihood.min(*best);
+            *area += group.area();
         }
     }
+
     let mut ranked: Vec<_> = ranks.into_iter().collect();
-    ranked.sort_by(|(_, a), (_, b)| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    ranked.sort_by(|(_, (a, a_area)), (_, (b, b_area))| a.cmp(b).then(b_area.total_cmp(a_area)));
     ranked.into_iter().map(|(name, _)| name.to_owned()).collect()
 }
