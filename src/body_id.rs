@@ -4,12 +4,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Names a body from one frame to the next. The game chooses the numbers.
+/// Identifies a body from one frame to the next. The game chooses the numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyId(pub u64);
 
 impl BodyId {
-    /// An id that depends on `name` alone, and is the same on every platform.
+    /// Returns an id that depends only on `name`, and is the same on every platform.
     pub fn from_name(name: &str) -> Self {
         Self(xxhash_rust::xxh3::xxh3_64(name.as_bytes()))
     }

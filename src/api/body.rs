@@ -1,4 +1,4 @@
-//! What the game tells the runtime each tick.
+//! The bodies that a game lists in each frame.
 
 use std::sync::Arc;
 
@@ -6,70 +6,82 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{ActionId, ActionStatus, BodyId, Event, Noise, Value};
+use super::Value;
+use crate::body_id::BodyId;
 
 /// What holds a body up in a platformer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Footing {
-    /// Nothing.
+    /// Nothing: the body is in the air.
     #[default]
     Air,
-    /// A floor.
+    /// The body stands on a floor.
     Ground,
-    /// A ladder.
+    /// The body is on a ladder.
     Ladder,
 }
 
-type Fields = Vec<(Arc<str>, Value)>;
+/// The name and value of each field that a game has set on a body.
+type BodyFields = Vec<(Arc<str>, Value)>;
 
-/// Anything that scripts can see: a player, an enemy, a pickup.
+/// Anything that scripts can see, such as a player, an enemy or a pickup.
+///
+/// Lengths are described here in meters, with y up. A game that has set other units in its
+/// [`Config`](crate::Config) gives them in those units.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Body {
-    /// Unique within a frame.
+    /// The body's id, which must be unique within a frame.
     pub id: BodyId,
-    /// Meters, y up.
+    /// Where the body is, in meters.
     pub position: Vec2,
-    /// Meters from `position` to the middle of the body. For one that is [`standing`](Self::standing), the
-    /// runtime goes by its height instead.
+    /// The offset from `position` to the middle of the body, in meters. For a body that is
+    /// [`standing`](Self::standing), the runtime ignores this and uses half the body's height.
     pub center_offset: Vec2,
-    /// Meters a second. The runtime never derives it from positions, so a teleport is not velocity.
+    /// The velocity, in meters per second. The runtime never derives it from positions, so a
+    /// teleport does not look like speed.
     pub velocity: Vec2,
-    /// The direction that the body looks in, of length 1.
+    /// The direction that the body looks in, as a vector of length 1.
     pub facing: Vec2,
-    /// Where a player is steering, of length 0 to 1.
+    /// The direction that a player is steering in, as a vector of length 0 to 1.
     pub stick: Vec2,
-    /// Width and height in meters.
+    /// The width and height, in meters.
     pub size: Vec2,
-    /// Kilograms.
+    /// The mass, in kilograms.
     pub mass: f32,
-    /// What holds it up.
+    /// What holds the body up, in a platformer.
     pub footing: Footing,
-    /// Meters a second that it runs and steers at.
+    /// The speed that the body runs and steers at, in meters per second.
     pub speed: f32,
-    /// Meters that it can jump.
+    /// The height that the body can jump, in meters.
     pub jump: f32,
-    /// Whether a hand-made link may ask for a higher jump or speed than its own.
+    /// Whether a [`HandLink`](crate::HandLink) may ask the body to exceed its own `jump` or
+    /// `speed`, as a jump pad does.
     pub takes_boosts: bool,
-    /// Whether it ignores gravity.
+    /// Whether the body ignores gravity.
     pub flies: bool,
-    /// How fast its mind's time runs. At 0 the mind is frozen, and its events wait.
+    /// How fast time runs for the body's mind, where 1 is normal. At 0 the mind is frozen, and its
+    /// events wait. It must not be negative.
     pub time_scale: f32,
-    /// Whether its position is its feet.
+    /// Whether `position` is at the body's feet.
     pub(crate) stands: bool,
-    /// Shared, so that a body is cheap to copy.
-    fields: Option<Arc<Fields>>,
+    /// The game's own fields. They are shared, so that a body is cheap to clone.
+    fields: Option<Arc<BodyFields>>,
     name: Option<Arc<str>>,
     tags: SmallVec<[Arc<str>; 1]>,
 }
 
 impl Body {
+    /// The default running speed, in meters per second.
     pub(crate) const SPEED: f32 = 6.0;
+    /// The default jump height, in meters.
     pub(crate) const JUMP: f32 = 3.2;
 
-    /// A body at rest, 1 unit across and of 1 kg, that faces right. A game whose unit is not the meter does
-    /// better to start from [`Runtime::body`](crate::Runtime::body).
+    /// Makes a body at rest that faces right, is 1 unit across, and weighs 1 kg.
+    ///
+    /// In a game whose unit is not the meter, prefer [`Runtime::body`](crate::Runtime::body), which
+    /// gives the defaults in the game's units.
     pub fn new(id: impl Into<BodyId>, position: impl Into<Vec2>) -> Self {
         Self {
             id: id.into(),
@@ -93,57 +105,60 @@ impl Body {
         }
     }
 
-    /// Sets the velocity.
+    /// Sets the velocity, in meters per second.
     #[must_use]
     pub fn with_velocity(mut self, velocity: impl Into<Vec2>) -> Self {
         self.velocity = velocity.into();
         self
     }
 
-    /// Sets the stick.
+    /// Sets the direction that a player is steering in, as a vector of length 0 to 1.
     #[must_use]
     pub fn with_stick(mut self, stick: impl Into<Vec2>) -> Self {
         self.stick = stick.into();
         self
     }
 
-    /// Sets the facing.
+    /// Sets the direction that the body looks in, as a vector of length 1.
     #[must_use]
     pub fn with_facing(mut self, facing: impl Into<Vec2>) -> Self {
         self.facing = facing.into();
         self
     }
 
-    /// Sets the width and height.
+    /// Sets the width and height, in meters.
     #[must_use]
     pub fn with_size(mut self, size: impl Into<Vec2>) -> Self {
         self.size = size.into();
         self
     }
 
-    /// Makes it a platformer body of this width and height, whose position is its feet.
+    /// Makes this a platformer body of the given width and height, whose position is at its feet.
     #[must_use]
     pub fn standing(mut self, size: impl Into<Vec2>, footing: Footing) -> Self {
-        (self.size, self.footing, self.stands) = (size.into(), footing, true);
+        self.size = size.into();
+        self.footing = footing;
+        self.stands = true;
         self.center_offset = Vec2::Y * self.size.y / 2.0;
         self
     }
 
-    /// Sets what holds it up. A walker follows a route only from the ground or a ladder.
+    /// Sets what holds the body up. A walking enemy follows a route only from the ground or a
+    /// ladder.
     #[must_use]
     pub fn with_footing(mut self, footing: Footing) -> Self {
         self.footing = footing;
         self
     }
 
-    /// Sets the mass.
+    /// Sets the mass, in kilograms.
     #[must_use]
     pub fn with_mass(mut self, mass: f32) -> Self {
         self.mass = mass;
         self
     }
 
-    /// Sets the speed that it runs and steers at.
+    /// Sets the speed that the body runs and steers at, in meters per second.
     #[must_use]
     pub fn with_speed(mut self, speed: f32) -> Self {
         self.speed = speed;
@@ -167,39 +182,43 @@ impl Body {
         self
     }
 
-    /// Takes a tag away.
+    /// Removes a tag, if the body has it.
     pub fn remove_tag(&mut self, tag: &str) {
-        self.tags.retain(|own| &**own != tag);
+        self.tags.retain(|existing| &**existing != tag);
     }
 
-    /// Sets one of the game's own fields.
+    /// Sets one of the game's own fields, as [`set_field`](Self::set_field) does.
     #[must_use]
     pub fn with_field(mut self, name: &str, value: impl Into<Value>) -> Self {
         self.set_field(name, value);
         self
     }
 
-    /// Sets one of the game's own fields. One that is never set has the vocabulary's default.
+    /// Sets one of the game's own fields. A field that is never set has the default that the
+    /// [`Vocabulary`](crate::Vocabulary) gives it. A tick refuses a frame with a field that the
+    /// vocabulary does not declare.
     pub fn set_field(&mut self, name: &str, value: impl Into<Value>) {
         let value = value.into();
         if self.field(name) != Some(&value) {
             let fields = Arc::make_mut(self.fields.get_or_insert_default());
-            match fields.iter_mut().find(|(own, _)| **own == *name) {
+            match fields.iter_mut().find(|(field, _)| **field == *name) {
                 Some((_, old)) => *old = value,
                 None => fields.push((name.into(), value)),
             }
         }
     }
 
-    /// One of the game's own fields, if it has been set.
+    /// Returns one of the game's own fields, or `None` if it has not been set on this body.
     pub fn field(&self, name: &str) -> Option<&Value> {
-        self.fields().iter().find(|(own, _)| **own == *name).map(|(_, value)| value)
+        self.fields().iter().find(|(field, _)| **field == *name).map(|(_, value)| value)
     }
 
-    pub fn retain_fields(&mut self, keeps: impl Fn(&str, &Value) -> bool) {
-        self.fields
-            .iter_mut()
-            .for_each(|fields| Arc::make_mut(fields).retain(|(name, value)| keeps(name, value)));
+    /// Removes each of the game's own fields for which `keep`, given the name and the value,
+    /// returns false.
+    pub fn retain_fields(&mut self, keep: impl Fn(&str, &Value) -> bool) {
+        if let Some(fields) = &mut self.fields {
+            Arc::make_mut(fields).retain(|(name, value)| keep(name, value));
+        }
     }
 
     #[inline]
@@ -207,22 +226,22 @@ impl Body {
         self.fields.as_deref().map_or(&[], Vec::as_slice)
     }
 
-    /// The name, if it was given one.
+    /// Returns the body's name, if it was given one.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }
 
-    /// The name, or else the id.
+    /// Returns what messages call the body: its name, or its id if it has no name.
     pub fn label(&self) -> String {
         self.name().map_or_else(|| self.id.to_string(), str::to_owned)
     }
 
-    /// Whether the body has this tag.
+    /// Returns whether the body has this tag.
     pub fn has_tag(&self, tag: &str) -> bool {
-        self.tags.iter().any(|own| &**own == tag)
+        self.tags.iter().any(|existing| &**existing == tag)
     }
 
-    /// The middle of the body.
+    /// Returns the middle of the body, which is `position` plus `center_offset`.
     pub fn center(&self) -> Vec2 {
         self.position + self.center_offset
     }
@@ -231,19 +250,23 @@ impl Body {
         &self.tags
     }
 
-    /// Zero times anything finite is zero, so one test clears the usual body.
+    /// Returns whether all the body's numbers are finite, apart from those in the game's own
+    /// fields.
     #[inline]
     pub(crate) fn is_finite(&self) -> bool {
-        let four = |a: Vec2, b: Vec2| glam::Vec4::from((a, b)) * 0.0;
-        let scalars = four(Vec2::new(self.mass, self.speed), Vec2::new(self.jump, self.time_scale));
-        four(self.position, self.center_offset)
-            + four(self.velocity, self.facing)
-            + four(self.stick, self.size)
-            + scalars
-            == glam::Vec4::ZERO
+        // Zero times a finite number is zero, and zero times anything else is NaN. One comparison of
+        // the sum therefore checks every number, with no branch.
+        let zeroed = |a: Vec2, b: Vec2| glam::Vec4::from((a, b)) * 0.0;
+        let scalars =
+            zeroed(Vec2::new(self.mass, self.speed), Vec2::new(self.jump, self.time_scale));
+        let sum = zeroed(self.position, self.center_offset)
+            + zeroed(self.velocity, self.facing)
+            + zeroed(self.stick, self.size)
+            + scalars;
+        sum == glam::Vec4::ZERO
     }
 
-    /// The first field that holds NaN or an infinity.
+    /// Returns the name of the first field that holds NaN or an infinity, for an error message.
     pub(crate) fn non_finite_field(&self) -> Option<&'static str> {
         let fields = [
             ("position", self.position),
@@ -256,47 +279,5 @@ impl Body {
             ("speed or jump", Vec2::new(self.speed, self.jump)),
         ];
         fields.iter().find(|(_, value)| !value.is_finite()).map(|(name, _)| *name)
-    }
-}
-
-/// The world at one moment. Build a new one each tick, or keep one, update it and
-/// [`clear_news`](Self::clear_news).
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Frame {
-    /// Seconds since the previous frame. Zero is a pause: no script runs.
-    pub dt: f32,
-    /// Every body, in any order.
-    pub bodies: Vec<Body>,
-    /// What has happened to enemies since the previous frame.
-    pub events: Vec<Event>,
-    /// The sounds since the previous frame.
-    pub noises: Vec<Noise>,
-    pub(crate) reports: Vec<(ActionId, ActionStatus)>,
-}
-
-impl Frame {
-    /// A frame with no bodies.
-    pub fn new(dt: f32) -> Self {
-        Self { dt, ..Self::default() }
-    }
-
-    /// Says how an action stands. One that has been canceled is passed over.
-    pub fn report(&mut self, action: ActionId, status: ActionStatus) {
-        self.reports.push((action, status));
-    }
-
-    /// Forgets the events, noises and reports, which a tick has taken in.
-    pub fn clear_news(&mut self) {
-        self.events.clear();
-        self.noises.clear();
-        self.reports.clear();
-    }
-
-    /// Adds a body.
-    #[must_use]
-    pub fn with_body(mut self, body: Body) -> Self {
-        self.bodies.push(body);
-        self
     }
 }

@@ -1,40 +1,50 @@
-//! What the runtime tells the game each tick.
+//! What the runtime tells the game about each enemy on each tick.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Action;
 
-/// What one enemy wants done to its body this tick. The game applies what suits it.
+/// How one enemy wants to move and act in this tick. The game applies the parts that it has a use
+/// for.
+///
+/// Lengths are described here in meters, with y up. A game that has set other units in its
+/// [`Config`](crate::Config) receives them in those units. A field that is an `Option` is `None`
+/// unless the script asked for it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Intent {
-    /// Newtons, to apply for the length of the step.
+    /// A force to apply for the length of the physics step, in newtons.
     pub force: Vec2,
-    /// Newton-seconds, to apply once.
+    /// An impulse to apply once, in newton-seconds.
     pub impulse: Vec2,
-    /// Meters a second to move at, for a body that is moved and not pushed.
+    /// The velocity to move at, in meters per second, for a body that is moved and not pushed.
     pub velocity: Option<Vec2>,
-    /// A direction to look in, of length 1.
+    /// The direction to look in, as a vector of length 1.
     pub facing: Option<Vec2>,
-    /// Meters a second to run at, to the right, on the ground or in the air.
+    /// The horizontal speed to hold, on the ground or in the air, in meters per second. Positive is
+    /// to the right.
     pub run: Option<f32>,
-    /// Meters to jump, if the body stands.
+    /// The height to jump, in meters, if the body is standing.
     pub jump: Option<f32>,
-    /// Meters a second to climb a ladder at. Below 0 it also lets go of a one-way platform.
+    /// The speed to climb a ladder at, in meters per second. Positive is up. A negative speed also
+    /// drops the body through a one-way platform.
     pub climb: Option<f32>,
-    /// The last point that the script pushed toward or followed. It is for display, and asks for nothing.
+    /// The last point that the script pushed toward or followed. It is only for display, and asks
+    /// nothing of the game.
     pub aim: Option<Vec2>,
-    /// Boxed, since most intents have none.
+    /// The actions to start. They are boxed to keep an intent small, since most intents have none.
     #[serde(rename = "actions", alias = "started")]
-    pub(crate) started: Option<Box<Started>>,
+    pub(crate) started: Option<Box<StartedActions>>,
 }
 
+/// The actions that a script has started in one tick.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Started(pub Vec<Action>);
+#[serde(rename = "Started")]
+pub(crate) struct StartedActions(pub Vec<Action>);
 
 impl Intent {
-    /// The actions to start in this tick.
+    /// Returns the actions that the game should start in this tick.
     pub fn actions(&self) -> &[Action] {
         self.started.as_ref().map_or(&[], |started| &started.0)
     }

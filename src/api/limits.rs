@@ -1,32 +1,38 @@
-//! How much a script or a file may ask for.
+//! The limits on what a script, a file or a frame may ask of the runtime.
 
 const MIB: usize = 1 << 20;
 
-/// The limits past which input is refused. To raise one, change a field of `Limits::default()`.
+/// The limits past which the runtime refuses a script, a file or a frame. To raise a limit, change
+/// that field of `Limits::default()`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Bytes in one script or module: 1 MiB.
+    /// The largest script or module, in bytes. The default is 1 MiB.
     pub script_bytes: usize,
-    /// Bytes in one level or scenario file: 64 MiB.
+    /// The largest level or scenario file, in bytes. The default is 64 MiB.
     pub file_bytes: usize,
-    /// Bodies in one frame: 1,000,000.
+    /// The most bodies in one frame. The default is 1,000,000.
     pub bodies: usize,
-    /// Minds past which no script may spawn another: 10,000.
+    /// The number of minds past which no script may spawn another. The default is 10,000.
     pub spawn_population: usize,
-    /// Values in one enemy's memory: 10,000. A string counts once more for each 100 bytes.
+    /// The most values in one enemy's memory. A string counts as one more value for each 100 bytes.
+    /// The default is 10,000.
     pub memory_values: usize,
-    /// Tables within tables in memory: 16.
+    /// How deeply tables may nest in an enemy's memory. The default is 16.
     pub memory_depth: usize,
-    /// Loop turns and calls in one call of a state, or in loading one script: 200,000.
+    /// The most steps in one call of a state, or in loading one script. A step is one turn of a
+    /// loop or one function call. The default is 200,000.
     pub call_steps: u32,
-    /// Bytes allocated in one call: 16 MiB.
+    /// The most bytes that one call may allocate. The default is 16 MiB.
     pub call_bytes: usize,
-    /// Milliseconds of work in one call: 250. They are reckoned and not timed, so they are the same on any
-    /// machine and under a debugger. A step counts as a nanosecond for each 64 bytes or items of the largest
-    /// string, `table.create` or `unpack` that the call handles, since comparing two long strings is one step.
+    /// The most work in one call, in milliseconds. The default is 250.
+    ///
+    /// The work is estimated and not timed, so the limit is the same on any machine and under a
+    /// debugger. Each step counts as one nanosecond for every 64 bytes or items in the largest
+    /// string, `table.create` or `unpack` that the call handles, since comparing two long strings
+    /// is a single step.
     pub call_millis: u32,
-    /// Bytes in one behavior's Lua heap: 256 MiB.
+    /// The largest Lua heap for one behavior, in bytes. The default is 256 MiB.
     pub heap_bytes: usize,
 }
 
@@ -48,12 +54,12 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// The think rates that a behavior or a game may set, in times a second.
+    /// The think rates that a behavior or a game may set, in times per second.
     pub const THINK_RATES: std::ops::RangeInclusive<f32> = 0.01..=1000.0;
     /// The message for a think rate outside [`THINK_RATES`](Self::THINK_RATES).
     pub const BAD_THINK_RATE: &str = "`think_rate` must be from 0.01 to 1,000 times a second";
 
-    /// A size as the manual writes it: `16 MiB`.
+    /// Formats a size as messages and the manual write it, such as `16 MiB` or `1,500 bytes`.
     pub fn size_text(bytes: usize) -> String {
         if bytes.is_multiple_of(MIB) {
             format!("{} MiB", bytes / MIB)
@@ -62,11 +68,12 @@ impl Limits {
         }
     }
 
-    /// A count as the manual writes it: `200,000`.
+    /// Formats a count as messages and the manual write it, such as `200,000`.
     pub fn count_text(count: usize) -> String {
-        match count {
-            0..1000 => count.to_string(),
-            _ => format!("{},{:03}", Self::count_text(count / 1000), count % 1000),
+        if count < 1000 {
+            count.to_string()
+        } else {
+            format!("{},{:03}", Self::count_text(count / 1000), count % 1000)
         }
     }
 }

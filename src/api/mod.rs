@@ -1,29 +1,42 @@
 //! The plain data that a game and the runtime hand to each other.
+//!
+//! - Before the first tick, the game provides its `scripts`, its `vocabulary` and the `limits`, and
+//!   may set each `param` that a behavior declares.
+//! - On each tick, the game passes in a `frame`, which lists every `body` and `event`.
+//! - During the tick, scripts may call back into the `game`.
+//! - The tick returns its `decisions`: an `intent` for each enemy, which may start an `action`.
+//!
+//! A `value` carries the game's own data through all of these, and `units` converts between the
+//! game's units and meters.
 
+mod action;
 mod body;
 mod decisions;
+mod event;
+mod frame;
 mod game;
 mod intent;
 mod limits;
 mod param;
 mod scripts;
-mod table;
 mod units;
 mod value;
 mod vocabulary;
 
-pub use body::{Body, Footing, Frame};
+pub use action::{Action, ActionId, ActionStatus, SpawnRequest};
+pub use body::{Body, Footing};
 pub use decisions::Decisions;
-pub use game::{Action, ActionId, ActionStatus, Call, Event, Game, Noise, SpawnRequest};
+pub use event::{Event, Noise};
+pub use frame::Frame;
 pub(crate) use game::{BadRay, GameQueries};
+pub use game::{Call, Game};
 pub use intent::Intent;
 pub use limits::Limits;
 pub use param::{Param, ParamKind, ParamValue};
 pub use scripts::Scripts;
 pub(crate) use scripts::Source;
-pub use table::Table;
 pub(crate) use units::Scale;
-pub use value::Value;
+pub use value::{Table, Value};
 pub(crate) use vocabulary::FunctionDef;
 #[cfg(feature = "project")]
 pub use vocabulary::literal;

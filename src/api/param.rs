@@ -1,4 +1,4 @@
-//! The settings that a behavior declares, and that a designer or a game turns.
+//! Params: the settings that a behavior declares, and that a designer or a game adjusts.
 
 use std::{fmt, sync::Arc};
 
@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::did_you_mean;
 
-/// The value of a param.
+/// The value of a [`Param`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ParamValue {
-    /// For a slider.
+    /// The value of a slider or a plain number.
     Number(f64),
-    /// For a toggle.
+    /// The value of a toggle.
     Bool(bool),
-    /// For a choice, or free text.
+    /// The value of a choice or of free text.
     Text(Arc<str>),
 }
 
@@ -25,7 +25,7 @@ impl From<f64> for ParamValue {
 }
 
 impl From<f32> for ParamValue {
-    /// Goes by the shortest decimal, so that `0.1_f32` fits a slider that ends at 0.1.
+    /// Converts by way of the shortest decimal, so that `0.1_f32` fits a slider that ends at 0.1.
     fn from(number: f32) -> Self {
         Self::Number(number.to_string().parse().unwrap_or(f64::NAN))
     }
@@ -62,7 +62,8 @@ impl From<&str> for ParamValue {
 }
 
 impl ParamValue {
-    /// As both Luau and RON read it.
+    /// Returns the value as source text that both Luau and RON can read. Text is quoted and
+    /// escaped.
     pub fn literal(&self) -> String {
         if let Self::Text(text) = self { format!("{:?}", &**text) } else { self.to_string() }
     }
@@ -79,11 +80,11 @@ impl fmt::Display for ParamValue {
     }
 }
 
-/// Which values a param takes.
+/// The values that a [`Param`] accepts.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ParamKind {
-    /// A number in a range, ends included.
+    /// A number in this range, including both ends.
     Slider(std::ops::RangeInclusive<f64>),
     /// Any finite number.
     Number,
@@ -95,51 +96,65 @@ pub enum ParamKind {
     Text,
 }
 
-/// One setting, as its script declares it.
+impl ParamKind {
+    fn accepts(&self, value: &ParamValue) -> bool {
+        match (self, value) {
+            (Self::Slider(range), ParamValue::Number(number)) => range.contains(number),
+            (Self::Number, ParamValue::Number(number)) => number.is_finite(),
+            (Self::Choice(options), ParamValue::Text(text)) => options.contains(text),
+            (Self::Toggle, ParamValue::Bool(_)) | (Self::Text, ParamValue::Text(_)) => true,
+            _ => false,
+        }
+    }
+}
+
+/// One setting of a behavior, as its script declares it. Each enemy can have its own value.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Param {
-    /// The name that the script reads it by.
+    /// The name that the script reads the param by.
     pub name: Arc<str>,
-    /// Which values it takes.
+    /// The values that the param accepts.
     pub kind: ParamKind,
-    /// The value in the script.
+    /// The value that the script gives the param, which applies unless it is set or a preset
+    /// changes it.
     pub default: ParamValue,
-    /// The script's own description.
+    /// The script's description of the param. It is empty if the script gives none.
     pub help: String,
-    /// Each preset that gives it a value.
+    /// The presets that change this param. Each pair is a preset's name, as text, and the value
+    /// that the preset gives.
     pub presets: Vec<(ParamValue, ParamValue)>,
 }
 
 impl Param {
-    /// The param that a behavior with presets gains, to choose among them.
+    /// The name of the param that chooses among a behavior's presets. Every behavior that declares
+    /// presets has this param.
     pub const PRESET: &str = "preset";
 
+    /// Makes a param that no preset changes. It does not check `default` against `kind`.
     pub fn new(name: &str, kind: ParamKind, default: ParamValue, help: String) -> Self {
         Self { name: name.into(), kind, default, help, presets: Vec::new() }
     }
 
-    /// Why `value` does not fit, if it does not.
+    /// Returns a message that says why the param does not accept `value`, or `None` if it does.
     pub fn refusal(&self, value: &ParamValue) -> Option<String> {
-        use ParamKind as Kind;
-        use ParamValue as Is;
-        let wanted = match (&self.kind, value) {
-            (Kind::Slider(range), Is::Number(number)) if range.contains(number) => return None,
-            (Kind::Number, Is::Number(number)) if number.is_finite() => return None,
-            (Kind::Choice(options), Is::Text(text)) if options.contains(text) => return None,
-            (Kind::Toggle, Is::Bool(_)) | (Kind::Text, Is::Text(_)) => return None,
-            (Kind::Slider(range), _) => {
+        if self.kind.accepts(value) {
+            return None;
+        }
+        let expected = match &self.kind {
+            ParamKind::Slider(range) => {
                 format!("a number from {} to {}", range.start(), range.end())
             }
-            (Kind::Number, _) => "a finite number".to_owned(),
-            (Kind::Toggle, _) => "true or false".to_owned(),
-            (Kind::Text, _) => "text".to_owned(),
-            (Kind::Choice(options), _) => format!("one of \"{}\"", options.join("\", \"")),
+            ParamKind::Number => "a finite number".to_owned(),
+            ParamKind::Toggle => "true or false".to_owned(),
+            ParamKind::Text => "text".to_owned(),
+            ParamKind::Choice(options) => format!("one of \"{}\"", options.join("\", \"")),
         };
-        Some(format!("`{}` must be {wanted}, not {value}", self.name))
+        Some(format!("`{}` must be {expected}, not {value}", self.name))
     }
 
-    /// The option that a misspelled choice is nearest to.
+    /// Returns help for a misspelled choice, such as the nearest option. Returns `None` unless the
+    /// param is a choice and `value` is text.
     pub fn suggestion(&self, value: &ParamValue) -> Option<String> {
         match (&self.kind, value) {
             (ParamKind::Choice(options), ParamValue::Text(text)) => did_you_mean(text, options),

@@ -1,18 +1,22 @@
-//! Source texts, named as they are in a scripts folder.
+//! The source text of a game's scripts, under the paths that they have in a scripts folder.
 
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::Vocabulary;
 use crate::diagnostic::Diagnostic;
 
-/// A file's text, or why it could not be read.
+/// A file's text, or the reason that the file could not be read.
 pub(crate) type Source = Result<Arc<str>, String>;
 
-/// A whole scripts folder: behaviors, the modules that they require, and the game's vocabulary.
+/// A complete set of scripts, ready for [`Runtime::load`](crate::Runtime::load): the behaviors, the
+/// modules that they require, and the game's [`Vocabulary`].
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Scripts {
+    /// The folder that diagnostics say the scripts are in. It is empty for the current folder.
     folder: String,
+    /// The files, by their paths within the folder.
     files: BTreeMap<String, Source>,
+    /// The vocabulary, which has been validated, or else its problems.
     pub(crate) vocabulary: Result<Arc<Vocabulary>, Vec<Diagnostic>>,
 }
 
@@ -23,19 +27,19 @@ impl Default for Scripts {
 }
 
 impl Scripts {
-    /// No scripts yet.
+    /// Makes an empty set, with the default vocabulary.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// No scripts yet. Diagnostics will place them in `folder`.
+    /// Makes an empty set whose scripts diagnostics will place in `folder`.
     pub(crate) fn in_folder(folder: &str) -> Self {
         let folder = if folder == "." { "" } else { folder.trim_end_matches('/') };
         Self { folder: folder.to_owned(), files: BTreeMap::new(), vocabulary: Ok(Arc::default()) }
     }
 
-    /// Adds or replaces a file. `path` is within the folder, such as `hunter.lua` or
-    /// `lib/aim.lua`; one with no extension gets `.lua`.
+    /// Adds or replaces a file. `path` is relative to the scripts folder, such as `hunter.lua` or
+    /// `lib/aim.lua`. A path that does not end in `.lua` or `.luau` has `.lua` added.
     #[must_use]
     pub fn with(mut self, path: &str, text: &str) -> Self {
         let mut path = path.replace('\\', "/");
@@ -46,13 +50,15 @@ impl Scripts {
         self
     }
 
-    /// Sets the words that the game adds. What is wrong with them is reported on loading.
+    /// Sets the game's vocabulary. Any problems with it are reported when the scripts are loaded.
     #[must_use]
     pub fn with_vocabulary(mut self, vocabulary: Vocabulary) -> Self {
-        let refusal = |flaw: crate::diagnostic::ValidationError| {
-            Diagnostic::error("vocabulary", flaw.message).with_help(flaw.help)
-        };
-        let problems: Vec<_> = vocabulary.validate().0.into_iter().map(refusal).collect();
+        let problems: Vec<_> = vocabulary
+            .validate()
+            .0
+            .into_iter()
+            .map(|error| Diagnostic::error("vocabulary", error.message).with_help(error.help))
+            .collect();
         self.vocabulary =
             if problems.is_empty() { Ok(Arc::new(vocabulary)) } else { Err(problems) };
         self
@@ -66,12 +72,13 @@ impl Scripts {
         self.vocabulary.clone()
     }
 
-    /// The text of the file at `path`.
+    /// Returns the text of the file at `path`, or `None` if there is no such file or it could not
+    /// be read.
     pub fn text(&self, path: &str) -> Option<&str> {
         self.files.get(path)?.as_deref().ok()
     }
 
-    /// The path of every file, in order.
+    /// Returns the path of every file, in sorted order.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.files.keys().map(String::as_str)
     }
@@ -84,25 +91,27 @@ impl Scripts {
         self.files.get(path)
     }
 
-    /// What diagnostics call the file at `path`.
+    /// Returns what diagnostics call the file at `path`, such as `scripts/hunter.lua`.
     pub fn label(&self, path: &str) -> String {
         if self.folder.is_empty() { path.to_owned() } else { format!("{}/{path}", self.folder) }
     }
 
-    /// A script's path without its extension, or `None` for any other file.
+    /// Returns a script's name, which is its path without `.lua` or `.luau`. Returns `None` for the
+    /// path of any other kind of file.
     pub fn name_of(path: &str) -> Option<&str> {
         let (name, extension) = path.rsplit_once('.')?;
-        ["lua", "luau"].iter().any(|own| extension.eq_ignore_ascii_case(own)).then_some(name)
+        ["lua", "luau"].iter().any(|known| extension.eq_ignore_ascii_case(known)).then_some(name)
     }
 
-    /// The path and the text of each file with this name. There should be one.
+    /// Returns the path and text of each file with this name. There should be exactly one.
     pub(crate) fn files_named(&self, name: &str) -> Vec<(String, Source)> {
-        let near = self.files.range(format!("{name}.")..format!("{name}/"));
-        let named = near.filter(|(path, _)| Self::name_of(path) == Some(name));
+        // `/` is the character after `.`, so the range holds the paths that start with `name.`.
+        let candidates = self.files.range(format!("{name}.")..format!("{name}/"));
+        let named = candidates.filter(|(path, _)| Self::name_of(path) == Some(name));
         named.map(|(path, source)| (path.clone(), source.clone())).collect()
     }
 
-    /// The name of every file.
+    /// Returns the name of every script, such as `hunter` or `lib/aim`, in order of path.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.paths().filter_map(Self::name_of)
     }

@@ -1,16 +1,21 @@
-//! From a game's units to meters with y up, and back.
+//! Converts between a game's own units and the runtime's, which are meters with y up.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::{Body, Intent, Kind, Value};
 
-/// One direction of the change.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+/// A conversion of units in one direction: from meters to the game's units, or the inverse of that.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Scale")]
 pub(crate) struct Scale {
+    /// The number of the game's units in one meter.
     pub factor: f32,
     /// Whether y changes its sign.
+    #[serde(rename = "flips")]
     pub flips: bool,
-    /// Whether it divides by `factor`, which is exact where multiplying by its inverse is not.
+    /// Whether lengths are divided by `factor`, and not multiplied. Dividing is exact in cases
+    /// where multiplying by the reciprocal is not.
     divides: bool,
 }
 
@@ -21,26 +26,33 @@ impl Default for Scale {
 }
 
 impl Scale {
+    /// Returns whether the conversion changes nothing.
     pub fn is_none(self) -> bool {
         self.factor == 1.0 && !self.flips
     }
 
+    /// Returns the conversion in the opposite direction.
     pub fn inverse(self) -> Self {
         Self { divides: !self.divides, ..self }
     }
 
+    /// Converts a length or a speed.
     pub fn length(self, length: f32) -> f32 {
         if self.divides { length / self.factor } else { length * self.factor }
     }
 
+    /// Converts a direction, which keeps its length.
     pub fn direction(self, direction: Vec2) -> Vec2 {
+        // Unlike negation, subtracting from zero never makes a -0.0.
         if self.flips { Vec2::new(direction.x, 0.0 - direction.y) } else { direction }
     }
 
+    /// Converts a position, an offset, a velocity or a force.
     pub fn point(self, point: Vec2) -> Vec2 {
-        self.direction(point).map(|part| self.length(part))
+        self.direction(point).map(|coordinate| self.length(coordinate))
     }
 
+    /// Converts one of the game's own values in place, if its `kind` has units.
     pub fn value(self, kind: Kind, value: &mut Value) {
         let factor = f64::from(self.factor);
         match (kind, value) {
@@ -53,32 +65,38 @@ impl Scale {
         }
     }
 
-    /// All but its fields.
+    /// Converts a body in place, apart from the game's own fields.
     pub fn body(self, body: &mut Body) {
-        [body.position, body.center_offset, body.velocity] =
-            [body.position, body.center_offset, body.velocity].map(|point| self.point(point));
-        [body.facing, body.stick] =
-            [body.facing, body.stick].map(|direction| self.direction(direction));
-        [body.size.x, body.size.y, body.speed, body.jump] =
-            [body.size.x, body.size.y, body.speed, body.jump].map(|length| self.length(length));
+        body.position = self.point(body.position);
+        body.center_offset = self.point(body.center_offset);
+        body.velocity = self.point(body.velocity);
+        body.facing = self.direction(body.facing);
+        body.stick = self.direction(body.stick);
+        body.size = body.size.map(|length| self.length(length));
+        body.speed = self.length(body.speed);
+        body.jump = self.length(body.jump);
         if body.stands {
             body.center_offset = Vec2::Y * body.size.y / 2.0;
         }
     }
 
-    /// All but its actions. A jump and a climb stay upward.
+    /// Converts an intent in place, apart from its actions. A positive jump or climb is still
+    /// upward.
     pub fn intent(self, intent: &mut Intent) {
-        [intent.force, intent.impulse] =
-            [intent.force, intent.impulse].map(|point| self.point(point));
-        [intent.velocity, intent.aim] =
-            [intent.velocity, intent.aim].map(|point| Some(self.point(point?)));
-        [intent.run, intent.jump, intent.climb] =
-            [intent.run, intent.jump, intent.climb].map(|length| Some(self.length(length?)));
+        intent.force = self.point(intent.force);
+        intent.impulse = self.point(intent.impulse);
+        intent.velocity = intent.velocity.map(|velocity| self.point(velocity));
+        intent.aim = intent.aim.map(|aim| self.point(aim));
+        intent.run = intent.run.map(|speed| self.length(speed));
+        intent.jump = intent.jump.map(|height| self.length(height));
+        intent.climb = intent.climb.map(|speed| self.length(speed));
         intent.facing = intent.facing.map(|facing| self.direction(facing));
     }
 
+    /// Converts a rectangle's corners in place, so that `min` keeps the lesser coordinates.
     pub fn corners(self, min: &mut Vec2, max: &mut Vec2) {
-        (*min, *max) = (self.point(*min), self.point(*max));
+        *min = self.point(*min);
+        *max = self.point(*max);
         if self.flips {
             std::mem::swap(&mut min.y, &mut max.y);
         }

@@ -1,12 +1,22 @@
-//! Problems that have a place in a file, and suggestions for mending them.
+//! Messages for the designer about scripts and data files, and suggestions for fixing them.
+//!
+//! A [`Diagnostic`] is a finished message, with its file and line. The other types describe what
+//! is wrong before its line is known. A [`Problem`] has no place at all, and a [`ValidationError`]
+//! has only the path to a value in a data file. [`did_you_mean`] writes the help for a misspelled
+//! name.
 
+// `message.rs` defines the diagnostic, and `render.rs` prints it. `problem.rs` and `validation.rs`
+// hold the two unfinished forms, and `suggestion.rs` writes help for any of the three.
 mod message;
 mod problem;
+mod render;
+mod suggestion;
 mod validation;
 
-#[cfg(feature = "project")]
-pub(crate) use message::BACKSLASH_HELP;
-pub use message::{Diagnostic, Severity, backslash_help, did_you_mean};
-pub(crate) use message::{nearest_name, one_of};
+pub use message::{Diagnostic, Severity};
 pub use problem::Problem;
+#[cfg(feature = "project")]
+pub(crate) use suggestion::BACKSLASH_HELP;
+pub use suggestion::{backslash_help, did_you_mean};
+pub(crate) use suggestion::{nearest_name, one_of};
 pub use validation::{ValidationError, ValidationErrors};

@@ -1,6 +1,7 @@
-//! What is wrong, before it is known where.
+//! An error message that has no place in a file yet.
 
-/// What is wrong, and how to mend it. A caller that knows the place makes a [`Diagnostic`](super::Diagnostic) of it.
+/// An error message with its help, but no file or line. A caller that knows the place turns the
+/// problem into a [`Diagnostic`](super::Diagnostic).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     /// What is wrong.

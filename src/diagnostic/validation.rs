@@ -1,30 +1,38 @@
-//! Problems in data, each with the path to the value, from which a reader finds the line.
+//! Errors in a data file. Each has the path to its value, from which the file's reader finds the
+//! line.
 
 use std::fmt::Display;
 
 use glam::Vec2;
 
-/// No coordinate or quantity in a file may be larger. An `f32` keeps 6 cm of precision there.
+/// The largest coordinate or quantity that a file may hold. An `f32` is still precise to 6 cm
+/// there.
 const MAX_MAGNITUDE: f32 = 1e6;
 
-/// One wrong value.
+/// One wrong value in a data file, with the path to that value.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ValidationError {
-    /// Field names and list positions from the top of the file: `walls/3/min`.
+    /// The field names and list positions that lead from the top of the file to the value, such as
+    /// `walls/3/min`.
     pub(crate) path: String,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
 }
 
-/// Collects the flaws of one file.
+/// The errors found in one data file, in the order in which they were found.
+///
+/// Each error is placed by a path: the field names and list positions, counted from 0, that lead
+/// from the top of the file to the value, such as `walls/3/min`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ValidationErrors(pub Vec<ValidationError>);
 
 impl ValidationErrors {
+    /// Adds an error about the value at `path`.
     pub fn add(&mut self, path: impl Display, message: impl Into<String>, help: Option<String>) {
         self.0.push(ValidationError { path: path.to_string(), message: message.into(), help });
     }
 
+    /// Adds an error unless `value` is from `min` to 1,000,000. The value's path is `parent/field`.
     pub fn at_least(&mut self, parent: impl Display, field: &str, value: f32, min: f32) {
         if !(min..=MAX_MAGNITUDE).contains(&value) {
             let message =
@@ -33,13 +41,17 @@ impl ValidationErrors {
         }
     }
 
-    /// Each value that is given must be 0 or more.
-    pub(crate) fn sizes(&mut self, parent: &str, fields: &[(&str, Option<f32>)]) {
+    /// Adds an error for each of the named `fields` that has a value outside 0 to 1,000,000.
+    pub(crate) fn non_negative(&mut self, parent: &str, fields: &[(&str, Option<f32>)]) {
         for (field, value) in fields {
-            value.inspect(|value| self.at_least(parent, field, *value, 0.0));
+            if let Some(value) = value {
+                self.at_least(parent, field, *value, 0.0);
+            }
         }
     }
 
+    /// Adds an error unless both coordinates of `value` are within 1,000,000 of zero. The value's
+    /// path is `parent/field`.
     pub fn point(&mut self, parent: impl Display, field: &str, value: Vec2) {
         if !value.abs().cmple(Vec2::splat(MAX_MAGNITUDE)).all() {
             let Vec2 { x, y } = value;
@@ -49,16 +61,15 @@ impl ValidationErrors {
         }
     }
 
-    /// The entry at `parent` has a name that another of `kind` has too.
+    /// Adds an error that says the entry at the path `parent` has the same `name` as another.
+    /// `kind` is the plural for such entries, such as `nodes`.
     pub fn duplicate(&mut self, parent: impl Display, kind: &str, name: &str) {
         let help = "give each its own `name`".to_owned();
-        self.add(
-            format_args!("{parent}/name"),
-            format!("two {kind} are named `{name}`"),
-            Some(help),
-        );
+        let message = format!("two {kind} are named `{name}`");
+        self.add(format_args!("{parent}/name"), message, Some(help));
     }
 
+    /// Adds an error unless `found`, the version that the file states, is from 1 to `newest`.
     pub fn version(&mut self, found: u32, newest: u32) {
         if found > newest {
             let message = format!("this file is version {found}, newer than this Lurcher reads");

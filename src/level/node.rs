@@ -70,7 +70,7 @@ impl Node {
         }
         errors.point(path, "at", self.at);
         errors.at_least(path, "desirability", self.desirability, -1e6);
-        errors.sizes(
+        errors.non_negative(
             path,
             &[
                 ("radius", Some(self.radius)),
@@ -110,7 +110,7 @@ impl HandLink {
     }
 
     pub(super) fn check(&self, path: &str, errors: &mut ValidationErrors) {
-        errors.sizes(path, &[("jump", self.jump), ("speed", self.speed)]);
+        errors.non_negative(path, &[("jump", self.jump), ("speed", self.speed)]);
         if self.from == self.to {
             errors.add(path, "this link leads from a node to itself", None);
         } else if self.forbid && self.jump.or(self.speed).is_some() {

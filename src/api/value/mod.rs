@@ -1,36 +1,46 @@
-//! What an enemy can remember.
+//! The values that pass between a game and its scripts, and that an enemy can remember.
+//!
+//! A value can be a table of further values, which `table.rs` defines.
+
+mod table;
 
 use std::{cmp::Ordering, fmt, sync::Arc};
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{BodyId, Table};
+pub use self::table::Table;
+use crate::body_id::BodyId;
 
-/// One value in an enemy's memory.
+/// A Lua value that can outlast a call of a script.
+///
+/// Values fill an enemy's memory, and carry a game's own data in body fields, events, actions and
+/// function calls. Make one with `From`, from a number, a `bool`, a string, a vector or a body's
+/// id, or collect an iterator into a list.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Value {
-    /// Nothing.
+    /// No value.
     #[default]
     Nil,
     /// True or false.
     Bool(bool),
-    /// A finite number.
+    /// A number. The runtime accepts only finite numbers.
     Number(f64),
     /// A string.
     Text(Arc<str>),
-    /// A finite vector.
+    /// A vector. The runtime accepts only finite vectors.
     Vector(Vec2),
-    /// A body, which scripts read as nil while it is not in the frame.
+    /// A reference to a body. Scripts read it as nil while that body is not in the frame.
     Body(BodyId),
     /// A table of values.
     Table(Table),
-    /// The name of a node, which scripts read as nil while the level has none so named.
+    /// A reference to a node, by name. Scripts read it as nil while the level has no such node.
     Node(Arc<str>),
 }
 
-macro_rules! from {
+/// Implements `From<$type>` for `Value`, by wrapping the argument in `$variant`.
+macro_rules! impl_from {
     ($($type:ty => $variant:ident),*) => {$(
         impl From<$type> for Value {
             fn from(value: $type) -> Self {
@@ -40,18 +50,16 @@ macro_rules! from {
     )*};
 }
 
-from!(bool => Bool, f64 => Number, f32 => Number, i32 => Number, &str => Text, String => Text, Vec2 => Vector, BodyId => Body);
+impl_from!(bool => Bool, f64 => Number, f32 => Number, i32 => Number);
+impl_from!(&str => Text, String => Text, Vec2 => Vector, BodyId => Body);
 
-/// A list.
+/// Collects the items into a Lua list, whose keys count from 1. A nil item leaves a gap.
 impl<T: Into<Value>> FromIterator<T> for Value {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        Self::Table(Table::new(
-            (1_i32..)
-                .map(Self::from)
-                .zip(items.into_iter().map(Into::into))
-                .filter(|(_, item)| *item != Self::Nil)
-                .collect(),
-        ))
+        let keys = (1_i32..).map(Self::from);
+        let values = items.into_iter().map(Into::into);
+        let pairs = keys.zip(values).filter(|(_, value)| *value != Self::Nil).collect();
+        Self::Table(Table::new(pairs))
     }
 }
 
@@ -62,20 +70,21 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 }
 
 impl Value {
-    /// A string counts as one more value for each this many bytes.
+    /// Against the limit on memory, a string counts as one more value for each run of this many
+    /// bytes.
     pub(crate) const STRING_BYTES: usize = 100;
 
-    /// The number that it is.
+    /// Returns the number, or `None` if this value is not a number.
     pub fn as_number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some(*number) } else { None }
     }
 
-    /// The vector that it is.
+    /// Returns the vector, or `None` if this value is not a vector.
     pub fn as_vector(&self) -> Option<Vec2> {
         if let Self::Vector(vector) = self { Some(*vector) } else { None }
     }
 
-    /// The name of its type, as a designer knows it.
+    /// Returns the name that a designer knows this value's type by.
     pub(crate) fn type_name(&self) -> &'static str {
         match self {
             Self::Nil => "nil",
@@ -89,9 +98,11 @@ impl Value {
         }
     }
 
-    /// The order of a table's keys. As in Lua, 0 and -0 are one key.
+    /// Compares two values as the keys of a table. Numbers come first. As in Lua, 0 and -0 are one
+    /// key.
     #[inline]
     pub(crate) fn key_order(&self, other: &Self) -> Ordering {
+        // Adding 0.0 turns -0.0 into 0.0.
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
             (Self::Number(_), _) => Ordering::Less,
@@ -100,32 +111,40 @@ impl Value {
             (Self::Text(a), Self::Text(b)) | (Self::Node(a), Self::Node(b)) => a.cmp(b),
             (Self::Body(a), Self::Body(b)) => a.cmp(b),
             (Self::Vector(a), Self::Vector(b)) => {
-                let (a, b) = (*a + 0.0, *b + 0.0);
+                let a = *a + 0.0;
+                let b = *b + 0.0;
                 a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y))
             }
             _ => self.type_name().cmp(other.type_name()),
         }
     }
 
-    /// As `Display` has it, but with the contents of tables and the names of bodies.
-    pub(crate) fn spelled_out(&self, name: &dyn Fn(BodyId) -> String) -> String {
-        let entry = |table: &Table, (key, value): (&Self, &Self)| match key {
-            _ if table.is_list() => value.spelled_out(name),
-            Self::Text(key) => format!("{key} = {}", value.spelled_out(name)),
-            _ => format!("[{}] = {}", key.spelled_out(name), value.spelled_out(name)),
+    /// Formats the value as `Display` does, but with the contents of tables, and with each body
+    /// under the name that `name_of` returns.
+    pub(crate) fn spelled_out(&self, name_of: &dyn Fn(BodyId) -> String) -> String {
+        const MAX_ENTRIES: usize = 100;
+
+        let table = match self {
+            Self::Table(table) => table,
+            Self::Body(id) => return name_of(*id),
+            _ => return self.to_string(),
         };
-        match self {
-            Self::Body(id) => name(*id),
-            Self::Table(table) => {
-                let entries: Vec<_> = table.iter().take(100).map(|one| entry(table, one)).collect();
-                let rest = if entries.len() < table.iter().len() { ", …" } else { "" };
-                format!("{{{}{rest}}}", entries.join(", "))
-            }
-            _ => self.to_string(),
+
+        let is_list = table.is_list();
+        let mut entries = Vec::new();
+        for (key, value) in table.iter().take(MAX_ENTRIES) {
+            let value = value.spelled_out(name_of);
+            entries.push(match key {
+                _ if is_list => value,
+                Self::Text(key) => format!("{key} = {value}"),
+                _ => format!("[{}] = {value}", key.spelled_out(name_of)),
+            });
         }
+        let ellipsis = if entries.len() < table.iter().len() { ", …" } else { "" };
+        format!("{{{}{ellipsis}}}", entries.join(", "))
     }
 
-    /// How many values it counts as against the limit on memory.
+    /// Returns how many values this one counts as, against the limit on memory.
     pub(crate) fn size(&self) -> usize {
         match self {
             Self::Text(text) => 1 + text.len() / Self::STRING_BYTES,
@@ -134,7 +153,8 @@ impl Value {
         }
     }
 
-    /// Whether a script could have stored it, with tables at most `depth` deep.
+    /// Returns whether a script could have stored this value: all its numbers are finite, no key is
+    /// nil or a table, and tables nest at most `depth` deep.
     pub(crate) fn is_storable(&self, depth: usize) -> bool {
         match self {
             Self::Number(number) => number.is_finite(),
@@ -148,14 +168,18 @@ impl Value {
         }
     }
 
-    /// Feeds `write` bytes that differ for values that differ, on every platform alike.
+    /// Passes the value to `write` as bytes for a hash. Different values give different bytes, and
+    /// the bytes are the same on every platform.
     pub(crate) fn digest(&self, write: &mut impl FnMut(&[u8])) {
         write(self.type_name().as_bytes());
         match self {
             Self::Nil => {}
             Self::Bool(flag) => write(&[u8::from(*flag)]),
             Self::Number(number) => write(&number.to_le_bytes()),
-            Self::Vector(vector) => vector.to_array().iter().for_each(|n| write(&n.to_le_bytes())),
+            Self::Vector(vector) => {
+                write(&vector.x.to_le_bytes());
+                write(&vector.y.to_le_bytes());
+            }
             Self::Body(id) => write(&id.0.to_le_bytes()),
             Self::Text(text) | Self::Node(text) => {
                 write(&(text.len() as u64).to_le_bytes());
@@ -173,7 +197,7 @@ impl Value {
 }
 
 impl fmt::Display for Value {
-    /// Writes it as Lua would have it. A table shows only its size.
+    /// Writes the value as it would be written in Lua. A table shows only its size.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Nil => f.write_str("nil"),

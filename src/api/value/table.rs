@@ -1,4 +1,4 @@
-//! A Lua table, as memory holds it.
+//! A Lua table in the form that an enemy's memory holds.
 
 use std::{fmt, sync::Arc};
 
@@ -6,19 +6,21 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Value;
 
-/// A Lua table, stored by value. Its entries are in order of key, numbers first.
+/// A Lua table, stored by value and cheap to clone. Its entries are in order of key, numbers first.
 #[derive(Clone, Default, PartialEq)]
 pub struct Table(Arc<Entries>);
 
 #[derive(Clone, Default, PartialEq)]
 struct Entries {
+    /// Each key with its value, in order of key. No value is nil.
     pairs: Vec<(Value, Value)>,
-    /// The sum of [`Table::entry_size`] over them.
+    /// The sum of [`Table::entry_size`] over the pairs.
     size: usize,
 }
 
 impl Table {
-    /// Of two entries with one key the first counts, and one whose value is nil is none.
+    /// Makes a table from keys and values in any order. If a key appears twice, its first entry
+    /// counts. An entry whose value is nil is dropped.
     pub(crate) fn new(mut pairs: Vec<(Value, Value)>) -> Self {
         pairs.sort_by(|(a, _), (b, _)| a.key_order(b));
         pairs.dedup_by(|(a, _), (b, _)| a.key_order(b).is_eq());
@@ -27,42 +29,46 @@ impl Table {
         Self(Arc::new(Entries { pairs, size }))
     }
 
-    /// Each key with its value.
+    /// Returns each key with its value, in order of key.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Value, &Value)> {
         self.0.pairs.iter().map(|(key, value)| (key, value))
     }
 
-    /// Whether the keys are 1, 2, 3 and so on, with no other.
+    /// Returns whether the keys are 1, 2, 3 and so on, with no gap and no other key.
     pub fn is_list(&self) -> bool {
         self.iter().zip(1_u32..).all(|((key, _), index)| *key == Value::Number(index.into()))
     }
 
-    /// As [`Value::size`].
+    /// Returns how many values the table counts as, against the limit on memory.
     pub(crate) fn size(&self) -> usize {
         1 + self.0.size
     }
 
-    /// What one entry adds to the size of its table.
+    /// Returns how much one entry adds to the size of its table.
     pub(crate) fn entry_size(key: &Value, value: &Value) -> usize {
         if *value == Value::Nil { 0 } else { key.size() - 1 + value.size() }
     }
 
-    /// Whether the two are one table, and not just equal.
+    /// Returns whether the two tables share one allocation, and are not merely equal.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// Where `key` is, or else where it would go.
+    /// Returns `Ok` with the position of `key`, or `Err` with the position at which it would go.
     #[inline]
     fn position(&self, key: &Value) -> Result<usize, usize> {
         let pairs = &self.0.pairs;
+        // In a list, the key n is at position n - 1, which saves the search.
         if let Value::Number(index) = key {
-            let in_a_list = (*index as usize).wrapping_sub(1);
-            if pairs.get(in_a_list).is_some_and(|(own, _)| own.as_number() == Some(*index)) {
-                return Ok(in_a_list);
+            let list_position = (*index as usize).wrapping_sub(1);
+            if pairs
+                .get(list_position)
+                .is_some_and(|(stored, _)| stored.as_number() == Some(*index))
+            {
+                return Ok(list_position);
             }
         }
-        pairs.binary_search_by(|(own, _)| own.key_order(key))
+        pairs.binary_search_by(|(stored, _)| stored.key_order(key))
     }
 
     #[inline]
@@ -70,39 +76,51 @@ impl Table {
         Some(&self.0.pairs[self.position(key).ok()?].1)
     }
 
-    /// The first entry whose key comes after `key`, or with `None` the first of all.
+    /// Returns the first entry whose key comes after `key`. With no key, returns the first entry.
     #[inline]
     pub(crate) fn entry_after(&self, key: Option<&Value>) -> Option<&(Value, Value)> {
-        let position = key.map_or(0, |key| self.position(key).map_or_else(|at| at, |at| at + 1));
+        let position = match key.map(|key| self.position(key)) {
+            None => 0,
+            Some(Ok(found)) => found + 1,
+            Some(Err(next)) => next,
+        };
         self.0.pairs.get(position)
     }
 
-    /// How many of its keys are numbers.
+    /// Returns how many of the keys are numbers.
     pub(crate) fn number_keys(&self) -> usize {
         self.0.pairs.partition_point(|(key, _)| matches!(key, Value::Number(_)))
     }
 
-    /// The entry with the highest number for its key.
+    /// Returns the entry whose key is the highest number.
     pub(crate) fn last_with_number_key(&self) -> Option<&(Value, Value)> {
         self.0.pairs[..self.number_keys()].last()
     }
 
-    /// Lets `change` turn keys that are numbers into other numbers. No two may end up the same.
+    /// Calls `change` on each key that is a number, to turn it into another number. No two keys may
+    /// end up equal.
     pub(crate) fn renumber(&mut self, change: impl Fn(&mut Value)) {
         let numbers = self.number_keys();
         let pairs = &mut Arc::make_mut(&mut self.0).pairs[..numbers];
-        pairs.iter_mut().for_each(|(key, _)| change(key));
+        for (key, _) in pairs.iter_mut() {
+            change(key);
+        }
         pairs.sort_by(|(a, _), (b, _)| a.key_order(b));
     }
 
-    /// Gives each key of `edits` the value that `make` makes of its edit, or takes it out for nil. It
-    /// copies nothing unless the table is shared. The old value is dropped before `make` is called, so
-    /// that a table within this one is not shared either.
+    /// Sets each key in `edits` to the value that `make` returns for its edit. A nil removes the
+    /// key.
+    ///
+    /// Nothing is copied unless the table is shared. A key's old value is dropped before `make` is
+    /// called, so that a table nested in this one is not shared either.
     pub(crate) fn edit<E>(&mut self, edits: Vec<(Value, E)>, mut make: impl FnMut(E) -> Value) {
-        /// Adding or removing an entry moves those after it. For more than this, sorting once is quicker.
-        const FEW: usize = 16;
-        let is_few = edits.len() <= FEW;
-        let (mut added, mut has_holes) = (Vec::new(), false);
+        /// Adding or removing an entry moves all those after it. For more edits than this, one sort
+        /// at the end is faster.
+        const MAX_IN_PLACE: usize = 16;
+
+        let edits_in_place = edits.len() <= MAX_IN_PLACE;
+        let mut added = Vec::new();
+        let mut has_holes = false;
         for (key, edit) in edits {
             let position = self.position(&key);
             let Entries { pairs, size } = Arc::make_mut(&mut self.0);
@@ -112,14 +130,15 @@ impl Table {
             let value = make(edit);
             *size += Self::entry_size(&key, &value);
             match (position, value) {
-                (Ok(at), Value::Nil) if is_few => _ = pairs.remove(at),
+                (Ok(at), Value::Nil) if edits_in_place => _ = pairs.remove(at),
                 (Ok(_), Value::Nil) => has_holes = true,
                 (Ok(at), value) => pairs[at].1 = value,
                 (Err(_), Value::Nil) => {}
-                (Err(at), value) if is_few => pairs.insert(at, (key, value)),
+                (Err(at), value) if edits_in_place => pairs.insert(at, (key, value)),
                 (Err(_), value) => added.push((key, value)),
             }
         }
+
         if has_holes || !added.is_empty() {
             added.append(&mut Arc::make_mut(&mut self.0).pairs);
             *self = Self::new(added);
@@ -133,19 +152,19 @@ impl fmt::Debug for Table {
     }
 }
 
-/// How a table is written in a snapshot.
+/// The form in which a snapshot stores a table.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Table")]
-struct Stored<Pairs>(Pairs);
+struct StoredTable<Pairs>(Pairs);
 
 impl Serialize for Table {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        Stored(&self.0.pairs).serialize(to)
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredTable(&self.0.pairs).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Table {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        Stored::deserialize(from).map(|Stored(pairs)| Self::new(pairs))
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        StoredTable::deserialize(deserializer).map(|StoredTable(pairs)| Self::new(pairs))
     }
 }

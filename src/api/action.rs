@@ -1,0 +1,70 @@
+//! What scripts ask the game to do: perform actions, and spawn enemies.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::Value;
+use crate::body_id::BodyId;
+
+/// Identifies one performance of an [`Action`], from its start to its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ActionId {
+    /// The body that performs the action.
+    pub body: BodyId,
+    /// Tells this action from the others that the same body has started.
+    pub(crate) serial: u32,
+}
+
+/// Something that a script has asked the game to start doing, such as an attack animation. The
+/// action counts as running until a frame [reports](crate::Frame::report) that it has ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Action {
+    /// The id that the game reports the action's status with.
+    pub id: ActionId,
+    /// The action's name in the [`Vocabulary`](crate::Vocabulary).
+    pub name: Arc<str>,
+    /// One value for each argument that the vocabulary declares, in the game's units.
+    pub arguments: Vec<Value>,
+}
+
+/// Whether an [`Action`] is still running, and if not, how it ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ActionStatus {
+    /// The action has not ended yet.
+    Running,
+    /// The action has succeeded.
+    Done,
+    /// The action could not be done.
+    Failed,
+}
+
+impl ActionStatus {
+    /// Returns the string by which scripts know this status.
+    pub(crate) fn text(self) -> &'static str {
+        match self {
+            Self::Running => "running",
+            Self::Done => "done",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+/// A script's request for a new enemy. The game may ignore the request, or grant it by calling
+/// [`Runtime::spawn`](crate::Runtime::spawn).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SpawnRequest {
+    /// The enemy whose script made the request.
+    pub by: BodyId,
+    /// The name of the behavior for the new enemy to run. That behavior is loaded.
+    pub behavior: Arc<str>,
+    /// Where the new enemy should appear, in the game's units.
+    pub at: Vec2,
+    /// The preset that the new enemy should start with, which is one that the behavior has.
+    pub preset: Option<Arc<str>>,
+}

@@ -1,0 +1,51 @@
+//! What the game tells the runtime on each tick.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ActionId, ActionStatus, Body, Event, Noise};
+
+/// The game's world at one moment, which is the input to [`Runtime::tick`](crate::Runtime::tick).
+///
+/// Either build a new frame for each tick, or keep one, update it, and call
+/// [`clear_news`](Self::clear_news) after each tick.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The seconds since the previous frame. Zero is a pause, in which no script runs.
+    pub dt: f32,
+    /// Every body that scripts can see, in any order.
+    pub bodies: Vec<Body>,
+    /// The events that have happened to enemies since the previous frame.
+    pub events: Vec<Event>,
+    /// The sounds that have been made since the previous frame.
+    pub noises: Vec<Noise>,
+    /// The status that the game has reported for each of these actions.
+    pub(crate) reports: Vec<(ActionId, ActionStatus)>,
+}
+
+impl Frame {
+    /// Makes a frame with no bodies, `dt` seconds after the previous frame.
+    pub fn new(dt: f32) -> Self {
+        Self { dt, ..Self::default() }
+    }
+
+    /// Tells the runtime the status of an action, usually that it has ended. A report on an action
+    /// that has been canceled is ignored.
+    pub fn report(&mut self, action: ActionId, status: ActionStatus) {
+        self.reports.push((action, status));
+    }
+
+    /// Removes the events, noises and reports, so that the next tick does not receive them again.
+    pub fn clear_news(&mut self) {
+        self.events.clear();
+        self.noises.clear();
+        self.reports.clear();
+    }
+
+    /// Adds a body.
+    #[must_use]
+    pub fn with_body(mut self, body: Body) -> Self {
+        self.bodies.push(body);
+        self
+    }
+}
