@@ -4,27 +4,34 @@
 
 use std::sync::Arc;
 
-use crate::{Diagnostic, Limits, Scripts, script::Program};
 pub use crate::{
     api::{ActionDef, EventDef, FieldDef},
     mind::{ExecutedLine, Explanation, Layout, MemoryChange, PrimitiveUse, Schema},
     script::{ApiSymbol, SymbolScope, compiles, removed, takes, words},
 };
+use crate::{
+    api::{Limits, Scripts},
+    diagnostic::Diagnostic,
+    script::Program,
+};
 
-/// What loading one script shows about it.
+/// What a tool can learn about one script by loading it. [`outline`] makes one.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ScriptOutline {
-    /// What the script declares. `None` for a module, which returns no behavior.
+    /// What the script declares, or `None` for a module, which returns no behavior.
     pub schema: Option<Schema>,
     /// The paths of the scripts that were read: this script, and each one that it requires or extends.
     pub paths: Vec<String>,
 }
 
-/// Loads the script at `path` in a VM of its own, under the default limits, and runs none of its states.
+/// Loads the script at `path` and returns its outline. `path` is relative to the scripts folder.
+///
+/// The script is loaded in a Lua VM of its own, under the default [`Limits`], and none of its
+/// states is run.
 ///
 /// # Errors
-/// If the script does not load.
+/// If the script, or a script that it requires or extends, does not load.
 pub fn outline(scripts: &Arc<Scripts>, path: &str) -> Result<ScriptOutline, Diagnostic> {
     let name = Scripts::name_of(path).unwrap_or(path);
     let loaded = Program::load(name, scripts, &Limits::default());

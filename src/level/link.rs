@@ -1,24 +1,24 @@
-//! Links: the moves that take a walking body from one node to another.
+//! Links: the moves that take a walking body from one node of a platformer's graph to another.
 
 use std::{fmt, sync::Arc};
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-/// How a link is traveled.
+/// How a body travels a [`Link`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum LinkKind {
-    /// Along the ground.
+    /// The body walks along the ground.
     Walk,
-    /// Off an edge, or down through a one-way platform.
+    /// The body falls off an edge, or down through a one-way platform.
     Drop,
-    /// Through the air, from a jump.
+    /// The body jumps.
     Jump,
-    /// Up or down a ladder.
+    /// The body climbs up or down a ladder.
     Ladder,
-    /// Into a portal, on foot or through the air.
+    /// The body enters a portal, on foot or through the air.
     Portal,
 }
 
@@ -34,37 +34,42 @@ impl fmt::Display for LinkKind {
     }
 }
 
-/// One way from a node to another. To travel it: stand at `takeoff`, jump `jump` meters if that is
-/// not 0, and hold `speed` and `climb` until standing again.
+/// One move from a node to another, which a simulated body has been able to make.
+///
+/// To travel a link, stand at `takeoff`, jump `jump` meters unless that is 0, and hold `speed` and
+/// `climb` until standing again.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Link {
-    /// The position of its first node in its graph.
+    /// The index, in the link's graph, of the node that the link starts from.
     pub from: usize,
-    /// The position of its last.
+    /// The index, in the link's graph, of the node that the link leads to.
     pub to: usize,
-    /// How it is traveled.
+    /// How the link is traveled.
     pub kind: LinkKind,
-    /// Seconds.
+    /// How long the link takes, in seconds.
     pub cost: f32,
-    /// Where the feet start.
+    /// Where the body's feet start, in meters.
     pub takeoff: Vec2,
-    /// Where they end.
+    /// Where the body's feet end, in meters.
     pub landing: Vec2,
-    /// Meters a second, to the right.
+    /// The horizontal speed to hold, in meters per second. Positive is to the right.
     pub speed: f32,
-    /// Meters of height.
+    /// The height to jump at takeoff, in meters, or 0 for no jump.
     pub jump: f32,
-    /// Meters a second up a ladder, until level with `landing`. On any other kind of link, a value
-    /// below 0 means to let go of the one-way platform at takeoff.
+    /// On a ladder, the upward speed to climb at until level with `landing`, in meters per second.
+    /// On any other kind of link, a negative value means to drop through the one-way platform at
+    /// takeoff.
     pub climb: f32,
-    /// On a ladder, the x to climb at. Once level with `landing`, walk to that.
+    /// On a ladder, the x coordinate to climb at. Once level with `landing`, the body walks from
+    /// there to `landing`.
     pub column: f32,
     pub(crate) path: Arc<[Vec2]>,
 }
 
 impl Link {
-    /// Points that the feet passed through when it was flown. Empty for a walk along one ledge.
+    /// Returns the points that the feet passed through when the link was simulated, in meters. The
+    /// path is empty for a walk along one ledge.
     pub fn path(&self) -> &[Vec2] {
         &self.path
     }

@@ -1,4 +1,4 @@
-//! The nodes and links that a designer places.
+//! The nodes and links that a designer places in a level.
 
 use std::sync::Arc;
 
@@ -7,37 +7,43 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::ValidationErrors;
 
-/// A place that enemies can want, and that can steer and launch those who touch it.
+/// A named place in a level. Scripts score nodes to choose where to go. A node can also give a
+/// speed and a jump to the enemies that touch it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Node {
-    /// Unique within its level.
+    /// The node's name, which must be unique within its level, not blank, and not start with `~`.
     pub name: Arc<str>,
-    /// In a platformer, a point on a floor.
+    /// Where the node is, in meters. In a platformer, this is a point on a floor.
     pub at: Vec2,
-    /// Meters. Bodies within this circle add to its score.
+    /// The radius of the node's circle, in meters. Bodies within the circle add to the node's
+    /// score.
     #[serde(default = "Node::default_radius")]
     pub radius: f32,
-    /// Its score while nothing adds to it.
+    /// The node's score before anything adds to it.
     #[serde(default = "Node::default_desirability")]
     pub desirability: f32,
-    /// Meters a second to go on at, for an enemy that touches it going left.
+    /// The speed for an enemy that touches the node while going left to continue at, in meters per
+    /// second.
     #[serde(default)]
     pub left_speed: Option<f32>,
-    /// The same, going right.
+    /// The speed for an enemy that touches the node while going right to continue at, in meters per
+    /// second.
     #[serde(default)]
     pub right_speed: Option<f32>,
-    /// Meters to jump from it, or 0.
+    /// The height for an enemy to jump from the node, in meters, or 0 for no jump.
     #[serde(default)]
     pub jump: f32,
 }
 
 impl Node {
-    /// Generated nodes' names start with this, so a designer's cannot.
+    /// The first character in the name of every generated node. A designer's node cannot start with
+    /// it.
     pub(crate) const GENERATED: char = '~';
 
-    /// A node with a circle of 3 m and a desirability of 100, that neither steers nor launches.
+    /// Makes a node with a radius of 3 meters and a desirability of 100, and with no speeds or
+    /// jump.
     pub fn new(name: &str, at: impl Into<Vec2>) -> Self {
         Self {
             name: name.into(),
@@ -58,11 +64,12 @@ impl Node {
         100.0
     }
 
-    /// Whether `point` is in its circle, edge included.
+    /// Returns whether `point` is inside the node's circle or on its edge.
     pub fn holds(&self, point: Vec2) -> bool {
         self.at.distance_squared(point) <= self.radius * self.radius
     }
 
+    /// Adds whatever is wrong with the node at `path` to `errors`.
     pub(super) fn check(&self, path: &str, errors: &mut ValidationErrors) {
         if self.name.trim().is_empty() || self.name.starts_with(Self::GENERATED) {
             let help = "a name is not empty, and `~` starts those of generated nodes".to_owned();
@@ -82,33 +89,39 @@ impl Node {
     }
 }
 
-/// A one-way link that the designer adds between two nodes, or forbids. One that is added is still
-/// flown, and is left out for a body that does not land it.
+/// A one-way link between two nodes that the designer adds or forbids.
+///
+/// An added link is still simulated for each kind of body, and is left out for a body that fails to
+/// land it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HandLink {
-    /// The node to take off from.
+    /// The name of the node to take off from.
     pub from: Arc<str>,
-    /// The node to land by.
+    /// The name of the node to land near.
     pub to: Arc<str>,
-    /// Meters to jump. It may be more than the body's own, as from a jump pad.
+    /// The height to jump, in meters. It may be more than the body can jump by itself, as from a
+    /// jump pad. With `None`, the height is worked out for each body.
     #[serde(default)]
     pub jump: Option<f32>,
-    /// Meters a second to fly at. It may be more than the body's own.
+    /// The horizontal speed in the air, in meters per second. It may be more than the body's own
+    /// speed. With `None`, the speed is worked out for each body.
     #[serde(default)]
     pub speed: Option<f32>,
-    /// Takes away every link from the ledge of `from` to the ledge of `to`, and adds none.
+    /// Whether to remove every link from the ledge of `from` to the ledge of `to`, and add none.
     #[serde(default)]
     pub forbid: bool,
 }
 
 impl HandLink {
-    /// A link whose jump and speed are worked out for each body.
+    /// Makes a link between the two named nodes, whose jump and speed are worked out for each body.
     pub fn new(from: &str, to: &str) -> Self {
         Self { from: from.into(), to: to.into(), jump: None, speed: None, forbid: false }
     }
 
+    /// Adds whatever is wrong with the link at `path` to `errors`. The level checks that its nodes
+    /// exist.
     pub(super) fn check(&self, path: &str, errors: &mut ValidationErrors) {
         errors.non_negative(path, &[("jump", self.jump), ("speed", self.speed)]);
         if self.from == self.to {

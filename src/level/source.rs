@@ -1,32 +1,43 @@
-//! A level's link to an LDtk or Tiled file, and the role of each name in that file.
+//! How a level names an LDtk or Tiled file to import, and the role of each name in that file.
 
 use serde::{Deserialize, Serialize};
 
-/// What a name in another editor's level stands for. Where one name is given two roles, or one tile has
-/// properties with two, the earlier wins.
+/// What a name in an LDtk or Tiled file, such as that of a layer or an entity, is imported as.
+///
+/// If one name is given two roles, or one tile has properties with two roles, the role that is
+/// listed first here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Role {
-    /// Left out, whatever its other names say.
+    /// Nothing. Whatever has the name is left out, regardless of its other names.
     Ignore,
+    /// A spawn with the tag `enemy`.
     Enemy,
+    /// A spawn with the tag `player`.
     Player,
+    /// A [`Portal`](crate::Portal).
     Portal,
+    /// A [`Node`](crate::Node).
     Node,
-    /// A spawn with its name as its tag.
+    /// A spawn with the name as its tag.
     Tagged,
+    /// A [`Hazard`](crate::Hazard).
     Hazard,
+    /// A [`Ladder`](crate::Ladder).
     Ladder,
+    /// A one-way [`Platform`](crate::Platform).
     Platform,
+    /// An [`Area`](crate::Area) that routes prefer to go around.
     Costly,
+    /// Solid terrain.
     Solid,
-    /// Open ground, in a map where all else is solid.
+    /// Open ground, in a map where everything else is solid.
     Floor,
-    /// The name is known, and leaves the decision to other names.
+    /// No role. The name is known, but the other names of whatever has it decide the role.
     Neutral,
 }
 
 impl Role {
-    /// In the order of a level file.
+    /// Every role, in the order in which a level file lists them.
     pub const ALL: [Self; 13] = [
         Self::Solid,
         Self::Floor,
@@ -43,7 +54,7 @@ impl Role {
         Self::Neutral,
     ];
 
-    /// Its list in a level file.
+    /// Returns the field of a level file's `source` that lists the names with this role.
     pub fn field(self) -> &'static str {
         match self {
             Self::Solid => "solid",
@@ -62,32 +73,34 @@ impl Role {
         }
     }
 
-    /// Whether it makes something at a point, as opposed to terrain with a shape.
+    /// Returns whether the role makes something at a point, as opposed to terrain with a shape.
     pub(crate) fn is_marker(self) -> bool {
         matches!(self, Self::Player | Self::Enemy | Self::Portal | Self::Node | Self::Tagged)
     }
 
-    /// Whether it says more about a collider than that it is solid.
+    /// Returns whether the role says more about a collider than that it is solid.
     pub(crate) fn refines_solid(self) -> bool {
         matches!(self, Self::Hazard | Self::Ladder | Self::Platform)
     }
 }
 
-/// The `source` of a level file.
+/// The `source` of a level file: which LDtk or Tiled file to import, at what scale, and the role of
+/// each name in that file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct LevelSource {
-    /// A path from the level's folder.
+    /// The path of the file to import, relative to the level's folder.
     pub file: String,
-    /// Which level of an LDtk project, or which map of a Tiled world.
+    /// The name of the level in an LDtk project, or of the map in a Tiled world.
     pub level: Option<String>,
-    /// The LDtk level's own id, which outlasts a change of its name.
+    /// The LDtk level's unique id, which still finds the level after it has been renamed.
     pub iid: Option<String>,
-    /// The Tiled project that defines the map's classes, as a path from the level's folder.
+    /// The path of the Tiled project that defines the map's classes, relative to the level's
+    /// folder.
     pub project: Option<String>,
-    /// Pixels to a tile.
+    /// The size of one tile, in pixels.
     pub grid: Option<f32>,
-    /// Meters to a tile.
+    /// The size of one tile, in meters.
     pub tile: Option<f32>,
     solid: Vec<String>,
     floor: Vec<String>,
@@ -104,7 +117,7 @@ pub struct LevelSource {
     no_role: Vec<String>,
 }
 
-/// The list of a role, borrowed in either way.
+/// Borrows a source's list of names for a role, with either `&` or `&mut`.
 macro_rules! list_of {
     ($source:ident, $role:ident, $($borrow:tt)+) => {
         match $role {
@@ -126,20 +139,22 @@ macro_rules! list_of {
 }
 
 impl LevelSource {
-    /// With no roles.
+    /// Makes a source that imports `file`, and gives no name a role.
     pub fn new(file: impl Into<String>) -> Self {
         Self { file: file.into(), ..Self::default() }
     }
 
+    /// Returns the names that have `role`.
     pub fn names(&self, role: Role) -> &[String] {
         list_of!(self, role, &)
     }
 
+    /// Returns the list of names that have `role`, for editing.
     pub fn names_mut(&mut self, role: Role) -> &mut Vec<String> {
         list_of!(self, role, &mut)
     }
 
-    /// Each name with its role.
+    /// Returns each name with its role.
     pub(crate) fn assignments(&self) -> impl Iterator<Item = (&str, Role)> {
         Role::ALL
             .into_iter()

@@ -4,42 +4,69 @@ use super::Level;
 use crate::api::Scale;
 
 impl Scale {
+    /// Converts every position, length and speed of a level in place.
     pub fn level(self, level: &mut Level) {
-        level.walls.iter_mut().for_each(|wall| self.corners(&mut wall.min, &mut wall.max));
-        level.hazards.iter_mut().for_each(|hazard| self.corners(&mut hazard.min, &mut hazard.max));
-        level.areas.iter_mut().for_each(|area| self.corners(&mut area.min, &mut area.max));
-        level.bounds.iter_mut().for_each(|bounds| self.corners(&mut bounds.min, &mut bounds.max));
-        let (mut points, mut lengths) = (Vec::new(), vec![&mut level.gravity]);
-        level.slopes.iter_mut().for_each(|slope| points.extend([&mut slope.from, &mut slope.to]));
-        level
-            .portals
-            .iter_mut()
-            .for_each(|portal| points.extend([&mut portal.from, &mut portal.to]));
-        points.extend(level.polygons.iter_mut().flat_map(|polygon| &mut polygon.points));
-        points.extend(level.spawns.iter_mut().map(|spawn| &mut spawn.at));
-        points.extend(level.hazards.iter_mut().flat_map(|hazard| &mut hazard.points));
+        level.gravity = self.length(level.gravity);
+        self.convert_rectangles(level);
+        self.convert_other_shapes(level);
+        self.convert_nodes_and_links(level);
+    }
+
+    fn convert_rectangles(self, level: &mut Level) {
+        for wall in &mut level.walls {
+            self.corners(&mut wall.min, &mut wall.max);
+        }
+        for hazard in &mut level.hazards {
+            self.corners(&mut hazard.min, &mut hazard.max);
+            for point in &mut hazard.points {
+                *point = self.point(*point);
+            }
+        }
+        for area in &mut level.areas {
+            self.corners(&mut area.min, &mut area.max);
+        }
+        for bounds in &mut level.bounds {
+            self.corners(&mut bounds.min, &mut bounds.max);
+        }
+    }
+
+    fn convert_other_shapes(self, level: &mut Level) {
+        for slope in &mut level.slopes {
+            slope.from = self.point(slope.from);
+            slope.to = self.point(slope.to);
+        }
+        for portal in &mut level.portals {
+            portal.from = self.point(portal.from);
+            portal.to = self.point(portal.to);
+        }
+        for point in level.polygons.iter_mut().flat_map(|polygon| &mut polygon.points) {
+            *point = self.point(*point);
+        }
+        for spawn in &mut level.spawns {
+            spawn.at = self.point(spawn.at);
+        }
         for platform in &mut level.platforms {
-            points.push(&mut platform.at);
-            lengths.extend([&mut platform.width, &mut platform.rise]);
+            platform.at = self.point(platform.at);
+            platform.width = self.length(platform.width);
+            platform.rise = self.length(platform.rise);
         }
         for ladder in &mut level.ladders {
-            points.push(&mut ladder.at);
-            lengths.push(&mut ladder.height);
+            ladder.at = self.point(ladder.at);
+            ladder.height = self.length(ladder.height);
         }
+    }
+
+    fn convert_nodes_and_links(self, level: &mut Level) {
         for node in &mut level.nodes {
-            points.push(&mut node.at);
-            lengths.extend(
-                [&mut node.radius, &mut node.jump]
-                    .into_iter()
-                    .chain(&mut node.left_speed)
-                    .chain(&mut node.right_speed),
-            );
+            node.at = self.point(node.at);
+            node.radius = self.length(node.radius);
+            node.jump = self.length(node.jump);
+            node.left_speed = node.left_speed.map(|speed| self.length(speed));
+            node.right_speed = node.right_speed.map(|speed| self.length(speed));
         }
-        level
-            .links
-            .iter_mut()
-            .for_each(|link| lengths.extend(link.jump.iter_mut().chain(&mut link.speed)));
-        points.into_iter().for_each(|point| *point = self.point(*point));
-        lengths.into_iter().for_each(|length| *length = self.length(*length));
+        for link in &mut level.links {
+            link.jump = link.jump.map(|height| self.length(height));
+            link.speed = link.speed.map(|speed| self.length(speed));
+        }
     }
 }

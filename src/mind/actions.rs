@@ -10,14 +10,17 @@ use crate::api::ActionStatus;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Doing")]
 pub(crate) struct ActiveAction {
+    /// Tells this action from the others that the mind has started.
     pub serial: u32,
     pub name: Arc<str>,
     /// When the action started, on the mind's own clock.
     pub since: f64,
     pub status: ActionStatus,
     /// Whether a step of a sequence started the action. That step waits for it, and does not start it again.
+    #[serde(rename = "is_of_step")]
     pub is_of_step: bool,
     /// Whether the script has been told that the action has ended.
+    #[serde(rename = "is_told")]
     pub is_told: bool,
 }
 

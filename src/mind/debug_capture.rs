@@ -1,98 +1,9 @@
-//! What an inspected enemy was thinking, as shapes.
+//! The debug data that the runtime keeps for each watched enemy.
 
 use std::sync::Arc;
 
-use glam::Vec2;
-
-use crate::level::Link;
-
-/// A shape with a meaning. Whoever draws it picks the color.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Mark {
-    /// Where a target is, and the two places that it may be going.
-    #[non_exhaustive]
-    Prediction {
-        /// Where it is.
-        position: Vec2,
-        /// Where its velocity takes it.
-        velocity_point: Vec2,
-        /// Where its velocity and its stick take it.
-        intended_point: Vec2,
-    },
-    /// An aim that slides onto the player inside a circle around the enemy.
-    #[non_exhaustive]
-    Blend {
-        /// Where the player is.
-        player: Vec2,
-        /// The aim from outside the circle.
-        ahead: Vec2,
-        /// The radius of the circle.
-        cap: f32,
-    },
-    /// Where it is looking, from its center.
-    #[non_exhaustive]
-    Cone {
-        /// The middle of the cone, of length 1.
-        facing: Vec2,
-        /// Meters.
-        range: f32,
-        /// From one edge to the other.
-        radians: f32,
-    },
-    /// A body that it sees.
-    #[non_exhaustive]
-    Sighting {
-        /// The body's center.
-        at: Vec2,
-        /// How much of the reaction delay has passed, from 0 to 1.
-        noticed: f32,
-    },
-    /// A place that matters to it.
-    #[non_exhaustive]
-    Place {
-        /// Where.
-        at: Vec2,
-        /// What it is: `"target"`, `"slot"`, `"intercept"` or `"waypoint"`.
-        name: &'static str,
-    },
-    /// The velocity that it steers for.
-    #[non_exhaustive]
-    Steering {
-        /// Meters a second.
-        velocity: Vec2,
-    },
-    /// From `draw_line`.
-    #[non_exhaustive]
-    Line {
-        /// One end.
-        from: Vec2,
-        /// The other.
-        to: Vec2,
-    },
-    /// From `draw_circle`.
-    #[non_exhaustive]
-    Circle {
-        /// Its middle.
-        at: Vec2,
-        /// Meters.
-        radius: f32,
-    },
-    /// From `draw_label`.
-    #[non_exhaustive]
-    Label {
-        /// Where.
-        at: Vec2,
-        /// What.
-        text: String,
-    },
-    /// The way that it means to go.
-    #[non_exhaustive]
-    Route {
-        /// From first to last.
-        steps: Vec<Link>,
-    },
-}
+use super::{Explanation, Mark};
+use crate::api::Value;
 
 /// How desirable one node was to one enemy, and why.
 #[derive(Clone, Debug, PartialEq)]
@@ -100,39 +11,43 @@ pub enum Mark {
 pub struct Score {
     /// The node's name.
     pub node: Arc<str>,
-    /// The sum of the terms, or `None` if the enemy wanted a route and there is none.
+    /// The sum of the terms, or `None` if the enemy needed a route to the node and there is none.
     pub total: Option<f32>,
-    /// Each term's name and what it gave. Every node has the same terms.
+    /// The name and value of each term. The value is `None` if the term rules the node out. Every
+    /// node that was scored together has the same terms.
     pub terms: Vec<(Arc<str>, Option<f32>)>,
 }
 
 impl Score {
+    /// Starts a score with its first term.
     pub(crate) fn new(node: Arc<str>, term: Arc<str>, value: f32) -> Self {
         Self { node, total: Some(value), terms: vec![(term, Some(value))] }
     }
 
+    /// Adds a term. A term with no value leaves the score with no total.
     pub(crate) fn add(&mut self, term: Arc<str>, value: Option<f32>) {
         self.total = self.total.zip(value).map(|(total, value)| total + value);
         self.terms.push((term, value));
     }
 }
 
-/// What is kept for a watched enemy.
+/// The debug data for one watched enemy. It never affects what the enemy does.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DebugCapture {
-    /// Of the last tick.
+    /// The shapes from the last time that the script ran.
     pub marks: Vec<Mark>,
-    pub values: Vec<(String, crate::api::Value)>,
-    /// Of when it last chose.
+    /// The name and value of each call of `watch`, from the last time that the script ran.
+    pub values: Vec<(String, Value)>,
+    /// Each node's score, from the last time that the script chose a node.
     pub scores: Vec<Score>,
-    /// While this is present, each tick is traced into it.
-    pub why: Option<Box<super::Explanation>>,
-    /// Of its last `choose`: each option, its score, and whether it won.
+    /// While this is present, each run of the script is traced into it.
+    pub why: Option<Box<Explanation>>,
+    /// For each option of the last `me:choose`: its name, its score, and whether it won.
     pub options: Vec<(Arc<str>, f32, bool)>,
 }
 
 impl DebugCapture {
-    /// Forgets what belongs to one thought.
+    /// Forgets the data that belongs to a single run of the script.
     pub fn clear(&mut self) {
         self.marks.clear();
         self.values.clear();

@@ -1,55 +1,93 @@
-//! Why one enemy did what it did in one tick.
+//! A trace of what one enemy's script did in one tick.
+
+use std::fmt;
 
 use serde::Serialize;
 
+/// Why one enemy did what it did in one tick: the lines of its script that ran, and what they
+/// changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// Whether its script ran at all.
+    /// Whether the script ran at all. If it did not, there are no lines, and
+    /// [`DID_NOT_RUN`](Self::DID_NOT_RUN) gives the possible reasons.
     pub ran: bool,
-    /// The state that it was in before, if that was another.
+    /// The state that the enemy was in before this tick, if that was a different state.
     pub(crate) came_from: Option<String>,
+    /// The state that ran.
     pub(crate) state: String,
+    /// The state that the enemy will enter on its next tick, if the script chose one.
     pub(crate) next: Option<String>,
-    /// In the order that they ran, up to a limit.
+    /// The lines that ran, in order, up to a limit.
     pub lines: Vec<ExecutedLine>,
+    /// Whether `lines` reached the limit, so that later lines may be missing.
     pub is_cut_short: bool,
+    /// The memory slots whose values changed.
     pub memory: Vec<MemoryChange>,
+    /// The error's message, if the script failed in this tick.
     pub fault: Option<String>,
 }
 
+impl Explanation {
+    /// The text to show in place of the lines when the script did not run.
+    pub const DID_NOT_RUN: &str = "Its script did not run in this tick. It was not in play, parked, frozen, asleep, between thoughts, or waiting while others overran.";
+
+    /// Describes the states that the enemy passed through, such as `hunt, then recover` or
+    /// `from idle to hunt`.
+    pub fn course(&self) -> String {
+        let from = self.came_from.as_ref().map(|state| format!("from {state} to "));
+        let then = self.next.as_ref().map(|state| format!(", then {state}"));
+        format!("{}{}{}", from.unwrap_or_default(), self.state, then.unwrap_or_default())
+    }
+}
+
+/// One line of a script that ran during an explained tick.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ExecutedLine {
+    /// The script's file, as diagnostics name it.
     pub file: String,
+    /// The line's number, counted from 1.
     pub line: u32,
+    /// The line's source text, trimmed, and shortened if it is long.
     pub text: String,
+    /// The primitives that the line called and the fields that it read, in order, up to a limit.
     #[serde(skip)]
     pub uses: Vec<PrimitiveUse>,
 }
 
-/// One call of a primitive, or one reading of a field.
+/// One call of a primitive, which is a function of Lurcher's Lua API, or one read of a field.
+///
+/// `Display` shows it as Lua, followed by `=` and the results.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PrimitiveUse {
+    /// The name of the function or the field.
     pub name: String,
+    /// Whether the script read a field, as opposed to calling a function.
     pub is_field: bool,
-    /// What stands before the dot or the colon.
+    /// The value before the dot or the colon, as text. A global function has none.
     pub subject: Option<String>,
+    /// Each argument, as text.
     pub arguments: Vec<String>,
+    /// Each result, as text.
     pub results: Vec<String>,
 }
 
+/// A memory slot whose value changed during an explained tick.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct MemoryChange {
+    /// The slot's name.
     pub name: String,
+    /// The value before the tick, as text.
     pub before: String,
+    /// The value after the tick, as text.
     pub after: String,
 }
 
-impl std::fmt::Display for PrimitiveUse {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for PrimitiveUse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { name, is_field, subject, arguments, results } = self;
         match (subject, is_field) {
             (Some(subject), true) => write!(f, "{subject}.{name}"),
@@ -57,18 +95,5 @@ impl std::fmt::Display for PrimitiveUse {
             (None, _) => write!(f, "{name}({})", arguments.join(", ")),
         }?;
         if results.is_empty() { Ok(()) } else { write!(f, " = {}", results.join(", ")) }
-    }
-}
-
-impl Explanation {
-    /// What to say in place of its lines, if it has not run.
-    pub const DID_NOT_RUN: &str = "Its script did not run in this tick. It was not in play, parked, frozen, asleep, between thoughts, or waiting while others overran.";
-
-    /// Such as `hunt, then recover`.
-    pub fn course(&self) -> String {
-        let from = self.came_from.iter().map(|state| format!("from {state} to "));
-        from.chain([self.state.clone()])
-            .chain(self.next.iter().map(|next| format!(", then {next}")))
-            .collect()
     }
 }

@@ -14,7 +14,8 @@ use super::{
 };
 use crate::api::{BodyId, Event};
 
-/// A mind gets these when its script first uses one of them, so a simple enemy pays for none.
+/// The optional parts of a mind. A mind gets them all when its script first uses one, so a simple
+/// enemy pays for none.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct MindExtras {
     pub timers: Timers,
@@ -37,7 +38,7 @@ pub(crate) struct MindExtras {
 }
 
 impl MindExtras {
-    /// Whether every number is finite, as those of a snapshot must be.
+    /// Returns whether every number is finite, as in a valid snapshot.
     pub fn is_finite(&self) -> bool {
         self.timers.is_finite()
             && self.actions.is_finite()

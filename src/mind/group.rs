@@ -1,4 +1,7 @@
-//! What the enemies of a group share. Scripts read it as the last tick left it.
+//! What the enemies of a group share: a blackboard, tokens, and slots around their targets.
+//!
+//! Scripts read all of it as the last tick left it, so the order in which enemies run does not
+//! matter.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -7,29 +10,38 @@ use serde::{Deserialize, Serialize};
 
 use crate::api::{BodyId, Value};
 
-/// By the group's name.
+/// Every group's shared state, by the group's name.
 pub(crate) type Groups = BTreeMap<Arc<str>, GroupState>;
 
+/// The state that the enemies of one group share.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Pack")]
 pub(crate) struct GroupState {
+    /// The values that scripts have put on the blackboard, by name.
+    #[serde(rename = "board")]
     pub board: BTreeMap<Arc<str>, Value>,
-    /// How many values that counts as.
+    /// How many values the blackboard counts as, against the limit on memory.
+    #[serde(rename = "board_size")]
     pub board_size: usize,
-    pub tokens: BTreeMap<Arc<str>, Tokens>,
-    /// By target and number of slots: who has each slot.
-    #[serde(with = "as_list")]
+    /// The tokens that enemies hold or wait for, by name.
+    pub tokens: BTreeMap<Arc<str>, TokenPool>,
+    /// The enemy in each slot of each ring of slots. A ring's key is its target and its number of
+    /// slots.
+    #[serde(rename = "rings", with = "as_list")]
     pub rings: BTreeMap<(BodyId, u32), Vec<Option<BodyId>>>,
 }
 
-/// Tokens of one name.
+/// The tokens of one name, which limit how many enemies do something at once, such as attack.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Tokens {
-    /// Each with whether it has been told. One that does not ask again at once loses the token.
+#[serde(rename = "Tokens")]
+pub(crate) struct TokenPool {
+    /// Each enemy that holds a token, and whether its script has been told so. An enemy that is
+    /// granted a token and does not ask again when it next runs loses the token.
     pub holders: Vec<(BodyId, bool)>,
-    /// Longest waiting first.
+    /// The enemies that are waiting for a token, longest wait first.
     pub queue: Vec<BodyId>,
-    /// How many there are, as last said. One in the queue that is between thoughts goes by this.
+    /// How many tokens there are, as scripts last said. This count applies to a waiting enemy that
+    /// is between thoughts, and so has given no count in this tick.
     #[serde(default)]
     pub count: u32,
 }
@@ -39,22 +51,25 @@ impl GroupState {
         self.board.is_empty() && self.tokens.is_empty() && self.rings.is_empty()
     }
 
-    /// Frees the tokens and slots of those that `stays` does not take.
-    pub fn retain(&mut self, stays: impl Fn(BodyId) -> bool) {
+    /// Frees the tokens, places in line and slots of every enemy for which `keep` returns false.
+    pub fn retain(&mut self, keep: impl Fn(BodyId) -> bool) {
         for tokens in self.tokens.values_mut() {
-            tokens.holders.retain(|(id, _)| stays(*id));
-            tokens.queue.retain(|id| stays(*id));
+            tokens.holders.retain(|(id, _)| keep(*id));
+            tokens.queue.retain(|id| keep(*id));
         }
-        self.rings.values_mut().flatten().for_each(|slot| *slot = slot.filter(|id| stays(*id)));
+        for slot in self.rings.values_mut().flatten() {
+            slot.take_if(|id| !keep(*id));
+        }
     }
 
-    /// From a target toward one of the `count` slots around it. The first is to the right.
+    /// Returns the direction from a target to one of the `count` slots around it. Slot 0 is to the
+    /// right, and the rest follow counterclockwise.
     pub fn slot_direction(slot: usize, count: usize) -> Vec2 {
         Vec2::from_angle(std::f32::consts::TAU * slot as f32 / count as f32)
     }
 }
 
-/// A map as a list of pairs, since JSON's keys are strings.
+/// Serializes a map as a list of pairs, because JSON allows only strings as keys.
 mod as_list {
     use std::collections::BTreeMap;
 
@@ -62,9 +77,9 @@ mod as_list {
 
     pub fn serialize<K: Serialize, V: Serialize, S: Serializer>(
         map: &BTreeMap<K, V>,
-        to: S,
+        serializer: S,
     ) -> Result<S::Ok, S::Error> {
-        to.collect_seq(map)
+        serializer.collect_seq(map)
     }
 
     pub fn deserialize<
@@ -73,8 +88,8 @@ mod as_list {
         V: Deserialize<'de>,
         D: Deserializer<'de>,
     >(
-        from: D,
+        deserializer: D,
     ) -> Result<BTreeMap<K, V>, D::Error> {
-        Ok(Vec::deserialize(from)?.into_iter().collect())
+        Ok(Vec::deserialize(deserializer)?.into_iter().collect())
     }
 }

@@ -12,7 +12,12 @@ impl Inbox {
     /// How many events can wait for one mind.
     pub const CAPACITY: usize = 256;
 
+    /// Returns whether the data of every event is valid, as it must be in a snapshot.
     pub(super) fn is_storable(&self) -> bool {
-        self.events.iter().flat_map(|event| &event.data).all(|(_, value)| value.is_storable(100))
+        const MAX_TABLE_DEPTH: usize = 100;
+        self.events
+            .iter()
+            .flat_map(|event| &event.data)
+            .all(|(_, value)| value.is_storable(MAX_TABLE_DEPTH))
     }
 }

@@ -1,4 +1,13 @@
-//! A mind is all that one enemy keeps from tick to tick. This module also holds what a behavior declares.
+//! A mind is all that one enemy keeps from tick to tick. It is plain data, with no Lua in it, so
+//! that a snapshot can copy it.
+//!
+//! - `state` defines the [`Mind`], and `schema` holds what its behavior declares.
+//! - `nearest`, `nav_state`, `think_schedule` and `extras` are parts of a mind. The extras in turn
+//!   are made of `timers`, `actions`, `sequence`, `inbox` and `senses`.
+//! - `thinking` decides on which ticks a mind's script runs.
+//! - `group` is the state that several minds share.
+//! - `debug_capture` holds what is recorded about a watched enemy, such as each `mark` and an
+//!   `explanation`.
 
 mod actions;
 mod debug_capture;
@@ -6,25 +15,30 @@ mod explanation;
 mod extras;
 mod group;
 mod inbox;
+mod mark;
 mod nav_state;
+mod nearest;
 mod schema;
 mod senses;
 mod sequence;
 mod state;
 mod think_schedule;
+mod thinking;
 mod timers;
 
 pub(crate) use actions::{Actions, ActiveAction};
 pub(crate) use debug_capture::DebugCapture;
-pub use debug_capture::{Mark, Score};
+pub use debug_capture::Score;
 pub use explanation::{ExecutedLine, Explanation, MemoryChange, PrimitiveUse};
 pub(crate) use extras::MindExtras;
 pub(crate) use group::{GroupState, Groups};
 pub(crate) use inbox::Inbox;
+pub use mark::Mark;
 pub(crate) use nav_state::{GridPath, LinkTraversal, NavState, PathCorner};
+pub(crate) use nearest::RecentNearest;
 pub(crate) use schema::{BodySpec, FormerNames, Renamings, Sequence, StepSignature};
 pub use schema::{Layout, Schema};
 pub(crate) use senses::Sighting;
-pub(crate) use state::{Mind, RecentNearest};
+pub(crate) use state::Mind;
 pub(crate) use think_schedule::ThinkSchedule;
 pub(crate) use timers::TIME_SLACK;

@@ -1,69 +1,60 @@
-//! What a behavior declares, apart from its code.
+//! What a behavior declares, apart from its code: its states, memory, params and body.
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::api::{Param, Value, Vocabulary};
 
-/// The names behind the positions that a mind stores. A snapshot keeps it, so that its minds can
-/// move to a script that has since changed.
+/// The names of a behavior's states and memory slots, which a mind refers to by index.
+///
+/// A snapshot keeps the layout, so that its minds can move to a script that has since changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Layout")]
 pub struct Layout {
+    /// The behavior's name.
     pub behavior: String,
-    /// In order of name.
+    /// The name of each state, in sorted order.
     pub states: Vec<String>,
-    /// Each memory slot and its default, in order of name.
+    /// The name and default value of each memory slot, sorted by name.
     pub slots: Vec<(String, Value)>,
-    /// A hash of its text and its modules', to tell that a saved mind ran other code.
-    #[serde(default)]
+    /// A hash of the text of the script and its modules, which shows whether a saved mind ran
+    /// different code.
+    #[serde(default, rename = "code")]
     pub(crate) code: u64,
-    /// For each state, its steps if it is a sequence. A snapshot of version 1 has none.
+    /// For each state, the steps of its sequence, or none if it is not a sequence. The list is
+    /// empty in a snapshot of version 1.
     #[serde(default)]
     pub(crate) steps: Vec<Vec<StepSignature>>,
 }
 
-/// What a step of a sequence is known by, when its script has changed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct StepSignature {
-    /// A hash of its code, of all that it reaches, and of the defaults of the params that it names.
-    pub code: u64,
-    /// A hash of each name and string that it and its helpers use, in order.
-    pub words: Vec<u32>,
-}
-
-/// Each present name with those that it had before.
-pub(crate) type Renamings = Vec<(String, Vec<String>)>;
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct FormerNames {
-    pub states: Renamings,
-    pub slots: Renamings,
-    pub params: Renamings,
-}
-
 impl Layout {
+    /// Returns the index in `states` of the state called `name`, or `None` if there is no such
+    /// state.
     pub fn state(&self, name: &[u8]) -> Option<usize> {
         self.states.binary_search_by(|state| state.as_bytes().cmp(name)).ok()
     }
 
+    /// Returns the index of the memory slot called `name`.
     pub(crate) fn slot(&self, name: &[u8]) -> Option<usize> {
         self.slots.binary_search_by(|(slot, _)| slot.as_bytes().cmp(name)).ok()
     }
 
+    /// Returns the name of each memory slot, in sorted order.
     pub fn slot_names(&self) -> impl Iterator<Item = &str> {
         self.slots.iter().map(|(name, _)| name.as_str())
     }
 
+    /// Returns the steps of the state with this index, or none if the state is not a sequence.
     pub(crate) fn steps_of(&self, state: usize) -> &[StepSignature] {
         self.steps.get(state).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether the two come from one text, even if through different versions of Lurcher.
+    /// Returns whether the two layouts come from the same text, even if different versions of
+    /// Lurcher loaded it.
     pub(crate) fn is_of_same_script(&self, other: &Self) -> bool {
-        (self.code, &self.states, &self.slots) == (other.code, &other.states, &other.slots)
+        self.code == other.code && self.states == other.states && self.slots == other.slots
     }
 
     pub(crate) fn default_memory(&self) -> Box<[Value]> {
@@ -71,39 +62,73 @@ impl Layout {
     }
 }
 
-/// All that a behavior declares.
+/// The hashes by which a step of a sequence is recognized after its script has changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StepSignature {
+    /// A hash of the step's code, of all that the code reaches, and of the defaults of the params
+    /// that it names.
+    #[serde(rename = "code")]
+    pub code: u64,
+    /// A hash of each name and string that the step and its helpers use, in sorted order.
+    #[serde(rename = "words")]
+    pub words: Vec<u32>,
+}
+
+/// Everything that a behavior declares, apart from its code.
 #[derive(Clone, Debug, Default)]
 pub struct Schema {
+    /// The names of the behavior, its states and its memory slots.
     pub layout: Arc<Layout>,
+    /// The state that a fresh mind starts in, as an index into the layout's `states`.
     pub start: usize,
-    /// In the order that the script has them.
+    /// The behavior's params, in the order in which the script declares them.
     pub params: Vec<Param>,
-    /// For each state, if it is one.
+    /// For each state, its sequence, if the state is one.
     pub(crate) sequences: Vec<Option<Sequence>>,
-    /// Whether it is only states that are functions, with no hook or handler.
+    /// Whether every state is a function, and there are no hooks or event handlers. Such a behavior
+    /// runs by a faster path.
     pub(crate) is_plain: bool,
-    /// Whether its text has that word. A noise means nothing to a script with neither it nor a handler.
+    /// Whether the script's text mentions `last_known`. A noise means nothing to a script that
+    /// neither does so nor has a handler.
     pub(crate) reads_last_known: bool,
-    /// The events that it has handlers for.
+    /// The names of the events that the behavior has handlers for.
     pub(crate) handles: Vec<String>,
-    /// `None` for a behavior that needs no body.
+    /// The body that the behavior asks for, or `None` for a director, which needs no body.
     pub(crate) build: Option<BodySpec>,
+    /// The name of the group that the behavior's enemies are in, unless the game moves them.
     pub(crate) group: Arc<str>,
-    /// Times a second. With none, each tick.
+    /// How many times per second the behavior thinks. With `None`, it thinks on every tick.
     pub(crate) think_rate: Option<f32>,
     pub(crate) former_names: FormerNames,
-    /// The words that it was loaded against.
+    /// The vocabulary that the behavior was loaded against.
     pub(crate) vocabulary: Arc<Vocabulary>,
 }
 
+impl Schema {
+    /// Returns whether the behavior could react to an event of this name, in a handler or in a
+    /// sequence that waits for it.
+    pub(crate) fn heeds(&self, event: &str) -> bool {
+        !self.is_plain
+            && (self.handles.iter().any(|name| name == event)
+                || self.sequences.iter().any(Option::is_some))
+    }
+
+    /// Returns the param called `name`, or `None` if the behavior has no such param.
+    pub fn param(&self, name: &str) -> Option<&Param> {
+        self.params.iter().find(|param| &*param.name == name)
+    }
+}
+
+/// A state that is a list of steps.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sequence {
+    /// The number of steps.
     pub steps: u32,
-    /// The state that follows it. With none, it repeats.
+    /// The state to enter after the last step. With `None`, the sequence repeats.
     pub then: Option<u32>,
 }
 
-/// What a behavior would have its body be, in meters.
+/// The body that a behavior asks for, in meters. Whatever is `None` has the default.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct BodySpec {
     pub radius: Option<f32>,
@@ -116,15 +141,14 @@ pub(crate) struct BodySpec {
     pub fields: Vec<(String, Value)>,
 }
 
-impl Schema {
-    /// Whether it could do anything about an event of this name.
-    pub(crate) fn heeds(&self, event: &str) -> bool {
-        !self.is_plain
-            && (self.handles.iter().any(|name| name == event)
-                || self.sequences.iter().any(Option::is_some))
-    }
+/// Each present name, with the names that it had before.
+pub(crate) type Renamings = Vec<(String, Vec<String>)>;
 
-    pub fn param(&self, name: &str) -> Option<&Param> {
-        self.params.iter().find(|param| &*param.name == name)
-    }
+/// The old names that a script lists in `formerly`, which let a reload or a restore follow a
+/// rename.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FormerNames {
+    pub states: Renamings,
+    pub slots: Renamings,
+    pub params: Renamings,
 }

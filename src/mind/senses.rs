@@ -21,6 +21,7 @@ pub(crate) struct Sighting {
 pub(crate) struct Senses {
     /// The body that the enemy last chose as its target.
     pub target: Option<BodyId>,
+    /// The bodies that are in view.
     pub sightings: Vec<Sighting>,
     /// Where the enemy last saw a body or heard a noise.
     pub last_known: Option<Vec2>,

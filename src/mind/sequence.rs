@@ -5,7 +5,7 @@ use std::sync::Arc;
 /// The step that an enemy is on, and what has happened during that step.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct SequenceProgress {
-    /// Counted from 0.
+    /// The index of the step, counted from 0.
     pub step: u32,
     /// The state's time when the step began.
     pub step_start: f64,
@@ -16,6 +16,7 @@ pub(crate) struct SequenceProgress {
 }
 
 impl SequenceProgress {
+    /// Moves to `step`, and forgets what happened during the last step.
     pub fn begin_step(&mut self, step: u32, state_time: f64) {
         self.step = step;
         self.step_start = state_time;

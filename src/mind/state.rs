@@ -1,4 +1,4 @@
-//! One enemy's state.
+//! The mind: everything that one enemy keeps from one tick to the next.
 
 use std::sync::Arc;
 
@@ -6,77 +6,64 @@ use rand_pcg::{Pcg32, rand_core::Rng};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Layout, MindExtras, NavState, Schema, ThinkSchedule};
+use super::{Layout, MindExtras, NavState, RecentNearest, Schema, ThinkSchedule};
 use crate::{
     api::{BodyId, Limits, Param, ParamValue, Value},
     diagnostic::Diagnostic,
 };
 
-/// The last few bodies that `nearest` gave, latest first. They win a tie, so that an enemy between
-/// two players does not dither, even if it also asks for its nearest ally.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "Incumbents")]
-pub(crate) struct RecentNearest([Option<BodyId>; 3]);
-
-impl RecentNearest {
-    /// Lower for a later one, and highest for any other body.
-    pub fn rank(&self, id: BodyId) -> usize {
-        self.0.iter().position(|known| *known == Some(id)).unwrap_or(self.0.len())
-    }
-
-    #[inline]
-    pub fn latest(&self) -> Option<BodyId> {
-        self.0[0]
-    }
-
-    pub fn note(&mut self, id: BodyId) {
-        let last = self.rank(id).min(self.0.len() - 1);
-        self.0[..=last].rotate_right(1);
-        self.0[0] = Some(id);
-    }
+/// The fields of a mind that a call changes before the call is known to succeed. The caller saves
+/// them first, and puts them back if the call fails.
+#[derive(Clone, Copy)]
+pub(crate) struct Clocks {
+    state: u32,
+    next: Option<u32>,
+    started: bool,
+    time: f64,
+    state_time: f64,
 }
 
-/// All that a call changes before it is known to end well.
-#[derive(Clone, Copy)]
-pub(crate) struct Clocks(u32, Option<u32>, bool, f64, f64);
-
 /// Everything about an enemy that lasts from one tick to the next. States and memory slots are
-/// positions in its behavior's [`Layout`].
+/// indices into its behavior's [`Layout`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Mind {
+    /// The index of the mind's behavior among those that the runtime has loaded.
     pub behavior: u32,
-    /// The state that ran last, or that runs first.
+    /// The state that ran last or, in a fresh mind, the state that will run first.
     pub state: u32,
     /// The state to enter on the next tick.
+    #[serde(rename = "next")]
     pub next: Option<u32>,
-    /// Whether it has had a tick. The clocks stand at zero for the first.
+    /// Whether the mind has had a tick. Its clocks stay at zero during the first.
+    #[serde(rename = "started")]
     pub started: bool,
+    /// The mind's own clock: the seconds since its first tick, scaled by its body's `time_scale`.
     pub time: f64,
+    /// The seconds since the mind entered its state.
     pub state_time: f64,
+    /// The source of the script's random numbers.
     pub random: Pcg32,
     pub nearest: RecentNearest,
+    /// The value of each memory slot.
     pub memory: Box<[Value]>,
-    /// Present once it has used nodes or routes.
-    #[serde(default)]
-    #[serde(rename = "travel")]
+    /// Present once the script has used nodes or routes.
+    #[serde(default, rename = "travel")]
     pub nav_state: Option<Box<NavState>>,
-    /// Present once it has used timers, actions, senses or the like.
-    #[serde(default)]
-    #[serde(rename = "agenda")]
+    /// Present once the script has used timers, actions, senses or the like.
+    #[serde(default, rename = "agenda")]
     pub extras: Option<Box<MindExtras>>,
-    /// Present while it has a rate or sleeps.
-    #[serde(default)]
-    #[serde(rename = "pace")]
+    /// Present while the mind has a think rate or is asleep.
+    #[serde(default, rename = "pace")]
     pub schedule: Option<Box<ThinkSchedule>>,
-    /// Params set from outside, in order of name. One that the script no longer takes stays here
-    /// unused, so that a slip in an edit does not lose it.
+    /// The params that have been set from outside the script, in order of name. A value that the
+    /// script no longer accepts stays here unused, so that a slip in an edit does not lose it.
     pub overrides: Vec<(Arc<str>, ParamValue)>,
-    /// Why it is parked.
+    /// The error that parked the enemy, if it is parked.
     pub fault: Option<Box<Diagnostic>>,
 }
 
 impl Mind {
-    /// A fresh mind, whose random numbers depend on `seed` and `id` alone.
+    /// Makes a fresh mind, whose random numbers depend only on `seed` and `id`.
     pub fn new(behavior: u32, schema: &Schema, id: BodyId, seed: u64) -> Self {
         Self {
             behavior,
@@ -96,7 +83,8 @@ impl Mind {
         }
     }
 
-    /// Moves the clocks on by `dt`. Says whether this is its first tick, for which they stand still.
+    /// Moves the clocks on by `dt` seconds. Returns whether this is the mind's first tick, in which
+    /// the clocks do not move.
     #[inline]
     pub fn advance(&mut self, dt: f32) -> bool {
         let is_first = !std::mem::replace(&mut self.started, true);
@@ -109,37 +97,52 @@ impl Mind {
 
     #[inline]
     pub fn clocks(&self) -> Clocks {
-        Clocks(self.state, self.next, self.started, self.time, self.state_time)
+        Clocks {
+            state: self.state,
+            next: self.next,
+            started: self.started,
+            time: self.time,
+            state_time: self.state_time,
+        }
     }
 
     pub fn set_clocks(&mut self, clocks: Clocks) {
-        Clocks(self.state, self.next, self.started, self.time, self.state_time) = clocks;
+        self.state = clocks.state;
+        self.next = clocks.next;
+        self.started = clocks.started;
+        self.time = clocks.time;
+        self.state_time = clocks.state_time;
     }
 
-    /// What has been set from outside for `param`, if the script takes it.
+    /// Returns the value that has been set from outside for `param`, if the param accepts that
+    /// value.
     pub fn setting(&self, param: &Param) -> Option<&ParamValue> {
-        let set = self.overrides.iter().find(|(name, _)| *name == param.name);
-        set.map(|(_, value)| value).filter(|value| param.refusal(value).is_none())
+        let (_, value) = self.overrides.iter().find(|(name, _)| *name == param.name)?;
+        param.refusal(value).is_none().then_some(value)
     }
 
-    /// The value that the script sees for `param`.
+    /// Returns the value that the script sees for `param`: the one set from outside, or else the
+    /// chosen preset's, or else the default.
     pub fn param<'a>(&'a self, param: &'a Param) -> &'a ParamValue {
         let is_chosen = |preset: &ParamValue| {
             self.overrides.iter().any(|(name, value)| &**name == Param::PRESET && value == preset)
         };
-        let preset =
+        let from_preset =
             || param.presets.iter().find(|(preset, _)| is_chosen(preset)).map(|(_, value)| value);
-        self.setting(param).or_else(preset).unwrap_or(&param.default)
+        self.setting(param).or_else(from_preset).unwrap_or(&param.default)
     }
 
-    /// The name of its group.
+    /// Returns the name of the enemy's group.
     pub fn group<'a>(&'a self, schema: &'a Schema) -> &'a Arc<str> {
         self.extras.as_ref().and_then(|extras| extras.group.as_ref()).unwrap_or(&schema.group)
     }
 
-    /// Whether a script with this layout could have left it so.
+    /// Returns whether a script with this layout could have produced this mind. A mind from a
+    /// snapshot must pass this check before it runs.
     pub fn fits(&self, layout: &Layout, limits: &Limits) -> bool {
-        [self.state, self.next.unwrap_or(0)].iter().all(|s| (*s as usize) < layout.states.len())
+        [self.state, self.next.unwrap_or(0)]
+            .iter()
+            .all(|state| (*state as usize) < layout.states.len())
             && [self.time, self.state_time].iter().all(|time| (0.0..f64::MAX).contains(time))
             && self.overrides.is_sorted_by(|a, b| a.0 < b.0)
             && self.nav_state.as_ref().is_none_or(|nav_state| nav_state.is_finite())
@@ -150,7 +153,8 @@ impl Mind {
             && self.memory.iter().map(Value::size).sum::<usize>() <= limits.memory_values
     }
 
-    /// Feeds `write` all that steers it but its params, by name and not by position.
+    /// Passes all that affects the mind's decisions, apart from its params, to `write` as bytes for
+    /// a hash. States and memory slots go by name, and not by index.
     pub fn digest(&self, layout: &Layout, write: &mut impl FnMut(&[u8])) {
         for state in [Some(self.state), self.next] {
             write(state.map_or(b"", |state| layout.states[state as usize].as_bytes()));
@@ -160,22 +164,27 @@ impl Mind {
         write(&self.time.to_le_bytes());
         write(&self.state_time.to_le_bytes());
         write(&self.random.clone().next_u64().to_le_bytes());
-        self.nearest.0.iter().flatten().for_each(|id| write(&id.0.to_le_bytes()));
-        self.nav_state.iter().for_each(|nav_state| nav_state.digest(write));
-        self.extras
-            .iter()
-            .for_each(|extras| write(&postcard::to_stdvec(extras).unwrap_or_default()));
-        self.schedule
-            .iter()
-            .for_each(|schedule| write(&postcard::to_stdvec(schedule).unwrap_or_default()));
+
+        self.nearest.digest(write);
+        if let Some(nav_state) = &self.nav_state {
+            nav_state.digest(write);
+        }
+        if let Some(extras) = &self.extras {
+            write(&postcard::to_stdvec(extras).unwrap_or_default());
+        }
+        if let Some(schedule) = &self.schedule {
+            write(&postcard::to_stdvec(schedule).unwrap_or_default());
+        }
+
         for ((name, _), value) in layout.slots.iter().zip(&self.memory) {
             write(name.as_bytes());
             value.digest(write);
         }
     }
 
+    /// Sets a param from outside the script. A change of value ends any sleep.
     pub fn set_override(&mut self, name: &Arc<str>, value: ParamValue) {
-        match self.overrides.binary_search_by(|(own, _)| own.cmp(name)) {
+        match self.overrides.binary_search_by(|(existing, _)| existing.cmp(name)) {
             Ok(index) if self.overrides[index].1 == value => return,
             Ok(index) => self.overrides[index].1 = value,
             Err(index) => self.overrides.insert(index, (name.clone(), value)),

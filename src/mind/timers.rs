@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-/// Seconds by which a wait may fall short, since time is a sum of rounded steps.
+/// The seconds by which a wait may fall short and still end, since time is a sum of rounded steps.
 pub(crate) const TIME_SLACK: f64 = 1e-5;
 
 /// The timers that a mind has started.
@@ -13,7 +13,8 @@ pub(crate) struct Timers {
 }
 
 impl Timers {
-    /// The seconds left at time `now`. Zero if the timer has run out or was never started.
+    /// Returns the seconds left at time `now`, or zero if the timer has run out or was never
+    /// started.
     pub fn seconds_left(&self, name: &str, now: f64) -> f64 {
         match self.ends.iter().find(|(timer, _)| **timer == *name) {
             Some((_, end)) if end - now > TIME_SLACK => end - now,

@@ -1,110 +1,15 @@
-//! Steering as pure functions. The Lua functions of the same names call these.
+//! Steering behaviors, as pure functions. The Lua functions of the same names call these.
+//!
+//! Most of them return a desired velocity that is no faster than the body's `speed`. Add several
+//! together to combine them, and use [`force_for`] to turn the sum into a force. All units are
+//! meters, seconds and kilograms.
 
+// `aim.rs` chooses points, and `desires.rs` turns points and neighbors into velocities.
+mod aim;
 mod desires;
 
+pub use aim::{Aim, lerp_to_player, predict, toward};
 pub use desires::{
     align, arrive, avoid_bodies, avoid_walls, cohere, evade, flee, force_for, intercept,
     keep_range, orbit, seek, separate, wander,
 };
-use glam::Vec2;
-
-/// How far ahead of a target to think.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Aim {
-    /// Where it is.
-    Position,
-    /// Where its velocity takes it.
-    Velocity,
-    /// Where its velocity and its stick take it.
-    Intent,
-}
-
-/// Where `target` will be: `lead` seconds along its velocity, then `stick_lead` meters along its
-/// stick, as far as `aim` goes.
-#[inline]
-pub fn predict(target: &crate::Body, aim: Aim, lead: f32, stick_lead: f32) -> Vec2 {
-    match aim {
-        Aim::Position => target.position,
-        Aim::Velocity => target.position + target.velocity * lead,
-        Aim::Intent => target.position + target.velocity * lead + target.stick * stick_lead,
-    }
-}
-
-/// Slides `ahead` onto `player` as the hunter closes in: `ahead` at `cap` meters or more, `player`
-/// at 0. A cap of 0 turns the slide off.
-#[inline]
-pub fn lerp_to_player(hunter: Vec2, player: Vec2, ahead: Vec2, cap: f32) -> Vec2 {
-    let distance = hunter.distance(player);
-    if distance >= cap { ahead } else { player + (ahead - player) * (distance / cap) }
-}
-
-/// A force, impulse or velocity of `strength`, from `from` toward `to`. Zero where the two meet.
-#[inline]
-pub fn toward(from: Vec2, to: Vec2, strength: f32) -> Vec2 {
-    // In f64, because the square of a long or a tiny f32 distance does not fit in one.
-    let gap = to.as_dvec2() - from.as_dvec2();
-    (gap.normalize_or_zero() * f64::from(strength)).as_vec2()
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::vec2;
-
-    use super::*;
-    use crate::Body;
-
-    const PLAYER: Vec2 = vec2(1.0, 2.0);
-    const AHEAD: Vec2 = vec2(5.0, 10.0);
-
-    fn aim_from(meters: f32, cap: f32) -> Vec2 {
-        lerp_to_player(PLAYER - Vec2::X * meters, PLAYER, AHEAD, cap)
-    }
-
-    #[test]
-    fn the_three_aims_add_velocity_and_then_stick() {
-        let player = Body::new(1, PLAYER).with_velocity((4.0, 0.0)).with_stick((0.0, 1.0));
-        assert_eq!(predict(&player, Aim::Position, 0.5, 3.0), vec2(1.0, 2.0));
-        assert_eq!(predict(&player, Aim::Velocity, 0.5, 3.0), vec2(3.0, 2.0));
-        assert_eq!(predict(&player, Aim::Intent, 0.5, 3.0), vec2(3.0, 5.0));
-    }
-
-    #[test]
-    fn aim_is_the_predicted_point_at_the_cap_and_beyond() {
-        assert_eq!(aim_from(30.0, 10.0), AHEAD);
-        assert_eq!(aim_from(10.0, 10.0), AHEAD);
-    }
-
-    #[test]
-    fn aim_is_halfway_at_half_the_cap() {
-        assert_eq!(aim_from(5.0, 10.0), vec2(3.0, 6.0));
-    }
-
-    #[test]
-    fn aim_is_the_player_at_no_distance() {
-        assert_eq!(aim_from(0.0, 10.0), PLAYER);
-    }
-
-    #[test]
-    fn a_cap_of_zero_turns_the_blend_off() {
-        assert_eq!(aim_from(0.0, 0.0), AHEAD);
-        assert_eq!(aim_from(3.0, 0.0), AHEAD);
-    }
-
-    #[test]
-    fn the_blend_changes_nothing_in_position_mode() {
-        let player = Body::new(1, PLAYER).with_velocity((4.0, 0.0)).with_stick((0.0, 1.0));
-        let ahead = predict(&player, Aim::Position, 0.5, 3.0);
-        for meters in [0.0, 3.3, 5.0, 10.0, 30.0] {
-            assert_eq!(lerp_to_player(PLAYER + Vec2::Y * meters, PLAYER, ahead, 10.0), PLAYER);
-        }
-    }
-
-    #[test]
-    fn toward_has_the_given_strength_at_any_distance_but_none() {
-        assert_eq!(toward(Vec2::ZERO, vec2(3.0, 4.0), 10.0), vec2(6.0, 8.0));
-        assert_eq!(toward(Vec2::ZERO, vec2(1e30, 0.0), 10.0), vec2(10.0, 0.0));
-        assert_eq!(toward(Vec2::ZERO, vec2(0.0, 1e-30), 10.0), vec2(0.0, 10.0));
-        assert_eq!(toward(PLAYER, PLAYER, 10.0), Vec2::ZERO);
-    }
-}
