@@ -1,15 +1,17 @@
-//! All that ties the game to Lurcher.
+//! All the code that connects the game to Lurcher.
 
 use lurcher::{ActionStatus, Config, Error, Event, Frame, Game, Runtime, Vec2, Vocabulary};
 
 use super::world::{RADIUS, Swing, World};
 
+/// Lets the pillar block the enemies' sight and steering.
 impl Game for World {
     fn ray(&mut self, from: Vec2, to: Vec2) -> Option<Vec2> {
         World::ray(self, from, to)
     }
 }
 
+/// Makes a runtime that works in the game's units, and loads the scripts that are compiled in.
 pub fn start() -> Result<Runtime, Error> {
     let mut ai = Runtime::new(Config::default().units_per_meter(32.0).y_down(true))?;
     let scripts = lurcher::include_scripts!("$CARGO_MANIFEST_DIR/examples/brawl/scripts");
@@ -17,42 +19,51 @@ pub fn start() -> Result<Runtime, Error> {
     Ok(ai)
 }
 
-/// Tells the enemies of the last step, and has the world do as they ask.
+/// Tells the enemies what happened in the last step, runs their scripts, and applies their intents
+/// to the world. Returns the frame that the scripts saw.
 pub fn think(ai: &mut Runtime, world: &mut World, dt: f32) -> Result<Frame, Error> {
+    // Describe every fighter, and give each new enemy a mind.
     let mut frame = Frame::new(dt);
-    for one in &world.fighters {
-        let body = ai.body(one.id, one.at).with_velocity(one.velocity).with_facing(one.facing);
-        let body = body.with_size([2.0 * RADIUS; 2]).with_speed(130.0);
-        let body = body.with_tag(if one.is_player { "player" } else { "enemy" });
-        frame.bodies.push(body.with_field("health", one.health));
-        if !one.is_player && ai.inspect(one.id).is_none() {
-            ai.attach(one.id, "brute")?;
+    for fighter in &world.fighters {
+        let body = ai.body(fighter.id, fighter.at).with_velocity(fighter.velocity);
+        let body = body.with_facing(fighter.facing).with_size([2.0 * RADIUS; 2]).with_speed(130.0);
+        let body = body.with_tag(if fighter.is_player { "player" } else { "enemy" });
+        frame.bodies.push(body.with_field("health", fighter.health));
+        if !fighter.is_player && ai.inspect(fighter.id).is_none() {
+            ai.attach(fighter.id, "brute")?;
         }
     }
-    world.fallen.iter().for_each(|id| _ = ai.detach(*id));
-    frame.events.extend(world.hits.iter().map(|(to, by)| Event::new(*to, "hit").caused_by(*by)));
-    let ended = world.ended.iter().filter_map(|swing| swing.action);
-    ended.for_each(|action| frame.report(action, ActionStatus::Done));
 
+    // Report the last step's deaths, hits and finished swings.
+    for id in &world.fallen {
+        _ = ai.detach(*id);
+    }
+    frame.events.extend(world.hits.iter().map(|(to, by)| Event::new(*to, "hit").caused_by(*by)));
+    for action in world.ended.iter().filter_map(|swing| swing.action) {
+        frame.report(action, ActionStatus::Done);
+    }
+
+    // Run the scripts, and have each enemy do what its script asked for.
     let decisions = ai.tick_with(&frame, world)?;
-    for one in world.fighters.iter_mut().filter(|one| !one.is_player) {
-        one.swing
-            .take_if(|swing| swing.action.is_some_and(|id| decisions.canceled().contains(&id)));
-        let intent = decisions.intent(one.id).cloned().unwrap_or_default();
-        one.wish = intent.velocity.unwrap_or_default();
-        one.facing = intent.facing.unwrap_or(one.facing);
+    let canceled = decisions.canceled();
+    for enemy in world.fighters.iter_mut().filter(|fighter| !fighter.is_player) {
+        enemy.swing.take_if(|swing| swing.action.is_some_and(|id| canceled.contains(&id)));
+        let intent = decisions.intent(enemy.id).cloned().unwrap_or_default();
+        enemy.desired_velocity = intent.velocity.unwrap_or_default();
+        enemy.facing = intent.facing.unwrap_or(enemy.facing);
         if let Some(action) = intent.actions().first() {
-            one.swing = Some(Swing { age: 0.0, action: Some(action.id) });
+            enemy.swing = Some(Swing { age: 0.0, action: Some(action.id) });
         }
     }
-    ai.take_diagnostics().iter().for_each(|line| eprintln!("{line}"));
+    ai.take_diagnostics().iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
     Ok(frame)
 }
 
-/// Hot reload and the inspector. A build for shipping has neither.
+/// Reloads the scripts when they are saved, and shows the inspector. A build for shipping does
+/// neither.
 #[cfg(all(feature = "watch", feature = "inspector"))]
 pub fn tools(ui: &egui::Ui, ai: &mut Runtime, frame: &Frame, watcher: &mut lurcher::ScriptWatcher) {
-    // The inspector shows what is wrong with a broken save.
+    // The error can be dropped, because the inspector shows what is wrong with a broken script.
     watcher.changed().inspect(|scripts| _ = ai.load(scripts));
     egui::Window::new("Minds").show(ui, |ui| lurcher::inspector::show(ui, ai, frame));
 }

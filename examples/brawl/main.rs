@@ -1,21 +1,25 @@
-//! A small game with physics of its own, whose enemies Lurcher runs. `glue.rs` is the part to copy.
+//! A small game with its own physics, whose enemies are run by Lurcher. `world.rs` is the game,
+//! this file is its window, and `glue.rs` is the part to copy.
 //!
-//! `cargo run --release --example brawl` has hot reload and the inspector. Add
-//! `--no-default-features --features project` for the build that ships.
+//! `cargo run --release --example brawl` plays it with hot reload and the inspector. Add
+//! `--no-default-features --features project` for the build that would ship.
 
 mod glue;
 mod world;
 
 use std::{error::Error, fs};
 
-use eframe::egui::{self, Color32, Key, Pos2, Stroke, Ui};
+use eframe::egui::{self, Color32, InputState, Key, Pos2, Stroke, Ui};
 use glam::{Vec2, vec2};
 use lurcher::{Runtime, Snapshot};
-use world::{ARENA, HEALTH, PILLAR, RADIUS, REACH, SWING_SECONDS, Swing, World};
+use world::{
+    ARENA, Fighter, HEALTH, PILLAR_CENTER, PILLAR_RADIUS, RADIUS, REACH, SWING_SECONDS, Swing,
+    World,
+};
 
 const HELP: &str =
     "WASD and Space, or the arrows and Enter. F5 saves, F9 loads, F6 records to brawl.rec.";
-/// For each player: left, right, up, down and swing.
+/// Each player's keys for left, right, up, down and swing.
 const KEYS: [[Key; 5]; 2] = [
     [Key::A, Key::D, Key::W, Key::S, Key::Space],
     [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown, Key::Enter],
@@ -29,22 +33,35 @@ struct Brawl {
 }
 
 impl Brawl {
+    /// Runs one frame: the players' input, the game's physics, and then the enemies' scripts.
     fn play(&mut self, ui: &Ui) -> Result<(), Box<dyn Error>> {
         let input = ui.input(Clone::clone);
-        for (player, keys) in self.world.fighters.iter_mut().zip(KEYS) {
-            let [left, right, up, down, swing] = keys.map(|key| f32::from(input.key_down(key)));
-            player.wish = vec2(right - left, down - up).normalize_or_zero() * 200.0;
-            player.facing = player.wish.normalize_or(player.facing);
-            player.swing = player.swing.take().or((swing > 0.0).then(Swing::default));
-        }
+        self.control_players(&input);
+
         let dt = input.stable_dt.min(0.05);
         self.world.step(dt);
         let frame = glue::think(&mut self.ai, &mut self.world, dt);
-        // Also after a frame that is refused, so that the next save can mend it.
+        // The tools run even if the frame was refused, so that saving a fix can recover from that.
         #[cfg(all(feature = "watch", feature = "inspector"))]
         glue::tools(ui, &mut self.ai, &frame.clone().unwrap_or_default(), &mut self.watcher);
         frame?;
 
+        self.save_load_or_record(&input)
+    }
+
+    fn control_players(&mut self, input: &InputState) {
+        for (player, keys) in self.world.fighters.iter_mut().zip(KEYS) {
+            let [left, right, up, down, swing] = keys.map(|key| f32::from(input.key_down(key)));
+            player.desired_velocity = vec2(right - left, down - up).normalize_or_zero() * 200.0;
+            player.facing = player.desired_velocity.normalize_or(player.facing);
+            if swing > 0.0 && player.swing.is_none() {
+                player.swing = Some(Swing::default());
+            }
+        }
+    }
+
+    /// A saved game is the game's own world together with a snapshot of the enemies' minds.
+    fn save_load_or_record(&mut self, input: &InputState) -> Result<(), Box<dyn Error>> {
         if input.key_pressed(Key::F5) {
             fs::write("brawl.sav", serde_json::to_vec(&(&self.world, self.ai.snapshot()))?)?;
         } else if input.key_pressed(Key::F9) {
@@ -59,27 +76,14 @@ impl Brawl {
     }
 
     fn draw(&self, ui: &Ui) {
-        let (painter, place) = (ui.painter(), |at: Vec2| Pos2::from(at.to_array()));
+        let painter = ui.painter();
         painter.rect_filled(ui.max_rect(), 0.0, Color32::from_gray(24));
-        painter.circle_filled(place(PILLAR.0), PILLAR.1, Color32::from_gray(80));
-        for one in &self.world.fighters {
-            let color = if one.is_player { Color32::LIGHT_BLUE } else { Color32::ORANGE };
-            painter.circle(
-                place(one.at),
-                RADIUS,
-                color.gamma_multiply(one.health / HEALTH),
-                Stroke::new(2.0, color),
-            );
-            let (turn, length) = one.swing.as_ref().map_or((0.0, RADIUS * 1.5), |swing| {
-                (3.0 * (swing.age / SWING_SECONDS).powi(3) - 1.5, REACH)
-            });
-            painter.line_segment(
-                [one.at, one.at + one.facing.rotate(Vec2::from_angle(turn)) * length].map(place),
-                Stroke::new(3.0, color),
-            );
+        painter.circle_filled(to_screen(PILLAR_CENTER), PILLAR_RADIUS, Color32::from_gray(80));
+        for fighter in &self.world.fighters {
+            draw_fighter(painter, fighter);
         }
         painter.text(
-            place(vec2(12.0, ARENA.y - 8.0)),
+            to_screen(vec2(12.0, ARENA.y - 8.0)),
             egui::Align2::LEFT_BOTTOM,
             HELP,
             egui::FontId::default(),
@@ -88,9 +92,29 @@ impl Brawl {
     }
 }
 
+/// Draws a circle that fades as the fighter is hurt, and a line for its weapon.
+fn draw_fighter(painter: &egui::Painter, fighter: &Fighter) {
+    let color = if fighter.is_player { Color32::LIGHT_BLUE } else { Color32::ORANGE };
+    let fill = color.gamma_multiply(fighter.health / HEALTH);
+    painter.circle(to_screen(fighter.at), RADIUS, fill, Stroke::new(2.0, color));
+
+    let (angle, length) = match &fighter.swing {
+        Some(swing) => (3.0 * (swing.age / SWING_SECONDS).powi(3) - 1.5, REACH),
+        None => (0.0, RADIUS * 1.5),
+    };
+    let tip = fighter.at + fighter.facing.rotate(Vec2::from_angle(angle)) * length;
+    painter.line_segment([to_screen(fighter.at), to_screen(tip)], Stroke::new(3.0, color));
+}
+
+fn to_screen(point: Vec2) -> Pos2 {
+    Pos2::from(point.to_array())
+}
+
 impl eframe::App for Brawl {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        self.play(ui).unwrap_or_else(|error| eprintln!("{error}"));
+        if let Err(error) = self.play(ui) {
+            eprintln!("{error}");
+        }
         self.draw(ui);
         ui.request_repaint();
     }

@@ -1,50 +1,62 @@
-//! The game itself, in pixels with y down. It knows nothing of scripts.
+//! The game itself, in pixels with y down. It knows nothing about scripts.
 
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
+/// The arena's width and height.
 pub const ARENA: Vec2 = vec2(960.0, 600.0);
-pub const PILLAR: (Vec2, f32) = (vec2(480.0, 300.0), 50.0);
+pub const PILLAR_CENTER: Vec2 = vec2(480.0, 300.0);
+pub const PILLAR_RADIUS: f32 = 50.0;
+/// The radius of every fighter.
 pub const RADIUS: f32 = 16.0;
+/// How far a swing reaches from the fighter's center.
 pub const REACH: f32 = 64.0;
 pub const SWING_SECONDS: f32 = 0.5;
+/// The number of hits that a fighter can take.
 pub const HEALTH: f32 = 5.0;
 
+/// A player or an enemy.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Fighter {
     pub id: u64,
     pub is_player: bool,
     pub at: Vec2,
     pub velocity: Vec2,
-    /// The velocity that it tries for.
-    pub wish: Vec2,
+    /// The velocity that the fighter is accelerating toward.
+    #[serde(rename = "wish")]
+    pub desired_velocity: Vec2,
     pub facing: Vec2,
     pub health: f32,
     pub swing: Option<Swing>,
 }
 
+/// An attack in progress. It strikes when it ends.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Swing {
+    /// The seconds since the swing began.
     pub age: f32,
-    /// For an enemy, what to report its end by.
+    /// For an enemy's swing, the id with which to tell Lurcher that it has ended.
     pub action: Option<lurcher::ActionId>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct World {
     pub fighters: Vec<Fighter>,
-    /// Of the last step: who was hit and by whom, the swings that ended, and who died.
+    /// Each hit of the last step: the id of the fighter who was hit, and then the attacker's.
     pub hits: Vec<(u64, u64)>,
+    /// The swings that ended in the last step.
     pub ended: Vec<Swing>,
+    /// The ids of the enemies that died in the last step.
     pub fallen: Vec<u64>,
+    /// How many fighters there have been, which is also the id of the latest.
     spawned: u64,
 }
 
 impl World {
     fn spawn(&mut self, is_player: bool) {
         self.spawned += 1;
-        let at = ARENA / 2.0
-            + Vec2::from_angle(self.spawned as f32 * 2.4) * if is_player { 120.0 } else { 270.0 };
+        let distance = if is_player { 120.0 } else { 270.0 };
+        let at = ARENA / 2.0 + Vec2::from_angle(self.spawned as f32 * 2.4) * distance;
         self.fighters.push(Fighter {
             id: self.spawned,
             is_player,
@@ -55,20 +67,27 @@ impl World {
         });
     }
 
+    /// Advances the game by `dt` seconds.
     pub fn step(&mut self, dt: f32) {
-        (self.hits, self.ended) = Default::default();
+        self.hits.clear();
+        self.ended.clear();
         self.fallen = self
             .fighters
-            .extract_if(.., |one| !one.is_player && one.health <= 0.0)
-            .map(|one| one.id)
+            .extract_if(.., |fighter| !fighter.is_player && fighter.health <= 0.0)
+            .map(|fighter| fighter.id)
             .collect();
+
+        // The first two fighters are the players. An enemy that falls is replaced at once.
         while self.fighters.len() < 5 {
             self.spawn(self.fighters.len() < 2);
         }
+
         for index in 0..self.fighters.len() {
             self.walk(index, dt);
             let swing = &mut self.fighters[index].swing;
-            swing.iter_mut().for_each(|swing| swing.age += dt);
+            if let Some(swing) = swing {
+                swing.age += dt;
+            }
             if let Some(swing) = swing.take_if(|swing| swing.age >= SWING_SECONDS) {
                 self.ended.push(swing);
                 self.strike(index);
@@ -77,19 +96,24 @@ impl World {
     }
 
     fn walk(&mut self, index: usize, dt: f32) {
-        let Fighter { id, mut at, mut velocity, wish, .. } = self.fighters[index];
-        velocity = velocity.lerp(wish, 1.0 - (-10.0 * dt).exp());
+        let Fighter { id, mut at, mut velocity, desired_velocity, .. } = self.fighters[index];
+        velocity = velocity.lerp(desired_velocity, 1.0 - (-10.0 * dt).exp());
         at += velocity * dt;
+
+        // Push the fighter out of every circle that it overlaps.
         let others =
             self.fighters.iter().filter(|other| other.id != id).map(|other| (other.at, RADIUS));
-        for (center, radius) in others.chain([PILLAR]) {
+        for (center, radius) in others.chain([(PILLAR_CENTER, PILLAR_RADIUS)]) {
             at += (at - center).normalize_or(Vec2::X)
                 * (RADIUS + radius - at.distance(center)).max(0.0);
         }
+
         let fighter = &mut self.fighters[index];
-        (fighter.at, fighter.velocity) = (at.clamp(Vec2::splat(RADIUS), ARENA - RADIUS), velocity);
+        fighter.at = at.clamp(Vec2::splat(RADIUS), ARENA - RADIUS);
+        fighter.velocity = velocity;
     }
 
+    /// Hurts every opponent that is within reach and in front of the fighter at `index`.
     fn strike(&mut self, index: usize) {
         let Fighter { id, is_player, at, facing, .. } = self.fighters[index];
         for other in self.fighters.iter_mut().filter(|other| other.is_player != is_player) {
@@ -106,12 +130,13 @@ impl World {
         }
     }
 
-    /// Where a line first meets the pillar.
+    /// Returns the point where the line from `from` to `to` first meets the pillar, if it does.
     pub fn ray(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
-        let (way, length) = (to - from).normalize_and_length();
-        let along = (PILLAR.0 - from).dot(way);
-        let entry =
-            along - (PILLAR.1.powi(2) - (from + way * along).distance_squared(PILLAR.0)).sqrt();
-        (0.0..length).contains(&entry).then(|| from + way * entry)
+        let (direction, length) = (to - from).normalize_and_length();
+        let to_closest = (PILLAR_CENTER - from).dot(direction);
+        let miss_squared = (from + direction * to_closest).distance_squared(PILLAR_CENTER);
+        // If the line misses the pillar, this is NaN, which no range contains.
+        let to_entry = to_closest - (PILLAR_RADIUS.powi(2) - miss_squared).sqrt();
+        (0.0..length).contains(&to_entry).then(|| from + direction * to_entry)
     }
 }

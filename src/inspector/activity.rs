@@ -1,13 +1,15 @@
-//! What an enemy is in the middle of.
+//! Shows what an enemy is in the middle of: its step, actions, timers, tokens and last choice.
 
 use egui::{Grid, ProgressBar, Ui};
 
-use super::row;
-use crate::MindView;
+use super::widgets::row;
+use crate::runtime::MindView;
 
-/// Adds to a grid of two columns.
-pub(super) fn rows(ui: &mut Ui, mind: MindView) {
-    mind.think_rate().inspect(|rate| row(ui, "thinks", format!("{rate} times a second")));
+/// Adds a row for each thing in progress to a grid of two columns.
+pub(super) fn show_rows(ui: &mut Ui, mind: MindView) {
+    if let Some(rate) = mind.think_rate() {
+        row(ui, "thinks", format!("{rate} times a second"));
+    }
     if mind.is_asleep() {
         row(ui, "asleep", "until its time is up or an event comes".to_owned());
     }
@@ -25,21 +27,26 @@ pub(super) fn rows(ui: &mut Ui, mind: MindView) {
             ui.end_row();
         }
     }
-    mind.timers().for_each(|(name, left)| row(ui, "timer", format!("{name}, {left:.2} s")));
-    mind.tokens().for_each(|name| row(ui, "token", format!("{name}, of {}", mind.group())));
+    for (name, seconds_left) in mind.timers() {
+        row(ui, "timer", format!("{name}, {seconds_left:.2} s"));
+    }
+    for name in mind.tokens() {
+        row(ui, "token", format!("{name}, of {}", mind.group()));
+    }
 }
 
-pub(super) fn options(ui: &mut Ui, mind: MindView) {
-    let top = mind.options().map(|(_, score, _)| score).fold(f32::MIN_POSITIVE, f32::max);
+/// Shows each option of the last `me:choose`, with a bar for its score.
+pub(super) fn show_options(ui: &mut Ui, mind: MindView) {
+    let top_score = mind.options().map(|(_, score, _)| score).fold(f32::MIN_POSITIVE, f32::max);
     Grid::new("options").num_columns(2).show(ui, |ui| {
         for (name, score, has_won) in mind.options() {
             if has_won {
-                ui.strong(format!("{name} (chosen)"))
+                ui.strong(format!("{name} (chosen)"));
             } else {
-                ui.label(name)
-            };
+                ui.label(name);
+            }
             ui.add(
-                ProgressBar::new((score / top).max(0.0))
+                ProgressBar::new((score / top_score).max(0.0))
                     .desired_width(140.0)
                     .corner_radius(2)
                     .text(format!("{score:.2}")),

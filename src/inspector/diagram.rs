@@ -1,30 +1,36 @@
-//! What an enemy is thinking, drawn over the game.
+//! Draws what an enemy is thinking over the game's own picture.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec2;
 
 use super::palette::{GREEN, PINK, SKY, VERMILION, YELLOW};
 use crate::{
-    Mark, MindView, ParamValue,
-    nav::{Link, LinkKind},
+    api::ParamValue,
+    level::{Link, LinkKind},
+    mind::Mark,
+    runtime::MindView,
 };
 
-/// Pixels. A point further out than this is pulled in, since dashes take time by the pixel.
-const FAR: f32 = 20_000.0;
+/// How far from the middle of the view a point may be drawn, in pixels. A point that is farther is
+/// pulled in, since the cost of a dashed line grows with its length.
+const MAX_OFFSET: f32 = 20_000.0;
 
-/// Draws the aim of the enemy whose center is `position`, a circle for each param whose name ends in `radius`,
-/// and, if the enemy is [watched](crate::Runtime::watch), how it came by that aim.
+/// Draws an enemy's aim, and a circle for each of its params whose name ends in `radius`. If the
+/// enemy is [watched](crate::Runtime::watch), it also draws the [`Mark`]s that led to that aim.
+///
+/// `position` is the enemy's center, in the game's units. `to_screen` must convert a point in the
+/// game's units to a position on the screen.
 pub fn diagram(
     painter: &Painter,
     to_screen: &dyn Fn(Vec2) -> Pos2,
     position: Vec2,
     mind: MindView,
 ) {
-    let inward = mind.outward.inverse();
-    let (pen, position) = (
-        Pen { painter, to_screen: &|meters| to_screen(mind.outward.point(meters)) },
-        inward.point(position),
-    );
+    // The caller works in the game's units, but marks and params are in meters.
+    let to_meters = mind.outward.inverse();
+    let pen = Pen { painter, to_screen: &|meters| to_screen(mind.outward.point(meters)) };
+    let position = to_meters.point(position);
+
     if let Some(at) = mind.last_known() {
         pen.cross(at, "last known", PINK);
     }
@@ -33,106 +39,127 @@ pub fn diagram(
             pen.circle(position, *meters as f32, VERMILION, &param.name);
         }
     }
-    mind.marks().iter().for_each(|mark| pen.mark(position, mark));
+    for mark in mind.marks() {
+        pen.mark(position, mark);
+    }
+
+    // A route already shows where the enemy is going.
     let has_route = mind.marks().iter().any(|mark| matches!(mark, Mark::Route { .. }));
-    if let Some(aim) =
-        mind.intent().and_then(|intent| Some(inward.point(intent.aim?))).filter(|_| !has_route)
-    {
-        painter.line_segment([pen.at(position), pen.at(aim)], Stroke::new(1.5, YELLOW));
-        painter.circle_stroke(pen.at(aim), 6.0, Stroke::new(2.0, YELLOW));
-        pen.label(pen.at(aim) + vec2(-10.0, 0.0), Align2::RIGHT_CENTER, "aim", YELLOW);
+    if !has_route && let Some(aim) = mind.intent().and_then(|intent| intent.aim) {
+        pen.aim(position, to_meters.point(aim));
     }
 }
 
+/// Draws a route through a platformer level, as [`diagram`] does. `to_screen` must convert a point
+/// in meters, with y up, to a position on the screen.
 pub fn route(painter: &Painter, to_screen: &dyn Fn(Vec2) -> Pos2, steps: &[Link]) {
     Pen { painter, to_screen }.route(steps);
 }
 
+/// Draws shapes whose points are given in meters.
 struct Pen<'a> {
     painter: &'a Painter,
     to_screen: &'a dyn Fn(Vec2) -> Pos2,
 }
 
 impl Pen<'_> {
+    /// Draws one mark of the enemy whose center is at `enemy`.
     fn mark(&self, enemy: Vec2, mark: &Mark) {
         match *mark {
             Mark::Prediction { position, velocity_point, intended_point } => {
-                // The two names lean away from each other.
-                let mut anchors = [Align2::LEFT_TOP, Align2::LEFT_BOTTOM];
-                if intended_point.y < velocity_point.y {
-                    anchors.reverse();
-                }
-                self.leg(position, velocity_point, SKY, "velocity point", anchors[0]);
-                self.leg(velocity_point, intended_point, GREEN, "intended point", anchors[1]);
+                self.prediction(position, velocity_point, intended_point)
             }
-            Mark::Cone { facing, range, radians } => {
-                let edge = |step: u8| {
-                    self.at(enemy
-                        + Vec2::from_angle(radians * (f32::from(step) / 32.0 - 0.5)).rotate(facing)
-                            * range)
-                };
-                let apex = (radians < std::f32::consts::TAU - 0.01).then(|| self.at(enemy));
-                self.painter.add(Shape::closed_line(
-                    (0..=32).map(edge).chain(apex).collect(),
-                    (1.0, YELLOW.gamma_multiply(0.7)),
-                ));
-            }
+            Mark::Cone { facing, range, radians } => self.cone(enemy, facing, range, radians),
             Mark::Sighting { at, noticed } => {
-                self.painter
-                    .line_segment([self.at(enemy), self.at(at)], (1.0, YELLOW.gamma_multiply(0.5)));
-                self.painter.line_segment(
-                    [self.at(enemy), self.at(enemy.lerp(at, noticed))],
-                    (2.5, VERMILION),
-                );
+                self.line(enemy, at, 1.0, YELLOW.gamma_multiply(0.5));
+                self.line(enemy, enemy.lerp(at, noticed), 2.5, VERMILION);
             }
-            Mark::Line { from, to } => {
-                _ = self.painter.line_segment([self.at(from), self.at(to)], (1.5, Color32::WHITE))
-            }
+            Mark::Line { from, to } => self.line(from, to, 1.5, Color32::WHITE),
             Mark::Circle { at, radius } => self.circle(at, radius, Color32::WHITE, ""),
             Mark::Label { at, ref text } => {
-                self.label(self.at(at), Align2::LEFT_BOTTOM, text, Color32::WHITE)
+                self.label(self.screen(at), Align2::LEFT_BOTTOM, text, Color32::WHITE)
             }
             Mark::Place { at, name } => self.cross(at, name, GREEN),
             Mark::Steering { velocity } => self.painter.arrow(
-                self.at(enemy),
-                self.at(enemy + velocity * 0.4) - self.at(enemy),
+                self.screen(enemy),
+                self.screen(enemy + velocity * 0.4) - self.screen(enemy),
                 (1.5, SKY),
             ),
             Mark::Route { ref steps } => self.route(steps),
             Mark::Blend { player, ahead, cap } => {
                 self.circle(enemy, cap, YELLOW.gamma_multiply(0.6), "blend cap");
                 let stroke = Stroke::new(1.0, YELLOW.gamma_multiply(0.7));
-                let ends = [self.at(player), self.at(ahead)];
+                let ends = [self.screen(player), self.screen(ahead)];
                 self.painter.extend(Shape::dashed_line(&ends, stroke, 4.0, 4.0));
             }
         }
     }
 
+    fn aim(&self, enemy: Vec2, aim: Vec2) {
+        self.line(enemy, aim, 1.5, YELLOW);
+        self.painter.circle_stroke(self.screen(aim), 6.0, Stroke::new(2.0, YELLOW));
+        self.label(self.screen(aim) + vec2(-10.0, 0.0), Align2::RIGHT_CENTER, "aim", YELLOW);
+    }
+
+    fn prediction(&self, position: Vec2, velocity_point: Vec2, intended_point: Vec2) {
+        // The two labels lean away from each other, so that they do not overlap.
+        let mut anchors = [Align2::LEFT_TOP, Align2::LEFT_BOTTOM];
+        if intended_point.y < velocity_point.y {
+            anchors.reverse();
+        }
+        self.labeled_line(position, velocity_point, SKY, "velocity point", anchors[0]);
+        self.labeled_line(velocity_point, intended_point, GREEN, "intended point", anchors[1]);
+    }
+
+    fn cone(&self, tip: Vec2, facing: Vec2, range: f32, radians: f32) {
+        const SEGMENTS: u8 = 32;
+
+        let mut outline = Vec::new();
+        for step in 0..=SEGMENTS {
+            let angle = radians * (f32::from(step) / f32::from(SEGMENTS) - 0.5);
+            outline.push(self.screen(tip + Vec2::from_angle(angle).rotate(facing) * range));
+        }
+        // A cone that goes all the way around is a circle, which has no tip.
+        if radians < std::f32::consts::TAU - 0.01 {
+            outline.push(self.screen(tip));
+        }
+        self.painter.add(Shape::closed_line(outline, (1.0, YELLOW.gamma_multiply(0.7))));
+    }
+
     fn route(&self, steps: &[Link]) {
-        let stroke = Stroke::new(2.5, SKY);
         for step in steps {
             let ends = [step.takeoff, step.landing];
             let path = if step.path().is_empty() { &ends } else { step.path() };
-            // The last point of a portal's path is beyond it.
-            let flown = path.len() - usize::from(step.kind == LinkKind::Portal);
-            self.painter.add(Shape::line(
-                path[..flown].iter().map(|point| self.at(*point)).collect(),
-                stroke,
-            ));
-            let leap = [self.at(path[flown - 1]), self.at(step.landing)];
-            self.painter.extend(Shape::dashed_line(&leap, Stroke::new(1.5, SKY), 4.0, 6.0));
+            // The last point of a portal's path is on the far side, so the line to it is dashed.
+            let solid = match path {
+                [before @ .., _] if step.kind == LinkKind::Portal => before,
+                _ => path,
+            };
+            let points = solid.iter().map(|point| self.screen(*point)).collect();
+            self.painter.add(Shape::line(points, Stroke::new(2.5, SKY)));
+            if let Some(last) = solid.last() {
+                let gap = [self.screen(*last), self.screen(step.landing)];
+                self.painter.extend(Shape::dashed_line(&gap, Stroke::new(1.5, SKY), 4.0, 6.0));
+            }
         }
     }
 
-    fn at(&self, point: Vec2) -> Pos2 {
-        let middle = self.painter.clip_rect().center();
-        let offset = (self.to_screen)(point.clamp_length_max(1e9)) - middle;
-        middle + offset * (FAR / offset.length()).min(1.0)
+    fn line(&self, from: Vec2, to: Vec2, width: f32, color: Color32) {
+        self.painter.line_segment([self.screen(from), self.screen(to)], (width, color));
     }
 
-    /// A line to a named point. One of no length would only put its name over the last.
-    fn leg(&self, from: Vec2, to: Vec2, color: Color32, name: &str, anchor: Align2) {
-        let (from, to) = (self.at(from), self.at(to));
+    /// Converts a point in meters to a position on the screen.
+    fn screen(&self, point: Vec2) -> Pos2 {
+        let middle = self.painter.clip_rect().center();
+        let offset = (self.to_screen)(point.clamp_length_max(1e9)) - middle;
+        middle + offset * (MAX_OFFSET / offset.length()).min(1.0)
+    }
+
+    /// Draws a line to a labeled point. A line of no length is skipped, since its label would only
+    /// cover the previous one.
+    fn labeled_line(&self, from: Vec2, to: Vec2, color: Color32, name: &str, anchor: Align2) {
+        let from = self.screen(from);
+        let to = self.screen(to);
         if from.distance(to) > 2.0 {
             self.painter.line_segment([from, to], Stroke::new(1.5, color));
             self.painter.circle_filled(to, 3.5, color);
@@ -141,7 +168,7 @@ impl Pen<'_> {
     }
 
     fn cross(&self, at: Vec2, name: &str, color: Color32) {
-        let at = self.at(at);
+        let at = self.screen(at);
         for arm in [vec2(5.0, 5.0), vec2(5.0, -5.0)] {
             self.painter.line_segment([at - arm, at + arm], (1.5, color));
         }
@@ -150,7 +177,8 @@ impl Pen<'_> {
 
     fn circle(&self, center: Vec2, meters: f32, color: Color32, name: &str) {
         if meters > 0.0 {
-            let (center, top) = (self.at(center), self.at(center + Vec2::Y * meters));
+            let top = self.screen(center + Vec2::Y * meters);
+            let center = self.screen(center);
             self.painter.circle_stroke(center, center.distance(top), Stroke::new(1.0, color));
             self.label(top, Align2::CENTER_BOTTOM, name, color);
         }

@@ -1,41 +1,62 @@
-//! Memory as a tree.
+//! Shows an enemy's memory, and other named values, as a tree.
 
 use egui::{CollapsingHeader, DragValue, RichText, Ui};
 
-use super::Edit;
+use super::{edit::Edit, widgets::vector_text};
+use crate::{
+    api::{Frame, Value},
+    runtime::MindView,
+};
 
-use crate::{Frame, MindView, Value};
-
-/// A table lists this many entries at most.
+/// The most entries that are listed for one table.
 const MAX_ROWS: usize = 200;
 
+/// Shows each memory slot. If `edits` is given, simple values can be edited, and changes are added
+/// to it.
 pub(super) fn show(ui: &mut Ui, mind: MindView, frame: &Frame, mut edits: Option<&mut Vec<Edit>>) {
     if mind.memory().next().is_none() {
         ui.weak("This script declares none.");
     }
     for (name, value) in mind.memory() {
-        match (edits.as_mut(), value) {
-            (
-                Some(edits),
-                Value::Bool(_) | Value::Number(_) | Value::Text(_) | Value::Vector(_),
-            ) => {
-                let mut edited = value.clone();
-                ui.horizontal(|ui| editable(ui, name, &mut edited));
-                edits.extend((edited != *value).then(|| Edit::SetMemory(name.into(), edited)));
+        let is_editable =
+            matches!(value, Value::Bool(_) | Value::Number(_) | Value::Text(_) | Value::Vector(_));
+        if is_editable && let Some(edits) = &mut edits {
+            let mut edited = value.clone();
+            ui.horizontal(|ui| edit_value(ui, name, &mut edited));
+            if edited != *value {
+                edits.push(Edit::SetMemory(name.into(), edited));
             }
-            _ => entry(ui, name, value, frame),
+        } else {
+            show_value(ui, name, value, frame);
         }
     }
 }
 
-fn editable(ui: &mut Ui, name: &str, value: &mut Value) {
+/// Shows named values that cannot be edited.
+pub(super) fn show_values<'a>(
+    ui: &mut Ui,
+    values: impl Iterator<Item = (&'a str, &'a Value)>,
+    frame: &Frame,
+) {
+    for (name, value) in values {
+        show_value(ui, name, value, frame);
+    }
+}
+
+fn edit_value(ui: &mut Ui, name: &str, value: &mut Value) {
     let label = ui.monospace(name).id;
     match value {
-        Value::Bool(flag) => _ = ui.checkbox(flag, "").labelled_by(label),
-        Value::Number(number) => _ = ui.add(DragValue::new(number).speed(0.1)).labelled_by(label),
-        Value::Vector(vector) => [&mut vector.x, &mut vector.y]
-            .into_iter()
-            .for_each(|part| _ = ui.add(DragValue::new(part).speed(0.1)).labelled_by(label)),
+        Value::Bool(flag) => {
+            ui.checkbox(flag, "").labelled_by(label);
+        }
+        Value::Number(number) => {
+            ui.add(DragValue::new(number).speed(0.1)).labelled_by(label);
+        }
+        Value::Vector(vector) => {
+            for coordinate in [&mut vector.x, &mut vector.y] {
+                ui.add(DragValue::new(coordinate).speed(0.1)).labelled_by(label);
+            }
+        }
         Value::Text(text) => {
             let mut typed = text.to_string();
             ui.text_edit_singleline(&mut typed).labelled_by(label);
@@ -45,8 +66,9 @@ fn editable(ui: &mut Ui, name: &str, value: &mut Value) {
     }
 }
 
-pub(super) fn entry(ui: &mut Ui, name: &str, value: &Value, frame: &Frame) {
-    let line = RichText::new(format!("{name} = {}", text(value, frame))).monospace();
+/// Shows `name = value` on one line. A table can be expanded to show its entries.
+fn show_value(ui: &mut Ui, name: &str, value: &Value, frame: &Frame) {
+    let line = RichText::new(format!("{name} = {}", value_text(value, frame))).monospace();
     let Value::Table(table) = value else {
         ui.add(egui::Label::new(line).truncate());
         return;
@@ -54,8 +76,8 @@ pub(super) fn entry(ui: &mut Ui, name: &str, value: &Value, frame: &Frame) {
     CollapsingHeader::new(line).id_salt(name).show(ui, |ui| {
         for (key, value) in table.iter().take(MAX_ROWS) {
             match key {
-                Value::Text(name) => entry(ui, name, value, frame),
-                _ => entry(ui, &format!("[{}]", text(key, frame)), value, frame),
+                Value::Text(name) => show_value(ui, name, value, frame),
+                _ => show_value(ui, &format!("[{}]", value_text(key, frame)), value, frame),
             }
         }
         if table.iter().len() > MAX_ROWS {
@@ -64,10 +86,10 @@ pub(super) fn entry(ui: &mut Ui, name: &str, value: &Value, frame: &Frame) {
     });
 }
 
-fn text(value: &Value, frame: &Frame) -> String {
+fn value_text(value: &Value, frame: &Frame) -> String {
     match value {
         Value::Number(number) if number.fract() != 0.0 => format!("{number:.3}"),
-        Value::Vector(vector) => super::pair(*vector),
+        Value::Vector(vector) => vector_text(*vector),
         Value::Body(id) => match frame.bodies.iter().find(|body| body.id == *id) {
             Some(body) => body.label(),
             None => "nil (it has left)".to_owned(),

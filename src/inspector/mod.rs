@@ -1,7 +1,8 @@
 //! egui panels that show an enemy's mind, for the workbench or for a game's own debug view.
 //!
-//! [`show`] is all that most games need. [`panel`] and [`diagram`] only read: what the designer changes
-//! comes back as [`Edit`]s, for the caller to apply.
+//! Most games need only [`show`], which lets the designer choose an enemy and tune it. For more
+//! control, [`panel`] shows one mind, and [`diagram`] draws what the enemy is thinking over the game.
+//! Neither changes the runtime: a panel returns the designer's [`Edit`]s for the caller to apply.
 //!
 //! ```
 //! # use lurcher::{Frame, Runtime, inspector};
@@ -10,76 +11,36 @@
 //! }
 //! ```
 
+// This file lays out the panel. `activity.rs`, `params.rs`, `scores.rs`, `memory.rs` and `intent.rs`
+// each fill in a section, using `widgets.rs`. `diagram.rs` paints in the colors of `palette.rs`.
 mod activity;
 mod diagram;
+mod edit;
+mod intent;
 mod memory;
 pub mod palette;
 pub mod params;
 mod scores;
-
-use std::sync::Arc;
+mod widgets;
 
 pub use diagram::{diagram, route};
-use egui::{Grid, RichText, Ui};
-use glam::Vec2;
+pub use edit::Edit;
+use egui::{ComboBox, Grid, Ui};
+use widgets::{row, section};
 
-use crate::{BodyId, Error, Frame, MindView, ParamValue, Runtime};
+use crate::{
+    api::{Body, BodyId, Frame},
+    runtime::{MindView, Runtime},
+};
 
-/// A change that the designer asked for.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Edit {
-    /// Set this param to this value.
-    SetParam(Arc<str>, ParamValue),
-    /// Put this param back to the script's default.
-    ResetParam(Arc<str>),
-    /// Set this slot of memory to this value.
-    SetMemory(Arc<str>, crate::Value),
-    /// Start the mind afresh.
-    Restart,
-}
-
-impl Edit {
-    /// Makes the change to one enemy.
-    ///
-    /// # Errors
-    /// If the enemy or the param has gone since the panel was drawn.
-    pub fn apply(self, runtime: &mut Runtime, id: BodyId) -> Result<(), Error> {
-        match self {
-            Self::SetParam(name, value) => runtime.set_param(id, &name, value),
-            Self::ResetParam(name) => runtime.reset_param(id, &name),
-            Self::SetMemory(name, value) => runtime.set_memory(id, &name, value),
-            Self::Restart => runtime.restart(id),
-        }
-    }
-}
-
-/// Lets the designer choose an enemy, shows its [`panel`], and applies each edit. Gives the enemy, which it
-/// has the runtime [watch](Runtime::watch) in place of any other.
+/// Lets the designer choose an enemy, shows that enemy's [`panel`], and applies each edit.
+///
+/// Returns the chosen enemy, or `None` if no enemy has a mind. The runtime is set to
+/// [watch](Runtime::watch) the chosen enemy, in place of any other.
 pub fn show(ui: &mut Ui, runtime: &mut Runtime, frame: &Frame) -> Option<BodyId> {
-    const MAX_LISTED: usize = 200;
-    let key = ui.scope_id().with("lurcher mind");
-    let kept = ui.data(|data| data.get_temp(key)).filter(|id| runtime.inspect(*id).is_some());
-    let Some(mut chosen) = kept.or_else(|| Some(runtime.minds().next()?.0)) else {
-        ui.weak("No enemy has a behavior.");
-        return None;
-    };
-    let title = |id: BodyId| {
-        let name = frame
-            .bodies
-            .iter()
-            .find(|body| body.id == id)
-            .map_or(id.to_string(), crate::Body::label);
-        format!("{name}, {}", runtime.inspect(id).map_or("", |mind| mind.behavior()))
-    };
-    egui::ComboBox::from_label("Enemy").selected_text(title(chosen)).show_ui(ui, |ui| {
-        runtime
-            .minds()
-            .take(MAX_LISTED)
-            .for_each(|(id, _)| _ = ui.selectable_value(&mut chosen, id, title(id)));
-    });
-    ui.data_mut(|data| data.insert_temp(key, chosen));
+    let chosen = choose_enemy(ui, runtime, frame)?;
     runtime.watch([chosen]);
+
     for problem in runtime.problems() {
         ui.colored_label(
             ui.visuals().error_fg_color,
@@ -87,101 +48,95 @@ pub fn show(ui: &mut Ui, runtime: &mut Runtime, frame: &Frame) -> Option<BodyId>
         );
     }
     for edit in panel(ui, runtime.inspect(chosen)?, frame) {
-        // Only memory that is not finite can be refused, and it then stays as it was.
+        // The only edit that can fail here sets memory to a number that is not finite. The memory
+        // then stays as it was.
         _ = edit.apply(runtime, chosen);
     }
     Some(chosen)
 }
 
-/// Shows a mind's state, params, memory and intent. `frame` names the bodies that it remembers.
-/// While the frame is a pause, with a `dt` of 0, memory can be edited.
+/// Shows the list of enemies, and returns the chosen one. egui remembers the choice between frames.
+fn choose_enemy(ui: &mut Ui, runtime: &Runtime, frame: &Frame) -> Option<BodyId> {
+    const MAX_LISTED: usize = 200;
+
+    let key = ui.scope_id().with("lurcher mind");
+    let previous = ui.data(|data| data.get_temp(key)).filter(|id| runtime.inspect(*id).is_some());
+    let Some(mut chosen) = previous.or_else(|| runtime.minds().next().map(|(id, _)| id)) else {
+        ui.weak("No enemy has a behavior.");
+        return None;
+    };
+
+    let title = |id: BodyId| {
+        let body = frame.bodies.iter().find(|body| body.id == id);
+        let name = body.map_or(id.to_string(), Body::label);
+        format!("{name}, {}", runtime.inspect(id).map_or("", |mind| mind.behavior()))
+    };
+    ComboBox::from_label("Enemy").selected_text(title(chosen)).show_ui(ui, |ui| {
+        for (id, _) in runtime.minds().take(MAX_LISTED) {
+            ui.selectable_value(&mut chosen, id, title(id));
+        }
+    });
+    ui.data_mut(|data| data.insert_temp(key, chosen));
+    Some(chosen)
+}
+
+/// Shows a mind's state, params, memory and intent, and returns the edits that the designer made.
+///
+/// `frame` supplies the names of the bodies that the mind remembers. Memory can be edited only
+/// while the game is paused, which means that the frame's `dt` is 0.
 pub fn panel(ui: &mut Ui, mind: MindView, frame: &Frame) -> Vec<Edit> {
     panel_with(ui, mind, frame, frame.dt == 0.0, &mut |ui, edits| {
-        params::show(ui, mind, edits, &mut params::reset)
+        params::show(ui, mind, edits, &mut params::reset_button)
     })
 }
 
-/// As [`panel`], with params of the caller's own.
+/// Shows the same panel as [`panel`], but lets the caller fill in the section of params.
+///
+/// `show_params` draws that section, perhaps with [`params::show`], and adds its edits to the list.
+/// Memory can be edited only if `is_paused` is true.
 pub fn panel_with(
     ui: &mut Ui,
     mind: MindView,
     frame: &Frame,
     is_paused: bool,
-    params: &mut dyn FnMut(&mut Ui, &mut Vec<Edit>),
+    show_params: &mut dyn FnMut(&mut Ui, &mut Vec<Edit>),
 ) -> Vec<Edit> {
     let mut edits = Vec::new();
-    if let Some(fault) = mind.fault() {
-        ui.colored_label(ui.visuals().error_fg_color, format!("Parked: {}", fault.message));
-        ui.weak(format!("at {}. It runs again when its script is saved.", fault.place()));
-        edits.extend(ui.button("Restart this mind").clicked().then_some(Edit::Restart));
-    }
-    Grid::new("state").num_columns(2).show(ui, |ui| {
-        let next = mind.next_state().map(|next| format!(", then {next}")).unwrap_or_default();
-        row(ui, "state", format!("{}{next}", mind.state()));
-        row(ui, "time in state", format!("{:.2} s", mind.state_time()));
-        activity::rows(ui, mind);
-    });
-    section(ui, "Params", |ui| params(ui, &mut edits));
+    show_fault(ui, mind, &mut edits);
+    show_state(ui, mind);
+    section(ui, "Params", |ui| show_params(ui, &mut edits));
     if !mind.scores().is_empty() {
         section(ui, "Node scores", |ui| scores::show(ui, mind));
     }
     section(ui, "Memory", |ui| memory::show(ui, mind, frame, is_paused.then_some(&mut edits)));
     if mind.watch_values().next().is_some() {
-        section(ui, "Watched", |ui| {
-            mind.watch_values().for_each(|(name, value)| memory::entry(ui, name, value, frame))
-        });
+        section(ui, "Watched", |ui| memory::show_values(ui, mind.watch_values(), frame));
     }
     if mind.options().next().is_some() {
-        section(ui, "Choice", |ui| activity::options(ui, mind));
+        section(ui, "Choice", |ui| activity::show_options(ui, mind));
     }
     if mind.blackboard().next().is_some() {
-        section(ui, "Blackboard", |ui| {
-            mind.blackboard().for_each(|(name, value)| memory::entry(ui, name, value, frame))
-        });
+        section(ui, "Blackboard", |ui| memory::show_values(ui, mind.blackboard(), frame));
     }
-    section(ui, "Intent", |ui| intent(ui, mind));
+    section(ui, "Intent", |ui| intent::show(ui, mind));
     edits
 }
 
-pub(crate) fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
-    ui.add_space(4.0);
-    let header = egui::CollapsingHeader::new(RichText::new(title).strong());
-    header.default_open(true).show_unindented(ui, contents);
+/// If the enemy is parked, shows why, with a button that restarts it.
+fn show_fault(ui: &mut Ui, mind: MindView, edits: &mut Vec<Edit>) {
+    let Some(fault) = mind.fault() else { return };
+    ui.colored_label(ui.visuals().error_fg_color, format!("Parked: {}", fault.message));
+    ui.weak(format!("at {}. It runs again when its script is saved.", fault.place()));
+    if ui.button("Restart this mind").clicked() {
+        edits.push(Edit::Restart);
+    }
 }
 
-fn row(ui: &mut Ui, name: &str, value: String) {
-    ui.label(name);
-    ui.add(egui::Label::new(RichText::new(value).monospace()).truncate());
-    ui.end_row();
-}
-
-fn pair(Vec2 { x, y }: Vec2) -> String {
-    format!("({x:.2}, {y:.2})")
-}
-
-fn intent(ui: &mut Ui, mind: MindView) {
-    let intent = mind.intent().cloned().unwrap_or_default();
-    let given = |vector: Vec2| (vector != Vec2::ZERO).then_some(vector);
-    Grid::new("intent").num_columns(2).show(ui, |ui| {
-        let vectors = [
-            ("aim", intent.aim, ""),
-            ("push", given(intent.force), " N"),
-            ("impulse", given(intent.impulse), " N s"),
-            ("move", intent.velocity, " m/s"),
-            ("face", intent.facing, ""),
-        ];
-        let numbers = [
-            ("run", intent.run, " m/s"),
-            ("jump", intent.jump, " m"),
-            ("climb", intent.climb, " m/s"),
-        ];
-        let vectors = vectors.map(|(name, vector, unit)| Some((name, pair(vector?) + unit)));
-        let numbers =
-            numbers.map(|(name, number, unit)| Some((name, format!("{:.2}{unit}", number?))));
-        let mut asked = vectors.into_iter().chain(numbers).flatten().peekable();
-        if asked.peek().is_none() {
-            ui.weak("It asks for nothing.");
-        }
-        asked.for_each(|(name, value)| row(ui, name, value));
+fn show_state(ui: &mut Ui, mind: MindView) {
+    Grid::new("state").num_columns(2).show(ui, |ui| {
+        let next = mind.next_state().map(|next| format!(", then {next}")).unwrap_or_default();
+        row(ui, "state", format!("{}{next}", mind.state()));
+        row(ui, "time in state", format!("{:.2} s", mind.state_time()));
+        activity::show_rows(ui, mind);
     });
 }

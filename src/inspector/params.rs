@@ -1,22 +1,30 @@
-//! A widget for each param.
+//! Widgets that edit an enemy's params.
 
 use egui::{Button, ComboBox, DragValue, Grid, Response, Slider, SliderClamping, Ui};
 
-use super::Edit;
-use crate::{MindView, Param, ParamKind, ParamValue};
+use super::edit::Edit;
+use crate::{
+    api::{Param, ParamKind, ParamValue},
+    runtime::MindView,
+};
 
-/// Draws the end of a param's row.
-pub type Tail<'a> = &'a mut dyn FnMut(&mut Ui, MindView, &Param, &mut Vec<Edit>);
+/// A callback that draws the last cell of a param's row, such as a reset button. It may add edits
+/// of its own to the list.
+pub type RowEnd<'a> = &'a mut dyn FnMut(&mut Ui, MindView, &Param, &mut Vec<Edit>);
 
-pub(super) fn reset(ui: &mut Ui, mind: MindView, param: &Param, edits: &mut Vec<Edit>) {
-    let reset = ui.add_visible(mind.is_set(&param.name), Button::new("reset").small());
-    let about = format!("Reset {} to {}", param.name, param.default);
-    reset.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &about));
-    edits
-        .extend(reset.on_hover_text(about).clicked().then(|| Edit::ResetParam(param.name.clone())));
+/// Draws a button that resets the param. The button is visible only while the param is set.
+pub(super) fn reset_button(ui: &mut Ui, mind: MindView, param: &Param, edits: &mut Vec<Edit>) {
+    let button = ui.add_visible(mind.is_set(&param.name), Button::new("reset").small());
+    let description = format!("Reset {} to {}", param.name, param.default);
+    button.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &description));
+    if button.on_hover_text(description).clicked() {
+        edits.push(Edit::ResetParam(param.name.clone()));
+    }
 }
 
-pub fn show(ui: &mut Ui, mind: MindView, edits: &mut Vec<Edit>, tail: Tail) {
+/// Shows a row for each of the mind's params, with its name, a widget that edits it, and whatever
+/// `row_end` draws. Each change that the param accepts is added to `edits`.
+pub fn show(ui: &mut Ui, mind: MindView, edits: &mut Vec<Edit>, row_end: RowEnd) {
     if mind.params().next().is_none() {
         ui.weak("This script declares none.");
     }
@@ -27,17 +35,18 @@ pub fn show(ui: &mut Ui, mind: MindView, edits: &mut Vec<Edit>, tail: Tail) {
                 label = label.on_hover_text(&param.help);
             }
             let mut edited = value.clone();
-            widget(ui, param, &mut edited).labelled_by(label.id);
+            edit_value(ui, param, &mut edited).labelled_by(label.id);
             if edited != *value && param.refusal(&edited).is_none() {
                 edits.push(Edit::SetParam(param.name.clone(), edited));
             }
-            tail(ui, mind, param, edits);
+            row_end(ui, mind, param, edits);
             ui.end_row();
         }
     });
 }
 
-fn widget(ui: &mut Ui, param: &Param, value: &mut ParamValue) -> Response {
+/// Shows the widget that suits the param's kind, and lets it change `value`.
+fn edit_value(ui: &mut Ui, param: &Param, value: &mut ParamValue) -> Response {
     match (&param.kind, value) {
         (ParamKind::Slider(range), ParamValue::Number(number)) => {
             ui.add(Slider::new(number, range.clone()).clamping(SliderClamping::Edits))

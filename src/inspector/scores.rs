@@ -1,36 +1,54 @@
-//! Each node's score, term by term.
+//! Shows a table of the nodes that an enemy scored, best first, with a column for each term.
 
 use egui::{Grid, RichText, ScrollArea, Ui};
 
-use crate::{MindView, Score};
+use crate::{mind::Score, runtime::MindView};
 
-/// Only the best so many are listed.
+/// The most nodes that are listed.
 const MAX_ROWS: usize = 12;
 
 pub(super) fn show(ui: &mut Ui, mind: MindView) {
-    let mut best: Vec<&Score> = mind.scores().iter().collect();
-    best.sort_by(|a, b| b.total.unwrap_or(f32::MIN).total_cmp(&a.total.unwrap_or(f32::MIN)));
-    let number = |value: Option<f32>| {
-        RichText::new(value.map_or("none".to_owned(), |value| format!("{value:.0}"))).monospace()
-    };
+    let mut ranked: Vec<&Score> = mind.scores().iter().collect();
+    ranked.sort_by(|a, b| b.total.unwrap_or(f32::MIN).total_cmp(&a.total.unwrap_or(f32::MIN)));
+
     ScrollArea::horizontal().id_salt("scores").show(ui, |ui| {
         Grid::new("scores").striped(true).min_col_width(0.0).show(ui, |ui| {
-            let terms =
-                best.first().into_iter().flat_map(|score| &score.terms).map(|(name, _)| &**name);
-            ["node", "total"].into_iter().chain(terms).for_each(|title| _ = ui.weak(title));
-            ui.end_row();
-            for score in best.iter().take(MAX_ROWS) {
-                match mind.goal() == Some(&score.node) {
-                    true => ui.strong(format!("{} (goal)", score.node)),
-                    false => ui.label(&*score.node),
-                };
-                ui.label(number(score.total).strong());
-                score.terms.iter().for_each(|(_, value)| _ = ui.label(number(*value)));
-                ui.end_row();
+            show_headings(ui, ranked.first().copied());
+            for score in ranked.iter().take(MAX_ROWS) {
+                show_row(ui, score, mind.goal() == Some(&score.node));
             }
         });
     });
-    if best.len() > MAX_ROWS {
-        ui.weak(format!("and {} more", best.len() - MAX_ROWS));
+    if ranked.len() > MAX_ROWS {
+        ui.weak(format!("and {} more", ranked.len() - MAX_ROWS));
     }
+}
+
+/// Every score has the same terms, so any `sample` of them can name the columns.
+fn show_headings(ui: &mut Ui, sample: Option<&Score>) {
+    ui.weak("node");
+    ui.weak("total");
+    if let Some(score) = sample {
+        for (term, _) in &score.terms {
+            ui.weak(&**term);
+        }
+    }
+    ui.end_row();
+}
+
+fn show_row(ui: &mut Ui, score: &Score, is_goal: bool) {
+    if is_goal {
+        ui.strong(format!("{} (goal)", score.node));
+    } else {
+        ui.label(&*score.node);
+    }
+    ui.label(number_text(score.total).strong());
+    for (_, value) in &score.terms {
+        ui.label(number_text(*value));
+    }
+    ui.end_row();
+}
+
+fn number_text(value: Option<f32>) -> RichText {
+    RichText::new(value.map_or("none".to_owned(), |value| format!("{value:.0}"))).monospace()
 }

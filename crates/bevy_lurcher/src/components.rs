@@ -1,4 +1,4 @@
-//! What goes on an entity.
+//! The components that make an entity visible to scripts, run a script, and move.
 
 use std::ops::{Deref, DerefMut};
 
@@ -6,26 +6,31 @@ use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use lurcher::{BodyId, ParamValue, Vec2};
 
-/// What scripts see of an entity. It derefs to Lurcher's own body, whose position the plugin keeps.
+/// What scripts see of an entity. It dereferences to a [`lurcher::Body`], whose id and position the
+/// plugin updates in each step.
 #[derive(Component, Clone, Debug)]
 #[require(Transform)]
 pub struct Body {
     body: lurcher::Body,
+    /// The id that `with_id` gave. With none, the id comes from the entity.
     own_id: Option<BodyId>,
 }
 
 impl Body {
-    /// With a tag such as `"player"`, and a width and height in the game's units.
+    /// Makes a body with a tag such as `"player"`, and a width and height in the game's units.
     pub fn new(tag: &str, size: impl Into<Vec2>) -> Self {
         lurcher::Body::new(0, Vec2::ZERO).with_tag(tag).with_size(size).into()
     }
 
-    /// Gives it an id that is the same in every run.
+    /// Gives the body an id that is the same in every run, which an entity's own id may not be.
     #[must_use]
     pub fn with_id(self, id: impl Into<BodyId>) -> Self {
         Self { own_id: Some(id.into()), ..self }
     }
 
+    /// Returns the id by which Lurcher knows an entity. An entity with a body goes by the body's
+    /// id, and a director by its behavior's. If that has not been set, the id comes from the
+    /// entity.
     pub(crate) fn id_of(
         body: Option<&Self>,
         behavior: Option<&Behavior>,
@@ -36,7 +41,7 @@ impl Body {
     }
 }
 
-/// Its id and its position are passed over.
+/// The given body's id and position are ignored, since the plugin sets both.
 impl From<lurcher::Body> for Body {
     fn from(body: lurcher::Body) -> Self {
         Self { body, own_id: None }
@@ -57,7 +62,8 @@ impl DerefMut for Body {
     }
 }
 
-/// The script that an entity runs. It needs a [`Body`] too, unless the script is a director.
+/// The script that an entity runs. The entity also needs a [`Body`], unless the script is a
+/// director.
 #[derive(Component, Clone, Debug)]
 #[require(Intent)]
 pub struct Behavior {
@@ -67,25 +73,27 @@ pub struct Behavior {
 }
 
 impl Behavior {
-    /// The script with this name.
+    /// Makes a component that runs the behavior called `name`.
     pub fn new(name: &str) -> Self {
         Self { name: name.to_owned(), params: Vec::new(), own_id: None }
     }
 
-    /// As [`Body::with_id`], for a director. One that has a body goes by that.
+    /// Gives a director a fixed id, as [`Body::with_id`] does. An entity that has a body goes by
+    /// the body's id instead.
     #[must_use]
     pub fn with_id(self, id: impl Into<BodyId>) -> Self {
         Self { own_id: Some(id.into()), ..self }
     }
 
-    /// Sets one of its params.
+    /// Sets one of the behavior's params for this entity.
     #[must_use]
     pub fn with_param(mut self, name: &str, value: impl Into<ParamValue>) -> Self {
         self.set_param(name, value);
         self
     }
 
-    /// Sets one of its params, from the next step on. The mind carries on.
+    /// Sets one of the behavior's params for this entity, from the next step on. The mind is not
+    /// restarted.
     pub fn set_param(&mut self, name: &str, value: impl Into<ParamValue>) {
         self.params.retain(|(own, _)| own != name);
         self.params.push((name.to_owned(), value.into()));
@@ -100,7 +108,8 @@ pub struct Intent(pub lurcher::Intent);
 #[derive(Component, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Mover {
-    /// Kilograms a second, so that top speed is force over this. 1.5 by default, as in the workbench.
+    /// The drag, in kilograms per second. Top speed is the force divided by this. The default is
+    /// 1.5, as in the workbench.
     pub drag: f32,
 }
 

@@ -9,12 +9,12 @@ pub use components::{Behavior, Body, Intent, Mover};
 pub use lurcher;
 use lurcher::{BodyId, Config, Diagnostic, Frame, Game, Runtime, Scripts};
 
-/// The id of an entity whose [`Body`] has none of its own.
+/// Returns the id by which Lurcher knows an entity whose [`Body`] has not been given one.
 pub fn id(entity: Entity) -> BodyId {
     BodyId(entity.to_bits())
 }
 
-/// The two halves of a fixed step, in order.
+/// The two sets of systems that the plugin runs in each fixed step, in this order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LurcherSystems {
@@ -24,28 +24,30 @@ pub enum LurcherSystems {
     Move,
 }
 
-/// A fault, a note or a printed line.
+/// A message that carries one diagnostic: a fault, a note or a printed line.
 #[derive(Message, Clone, Debug)]
 pub struct Said(pub Diagnostic);
 
-/// The runtime, and what goes into its next tick.
+/// The resource that holds the runtime, and the input for its next tick.
 #[derive(Resource)]
 pub struct Lurcher {
-    /// For levels, snapshots, recordings and the rest. A mind that no [`Behavior`] claims is dropped.
+    /// The runtime, for setting levels, taking snapshots, recording and so on. The plugin drops any
+    /// mind that no [`Behavior`] component accounts for.
     pub runtime: Runtime,
-    /// Takes events, noises and reports of actions. Its bodies are those of the last step.
+    /// The frame for the next step. Add events, noises and reports of actions to it. Its bodies are
+    /// those of the last step.
     pub news: Frame,
     game: Box<dyn Game + Send + Sync>,
 }
 
 impl Lurcher {
-    /// Sets what answers the vocabulary's functions, and rays.
+    /// Sets the [`Game`] that answers the vocabulary's functions and casts rays.
     pub fn set_game(&mut self, game: impl Game + Send + Sync + 'static) {
         self.game = Box::new(game);
     }
 }
 
-/// Adds [`Lurcher`] and its systems.
+/// Adds the [`Lurcher`] resource and its systems to an app.
 pub struct LurcherPlugin {
     config: Config,
     scripts: Scripts,
@@ -54,7 +56,7 @@ pub struct LurcherPlugin {
 }
 
 impl LurcherPlugin {
-    /// With these scripts.
+    /// Makes a plugin that runs these scripts.
     pub fn new(scripts: Scripts) -> Self {
         Self {
             config: Config::default(),
@@ -64,7 +66,8 @@ impl LurcherPlugin {
         }
     }
 
-    /// With the scripts that `watcher` gives, each of which is reloaded when it is saved.
+    /// Makes a plugin that runs the scripts in the folder that `watcher` watches, and reloads each
+    /// one when it is saved.
     #[cfg(feature = "watch")]
     pub fn watching(mut watcher: lurcher::ScriptWatcher) -> Self {
         let scripts = watcher.changed().unwrap_or_default();

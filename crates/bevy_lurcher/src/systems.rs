@@ -1,4 +1,4 @@
-//! One fixed step.
+//! The systems that make up one fixed step: attach minds, run the scripts, and move the bodies.
 
 use bevy_ecs::{entity::EntityHashMap, entity_disabling::Disabled, prelude::*, query::Allow};
 use bevy_time::Time;
@@ -7,6 +7,7 @@ use lurcher::{BodyId, Diagnostic, Error, ParamValue, Runtime, Severity};
 
 use crate::{Behavior, Body, Intent, Lurcher, Mover, Said};
 
+/// Logs a diagnostic, and wraps it in a message.
 pub(crate) fn said(line: Diagnostic) -> Said {
     log::log!(
         if line.severity == Severity::Error { log::Level::Error } else { log::Level::Info },
@@ -15,17 +16,19 @@ pub(crate) fn said(line: Diagnostic) -> Said {
     Said(line)
 }
 
-/// What was last done for one entity.
+/// The id and the params that were last given to the runtime for one entity.
 #[derive(Default)]
 pub(crate) struct Applied {
     id: Option<BodyId>,
     params: Vec<String>,
-    /// While there are any, it is tried again in each step, since a reload may mend them.
+    /// The errors from the last attempt. While there are any, the attempt is repeated in each step,
+    /// since a reload may fix them.
     refusals: Vec<Error>,
 }
 
 impl Applied {
-    /// Gives the refusals that are new.
+    /// Attaches the entity's behavior if it has no mind, and sets its params. Returns only the
+    /// errors that the last attempt did not also have.
     fn renew(
         &mut self,
         runtime: &mut Runtime,
@@ -54,11 +57,13 @@ impl Applied {
     }
 }
 
-/// An entity that runs a behavior. A director has no body.
+/// The query for an entity that runs a behavior. A director has no body.
 type Scripted = (Entity, Ref<'static, Behavior>, Option<&'static Body>);
 
-/// Keeps the minds in line with the behaviors. An id that passes to a new entity keeps its mind, as after
-/// loading a saved game. So does an entity that is disabled, and its mind sleeps meanwhile.
+/// Gives each entity with a [`Behavior`] a mind, and drops every other mind.
+///
+/// An id that passes to a new entity keeps its mind, as happens after loading a saved game. A
+/// disabled entity also keeps its mind, which does not run until the entity is enabled.
 pub(crate) fn attach(
     mut ai: ResMut<Lurcher>,
     behaviors: Query<Scripted, Allow<Disabled>>,
@@ -91,6 +96,7 @@ pub(crate) fn attach(
     strays.into_iter().for_each(|id| _ = runtime.detach(id));
 }
 
+/// Builds the frame from every [`Body`], runs one tick, and writes each entity's [`Intent`].
 pub(crate) fn think(
     mut ai: ResMut<Lurcher>,
     time: Res<Time>,
@@ -119,7 +125,8 @@ pub(crate) fn think(
     }
     let refusal = decisions.err().map(Diagnostic::from);
     if refusal.is_some() {
-        // Reports wait, or their actions would never end. An event may be the very cause.
+        // The reports are kept for the next step, or their actions would never end. The events and
+        // noises are dropped, because one of them may be why the frame was refused.
         news.events.clear();
         news.noises.clear();
     } else {
@@ -128,6 +135,7 @@ pub(crate) fn think(
     out.write_batch(runtime.take_diagnostics().into_iter().chain(refusal).map(said));
 }
 
+/// Moves and turns each entity that has a [`Mover`], according to its intent.
 pub(crate) fn apply(
     time: Res<Time>,
     mut movers: Query<(&Mover, &Intent, &mut Body, &mut Transform)>,

@@ -1,0 +1,43 @@
+//! Shows what an enemy asked of the game in its last tick.
+
+use egui::{Grid, Ui};
+use glam::Vec2;
+
+use super::widgets::{row, vector_text};
+use crate::runtime::MindView;
+
+/// Shows a row for each part of the intent that the script asked for.
+pub(super) fn show(ui: &mut Ui, mind: MindView) {
+    let intent = mind.intent().cloned().unwrap_or_default();
+    let unless_zero = |vector: Vec2| (vector != Vec2::ZERO).then_some(vector);
+    let vectors = [
+        ("aim", intent.aim, ""),
+        ("push", unless_zero(intent.force), " N"),
+        ("impulse", unless_zero(intent.impulse), " N s"),
+        ("move", intent.velocity, " m/s"),
+        ("face", intent.facing, ""),
+    ];
+    let numbers =
+        [("run", intent.run, " m/s"), ("jump", intent.jump, " m"), ("climb", intent.climb, " m/s")];
+
+    let mut rows = Vec::new();
+    for (name, vector, unit) in vectors {
+        if let Some(vector) = vector {
+            rows.push((name, vector_text(vector) + unit));
+        }
+    }
+    for (name, number, unit) in numbers {
+        if let Some(number) = number {
+            rows.push((name, format!("{number:.2}{unit}")));
+        }
+    }
+
+    Grid::new("intent").num_columns(2).show(ui, |ui| {
+        if rows.is_empty() {
+            ui.weak("It asks for nothing.");
+        }
+        for (name, value) in rows {
+            row(ui, name, value);
+        }
+    });
+}
