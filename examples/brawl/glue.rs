@@ -35,9 +35,7 @@ pub fn think(ai: &mut Runtime, world: &mut World, dt: f32) -> Result<Frame, Erro
     }
 
     // Report the last step's deaths, hits and finished swings.
-    for id in &world.fallen {
-        _ = ai.detach(*id);
-    }
+    world.fallen.iter().for_each(|id| _ = ai.detach(*id));
     frame.events.extend(world.hits.iter().map(|(to, by)| Event::new(*to, "hit").caused_by(*by)));
     for action in world.ended.iter().filter_map(|swing| swing.action) {
         frame.report(action, ActionStatus::Done);

@@ -65,6 +65,7 @@ pub struct Body {
     /// events wait. It must not be negative.
     pub time_scale: f32,
     /// Whether `position` is at the body's feet.
+    #[serde(rename = "stands")]
     pub(crate) stands: bool,
     /// The game's own fields. They are shared, so that a body is cheap to clone.
     fields: Option<Arc<BodyFields>>,

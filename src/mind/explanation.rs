@@ -24,7 +24,7 @@ pub struct Explanation {
     pub is_cut_short: bool,
     /// The memory slots whose values changed.
     pub memory: Vec<MemoryChange>,
-    /// The error's message, if the script failed in this tick.
+    /// The place and message of the error that parked the enemy, if it is parked.
     pub fault: Option<String>,
 }
 
