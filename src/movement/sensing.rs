@@ -1,4 +1,5 @@
-//! What a walking body can feel ahead of it.
+//! Short-range probes for scripts: the obstacle or body just ahead, and the node that a body
+//! touched.
 
 use glam::Vec2;
 
@@ -9,66 +10,90 @@ use crate::{
     space::{BodyIndex, Collider, ColliderKind, Scene, Terrain},
 };
 
-/// Meters within which things touch.
-const FEELER: f32 = 0.05;
+/// The meters that a probe adds to its reach, so that it finds what is almost touching.
+const PROBE_MARGIN: f32 = 0.05;
+/// The longest probe, in meters.
+const MAX_PROBE_DISTANCE: f32 = 50.0;
 
-/// What would stop a walk.
+/// What would stop a walking body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Obstacle {
     Wall,
+    /// The floor ends.
     Ledge,
     Hazard,
 }
 
 impl Terrain {
-    /// What `body` would meet in its next step to one `side`, found by taking that step. A ledge
-    /// counts once its leading foot is at the edge. In the air there are only walls.
+    /// Returns what `body` would meet in its next step to one `side`, which is -1 for left or 1 for
+    /// right. It finds out by taking that step with a copy of the body.
+    ///
+    /// A ledge counts once the body's leading foot is at the edge. A body that is not on the ground
+    /// finds only walls.
     pub(crate) fn obstacle(&self, body: &Body, side: f32, dt: f32) -> Option<Obstacle> {
-        let step = (body.velocity.x.abs().max(body.speed) * dt).min(50.0) + FEELER;
-        let Body { size, position, footing, .. } = *body;
-        let mut motion = Motion { size, position, velocity: Vec2::ZERO, footing, drift: 0.0 };
-        if footing != Footing::Ground {
-            self.fly(&mut motion, Vec2::X * side * step, 1.0);
-            return (motion.velocity.x.abs() < step * 0.99).then_some(Obstacle::Wall);
+        let speed = body.velocity.x.abs().max(body.speed);
+        let distance = (speed * dt).min(MAX_PROBE_DISTANCE) + PROBE_MARGIN;
+        let mut probe = Motion::at_rest(body.size, body.position, body.footing);
+        if body.footing != Footing::Ground {
+            self.fly(&mut probe, Vec2::X * side * distance, 1.0);
+            let was_slowed = probe.velocity.x.abs() < distance * 0.99;
+            return was_slowed.then_some(Obstacle::Wall);
         }
+
+        // Covers `meters` in a fifth of a second. Returns what was met, and whether the probe fell.
         let mut walk = |meters: f32| {
-            let met =
-                self.walk(&mut motion, Drive { run: side * meters * 5.0, ..Drive::default() }, 0.2);
-            (met, motion.footing == Footing::Air && !met.portal)
+            let drive = Drive { run: side * meters * 5.0, ..Drive::default() };
+            let met = self.walk(&mut probe, drive, 0.2);
+            (met, probe.footing == Footing::Air && !met.portal)
         };
-        match walk(step) {
-            (met, _) if met.hazard => Some(Obstacle::Hazard),
-            (met, false) if met.wall => Some(Obstacle::Wall),
-            (met, _) if met.portal => None,
-            (_, falls) => (falls || walk(size.x.min(50.0)).1).then_some(Obstacle::Ledge),
+        let (met, falls) = walk(distance);
+        if met.hazard {
+            Some(Obstacle::Hazard)
+        } else if met.wall && !falls {
+            Some(Obstacle::Wall)
+        } else if met.portal {
+            None
+        } else if falls {
+            Some(Obstacle::Ledge)
+        } else {
+            // A box falls only when its trailing foot leaves the floor, one width further on.
+            let (_, falls_later) = walk(body.size.x.min(MAX_PROBE_DISTANCE));
+            falls_later.then_some(Obstacle::Ledge)
         }
     }
 
-    /// The node that `body` has touched in its last `dt` seconds of travel.
+    /// Returns the index of the nearest node that `body` touched in its last `dt` seconds of
+    /// travel.
     pub(crate) fn touched_node(&self, body: &Body, dt: f32) -> Option<usize> {
-        // A node may sit a little off its floor, and on a slope a body stands on one corner.
-        let slack = Vec2::Y * (0.25 + body.size.x * 0.6);
-        let (size, feet) =
-            (body.size + slack * 2.0, body.center() - Vec2::Y * body.size.y / 2.0 - slack);
-        let back = -body.velocity * dt;
-        let (min, max) = (feet.min(feet + back) - size, feet.max(feet + back) + size);
-        let touches = |node: &Node| {
-            Collider::new(ColliderKind::Solid, node.at, node.at).cross(size, feet, back).is_some()
+        // The box is made taller, because a node may sit a little off its floor, and on a slope a
+        // body stands on one corner.
+        let margin = Vec2::Y * (0.25 + body.size.x * 0.6);
+        let size = body.size + margin * 2.0;
+        let feet = body.center() - Vec2::Y * body.size.y / 2.0 - margin;
+
+        let backward = -body.velocity * dt;
+        let min = feet.min(feet + backward) - size;
+        let max = feet.max(feet + backward) + size;
+        let is_touched = |node: &Node| {
+            let point = Collider::new(ColliderKind::Solid, node.at, node.at);
+            point.sweep(size, feet, backward).is_some()
         };
-        self.nearest_node((min, max), body.position, touches)
+        self.nearest_node((min, max), body.position, is_touched)
     }
 }
 
 impl Scene<'_> {
-    /// The nearest body with `tag` that touches `of` on one `side`. Also gives how many were near.
-    pub fn body_ahead(&self, of: BodyIndex, side: f32, tag: &[u8]) -> (Option<BodyIndex>, usize) {
-        let me = self.body(of);
-        let near = self.nearby(of, tag, me.size.length() + self.largest(tag) + FEELER);
-        let touches = |other: &&BodyIndex| {
-            let other = self.body(**other);
-            let gap = other.center() - me.center();
-            gap.x * side > 0.0 && gap.abs().cmplt((me.size + other.size) / 2.0).all()
+    /// Returns the nearest body with `tag` that overlaps `me` on one `side`, and the number of
+    /// bodies examined.
+    pub fn body_ahead(&self, me: BodyIndex, side: f32, tag: &[u8]) -> (Option<BodyIndex>, usize) {
+        let body = self.body(me);
+        let radius = body.size.length() + self.max_diagonal(tag) + PROBE_MARGIN;
+        let candidates = self.nearby(me, tag, radius);
+        let is_touching = |other: &BodyIndex| {
+            let other = self.body(*other);
+            let offset = other.center() - body.center();
+            offset.x * side > 0.0 && offset.abs().cmplt((body.size + other.size) / 2.0).all()
         };
-        (near.iter().find(touches).copied(), near.len())
+        (candidates.iter().copied().find(is_touching), candidates.len())
     }
 }

@@ -1,3 +1,5 @@
+//! Tests of the mover on small levels, against positions that were worked out by hand.
+
 use glam::{Vec2, vec2};
 
 use super::{Drive, Met, Motion};
@@ -6,16 +8,16 @@ use crate::{Footing, Hazard, Ladder, Level, Platform, Portal, Slope, View, Wall,
 const SIZE: Vec2 = vec2(0.8, 0.9);
 const DT: f32 = 1.0 / 60.0;
 
-/// A floor at 0 from -50 to 50, and what `add` puts on it.
-fn yard(add: impl FnOnce(&mut Level)) -> Terrain {
+/// Returns a terrain with a floor at y = 0 from x = -50 to 50, and with whatever `add` puts on it.
+fn floor_with(add: impl FnOnce(&mut Level)) -> Terrain {
     let mut level = Level::new(View::Platformer);
     level.walls.push(Wall::new((-50.0, -1.0), (50.0, 0.0)));
     add(&mut level);
     Terrain::new(level)
 }
 
-/// Holds `drive` for `ticks`, jumping in the first alone. Gives each step.
-fn go(terrain: &Terrain, from: Vec2, mut drive: Drive, ticks: usize) -> Vec<(Motion, Met)> {
+/// Holds `drive` for `ticks` steps, but jumps only in the first. Returns the result of each step.
+fn simulate(terrain: &Terrain, from: Vec2, mut drive: Drive, ticks: usize) -> Vec<(Motion, Met)> {
     let mut motion = terrain.place(SIZE, from);
     let step = |_| {
         let met = terrain.walk(&mut motion, drive, DT);
@@ -25,8 +27,8 @@ fn go(terrain: &Terrain, from: Vec2, mut drive: Drive, ticks: usize) -> Vec<(Mot
     (0..ticks).map(step).collect()
 }
 
-fn end(terrain: &Terrain, from: Vec2, drive: Drive, ticks: usize) -> Vec2 {
-    go(terrain, from, drive, ticks)[ticks - 1].0.position
+fn final_position(terrain: &Terrain, from: Vec2, drive: Drive, ticks: usize) -> Vec2 {
+    simulate(terrain, from, drive, ticks)[ticks - 1].0.position
 }
 
 fn run(run: f32) -> Drive {
@@ -34,82 +36,91 @@ fn run(run: f32) -> Drive {
 }
 
 #[track_caller]
-fn near(found: Vec2, wanted: (f32, f32)) {
-    assert!(found.distance(wanted.into()) < 0.01, "{found}");
+fn assert_near(found: Vec2, expected: (f32, f32)) {
+    assert!(found.distance(expected.into()) < 0.01, "{found}");
 }
 
 #[test]
 fn a_jump_is_as_high_as_asked_and_lasts_as_the_formula_says() {
-    let steps = go(&yard(|_| {}), Vec2::ZERO, Drive { jump: 3.75, ..run(0.0) }, 90);
-    // It leaves at sqrt(2 * 30 * 3.75) = 15 m/s, and so tops out after half a second.
-    near(steps[29].0.position, (0.0, 3.75));
-    assert!(
-        (59..=60)
-            .contains(&steps.iter().position(|(at, _)| at.footing == Footing::Ground).unwrap())
-    );
+    let steps = simulate(&floor_with(|_| {}), Vec2::ZERO, Drive { jump: 3.75, ..run(0.0) }, 90);
+    // The body takes off at sqrt(2 * 30 * 3.75) = 15 m/s, and so tops out after half a second.
+    assert_near(steps[29].0.position, (0.0, 3.75));
+    assert!((59..=60).contains(
+        &steps.iter().position(|(motion, _)| motion.footing == Footing::Ground).unwrap()
+    ));
 }
 
 #[test]
 fn a_one_way_platform_is_jumped_through_stood_on_and_dropped_through() {
-    let terrain = yard(|level| level.platforms.push(Platform::new((-2.0, 2.0), 4.0_f32)));
-    near(end(&terrain, Vec2::ZERO, Drive { jump: 3.0, ..run(0.0) }, 90), (0.0, 2.0));
-    near(end(&terrain, vec2(0.0, 2.0), Drive { climb: -1.0, ..run(0.0) }, 60), (0.0, 0.0));
+    let terrain = floor_with(|level| level.platforms.push(Platform::new((-2.0, 2.0), 4.0_f32)));
+    assert_near(
+        final_position(&terrain, Vec2::ZERO, Drive { jump: 3.0, ..run(0.0) }, 90),
+        (0.0, 2.0),
+    );
+    assert_near(
+        final_position(&terrain, vec2(0.0, 2.0), Drive { climb: -1.0, ..run(0.0) }, 60),
+        (0.0, 0.0),
+    );
 }
 
 #[test]
 fn a_gentle_slope_is_walked_both_ways_and_a_steep_one_is_a_wall() {
-    let terrain = yard(|level| {
+    let terrain = floor_with(|level| {
         level
             .slopes
             .extend([Slope::new((0.0, 0.0), (10.0, 5.0)), Slope::new((-6.0, 3.0), (-5.0, 0.0))]);
     });
     // The body stands on its right corner, at 4.4 m.
-    near(end(&terrain, vec2(-2.0, 0.0), run(6.0), 60), (4.0, 2.2));
-    let down = go(&terrain, vec2(4.0, 2.2), run(-6.0), 200);
-    assert!(down.iter().all(|(at, _)| at.footing == Footing::Ground));
-    near(down[199].0.position, (-4.6, 0.0));
+    assert_near(final_position(&terrain, vec2(-2.0, 0.0), run(6.0), 60), (4.0, 2.2));
+    let down = simulate(&terrain, vec2(4.0, 2.2), run(-6.0), 200);
+    assert!(down.iter().all(|(motion, _)| motion.footing == Footing::Ground));
+    assert_near(down[199].0.position, (-4.6, 0.0));
 }
 
 #[test]
 fn a_body_between_two_steep_slopes_can_jump_out() {
-    let terrain = yard(|level| {
+    let terrain = floor_with(|level| {
         level
             .slopes
             .extend([Slope::new((-1.0, 3.0), (0.0, 0.0)), Slope::new((0.0, 0.0), (1.0, 3.0))]);
     });
-    let steps = go(&terrain, vec2(0.1, 4.0), run(0.0), 120);
-    assert!(steps[100..].iter().any(|(at, _)| at.footing == Footing::Ground));
+    let steps = simulate(&terrain, vec2(0.1, 4.0), run(0.0), 120);
+    assert!(steps[100..].iter().any(|(motion, _)| motion.footing == Footing::Ground));
 }
 
 #[test]
 fn a_ladder_is_climbed_and_its_top_stood_on() {
-    let terrain = yard(|level| level.ladders.push(Ladder::new((0.0, 0.0), 5.0_f32)));
-    let steps = go(&terrain, Vec2::ZERO, Drive { climb: 3.0, ..run(0.0) }, 120);
-    near(steps[59].0.position, (0.0, 3.0));
-    near(steps[119].0.position, (0.0, 5.0));
+    let terrain = floor_with(|level| level.ladders.push(Ladder::new((0.0, 0.0), 5.0_f32)));
+    let steps = simulate(&terrain, Vec2::ZERO, Drive { climb: 3.0, ..run(0.0) }, 120);
+    assert_near(steps[59].0.position, (0.0, 3.0));
+    assert_near(steps[119].0.position, (0.0, 5.0));
     assert_eq!((steps[59].0.footing, steps[119].0.footing), (Footing::Ladder, Footing::Ground));
 }
 
 #[test]
 fn a_row_of_tiles_is_one_floor_and_one_wall() {
-    let terrain = yard(|level| {
+    let terrain = floor_with(|level| {
         level.walls.extend((0..20).map(|x| Wall::new((x as f32, 0.0), (x as f32 + 1.0, 1.0))));
     });
-    assert!(go(&terrain, vec2(0.5, 1.0), run(6.0), 150).iter().all(|(_, met)| !met.wall));
+    assert!(simulate(&terrain, vec2(0.5, 1.0), run(6.0), 150).iter().all(|(_, met)| !met.wall));
     assert!(terrain.ray(vec2(3.0, 5.0), vec2(3.0, 0.5)).is_some());
 }
 
 #[test]
 fn a_very_fast_body_skips_no_thin_wall_hazard_or_portal() {
     for speed in [60.0, 399.0, 1e9] {
-        let walled = yard(|level| level.walls.push(Wall::new((9.0, 0.0), (9.01, 9.0))));
-        near(end(&walled, Vec2::ZERO, run(speed), 20), (8.6, 0.0));
-        let burning = yard(|level| level.hazards.push(Hazard::new((9.0, 0.0), (9.01, 0.1))));
-        assert!(go(&burning, Vec2::ZERO, run(speed), 20).iter().any(|(_, met)| met.hazard));
-        let door = yard(|level| level.portals.push(Portal::new((9.0, 0.0), (-20.0, 30.0))));
-        let steps = go(&door, Vec2::ZERO, run(speed), 20);
-        let (out, _) = steps.iter().find(|(_, met)| met.portal).unwrap();
-        near(out.position, (-20.0, 30.0));
-        assert_eq!(out.velocity, vec2(speed.min(400.0), 0.0));
+        let with_wall = floor_with(|level| level.walls.push(Wall::new((9.0, 0.0), (9.01, 9.0))));
+        assert_near(final_position(&with_wall, Vec2::ZERO, run(speed), 20), (8.6, 0.0));
+        let with_hazard =
+            floor_with(|level| level.hazards.push(Hazard::new((9.0, 0.0), (9.01, 0.1))));
+        assert!(
+            simulate(&with_hazard, Vec2::ZERO, run(speed), 20).iter().any(|(_, met)| met.hazard)
+        );
+        let with_portal =
+            floor_with(|level| level.portals.push(Portal::new((9.0, 0.0), (-20.0, 30.0))));
+        let steps = simulate(&with_portal, Vec2::ZERO, run(speed), 20);
+        let (exit, _) = steps.iter().find(|(_, met)| met.portal).unwrap();
+        assert_near(exit.position, (-20.0, 30.0));
+        assert_eq!(exit.velocity, vec2(speed.min(400.0), 0.0));
     }
 }

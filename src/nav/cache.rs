@@ -1,116 +1,152 @@
-//! What the enemies of one level share: a graph for each gait, a chart for each size, and this tick's scores.
+//! The navigation data that enemies share: a graph for each gait, a clearance grid for each size of
+//! body, and the current tick's node counts. Each worker thread has its own cache.
+
+use std::sync::Arc;
 
 use glam::Vec2;
 
 use super::{
-    ClearanceGrid, Gait, Graph, LinkFailure, NoRoute, PlatformRouter, Scorer, grid::GridSearch,
-    platformer::link_trial::TrialCache,
+    ClearanceGrid, Gait, Graph, LinkFailure, NoRoute, PlatformRouter, grid::GridSearch,
+    platformer::TrialCache, scoring::Scorer,
 };
 use crate::{level::Wall, space::Terrain};
 
-/// What has been worked out for each kind of body, and whether it has been asked for in this tick.
-struct BoundedCache<K, V>(Vec<(K, V, bool)>);
+/// A small map that holds up to [`NavCache::MAX_GAITS`] entries. To make room, it evicts the oldest
+/// entry that has not been used in the current tick.
+struct BoundedCache<K, V> {
+    entries: Vec<BoundedCacheEntry<K, V>>,
+}
+
+struct BoundedCacheEntry<K, V> {
+    key: K,
+    value: V,
+    is_used_this_tick: bool,
+}
 
 impl<K, V> Default for BoundedCache<K, V> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self { entries: Vec::new() }
     }
 }
 
 impl<K: PartialEq, V> BoundedCache<K, V> {
-    /// `None` if that is one kind too many for this tick.
+    /// Returns the value for `key`, and makes it if it is missing. Returns `None` if the cache is
+    /// full of entries that this tick has used.
     #[inline]
-    fn get(&mut self, key: K, make: impl FnOnce() -> V) -> Option<&mut V> {
-        let mut position = self.0.iter().position(|(own, ..)| *own == key).unwrap_or(self.0.len());
-        if position == self.0.len() {
-            if position == NavCache::MAX_GAITS {
-                self.0.remove(self.0.iter().position(|(.., is_used)| !is_used)?);
-                position -= 1;
+    fn get_or_insert_with(&mut self, key: K, make: impl FnOnce() -> V) -> Option<&mut V> {
+        let index = match self.entries.iter().position(|entry| entry.key == key) {
+            Some(index) => index,
+            None => {
+                if self.entries.len() == NavCache::MAX_GAITS {
+                    let unused = self.entries.iter().position(|entry| !entry.is_used_this_tick)?;
+                    self.entries.remove(unused);
+                }
+                self.entries.push(BoundedCacheEntry {
+                    key,
+                    value: make(),
+                    is_used_this_tick: true,
+                });
+                self.entries.len() - 1
             }
-            self.0.push((key, make(), true));
-        }
-        let (_, value, is_used) = &mut self.0[position];
-        *is_used = true;
-        Some(value)
+        };
+        let entry = &mut self.entries[index];
+        entry.is_used_this_tick = true;
+        Some(&mut entry.value)
     }
 
     fn begin_tick(&mut self) {
-        self.0.iter_mut().for_each(|(.., is_used)| *is_used = false);
+        for entry in &mut self.entries {
+            entry.is_used_this_tick = false;
+        }
     }
+}
+
+/// What is cached for one gait.
+#[derive(Default)]
+struct GaitCache {
+    /// It is `None` from a change of walls until it is next needed.
+    router: Option<PlatformRouter>,
+    /// The trials outlive the router, which makes the next graph quick to build.
+    trials: TrialCache,
 }
 
 #[derive(Default)]
 pub(crate) struct NavCache {
-    /// A guide is absent from a change of walls until it is next needed.
-    routers: BoundedCache<Gait, (Option<PlatformRouter>, TrialCache)>,
-    clearances: BoundedCache<Vec2, Result<ClearanceGrid, NoRoute>>,
+    by_gait: BoundedCache<Gait, GaitCache>,
+    by_size: BoundedCache<Vec2, Result<ClearanceGrid, NoRoute>>,
     search: GridSearch,
     pub scorer: Scorer,
-    /// The hand-made links that its graphs have had to leave out, by position, until the runtime tells of them.
+    /// The hand-made links that graphs have had to leave out, each as its index in the level, the
+    /// gait, and the reason. The runtime drains this list to report them.
     pub unflown: Vec<(usize, Gait, LinkFailure)>,
 }
 
 impl NavCache {
-    /// So many different gaits can find their way in one tick. Each costs a graph.
+    /// The number of different gaits that can use routes in one tick, since each needs a graph. The
+    /// same limit applies to the sizes of body that use a grid.
     pub const MAX_GAITS: usize = 64;
 
     pub fn begin_tick(&mut self) {
-        self.routers.begin_tick();
-        self.clearances.begin_tick();
+        self.by_gait.begin_tick();
+        self.by_size.begin_tick();
         self.scorer.clear();
     }
 
-    /// How many route tables have been built on the graphs that this cache holds.
+    /// Returns the number of route tables that have been built on the graphs in this cache.
     pub fn searches(&self) -> usize {
-        let routers = self.routers.0.iter().filter_map(|(_, (router, _), _)| router.as_ref());
-        routers
-            .map(|router| router.graph.network.searches.load(std::sync::atomic::Ordering::Relaxed))
-            .sum()
+        let routers = self.by_gait.entries.iter().filter_map(|entry| entry.value.router.as_ref());
+        routers.map(|router| router.graph.tables_built()).sum()
     }
 
-    /// The guide for `gait`, unless that is one gait too many for this tick.
+    /// Returns the router for `gait`, and builds its graph if necessary. Returns `None` if this
+    /// tick has already used too many gaits.
     #[inline]
     pub fn router(&mut self, terrain: &Terrain, gait: Gait) -> Option<&mut PlatformRouter> {
         let gait = gait.sanitized();
-        let (router, flights) = self.routers.get(gait, Default::default)?;
-        Some(router.get_or_insert_with(|| {
-            let graph = Graph::with_flights(terrain, gait, flights);
-            self.unflown
-                .extend(graph.refused.iter().map(|(link, refusal)| (*link, gait, refusal.miss)));
+        let cached = self.by_gait.get_or_insert_with(gait, GaitCache::default)?;
+        Some(cached.router.get_or_insert_with(|| {
+            let graph = Graph::build(terrain, gait, &cached.trials);
+            for (link, rejection) in &graph.hand_link_problems.failed {
+                self.unflown.push((*link, gait, rejection.miss));
+            }
             PlatformRouter::new(graph.into())
         }))
     }
 
-    /// Takes a graph that has been made elsewhere.
-    pub fn adopt(&mut self, gait: Gait, graph: &std::sync::Arc<Graph>) {
+    /// Stores a graph that another cache has built, unless this cache already has one for `gait`.
+    pub fn adopt(&mut self, gait: Gait, graph: &Arc<Graph>) {
         self.begin_tick();
-        if let Some((router, _)) = self.routers.get(gait.sanitized(), Default::default) {
-            router.get_or_insert_with(|| PlatformRouter::new(graph.clone()));
+        if let Some(cached) = self.by_gait.get_or_insert_with(gait.sanitized(), GaitCache::default)
+        {
+            cached.router.get_or_insert_with(|| PlatformRouter::new(graph.clone()));
         }
     }
 
-    /// The chart for a body of `size` and room to search it, unless that is one size too many for this tick.
+    /// Returns the clearance grid for a body of `size`, with the buffers to search it. Returns
+    /// `None` if this tick has already used too many sizes.
     #[inline]
     pub fn clearance(
         &mut self,
         terrain: &Terrain,
         size: Vec2,
     ) -> Option<(Result<&ClearanceGrid, NoRoute>, &mut GridSearch)> {
-        let size = ClearanceGrid::size_for(size);
-        let clearance = self.clearances.get(size, || ClearanceGrid::new(terrain, size))?;
-        Some((clearance.as_ref().map_err(|why| *why), &mut self.search))
+        let size = ClearanceGrid::rounded_size(size);
+        let clearance =
+            self.by_size.get_or_insert_with(size, || ClearanceGrid::new(terrain, size))?;
+        Some((clearance.as_ref().map_err(|reason| *reason), &mut self.search))
     }
 
-    /// Takes in a wall that has come or gone within the level's bounds. Only what it touches is worked out again.
+    /// Updates the cache for a wall that was added or removed within the terrain's bounds. Only the
+    /// trials and cells near the wall are computed again.
     pub fn note_wall(&mut self, terrain: &Terrain, wall: &Wall) {
-        for (gait, (router, flights), _) in &mut self.routers.0 {
-            *router = None;
-            flights.forget_near(terrain, gait.size, wall);
+        for entry in &mut self.by_gait.entries {
+            entry.value.router = None;
+            entry.value.trials.forget_near(terrain, entry.key.size, wall);
         }
-        for clearance in
-            self.clearances.0.iter_mut().filter_map(|(_, clearance, _)| clearance.as_mut().ok())
-        {
-            clearance.survey(terrain, wall.min, wall.max);
+        for entry in &mut self.by_size.entries {
+            if let Ok(clearance) = &mut entry.value {
+                clearance.rasterize(terrain, wall.min, wall.max);
+            }
         }
     }
 }

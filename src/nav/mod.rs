@@ -1,28 +1,43 @@
-//! Getting about: in a platformer by links that are generated and proved, and otherwise by a grid.
+//! Pathfinding, and the collision queries that it is built on.
 //!
-//! Scripts use all this through `me:follow`. A game that steers bodies itself can read the same
-//! [`Graph`] from [`Runtime::graph`](crate::Runtime::graph).
+//! Scripts use all of this through `me:follow`. A game or a tool can also use it directly:
+//!
+//! | To | Use |
+//! |---|---|
+//! | Cast rays, test boxes, or move a body | [`Terrain`] |
+//! | List the jumps, drops and climbs that a body can make in a platformer | [`Graph`], from [`Runtime::graph`](crate::Runtime::graph) or [`Graph::new`] |
+//! | Find a route between any two points, for a body that runs and jumps | [`PlatformRouter`] |
+//! | Find a route for a body that is seen from above, or that flies | [`PathQuery`], with a [`ClearanceGrid`] |
+//! | Search a plain grid of cells | [`grid`] |
+//!
+//! Distances are in meters with y up, and times are in seconds, whatever units the game uses.
 
+// How the files fit together:
+// - `platformer/` and `grid/` are the two pathfinders. Neither uses the other.
+// - `failure` has the reasons that both give when there is no route.
+// - `cache` keeps the graphs and grids that the enemies of a level share.
+// - `requests` runs the grid searches that enemies asked for, at the end of a tick.
+// - `scoring` chooses which of a level's nodes an enemy should go to.
+// - `placement` warns a designer of nodes, spawns and portals that no body can use.
 mod cache;
+mod failure;
 pub mod grid;
+#[cfg(feature = "project")]
 mod placement;
 mod platformer;
+mod requests;
 mod scoring;
 
 pub(crate) use cache::NavCache;
-pub use grid::{clearance::ClearanceGrid, follow::PathQuery};
-pub(crate) use grid::{follow::FollowStep, requests::PathRequest};
+pub use failure::{LinkFailure, NoRoute, Rejection};
+pub(crate) use grid::follow::{FollowStep, PathRequest};
+pub use grid::{clearance::ClearanceGrid, query::PathQuery};
 #[cfg(feature = "project")]
 pub(crate) use placement::{beyond_the_edge, placement_errors};
-pub(crate) use platformer::follow::FollowProgress;
-pub use platformer::{
-    follow::{NoRoute, PlatformRouter},
-    graph::{Gait, Graph, GraphNode, Rejection},
-    link_trial::LinkFailure,
-    search::Route,
-};
+pub(crate) use platformer::FollowProgress;
+pub use platformer::{Gait, Graph, GraphNode, PlatformRouter, Route};
 pub use scoring::PLAYER_WEIGHT;
-pub(crate) use scoring::{NodeChoice, ScoreTerms, Scorer};
+pub(crate) use scoring::{NodeChoice, ScoreTerms};
 
 pub use crate::{
     level::{Link, LinkKind},

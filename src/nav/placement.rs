@@ -1,10 +1,12 @@
-//! What is badly placed in a level. The level still plays, without those things.
+//! Checks that a level's nodes, portals, spawns, ladders and hand-made links are placed where a
+//! body can use them. A level that fails these checks still plays, without the parts that are
+//! misplaced.
 
 use glam::Vec2;
 
 use super::{
     Gait, Graph,
-    platformer::graph::{NODE_HOVER, floor_under},
+    platformer::{MAX_NODE_HEIGHT, floor_under},
 };
 use crate::{
     diagnostic::ValidationErrors,
@@ -12,147 +14,155 @@ use crate::{
     space::{ColliderKind, Terrain},
 };
 
-/// The nodes, spawns and portals that lie outside the level's bounds, where no body goes.
+/// A distance in meters that is greater than the height of any level.
+const ANY_DEPTH: f32 = 2e6;
+
+/// Returns an error for each node, spawn and portal exit that lies outside the level's bounds,
+/// where no body goes.
 pub(crate) fn beyond_the_edge(level: &Level) -> ValidationErrors {
-    let nodes =
-        level.nodes.iter().enumerate().map(|(index, node)| (format!("nodes/{index}/at"), node.at));
-    let spawns = level
-        .spawns
-        .iter()
-        .enumerate()
-        .map(|(index, spawn)| (format!("spawns/{index}/at"), spawn.at));
-    let portals = level
-        .portals
-        .iter()
-        .enumerate()
-        .map(|(index, portal)| (format!("portals/{index}/to"), portal.to));
     let mut errors = ValidationErrors::default();
-    for (path, _) in
-        nodes.chain(spawns).chain(portals).filter(|(_, at)| !level.is_within_bounds(*at))
-    {
-        let help = "move it inside, or add a rectangle around it to `bounds`";
-        errors.add(
-            path,
-            "this is beyond the level's edge, where no body goes",
-            Some(help.to_owned()),
-        );
+    let mut check = |path: String, point: Vec2| {
+        if !level.is_within_bounds(point) {
+            let help = "move it inside, or add a rectangle around it to `bounds`";
+            report(&mut errors, path, "this is beyond the level's edge, where no body goes", help);
+        }
+    };
+    for (index, node) in level.nodes.iter().enumerate() {
+        check(format!("nodes/{index}/at"), node.at);
+    }
+    for (index, spawn) in level.spawns.iter().enumerate() {
+        check(format!("spawns/{index}/at"), spawn.at);
+    }
+    for (index, portal) in level.portals.iter().enumerate() {
+        check(format!("portals/{index}/to"), portal.to);
     }
     errors
 }
 
+/// Returns an error for each part of the level that a body of the default gait cannot use.
 pub(crate) fn placement_errors(terrain: &Terrain) -> ValidationErrors {
-    let (level, size, mut errors) =
-        (terrain.level(), Gait::default().size, ValidationErrors::default());
-    // Just above it, so that the seam between two walls is inside and the top of one is not.
-    let is_walled = |point: Vec2| {
-        level.is_within_bounds(point)
-            && terrain.solid_at(Vec2::splat(0.004), point + Vec2::Y * 0.01).is_some()
-            && terrain
-                .clear_spot(Vec2::splat(0.004), point)
-                .is_none_or(|spot| spot.distance(point) > 0.01)
-    };
-    let has_floor =
-        |point, reach| level.view == View::TopDown || floor_under(terrain, point, reach).is_some();
-    let mut add = |path: String, message: String, help: &str| {
-        errors.add(path, message, Some(help.to_owned()))
-    };
-    for (index, node) in level.nodes.iter().enumerate() {
-        let (path, name) = (format!("nodes/{index}/at"), &node.name);
-        if is_walled(node.at) {
-            add(
-                path,
-                format!("the node `{name}` is inside a wall"),
-                "move it onto the wall's surface",
-            );
-        } else if !has_floor(node.at, NODE_HOVER) {
-            add(
-                path,
-                format!("the node `{name}` is in mid-air"),
-                "a node is where feet stand: put it on a floor",
-            );
-        }
-    }
-    for (index, portal) in level.portals.iter().enumerate() {
-        if is_walled(portal.to)
-            || (terrain.has_gravity() && terrain.exit(size, portal.to).is_none())
-        {
-            let message = format!("portal {} leads into a wall", index + 1);
-            add(
-                format!("portals/{index}/to"),
-                message,
-                "`to` is where feet come out, with room above for a body",
-            );
-        }
-        if !has_floor(portal.to, 2e6) {
-            add(
-                format!("portals/{index}/to"),
-                format!("portal {} comes out over nothing", index + 1),
-                "put `to` on or over a floor",
-            );
-        }
-        if is_walled(portal.from) {
-            let message = format!("portal {} stands inside a wall", index + 1);
-            add(format!("portals/{index}/from"), message, "`from` is the foot of its door");
-        }
-    }
-    for (index, spawn) in level.spawns.iter().enumerate() {
-        let (path, number) = (format!("spawns/{index}/at"), index + 1);
-        let floor = floor_under(terrain, spawn.at, 2e6);
-        let burns = |floor: Vec2| {
-            let mut near = terrain.near(size, floor, spawn.at).into_iter();
-            near.any(|piece| {
-                piece.kind == ColliderKind::Hazard
-                    && piece.cross(size, spawn.at, floor - spawn.at).is_some()
-            })
-        };
-        if is_walled(spawn.at) {
-            add(path, format!("spawn {number} is inside a wall"), "move it into the open");
-        } else if level.view == View::Platformer && floor.is_none_or(burns) {
-            add(
-                path,
-                format!("spawn {number} has no floor that is safe to land on"),
-                "put it on or over a floor",
-            );
-        }
-    }
-    for (index, ladder) in level.ladders.iter().enumerate() {
-        let (foot, top) = (
-            ladder.at + Vec2::Y * ladder.height.min(2.0) / 2.0,
-            ladder.at + Vec2::Y * (ladder.height - 0.01),
-        );
-        if terrain.ray(foot, top).is_some() {
-            add(
-                format!("ladders/{index}"),
-                format!("ladder {} runs into a wall", index + 1),
-                "leave a gap, or use a one-way platform",
-            );
-        }
-    }
-    if !level.links.is_empty() {
-        let graph = Graph::new(terrain, Gait::default());
-        for index in graph.idle {
-            let message = format!(
-                "no link leads straight from the ledge of `{}` to that of `{}`",
-                level.links[index].from, level.links[index].to
-            );
-            add(
-                format!("links/{index}"),
-                message,
-                "to bar a walk, put both nodes on one flat floor",
-            );
-        }
-        for (index, refusal) in graph.refused {
-            let link = &level.links[index];
-            let message = format!(
-                "the link from `{}` to `{}` cannot be flown: {}",
-                link.from, link.to, refusal.miss
-            );
-            add(
-                format!("links/{index}"),
-                message,
-                "move its nodes, or give it a `jump` or a `speed` of its own",
-            );
-        }
-    }
+    let mut errors = ValidationErrors::default();
+    check_nodes(terrain, &mut errors);
+    check_portals(terrain, &mut errors);
+    check_spawns(terrain, &mut errors);
+    check_ladders(terrain, &mut errors);
+    check_hand_links(terrain, &mut errors);
     errors
+}
+
+fn check_nodes(terrain: &Terrain, errors: &mut ValidationErrors) {
+    for (index, node) in terrain.level().nodes.iter().enumerate() {
+        let path = format!("nodes/{index}/at");
+        if is_inside_wall(terrain, node.at) {
+            let message = format!("the node `{}` is inside a wall", node.name);
+            report(errors, path, message, "move it onto the wall's surface");
+        } else if !has_floor(terrain, node.at, MAX_NODE_HEIGHT) {
+            let message = format!("the node `{}` is in mid-air", node.name);
+            report(errors, path, message, "a node is where feet stand: put it on a floor");
+        }
+    }
+}
+
+fn check_portals(terrain: &Terrain, errors: &mut ValidationErrors) {
+    let size = Gait::default().size;
+    for (index, portal) in terrain.level().portals.iter().enumerate() {
+        let number = index + 1;
+        if is_inside_wall(terrain, portal.to)
+            || (terrain.has_gravity() && terrain.fit_portal_exit(size, portal.to).is_none())
+        {
+            let message = format!("portal {number} leads into a wall");
+            let help = "`to` is where feet come out, with room above for a body";
+            report(errors, format!("portals/{index}/to"), message, help);
+        }
+        if !has_floor(terrain, portal.to, ANY_DEPTH) {
+            let message = format!("portal {number} comes out over nothing");
+            report(errors, format!("portals/{index}/to"), message, "put `to` on or over a floor");
+        }
+        if is_inside_wall(terrain, portal.from) {
+            let message = format!("portal {number} stands inside a wall");
+            let help = "`from` is the foot of its door";
+            report(errors, format!("portals/{index}/from"), message, help);
+        }
+    }
+}
+
+fn check_spawns(terrain: &Terrain, errors: &mut ValidationErrors) {
+    for (index, spawn) in terrain.level().spawns.iter().enumerate() {
+        let path = format!("spawns/{index}/at");
+        let number = index + 1;
+        if is_inside_wall(terrain, spawn.at) {
+            let message = format!("spawn {number} is inside a wall");
+            report(errors, path, message, "move it into the open");
+        } else if terrain.has_gravity() && !lands_safely(terrain, spawn.at) {
+            let message = format!("spawn {number} has no floor that is safe to land on");
+            report(errors, path, message, "put it on or over a floor");
+        }
+    }
+}
+
+fn check_ladders(terrain: &Terrain, errors: &mut ValidationErrors) {
+    for (index, ladder) in terrain.level().ladders.iter().enumerate() {
+        // The test starts up to a meter above the foot, which may be sunk in the floor.
+        let bottom = ladder.at + Vec2::Y * ladder.height.min(2.0) / 2.0;
+        let top = ladder.at + Vec2::Y * (ladder.height - 0.01);
+        if terrain.ray(bottom, top).is_some() {
+            let message = format!("ladder {} runs into a wall", index + 1);
+            let help = "leave a gap, or use a one-way platform";
+            report(errors, format!("ladders/{index}"), message, help);
+        }
+    }
+}
+
+fn check_hand_links(terrain: &Terrain, errors: &mut ValidationErrors) {
+    let links = &terrain.level().links;
+    if links.is_empty() {
+        return;
+    }
+    let problems = Graph::new(terrain, Gait::default()).hand_link_problems;
+    for index in problems.forbid_nothing {
+        let message = format!(
+            "no link leads straight from the ledge of `{}` to that of `{}`",
+            links[index].from, links[index].to
+        );
+        let help = "to bar a walk, put both nodes on one flat floor";
+        report(errors, format!("links/{index}"), message, help);
+    }
+    for (index, rejection) in problems.failed {
+        let message = format!(
+            "the link from `{}` to `{}` cannot be flown: {}",
+            links[index].from, links[index].to, rejection.miss
+        );
+        let help = "move its nodes, or give it a `jump` or a `speed` of its own";
+        report(errors, format!("links/{index}"), message, help);
+    }
+}
+
+fn report(errors: &mut ValidationErrors, path: String, message: impl Into<String>, help: &str) {
+    errors.add(path, message.into(), Some(help.to_owned()));
+}
+
+/// Returns whether `point` is inside a solid, and not only on its surface.
+fn is_inside_wall(terrain: &Terrain, point: Vec2) -> bool {
+    const PROBE_SIZE: Vec2 = Vec2::splat(0.004);
+    // The probe is just above the point, so that the seam between two walls counts as inside and
+    // the top of a wall does not.
+    terrain.level().is_within_bounds(point)
+        && terrain.solid_at(PROBE_SIZE, point + Vec2::Y * 0.01).is_some()
+        && terrain.clear_spot(PROBE_SIZE, point).is_none_or(|clear| clear.distance(point) > 0.01)
+}
+
+/// Returns whether there is a floor within `max_depth` meters under `point`. From above, there
+/// always is.
+fn has_floor(terrain: &Terrain, point: Vec2, max_depth: f32) -> bool {
+    terrain.level().view == View::TopDown || floor_under(terrain, point, max_depth).is_some()
+}
+
+/// Returns whether a body that falls from `start` reaches a floor without touching a hazard.
+fn lands_safely(terrain: &Terrain, start: Vec2) -> bool {
+    let size = Gait::default().size;
+    let Some(floor) = floor_under(terrain, start, ANY_DEPTH) else { return false };
+    !terrain.colliders_near(size, floor, start).iter().any(|collider| {
+        collider.kind == ColliderKind::Hazard
+            && collider.sweep(size, start, floor - start).is_some()
+    })
 }

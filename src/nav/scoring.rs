@@ -1,4 +1,11 @@
-//! How desirable each node is, and which one an enemy chooses.
+//! Scores a level's nodes for an enemy, and chooses the best one.
+//!
+//! A node's score is the sum of its own desirability, a weight for each body that is in its circle
+//! or in its sight, and a weight for each second of the route to it. The work has three stages:
+//! 1. Count the bodies for each node. The counts are cached for the tick, so enemies share them.
+//! 2. Weigh and add the counts for this enemy, which never counts itself.
+//! 3. Choose the highest score, with a bias toward the current choice so that the enemy does not
+//!    dither.
 
 use std::sync::Arc;
 
@@ -12,216 +19,270 @@ use crate::{
     space::{BodyIndex, Scene},
 };
 
-/// What a player in a node's circle adds, unless the script says otherwise.
+/// What each player in a node's circle adds to the node's score, unless a script gives its own
+/// weights.
 pub const PLAYER_WEIGHT: f32 = 300.0;
-/// Meters by which the circle of an enemy's present choice counts as wider, in choosing only. So a
-/// player on its edge does not make the enemy dither.
-const LOYALTY: f32 = 0.5;
-/// Meters above a node from which it looks: about the middle of a body that stands there.
-const EYE: Vec2 = Vec2::new(0.0, 0.5);
+/// The meters that are added to the radius of an enemy's current choice, only while choosing.
+/// Without them, a player on the edge of the circle would make the enemy dither.
+const HYSTERESIS_MARGIN: f32 = 0.5;
+/// A node looks for bodies from this far above itself: about the middle of a body that stands
+/// there.
+const EYE_OFFSET: Vec2 = Vec2::new(0.0, 0.5);
 
-type Tag = SmallVec<[u8; 16]>;
-
-/// One thing that is counted for each node.
+/// Which bodies are counted for a node.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Count {
-    /// Bodies that the node can see, and not those in its circle.
-    is_sight: bool,
-    tag: Tag,
+struct BodyFilter {
+    /// Whether to count the bodies that the node can see, instead of the bodies in its circle.
+    by_sight: bool,
+    tag: SmallVec<[u8; 16]>,
 }
 
-/// What a script cares about.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct ScoreTerms {
-    /// In order, so that they add up alike however the script wrote them.
-    counts: SmallVec<[(Count, f32); 2]>,
-    /// For each second of route. With this, a node that cannot be reached is never chosen.
-    pub route: Option<f32>,
-}
-
-impl ScoreTerms {
-    pub fn add(&mut self, tag: &[u8], is_sight: bool, weight: f32) {
-        let count = Count { is_sight, tag: tag.into() };
-        self.counts
-            .insert(self.counts.partition_point(|(other, _)| *other < count), (count, weight));
-    }
-
-    pub fn add_players(&mut self) {
-        self.add(b"player", false, PLAYER_WEIGHT);
-    }
-
-    pub fn len(&self) -> usize {
-        self.counts.len()
-    }
-}
-
-impl Count {
-    fn includes(&self, scene: Scene, node: &Node, body: &Body) -> bool {
-        match self.is_sight {
-            true => scene.ray(node.at + EYE, body.center()).is_none(),
-            false => node.holds(body.position),
+impl BodyFilter {
+    /// Returns whether `body`, which has the tag, counts for `node`.
+    fn matches(&self, scene: Scene, node: &Node, body: &Body) -> bool {
+        if self.by_sight {
+            scene.ray(node.at + EYE_OFFSET, body.center()).is_none()
+        } else {
+            node.holds(body.position)
         }
     }
 
-    /// How many there are for `node`, its circle widened by `margin`.
-    fn at(&self, scene: Scene, node: &Node, margin: f32) -> f32 {
-        match self.is_sight {
-            true => scene
-                .tagged(&self.tag)
-                .iter()
-                .filter(|one| self.includes(scene, node, scene.body(**one)))
-                .count() as f32,
-            false => scene.count_within(&self.tag, node.at, node.radius + margin) as f32,
+    /// Returns the number of bodies that count for `node`, with `margin` meters added to its
+    /// radius.
+    fn count(&self, scene: Scene, node: &Node, margin: f32) -> f32 {
+        if self.by_sight {
+            let bodies = scene.tagged(&self.tag).iter().map(|index| scene.body(*index));
+            bodies.filter(|body| self.matches(scene, node, body)).count() as f32
+        } else {
+            scene.count_within(&self.tag, node.at, node.radius + margin) as f32
         }
     }
 
     fn label(&self) -> Arc<str> {
         let tag = String::from_utf8_lossy(&self.tag);
-        if self.is_sight { format!("sees {tag}").into() } else { tag.into() }
+        if self.by_sight { format!("sees {tag}").into() } else { tag.into() }
     }
 }
 
-/// One enemy's question.
+/// Adds `weight` to a node's score for each body that passes `filter`.
+#[derive(Clone, Debug)]
+struct BodyTerm {
+    filter: BodyFilter,
+    weight: f32,
+}
+
+/// The weights with which a script scores nodes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ScoreTerms {
+    /// Sorted by filter, so that the sum rounds the same way in whatever order the script wrote
+    /// them.
+    body_terms: SmallVec<[BodyTerm; 2]>,
+    /// The weight of each second of the route to a node. If it is set, a node that cannot be
+    /// reached is never chosen.
+    pub route: Option<f32>,
+}
+
+impl ScoreTerms {
+    /// Adds a term for the bodies with `tag` that are in a node's sight, or else in its circle.
+    pub fn add(&mut self, tag: &[u8], by_sight: bool, weight: f32) {
+        let filter = BodyFilter { by_sight, tag: tag.into() };
+        let index = self.body_terms.partition_point(|term| term.filter < filter);
+        self.body_terms.insert(index, BodyTerm { filter, weight });
+    }
+
+    /// Adds the default term, for players in a node's circle.
+    pub fn add_players(&mut self) {
+        self.add(b"player", false, PLAYER_WEIGHT);
+    }
+
+    /// Returns the number of terms that count bodies.
+    pub fn len(&self) -> usize {
+        self.body_terms.len()
+    }
+}
+
+/// One enemy's request to choose a node.
 pub(crate) struct NodeChoice<'a> {
     pub scene: Scene<'a>,
+    /// The enemy that is choosing, which is left out of every count.
     pub me: Option<BodyIndex>,
     pub terms: &'a ScoreTerms,
-    /// Seconds to each node, if the terms have `route`.
+    /// The seconds to each node, or `None` where there is no route. Read only if the terms have
+    /// `route`.
     pub route_costs: &'a [Option<f32>],
-    /// Its last choice.
+    /// The index of the node that the enemy chose last.
     pub incumbent: Option<usize>,
 }
 
-/// Counts each thing for each node once a tick, however many enemies ask.
-#[derive(Default)]
-pub(crate) struct Scorer {
-    columns: Vec<(Count, Vec<f32>)>,
-    /// For each node, what the last question's terms added.
-    gains: Vec<f32>,
+impl NodeChoice<'_> {
+    /// Returns the steps that the script is charged. The charge is the same whether or not the
+    /// counts are cached, so that it does not depend on which enemy asks first.
+    pub fn steps(&self) -> usize {
+        let cost_per_node = |BodyTerm { filter, .. }: &BodyTerm| {
+            if filter.by_sight { 8 * self.scene.tagged(&filter.tag).len() } else { 1 }
+        };
+        let node_count = self.scene.terrain.level().nodes.len();
+        node_count * (1 + self.terms.body_terms.iter().map(cost_per_node).sum::<usize>()) / 8
+    }
+
+    /// Returns the choosing enemy's body if it has the filter's tag, and so is included in the
+    /// counts.
+    fn me_if_tagged(&self, filter: &BodyFilter) -> Option<&Body> {
+        let me = self.scene.body(self.me?);
+        me.tags().iter().any(|tag| *tag.as_bytes() == *filter.tag).then_some(me)
+    }
+
+    /// Returns what the route adds to a node's score, or `None` if a route is required and there is
+    /// none.
+    fn route_score(&self, node: usize) -> Option<f32> {
+        match self.terms.route {
+            Some(weight) => Some(weight * self.route_costs[node]?),
+            None => Some(0.0),
+        }
+    }
+
+    /// Returns what `node` would gain from the bodies within [`HYSTERESIS_MARGIN`] outside its
+    /// circle. Only terms that attract are counted.
+    fn hysteresis_bonus(&self, node: &Node) -> f32 {
+        let is_in_margin = |body: &Body| {
+            !node.holds(body.position)
+                && body.position.distance(node.at) <= node.radius + HYSTERESIS_MARGIN
+        };
+        let count_in_margin = |filter: &BodyFilter| {
+            filter.count(self.scene, node, HYSTERESIS_MARGIN)
+                - filter.count(self.scene, node, 0.0)
+                - f32::from(self.me_if_tagged(filter).is_some_and(is_in_margin))
+        };
+        let terms = self.terms.body_terms.iter();
+        terms
+            .filter(|term| !term.filter.by_sight && term.weight > 0.0)
+            .map(|term| count_in_margin(&term.filter) * term.weight)
+            .sum()
+    }
 }
 
-impl NodeChoice<'_> {
-    /// The steps that a script is charged, whether or not another has asked the same.
-    pub fn steps(&self) -> usize {
-        let per_node = |(count, _): &(Count, f32)| {
-            if count.is_sight { 8 * self.scene.tagged(&count.tag).len() } else { 1 }
-        };
-        self.scene.terrain.level().nodes.len()
-            * (1 + self.terms.counts.iter().map(per_node).sum::<usize>())
-            / 8
+/// For each filter that has been used in this tick, the number of bodies at each node.
+#[derive(Default)]
+struct CountCache(Vec<(BodyFilter, Vec<f32>)>);
+
+impl CountCache {
+    fn counts(&mut self, scene: Scene, filter: &BodyFilter) -> &[f32] {
+        let cached = self.0.iter().position(|(other, _)| other == filter);
+        let index = cached.unwrap_or_else(|| {
+            let nodes = scene.terrain.level().nodes.iter();
+            let counts = nodes.map(|node| filter.count(scene, node, 0.0)).collect();
+            self.0.push((filter.clone(), counts));
+            self.0.len() - 1
+        });
+        &self.0[index].1
     }
 
-    /// The asker, if it has this tag. It does not count itself.
-    fn own(&self, count: &Count) -> Option<&Body> {
-        let me = self.scene.body(self.me?);
-        me.tags().iter().any(|tag| *tag.as_bytes() == *count.tag).then_some(me)
+    /// Calls `visit` with the index of each node that has bodies for `term`, and with what the term
+    /// adds to that node's score.
+    fn visit_term_scores(
+        &mut self,
+        choice: &NodeChoice,
+        BodyTerm { filter, weight }: &BodyTerm,
+        mut visit: impl FnMut(usize, f32),
+    ) {
+        let nodes = &choice.scene.terrain.level().nodes;
+        let me = choice.me_if_tagged(filter);
+        for (node, &count) in self.counts(choice.scene, filter).iter().enumerate() {
+            if count > 0.0 {
+                let counts_me = me.is_some_and(|me| filter.matches(choice.scene, &nodes[node], me));
+                visit(node, (count - f32::from(counts_me)) * weight);
+            }
+        }
     }
+}
 
-    fn route_gain(&self, node: usize) -> Option<f32> {
-        self.terms.route.map_or(Some(0.0), |weight| Some(weight * self.route_costs[node]?))
-    }
-
-    /// What the wider circle of its present choice adds to that.
-    fn loyalty(&self, node: &Node) -> f32 {
-        let attractions =
-            self.terms.counts.iter().filter(|(count, weight)| !count.is_sight && *weight > 0.0);
-        let in_margin = |count: &Count| {
-            let is_mine = |me: &Body| {
-                !node.holds(me.position) && me.position.distance(node.at) <= node.radius + LOYALTY
-            };
-            count.at(self.scene, node, LOYALTY)
-                - count.at(self.scene, node, 0.0)
-                - f32::from(self.own(count).is_some_and(is_mine))
-        };
-        attractions.map(|(count, weight)| in_margin(count) * weight).sum()
-    }
+/// Scores nodes. It counts the bodies at each node once a tick, however many enemies ask.
+#[derive(Default)]
+pub(crate) struct Scorer {
+    cache: CountCache,
+    /// For each node, the sum of the body terms of the latest choice. It is kept to reuse the
+    /// allocation.
+    body_scores: Vec<f32>,
 }
 
 impl Scorer {
+    /// Forgets the counts. Call it whenever the frame changes.
     pub fn clear(&mut self) {
-        self.columns.clear();
+        self.cache.0.clear();
     }
 
-    /// Calls `add` with each node's position and what one term gives it.
-    fn each_gain(
-        &mut self,
-        choice: &NodeChoice,
-        (count, weight): &(Count, f32),
-        mut add: impl FnMut(&mut Vec<f32>, usize, f32),
-    ) {
-        let (scene, nodes) = (choice.scene, &choice.scene.terrain.level().nodes);
-        let known = self.columns.iter().position(|(known, _)| known == count);
-        let column = known.unwrap_or_else(|| {
-            self.columns.push((
-                count.clone(),
-                nodes.iter().map(|node| count.at(scene, node, 0.0)).collect(),
-            ));
-            self.columns.len() - 1
-        });
-        let own = choice.own(count);
-        for (index, found) in
-            self.columns[column].1.iter().enumerate().filter(|(_, found)| **found > 0.0)
-        {
-            let is_mine = own.is_some_and(|me| count.includes(scene, &nodes[index], me));
-            add(&mut self.gains, index, (found - f32::from(is_mine)) * weight);
-        }
-    }
-
-    /// The most desirable node and its score, unless none stands out. Among equals the present
-    /// choice wins, then the nearer, then the first by name. In the air, the present choice stays.
+    /// Returns the index and the score of the most desirable node.
+    ///
+    /// A tie goes to the current choice, then to the nearer node, and then to the first by name.
+    /// But if no term adds anything to any node, the result is `None` unless one node's own
+    /// desirability stands out. A body that is off the ground keeps its current choice.
     pub fn choose(&mut self, choice: &NodeChoice, me: &Body) -> Option<(usize, f32)> {
         let nodes = &choice.scene.terrain.level().nodes;
-        self.gains.clear();
-        self.gains.resize(nodes.len(), 0.0);
-        let mut is_stirred = choice.terms.route.is_some_and(|weight| weight != 0.0);
-        for term in &choice.terms.counts {
-            self.each_gain(choice, term, |gains, node, gain| {
-                gains[node] += gain;
-                is_stirred |= gain != 0.0;
+        self.body_scores.clear();
+        self.body_scores.resize(nodes.len(), 0.0);
+        let mut terms_have_effect = choice.terms.route.is_some_and(|weight| weight != 0.0);
+        for term in &choice.terms.body_terms {
+            self.cache.visit_term_scores(choice, term, |node, score| {
+                self.body_scores[node] += score;
+                terms_have_effect |= score != 0.0;
             });
         }
-        let score = |node: usize| {
-            Some(nodes[node].desirability + self.gains[node] + choice.route_gain(node)?)
+
+        let score_of = |node: usize| {
+            Some(nodes[node].desirability + self.body_scores[node] + choice.route_score(node)?)
         };
-        let top = (0..nodes.len()).filter_map(score).reduce(f32::max);
-        if let Some(node) = choice.incumbent {
-            let is_falling =
+        let top_score = (0..nodes.len()).filter_map(score_of).reduce(f32::max);
+
+        if let Some(current) = choice.incumbent {
+            let score = score_of(current).unwrap_or(f32::MIN);
+            let is_off_ground =
                 me.footing != Footing::Ground && !me.flies && choice.scene.terrain.has_gravity();
-            let own = score(node).unwrap_or(f32::MIN);
-            let is_loyal = || {
-                Some(choice.loyalty(&nodes[node]))
-                    .is_some_and(|bonus| bonus > 0.0 && Some(own + bonus) >= top)
+            let is_still_best = terms_have_effect && Some(score) == top_score;
+            let is_best_with_bonus = || {
+                let bonus = choice.hysteresis_bonus(&nodes[current]);
+                bonus > 0.0 && Some(score + bonus) >= top_score
             };
-            if is_falling || (is_stirred && Some(own) == top) || is_loyal() {
-                return Some((node, own));
+            if is_off_ground || is_still_best || is_best_with_bonus() {
+                return Some((current, score));
             }
         }
-        let mut tied = (0..nodes.len()).filter(|node| score(*node) == top && top.is_some());
-        if !is_stirred {
-            return tied.next().filter(|_| tied.next().is_none() && nodes.len() > 1).zip(top);
+
+        let top_score = top_score?;
+        let mut best_nodes = (0..nodes.len()).filter(|node| score_of(*node) == Some(top_score));
+        if !terms_have_effect {
+            let first = best_nodes.next()?;
+            let stands_out = best_nodes.next().is_none() && nodes.len() > 1;
+            return stands_out.then_some((first, top_score));
         }
-        let rank = |node: &usize| {
+        let best = best_nodes.min_by_key(|node| {
             (nodes[*node].at.distance_squared(me.position).to_bits(), &nodes[*node].name)
-        };
-        tied.min_by_key(rank).zip(top)
+        })?;
+        Some((best, top_score))
     }
 
-    /// Every node's score, with what each term gave.
+    /// Returns every node's score, broken down by term, for the inspector.
     pub fn table(&mut self, choice: &NodeChoice) -> Vec<Score> {
         let nodes = &choice.scene.terrain.level().nodes;
-        let base: Arc<str> = "base".into();
-        let start = |node: &Node| Score::new(node.name.clone(), base.clone(), node.desirability);
-        let mut table: Vec<Score> = nodes.iter().map(start).collect();
-        for term in &choice.terms.counts {
-            let (label, mut gains) = (term.0.label(), vec![0.0; nodes.len()]);
-            self.each_gain(choice, term, |_, node, gain| gains[node] = gain + 0.0);
-            table
-                .iter_mut()
-                .zip(gains)
-                .for_each(|(score, gain)| score.add(label.clone(), Some(gain)));
+        let base_label: Arc<str> = "base".into();
+        let mut table: Vec<Score> = nodes
+            .iter()
+            .map(|node| Score::new(node.name.clone(), base_label.clone(), node.desirability))
+            .collect();
+
+        for term in &choice.terms.body_terms {
+            let mut term_scores = vec![0.0; nodes.len()];
+            // Adding 0 turns -0 into 0.
+            self.cache
+                .visit_term_scores(choice, term, |node, score| term_scores[node] = score + 0.0);
+            let label = term.filter.label();
+            for (row, score) in table.iter_mut().zip(term_scores) {
+                row.add(label.clone(), Some(score));
+            }
         }
-        for (node, score) in table.iter_mut().enumerate().filter(|_| choice.terms.route.is_some()) {
-            score.add("route".into(), choice.route_gain(node));
+        if choice.terms.route.is_some() {
+            for (node, row) in table.iter_mut().enumerate() {
+                row.add("route".into(), choice.route_score(node));
+            }
         }
         table
     }

@@ -1,4 +1,4 @@
-//! An index of boxes that do not move.
+//! A bounding volume hierarchy of axis-aligned boxes that do not move.
 
 use glam::Vec2;
 use parry2d::{
@@ -6,59 +6,67 @@ use parry2d::{
     partitioning::{Bvh, BvhBuildStrategy, TraversalAction},
 };
 
+/// Finds boxes by place. A box is identified by its index in the list that the tree was built from.
 #[derive(Clone, Debug)]
 pub(crate) struct AabbTree(Bvh);
 
 impl AabbTree {
-    /// From the lower left and upper right corner of each.
-    pub fn new(corners: impl Iterator<Item = (Vec2, Vec2)>) -> Self {
-        let leaves: Vec<_> = corners.map(|(min, max)| Aabb::new(min, max)).collect();
+    /// Builds the tree from the lower left and upper right corner of each box.
+    pub fn new(boxes: impl Iterator<Item = (Vec2, Vec2)>) -> Self {
+        let leaves: Vec<_> = boxes.map(|(min, max)| Aabb::new(min, max)).collect();
         Self(Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves))
     }
 
-    /// Shows `visit` the position of each that meets this box, in the same order every time.
+    /// Calls `visit` for each box that overlaps the box from `min` to `max`. The order is the same
+    /// on every run.
     #[inline]
-    pub fn each_in(&self, min: Vec2, max: Vec2, mut visit: impl FnMut(usize)) {
+    pub fn visit_overlapping(&self, min: Vec2, max: Vec2, mut visit: impl FnMut(usize)) {
         self.0.traverse(|node| {
             if node.mins().cmpgt(max).any() || node.maxs().cmplt(min).any() {
                 return TraversalAction::Prune;
             }
-            node.leaf_data().inspect(|index| visit(*index as usize));
+            if let Some(index) = node.leaf_data() {
+                visit(index as usize);
+            }
             TraversalAction::Continue
         });
     }
 
-    /// Shows `visit` each that a box, reaching `half` from its center, may meet along a line. It stops at the first that `visit` takes.
+    /// Returns, in ascending order, the boxes that overlap the box from `min` to `max`.
+    pub fn overlapping(&self, min: Vec2, max: Vec2) -> Vec<usize> {
+        let mut found = Vec::new();
+        self.visit_overlapping(min, max, |index| found.push(index));
+        found.sort_unstable();
+        found
+    }
+
+    /// Sweeps the center of a box from `from` to `to`, and calls `is_match` for each box that the
+    /// sweep may touch. Stops at the first match, and returns whether there was one.
     #[inline]
-    pub fn any_along(
+    pub fn any_in_sweep(
         &self,
-        half: Vec2,
+        half_size: Vec2,
         from: Vec2,
         to: Vec2,
-        mut visit: impl FnMut(usize) -> bool,
+        mut is_match: impl FnMut(usize) -> bool,
     ) -> bool {
-        let (min, max, across, mut is_found) =
-            (from.min(to) - half, from.max(to) + half, (to - from).perp(), false);
+        let min = from.min(to) - half_size;
+        let max = from.max(to) + half_size;
+        let normal = (to - from).perp();
+        let mut is_found = false;
         self.0.traverse(|node| {
-            let (middle, reach) =
-                ((node.mins() + node.maxs()) / 2.0, (node.maxs() - node.mins()) / 2.0 + half);
+            let center = (node.mins() + node.maxs()) / 2.0;
+            let extent = (node.maxs() - node.mins()) / 2.0 + half_size;
+            // The separating axes are x, y and the normal of the sweep.
             if node.mins().cmpgt(max).any()
                 || node.maxs().cmplt(min).any()
-                || across.dot(middle - from).abs() > across.abs().dot(reach)
+                || normal.dot(center - from).abs() > normal.abs().dot(extent)
             {
                 return TraversalAction::Prune;
             }
-            is_found = is_found || node.leaf_data().is_some_and(|index| visit(index as usize));
+            is_found = is_found || node.leaf_data().is_some_and(|index| is_match(index as usize));
             if is_found { TraversalAction::EarlyExit } else { TraversalAction::Continue }
         });
         is_found
-    }
-
-    /// The position of each that meets this box, in order.
-    pub fn within(&self, min: Vec2, max: Vec2) -> Vec<usize> {
-        let mut found = Vec::new();
-        self.each_in(min, max, |index| found.push(index));
-        found.sort_unstable();
-        found
     }
 }

@@ -1,15 +1,32 @@
-//! Questions about where things are: the index of a frame, the terrain, rays and collisions.
+//! Spatial queries: where the level's geometry is, and where the bodies of a frame are.
+//!
+//! The level's side changes only when the level does:
+//! - `collider` has [`Collider`], one convex shape, and the tests of a box against it.
+//! - `level_colliders` turns a level's walls, slopes, ladders and so on into colliders.
+//! - `overlay` subtracts open shapes from solid ones.
+//! - `terrain` has [`Terrain`], which keeps the colliders in an `aabb_tree` and answers rays and
+//!   sweeps.
+//!
+//! The bodies' side is rebuilt on every tick:
+//! - `frame_index` indexes a frame's bodies by id and by tag, with a `kd_tree` for each tag.
+//! - `scene` has [`Scene`], through which scripts query the bodies and the terrain together.
+//!
+//! Distances are in meters, and y points up. A box is given by its `size` and its `feet`, which is
+//! the middle of its bottom edge.
 
 mod aabb_tree;
 mod collider;
-mod neighbors;
+mod frame_index;
+mod kd_tree;
+mod level_colliders;
 pub(crate) mod overlay;
 mod scene;
 mod terrain;
 
 pub(crate) use aabb_tree::AabbTree;
 pub use collider::{Collider, ColliderKind, Slant};
-pub(crate) use collider::{FLOOR, SKIN};
-pub(crate) use scene::{BodyIndex, FrameError, FrameIndex, Scene};
-pub(crate) use terrain::Near;
+pub(crate) use collider::{Face, MIN_FLOOR_NORMAL_Y, SKIN};
+pub(crate) use frame_index::{BodyIndex, FrameError, FrameIndex};
+pub(crate) use scene::Scene;
 pub use terrain::Terrain;
+pub(crate) use terrain::{NearbyColliders, SQUARE_IN_CIRCLE};

@@ -1,4 +1,11 @@
-//! Lays solid and open shapes over each other, and finds what is solid in the end.
+//! Stacks solid and open shapes, each hiding those before it, and finds what is solid in the end.
+//!
+//! This is a sweep line, from left to right:
+//! 1. Cut the plane into vertical strips, at the left and the right side of every shape.
+//! 2. In each strip, walk up through the shapes' edges. A span is solid where the last of the
+//!    shapes that contain it is solid.
+//! 3. Make a collider of each solid span. A rectangle that continues one from the previous strip
+//!    widens that one instead.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,87 +13,95 @@ use glam::{FloatExt, Vec2};
 
 use super::Collider;
 
-/// One shape in a stack of them.
+/// One shape in the stack.
 pub(crate) struct Cover {
     pub piece: Collider,
+    /// Whether the shape adds solid. If not, it cuts a hole in the shapes before it.
     pub is_solid: bool,
 }
 
-/// The heights of an edge at the left and the right of a strip.
-type Edge = [f32; 2];
+/// The y of an edge at the left side and at the right side of a strip.
+type EdgeHeights = [f32; 2];
 
-/// The solids that remain where each cover hides all before it. The plane is cut into upright strips, and
-/// `None` means that the covers cross those more than `max_crossings` times.
-pub(crate) fn overlay(covers: &[Cover], max_crossings: usize) -> Option<Vec<Collider>> {
+/// Returns the solids that remain when each shape hides all the shapes before it.
+///
+/// The work grows with the number of times that a shape crosses a strip. Returns `None` if that
+/// number exceeds `max_crossings`.
+pub(crate) fn overlay(shapes: &[Cover], max_crossings: usize) -> Option<Vec<Collider>> {
     let mut cuts: Vec<f32> =
-        covers.iter().flat_map(|cover| [cover.piece.min.x, cover.piece.max.x]).collect();
+        shapes.iter().flat_map(|shape| [shape.piece.min.x, shape.piece.max.x]).collect();
     cuts.sort_by(f32::total_cmp);
     cuts.dedup();
-    // The leftmost is last.
-    let mut waiting: Vec<usize> = (0..covers.len()).collect();
-    waiting.sort_by(|a, b| covers[*b].piece.min.x.total_cmp(&covers[*a].piece.min.x));
 
-    let (mut solids, mut crossing, mut crossings) = (Vec::<Collider>::new(), Vec::new(), 0);
-    // The rectangles that end at this strip's left, by their heights. One that goes on is made wider.
+    // The shapes that the sweep has not reached yet, with the leftmost last.
+    let mut upcoming: Vec<usize> = (0..shapes.len()).collect();
+    upcoming.sort_by(|a, b| shapes[*b].piece.min.x.total_cmp(&shapes[*a].piece.min.x));
+
+    let mut solids = Vec::<Collider>::new();
+    let mut in_strip = Vec::new();
+    let mut crossings = 0;
+    // The index in `solids` of each rectangle of the latest strip, by the bits of its bottom and
+    // top.
     let mut rectangles = BTreeMap::<[u32; 2], usize>::new();
     for &[left, right] in cuts.array_windows() {
-        while let Some(index) = waiting.pop_if(|index| covers[*index].piece.min.x <= left) {
-            crossing.push(index);
+        while let Some(index) = upcoming.pop_if(|index| shapes[*index].piece.min.x <= left) {
+            in_strip.push(index);
         }
-        crossing.retain(|index| covers[*index].piece.max.x > left);
-        crossings += crossing.len();
+        in_strip.retain(|index| shapes[*index].piece.max.x > left);
+        crossings += in_strip.len();
         if crossings > max_crossings {
             return None;
         }
-        let before = std::mem::take(&mut rectangles);
-        for [bottom, top] in solid_spans(covers, &crossing, [left, right]) {
+
+        let previous_rectangles = std::mem::take(&mut rectangles);
+        for [bottom, top] in solid_spans(shapes, &in_strip, [left, right]) {
             let is_rectangle = bottom[0] == bottom[1] && top[0] == top[1];
-            let heights = [bottom[0], top[0]].map(f32::to_bits);
-            let index = match before.get(&heights).filter(|_| is_rectangle) {
-                Some(&index) => {
-                    solids[index].max.x = right;
-                    index
-                }
-                None => {
-                    let line = |edge: Edge| [Vec2::new(left, edge[0]), Vec2::new(right, edge[1])];
-                    // Edges that cross within the strip are cut off where they meet its sides.
-                    let top = [top[0].max(bottom[0]), top[1].max(bottom[1])];
-                    solids.push(Collider::between(line(top), line(bottom)));
-                    solids.len() - 1
-                }
-            };
-            if is_rectangle {
-                rectangles.insert(heights, index);
+            let key = [bottom[0], top[0]].map(f32::to_bits);
+            if is_rectangle && let Some(&index) = previous_rectangles.get(&key) {
+                solids[index].max.x = right;
+                rectangles.insert(key, index);
+                continue;
             }
+            if is_rectangle {
+                rectangles.insert(key, solids.len());
+            }
+            let ends = |edge: EdgeHeights| [Vec2::new(left, edge[0]), Vec2::new(right, edge[1])];
+            // If the two edges cross within the strip, the top is raised to meet the bottom.
+            let top = [top[0].max(bottom[0]), top[1].max(bottom[1])];
+            solids.push(Collider::between(ends(top), ends(bottom)));
         }
     }
     Some(solids)
 }
 
-/// The bottom and the top of each solid part of one strip. `crossing` are the covers that span it.
-fn solid_spans(covers: &[Cover], crossing: &[usize], sides: [f32; 2]) -> Vec<[Edge; 2]> {
-    let mut edges: Vec<(Edge, usize)> = Vec::with_capacity(2 * crossing.len());
-    for &index in crossing {
-        let [bottom_left, bottom_right, top_right, top_left] = covers[index].piece.corners();
+/// Returns the bottom and the top edge of each solid span of one strip. `in_strip` has the indices
+/// of the shapes that cross the strip, and `sides` has the strip's left and right x.
+fn solid_spans(shapes: &[Cover], in_strip: &[usize], sides: [f32; 2]) -> Vec<[EdgeHeights; 2]> {
+    let mut edges: Vec<(EdgeHeights, usize)> = Vec::with_capacity(2 * in_strip.len());
+    for &index in in_strip {
+        let [bottom_left, bottom_right, top_right, top_left] = shapes[index].piece.corners();
         for (from, to) in [(bottom_left, bottom_right), (top_left, top_right)] {
             let height = |x: f32| from.y + (to.y - from.y) * f32::inverse_lerp(from.x, to.x, x);
             edges.push((sides.map(height), index));
         }
     }
-    let middle = |edge: &Edge| edge[0] + edge[1];
-    edges.sort_by(|a, b| middle(&a.0).total_cmp(&middle(&b.0)));
+    let height_sum = |edge: &EdgeHeights| edge[0] + edge[1];
+    edges.sort_by(|a, b| height_sum(&a.0).total_cmp(&height_sum(&b.0)));
 
-    let (mut spans, mut inside, mut bottom) = (Vec::new(), BTreeSet::new(), None);
-    for level in edges.chunk_by(|a, b| middle(&a.0) == middle(&b.0)) {
-        for (_, index) in level {
-            if !inside.remove(index) {
-                inside.insert(*index);
+    let mut spans = Vec::new();
+    let mut containing_shapes = BTreeSet::new();
+    let mut span_bottom = None;
+    for coincident in edges.chunk_by(|a, b| height_sum(&a.0) == height_sum(&b.0)) {
+        // The first edge of a shape enters it, and the second leaves it.
+        for (_, index) in coincident {
+            if !containing_shapes.remove(index) {
+                containing_shapes.insert(*index);
             }
         }
-        let edge = level[0].0;
-        if inside.last().is_some_and(|uppermost| covers[*uppermost].is_solid) {
-            bottom.get_or_insert(edge);
-        } else if let Some(bottom) = bottom.take() {
+        let edge = coincident[0].0;
+        if containing_shapes.last().is_some_and(|uppermost| shapes[*uppermost].is_solid) {
+            span_bottom.get_or_insert(edge);
+        } else if let Some(bottom) = span_bottom.take() {
             spans.push([bottom, edge]);
         }
     }

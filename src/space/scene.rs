@@ -1,162 +1,24 @@
-//! One frame, indexed by id, tag and place.
+//! The read-only view of the world that scripts query during one tick: bodies by id, by tag and by
+//! distance, and rays.
+//!
+//! Some queries also return how many bodies they examined. A script is charged steps for those.
 
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::LazyLock;
 
 use glam::Vec2;
+use smallvec::SmallVec;
 
-use super::{Terrain, neighbors::Neighbors};
+use super::{BodyIndex, FrameIndex, Terrain};
 use crate::{
     api::{Body, BodyId, GameQueries},
     mind::RecentNearest,
 };
 
-/// A body's rank by id in this frame. It does not depend on the order that the game listed them in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct BodyIndex(pub u32);
-
-impl BodyIndex {
-    /// That of a mind with no body.
-    pub const NONE: Self = Self(u32::MAX - 1);
-}
-
 /// What a mind with no body sees as `me`.
-static GHOST: LazyLock<Body> =
+static PLACEHOLDER_BODY: LazyLock<Body> =
     LazyLock::new(|| Body::new(u64::MAX, Vec2::ZERO).with_name("no body"));
 
-/// Why a frame cannot be indexed.
-#[derive(Debug, PartialEq)]
-pub(crate) enum FrameError {
-    Duplicate(BodyId),
-    NotFinite(BodyId, &'static str),
-}
-
-/// The bodies that have one tag. The tree is built when a script first asks.
-#[derive(Debug)]
-struct Tagged {
-    tag: Arc<str>,
-    members: Vec<BodyIndex>,
-    tree: OnceLock<Neighbors<BodyIndex>>,
-    /// The room that the last tree took, for the next.
-    spare: Mutex<Vec<(Vec2, BodyIndex)>>,
-    /// The longest diagonal of any of them.
-    largest: OnceLock<f32>,
-}
-
-/// The index of a frame, kept between ticks to spare the sort while the same bodies come.
-#[derive(Debug, Default)]
-pub(crate) struct FrameIndex {
-    /// Each id with its position in the frame, in order of id.
-    by_id: Vec<(BodyId, u32)>,
-    /// The handle of the body at each position in the frame.
-    handles: Vec<BodyIndex>,
-    /// In order of tag.
-    tagged: Vec<Tagged>,
-    /// Whether a body has fields or a negative time scale, which need a closer look.
-    pub has_extras: bool,
-    is_varied: OnceLock<bool>,
-}
-
-impl FrameIndex {
-    pub fn index(&mut self, bodies: &[Body]) -> Result<(), FrameError> {
-        if self.handles.len() != bodies.len() || !self.gather(bodies)? {
-            self.sort(bodies)?;
-            self.gather(bodies)?;
-        }
-        Ok(())
-    }
-
-    /// All that needs a look at each body, in one pass. Gives false if they are not the bodies that were sorted.
-    fn gather(&mut self, bodies: &[Body]) -> Result<bool, FrameError> {
-        self.tagged.retain(|tagged| !tagged.members.is_empty());
-        for tagged in &mut self.tagged {
-            tagged.members.clear();
-            tagged.largest.take();
-            if let Some(tree) = tagged.tree.take() {
-                tagged.spare = tree.into_points().into();
-            }
-        }
-        (self.has_extras, self.is_varied) = Default::default();
-        let mut last = 0;
-        for (body, handle) in bodies.iter().zip(&self.handles) {
-            if self.by_id[handle.0 as usize].0 != body.id {
-                return Ok(false);
-            } else if !body.is_finite() {
-                return Err(FrameError::NotFinite(
-                    body.id,
-                    body.non_finite_field().unwrap_or_default(),
-                ));
-            }
-            self.has_extras |= body.time_scale < 0.0 || !body.fields().is_empty();
-            for tag in body.tags() {
-                if self
-                    .tagged
-                    .get(last)
-                    .is_none_or(|tagged| !is_same(tagged.tag.as_bytes(), tag.as_bytes()))
-                {
-                    last = find_or_add(&mut self.tagged, tag);
-                }
-                self.tagged[last].members.push(*handle);
-            }
-        }
-        Ok(true)
-    }
-
-    /// `bodies` are those that it last indexed.
-    pub fn scene<'a>(
-        &'a self,
-        bodies: &'a [Body],
-        terrain: &'a Terrain,
-        game: &'a &'a dyn GameQueries,
-    ) -> Scene<'a> {
-        Scene { terrain, game, bodies, frame_index: self }
-    }
-
-    fn sort(&mut self, bodies: &[Body]) -> Result<(), FrameError> {
-        self.handles.clear();
-        self.by_id.clear();
-        self.by_id.extend(bodies.iter().map(|body| body.id).zip(0..));
-        self.by_id.sort_unstable();
-        if let Some(pair) = self.by_id.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            return Err(FrameError::Duplicate(pair[0].0));
-        }
-        self.handles.resize(bodies.len(), BodyIndex(0));
-        for ((_, position), rank) in self.by_id.iter().zip(0..) {
-            self.handles[*position as usize] = BodyIndex(rank);
-        }
-        Ok(())
-    }
-}
-
-/// A usual tag is compared in two overlapping words, with no call.
-#[inline(always)]
-fn is_same(one: &[u8], other: &[u8]) -> bool {
-    one.len() == other.len()
-        && match one.len() {
-            4..=8 => {
-                one.first_chunk::<4>() == other.first_chunk()
-                    && one.last_chunk::<4>() == other.last_chunk()
-            }
-            _ => one == other,
-        }
-}
-
-fn find_or_add(all: &mut Vec<Tagged>, tag: &Arc<str>) -> usize {
-    all.binary_search_by(|tagged| tagged.tag.cmp(tag)).unwrap_or_else(|index| {
-        all.insert(
-            index,
-            Tagged {
-                tag: tag.clone(),
-                members: Vec::new(),
-                tree: OnceLock::new(),
-                spare: Mutex::default(),
-                largest: OnceLock::new(),
-            },
-        );
-        index
-    })
-}
-
-/// The frozen frame that every script of one tick reads.
+/// The frame, the terrain and the game's callbacks, as every script of one tick sees them.
 #[derive(Clone, Copy)]
 pub(crate) struct Scene<'a> {
     pub terrain: &'a Terrain,
@@ -165,33 +27,131 @@ pub(crate) struct Scene<'a> {
     frame_index: &'a FrameIndex,
 }
 
+impl FrameIndex {
+    /// Returns the scene for `bodies`, which must be the bodies that were last indexed.
+    pub fn scene<'a>(
+        &'a self,
+        bodies: &'a [Body],
+        terrain: &'a Terrain,
+        game: &'a &'a dyn GameQueries,
+    ) -> Scene<'a> {
+        Scene { terrain, game, bodies, frame_index: self }
+    }
+}
+
 impl<'a> Scene<'a> {
+    /// Returns the body at `index`, or a placeholder for [`BodyIndex::NONE`].
     #[inline(always)]
-    pub fn body(&self, handle: BodyIndex) -> &'a Body {
-        match self.frame_index.by_id.get(handle.0 as usize) {
-            Some((_, position)) => &self.bodies[*position as usize],
-            None => &GHOST,
+    pub fn body(&self, index: BodyIndex) -> &'a Body {
+        match self.frame_index.by_id.get(index.0 as usize) {
+            Some((_, offset)) => &self.bodies[*offset as usize],
+            None => &PLACEHOLDER_BODY,
         }
     }
 
-    /// Where a line first meets a wall of the level's, or anything of the game's.
+    /// Returns the first point at which a line meets a solid of the level or an obstacle that the
+    /// game reports.
     pub fn ray(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
-        let wall = self.terrain.ray(from, to);
-        self.game.ray(from, wall.unwrap_or(to)).or(wall)
+        let level_hit = self.terrain.ray(from, to);
+        self.game.ray(from, level_hit.unwrap_or(to)).or(level_hit)
     }
 
-    /// The bodies with `tag` within `radius` of `of`, itself aside, in an order that depends on the
-    /// bodies alone.
+    /// Returns the index of the body with this id, if that body is in the frame.
+    pub fn find(&self, id: BodyId) -> Option<BodyIndex> {
+        let rank = self.frame_index.by_id.binary_search_by_key(&id, |(id, _)| *id).ok()?;
+        Some(BodyIndex(rank as u32))
+    }
+
+    /// Returns every body's id and index, in order of id.
+    pub fn ids(&self) -> impl Iterator<Item = (BodyId, BodyIndex)> + 'a {
+        self.frame_index.by_id.iter().zip(0..).map(|((id, _), rank)| (*id, BodyIndex(rank)))
+    }
+
+    /// Returns a cursor for [`find_next`](Self::find_next), at the first body whose id is at least
+    /// `id`.
+    pub fn first_from(&self, id: BodyId) -> BodyIndex {
+        BodyIndex(self.frame_index.by_id.partition_point(|(other, _)| *other < id) as u32)
+    }
+
+    /// Does what [`find`](Self::find) does without a binary search, for ids that come in ascending
+    /// order. It moves `cursor` past every id up to `id`.
+    #[inline(always)]
+    pub fn find_next(&self, cursor: &mut BodyIndex, id: BodyId) -> Option<BodyIndex> {
+        loop {
+            let (next_id, _) = self.frame_index.by_id.get(cursor.0 as usize)?;
+            if *next_id > id {
+                return None;
+            }
+            cursor.0 += 1;
+            if *next_id == id {
+                return Some(BodyIndex(cursor.0 - 1));
+            }
+        }
+    }
+
+    /// Returns whether the bodies have more than `limit` combinations of size, speed and jump. The
+    /// result is cached for the tick, so every caller must pass the same `limit`.
+    pub fn has_more_gaits_than(&self, limit: usize) -> bool {
+        *self.frame_index.has_many_gaits.get_or_init(|| {
+            let mut gaits = Vec::new();
+            for body in self.bodies {
+                let gait = (body.size, body.speed, body.jump, body.takes_boosts);
+                if !gaits.contains(&gait) {
+                    gaits.push(gait);
+                }
+                if gaits.len() > limit {
+                    return true;
+                }
+            }
+            false
+        })
+    }
+
+    /// Returns the bodies with `tag`, in the order of the frame.
+    pub fn tagged(&self, tag: &[u8]) -> &'a [BodyIndex] {
+        self.frame_index.tag_group(tag).map_or(&[], |group| &group.bodies)
+    }
+
+    /// Returns the longest diagonal of any body with `tag`, or 0 if there is no such body.
+    pub fn max_diagonal(&self, tag: &[u8]) -> f32 {
+        let Some(group) = self.frame_index.tag_group(tag) else { return 0.0 };
+        *group.max_diagonal.get_or_init(|| {
+            group.bodies.iter().map(|index| self.body(*index).size.length()).fold(0.0, f32::max)
+        })
+    }
+
+    /// Searches the k-d tree of the bodies with `tag`. `visit` gets each body in range with its
+    /// squared distance, and returns the squared radius for the rest of the search.
     #[inline]
-    pub fn around(
+    fn search(
         &self,
-        of: BodyIndex,
         tag: &[u8],
-        radius: f32,
-    ) -> smallvec::SmallVec<[&'a Body; 32]> {
-        let mut found = smallvec::SmallVec::new();
-        self.search(tag, self.body(of).position, radius * radius, |other, _| {
-            if other != of {
+        center: Vec2,
+        radius_squared: f32,
+        visit: impl FnMut(BodyIndex, f32) -> f32,
+    ) {
+        if let Some(group) = self.frame_index.tag_group(tag) {
+            group.tree(|index| self.body(index).position).search(center, radius_squared, visit);
+        }
+    }
+
+    /// Returns the number of bodies with `tag` within `radius` of `center`.
+    pub fn count_within(&self, tag: &[u8], center: Vec2, radius: f32) -> usize {
+        let mut count = 0;
+        self.search(tag, center, radius * radius, |_, _| {
+            count += 1;
+            radius * radius
+        });
+        count
+    }
+
+    /// Returns the other bodies with `tag` within `radius` of `me`. They are not sorted, but their
+    /// order does not depend on the order of the frame.
+    #[inline]
+    pub fn around(&self, me: BodyIndex, tag: &[u8], radius: f32) -> SmallVec<[&'a Body; 32]> {
+        let mut found = SmallVec::new();
+        self.search(tag, self.body(me).position, radius * radius, |other, _| {
+            if other != me {
                 found.push(self.body(other));
             }
             radius * radius
@@ -199,163 +159,90 @@ impl<'a> Scene<'a> {
         found
     }
 
-    pub fn find(&self, id: BodyId) -> Option<BodyIndex> {
-        let rank = self.frame_index.by_id.binary_search_by_key(&id, |(id, _)| *id).ok()?;
-        Some(BodyIndex(rank as u32))
-    }
-
-    /// Every body's id and handle, in order of id.
-    pub fn ids(&self) -> impl Iterator<Item = (BodyId, BodyIndex)> + 'a {
-        self.frame_index.by_id.iter().zip(0..).map(|((id, _), rank)| (*id, BodyIndex(rank)))
-    }
-
-    /// The first body whose id is not below `id`.
-    pub fn first_from(&self, id: BodyId) -> BodyIndex {
-        BodyIndex(self.frame_index.by_id.partition_point(|(own, _)| *own < id) as u32)
-    }
-
-    /// As [`find`](Self::find), for ids that come in rising order. It moves `cursor` past the lower ones.
-    #[inline(always)]
-    pub fn find_next(&self, cursor: &mut BodyIndex, id: BodyId) -> Option<BodyIndex> {
-        loop {
-            let (own, _) =
-                self.frame_index.by_id.get(cursor.0 as usize).filter(|(own, _)| *own <= id)?;
-            cursor.0 += 1;
-            if *own == id {
-                return Some(BodyIndex(cursor.0 - 1));
+    /// Returns the other bodies with `tag` within `radius` of `me`, sorted by distance and then by
+    /// id.
+    pub fn nearby(&self, me: BodyIndex, tag: &[u8], radius: f32) -> Vec<BodyIndex> {
+        let mut found = Vec::new();
+        self.search(tag, self.body(me).position, radius * radius, |other, distance_squared| {
+            if other != me {
+                found.push((distance_squared, other));
             }
-        }
-    }
-
-    /// Whether the bodies have more than `most` mixes of size, speed and jump. Every caller gives the same `most`.
-    pub fn has_more_gaits_than(&self, most: usize) -> bool {
-        *self.frame_index.is_varied.get_or_init(|| {
-            let mut seen = Vec::new();
-            self.bodies.iter().any(|body| {
-                let gait = (body.size, body.speed, body.jump, body.takes_boosts);
-                if !seen.contains(&gait) {
-                    seen.push(gait);
-                }
-                seen.len() > most
-            })
-        })
-    }
-
-    #[inline(always)]
-    fn group(&self, tag: &[u8]) -> Option<&'a Tagged> {
-        const FEW: usize = 16;
-        let all = &self.frame_index.tagged;
-        if all.len() <= FEW {
-            return all.iter().find(|tagged| is_same(tagged.tag.as_bytes(), tag));
-        }
-        all.binary_search_by(|tagged| tagged.tag.as_bytes().cmp(tag)).ok().map(|index| &all[index])
-    }
-
-    /// The bodies with `tag`, in the frame's order.
-    pub fn tagged(&self, tag: &[u8]) -> &'a [BodyIndex] {
-        self.group(tag).map_or(&[], |group| &group.members)
-    }
-
-    pub fn largest(&self, tag: &[u8]) -> f32 {
-        let sizes = self.tagged(tag).iter().map(|member| self.body(*member).size.length());
-        self.group(tag)
-            .map_or(0.0, |group| *group.largest.get_or_init(|| sizes.fold(0.0, f32::max)))
-    }
-
-    pub fn count_within(&self, tag: &[u8], from: Vec2, radius: f32) -> usize {
-        let mut count = 0;
-        self.search(tag, from, radius * radius, |_, _| {
-            count += 1;
             radius * radius
         });
-        count
+        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        found.into_iter().map(|(_, index)| index).collect()
     }
 
-    /// The body with `tag` that is nearest to `from` and within `radius` of it, `except` aside. Also
-    /// gives how many were in the running.
+    /// Returns the body with `tag`, other than `except`, that is nearest to `center` and within
+    /// `radius` of it. A tie goes to the lowest id. Also returns the number of bodies examined.
     pub fn nearest_within(
         &self,
         tag: &[u8],
-        from: Vec2,
+        center: Vec2,
         radius: f32,
         except: BodyIndex,
     ) -> (Option<BodyIndex>, usize) {
-        let (mut best, mut reach, mut candidates) = (None, radius * radius, 0);
-        self.search(tag, from, reach, |other, distance| {
-            candidates += 1;
-            if other != except && best.is_none_or(|best| distance < reach || other < best) {
-                (best, reach) = (Some(other), distance);
+        let mut best = None;
+        let mut radius_squared = radius * radius;
+        let mut examined = 0;
+        self.search(tag, center, radius_squared, |other, distance_squared| {
+            examined += 1;
+            if other != except
+                && best.is_none_or(|best| distance_squared < radius_squared || other < best)
+            {
+                best = Some(other);
+                radius_squared = distance_squared;
             }
-            reach
+            radius_squared
         });
-        (best, candidates)
+        (best, examined)
     }
 
-    #[inline]
-    fn search(&self, tag: &[u8], from: Vec2, reach: f32, visit: impl FnMut(BodyIndex, f32) -> f32) {
-        if let Some(Tagged { members, tree, spare, .. }) = self.group(tag) {
-            let place = |member: &BodyIndex| (self.body(*member).position, *member);
-            let build = || {
-                // By id, so that the tree and the work of a search owe nothing to the frame's order.
-                let mut points =
-                    spare.lock().map(|mut spare| std::mem::take(&mut *spare)).unwrap_or_default();
-                points.clear();
-                points.extend(members.iter().map(place));
-                points.sort_unstable_by_key(|(_, handle)| *handle);
-                Neighbors::new(points)
-            };
-            tree.get_or_init(build).search(from, reach, visit);
-        }
-    }
-
-    /// The body with `tag` that is nearest to `of`, itself aside. Among equals an incumbent wins,
-    /// then the first by name, then by id. Also gives how many were in the running.
+    /// Returns the other body with `tag` that is nearest to `me`, and the number of bodies
+    /// examined.
+    ///
+    /// A tie goes to a body in `recent`, then to the first by name, and then to the lowest id.
     #[inline(always)]
     pub fn nearest(
         &self,
-        of: BodyIndex,
+        me: BodyIndex,
         tag: &[u8],
-        incumbents: &RecentNearest,
+        recent: &RecentNearest,
     ) -> (Option<BodyIndex>, usize) {
-        match self.group(tag).map(|group| &group.members[..]) {
-            Some(&[only]) => ((only != of).then_some(only), 1),
-            _ => self.nearest_of_many(of, tag, incumbents),
+        match self.frame_index.tag_group(tag).map(|group| &group.bodies[..]) {
+            // The usual case is a single player, which needs no tree.
+            Some(&[only]) => ((only != me).then_some(only), 1),
+            _ => self.nearest_of_many(me, tag, recent),
         }
     }
 
     #[inline(never)]
     fn nearest_of_many(
         self,
-        of: BodyIndex,
+        me: BodyIndex,
         tag: &[u8],
-        incumbents: &RecentNearest,
+        recent: &RecentNearest,
     ) -> (Option<BodyIndex>, usize) {
-        let rank = |handle: BodyIndex| {
-            let body = self.body(handle);
-            (incumbents.rank(body.id), body.name(), handle)
+        let rank = |index: BodyIndex| {
+            let body = self.body(index);
+            (recent.rank(body.id), body.name(), index)
         };
-        let (mut best, mut reach, mut candidates) = (None, f32::INFINITY, 0);
-        self.search(tag, self.body(of).position, reach, |other, distance| {
-            candidates += 1;
-            if other != of && best.is_none_or(|best| distance < reach || rank(other) < rank(best)) {
-                (best, reach) = (Some(other), distance);
+        let mut best = None;
+        let mut radius_squared = f32::INFINITY;
+        let mut examined = 0;
+        self.search(tag, self.body(me).position, radius_squared, |other, distance_squared| {
+            examined += 1;
+            if other != me
+                && best.is_none_or(|best| {
+                    distance_squared < radius_squared || rank(other) < rank(best)
+                })
+            {
+                best = Some(other);
+                radius_squared = distance_squared;
             }
-            reach
+            radius_squared
         });
-        (best, candidates)
-    }
-
-    /// The bodies with `tag` within `radius` of `of`, itself aside: nearest first, then by id.
-    pub fn nearby(&self, of: BodyIndex, tag: &[u8], radius: f32) -> Vec<BodyIndex> {
-        let mut found = Vec::new();
-        self.search(tag, self.body(of).position, radius * radius, |other, distance| {
-            if other != of {
-                found.push((distance, other));
-            }
-            radius * radius
-        });
-        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        found.into_iter().map(|(_, handle)| handle).collect()
+        (best, examined)
     }
 }
 
@@ -386,11 +273,11 @@ mod tests {
 
         #[test]
         fn queries_agree_with_looking_at_every_body(
-            places in prop::collection::vec((-9..9_i32, -9..9_i32), 1..150),
+            positions in prop::collection::vec((-9..9_i32, -9..9_i32), 1..150),
             radius in 0..12_i32,
         ) {
             let mut frame = Frame::new(1.0);
-            for (id, (x, y)) in places.iter().enumerate().rev() {
+            for (id, (x, y)) in positions.iter().enumerate().rev() {
                 frame.bodies.push(Body::new(id as u64, (*x as f32, *y as f32)).with_tag("a"));
             }
             let mut frame_index = FrameIndex::default();
@@ -398,16 +285,16 @@ mod tests {
             let game: &dyn GameQueries = &NoGame;
             frame_index.index(&frame.bodies).unwrap();
             let scene = frame_index.scene(&frame.bodies, &terrain, &game);
-            for (me, (x, y)) in places.iter().enumerate() {
-                let mut others: Vec<_> = (places.iter().zip(0..))
+            for (me, (x, y)) in positions.iter().enumerate() {
+                let mut others: Vec<_> = (positions.iter().zip(0..))
                     .map(|((a, b), id)| ((a - x).pow(2) + (b - y).pow(2), BodyIndex(id)))
                     .filter(|(_, other)| other.0 as usize != me)
                     .collect();
                 others.sort();
                 let me = BodyIndex(me as u32);
                 prop_assert_eq!(scene.nearest(me, b"a", &RecentNearest::default()).0, others.first().map(|o| o.1));
-                let near: Vec<_> = others.iter().filter(|o| o.0 <= radius * radius).map(|o| o.1).collect();
-                prop_assert_eq!(scene.nearby(me, b"a", radius as f32), near);
+                let in_radius: Vec<_> = others.iter().filter(|o| o.0 <= radius * radius).map(|o| o.1).collect();
+                prop_assert_eq!(scene.nearby(me, b"a", radius as f32), in_radius);
             }
         }
     }

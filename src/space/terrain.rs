@@ -1,4 +1,6 @@
-//! A level, indexed for questions about its geometry.
+//! A level's colliders and nodes, indexed for rays, sweeps and overlap tests.
+//!
+//! The methods that move a body through a [`Terrain`] are in `movement/`.
 
 use std::sync::Arc;
 
@@ -7,30 +9,34 @@ use smallvec::SmallVec;
 
 use super::{
     AabbTree, Collider, ColliderKind, SKIN,
-    overlay::{Cover, overlay},
+    level_colliders::{dynamic_colliders, enclosing_box, portal_size, static_colliders},
 };
-use crate::level::{Bounds, Level, Node, Portal, View, Wall, WallId};
+use crate::level::{Bounds, Level, Node, View, Wall, WallId};
 
-/// Meters from the middle of a ladder to its side.
-const LADDER_REACH: f32 = 0.5;
-/// Meters of solid around a level's bounds.
-const EDGE_THICKNESS: f32 = 0.5;
+/// The side of the largest square inside a circle, as a fraction of the diameter, rounded down.
+pub(crate) const SQUARE_IN_CIRCLE: f32 = 0.7;
 
-pub(crate) type Near<'a> = SmallVec<[&'a Collider; 8]>;
+/// The result of a broad-phase query.
+pub(crate) type NearbyColliders<'a> = SmallVec<[&'a Collider; 8]>;
 
-/// A level that can be asked about and moved through.
+/// A level's geometry, ready for collision queries and for moving bodies through.
+///
+/// All positions and sizes are in meters, with y up. A body is an axis-aligned box, and its `feet`
+/// are the middle of the box's bottom edge.
 #[derive(Debug)]
 pub struct Terrain {
     level: Arc<Level>,
-    pieces: Vec<Collider>,
-    /// Of the pieces before `fixed`, and of the rest, which are the walls that have ids.
-    index: AabbTree,
-    doors: AabbTree,
-    fixed: usize,
-    /// Of the nodes' circles.
-    circles: AabbTree,
-    /// The nodes' positions, in order of name.
-    by_name: Vec<usize>,
+    /// The static colliders, followed by the dynamic ones, which are the walls that have ids.
+    colliders: Vec<Collider>,
+    static_count: usize,
+    static_tree: AabbTree,
+    /// Its indices count from `static_count`. It is separate so that setting a wall rebuilds
+    /// little.
+    dynamic_tree: AabbTree,
+    /// The bounding boxes of the nodes' circles.
+    node_tree: AabbTree,
+    /// The indices of the level's nodes, sorted by name.
+    nodes_by_name: Vec<usize>,
     bounds: Option<(Vec2, Vec2)>,
 }
 
@@ -40,271 +46,244 @@ impl Default for Terrain {
     }
 }
 
-fn walls(level: &Level, has_id: bool) -> impl Iterator<Item = Collider> {
-    let mut walls: Vec<&Wall> =
-        level.walls.iter().filter(|wall| wall.id.is_some() == has_id).collect();
-    // So that nothing depends on the order in which a game has set them.
-    walls.sort_by_key(|wall| wall.id);
-    walls.into_iter().map(|wall| Collider::new(ColliderKind::Solid, wall.min, wall.max))
-}
-
-fn corners(pieces: &[Collider]) -> impl Iterator<Item = (Vec2, Vec2)> {
-    pieces.iter().map(|piece| (piece.min, piece.max))
-}
-
-fn door_size(view: View) -> Vec2 {
-    if view == View::Platformer { Portal::SIZE } else { Vec2::splat(Portal::SIZE.x) }
-}
-
-/// The solids around a level's bounds, and between them.
-fn edge(bounds: &[Bounds]) -> Vec<Collider> {
-    let corners = bounds.iter().map(|one| (one.min, one.max));
-    let Some((min, max)) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
-        return Vec::new();
-    };
-    let cover = |min, max, is_solid| Cover {
-        piece: Collider::new(ColliderKind::Solid, min, max),
-        is_solid,
-    };
-    let mut covers = vec![cover(min - EDGE_THICKNESS, max + EDGE_THICKNESS, true)];
-    covers.extend(bounds.iter().map(|one| cover(one.min, one.max, false)));
-    // A level has few enough bounds that the work needs no limit.
-    overlay(&covers, usize::MAX).unwrap_or_default()
-}
-
-fn pieces(level: &Level) -> Vec<Collider> {
-    let mut all: Vec<_> = walls(level, false).collect();
-    for slope in &level.slopes {
-        let [right, left, _] = slope.corners();
-        let floor = left.y.min(right.y);
-        all.push(Collider::between([left, right], [left.with_y(floor), right.with_y(floor)]));
-    }
-    all.extend(level.polygons.iter().flat_map(|polygon| Collider::of_polygon(&polygon.points)));
-    all.extend(
-        level.areas.iter().map(|area| Collider::new(ColliderKind::Area, area.min, area.max)),
-    );
-    for platform in &level.platforms {
-        all.push(Collider::between(platform.ends(), platform.ends()).of_kind(ColliderKind::Thin));
-    }
-    for ladder in &level.ladders {
-        let (top, side) = (ladder.at + Vec2::Y * ladder.height, Vec2::X * LADDER_REACH);
-        all.push(Collider::new(ColliderKind::Ladder, ladder.at - side, top + side));
-        all.push(Collider::new(ColliderKind::Thin, top - side, top + side));
-    }
-    for hazard in &level.hazards {
-        if hazard.points.is_empty() {
-            all.push(Collider::new(ColliderKind::Hazard, hazard.min, hazard.max));
-        } else {
-            let strips = Collider::of_polygon(&hazard.points).into_iter();
-            all.extend(strips.map(|strip| strip.of_kind(ColliderKind::Hazard)));
-        }
-    }
-    for portal in &level.portals {
-        let size = door_size(level.view);
-        let corner = portal.from
-            - size / 2.0 * if level.view == View::Platformer { Vec2::X } else { Vec2::ONE };
-        all.push(Collider::new(ColliderKind::Portal(portal.to), corner, corner + size));
-    }
-    all.extend(edge(&level.bounds));
-    all
+fn bounding_boxes(colliders: &[Collider]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    colliders.iter().map(|collider| (collider.min, collider.max))
 }
 
 impl Terrain {
-    /// `level` must have no flaws.
+    /// Builds and indexes the colliders of `level`, which must be in meters with y up.
+    ///
+    /// # Panics
+    ///
+    /// The level is not validated here. With a level that a [`Runtime`](crate::Runtime) would
+    /// refuse, such as one with a number that is not finite, this call or a later query may panic.
     pub fn new(level: impl Into<Arc<Level>>) -> Self {
         let level = level.into();
-        let pieces = pieces(&level);
+        let colliders = static_colliders(&level);
 
-        let circles = level.nodes.iter().map(|node| (node.at - node.radius, node.at + node.radius));
-        let mut by_name: Vec<usize> = (0..level.nodes.len()).collect();
-        by_name.sort_by_key(|index| &level.nodes[*index].name);
-        let (index, doors, circles) =
-            (AabbTree::new(corners(&pieces)), AabbTree::new(corners(&[])), AabbTree::new(circles));
+        let node_boxes =
+            level.nodes.iter().map(|node| (node.at - node.radius, node.at + node.radius));
+        let mut nodes_by_name: Vec<usize> = (0..level.nodes.len()).collect();
+        nodes_by_name.sort_by_key(|index| &level.nodes[*index].name);
+
         let mut terrain = Self {
-            index,
-            doors,
-            circles,
-            fixed: pieces.len(),
+            static_count: colliders.len(),
+            static_tree: AabbTree::new(bounding_boxes(&colliders)),
+            dynamic_tree: AabbTree::new(bounding_boxes(&[])),
+            node_tree: AabbTree::new(node_boxes),
+            nodes_by_name,
             bounds: None,
-            by_name,
-            pieces,
+            colliders,
             level,
         };
-        terrain.index_doors();
+        terrain.rebuild_dynamic_colliders();
         terrain
     }
 
-    fn index_doors(&mut self) {
-        self.pieces.truncate(self.fixed);
-        self.pieces.extend(walls(&self.level, true));
-        self.doors = AabbTree::new(corners(&self.pieces[self.fixed..]));
-        self.bounds = corners(&self.pieces).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    fn rebuild_dynamic_colliders(&mut self) {
+        self.colliders.truncate(self.static_count);
+        self.colliders.extend(dynamic_colliders(&self.level));
+        self.dynamic_tree = AabbTree::new(bounding_boxes(&self.colliders[self.static_count..]));
+        self.bounds = enclosing_box(bounding_boxes(&self.colliders));
     }
 
-    /// Puts `wall` in the place of the one with this id, which it gives.
+    /// Adds or replaces the wall with this id, or removes it if `wall` is `None`. Returns the wall
+    /// that had the id before.
     pub(crate) fn set_wall(&mut self, id: WallId, wall: Option<Wall>) -> Option<Wall> {
         let walls = &mut Arc::make_mut(&mut self.level).walls;
         let old = walls.extract_if(.., |wall| wall.id == Some(id)).next();
         walls.extend(wall.map(|wall| Wall { id: Some(id), ..wall }));
-        self.index_doors();
+        self.rebuild_dynamic_colliders();
         old
     }
 
-    /// Whether `wanted` takes any piece that a box of `size` may meet, as its center goes along a line.
+    /// Returns the level that the terrain was built from, with any walls that were set since.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// Returns whether the level is a platformer's, seen from the side.
+    pub fn has_gravity(&self) -> bool {
+        self.level.view == View::Platformer
+    }
+
+    /// Returns every collider of the level, including the solid border around its bounds.
+    pub fn pieces(&self) -> &[Collider] {
+        &self.colliders
+    }
+
+    /// Returns the lower left and upper right corner of the box around all colliders, or `None` if
+    /// there are no colliders.
+    pub fn bounds(&self) -> Option<(Vec2, Vec2)> {
+        self.bounds
+    }
+
+    /// Returns the width and height of a portal's door in this level.
+    pub fn door_size(&self) -> Vec2 {
+        portal_size(self.level.view)
+    }
+
+    /// Sweeps the center of a box from `from` to `to`, and calls `is_match` for each collider that
+    /// the box may touch. Stops at the first match, and returns whether there was one.
     #[inline]
-    fn any_along(
+    fn any_in_sweep(
         &self,
         size: Vec2,
         from: Vec2,
         to: Vec2,
-        mut wanted: impl FnMut(&Collider) -> bool,
+        mut is_match: impl FnMut(&Collider) -> bool,
     ) -> bool {
-        let half = size / 2.0 + 2.0 * SKIN;
-        self.index.any_along(half, from, to, |at| wanted(&self.pieces[at]))
-            || self.doors.any_along(half, from, to, |at| wanted(&self.pieces[self.fixed + at]))
+        let half_size = size / 2.0 + 2.0 * SKIN;
+        self.static_tree.any_in_sweep(half_size, from, to, |index| is_match(&self.colliders[index]))
+            || self.dynamic_tree.any_in_sweep(half_size, from, to, |index| {
+                is_match(&self.colliders[self.static_count + index])
+            })
     }
 
-    /// Whether a box of `size` meets nothing that `counts`, as its center goes along a line.
+    /// Returns whether a box of `size` can move its center from `from` to `to` without overlapping
+    /// a collider of a kind for which `blocks` is true. Pass one point twice to test a box at rest.
     #[inline]
     pub fn is_clear(
         &self,
         size: Vec2,
         from: Vec2,
         to: Vec2,
-        counts: impl Fn(ColliderKind) -> bool,
+        blocks: impl Fn(ColliderKind) -> bool,
     ) -> bool {
         let feet = from - Vec2::Y * size.y / 2.0;
-        !self.any_along(size, from, to, |piece| {
-            counts(piece.kind) && piece.cross(size, feet, to - from).is_some()
+        !self.any_in_sweep(size, from, to, |collider| {
+            blocks(collider.kind) && collider.sweep(size, feet, to - from).is_some()
         })
     }
 
-    /// What a ball meets as it rolls along a line: whether a hazard, and the exit of a portal that it enters.
-    pub fn roll(&self, width: f32, from: Vec2, to: Vec2) -> (bool, Option<Vec2>) {
-        // The largest square within it, so that it never counts as touching where it does not.
-        let (size, mut met) = (Vec2::splat(width * 0.7), (false, None));
-        self.any_along(size, from, to, |piece| {
-            match (piece.kind, piece.cross(size, from - Vec2::Y * size.y / 2.0, to - from)) {
-                (ColliderKind::Hazard, Some(_)) => met.0 = true,
-                (ColliderKind::Portal(exit), Some(crossing)) if crossing.face.is_some() => {
-                    met.1 = Some(exit)
+    /// Sweeps the center of a circle from `from` to `to`, ignoring solids. Returns whether the
+    /// circle touches a hazard, and the exit of a portal that it enters.
+    pub fn roll(&self, diameter: f32, from: Vec2, to: Vec2) -> (bool, Option<Vec2>) {
+        // A square inside the circle stands in for it, so that no touch is reported falsely.
+        let size = Vec2::splat(diameter * SQUARE_IN_CIRCLE);
+        let feet = from - Vec2::Y * size.y / 2.0;
+        let mut touches_hazard = false;
+        let mut portal_exit = None;
+        self.any_in_sweep(size, from, to, |collider| {
+            match (collider.kind, collider.sweep(size, feet, to - from)) {
+                (ColliderKind::Hazard, Some(_)) => touches_hazard = true,
+                (ColliderKind::Portal(exit), Some(overlap)) if overlap.entry_face.is_some() => {
+                    portal_exit = Some(exit);
                 }
                 _ => {}
             }
             false
         });
-        met
+        (touches_hazard, portal_exit)
     }
 
-    /// For a ball whose center is outside the level's bounds, the nearest place that is inside.
+    /// Returns the first point at which the line from `from` to `to` meets a solid. One-way
+    /// platforms do not stop it.
+    pub fn ray(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
+        // The ray is a tiny box that makes up for the skin. A line would pass along the seam
+        // between two walls.
+        let size = Vec2::splat(3.0 * SKIN);
+        let feet = from - Vec2::Y * 1.5 * SKIN;
+        let mut first_hit: Option<f32> = None;
+        self.any_in_sweep(Vec2::ZERO, from, to, |collider| {
+            if collider.kind == ColliderKind::Solid
+                && let Some(overlap) = collider.sweep(size, feet, to - from)
+                && (overlap.leave - overlap.enter) * from.distance(to) > 10.0 * SKIN
+            {
+                first_hit = Some(first_hit.map_or(overlap.enter, |first| first.min(overlap.enter)));
+            }
+            false
+        });
+        first_hit.map(|fraction| from.lerp(to, fraction))
+    }
+
+    /// Returns the colliders that a box of `size` may touch while its feet stay between the corners
+    /// `feet_min` and `feet_max`.
+    #[inline]
+    pub(crate) fn colliders_near(
+        &self,
+        size: Vec2,
+        feet_min: Vec2,
+        feet_max: Vec2,
+    ) -> NearbyColliders<'_> {
+        let half_width = size.x / 2.0;
+        let min = feet_min - Vec2::X * half_width - 2.0 * SKIN;
+        let max = feet_max + Vec2::new(half_width, size.y) + 2.0 * SKIN;
+        let mut nearby = NearbyColliders::new();
+        self.static_tree.visit_overlapping(min, max, |index| nearby.push(&self.colliders[index]));
+        self.dynamic_tree.visit_overlapping(min, max, |index| {
+            nearby.push(&self.colliders[self.static_count + index]);
+        });
+        nearby
+    }
+
+    /// Returns a solid that overlaps a box of `size` at `feet`. An overlap of a millimeter or less
+    /// does not count.
+    pub fn solid_at(&self, size: Vec2, feet: Vec2) -> Option<&Collider> {
+        self.colliders_near(size, feet, feet)
+            .into_iter()
+            .find(|collider| collider.kind == ColliderKind::Solid && collider.overlaps(size, feet))
+    }
+
+    /// Pushes a box out of solids. Returns the nearest position for its feet, straight up, down or
+    /// sideways, at which it overlaps no solid, or `None` if it is buried too deep.
+    pub(crate) fn clear_spot(&self, size: Vec2, feet: Vec2) -> Option<Vec2> {
+        const MAX_PUSHES: usize = 16;
+        let push_out = |direction: Vec2| {
+            let mut position = feet;
+            for _ in 0..MAX_PUSHES {
+                let Some(solid) = self.solid_at(size, position) else { return Some(position) };
+                position += direction * solid.distance_to_clear(size, position, direction);
+            }
+            None
+        };
+        [Vec2::Y, Vec2::X, Vec2::NEG_X, Vec2::NEG_Y]
+            .into_iter()
+            .filter_map(push_out)
+            .min_by(|a, b| a.distance_squared(feet).total_cmp(&b.distance_squared(feet)))
+    }
+
+    /// Returns the position at which a box's feet come out of a portal that leads to `exit`, or
+    /// `None` if the box has no room near there.
+    pub(crate) fn fit_portal_exit(&self, size: Vec2, exit: Vec2) -> Option<Vec2> {
+        self.clear_spot(size, exit).filter(|feet| feet.distance(exit) <= size.x * 0.65)
+    }
+
+    /// For a circle whose center is outside the level's bounds, returns the nearest center that
+    /// puts the circle inside them. Returns `None` if the center is inside, or the level has no
+    /// bounds.
     pub fn way_back_in(&self, center: Vec2, radius: f32) -> Option<Vec2> {
         if self.level.is_within_bounds(center) {
             return None;
         }
-        let nearest = |&Bounds { min, max }: &Bounds| {
+        let nearest_inside = |&Bounds { min, max }: &Bounds| {
             let inset = ((max - min) / 2.0).min(Vec2::splat(radius));
             center.max(min + inset).min(max - inset)
         };
-        self.level
-            .bounds
-            .iter()
-            .map(nearest)
-            .min_by_key(|place| place.distance_squared(center).to_bits())
+        let candidates = self.level.bounds.iter().map(nearest_inside);
+        candidates.min_by_key(|candidate| candidate.distance_squared(center).to_bits())
     }
 
-    pub fn door_size(&self) -> Vec2 {
-        door_size(self.level.view)
-    }
-
-    /// The level that it indexes.
-    pub fn level(&self) -> &Level {
-        &self.level
-    }
-
-    /// The corners of the box around all that is in it, if anything is.
-    pub fn bounds(&self) -> Option<(Vec2, Vec2)> {
-        self.bounds
-    }
-
-    /// Where the line from `from` to `to` first meets something solid. One-way platforms are not.
-    pub fn ray(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
-        let mut first: Option<f32> = None;
-        self.any_along(Vec2::ZERO, from, to, |piece| {
-            // Grown to its true size, or a ray would pass along the seam between two walls.
-            let (size, feet) = (Vec2::splat(3.0 * SKIN), from - Vec2::Y * 1.5 * SKIN);
-            if piece.kind == ColliderKind::Solid
-                && let Some(crossing) = piece.cross(size, feet, to - from)
-                && (crossing.leave - crossing.enter) * from.distance(to) > 10.0 * SKIN
-            {
-                first = Some(first.map_or(crossing.enter, |first| first.min(crossing.enter)));
-            }
-            false
-        });
-        first.map(|share| from.lerp(to, share))
-    }
-
-    pub fn has_gravity(&self) -> bool {
-        self.level.view == View::Platformer
-    }
-
-    pub fn pieces(&self) -> &[Collider] {
-        &self.pieces
-    }
-
-    /// The pieces that a box of `size` may touch while its feet are within these corners.
-    #[inline]
-    pub(crate) fn near(&self, size: Vec2, min: Vec2, max: Vec2) -> Near<'_> {
-        let half = size.x / 2.0;
-        let (min, max) = (min - Vec2::X * half, max + Vec2::new(half, size.y));
-        let mut near = Near::new();
-        self.index
-            .each_in(min - 2.0 * SKIN, max + 2.0 * SKIN, |index| near.push(&self.pieces[index]));
-        self.doors.each_in(min - 2.0 * SKIN, max + 2.0 * SKIN, |index| {
-            near.push(&self.pieces[self.fixed + index])
-        });
-        near
-    }
-
-    /// A solid that a box of `size` at `feet` is in.
-    pub fn solid_at(&self, size: Vec2, feet: Vec2) -> Option<&Collider> {
-        let mut near = self.near(size, feet, feet).into_iter();
-        near.find(|piece| piece.kind == ColliderKind::Solid && piece.holds(size, feet))
-    }
-
-    /// The nearest place straight up, down or across at which a box of `size` is in no solid.
-    pub(crate) fn clear_spot(&self, size: Vec2, feet: Vec2) -> Option<Vec2> {
-        const MAX_SOLIDS: usize = 16;
-        let way_out = |direction: Vec2| {
-            let mut at = feet;
-            for _ in 0..MAX_SOLIDS {
-                let Some(solid) = self.solid_at(size, at) else { return Some(at) };
-                at += direction * solid.way_out(size, at, direction);
-            }
-            None
-        };
-        let spots = [Vec2::Y, Vec2::X, Vec2::NEG_X, Vec2::NEG_Y].into_iter().filter_map(way_out);
-        spots.min_by(|a, b| a.distance_squared(feet).total_cmp(&b.distance_squared(feet)))
-    }
-
-    /// The position among the level's nodes of the one with this name.
+    /// Returns the index in the level's `nodes` of the node with this name.
     pub fn find_node(&self, name: &str) -> Option<usize> {
-        let found =
-            self.by_name.binary_search_by(|index| (*self.level.nodes[*index].name).cmp(name));
-        found.ok().map(|at| self.by_name[at])
+        let nodes = &self.level.nodes;
+        let rank = self.nodes_by_name.binary_search_by(|index| (*nodes[*index].name).cmp(name));
+        rank.ok().map(|rank| self.nodes_by_name[rank])
     }
 
-    /// Of the nodes whose circles meet this box and that `wanted` takes, the nearest to `from`.
+    /// Returns the index of the node nearest to `from`, among those that pass `is_match` and whose
+    /// circle may touch the box from `min` to `max`. A tie goes to the first by name.
     pub(crate) fn nearest_node(
         &self,
         (min, max): (Vec2, Vec2),
         from: Vec2,
-        wanted: impl Fn(&Node) -> bool,
+        is_match: impl Fn(&Node) -> bool,
     ) -> Option<usize> {
         let nodes = &self.level.nodes;
         let rank = |index: usize| (nodes[index].at.distance_squared(from), &nodes[index].name);
         let mut best = None;
-        self.circles.each_in(min, max, |index| {
-            if wanted(&nodes[index]) && best.is_none_or(|best| rank(index) < rank(best)) {
+        self.node_tree.visit_overlapping(min, max, |index| {
+            if is_match(&nodes[index]) && best.is_none_or(|best| rank(index) < rank(best)) {
                 best = Some(index);
             }
         });

@@ -1,223 +1,298 @@
-//! Where a body of one size fits, for those that go anywhere: from above, or in flight.
+//! A grid over a level that shows where a body of one size fits. It serves bodies that can move in
+//! any direction: those that are seen from above, and those that fly.
 //!
-//! A cell is a point, and is open if the body's box fits there. Cells are no further apart than the
-//! box is wide, so the whole way between two open ones is open too. All places here are centers.
+//! A cell is a point, and is open if the body's box fits with its center there. Cells are no
+//! farther apart than the box is wide, so the box also fits everywhere between two open neighbors.
+//! All positions in this file are centers, not feet.
+//!
+//! The grid is built in four stages. The last two run again around a wall that changes.
+//! 1. Choose the finest spacing at which the level fits in a grid.
+//! 2. Weight the cells that lie in costly areas.
+//! 3. Block the cells at which the box would overlap a solid, a hazard or a portal's door.
+//! 4. Add portal edges, from the cells around each door to the cells around its exit.
 
 use glam::{IVec2, Vec2};
 
-use super::{Gate, Grid, GridSearch, MAX_SIDE, PLAIN, SearchOutcome, cells};
+use super::{
+    bit_grid::{BASE_WEIGHT, Grid, MAX_SIDE, PortalEdge, cells},
+    search::{GridSearch, PathTurn, SearchOutcome},
+};
 use crate::{
     level::Portal,
     mind::PathCorner,
     nav::NoRoute,
-    space::{Collider, ColliderKind, Terrain},
+    space::{ColliderKind, Terrain},
 };
 
-/// Meters between cells, unless the body is small or the level is huge.
-const SPACING: f32 = 0.5;
-/// The most work of one search: about 15 ms.
-const MAX_WORK: usize = 150_000;
-/// A box that passes wherever a line does.
-pub(in crate::nav) const THREAD: Vec2 = Vec2::splat(0.02);
+/// Meters between cells. The spacing is smaller for a small body, and larger in a huge level.
+const DEFAULT_SPACING: f32 = 0.5;
+/// The limit on the work of one search, which takes about 15 ms.
+const MAX_SEARCH_WORK: usize = 150_000;
+/// The most cells at each end of a portal that get portal edges.
+const MAX_CELLS_PER_PORTAL_END: usize = 16;
 
+/// The cells of a level at which a body of one size fits, for finding routes from above or in
+/// flight.
+///
+/// Build one for each size of body, and pass it to a [`PathQuery`](crate::nav::PathQuery). Build it
+/// again when the terrain changes.
 #[derive(Clone, Debug)]
 pub struct ClearanceGrid {
-    /// The box that it is made for.
+    /// The size of the box that must fit, in meters.
     size: Vec2,
-    /// The place of the cell (0, 0).
+    /// The position of the cell (0, 0).
     origin: Vec2,
+    /// Meters between neighboring cells.
     spacing: f32,
-    pub(crate) grid: Grid,
+    pub(in crate::nav) grid: Grid,
 }
 
-impl ColliderKind {
-    /// Whether a route keeps out of it.
-    pub(in crate::nav) fn blocks(self) -> bool {
-        matches!(self, Self::Solid | Self::Hazard | Self::Portal(_))
-    }
+/// Returns whether a route must keep out of a collider of this kind. A route enters a portal only
+/// on purpose, by a portal edge.
+pub(super) fn blocks_route(kind: ColliderKind) -> bool {
+    matches!(kind, ColliderKind::Solid | ColliderKind::Hazard | ColliderKind::Portal(_))
 }
 
-/// The middle of a portal's door, and where the center of a body comes out.
-pub(in crate::nav) fn ends(terrain: &Terrain, portal: &Portal, size: Vec2) -> [Vec2; 2] {
-    let lift = Vec2::Y * if terrain.has_gravity() { 0.5 } else { 0.0 };
-    [portal.from + lift * Portal::SIZE, portal.to + lift * size]
+/// Returns whether no solid lies on the line between two points.
+pub(super) fn is_line_clear(terrain: &Terrain, from: Vec2, to: Vec2) -> bool {
+    // The box is small enough to pass wherever a line does.
+    terrain.is_clear(Vec2::splat(0.02), from, to, |kind| kind == ColliderKind::Solid)
+}
+
+/// Returns the center of a portal's door, and the center of a body of `size` as it comes out.
+pub(super) fn portal_centers(terrain: &Terrain, portal: &Portal, size: Vec2) -> [Vec2; 2] {
+    let feet_to_center = Vec2::Y * if terrain.has_gravity() { 0.5 } else { 0.0 };
+    [portal.from + feet_to_center * Portal::SIZE, portal.to + feet_to_center * size]
 }
 
 impl ClearanceGrid {
-    /// The size that a body shares a chart with: its own, rounded up to 5 cm.
-    pub(crate) fn size_for(size: Vec2) -> Vec2 {
+    /// Rounds a body's size up to a multiple of 5 cm, so that bodies of nearly the same size share
+    /// a grid.
+    pub(in crate::nav) fn rounded_size(size: Vec2) -> Vec2 {
         ((size * 20.0 - 0.01).ceil() / 20.0).clamp(Vec2::splat(0.1), Vec2::splat(1e3))
     }
 
+    /// Builds the grid for a body whose width and height in meters are `size`. Both should be
+    /// positive and finite.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`NoRoute::TooLarge`] if the level needs more than about [`MAX_SIDE`] cells to a
+    /// side, even with cells that are a meter or one body apart.
     pub fn new(terrain: &Terrain, size: Vec2) -> Result<Self, NoRoute> {
-        let exits = terrain.level().portals.iter().map(|portal| portal.to);
-        let (min, max) = exits.fold(terrain.bounds().unwrap_or_default(), |(min, max), exit| {
-            (min.min(exit), max.max(exit))
-        });
-        let coarsest = size.min_element().max(1.0);
-        let finest = SPACING.min(size.min_element().log2().floor().exp2());
-        // Cells fall on the middles of tiles. Beyond the level there is room to go around it.
-        let frame = |spacing: f32| {
-            let [first, last] = [min - size / 2.0 - spacing, max + size / 2.0 + spacing]
-                .map(|end| ((end - 0.5) / spacing).round());
-            (spacing, (first - 1.0) * spacing + 0.5, (last - first + 1.0).as_ivec2())
-        };
-        let spacings = std::iter::successors(Some(finest), |spacing| Some(spacing * 2.0))
-            .take_while(|spacing| *spacing <= coarsest);
-        let (spacing, origin, count) = spacings
-            .map(frame)
-            .find(|(.., count)| count.max_element() <= MAX_SIDE + 8)
-            .ok_or(NoRoute::TooLarge)?;
-        let mut clearance =
-            Self { size: size.max(Vec2::splat(spacing)), origin, spacing, grid: Grid::new(count) };
+        let mut clearance = Self::all_blocked(terrain, size).ok_or(NoRoute::TooLarge)?;
         for area in &terrain.level().areas {
-            let (first, last) = clearance.span(area.min, area.max);
-            cells(first, last)
-                .for_each(|cell| clearance.grid.weigh(cell, (area.cost * f32::from(PLAIN)) as u16));
+            let weight = (area.cost * f32::from(BASE_WEIGHT)) as u16;
+            let (first, last) = clearance.cell_range(area.min, area.max);
+            for cell in cells(first, last) {
+                clearance.grid.raise_weight(cell, weight);
+            }
         }
-        clearance.survey(terrain, Vec2::splat(-1e7), Vec2::splat(1e7));
+        clearance.rasterize(terrain, Vec2::splat(-1e7), Vec2::splat(1e7));
         Ok(clearance)
     }
 
-    fn place(&self, cell: IVec2) -> Vec2 {
+    /// Lays out the finest grid that covers the level, or returns `None` if even the coarsest is
+    /// too large.
+    fn all_blocked(terrain: &Terrain, size: Vec2) -> Option<Self> {
+        let (mut min, mut max) = terrain.bounds().unwrap_or_default();
+        for portal in &terrain.level().portals {
+            min = min.min(portal.to);
+            max = max.max(portal.to);
+        }
+
+        // The spacing is a power of two, and cells are offset by half a meter, so that they fall on
+        // the centers of tiles.
+        let coarsest = size.min_element().max(1.0);
+        let mut spacing = DEFAULT_SPACING.min(size.min_element().log2().floor().exp2());
+        while spacing > 0.0 && spacing <= coarsest {
+            // The grid extends past the level, so that a body has room to go around the outside.
+            let [first, last] = [min - size / 2.0 - spacing, max + size / 2.0 + spacing]
+                .map(|corner| ((corner - 0.5) / spacing).round());
+            let cell_counts = (last - first + 1.0).as_ivec2();
+            if cell_counts.max_element() <= MAX_SIDE + 8 {
+                return Some(Self {
+                    size: size.max(Vec2::splat(spacing)),
+                    origin: (first - 1.0) * spacing + 0.5,
+                    spacing,
+                    grid: Grid::new(cell_counts),
+                });
+            }
+            spacing *= 2.0;
+        }
+        None
+    }
+
+    fn position_of(&self, cell: IVec2) -> Vec2 {
         self.origin + cell.as_vec2() * self.spacing
     }
 
-    /// The first and the last cell within a box.
-    fn span(&self, min: Vec2, max: Vec2) -> (IVec2, IVec2) {
-        let [min, max] = [min, max].map(|end| (end - self.origin) / self.spacing);
-        (min.ceil().as_ivec2().max(IVec2::ONE), max.floor().as_ivec2().min(self.grid.last()))
+    fn clamp_to_grid(&self, point: Vec2) -> Vec2 {
+        point.clamp(self.position_of(IVec2::ONE), self.position_of(self.grid.last_cell()))
     }
 
-    /// Looks again at the cells that a change within these corners can touch.
-    pub(crate) fn survey(&mut self, terrain: &Terrain, min: Vec2, max: Vec2) {
-        let half = self.size / 2.0;
-        let (first, last) = self.span(min - half, max + half);
-        cells(first, last).for_each(|cell| self.grid.set_open(cell, true));
-        let feet = |center: Vec2| center - Vec2::Y * half.y;
-        for piece in terrain
-            .near(self.size, feet(min - half), feet(max + half))
-            .iter()
-            .filter(|piece| piece.kind.blocks())
-        {
-            let (low, high) = self.span(piece.min - half, piece.max + half);
+    /// Returns the first and the last cell within the box from `min` to `max`.
+    fn cell_range(&self, min: Vec2, max: Vec2) -> (IVec2, IVec2) {
+        let first = ((min - self.origin) / self.spacing).ceil().as_ivec2();
+        let last = ((max - self.origin) / self.spacing).floor().as_ivec2();
+        (first.max(IVec2::ONE), last.min(self.grid.last_cell()))
+    }
+
+    /// Opens or blocks each cell that the terrain between `min` and `max` can affect, and makes the
+    /// portal edges again.
+    pub(in crate::nav) fn rasterize(&mut self, terrain: &Terrain, min: Vec2, max: Vec2) {
+        let half_size = self.size / 2.0;
+        let (first, last) = self.cell_range(min - half_size, max + half_size);
+        for cell in cells(first, last) {
+            self.grid.set_open(cell, true);
+        }
+
+        let feet = |center: Vec2| center - Vec2::Y * half_size.y;
+        let nearby =
+            terrain.colliders_near(self.size, feet(min - half_size), feet(max + half_size));
+        for collider in nearby.iter().filter(|collider| blocks_route(collider.kind)) {
+            let (low, high) = self.cell_range(collider.min - half_size, collider.max + half_size);
             for cell in cells(low.max(first), high.min(last)) {
-                if Collider::holds(piece, self.size, feet(self.place(cell))) {
+                if collider.overlaps(self.size, feet(self.position_of(cell))) {
                     self.grid.set_open(cell, false);
                 }
             }
         }
-        let gates = self.gates(terrain);
-        self.grid.settle(first, last, gates);
+
+        let portal_edges = self.make_portal_edges(terrain);
+        self.grid.settle(first, last, portal_edges);
     }
 
-    /// The open cells within `reach` of `point` that no wall parts from it.
-    fn around<'a>(
+    /// Returns the open cells within `reach` of `point`, on each axis, that no wall separates from
+    /// it.
+    fn visible_cells<'a>(
         &'a self,
         terrain: &'a Terrain,
         point: Vec2,
         reach: Vec2,
     ) -> impl Iterator<Item = IVec2> + 'a {
-        let (first, last) = self.span(point - reach, point + reach);
+        let (first, last) = self.cell_range(point - reach, point + reach);
         cells(first, last).filter(move |cell| {
-            self.grid.is_open(*cell)
-                && terrain
-                    .is_clear(THREAD, point, self.place(*cell), |kind| kind == ColliderKind::Solid)
+            self.grid.has_open_cell(*cell) && is_line_clear(terrain, point, self.position_of(*cell))
         })
     }
 
-    /// From each cell beside a door to where it leads, which may be beside another door.
-    fn gates(&self, terrain: &Terrain) -> Vec<Gate> {
-        let mut gates = Vec::new();
-        let reach = (terrain.door_size() + self.size) / 2.0 + self.spacing;
-        for (portal, [door, exit]) in terrain
-            .level()
-            .portals
-            .iter()
-            .map(|portal| ends(terrain, portal, self.size))
-            .enumerate()
-        {
-            let mut exits: Vec<_> = self.around(terrain, exit, Vec2::splat(self.spacing)).collect();
-            if exits.is_empty() {
-                exits.extend(self.around(terrain, exit, reach));
+    /// Returns edges from the cells beside each portal's door to the cells at its exit.
+    fn make_portal_edges(&self, terrain: &Terrain) -> Vec<PortalEdge> {
+        // A small body has many cells around a door, and only some get edges. It can walk from the
+        // others.
+        let sample = |cells: Vec<IVec2>| -> Vec<IVec2> {
+            cells.iter().copied().step_by(cells.len() / MAX_CELLS_PER_PORTAL_END + 1).collect()
+        };
+        let door_reach = (terrain.door_size() + self.size) / 2.0 + self.spacing;
+
+        let mut edges = Vec::new();
+        for (index, portal) in terrain.level().portals.iter().enumerate() {
+            let [door, exit] = portal_centers(terrain, portal, self.size);
+            let mut exit_cells: Vec<_> =
+                self.visible_cells(terrain, exit, Vec2::splat(self.spacing)).collect();
+            if exit_cells.is_empty() {
+                // The exit may be inside another portal's door, whose cells are blocked.
+                exit_cells.extend(self.visible_cells(terrain, exit, door_reach));
             }
-            // Steps on foot cover what is left out of a small body's many cells.
-            let few =
-                |all: &[IVec2]| all.iter().copied().step_by(all.len() / 16 + 1).collect::<Vec<_>>();
-            let exits = few(&exits);
-            for from in few(&self.around(terrain, door, reach).collect::<Vec<_>>()) {
-                let length = |to| {
-                    (self.place(from).distance(door) + exit.distance(self.place(to))) / self.spacing
-                };
-                gates.extend(exits.iter().map(|&to| Gate { from, to, length: length(to), portal }));
+            let exit_cells = sample(exit_cells);
+
+            for from in sample(self.visible_cells(terrain, door, door_reach).collect()) {
+                for &to in &exit_cells {
+                    let meters =
+                        self.position_of(from).distance(door) + exit.distance(self.position_of(to));
+                    edges.push(PortalEdge {
+                        from,
+                        to,
+                        length: meters / self.spacing,
+                        portal: index,
+                    });
+                }
             }
         }
-        gates
+        edges
     }
 
-    /// The open cell that is nearest to `point`, on its side of any wall.
-    fn locate(&self, terrain: &Terrain, point: Vec2) -> Option<IVec2> {
-        let point = point.clamp(self.place(IVec2::ONE), self.place(self.grid.last()));
-        let nearest = |reach| {
-            self.around(terrain, point, reach)
-                .min_by_key(|cell| self.place(*cell).distance_squared(point).to_bits())
+    /// Returns the open cell that is nearest to `point`, on the same side of any wall.
+    fn nearest_open_cell(&self, terrain: &Terrain, point: Vec2) -> Option<IVec2> {
+        let point = self.clamp_to_grid(point);
+        let nearest_within = |reach| {
+            self.visible_cells(terrain, point, reach)
+                .min_by_key(|cell| self.position_of(*cell).distance_squared(point).to_bits())
         };
-        nearest(Vec2::splat(self.spacing))
-            .or_else(|| nearest(self.size.min(Vec2::splat(8.0)) + 1.0))
+        nearest_within(Vec2::splat(self.spacing))
+            .or_else(|| nearest_within(self.size.min(Vec2::splat(8.0)) + 1.0))
     }
 
-    /// The cells to search between, if any path joins them.
+    /// Checks, without a search, that a body can move its center from `from` to near `to`. Returns
+    /// the open cells that are nearest to the two points. `terrain` must be the one that the grid
+    /// was built for.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`NoRoute::NoFooting`] if the body fits nowhere near `to`, and [`NoRoute::Walled`]
+    /// if it fits nowhere near `from` or no path joins the two cells.
     pub fn join(&self, terrain: &Terrain, from: Vec2, to: Vec2) -> Result<[IVec2; 2], NoRoute> {
-        let (from, to) = (
-            self.locate(terrain, from).ok_or(NoRoute::Walled)?,
-            self.locate(terrain, to).ok_or(NoRoute::NoFooting)?,
-        );
-        self.grid.connects(from, to).then_some([from, to]).ok_or(NoRoute::Walled)
+        let start = self.nearest_open_cell(terrain, from).ok_or(NoRoute::Walled)?;
+        let goal = self.nearest_open_cell(terrain, to).ok_or(NoRoute::NoFooting)?;
+        if self.grid.connects(start, goal) { Ok([start, goal]) } else { Err(NoRoute::Walled) }
     }
 
-    /// Whether a body at `cell` would touch `point`, or be a step from that.
-    pub(crate) fn is_beside(&self, cell: IVec2, point: Vec2) -> bool {
-        let point = point.clamp(self.place(IVec2::ONE), self.place(self.grid.last()));
-        (self.place(cell) - point).abs().cmple(self.size / 2.0 + 1.5 * self.spacing).all()
+    /// Returns whether a body at `cell` would touch `point`, or be about one cell from touching it.
+    pub(super) fn is_beside(&self, cell: IVec2, point: Vec2) -> bool {
+        let offset = self.position_of(cell) - self.clamp_to_grid(point);
+        offset.abs().cmple(self.size / 2.0 + 1.5 * self.spacing).all()
     }
 
-    /// Leaves the path in `search`. Where heeding areas is too much work, it does without.
-    pub(crate) fn find(
+    /// Finds the cheapest path between two cells, and leaves it in `search`. If going around costly
+    /// areas is too much work, the path ignores them.
+    pub(in crate::nav) fn find_path(
         &self,
         search: &mut GridSearch,
         [from, to]: [IVec2; 2],
     ) -> Result<(), NoRoute> {
-        let outcome = search.find(&self.grid, from, to, false, MAX_WORK);
-        // No area costs less than plain ground, so a shortest path that crosses none is the best.
-        if outcome == SearchOutcome::Found && self.grid.is_weighted() && search.is_dear(&self.grid)
-        {
-            let (plain, work) = (std::mem::take(&mut search.path), search.work);
-            if search.find(&self.grid, from, to, true, MAX_WORK) != SearchOutcome::Found {
-                search.path = plain;
+        match search.find(&self.grid, from, to, false, MAX_SEARCH_WORK) {
+            SearchOutcome::Found => {}
+            SearchOutcome::NoPath => return Err(NoRoute::Walled),
+            SearchOutcome::GaveUp => return Err(NoRoute::TooFar),
+        }
+
+        // No area costs less than ordinary ground, so a shortest path that crosses none is the
+        // cheapest.
+        if self.grid.is_weighted() && search.crosses_costly_cell(&self.grid) {
+            let shortest_path = std::mem::take(&mut search.path);
+            let work_so_far = search.work;
+            if search.find(&self.grid, from, to, true, MAX_SEARCH_WORK) != SearchOutcome::Found {
+                search.path = shortest_path;
             }
-            search.work += work;
+            search.work += work_so_far;
         }
-        match outcome {
-            SearchOutcome::Found => Ok(()),
-            SearchOutcome::NoPath => Err(NoRoute::Walled),
-            SearchOutcome::GaveUp => Err(NoRoute::TooFar),
-        }
+        Ok(())
     }
 
-    /// The places of a path. A portal adds its door and its exit.
-    pub(crate) fn corners(&self, terrain: &Terrain, path: &[(IVec2, bool)]) -> Vec<PathCorner> {
-        let (mut corners, mut last) = (Vec::with_capacity(path.len()), IVec2::ZERO);
-        for &(cell, is_gate) in path {
-            let gates = self.grid.gates_from(std::mem::replace(&mut last, cell)).iter();
-            if let Some(gate) = gates
-                .filter(|gate| is_gate && gate.to == cell)
-                .min_by_key(|gate| gate.length.to_bits())
-            {
-                let [at, exit] = ends(terrain, &terrain.level().portals[gate.portal], self.size);
-                corners.push(PathCorner { at, exit: Some(exit) });
+    /// Converts a path from cells to positions. A portal adds a waypoint at its door, which holds
+    /// its exit.
+    pub(in crate::nav) fn waypoints(
+        &self,
+        terrain: &Terrain,
+        path: &[PathTurn],
+    ) -> Vec<PathCorner> {
+        let mut waypoints = Vec::with_capacity(path.len());
+        let mut previous_cell = IVec2::ZERO;
+        for &PathTurn { cell, is_portal_exit } in path {
+            if is_portal_exit && let Some(edge) = self.cheapest_portal_edge(previous_cell, cell) {
+                let portal = &terrain.level().portals[edge.portal];
+                let [door, exit] = portal_centers(terrain, portal, self.size);
+                waypoints.push(PathCorner { at: door, exit: Some(exit) });
             }
-            corners.push(PathCorner { at: self.place(cell), exit: None });
+            waypoints.push(PathCorner { at: self.position_of(cell), exit: None });
+            previous_cell = cell;
         }
-        corners
+        waypoints
+    }
+
+    fn cheapest_portal_edge(&self, from: IVec2, to: IVec2) -> Option<&PortalEdge> {
+        let edges = self.grid.portal_edges_from(from).iter().filter(|edge| edge.to == to);
+        edges.min_by_key(|edge| edge.length.to_bits())
     }
 }

@@ -1,275 +1,405 @@
-//! Shortest paths: jump point search for one, and a flow field for the many that share a goal.
+//! Shortest paths on a grid.
 //!
-//! Of the paths that are equally short, a jump point search follows only those that go diagonally
-//! first. So it runs along rows of bits, and puts only the cells just past corners in its queue.
+//! There are three searches. Each takes the most promising cell from an open list, adds that cell's
+//! successors, and at the end traces the path back through each cell's parent. They differ in the
+//! successors:
+//! - Jump point search, for one path where all cells cost the same. Of the paths that are equally
+//!   short, it follows only those that go diagonally first. So it can scan along rows of bits, and
+//!   add only the jump points, which are the cells just past corners.
+//! - A*, for one path where cells have weights. It adds all eight neighbors.
+//! - A flow field, for many paths to one goal. It is Dijkstra's search, outward from the goal.
+//!
+//! Costs are integers, so that paths of the same length tie exactly.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use glam::IVec2;
+use glam::{IVec2, U16Vec2};
 
-use super::{DIAGONAL, Gate, Grid, PLAIN, STRAIGHT, WAYS};
+use super::bit_grid::{BASE_WEIGHT, DIRECTIONS, Grid, PortalEdge};
 
-/// Bits of a key in the queue that hold the cell: 13 for each of x and y.
-const CELL_BITS: u32 = 26;
-/// How a cell was reached, if not by a run along one of the four ways.
-const BY_STEP: u8 = 4;
-const BY_GATE: u8 = 5;
+/// The costs of one step. Their ratio is the square root of 2 to seven digits.
+const STRAIGHT_COST: u64 = 2378;
+const DIAGONAL_COST: u64 = 3363;
 
+/// A key in the open list holds a cell's estimated total cost, then its y, and then its x.
+const COORDINATE_BITS: u32 = 13;
+const COORDINATE_MASK: i32 = (1 << COORDINATE_BITS) - 1;
+const CELL_BITS: u32 = 2 * COORDINATE_BITS;
+
+/// Values of [`CellVisit::arrival`]. The values 0 to 3 are the direction of a straight scan.
+const ARRIVED_BY_STEP: u8 = 4;
+const ARRIVED_BY_PORTAL: u8 = 5;
+
+/// What a search knows of one cell.
 #[derive(Clone, Copy, Default)]
-struct Visit {
+struct CellVisit {
+    /// The lowest cost so far from the start of the search.
     cost: u64,
     parent: [u16; 2],
-    /// Of the search that made it.
-    round: u16,
+    /// The number of the search that wrote this. An older number means that the cell is unvisited.
+    generation: u16,
+    /// How the cell was reached from its parent.
     arrival: u8,
     is_closed: bool,
 }
 
+/// A cell at which a path starts, ends or changes direction.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::nav) struct PathTurn {
+    pub cell: IVec2,
+    /// Whether a portal edge leads here from the previous turn. If not, a straight or diagonal line
+    /// does.
+    pub is_portal_exit: bool,
+}
+
+/// How a search of a [`Grid`] ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum SearchOutcome {
+    /// The search found a cheapest path.
     Found,
+    /// No path exists, or one of the two cells is blocked or outside the grid.
     NoPath,
-    /// It did all the work that it was allowed.
+    /// A path exists, but the search reached its limit on work before finding it.
     GaveUp,
 }
 
-/// Room to search in. Once it has grown to its grid, a search allocates nothing.
+/// The working memory of a search, and its latest result.
+///
+/// Keep one and reuse it, for any grid. Once it has grown to fit a grid, a search allocates
+/// nothing.
 #[derive(Default)]
 pub struct GridSearch {
-    visits: Vec<Visit>,
-    round: u16,
-    queue: BinaryHeap<Reverse<u64>>,
-    /// Cells that are as hopeful as the one in hand, and so need no sorting.
+    /// Indexed by [`Grid::index`].
+    visits: Vec<CellVisit>,
+    /// The number of the current search, which saves clearing `visits`.
+    generation: u16,
+    open_list: BinaryHeap<Reverse<u64>>,
+    /// The keys whose estimate equals `current_estimate`. They go next, and so need no sorting.
     ties: Vec<u64>,
-    hope: u64,
+    /// The estimated total cost of the cell that is being expanded.
+    current_estimate: u64,
     goal: IVec2,
-    /// No way to the goal through a gate costs less. At 0, the search has no sense of direction.
-    shortcut: u64,
-    /// Where the last path turns, from first to last, each with whether a gate leads to it.
-    pub(crate) path: Vec<(IVec2, bool)>,
-    /// How many cells the last search took from its queue, and a share of those that it fanned across.
+    /// The cap on the heuristic: no path to the goal through a portal costs less. A cap of 0 turns
+    /// the heuristic off.
+    max_heuristic: u64,
+    /// The latest path, from start to goal.
+    pub(in crate::nav) path: Vec<PathTurn>,
+    /// The work of the latest search: the cells that it expanded, and a quarter of the cells that
+    /// it scanned diagonally.
     pub(crate) work: usize,
 }
 
+/// Returns the cost of covering `offset` across open cells, which is the octile distance.
 #[inline(always)]
-fn octile(offset: IVec2) -> u64 {
+fn octile_cost(offset: IVec2) -> u64 {
     let sides = offset.abs();
-    STRAIGHT * sides.max_element() as u64 + (DIAGONAL - STRAIGHT) * sides.min_element() as u64
+    STRAIGHT_COST * sides.max_element() as u64
+        + (DIAGONAL_COST - STRAIGHT_COST) * sides.min_element() as u64
 }
 
-fn toll(gate: &Gate) -> u64 {
-    (gate.length * STRAIGHT as f32) as u64
+fn portal_cost(edge: &PortalEdge) -> u64 {
+    (edge.length * STRAIGHT_COST as f32) as u64
 }
 
 impl GridSearch {
-    fn begin(&mut self, grid: &Grid, from: IVec2, goal: IVec2, shortcut: u64) {
-        self.round = self.round.wrapping_add(1);
-        if self.round == 0 {
-            (self.round, _) = (1, self.visits.clear());
-        }
-        self.visits
-            .resize(self.visits.len().max(grid.size.element_product() as usize), Visit::default());
-        self.queue.clear();
-        self.ties.clear();
-        (self.hope, self.goal, self.shortcut) = (0, goal, shortcut);
-        self.offer(grid, from, 0, from, BY_STEP);
-    }
-
-    #[inline(always)]
-    fn offer(&mut self, grid: &Grid, cell: IVec2, cost: u64, parent: IVec2, arrival: u8) {
-        let visit = &mut self.visits[grid.index(cell)];
-        if visit.round != self.round || cost < visit.cost {
-            *visit = Visit {
-                cost,
-                parent: parent.as_u16vec2().to_array(),
-                round: self.round,
-                arrival,
-                is_closed: false,
-            };
-            let hope = cost + octile(self.goal - cell).min(self.shortcut);
-            let key = hope.min(u64::MAX >> CELL_BITS) << CELL_BITS | (cell.y << 13 | cell.x) as u64;
-            if hope == self.hope { self.ties.push(key) } else { self.queue.push(Reverse(key)) }
-        }
-    }
-
-    #[inline(always)]
-    fn take(&mut self, grid: &Grid) -> Option<(IVec2, Visit)> {
-        loop {
-            let key = self.ties.pop().or_else(|| Some(self.queue.pop()?.0))?;
-            let cell = IVec2::new(key as i32 & 0x1fff, (key >> 13) as i32 & 0x1fff);
-            let visit = &mut self.visits[grid.index(cell)];
-            if !std::mem::replace(&mut visit.is_closed, true) {
-                (self.hope, self.work) = (key >> CELL_BITS, self.work + 1);
-                return Some((cell, *visit));
-            }
-        }
-    }
-
-    /// Finds the cheapest path, with up to `most` work. One that `heeds_weights` goes cell by cell.
+    /// Searches for the cheapest path from one cell to another.
+    ///
+    /// With `use_weights`, the search counts what each cell costs and goes cell by cell, which is
+    /// much slower. Only the grid of a [`ClearanceGrid`](crate::nav::ClearanceGrid) has such costs.
+    /// The search gives up after expanding about `max_work` cells; pass `usize::MAX` for no limit.
+    ///
+    /// # Panics
+    ///
+    /// May panic if cells have changed since the last call of [`Grid::settle`].
     pub fn find(
         &mut self,
         grid: &Grid,
         from: IVec2,
         to: IVec2,
-        heeds_weights: bool,
-        most: usize,
+        use_weights: bool,
+        max_work: usize,
     ) -> SearchOutcome {
         self.path.clear();
         self.work = 0;
         if !grid.connects(from, to) {
             return SearchOutcome::NoPath;
         }
-        let shortcut = grid.gates.iter().map(|gate| toll(gate) + octile(to - gate.to)).min();
-        self.begin(grid, from, to, shortcut.unwrap_or(u64::MAX));
-        while let Some((cell, visit)) = self.take(grid) {
+
+        let portal_edges = grid.portal_edges().iter();
+        let by_portal =
+            portal_edges.map(|edge| portal_cost(edge) + octile_cost(to - edge.to)).min();
+        self.begin(grid, from, to, by_portal.unwrap_or(u64::MAX));
+        while let Some((cell, visit)) = self.pop(grid) {
             if cell == to {
-                self.trace(grid, to, usize::MAX);
+                self.trace_back(grid, to, usize::MAX);
                 self.path.reverse();
                 return SearchOutcome::Found;
-            } else if self.work > most {
-                return SearchOutcome::GaveUp;
-            } else if heeds_weights {
-                self.step(grid, cell, visit.cost);
-            } else {
-                self.jump(grid, cell, visit);
             }
-            for gate in grid.gates_from(cell) {
-                self.offer(grid, gate.to, visit.cost + toll(gate), cell, BY_GATE);
+            if self.work > max_work {
+                return SearchOutcome::GaveUp;
+            }
+
+            if use_weights {
+                self.add_neighbors(grid, cell, visit.cost);
+            } else {
+                self.add_jump_points(grid, cell, visit);
+            }
+            for edge in grid.portal_edges_from(cell) {
+                self.relax(grid, edge.to, visit.cost + portal_cost(edge), cell, ARRIVED_BY_PORTAL);
             }
         }
         SearchOutcome::NoPath
     }
 
-    /// Finds the way to `goal` from every cell. [`descend`](Self::descend) reads each.
-    pub(crate) fn flood(&mut self, grid: &Grid, goal: IVec2) {
-        let mut gates = grid.gates.clone();
-        gates.sort_by_key(|gate| grid.index(gate.to));
+    /// Returns the length in cells of the latest path, or 0 if none was found. A step through a
+    /// portal counts as the straight line between its ends.
+    pub fn length(&self) -> f64 {
+        let legs = self.path.windows(2).map(|leg| (leg[1].cell - leg[0].cell).as_dvec2().length());
+        // An empty sum is -0, and adding 0 makes it 0.
+        legs.sum::<f64>() + 0.0
+    }
+
+    /// Finds the cheapest path to `goal` from every cell.
+    /// [`follow_flow_field`](Self::follow_flow_field) then reads any one of those paths.
+    pub(in crate::nav) fn build_flow_field(&mut self, grid: &Grid, goal: IVec2) {
+        let mut edges_by_exit = grid.portal_edges().to_vec();
+        edges_by_exit.sort_by_key(|edge| grid.index(edge.to));
+
         self.work = 0;
         self.begin(grid, goal, goal, 0);
-        while let Some((cell, visit)) = self.take(grid) {
-            self.step(grid, cell, visit.cost);
-            let later =
-                &gates[gates.partition_point(|gate| grid.index(gate.to) < grid.index(cell))..];
-            for gate in later.iter().take_while(|gate| gate.to == cell) {
-                self.offer(grid, gate.from, visit.cost + toll(gate), cell, BY_GATE);
+        while let Some((cell, visit)) = self.pop(grid) {
+            self.add_neighbors(grid, cell, visit.cost);
+            // This search runs backward, so it goes through a portal from the exit to the entrance.
+            let first =
+                edges_by_exit.partition_point(|edge| grid.index(edge.to) < grid.index(cell));
+            for edge in edges_by_exit[first..].iter().take_while(|edge| edge.to == cell) {
+                self.relax(
+                    grid,
+                    edge.from,
+                    visit.cost + portal_cost(edge),
+                    cell,
+                    ARRIVED_BY_PORTAL,
+                );
             }
         }
     }
 
-    /// After a flood, makes the path from a cell that connects to its goal, as far as about `turns` turns.
-    pub(crate) fn descend(&mut self, grid: &Grid, from: IVec2, turns: usize) {
+    /// Sets `path` to the flow field's path from `from`, cut off after about `max_turns` turns. The
+    /// cell must connect to the field's goal.
+    pub(in crate::nav) fn follow_flow_field(&mut self, grid: &Grid, from: IVec2, max_turns: usize) {
         self.path.clear();
-        self.trace(grid, from, turns);
-        // The flood came the other way, so each mark of a gate belongs on the next turn.
-        self.path.iter_mut().fold(false, |is_gate, turn| std::mem::replace(&mut turn.1, is_gate));
+        self.trace_back(grid, from, max_turns);
+        // The field was built backward, so each portal's flag is on its entrance. Move it to the
+        // next turn.
+        let mut previous_flag = false;
+        for turn in &mut self.path {
+            std::mem::swap(&mut turn.is_portal_exit, &mut previous_flag);
+        }
     }
 
-    /// Adds the turns from `cell` back to where the search began.
-    fn trace(&mut self, grid: &Grid, mut cell: IVec2, turns: usize) {
-        let mut heading = IVec2::ZERO;
+    /// Returns whether the latest path crosses a cell that costs more than an ordinary one.
+    pub(super) fn crosses_costly_cell(&self, grid: &Grid) -> bool {
+        self.path.windows(2).filter(|leg| !leg[1].is_portal_exit).any(|leg| {
+            let offset = leg[1].cell - leg[0].cell;
+            (0..=offset.abs().max_element())
+                .any(|step| grid.weight(leg[0].cell + offset.signum() * step) > BASE_WEIGHT)
+        })
+    }
+
+    fn begin(&mut self, grid: &Grid, start: IVec2, goal: IVec2, max_heuristic: u64) {
+        self.generation = self.generation.wrapping_add(1);
+        if self.generation == 0 {
+            self.generation = 1;
+            self.visits.clear();
+        }
+        self.visits.resize(self.visits.len().max(grid.padded_cell_count()), CellVisit::default());
+        self.open_list.clear();
+        self.ties.clear();
+        self.current_estimate = 0;
+        self.goal = goal;
+        self.max_heuristic = max_heuristic;
+        // The start is its own parent, which is how `trace_back` recognizes it.
+        self.relax(grid, start, 0, start, ARRIVED_BY_STEP);
+    }
+
+    /// Puts `cell` on the open list, unless it has already been reached at no more than `cost`.
+    #[inline(always)]
+    fn relax(&mut self, grid: &Grid, cell: IVec2, cost: u64, parent: IVec2, arrival: u8) {
+        let visit = &mut self.visits[grid.index(cell)];
+        if visit.generation != self.generation || cost < visit.cost {
+            *visit = CellVisit {
+                cost,
+                parent: parent.as_u16vec2().to_array(),
+                generation: self.generation,
+                arrival,
+                is_closed: false,
+            };
+            let estimate = cost + octile_cost(self.goal - cell).min(self.max_heuristic);
+            let packed_cell = (cell.y << COORDINATE_BITS | cell.x) as u64;
+            let key = estimate.min(u64::MAX >> CELL_BITS) << CELL_BITS | packed_cell;
+            if estimate == self.current_estimate {
+                self.ties.push(key);
+            } else {
+                self.open_list.push(Reverse(key));
+            }
+        }
+    }
+
+    /// Closes and returns the open cell with the lowest estimate.
+    #[inline(always)]
+    fn pop(&mut self, grid: &Grid) -> Option<(IVec2, CellVisit)> {
         loop {
-            let Visit { parent, arrival, .. } = self.visits[grid.index(cell)];
-            let parent = glam::U16Vec2::from(parent).as_ivec2();
-            let (offset, is_gate) = (cell - parent, arrival == BY_GATE);
-            let is_last = cell == parent || self.path.len() >= turns;
-            if is_last || arrival != BY_STEP || offset != heading {
-                self.path.push((cell, is_gate && !is_last));
+            let key = self.ties.pop().or_else(|| Some(self.open_list.pop()?.0))?;
+            let x = key as i32 & COORDINATE_MASK;
+            let y = (key >> COORDINATE_BITS) as i32 & COORDINATE_MASK;
+            let cell = IVec2::new(x, y);
+            let visit = &mut self.visits[grid.index(cell)];
+            if !visit.is_closed {
+                visit.is_closed = true;
+                self.current_estimate = key >> CELL_BITS;
+                self.work += 1;
+                return Some((cell, *visit));
+            }
+        }
+    }
+
+    /// Appends to `path` the turns from `cell` back to the start of the search, or about
+    /// `max_turns` of them.
+    fn trace_back(&mut self, grid: &Grid, mut cell: IVec2, max_turns: usize) {
+        let mut previous_step = IVec2::ZERO;
+        loop {
+            let CellVisit { parent, arrival, .. } = self.visits[grid.index(cell)];
+            let parent = U16Vec2::from(parent).as_ivec2();
+            let offset = cell - parent;
+            let is_by_portal = arrival == ARRIVED_BY_PORTAL;
+            let is_last = cell == parent || self.path.len() >= max_turns;
+            let continues_straight = arrival == ARRIVED_BY_STEP && offset == previous_step;
+            if is_last || !continues_straight {
+                self.path.push(PathTurn { cell, is_portal_exit: is_by_portal && !is_last });
             }
             if is_last {
                 return;
             }
+
+            // A jump goes diagonally and then straight, so it may hide a turn.
             let bend = parent + offset.signum() * offset.abs().min_element();
-            if !is_gate && bend != parent && bend != cell {
-                self.path.push((bend, false));
+            if !is_by_portal && bend != parent && bend != cell {
+                self.path.push(PathTurn { cell: bend, is_portal_exit: false });
             }
-            (cell, heading) = (parent, if arrival == BY_STEP { offset } else { IVec2::ZERO });
+            cell = parent;
+            previous_step = if arrival == ARRIVED_BY_STEP { offset } else { IVec2::ZERO };
         }
     }
 
+    /// Relaxes the open neighbors of `cell`. A step costs its length times the mean weight of its
+    /// two cells.
     #[inline(always)]
-    fn step(&mut self, grid: &Grid, cell: IVec2, cost: u64) {
-        let weight = |cell| u64::from(*grid.weights.get(grid.index(cell)).unwrap_or(&PLAIN));
-        let mut go = |next, length: u64| {
-            self.offer(
-                grid,
-                next,
-                cost + length * (weight(cell) + weight(next)) / u64::from(2 * PLAIN),
-                cell,
-                BY_STEP,
-            )
+    fn add_neighbors(&mut self, grid: &Grid, cell: IVec2, cost: u64) {
+        let mut step_to = |neighbor: IVec2, length: u64| {
+            let weights = u64::from(grid.weight(cell)) + u64::from(grid.weight(neighbor));
+            let step_cost = length * weights / u64::from(2 * BASE_WEIGHT);
+            self.relax(grid, neighbor, cost + step_cost, cell, ARRIVED_BY_STEP);
         };
-        let is_open = WAYS.map(|way| grid.open(cell + way));
-        for way in (0..4).filter(|way| is_open[*way]) {
-            go(cell + WAYS[way], STRAIGHT);
-            let corner = cell + WAYS[way] + WAYS[(way + 1) % 4];
-            if is_open[(way + 1) % 4] && grid.open(corner) {
-                go(corner, DIAGONAL);
+        let is_open = DIRECTIONS.map(|offset| grid.is_open(cell + offset));
+        for direction in (0..4).filter(|direction| is_open[*direction]) {
+            step_to(cell + DIRECTIONS[direction], STRAIGHT_COST);
+            let next_direction = (direction + 1) % 4;
+            let diagonal = cell + DIRECTIONS[direction] + DIRECTIONS[next_direction];
+            if is_open[next_direction] && grid.is_open(diagonal) {
+                step_to(diagonal, DIAGONAL_COST);
             }
         }
     }
 
+    /// Scans from `cell` in each direction that a shortest path can take next, and relaxes the jump
+    /// points that the scans find.
     #[inline(always)]
-    fn jump(&mut self, grid: &Grid, cell: IVec2, Visit { cost, arrival, .. }: Visit) {
-        // A bit for each way to run, and for each quadrant to fan out in, by its first way.
-        let (mut ways, mut quadrants) = (0b1111, 0b1111);
-        if let Some(&ahead) = WAYS.get(usize::from(arrival)) {
-            let is_past_a_corner =
-                |side: IVec2| u8::from(grid.open(cell + side) & !grid.open(cell + side - ahead));
-            let (left, right) = (is_past_a_corner(ahead.perp()), is_past_a_corner(-ahead.perp()));
-            let turned = |bits: u8| bits << arrival | bits >> (4 - arrival);
-            (ways, quadrants) = (turned(1 | left << 1 | right << 3), turned(left | right << 3));
+    fn add_jump_points(&mut self, grid: &Grid, cell: IVec2, visit: CellVisit) {
+        let CellVisit { cost, arrival, .. } = visit;
+        // Bit `d` of `straights` asks for a scan in direction `d`. Bit `d` of `diagonals` asks for
+        // a scan between that direction and the next.
+        let mut straights = 0b1111;
+        let mut diagonals = 0b1111;
+        // After a straight scan, a path only goes on ahead, or turns around a corner that it has
+        // just passed.
+        if let Some(&ahead) = DIRECTIONS.get(usize::from(arrival)) {
+            let has_passed_corner = |side: IVec2| {
+                u8::from(grid.is_open(cell + side) & !grid.is_open(cell + side - ahead))
+            };
+            let left = has_passed_corner(ahead.perp());
+            let right = has_passed_corner(-ahead.perp());
+            // Turns a mask in which bit 0 means ahead into one in which bit 0 means direction 0.
+            let rotate = |bits: u8| bits << arrival | bits >> (4 - arrival);
+            straights = rotate(1 | left << 1 | right << 3);
+            diagonals = rotate(left | right << 3);
         }
-        macro_rules! each_way { ($($way:literal)*) => {$(
-            if ways >> $way & 1 != 0 { self.run($way, grid, cell, cost, cell); }
-            if quadrants >> $way & 1 != 0 { self.fan::<$way>(grid, cell, cost); }
-        )*}; }
-        each_way!(0 1 2 3);
+
+        // Unrolled, so that each scan is compiled for a constant direction.
+        macro_rules! scan {
+            ($direction:literal) => {
+                if straights >> $direction & 1 != 0 {
+                    self.scan_straight($direction, grid, cell, cost, cell);
+                }
+                if diagonals >> $direction & 1 != 0 {
+                    self.scan_diagonal::<$direction>(grid, cell, cost);
+                }
+            };
+        }
+        scan!(0);
+        scan!(1);
+        scan!(2);
+        scan!(3);
     }
 
-    /// Goes straight on from `cell`. Says whether it could take a step.
+    /// Scans from `cell` in `direction`, and relaxes the jump point, portal or goal at which the
+    /// scan stops. Returns whether the first cell in that direction is open.
     #[inline(always)]
-    fn run(&mut self, way: usize, grid: &Grid, cell: IVec2, cost: u64, parent: IVec2) -> bool {
-        let (mut steps, to_goal) = (grid.run(way, cell), self.goal - cell);
-        if to_goal.perp_dot(WAYS[way]) == 0 && to_goal.dot(WAYS[way]) > 0 {
-            steps = steps.min(to_goal.dot(WAYS[way]));
+    fn scan_straight(
+        &mut self,
+        direction: usize,
+        grid: &Grid,
+        cell: IVec2,
+        cost: u64,
+        parent: IVec2,
+    ) -> bool {
+        let ahead = DIRECTIONS[direction];
+        let mut steps = grid.steps_to_scan_stop(direction, cell);
+        let to_goal = self.goal - cell;
+        if to_goal.perp_dot(ahead) == 0 && to_goal.dot(ahead) > 0 {
+            steps = steps.min(to_goal.dot(ahead));
         }
-        let end = cell + WAYS[way] * steps;
-        let is_open = grid.open(end);
-        if is_open {
-            self.offer(grid, end, cost + STRAIGHT * steps as u64, parent, way as u8);
+
+        let end = cell + ahead * steps;
+        let is_end_open = grid.is_open(end);
+        if is_end_open {
+            self.relax(grid, end, cost + STRAIGHT_COST * steps as u64, parent, direction as u8);
         }
-        is_open || steps > 1
+        is_end_open || steps > 1
     }
 
-    /// Goes diagonally between a way and the next, and runs along both from each cell.
+    /// Steps diagonally from `parent`, between `DIRECTION` and the next direction. From each cell
+    /// on the way, it scans straight in both of those directions.
     #[inline(always)]
-    fn fan<const WAY: usize>(&mut self, grid: &Grid, parent: IVec2, mut cost: u64) {
-        let (other, mut cell) = ((WAY + 1) % 4, parent);
-        let mut has_room = grid.open(cell + WAYS[WAY]) & grid.open(cell + WAYS[other]);
-        while has_room && grid.open(cell + WAYS[WAY] + WAYS[other]) {
-            (cell, cost) = (cell + WAYS[WAY] + WAYS[other], cost + DIAGONAL);
-            if cell == self.goal || (!grid.gates.is_empty() && !grid.gates_from(cell).is_empty()) {
-                self.offer(grid, cell, cost, parent, BY_STEP);
+    fn scan_diagonal<const DIRECTION: usize>(&mut self, grid: &Grid, parent: IVec2, mut cost: u64) {
+        let next_direction = (DIRECTION + 1) % 4;
+        let diagonal = DIRECTIONS[DIRECTION] + DIRECTIONS[next_direction];
+        let mut cell = parent;
+        let mut are_sides_open = grid.is_open(cell + DIRECTIONS[DIRECTION])
+            & grid.is_open(cell + DIRECTIONS[next_direction]);
+        while are_sides_open && grid.is_open(cell + diagonal) {
+            cell += diagonal;
+            cost += DIAGONAL_COST;
+            if cell == self.goal
+                || (!grid.portal_edges().is_empty() && !grid.portal_edges_from(cell).is_empty())
+            {
+                self.relax(grid, cell, cost, parent, ARRIVED_BY_STEP);
                 break;
             }
-            has_room =
-                self.run(WAY, grid, cell, cost, parent) & self.run(other, grid, cell, cost, parent);
+            // Both scans must run, so this is `&` and not `&&`.
+            are_sides_open = self.scan_straight(DIRECTION, grid, cell, cost, parent)
+                & self.scan_straight(next_direction, grid, cell, cost, parent);
         }
         self.work += (cell.x - parent.x).unsigned_abs() as usize / 4;
-    }
-
-    /// Whether the last path crosses a cell that costs more than a plain one.
-    pub(crate) fn is_dear(&self, grid: &Grid) -> bool {
-        let legs =
-            self.path.windows(2).filter(|leg| !leg[1].1).map(|leg| (leg[0].0, leg[1].0 - leg[0].0));
-        let mut cells = legs.flat_map(|(from, leg)| {
-            (0..=leg.abs().max_element()).map(move |step| from + leg.signum() * step)
-        });
-        cells.any(|cell| grid.weights.get(grid.index(cell)).is_some_and(|weight| *weight > PLAIN))
-    }
-
-    /// Of the last path, in cells, on a grid with no gates.
-    pub fn length(&self) -> f64 {
-        self.path.windows(2).map(|leg| (leg[1].0 - leg[0].0).as_dvec2().length()).sum::<f64>() + 0.0
     }
 }

@@ -1,46 +1,60 @@
-use glam::ivec2;
+//! Checks the grid searches against a plain Dijkstra's search, on random grids.
+
+use glam::{IVec2, Vec2, ivec2};
 use pathfinding::prelude::dijkstra;
 use proptest::{prelude::*, test_runner::RngSeed};
 
-use super::*;
+use super::{
+    Grid, GridSearch, PortalEdge, SearchOutcome, cells, clearance::ClearanceGrid, search::PathTurn,
+};
+use crate::{
+    level::{Level, View, Wall},
+    nav::NoRoute,
+    space::Terrain,
+};
 
-/// Wider than one word of bits.
+/// The grid is wider than one word of bits.
 const SIZE: IVec2 = ivec2(70, 9);
 
-fn cell() -> impl Strategy<Value = IVec2> {
+fn any_cell() -> impl Strategy<Value = IVec2> {
     (1..=SIZE.x, 1..=SIZE.y).prop_map(IVec2::from)
 }
 
-/// What each legal step from `at` costs, in millionths.
-fn moves(grid: &Grid, at: IVec2) -> Vec<(IVec2, u64)> {
-    let weight =
-        |cell| grid.weights.get(grid.index(cell)).map_or(1.0, |weight| f64::from(*weight) / 16.0);
-    let steps = cells(at - 1, at + 1).filter(|to| {
-        [*to, ivec2(to.x, at.y), ivec2(at.x, to.y)].iter().all(|cell| grid.is_open(*cell))
+/// Returns each cell that one legal step from `from` leads to, with the cost in millionths of a
+/// cell.
+fn legal_steps(grid: &Grid, from: IVec2) -> Vec<(IVec2, u64)> {
+    let weight = |cell| f64::from(grid.weight(cell)) / 16.0;
+    let neighbors = cells(from - 1, from + 1).filter(|to| {
+        [*to, ivec2(to.x, from.y), ivec2(from.x, to.y)].iter().all(|cell| grid.has_open_cell(*cell))
     });
-    let steps =
-        steps.map(|to| (to, (to - at).as_dvec2().length() * (weight(at) + weight(to)) / 2.0));
-    let gates =
-        grid.gates.iter().filter(|gate| gate.from == at).map(|gate| (gate.to, gate.length.into()));
-    steps.chain(gates).map(|(to, cost)| (to, (cost * 1e6) as u64)).collect()
+    let steps = neighbors
+        .map(|to| (to, (to - from).as_dvec2().length() * (weight(from) + weight(to)) / 2.0));
+    let portal_steps = grid
+        .portal_edges()
+        .iter()
+        .filter(|edge| edge.from == from)
+        .map(|edge| (edge.to, edge.length.into()));
+    steps.chain(portal_steps).map(|(to, cost)| (to, (cost * 1e6) as u64)).collect()
 }
 
-/// Walks a path step by step, and gives where it ends and what it costs.
-fn walk(grid: &Grid, path: &[(IVec2, bool)]) -> (IVec2, u64) {
-    let (mut at, mut cost) = (path[0].0, 0);
-    for &(turn, is_gate) in &path[1..] {
-        while at != turn {
-            let next = if is_gate { turn } else { at + (turn - at).signum() };
-            cost += moves(grid, at)
+/// Walks a path step by step, and returns its last cell and its cost. Panics at an illegal step.
+fn walk(grid: &Grid, path: &[PathTurn]) -> (IVec2, u64) {
+    let mut cell = path[0].cell;
+    let mut cost = 0;
+    for turn in &path[1..] {
+        while cell != turn.cell {
+            let next =
+                if turn.is_portal_exit { turn.cell } else { cell + (turn.cell - cell).signum() };
+            cost += legal_steps(grid, cell)
                 .iter()
                 .filter(|(to, _)| *to == next)
                 .map(|(_, cost)| cost)
                 .min()
                 .unwrap();
-            at = next;
+            cell = next;
         }
     }
-    (at, cost)
+    (cell, cost)
 }
 
 proptest! {
@@ -48,33 +62,57 @@ proptest! {
 
     #[test]
     fn every_search_equals_dijkstra_also_after_doors_change(
-        blocked in prop::collection::vec(cell(), 0..260),
-        mud in prop::option::weighted(0.3, prop::collection::vec(cell(), 1..200)),
-        gates in prop::collection::vec((cell(), cell()), 0..3),
-        turns in prop::collection::vec((cell(), cell(), cell()), 6),
+        blocked in prop::collection::vec(any_cell(), 0..260),
+        costly in prop::option::weighted(0.3, prop::collection::vec(any_cell(), 1..200)),
+        portals in prop::collection::vec((any_cell(), any_cell()), 0..3),
+        rounds in prop::collection::vec((any_cell(), any_cell(), any_cell()), 6),
     ) {
-        let (mut grid, mut search) = (Grid::new(SIZE), GridSearch::default());
-        cells(IVec2::ONE, SIZE).for_each(|cell| grid.set_open(cell, !blocked.contains(&cell)));
-        mud.iter().flatten().for_each(|cell| grid.weigh(*cell, 48));
+        let mut grid = Grid::new(SIZE);
+        for cell in cells(IVec2::ONE, SIZE) {
+            grid.set_open(cell, !blocked.contains(&cell));
+        }
+        for cell in costly.iter().flatten() {
+            grid.raise_weight(*cell, 48);
+        }
         grid.settle(IVec2::ONE, SIZE, Vec::new());
-        for (door, from, to) in turns {
-            grid.set_open(door, !grid.is_open(door));
-            let usable = gates.iter().filter(|(from, to)| grid.is_open(*from) && grid.is_open(*to));
-            let usable = usable.map(|&(from, to)| Gate { from, to, length: 2.0, portal: 0 }).collect();
-            grid.settle(door, door, usable);
-            let best = dijkstra(&from, |at| moves(&grid, *at), |at| *at == to).filter(|_| grid.is_open(from));
-            let outcome = search.find(&grid, from, to, mud.is_some(), usize::MAX);
+
+        let mut search = GridSearch::default();
+        for (door, from, to) in rounds {
+            grid.set_open(door, !grid.has_open_cell(door));
+            let edges = portals
+                .iter()
+                .filter(|(from, to)| grid.has_open_cell(*from) && grid.has_open_cell(*to))
+                .map(|&(from, to)| PortalEdge { from, to, length: 2.0, portal: 0 })
+                .collect();
+            grid.settle(door, door, edges);
+
+            let best = if grid.has_open_cell(from) {
+                dijkstra(&from, |cell| legal_steps(&grid, *cell), |cell| *cell == to)
+            } else {
+                None
+            };
+            let outcome = search.find(&grid, from, to, costly.is_some(), usize::MAX);
             let Some((_, best)) = best else {
                 prop_assert_eq!((outcome, search.work), (SearchOutcome::NoPath, 0));
                 continue;
             };
-            let found = search.path.clone();
-            search.flood(&grid, to);
-            search.descend(&grid, from, usize::MAX);
-            for path in [found, search.path.clone()] {
+
+            let searched_path = search.path.clone();
+            search.build_flow_field(&grid, to);
+            search.follow_flow_field(&grid, from, usize::MAX);
+            for path in [searched_path, search.path.clone()] {
                 let (end, cost) = walk(&grid, &path);
-                prop_assert!(path[0].0 == from && end == to && cost.abs_diff(best) < 200, "{path:?}: {cost}, {best}");
+                prop_assert!(path[0].cell == from && end == to, "{path:?}");
+                prop_assert!(cost.abs_diff(best) < 200, "{path:?}: {cost}, {best}");
             }
         }
     }
+}
+
+#[test]
+fn a_body_of_no_size_gets_no_grid() {
+    let mut level = Level::new(View::TopDown);
+    level.walls.push(Wall::new((0.0, 0.0), (4.0, 4.0)));
+    let clearance = ClearanceGrid::new(&Terrain::new(level), Vec2::ZERO);
+    assert_eq!(clearance.err(), Some(NoRoute::TooLarge));
 }

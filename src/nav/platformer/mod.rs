@@ -1,11 +1,66 @@
-//! Routes for bodies that run and jump: ledges, the links between them, and following a route.
+//! Routes for bodies that run and jump.
+//!
+//! A *ledge* is a straight stretch of floor that a body can walk along. A *link* is a move from one
+//! place to another, such as a jump, from a *takeoff* to a *landing*. No link is taken on trust:
+//! each must pass a *trial*, in which the real mover (`movement/`) is driven with the link's
+//! controls.
+//!
+//! A [`Graph`] is built once for each [`Gait`]. `graph_builder` runs these stages:
+//! 1. `ledges` finds where a body of the gait's size can stand.
+//! 2. `link_builder` proposes moves between ledges, with the help of `ballistics`, and keeps those
+//!    that pass their `link_trial`.
+//! 3. `hand_links` adds and removes links as the designer asks.
+//! 4. The ends of the links become the nodes of the `graph`, and walks join the nodes of each
+//!    ledge.
+//!
+//! In play, `router` plans a route between any two points, with the shortest paths from `search`,
+//! and `follow` turns that plan into the controls for one tick. `traversal` gives the controls
+//! along one link, both in a trial and in play.
+//!
+//! # Adding a kind of link
+//!
+//! For a wall jump, say:
+//! 1. `level/link.rs`: add a `LinkKind` variant, last, and its name in `Display`. Add any number
+//!    that the move needs to `Link`.
+//! 2. `movement/`: if the mover cannot make the move yet, add the control to `Drive` in
+//!    `motion.rs`, and act on it in `mover.rs` and `step.rs`.
+//! 3. `gait.rs`: if only some bodies can make the move, add that ability to [`Gait`], to `Body`,
+//!    and to the comparison of gaits in `space/scene.rs`.
+//! 4. `traversal.rs`: give the move's controls in `LinkTraversal::drive`, and restore its numbers
+//!    from a `Link` in `LinkTraversal::for_link`. The struct is in `mind/nav_state.rs`. Snapshots
+//!    store it, so a new field changes their format. Add such a field to `trial_key` in
+//!    `link_trial.rs` too.
+//! 5. `link_builder.rs`: write a method that proposes the move, like `add_ladder_links`, and call
+//!    it from `add_generated_links`. Return the new variant from `link_kind`.
+//! 6. Outside this folder: pass any new control from `Drive` to the `Intent`, where `script/`
+//!    handles `FollowProgress::Moving`, and apply it in the sandbox's platformer. Add the kind to
+//!    the list that `lurcher nav` counts, and to `docs/platformer.md` and the doc of the Lua
+//!    function that returns steps.
+//! 7. `tests.rs`: add a level that needs the move. `link_kinds` also verifies every link of that
+//!    level.
+//!
+//! `search`, `router` and `follow` need no change, unless the move teleports as a portal does.
 
-mod arcs;
-pub(super) mod follow;
-pub(super) mod graph;
+mod ballistics;
+mod follow;
+mod gait;
+mod graph;
+mod graph_builder;
+mod hand_links;
 mod ledges;
 mod link_builder;
-pub(super) mod link_trial;
-pub(super) mod search;
+mod link_trial;
+mod router;
+mod search;
 #[cfg(test)]
 mod tests;
+mod traversal;
+
+pub(crate) use follow::FollowProgress;
+pub use gait::Gait;
+pub use graph::{Graph, GraphNode};
+#[cfg(feature = "project")]
+pub(super) use ledges::{MAX_NODE_HEIGHT, floor_under};
+pub(super) use link_trial::TrialCache;
+pub use router::PlatformRouter;
+pub use search::Route;

@@ -1,87 +1,94 @@
-//! Shortest routes: A* for one, and a table for the many that share a goal.
+//! Shortest routes along the links of a graph. All costs are in seconds.
+//!
+//! There are three searches:
+//! - A*, for one route.
+//! - Dijkstra's search backward from a goal, which makes a table that every body with that goal can
+//!   share.
+//! - Dijkstra's search forward from a start, for the cost to every node.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{
+    cmp::Reverse,
+    collections::BinaryHeap,
+    ops::Range,
+    sync::atomic::{AtomicUsize, Ordering},
+};
 
 use glam::Vec2;
 
-use crate::{
-    level::{Link, LinkKind},
-    nav::Graph,
-};
+use crate::level::{Link, LinkKind};
 
-const NONE: u32 = u32::MAX;
+/// Stands for the index of no link. Tables can be large, and an `Option` would nearly double their
+/// size.
+const NO_LINK: u32 = u32::MAX;
 
-/// The quickest way from one node to another.
+/// The quickest way from one node of a graph to another.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Route {
-    /// Seconds.
+    /// The seconds that the route takes.
     pub cost: f32,
-    /// Positions among the graph's links, from first to last.
+    /// Indices into the graph's links, from first to last.
     pub links: Vec<usize>,
 }
 
-impl Graph {
-    /// The quickest route between two of its [nodes](Self::nodes), by A*.
-    pub fn route(&self, from: usize, to: usize) -> Option<Route> {
-        (from.max(to) < self.nodes().len()).then(|| self.network.a_star(from, to))?
-    }
-}
-
-/// Nodes and links, with no level behind them.
+/// The nodes and links of a graph as a search sees them, with no level behind them.
 #[derive(Debug, Default)]
-pub(in crate::nav) struct Network {
-    places: Vec<Vec2>,
-    /// In order of `from`.
+pub(super) struct LinkNetwork {
+    /// The position of each node.
+    positions: Vec<Vec2>,
+    /// Sorted by `from`.
     links: Vec<Link>,
-    /// For each node, where its links start; and then the end.
-    starts: Vec<usize>,
+    /// The links that leave node `n` are `links[outgoing_starts[n]..outgoing_starts[n + 1]]`.
+    outgoing_starts: Vec<usize>,
     /// For each node, the links that lead to it.
-    arrivals: Vec<Vec<u32>>,
-    /// Seconds for each meter across and up, at the fastest that any link but a portal goes.
-    schedule: Vec2,
-    /// For each node, the seconds to the nearest portal link.
-    to_portal: Vec<f32>,
-    portals: Vec<usize>,
-    /// How many route tables have been built.
-    pub searches: std::sync::atomic::AtomicUsize,
+    incoming: Vec<Vec<u32>>,
+    /// A lower bound on the seconds that a link takes for each meter along x and along y, portals
+    /// aside.
+    min_seconds_per_meter: Vec2,
+    portal_links: Vec<usize>,
+    /// For each node, the seconds to the start of the nearest portal link.
+    cost_to_portal: Vec<f32>,
+    tables_built: AtomicUsize,
 }
 
-/// From every node, the way to one goal.
+/// The result of Dijkstra's search, with an entry for each node.
 #[derive(Debug)]
-pub(in crate::nav) struct Table(Vec<Entry>);
+pub(super) struct RouteTable(Vec<RouteEntry>);
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::nav) struct Entry {
-    /// Seconds, or infinity.
+pub(super) struct RouteEntry {
+    /// The seconds that the route takes, or infinity if there is no route.
     pub cost: f32,
-    next: u32,
-    exit: u32,
+    next_link: u32,
+    exit_link: u32,
 }
 
-impl Entry {
-    /// The link to take from here.
-    pub fn next(&self) -> Option<usize> {
-        (self.next != NONE).then_some(self.next as usize)
+impl RouteEntry {
+    const UNREACHED: Self = Self { cost: f32::INFINITY, next_link: NO_LINK, exit_link: NO_LINK };
+
+    /// Returns the link to take from this node.
+    pub fn next_link(&self) -> Option<usize> {
+        (self.next_link != NO_LINK).then_some(self.next_link as usize)
     }
 
-    /// The first link from here on that is not a walk along this ledge.
-    pub fn exit(&self) -> Option<usize> {
-        (self.exit != NONE).then_some(self.exit as usize)
+    /// Returns the first link of the route that is not a walk along this node's ledge.
+    pub fn exit_link(&self) -> Option<usize> {
+        (self.exit_link != NO_LINK).then_some(self.exit_link as usize)
     }
 }
 
-impl Table {
-    pub fn from(&self, node: usize) -> Entry {
+impl RouteTable {
+    pub fn entry(&self, node: usize) -> RouteEntry {
         self.0[node]
     }
 }
 
-/// Nodes by least cost. The bits of a float that is not negative sort as it does.
+/// A priority queue of nodes, cheapest first. It sorts by a cost's bits, which for a float that is
+/// not negative gives the same order as its value.
 #[derive(Default)]
-struct Frontier(BinaryHeap<Reverse<(u32, u32)>>);
+struct OpenList(BinaryHeap<Reverse<(u32, u32)>>);
 
-impl Frontier {
+impl OpenList {
     fn push(&mut self, cost: f32, node: usize) {
         self.0.push(Reverse((cost.to_bits(), node as u32)));
     }
@@ -91,27 +98,48 @@ impl Frontier {
     }
 }
 
-impl Network {
-    pub fn new(places: Vec<Vec2>, mut links: Vec<Link>) -> Self {
+/// The cheapest way to a node that A* has found so far.
+#[derive(Clone, Copy)]
+struct BestArrival {
+    cost: f32,
+    link: u32,
+}
+
+impl LinkNetwork {
+    pub fn new(positions: Vec<Vec2>, mut links: Vec<Link>) -> Self {
         links.sort_by_key(|link| link.from);
-        let starts =
-            (0..=places.len()).map(|node| links.partition_point(|link| link.from < node)).collect();
-        let mut arrivals = vec![Vec::new(); places.len()];
-        let (mut schedule, mut portals) = (Vec2::ONE, Vec::new());
+        let outgoing_starts = (0..=positions.len())
+            .map(|node| links.partition_point(|link| link.from < node))
+            .collect();
+
+        let mut incoming = vec![Vec::new(); positions.len()];
+        let mut min_seconds_per_meter = Vec2::ONE;
+        let mut portal_links = Vec::new();
         for (index, link) in links.iter().enumerate() {
-            arrivals[link.to].push(index as u32);
+            incoming[link.to].push(index as u32);
             if link.kind == LinkKind::Portal {
-                portals.push(index);
+                portal_links.push(index);
             } else {
-                // 0 over 0 is NaN, which `min` passes over.
-                let own = link.cost / (places[link.to] - places[link.from]).abs();
-                schedule = Vec2::new(schedule.x.min(own.x), schedule.y.min(own.y));
+                // 0 over 0 is NaN, which `f32::min` ignores and `Vec2::min` would not.
+                let seconds_per_meter =
+                    link.cost / (positions[link.to] - positions[link.from]).abs();
+                min_seconds_per_meter.x = min_seconds_per_meter.x.min(seconds_per_meter.x);
+                min_seconds_per_meter.y = min_seconds_per_meter.y.min(seconds_per_meter.y);
             }
         }
-        let mut network =
-            Self { places, links, starts, arrivals, schedule, portals, ..Self::default() };
-        let doors = network.table(network.portals.iter().map(|link| network.links[*link].from));
-        network.to_portal = doors.0.iter().map(|entry| entry.cost).collect();
+
+        let mut network = Self {
+            positions,
+            links,
+            outgoing_starts,
+            incoming,
+            min_seconds_per_meter,
+            portal_links,
+            ..Self::default()
+        };
+        let portal_starts = network.portal_links.iter().map(|link| network.links[*link].from);
+        let to_portals = network.routes_to(portal_starts);
+        network.cost_to_portal = to_portals.0.iter().map(|entry| entry.cost).collect();
         network
     }
 
@@ -119,84 +147,116 @@ impl Network {
         &self.links
     }
 
-    pub fn a_star(&self, from: usize, to: usize) -> Option<Route> {
-        // No route is quicker than the straight line, or than going to the nearest portal and
-        // coming out of the one that is best placed. The lesser of the two never overestimates.
-        let straight = |node: usize| {
-            ((self.places[node] - self.places[to]).abs() * self.schedule).max_element()
+    /// Returns how many times [`routes_to`](Self::routes_to) has run.
+    pub fn tables_built(&self) -> usize {
+        self.tables_built.load(Ordering::Relaxed)
+    }
+
+    fn outgoing(&self, node: usize) -> Range<usize> {
+        self.outgoing_starts[node]..self.outgoing_starts[node + 1]
+    }
+
+    /// Returns a function that gives a lower bound on the seconds from a node to `goal`.
+    ///
+    /// No route is quicker than both the straight line, and going to the nearest portal and coming
+    /// out of the best placed one. The bound is lowered a little more, to allow for rounding.
+    fn heuristic(&self, goal: usize) -> impl Fn(usize) -> f32 {
+        let straight_line = move |node: usize| {
+            let offset = (self.positions[node] - self.positions[goal]).abs();
+            (offset * self.min_seconds_per_meter).max_element()
         };
-        let exits =
-            self.portals.iter().map(|link| self.links[*link].cost + straight(self.links[*link].to));
-        let from_portal = exits.fold(f32::INFINITY, f32::min);
-        let estimate =
-            |node: usize| straight(node).min(self.to_portal[node] + from_portal) * 0.9999;
-        let mut best = vec![(f32::INFINITY, NONE); self.places.len()];
-        let mut frontier = Frontier::default();
-        best[from].0 = 0.0;
-        frontier.push(estimate(from), from);
-        while let Some((hope, node)) = frontier.pop() {
-            let cost = best[node].0;
+        let portals = self.portal_links.iter().map(|link| &self.links[*link]);
+        let from_best_portal =
+            portals.map(|link| link.cost + straight_line(link.to)).fold(f32::INFINITY, f32::min);
+        move |node| straight_line(node).min(self.cost_to_portal[node] + from_best_portal) * 0.9999
+    }
+
+    pub fn a_star(&self, from: usize, to: usize) -> Option<Route> {
+        let heuristic = self.heuristic(to);
+        let mut best =
+            vec![BestArrival { cost: f32::INFINITY, link: NO_LINK }; self.positions.len()];
+        let mut open_list = OpenList::default();
+        best[from].cost = 0.0;
+        open_list.push(heuristic(from), from);
+
+        while let Some((estimate, node)) = open_list.pop() {
+            let cost = best[node].cost;
             if node == to {
-                let came_by = |node: usize| Some(best[node].1 as usize).filter(|_| node != from);
-                let mut links: Vec<_> =
-                    std::iter::successors(came_by(to), |link| came_by(self.links[*link].from))
-                        .collect();
-                links.reverse();
-                return Some(Route { cost, links });
+                return Some(Route { cost, links: self.trace_back(&best, from, to) });
             }
-            for index in
-                (self.starts[node]..self.starts[node + 1]).filter(|_| hope <= cost + estimate(node))
-            {
-                let (next, cost) = (self.links[index].to, cost + self.links[index].cost);
-                if cost < best[next].0 {
-                    best[next] = (cost, index as u32);
-                    frontier.push(cost + estimate(next), next);
+            // Otherwise the entry is stale: the node has since been reached more cheaply.
+            if estimate <= cost + heuristic(node) {
+                for index in self.outgoing(node) {
+                    let link = &self.links[index];
+                    let new_cost = cost + link.cost;
+                    if new_cost < best[link.to].cost {
+                        best[link.to] = BestArrival { cost: new_cost, link: index as u32 };
+                        open_list.push(new_cost + heuristic(link.to), link.to);
+                    }
                 }
             }
         }
         None
     }
 
-    /// Searches forward from `start` to every node. Only the costs mean anything.
-    pub fn spread(&self, start: usize) -> Table {
-        let mut entries =
-            vec![Entry { cost: f32::INFINITY, next: NONE, exit: NONE }; self.places.len()];
-        let mut frontier = Frontier::default();
-        entries[start].cost = 0.0;
-        frontier.push(0.0, start);
-        while let Some((cost, node)) = frontier.pop() {
-            for link in &self.links[self.starts[node]..self.starts[node + 1]] {
-                if cost + link.cost < entries[link.to].cost {
-                    entries[link.to].cost = cost + link.cost;
-                    frontier.push(cost + link.cost, link.to);
-                }
-            }
+    /// Returns the links by which A* got from one node to another, from first to last.
+    fn trace_back(&self, best: &[BestArrival], from: usize, to: usize) -> Vec<usize> {
+        let mut links = Vec::new();
+        let mut node = to;
+        while node != from {
+            let link = best[node].link as usize;
+            links.push(link);
+            node = self.links[link].from;
         }
-        Table(entries)
+        links.reverse();
+        links
     }
 
-    /// Searches backward from the nearest of `goals` to every node.
-    pub fn table(&self, goals: impl IntoIterator<Item = usize>) -> Table {
-        self.searches.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-        let mut entries =
-            vec![Entry { cost: f32::INFINITY, next: NONE, exit: NONE }; self.places.len()];
-        let mut frontier = Frontier::default();
-        for goal in goals {
-            entries[goal].cost = 0.0;
-            frontier.push(0.0, goal);
-        }
-        while let Some((cost, node)) = frontier.pop() {
-            let here = entries[node];
-            for &next in self.arrivals[node].iter().filter(|_| cost <= here.cost) {
-                let link = &self.links[next as usize];
-                let (cost, exit) =
-                    (cost + link.cost, if link.path.is_empty() { here.exit } else { next });
-                if cost < entries[link.from].cost {
-                    entries[link.from] = Entry { cost, next, exit };
-                    frontier.push(cost, link.from);
+    /// Returns the cost from `start` to every node. The entries have no links.
+    pub fn costs_from(&self, start: usize) -> RouteTable {
+        let mut entries = vec![RouteEntry::UNREACHED; self.positions.len()];
+        let mut open_list = OpenList::default();
+        entries[start].cost = 0.0;
+        open_list.push(0.0, start);
+
+        while let Some((cost, node)) = open_list.pop() {
+            for link in &self.links[self.outgoing(node)] {
+                let new_cost = cost + link.cost;
+                if new_cost < entries[link.to].cost {
+                    entries[link.to].cost = new_cost;
+                    open_list.push(new_cost, link.to);
                 }
             }
         }
-        Table(entries)
+        RouteTable(entries)
+    }
+
+    /// Returns the route from every node to the nearest of `goals`.
+    pub fn routes_to(&self, goals: impl IntoIterator<Item = usize>) -> RouteTable {
+        self.tables_built.fetch_add(1, Ordering::Relaxed);
+        let mut entries = vec![RouteEntry::UNREACHED; self.positions.len()];
+        let mut open_list = OpenList::default();
+        for goal in goals {
+            entries[goal].cost = 0.0;
+            open_list.push(0.0, goal);
+        }
+
+        while let Some((cost, node)) = open_list.pop() {
+            let entry = entries[node];
+            let is_stale = cost > entry.cost;
+            if is_stale {
+                continue;
+            }
+            for &next_link in &self.incoming[node] {
+                let link = &self.links[next_link as usize];
+                let new_cost = cost + link.cost;
+                if new_cost < entries[link.from].cost {
+                    let exit_link = if link.is_ledge_walk() { entry.exit_link } else { next_link };
+                    entries[link.from] = RouteEntry { cost: new_cost, next_link, exit_link };
+                    open_list.push(new_cost, link.from);
+                }
+            }
+        }
+        RouteTable(entries)
     }
 }

@@ -1,3 +1,5 @@
+//! Tests of link generation on small levels, and of the searches against a plain Dijkstra's search.
+
 #[path = "../../../tests/fixtures/arena.rs"]
 mod arena;
 
@@ -5,12 +7,13 @@ use arena::arena;
 use glam::{Vec2, vec2};
 use proptest::{prelude::*, test_runner::RngSeed};
 
-use super::search::Network;
+use super::search::LinkNetwork;
 use crate::{HandLink, Level, Node, Platform, Portal, View, Wall, nav::*};
 
-/// A floor that ends at 0, and a block `gap` meters on whose top is `rise` meters up. The nodes
-/// `low` and `high` are on them.
-fn step(gap: f32, rise: f32) -> Level {
+/// Returns a level with a floor that ends at x = 0, and a block that starts `gap` meters later and
+/// whose top is `rise` meters up. The node `low` is on the floor, and the node `high` is on the
+/// block.
+fn two_ledges(gap: f32, rise: f32) -> Level {
     let mut level = Level::new(View::Platformer);
     level.walls.extend([
         Wall::new((-10.0, -1.0), (0.0, 0.0)),
@@ -20,11 +23,13 @@ fn step(gap: f32, rise: f32) -> Level {
     level
 }
 
-/// The kinds of link from `low` to `high` but walks, or why there is no way.
-fn way(level: &Level, gait: Gait) -> Result<Vec<LinkKind>, &'static str> {
+/// Returns the kinds of the links from `low` to `high`, other than walks, or why there is no route.
+/// If there is a route, it also verifies every link of the graph.
+fn link_kinds(level: &Level, gait: Gait) -> Result<Vec<LinkKind>, &'static str> {
     let terrain = Terrain::new(level.clone());
     let graph = Graph::new(&terrain, gait);
-    let (from, to) = (graph.find("low").unwrap(), graph.find("high"));
+    let from = graph.find("low").unwrap();
+    let to = graph.find("high");
     let route = to.and_then(|to| graph.route(from, to)).ok_or_else(|| graph.why_not(to))?;
     assert_eq!(graph.verify(&terrain), []);
     Ok(route
@@ -46,10 +51,10 @@ fn a_ledge_in_easy_reach_by_the_jump_formula_gets_a_link() {
             let rise = jump * up;
             let range =
                 speed * ((2.0 * jump / gravity).sqrt() + (2.0 * (jump - rise) / gravity).sqrt());
-            let mut level = step(range * across, rise);
+            let mut level = two_ledges(range * across, rise);
             level.gravity = gravity;
             assert!(
-                way(&level, Gait { speed, jump, ..Gait::default() }).is_ok(),
+                link_kinds(&level, Gait { speed, jump, ..Gait::default() }).is_ok(),
                 "{speed} {jump} {up} {across}"
             );
         }
@@ -58,56 +63,56 @@ fn a_ledge_in_easy_reach_by_the_jump_formula_gets_a_link() {
 
 #[test]
 fn a_rejected_jump_says_why() {
-    assert_eq!(way(&step(1.0, 3.5), Gait::default()), Err("too high"));
+    assert_eq!(link_kinds(&two_ledges(1.0, 3.5), Gait::default()), Err("too high"));
     // The longest level jump is 6 * 2 * sqrt(2 * 3.2 / 30) = 5.5 m, and the body is 0.8 m wide.
-    assert_eq!(way(&step(6.6, 0.0), Gait::default()), Err("too far"));
-    let mut low_roof = step(4.0, 0.0);
-    assert_eq!(way(&low_roof, Gait::default()), Ok(vec![LinkKind::Jump]));
+    assert_eq!(link_kinds(&two_ledges(6.6, 0.0), Gait::default()), Err("too far"));
+    let mut low_roof = two_ledges(4.0, 0.0);
+    assert_eq!(link_kinds(&low_roof, Gait::default()), Ok(vec![LinkKind::Jump]));
     low_roof.walls.push(Wall::new((-20.0, 1.1), (20.0, 30.0)));
-    assert_eq!(way(&low_roof, Gait::default()), Err("head hits a ceiling"));
+    assert_eq!(link_kinds(&low_roof, Gait::default()), Err("head hits a ceiling"));
 }
 
 #[test]
 fn bodies_that_differ_get_graphs_that_differ() {
-    assert!(way(&step(1.0, 3.5), Gait { jump: 4.0, ..Gait::default() }).is_ok());
-    assert!(way(&step(6.6, 0.0), Gait { speed: 8.0, ..Gait::default() }).is_ok());
-    let mut tunnel = step(0.0, 0.0);
+    assert!(link_kinds(&two_ledges(1.0, 3.5), Gait { jump: 4.0, ..Gait::default() }).is_ok());
+    assert!(link_kinds(&two_ledges(6.6, 0.0), Gait { speed: 8.0, ..Gait::default() }).is_ok());
+    let mut tunnel = two_ledges(0.0, 0.0);
     tunnel.walls.push(Wall::new((-2.0, 1.2), (0.0, 30.0)));
-    assert_eq!(way(&tunnel, Gait::default()), Ok(vec![]));
-    assert!(way(&tunnel, Gait { size: vec2(0.8, 1.8), ..Gait::default() }).is_err());
+    assert_eq!(link_kinds(&tunnel, Gait::default()), Ok(vec![]));
+    assert!(link_kinds(&tunnel, Gait { size: vec2(0.8, 1.8), ..Gait::default() }).is_err());
 }
 
 #[test]
 fn a_designer_adds_a_link_or_forbids_one() {
-    let mut pad = step(-2.0, 5.0);
-    assert!(way(&pad, Gait::default()).is_err());
-    pad.links.push(HandLink { jump: Some(6.0), ..HandLink::new("low", "high") });
-    assert_eq!(way(&pad, Gait::default()), Ok(vec![LinkKind::Jump]));
-    assert!(way(&pad, Gait { takes_boosts: false, ..Gait::default() }).is_err());
+    let mut jump_pad = two_ledges(-2.0, 5.0);
+    assert!(link_kinds(&jump_pad, Gait::default()).is_err());
+    jump_pad.links.push(HandLink { jump: Some(6.0), ..HandLink::new("low", "high") });
+    assert_eq!(link_kinds(&jump_pad, Gait::default()), Ok(vec![LinkKind::Jump]));
+    assert!(link_kinds(&jump_pad, Gait { takes_boosts: false, ..Gait::default() }).is_err());
     for gap in [0.0, 2.0] {
-        let mut barred = step(gap, 0.0);
+        let mut barred = two_ledges(gap, 0.0);
         barred.links.push(HandLink { forbid: true, ..HandLink::new("low", "high") });
-        assert!(way(&barred, Gait::default()).is_err());
+        assert!(link_kinds(&barred, Gait::default()).is_err());
     }
 }
 
 #[test]
 fn a_portal_behind_that_comes_out_beside_the_goal_is_taken() {
-    let mut level = step(0.0, 0.0);
+    let mut level = two_ledges(0.0, 0.0);
     level.walls.push(Wall::new((0.0, -1.0), (90.0, 0.0)));
     level.nodes[1].at.x = 80.0;
     level.portals.push(Portal::new((-8.0, 0.0), (78.0, 0.0)));
-    assert_eq!(way(&level, Gait::default()), Ok(vec![LinkKind::Portal]));
+    assert_eq!(link_kinds(&level, Gait::default()), Ok(vec![LinkKind::Portal]));
 }
 
 #[test]
 fn verify_fails_the_links_that_a_new_wall_spoils() {
-    let mut level = step(4.0, 0.0);
+    let mut level = two_ledges(4.0, 0.0);
     let graph = Graph::new(&Terrain::new(level.clone()), Gait::default());
     level.walls.push(Wall::new((1.9, -9.0), (2.1, 9.0)));
-    let misses: Vec<_> =
-        graph.verify(&Terrain::new(level)).iter().map(|failure| failure.miss).collect();
-    assert_eq!(misses, [LinkFailure::Wall, LinkFailure::Wall]);
+    let failures: Vec<_> =
+        graph.verify(&Terrain::new(level)).iter().map(|rejection| rejection.miss).collect();
+    assert_eq!(failures, [LinkFailure::Wall, LinkFailure::Wall]);
 }
 
 #[test]
@@ -118,9 +123,11 @@ fn every_link_of_a_random_arena_can_be_traveled() {
     }
 }
 
-/// Dijkstra's search, at its plainest.
+/// Returns the cost from `from` to each of `count` nodes, by the plainest form of Dijkstra's
+/// search.
 fn dijkstra(count: usize, links: &[Link], from: usize) -> Vec<f32> {
-    let (mut costs, mut open): (_, Vec<_>) = (vec![f32::INFINITY; count], (0..count).collect());
+    let mut costs = vec![f32::INFINITY; count];
+    let mut open: Vec<_> = (0..count).collect();
     costs[from] = 0.0;
     while let Some(at) = (0..open.len()).min_by(|a, b| costs[open[*a]].total_cmp(&costs[open[*b]]))
     {
@@ -136,27 +143,38 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
     #[test]
     fn a_star_and_the_tables_equal_dijkstra_with_portals(
-        places in prop::collection::vec((0.0..100_f32, 0.0..60_f32), 2..25),
+        positions in prop::collection::vec((0.0..100_f32, 0.0..60_f32), 2..25),
         pairs in prop::collection::vec((0..25_usize, 0..25_usize, 1.0..2_f32, 0..6), 0..90),
     ) {
-        let places: Vec<Vec2> = places.into_iter().map(Into::into).collect();
+        let positions: Vec<Vec2> = positions.into_iter().map(Into::into).collect();
         let link = |(from, to, slowness, kind): (usize, usize, f32, i32)| {
-            let (from, to) = (from % places.len(), to % places.len());
-            let (takeoff, landing) = (places[from], places[to]);
-            let (kind, cost) = if kind == 0 { (LinkKind::Portal, 0.1) } else { (LinkKind::Jump, takeoff.distance(landing) / 6.0 * slowness) };
+            let from = from % positions.len();
+            let to = to % positions.len();
+            let takeoff = positions[from];
+            let landing = positions[to];
+            let (kind, cost) = if kind == 0 {
+                (LinkKind::Portal, 0.1)
+            } else {
+                (LinkKind::Jump, takeoff.distance(landing) / 6.0 * slowness)
+            };
             Link { from, to, kind, cost, takeoff, landing, speed: 0.0, jump: 0.0, climb: 0.0, column: 0.0, path: [].into() }
         };
-        let network = Network::new(places.clone(), pairs.into_iter().map(link).collect());
-        for (to, best) in dijkstra(places.len(), network.links(), 0).into_iter().enumerate() {
-            let route = network.a_star(0, to);
-            let summed = route.iter().flat_map(|route| &route.links).map(|link| network.links()[*link].cost).sum();
-            let costs = [route.map_or([f32::INFINITY; 2], |route| [route.cost, summed]), [network.table([to]).from(0).cost, network.spread(0).from(to).cost]];
-            prop_assert!(costs.as_flattened().iter().all(|cost| *cost == best || (cost - best).abs() < 1e-3), "{costs:?} {best}");
+        let network = LinkNetwork::new(positions.clone(), pairs.into_iter().map(link).collect());
+        for (to, best) in dijkstra(positions.len(), network.links(), 0).into_iter().enumerate() {
+            let (a_star_cost, sum_of_links) = match network.a_star(0, to) {
+                Some(route) => (route.cost, route.links.iter().map(|link| network.links()[*link].cost).sum()),
+                None => (f32::INFINITY, f32::INFINITY),
+            };
+            let backward_cost = network.routes_to([to]).entry(0).cost;
+            let forward_cost = network.costs_from(0).entry(to).cost;
+            let costs = [a_star_cost, sum_of_links, backward_cost, forward_cost];
+            prop_assert!(costs.iter().all(|cost| *cost == best || (cost - best).abs() < 1e-3), "{costs:?} {best}");
         }
     }
 }
 
-/// A body that slides off the slope lands on the very end of the platform, and the nodes are at one place.
+/// Two things could make such a link here: a body that slides off the slope lands on the very end
+/// of the platform, and two nodes are at one place.
 #[test]
 fn no_link_leads_from_a_point_to_that_same_point() {
     let mut level = Level::new(View::Platformer);
