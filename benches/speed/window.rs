@@ -1,4 +1,4 @@
-//! The window's own time for a frame, without the game's and the graphics card's.
+//! Times one frame of the workbench's window, leaving out the game's ticks and the graphics card.
 
 use std::{fs, path::Path};
 
@@ -26,13 +26,13 @@ impl BenchWindow {
         let session =
             Session::open(project.setup(project.default_scenario()), Options::default()).ok()?;
         let mut workbench = Workbench::new(&context, project, session);
-        workbench.desk.step(Default::default());
-        workbench.desk.clock.is_paused = true;
+        workbench.state.step(Default::default());
+        workbench.state.playback.clock.is_paused = true;
         Some(Self { context, workbench })
     }
 
-    /// Lays out and tessellates one frame, with `typed` going to the editor. Returns the length of the editor's
-    /// text, and how many vertices there are to draw.
+    /// Lays out and tessellates one frame, with `typed` going to the code editor. Returns the length
+    /// of the editor's text, and how many vertices there are to draw.
     fn frame(&mut self, typed: &str) -> (usize, usize) {
         let Self { context, workbench } = self;
         if !typed.is_empty()
@@ -54,12 +54,13 @@ impl BenchWindow {
                 vertices += mesh.vertices.len();
             }
         }
-        let length = workbench.buffers.current_mut().map_or(0, |(_, buffer, _)| buffer.text.len());
+        let length = workbench.buffers.current_mut().map_or(0, |(_, buffer)| buffer.text.len());
         (length, vertices)
     }
 }
 
-/// Milliseconds a frame, with `count` hunters in view and `lines` more lines in their script.
+/// Returns the median milliseconds of a frame, with `count` hunters in view and `lines` more lines in
+/// their script. `typed` goes to the code editor in every frame.
 fn milliseconds(count: usize, lines: usize, typed: &str) -> Outcome<f64> {
     let folder = tempfile::tempdir()?;
     let helper = |at: usize| {
@@ -83,8 +84,11 @@ fn milliseconds(count: usize, lines: usize, typed: &str) -> Outcome<f64> {
         fs::create_dir_all(folder.path().join(path).parent().ok_or("no folder")?)?;
         fs::write(folder.path().join(path), text)?;
     }
+
     let mut window = BenchWindow::open(folder.path()).ok_or("it did not open")?;
     let frames = (0..60).map(|_| time(|| Ok(window.frame(typed)))).collect::<Outcome<_>>()?;
+
+    // The time counts only if the typing arrived and the hunters were drawn.
     let (length, vertices) = window.frame(typed);
     assert!(
         length >= script.len() + 50 * typed.len() && vertices > 6 * count,
@@ -93,6 +97,7 @@ fn milliseconds(count: usize, lines: usize, typed: &str) -> Outcome<f64> {
     Ok(median(frames) * 1e3)
 }
 
+/// Prints the time of a frame with a crowd in view, and while typing in a long script.
 pub fn frames() -> Outcome {
     let (crowd, few) = interleave(|| milliseconds(10_000, 0, ""), || milliseconds(3, 0, ""))?;
     let (long, short) = interleave(|| milliseconds(3, 2000, "x"), || milliseconds(3, 0, "x"))?;

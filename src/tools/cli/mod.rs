@@ -203,8 +203,8 @@ fn open_window(play: Play) -> Result<Verdict, Failure> {
             None => super::workbench::open(play.setup()?, play.window_options(), None)?,
         },
     } {
-        super::workbench::Ending::Closed => return Ok(Verdict::Fine),
-        super::workbench::Ending::NoDisplay(why) => why,
+        super::workbench::WindowExit::Closed => return Ok(Verdict::Fine),
+        super::workbench::WindowExit::NoDisplay(why) => why,
     };
     #[cfg(not(feature = "workbench"))]
     let why = "this build has no workbench";

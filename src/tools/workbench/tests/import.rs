@@ -1,5 +1,7 @@
+//! The import dialog.
+
 use super::*;
-use crate::tools::workbench::Command;
+use crate::tools::workbench::commands::AppCommand;
 use lurcher::View;
 
 const MAP: &str = "<map orientation='orthogonal' width='4' height='2' tilewidth='4' tileheight='4'>
@@ -9,11 +11,13 @@ const MAP: &str = "<map orientation='orthogonal' width='4' height='2' tilewidth=
 
 impl Window {
     fn open_map(&mut self) {
-        let (context, map) = (self.ui.ctx.clone(), self.folder.path().join("yard.tmx"));
-        self.ui.state_mut().apply(&context, Command::OpenPath(map));
+        let context = self.ui.ctx.clone();
+        let map = self.folder.path().join("yard.tmx");
+        self.ui.state_mut().apply(&context, AppCommand::OpenPath(map));
         self.ui.run_steps(3);
     }
 
+    /// Returns whether any label in the window contains `text`.
     fn says(&self, text: &str) -> bool {
         self.ui.query_all_by_label_contains(text).next().is_some()
     }
@@ -39,7 +43,7 @@ fn the_dialog_writes_the_chosen_roles_and_nothing_before_that() {
     assert_eq!(window.session().sandbox.runtime.level().view, View::TopDown);
     assert_eq!(window.mind("tracker.1").script(), "tracker.lua");
 
-    // Opened again, it starts from the view and the roles of the level that links to it, whatever its name.
+    // Opened again, the dialog starts from the view and the roles of the level that links to it, whatever its name.
     fs::rename(&level, level.with_file_name("court.ron")).unwrap();
     window.open_map();
     window.choose("Wasp", "Ignored");
@@ -66,8 +70,8 @@ fn the_dialog_leaves_another_level_of_that_name_alone_and_the_new_one_has_its_ar
 
     window.fill("Level file to write", other.to_str().unwrap());
     window.click("Link and play");
-    window.wait_until(|window| window.ui.state().desk.art.backdrop.is_shown());
-    assert_eq!(window.ui.state().desk.art.meters_per_pixel, 0.25);
+    window.wait_until(|window| window.app().viewport.art.backdrop.has_picture());
+    assert_eq!(window.app().viewport.art.meters_per_pixel, 0.25);
     window.choose("Scenario", "hunt");
-    assert!(!window.ui.state().desk.art.backdrop.is_shown());
+    assert!(!window.app().viewport.art.backdrop.has_picture());
 }

@@ -1,11 +1,14 @@
-mod editor;
-mod frame;
+//! Tests that drive the whole window with no screen. They find widgets by their labels, and assert
+//! on the state and on the files. [`Window`] is the harness that all of them use.
+
+mod code_editor;
 mod import;
-mod level;
-mod minds;
+mod inspector;
+mod level_editor;
 mod play;
-mod rewind;
-mod trials;
+mod tests_and_sweeps;
+mod timeline;
+mod window;
 
 use std::{fs, path::PathBuf};
 
@@ -14,20 +17,21 @@ use egui_kittest::{Harness, kittest::Queryable};
 use glam::Vec2;
 use tempfile::TempDir;
 
-use super::{Workbench, camera::Camera};
+use super::{Workbench, state::AppState, viewport::Camera};
 use crate::tools::{
     scenario::Project,
     session::{Options, Session},
 };
 use lurcher::{BodyId, MindView};
 
-/// The window, on a copy of the built-in project.
+/// A workbench under test, with a temporary folder for its files.
 struct Window {
     ui: Harness<'static, Workbench>,
     folder: TempDir,
 }
 
 impl Window {
+    /// Opens the window on a copy of the built-in project.
     fn new() -> Self {
         let folder = TempDir::new().unwrap();
         Self::on(Project::copy_built_in(folder.path()).unwrap(), folder)
@@ -47,6 +51,7 @@ impl Window {
         self.ui.run_steps(3);
     }
 
+    /// Opens a drop-down list, and clicks one of its items.
     fn choose(&mut self, list: &str, item: &str) {
         self.ui.get_by_role_and_label(Role::ComboBox, list).click();
         self.ui.run_steps(3);
@@ -54,6 +59,7 @@ impl Window {
         self.ui.run_steps(3);
     }
 
+    /// Returns the text in the code editor.
     fn text(&self) -> String {
         self.ui.get_by_label("Text of the file").value().unwrap()
     }
@@ -68,6 +74,7 @@ impl Window {
         self.ui.run_steps(3);
     }
 
+    /// Runs frames until `wanted` is true. Panics after about ten seconds.
     fn wait_until(&mut self, wanted: impl Fn(&Self) -> bool) {
         for _ in 0..2000 {
             if wanted(self) {
@@ -84,29 +91,33 @@ impl Window {
         self.ui.run_steps(2);
     }
 
+    /// Sets the text of the field that has this label.
     fn fill(&mut self, field: &str, text: &str) {
         self.ui.get_by_role_and_label(Role::TextInput, field).set_text_value_accesskit(text);
         self.ui.run_steps(2);
     }
 
+    /// Sets the number of a slider or a spin button.
     fn set(&mut self, role: Role, label: &str, value: f64) {
         self.ui.get_by_role_and_label(role, label).set_value_accesskit(value);
         self.ui.run_steps(3);
     }
 
+    /// Reads a file of the project.
     fn file(&self, path: &str) -> String {
         fs::read_to_string(self.folder.path().join(path)).unwrap()
     }
 
-    /// Drags in the arena, from one place in the level to another.
+    /// Drags in the viewport, from one point in the level to another.
     fn drag(&mut self, from: (f32, f32), to: (f32, f32)) {
         let sandbox = &self.session().sandbox;
-        let lens = self.ui.state().camera.lens(
+        let transform = self.app().viewport.camera.transform_for(
             self.ui.get_by_label("Arena").rect(),
             sandbox.runtime.terrain(),
             sandbox.entities()[0].previous,
         );
-        let [from, to] = [from, to].map(|at| lens.to_screen(at.into()));
+        let [from, to] = [from, to].map(|at| transform.to_screen(at.into()));
+
         self.ui.hover_at(from);
         self.ui.drag_at(from);
         self.ui.run_steps(2);
@@ -117,18 +128,28 @@ impl Window {
         self.ui.run_steps(3);
     }
 
+    /// Returns the path of the hunter's script.
     fn script(&self) -> PathBuf {
         self.folder.path().join("scripts/hunter.lua")
     }
 
+    fn app(&self) -> &Workbench {
+        self.ui.state()
+    }
+
+    fn state(&self) -> &AppState {
+        &self.app().state
+    }
+
     fn session(&self) -> &Session {
-        &self.ui.state().desk.session
+        &self.state().session
     }
 
     fn mind(&self, name: &str) -> MindView<'_> {
         self.session().sandbox.runtime.inspect(BodyId::from_name(name)).unwrap()
     }
 
+    /// Returns the tilt of the player's stick.
     fn stick(&self) -> Vec2 {
         self.session().sandbox.entities()[0].body.stick
     }

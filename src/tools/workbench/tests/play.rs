@@ -1,25 +1,27 @@
+//! Playing a scenario while selecting enemies, moving sliders and saving scripts.
+
 use super::*;
 
 #[test]
-fn an_enemy_is_selected_from_the_list_or_in_the_arena() {
+fn an_enemy_is_selected_from_the_list_or_in_the_viewport() {
     let mut window = Window::new();
     window.click("Pause");
     window.click("velocity");
-    assert_eq!(window.ui.state().desk.selected, Some(BodyId::from_name("velocity")));
+    assert_eq!(window.state().selection.body, Some(BodyId::from_name("velocity")));
     assert!(!window.mind("velocity").marks().is_empty());
 
     let sandbox = &window.session().sandbox;
     let target = sandbox.entity(BodyId::from_name("position")).unwrap().previous;
-    let lens = Camera::default().lens(
+    let transform = Camera::default().transform_for(
         window.ui.get_by_label("Arena").rect(),
         sandbox.runtime.terrain(),
         Vec2::ZERO,
     );
-    window.ui.hover_at(lens.to_screen(target));
-    window.ui.drag_at(lens.to_screen(target));
-    window.ui.drop_at(lens.to_screen(target));
+    window.ui.hover_at(transform.to_screen(target));
+    window.ui.drag_at(transform.to_screen(target));
+    window.ui.drop_at(transform.to_screen(target));
     window.ui.run_steps(3);
-    assert_eq!(window.ui.state().desk.selected, Some(BodyId::from_name("position")));
+    assert_eq!(window.state().selection.body, Some(BodyId::from_name("position")));
 }
 
 #[test]
@@ -76,7 +78,7 @@ fn keys_steer_the_player_unless_the_editor_has_them() {
     window.click("Text of the file");
     window.ui.key_down(Key::P);
     window.ui.run_steps(3);
-    assert_eq!((window.stick(), window.ui.state().desk.clock.is_paused), (Vec2::ZERO, false));
+    assert_eq!((window.stick(), window.state().playback.clock.is_paused), (Vec2::ZERO, false));
 }
 
 #[test]
@@ -147,11 +149,10 @@ fn closing_with_unsaved_text_asks_first() {
     let viewport = window.ui.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default();
     viewport.events.push(egui::ViewportEvent::Close);
     window.ui.run_steps(3);
-    assert!(!window.ui.state().may_close);
+    assert!(!window.app().may_close);
     window.click("Save all");
     assert!(
-        window.ui.state().may_close
-            && fs::read_to_string(window.script()).unwrap().contains("Aims")
+        window.app().may_close && fs::read_to_string(window.script()).unwrap().contains("Aims")
     );
 }
 
@@ -164,7 +165,7 @@ fn a_platformer_shows_scores_takes_the_jump_key_and_rebuilds_its_graph_on_a_save
     window.ui.run_steps(10);
     assert!(window.session().sandbox.entities()[0].body.position.y > 15.0);
     let has_portal = |window: &Window| {
-        let graph = window.ui.state().desk.graph.clone().unwrap();
+        let graph = window.state().selection.graph.clone().unwrap();
         graph.links().iter().any(|link| link.kind == lurcher::nav::LinkKind::Portal)
     };
     assert!(has_portal(&window));

@@ -1,0 +1,72 @@
+//! Opens a recording as a session, and saves the timeline as a recording.
+
+use std::{fs::File, io::ErrorKind, path::Path};
+
+use crate::tools::{
+    sandbox::Recording,
+    session::{Session, Timeline},
+    workbench::{commands::RunToReplay, state::AppState},
+};
+use lurcher::{Diagnostic, Limits, Severity, project::Location};
+
+/// A recording that is ready to be shown.
+pub(crate) struct OpenedRecording {
+    pub session: Session,
+    pub timeline: Timeline,
+    /// What the console should say about the recording.
+    pub notes: Vec<Diagnostic>,
+}
+
+impl OpenedRecording {
+    /// Reads a recording's file. With `scripts`, the scripts in that folder replace the recorded ones.
+    pub fn read(path: &Path, scripts: Option<&Path>) -> Result<Self, Diagnostic> {
+        Self::new(Recording::read(path)?, &path.to_string_lossy(), scripts)
+    }
+
+    /// Plays a run of a test or a sweep again, and records it in memory.
+    pub fn of_run(replay: &RunToReplay) -> Result<Self, String> {
+        let RunToReplay { scenario, run, opens_at_end } = replay;
+        let mut bytes = Vec::new();
+        scenario.record(run, *opens_at_end, &mut bytes).map_err(|error| error.to_string())?;
+
+        let label = format!("{}, seed {}", scenario.document.location.stem(), run.seed);
+        Self::new(Recording::unpack(&bytes[..])?, &label, None).map_err(|problem| problem.message)
+    }
+
+    fn new(recording: Recording, label: &str, scripts: Option<&Path>) -> Result<Self, Diagnostic> {
+        let recorded_scripts = recording.scripts();
+        let cause_of_divergence = recording.cause_of_divergence();
+        let mut session = Session::of_recording(label, recording.sandbox, recorded_scripts);
+        let mut timeline = Timeline::new(&mut session.sandbox, recording.ticks);
+        timeline.cause_of_divergence = cause_of_divergence;
+
+        if let Some(folder) = scripts {
+            session.use_scripts(Location::disk(folder).scripts(&Limits::default())?);
+            timeline.note_changes(&mut session.sandbox);
+        }
+
+        // A game's bodies are known only once it has had a tick.
+        timeline.history.seek(&mut session.sandbox, timeline.history.ticks().start + 1, None);
+        timeline.go_to(recording.opens_at.unwrap_or(session.sandbox.ticks()));
+
+        let mut notes = Vec::new();
+        if recording.is_truncated {
+            let message = "this recording was cut short, and plays up to its last whole tick";
+            notes.push(Diagnostic::new(Severity::Note, label, message));
+        }
+        Ok(Self { session, timeline, notes })
+    }
+}
+
+/// Saves the whole history to a new file. It never replaces a file that exists.
+pub(super) fn save(state: &mut AppState, path: &Path) -> Result<(), String> {
+    let mut file = File::create_new(path).map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => "that file is there already; choose another name".to_owned(),
+        _ => error.to_string(),
+    })?;
+    let timeline = &mut state.playback.timeline;
+    timeline.save(&mut state.session.sandbox, &mut file).map_err(|error| error.to_string())?;
+
+    state.log(vec![Diagnostic::new(Severity::Note, &path.to_string_lossy(), "saved")]);
+    Ok(())
+}

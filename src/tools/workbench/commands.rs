@@ -1,0 +1,139 @@
+//! All that a panel, a dialog or a shortcut can ask for. `app/apply.rs` carries it out.
+
+use std::{path::PathBuf, sync::Arc};
+
+use super::state::{BottomTab, Breakpoints, ConsoleFilter, OverlayLayers, TimelineCommand};
+use crate::tools::analysis::loaded_scenario::{LoadedScenario, Run};
+use lurcher::{
+    BodyId, Event,
+    inspector::Edit,
+    project::{Location, Patch},
+};
+
+/// A request to change the workbench. Commands are applied in order at the end of a frame.
+pub(crate) enum AppCommand {
+    // Playback.
+    TogglePause,
+    /// Pauses, and plays one tick.
+    Step,
+    /// Sets the seconds of game time that pass in each real second.
+    SetSpeed(f64),
+    Timeline(TimelineCommand),
+    SetBreakpoints(Breakpoints),
+    /// Restarts the scenario, or goes back to the start of a recording.
+    Restart,
+
+    // What is shown.
+    ShowTab(BottomTab),
+    SetLayers(OverlayLayers),
+    /// Resets the camera, so that it frames the level again.
+    FitView,
+    /// Makes the camera follow the selected body, or stop following it.
+    ToggleFollow,
+    /// Lists only the bodies that have this text in their name or state.
+    FilterBodies(String),
+    FilterConsole(ConsoleFilter),
+    ClearConsole,
+    /// Starts or stops plotting the number that has this name.
+    TogglePlot(String),
+
+    // Bodies and their minds.
+    Select(BodyId),
+    EditMind(BodyId, Edit),
+    /// Sets a body's mass, in kilograms.
+    SetMass(BodyId, f32),
+    SendEvent(Event),
+    /// Chooses whether a slider changes every enemy that shares the script, or only one.
+    SetTuneAll(bool),
+    /// Writes the value that an enemy's param has now into a file.
+    SaveParam {
+        enemy: BodyId,
+        name: Arc<str>,
+        target: SaveTarget,
+    },
+
+    // The level editor.
+    ToggleLevelEditor,
+    EditLevel(LevelEdit),
+    Undo,
+    Redo,
+
+    // Files.
+    /// Shows a file in the code editor, scrolled to a line if one is given.
+    OpenFile(Location, Option<u32>),
+    CloseFile(Location),
+    /// Saves the file that is shown and the level editor's changes. While the level editor is
+    /// open, it saves every file.
+    Save,
+    /// Copies the built-in files to this folder, and saves there.
+    SaveInto(String),
+    NewScript {
+        name: String,
+        text: &'static str,
+    },
+    /// Saves the play so far as a test scenario with this name.
+    NewTest(String),
+
+    // Projects, scenarios and recordings.
+    /// Opens a project's folder or a scenario, or offers to import an LDtk or Tiled file.
+    OpenPath(PathBuf),
+    /// Writes the level that the import dialog shows, and plays it.
+    Import,
+    /// Lists the project's scenarios again, to find new ones.
+    RefreshScenarios,
+    PlayScenario(Location),
+    SaveRecording(PathBuf),
+    OpenRecording(PathBuf),
+    ReplayRun(Box<RunToReplay>),
+
+    // Dialogs and the window.
+    /// Pauses, and shows a dialog.
+    OpenDialog(DialogKind),
+    CloseDialog,
+    SaveAndQuit,
+    Quit,
+}
+
+/// A dialog that a panel or a shortcut can open.
+#[derive(Clone, Copy)]
+pub(crate) enum DialogKind {
+    Keys,
+    Open,
+    NewScript,
+    NewTest,
+    SaveRecording,
+    OpenRecording,
+}
+
+/// The file into which a param's value is saved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum SaveTarget {
+    /// The script, as the param's default.
+    Script,
+    /// The scenario, in the enemy's own entry.
+    Scenario,
+}
+
+/// One of the two files that the level editor changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum EditedFile {
+    Level,
+    Scenario,
+}
+
+/// A change that the level editor makes to the text of a file.
+#[derive(Debug)]
+pub(crate) struct LevelEdit {
+    pub file: EditedFile,
+    pub patches: Vec<Patch>,
+    /// Whether it belongs to the same gesture as the last edit, so that one undo takes back both.
+    pub continues_gesture: bool,
+}
+
+/// A run of a test or a sweep, to be played again and opened as a recording.
+pub(crate) struct RunToReplay {
+    pub scenario: LoadedScenario,
+    pub run: Run,
+    /// Whether the recording opens at its last tick, rather than at its first.
+    pub opens_at_end: bool,
+}

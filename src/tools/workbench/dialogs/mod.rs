@@ -1,0 +1,249 @@
+//! Modal dialogs: questions that need an answer before anything else.
+//!
+//! The small ones are all in this file, and share one frame. `import/` is the large one, and
+//! `templates/` holds the scripts that "New script" starts from.
+
+mod import;
+
+use std::path::Path;
+
+use egui::{Context, Grid, Id, Key, Modal, Modifiers, TextEdit, Ui};
+
+use super::{
+    commands::{AppCommand, DialogKind},
+    input::KEY_HELP,
+};
+pub(super) use import::ImportDialog;
+
+/// The title and the text of each template for a new script.
+const TEMPLATES: [(&str, &str); 3] = [
+    ("A chaser", include_str!("templates/chaser.lua")),
+    ("A platform walker", include_str!("templates/walker.lua")),
+    ("Empty", include_str!("templates/empty.lua")),
+];
+
+/// The dialog that is open, with what has been typed into it.
+pub(super) enum Dialog {
+    /// Lists the keys.
+    Keys,
+    /// Asks for the path of a project, a scenario or a map.
+    Open(Prompt),
+    /// Asks for a script's name, and for the index of its template.
+    NewScript {
+        name: Prompt,
+        template: usize,
+    },
+    /// Asks for a test's name.
+    NewTest(Prompt),
+    SaveRecording(Prompt),
+    OpenRecording(Prompt),
+    /// Asks for the folder to copy the built-in files to.
+    CopyBuiltIn(Prompt),
+    /// The window is closing, and the files and sliders in this list have not been saved.
+    Unsaved(Vec<String>),
+    Import(Box<ImportDialog>),
+}
+
+/// A dialog's one line of text.
+#[derive(Default)]
+pub(super) struct Prompt {
+    pub text: String,
+    /// Why the last answer did not work.
+    error: Option<String>,
+}
+
+impl Prompt {
+    fn with_text(text: String) -> Self {
+        Self { text, error: None }
+    }
+
+    /// Shows the field, which takes the keyboard if nothing else has it, and any error.
+    fn show(&mut self, ui: &mut Ui, label: &str) {
+        let label = ui.label(label);
+        let field = ui.add(TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY));
+        let field = field.labelled_by(label.id);
+        if ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
+        if let Some(error) = &self.error {
+            ui.colored_label(ui.visuals().error_fg_color, error);
+        }
+    }
+
+    /// Shows the field for a path, and the folder that a relative path starts from.
+    fn show_as_path(&mut self, ui: &mut Ui) {
+        self.show(ui, "Path");
+        ui.weak(format!("From {}", std::path::absolute(".").unwrap_or_default().display()));
+    }
+}
+
+impl Dialog {
+    pub fn new(kind: DialogKind) -> Self {
+        match kind {
+            DialogKind::Keys => Self::Keys,
+            DialogKind::Open => Self::Open(Prompt::default()),
+            DialogKind::NewScript => Self::NewScript { name: Prompt::default(), template: 0 },
+            DialogKind::NewTest => Self::NewTest(Prompt::default()),
+            DialogKind::SaveRecording => {
+                Self::SaveRecording(Prompt::with_text(recording_name(free_recording_number())))
+            }
+            // It suggests the last name that is taken.
+            DialogKind::OpenRecording => Self::OpenRecording(match free_recording_number() {
+                1 => Prompt::default(),
+                free => Prompt::with_text(recording_name(free - 1)),
+            }),
+        }
+    }
+
+    /// Creates the dialog that asks where to copy the built-in files.
+    pub fn copy_built_in() -> Self {
+        let folder = std::path::absolute("my-enemies").unwrap_or_default();
+        Self::CopyBuiltIn(Prompt::with_text(folder.to_string_lossy().into_owned()))
+    }
+
+    /// Has the dialog say why its last answer did not work.
+    pub fn set_error(&mut self, reason: String) {
+        match self {
+            Self::Open(prompt)
+            | Self::NewScript { name: prompt, .. }
+            | Self::NewTest(prompt)
+            | Self::SaveRecording(prompt)
+            | Self::OpenRecording(prompt)
+            | Self::CopyBuiltIn(prompt) => prompt.error = Some(reason),
+            Self::Keys | Self::Unsaved(_) | Self::Import(_) => {}
+        }
+    }
+
+    /// Handles the one shortcut that works in a dialog: F1 closes the list of keys that it opened.
+    pub fn read_shortcuts(&self, context: &Context, commands: &mut Vec<AppCommand>) {
+        if matches!(self, Self::Keys)
+            && context.input_mut(|input| input.consume_key(Modifiers::NONE, Key::F1))
+        {
+            commands.push(AppCommand::CloseDialog);
+        }
+    }
+
+    pub fn show(&mut self, context: &Context, commands: &mut Vec<AppCommand>) {
+        if let Self::Import(dialog) = self {
+            dialog.show(context, commands);
+            return;
+        }
+
+        let modal = Modal::new(Id::unique("dialog")).show(context, |ui| {
+            ui.set_width(440.0);
+            let answers = self.show_question(ui);
+            let close_text = if answers.is_empty() { "Close" } else { "Cancel" };
+            // Enter gives the answer when there is only one.
+            let is_entered = answers.len() == 1 && ui.input(|input| input.key_pressed(Key::Enter));
+
+            ui.add_space(8.0);
+            ui.horizontal(|ui| {
+                for (text, command) in answers {
+                    if ui.button(text).clicked() || is_entered {
+                        commands.push(command);
+                    }
+                }
+                if ui.button(close_text).clicked() {
+                    commands.push(AppCommand::CloseDialog);
+                }
+            });
+        });
+        if modal.should_close() {
+            commands.push(AppCommand::CloseDialog);
+        }
+    }
+
+    /// Shows the dialog's contents, and returns the label and the command of each answer on offer.
+    fn show_question(&mut self, ui: &mut Ui) -> Vec<(&'static str, AppCommand)> {
+        match self {
+            Self::Keys => {
+                show_keys(ui);
+                Vec::new()
+            }
+            Self::Open(path) => {
+                ui.heading("Open a project, a scenario, or an LDtk or Tiled file");
+                path.show_as_path(ui);
+                vec![("Open it", AppCommand::OpenPath(path.text.trim().into()))]
+            }
+            Self::NewScript { name, template } => {
+                ui.heading("A new script");
+                name.show(ui, "Name");
+                ui.horizontal(|ui| {
+                    for (index, (title, _)) in TEMPLATES.iter().enumerate() {
+                        ui.radio_value(template, index, *title);
+                    }
+                });
+                let (_, text) = TEMPLATES[*template];
+                vec![("Create", AppCommand::NewScript { name: name.text.trim().to_owned(), text })]
+            }
+            Self::NewTest(name) => {
+                ui.heading("A test of this play");
+                ui.label(
+                    "It is a copy of the scenario with your input, and expects what comes of that \
+                     with the files as they are. Save any sliders first.",
+                );
+                name.show(ui, "Name");
+                vec![("Create", AppCommand::NewTest(name.text.trim().to_owned()))]
+            }
+            Self::SaveRecording(path) => {
+                ui.heading("Save a recording");
+                path.show_as_path(ui);
+                vec![("Write it", AppCommand::SaveRecording(path.text.trim().into()))]
+            }
+            Self::OpenRecording(path) => {
+                ui.heading("Open a recording");
+                path.show_as_path(ui);
+                vec![("Open it", AppCommand::OpenRecording(path.text.trim().into()))]
+            }
+            Self::CopyBuiltIn(folder) => {
+                show_copy_question(ui, folder);
+                vec![("Copy and save", AppCommand::SaveInto(folder.text.clone()))]
+            }
+            Self::Unsaved(unsaved) => {
+                ui.heading("Save before closing?");
+                for name in unsaved.iter() {
+                    ui.monospace(name);
+                }
+                vec![("Save all", AppCommand::SaveAndQuit), ("Discard", AppCommand::Quit)]
+            }
+            // The import dialog has a frame of its own.
+            Self::Import(_) => Vec::new(),
+        }
+    }
+}
+
+fn show_keys(ui: &mut Ui) {
+    ui.heading("Keys");
+    Grid::new("keys").striped(true).show(ui, |ui| {
+        for (keys, effect) in KEY_HELP {
+            ui.strong(keys);
+            ui.label(effect);
+            ui.end_row();
+        }
+    });
+}
+
+fn show_copy_question(ui: &mut Ui, folder: &mut Prompt) {
+    ui.heading("Make these files yours");
+    ui.label(
+        "This file is built in. To save it, Lurcher copies the built-in scripts and \
+         scenarios to a folder. Start `lurcher` in that folder to open them again.",
+    );
+    ui.add_space(8.0);
+
+    let label = ui.label("Folder");
+    let field = TextEdit::singleline(&mut folder.text).desired_width(f32::INFINITY);
+    ui.add(field).labelled_by(label.id);
+    if let Some(reason) = &folder.error {
+        ui.colored_label(ui.visuals().error_fg_color, format!("Not copied: {reason}"));
+    }
+}
+
+fn recording_name(number: u32) -> String {
+    format!("play{number}.rec")
+}
+
+/// Returns the first number, from 1, whose recording name is free in the working directory.
+fn free_recording_number() -> u32 {
+    (1..1000).find(|number| !Path::new(&recording_name(*number)).exists()).unwrap_or(1)
+}

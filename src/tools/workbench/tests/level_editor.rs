@@ -1,0 +1,196 @@
+//! The level editor: its tools, its undo, and what it does to the files and the history.
+
+use super::*;
+
+impl Window {
+    fn level(&self) -> &lurcher::Level {
+        self.session().sandbox.runtime.level()
+    }
+}
+
+#[test]
+fn saved_edits_are_there_after_reopening_and_the_files_keep_their_comments() {
+    let mut window = Window::new();
+    let level = window.file("content/levels/field.ron");
+    let walls = window.level().walls.len();
+    window.click("New script");
+    window.fill("Name", "lurker");
+    window.click("Create");
+    window.edit("Newtons", "Strength");
+    window.click("Save");
+    window.click("Edit level");
+    window.click("Enemy");
+
+    window.drag((5.1, 4.9), (5.1, 4.9));
+    window.click("Wall");
+    window.drag((-6.1, 2.1), (-2.9, 3.4));
+    window.click("Save all files");
+    window.click("Edit level");
+    window.click("lurker");
+    window.set(Role::Slider, "force", 33.0);
+    window.click("force differs from the file");
+    window.click("Save to the scenario");
+
+    let window = Window::on(Project::at(window.folder.path()), window.folder);
+    assert_eq!(window.level().walls[walls..], [lurcher::Wall::new((-6.0, 2.0), (-3.0, 3.5))]);
+    assert_eq!(window.session().sandbox.entities()[4].role.actor.at, Vec2::splat(5.0));
+    assert_eq!(
+        window
+            .mind("lurker")
+            .params()
+            .map(|(param, value)| format!("{} {value}", param.help))
+            .last()
+            .unwrap(),
+        "Strength 33"
+    );
+    assert_eq!(
+        window
+            .file("content/levels/field.ron")
+            .replace("        (min: (-6, 2), max: (-3, 3.5)),\n", ""),
+        level
+    );
+    assert!(window.file("content/hunt.ron").starts_with("// One hunter for each way"));
+}
+
+#[test]
+fn items_are_dragged_set_deleted_and_undone_and_routes_follow() {
+    let mut window = Window::new();
+    window.choose("Scenario", "portal");
+    window.click("Edit level");
+    let route = |window: &mut Window| {
+        window.click("Route");
+        window.drag((20.0, 0.3), (20.0, 0.3));
+        window.drag((35.0, 14.3), (35.0, 14.3));
+        let caption = window.ui.get_by_label("Arena").value().unwrap();
+        window.click("Move");
+        caption
+    };
+    assert!(route(&mut window).starts_with("The route takes"));
+    window.drag((1.0, 0.0), (1.0, 0.0));
+    window.key(Modifiers::NONE, Key::Delete);
+    assert_eq!(route(&mut window), "No route: too high");
+    window.drag((33.0, 13.1), (33.0, 9.1));
+    assert_eq!(
+        (window.level().walls[6].max.y, route(&mut window).starts_with("The route takes")),
+        (10.0, true)
+    );
+
+    window.drag((19.0, 5.0), (20.6, 5.0));
+    window.set(Role::SpinButton, "jump", 2.0);
+    assert_eq!((window.level().nodes[1].radius, window.level().nodes[1].jump), (4.5, 2.0));
+    for _ in 0..4 {
+        window.click("Undo");
+    }
+    assert!(window.level().portals.len() == 1 && window.app().buffers.unsaved().next().is_none());
+    window.key(Modifiers::COMMAND, Key::Y);
+    assert!(
+        window.level().portals.is_empty()
+            && window.file("content/levels/tower.ron").contains("to: (30, 14)")
+    );
+}
+
+#[test]
+fn a_gesture_that_would_break_the_level_or_meet_other_edits_is_refused() {
+    let mut window = Window::new();
+    window.choose("Scenario", "portal");
+    window.click("Edit level");
+    let linked = window
+        .level()
+        .nodes
+        .iter()
+        .find(|node| node.name == window.level().links[0].from)
+        .unwrap()
+        .at
+        .into();
+    window.drag(linked, linked);
+    window.key(Modifiers::NONE, Key::Delete);
+    window.ui.get_by_label_contains("Not done: there is no node");
+    assert!(window.app().buffers.unsaved().next().is_none());
+
+    window.edit("Platformer,", "Platformer, ");
+    let walls = window.level().walls.clone();
+    window.drag((33.0, 13.1), (33.0, 9.1));
+    assert_eq!(window.level().walls, walls);
+}
+
+#[test]
+fn sliders_outlast_editing_the_level_and_join_its_undo() {
+    let mut window = Window::new();
+    window.set(Role::Slider, "lead", 2.0);
+    window.click("Edit level");
+    window.click("Enemy");
+    window.drag((5.0, 5.0), (5.0, 5.0));
+    window.click("Edit level");
+    assert_eq!(window.mind("intent").param("lead"), Some(&2.into()));
+    window.click("lead differs from the file");
+    window.click("Save to the scenario");
+    assert!(window.state().tuning.unsaved_params(&window.session().sandbox).is_empty());
+    window.click("Edit level");
+    for _ in 0..2 {
+        window.click("Undo");
+    }
+    assert_eq!(window.session().sandbox.entities().len(), 4);
+}
+
+#[test]
+fn a_tiled_map_opens_takes_additions_and_follows_its_saves() {
+    let mut window = Window::new();
+    let map = window.folder.path().join("cave.tmx");
+    let save = |width: u32| {
+        let head =
+            r#"<map orientation="orthogonal" width="9" height="9" tilewidth="1" tileheight="1">"#;
+        let objects = format!(
+            r#"<object x="0" y="8" width="{width}" height="1"/><object x="0" y="0" width="9" height="1"/>"#
+        );
+        fs::write(
+            &map,
+            format!(r#"{head}<objectgroup name="walls">{objects}</objectgroup></map>"#),
+        )
+        .unwrap();
+    };
+    save(9);
+    window.click("Open");
+    window.fill("Path", map.to_str().unwrap());
+    window.click("Open it");
+    window.click("From above");
+    window.click("Link and play");
+    window.click("Edit level");
+    window.click("Wall");
+    window.drag((2.0, 2.0), (3.0, 3.0));
+    window.click("Move");
+    window.drag((2.5, 2.5), (3.5, 2.5));
+    window.click("Save all files");
+    save(5);
+    window.wait_until(|window| window.level().walls[0].max.x == 5.0);
+    assert_eq!(window.level().walls[2..], [lurcher::Wall::new((3.0, 2.0), (4.0, 3.0))]);
+}
+
+#[test]
+fn editing_the_level_keeps_the_history() {
+    let mut window = Window::new();
+    window.ui.run_steps(60);
+    window.click("Pause");
+    let history = |window: &Window| window.state().playback.timeline.history.ticks();
+    let ticks = history(&window);
+    let hash = window.session().sandbox.hash();
+    assert!(ticks.end > 30);
+    window.click("Edit level");
+    assert_eq!(window.session().sandbox.ticks(), 0);
+    window.click("Edit level");
+    assert_eq!((history(&window), window.session().sandbox.hash()), (ticks.clone(), hash));
+
+    let walls = window.level().walls.len();
+    window.click("Edit level");
+    window.drag((0.0, 0.0), (3.0, 3.0));
+    window.click("Wall");
+    window.drag((-6.1, 2.1), (-2.9, 3.4));
+    window.click("Edit level");
+    let player = |window: &Window| window.session().sandbox.entities()[0].body.position;
+    assert_eq!((history(&window), window.level().walls.len()), (ticks, walls + 1));
+    assert_eq!(player(&window), Vec2::splat(3.0));
+    window.key(Modifiers::NONE, Key::N);
+    for _ in 0..2 {
+        window.key(Modifiers::NONE, Key::B);
+    }
+    assert_eq!((window.level().walls.len(), player(&window)), (walls, Vec2::ZERO));
+}

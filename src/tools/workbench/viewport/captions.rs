@@ -1,0 +1,60 @@
+//! The text in the viewport's corners, and the glow around its edge after a catch.
+
+use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, StrokeKind};
+
+use super::level::BACKGROUND;
+use crate::tools::{sandbox::Entity, workbench::state::AppState};
+use lurcher::{View, inspector::palette};
+
+const TEXT_COLOR: Color32 = Color32::from_gray(190);
+/// How long the edge of the viewport glows after a catch, in seconds.
+const GLOW_SECONDS: f64 = 0.25;
+
+pub(super) fn draw(painter: &Painter, state: &AppState, rect: Rect) {
+    let sandbox = &state.session.sandbox;
+    let write = |text: &str, corner: Align2, color: Color32| {
+        let font = FontId::proportional(13.0);
+        let galley = painter.layout(text.to_owned(), font, color, rect.width() - 24.0);
+        let area = corner.align_size_within_rect(galley.size(), rect.shrink(10.0));
+        painter.rect_filled(area.expand(4.0), 3.0, BACKGROUND.gamma_multiply(0.85));
+        painter.galley(area.min, galley, color);
+    };
+
+    if sandbox.is_game_replay() {
+        let about = "A game's own recording. Its physics is not run again: after an edit, bodies go \
+                     where they went, and arrows show the recorded intent in gray and the new one \
+                     in yellow.";
+        write(about, Align2::LEFT_TOP, TEXT_COLOR);
+    } else if !sandbox.scenario().about.is_empty() {
+        write(&sandbox.scenario().about, Align2::LEFT_TOP, TEXT_COLOR);
+    }
+
+    let is_typing = painter.ctx().egui_wants_keyboard_input();
+    let hint = format!("{}F1 lists the keys.", steering_hint(state, is_typing));
+    write(&hint, Align2::LEFT_BOTTOM, TEXT_COLOR.gamma_multiply(0.7));
+
+    if let Some(caught_at) = sandbox.catches().last {
+        let elapsed = sandbox.seconds() - caught_at;
+        if elapsed < GLOW_SECONDS {
+            let glow = palette::VERMILION.gamma_multiply((1.0 - elapsed / GLOW_SECONDS) as f32);
+            painter.rect_stroke(rect, 0.0, Stroke::new(3.0, glow), StrokeKind::Inside);
+        }
+    }
+}
+
+/// Returns how to steer the player, or nothing if the keys would not steer it now.
+fn steering_hint(state: &AppState, is_typing: bool) -> &'static str {
+    let sandbox = &state.session.sandbox;
+    let can_steer = sandbox.entities().iter().any(Entity::follows_keyboard)
+        && !state.playback.timeline.is_past(sandbox);
+
+    if !can_steer {
+        ""
+    } else if is_typing {
+        "Click here to steer again. "
+    } else if sandbox.runtime.level().view == View::Platformer {
+        "A and D run, Space jumps, W and S climb, J or the right button fires. "
+    } else {
+        "Roll with WASD or by dragging. Click an enemy to see its mind. "
+    }
+}

@@ -1,0 +1,158 @@
+//! Paints the level: its grid, art, walls, platforms, ladders, hazards and portals.
+
+use egui::{Color32, Mesh, Painter, Stroke, StrokeKind};
+use glam::Vec2;
+
+use super::{art::LevelArt, camera::ViewTransform};
+use lurcher::{
+    Level,
+    inspector::palette,
+    nav::{Collider, ColliderKind, Terrain},
+};
+
+/// The color of empty space.
+pub(crate) const BACKGROUND: Color32 = Color32::from_rgb(18, 21, 26);
+const GRID: Color32 = Color32::from_rgb(30, 35, 43);
+const WALL: Color32 = Color32::from_rgb(72, 80, 94);
+/// A wall over tile art is translucent, so that the art shows through.
+const WALL_OVER_ART: Color32 = Color32::from_rgba_premultiplied(34, 40, 52, 52);
+/// The color of platforms and ladders.
+const WOOD: Color32 = Color32::from_rgb(140, 116, 84);
+const PORTAL: Color32 = Color32::from_rgb(170, 130, 255);
+/// The most rungs that are drawn on one ladder.
+const MAX_RUNGS: u32 = 400;
+
+pub(super) fn draw(
+    painter: &Painter,
+    transform: ViewTransform,
+    terrain: &Terrain,
+    art: Option<&LevelArt>,
+) {
+    let level = terrain.level();
+    let of_kind = |kind| terrain.pieces().iter().filter(move |collider| collider.kind == kind);
+
+    painter.rect_filled(transform.rect, 0.0, BACKGROUND);
+    draw_grid(painter, transform);
+    if let Some(art) = art {
+        art.backdrop.draw(painter, transform, art.meters_per_pixel);
+    }
+    for area in &level.areas {
+        let rect = transform.to_screen_rect(area.min, area.max);
+        painter.rect_filled(rect, 0.0, palette::GREEN.gamma_multiply(0.18));
+    }
+
+    let wall_color = if art.is_some() { WALL_OVER_ART } else { WALL };
+    fill_colliders(painter, transform, of_kind(ColliderKind::Solid), wall_color);
+
+    let planks = level.platforms.iter().map(|platform| {
+        Collider::between(platform.ends(), platform.ends().map(|end| end - Vec2::Y * 0.2))
+    });
+    fill_colliders(painter, transform, &planks.collect::<Vec<_>>(), WOOD);
+    draw_ladders(painter, transform, level);
+
+    let hazard_color = palette::VERMILION.gamma_multiply(0.5);
+    fill_colliders(painter, transform, of_kind(ColliderKind::Hazard), hazard_color);
+    outline_hazards(painter, transform, level);
+    draw_portals(painter, transform, terrain);
+}
+
+fn draw_line(painter: &Painter, transform: ViewTransform, from: Vec2, to: Vec2, stroke: Stroke) {
+    painter.line_segment([transform.to_screen(from), transform.to_screen(to)], stroke);
+}
+
+fn draw_ladders(painter: &Painter, transform: ViewTransform, level: &Level) {
+    let half_width = Vec2::X * 0.35;
+    let stroke = Stroke::new(1.5, WOOD);
+
+    for ladder in &level.ladders {
+        for foot in [ladder.at - half_width, ladder.at + half_width] {
+            draw_line(painter, transform, foot, foot + Vec2::Y * ladder.height, stroke);
+        }
+        for rung in 0..((ladder.height * 2.0) as u32).min(MAX_RUNGS) {
+            let middle = ladder.at + Vec2::Y * (ladder.height - rung as f32 / 2.0);
+            draw_line(painter, transform, middle - half_width, middle + half_width, stroke);
+        }
+    }
+}
+
+fn outline_hazards(painter: &Painter, transform: ViewTransform, level: &Level) {
+    let stroke = Stroke::new(1.0, palette::VERMILION);
+
+    for hazard in &level.hazards {
+        if hazard.points.is_empty() {
+            let rect = transform.to_screen_rect(hazard.min, hazard.max);
+            painter.rect_stroke(rect, 0.0, stroke, StrokeKind::Inside);
+        }
+        let next_points = hazard.points.iter().cycle().skip(1);
+        for (from, to) in hazard.points.iter().zip(next_points) {
+            draw_line(painter, transform, *from, *to, stroke);
+        }
+    }
+}
+
+/// Draws each portal's entrance filled and its exit hollow, with a faint line between them.
+fn draw_portals(painter: &Painter, transform: ViewTransform, terrain: &Terrain) {
+    let size = terrain.door_size();
+    // With gravity a door stands on its point. Without, it is centered there.
+    let lift = if terrain.has_gravity() { Vec2::Y / 2.0 } else { Vec2::ZERO };
+    let door =
+        |at: Vec2| transform.to_screen_rect(at + size * (lift - 0.5), at + size * (lift + 0.5));
+
+    for portal in &terrain.level().portals {
+        let entrance = door(portal.from);
+        let exit = door(portal.to);
+        painter.rect_filled(entrance, entrance.width() / 2.0, PORTAL);
+        painter.rect_stroke(exit, exit.width() / 2.0, (1.5, PORTAL), StrokeKind::Inside);
+        let ends = [entrance.center(), exit.center()];
+        painter.line_segment(ends, (1.0, PORTAL.gamma_multiply(0.25)));
+    }
+}
+
+/// Fills colliders as one mesh. A mesh has hard edges, which leave no seam between two colliders
+/// that touch, even in a translucent color.
+pub(crate) fn fill_colliders<'a>(
+    painter: &Painter,
+    transform: ViewTransform,
+    colliders: impl IntoIterator<Item = &'a Collider>,
+    color: Color32,
+) {
+    let mut mesh = Mesh::default();
+    for collider in colliders {
+        let bounds = transform.to_screen_rect(collider.min, collider.max);
+        if !bounds.intersects(transform.rect) {
+            continue;
+        }
+
+        let corners = collider.corners();
+        let on_screen = corners.map(|corner| transform.to_screen(corner));
+        let thickness = (corners[3].y - corners[0].y).max(corners[2].y - corners[1].y);
+        if thickness * transform.zoom < 1.0 || bounds.width() < 1.0 {
+            // So thin a collider could fall between two pixels, so it is drawn as a line.
+            painter.line_segment([on_screen[0], on_screen[2]], (1.5, color));
+            continue;
+        }
+
+        let first_vertex = mesh.vertices.len() as u32;
+        for corner in on_screen {
+            mesh.colored_vertex(corner, color);
+        }
+        mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first_vertex + corner));
+    }
+    painter.add(mesh);
+}
+
+/// Draws lines that are a power of five meters apart, which show motion on an open plain.
+fn draw_grid(painter: &Painter, transform: ViewTransform) {
+    const MIN_PIXELS_APART: f32 = 24.0;
+    let rect = transform.rect;
+    let meters_apart = 5_f32.powf((MIN_PIXELS_APART / transform.zoom).log(5.0).ceil());
+    let pixels_apart = meters_apart * transform.zoom;
+    let corner = (transform.to_world(rect.left_top()) / meters_apart).floor() * meters_apart;
+    let first = transform.to_screen(corner);
+
+    for line in -1..=(rect.size().max_elem() / pixels_apart) as i32 + 1 {
+        let offset = line as f32 * pixels_apart;
+        painter.vline(first.x + offset, rect.y_range(), (1.0, GRID));
+        painter.hline(rect.x_range(), first.y + offset, (1.0, GRID));
+    }
+}

@@ -1,0 +1,158 @@
+//! The view of the game in the middle of the window.
+//!
+//! [`Viewport`] moves the camera (`camera.rs`), and then paints from back to front: the level
+//! (`level.rs`, with the tile art of `art/`), the navigation overlay (`overlay.rs`), the run that an
+//! edit replaced (`ghosts.rs`), the bodies (`bodies.rs`), their attacks (`effects.rs`), and the text
+//! in the corners (`captions.rs`).
+
+pub(super) mod art;
+mod bodies;
+mod camera;
+mod captions;
+mod effects;
+mod ghosts;
+mod level;
+mod overlay;
+
+use egui::{Painter, Pos2, Response, Role, Sense, Ui, WidgetInfo};
+use glam::Vec2;
+
+use super::{
+    commands::AppCommand,
+    input::{self, MouseControls},
+    state::AppState,
+};
+use crate::tools::sandbox::Entity;
+use art::LevelArt;
+pub(super) use bodies::body_color;
+pub(super) use camera::{Camera, ViewTransform};
+pub(super) use level::{BACKGROUND, fill_colliders};
+use lurcher::inspector;
+
+/// A click within so many pixels of a body selects it, since bodies are small and fast.
+const PICK_DISTANCE: f32 = 30.0;
+
+/// What the viewport keeps between frames.
+#[derive(Default)]
+pub(crate) struct Viewport {
+    pub camera: Camera,
+    pub mouse: MouseControls,
+    pub art: LevelArt,
+}
+
+/// The viewport's area in one frame, for drawing on it and for reading the pointer over it.
+pub(crate) struct Canvas {
+    pub response: Response,
+    pub painter: Painter,
+    pub transform: ViewTransform,
+}
+
+impl Viewport {
+    /// Has the camera frame the level again, and lets go of the mouse's controls.
+    pub fn reset(&mut self) {
+        self.camera = Camera::default();
+        self.mouse = MouseControls::default();
+    }
+
+    /// Shows the game in play. The mouse steers, aims and selects.
+    pub fn show(&mut self, ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
+        // A drag with the left button steers if there is a player to steer, and pans otherwise.
+        let is_steering = !state.playback.clock.is_paused
+            && state.session.sandbox.entities().iter().any(Entity::follows_keyboard);
+        let Canvas { response, painter, transform } = self.draw_world(ui, state, !is_steering);
+
+        if let (Some(entity), Some(mind)) = (state.selected_entity(), state.selected_mind())
+            && entity.life.is_alive
+        {
+            let center = drawn_position(state, entity) + entity.body.center_offset;
+            inspector::diagram(&painter, &|point| transform.to_screen(point), center, mind);
+        }
+        captions::draw(&painter, state, response.rect);
+
+        self.mouse = MouseControls::default();
+        if is_steering {
+            self.mouse.stick = input::show_mouse_stick(&response, &painter);
+        }
+        if ui.input(|input| input.pointer.secondary_down()) {
+            let pointer = response.hover_pos().or(response.interact_pointer_pos());
+            self.mouse.aim = pointer.map(|pointer| transform.to_world(pointer));
+        }
+
+        // A body is selected on the press, since it has moved on by the release.
+        if ui.input(|input| input.pointer.primary_pressed())
+            && let Some(pointer) = response.interact_pointer_pos()
+        {
+            if let Some(entity) = pick_body(state, transform, pointer) {
+                commands.push(AppCommand::Select(entity.body.id));
+            }
+            ui.memory_mut(|memory| memory.stop_text_input());
+        }
+    }
+
+    /// Shows the level and its bodies alone, and leaves the left button to the level editor.
+    pub fn show_for_editing(&mut self, ui: &mut Ui, state: &AppState) -> Canvas {
+        let canvas = self.draw_world(ui, state, false);
+        if canvas.response.is_pointer_button_down_on() {
+            ui.memory_mut(|memory| memory.stop_text_input());
+        }
+        canvas
+    }
+
+    /// Takes all of `ui`, moves the camera, and paints the level and all that is in it.
+    fn draw_world(&mut self, ui: &mut Ui, state: &AppState, left_button_pans: bool) -> Canvas {
+        let sandbox = &state.session.sandbox;
+        let terrain = sandbox.runtime.terrain();
+        let (response, painter) =
+            ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Arena"));
+
+        let followed = if self.camera.follows_selection { state.selected_entity() } else { None };
+        let followed = followed.or(sandbox.entities().first());
+        let focus = followed.map_or(Vec2::ZERO, |entity| drawn_position(state, entity));
+        let bounds = camera::level_bounds(terrain, focus);
+        let transform = self.camera.update(&response, bounds, focus, left_button_pans);
+
+        let shows_art = state.view.layers.art && self.art.backdrop.has_picture();
+        level::draw(&painter, transform, terrain, shows_art.then_some(&self.art));
+        overlay::draw(&painter, transform, state);
+        ghosts::draw(&painter, transform, state);
+
+        let center_of = |entity: &Entity| screen_center(state, transform, entity);
+        let visible_area = response.rect.expand(PICK_DISTANCE);
+        let visible: Vec<_> = living_bodies(state)
+            .map(|entity| (entity, center_of(entity)))
+            .filter(|(entity, center)| {
+                let size = entity.body.size.max_element() * transform.zoom;
+                visible_area.expand(size).contains(*center)
+            })
+            .collect();
+        bodies::draw(&painter, state, &visible, transform.zoom);
+        effects::draw(&painter, transform, sandbox, center_of);
+
+        Canvas { response, painter, transform }
+    }
+}
+
+fn living_bodies(state: &AppState) -> impl Iterator<Item = &Entity> {
+    state.session.sandbox.entities().iter().filter(|entity| entity.life.is_alive)
+}
+
+/// Returns where a body is drawn in this frame, in meters: part of the way along its last step.
+fn drawn_position(state: &AppState, entity: &Entity) -> Vec2 {
+    entity.previous.lerp(entity.body.position, state.playback.clock.interpolation())
+}
+
+/// Returns the pixel at which the middle of a body is drawn.
+fn screen_center(state: &AppState, transform: ViewTransform, entity: &Entity) -> Pos2 {
+    transform.to_screen(drawn_position(state, entity) + entity.body.center_offset)
+}
+
+/// Returns the living body whose edge is nearest to the pointer, if it is near enough.
+fn pick_body(state: &AppState, transform: ViewTransform, pointer: Pos2) -> Option<&Entity> {
+    let distance = |entity: &Entity| {
+        screen_center(state, transform, entity).distance(pointer) - entity.radius() * transform.zoom
+    };
+    living_bodies(state)
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        .filter(|nearest| distance(nearest) < PICK_DISTANCE)
+}
