@@ -1,4 +1,8 @@
-//! Every input since some moment, with keyframes to start again from.
+//! The input of every tick since some moment, with keyframes from which to play those ticks again.
+//!
+//! A tick is *played* once the world has run it with the input that it has now. The ticks of a recording start out
+//! unplayed, and an edit makes every later tick unplayed again. The run that an edit replaced is kept for comparison,
+//! and is called the *ghost*.
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -8,76 +12,100 @@ use std::{
 
 use super::World;
 
-/// One tick.
-pub(crate) struct Entry<W: World + ?Sized> {
+const DEFAULT_MAX_BYTES: usize = 96 << 20;
+
+/// What the history keeps of one tick.
+pub(crate) struct HistoryEntry<W: World + ?Sized> {
     pub input: W::Input,
-    /// From when it was last played, or else from the file.
+    /// The fingerprint from when the tick was last played, or else the one that the recording gave.
     pub fingerprint: u32,
+    /// This is the default value while the tick is unplayed.
     pub summary: W::Summary,
 }
 
+impl<W: World> HistoryEntry<W> {
+    fn new(input: W::Input, fingerprint: u32) -> Self {
+        Self { input, fingerprint, summary: Default::default() }
+    }
+}
+
+/// How one tick came out before an edit.
+struct GhostTick<W: World> {
+    fingerprint: u32,
+    summary: W::Summary,
+}
+
+/// Where a catch-up ran out of time.
+struct ResumePoint<W: World> {
+    tick: u64,
+    keyframe: W::Keyframe,
+}
+
 pub(crate) struct History<W: World> {
-    first: u64,
-    entries: VecDeque<Entry<W>>,
-    /// By the tick that comes next. The first is at `first`.
+    /// The tick of the first entry.
+    first_tick: u64,
+    entries: VecDeque<HistoryEntry<W>>,
+    /// Each keyframe, by the tick that comes next after it. There is always one at `first_tick`.
     keyframes: BTreeMap<u64, W::Keyframe>,
-    /// The ticks from this one on have yet to be played as they now stand.
-    played: u64,
-    /// Where playing those was left off.
-    frontier: Option<(u64, W::Keyframe)>,
+    /// This tick and all later ones are unplayed.
+    first_unplayed: u64,
+    resume_point: Option<ResumePoint<W>>,
     /// The run that an edit replaced, by tick.
-    ghost: BTreeMap<u64, (u32, W::Summary)>,
-    /// The first tick that came out otherwise than in that run, or than in the file.
+    ghost: BTreeMap<u64, GhostTick<W>>,
+    /// The first tick whose fingerprint differs from the ghost's, or from the recording's.
     pub diverged_at: Option<u64>,
+    /// An estimate of the memory that the played ticks and their keyframes take.
     bytes: usize,
-    /// Past this, the oldest ticks go.
+    /// When the history takes more memory than this, recording a tick drops the oldest ticks.
     pub max_bytes: usize,
 }
 
 impl<W: World> History<W> {
-    /// Starts where `world` is, with ticks from a file that are yet to be played.
-    pub fn new(world: &W, ahead: Vec<(W::Input, u32)>) -> Self {
-        let (first, entry) = (world.tick(), |(input, fingerprint)| Entry {
-            input,
-            fingerprint,
-            summary: Default::default(),
-        });
+    /// Starts a history at the current tick of `world`. `unplayed` holds the input and the fingerprint of each tick
+    /// that a recording has after that.
+    pub fn new(world: &W, unplayed: Vec<(W::Input, u32)>) -> Self {
+        let first_tick = world.tick();
+        let entries =
+            unplayed.into_iter().map(|(input, fingerprint)| HistoryEntry::new(input, fingerprint));
         Self {
-            first,
-            entries: ahead.into_iter().map(entry).collect(),
-            keyframes: [(first, world.save())].into(),
-            played: first,
-            frontier: None,
+            first_tick,
+            entries: entries.collect(),
+            keyframes: [(first_tick, world.save())].into(),
+            first_unplayed: first_tick,
+            resume_point: None,
             ghost: BTreeMap::new(),
             diverged_at: None,
             bytes: 0,
-            max_bytes: 96 << 20,
+            max_bytes: DEFAULT_MAX_BYTES,
         }
     }
 
+    /// Returns the ticks that the history holds, whether played or not.
     pub fn ticks(&self) -> Range<u64> {
-        self.first..self.first + self.entries.len() as u64
+        self.first_tick..self.first_tick + self.entries.len() as u64
     }
 
-    /// Up to which tick it has been played as it now stands.
+    /// Returns the first unplayed tick, or the end of the history if every tick has been played.
     pub fn played(&self) -> u64 {
-        self.played
+        self.first_unplayed
     }
 
+    /// Returns the keyframe from just before the first tick.
     pub fn start(&self) -> &W::Keyframe {
-        &self.keyframes[&self.first]
+        &self.keyframes[&self.first_tick]
     }
 
-    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry<W>> {
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &HistoryEntry<W>> {
         self.entries.iter()
     }
 
-    pub fn entry(&self, tick: u64) -> Option<&Entry<W>> {
-        self.entries.get(tick.checked_sub(self.first)? as usize)
+    pub fn entry(&self, tick: u64) -> Option<&HistoryEntry<W>> {
+        self.entries.get(tick.checked_sub(self.first_tick)? as usize)
     }
 
+    /// Returns the summary that `tick` had in the run that an edit replaced.
     pub fn ghost(&self, tick: u64) -> Option<&W::Summary> {
-        self.ghost.get(&tick).map(|(_, summary)| summary)
+        self.ghost.get(&tick).map(|ghost| &ghost.summary)
     }
 
     pub fn has_ghost(&self) -> bool {
@@ -85,102 +113,112 @@ impl<W: World> History<W> {
     }
 
     pub fn forget_ghost(&mut self) {
-        (self.ghost, self.diverged_at) = (BTreeMap::new(), None);
+        self.ghost.clear();
+        self.diverged_at = None;
     }
 
-    /// Adds the tick that `world`, which was at the end, has just played.
+    /// Appends the tick that `world` has just played with `input`. The world must have been at the end of the history.
     pub fn record(&mut self, world: &W, input: W::Input) {
-        self.entries.push_back(Entry {
-            input,
-            fingerprint: world.fingerprint(),
-            summary: Default::default(),
-        });
-        self.take_in(world);
+        self.entries.push_back(HistoryEntry::new(input, world.fingerprint()));
+        self.mark_played(world);
+        self.drop_oldest_ticks();
+    }
+
+    /// Drops ticks from the start, one keyframe at a time, until the history fits in `max_bytes`.
+    fn drop_oldest_ticks(&mut self) {
         while self.bytes > self.max_bytes
-            && let Some(second) = self.keyframes.keys().nth(1).copied()
+            && let Some(new_first) = self.keyframes.keys().nth(1).copied()
         {
-            self.bytes = self.bytes.saturating_sub(self.bytes_of(self.first..second));
-            self.entries.drain(..(second - self.first) as usize);
+            self.bytes = self.bytes.saturating_sub(self.bytes_of(self.first_tick..new_first));
+            self.entries.drain(..self.index_of(new_first));
             self.keyframes.pop_first();
-            (self.first, self.ghost) = (second, self.ghost.split_off(&second));
+            self.ghost = self.ghost.split_off(&new_first);
+            self.first_tick = new_first;
         }
+    }
+
+    fn index_of(&self, tick: u64) -> usize {
+        (tick - self.first_tick) as usize
     }
 
     fn bytes_of(&self, ticks: Range<u64>) -> usize {
         ticks
-            .filter_map(|tick| Some(W::bytes(self.entry(tick)?, self.keyframes.get(&(tick + 1)))))
+            .filter_map(|tick| {
+                Some(W::estimate_bytes(self.entry(tick)?, self.keyframes.get(&(tick + 1))))
+            })
             .sum()
     }
 
-    /// Notes the tick that `world` has just played, which was the first that had not been.
-    fn take_in(&mut self, world: &W) {
-        let tick = self.played;
-        let entry = &mut self.entries[(tick - self.first) as usize];
+    /// Marks the first unplayed tick as played, which `world` has just done. Stores the tick's summary, compares the
+    /// tick with the ghost, and takes a keyframe if one is due.
+    fn mark_played(&mut self, world: &W) {
+        let tick = self.first_unplayed;
+        let index = self.index_of(tick);
+        let entry = &mut self.entries[index];
         entry.summary = world.summary(&entry.input);
-        let expected = self.ghost.get(&tick).map_or(entry.fingerprint, |(old, _)| *old);
-        if expected != entry.fingerprint {
-            self.diverged_at = Some(self.diverged_at.map_or(tick, |first| first.min(tick)));
+        if self.ghost.get(&tick).is_some_and(|ghost| ghost.fingerprint != entry.fingerprint) {
+            self.diverged_at = Some(self.diverged_at.map_or(tick, |earlier| earlier.min(tick)));
         }
-        self.played += 1;
-        // A file is held whole, so past the bound its keyframes thin out.
-        let spacing =
-            W::KEYFRAME_TICKS << (self.bytes / self.max_bytes.max(1)).saturating_sub(1).min(20);
-        let keyframe = self.played.is_multiple_of(spacing).then(|| world.save());
-        self.bytes += W::bytes(entry, keyframe.as_ref());
-        self.keyframes.extend(keyframe.map(|keyframe| (self.played, keyframe)));
+        self.first_unplayed += 1;
+
+        // No tick of a recording is dropped, so past the memory limit its keyframes get further apart instead.
+        let doublings = (self.bytes / self.max_bytes.max(1)).saturating_sub(1).min(20);
+        let is_keyframe_due = self.first_unplayed.is_multiple_of(W::KEYFRAME_TICKS << doublings);
+        let keyframe = is_keyframe_due.then(|| world.save());
+        self.bytes += W::estimate_bytes(entry, keyframe.as_ref());
+        if let Some(keyframe) = keyframe {
+            self.keyframes.insert(self.first_unplayed, keyframe);
+        }
     }
 
-    /// Lets `edit` change the inputs from `tick` on, which must then be played again. The run that
-    /// they gave stays as a ghost, unless there is one already.
+    /// Lets `edit` change the inputs from `tick` on, and marks those ticks as unplayed. Their old results become the
+    /// ghost, except where there is a ghost already.
     pub fn rewrite(
         &mut self,
         tick: u64,
         edit: impl FnOnce(&mut dyn Iterator<Item = &mut W::Input>),
     ) {
-        let from = (tick - self.first) as usize;
-        self.bytes = self.bytes.saturating_sub(self.bytes_of(tick..self.played));
-        for (entry, at) in self.entries.range_mut(from..).zip(tick..) {
-            self.ghost.entry(at).or_insert((entry.fingerprint, std::mem::take(&mut entry.summary)));
+        let first_index = self.index_of(tick);
+        self.bytes = self.bytes.saturating_sub(self.bytes_of(tick..self.first_unplayed));
+        for (entry, entry_tick) in self.entries.range_mut(first_index..).zip(tick..) {
+            let summary = std::mem::take(&mut entry.summary);
+            self.ghost
+                .entry(entry_tick)
+                .or_insert(GhostTick { fingerprint: entry.fingerprint, summary });
         }
-        edit(&mut self.entries.range_mut(from..).map(|entry| &mut entry.input));
+
+        edit(&mut self.entries.range_mut(first_index..).map(|entry| &mut entry.input));
+
         self.keyframes.split_off(&(tick + 1));
-        (self.played, self.frontier) = (self.played.min(tick), None);
-        self.diverged_at = self.diverged_at.filter(|first| *first < tick);
+        self.first_unplayed = self.first_unplayed.min(tick);
+        self.resume_point = None;
+        self.diverged_at = self.diverged_at.filter(|diverged| *diverged < tick);
     }
 
-    /// Ends it at `tick`. What came after stays as a ghost.
-    pub fn cut(&mut self, tick: u64) {
+    /// Ends the history at `tick`. The later ticks stay as the ghost.
+    pub fn truncate(&mut self, tick: u64) {
         self.rewrite(tick, |_| {});
-        self.entries.truncate((tick - self.first) as usize);
+        self.entries.truncate(self.index_of(tick));
     }
 
-    /// Puts `world` at the last keyframe up to `tick`.
+    /// Restores `world` from the latest keyframe, or resume point, that is at or before `tick`.
     pub fn rewind(&self, world: &mut W, tick: u64) {
-        let kept = self.keyframes.range(..=tick).next_back().map(|(at, keyframe)| (*at, keyframe));
-        let frontier = self
-            .frontier
-            .iter()
-            .map(|(at, keyframe)| (*at, keyframe))
-            .filter(|(at, _)| *at <= tick);
-        kept.into_iter()
-            .chain(frontier)
-            .max_by_key(|(at, _)| *at)
-            .inspect(|(_, keyframe)| world.restore(keyframe));
+        let mut latest = self.keyframes.range(..=tick).next_back();
+        if let Some(resume) = &self.resume_point
+            && resume.tick <= tick
+            && latest.is_none_or(|(keyframe_tick, _)| *keyframe_tick <= resume.tick)
+        {
+            latest = Some((&resume.tick, &resume.keyframe));
+        }
+        if let Some((_, keyframe)) = latest {
+            world.restore(keyframe);
+        }
     }
 
-    /// Takes `world` to `tick`, or as far as it gets by `deadline`. Says whether it is there.
+    /// Takes `world` to `tick`, or as far as it gets by `deadline`. Returns whether the world got there.
     pub fn seek(&mut self, world: &mut W, tick: u64, deadline: Option<Instant>) -> bool {
-        let tick = tick.clamp(self.first, self.ticks().end);
-        let is_behind = |at: &u64| world.tick() < *at && *at <= tick;
-        let has_shortcut = self
-            .keyframes
-            .range(..=tick)
-            .next_back()
-            .is_some_and(|(at, _)| is_behind(at) && at - world.tick() > 1);
-        if world.tick() > tick.min(self.played)
-            || has_shortcut
-            || self.frontier.as_ref().is_some_and(|(at, _)| is_behind(at))
-        {
+        let tick = tick.clamp(self.first_tick, self.ticks().end);
+        if self.should_rewind(world.tick(), tick) {
             self.rewind(world, tick);
         }
         while world.tick() < tick {
@@ -192,35 +230,55 @@ impl<W: World> History<W> {
         world.tick() == tick
     }
 
-    /// Plays the next tick, which must be there.
+    /// Returns whether a seek from the tick `current` to `target` should start from a saved state. It must if the
+    /// world is past the target or past an edit. Otherwise a saved state between the two ticks is a shortcut.
+    fn should_rewind(&self, current: u64, target: u64) -> bool {
+        let is_too_late = current > target.min(self.first_unplayed);
+        let last_keyframe = self.keyframes.range(..=target).next_back();
+        let keyframe_is_nearer =
+            last_keyframe.is_some_and(|(tick, _)| tick.saturating_sub(current) > 1);
+        let resume_point_is_nearer = self
+            .resume_point
+            .as_ref()
+            .is_some_and(|resume| current < resume.tick && resume.tick <= target);
+        is_too_late || keyframe_is_nearer || resume_point_is_nearer
+    }
+
+    /// Plays the next tick of `world`, which the history must hold.
     pub fn step(&mut self, world: &mut W) {
         let tick = world.tick();
-        let entry = &mut self.entries[(tick - self.first) as usize];
+        let index = self.index_of(tick);
+        let entry = &mut self.entries[index];
         world.play(&entry.input);
-        if tick == self.played {
+        if tick == self.first_unplayed {
             let expected = std::mem::replace(&mut entry.fingerprint, world.fingerprint());
             if expected != entry.fingerprint && !self.ghost.contains_key(&tick) {
                 self.diverged_at.get_or_insert(tick);
             }
-            self.take_in(world);
+            self.mark_played(world);
         }
     }
 
-    /// Plays all that has yet to be played, whatever has been done to `world`, and leaves it at the end.
+    /// Plays any unplayed ticks, and then leaves `world` at the end. This starts from a keyframe, so that changes made
+    /// to the world since have no effect.
     pub fn catch_up_from_keyframe(&mut self, world: &mut W) {
-        if self.played < self.ticks().end {
-            self.rewind(world, self.played);
+        if self.first_unplayed < self.ticks().end {
+            self.rewind(world, self.first_unplayed);
             self.seek(world, self.ticks().end, None);
         }
     }
 
-    /// Plays what has yet to be played, until `deadline`, and puts `world` back.
+    /// Plays unplayed ticks until `deadline`, and then puts `world` back where it was.
     pub fn catch_up(&mut self, world: &mut W, deadline: Option<Instant>) {
-        if self.played < self.ticks().end {
-            let here = world.save();
+        if self.first_unplayed < self.ticks().end {
+            let before = world.save();
             let is_done = self.seek(world, self.ticks().end, deadline);
-            self.frontier = (!is_done).then(|| (world.tick(), world.save()));
-            world.restore(&here);
+            self.resume_point = if is_done {
+                None
+            } else {
+                Some(ResumePoint { tick: world.tick(), keyframe: world.save() })
+            };
+            world.restore(&before);
         }
     }
 }

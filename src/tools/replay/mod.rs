@@ -1,33 +1,51 @@
-//! History, seeking and the sync test, for any world that can step, save and restore.
+//! History, seeking and the sync test, for any deterministic simulation that can step, save and restore.
+//!
+//! A simulation implements the trait in this file, and the rest of the folder calls it "the world".
+//!
+//! - `history` keeps each tick's input, with a keyframe now and then, so that it can take the world to any tick.
+//! - `sync_check` plays one tick twice, to find state that a keyframe fails to restore.
 
 mod history;
-mod sync;
+mod sync_check;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use history::{Entry, History};
-pub(crate) use sync::{Desync, SyncCheck};
+pub(crate) use history::{History, HistoryEntry};
+pub(crate) use sync_check::{Desync, SyncCheck};
 
+/// A simulation that gives the same result whenever it plays the same inputs from the same keyframe.
 pub(crate) trait World {
-    /// All that comes from outside in one tick.
+    /// Everything that comes from outside in one tick.
     type Input;
+    /// A copy of the whole state.
     type Keyframe;
-    /// What is kept of each tick, to show without going there.
+    /// What the history keeps of each tick, so that the tick can be shown without seeking to it.
     type Summary: Default;
 
-    /// A keyframe is kept at each multiple of this.
+    /// The history keeps a keyframe at each multiple of this many ticks.
     const KEYFRAME_TICKS: u64;
 
-    /// How many ticks it has played.
+    /// Returns how many ticks have been played, which is also the number of the next tick.
     fn tick(&self) -> u64;
+    /// Plays one tick.
     fn play(&mut self, input: &Self::Input);
     fn save(&self) -> Self::Keyframe;
     fn restore(&mut self, keyframe: &Self::Keyframe);
-    /// Of the tick that it has just played.
+    /// Returns a short hash of the state after the last tick.
     fn fingerprint(&self) -> u32;
+    /// Summarizes the last tick, which was played with `input`.
     fn summary(&self, input: &Self::Input) -> Self::Summary;
-    /// Each value that it holds, under the name of its owner and its own.
-    fn values(&self) -> Vec<([String; 2], String)>;
-    /// Roughly how much memory these take.
-    fn bytes(entry: &Entry<Self>, keyframe: Option<&Self::Keyframe>) -> usize;
+    /// Returns the values that the sync test compares, in a fixed order.
+    fn named_values(&self) -> Vec<NamedValue>;
+    /// Returns roughly how many bytes of memory `entry` and `keyframe` take together.
+    fn estimate_bytes(entry: &HistoryEntry<Self>, keyframe: Option<&Self::Keyframe>) -> usize;
+}
+
+/// One value of a world's state, written out so that the sync test can compare it and print it.
+#[derive(PartialEq)]
+pub(crate) struct NamedValue {
+    /// The name of the body that the value belongs to.
+    pub owner: String,
+    pub name: String,
+    pub text: String,
 }

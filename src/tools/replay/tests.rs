@@ -1,11 +1,15 @@
+//! Tests of the history and the sync test, on a world that only adds numbers.
+
 use std::time::Instant;
 
 use super::*;
 
-/// Adds up its inputs. A leaky one also counts every tick that it has ever played.
+/// A world that adds up its inputs.
 #[derive(Default)]
 struct Adder {
+    /// The tick and the sum.
     state: (u64, u32),
+    /// If this is set, it counts every tick ever played, and is added to the sum. No keyframe restores it.
     leak: Option<u32>,
 }
 
@@ -40,16 +44,21 @@ impl World for Adder {
         self.state.1
     }
 
-    fn values(&self) -> Vec<([String; 2], String)> {
-        vec![(["adder".into(), "sum".into()], self.state.1.to_string())]
+    fn named_values(&self) -> Vec<NamedValue> {
+        vec![NamedValue {
+            owner: "adder".into(),
+            name: "sum".into(),
+            text: self.state.1.to_string(),
+        }]
     }
 
-    fn bytes(_: &Entry<Self>, _: Option<&(u64, u32)>) -> usize {
+    fn estimate_bytes(_: &HistoryEntry<Self>, _: Option<&(u64, u32)>) -> usize {
         1
     }
 }
 
-fn ones(count: u32, max_bytes: usize) -> (Adder, History<Adder>) {
+/// Plays and records `count` ticks whose input is 1.
+fn record_ones(count: u32, max_bytes: usize) -> (Adder, History<Adder>) {
     let mut world = Adder::default();
     let mut history = History::new(&world, Vec::new());
     history.max_bytes = max_bytes;
@@ -62,7 +71,7 @@ fn ones(count: u32, max_bytes: usize) -> (Adder, History<Adder>) {
 
 #[test]
 fn the_oldest_history_goes_first() {
-    let (mut world, mut history) = ones(95, 40);
+    let (mut world, mut history) = record_ones(95, 40);
     assert_eq!(history.ticks(), 60..95);
     history.seek(&mut world, 0, None);
     assert_eq!(world.state, (60, 60));
@@ -70,18 +79,20 @@ fn the_oldest_history_goes_first() {
 
 #[test]
 fn an_edit_is_played_in_slices_beside_the_ghost_of_the_first_run() {
-    let (mut world, mut history) = ones(95, 999);
+    let (mut world, mut history) = record_ones(95, 999);
     history.seek(&mut world, 23, None);
-    for (later, first) in [(5, 28), (9, 32)] {
+    for (edited_index, diverges_at) in [(5, 28), (9, 32)] {
         history.rewrite(23, |inputs| {
-            inputs.enumerate().for_each(|(at, input)| *input = 1 + u32::from(at == later))
+            for (index, input) in inputs.enumerate() {
+                *input = 1 + u32::from(index == edited_index);
+            }
         });
         let slices = (0..).take_while(|_| {
             history.catch_up(&mut world, Some(Instant::now()));
             history.played() < 95
         });
         assert!((10..72).contains(&slices.count()));
-        assert_eq!((world.state, history.diverged_at), ((23, 23), Some(first)));
+        assert_eq!((world.state, history.diverged_at), ((23, 23), Some(diverges_at)));
         assert_eq!((history.ghost(94), history.entry(94).unwrap().summary), (Some(&95), 96));
     }
 }
@@ -90,9 +101,9 @@ fn an_edit_is_played_in_slices_beside_the_ghost_of_the_first_run() {
 fn the_sync_test_names_the_value_that_a_broken_world_does_not_restore() {
     let check = |leak| {
         let mut world = Adder { leak, ..Adder::default() };
-        let rehearsal = SyncCheck::new(&mut world, &5);
+        let sync_check = SyncCheck::new(&mut world, &5);
         world.play(&5);
-        rehearsal.compare(&world)
+        sync_check.compare(&world)
     };
     assert_eq!(check(None), None);
     let [body, value, first, second] = ["adder", "sum", "6", "7"].map(String::from);

@@ -1,27 +1,40 @@
-//! The sandbox's side of the vocabulary. It does the words that it knows, and fakes the rest.
+//! Runs the actions that scripts start. The sandbox implements `shoot`, `slash` and `slam`. Any other action only takes
+//! the time that the vocabulary gives it.
 
-use std::collections::BTreeSet;
+use serde::{Deserialize, Serialize};
 
-use super::{Entity, Flash, World, tick_at};
-use lurcher::{
-    Action, ActionStatus, Call, Decisions, Frame, Game, Value, Vocabulary, nav::Terrain,
-};
+use super::{SandboxWorld, duration_in_ticks, shots::Trigger};
+use lurcher::{Action, ActionStatus, BodyId, Decisions, Value, Vocabulary, nav::Terrain};
 
-/// Newton-seconds.
-const BLOW_KNOCK: f32 = 8.0;
+/// The impulse with which a melee attack throws its victim back, in newton-seconds.
+const MELEE_KNOCKBACK: f32 = 8.0;
 
-/// An action under way.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+/// An action that has started and has not yet ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct RunningAction {
     pub action: Action,
+    /// The tick in which the action started.
+    #[serde(rename = "starts")]
     pub starts: u64,
-    /// The tick whose frame reports its end.
+    /// The tick whose frame reports the action's end.
+    #[serde(rename = "ends")]
     pub ends: u64,
+    /// Whether the action will be reported as failed.
     fails: bool,
 }
 
 impl RunningAction {
-    /// If it is a blow: the meters that it reaches past the body, and whether only ahead.
+    /// Starts `action` at `tick`. It lasts at least one tick, and fails if `vocabulary` does not declare it.
+    fn new(action: &Action, vocabulary: &Vocabulary, tick: u64) -> Self {
+        let (seconds, fails) = match vocabulary.action(&action.name) {
+            Ok(declared) => (declared.seconds, declared.fails),
+            Err(_) => (0.0, true),
+        };
+        let duration = duration_in_ticks(f64::from(seconds)).max(1);
+        Self { action: action.clone(), starts: tick, ends: tick + duration, fails }
+    }
+
+    /// For a melee attack, returns how many meters it reaches past the body, and whether it hits only ahead.
     pub fn reach(&self) -> Option<(f32, bool)> {
         match &*self.action.name {
             "slash" => Some((2.0, true)),
@@ -31,134 +44,90 @@ impl RunningAction {
     }
 }
 
-impl Game for World {
-    fn has_obstacles(&self) -> bool {
-        false
-    }
-
-    fn call(&mut self, call: &Call) -> Result<Value, Box<dyn std::error::Error>> {
-        let is_known = &*call.name == "is_loaded" && matches!(call.default, Value::Bool(_));
-        let entity = self
-            .entities
-            .iter()
-            .take_while(|_| is_known)
-            .find(|entity| entity.body.id == call.body);
-        Ok(entity.map_or_else(
-            || call.default.clone(),
-            |entity| (entity.life.reloads_until <= self.tick).into(),
-        ))
-    }
+fn is_shot(action: &Action) -> bool {
+    &*action.name == "shoot"
 }
 
-impl World {
-    /// Moves the news into `frame`, as far as `vocabulary` has words for it.
-    pub(super) fn tell(&mut self, frame: &mut Frame, vocabulary: &Vocabulary) {
-        let bodies = std::mem::take(&mut frame.bodies);
-        *frame = std::mem::take(&mut self.pending_events);
-        (frame.dt, frame.bodies) = (super::DT, bodies);
-        let present: BTreeSet<_> = self
-            .entities
-            .iter()
-            .take_while(|_| !frame.events.is_empty())
-            .filter(|entity| entity.life.is_alive || entity.role.actor.behavior().is_some())
-            .map(|entity| entity.body.id)
-            .collect();
-        let is_there = |id| present.contains(&id);
-        frame.events.retain_mut(|event| {
-            let Some(word) = vocabulary.event(&event.name).ok().filter(|_| is_there(event.to))
-            else {
-                return false;
-            };
-            event.data.retain(|(name, value)| {
-                word.data.iter().any(|part| part.name == *name && part.refusal(value).is_none())
-            });
-            true
-        });
-        self.flashes.extend(frame.noises.iter().map(|noise| (self.tick, Flash::Noise(*noise))));
-    }
-
-    /// Stops, starts and ends actions, and fires the guns.
-    pub(super) fn act(
+impl SandboxWorld {
+    /// Cancels, starts and ends actions as `decisions` asks, and fires the guns of players and enemies.
+    pub(super) fn run_actions(
         &mut self,
         decisions: &Decisions,
         vocabulary: &Vocabulary,
         terrain: &Terrain,
     ) {
-        let tick = self.tick;
-        self.running_actions.retain(|task| !decisions.canceled().contains(&task.action.id));
-        let players = self.entities.iter().take_while(|entity| entity.is_player()).enumerate();
-        let mut triggers: Vec<_> = players
-            .filter(|(_, player)| player.controls.fire)
-            .map(|(index, player)| (index, player.controls.aim))
-            .collect();
+        self.running_actions.retain(|running| !decisions.canceled().contains(&running.action.id));
+
+        let mut triggers = self.player_triggers();
         for action in decisions.intents().flat_map(|(_, intent)| intent.actions()) {
-            let (seconds, fails) = vocabulary
-                .action(&action.name)
-                .map_or((0.0, true), |word| (word.seconds, word.fails));
-            let ends = tick + tick_at(f64::from(seconds) - 1e-4).max(1);
-            self.running_actions.push(RunningAction {
-                action: action.clone(),
-                starts: tick,
-                ends,
-                fails,
-            });
-            let shooter = (&*action.name == "shoot").then(|| self.position_of(action)).flatten();
-            triggers.extend(
-                shooter.map(|index| (index, action.arguments.first().and_then(Value::as_vector))),
-            );
-        }
-        let jammed = self.shoot(triggers, terrain);
-        for task in self
-            .running_actions
-            .iter_mut()
-            .filter(|task| task.starts == tick && &*task.action.name == "shoot")
-        {
-            task.fails |= jammed.contains(&task.action.id.body);
-        }
-        for task in
-            self.running_actions.extract_if(.., |task| task.ends <= tick + 1).collect::<Vec<_>>()
-        {
-            self.pending_events.report(
-                task.action.id,
-                if task.fails { ActionStatus::Failed } else { ActionStatus::Done },
-            );
-            self.strike(&task, terrain);
-        }
-    }
-
-    fn position_of(&self, action: &Action) -> Option<usize> {
-        self.entities
-            .iter()
-            .position(|entity| entity.body.id == action.id.body && entity.life.is_alive)
-    }
-
-    fn strike(&mut self, task: &RunningAction, terrain: &Terrain) -> Option<()> {
-        let (reach, is_ahead_only) = task.reach().filter(|_| !task.fails)?;
-        let striker = self.entities[self.position_of(&task.action)?].clone();
-        let damage = task
-            .action
-            .arguments
-            .first()
-            .and_then(Value::as_number)
-            .map_or(1.0, |damage| damage.clamp(0.0, 1e6) as f32);
-        let offset = |other: &Entity| other.body.center() - striker.body.center();
-        let is_struck = |other: &Entity| {
-            other.is_player() != striker.is_player()
-                && !other.is_pickup()
-                && offset(other).length() <= striker.radius() + reach + other.radius()
-                && (!is_ahead_only || offset(other).dot(striker.body.facing) >= 0.0)
-                && terrain.ray(striker.body.center(), other.body.center()).is_none()
-        };
-        for whom in 0..self.entities.len() {
-            if is_struck(&self.entities[whom]) {
-                self.hurt(
-                    striker.body.id,
-                    whom,
-                    damage,
-                    offset(&self.entities[whom]).normalize_or_zero() * BLOW_KNOCK,
-                );
+            self.running_actions.push(RunningAction::new(action, vocabulary, self.tick));
+            if is_shot(action)
+                && let Some(shooter_index) = self.index_of_living(action.id.body)
+            {
+                let target = action.arguments.first().and_then(Value::as_vector);
+                triggers.push(Trigger { shooter_index, target });
             }
         }
-        Some(())
+
+        let could_not_fire = self.shoot(triggers, terrain);
+        for running in &mut self.running_actions {
+            if running.starts == self.tick && is_shot(&running.action) {
+                running.fails |= could_not_fire.contains(&running.action.id.body);
+            }
+        }
+
+        self.finish_actions(terrain);
+    }
+
+    /// Returns a trigger for each player that holds the fire button.
+    fn player_triggers(&self) -> Vec<Trigger> {
+        let players = self.entities.iter().take_while(|entity| entity.is_player()).enumerate();
+        players
+            .filter(|(_, player)| player.controls.fire)
+            .map(|(shooter_index, player)| Trigger { shooter_index, target: player.controls.aim })
+            .collect()
+    }
+
+    /// Reports the actions that end with this tick. A melee attack lands as it ends.
+    fn finish_actions(&mut self, terrain: &Terrain) {
+        let next_tick = self.tick + 1;
+        let finished: Vec<_> =
+            self.running_actions.extract_if(.., |running| running.ends <= next_tick).collect();
+        for running in finished {
+            if running.fails {
+                self.pending_events.report(running.action.id, ActionStatus::Failed);
+            } else {
+                self.pending_events.report(running.action.id, ActionStatus::Done);
+                self.land_melee_attack(&running, terrain);
+            }
+        }
+    }
+
+    fn index_of_living(&self, id: BodyId) -> Option<usize> {
+        self.entities.iter().position(|entity| entity.body.id == id && entity.life.is_alive)
+    }
+
+    /// If `running` is a melee attack, hurts each opponent that is within its reach and not behind a wall. The action's
+    /// first argument is the damage.
+    fn land_melee_attack(&mut self, running: &RunningAction, terrain: &Terrain) {
+        let Some((reach, is_ahead_only)) = running.reach() else { return };
+        let Some(attacker_index) = self.index_of_living(running.action.id.body) else { return };
+        let attacker = self.entities[attacker_index].clone();
+        let argument = running.action.arguments.first().and_then(Value::as_number);
+        let damage = argument.map_or(1.0, |damage| damage.clamp(0.0, 1e6) as f32);
+
+        for index in 0..self.entities.len() {
+            let other = &self.entities[index];
+            let offset = other.body.center() - attacker.body.center();
+            let is_hit = other.is_player() != attacker.is_player()
+                && !other.is_pickup()
+                && offset.length() <= attacker.radius() + reach + other.radius()
+                && (!is_ahead_only || offset.dot(attacker.body.facing) >= 0.0)
+                && terrain.ray(attacker.body.center(), other.body.center()).is_none();
+            if is_hit {
+                let knockback = offset.normalize_or_zero() * MELEE_KNOCKBACK;
+                self.hurt(attacker.body.id, index, damage, knockback);
+            }
+        }
     }
 }

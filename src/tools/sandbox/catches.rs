@@ -1,89 +1,132 @@
-//! Counts each time that an enemy starts to touch a player.
+//! Finds the enemies and the pickups that touch a player. A *catch* is an enemy starting to touch a player.
 
 use std::collections::BTreeSet;
 
 use glam::Vec2;
+use rapier2d::parry::{
+    bounding_volume::Aabb,
+    query::{Ray, RayCast},
+};
+use serde::{Deserialize, Serialize};
 
 use super::Entity;
 use lurcher::{BodyId, View};
 
-/// Bodies this near are touching, since the solver keeps them a hair apart.
+/// Bodies this near are touching, since the physics solver keeps them slightly apart.
 const TOUCH_METERS: f32 = 0.03;
-/// They go on touching until this far apart, so that a rattle is one catch.
+/// Touching bodies go on touching until they are this far apart, so that a rattle counts as one catch.
 const RELEASE_METERS: f32 = 0.1;
 
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+/// The catches so far.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Catches {
     pub count: u64,
-    /// When the first was, in seconds.
+    /// The time of the first catch, in seconds.
     pub first: Option<f64>,
-    /// When the latest was.
+    /// The time of the latest catch, in seconds.
     pub last: Option<f64>,
-    /// Each player and enemy that touch.
+    /// Each pair of a player and another body that were touching at the end of the last step.
     touching: BTreeSet<(BodyId, BodyId)>,
 }
 
+/// A player that touched an enemy or a pickup during a step. The indices are into the list of entities.
+pub(super) struct Touch {
+    pub player_index: usize,
+    pub other_index: usize,
+    /// Whether the two were apart before the step.
+    pub is_new: bool,
+}
+
 impl Catches {
-    /// Looks at the whole path of the last step, so that no speed is too high. Gives the position of
-    /// each player with that of each enemy or pickup that it touched, and whether that is new.
-    /// `bounces` are the pairs that met and parted within the step.
+    /// Returns the touches of the step that ended at the time `now`, and counts the catches among them.
+    ///
+    /// It tests the whole path of each body, so that no speed is too high. `bounces` holds the indices of the pairs
+    /// that met and parted within the step.
     pub(super) fn update(
         &mut self,
         entities: &[Entity],
         bounces: &[[usize; 2]],
         view: View,
         now: f64,
-    ) -> Vec<(usize, usize, bool)> {
-        let (before, mut touches) = (std::mem::take(&mut self.touching), Vec::new());
-        let alive =
-            |range: std::ops::Range<usize>| range.filter(|index| entities[*index].life.is_alive);
-        let players = entities.partition_point(Entity::is_player);
-        for (one, two) in alive(0..players)
-            .flat_map(|one| alive(players..entities.len()).map(move |two| (one, two)))
-        {
-            let (player, other) = (&entities[one], &entities[two]);
-            let offset = other.body.center_offset - player.body.center_offset;
-            let (from, to) = (
-                other.previous - player.previous + offset,
-                other.body.position - player.body.position + offset,
-            );
-            let reach = (player.body.size + other.body.size) / 2.0;
-            let comes_within = |from: Vec2, gap: f32| match view {
-                View::Platformer => crossing(from, to, reach + gap).is_some(),
-                _ => nearest_to_zero(from, to).length() - reach.x <= gap,
-            };
-            let has_bounced = bounces.contains(&[one, two]);
-            if !has_bounced && !comes_within(from, RELEASE_METERS) {
-                continue;
-            }
-            let pair = (player.body.id, other.body.id);
-            let is_new = !before.contains(&pair);
-            if is_new && !has_bounced && !comes_within(from, TOUCH_METERS) {
-                continue;
-            }
-            touches.push((one, two, is_new));
-            if is_new && other.is_enemy() {
-                self.count += 1;
-                self.first.get_or_insert(now);
-                self.last = Some(now);
-            }
-            if comes_within(to, RELEASE_METERS) {
-                self.touching.insert(pair);
+    ) -> Vec<Touch> {
+        let was_touching = std::mem::take(&mut self.touching);
+        let mut touches = Vec::new();
+        let player_count = entities.partition_point(Entity::is_player);
+        let is_alive = |index: &usize| entities[*index].life.is_alive;
+        for player_index in (0..player_count).filter(is_alive) {
+            for other_index in (player_count..entities.len()).filter(is_alive) {
+                let player = &entities[player_index];
+                let other = &entities[other_index];
+                let path = RelativePath::new(player, other, view);
+                let has_bounced = bounces.contains(&[player_index, other_index]);
+                if !has_bounced && !path.comes_within(RELEASE_METERS) {
+                    continue;
+                }
+                let pair = (player.body.id, other.body.id);
+                let is_new = !was_touching.contains(&pair);
+                if is_new && !has_bounced && !path.comes_within(TOUCH_METERS) {
+                    continue;
+                }
+
+                touches.push(Touch { player_index, other_index, is_new });
+                if is_new && other.is_enemy() {
+                    self.count += 1;
+                    self.first.get_or_insert(now);
+                    self.last = Some(now);
+                }
+                if path.ends_within(RELEASE_METERS) {
+                    self.touching.insert(pair);
+                }
             }
         }
         touches
     }
 }
 
-/// How far along the line from `from` to `to` it first is in the box that reaches `half` from zero.
-pub(super) fn crossing(from: Vec2, to: Vec2, half: Vec2) -> Option<f32> {
-    use rapier2d::parry::{
-        bounding_volume::Aabb,
-        query::{Ray, RayCast},
-    };
-    Aabb::new(-half, half).cast_local_ray(&Ray::new(from, to - from), 1.0, true)
+/// The path of another body's center during the last step, as seen from a player's center.
+#[derive(Clone, Copy)]
+struct RelativePath {
+    from: Vec2,
+    to: Vec2,
+    /// The distance between the centers, along each axis, at which the two bodies touch.
+    contact_distance: Vec2,
+    view: View,
 }
 
+impl RelativePath {
+    fn new(player: &Entity, other: &Entity, view: View) -> Self {
+        let offset = other.body.center_offset - player.body.center_offset;
+        Self {
+            from: other.previous - player.previous + offset,
+            to: other.body.position - player.body.position + offset,
+            contact_distance: (player.body.size + other.body.size) / 2.0,
+            view,
+        }
+    }
+
+    /// Returns whether the bodies were at most `gap` meters apart at any point of the step. They are boxes in a
+    /// platformer, and otherwise balls.
+    fn comes_within(self, gap: f32) -> bool {
+        match self.view {
+            View::Platformer => {
+                segment_enters_box(self.from, self.to, self.contact_distance + gap).is_some()
+            }
+            _ => nearest_to_zero(self.from, self.to).length() - self.contact_distance.x <= gap,
+        }
+    }
+
+    /// Returns whether the bodies are at most `gap` meters apart at the end of the step.
+    fn ends_within(self, gap: f32) -> bool {
+        Self { from: self.to, ..self }.comes_within(gap)
+    }
+}
+
+/// Returns the fraction of the way from `from` to `to` at which a segment is first inside a box centered on zero.
+pub(super) fn segment_enters_box(from: Vec2, to: Vec2, half_size: Vec2) -> Option<f32> {
+    Aabb::new(-half_size, half_size).cast_local_ray(&Ray::new(from, to - from), 1.0, true)
+}
+
+/// Returns the point of a segment that is nearest to zero.
 fn nearest_to_zero(from: Vec2, to: Vec2) -> Vec2 {
     let path = to - from;
     let along = -from.dot(path) / path.length_squared().max(f32::MIN_POSITIVE);

@@ -1,104 +1,152 @@
-//! The built-in game. It drives the runtime through the same API that any game has, and its one
-//! step loop serves the window, the command line and the tests.
+//! The built-in game. It drives the runtime through the same API that any game has, and its one step loop serves the
+//! workbench, the command line and the tests.
+//!
+//! A step has two halves, both in this file. [`Sandbox::decide`] shows the bodies to the runtime and runs the scripts.
+//! [`Sandbox::advance`] carries out what the scripts asked for. The other files, by subject:
+//!
+//! - **Entities.** `template` turns a scenario's actor into a template, and `entity` is one body made from a template.
+//!   `spawning` creates the entities, `placement` finds room for them, and `entering` brings each into play on time.
+//! - **Input.** `controls` is a player's stick and buttons, and `pilot` sets them. `settings` sets params by name and
+//!   follows the schedule. `events` passes what has happened on to the scripts.
+//! - **Movement.** `platformer` and `top_down` move the bodies in each view. `impacts` helps `top_down` with fast balls.
+//! - **Combat.** `actions` runs the scripts' actions, `shots` fires guns, `catches` finds who touches a player, and
+//!   `damage` applies the results.
+//! - **Edits.** `change` is an edit from outside, and `reconcile` applies an edited scenario without a restart.
+//!   `validation` checks a scenario against its scripts.
+//! - **Replay.** `keyframe` saves the state, `summary` describes a tick for the timeline, and `replayable` joins both
+//!   to the history. `recording` reads and writes files, and `game_replay` plays a recording that a real game made.
 
 mod actions;
 mod catches;
-mod entities;
-mod file;
+mod change;
+mod controls;
+mod damage;
+mod entering;
+mod entity;
+mod events;
 mod game_replay;
 mod impacts;
-mod life;
+mod keyframe;
 mod pilot;
-mod placing;
+mod placement;
 mod platformer;
 mod reconcile;
-mod rewind;
+mod recording;
+mod replayable;
+mod settings;
 mod shots;
+mod spawning;
+mod summary;
+mod template;
 #[cfg(test)]
 mod tests;
 mod top_down;
-mod tuning;
+mod validation;
 
-use std::sync::Arc;
+use std::{
+    collections::BTreeMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
 
 pub(crate) use actions::RunningAction;
 pub(crate) use catches::Catches;
-pub(crate) use entities::Entity;
-pub(crate) use file::{Recording, RecordingWriter};
-pub(crate) use pilot::Controls;
-pub(crate) use rewind::{Change, Input, TimelineMarker};
+pub(crate) use change::{Change, Input};
+pub(crate) use controls::Controls;
+pub(crate) use entity::Entity;
+pub(crate) use keyframe::SandboxKeyframe;
+pub(crate) use recording::{Recording, RecordingWriter};
+pub(crate) use settings::Setting;
 pub(crate) use shots::{Bolt, Flash};
-use top_down::TopDown;
-pub(crate) use tuning::{Setting, check_scenario, check_setting};
-use xxhash_rust::xxh3::Xxh3;
+pub(crate) use summary::TimelineMarker;
+use top_down::TopDownPhysics;
+pub(crate) use validation::{check_scenario, check_setting};
 
 use super::scenario::Scenario;
 use lurcher::{BodyId, Error, Frame, Runtime, View};
 
 pub(crate) const TICKS_PER_SECOND: f64 = 60.0;
+/// The length of one tick, in seconds.
 pub(crate) const DT: f32 = (1.0 / TICKS_PER_SECOND) as f32;
 
+/// The number of ticks from one keyframe to the next.
 const KEYFRAME_TICKS: u64 = 120;
-/// Ticks for which a flash is kept.
+/// The number of ticks for which a [`Flash`] is kept.
 pub(crate) const FLASH_TICKS: u64 = 12;
 
-/// The first tick that starts at or after `seconds`.
+/// Returns the first tick that starts at or after `seconds`.
 fn tick_at(seconds: f64) -> u64 {
     (seconds * TICKS_PER_SECOND - 1e-6).ceil() as u64
 }
 
+/// Returns how many ticks a duration takes, rounded up. The margin is for durations that were stored as an `f32`, whose
+/// rounding could otherwise add a tick.
+fn duration_in_ticks(seconds: f64) -> u64 {
+    tick_at(seconds - 1e-4)
+}
+
+/// A scenario in play: the bodies, and the runtime that holds their minds.
 pub(crate) struct Sandbox {
     pub runtime: Runtime,
     scenario: Arc<Scenario>,
-    /// From the command line. They outrank the scenario's params, and its schedule outranks them.
+    /// The values from the command line. They override the scenario's params, and its schedule overrides them.
     settings: Vec<Setting>,
-    world: World,
+    world: SandboxWorld,
+    /// The frame that the runtime was last given.
     frame: Frame,
-    /// The changes from outside since they were last taken.
-    journal: Vec<Change>,
-    /// How often it has been restarted.
+    /// The changes made from outside that the timeline has not yet taken.
+    unrecorded_changes: Vec<Change>,
+    /// How many times the sandbox has been restarted.
     pub restarts: u64,
 }
 
-/// All that changes in play, but for the minds.
-#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
-struct World {
+/// Everything that changes in play, except the minds. Recordings store this type.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename = "World")]
+struct SandboxWorld {
+    /// The number of ticks played.
     tick: u64,
+    /// The players come first, which lets a search for them stop early.
     #[serde(rename = "members")]
     entities: Vec<Entity>,
-    /// Made afresh at each keyframe, so that a keyframe needs none of it.
+    /// The physics is rebuilt at each keyframe, so that a recording need not store it.
     #[serde(skip)]
-    physics: TopDown,
-    /// The time, if a game's recording moves the bodies.
+    physics: TopDownPhysics,
+    /// The time in seconds if a game's recording moves the bodies, and otherwise `None`.
     #[serde(rename = "taped_seconds")]
     replay_seconds: Option<f64>,
     catches: Catches,
-    waves: life::Waves,
+    /// The tick at which each wave began, by the wave's number.
+    #[serde(rename = "waves")]
+    wave_starts: BTreeMap<u32, u64>,
     bolts: Vec<Bolt>,
     #[serde(rename = "tasks")]
     running_actions: Vec<RunningAction>,
-    /// Each with its tick.
+    /// Each recent flash, with the tick in which it happened.
     #[serde(skip)]
     flashes: Vec<(u64, Flash)>,
-    /// The events, noises and reports for the next frame.
+    /// The events, noises and action reports for the next frame.
     #[serde(rename = "news")]
     pending_events: Frame,
-    /// How many enemies scripts have asked for.
+    /// How many enemies the scripts have spawned.
     #[serde(rename = "summoned")]
     spawned_count: u64,
 }
 
 impl Sandbox {
-    /// With no one in it yet.
+    /// Makes a sandbox with no bodies in it.
     pub fn new(runtime: Runtime) -> Self {
-        let (scenario, settings) = Default::default();
         Self {
             runtime,
-            scenario,
-            settings,
-            world: World::default(),
+            scenario: Arc::default(),
+            settings: Vec::new(),
+            world: SandboxWorld::default(),
             frame: Frame::new(DT),
-            journal: Vec::new(),
+            unrecorded_changes: Vec::new(),
             restarts: 0,
         }
     }
@@ -106,7 +154,8 @@ impl Sandbox {
     /// Starts a scenario in the runtime's level. Whatever [`check_scenario`] would flag is left
     /// out, so that one broken script stops only its own enemies.
     pub fn start(&mut self, scenario: Arc<Scenario>, settings: Vec<Setting>) {
-        (self.scenario, self.settings) = (scenario, settings);
+        self.scenario = scenario;
+        self.settings = settings;
         self.restart();
     }
 
@@ -120,62 +169,71 @@ impl Sandbox {
 
         self.apply_scenario(self.scenario.clone());
         self.frame.bodies.clear();
-        self.journal.clear();
+        self.unrecorded_changes.clear();
         self.restarts += 1;
     }
 
+    /// Runs both halves of a step.
     #[cfg(test)]
-    /// Decides, and then moves. `keyboard` steers each player that has no other pilot.
     pub fn step(&mut self, keyboard: Controls) -> Result<(), Error> {
         self.decide(keyboard)?;
         self.advance();
         Ok(())
     }
 
-    /// The first half of a step, which ends with the runtime's tick. Gives how long that took.
-    pub fn decide(&mut self, keyboard: Controls) -> Result<std::time::Duration, Error> {
+    /// Runs the first half of a step: builds the frame and ticks the runtime. `keyboard` steers each player that has
+    /// no other pilot. Returns how long the runtime's tick took.
+    pub fn decide(&mut self, keyboard: Controls) -> Result<Duration, Error> {
         self.follow_schedule();
-        let World { tick, entities, .. } = &mut self.world;
-        entities.iter_mut().for_each(|entity| pilot::steer(entity, *tick, keyboard));
+        for entity in &mut self.world.entities {
+            pilot::set_controls(entity, self.world.tick, keyboard);
+        }
+
+        let alive = self.world.entities.iter().filter(|entity| entity.life.is_alive);
         self.frame.bodies.clear();
-        self.frame.bodies.extend(
-            entities.iter().filter(|entity| entity.life.is_alive).map(|entity| entity.body.clone()),
-        );
-        self.world.tell(&mut self.frame, &self.runtime.vocabulary());
-        let started = std::time::Instant::now();
+        self.frame.bodies.extend(alive.map(|entity| entity.body.clone()));
+        self.world.flush_events(&mut self.frame, &self.runtime.vocabulary());
+
+        let started = Instant::now();
         self.runtime.tick_with(&self.frame, &mut self.world)?;
         Ok(started.elapsed())
     }
 
-    /// The second half of a step.
+    /// Runs the second half of a step: runs the actions, moves the bodies, deals damage and brings in new entities.
     pub fn advance(&mut self) {
         if self.is_game_replay() {
             self.world.tick += 1;
             return;
         }
-        let (world, decisions, terrain) =
-            (&mut self.world, self.runtime.decisions(), self.runtime.terrain());
+        let world = &mut self.world;
+        let decisions = self.runtime.decisions();
+        let terrain = self.runtime.terrain();
         let view = terrain.level().view;
+
         world.flashes.retain(|(tick, _)| tick + FLASH_TICKS > world.tick);
-        world.act(decisions, &self.runtime.vocabulary(), terrain);
-        let mut bounces = Vec::new();
-        if view == View::Platformer {
+        world.run_actions(decisions, &self.runtime.vocabulary(), terrain);
+
+        let bounces = if view == View::Platformer {
             platformer::step(&mut world.entities, decisions, terrain, world.tick);
+            Vec::new()
         } else {
-            bounces = world.physics.step(&mut world.entities, decisions, terrain, world.tick);
-        }
+            world.physics.step(&mut world.entities, decisions, terrain, world.tick)
+        };
+
         let now = (world.tick + 1) as f64 / TICKS_PER_SECOND;
-        for (player, other, is_new) in world.catches.update(&world.entities, &bounces, view, now) {
-            world.touch(player, other, is_new);
+        for touch in world.catches.update(&world.entities, &bounces, view, now) {
+            world.resolve_touch(touch);
         }
+
         world.tick += 1;
         if world.tick.is_multiple_of(KEYFRAME_TICKS) {
-            world.physics = TopDown::default();
+            world.physics = TopDownPhysics::default();
         }
-        self.spawn();
-        self.admit();
+        self.spawn_requested_enemies();
+        self.enter_due_entities();
     }
 
+    /// Returns each recent flash, with the tick in which it happened.
     pub fn flashes(&self) -> &[(u64, Flash)] {
         &self.world.flashes
     }
@@ -192,21 +250,23 @@ impl Sandbox {
         &self.scenario
     }
 
-    /// What the enemies saw when they last decided.
+    /// Returns the frame that the scripts saw when they last ran.
     pub fn frame(&self) -> &Frame {
         &self.frame
     }
 
-    /// How many steps it has taken.
+    /// Returns the number of ticks played.
     pub fn ticks(&self) -> u64 {
         self.world.tick
     }
 
+    /// Returns the time played.
     pub fn seconds(&self) -> f64 {
         self.world.replay_seconds.unwrap_or(self.world.tick as f64 / TICKS_PER_SECOND)
     }
 
-    /// Players, then enemies, then pickups, in the scenario's order.
+    /// Returns every entity, alive or not: the players, the enemies and the pickups in the scenario's order, and then
+    /// the enemies that scripts have spawned.
     pub fn entities(&self) -> &[Entity] {
         &self.world.entities
     }
@@ -219,7 +279,7 @@ impl Sandbox {
         &self.world.catches
     }
 
-    /// A hash of the bodies and the minds.
+    /// Returns a hash of the bodies and the minds.
     pub fn hash(&self) -> u64 {
         let mut hasher = Xxh3::new();
         for Entity { body, life, health, .. } in &self.world.entities {
@@ -227,7 +287,7 @@ impl Sandbox {
             hasher.update(&health.unwrap_or(0.0).to_le_bytes());
             hasher.update(&body.id.0.to_le_bytes());
             for number in
-                [body.position, body.velocity, body.facing].iter().flat_map(|v| v.to_array())
+                [body.position, body.velocity, body.facing].iter().flat_map(Vec2::to_array)
             {
                 hasher.update(&number.to_le_bytes());
             }

@@ -1,19 +1,7 @@
-//! What steers a player.
+//! Sets each player's controls from its pilot: the keyboard, a timeline or a script.
 
-use glam::Vec2;
-
-use super::{Entity, tick_at};
+use super::{Controls, Entity, tick_at};
 use crate::tools::scenario::Pilot;
-
-/// A player's controls for one tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Controls {
-    pub stick: Vec2,
-    pub jump: bool,
-    pub fire: bool,
-    /// A point to fire at, in place of straight ahead.
-    pub aim: Option<Vec2>,
-}
 
 impl Entity {
     pub fn follows_keyboard(&self) -> bool {
@@ -21,8 +9,9 @@ impl Entity {
     }
 }
 
-/// Sets a player's stick for `tick`. A script sets its own player's when it has decided.
-pub(super) fn steer(entity: &mut Entity, tick: u64, keyboard: Controls) {
+/// Sets a player's controls and stick for `tick`. A player that a script pilots gets its stick later, from the script's
+/// intent, when it moves.
+pub(super) fn set_controls(entity: &mut Entity, tick: u64, keyboard: Controls) {
     let controls = match &entity.role.actor.pilot {
         _ if entity.follows_keyboard() => keyboard,
         Some(Pilot::Timeline(keys)) => {
@@ -39,5 +28,6 @@ pub(super) fn steer(entity: &mut Entity, tick: u64, keyboard: Controls) {
             return;
         }
     };
-    (entity.controls, entity.body.stick) = (controls, controls.stick.clamp_length_max(1.0));
+    entity.controls = controls;
+    entity.body.stick = controls.stick.clamp_length_max(1.0);
 }

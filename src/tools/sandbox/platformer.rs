@@ -1,4 +1,4 @@
-//! Boxes that run, jump and fly, seen from the side. They pass through each other.
+//! Moves the bodies of a platformer level. They are boxes that run, jump and fly, and they pass through each other.
 
 use glam::Vec2;
 
@@ -8,54 +8,62 @@ use lurcher::{
     nav::{Drive, Gait, Motion, Terrain},
 };
 
-/// Meters below the level at which a fall kills.
-const ABYSS: f32 = 30.0;
+/// A body that falls this far below the level dies.
+const FATAL_FALL_METERS: f32 = 30.0;
 /// A stick must be pushed this far up or down to climb, or to drop through a platform.
 const CLIMB_TILT: f32 = 0.5;
 
+/// Moves every entity by one tick, and kills those that meet a hazard or fall out of the level.
 pub(super) fn step(entities: &mut [Entity], decisions: &Decisions, terrain: &Terrain, tick: u64) {
-    let bottom = terrain.bounds().map_or(0.0, |(min, _)| min.y) - ABYSS;
-    for entity in entities.iter_mut().filter(|entity| entity.life.is_alive && !entity.is_pickup()) {
-        let asked = decisions.intent(entity.body.id);
+    let fatal_height = terrain.bounds().map_or(0.0, |(min, _)| min.y) - FATAL_FALL_METERS;
+    for entity in entities.iter_mut().filter(|entity| entity.is_mobile()) {
+        let requested = decisions.intent(entity.body.id);
         let mut motion = Motion::from(&entity.body);
         motion.drift = entity.drift;
-        let (met, facing) = if entity.body.flies {
-            let intent = top_down::act(entity, asked);
+
+        let (contacts, facing) = if entity.body.flies {
+            // A flyer accelerates as a top-down body does.
+            let intent = top_down::effective_intent(entity, requested);
             let heading = intent.velocity.unwrap_or(intent.force).try_normalize();
-            (
-                terrain.fly(&mut motion, top_down::next_velocity(entity, &intent), DT),
-                intent.facing.or(heading),
-            )
+            let velocity = top_down::next_velocity(entity, &intent);
+            (terrain.fly(&mut motion, velocity, DT), intent.facing.or(heading))
         } else {
-            let intent = asked.cloned().unwrap_or_default();
+            let intent = requested.cloned().unwrap_or_default();
             let drive = drive(entity, &intent);
             let heading = (drive.run != 0.0).then(|| Vec2::X * drive.run.signum());
             (terrain.walk(&mut motion, drive, DT), intent.facing.or(heading))
         };
+
         let body = &mut entity.body;
-        entity.previous = if met.portal { motion.position } else { body.position };
-        (body.position, body.velocity, body.footing) =
-            (motion.position, motion.velocity, motion.footing);
-        (body.facing, entity.drift) = (facing.unwrap_or(body.facing), motion.drift);
-        if met.hazard || (body.position.y < bottom && !body.flies) {
+        entity.previous = if contacts.portal { motion.position } else { body.position };
+        entity.drift = motion.drift;
+        body.position = motion.position;
+        body.velocity = motion.velocity;
+        body.footing = motion.footing;
+        body.facing = facing.unwrap_or(body.facing);
+        if contacts.hazard || (body.position.y < fatal_height && !body.flies) {
             entity.die(tick);
         }
     }
 }
 
-/// An enemy does as its script asks. A player keeps to its own speed and jump, whoever pilots it.
+/// Returns how a walking body runs, jumps and climbs in this tick, and uses up its knockback. An enemy does as its
+/// script asks. A player keeps to its own speed and jump, whoever pilots it.
 fn drive(entity: &mut Entity, intent: &Intent) -> Drive {
-    let (body, mut drive) = (&entity.body, Drive::default());
+    let mut drive = Drive::default();
+    let body = &entity.body;
     let climb_speed = Gait::from(body).climb_speed();
-    let mut impulse = std::mem::take(&mut entity.knock).as_dvec2();
+    let mut impulse = std::mem::take(&mut entity.knockback).as_dvec2();
     drive.run = intent.run.or(intent.velocity.map(|velocity| velocity.x)).unwrap_or(0.0);
-    (drive.jump, drive.climb) = (intent.jump.unwrap_or(0.0), intent.climb.unwrap_or(0.0));
+    drive.jump = intent.jump.unwrap_or(0.0);
+    drive.climb = intent.climb.unwrap_or(0.0);
+
     if !entity.is_player() {
         impulse += intent.impulse.as_dvec2() + intent.force.as_dvec2() * f64::from(DT);
     } else if entity.role.actor.behavior().is_some() {
         drive.run = drive.run.clamp(-body.speed, body.speed);
-        (drive.jump, drive.climb) =
-            (drive.jump.min(body.jump), drive.climb.clamp(-climb_speed, climb_speed));
+        drive.jump = drive.jump.min(body.jump);
+        drive.climb = drive.climb.clamp(-climb_speed, climb_speed);
         entity.body.stick =
             Vec2::new(drive.run / body.speed, drive.climb / climb_speed).clamp_length_max(1.0);
     } else {
@@ -65,6 +73,7 @@ fn drive(entity: &mut Entity, intent: &Intent) -> Drive {
         drive.jump =
             if entity.controls.jump && body.footing != Footing::Air { body.jump } else { 0.0 };
     }
+
     drive.shove = (impulse / f64::from(entity.body.mass)).clamp_length_max(1e4).as_vec2();
     drive
 }

@@ -1,153 +1,156 @@
-//! Brings a running sandbox in line with a scenario or a level that has changed.
+//! Brings a running sandbox in line with scripts, a level or a scenario that have changed, without a restart.
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Change, Entity, Sandbox, entities, placing::within_walls, tuning};
-use crate::tools::scenario::{Actor, Scenario, Settings, Side};
-use lurcher::{BodyId, Error, Level, SpawnRequest, record::RuntimeCommand};
+use super::{Change, Entity, Sandbox, settings, spawning};
+use crate::tools::scenario::Scenario;
+use lurcher::{BodyId, Error, Level, Reload, Scripts, record::RuntimeCommand};
 
 impl Sandbox {
-    pub fn reload(&mut self, scripts: &lurcher::Scripts) -> lurcher::Reload {
-        self.journal.push(Change::Runtime(RuntimeCommand::Load(Arc::new(scripts.clone()))));
+    /// Reloads the scripts. A script that fails to load keeps its last good code.
+    pub fn reload(&mut self, scripts: &Scripts) -> Reload {
+        let command = RuntimeCommand::Load(Arc::new(scripts.clone()));
+        self.unrecorded_changes.push(Change::Runtime(command));
         self.runtime.reload(scripts)
     }
 
-    /// Changes the level, and leaves the bodies where they are. A change of view starts afresh.
+    /// Changes the level, and leaves the bodies where they are. A change of view restarts the scenario.
     pub fn set_level(&mut self, level: Level) -> Result<(), Error> {
-        let is_turned = level.view != self.runtime.level().view;
+        let changes_view = level.view != self.runtime.level().view;
         self.runtime.set_level(level.clone())?;
-        self.journal.push(Change::Runtime(RuntimeCommand::Level(Arc::new(level))));
+        self.unrecorded_changes.push(Change::Runtime(RuntimeCommand::Level(Arc::new(level))));
         self.world.physics = Default::default();
-        if is_turned {
+        if changes_view {
             self.restart();
         }
         Ok(())
     }
 
-    /// Adds and removes bodies, and applies the values that differ from the last scenario's. So a
-    /// body keeps its place and its mind, and a slider that was moved stays. It also gives a mind
-    /// to each body whose script has only now loaded.
+    /// Adds and removes entities, and applies only the values that differ from the last scenario's. So an entity keeps
+    /// its position and its mind, and a slider that was moved stays moved. Each entity whose script has only now loaded
+    /// gets a mind.
     ///
-    /// Says whether a starting place changed, which only a restart shows.
+    /// Returns whether a starting position or velocity changed, which only a restart shows.
     pub fn apply_scenario(&mut self, scenario: Arc<Scenario>) -> bool {
-        self.journal.push(Change::Scenario(scenario.clone()));
-        let last = std::mem::replace(&mut self.scenario, scenario);
-        let spawned_count: Vec<_> = self
-            .world
-            .entities
-            .iter()
-            .filter(|entity| entity.role.is_summoned)
-            .map(|entity| entity.role.clone())
-            .collect();
-        let by_id = |entity: Entity| (entity.body.id, entity);
-        let mut live: BTreeMap<BodyId, Entity> = self.world.entities.drain(..).map(by_id).collect();
+        self.unrecorded_changes.push(Change::Scenario(scenario.clone()));
+        let old_scenario = std::mem::replace(&mut self.scenario, scenario);
+        let new_entities = self.recreate_entities();
+        let mut old_entities: BTreeMap<BodyId, Entity> =
+            self.world.entities.drain(..).map(|entity| (entity.body.id, entity)).collect();
+
         let mut needs_restart = false;
-        let mut entities = entities::entities(&self.scenario, &self.runtime);
-        entities.extend(spawned_count.iter().flat_map(|role| {
-            self.cast_summoned(role.name.clone(), role.number, role.actor.clone())
-        }));
-        for mut entity in entities {
-            let old = live.remove(&entity.body.id);
+        for mut entity in new_entities {
+            let old = old_entities.remove(&entity.body.id);
             if let Some(old) = &old {
-                let (was, now) = (&old.role.actor, &entity.role.actor);
-                needs_restart |= (was.at, was.velocity) != (now.at, now.velocity);
-                entity.carry_on_from(old);
+                needs_restart |= old.role.actor.at != entity.role.actor.at
+                    || old.role.actor.velocity != entity.role.actor.velocity;
+                entity.copy_state_from(old);
             }
-            self.tune(&mut entity, old.as_ref(), &last);
+            self.configure_mind(&mut entity, old.as_ref(), &old_scenario);
             self.world.entities.push(entity);
         }
-        live.into_keys().for_each(|id| _ = self.runtime.detach(id));
-        self.admit();
-        self.world.physics.retain(&self.world.entities);
+        for removed in old_entities.into_keys() {
+            self.runtime.detach(removed);
+        }
+
+        self.enter_due_entities();
+        self.world.physics.remove_stale_balls(&self.world.entities);
         needs_restart
     }
 
-    fn cast_summoned(&self, name: String, number: usize, actor: Actor) -> Vec<Entity> {
-        let mut role =
-            entities::EntityTemplate::new(name, Side::Enemy, number, actor, &self.runtime);
-        role.is_summoned = true;
-        role.entities(&self.runtime)
-    }
-
-    /// Adds the enemies that scripts have asked for. Their names have a `#`, which no other can.
-    pub(super) fn spawn(&mut self) {
-        for SpawnRequest { behavior, at, preset, .. } in
-            self.runtime.decisions().spawn_requests().to_vec()
-        {
-            self.world.spawned_count += 1;
-            // Many on one spot would take the physics very long to part.
-            let crowd = self
-                .world
-                .entities
-                .iter()
-                .filter(|other| other.life.is_alive && other.body.position.distance(at) < 1.0)
-                .count();
-            let is_crowded = crowd > 0 && self.runtime.level().view == lurcher::View::TopDown;
-            let aside = if is_crowded {
-                glam::Vec2::from_angle(self.world.spawned_count as f32 * 2.4)
-                    * (1.0 + crowd as f32).sqrt()
-            } else {
-                glam::Vec2::ZERO
-            };
-            let aside = within_walls(&lurcher::Body::new(0, at), aside, self.runtime.terrain());
-            let params = Settings(
-                preset.iter().map(|preset| ("preset".to_owned(), (&**preset).into())).collect(),
-            );
-            let actor = Actor {
-                script: Some(behavior.to_string()),
-                at: at.clamp_length_max(1e6) + aside,
-                params,
-                ..Actor::default()
-            };
-            let name = format!("{behavior}#{}", self.world.spawned_count);
-            for mut entity in
-                self.cast_summoned(name, BodyId::from_name(&behavior).0 as usize, actor)
-            {
-                self.tune(&mut entity, None, &self.scenario.clone());
-                self.world.entities.push(entity);
+    /// Returns new entities for the scenario's actors, and for the enemies that scripts have spawned.
+    fn recreate_entities(&self) -> Vec<Entity> {
+        let mut entities = spawning::scenario_entities(&self.scenario, &self.runtime);
+        for entity in &self.world.entities {
+            let template = &entity.role;
+            if template.is_summoned {
+                let name = template.name.clone();
+                let actor = template.actor.clone();
+                let spawned =
+                    spawning::spawned_entities(name, template.number, actor, &self.runtime);
+                entities.extend(spawned);
             }
         }
+        entities
     }
 
-    fn tune(&mut self, entity: &mut Entity, old: Option<&Entity>, last: &Scenario) {
-        let (id, tick) = (entity.body.id, self.world.tick);
-        let behavior = entity.role.actor.behavior();
-        let keeps_mind = self.runtime.inspect(id).map(|mind| mind.behavior()) == behavior;
+    /// Gives `entity` a mind with the behavior, the group, the think rate and the params that the scenario asks for.
+    /// `old` is the entity that it replaces, which `old_scenario` had configured.
+    pub(super) fn configure_mind(
+        &mut self,
+        entity: &mut Entity,
+        old: Option<&Entity>,
+        old_scenario: &Scenario,
+    ) {
+        let id = entity.body.id;
+        let actor = &entity.role.actor;
+        let keeps_mind = self.runtime.inspect(id).map(|mind| mind.behavior()) == actor.behavior();
         if !keeps_mind {
             self.runtime.detach(id);
-            // If its script is broken, that has been reported, and the body waits with no mind.
-            behavior.inspect(|behavior| _ = self.runtime.attach(id, behavior));
+            if let Some(behavior) = actor.behavior() {
+                // If the script is broken, that has been reported, and the body waits with no mind.
+                _ = self.runtime.attach(id, behavior);
+            }
         }
-        _ = self.runtime.set_group(id, entity.role.actor.group.as_deref());
-        _ = self.runtime.set_think_rate(id, entity.role.actor.think_rate);
-        let fresh = entity.clone();
-        let now = tuning::wanted(&fresh, &self.scenario, &self.settings, tick);
-        let mut before = BTreeMap::new();
-        if let Some(old) = old.filter(|_| keeps_mind) {
-            before = tuning::wanted(old, last, &self.settings, tick);
-            before.retain(|name, _| !old.refused.iter().any(|refused| refused == name));
-            let is_overruled = now.contains_key("mass") || old.role.mass() == fresh.role.mass();
-            if is_overruled && before.get("mass") == now.get("mass") {
+        _ = self.runtime.set_group(id, actor.group.as_deref());
+        _ = self.runtime.set_think_rate(id, actor.think_rate);
+
+        // A new mind has none of the old values, so it needs them all.
+        let old = if keeps_mind { old } else { None };
+        self.update_params(entity, old, old_scenario);
+    }
+
+    /// Sets the params whose configured values differ from those of `old`, and resets those that are no longer set.
+    fn update_params(
+        &mut self,
+        entity: &mut Entity,
+        old: Option<&Entity>,
+        old_scenario: &Scenario,
+    ) {
+        let tick = self.world.tick;
+        // The values borrow from the entity, so they are read from a copy while the entity itself is changed.
+        let copy = entity.clone();
+        let new_values = settings::configured_values(&copy, &self.scenario, &self.settings, tick);
+        let mut old_values = BTreeMap::new();
+        if let Some(old) = old {
+            old_values = settings::configured_values(old, old_scenario, &self.settings, tick);
+            old_values
+                .retain(|name, _| !old.rejected_params.iter().any(|rejected| rejected == name));
+
+            // The body keeps its mass, which a slider may have set, unless the files now give it a different one.
+            let template_changes_mass =
+                !new_values.contains_key("mass") && old.role.mass() != entity.role.mass();
+            if !template_changes_mass && old_values.get("mass") == new_values.get("mass") {
                 entity.body.mass = old.body.mass;
             }
         }
-        for name in before.keys().filter(|name| !now.contains_key(*name)) {
-            _ = self.runtime.reset_param(id, name);
+
+        for name in old_values.keys() {
+            if !new_values.contains_key(name) {
+                _ = self.runtime.reset_param(entity.body.id, name);
+            }
         }
-        for (name, value) in now.iter().filter(|(name, value)| before.get(*name) != Some(value)) {
-            tuning::apply(&mut self.runtime, entity, name, value);
+        for (name, value) in &new_values {
+            if old_values.get(name) != Some(value) {
+                settings::set_value(&mut self.runtime, entity, name, value);
+            }
         }
     }
 }
 
 impl Entity {
-    fn carry_on_from(&mut self, old: &Self) {
-        (self.previous, self.body.stick) = (old.previous, old.body.stick);
+    /// Copies from `old` what has changed in play. The health is kept only if the starting health is unchanged.
+    fn copy_state_from(&mut self, old: &Self) {
         self.body.position = old.body.position;
         self.body.velocity = old.body.velocity;
-        (self.body.facing, self.body.footing) = (old.body.facing, old.body.footing);
-        (self.life, self.knock, self.drift, self.was_moved) =
-            (old.life, old.knock, old.drift, old.was_moved);
+        self.body.facing = old.body.facing;
+        self.body.footing = old.body.footing;
+        self.body.stick = old.body.stick;
+        self.previous = old.previous;
+        self.knockback = old.knockback;
+        self.drift = old.drift;
+        self.had_set_velocity = old.had_set_velocity;
+        self.life = old.life;
         self.life.is_alive &= self.role.has_body();
         if self.role.number("health") == old.role.number("health") {
             self.set_health(old.health);

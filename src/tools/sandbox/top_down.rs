@@ -1,33 +1,37 @@
-//! Balls that roll among walls, seen from above.
+//! Moves the bodies of a top-down level. They are balls among walls, and the rapier physics engine resolves their
+//! collisions.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 use rapier2d::prelude::{
-    ColliderBuilder, Group, InteractionGroups, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
+    ColliderBuilder, Group, InteractionGroups, PhysicsWorld, RigidBody, RigidBodyBuilder,
+    RigidBodyHandle,
 };
 
 use super::{
     DT, Entity,
-    impacts::{Flight, impacts},
+    impacts::{MovingBall, find_impacts},
 };
 use lurcher::{
     BodyId, Decisions, Intent,
     nav::{ColliderKind, Terrain},
 };
 
-/// Newtons for each meter a second. Top speed is force over this, whatever the mass.
+/// The default drag, in newtons for each meter a second. A body's top speed is its force divided by its drag, whatever
+/// its mass.
 const DRAG: f32 = 1.5;
-/// Newtons at full stick.
+/// The default force of a player's stick at full tilt, in newtons.
 const PLAYER_FORCE: f32 = 12.0;
 /// The share of its closing speed that a body keeps in a bounce.
-const BOUNCE: f32 = 0.8;
-/// Meters a second. It is rapier's own limit.
+const RESTITUTION: f32 = 0.8;
+/// The greatest speed of a body, in meters a second. This is rapier's own limit.
 const MAX_SPEED: f64 = 400.0;
 
-/// A tick is cut into no more steps than this, at the impacts of fast balls.
+/// The greatest number of steps into which the impacts of fast balls cut one tick.
 const MAX_SUBSTEPS: u32 = 64;
 
+/// An entity's rigid body in rapier, with the radius and the mass that it was made with.
 #[derive(Clone)]
 struct Ball {
     handle: RigidBodyHandle,
@@ -35,22 +39,23 @@ struct Ball {
     mass: f32,
 }
 
-pub(super) struct TopDown {
+/// Rapier's copy of the level and the bodies. Each step fills in whatever is missing, so it can start out empty.
+pub(super) struct TopDownPhysics {
     world: PhysicsWorld,
     balls: BTreeMap<BodyId, Ball>,
-    /// Whether the level's walls have been put in.
+    /// Whether the level's walls have been inserted.
     has_walls: bool,
 }
 
-impl Default for TopDown {
+impl Default for TopDownPhysics {
     fn default() -> Self {
         let world = PhysicsWorld { gravity: Vec2::ZERO, ..PhysicsWorld::new() };
         Self { world, balls: BTreeMap::new(), has_walls: false }
     }
 }
 
-impl Clone for TopDown {
-    /// Contacts are kept. What is left out is rapier's scratch space.
+impl Clone for TopDownPhysics {
+    /// Keeps the contacts, so that the copy plays on identically. Only rapier's scratch space is left out.
     fn clone(&self) -> Self {
         let world = PhysicsWorld {
             islands: self.world.islands.clone(),
@@ -64,32 +69,37 @@ impl Clone for TopDown {
     }
 }
 
-impl TopDown {
-    fn put_walls(&mut self, terrain: &Terrain) {
-        for piece in terrain.pieces().iter().filter(|piece| piece.kind == ColliderKind::Solid) {
-            let (half, corners) = ((piece.max - piece.min) / 2.0, piece.corners());
+impl TopDownPhysics {
+    fn insert_walls(&mut self, terrain: &Terrain) {
+        for wall in terrain.pieces().iter().filter(|collider| collider.kind == ColliderKind::Solid)
+        {
+            let half_size = (wall.max - wall.min) / 2.0;
+            let corners = wall.corners();
             let shape = if corners[0] == corners[3] && corners[1] == corners[2] {
                 Some(ColliderBuilder::segment(corners[0], corners[1]))
-            } else if piece.slants.iter().any(Option::is_some) {
+            } else if wall.slants.iter().any(Option::is_some) {
                 ColliderBuilder::convex_hull(&corners)
             } else {
-                Some(ColliderBuilder::cuboid(half.x, half.y).translation(piece.min + half))
+                let center = wall.min + half_size;
+                Some(ColliderBuilder::cuboid(half_size.x, half_size.y).translation(center))
             };
-            shape.map(|shape| self.world.insert_collider(slippery(shape), None));
+            if let Some(shape) = shape {
+                self.world.insert_collider(slippery(shape), None);
+            }
         }
         self.has_walls = true;
     }
 
-    /// Drops the balls of bodies that have left.
-    pub fn retain(&mut self, entities: &[Entity]) {
-        let present: BTreeSet<BodyId> =
-            entities.iter().filter(|entity| rolls(entity)).map(|entity| entity.body.id).collect();
+    /// Removes the balls of entities that are no longer in play.
+    pub fn remove_stale_balls(&mut self, entities: &[Entity]) {
+        let mobile = entities.iter().filter(|entity| entity.is_mobile());
+        let present: BTreeSet<BodyId> = mobile.map(|entity| entity.body.id).collect();
         for (_, ball) in self.balls.extract_if(.., |id, _| !present.contains(id)) {
             self.world.remove_body(ball.handle);
         }
     }
 
-    /// Gives the pairs of members that met at high speed.
+    /// Moves every entity by one tick. Returns the indices of the pairs of entities that met at high speed.
     pub fn step(
         &mut self,
         entities: &mut [Entity],
@@ -98,126 +108,158 @@ impl TopDown {
         tick: u64,
     ) -> Vec<[usize; 2]> {
         if !self.has_walls {
-            self.put_walls(terrain);
+            self.insert_walls(terrain);
         }
-        if self.balls.len() != entities.iter().filter(|entity| rolls(entity)).count() {
-            self.retain(entities);
+        if self.balls.len() != entities.iter().filter(|entity| entity.is_mobile()).count() {
+            self.remove_stale_balls(entities);
         }
-        for entity in entities.iter_mut().filter(|entity| rolls(entity)) {
-            let intent = act(entity, decisions.intent(entity.body.id));
-            let velocity = next_velocity(entity, &intent);
-            let ball = ball(&mut self.world, &mut self.balls, entity);
-            let body = &mut self.world.bodies[ball.handle];
-            if body.translation() != entity.body.position {
-                body.set_translation(entity.body.position, true);
-            }
-            body.set_linvel(velocity, true);
-            body.enable_ccd(velocity.length() * DT > ball.radius / 2.0);
-            let heading = intent.velocity.unwrap_or(intent.force).try_normalize();
-            entity.body.facing = intent.facing.or(heading).unwrap_or(entity.body.facing);
+
+        for entity in entities.iter_mut().filter(|entity| entity.is_mobile()) {
+            self.apply_intent(entity, decisions.intent(entity.body.id));
         }
-        let bounces = self.roll(entities);
-        let has_traps = terrain.level().portals.len() + terrain.level().hazards.len() > 0;
-        for entity in entities.iter_mut().filter(|entity| rolls(entity)) {
-            let ball = &self.world.bodies[self.balls[&entity.body.id].handle];
-            entity.previous = entity.body.position;
-            entity.body.position = ball.translation();
-            entity.body.velocity = ball.linvel();
-            // It began outside, or a crowd has squeezed it through the edge.
-            if let Some(inside) = terrain.way_back_in(entity.body.position, entity.radius()) {
-                (entity.body.position, entity.body.velocity) = (inside, Vec2::ZERO);
-            }
-            if has_traps {
-                let (is_hurt, exit) =
-                    terrain.roll(entity.body.size.x, entity.previous, entity.body.position);
-                exit.inspect(|exit| (entity.previous, entity.body.position) = (*exit, *exit));
-                if is_hurt {
-                    entity.die(tick);
-                }
+        let bounces = self.simulate(entities);
+
+        let level = terrain.level();
+        let has_portals_or_hazards = !level.portals.is_empty() || !level.hazards.is_empty();
+        for entity in entities.iter_mut().filter(|entity| entity.is_mobile()) {
+            self.read_back(entity, terrain);
+            if has_portals_or_hazards {
+                apply_portals_and_hazards(entity, terrain, tick);
             }
         }
         bounces
     }
 
-    /// Takes one step, or else one up to each impact that a whole step would miss.
-    fn roll(&mut self, entities: &[Entity]) -> Vec<[usize; 2]> {
-        let (mut left, mut bounces) = (DT, Vec::new());
-        for steps_left in (0..MAX_SUBSTEPS).rev() {
-            let flight = |(index, entity): (usize, &Entity)| {
-                let ball = &self.world.bodies[self.balls[&entity.body.id].handle];
-                Flight {
-                    entity: index,
-                    position: ball.translation(),
-                    velocity: ball.linvel(),
-                    radius: entity.radius(),
-                }
-            };
-            let flights = entities
-                .iter()
-                .enumerate()
-                .filter(|(_, entity)| rolls(entity))
-                .map(flight)
-                .collect();
-            let found = impacts(flights, left, |one, other| {
-                groups(&entities[one]).test(groups(&entities[other]))
+    /// Gives the entity's ball its position and velocity for this tick, and sets the body's facing.
+    fn apply_intent(&mut self, entity: &mut Entity, requested: Option<&Intent>) {
+        let intent = effective_intent(entity, requested);
+        let velocity = next_velocity(entity, &intent);
+        let handle = self.ball_for(entity);
+        let rigid_body = &mut self.world.bodies[handle];
+        if rigid_body.translation() != entity.body.position {
+            rigid_body.set_translation(entity.body.position, true);
+        }
+        rigid_body.set_linvel(velocity, true);
+        rigid_body.enable_ccd(velocity.length() * DT > entity.radius() / 2.0);
+
+        let heading = intent.velocity.unwrap_or(intent.force).try_normalize();
+        entity.body.facing = intent.facing.or(heading).unwrap_or(entity.body.facing);
+    }
+
+    /// Returns the entity's ball. Makes a new one if the entity has none, or if its radius or its mass has changed.
+    fn ball_for(&mut self, entity: &Entity) -> RigidBodyHandle {
+        let radius = entity.radius();
+        let mass = entity.body.mass;
+        if let Some(ball) = self.balls.get(&entity.body.id) {
+            if ball.radius == radius && ball.mass == mass {
+                return ball.handle;
+            }
+            self.world.remove_body(ball.handle);
+        }
+
+        let rigid_body = RigidBodyBuilder::dynamic()
+            .translation(entity.body.position)
+            .lock_rotations()
+            .can_sleep(false);
+        let shape =
+            ColliderBuilder::ball(radius).mass(mass).collision_groups(collision_groups(entity));
+        let (handle, _) = self.world.insert(rigid_body, slippery(shape));
+        self.balls.insert(entity.body.id, Ball { handle, radius, mass });
+        handle
+    }
+
+    fn rigid_body(&self, entity: &Entity) -> &RigidBody {
+        &self.world.bodies[self.balls[&entity.body.id].handle]
+    }
+
+    /// Runs rapier for one tick: in one step, or else in a step up to each impact that a whole step would miss. Returns
+    /// the indices of the pairs of entities in those impacts.
+    fn simulate(&mut self, entities: &[Entity]) -> Vec<[usize; 2]> {
+        let mut seconds_left = DT;
+        let mut bounces = Vec::new();
+        for substep in 1..=MAX_SUBSTEPS {
+            let impacts = find_impacts(self.moving_balls(entities), seconds_left, |one, other| {
+                collision_groups(&entities[one]).test(collision_groups(&entities[other]))
             });
-            let deadlines = found.iter().map(|impact| impact.deadline).filter(|_| steps_left > 0);
-            let first = deadlines.fold(left, f32::min);
-            bounces.extend(
-                found.iter().filter(|impact| impact.time <= first).map(|impact| impact.entities),
-            );
-            self.world.integration_parameters.dt = first;
+            let step_seconds = if substep == MAX_SUBSTEPS {
+                seconds_left
+            } else {
+                impacts.iter().map(|impact| impact.deadline).fold(seconds_left, f32::min)
+            };
+            let in_this_step = impacts.iter().filter(|impact| impact.time <= step_seconds);
+            bounces.extend(in_this_step.map(|impact| impact.entity_indices));
+
+            self.world.integration_parameters.dt = step_seconds;
             self.world.step();
-            left -= first;
-            if left <= 0.0 {
+            seconds_left -= step_seconds;
+            if seconds_left <= 0.0 {
                 break;
             }
         }
         bounces
     }
+
+    fn moving_balls(&self, entities: &[Entity]) -> Vec<MovingBall> {
+        let mobile = entities.iter().enumerate().filter(|(_, entity)| entity.is_mobile());
+        mobile
+            .map(|(entity_index, entity)| {
+                let rigid_body = self.rigid_body(entity);
+                MovingBall {
+                    entity_index,
+                    position: rigid_body.translation(),
+                    velocity: rigid_body.linvel(),
+                    radius: entity.radius(),
+                }
+            })
+            .collect()
+    }
+
+    /// Copies the position and the velocity of the entity's ball into its body.
+    fn read_back(&self, entity: &mut Entity, terrain: &Terrain) {
+        let rigid_body = self.rigid_body(entity);
+        entity.previous = entity.body.position;
+        entity.body.position = rigid_body.translation();
+        entity.body.velocity = rigid_body.linvel();
+
+        // A body is outside the level if it started there, or if a crowd has squeezed it through the edge.
+        if let Some(inside) = terrain.way_back_in(entity.body.position, entity.radius()) {
+            entity.body.position = inside;
+            entity.body.velocity = Vec2::ZERO;
+        }
+    }
 }
 
-fn groups(entity: &Entity) -> InteractionGroups {
-    let (own, meets) = match (entity.is_enemy(), entity.role.actor.overlaps) {
+/// Teleports the entity if its last move crossed a portal, and kills it if the move crossed a hazard.
+fn apply_portals_and_hazards(entity: &mut Entity, terrain: &Terrain, tick: u64) {
+    let (met_hazard, portal_exit) =
+        terrain.roll(entity.body.size.x, entity.previous, entity.body.position);
+    if let Some(exit) = portal_exit {
+        entity.previous = exit;
+        entity.body.position = exit;
+    }
+    if met_hazard {
+        entity.die(tick);
+    }
+}
+
+/// Enemies are in a group of their own, so that one with `overlaps` can pass through other enemies.
+fn collision_groups(entity: &Entity) -> InteractionGroups {
+    let (memberships, filter) = match (entity.is_enemy(), entity.role.actor.overlaps) {
         (false, _) => (Group::GROUP_1, Group::ALL),
         (true, false) => (Group::GROUP_2, Group::ALL),
         (true, true) => (Group::GROUP_2, Group::GROUP_1),
     };
-    InteractionGroups::all().with_memberships(own).with_filter(meets)
+    InteractionGroups::all().with_memberships(memberships).with_filter(filter)
 }
 
-fn rolls(entity: &Entity) -> bool {
-    entity.life.is_alive && !entity.is_pickup()
-}
-
+/// Gives a collider the surface that all walls and balls have: no friction, and a bounce.
 fn slippery(shape: ColliderBuilder) -> ColliderBuilder {
-    shape.friction(0.0).restitution(BOUNCE)
+    shape.friction(0.0).restitution(RESTITUTION)
 }
 
-/// A member's ball, made anew if it has none or its size or mass has changed.
-fn ball<'a>(
-    world: &mut PhysicsWorld,
-    balls: &'a mut BTreeMap<BodyId, Ball>,
-    entity: &Entity,
-) -> &'a mut Ball {
-    let (radius, mass) = (entity.radius(), entity.body.mass);
-    let make = |world: &mut PhysicsWorld| {
-        let body = RigidBodyBuilder::dynamic().translation(entity.body.position);
-        let shape =
-            slippery(ColliderBuilder::ball(radius).mass(mass).collision_groups(groups(entity)));
-        let (handle, _) = world.insert(body.lock_rotations().can_sleep(false), shape);
-        Ball { handle, radius, mass }
-    };
-    let ball = balls.entry(entity.body.id).or_insert_with(|| make(world));
-    if (ball.radius, ball.mass) != (radius, mass) {
-        world.remove_body(ball.handle);
-        *ball = make(world);
-    }
-    ball
-}
-
-/// What is done to a body. A player has only a stick, whoever pilots it.
-pub(super) fn act(entity: &mut Entity, intent: Option<&Intent>) -> Intent {
+/// Returns the intent that moves the body. An enemy does as its script asks. A player has only a stick, so a scripted
+/// pilot's intent is turned into a tilt of that stick.
+pub(super) fn effective_intent(entity: &mut Entity, intent: Option<&Intent>) -> Intent {
     let intent = intent.cloned().unwrap_or_default();
     if !entity.is_player() {
         return intent;
@@ -237,18 +279,23 @@ pub(super) fn act(entity: &mut Entity, intent: Option<&Intent>) -> Intent {
     steered
 }
 
-/// In f64, where no finite force overflows. Drag is implicit, so it is stable at any mass.
+/// Returns the body's velocity for this tick, and uses up its knockback.
+///
+/// The arithmetic is in `f64`, where no finite force overflows. Drag is integrated implicitly, which is stable at any
+/// mass.
 pub(super) fn next_velocity(entity: &mut Entity, intent: &Intent) -> Vec2 {
-    let (dt, mass) = (f64::from(DT), f64::from(entity.body.mass));
-    let was_moved = std::mem::replace(&mut entity.was_moved, intent.velocity.is_some());
-    let impulse = intent.impulse.as_dvec2() + std::mem::take(&mut entity.knock).as_dvec2();
-    let gain = (impulse + intent.force.as_dvec2() * dt) / mass;
+    let dt = f64::from(DT);
+    let mass = f64::from(entity.body.mass);
+    let had_set_velocity =
+        std::mem::replace(&mut entity.had_set_velocity, intent.velocity.is_some());
+    let impulse = intent.impulse.as_dvec2() + std::mem::take(&mut entity.knockback).as_dvec2();
+    let velocity_change = (impulse + intent.force.as_dvec2() * dt) / mass;
     let velocity = match intent.velocity {
-        Some(velocity) => velocity.as_dvec2() + gain,
+        Some(velocity) => velocity.as_dvec2() + velocity_change,
         None => {
-            let kept = if was_moved { Vec2::ZERO } else { entity.body.velocity };
+            let old_velocity = if had_set_velocity { Vec2::ZERO } else { entity.body.velocity };
             let drag = f64::from(entity.role.actor.drag.unwrap_or(DRAG));
-            (kept.as_dvec2() + gain) / (1.0 + dt * drag / mass)
+            (old_velocity.as_dvec2() + velocity_change) / (1.0 + dt * drag / mass)
         }
     };
     velocity.clamp_length_max(MAX_SPEED).as_vec2()

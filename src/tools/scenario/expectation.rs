@@ -1,11 +1,13 @@
-//! What a scenario says should happen.
+//! The `expect` list of a scenario, which says what should happen when a test plays the scenario.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// `who` is a body or an entry, of which any one member will do. `within` is in seconds, and is the
-/// whole run if it is left out.
+/// A condition that must come true during a run, or must hold throughout the run.
+///
+/// `who` names a body or an actor. If the actor has several bodies, any one of them counts. `within` is a deadline in
+/// seconds, and is the whole run if it is left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Expectation {
@@ -32,18 +34,20 @@ pub(crate) enum Expectation {
         state: String,
         who: Option<String>,
     },
-    /// A Lua expression.
+    /// The Lua expression `lua` comes true.
     Eventually {
         lua: String,
         within: Option<f64>,
     },
+    /// The Lua expression `lua` stays true.
     Always {
         lua: String,
     },
 }
 
 impl Expectation {
-    /// `None` for one that must hold throughout. For one that must come true, by when if it says.
+    /// Returns `None` if the expectation must hold throughout the run. If it must come true, returns its `within`,
+    /// which is itself `None` when the file gives no deadline.
     pub fn deadline(&self) -> Option<Option<f64>> {
         match self {
             Self::Caught { within }
@@ -54,6 +58,7 @@ impl Expectation {
         }
     }
 
+    /// Returns the name of the body or the actor that the expectation is about, if it names one.
     pub fn who(&self) -> Option<&str> {
         match self {
             Self::Enters { who, .. }
@@ -74,10 +79,9 @@ impl Expectation {
     }
 
     pub fn lua(&self) -> Option<&str> {
-        if let Self::Eventually { lua, .. } | Self::Always { lua } = self {
-            Some(lua)
-        } else {
-            None
+        match self {
+            Self::Eventually { lua, .. } | Self::Always { lua } => Some(lua),
+            _ => None,
         }
     }
 }
@@ -96,6 +100,9 @@ impl fmt::Display for Expectation {
             Self::Eventually { lua, .. } => write!(f, "`{lua}` comes true"),
             Self::Always { lua } => write!(f, "`{lua}` stays true"),
         }?;
-        self.deadline().flatten().map_or(Ok(()), |seconds| write!(f, " within {seconds} s"))
+        if let Some(seconds) = self.deadline().flatten() {
+            write!(f, " within {seconds} s")?;
+        }
+        Ok(())
     }
 }

@@ -1,16 +1,14 @@
-//! All the files that one scenario needs.
+//! Reads and watches the files that one scenario needs: the scenario itself, its level and the scripts.
 
 use super::Scenario;
 use lurcher::{
     Diagnostic, Level, Limits, Scripts,
     diagnostic::{ValidationErrors, backslash_help},
     project::{
-        Document, Location,
+        Document, Format, Location, Watch, WatchedFolder,
         spelling::{namesakes, respelled},
     },
 };
-
-use lurcher::project::{Format, Watch, WatchedFolder};
 
 impl Format for Scenario {
     const VERSION: u32 = Self::VERSION;
@@ -28,11 +26,14 @@ pub(crate) struct ScenarioPaths {
 }
 
 impl ScenarioPaths {
-    /// With the `scripts` of the nearest parent folder that has one, or else the built-in ones.
+    /// Pairs `scenario` with the `scripts` folder of its nearest ancestor that has one, or else with the built-in
+    /// scripts.
     pub fn beside(scenario: Location) -> Self {
         let folder = scenario.parent().on_disk().and_then(|folder| folder.canonicalize().ok());
-        let mut candidates =
-            folder.iter().flat_map(|at| at.ancestors()).map(|at| respelled(at.join("scripts")));
+        let mut candidates = folder
+            .iter()
+            .flat_map(|folder| folder.ancestors())
+            .map(|ancestor| respelled(ancestor.join("scripts")));
         let found = candidates.find(|scripts| scripts.is_dir());
         Self { scenario, scripts: found.map_or(Location::built_in("scripts"), Location::shortest) }
     }
@@ -42,32 +43,36 @@ impl ScenarioPaths {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ScenarioFiles {
     pub scenario: Document<Scenario>,
+    /// This is `None` if the scenario names no level.
     pub level: Option<Document<Level>>,
     pub scripts: Result<Scripts, Diagnostic>,
 }
 
 impl ScenarioFiles {
-    pub fn read(setup: &ScenarioPaths, limits: &Limits, before: Option<&Self>) -> Self {
-        let scenario = before.map(|before| &before.scenario);
-        let scenario = Document::read(setup.scenario.clone(), limits, scenario);
-        let old_level = before.and_then(|before| before.level.as_ref());
-        let level = match &scenario.parsed {
-            Ok(parsed) => parsed.level.as_ref().map(|path| setup.scenario.parent().join(path)),
+    /// Reads the files at `paths`. While the scenario does not parse, the level is the one that `previous` had.
+    pub fn read(paths: &ScenarioPaths, limits: &Limits, previous: Option<&Self>) -> Self {
+        let old_scenario = previous.map(|previous| &previous.scenario);
+        let scenario = Document::read(paths.scenario.clone(), limits, old_scenario);
+
+        let old_level = previous.and_then(|previous| previous.level.as_ref());
+        let level_location = match &scenario.parsed {
+            Ok(parsed) => parsed.level.as_ref().map(|path| paths.scenario.parent().join(path)),
             Err(_) => old_level.map(|level| level.location.clone()),
         };
-        let level = level.map(|location| Document::read(location, limits, old_level));
-        Self { scenario, level, scripts: setup.scripts.scripts(limits) }
+        let level = level_location.map(|location| Document::read(location, limits, old_level));
+        Self { scenario, level, scripts: paths.scripts.scripts(limits) }
     }
 
-    /// Watches the files of `setup` from another thread, and calls `wake` when they differ from `self`.
-    pub fn watch(self, setup: ScenarioPaths, wake: impl Fn() + Send + 'static) -> Watch<Self> {
-        let scripts = setup.scripts.clone();
+    /// Watches the files at `paths` from another thread, and calls `wake` when they differ from `self`.
+    pub fn watch(self, paths: ScenarioPaths, wake: impl Fn() + Send + 'static) -> Watch<Self> {
+        let scripts = paths.scripts.clone();
         let folders = move |files: &Self| files.folders_to_watch(&scripts);
-        let read = move |before: &Self| Self::read(&setup, &Limits::default(), Some(before));
+        let read = move |previous: &Self| Self::read(&paths, &Limits::default(), Some(previous));
         Watch::start(self, read, folders, wake)
     }
 
-    /// The scripts folder, and each folder that holds the scenario, the vocabulary, the level or a file that the level links to.
+    /// Returns the scripts folder, and each folder that holds the scenario, the vocabulary, the level or a file that
+    /// the level links to.
     fn folders_to_watch(&self, scripts: &Location) -> Vec<WatchedFolder> {
         let vocabulary = scripts.own_vocabulary();
         let mut documents = vec![&self.scenario.location, &vocabulary];
@@ -84,7 +89,8 @@ impl ScenarioFiles {
         folders
     }
 
-    /// The level that the scenario names, unless it is broken.
+    /// Returns the level that the scenario names, or an empty level if it names none. Returns `None` if the level
+    /// did not load.
     pub fn level(&self) -> Option<Level> {
         match &self.level {
             Some(level) => level.parsed.as_deref().ok().cloned(),
@@ -92,7 +98,7 @@ impl ScenarioFiles {
         }
     }
 
-    /// What is wrong with the level. One that is not there is blamed on the line that names it.
+    /// Returns what is wrong with the level. A missing level file is blamed on the scenario's line that names it.
     pub fn level_problems(&self) -> Vec<Diagnostic> {
         let Some(level) = &self.level else { return Vec::new() };
         let is_missing = level
@@ -102,6 +108,7 @@ impl ScenarioFiles {
         if level.parsed.is_ok() || !is_missing || self.scenario.parsed.is_err() {
             return level.problems().to_vec();
         }
+
         let mut errors = ValidationErrors::default();
         let label = level.location.label();
         let help = backslash_help(&label)

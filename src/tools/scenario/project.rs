@@ -1,4 +1,4 @@
-//! A folder that holds `scripts` and `content`.
+//! Finds the scenarios and the levels of a project, and writes the files of a new project.
 
 use std::{
     fs,
@@ -19,13 +19,14 @@ use lurcher::{
 /// The scenario that opens when none is named.
 const DEFAULT_SCENARIO: &str = "hunt";
 
+/// A folder that holds `scripts` and `content`. It is either on disk or built into the program.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Project {
     pub root: Location,
 }
 
 impl Project {
-    /// The project in `folder` if it has scripts or content of its own, or else the built-in one.
+    /// Returns the project in `folder` if it has scripts or content of its own, or else the built-in one.
     pub fn at(folder: impl AsRef<Path>) -> Self {
         let root = Location::disk(folder);
         let has = |name: &str, wanted: fn(&str) -> bool| {
@@ -42,13 +43,13 @@ impl Project {
         Self { root: Location::built_in("") }
     }
 
-    /// The project that a scenario belongs to: the one around its `content` folder, if it is in one.
+    /// Returns the project whose `content` folder holds `scenario`, if the scenario is in such a folder.
     pub fn around(scenario: &Location) -> Option<Self> {
         let content = scenario.on_disk()?.ancestors().find(|folder| is_named(folder, "content"))?;
         Some(Self::at(content.parent()?))
     }
 
-    /// The scenarios in `content`, or the built-in ones if there are none.
+    /// Returns the scenarios in `content`, or the built-in scenarios if the project has none.
     pub fn scenarios(&self) -> Vec<Location> {
         let content = self.root.join("content");
         let files = content.list(is_ron).unwrap_or_default();
@@ -63,49 +64,50 @@ impl Project {
         found
     }
 
-    /// The scenario whose file is `name` with `.ron`.
+    /// Returns the scenario whose file name is `name` followed by `.ron`.
     pub fn scenario(&self, name: &str) -> Option<Location> {
         self.scenarios().into_iter().find(|file| file.stem() == name)
     }
 
-    /// The level in `content/levels`, or else built in, whose file is `name` with `.ron`.
+    /// Returns the level whose file name is `name` followed by `.ron`. Looks in `content/levels` first, and then
+    /// among the built-in levels.
     pub fn level(&self, name: &str) -> Result<Location, Diagnostic> {
-        let listed = |project: &Self| {
-            let folder = project.root.join("content/levels");
-            folder
-                .list(is_ron)
-                .unwrap_or_default()
-                .iter()
-                .map(|path| folder.join(path))
-                .collect::<Vec<_>>()
-        };
-        let mut all = listed(self);
-        all.extend(listed(&Self::built_in()).into_iter().filter(|_| self.root.on_disk().is_some()));
-        all.iter().find(|file| file.stem() == name).cloned().ok_or_else(|| {
-            let help = did_you_mean(&Location::disk(name).stem(), all.iter().map(Location::stem));
+        let mut levels = self.levels();
+        if self.root.on_disk().is_some() {
+            levels.extend(Self::built_in().levels());
+        }
+        levels.iter().find(|file| file.stem() == name).cloned().ok_or_else(|| {
+            let help =
+                did_you_mean(&Location::disk(name).stem(), levels.iter().map(Location::stem));
             Diagnostic::error(name, "there is no such level").with_help(help)
         })
     }
 
+    fn levels(&self) -> Vec<Location> {
+        let folder = self.root.join("content/levels");
+        folder.list(is_ron).unwrap_or_default().iter().map(|path| folder.join(path)).collect()
+    }
+
+    /// Returns the scenario to open when none is named: `hunt`, or else the first.
     pub fn default_scenario(&self) -> Location {
         let first = || self.scenarios().into_iter().next();
         self.scenario(DEFAULT_SCENARIO).or_else(first).unwrap_or_else(|| self.root.join("content"))
     }
 
-    /// The default scenario, if it is not a built-in one.
+    /// Returns the default scenario if it is on disk, and `None` if it is built in.
     pub fn own_scenario(&self) -> Option<Location> {
         Some(self.default_scenario()).filter(|scenario| scenario.on_disk().is_some())
     }
 
-    /// Pairs a scenario with its scripts. Where the built-in scenarios stand in for a project's own,
-    /// they run its scripts.
+    /// Pairs a scenario with its scripts. If the project has scripts but no scenarios, the built-in scenarios run the
+    /// project's scripts.
     pub fn setup(&self, scenario: Location) -> ScenarioPaths {
-        let own = self.root.join("scripts");
+        let scripts = self.root.join("scripts");
         match scenario {
             Location::BuiltIn(_)
-                if own.on_disk().is_some_and(Path::is_dir) && self.own_scenario().is_none() =>
+                if scripts.on_disk().is_some_and(Path::is_dir) && self.own_scenario().is_none() =>
             {
-                ScenarioPaths { scenario, scripts: own }
+                ScenarioPaths { scenario, scripts }
             }
             _ => ScenarioPaths::beside(scenario),
         }
@@ -116,7 +118,7 @@ impl Project {
         Self::write(folder, &built_in_files())
     }
 
-    /// Writes these files into `folder`. If any of them is there already, it writes none.
+    /// Writes `files` into `folder`. If any of them is there already, returns an error and writes nothing.
     pub fn write(folder: &Path, files: &[(PathBuf, &[u8])]) -> io::Result<Self> {
         let files: Vec<_> =
             files.iter().map(|(path, bytes)| (respelled(folder.join(path)), bytes)).collect();
@@ -127,11 +129,14 @@ impl Project {
                 folder.display()
             )));
         }
-        // Folders come first, so that a file in the way of one stops it before anything is written.
-        files
-            .iter()
-            .try_for_each(|(path, _)| fs::create_dir_all(path.parent().unwrap_or(folder)))?;
-        files.iter().try_for_each(|(path, bytes)| fs::File::create_new(path)?.write_all(bytes))?;
+
+        // Folders come first, so that a file in the way of a folder causes an error before any file is written.
+        for (path, _) in &files {
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        }
+        for (path, bytes) in &files {
+            fs::File::create_new(path)?.write_all(bytes)?;
+        }
         Ok(Self { root: Location::disk(folder) })
     }
 }

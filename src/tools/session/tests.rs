@@ -1,16 +1,22 @@
+//! Tests of the timeline on the shipped scenarios: seeking, editing the past, saving and explaining.
+
 use glam::Vec2;
 
 use super::{Options, Session, Timeline};
 use crate::tools::{
-    replay::World,
-    sandbox::{Change, Controls, Recording, Sandbox},
+    replay::{SyncCheck, World},
+    sandbox::{Change, Controls, Input, Recording, RecordingWriter, Sandbox},
     scenario::Project,
 };
 use lurcher::{BodyId, Scripts, record::RuntimeCommand};
 
-struct Play(Sandbox, Timeline);
+/// A shipped scenario in play, with its timeline.
+struct TimelineFixture {
+    sandbox: Sandbox,
+    timeline: Timeline,
+}
 
-impl Play {
+impl TimelineFixture {
     fn new(name: &str) -> Self {
         let project = Project::built_in();
         let mut sandbox =
@@ -18,46 +24,50 @@ impl Play {
                 .unwrap()
                 .sandbox;
         let timeline = Timeline::new(&mut sandbox, Vec::new());
-        Self(sandbox, timeline)
+        Self { sandbox, timeline }
     }
 
-    /// Gives the hash after each tick.
+    /// Plays `ticks` ticks with controls that depend only on the tick. Returns the hash after each.
     fn run(&mut self, ticks: u64) -> Vec<u64> {
         let step = |_| {
-            let tick = self.0.ticks();
+            let tick = self.sandbox.ticks();
             let controls = Controls {
                 stick: Vec2::from_angle(tick as f32 / 40.0),
                 jump: tick.is_multiple_of(70),
                 fire: tick % 90 == 50,
                 aim: None,
             };
-            assert_eq!(self.1.step(&mut self.0, controls), Ok(true));
-            self.0.hash()
+            assert_eq!(self.timeline.step(&mut self.sandbox, controls), Ok(true));
+            self.sandbox.hash()
         };
         (0..ticks).map(step).collect()
     }
 
+    /// Seeks to `tick`, and returns the hash there.
     fn seek(&mut self, tick: u64) -> u64 {
-        self.1.go_to(tick);
-        self.1.work(&mut self.0, None);
-        self.0.hash()
+        self.timeline.go_to(tick);
+        self.timeline.work(&mut self.sandbox, None);
+        self.sandbox.hash()
     }
 
+    /// Makes a change and plays what follows again. Returns the first tick that came out differently.
     fn edit(&mut self, change: Change) -> Option<u64> {
-        self.0.change(change);
-        self.1.note_changes(&mut self.0);
-        self.1.work(&mut self.0, None);
-        self.1.history.diverged_at
+        self.sandbox.change(change);
+        self.timeline.note_changes(&mut self.sandbox);
+        self.timeline.work(&mut self.sandbox, None);
+        self.timeline.history.diverged_at
     }
 }
 
-fn hunter(from: &str, to: &str) -> Change {
+/// Returns a change that loads the hunter's script with the text `from` replaced by `to`.
+fn edit_hunter(from: &str, to: &str) -> Change {
     let scripts = Scripts::built_in();
     let text = scripts.text("hunter.lua").unwrap().replace(from, to);
     Change::Runtime(RuntimeCommand::Load(scripts.with("hunter", &text).into()))
 }
 
-fn force(newtons: i32) -> Change {
+/// Returns a change to the `force` of the hunter that is named `intent`.
+fn set_force(newtons: i32) -> Change {
     Change::Runtime(RuntimeCommand::Param(
         BodyId::from_name("intent"),
         "force".into(),
@@ -68,120 +78,127 @@ fn force(newtons: i32) -> Change {
 #[test]
 fn every_shipped_scenario_seeks_in_any_order_and_branches_with_no_edit_alike() {
     for scenario in Project::built_in().scenarios() {
-        let mut play = Play::new(&scenario.stem());
-        let hashes = play.run(300);
+        let mut game = TimelineFixture::new(&scenario.stem());
+        let hashes = game.run(300);
         for tick in [263, 1, 120, 121, 300, 119, 241, 77] {
-            assert_eq!(play.seek(tick), hashes[tick as usize - 1], "{scenario:?} at {tick}");
+            assert_eq!(game.seek(tick), hashes[tick as usize - 1], "{scenario:?} at {tick}");
         }
-        assert_eq!(play.edit(Change::Scenario(play.0.scenario().clone())), None, "{scenario:?}");
-        assert_eq!(play.edit(hunter("Heads", "Aims")), None, "{scenario:?}");
-        assert_eq!(play.seek(300), hashes[299]);
+        assert_eq!(
+            game.edit(Change::Scenario(game.sandbox.scenario().clone())),
+            None,
+            "{scenario:?}"
+        );
+        assert_eq!(game.edit(edit_hunter("Heads", "Aims")), None, "{scenario:?}");
+        assert_eq!(game.seek(300), hashes[299]);
 
-        play.seek(120);
+        game.seek(120);
         let mut file = Vec::new();
-        crate::tools::sandbox::RecordingWriter::new(&mut file, &play.0.save())
-            .unwrap()
-            .finish()
-            .unwrap();
+        RecordingWriter::new(&mut file, &game.sandbox.save()).unwrap().finish().unwrap();
         let mut reopened = Recording::unpack(&file[..]).unwrap().sandbox;
-        play.1.history.entries().skip(120).for_each(|entry| reopened.play(&entry.input));
+        for entry in game.timeline.history.entries().skip(120) {
+            reopened.play(&entry.input);
+        }
         assert_eq!(reopened.hash(), hashes[299], "{scenario:?}");
     }
 }
 
 #[test]
 fn an_edit_diverges_at_the_first_tick_at_which_it_matters() {
-    let mut play = Play::new("hunt");
-    play.run(300);
-    play.seek(50);
+    let mut game = TimelineFixture::new("hunt");
+    game.run(300);
+    game.seek(50);
     assert_eq!(
-        play.edit(hunter("local ahead", "if me.time > 2.495 then return end local ahead")),
+        game.edit(edit_hunter("local ahead", "if me.time > 2.495 then return end local ahead")),
         Some(150)
     );
-    assert_eq!(play.0.ticks(), 50);
-    assert_eq!(play.edit(hunter("Heads", "Aims")), None);
-    assert_eq!(play.edit(force(20)), Some(50));
+    assert_eq!(game.sandbox.ticks(), 50);
+    assert_eq!(game.edit(edit_hunter("Heads", "Aims")), None);
+    assert_eq!(game.edit(set_force(20)), Some(50));
 }
 
 #[test]
 fn the_past_keeps_its_own_code_and_params_also_in_a_file() {
-    let mut play = Play::new("hunt");
-    let mut hashes = play.run(100);
+    let mut game = TimelineFixture::new("hunt");
+    let mut hashes = game.run(100);
     for change in [
-        hunter("p.force)", "3)"),
-        hunter("return hunter", "broken"),
-        force(90),
-        hunter("Heads", "Aims"),
+        edit_hunter("p.force)", "3)"),
+        edit_hunter("return hunter", "broken"),
+        set_force(90),
+        edit_hunter("Heads", "Aims"),
     ] {
-        play.edit(change);
-        hashes.extend(play.run(100));
+        game.edit(change);
+        hashes.extend(game.run(100));
     }
     for tick in [250, 20, 499, 130, 390] {
-        assert_eq!(play.seek(tick), hashes[tick as usize - 1], "{tick}");
+        assert_eq!(game.seek(tick), hashes[tick as usize - 1], "{tick}");
     }
     // With the first keyframes gone, the file starts where the hunter runs on its last good code.
-    play.seek(500);
-    while play.1.history.ticks().start < 240 {
-        play.1.history.max_bytes = play.1.history.max_bytes.min(400_000) - 500;
-        hashes.extend(play.run(1));
+    game.seek(500);
+    while game.timeline.history.ticks().start < 240 {
+        game.timeline.history.max_bytes = game.timeline.history.max_bytes.min(400_000) - 500;
+        hashes.extend(game.run(1));
     }
     let mut file = Vec::new();
-    play.1.save(&mut play.0, &mut file).unwrap();
+    game.timeline.save(&mut game.sandbox, &mut file).unwrap();
     let Recording { mut sandbox, ticks, .. } = Recording::unpack(&file[..]).unwrap();
     assert_eq!(sandbox.ticks(), 240);
-    ticks.iter().for_each(|(input, _)| sandbox.play(input));
+    for (input, _) in &ticks {
+        sandbox.play(input);
+    }
     assert_eq!(Some(&sandbox.hash()), hashes.last());
 }
 
 #[test]
 fn an_edit_in_the_past_outlasts_a_later_one_and_taking_over_drops_the_rest() {
-    let mut play = Play::new("hunt");
-    play.run(100);
-    play.edit(force(90));
-    play.run(100);
-    play.seek(30);
-    play.edit(force(5));
-    play.seek(200);
+    let mut game = TimelineFixture::new("hunt");
+    game.run(100);
+    game.edit(set_force(90));
+    game.run(100);
+    game.seek(30);
+    game.edit(set_force(5));
+    game.seek(200);
     assert_eq!(
-        play.0.runtime.inspect(BodyId::from_name("intent")).unwrap().param("force"),
+        game.sandbox.runtime.inspect(BodyId::from_name("intent")).unwrap().param("force"),
         Some(&5.into())
     );
-    play.seek(60);
-    play.1.take_over(&mut play.0);
-    play.run(1);
-    assert!(play.1.history.ticks() == (0..61) && play.1.history.ghost(199).is_some());
+    game.seek(60);
+    game.timeline.take_over(&mut game.sandbox);
+    game.run(1);
+    assert!(game.timeline.history.ticks() == (0..61) && game.timeline.history.ghost(199).is_some());
 }
 
 #[test]
 fn asking_why_changes_nothing() {
-    let mut play = Play::new("boss");
-    let (mut plain, boss) = (Play::new("boss"), BodyId::from_name("boss"));
+    let mut game = TimelineFixture::new("boss");
+    let mut untouched = TimelineFixture::new("boss");
+    let boss = BodyId::from_name("boss");
     for _ in 0..10 {
-        play.run(29);
-        assert!(!play.1.why(&mut play.0, boss).unwrap().lines.is_empty());
+        game.run(29);
+        assert!(!game.timeline.why(&mut game.sandbox, boss).unwrap().lines.is_empty());
     }
-    assert_eq!(play.run(50).last(), plain.run(340).last());
+    assert_eq!(game.run(50).last(), untouched.run(340).last());
 }
 
 #[test]
 fn the_sync_test_names_the_enemy_and_the_value() {
-    let (mut play, input) = (Play::new("hunt"), crate::tools::sandbox::Input::default());
-    let rehearsal = crate::tools::replay::SyncCheck::new(&mut play.0, &input);
-    play.0.change(force(3));
-    play.0.play(&input);
-    let desync = rehearsal.compare(&play.0).unwrap();
+    let mut game = TimelineFixture::new("hunt");
+    let input = Input::default();
+    let sync_check = SyncCheck::new(&mut game.sandbox, &input);
+    game.sandbox.change(set_force(3));
+    game.sandbox.play(&input);
+    let desync = sync_check.compare(&game.sandbox).unwrap();
     assert_eq!((desync.tick, &*desync.body, &*desync.value), (0, "intent", "intent"));
 }
 
 #[test]
 fn a_slider_moved_in_the_past_shows_at_once() {
-    let mut play = Play::new("hunt");
-    play.run(150);
+    let mut game = TimelineFixture::new("hunt");
+    game.run(150);
     for (tick, newtons) in [(120, 5), (30, 7)] {
-        play.seek(tick);
-        play.edit(force(newtons));
+        game.seek(tick);
+        game.edit(set_force(newtons));
         assert_eq!(
-            play.0.runtime.inspect(BodyId::from_name("intent")).unwrap().param("force"),
+            game.sandbox.runtime.inspect(BodyId::from_name("intent")).unwrap().param("force"),
             Some(&newtons.into())
         );
     }

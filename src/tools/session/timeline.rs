@@ -1,4 +1,4 @@
-//! The past of a session: going there, editing it, and asking why.
+//! The past of a sandbox: records each tick, seeks, replays after an edit, and explains an enemy's last decision.
 
 use std::{
     io::{self, Write},
@@ -8,41 +8,46 @@ use std::{
 
 use crate::tools::{
     replay::{History, World},
-    sandbox::{Change, Controls, Input, RecordingWriter, Sandbox},
+    sandbox::{Change, Controls, Input, RecordingWriter, Sandbox, SandboxKeyframe},
 };
 use lurcher::{BodyId, Error, introspect::Explanation, record::RuntimeCommand};
 
+/// The history of one sandbox, with the state of seeking in it. Every method must be given that same sandbox.
 pub(crate) struct Timeline {
     pub history: History<Sandbox>,
-    /// Changes made at the end, which belong to the tick to come.
-    pending: Vec<Change>,
-    /// A tick that the sandbox is on its way to.
-    wanted: Option<u64>,
-    /// Whether it has moved since it was last where it was wanted.
-    is_on_its_way: bool,
-    /// Ticks that play over and over.
+    /// The changes made at the end of the history. They become part of the next tick's input.
+    pending_changes: Vec<Change>,
+    /// The tick that the sandbox is seeking to. A seek can take several calls of `work`.
+    seek_target: Option<u64>,
+    /// Whether the current seek has moved the sandbox, which loses the changes made since its last tick.
+    has_moved: bool,
+    /// The ticks that play in a loop.
     pub looped: Option<Range<u64>>,
-    /// Grows whenever what has happened changes.
+    /// A counter that grows whenever the past is edited or replaced.
     pub revision: u64,
-    /// What to say if it is a recording that does not play as it was recorded.
+    /// The explanation to show if this is a recording that does not play as it was recorded.
     pub cause_of_divergence: String,
+    /// The sandbox's count of restarts when the history began. A restart begins a new history.
     restarts: u64,
 }
 
-/// A timeline that has been put aside, with the moment that was showing.
+/// A timeline that is suspended, with the state that its sandbox had.
 pub(crate) struct SetAside {
     timeline: Timeline,
-    moment: <Sandbox as World>::Keyframe,
+    keyframe: SandboxKeyframe,
 }
 
 impl Timeline {
-    pub fn new(sandbox: &mut Sandbox, ahead: Vec<(Input, u32)>) -> Self {
+    /// Starts a timeline at the sandbox's current tick. `unplayed` holds the input and the fingerprint of each tick
+    /// that a recording has after that.
+    pub fn new(sandbox: &mut Sandbox, unplayed: Vec<(Input, u32)>) -> Self {
+        // The first keyframe already includes the changes made so far.
         sandbox.take_journal();
         Self {
-            history: History::new(sandbox, ahead),
-            pending: Vec::new(),
-            wanted: None,
-            is_on_its_way: false,
+            history: History::new(sandbox, unplayed),
+            pending_changes: Vec::new(),
+            seek_target: None,
+            has_moved: false,
             looped: None,
             revision: 0,
             cause_of_divergence: String::new(),
@@ -50,179 +55,223 @@ impl Timeline {
         }
     }
 
-    /// Starts a new timeline, so that `sandbox` can be restarted with nothing lost.
+    /// Replaces this timeline with an empty one, and returns the old timeline.
+    fn start_over(&mut self, sandbox: &mut Sandbox) -> Self {
+        let empty = Self { revision: self.revision + 1, ..Self::new(sandbox, Vec::new()) };
+        std::mem::replace(self, empty)
+    }
+
+    /// Suspends this timeline and starts an empty one, so that `sandbox` can be restarted with nothing lost.
     pub fn set_aside(&mut self, sandbox: &mut Sandbox) -> SetAside {
-        let fresh = Self { revision: self.revision + 1, ..Self::new(sandbox, Vec::new()) };
-        SetAside { timeline: std::mem::replace(self, fresh), moment: sandbox.save() }
+        SetAside { timeline: self.start_over(sandbox), keyframe: sandbox.save() }
     }
 
-    /// Goes back to a timeline that was put aside, at the moment that was showing.
-    pub fn take_up(&mut self, sandbox: &mut Sandbox, SetAside { timeline, moment }: SetAside) {
-        sandbox.restore(&moment);
+    /// Resumes a suspended timeline, at the moment that was showing.
+    pub fn take_up(&mut self, sandbox: &mut Sandbox, suspended: SetAside) {
+        sandbox.restore(&suspended.keyframe);
         sandbox.take_journal();
-        *self = Self { revision: self.revision + 1, restarts: sandbox.restarts, ..timeline };
+        *self =
+            Self { revision: self.revision + 1, restarts: sandbox.restarts, ..suspended.timeline };
     }
 
-    /// Whether there is recorded play ahead of `sandbox`.
+    /// Returns whether the history has ticks ahead of `sandbox`.
     pub fn is_past(&self, sandbox: &Sandbox) -> bool {
         sandbox.ticks() < self.history.ticks().end
     }
 
-    /// The tick that is shown, or is about to be.
+    /// Returns the tick that is shown, or that will be shown when the current seek ends.
     pub fn cursor(&self, sandbox: &Sandbox) -> u64 {
-        self.wanted.unwrap_or(sandbox.ticks())
+        self.seek_target.unwrap_or(sandbox.ticks())
     }
 
-    /// The share that is done, while there is something to play again.
+    /// Returns the share of the history that has been played, from 0 to 1. Returns `None` if there is nothing left to
+    /// play and no seek is under way.
     pub fn progress(&self) -> Option<f32> {
-        let (Range { start, end }, played) = (self.history.ticks(), self.history.played());
-        (played < end || self.wanted.is_some())
-            .then(|| (played - start) as f32 / (end - start).max(1) as f32)
+        let Range { start, end } = self.history.ticks();
+        let played = self.history.played();
+        if played >= end && self.seek_target.is_none() {
+            return None;
+        }
+        Some((played - start) as f32 / (end - start).max(1) as f32)
     }
 
-    /// Takes in the changes that have been made to `sandbox`. In the past they take the place of
-    /// later ones that would undo them, and all that follows is to be played again.
+    /// Records the changes that have been made to `sandbox` since the last call.
+    ///
+    /// A change that is made in the past replaces any later changes that would undo it, and all the ticks after it
+    /// must be played again.
     pub fn note_changes(&mut self, sandbox: &mut Sandbox) {
         if sandbox.restarts != self.restarts {
-            *self = Self { revision: self.revision + 1, ..Self::new(sandbox, Vec::new()) };
+            self.start_over(sandbox);
         }
         let changes = sandbox.take_journal();
         if changes.is_empty() {
             return;
         }
+
         self.revision += 1;
-        let stays = |later: &Change| !changes.iter().any(|change| change.is_undone_by(later));
-        if !self.is_past(sandbox) && self.looped.is_none() && self.wanted.is_none() {
-            // A slider or a wall that is dragged in a pause leaves one change. Each reload counts.
-            self.pending.retain(|old| {
-                !(old.is_setting() || matches!(old, Change::Runtime(RuntimeCommand::Level(_))))
-                    || stays(old)
-            });
-            return self.pending.extend(changes);
+        if self.is_past(sandbox) || self.looped.is_some() || self.seek_target.is_some() {
+            self.insert_in_past(sandbox, &changes);
+        } else {
+            self.append_at_end(changes);
         }
-        self.pending.retain(stays);
+    }
+
+    fn append_at_end(&mut self, changes: Vec<Change>) {
+        // Dragging a slider or a wall during a pause leaves only its last change. Every reload of scripts is kept.
+        self.pending_changes.retain(|old| {
+            let is_dragged =
+                old.is_setting() || matches!(old, Change::Runtime(RuntimeCommand::Level(_)));
+            !(is_dragged && conflicts(old, &changes))
+        });
+        self.pending_changes.extend(changes);
+    }
+
+    /// Inserts `changes` at the cursor, or at the start of the loop if that is earlier, and seeks back to the cursor.
+    fn insert_in_past(&mut self, sandbox: &mut Sandbox, changes: &[Change]) {
         let cursor = self.cursor(sandbox);
-        let from = self
-            .looped
-            .as_ref()
-            .map_or(cursor, |looped| looped.start.min(cursor))
-            .max(self.history.ticks().start);
-        if from == self.history.ticks().end {
-            self.pending.extend(changes.clone());
+        let ticks = self.history.ticks();
+        let earliest = self.looped.as_ref().map_or(cursor, |looped| looped.start.min(cursor));
+        let edited_tick = earliest.max(ticks.start);
+
+        self.pending_changes.retain(|later| !conflicts(later, changes));
+        if edited_tick == ticks.end {
+            self.pending_changes.extend_from_slice(changes);
         }
         if !self.history.has_ghost() {
-            // The run in a file has to have been played, to be a ghost.
+            // The ticks of a recording must be played once before they can serve as the ghost.
             self.history.catch_up_from_keyframe(sandbox);
         }
-        self.history.rewrite(from, |inputs| {
+        self.history.rewrite(edited_tick, |inputs| {
             for (index, input) in inputs.enumerate() {
-                input.retain(stays);
-                input.changes.extend(changes.iter().filter(|_| index == 0).cloned());
+                input.retain(|later| !conflicts(later, changes));
+                if index == 0 {
+                    input.changes.extend_from_slice(changes);
+                }
             }
         });
-        // The sandbox is made to get here again, so that no change is made twice.
-        self.history.rewind(sandbox, from);
-        self.is_on_its_way = true;
+
+        // The sandbox already has the changes. It goes back and plays up to the cursor, so that none is made twice.
+        self.history.rewind(sandbox, edited_tick);
+        self.has_moved = true;
         self.go_to(cursor);
     }
 
+    /// Starts a seek to `tick`, which `work` carries out.
     pub fn go_to(&mut self, tick: u64) {
         let Range { start, end } = self.history.ticks();
-        self.wanted = Some(tick.clamp(start, end));
+        self.seek_target = Some(tick.clamp(start, end));
     }
 
-    /// Seeks and plays again, until `deadline`. What scripts say meanwhile has been said before.
+    /// Carries on with the current seek, and then plays unplayed ticks, until `deadline`. What the scripts report
+    /// meanwhile is discarded, because it was reported when those ticks were first played.
     pub fn work(&mut self, sandbox: &mut Sandbox, deadline: Option<Instant>) {
         if self.progress().is_none() {
             return;
         }
-        if let Some(tick) = self.wanted {
-            self.is_on_its_way |= tick != sandbox.ticks();
+        if let Some(tick) = self.seek_target {
+            self.has_moved |= tick != sandbox.ticks();
             if self.history.seek(sandbox, tick, deadline) {
-                self.wanted = None;
-                if std::mem::take(&mut self.is_on_its_way) {
-                    self.arrive(sandbox);
+                self.seek_target = None;
+                if std::mem::take(&mut self.has_moved) {
+                    self.show_upcoming_changes(sandbox);
                 }
             }
         }
-        if self.wanted.is_none() {
+        if self.seek_target.is_none() {
             self.history.catch_up(sandbox, deadline);
         }
         sandbox.runtime.discard_diagnostics();
     }
 
-    /// Makes the changes that were made at this moment, so that they show. In the past that is only
-    /// the sliders, which come to no harm when the next tick sets them again.
-    fn arrive(&mut self, sandbox: &mut Sandbox) {
-        let sliders = self
-            .history
-            .entry(sandbox.ticks())
-            .map(|entry| entry.input.changes.iter().filter(|change| change.is_setting()));
-        let changes: Vec<_> =
-            sliders.map_or_else(|| self.pending.clone(), |sliders| sliders.cloned().collect());
-        changes.into_iter().for_each(|change| sandbox.change(change));
+    /// Applies the changes that were made just before the next tick, so that the user sees them now. In the past it
+    /// applies only the settings, because the next tick applies its changes again, and only a setting is safe to repeat.
+    fn show_upcoming_changes(&mut self, sandbox: &mut Sandbox) {
+        let changes: Vec<Change> = match self.history.entry(sandbox.ticks()) {
+            Some(entry) => {
+                entry.input.changes.iter().filter(|change| change.is_setting()).cloned().collect()
+            }
+            None => self.pending_changes.clone(),
+        };
+        for change in changes {
+            sandbox.change(change);
+        }
+        // The timeline has these changes already.
         sandbox.take_journal();
     }
 
-    /// Plays one tick: the recorded one if there is one, and else a new one. Says whether it could.
+    /// Plays one tick: the recorded one if there is one, or else a new one with `controls`. Returns `false` at the end
+    /// of a game's recording, which the sandbox cannot continue.
     pub fn step(&mut self, sandbox: &mut Sandbox, controls: Controls) -> Result<bool, Error> {
         self.note_changes(sandbox);
-        if self.wanted.is_some() {
+        if self.seek_target.is_some() {
             return Ok(true);
         }
-        if let Some(looped) = self.looped.clone().filter(|looped| sandbox.ticks() >= looped.end) {
+        if let Some(looped) = &self.looped
+            && sandbox.ticks() >= looped.end
+        {
             self.go_to(looped.start);
         } else if self.is_past(sandbox) {
             self.history.step(sandbox);
-            self.arrive(sandbox);
+            self.show_upcoming_changes(sandbox);
         } else if sandbox.is_game_replay() {
             return Ok(false);
         } else {
             sandbox.decide(controls)?;
             sandbox.advance();
-            self.history.record(
-                sandbox,
-                Input { changes: std::mem::take(&mut self.pending), controls, game_tick: None },
-            );
+            let changes = std::mem::take(&mut self.pending_changes);
+            self.history.record(sandbox, Input { changes, controls, game_tick: None });
         }
         Ok(true)
     }
 
-    /// Drops what comes after this moment, so that play goes on from here.
+    /// Drops the ticks after the cursor and ends any loop, so that live play goes on from here. A game's recording
+    /// keeps its ticks.
     pub fn take_over(&mut self, sandbox: &mut Sandbox) {
-        if let Some(tick) = self.wanted.take() {
+        if let Some(tick) = self.seek_target.take() {
             self.history.seek(sandbox, tick, None);
         }
-        if let Some(entry) =
-            self.history.entry(sandbox.ticks()).filter(|_| !sandbox.is_game_replay())
+        if !sandbox.is_game_replay()
+            && let Some(entry) = self.history.entry(sandbox.ticks())
         {
-            self.pending = entry.input.changes.clone();
-            self.history.cut(sandbox.ticks());
-            self.arrive(sandbox);
+            self.pending_changes = entry.input.changes.clone();
+            self.history.truncate(sandbox.ticks());
+            self.show_upcoming_changes(sandbox);
         }
-        (self.looped, self.revision) = (None, self.revision + 1);
+        self.looped = None;
+        self.revision += 1;
     }
 
-    /// Runs the last tick again, with one enemy traced.
+    /// Explains what the enemy `id` did in the last tick, by playing that tick again with the enemy traced. The
+    /// sandbox is left as it was.
     pub fn why(&mut self, sandbox: &mut Sandbox, id: BodyId) -> Option<Explanation> {
-        let tick =
-            sandbox.ticks().checked_sub(1).filter(|tick| self.history.ticks().contains(tick))?;
-        let here = sandbox.save();
-        self.history.seek(sandbox, tick, None);
+        let last_tick = sandbox.ticks().checked_sub(1)?;
+        if !self.history.ticks().contains(&last_tick) {
+            return None;
+        }
+
+        let before = sandbox.save();
+        self.history.seek(sandbox, last_tick, None);
         sandbox.runtime.trace(id);
         self.history.step(sandbox);
-        let why = sandbox.runtime.take_explanation(id);
-        sandbox.restore(&here);
+        let explanation = sandbox.runtime.take_explanation(id);
+
+        sandbox.restore(&before);
         sandbox.runtime.discard_diagnostics();
-        why
+        explanation
     }
 
-    pub fn save(&mut self, sandbox: &mut Sandbox, to: impl Write) -> io::Result<()> {
+    /// Writes the whole history as a recording. It plays any unplayed ticks first, to get their fingerprints.
+    pub fn save(&mut self, sandbox: &mut Sandbox, output: impl Write) -> io::Result<()> {
         self.work(sandbox, None);
-        let mut scribe = RecordingWriter::new(to, self.history.start())?;
-        self.history
-            .entries()
-            .try_for_each(|entry| scribe.write(&entry.input, entry.fingerprint))?;
-        scribe.finish()
+        let mut writer = RecordingWriter::new(output, self.history.start())?;
+        for entry in self.history.entries() {
+            writer.write(&entry.input, entry.fingerprint)?;
+        }
+        writer.finish()
     }
+}
+
+/// Returns whether `other` sets the same thing as one of `changes`, so that whichever comes later undoes the other.
+fn conflicts(other: &Change, changes: &[Change]) -> bool {
+    changes.iter().any(|change| change.is_undone_by(other))
 }

@@ -1,23 +1,29 @@
-mod cast;
+//! Tests that play scenarios in the sandbox, with the helpers that they share.
+
 mod nodes;
 mod platformer;
+mod shipped_enemies;
 mod threads;
 mod top_down;
 
 use std::sync::Arc;
 
-use super::{Controls, Entity, Sandbox, check_scenario};
+use glam::Vec2;
+
+use super::{Change, Controls, Entity, Sandbox, check_scenario};
 use crate::tools::{
     scenario::{Project, Scenario},
     session::{Options, Session},
 };
-use lurcher::{BodyId, Config, ParamValue, Runtime, Scripts, project::parse};
+use lurcher::{BodyId, Config, MindView, ParamValue, Runtime, Scripts, project::parse};
 
+/// Parses a scenario from its fields, written as RON with no parentheses around them.
 fn scenario(fields: &str) -> Arc<Scenario> {
     Arc::new(parse(&format!("({fields})")).unwrap())
 }
 
-/// The script `test` runs `code`.
+/// Starts a sandbox from the fields of a level and of a scenario. Beside the built-in scripts there is one named `test`,
+/// whose only state runs `code`.
 fn play(level: &str, fields: &str, code: &str) -> Sandbox {
     let script = format!(
         "return behavior {{ memory = {{ a = false, b = false }}, states = {{ run = function(me, p, mem) {code} end }} }}"
@@ -31,7 +37,7 @@ fn play(level: &str, fields: &str, code: &str) -> Sandbox {
     sandbox
 }
 
-/// A shipped scenario.
+/// Starts one of the shipped scenarios.
 fn shipped(name: &str, seed: u64) -> Sandbox {
     shipped_on_threads(name, seed, 1)
 }
@@ -43,8 +49,11 @@ fn shipped_on_threads(name: &str, seed: u64, threads: usize) -> Sandbox {
 }
 
 impl Sandbox {
+    /// Plays `ticks` ticks with no key pressed, and asserts that the runtime reports nothing.
     fn run(&mut self, ticks: u32) -> &mut Self {
-        (0..ticks).for_each(|_| self.step(Controls::default()).unwrap());
+        for _ in 0..ticks {
+            self.step(Controls::default()).unwrap();
+        }
         assert_eq!(self.runtime.take_diagnostics(), []);
         self
     }
@@ -53,30 +62,26 @@ impl Sandbox {
         self.entity(BodyId::from_name(name)).unwrap()
     }
 
-    fn at(&self, name: &str) -> glam::Vec2 {
+    fn at(&self, name: &str) -> Vec2 {
         self.named(name).body.position
     }
 
-    fn mind(&self, name: &str) -> lurcher::MindView<'_> {
+    fn mind(&self, name: &str) -> MindView<'_> {
         self.runtime.inspect(BodyId::from_name(name)).unwrap()
     }
 
-    /// Whether `wanted` comes true within `ticks`.
-    fn until(&mut self, ticks: u32, mut wanted: impl FnMut(&Self) -> bool) -> bool {
-        (0..ticks).any(|_| wanted(self.run(1)))
+    /// Plays until `condition` is true, for at most `ticks` ticks. Returns whether it came true.
+    fn until(&mut self, ticks: u32, mut condition: impl FnMut(&Self) -> bool) -> bool {
+        (0..ticks).any(|_| condition(self.run(1)))
     }
 
-    fn put(&mut self, name: &str, at: impl Into<glam::Vec2>) {
-        self.world
-            .entities
-            .iter_mut()
-            .find(|entity| entity.name() == name)
-            .unwrap()
-            .body
-            .position = at.into();
+    /// Teleports the entity `name`.
+    fn put(&mut self, name: &str, position: impl Into<Vec2>) {
+        let entity = self.world.entities.iter_mut().find(|entity| entity.name() == name).unwrap();
+        entity.body.position = position.into();
     }
 
     fn param(&self, name: &str, param: &str) -> ParamValue {
-        self.runtime.inspect(BodyId::from_name(name)).unwrap().param(param).unwrap().clone()
+        self.mind(name).param(param).unwrap().clone()
     }
 }

@@ -1,3 +1,5 @@
+//! Tests of platformer navigation as scripts use it: scoring nodes, choosing one, and following routes.
+
 #[path = "../../../../tests/fixtures/arena.rs"]
 mod arena;
 
@@ -9,6 +11,7 @@ use lurcher::{Footing, Value, nav::Gait};
 
 const TWO_NODES: &str = r#"nodes: [(name: "b", at: (10, 0)), (name: "a", at: (30, 0))]"#;
 
+/// Makes the runtime keep the debug data of the enemy `name`, such as its node scores.
 fn watched(mut sandbox: Sandbox, name: &str) -> Sandbox {
     sandbox.runtime.watch([BodyId::from_name(name)]);
     sandbox
@@ -158,8 +161,8 @@ fn a_crowd_under_a_sealed_ledge_is_told_why_and_searches_once() {
 fn a_snapshot_in_mid_jump_carries_on() {
     let mut sandbox = shipped("versus", 0);
     assert!(sandbox.until(600, |sandbox| sandbox.named("bot").body.velocity.y > 6.0));
-    let (world, minds) =
-        (sandbox.world.clone(), serde_json::to_string(&sandbox.runtime.snapshot()).unwrap());
+    let world = sandbox.world.clone();
+    let minds = serde_json::to_string(&sandbox.runtime.snapshot()).unwrap();
     let mut other = shipped("versus", 0);
     other.world = world;
     other.runtime.restore(&serde_json::from_str(&minds).unwrap()).unwrap();
@@ -178,7 +181,7 @@ fn reaches(sandbox: &mut Sandbox, name: &str, knock: Vec2) -> Option<bool> {
     if knock == Vec2::ZERO {
         return Some(sandbox.until((cost * 60.0 * 1.2) as u32 + 30, is_there));
     }
-    sandbox.run(20).world.entities[0].knock = knock;
+    sandbox.run(20).world.entities[0].knockback = knock;
     let is_told =
         |sandbox: &Sandbox| sandbox.mind("stalker").memory_slot("why") != Some(&Value::Bool(false));
     sandbox.until(2400, |now| is_there(now) || is_told(now) || !now.named("stalker").life.is_alive);

@@ -1,8 +1,10 @@
+//! Tests of platformer movement, waves, guns and pickups.
+
 use glam::{Vec2, vec2};
 
 use super::*;
 
-/// A floor from 0 to 40 between two walls, with more `walls` and other `fields`.
+/// Returns the fields of a level that has a floor from 0 to 40 between two walls, with more `walls` and other `fields`.
 pub(super) fn room(walls: &str, fields: &str) -> String {
     format!(
         "view: Platformer, walls: [(min: (0, -1), max: (40, 0)), (min: (-1, 0), max: (0, 30)),
@@ -10,7 +12,7 @@ pub(super) fn room(walls: &str, fields: &str) -> String {
     )
 }
 
-/// The least and the greatest place that a body has in `ticks`.
+/// Plays `ticks` ticks, and returns the least and the greatest coordinates that the body `name` had.
 fn range(sandbox: &mut Sandbox, name: &str, ticks: u32) -> (Vec2, Vec2) {
     (0..ticks)
         .map(|_| sandbox.run(1).at(name))

@@ -1,3 +1,5 @@
+//! Tests that the number of threads changes nothing in how a scenario plays.
+
 use super::*;
 
 /// Attaches minds that have no body, so that there are enough to wake the threads. Ids are hashes of names, so

@@ -1,3 +1,5 @@
+//! Tests of top-down physics, and of changing params and the scenario during play.
+
 use glam::Vec2;
 
 use super::*;
@@ -129,17 +131,17 @@ fn the_schedule_sets_params_and_mass_on_time_and_a_restart_undoes_it() {
 
 #[test]
 fn a_changed_scenario_applies_only_what_changed() {
-    let cast = |params: &str, other: &str| {
+    let fields = |params: &str, other: &str| {
         format!(
             r#"enemies: [(script: "hunter", at: (90, 0), params: {{{params}}}), (name: "{other}", script: "hunter", at: (0, 90))]"#
         )
     };
-    let mut sandbox = play("", &cast(r#""force": 20, "lead": 1, "punch": 1"#, "old"), "");
+    let mut sandbox = play("", &fields(r#""force": 20, "lead": 1, "punch": 1"#, "old"), "");
     let id = BodyId::from_name("hunter");
-    sandbox.run(30).set(id, "force", &99.into());
-    sandbox.set(id, "mass", &5.into());
+    sandbox.run(30).set_value(id, "force", &99.into());
+    sandbox.set_value(id, "mass", &5.into());
     let before = sandbox.named("hunter").body.clone();
-    sandbox.apply_scenario(scenario(&cast(r#""force": 20, "lead": 2"#, "new")));
+    sandbox.apply_scenario(scenario(&fields(r#""force": 20, "lead": 2"#, "new")));
     assert_eq!(sandbox.named("hunter").body, before);
     assert_eq!(
         ["force", "lead", "punch"].map(|name| sandbox.param("hunter", name)),
@@ -152,10 +154,11 @@ fn a_changed_scenario_applies_only_what_changed() {
 #[test]
 fn a_cloned_world_goes_on_alike_contacts_included() {
     let mut sandbox = play("", r#"enemies: [(script: "hunter", at: (9, 0), count: 40)]"#, "");
-    let saved = (sandbox.run(100).world.clone(), sandbox.runtime.snapshot());
+    let saved_world = sandbox.run(100).world.clone();
+    let saved_minds = sandbox.runtime.snapshot();
     let hash = sandbox.run(100).hash();
-    sandbox.world = saved.0;
-    sandbox.runtime.restore(&saved.1).unwrap();
+    sandbox.world = saved_world;
+    sandbox.runtime.restore(&saved_minds).unwrap();
     assert_eq!(sandbox.run(100).hash(), hash);
 }
 

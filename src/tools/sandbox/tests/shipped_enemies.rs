@@ -1,4 +1,6 @@
-//! The point of each shipped enemy.
+//! Tests that each shipped enemy shows the behavior that it was written to show.
+
+use std::collections::BTreeSet;
 
 use glam::{Vec2, vec2};
 
@@ -28,11 +30,11 @@ fn a_guard_reacts_after_its_delay_and_sees_neither_through_a_wall_nor_behind() {
     assert!(open.run(24).is_in("guard", "patrol") && open.run(1).is_in("guard", "chase"));
     assert!(
         !play("walls: [(min: (3, -99), max: (4, 99))]", &fields, "")
-            .until(300, |now| now.is_in("guard", "chase"))
+            .until(300, |sandbox| sandbox.is_in("guard", "chase"))
     );
     assert!(
         !play("", &fields.replace("(6, 0)", "(-3, 0)"), "")
-            .until(300, |now| now.is_in("guard", "chase"))
+            .until(300, |sandbox| sandbox.is_in("guard", "chase"))
     );
 }
 
@@ -45,7 +47,7 @@ fn a_guard_investigates_a_noise_searches_and_gives_up() {
     sandbox.put("player", (500.0, 0.0));
     assert!(sandbox.run(1).is_in("guard", "investigate"));
     assert!(
-        sandbox.until(300, |now| now.is_in("guard", "search"))
+        sandbox.until(300, |sandbox| sandbox.is_in("guard", "search"))
             && sandbox.at("guard").distance(vec2(0.0, -12.0)) < 1.5
     );
     assert!(sandbox.run(239).is_in("guard", "search") && sandbox.run(3).is_in("guard", "patrol"));
@@ -77,10 +79,8 @@ fn a_sniper_keeps_its_range_and_hits_a_runner_far_more_by_leading() {
         sandbox.run(600);
         sandbox
     };
-    assert!((8.9..11.1).contains(&{
-        let still = play("Keyboard", true);
-        still.at("sniper").distance(still.at("player"))
-    }));
+    let still = play("Keyboard", true);
+    assert!((8.9..11.1).contains(&still.at("sniper").distance(still.at("player"))));
     let [led, straight] = [true, false]
         .map(|leads| 99.0 - play("Timeline([(time: 0, stick: (1, 0))])", leads).health("player"));
     assert!(led >= 6.0 && led > straight * 2.0, "{led} {straight}");
@@ -90,44 +90,46 @@ fn a_sniper_keeps_its_range_and_hits_a_runner_far_more_by_leading() {
 fn a_pack_surrounds_takes_turns_and_never_has_more_attackers_than_tokens() {
     let mut pack = shipped("pack", 0);
     pack.world.entities[0].health = None;
-    let (mut strikers, mut most, mut sides) = (std::collections::BTreeSet::new(), 0, [false; 4]);
+    let mut strikers = BTreeSet::new();
+    let mut most_at_once = 0;
+    let mut quadrants = [false; 4];
     for tick in 0..1800 {
-        let now = pack.run(1);
-        let striking: Vec<_> = now
+        let sandbox = pack.run(1);
+        let striking: Vec<_> = sandbox
             .runtime
             .minds()
             .filter(|(_, mind)| mind.state() == "strike")
             .map(|(id, _)| id)
             .collect();
-        most = most.max(striking.len());
+        most_at_once = most_at_once.max(striking.len());
         for offset in striking
             .iter()
-            .map(|id| now.entity(*id).unwrap().body.position - now.at("player"))
+            .map(|id| sandbox.entity(*id).unwrap().body.position - sandbox.at("player"))
             .filter(|offset| offset.length() > 3.0)
         {
-            sides[usize::from(offset.x > 0.0) + 2 * usize::from(offset.y > 0.0)] = true;
+            quadrants[usize::from(offset.x > 0.0) + 2 * usize::from(offset.y > 0.0)] = true;
         }
-        if let Some(holder) = striking.first().filter(|_| tick % 200 == 0) {
-            now.world
+        if tick % 200 == 0
+            && let Some(holder) = striking.first()
+        {
+            sandbox
+                .world
                 .entities
                 .iter_mut()
                 .find(|entity| entity.body.id == *holder)
                 .unwrap()
                 .die(tick);
-            now.runtime.restart(*holder).unwrap();
+            sandbox.runtime.restart(*holder).unwrap();
         }
         strikers.extend(striking);
     }
-    assert_eq!((most, strikers.len(), sides), (2, 6, [true; 4]));
+    assert_eq!((most_at_once, strikers.len(), quadrants), (2, 6, [true; 4]));
 }
 
 #[test]
 fn a_hit_on_the_alpha_scatters_the_pack() {
     let mut pack = shipped("pack", 0);
-    pack.run(1).change(crate::tools::sandbox::Change::Send(lurcher::Event::new(
-        BodyId::from_name("alpha"),
-        "hit",
-    )));
+    pack.run(1).change(Change::Send(lurcher::Event::new(BodyId::from_name("alpha"), "hit")));
     assert!(pack.run(2).is_in("wolf.3", "scatter") && pack.is_in("alpha", "flank"));
     assert_eq!(
         (pack.param("alpha", "lunge"), pack.named("alpha").body.speed, pack.health("alpha")),
@@ -137,7 +139,8 @@ fn a_hit_on_the_alpha_scatters_the_pack() {
 
 #[test]
 fn a_flock_comes_to_fly_alike_and_keeps_apart() {
-    let order = |alignment: u32| {
+    // Returns how well the headings agree, from 0 to 1, and how many birds have more than one neighbor.
+    let measure = |alignment: u32| {
         let fields = format!(
             r#"player: None, enemies: [(script: "bird", count: 30, params: {{"alignment": {alignment}, "cohesion": {}}})]"#,
             alignment as f32 / 2.0
@@ -154,14 +157,15 @@ fn a_flock_comes_to_fly_alike_and_keeps_apart() {
             birds.iter().filter(|bird| near(bird, 3.0) > 1).count(),
         )
     };
-    let (flock, strangers) = (order(1), order(0));
+    let flock = measure(1);
+    let strangers = measure(0);
     assert!(flock.1 >= 25 && strangers.1 < 10 && flock.0 > strangers.0, "{flock:?} {strangers:?}");
 }
 
 #[test]
 fn a_bat_wakes_only_when_it_sees_someone_and_then_swoops() {
     let mut bats = shipped("bats", 0);
-    assert!(bats.until(600, |now| now.catches().count > 0) && bats.seconds() > 2.5);
+    assert!(bats.until(600, |sandbox| sandbox.catches().count > 0) && bats.seconds() > 2.5);
     assert!(bats.is_in("far", "roost") && bats.at("far").distance(vec2(11.0, 12.0)) < 0.01);
 }
 
@@ -179,7 +183,8 @@ fn a_stagger_cancels_the_combo() {
 
 #[test]
 fn shots_stagger_the_boss_and_bring_on_its_second_phase() {
-    let (mut sandbox, mut states) = (play("", BOSS, ""), std::collections::BTreeSet::new());
+    let mut sandbox = play("", BOSS, "");
+    let mut states = BTreeSet::new();
     while sandbox.health("boss") > 8.0 {
         sandbox.fire_at("boss");
         states.insert((
@@ -196,7 +201,7 @@ fn shots_stagger_the_boss_and_bring_on_its_second_phase() {
 
 #[test]
 fn a_reload_and_a_snapshot_in_mid_sequence_both_carry_on() {
-    let mut plain = play("", BOSS, "");
+    let mut undisturbed = play("", BOSS, "");
     let mut disturbed = play("", BOSS, "");
     assert_eq!(disturbed.run(45).mind("boss").step(), Some((2, 5)));
     let scripts = Scripts::built_in();
@@ -208,7 +213,7 @@ fn a_reload_and_a_snapshot_in_mid_sequence_both_carry_on() {
     let saved = serde_json::to_string(&disturbed.run(15).runtime.snapshot()).unwrap();
     disturbed.runtime.restart(BodyId::from_name("boss")).unwrap();
     disturbed.runtime.restore(&serde_json::from_str(&saved).unwrap()).unwrap();
-    assert_eq!(disturbed.run(140).hash(), plain.run(200).hash());
+    assert_eq!(disturbed.run(140).hash(), undisturbed.run(200).hash());
 }
 
 #[test]

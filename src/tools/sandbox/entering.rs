@@ -1,0 +1,152 @@
+//! Brings entities into play: at the start, in waves, and again after they die.
+
+use std::{collections::BTreeMap, f32::consts::TAU};
+
+use glam::Vec2;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Change, Entity, Sandbox, SandboxWorld, duration_in_ticks, placement};
+use crate::tools::scenario::Side;
+use lurcher::{BodyId, Footing, Level, View, nav::Terrain};
+
+/// How long a dead player and a taken pickup stay out of play, unless the scenario gives a `respawn`.
+const PLAYER_RESPAWN_SECONDS: f32 = 2.0;
+const PICKUP_RESPAWN_SECONDS: f32 = 8.0;
+
+impl Entity {
+    /// Returns the tick at which the entity is due to enter. Returns `None` if its wave has not begun, or if it has
+    /// died and does not respawn.
+    fn entry_tick(&self, wave_starts: &BTreeMap<u32, u64>) -> Option<u64> {
+        let actor = &self.role.actor;
+        if self.life.deaths == 0 {
+            let wave_start = match actor.wave {
+                Some(wave) => *wave_starts.get(&wave)?,
+                None => 0,
+            };
+            let seconds =
+                f64::from(actor.delay) + f64::from(actor.every) * self.instance_index as f64;
+            return Some(wave_start + duration_in_ticks(seconds));
+        }
+        let respawn_seconds = actor.respawn.or(match self.role.side {
+            Side::Player => Some(PLAYER_RESPAWN_SECONDS),
+            Side::Enemy => None,
+            Side::Pickup => Some(PICKUP_RESPAWN_SECONDS),
+        })?;
+        Some(self.life.hurt_at? + duration_in_ticks(f64::from(respawn_seconds)))
+    }
+
+    /// Returns where the entity enters, before any jitter. With `spawns`, each death moves it on to the next one.
+    fn entry_position(&self, level: &Level) -> Vec2 {
+        let actor = &self.role.actor;
+        let turn = (self.instance_index + u64::from(self.life.deaths)) as usize;
+        let spawn_number = actor.spawns.get(turn % actor.spawns.len().max(1));
+        let spawn = spawn_number.and_then(|number| level.spawns.get(number.checked_sub(1)?));
+        let Some(spawn) = spawn else { return self.start_position };
+
+        let shares_spawn = actor.count.is_some_and(|count| count as usize > actor.spawns.len())
+            && self.life.deaths == 0
+            && placement::needs_room(actor, level);
+        let offset = if shares_spawn { self.start_position - actor.at } else { Vec2::ZERO };
+        spawn.at + offset
+    }
+
+    /// Returns a random offset within the actor's `jitter`. It depends only on the seed, the body and its deaths.
+    fn jitter_offset(&self, seed: u64) -> Vec2 {
+        let key = self.body.id.0 ^ u64::from(self.life.deaths);
+        let hash = xxh3_64_with_seed(&key.to_le_bytes(), seed);
+        let fraction = |bits: u64| bits as u32 as f32 / u32::MAX as f32;
+        let direction = Vec2::from_angle(fraction(hash >> 32) * TAU);
+        // The square root spreads the offsets evenly over the disk.
+        direction * fraction(hash).sqrt() * self.role.actor.jitter
+    }
+
+    /// Puts the entity into play at its starting position, with full health.
+    fn enter(&mut self, terrain: &Terrain, seed: u64) {
+        let is_walker = terrain.level().view == View::Platformer && !self.body.flies;
+        let velocity = self.role.actor.velocity;
+        let mut jitter = self.jitter_offset(seed);
+        if is_walker {
+            jitter.y = 0.0;
+        }
+        self.body.position = self.entry_position(terrain.level());
+        self.body.velocity = velocity;
+        let jitter = placement::clamp_to_walls(&self.body, jitter, terrain);
+        self.body.position += jitter;
+
+        if is_walker {
+            let placed = terrain.place(self.body.size, self.body.position);
+            self.body.position = placed.position;
+            self.body.footing = if velocity.y > 0.0 { Footing::Air } else { placed.footing };
+            self.body.facing = Vec2::X * if velocity.x < 0.0 { -1.0 } else { 1.0 };
+        }
+
+        self.set_health(self.role.number("health"));
+        self.previous = self.body.position;
+        self.drift = velocity.x;
+        self.knockback = Vec2::ZERO;
+        self.life.is_alive = true;
+        self.life.stagger_damage = 0.0;
+    }
+}
+
+impl Sandbox {
+    /// Removes the spawned enemies that have died, begins the next wave if the last is over, and brings in each entity
+    /// that is due.
+    pub(super) fn enter_due_entities(&mut self) {
+        let SandboxWorld { tick, entities, wave_starts, .. } = &mut self.world;
+        for dead in
+            entities.extract_if(.., |entity| entity.role.is_summoned && entity.life.deaths > 0)
+        {
+            self.runtime.detach(dead.body.id);
+        }
+
+        let undefeated =
+            entities.iter().filter(|entity| entity.life.deaths == 0 && entity.role.has_body());
+        if let Some(lowest_wave) = undefeated.filter_map(|entity| entity.role.actor.wave).min() {
+            wave_starts.entry(lowest_wave).or_insert(*tick);
+        }
+
+        for entity in entities {
+            let is_waiting = !entity.life.is_alive && entity.role.has_body();
+            if is_waiting && entity.entry_tick(wave_starts).is_some_and(|due| due <= *tick) {
+                entity.enter(self.runtime.terrain(), self.runtime.seed());
+                if entity.life.deaths > 0 {
+                    // This fails only for an entity with no script, which has no mind to restart.
+                    _ = self.runtime.restart(entity.body.id);
+                }
+            }
+        }
+    }
+
+    /// Moves a living entity back to its starting position. It keeps its health and its mind.
+    pub(super) fn reenter(&mut self, id: BodyId) {
+        let mut entities = self.world.entities.iter_mut();
+        if let Some(entity) = entities.find(|entity| entity.body.id == id && entity.life.is_alive) {
+            let health = entity.health;
+            entity.enter(self.runtime.terrain(), self.runtime.seed());
+            entity.set_health(health);
+        }
+    }
+
+    /// After an edit, moves an entity back to its starting position if that position differs from the one that it had
+    /// in `before`, or if the entity is now inside a wall.
+    pub fn reenter_displaced(&mut self, before: &[Entity]) {
+        let old_starts: BTreeMap<BodyId, Vec2> =
+            before.iter().map(|entity| (entity.body.id, entity.start_position)).collect();
+        let terrain = self.runtime.terrain();
+        let is_displaced = |entity: &&Entity| {
+            old_starts.get(&entity.body.id).is_some_and(|old| *old != entity.start_position)
+                || terrain.solid_at(Vec2::splat(0.01), entity.body.center()).is_some()
+        };
+        let displaced: Vec<BodyId> =
+            self.entities().iter().filter(is_displaced).map(|entity| entity.body.id).collect();
+        for id in displaced {
+            self.change(Change::Reenter(id));
+        }
+    }
+
+    /// Returns the number of the latest wave that has begun.
+    pub fn wave(&self) -> Option<u32> {
+        self.world.wave_starts.keys().next_back().copied()
+    }
+}

@@ -1,0 +1,59 @@
+//! What the sandbox passes to the scripts: the events of each frame, and the answers to calls of game functions.
+
+use std::collections::BTreeSet;
+
+use super::{DT, Flash, SandboxWorld};
+use lurcher::{Call, Event, Frame, Game, Value, Vocabulary};
+
+impl SandboxWorld {
+    /// Moves the pending events, noises and action reports into `frame`, which keeps its bodies.
+    pub(super) fn flush_events(&mut self, frame: &mut Frame, vocabulary: &Vocabulary) {
+        let bodies = std::mem::take(&mut frame.bodies);
+        *frame = std::mem::take(&mut self.pending_events);
+        frame.dt = DT;
+        frame.bodies = bodies;
+
+        if !frame.events.is_empty() {
+            self.drop_undeliverable(&mut frame.events, vocabulary);
+        }
+        self.flashes.extend(frame.noises.iter().map(|noise| (self.tick, Flash::Noise(*noise))));
+    }
+
+    /// Drops any event for an entity that is out of play and has no script, and any event or event data that
+    /// `vocabulary` does not declare.
+    fn drop_undeliverable(&self, events: &mut Vec<Event>, vocabulary: &Vocabulary) {
+        let recipients: BTreeSet<_> = self
+            .entities
+            .iter()
+            .filter(|entity| entity.life.is_alive || entity.role.actor.behavior().is_some())
+            .map(|entity| entity.body.id)
+            .collect();
+        events.retain_mut(|event| {
+            let Ok(declared) = vocabulary.event(&event.name) else { return false };
+            event.data.retain(|(name, value)| {
+                declared
+                    .data
+                    .iter()
+                    .any(|field| field.name == *name && field.refusal(value).is_none())
+            });
+            recipients.contains(&event.to)
+        });
+    }
+}
+
+impl Game for SandboxWorld {
+    fn has_obstacles(&self) -> bool {
+        false
+    }
+
+    /// The sandbox implements only `is_loaded`. Any other function returns the default that the vocabulary gives.
+    fn call(&mut self, call: &Call) -> Result<Value, Box<dyn std::error::Error>> {
+        if &*call.name == "is_loaded"
+            && matches!(call.default, Value::Bool(_))
+            && let Some(entity) = self.entities.iter().find(|entity| entity.body.id == call.body)
+        {
+            return Ok((entity.life.reloads_until <= self.tick).into());
+        }
+        Ok(call.default.clone())
+    }
+}

@@ -1,0 +1,53 @@
+//! A copy of a sandbox's whole state, from which it can play on exactly as it did before.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Entity, Sandbox, SandboxWorld, Setting};
+use crate::tools::scenario::Scenario;
+use lurcher::{Body, Error, Frame, Limits, record::Checkpoint};
+
+/// The state of a sandbox between two ticks. A recording of the sandbox starts with one.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename = "Keyframe")]
+pub(crate) struct SandboxKeyframe {
+    runtime: Checkpoint,
+    scenario: Arc<Scenario>,
+    settings: Vec<Setting>,
+    world: SandboxWorld,
+    #[serde(skip)]
+    frame: Frame,
+    /// The runtime's limits, which a recording that starts with this keyframe stores in its header.
+    #[serde(skip)]
+    pub(super) limits: Limits,
+}
+
+impl SandboxKeyframe {
+    pub(super) fn capture(sandbox: &Sandbox) -> Self {
+        Self {
+            runtime: sandbox.runtime.checkpoint(),
+            scenario: sandbox.scenario.clone(),
+            settings: sandbox.settings.clone(),
+            world: sandbox.world.clone(),
+            frame: sandbox.frame.clone(),
+            limits: sandbox.runtime.limits().clone(),
+        }
+    }
+
+    /// Puts `sandbox` into this state. Fails if the runtime refuses the checkpoint, as it may one from a damaged file.
+    pub(super) fn restore(&self, sandbox: &mut Sandbox) -> Result<(), Error> {
+        sandbox.scenario = self.scenario.clone();
+        sandbox.settings = self.settings.clone();
+        sandbox.world = self.world.clone();
+        sandbox.frame = self.frame.clone();
+        sandbox.runtime.rewind(&self.runtime)
+    }
+
+    /// Returns roughly how many bytes of memory the keyframe takes.
+    pub(super) fn estimate_bytes(&self) -> usize {
+        // Each entity has a second copy of its body in the frame.
+        let bytes_per_entity = size_of::<Entity>() + size_of::<Body>();
+        1000 + self.runtime.bytes() + self.world.entities.len() * bytes_per_entity
+    }
+}

@@ -1,0 +1,76 @@
+//! What the history keeps of each tick, so that the workbench can draw trails and timeline markers without seeking.
+
+use glam::Vec2;
+
+use super::{Input, Sandbox};
+use lurcher::{BodyId, record::RuntimeCommand};
+
+/// The greatest number of positions, and of markers, that are kept for one tick.
+const MAX_SUMMARIZED: usize = 256;
+
+/// A kind of occurrence that the workbench marks on its timeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TimelineMarker {
+    StateChange,
+    /// A script gave its body an impulse.
+    Punch,
+    Catch,
+    /// The scripts or the level were loaded again.
+    Reload,
+    Fault,
+    /// In a game's recording, an enemy's intent is not the one that was recorded.
+    Differs,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct TickSummary {
+    /// The time at the end of the tick.
+    pub seconds: f64,
+    /// Where each body was when the scripts saw it.
+    pub places: Box<[(BodyId, Vec2)]>,
+    /// The tick's markers, each with the body that it is about, if any.
+    pub moments: Vec<(TimelineMarker, Option<BodyId>)>,
+}
+
+impl TickSummary {
+    /// Summarizes the tick that `sandbox` has just played with `input`.
+    pub(super) fn new(sandbox: &Sandbox, input: &Input) -> Self {
+        let bodies = sandbox.frame.bodies.iter().take(MAX_SUMMARIZED);
+        Self {
+            seconds: sandbox.seconds(),
+            places: bodies.map(|body| (body.id, body.position)).collect(),
+            moments: find_markers(sandbox, input),
+        }
+    }
+
+    /// Returns roughly how many bytes the summary takes on the heap.
+    pub(super) fn estimate_heap_bytes(&self) -> usize {
+        size_of_val(&*self.places) + 24 * self.moments.capacity()
+    }
+}
+
+/// Returns the markers of the last tick. The rarer kinds come first, so that a crowd does not push them past the limit.
+fn find_markers(sandbox: &Sandbox, input: &Input) -> Vec<(TimelineMarker, Option<BodyId>)> {
+    let runtime = &sandbox.runtime;
+    let decisions = runtime.decisions();
+    let has_reload = input
+        .commands()
+        .any(|command| matches!(command, RuntimeCommand::Load(_) | RuntimeCommand::Level(_)));
+    let mut markers = if has_reload { vec![(TimelineMarker::Reload, None)] } else { Vec::new() };
+    if sandbox.world.catches.last == Some(sandbox.seconds()) {
+        markers.push((TimelineMarker::Catch, None));
+    }
+    markers.extend(runtime.faulted().map(|id| (TimelineMarker::Fault, Some(id))));
+    markers.extend(sandbox.differing(input).map(|id| (TimelineMarker::Differs, Some(id))));
+
+    let punching = decisions.intents().filter(|(_, intent)| intent.impulse != Vec2::ZERO);
+    markers.extend(punching.map(|(id, _)| (TimelineMarker::Punch, Some(id))));
+
+    let in_new_state = runtime.minds().filter(|(id, mind)| {
+        mind.state_time() == 0.0 && mind.time() > 0.0 && decisions.intent(*id).is_some()
+    });
+    markers.extend(in_new_state.map(|(id, _)| (TimelineMarker::StateChange, Some(id))));
+
+    markers.truncate(MAX_SUMMARIZED);
+    markers
+}

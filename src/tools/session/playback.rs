@@ -1,0 +1,56 @@
+//! A session that plays a recording. It has no files on disk: its scripts come from the recording, and are edited in
+//! memory.
+
+use super::{Options, Session, files::SessionFiles};
+use crate::tools::{
+    sandbox::{Change, Sandbox},
+    scenario::{ScenarioFiles, ScenarioPaths},
+};
+use lurcher::{
+    Scripts,
+    project::{Document, Location},
+};
+
+impl Session {
+    /// Makes a session around `sandbox`, which was read from a recording. `label` names the recording in messages,
+    /// and `scripts` are the scripts that the recording ends with.
+    pub fn of_recording(label: &str, sandbox: Sandbox, scripts: Scripts) -> Self {
+        let paths = ScenarioPaths {
+            scenario: Location::held(label, ""),
+            scripts: Location::held(scripts.label("").trim_end_matches('/'), ""),
+        };
+        // A recording holds its scenario already parsed, so the document has no text.
+        let scenario = Document {
+            location: paths.scenario.clone(),
+            source: Ok("".into()),
+            parsed: Ok(sandbox.scenario().clone()),
+            linked: Default::default(),
+        };
+        let files = ScenarioFiles { scenario, level: None, scripts: Ok(scripts) };
+        let mut session = Self::new(sandbox, SessionFiles::new(paths, files), Options::default());
+        session.has_loaded = true;
+        session
+    }
+
+    /// Returns whether the session plays a recording.
+    pub fn is_recording(&self) -> bool {
+        self.files.is_recording()
+    }
+
+    /// Replaces the text of one of a recording's scripts.
+    pub fn edit_held(&mut self, file: &Location, text: &str) {
+        if let Some(scripts) = self.files.scripts()
+            && let Some(path) = self.files.script_path(file)
+        {
+            self.use_scripts(scripts.clone().with(path, text));
+        }
+    }
+
+    /// Replaces all of a recording's scripts.
+    pub fn use_scripts(&mut self, scripts: Scripts) {
+        self.log.extend(self.sandbox.reload(&scripts).failures);
+        // Applying the scenario again gives a mind to each body whose script has only now loaded.
+        self.sandbox.change(Change::Scenario(self.sandbox.scenario().clone()));
+        self.files.current.scripts = Ok(scripts);
+    }
+}
