@@ -3,11 +3,11 @@
 //! A game does not need this module, since [`Level::read`](crate::Level::read) follows a level's link to its map.
 //! It is for tools that set up such a link, preview one, or draw the map's art. An import has three steps:
 //!
-//! 1. [`read`] turns either editor's files into a [`RawLevel`]. Its shapes are in pixels, and have only *names*:
+//! 1. [`read()`] turns either editor's files into a [`RawLevel`]. Its shapes are in pixels, and have only *names*:
 //!    those of their layers, classes, tags and properties.
 //! 2. [`propose`] guesses a [`Role`] for each name, such as solid for `Walls`. This happens once. The level file
 //!    stores the [`Roles`] in its [`LevelSource`], where the designer can correct them.
-//! 3. [`convert`] makes the level, in meters, from the shapes and the roles of their names.
+//! 3. [`convert()`] makes the level, in meters, from the shapes and the roles of their names.
 //!
 //! ```no_run
 //! use lurcher::project::{LinkedFiles, Location, import};
