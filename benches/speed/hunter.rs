@@ -1,4 +1,6 @@
-//! The shipped hunter beside the same decision in other languages.
+//! Compares the built-in hunter with its peers: the same decision written in GDScript, Lua and Rust.
+//!
+//! Other benchmarks use this file's crowd of hunters too.
 
 use std::{path::Path, process::Command};
 
@@ -9,12 +11,14 @@ use lurcher::{
 
 use crate::{Outcome, crowd::Crowd, interleave, median, time};
 
+/// How many hunters are compared with the peers.
 const COUNT: u64 = 10_000;
-const PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/peers/hunter.gd");
-
+const GODOT_PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/peers/hunter.gd");
 const LUA_PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/peers/hunter.lua");
 
-/// The peer's scene: a grid of enemies, and a player near one corner.
+pub const SCRIPT: &str = include_str!("../../scripts/hunter.lua");
+
+/// Returns the scene that the peers have too: a grid of `count` enemies, and a player near one corner.
 pub fn frame(count: u64) -> Frame {
     let player = Body::new(count, (5.0, 5.0)).with_velocity((1.0, 0.0)).with_stick((0.0, 1.0));
     let mut frame = Frame::new(1.0 / 60.0).with_body(player.with_tag("player"));
@@ -24,26 +28,28 @@ pub fn frame(count: u64) -> Frame {
     frame
 }
 
-pub const SCRIPT: &str = include_str!("../../scripts/hunter.lua");
-
+/// Returns a runtime on one thread, in which `count` enemies run the script `hunter` of `scripts`.
 pub fn runtime(scripts: &Scripts, count: u64) -> Outcome<Runtime> {
-    on_threads(scripts, count, 1)
+    runtime_on_threads(scripts, count, 1)
 }
 
-fn on_threads(scripts: &Scripts, count: u64, threads: usize) -> Outcome<Runtime> {
+fn runtime_on_threads(scripts: &Scripts, count: u64, threads: usize) -> Outcome<Runtime> {
     let mut ai = Runtime::new(Config::default().threads(threads))?;
     ai.load(scripts)?;
-    (0..count).try_for_each(|id| ai.attach(id, "hunter"))?;
+    for id in 0..count {
+        ai.attach(id, "hunter")?;
+    }
     Ok(ai)
 }
 
 pub fn crowd(count: u64, threads: usize) -> Outcome<Crowd> {
     Ok(Crowd::still(
-        on_threads(&Scripts::new().with("hunter", SCRIPT), count, threads)?,
+        runtime_on_threads(&Scripts::new().with("hunter", SCRIPT), count, threads)?,
         frame(count),
     ))
 }
 
+/// Returns a hunter's median time. Panics unless nearly all are hunting, or if a tick on one thread allocates.
 pub fn nanoseconds_per_enemy(count: u64, threads: usize) -> Outcome<f64> {
     let mut crowd = crowd(count, threads)?;
     let figures = crowd.play(if count > COUNT { 20 } else { 60 })?;
@@ -52,39 +58,34 @@ pub fn nanoseconds_per_enemy(count: u64, threads: usize) -> Outcome<f64> {
         .minds()
         .filter(|(_, mind)| mind.intent().is_some_and(|intent| intent.aim.is_some()));
     assert!(hunting.count() as u64 + 25 >= count);
-    assert!(threads > 1 || figures.allocated == 0.0, "a steady tick allocates");
-    Ok(figures.median)
+    assert!(threads > 1 || figures.allocated_bytes == 0.0, "a steady tick allocates");
+    Ok(figures.median_ns)
 }
 
-/// The number that a peer prints last.
-fn peer(program: &str, arguments: &[&str]) -> Outcome<f64> {
+/// Runs a peer's program, and returns the last number that it prints.
+fn run_peer(program: &str, arguments: &[&str]) -> Outcome<f64> {
     // Godot leaves logs where it runs.
     let folder = tempfile::tempdir()?;
-    let printed = String::from_utf8(
-        Command::new(program).args(arguments).current_dir(&folder).output()?.stdout,
-    )?;
-    Ok(printed
-        .lines()
-        .rev()
-        .find_map(|line| line.trim().parse().ok())
-        .ok_or("it printed no number")?)
+    let output = Command::new(program).args(arguments).current_dir(&folder).output()?;
+    let printed = String::from_utf8(output.stdout)?;
+    let last_number = printed.lines().rev().find_map(|line| line.trim().parse().ok());
+    Ok(last_number.ok_or("it printed no number")?)
 }
 
-/// The floor: the same decision on the same frame, with no script.
+/// Returns the nanoseconds per enemy of the same decision on the same frame, with no script. No script can be faster.
 fn plain_rust() -> Outcome<f64> {
-    let (frame, mut pushes) = (frame(COUNT), Vec::new());
+    let frame = frame(COUNT);
+    let mut pushes = Vec::new();
     let tick = |_| {
         let (player, enemies) =
             std::hint::black_box(&frame).bodies.split_first().ok_or("no player")?;
-        let decide = |me: &Body| match me.position.distance(player.position) < 2.5 {
-            true => steer::toward(me.position, player.position, 12.0),
-            false => {
+        let decide = |me: &Body| {
+            if me.position.distance(player.position) < 2.5 {
+                steer::toward(me.position, player.position, 12.0)
+            } else {
                 let ahead = steer::predict(player, Aim::Intent, 0.6, 2.0);
-                steer::toward(
-                    me.position,
-                    steer::lerp_to_player(me.position, player.position, ahead, 10.0),
-                    14.0,
-                )
+                let aim = steer::lerp_to_player(me.position, player.position, ahead, 10.0);
+                steer::toward(me.position, aim, 14.0)
             }
         };
         pushes.clear();
@@ -96,13 +97,14 @@ fn plain_rust() -> Outcome<f64> {
     Ok(median((0..60).map(tick).collect::<Outcome<_>>()?) * 1e9 / COUNT as f64)
 }
 
-pub fn speed() -> Outcome {
+/// Compares the hunter's time with that of each peer that can be run on this machine.
+pub fn against_peers() -> Outcome {
     println!("ns per enemy: Lurcher, the peer, and their ratio");
     let peers: [(&str, &dyn Fn() -> Outcome<f64>); 5] = [
-        ("GDScript", &|| peer("godot3-server", &["-s", PEER])),
-        ("Lua 5.4, vector class", &|| peer("lua5.4", &[LUA_PEER])),
-        ("LuaJIT, vector class", &|| peer("luajit", &[LUA_PEER])),
-        ("LuaJIT, unrolled by hand", &|| peer("luajit", &[LUA_PEER, "scalar"])),
+        ("GDScript", &|| run_peer("godot3-server", &["-s", GODOT_PEER])),
+        ("Lua 5.4, vector class", &|| run_peer("lua5.4", &[LUA_PEER])),
+        ("LuaJIT, vector class", &|| run_peer("luajit", &[LUA_PEER])),
+        ("LuaJIT, unrolled by hand", &|| run_peer("luajit", &[LUA_PEER, "scalar"])),
         ("Rust", &plain_rust),
     ];
     for (name, run) in peers {
@@ -116,23 +118,27 @@ pub fn speed() -> Outcome {
     Ok(())
 }
 
+/// Compares the bytes that a hunter takes with those of an object in GDScript.
 pub fn memory() -> Outcome {
     let mut crowd = crowd(COUNT, 1)?;
     crowd.play(60)?;
-    let ours = crowd.weigh();
+    let ours = crowd.bytes_per_enemy();
+
     let folder = tempfile::tempdir()?;
     let script = folder.path().join("memory.gd");
-    let weigh = format!(
-        "extends SceneTree\nfunc _init():\n\tvar hunter = load({PEER:?}).Hunter\n\tvar all = []\n\
+    let text = format!(
+        "extends SceneTree\nfunc _init():\n\tvar hunter = load({GODOT_PEER:?}).Hunter\n\tvar all = []\n\
          \tvar before = OS.get_static_memory_usage()\n\tfor _i in {COUNT}: all.append(hunter.new())\n\
          \tprint((OS.get_static_memory_usage() - before) / {COUNT})\n\tquit()\n"
     );
-    std::fs::write(&script, weigh)?;
-    match if Path::new(PEER).exists() {
-        peer("godot3-server", &["-s", &script.to_string_lossy()])
+    std::fs::write(&script, text)?;
+    let godot_bytes = if Path::new(GODOT_PEER).exists() {
+        run_peer("godot3-server", &["-s", &script.to_string_lossy()])
     } else {
         Err("it is not there".into())
-    } {
+    };
+
+    match godot_bytes {
         Ok(theirs) => {
             println!("{ours:.0} bytes per hunter; GDScript {theirs:.0}; ratio {:.2}", ours / theirs)
         }

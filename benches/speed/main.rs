@@ -1,10 +1,14 @@
-//! `cargo bench` prints each figure of docs/performance.md. Words after `--` choose among them.
+//! The benchmarks. `cargo bench` prints each figure of docs/performance.md, and names after `--` choose among them.
+//!
+//! `main` lists every benchmark by name, and this file has the helpers for timing. `crowd` times the ticks of many
+//! enemies, and `hunter`, `flock` and `platformer` each set up one kind of crowd. Every other file holds the benchmarks
+//! of one subject.
 
 mod crowd;
 mod flock;
 mod grid;
-mod guards;
 mod hunter;
+mod latency;
 mod platformer;
 mod rewind;
 mod scale;
@@ -17,41 +21,44 @@ mod window;
 
 use std::{error::Error, time::Instant};
 
+/// The result of a benchmark or of one of its steps. Any error ends the whole run.
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
-type Bench = fn() -> Outcome;
+/// A benchmark, which prints its own figures.
+type Benchmark = fn() -> Outcome;
 
+/// Counts the bytes that are in use, and their peak.
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
 fn main() -> Outcome {
     let wanted: Vec<String> =
-        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let all: &[(&str, Bench)] = &[
-        ("hunter", hunter::speed),
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let benchmarks: &[(&str, Benchmark)] = &[
+        ("hunter", hunter::against_peers),
         ("memory", hunter::memory),
-        ("crowds", crowd::table),
+        ("crowds", crowd::by_kind_and_size),
         ("size", scale::size),
         ("threads", scale::threads),
-        ("rate", scale::rate),
-        ("swap", scale::swap),
+        ("rate", scale::think_rate),
+        ("swap", scale::reload),
         ("hour", scale::hour),
-        ("reload", guards::reload),
-        ("endless", guards::endless),
-        ("table", tables::touch),
+        ("reload", latency::save_to_effect),
+        ("endless", latency::endless_loops),
+        ("table", tables::read_and_write),
         ("flock", flock::scaling),
         ("history", rewind::history),
-        ("recording", rewind::overhead),
+        ("recording", rewind::recording_overhead),
         ("window", window::frames),
         ("sweep", sweep::duels),
         ("grid", grid::queries),
         ("graph", platformer::graph),
         ("stalker", platformer::stalker),
     ];
-    for (name, bench) in all {
-        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+    for (name, benchmark) in benchmarks {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
             print!("{name:10}");
-            bench()?;
+            benchmark()?;
         }
     }
     Ok(())
@@ -62,19 +69,24 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// How many seconds `work` takes.
+/// Returns how many seconds `work` takes.
 fn time<T>(work: impl FnOnce() -> Outcome<T>) -> Outcome<f64> {
     let started = Instant::now();
     std::hint::black_box(work()?);
     Ok(started.elapsed().as_secs_f64())
 }
 
-/// The median of each of two measures, taken by turns five times.
+/// Takes two measurements by turns, five times each, and returns the median of each. Taking turns keeps the ratio fair
+/// on a machine whose speed varies.
 fn interleave(
-    mut one: impl FnMut() -> Outcome<f64>,
-    mut other: impl FnMut() -> Outcome<f64>,
+    mut measure_first: impl FnMut() -> Outcome<f64>,
+    mut measure_second: impl FnMut() -> Outcome<f64>,
 ) -> Outcome<(f64, f64)> {
-    let rounds = (0..5).map(|_| Ok((one()?, other()?))).collect::<Outcome<Vec<_>>>()?;
-    let (ones, others) = rounds.into_iter().unzip();
-    Ok((median(ones), median(others)))
+    let mut first_results = Vec::new();
+    let mut second_results = Vec::new();
+    for _ in 0..5 {
+        first_results.push(measure_first()?);
+        second_results.push(measure_second()?);
+    }
+    Ok((median(first_results), median(second_results)))
 }

@@ -1,4 +1,4 @@
-//! History, with 20 hunters.
+//! What the workbench's timeline costs with 20 hunters in play: recording, seeking, and playing again after an edit.
 
 use lurcher::{BodyId, Vec2, project::Location, record::RuntimeCommand};
 
@@ -11,6 +11,7 @@ use crate::{
     },
 };
 
+/// Ten minutes of play, in ticks.
 const TEN_MINUTES: u64 = 36_000;
 
 /// Twenty hunters in play, with their timeline.
@@ -33,7 +34,7 @@ impl BenchSession {
         Ok(Self { sandbox, timeline })
     }
 
-    /// Plays on, while the player's stick goes round and round.
+    /// Plays more ticks, while the player's stick turns in circles.
     fn play(&mut self, ticks: u64, is_recorded: bool) -> Outcome {
         for _ in 0..ticks {
             let stick = Vec2::from_angle(self.sandbox.ticks() as f32 / 50.0);
@@ -66,40 +67,55 @@ impl BenchSession {
     }
 }
 
+/// Measures the memory of ten minutes of history, the slowest seek, and playing ten seconds again after an edit.
 pub fn history() -> Outcome {
-    let mut long = BenchSession::open()?;
-    let before = HEAP.current_usage();
-    long.play(TEN_MINUTES, true)?;
-    let megabytes = (HEAP.current_usage() - before) as f64 / 1e6;
-    // Each of these is one tick short of a keyframe, which is the most that a seek plays.
-    let seeks = (1..=50).map(|turn| time(|| Ok(long.seek(turn * 7919 % 299 * 120 + 119))));
-    let slowest = seeks.collect::<Outcome<Vec<_>>>()?.into_iter().fold(0.0, f64::max);
-    long.seek(TEN_MINUTES - 600);
+    let mut session = BenchSession::open()?;
+    let heap_before = HEAP.current_usage();
+    session.play(TEN_MINUTES, true)?;
+    let megabytes = (HEAP.current_usage() - heap_before) as f64 / 1e6;
+
+    let mut slowest_seek = 0.0_f64;
+    for index in 1..=50 {
+        // The ticks are scattered. Each is one short of a keyframe, so the seek has the most ticks to play.
+        let tick = index * 7919 % 299 * 120 + 119;
+        slowest_seek = slowest_seek.max(time(|| Ok(session.seek(tick)))?);
+    }
+
+    session.seek(TEN_MINUTES - 600);
     let mut force = 14.0;
-    let edit = || {
+    let edit_and_play_again = || {
         force += 1.0;
-        time(|| Ok(long.edit("hunter.1", "force", force).ok_or("the edit changed nothing")?))
+        time(|| Ok(session.edit("hunter.1", "force", force).ok_or("the edit changed nothing")?))
     };
-    let (again, first) = interleave(edit, || {
-        let mut session = BenchSession::open()?;
-        time(|| session.play(600, false))
-    })?;
+    let play_fresh = || {
+        let mut fresh = BenchSession::open()?;
+        time(|| fresh.play(600, false))
+    };
+    let (again, first) = interleave(edit_and_play_again, play_fresh)?;
+
     println!(
         "ten minutes in {megabytes:.0} MB; slowest seek {:.1} ms; ten seconds again {:.0} ms, and at first {:.0} ms",
-        slowest * 1e3,
+        slowest_seek * 1e3,
         again * 1e3,
         first * 1e3
     );
     Ok(())
 }
 
-/// Two equal runs take turns a second at a time, so that both see the same machine.
-pub fn overhead() -> Outcome {
-    let (mut sessions, mut seconds) = ([BenchSession::open()?, BenchSession::open()?], [0.0; 2]);
-    for turn in 0..1200 {
-        seconds[turn % 2] += time(|| sessions[turn % 2].play(60, turn % 2 == 0))?;
+/// Compares a recorded run with an equal run that is not recorded. The two take turns a second at a time, so that both
+/// see the same machine.
+pub fn recording_overhead() -> Outcome {
+    let mut recorded_session = BenchSession::open()?;
+    let mut plain_session = BenchSession::open()?;
+    let mut recorded_seconds = 0.0;
+    let mut plain_seconds = 0.0;
+    for _ in 0..TEN_MINUTES / 60 {
+        recorded_seconds += time(|| recorded_session.play(60, true))?;
+        plain_seconds += time(|| plain_session.play(60, false))?;
     }
-    let [recorded, plain] = seconds.map(|seconds| seconds * 1e6 / TEN_MINUTES as f64);
+
+    let recorded = recorded_seconds * 1e6 / TEN_MINUTES as f64;
+    let plain = plain_seconds * 1e6 / TEN_MINUTES as f64;
     println!("{recorded:.1} us a tick; unrecorded {plain:.1} us; ratio {:.2}", recorded / plain);
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! A sweep of ten-second duels.
+//! How fast a sweep plays, and how much memory it needs. Each run is ten seconds of one enemy against one player.
 
 use crate::{
     HEAP, Outcome, time,
@@ -21,24 +21,34 @@ fn sweep_lead(seeds: u64, threads: usize) -> Option<u64> {
     Some(rows.iter().map(|row| row.first_catch.count()).sum())
 }
 
-/// Seconds that it takes, and the most megabytes that it holds.
-fn sweep(runs: u64, threads: usize) -> Outcome<(f64, f64)> {
+struct SweepCost {
+    seconds: f64,
+    /// The most that the heap grew during the sweep.
+    megabytes: f64,
+}
+
+fn measure_sweep(runs: u64, threads: usize) -> Outcome<SweepCost> {
     HEAP.reset_peak_usage();
-    let before = HEAP.current_usage();
+    let heap_before = HEAP.current_usage();
     let seconds = time(|| {
-        Ok(sweep_lead(runs / 10, threads)
-            .filter(|caught| *caught > 0)
-            .ok_or("nothing was caught")?)
+        let caught = sweep_lead(runs / 10, threads).filter(|caught| *caught > 0);
+        Ok(caught.ok_or("nothing was caught")?)
     })?;
-    Ok((seconds, (HEAP.peak_usage() - before) as f64 / 1e6))
+    Ok(SweepCost { seconds, megabytes: (HEAP.peak_usage() - heap_before) as f64 / 1e6 })
 }
 
 pub fn duels() -> Outcome {
-    let ((one, large), (two, _), (_, small)) = (sweep(1000, 1)?, sweep(1000, 2)?, sweep(100, 1)?);
+    let one_thread = measure_sweep(1000, 1)?;
+    let two_threads = measure_sweep(1000, 2)?;
+    let small = measure_sweep(100, 1)?;
+
+    // A thousand runs are 10,000 seconds of play, or 5,000 for each of two threads.
     println!(
-        "{:.0} times real time on one core, {:.0} on each of two; {large:.1} MB for 1,000 runs, {small:.1} MB for 100",
-        1e4 / one,
-        5e3 / two
+        "{:.0} times real time on one core, {:.0} on each of two; {:.1} MB for 1,000 runs, {:.1} MB for 100",
+        1e4 / one_thread.seconds,
+        5e3 / two_threads.seconds,
+        one_thread.megabytes,
+        small.megabytes
     );
     Ok(())
 }

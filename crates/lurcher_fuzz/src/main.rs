@@ -9,7 +9,7 @@ mod tools;
 use std::{env, fs, io::Write, path::PathBuf, sync::LazyLock};
 
 use lurcher::{Body, Config, Footing, Frame, Level, Runtime, Scripts, Snapshot};
-use tools::{analysis::GridMap, sandbox::Recording, session::Timeline};
+use tools::{analysis::MovingAiMap, sandbox::Recording, session::Timeline};
 
 static TARGET: LazyLock<String> =
     LazyLock::new(|| env::var("FUZZ_TARGET").expect("use crates/lurcher_fuzz/run"));
@@ -113,10 +113,10 @@ fn import(bytes: &[u8]) -> Option<()> {
 /// A map, a `|`, and its queries.
 fn map(bytes: &[u8]) -> Option<()> {
     let mut parts = bytes.splitn(2, |byte| *byte == b'|');
-    let map = GridMap::read(&on_disk("map", parts.next()?)).ok()?;
+    let map = MovingAiMap::read(&on_disk("map", parts.next()?)).ok()?;
     let mut prepared = map.prepare();
-    for [from, to] in map.queries(&on_disk("scen", parts.next()?)).ok()? {
-        let (there, back) = (prepared.length([from, to]), prepared.length([to, from]));
+    for [from, to] in map.read_queries(&on_disk("scen", parts.next()?)).ok()? {
+        let (there, back) = (prepared.path_length([from, to]), prepared.path_length([to, from]));
         assert!((there.unwrap_or(-1.0) - back.unwrap_or(-1.0)).abs() < 1e-3);
     }
     Some(())

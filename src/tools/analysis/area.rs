@@ -1,28 +1,37 @@
-//! How much of a level is solid.
+//! Measures how much of a level is solid.
 
 use glam::Vec2;
 use i_overlay::{core::fill_rule::FillRule, float::simplify::SimplifyShape};
 
 use lurcher::{Level, Wall, nav::Collider};
 
-/// Square meters of the union of its solids.
+/// Returns the square meters that the level's walls, slopes and polygons cover, to four decimals. Where they overlap,
+/// the area counts once.
 pub(crate) fn solid_area(level: &Level) -> f64 {
-    let outline =
-        |corners: &[Vec2]| corners.iter().map(|corner| corner.as_dvec2().to_array()).collect();
-    let wall = |&Wall { min, max, .. }: &Wall| {
-        outline(&[min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)])
-    };
-    let slopes = level.slopes.iter().map(|slope| outline(&slope.corners()));
-    let pieces = level.polygons.iter().flat_map(|polygon| Collider::of_polygon(&polygon.points));
-    let polygons = pieces.map(|piece| outline(&piece.corners()));
-    let outlines: Vec<Vec<[f64; 2]>> =
-        level.walls.iter().map(wall).chain(slopes).chain(polygons).collect();
-    let twice = |outline: &Vec<[f64; 2]>| {
-        let edges = outline.iter().zip(outline.iter().cycle().skip(1));
-        edges.map(|(a, b)| a[0] * b[1] - b[0] * a[1]).sum::<f64>()
-    };
-    // Holes run the other way round, and so count against it.
-    let area =
-        outlines.simplify_shape(FillRule::NonZero).iter().flatten().map(twice).sum::<f64>() / 2.0;
+    let mut outlines = Vec::new();
+    for &Wall { min, max, .. } in &level.walls {
+        outlines.push(outline(&[min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]));
+    }
+    for slope in &level.slopes {
+        outlines.push(outline(&slope.corners()));
+    }
+    for collider in level.polygons.iter().flat_map(|polygon| Collider::of_polygon(&polygon.points))
+    {
+        outlines.push(outline(&collider.corners()));
+    }
+
+    // The outline of a hole winds the other way, so its signed area is subtracted.
+    let union = outlines.simplify_shape(FillRule::NonZero);
+    let area = union.iter().flatten().map(|outline| twice_signed_area(outline)).sum::<f64>() / 2.0;
     (area.abs() * 1e4).round() / 1e4
+}
+
+fn outline(corners: &[Vec2]) -> Vec<[f64; 2]> {
+    corners.iter().map(|corner| corner.as_dvec2().to_array()).collect()
+}
+
+/// Applies the shoelace formula.
+fn twice_signed_area(outline: &[[f64; 2]]) -> f64 {
+    let edges = outline.iter().zip(outline.iter().cycle().skip(1));
+    edges.map(|(a, b)| a[0] * b[1] - b[0] * a[1]).sum()
 }

@@ -1,143 +1,199 @@
-//! Turns recorded play into the text of a scenario with expectations.
+//! Makes a test out of what a user has played in the workbench.
+//!
+//! The test is the text of the scenario with two changes: the player repeats the user's keyboard input, and there are
+//! expectations of what came of that input.
 
 use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use super::loaded_scenario::{LoadedScenario, Run};
 use crate::tools::{
-    sandbox::{Controls, TICKS_PER_SECOND},
+    sandbox::{Controls, Sandbox, TICKS_PER_SECOND},
+    scenario::Scenario,
     session::{Session, Timeline},
 };
 use lurcher::project::Patch;
 
-const MAX_EXPECTED: usize = 12;
+/// The most changes of state that a test expects.
+const MAX_EXPECTED_STATES: usize = 12;
+/// How many seconds later than in the captured play an expectation may come true.
+const SLACK_SECONDS: f64 = 0.5;
 
-fn list(items: impl Iterator<Item = String>, indent: &str) -> String {
-    format!(
-        "[\n{}{indent}]",
-        items.map(|item| format!("{indent}    {item},\n")).collect::<String>()
-    )
-}
-
-/// Each change of the keyboard before `end`, as a pilot.
-fn pilot(timeline: &Timeline, end: u64) -> String {
-    let mut last = Controls::default();
-    let changes = (0..end)
-        .filter_map(|tick| Some((tick, timeline.history.entry(tick)?.input.controls)))
-        .filter(|(_, now)| std::mem::replace(&mut last, *now) != *now);
-    let key = |(tick, Controls { stick, jump, fire, aim }): (u64, Controls)| {
-        let held = [
-            jump.then(|| ", jump: true".to_owned()),
-            fire.then(|| ", fire: true".to_owned()),
-            aim.map(|aim| format!(", aim: ({}, {})", aim.x, aim.y)),
-        ];
-        // Rounded down, so that it falls on its own tick.
-        format!(
-            "(time: {}, stick: ({}, {}){})",
-            (tick as f64 / TICKS_PER_SECOND * 1e3).floor() / 1e3,
-            stick.x,
-            stick.y,
-            held.into_iter().flatten().collect::<String>()
-        )
-    };
-    format!("Timeline({})", list(changes.map(key), "    "))
-}
-
-/// The scenario with the keyboard's input up to the end of `stretch`. It expects what comes of that
-/// in `stretch` with the files as they are, give or take half a second.
+/// Returns the text of a test: the session's scenario, with the keyboard's input up to the end of `tick_range`.
+///
+/// The test expects what that input leads to within `tick_range`, with the files as they are now, give or take half a
+/// second. The error is a message for the user.
 pub(crate) fn capture(
     session: &Session,
     timeline: &Timeline,
-    stretch: Range<u64>,
+    tick_range: Range<u64>,
 ) -> Result<String, String> {
-    if stretch.end < 2 || timeline.history.ticks().start > 0 || session.is_recording() {
+    if tick_range.end < 2 || timeline.history.ticks().start > 0 || session.is_recording() {
         return Err(
             "a test needs some play of a scenario, from its start: restart, and play it again"
                 .to_owned(),
         );
     }
-    let mut trial = LoadedScenario::of(session).map_err(|problems| problems[0].message.clone())?;
-    let (seconds, seed) = (
-        (stretch.end as f64 / TICKS_PER_SECOND * 1e3).round() / 1e3,
-        session.sandbox.runtime.seed(),
-    );
-    let set = |text: String, path: &str, value: String| {
-        Patch::Set(path.to_owned(), value)
-            .apply(&text)
-            .ok_or(format!("the scenario does not spell out `{path}`"))
-    };
-    let mut text = trial.document.source.as_deref().unwrap_or_default().replace("\r\n", "\n");
-    let is_steered = |name: &str| {
-        session
-            .sandbox
+    let mut loaded = LoadedScenario::of(session).map_err(|problems| problems[0].message.clone())?;
+    let seconds = (tick_range.end as f64 / TICKS_PER_SECOND * 1e3).round() / 1e3;
+    let seed = session.sandbox.runtime.seed();
+
+    let mut text = loaded.document.source.as_deref().unwrap_or_default().replace("\r\n", "\n");
+    let pilot = keyboard_pilot(timeline, tick_range.end);
+    text = replace_keyboard(text, &loaded.scenario, &session.sandbox, &pilot)?;
+    text = set_field(&text, "seconds", &seconds.to_string())?;
+    text = set_field(&text, "seed", &seed.to_string())?;
+    text = set_field(&text, "seeds", "1")?;
+    text = set_field(&text, "expect", "[]")?;
+
+    // The expectations come from playing the new text, so the test is sure to pass with the files as they are.
+    let document = loaded.document.redrafted(&Arc::from(&*text));
+    loaded.scenario = document.parsed.map_err(|problems| problems[0].message.clone())?;
+    let play =
+        CapturedPlay::observe(&loaded, seed, tick_range).map_err(|error| error.to_string())?;
+    set_field(&text, "expect", &ron_list(&play.expectations(seconds)))
+}
+
+/// Returns a scenario's `text` with the field at `path` set to `value`, which is RON.
+fn set_field(text: &str, path: &str, value: &str) -> Result<String, String> {
+    Patch::Set(path.to_owned(), value.to_owned())
+        .apply(text)
+        .ok_or_else(|| format!("the scenario does not spell out `{path}`"))
+}
+
+/// Formats a list with one item to a line, indented as a field of a scenario.
+fn ron_list(items: &[String]) -> String {
+    let lines: String = items.iter().map(|item| format!("        {item},\n")).collect();
+    format!("[\n{lines}    ]")
+}
+
+/// Returns a scenario's `text` with `pilot` given to each entry that follows the keyboard in `sandbox`.
+fn replace_keyboard(
+    mut text: String,
+    scenario: &Scenario,
+    sandbox: &Sandbox,
+    pilot: &str,
+) -> Result<String, String> {
+    for entry in scenario.entries() {
+        let follows_keyboard = sandbox
             .entities()
             .iter()
-            .any(|entity| entity.role.name == name && entity.follows_keyboard())
-    };
-    for entry in trial.scenario.entries().iter().filter(|entry| is_steered(&entry.name)) {
-        let pilot = pilot(timeline, stretch.end);
-        text = set(text.clone(), &format!("{}/pilot", entry.path), pilot.clone())
-            .or_else(|_| set(text, &entry.path, format!("(pilot: {pilot})")))?;
-    }
-    for (field, value) in [
-        ("seconds", seconds.to_string()),
-        ("seed", seed.to_string()),
-        ("seeds", "1".to_owned()),
-        ("expect", "[]".to_owned()),
-    ] {
-        text = set(text, field, value)?;
-    }
-    trial.scenario = trial
-        .document
-        .redrafted(&Arc::from(&*text))
-        .parsed
-        .map_err(|problems| problems[0].message.clone())?;
-    let mut sandbox = trial.sandbox().map_err(|error| error.to_string())?;
-    trial.start(&mut sandbox, &Run { seed, ..Run::default() });
-    let (within, mut entered) =
-        (|time: f64| ((time * 10.0).ceil() / 10.0 + 0.5).min(seconds), BTreeMap::new());
-    let mut firsts = BTreeMap::new();
-    for tick in 0..stretch.end {
-        sandbox.decide(Controls::default()).map_err(|error| error.to_string())?;
-        sandbox.advance();
-        for (entity, mind) in sandbox
-            .entities()
-            .iter()
-            .filter_map(|entity| Some((entity, sandbox.runtime.inspect(entity.body.id)?)))
-        {
-            firsts
-                .entry((entity.role.name.clone(), mind.state().to_owned()))
-                .or_insert(sandbox.seconds());
+            .any(|entity| entity.role.name == entry.name && entity.follows_keyboard());
+        if follows_keyboard {
+            // The file may leave out the whole entry, as it can for the default player.
+            text = set_field(&text, &format!("{}/pilot", entry.path), pilot)
+                .or_else(|_| set_field(&text, &entry.path, &format!("(pilot: {pilot})")))?;
         }
-        for entity in sandbox
-            .entities()
-            .iter()
-            .filter(|entity| tick >= stretch.start.max(1) && !entity.role.is_summoned)
-        {
-            if let Some(mind) = sandbox
-                .runtime
-                .inspect(entity.body.id)
-                .filter(|mind| mind.state_time() == 0.0 && mind.time() > 0.0)
-            {
-                entered
-                    .entry((entity.role.name.clone(), mind.state().to_owned()))
-                    .or_insert((entity.name().to_owned(), sandbox.seconds()));
+    }
+    Ok(text)
+}
+
+/// Returns the RON of a `Timeline` pilot, with a key for each change of the keyboard before the tick `end`.
+fn keyboard_pilot(timeline: &Timeline, end: u64) -> String {
+    let mut keys = Vec::new();
+    let mut previous = Controls::default();
+    for tick in 0..end {
+        let Some(entry) = timeline.history.entry(tick) else { continue };
+        let controls = entry.input.controls;
+        if controls != previous {
+            keys.push(pilot_key(tick, controls));
+        }
+        previous = controls;
+    }
+    format!("Timeline({})", ron_list(&keys))
+}
+
+fn pilot_key(tick: u64, Controls { stick, jump, fire, aim }: Controls) -> String {
+    // The time is rounded down, so that the key takes effect on its own tick and not on the next.
+    let time = (tick as f64 / TICKS_PER_SECOND * 1e3).floor() / 1e3;
+    let mut fields = format!("time: {time}, stick: ({}, {})", stick.x, stick.y);
+    if jump {
+        fields += ", jump: true";
+    }
+    if fire {
+        fields += ", fire: true";
+    }
+    if let Some(aim) = aim {
+        fields += &format!(", aim: ({}, {})", aim.x, aim.y);
+    }
+    format!("({fields})")
+}
+
+/// What happened when the captured input was played. Times are in seconds, and each map's key is the name of a
+/// scenario's entry with the name of a state.
+#[derive(Default)]
+struct CapturedPlay {
+    first_catch: Option<f64>,
+    /// When a body of the entry was first in the state, in the whole run.
+    first_in_state: BTreeMap<(String, String), f64>,
+    /// The first change into the state within the captured range of ticks.
+    changes: BTreeMap<(String, String), CapturedChange>,
+}
+
+/// One body's change of state.
+struct CapturedChange {
+    body_name: String,
+    time: f64,
+}
+
+impl CapturedPlay {
+    /// Plays the scenario from its start to the end of `tick_range`.
+    fn observe(
+        loaded: &LoadedScenario,
+        seed: u64,
+        tick_range: Range<u64>,
+    ) -> Result<Self, lurcher::Error> {
+        let mut sandbox = loaded.new_sandbox()?;
+        loaded.start(&mut sandbox, &Run { seed, ..Run::default() });
+
+        let mut play = Self::default();
+        for tick in 0..tick_range.end {
+            sandbox.decide(Controls::default())?;
+            sandbox.advance();
+            play.add_states(&sandbox, tick >= tick_range.start.max(1));
+        }
+        play.first_catch = sandbox.catches().first;
+        Ok(play)
+    }
+
+    /// Records the state of each mind after a tick. A change of state counts only if the tick `is_captured`.
+    fn add_states(&mut self, sandbox: &Sandbox, is_captured: bool) {
+        let time = sandbox.seconds();
+        for entity in sandbox.entities() {
+            let Some(mind) = sandbox.runtime.inspect(entity.body.id) else { continue };
+            let key = (entity.role.name.clone(), mind.state().to_owned());
+            self.first_in_state.entry(key.clone()).or_insert(time);
+
+            let has_just_changed = mind.state_time() == 0.0 && mind.time() > 0.0;
+            if is_captured && has_just_changed && !entity.role.is_summoned {
+                let change = CapturedChange { body_name: entity.name().to_owned(), time };
+                self.changes.entry(key).or_insert(change);
             }
         }
     }
-    let caught = sandbox
-        .catches()
-        .first
-        .map_or("NeverCaught".to_owned(), |first| format!("Caught(within: {})", within(first)));
-    let entered = entered.into_iter().take(MAX_EXPECTED).map(|((who, state), (entity, time))| {
-        // One that was in that state before would pass at once.
-        match firsts.get(&(who.clone(), state.clone())).filter(|first| **first < time) {
-            None => format!("Enters(who: {who:?}, state: {state:?}, within: {})", within(time)),
-            Some(_) => format!(
-                "Eventually(lua: {:?}, within: {})",
-                format!("time > {:.2} and state({entity:?}) == {state:?}", time - 0.02),
-                within(time)
-            ),
+
+    /// Returns the RON of each expectation, for a test that is `seconds` long.
+    fn expectations(&self, seconds: f64) -> Vec<String> {
+        let deadline = |time: f64| ((time * 10.0).ceil() / 10.0 + SLACK_SECONDS).min(seconds);
+        let mut expectations = vec![match self.first_catch {
+            Some(time) => format!("Caught(within: {})", deadline(time)),
+            None => "NeverCaught".to_owned(),
+        }];
+
+        for (key, CapturedChange { body_name, time }) in
+            self.changes.iter().take(MAX_EXPECTED_STATES)
+        {
+            let (who, state) = key;
+            let within = deadline(*time);
+            // `Enters` would pass too early for an entry that was in the state before, so Lua checks the time too.
+            if self.first_in_state.get(key).is_some_and(|first| first < time) {
+                let lua =
+                    format!("time > {:.2} and state({body_name:?}) == {state:?}", time - 0.02);
+                expectations.push(format!("Eventually(lua: {lua:?}, within: {within})"));
+            } else {
+                expectations
+                    .push(format!("Enters(who: {who:?}, state: {state:?}, within: {within})"));
+            }
         }
-    });
-    set(text, "expect", list([caught].into_iter().chain(entered), "    "))
+        expectations
+    }
 }

@@ -1,48 +1,55 @@
-//! Loads files without playing them, and collects every problem.
+//! Loads scripts, scenarios and levels without playing them, and collects every problem.
 
 use std::{
     collections::{BTreeMap, BTreeSet, btree_map::Entry},
     path::Path,
+    sync::Arc,
 };
 
+use super::lint;
 use crate::tools::{
-    sandbox::check_scenario,
+    sandbox::{Recording, check_scenario},
     scenario::{ScenarioFiles, ScenarioPaths},
     session::broken_scripts,
 };
 use lurcher::{
-    Config, Diagnostic, Level, Limits, Runtime, Scripts, Severity,
+    Config, Diagnostic, Level, Limits, Runtime, Scripts, Severity, Vocabulary,
     project::{Document, Location, is_level, is_ron, spelling::is_named},
 };
 
 #[derive(Default)]
-pub(crate) struct Report {
+pub(crate) struct CheckReport {
+    /// The label of each file that was checked.
     pub files: BTreeSet<String>,
     pub problems: Vec<Diagnostic>,
-    /// On levels that load and play all the same.
+    /// Remarks on levels, which load and play all the same.
     pub notes: Vec<Diagnostic>,
 }
 
-/// Checks a script, a scenario or a level with what it needs, or all that a folder holds.
+/// Checks a script, a scenario or a level with the files that it needs, or everything in a folder.
 /// `scripts` overrides the scripts folder of scenarios.
 ///
 /// # Errors
-/// If there is nothing there to check.
-pub(crate) fn check(target: &Location, scripts: Option<&Location>) -> Result<Report, Diagnostic> {
-    let mut checker = Checker { scripts, ..Checker::default() };
-    let refuse = |message: &str| Err(Diagnostic::error(&target.label(), message));
-    let name = target.label();
+/// Fails if there is nothing at `target` to check.
+pub(crate) fn check(
+    target: &Location,
+    scripts: Option<&Location>,
+) -> Result<CheckReport, Diagnostic> {
+    let label = target.label();
+    let refuse = |message: &str| Err(Diagnostic::error(&label, message));
+    let mut checker = ProjectChecker { scripts_override: scripts, ..ProjectChecker::default() };
     match target.on_disk() {
         Some(path) if !path.exists() => return refuse("there is no such file or folder"),
-        Some(path) if !path.is_dir() && Scripts::name_of(&name).is_some() => {
-            checker.script(target)?
+        Some(path) if !path.is_dir() && Scripts::name_of(&label).is_some() => {
+            checker.check_script(target)?
         }
-        Some(path) if crate::tools::sandbox::Recording::is_at(path) => {
+        Some(path) if Recording::is_at(path) => {
             return refuse("this is a recording: `lurcher replay` verifies it");
         }
-        Some(path) if !path.is_dir() => checker.document(target),
-        _ => checker.folder(target)?,
+        Some(path) if !path.is_dir() => checker.check_ron_file(target),
+        _ => checker.check_folder(target)?,
     }
+
     if checker.report.files.is_empty() {
         return refuse("this folder has no scripts, scenarios or levels");
     }
@@ -50,16 +57,18 @@ pub(crate) fn check(target: &Location, scripts: Option<&Location>) -> Result<Rep
 }
 
 #[derive(Default)]
-struct Checker<'a> {
-    scripts: Option<&'a Location>,
+struct ProjectChecker<'a> {
+    /// The scripts folder of every scenario, if the user gave one.
+    scripts_override: Option<&'a Location>,
     limits: Limits,
-    /// For each scripts folder.
-    runtimes: BTreeMap<Location, (Runtime, Scripts)>,
-    report: Report,
+    /// Each scripts folder that has been read, with a runtime that has loaded it. Many scenarios share one folder.
+    loaded_folders: BTreeMap<Location, (Runtime, Scripts)>,
+    report: CheckReport,
 }
 
-impl Checker<'_> {
-    fn add(&mut self, problems: impl IntoIterator<Item = Diagnostic>) {
+impl ProjectChecker<'_> {
+    /// Adds the problems that the report does not have yet. Several scenarios may lead to the same problem.
+    fn add_problems(&mut self, problems: impl IntoIterator<Item = Diagnostic>) {
         for problem in problems {
             if !self.report.problems.contains(&problem) {
                 self.report.problems.push(problem);
@@ -70,119 +79,138 @@ impl Checker<'_> {
     fn add_remarks(&mut self, level: &Document<Level>) {
         for remark in level.remarks() {
             if remark.severity == Severity::Error {
-                self.add([remark]);
+                self.add_problems([remark]);
             } else if !self.report.notes.contains(&remark) {
                 self.report.notes.push(remark);
             }
         }
     }
 
-    fn load(&mut self, folder: &Location) -> Result<&(Runtime, Scripts), Diagnostic> {
-        Ok(match self.runtimes.entry(folder.canonical()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => {
+    fn load_scripts(&mut self, folder: &Location) -> Result<&(Runtime, Scripts), Diagnostic> {
+        match self.loaded_folders.entry(folder.canonical()) {
+            Entry::Occupied(loaded) => Ok(loaded.into_mut()),
+            Entry::Vacant(vacant) => {
                 let scripts = folder.scripts(&self.limits)?;
                 let mut runtime = Runtime::new(Config::default())
                     .map_err(|error| Diagnostic::error(&folder.label(), error.to_string()))?;
-                // They stay in `problems`.
+                // The runtime keeps the errors of loading, and callers ask it for those that concern them.
                 _ = runtime.load(&scripts);
-                place.insert((runtime, scripts))
+                Ok(vacant.insert((runtime, scripts)))
             }
-        })
+        }
     }
 
-    fn folder(&mut self, folder: &Location) -> Result<(), Diagnostic> {
-        let own = folder.join("scripts");
-        let is_project = own.on_disk().is_none_or(Path::is_dir);
-        let root = if is_project { own } else { scripts_root(folder) };
-        let (runtime, scripts) = self.load(&root)?;
+    /// Checks every script and every RON file of a project, or of any other folder.
+    fn check_folder(&mut self, folder: &Location) -> Result<(), Diagnostic> {
+        let project_scripts = folder.join("scripts");
+        let is_project = project_scripts.on_disk().is_none_or(Path::is_dir);
+        let root = if is_project { project_scripts } else { scripts_root(folder) };
+
+        let (runtime, scripts) = self.load_scripts(&root)?;
         let files: Vec<_> = scripts.paths().map(|path| scripts.label(path)).collect();
-        let problems = [runtime.problems(), &slips(scripts, scripts.paths())].concat();
+        let mut problems = runtime.problems().to_vec();
+        problems.extend(lint_scripts(scripts, scripts.paths()));
         self.report.files.extend(files);
-        self.add(problems);
+        self.add_problems(problems);
+
         for path in folder.list(is_ron)? {
-            self.document(&folder.join(&path));
+            self.check_ron_file(&folder.join(&path));
         }
         Ok(())
     }
 
-    fn script(&mut self, file: &Location) -> Result<(), Diagnostic> {
+    /// Checks one script. Its whole folder is loaded, since the script may require others.
+    fn check_script(&mut self, file: &Location) -> Result<(), Diagnostic> {
         let root = scripts_root(&file.parent());
-        let (runtime, scripts) = self.load(&root)?;
+        let (runtime, scripts) = self.load_scripts(&root)?;
         let path = scripts.paths().find(|path| root.join(path).canonical() == file.canonical());
-        let name = path.and_then(Scripts::name_of);
-        let name =
-            name.ok_or_else(|| Diagnostic::error(&file.label(), "hidden files do not load"))?;
-        let problems =
-            [Vec::from_iter(runtime.problem_of(name).cloned()), slips(scripts, path)].concat();
-        self.add(problems);
+        let Some(name) = path.and_then(Scripts::name_of) else {
+            return Err(Diagnostic::error(&file.label(), "hidden files do not load"));
+        };
+
+        let mut problems = Vec::from_iter(runtime.problem_of(name).cloned());
+        problems.extend(lint_scripts(scripts, path));
+        self.add_problems(problems);
         self.report.files.insert(file.label());
         Ok(())
     }
 
-    fn document(&mut self, file: &Location) {
-        // A level is checked along with the first scenario that names it.
+    /// Checks a vocabulary, a level or a scenario.
+    fn check_ron_file(&mut self, file: &Location) {
+        // A level may have been checked already, along with the first scenario that names it.
         if !self.report.files.insert(file.label()) {
             return;
         }
+
         if file.is_vocabulary() {
-            let vocabulary =
-                Document::<lurcher::Vocabulary>::read(file.clone(), &self.limits, None);
-            return self.add(vocabulary.problems().to_vec());
-        }
-        if is_level(file, &file.read(self.limits.file_bytes).unwrap_or_default()) {
+            let vocabulary = Document::<Vocabulary>::read(file.clone(), &self.limits, None);
+            self.add_problems(vocabulary.problems().to_vec());
+        } else if is_level(file, &file.read(self.limits.file_bytes).unwrap_or_default()) {
             let level = Document::<Level>::read(file.clone(), &self.limits, None);
-            self.add(level.problems().to_vec());
-            return self.add_remarks(&level);
+            self.add_problems(level.problems().to_vec());
+            self.add_remarks(&level);
+        } else {
+            self.check_scenario_file(file);
         }
-        let mut setup = ScenarioPaths::beside(file.clone());
-        setup.scripts = self.scripts.cloned().unwrap_or(setup.scripts);
-        let files = ScenarioFiles::read(&setup, &self.limits, None);
-        let problems = self.against_scripts(&files, &setup.scripts);
-        self.add(problems.unwrap_or_else(|problem| vec![problem]));
-        self.add(files.level_problems());
-        files.level.iter().for_each(|level| self.add_remarks(level));
-        self.report.files.extend(files.level.map(|level| level.location.label()));
     }
 
-    fn against_scripts(
+    /// Checks a scenario, with its level and the scripts that it uses.
+    fn check_scenario_file(&mut self, file: &Location) {
+        let mut paths = ScenarioPaths::beside(file.clone());
+        if let Some(scripts) = self.scripts_override {
+            paths.scripts = scripts.clone();
+        }
+        let files = ScenarioFiles::read(&paths, &self.limits, None);
+
+        let problems = self.scenario_problems(&files, &paths.scripts);
+        self.add_problems(problems.unwrap_or_else(|problem| vec![problem]));
+        self.add_problems(files.level_problems());
+        if let Some(level) = &files.level {
+            self.add_remarks(level);
+            self.report.files.insert(level.location.label());
+        }
+    }
+
+    /// Returns the problems of a scenario and of the scripts that it uses. Fails if the scripts cannot be read.
+    fn scenario_problems(
         &mut self,
         files: &ScenarioFiles,
-        scripts: &Location,
+        scripts_folder: &Location,
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
         let document = &files.scenario;
         let Ok(scenario) = &document.parsed else { return Ok(document.problems().to_vec()) };
-        let (runtime, scripts) = self.load(scripts)?;
-        let errors = document.place(check_scenario(scenario, runtime, files.level().as_ref()));
+        let (runtime, scripts) = self.load_scripts(scripts_folder)?;
         let entries = scenario.entries();
         let is_used = |path: &&str| {
             entries.iter().any(|entry| entry.actor.behavior() == Scripts::name_of(path))
         };
-        Ok([
-            slips(scripts, scripts.paths().filter(is_used)),
-            scripts.vocabulary().err().unwrap_or_default(),
-            broken_scripts(scenario, runtime),
-            errors,
-        ]
-        .concat())
+
+        let mut problems = lint_scripts(scripts, scripts.paths().filter(is_used));
+        problems.extend(scripts.vocabulary().err().unwrap_or_default());
+        problems.extend(broken_scripts(scenario, runtime));
+        problems.extend(document.place(check_scenario(scenario, runtime, files.level().as_ref())));
+        Ok(problems)
     }
 }
 
-/// The folder called `scripts` that `folder` is in, or else `folder` itself.
+/// Returns the folder called `scripts` that `folder` is in, or else `folder` itself.
 fn scripts_root(folder: &Location) -> Location {
-    let whole = folder.canonical();
-    match whole.path().ancestors().position(|parent| is_named(parent, "scripts")) {
-        Some(0) | None => folder.clone(),
-        Some(up) => Location::shortest(whole.path().ancestors().nth(up).unwrap_or(whole.path())),
+    let canonical = folder.canonical();
+    match canonical.path().ancestors().find(|ancestor| is_named(ancestor, "scripts")) {
+        Some(root) if root != canonical.path() => Location::shortest(root),
+        _ => folder.clone(),
     }
 }
 
-/// What reading these files through finds. A broken vocabulary would make every word look wrong.
-fn slips<'a>(scripts: &Scripts, paths: impl IntoIterator<Item = &'a str>) -> Vec<Diagnostic> {
-    let shared = std::sync::Arc::new(scripts.clone());
-    paths
-        .into_iter()
-        .filter(|_| scripts.vocabulary().is_ok())
-        .flat_map(|path| super::lint::read(&shared, path).problems)
-        .collect()
+/// Returns what the lint finds in the scripts at `paths`. With a broken vocabulary every name of the game's would look
+/// wrong, so then the lint does not run.
+fn lint_scripts<'a>(
+    scripts: &Scripts,
+    paths: impl IntoIterator<Item = &'a str>,
+) -> Vec<Diagnostic> {
+    if scripts.vocabulary().is_err() {
+        return Vec::new();
+    }
+    let scripts = Arc::new(scripts.clone());
+    paths.into_iter().flat_map(|path| lint::read(&scripts, path).problems).collect()
 }

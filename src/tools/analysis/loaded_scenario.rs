@@ -1,4 +1,4 @@
-//! A scenario that has loaded, to be played many times.
+//! A scenario that has loaded with its scripts and its level, and can be played many times.
 
 use std::{
     io::{self, Write},
@@ -11,43 +11,53 @@ use crate::tools::{
     scenario::{Scenario, ScenarioPaths},
     session::{Options, Session},
 };
-use lurcher::{Config, Diagnostic, Error, Level, Runtime, Scripts, project::Document};
+use lurcher::{Config, Diagnostic, Error, Level, Runtime, Scripts, Severity, project::Document};
 
 #[derive(Clone)]
 pub(crate) struct LoadedScenario {
+    /// The scenario's file, for its text and for the places of problems.
     pub document: Document<Scenario>,
     pub scenario: Arc<Scenario>,
     pub scripts: Arc<Scripts>,
     level: Level,
 }
 
-/// What sets one run apart.
+/// What sets one run of a scenario apart from another. The same values always give the same run.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Run {
     pub seed: u64,
+    /// The params that are set on top of the scenario's.
     pub settings: Vec<Setting>,
+    /// The length of the run.
     pub ticks: u64,
 }
 
+/// Returns the nearest whole number of the sandbox's ticks.
 pub(crate) fn ticks(seconds: f64) -> u64 {
     (seconds * TICKS_PER_SECOND).round() as u64
 }
 
+/// Takes all of the runtime's diagnostics, and returns the first that is a script fault.
+pub(super) fn take_first_fault(runtime: &mut Runtime) -> Option<Diagnostic> {
+    runtime.take_diagnostics().into_iter().find(|diagnostic| diagnostic.severity == Severity::Error)
+}
+
 impl LoadedScenario {
-    pub fn open(setup: ScenarioPaths) -> Result<Self, Vec<Diagnostic>> {
-        Self::of(&Session::open(setup, Options::default())?)
+    /// Reads a scenario and what it needs. The error has the problems that keep the scenario from being played.
+    pub fn open(paths: ScenarioPaths) -> Result<Self, Vec<Diagnostic>> {
+        Self::of(&Session::open(paths, Options::default())?)
     }
 
-    /// As its files are now.
+    /// Copies a session's files as they are now. The error has the problems that keep the scenario from being played.
     pub fn of(session: &Session) -> Result<Self, Vec<Diagnostic>> {
-        let (blockers, files) = (session.blockers(), session.files());
+        let blockers = session.blockers();
         if !blockers.is_empty() {
             return Err(blockers);
         }
-        let (scenario, scripts) = (
-            files.scenario.parsed.clone()?,
-            files.scripts.clone().map_err(|problem| vec![problem])?,
-        );
+
+        let files = session.files();
+        let scenario = files.scenario.parsed.clone()?;
+        let scripts = files.scripts.clone().map_err(|problem| vec![problem])?;
         Ok(Self {
             document: files.scenario.clone(),
             scenario,
@@ -56,37 +66,41 @@ impl LoadedScenario {
         })
     }
 
-    /// With the scripts and the level, and no one in it yet. One serves any number of runs.
-    pub fn sandbox(&self) -> Result<Sandbox, Error> {
+    /// Returns a sandbox that has the scripts and the level, and no bodies yet. One sandbox serves any number of runs.
+    pub fn new_sandbox(&self) -> Result<Sandbox, Error> {
         let mut runtime = Runtime::new(Config::default())?;
         runtime.reload(&self.scripts);
         runtime.set_level(self.level.clone())?;
         Ok(Sandbox::new(runtime))
     }
 
+    /// Puts a sandbox from [`Self::new_sandbox`] at the start of `run`.
     pub fn start(&self, sandbox: &mut Sandbox, run: &Run) {
         sandbox.runtime.set_seed(run.seed);
         sandbox.start(self.scenario.clone(), run.settings.clone());
         sandbox.runtime.discard_diagnostics();
     }
 
-    /// Whether a recording of `run` could be opened.
-    pub fn check_size(&self, run: &Run) -> io::Result<()> {
-        let mut sandbox = self.sandbox().map_err(io::Error::other)?;
+    /// Checks that a recording of `run` would be small enough to be opened again.
+    pub fn check_recording_size(&self, run: &Run) -> io::Result<()> {
+        let mut sandbox = self.new_sandbox().map_err(io::Error::other)?;
         self.start(&mut sandbox, run);
         Recording::check_size(&sandbox.save(), run.ticks)
     }
 
-    /// Plays `run` into a recording, which opens at its start or else at its end.
-    pub fn record(&self, run: &Run, opens_at_the_end: bool, to: impl Write) -> io::Result<()> {
-        let (mut sandbox, input) = (self.sandbox().map_err(io::Error::other)?, Input::default());
+    /// Plays `run`, and writes its recording to `file`. The workbench opens the recording at its last tick if
+    /// `opens_at_the_end`, and otherwise at its first.
+    pub fn record(&self, run: &Run, opens_at_the_end: bool, file: impl Write) -> io::Result<()> {
+        let mut sandbox = self.new_sandbox().map_err(io::Error::other)?;
         self.start(&mut sandbox, run);
-        let mut scribe = RecordingWriter::new(to, &sandbox.save())?;
-        scribe.open_at(if opens_at_the_end { run.ticks } else { 1 })?;
+
+        let mut writer = RecordingWriter::new(file, &sandbox.save())?;
+        writer.open_at(if opens_at_the_end { run.ticks } else { 1 })?;
+        let input = Input::default();
         for _ in 0..run.ticks {
             sandbox.play(&input);
-            scribe.write(&input, sandbox.fingerprint())?;
+            writer.write(&input, sandbox.fingerprint())?;
         }
-        scribe.finish()
+        writer.finish()
     }
 }

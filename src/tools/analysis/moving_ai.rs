@@ -1,6 +1,7 @@
-//! The grid maps and queries of the Moving AI benchmarks, on the search that scripts use.
+//! Reads the grid maps and queries of the Moving AI pathfinding benchmarks (<https://movingai.com/benchmarks>), and
+//! answers the queries with the same search that scripts use.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use glam::IVec2;
 
@@ -10,118 +11,140 @@ use lurcher::{
     project::Location,
 };
 
-/// A map as its file has it. It is public for the benchmarks, and no part of the API.
-pub struct Map {
-    /// Its width and height.
+const OPEN_CELLS: &str = ".GS";
+const BLOCKED_CELLS: &str = "@OTW";
+/// The line `map`, which ends the header, must be among this many first lines.
+const MAX_HEADER_LINES: usize = 8;
+
+/// The contents of a `.map` file.
+pub(crate) struct MovingAiMap {
+    /// The width and height, in cells.
     pub size: IVec2,
-    /// Row by row, from the top.
+    /// Whether each cell is open, row by row from the top.
     pub open: Vec<bool>,
 }
 
-/// A map that is ready to be searched.
-pub struct Prepared(Grid, GridSearch);
-
-fn read(path: &Path) -> Result<std::sync::Arc<str>, Diagnostic> {
-    let file = Location::disk(path);
-    file.read(Limits::default().file_bytes).map_err(|why| Diagnostic::error(&file.label(), why))
-}
-
-/// `index` counts lines from 0.
-fn refusal(path: &Path, index: usize, why: String) -> Diagnostic {
-    let mut problem = Diagnostic::error(&Location::disk(path).label(), why);
-    problem.line = Some(index as u32 + 1);
-    problem
-}
-
-#[allow(missing_docs)]
-impl Map {
+impl MovingAiMap {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let (text, refuse) = (read(path)?, |index, why| refusal(path, index, why));
+        let text = read_text(path)?;
         let lines: Vec<_> = text.trim_end().lines().map(str::trim_end).collect();
-        let head = lines.iter().take(8).position(|line| *line == "map").ok_or_else(|| {
-            refuse(0, "a map starts with the lines `type`, `height`, `width` and `map`".to_owned())
-        })?;
-        let side = |name: &str| match lines[..head].iter().enumerate().find_map(|(index, line)| {
-            Some((index, line.strip_prefix(name)?.trim().parse::<u64>().ok()?))
-        }) {
-            Some((index, side)) if side > MAX_SIDE as u64 => Err(refuse(
-                index,
-                format!("a {name} of {side} is past the limit of 4,096 by 4,096"),
-            )),
-            Some((_, side @ 1..)) => Ok(side as usize),
-            _ => Err(refuse(0, format!("the map has no `{name}` of 1 or more"))),
+        let Some(header_end) = lines.iter().take(MAX_HEADER_LINES).position(|line| *line == "map")
+        else {
+            let message = "a map starts with the lines `type`, `height`, `width` and `map`";
+            return Err(error_at_line(path, 0, message.to_owned()));
         };
-        let (width, height, mut open) = (side("width")?, side("height")?, Vec::new());
-        if lines.len() - head - 1 != height {
-            return Err(refuse(
-                lines.len() - 1,
-                format!("the map has {} rows, and its height is {height}", lines.len() - head - 1),
-            ));
+        let width = parse_side(path, &lines[..header_end], "width")?;
+        let height = parse_side(path, &lines[..header_end], "height")?;
+
+        let row_count = lines.len() - header_end - 1;
+        if row_count != height {
+            let message = format!("the map has {row_count} rows, and its height is {height}");
+            return Err(error_at_line(path, lines.len() - 1, message));
         }
-        for (index, row) in lines.iter().enumerate().skip(head + 1) {
-            if let Some(other) = row.chars().find(|cell| !".GS@OTW".contains(*cell)) {
-                return Err(refuse(
-                    index,
-                    format!("`{other}` is not a cell: `.` is open, and `@` is blocked"),
-                ));
-            } else if row.len() != width {
-                return Err(refuse(
-                    index,
-                    format!("this row has {} cells, and the width is {width}", row.len()),
-                ));
-            }
-            open.extend(row.bytes().map(|cell| b".GS".contains(&cell)));
+
+        let mut open = Vec::new();
+        for (index, row) in lines.iter().enumerate().skip(header_end + 1) {
+            check_row(row, width).map_err(|message| error_at_line(path, index, message))?;
+            open.extend(row.chars().map(|cell| OPEN_CELLS.contains(cell)));
         }
         Ok(Self { size: IVec2::new(width as i32, height as i32), open })
     }
 
-    /// The start and the goal of each line.
-    pub fn queries(&self, path: &Path) -> Result<Vec<[IVec2; 2]>, Diagnostic> {
-        let (text, refuse) = (read(path)?, |index, why| refusal(path, index, why));
-        let query = |(index, line): (usize, &str)| {
-            // From the end, since the name of the map may have spaces.
-            let numbers = line
-                .split_whitespace()
-                .rev()
-                .skip(1)
-                .take(6)
-                .map(|word| word.parse().ok())
-                .collect::<Option<Vec<i32>>>();
-            let Some(&[y2, x2, y1, x1, height, width]) = numbers.as_deref() else {
-                return Err(refuse(index, "a query is bucket, map, width, height, start x and y, goal x and y, and length".to_owned()));
-            };
-            let ends = [IVec2::new(x1, y1), IVec2::new(x2, y2)];
-            let fits = IVec2::new(width, height) == self.size
-                && ends.iter().all(|end| end.clamp(IVec2::ZERO, self.size - 1) == *end);
-            fits.then_some(ends).ok_or_else(|| {
-                refuse(
-                    index,
-                    format!("this query does not fit a map of {} by {}", self.size.x, self.size.y),
-                )
-            })
-        };
-        text.lines()
-            .enumerate()
-            .filter(|(_, line)| !line.trim().is_empty() && !line.starts_with("version"))
-            .map(query)
-            .collect()
+    /// Reads a `.scen` file of queries on this map, and returns the start and the goal of each.
+    pub fn read_queries(&self, path: &Path) -> Result<Vec<[IVec2; 2]>, Diagnostic> {
+        let mut queries = Vec::new();
+        for (index, line) in read_text(path)?.lines().enumerate() {
+            if line.trim().is_empty() || line.starts_with("version") {
+                continue;
+            }
+            let query = self.parse_query(line);
+            queries.push(query.map_err(|message| error_at_line(path, index, message))?);
+        }
+        Ok(queries)
     }
 
-    pub fn prepare(&self) -> Prepared {
+    fn parse_query(&self, line: &str) -> Result<[IVec2; 2], String> {
+        // The columns are counted from the end, since the name of the map may have spaces. The last is the length.
+        let columns = line.split_whitespace().rev().skip(1).take(6);
+        let numbers: Option<Vec<i32>> = columns.map(|column| column.parse().ok()).collect();
+        let Some(&[goal_y, goal_x, start_y, start_x, height, width]) = numbers.as_deref() else {
+            let message =
+                "a query is bucket, map, width, height, start x and y, goal x and y, and length";
+            return Err(message.to_owned());
+        };
+
+        let ends = [IVec2::new(start_x, start_y), IVec2::new(goal_x, goal_y)];
+        let is_inside = |cell: &IVec2| cell.clamp(IVec2::ZERO, self.size - 1) == *cell;
+        if IVec2::new(width, height) != self.size || !ends.iter().all(is_inside) {
+            return Err(format!(
+                "this query does not fit a map of {} by {}",
+                self.size.x, self.size.y
+            ));
+        }
+        Ok(ends)
+    }
+
+    /// Builds the grid that queries are answered on.
+    pub fn prepare(&self) -> MovingAiSearch {
+        // A `Grid` has a blocked border, so its cells count from 1.
         let mut grid = Grid::new(self.size);
-        cells(IVec2::ONE, self.size)
-            .zip(&self.open)
-            .filter(|(_, is_open)| **is_open)
-            .for_each(|(cell, _)| grid.set_open(cell, true));
+        for (cell, is_open) in cells(IVec2::ONE, self.size).zip(&self.open) {
+            if *is_open {
+                grid.set_open(cell, true);
+            }
+        }
         grid.settle(IVec2::ONE, self.size, Vec::new());
-        Prepared(grid, GridSearch::default())
+        MovingAiSearch { grid, search: GridSearch::default() }
     }
 }
 
-impl Prepared {
-    /// Of the shortest path, if there is one.
-    pub fn length(&mut self, [from, to]: [IVec2; 2]) -> Option<f64> {
-        (self.1.find(&self.0, from + 1, to + 1, false, usize::MAX) == SearchOutcome::Found)
-            .then(|| self.1.length())
+/// A map that is ready to be searched.
+pub(crate) struct MovingAiSearch {
+    grid: Grid,
+    search: GridSearch,
+}
+
+impl MovingAiSearch {
+    /// Returns the length in cells of the shortest path between two cells of the map, if there is a path.
+    pub fn path_length(&mut self, [start, goal]: [IVec2; 2]) -> Option<f64> {
+        let outcome = self.search.find(&self.grid, start + 1, goal + 1, false, usize::MAX);
+        (outcome == SearchOutcome::Found).then(|| self.search.length())
     }
+}
+
+/// Returns the number on the line of the `header` that starts with `name`, which is `width` or `height`.
+fn parse_side(path: &Path, header: &[&str], name: &str) -> Result<usize, Diagnostic> {
+    let number_on = |line: &str| line.strip_prefix(name)?.trim().parse::<u64>().ok();
+    let found = header.iter().enumerate().find_map(|(index, line)| Some((index, number_on(line)?)));
+    match found {
+        Some((index, side)) if side > MAX_SIDE as u64 => {
+            let message = format!("a {name} of {side} is past the limit of 4,096 by 4,096");
+            Err(error_at_line(path, index, message))
+        }
+        Some((_, side @ 1..)) => Ok(side as usize),
+        _ => Err(error_at_line(path, 0, format!("the map has no `{name}` of 1 or more"))),
+    }
+}
+
+fn check_row(row: &str, width: usize) -> Result<(), String> {
+    let is_cell = |character| OPEN_CELLS.contains(character) || BLOCKED_CELLS.contains(character);
+    if let Some(other) = row.chars().find(|character| !is_cell(*character)) {
+        return Err(format!("`{other}` is not a cell: `.` is open, and `@` is blocked"));
+    }
+    if row.len() != width {
+        return Err(format!("this row has {} cells, and the width is {width}", row.len()));
+    }
+    Ok(())
+}
+
+fn read_text(path: &Path) -> Result<Arc<str>, Diagnostic> {
+    let file = Location::disk(path);
+    file.read(Limits::default().file_bytes).map_err(|why| Diagnostic::error(&file.label(), why))
+}
+
+/// Returns an error in the file at `path`. `line_index` counts from 0.
+fn error_at_line(path: &Path, line_index: usize, message: String) -> Diagnostic {
+    let mut error = Diagnostic::error(&Location::disk(path).label(), message);
+    error.line = Some(line_index as u32 + 1);
+    error
 }

@@ -1,157 +1,216 @@
-//! An expectation's Lua expression. It runs as a script with no body, in a runtime of its own.
+//! Evaluates the Lua expression of an `Eventually` or `Always` expectation.
+//!
+//! The expression is wrapped in a script with no body, which runs in a runtime of its own so that it cannot change the
+//! run under test. On each tick that runtime gets a copy of the sandbox's bodies, with tags by which the script finds
+//! a body by name. The script answers with its intent: it pushes if the expression is true.
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use super::lint;
-use crate::tools::sandbox::{Entity, Sandbox};
+use super::{
+    lint::{self, NameMention},
+    loaded_scenario::take_first_fault,
+};
+use crate::tools::sandbox::{DT, Entity, Sandbox};
 use lurcher::{
-    Body, BodyId, Config, Error, Frame, Kind, Runtime, Scripts, Severity, Vec2,
+    Body, BodyId, Config, Error, Frame, Kind, Runtime, Scripts, Vec2, Vocabulary,
     diagnostic::did_you_mean,
 };
 
-const ID: BodyId = BodyId(0);
-/// The field that carries each body's state.
-const STATE: &str = "state_of_its_mind";
+/// The id of the one mind, which runs the expression.
+const MIND: BodyId = BodyId(0);
+/// The field of each copied body that holds the state of the body's mind.
+const STATE_FIELD: &str = "state_of_its_mind";
+/// The most names of bodies that an expression can choose from.
 const MAX_NAMES: usize = 5000;
 
-pub(super) struct Predicate {
+/// Whether an expectation is true on one tick.
+pub(super) struct Evaluation {
+    pub holds: bool,
+    /// The values that made it false, for a message. It is empty unless an explanation was asked for.
+    pub values: String,
+}
+
+impl Evaluation {
+    pub fn unexplained(holds: bool) -> Self {
+        Self { holds, values: String::new() }
+    }
+}
+
+/// A compiled expression. Each error of its methods is a message for the user.
+pub(super) struct LuaPredicate {
     runtime: Runtime,
     frame: Frame,
 }
 
-/// Each name that stands for one body. That of a group does while the group has one member.
-fn singles(sandbox: &Sandbox) -> BTreeSet<&str> {
-    let groups = sandbox
+impl LuaPredicate {
+    /// Checks and compiles the expression `lua`, for a sandbox that is at the start of a run.
+    pub fn new(lua: &str, sandbox: &Sandbox) -> Result<Self, String> {
+        let vocabulary = Vocabulary::clone(&sandbox.runtime.vocabulary()).with_field(
+            STATE_FIELD,
+            Kind::Text,
+            None::<bool>,
+        );
+        let script = wrap_in_script(lua, sandbox);
+        let scripts =
+            Arc::new(Scripts::new().with("expectation", &script).with_vocabulary(vocabulary));
+
+        if let Some(problem) = lint::read(&scripts, "expectation.lua").problems.first() {
+            return Err(problem.told());
+        }
+        check_names(lua, sandbox)?;
+
+        let runtime = start_runtime(&scripts, sandbox).map_err(|error| error.to_string())?;
+        Ok(Self { runtime, frame: Frame::new(DT) })
+    }
+
+    /// Evaluates the expression on the sandbox as it is now. If it is false and `should_explain`, the result also lists
+    /// the values that the expression read.
+    pub fn evaluate(
+        &mut self,
+        sandbox: &Sandbox,
+        should_explain: bool,
+    ) -> Result<Evaluation, String> {
+        self.frame.bodies = sandbox
+            .entities()
+            .iter()
+            .filter(|entity| is_in_play(entity))
+            .map(|entity| tagged_copy(entity, sandbox))
+            .collect();
+
+        let before = should_explain.then(|| self.runtime.snapshot());
+        let holds = self.run_script()?;
+        match before {
+            Some(before) if !holds => {
+                self.runtime.restore(&before).map_err(|error| error.to_string())?;
+                Ok(Evaluation { holds, values: self.trace_values()? })
+            }
+            _ => Ok(Evaluation::unexplained(holds)),
+        }
+    }
+
+    /// Runs one tick, and returns whether the expression was true.
+    fn run_script(&mut self) -> Result<bool, String> {
+        let decisions = self.runtime.tick(&self.frame).map_err(|error| error.to_string())?;
+        let holds = decisions.intent(MIND).is_some_and(|intent| intent.force != Vec2::ZERO);
+        match take_first_fault(&mut self.runtime) {
+            Some(fault) => Err(fault.message),
+            None => Ok(holds),
+        }
+    }
+
+    /// Runs one tick with tracing on, and lists what the expression read of bodies.
+    fn trace_values(&mut self) -> Result<String, String> {
+        self.runtime.trace(MIND);
+        self.run_script()?;
+        let Some(explanation) = self.runtime.take_explanation(MIND) else {
+            return Ok(String::new());
+        };
+
+        let values: Vec<_> = explanation
+            .lines
+            .iter()
+            .flat_map(|line| &line.uses)
+            .filter(|used| used.subject.as_deref().is_some_and(|subject| subject != "nil"))
+            .map(|used| used.to_string().replace(STATE_FIELD, "state"))
+            .collect();
+        Ok(values.join(", "))
+    }
+}
+
+/// Returns whether expectations see an entity: it is alive, or it is a script with no body.
+pub(super) fn is_in_play(entity: &Entity) -> bool {
+    entity.life.is_alive || !entity.role.has_body()
+}
+
+/// Returns a script that gives the expression `body`, `bodies`, `state` and `time`, and pushes if it is true.
+fn wrap_in_script(lua: &str, sandbox: &Sandbox) -> String {
+    let known: String =
+        single_body_names(sandbox).iter().map(|name| format!("[{name:?}] = true, ")).collect();
+    format!(
+        "local KNOWN = {{ {known} }} return behavior {{ body = false, states = {{ judge = function(me)
+            local function find(how, name) assert(KNOWN[name], `no body is named {{name}}`) return me:nearest(how .. name) end
+            local function body(name) return find('named ', name) end
+            local function bodies(name) return me:nearby('named ' .. name, 1e9) end
+            local function state(of) local it = if type(of) == 'string' then find('minded ', of) else of return it and it.{STATE_FIELD} end
+            local time = me.time
+            local result = (\n{lua}\n)
+            assert(type(result or false) == 'boolean', `it gives {{result}}, not true or false`)
+            if result then me:push(vec(1, 0)) end
+            end }} }}"
+    )
+}
+
+fn start_runtime(scripts: &Scripts, sandbox: &Sandbox) -> Result<Runtime, Error> {
+    let mut runtime = Runtime::new(Config::default())?;
+    runtime.load(scripts)?;
+    runtime.set_level(sandbox.runtime.level().clone())?;
+    runtime.attach(MIND, "expectation")?;
+    Ok(runtime)
+}
+
+/// Copies an entity's body for the expression's frame. `state` finds the copy by the tag `minded NAME`. `body` and
+/// `bodies` find it by `named NAME`, which only a living body has. NAME is the body's name, or that of its group.
+fn tagged_copy(entity: &Entity, sandbox: &Sandbox) -> Body {
+    let prefixes: &[&str] = if entity.life.is_alive { &["minded", "named"] } else { &["minded"] };
+    let mut body = entity.body.clone();
+    for prefix in prefixes {
+        for name in [entity.name(), &entity.role.name] {
+            body = body.with_tag(format!("{prefix} {name}"));
+        }
+    }
+    body.with_field(STATE_FIELD, sandbox.runtime.inspect(entity.body.id).map(|mind| mind.state()))
+}
+
+/// Returns each name that stands for exactly one body. A group's name does while the group has one member.
+fn single_body_names(sandbox: &Sandbox) -> BTreeSet<&str> {
+    let groups_of_one = sandbox
         .entities()
         .chunk_by(|a, b| a.role.name == b.role.name)
         .filter(|group| group.len() == 1);
-    groups
+    groups_of_one
         .map(|group| &*group[0].role.name)
         .chain(sandbox.entities().iter().map(Entity::name))
         .take(MAX_NAMES)
         .collect()
 }
 
-/// Refuses a body or a state that is spelled out and is not there, whether or not that part would run.
+/// Checks that each body and state that the expression spells out exists, even in a part that would never run.
 fn check_names(lua: &str, sandbox: &Sandbox) -> Result<(), String> {
-    let told = |message: String, help: Option<String>| {
-        Err(help.into_iter().fold(message, |message, help| format!("{message}; {help}")))
-    };
-    for lint::Mention { function, name, compared } in
-        lint::mentions(&format!("return {lua}"), &["body", "state", "bodies"])
-    {
+    let mentions = lint::mentions(&format!("return {lua}"), &["body", "state", "bodies"]);
+    for NameMention { function, name, compared_with } in mentions {
         let entity = sandbox
             .entities()
             .iter()
             .find(|entity| entity.name() == name || entity.role.name == name);
         let Some(entity) = entity else {
-            return told(format!("no body is named {name}"), did_you_mean(&name, singles(sandbox)));
+            let help = did_you_mean(&name, single_body_names(sandbox));
+            return Err(join_help(format!("no body is named {name}"), help));
         };
-        if function != "bodies" && !singles(sandbox).contains(&*name) {
+        if function != "bodies" && !single_body_names(sandbox).contains(&*name) {
             return Err(format!("{name} is a group: name one, such as {name}.1, or use `bodies`"));
         }
-        let states = entity
-            .role
-            .actor
-            .behavior()
-            .and_then(|behavior| sandbox.runtime.states(behavior))
-            .unwrap_or_default();
-        if let Some(state) = compared.filter(|state| function == "state" && !states.contains(state))
+
+        let states = states_of(entity, sandbox);
+        if function == "state"
+            && let Some(state) = compared_with
+            && !states.contains(&state)
         {
-            return told(
-                format!("`{state}` is not a state of {name}"),
-                did_you_mean(&state, states),
-            );
+            let help = did_you_mean(&state, states);
+            return Err(join_help(format!("`{state}` is not a state of {name}"), help));
         }
     }
     Ok(())
 }
 
-impl Predicate {
-    /// For a sandbox at its start.
-    pub fn new(lua: &str, sandbox: &Sandbox) -> Result<Self, String> {
-        let known: String =
-            singles(sandbox).iter().map(|name| format!("[{name:?}] = true, ")).collect();
-        let script = format!(
-            "local KNOWN = {{ {known} }} return behavior {{ body = false, states = {{ judge = function(me)
-            local function find(how, name) assert(KNOWN[name], `no body is named {{name}}`) return me:nearest(how .. name) end
-            local function body(name) return find('named ', name) end
-            local function bodies(name) return me:nearby('named ' .. name, 1e9) end
-            local function state(of) local it = if type(of) == 'string' then find('minded ', of) else of return it and it.{STATE} end
-            local time = me.time
-            local result = (\n{lua}\n)
-            assert(type(result or false) == 'boolean', `it gives {{result}}, not true or false`)
-            if result then me:push(vec(1, 0)) end
-            end }} }}"
-        );
-        let vocabulary = lurcher::Vocabulary::clone(&sandbox.runtime.vocabulary()).with_field(
-            STATE,
-            Kind::Text,
-            None::<bool>,
-        );
-        let scripts =
-            Arc::new(Scripts::new().with("expectation", &script).with_vocabulary(vocabulary));
-        if let Some(slip) = lint::read(&scripts, "expectation.lua").problems.first() {
-            return Err(slip.told());
-        }
-        check_names(lua, sandbox)?;
-        let load = || {
-            let mut runtime = Runtime::new(Config::default())?;
-            runtime.load(&scripts)?;
-            runtime.set_level(sandbox.runtime.level().clone())?;
-            runtime.attach(ID, "expectation").map(|()| runtime)
-        };
-        Ok(Self {
-            runtime: load().map_err(|error: Error| error.to_string())?,
-            frame: Frame::new(crate::tools::sandbox::DT),
-        })
-    }
+/// Returns the names of the states of an entity's behavior. An entity with no script has none.
+pub(super) fn states_of<'a>(entity: &Entity, sandbox: &'a Sandbox) -> &'a [String] {
+    let behavior = entity.role.actor.behavior();
+    behavior.and_then(|behavior| sandbox.runtime.states(behavior)).unwrap_or_default()
+}
 
-    /// Whether it is true now. If not and it `explains`, also what it read.
-    pub fn holds(&mut self, sandbox: &Sandbox, explains: bool) -> Result<(bool, String), String> {
-        let stand_in = |entity: &Entity| {
-            let names = [entity.name(), &entity.role.name];
-            let hows = if entity.life.is_alive { &["minded", "named"][..] } else { &["minded"] };
-            let tags = hows.iter().flat_map(|how| names.map(|name| format!("{how} {name}")));
-            tags.fold(entity.body.clone(), Body::with_tag)
-                .with_field(STATE, sandbox.runtime.inspect(entity.body.id).map(|mind| mind.state()))
-        };
-        self.frame.bodies = sandbox
-            .entities()
-            .iter()
-            .filter(|entity| entity.life.is_alive || !entity.role.has_body())
-            .map(stand_in)
-            .collect();
-        let before = explains.then(|| self.runtime.snapshot());
-        let holds = self.tick()?;
-        let Some(before) = before.filter(|_| !holds) else { return Ok((holds, String::new())) };
-        self.runtime.restore(&before).map_err(|error| error.to_string())?;
-        self.runtime.trace(ID);
-        self.tick()?;
-        let uses = self
-            .runtime
-            .take_explanation(ID)
-            .into_iter()
-            .flat_map(|why| why.lines)
-            .flat_map(|line| line.uses);
-        let told = uses
-            .filter(|used| used.subject.as_deref().is_some_and(|subject| subject != "nil"))
-            .map(|used| used.to_string().replace(STATE, "state"));
-        Ok((holds, told.collect::<Vec<_>>().join(", ")))
-    }
-
-    fn tick(&mut self) -> Result<bool, String> {
-        let holds = self
-            .runtime
-            .tick(&self.frame)
-            .map_err(|error| error.to_string())?
-            .intent(ID)
-            .is_some_and(|intent| intent.force != Vec2::ZERO);
-        let fault = self
-            .runtime
-            .take_diagnostics()
-            .into_iter()
-            .find(|said| said.severity == Severity::Error);
-        fault.map_or(Ok(holds), |fault| Err(fault.message))
+fn join_help(message: String, help: Option<String>) -> String {
+    match help {
+        Some(help) => format!("{message}; {help}"),
+        None => message,
     }
 }

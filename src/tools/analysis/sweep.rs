@@ -1,4 +1,6 @@
-//! Plays every combination of some values, over seeds.
+//! A sweep plays a scenario with every combination of some param values, each over several seeds.
+//!
+//! Each param that varies is an axis. Each combination is a row of the result, which sums up the runs of all its seeds.
 
 use std::{
     collections::BTreeMap,
@@ -9,20 +11,36 @@ use std::{
     },
 };
 
-use super::loaded_scenario::{LoadedScenario, Run};
+use super::loaded_scenario::{LoadedScenario, Run, take_first_fault};
 use crate::tools::sandbox::{Controls, Sandbox, Setting, check_setting};
-use lurcher::{BodyId, Diagnostic, Limits, Severity, diagnostic::Problem};
+use lurcher::{BodyId, Diagnostic, Limits, diagnostic::Problem};
 
 const MAX_ROWS: u64 = 10_000;
 const MAX_RUNS: u64 = 1_000_000;
+/// The limit on the ticks of all runs together.
 const MAX_TICKS: u64 = 2_000_000_000;
+/// How many names given to `me:measure` a row keeps.
 const MAX_MEASURES: usize = 16;
-/// So many of a row's first seeds are kept singly, for a chart.
-const KEPT: u64 = 50;
+/// For how many seeds a row keeps the result of the single run, which the workbench plots.
+const MAX_PLOTTED_SEEDS: u64 = 50;
 
-/// `NAME=A,B,C`.
+/// The values to try for one param, written `NAME=A,B,C`.
 #[derive(Clone, Debug)]
-pub(crate) struct Axis(pub Vec<Setting>);
+pub(crate) struct Axis {
+    /// There is at least one setting, and all have the same key.
+    settings: Vec<Setting>,
+}
+
+impl Axis {
+    fn key(&self) -> &str {
+        &self.settings[0].key
+    }
+
+    /// Returns whether setting `key` would replace this axis's value, as `force` replaces `red.force`.
+    fn is_overridden_by(&self, key: &str) -> bool {
+        self.key() == key || self.key().strip_suffix(key).is_some_and(|rest| rest.ends_with('.'))
+    }
+}
 
 impl FromStr for Axis {
     type Err = &'static str;
@@ -32,248 +50,129 @@ impl FromStr for Axis {
             .split_once('=')
             .filter(|(_, values)| !values.trim().is_empty())
             .ok_or("write NAME=A,B,C, such as lead=0,0.5,1")?;
-        values
-            .split(',')
-            .map(|value| format!("{key}={value}").parse())
-            .collect::<Result<_, _>>()
-            .map(Self)
+        let settings = values.split(',').map(|value| format!("{key}={value}").parse());
+        Ok(Self { settings: settings.collect::<Result<_, _>>()? })
     }
 }
 
-/// How often each value came, so that it does not grow with the runs.
+/// The values that a figure had in many runs. Equal values share one entry, so the size does not grow with the runs.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Spread(BTreeMap<i64, u64>);
+pub(crate) struct Distribution {
+    /// How often each value came up, by its [`sortable_bits`].
+    counts: BTreeMap<i64, u64>,
+}
 
-/// Bits of a float that sort as it does, and back again.
-fn ordered(bits: i64) -> i64 {
+/// Turns the bits of a float into an integer that sorts as the float does. A second call turns them back.
+fn sortable_bits(bits: i64) -> i64 {
     bits ^ ((bits >> 63) as u64 >> 1) as i64
 }
 
-impl Spread {
+impl Distribution {
     fn add(&mut self, value: f64) {
-        *self.0.entry(ordered(value.to_bits() as i64)).or_default() += 1;
+        *self.counts.entry(sortable_bits(value.to_bits() as i64)).or_default() += 1;
     }
 
+    /// Returns how many values have been added.
     pub fn count(&self) -> u64 {
-        self.0.values().sum()
+        self.counts.values().sum()
     }
 
-    /// The lower quartile, the median and the upper quartile, between the two nearest values.
+    /// Returns the lower quartile, the median and the upper quartile, or `None` if there are no values. Each is
+    /// interpolated between the two nearest values.
     pub fn quartiles(&self) -> Option<[f64; 3]> {
-        let last = self.count().checked_sub(1)? as f64;
-        let nth = |rank: f64| {
-            let mut seen = 0;
-            let found = self.0.iter().find(|(_, count)| {
-                seen += **count;
-                seen as f64 > rank
-            });
-            found.map_or(0.0, |(bits, _)| f64::from_bits(ordered(*bits) as u64))
-        };
-        Some(
-            [0.25, 0.5, 0.75].map(|share| share * last).map(|rank| {
-                nth(rank.floor()) * (1.0 - rank.fract()) + nth(rank.ceil()) * rank.fract()
-            }),
-        )
+        let last_rank = self.count().checked_sub(1)? as f64;
+        Some([0.25, 0.5, 0.75].map(|quantile| {
+            let rank = quantile * last_rank;
+            let below = self.value_at(rank.floor());
+            let above = self.value_at(rank.ceil());
+            below * (1.0 - rank.fract()) + above * rank.fract()
+        }))
+    }
+
+    /// Returns the value that would be at index `rank` if all the values were listed in order.
+    fn value_at(&self, rank: f64) -> f64 {
+        let mut seen = 0;
+        for (bits, count) in &self.counts {
+            seen += count;
+            if seen as f64 > rank {
+                return f64::from_bits(sortable_bits(*bits) as u64);
+            }
+        }
+        0.0
     }
 }
 
+/// The results of one combination of values, over all its seeds. A catch is an enemy starting to touch a player.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Row {
+    /// The combination, with one setting from each axis.
     pub settings: Vec<Setting>,
     pub runs: u64,
+    /// How many of the runs had a script fault.
     pub faulted: u64,
-    /// Of the first of its seeds that had one.
-    pub fault: Option<(u64, Diagnostic)>,
-    /// Of the runs with a catch.
-    pub first_catch: Spread,
-    pub catches: Spread,
-    /// Of each run's mean over the enemies that report it, to five digits.
-    pub measures: BTreeMap<String, Spread>,
-    /// The first catch of its first seeds.
+    /// The fault of the earliest seed that had one.
+    pub fault: Option<SweepFault>,
+    /// The seconds until the first catch, of the runs that had a catch.
+    pub first_catch: Distribution,
+    /// The number of catches in each run.
+    pub catches: Distribution,
+    /// For each name given to `me:measure`, each run's mean over the enemies that report it, to five digits.
+    pub measures: BTreeMap<String, Distribution>,
+    /// The seconds until the first catch, if there was one, by seed index. Only the first seeds are kept.
     pub firsts: BTreeMap<u64, Option<f64>>,
 }
 
-pub(crate) struct Sweep {
-    pub trial: LoadedScenario,
-    /// The first seed, the settings that do not vary, and the length.
-    base: Run,
-    axes: Vec<Axis>,
-    rows: u64,
-    pub seeds: u64,
-    /// How many runs have been begun. Setting it past the total stops the sweep.
-    pub begun: AtomicU64,
-}
-
-impl Sweep {
-    /// Refuses a name, a value or a size that will not do.
-    pub fn new(
-        trial: LoadedScenario,
-        base: Run,
-        axes: Vec<Axis>,
-        seeds: u64,
-    ) -> Result<Self, Diagnostic> {
-        let rows = axes.iter().fold(1_u64, |rows, axis| rows.saturating_mul(axis.0.len() as u64));
-        let runs = rows.saturating_mul(seeds);
-        for (count, most, what) in [
-            (rows, MAX_ROWS, "combinations"),
-            (runs, MAX_RUNS, "runs"),
-            (runs.saturating_mul(base.ticks), MAX_TICKS, "ticks"),
-        ] {
-            if count > most {
-                let message = format!(
-                    "this sweep is past the limit of {} {what}",
-                    Limits::count_text(most as usize)
-                );
-                return Err(Diagnostic::error("--vary", message)
-                    .with_help("take fewer values, seeds or seconds".to_owned()));
-            }
-        }
-        let sandbox =
-            trial.sandbox().map_err(|error| Diagnostic::error("--vary", error.to_string()))?;
-        for (index, Axis(settings)) in axes.iter().enumerate() {
-            let place = format!("--vary {}", settings[0].key);
-            let key = &settings[0].key;
-            let covers = |other: &String| {
-                other == key || key.strip_suffix(other).is_some_and(|rest| rest.ends_with('.'))
-            };
-            if axes[index + 1..].iter().any(|later| covers(&later.0[0].key)) {
-                return Err(Diagnostic::error(&place, "a later --vary sets this too"));
-            } else if trial
-                .scenario
-                .schedule
-                .iter()
-                .any(|cue| cue.time == 0.0 && cue.set.0.iter().any(|(other, _)| covers(other)))
-            {
-                return Err(Diagnostic::error(
-                    &place,
-                    "the scenario's `schedule` sets this from the start",
-                ));
-            }
-            let check = |setting| check_setting(&trial.scenario, &sandbox.runtime, setting);
-            settings.iter().try_for_each(check).map_err(|Problem { message: cause, help }| {
-                Diagnostic::error(&place, cause).with_help(help)
-            })?;
-        }
-        Ok(Self { trial, base, axes, rows, seeds, begun: AtomicU64::new(0) })
-    }
-
-    pub fn total(&self) -> u64 {
-        self.rows * self.seeds
-    }
-
-    /// The last axis changes fastest.
-    fn varied(&self, mut row: u64) -> Vec<Setting> {
-        let pick = |Axis(settings): &Axis| {
-            let count = settings.len() as u64;
-            let rest = row / count;
-            settings[(std::mem::replace(&mut row, rest) % count) as usize].clone()
-        };
-        let mut varied: Vec<_> = self.axes.iter().rev().map(pick).collect();
-        varied.reverse();
-        varied
-    }
-
-    /// One row's run with the seed that is `turn` after the first.
-    pub fn run(&self, row: u64, turn: u64) -> Run {
-        Run {
-            seed: self.base.seed.wrapping_add(turn),
-            settings: [self.base.settings.clone(), self.varied(row)].concat(),
-            ticks: self.base.ticks,
-        }
-    }
-
-    /// The result does not depend on `threads`. `progress` is called after each run.
-    pub fn play(&self, threads: usize, progress: impl Fn() + Sync) -> Vec<Row> {
-        let rows = Mutex::new(
-            (0..self.rows)
-                .map(|row| Row { settings: self.varied(row), ..Row::default() })
-                .collect::<Vec<_>>(),
-        );
-        let work = || {
-            // It was made once before, in `new`.
-            let Ok(mut sandbox) = self.trial.sandbox() else { return };
-            while let Some(number) = Some(self.begun.fetch_add(1, Ordering::Relaxed))
-                .filter(|number| *number < self.total())
-            {
-                let (row, turn) = (number / self.seeds, number % self.seeds);
-                self.trial.start(&mut sandbox, &self.run(row, turn));
-                let played = play_out(&mut sandbox, self.base.ticks);
-                rows.lock().unwrap_or_else(PoisonError::into_inner)[row as usize]
-                    .add(turn, &sandbox, played);
-                progress();
-            }
-        };
-        std::thread::scope(|scope| {
-            (0..threads.clamp(1, self.total().max(1) as usize)).for_each(|_| _ = scope.spawn(work))
-        });
-        rows.into_inner().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-#[derive(Default)]
-struct Played {
-    fault: Option<Diagnostic>,
-    /// The last that each enemy gave, also one that has gone since.
-    measures: BTreeMap<BodyId, Vec<(String, f32)>>,
-}
-
-fn play_out(sandbox: &mut Sandbox, ticks: u64) -> Played {
-    let mut played = Played::default();
-    for tick in 1..=ticks {
-        if let Err(error) = sandbox.decide(Controls::default()) {
-            played.fault = Some(Diagnostic::error("lurcher", error.to_string()));
-            break;
-        }
-        for id in sandbox
-            .entities()
-            .iter()
-            .filter(|entity| entity.role.is_summoned || tick == ticks)
-            .map(|entity| entity.body.id)
-        {
-            let own = sandbox.runtime.inspect(id).into_iter().flat_map(|mind| mind.measures());
-            played.measures.insert(id, own.map(|(name, value)| (name.to_owned(), value)).collect());
-        }
-        sandbox.advance();
-    }
-    played.fault = sandbox
-        .runtime
-        .take_diagnostics()
-        .into_iter()
-        .find(|said| said.severity == Severity::Error)
-        .or(played.fault);
-    played
+/// A script fault in one of a row's runs.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SweepFault {
+    /// How far the run's seed is after the sweep's first seed.
+    pub seed_index: u64,
+    pub diagnostic: Diagnostic,
 }
 
 impl Row {
-    fn add(&mut self, turn: u64, sandbox: &Sandbox, Played { fault, measures }: Played) {
-        (self.runs, self.faulted) = (self.runs + 1, self.faulted + u64::from(fault.is_some()));
-        self.fault = self
-            .fault
-            .take()
-            .into_iter()
-            .chain(fault.map(|fault| (turn, fault)))
-            .min_by_key(|(turn, _)| *turn);
-        self.catches.add(sandbox.catches().count as f64);
-        sandbox.catches().first.inspect(|first| self.first_catch.add(*first));
-        self.firsts.extend((turn < KEPT).then_some((turn, sandbox.catches().first)));
-        let mut sums = BTreeMap::<&str, (f64, f64)>::new();
-        for (name, value) in measures.values().flatten() {
-            let (sum, count) = sums.entry(name).or_default();
-            (*sum, *count) = (*sum + f64::from(*value), *count + 1.0);
+    /// Adds a run that has just ended in `sandbox`. Runs end in any order, which must not change the row.
+    fn add(&mut self, seed_index: u64, sandbox: &Sandbox, result: SweepRunResult) {
+        self.runs += 1;
+        if let Some(diagnostic) = result.fault {
+            self.faulted += 1;
+            if self.fault.as_ref().is_none_or(|earliest| seed_index < earliest.seed_index) {
+                self.fault = Some(SweepFault { seed_index, diagnostic });
+            }
         }
-        for (name, (sum, count)) in sums {
-            self.measures
-                .entry(name.to_owned())
-                .or_default()
-                .add(format!("{:.4e}", sum / count).parse().unwrap_or_default());
+
+        let catches = sandbox.catches();
+        self.catches.add(catches.count as f64);
+        if let Some(first) = catches.first {
+            self.first_catch.add(first);
         }
-        // The first by name stay, whichever run came first.
+        if seed_index < MAX_PLOTTED_SEEDS {
+            self.firsts.insert(seed_index, catches.first);
+        }
+
+        self.add_measures(result.measures.values().flatten());
+    }
+
+    /// Adds one run's mean for each name in `measures`, which has the values of all the run's enemies.
+    fn add_measures<'a>(&mut self, measures: impl Iterator<Item = &'a (String, f32)>) {
+        let mut totals = BTreeMap::<&str, (f64, f64)>::new();
+        for (name, value) in measures {
+            let (sum, count) = totals.entry(name).or_default();
+            *sum += f64::from(*value);
+            *count += 1.0;
+        }
+        for (name, (sum, count)) in totals {
+            let rounded_mean = format!("{:.4e}", sum / count).parse().unwrap_or_default();
+            self.measures.entry(name.to_owned()).or_default().add(rounded_mean);
+        }
+
+        // The names that sort first are kept, whichever run ended first.
         while self.measures.len() > MAX_MEASURES {
             self.measures.pop_last();
         }
     }
 
-    /// Such as `lead=1, mode="intent"`.
+    /// Returns the combination as text, such as `lead=1, mode="intent"`.
     pub fn label(&self) -> String {
         self.settings
             .iter()
@@ -281,4 +180,171 @@ impl Row {
             .collect::<Vec<_>>()
             .join(", ")
     }
+}
+
+/// A sweep that has been checked, and is ready to play.
+pub(crate) struct Sweep {
+    pub trial: LoadedScenario,
+    /// The first seed, the settings that do not vary, and the length of each run.
+    base: Run,
+    axes: Vec<Axis>,
+    row_count: u64,
+    /// How many seeds each row plays.
+    pub seeds: u64,
+    /// How many runs have been started. Another thread stops the sweep by setting this to the total or more.
+    pub begun: AtomicU64,
+}
+
+impl Sweep {
+    /// Plans a sweep. Fails if the sweep is too large, or if an axis has a wrong name or value or would have no effect.
+    pub fn new(
+        scenario: LoadedScenario,
+        base: Run,
+        axes: Vec<Axis>,
+        seeds: u64,
+    ) -> Result<Self, Diagnostic> {
+        let row_count =
+            axes.iter().fold(1_u64, |rows, axis| rows.saturating_mul(axis.settings.len() as u64));
+        check_size(row_count, seeds, base.ticks)?;
+        check_axes(&scenario, &axes)?;
+        Ok(Self { trial: scenario, base, axes, row_count, seeds, begun: AtomicU64::new(0) })
+    }
+
+    /// Returns the number of runs in the whole sweep.
+    pub fn total(&self) -> u64 {
+        self.row_count * self.seeds
+    }
+
+    /// Returns the settings of one row. From row to row, the last axis changes fastest.
+    fn combination(&self, row_index: u64) -> Vec<Setting> {
+        let mut combination = Vec::new();
+        let mut rest = row_index;
+        for Axis { settings } in self.axes.iter().rev() {
+            let count = settings.len() as u64;
+            combination.push(settings[(rest % count) as usize].clone());
+            rest /= count;
+        }
+        combination.reverse();
+        combination
+    }
+
+    /// Returns the run of one row whose seed is `seed_index` after the first seed.
+    pub fn run(&self, row_index: u64, seed_index: u64) -> Run {
+        Run {
+            seed: self.base.seed.wrapping_add(seed_index),
+            settings: [self.base.settings.clone(), self.combination(row_index)].concat(),
+            ticks: self.base.ticks,
+        }
+    }
+
+    /// Plays every run, and calls `progress` after each. The result does not depend on the number of `threads`.
+    pub fn play(&self, threads: usize, progress: impl Fn() + Sync) -> Vec<Row> {
+        let empty_row = |index| Row { settings: self.combination(index), ..Row::default() };
+        let rows = Mutex::new((0..self.row_count).map(empty_row).collect());
+        std::thread::scope(|scope| {
+            for _ in 0..threads.clamp(1, self.total().max(1) as usize) {
+                scope.spawn(|| self.play_on_this_thread(&rows, &progress));
+            }
+        });
+        rows.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Takes the next run that no thread has started and plays it, until none is left.
+    fn play_on_this_thread(&self, rows: &Mutex<Vec<Row>>, progress: impl Fn()) {
+        // `new` has made such a sandbox already, and has reported any error.
+        let Ok(mut sandbox) = self.trial.new_sandbox() else { return };
+        loop {
+            let run_index = self.begun.fetch_add(1, Ordering::Relaxed);
+            if run_index >= self.total() {
+                return;
+            }
+            let row_index = run_index / self.seeds;
+            let seed_index = run_index % self.seeds;
+
+            self.trial.start(&mut sandbox, &self.run(row_index, seed_index));
+            let result = play_to_end(&mut sandbox, self.base.ticks);
+
+            let mut rows = rows.lock().unwrap_or_else(PoisonError::into_inner);
+            rows[row_index as usize].add(seed_index, &sandbox, result);
+            drop(rows);
+            progress();
+        }
+    }
+}
+
+fn check_size(row_count: u64, seeds: u64, ticks_per_run: u64) -> Result<(), Diagnostic> {
+    let runs = row_count.saturating_mul(seeds);
+    for (count, limit, unit) in [
+        (row_count, MAX_ROWS, "combinations"),
+        (runs, MAX_RUNS, "runs"),
+        (runs.saturating_mul(ticks_per_run), MAX_TICKS, "ticks"),
+    ] {
+        if count > limit {
+            let limit = Limits::count_text(limit as usize);
+            let message = format!("this sweep is past the limit of {limit} {unit}");
+            return Err(Diagnostic::error("--vary", message)
+                .with_help("take fewer values, seeds or seconds".to_owned()));
+        }
+    }
+    Ok(())
+}
+
+/// Checks that each axis has values that the scenario can take, and that nothing else sets the same param over them.
+fn check_axes(loaded: &LoadedScenario, axes: &[Axis]) -> Result<(), Diagnostic> {
+    let sandbox =
+        loaded.new_sandbox().map_err(|error| Diagnostic::error("--vary", error.to_string()))?;
+    for (index, axis) in axes.iter().enumerate() {
+        let place = format!("--vary {}", axis.key());
+        if axes[index + 1..].iter().any(|later| axis.is_overridden_by(later.key())) {
+            return Err(Diagnostic::error(&place, "a later --vary sets this too"));
+        }
+
+        let cues_at_start = loaded.scenario.schedule.iter().filter(|cue| cue.time == 0.0);
+        if cues_at_start.flat_map(|cue| &cue.set.0).any(|(key, _)| axis.is_overridden_by(key)) {
+            let message = "the scenario's `schedule` sets this from the start";
+            return Err(Diagnostic::error(&place, message));
+        }
+
+        for setting in &axis.settings {
+            check_setting(&loaded.scenario, &sandbox.runtime, setting).map_err(
+                |Problem { message, help }| Diagnostic::error(&place, message).with_help(help),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// What a run gives besides the catches, which the sandbox counts.
+#[derive(Default)]
+struct SweepRunResult {
+    fault: Option<Diagnostic>,
+    /// The last values that each enemy gave to `me:measure`, including enemies that have left play since.
+    measures: BTreeMap<BodyId, Vec<(String, f32)>>,
+}
+
+fn play_to_end(sandbox: &mut Sandbox, tick_count: u64) -> SweepRunResult {
+    let mut result = SweepRunResult::default();
+    for tick in 1..=tick_count {
+        if let Err(error) = sandbox.decide(Controls::default()) {
+            result.fault = Some(Diagnostic::error("lurcher", error.to_string()));
+            break;
+        }
+        for entity in sandbox.entities() {
+            // An enemy that a script has spawned may be gone by the last tick, so it is read on every tick.
+            if entity.role.is_summoned || tick == tick_count {
+                result.measures.insert(entity.body.id, measures_of(sandbox, entity.body.id));
+            }
+        }
+        sandbox.advance();
+    }
+
+    if let Some(fault) = take_first_fault(&mut sandbox.runtime) {
+        result.fault = Some(fault);
+    }
+    result
+}
+
+fn measures_of(sandbox: &Sandbox, id: BodyId) -> Vec<(String, f32)> {
+    let Some(mind) = sandbox.runtime.inspect(id) else { return Vec::new() };
+    mind.measures().map(|(name, value)| (name.to_owned(), value)).collect()
 }

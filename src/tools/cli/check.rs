@@ -1,4 +1,4 @@
-//! `lurcher check`.
+//! `lurcher check`: loads a project's files without playing them, and prints every problem.
 
 use std::path::PathBuf;
 
@@ -6,55 +6,59 @@ use clap::Args;
 use serde_json::json;
 
 use super::{
-    output::{Failure, JsonDiagnostic, Output, Verdict, counted, warn},
-    paths,
+    output::{CommandError, JsonDiagnostic, OutputArgs, Verdict, counted, print_diagnostic},
+    parsers,
 };
 use crate::tools::{
-    analysis::{Report, check},
+    analysis::{CheckReport, check},
     scenario::Project,
 };
-use lurcher::project::Location;
+use lurcher::{Severity, project::Location};
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  lurcher check\n  lurcher check scripts/chaser.lua")]
-pub(super) struct Check {
-    /// A script, a scenario, a level or a folder [default: the project here, or the built-in one]
-    #[arg(value_parser = paths::input())]
+pub(super) struct CheckArgs {
+    /// A script, a scenario, a level or a folder [default: the project here, or the built-in project]
+    #[arg(value_parser = parsers::input_path())]
     path: Option<PathBuf>,
-    /// The scripts folder for scenarios [default: the nearest `scripts` above each]
-    #[arg(long, value_name = "DIR", value_parser = paths::input())]
+    /// The scripts folder for scenarios [default: the nearest `scripts` above each scenario]
+    #[arg(long, value_name = "DIR", value_parser = parsers::input_path())]
     scripts: Option<PathBuf>,
     #[command(flatten)]
-    pub output: Output,
+    pub output: OutputArgs,
 }
 
-impl Check {
-    pub fn execute(&self) -> Result<Verdict, Failure> {
+impl CheckArgs {
+    pub fn execute(&self) -> Result<Verdict, CommandError> {
         let target = self.path.as_ref().map_or_else(|| Project::at(".").root, Location::disk);
         let scripts = self.scripts.as_ref().map(Location::disk);
-        let Report { files, problems, notes } = check(&target, scripts.as_ref())?;
-        problems.iter().chain(&notes).for_each(|problem| warn(&format!("{problem}\n")));
-        let listed =
-            |all: &[lurcher::Diagnostic]| all.iter().map(JsonDiagnostic::from).collect::<Vec<_>>();
-        let json =
-            json!({ "files": files, "problems": listed(&problems), "notes": listed(&notes) });
-        self.output.print(&json, || {
-            let files = counted(files.len(), "file", "files");
-            let mut problems = counted(problems.len(), "problem", "problems");
-            if !notes.is_empty() {
-                problems += &format!(" and {}", counted(notes.len(), "note", "notes"));
-            }
-            match target {
-                Location::Disk(_) | Location::InMemory(..) => {
-                    format!("Checked {files}: {problems}.")
-                }
-                Location::BuiltIn(_) => {
-                    format!(
-                        "This folder holds no project. Checked the built-in {files}: {problems}."
-                    )
-                }
-            }
+        let report = check(&target, scripts.as_ref())?;
+
+        for diagnostic in report.problems.iter().chain(&report.notes) {
+            print_diagnostic(diagnostic);
+        }
+        let json = json!({
+            "files": report.files,
+            "problems": JsonDiagnostic::list(&report.problems),
+            "notes": JsonDiagnostic::list(&report.notes),
         });
-        Ok(Verdict::of(problems.iter().all(|problem| problem.severity != lurcher::Severity::Error)))
+        self.output.print(&json, || summary(&target, &report));
+
+        let has_error = report.problems.iter().any(|problem| problem.severity == Severity::Error);
+        Ok(Verdict::passed_if(!has_error))
+    }
+}
+
+fn summary(target: &Location, report: &CheckReport) -> String {
+    let files = counted(report.files.len(), "file", "files");
+    let mut problems = counted(report.problems.len(), "problem", "problems");
+    if !report.notes.is_empty() {
+        problems += &format!(" and {}", counted(report.notes.len(), "note", "notes"));
+    }
+    match target {
+        Location::Disk(_) | Location::InMemory(..) => format!("Checked {files}: {problems}."),
+        Location::BuiltIn(_) => {
+            format!("This folder holds no project. Checked the built-in {files}: {problems}.")
+        }
     }
 }

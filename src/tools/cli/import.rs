@@ -1,13 +1,13 @@
-//! `lurcher import`.
+//! `lurcher import`: makes a level that links to an LDtk or Tiled file, and reports what was taken from the file.
 
 use std::{collections::BTreeMap, path::PathBuf};
 
 use clap::{Args, ValueEnum};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
-    output::{Failure, Output, Verdict},
-    paths,
+    output::{CommandError, OutputArgs, Verdict, json_number},
+    parsers,
 };
 use crate::tools::{
     analysis::solid_area,
@@ -21,47 +21,48 @@ use lurcher::{
     },
 };
 
+/// The values of `--view`.
 #[derive(Clone, Copy, ValueEnum)]
-enum Seen {
+enum ViewArg {
     TopDown,
     Platformer,
 }
 
 #[derive(Args)]
 #[command(
-    after_help = "NAME is a layer, an IntGrid value, an entity, a class or a property. Give an option again for more names.\nEvery other name gets a proposed role. All are written into the level file, where you can change them.\n\nExample:\n  lurcher import world.ldtk -o content/levels/cave.ron --view platformer"
+    after_help = "NAME is a layer, an IntGrid value, an entity, a class or a property. Repeat an option to give more names.\nEvery other name gets a proposed role. All roles are written into the level file, where you can change them.\n\nExample:\n  lurcher import world.ldtk -o content/levels/cave.ron --view platformer"
 )]
-pub(super) struct Import {
+pub(super) struct ImportArgs {
     /// An LDtk project, a Tiled map as TMX or JSON, or a Tiled world
-    #[arg(value_parser = paths::input())]
+    #[arg(value_parser = parsers::input_path())]
     file: PathBuf,
     /// The level to write
-    #[arg(short = 'o', long = "output", value_name = "LEVEL.ron", value_parser = paths::output())]
+    #[arg(short = 'o', long = "output", value_name = "LEVEL.ron", value_parser = parsers::output_path())]
     to: PathBuf,
-    /// How the level is seen
+    /// Whether the level is seen from above or from the side
     #[arg(long)]
-    view: Seen,
+    view: ViewArg,
     /// Which of an LDtk project's levels [default: the first], or of a Tiled world's maps [default: all]
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
     /// The Tiled project that defines the map's classes [default: the nearest above the map]
-    #[arg(long, value_name = "FILE", value_parser = paths::input())]
+    #[arg(long, value_name = "FILE", value_parser = parsers::input_path())]
     project: Option<PathBuf>,
     /// Meters to a tile [default: 1]
     #[arg(long, value_name = "METERS")]
     tile: Option<f32>,
-    /// Links a level that is there anew, and keeps its roles and what was added to it
+    /// Links an existing level again, and keeps the level's roles and additions
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    pub output: Output,
+    pub output: OutputArgs,
     #[command(flatten)]
-    roles: RoleOptions,
+    roles: RoleArgs,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Roles")]
-struct RoleOptions {
+struct RoleArgs {
     /// What is solid
     #[arg(long, value_name = "NAME")]
     solid: Vec<String>,
@@ -77,7 +78,7 @@ struct RoleOptions {
     /// What kills
     #[arg(long, value_name = "NAME")]
     hazard: Vec<String>,
-    /// What routes from above would rather go around
+    /// What top-down routes prefer to go around
     #[arg(long, value_name = "NAME")]
     costly: Vec<String>,
     /// Where the player starts
@@ -95,7 +96,7 @@ struct RoleOptions {
     /// What is a spawn with its name as its tag, even with a hitbox or in a solid layer
     #[arg(long, value_name = "NAME")]
     tagged: Vec<String>,
-    /// What is left out, with all that is in it
+    /// What is left out, along with its contents
     #[arg(long, value_name = "NAME")]
     ignore: Vec<String>,
     /// What is to get no role, so that other names decide
@@ -103,8 +104,9 @@ struct RoleOptions {
     no_role: Vec<String>,
 }
 
-impl RoleOptions {
-    fn add_to(self, source: &mut LevelSource) {
+impl RoleArgs {
+    /// Sets the names that have each role in `source`.
+    fn apply_to(self, source: &mut LevelSource) {
         for (role, names) in [
             (Role::Solid, self.solid),
             (Role::Floor, self.floor),
@@ -129,58 +131,68 @@ fn label(path: &PathBuf) -> String {
     Location::disk(path).label()
 }
 
-impl Import {
-    pub fn execute(self) -> Result<Verdict, Failure> {
+impl ImportArgs {
+    pub fn execute(self) -> Result<Verdict, CommandError> {
         let mut source = LevelSource::new(label(&self.file));
-        (source.level, source.tile) = (self.level, self.tile);
+        source.level = self.level;
+        source.tile = self.tile;
         source.project = self.project.as_ref().map(label);
-        self.roles.add_to(&mut source);
+        self.roles.apply_to(&mut source);
         let view = match self.view {
-            Seen::TopDown => View::TopDown,
-            Seen::Platformer => View::Platformer,
+            ViewArg::TopDown => View::TopDown,
+            ViewArg::Platformer => View::Platformer,
         };
+
         let request = ImportRequest { source, view, to: self.to, may_replace: self.force };
         let plan = request.plan(false)?;
         let outcome = plan.write()?;
 
-        let mut roles = BTreeMap::<_, Vec<_>>::new();
-        plan.roles
-            .iter()
-            .for_each(|(name, role)| roles.entry(role.field()).or_default().push(name));
-        let (report, scale, area) = (&outcome.report, plan.scale(), solid_area(&outcome.level));
-        let json = json!({
-            "level": plan.raw.name,
-            "other_levels": other_levels(&plan),
-            "grid": super::nav::short(scale.grid),
-            "tile": super::nav::short(scale.tile),
-            "roles": roles,
-            "taken": report.taken,
-            "left": report.left.union(&report.unplaced).collect::<Vec<_>>(),
-            "changed": report.changed,
-            "hidden": report.hidden,
-            "solid_area": area,
-            "rescaled_by": outcome.rescaled_by.map(super::nav::short),
-            "written": outcome.written.iter().map(label).collect::<Vec<_>>(),
-            "scenario": label(&outcome.scenario),
-        });
-        self.output.print(&json, || summary(&plan, &outcome, area));
-        Ok(Verdict::Fine)
+        let area = solid_area(&outcome.level);
+        let json = report_json(&plan, &outcome, area);
+        self.output.print(&json, || report_text(&plan, &outcome, area));
+        Ok(Verdict::Passed)
     }
 }
 
+fn report_json(plan: &ImportPlan, outcome: &ImportOutcome, area: f64) -> Value {
+    let mut names_by_role = BTreeMap::<_, Vec<_>>::new();
+    for (name, role) in plan.roles.iter() {
+        names_by_role.entry(role.field()).or_default().push(name);
+    }
+    let report = &outcome.report;
+    let scale = plan.scale();
+    json!({
+        "level": plan.raw.name,
+        "other_levels": other_levels(plan),
+        "grid": json_number(scale.grid),
+        "tile": json_number(scale.tile),
+        "roles": names_by_role,
+        "taken": report.taken,
+        "left": report.left.union(&report.unplaced).collect::<Vec<_>>(),
+        "changed": report.changed,
+        "hidden": report.hidden,
+        "solid_area": area,
+        "rescaled_by": outcome.rescaled_by.map(json_number),
+        "written": outcome.written.iter().map(label).collect::<Vec<_>>(),
+        "scenario": label(&outcome.scenario),
+    })
+}
+
+/// Returns the names of the file's levels that were not imported.
 fn other_levels(plan: &ImportPlan) -> Vec<&str> {
     let others = plan.raw.choices.iter().filter(|name| Some(*name) != plan.raw.name.as_ref());
     others.map(String::as_str).collect()
 }
 
-fn summary(plan: &ImportPlan, outcome: &ImportOutcome, area: f64) -> String {
+fn report_text(plan: &ImportPlan, outcome: &ImportOutcome, area: f64) -> String {
     let name = plan.raw.name.as_deref().unwrap_or("the map");
     let mut lines = vec![
         format!("Linked {name}, with {area:.1} square meters of solid."),
         format!("  scale: {}", plan.describe_scale()),
     ];
-    let listed = outcome.report.lines().into_iter();
-    lines.extend(listed.map(|(heading, names)| format!("  {heading}: {names}")));
+    for (heading, names) in outcome.report.lines() {
+        lines.push(format!("  {heading}: {names}"));
+    }
     let others = other_levels(plan);
     if !others.is_empty() {
         lines.push(format!("  other levels, for --level: {}", others.join(", ")));
@@ -190,6 +202,7 @@ fn summary(plan: &ImportPlan, outcome: &ImportOutcome, area: f64) -> String {
             "The map is {factor} times its former size. The level's additions, and the bodies of each scenario that is named below, have moved with it."
         ));
     }
+
     let written: Vec<_> = outcome.written.iter().map(label).collect();
     lines.push(format!("Wrote {}. The roles are in the level's `source`.", written.join(", ")));
     let scenario = label(&outcome.scenario);

@@ -1,170 +1,112 @@
-//! `lurcher nav`.
-
-use std::path::PathBuf;
+//! `lurcher nav`: reports a level's nodes, its platformer links, and the jumps that were tried and do not work.
 
 use clap::Args;
 use glam::Vec2;
 use serde_json::{Value, json};
 
 use super::{
-    output::{Failure, Output, Verdict, counted, warn},
-    paths,
+    level_args::{LevelArgs, NavigableLevel},
+    nav_format::{link_json, point_json, segment_text},
+    output::{CommandError, OutputArgs, Verdict, counted},
 };
-use crate::tools::{analysis::solid_area, scenario::Project};
+use crate::tools::analysis::solid_area;
 use lurcher::{
-    Level, Limits, Severity, View,
-    nav::{Gait, Graph, Link, LinkKind, Rejection, Terrain},
-    project::{Document, Location},
+    View,
+    nav::{LinkKind, Rejection},
 };
 
-/// A level, and the body that is to get about it.
-#[derive(Args)]
-pub(super) struct Subject {
-    /// A level's file, or the name of one in `content/levels` or built in
-    #[arg(value_parser = paths::input_or_name())]
-    pub level: PathBuf,
-    /// The body's width and height in meters [default: 0.8,0.9, or from above 1,1]
-    #[arg(long, value_name = "W,H", value_parser = size)]
-    pub size: Option<Vec2>,
-    /// The body's speed in meters a second [default: 6]
-    #[arg(long, value_parser = |text: &str| number(text, 0.1))]
-    pub speed: Option<f32>,
-    /// How many meters high the body jumps [default: 3.2]
-    #[arg(long, value_parser = |text: &str| number(text, 0.0))]
-    jump: Option<f32>,
-}
-
-fn number(text: &str, min: f32) -> Result<f32, String> {
-    let number = text.trim().parse().ok().filter(|number| (min..=1e6).contains(number));
-    number.ok_or_else(|| format!("give a number from {min} to 1,000,000"))
-}
-
-fn size(text: &str) -> Result<Vec2, String> {
-    let (width, height) =
-        text.split_once(',').ok_or("give a width and a height, such as 0.8,0.9")?;
-    Ok(Vec2::new(number(width, 0.02)?, number(height, 0.02)?))
-}
-
-impl Subject {
-    pub fn load(&self) -> Result<(Location, Terrain, Graph), Failure> {
-        let file = match self.level.exists() {
-            true => Location::disk(&self.level),
-            false => Project::at(".").level(&self.level.to_string_lossy())?,
-        };
-        let document = Document::<Level>::read(file.clone(), &Limits::default(), None);
-        for problem in document.remarks() {
-            warn(&format!("{}\n", problem.with_severity(Severity::Note)));
-        }
-        let terrain = Terrain::new(Level::clone(&*document.parsed?));
-        let mut gait = Gait::default();
-        gait.size = self.size.unwrap_or(gait.size);
-        gait.speed = self.speed.unwrap_or(gait.speed);
-        gait.jump = self.jump.unwrap_or(gait.jump);
-        let graph = Graph::new(&terrain, gait);
-        Ok((file, terrain, graph))
-    }
-}
-
-/// By its shortest decimal, which JSON's wider numbers would otherwise spoil.
-pub(super) fn short(number: f32) -> f64 {
-    number.to_string().parse().unwrap_or_default()
-}
-
-fn pair(point: Vec2) -> [f64; 2] {
-    point.to_array().map(short)
-}
-
-pub(super) fn link_json(graph: &Graph, link: &Link) -> Value {
-    let name = |at: usize| graph.nodes().get(at).map(|node| &node.name);
-    json!({
-        "from": name(link.from),
-        "to": name(link.to),
-        "kind": link.kind,
-        "cost": short(link.cost),
-        "takeoff": pair(link.takeoff),
-        "landing": pair(link.landing),
-        "speed": short(link.speed),
-        "jump": short(link.jump),
-        "climb": short(link.climb),
-    })
-}
-
-fn rejection_json(Rejection { takeoff, landing, miss, .. }: &Rejection) -> Value {
-    json!({ "takeoff": pair(*takeoff), "landing": pair(*landing), "why": miss.to_string() })
-}
-
-pub(super) fn span(from: Vec2, to: Vec2) -> String {
-    format!("({:.1}, {:.1}) to ({:.1}, {:.1})", from.x, from.y, to.x, to.y)
-}
+/// How many rejected jumps the text lists. The JSON lists them all.
+const MAX_LISTED_JUMPS: usize = 12;
+const LINK_KINDS: [LinkKind; 5] =
+    [LinkKind::Walk, LinkKind::Drop, LinkKind::Jump, LinkKind::Ladder, LinkKind::Portal];
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  lurcher nav tower --verify")]
-pub(super) struct Nav {
+pub(super) struct NavArgs {
     #[command(flatten)]
-    subject: Subject,
-    /// Travels every link with the mover, and fails if any does not work
+    level_args: LevelArgs,
+    /// Moves a body along every link, and fails if any link does not work
     #[arg(long)]
     verify: bool,
     #[command(flatten)]
-    pub output: Output,
+    pub output: OutputArgs,
 }
 
-impl Nav {
-    pub fn execute(&self) -> Result<Verdict, Failure> {
-        const MAX_LISTED: usize = 12;
-        let (file, terrain, graph) = self.subject.load()?;
-        let failures = if self.verify { graph.verify(&terrain) } else { Vec::new() };
-        let (level, area) = (terrain.level(), solid_area(terrain.level()));
-        let nodes: Vec<_> = match level.view {
-            View::Platformer => {
-                graph.named_stops().map(|(name, stop)| (name, graph.nodes()[stop].at)).collect()
-            }
-            _ => level.nodes.iter().map(|node| (&node.name, node.at)).collect(),
-        };
-        let json = json!({
-            "solid_area": area,
-            "nodes": nodes.iter().map(|(name, at)| json!({ "name": name, "at": pair(*at) })).collect::<Value>(),
-            "links": graph.links().iter().map(|link| link_json(&graph, link)).collect::<Value>(),
-            "rejected": graph.rejections().map(rejection_json).collect::<Value>(),
-            "failed": failures.len(),
-            "failures": failures.iter().map(rejection_json).collect::<Value>(),
-        });
-        self.output.print(&json, || {
-            let (nodes, links) = (
-                counted(nodes.len(), "node", "nodes"),
-                counted(graph.links().len(), "link", "links"),
-            );
-            let mut lines = vec![format!(
-                "{}: {nodes}, {links}, and {area:.1} square meters of solid.",
-                file.label()
-            )];
-            for kind in
-                [LinkKind::Walk, LinkKind::Drop, LinkKind::Jump, LinkKind::Ladder, LinkKind::Portal]
-            {
-                lines.push(format!(
-                    "  {kind:8}{}",
-                    graph.links().iter().filter(|link| link.kind == kind).count()
-                ));
-            }
-            lines.extend(
-                (level.view == View::TopDown)
-                    .then(|| "Only a level with `view: Platformer` has links.".to_owned()),
-            );
-            let explain =
-                |jump: &Rejection| format!("  {}: {}", span(jump.takeoff, jump.landing), jump.miss);
-            let rejected = graph.rejections().count();
-            lines.extend((rejected > 0).then(|| "Jumps that do not work:".to_owned()));
-            lines.extend(graph.rejections().take(MAX_LISTED).map(explain));
-            lines.extend(
-                (rejected > MAX_LISTED)
-                    .then(|| format!("  and {} more, which --json lists", rejected - MAX_LISTED)),
-            );
-            lines.extend(
-                self.verify.then(|| format!("Traveled every link: {} failed.", failures.len())),
-            );
-            lines.extend(failures.iter().map(explain));
-            lines.join("\n")
-        });
-        Ok(Verdict::of(failures.is_empty()))
+impl NavArgs {
+    pub fn execute(&self) -> Result<Verdict, CommandError> {
+        let level = self.level_args.load()?;
+        let failures = if self.verify { level.graph.verify(&level.terrain) } else { Vec::new() };
+        let area = solid_area(level.terrain.level());
+
+        let json = report_json(&level, area, &failures);
+        self.output.print(&json, || self.report_text(&level, area, &failures));
+        Ok(Verdict::passed_if(failures.is_empty()))
     }
+
+    fn report_text(&self, level: &NavigableLevel, area: f64, failures: &[Rejection]) -> String {
+        let NavigableLevel { file, terrain, graph } = level;
+        let nodes = counted(named_nodes(level).len(), "node", "nodes");
+        let links = counted(graph.links().len(), "link", "links");
+        let mut lines = vec![format!(
+            "{}: {nodes}, {links}, and {area:.1} square meters of solid.",
+            file.label()
+        )];
+
+        for kind in LINK_KINDS {
+            let count = graph.links().iter().filter(|link| link.kind == kind).count();
+            lines.push(format!("  {kind:8}{count}"));
+        }
+        if terrain.level().view == View::TopDown {
+            lines.push("Only a level with `view: Platformer` has links.".to_owned());
+        }
+
+        let rejected = graph.rejections().count();
+        if rejected > 0 {
+            lines.push("Jumps that do not work:".to_owned());
+            lines.extend(graph.rejections().take(MAX_LISTED_JUMPS).map(rejection_text));
+        }
+        if rejected > MAX_LISTED_JUMPS {
+            lines.push(format!("  and {} more, which --json lists", rejected - MAX_LISTED_JUMPS));
+        }
+
+        if self.verify {
+            lines.push(format!("Traveled every link: {} failed.", failures.len()));
+            lines.extend(failures.iter().map(rejection_text));
+        }
+        lines.join("\n")
+    }
+}
+
+fn report_json(level: &NavigableLevel, area: f64, failures: &[Rejection]) -> Value {
+    let graph = &level.graph;
+    let nodes: Value = named_nodes(level)
+        .into_iter()
+        .map(|(name, at)| json!({ "name": name, "at": point_json(at) }))
+        .collect();
+    json!({
+        "solid_area": area,
+        "nodes": nodes,
+        "links": graph.links().iter().map(|link| link_json(graph, link)).collect::<Value>(),
+        "rejected": graph.rejections().map(rejection_json).collect::<Value>(),
+        "failed": failures.len(),
+        "failures": failures.iter().map(rejection_json).collect::<Value>(),
+    })
+}
+
+/// Returns the name and position of each node: from the graph for a platformer, and otherwise from the level.
+fn named_nodes(NavigableLevel { terrain, graph, .. }: &NavigableLevel) -> Vec<(&str, Vec2)> {
+    let level = terrain.level();
+    if level.view == View::Platformer {
+        graph.named_stops().map(|(name, index)| (&**name, graph.nodes()[index].at)).collect()
+    } else {
+        level.nodes.iter().map(|node| (&*node.name, node.at)).collect()
+    }
+}
+
+fn rejection_json(Rejection { takeoff, landing, miss, .. }: &Rejection) -> Value {
+    json!({ "takeoff": point_json(*takeoff), "landing": point_json(*landing), "why": miss.to_string() })
+}
+
+fn rejection_text(rejection: &Rejection) -> String {
+    format!("  {}: {}", segment_text(rejection.takeoff, rejection.landing), rejection.miss)
 }

@@ -1,28 +1,34 @@
-//! `lurcher new` and `lurcher definitions`.
+//! `lurcher new`: writes a small project to start from. Most of its files are in the folder `starter`.
 
 use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
 
-use super::output::{Failure, Output, Verdict, say};
+use super::output::{CommandError, OutputArgs, Verdict};
 use crate::tools::scenario::Project;
-use lurcher::{Diagnostic, Limits, Scripts, lua_definitions, project::Location};
+use lurcher::{Diagnostic, Scripts, lua_definitions, project::Location};
+
+/// The path and text of each file that a game's folder may well have already. An existing one is kept.
+const OPTIONAL_FILES: [(&str, &str); 2] = [
+    (".vscode/settings.json", include_str!("starter/settings.json")),
+    (".gitignore", "/failures\n"),
+];
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  lurcher new dungeon")]
-pub(super) struct New {
-    /// Where to put it. The folder may be there already, such as that of your game
+pub(super) struct NewArgs {
+    /// Where to put the project. The folder may exist already, such as your game's folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     #[command(flatten)]
-    pub output: Output,
+    pub output: OutputArgs,
 }
 
-impl New {
-    pub fn execute(&self) -> Result<Verdict, Failure> {
+impl NewArgs {
+    pub fn execute(&self) -> Result<Verdict, CommandError> {
         let definitions = lua_definitions(&*Scripts::built_in().vocabulary()?);
-        let files = [
+        let mut files = vec![
             ("scripts/chaser.lua", include_str!("starter/scripts/chaser.lua")),
             ("content/chase.ron", include_str!("starter/content/chase.ron")),
             ("content/levels/room.ron", include_str!("starter/content/levels/room.ron")),
@@ -30,54 +36,32 @@ impl New {
             ("lurcher.d.luau", &definitions),
             (".luaurc", "{\n  \"languageMode\": \"nonstrict\"\n}\n"),
         ];
-        // A game may well have these two of its own.
-        let extras = [
-            (".vscode/settings.json", include_str!("starter/settings.json")),
-            (".gitignore", "/failures\n"),
-        ];
-        let (kept, extras): (Vec<_>, Vec<_>) = extras
-            .into_iter()
-            .partition(|(path, _)| self.folder.join(path).symlink_metadata().is_ok());
-        let all: Vec<_> = files
-            .iter()
-            .chain(&extras)
-            .map(|(path, text)| (PathBuf::from(path), text.as_bytes()))
-            .collect();
-        let label = Location::disk(&self.folder).label();
-        Project::write(&self.folder, &all)
-            .map_err(|error| Diagnostic::error(&label, format!("no project was made: {error}")))?;
-        let [written, kept] = [&[&files[..], &extras].concat(), &kept]
-            .map(|list| list.iter().map(|(path, _)| *path).collect::<Vec<_>>());
-        self.output.print(&json!({ "written": written, "kept": kept }), || {
-            let kept: String = kept.iter().map(|path| format!("{path} was there, and stays as it is.\n")).collect();
-            format!("Made a project in {label}:\n  {}\n{kept}In that folder, `lurcher` plays it and `lurcher test` tests it.", written.join("\n  "))
-        });
-        Ok(Verdict::Fine)
-    }
-}
-
-#[derive(Args)]
-#[command(after_help = "Example:\n  lurcher definitions > lurcher.d.luau")]
-pub(super) struct Definitions {
-    /// The project's folder
-    #[arg(value_name = "DIR", default_value = ".", value_parser = super::paths::input())]
-    folder: PathBuf,
-}
-
-impl Definitions {
-    pub fn execute(&self) -> Result<Verdict, Failure> {
-        if !self.folder.is_dir() {
-            return Err(Diagnostic::error(
-                &self.folder.to_string_lossy(),
-                "there is no such folder",
-            )
-            .into());
+        let mut kept = Vec::new();
+        for (path, text) in OPTIONAL_FILES {
+            if self.folder.join(path).symlink_metadata().is_ok() {
+                kept.push(path);
+            } else {
+                files.push((path, text));
+            }
         }
-        let file = Location::disk(&self.folder).join("scripts").vocabulary();
-        say(lua_definitions(
-            &*lurcher::project::Document::read(file, &Limits::default(), None).parsed?,
-        )
-        .trim_end());
-        Ok(Verdict::Fine)
+
+        let label = Location::disk(&self.folder).label();
+        let contents: Vec<_> =
+            files.iter().map(|(path, text)| (PathBuf::from(path), text.as_bytes())).collect();
+        Project::write(&self.folder, &contents)
+            .map_err(|error| Diagnostic::error(&label, format!("no project was made: {error}")))?;
+
+        let written: Vec<_> = files.iter().map(|(path, _)| *path).collect();
+        let json = json!({ "written": written, "kept": kept });
+        self.output.print(&json, || summary(&label, &written, &kept));
+        Ok(Verdict::Passed)
     }
+}
+
+fn summary(folder: &str, written: &[&str], kept: &[&str]) -> String {
+    let mut lines = vec![format!("Made a project in {folder}:")];
+    lines.extend(written.iter().map(|path| format!("  {path}")));
+    lines.extend(kept.iter().map(|path| format!("{path} was there, and stays as it is.")));
+    lines.push("In that folder, `lurcher` plays it and `lurcher test` tests it.".to_owned());
+    lines.join("\n")
 }

@@ -1,16 +1,19 @@
-//! `lurcher replay`.
+//! `lurcher replay`: plays a recording again, and compares each tick with the recorded one.
+//!
+//! With `--scripts` the replay is a branch: other scripts take over at some tick, and get the recorded input. With
+//! `--why` it also explains one tick of one enemy.
 
 use std::{collections::BTreeMap, path::PathBuf};
 
 use clap::Args;
-use serde_json::{Value, json};
 
 use super::{
-    destination::{self, Kind},
-    output::{Failure, Output, Verdict, counted, warn},
-    paths,
-    run::{Tally, seconds},
-    trace::Trace,
+    output::{CommandError, OutputArgs, Verdict, counted, print_stderr},
+    output_files::{self, OutputKind},
+    parsers,
+    replay_report::{ReplayReport, WhyAnswer, scores_json},
+    run_monitor::RunMonitor,
+    trace::TraceWriter,
 };
 use crate::tools::{
     replay::World,
@@ -18,278 +21,251 @@ use crate::tools::{
     session::Session,
 };
 use lurcher::{
-    BodyId, Diagnostic, Limits, Runtime, Scripts, diagnostic::did_you_mean,
-    introspect::Explanation, project::Location, record::RuntimeCommand,
+    BodyId, Config, Diagnostic, Error, Limits, Runtime, Scripts, diagnostic::did_you_mean,
+    project::Location, record::RuntimeCommand,
 };
+
+/// How many seconds a time may lie outside the recording, and still mean its first or last tick.
+const TIME_TOLERANCE: f64 = 1e-3;
 
 #[derive(Args, Default)]
 #[command(
     after_help = "Examples:\n  lurcher replay bug.rec --why red --at 2.5\n  lurcher replay bug.rec --from 2 --scripts scripts"
 )]
-pub(super) struct Replay {
+pub(super) struct ReplayArgs {
     /// A file from `run --record`, from the window or from a game
-    #[arg(value_parser = paths::input())]
+    #[arg(value_parser = parsers::input_path())]
     recording: PathBuf,
     /// Branches at this time, with the scripts of --scripts
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", value_parser = parsers::seconds, allow_negative_numbers = true)]
     from: Option<f64>,
-    /// Takes the scripts from here, in place of the recorded ones
-    #[arg(long, value_name = "DIR", value_parser = paths::input())]
+    /// Takes the scripts from this folder, in place of the recorded scripts
+    #[arg(long, value_name = "DIR", value_parser = parsers::input_path())]
     scripts: Option<PathBuf>,
     /// Explains what this enemy did in the tick at --at
     #[arg(long, value_name = "ENEMY", requires = "at")]
     why: Option<String>,
     /// The time for --why
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true, requires = "why")]
+    #[arg(long, value_name = "SECONDS", value_parser = parsers::seconds, allow_negative_numbers = true, requires = "why")]
     at: Option<f64>,
     /// Writes every body to this file, as one JSON line a tick
-    #[arg(long, value_name = "FILE", value_parser = paths::output())]
+    #[arg(long, value_name = "FILE", value_parser = parsers::output_path())]
     trace: Option<PathBuf>,
     #[command(flatten)]
-    pub output: Output,
+    pub output: OutputArgs,
 }
 
-/// What came of playing it.
-#[derive(Default)]
-struct Outcome {
-    diverged_at: Option<u64>,
-    /// Why, unless other scripts had taken over by then.
-    cause: Option<String>,
-    /// For each enemy, the first tick at which its intent was not the recorded one, and how often.
-    differences: BTreeMap<String, (u64, u64)>,
-    why: Option<(u64, Explanation, Value)>,
-}
-
-impl Replay {
+impl ReplayArgs {
+    /// Returns the arguments of a plain replay.
     pub fn new(recording: PathBuf, scripts: Option<PathBuf>) -> Self {
         Self { recording, scripts, ..Self::default() }
     }
 
-    fn inputs(&self) -> Vec<PathBuf> {
-        let folder = self.scripts.as_ref().map(Location::disk);
-        let scripts = folder.iter().flat_map(|folder| {
-            folder
-                .list(|_| true)
-                .unwrap_or_default()
-                .into_iter()
-                .map(|path| folder.path().join(path))
-        });
-        scripts.chain([self.recording.clone()]).collect()
-    }
-
-    fn refuse(&self, message: String) -> Diagnostic {
-        Diagnostic::error(&self.recording.to_string_lossy(), message)
-    }
-
-    /// The position of the tick that starts nearest to `time`.
-    fn position(&self, recording: &Recording, time: f64) -> Result<usize, Diagnostic> {
-        let (first, mut now) = (recording.sandbox.seconds(), recording.sandbox.seconds());
-        let found = recording.ticks.iter().position(|(input, _)| {
-            let dt = f64::from(input.game_tick.as_ref().map_or(DT, |game_tick| game_tick.frame.dt));
-            now += dt;
-            time < now - dt / 2.0
-        });
-        let last = recording.ticks.len().checked_sub(1).filter(|_| time <= now + 1e-3);
-        found.or(last).filter(|_| time > first - 1e-3).ok_or_else(|| {
-            self.refuse(format!(
-                "it runs from {first:.2} s to {now:.2} s, and has no tick at {time} s"
-            ))
-        })
-    }
-
-    /// Gives the position of the tick from which other scripts play, if any do.
-    fn branch(&self, recording: &mut Recording) -> Result<Option<usize>, Failure> {
-        let from = self.from.map_or(Ok(0), |time| self.position(recording, time))?;
-        let Some(folder) = &self.scripts else { return Ok(None) };
-        let scripts = Location::disk(folder).scripts(&Limits::default())?;
-        check_scripts(&scripts, &recording.sandbox.runtime)?;
-        let load = Change::Runtime(RuntimeCommand::Load(scripts.into()));
-        let mut scenario = recording.sandbox.scenario().clone();
-        for (position, (input, _)) in recording.ticks.iter_mut().enumerate() {
-            let newest = input.changes.iter().rev().find_map(|change| {
-                if let Change::Scenario(newest) = change { Some(newest) } else { None }
-            });
-            scenario = newest.cloned().unwrap_or(scenario);
-            input.retain(|later| position < from || !load.is_undone_by(later));
-            input.changes.extend(
-                [load.clone(), Change::Scenario(scenario.clone())]
-                    .into_iter()
-                    .filter(|_| position == from),
-            );
-        }
-        Ok(Some(from))
-    }
-
-    fn enemy(&self, sandbox: &Sandbox, input: &Input, name: &str) -> Result<BodyId, Diagnostic> {
-        let game_tick = input
-            .game_tick
-            .iter()
-            .flat_map(|game_tick| &game_tick.frame.bodies)
-            .map(|body| (body.label(), body.id));
-        let all: BTreeMap<_, _> = sandbox
-            .entities()
-            .iter()
-            .map(|entity| (entity.name().to_owned(), entity.body.id))
-            .chain(game_tick)
-            .collect();
-        let found = all.get(name).or_else(|| all.get(&format!("#{name}"))).copied();
-        found.ok_or_else(|| {
-            self.refuse(format!("no body is named `{name}` at that time"))
-                .with_help(did_you_mean(name, all.keys()))
-        })
-    }
-
-    pub fn execute(&self) -> Result<Verdict, Failure> {
+    pub fn execute(&self) -> Result<Verdict, CommandError> {
         let mut recording = Recording::read(&self.recording)?;
-        let branch = self.branch(&mut recording)?;
-        let asked = self.at.map(|time| self.position(&recording, time)).transpose()?;
+        let branch_index = self.branch(&mut recording)?;
+        let why_index = self.at.map(|time| self.tick_index(&recording, time)).transpose()?;
         let cause = recording.cause_of_divergence();
         let Recording { sandbox, ticks, is_truncated, .. } = recording;
         if is_truncated {
-            warn(&format!(
+            print_stderr(&format!(
                 "This recording was cut short, by Ctrl+C or a crash. It plays up to its last whole tick: {}.",
                 counted(ticks.len(), "tick", "ticks")
             ));
         }
-        let mut session =
-            Session::of_recording(&self.recording.to_string_lossy(), sandbox, Scripts::new());
-        let [trace] = destination::create([(self.trace.as_deref(), Kind::Trace)], &self.inputs())?;
-        let mut trace = self.trace.as_deref().zip(trace).map(|(path, file)| Trace::new(path, file));
-        let (mut tally, mut outcome) = (Tally::new(0, false), Outcome::default());
-        for (position, (input, fingerprint)) in ticks.iter().enumerate() {
-            let (tick, sandbox) = (session.sandbox.ticks(), &mut session.sandbox);
-            trace.iter().for_each(|_| Trace::watch(sandbox));
-            let traced = self
-                .why
-                .as_ref()
-                .filter(|_| asked == Some(position))
-                .map(|name| self.enemy(sandbox, input, name))
-                .transpose()?;
-            traced.inspect(|id| sandbox.runtime.trace(*id));
-            sandbox.decide_again(input)?;
-            trace.as_mut().map(|trace| trace.write(sandbox, false)).transpose()?;
-            if let Some(id) = traced {
-                let why = sandbox
-                    .runtime
-                    .take_explanation(id)
-                    .ok_or_else(|| self.refuse("that body has no script".to_owned()))?;
-                outcome.why = Some((tick, why, scores(&sandbox.runtime, id)));
+
+        let label = self.recording.to_string_lossy();
+        let mut session = Session::of_recording(&label, sandbox, Scripts::new());
+        let mut trace = self.open_trace()?;
+        let mut monitor = RunMonitor::without_progress_bar();
+        let mut report =
+            ReplayReport { tick_count: ticks.len(), is_truncated, ..ReplayReport::default() };
+
+        for (index, (input, fingerprint)) in ticks.iter().enumerate() {
+            let sandbox = &mut session.sandbox;
+            let tick = sandbox.ticks();
+            let to_explain = if why_index == Some(index) { self.why.as_deref() } else { None };
+            self.play_tick(sandbox, input, to_explain, trace.as_mut(), &mut report)?;
+
+            if report.diverged_at.is_none() && sandbox.fingerprint() != *fingerprint {
+                report.diverged_at = Some(tick);
+                let has_branched = branch_index.is_some_and(|branch| index >= branch);
+                if !has_branched {
+                    report.cause = Some(cause.clone());
+                }
             }
-            for entity in sandbox.differing(input).filter_map(|id| sandbox.entity(id)) {
-                outcome.differences.entry(entity.name().to_owned()).or_insert((tick, 0)).1 += 1;
-            }
-            sandbox.advance();
-            if outcome.diverged_at.is_none() && sandbox.fingerprint() != *fingerprint {
-                outcome.diverged_at = Some(tick);
-                outcome.cause =
-                    branch.is_none_or(|branch| position < branch).then(|| cause.clone());
-            }
-            tally.report(&mut session);
+            monitor.print_log(&mut session);
         }
-        trace.as_mut().map(Trace::flush).transpose()?;
-        self.summarize(
-            &session.sandbox,
-            ticks.len(),
-            &outcome,
-            json!({ "truncated": is_truncated, "faults": tally.faults }),
-        );
-        Ok(Verdict::of(tally.faults.is_empty() && outcome.cause.is_none()))
+
+        if let Some(trace) = &mut trace {
+            trace.flush()?;
+        }
+        report.faults = monitor.faults;
+        self.output.print(&report.json(&session.sandbox), || report.text(&session.sandbox));
+        Ok(Verdict::passed_if(report.faults.is_empty() && report.cause.is_none()))
     }
 
-    fn summarize(&self, sandbox: &Sandbox, ticks: usize, outcome: &Outcome, mut json: Value) {
-        let hash = format!("{:016x}", sandbox.hash());
-        (json["hash"], json["ticks"], json["diverged_at"]) =
-            (json!(hash), json!(ticks), json!(outcome.diverged_at));
-        json["differences"] = outcome
-            .differences
-            .iter()
-            .map(
-                |(enemy, (first, count))| json!({ "enemy": enemy, "first": first, "ticks": count }),
-            )
-            .collect();
-        let mut lines =
-            vec![format!("Replayed {} to the hash {hash}.", counted(ticks, "tick", "ticks"))];
-        json["cause"] = json!(outcome.cause);
-        lines.push(match (outcome.diverged_at, &outcome.cause) {
-            (None, _) => "Every tick came out as it was recorded.".to_owned(),
-            (Some(tick), None) => format!("With these scripts it first differs at tick {tick}."),
-            (Some(tick), Some(cause)) => format!("It diverged at tick {tick}. {cause}"),
-        });
-        lines.extend(sandbox.is_game_replay().then(|| "This is a game's own recording. Its physics is not run again: bodies go where they went.".to_owned()));
-        lines.extend(outcome.differences.iter().map(|(enemy, (first, count))| {
-            format!(
-                "  {enemy} asks for something else in {}, from tick {first}",
-                counted(*count as usize, "tick", "ticks")
-            )
-        }));
-        if let Some((tick, why, scores)) = &outcome.why {
-            let uses = |is_field: bool| -> Value {
-                let all = why.lines.iter().flat_map(|line| {
-                    line.uses
-                        .iter()
-                        .filter(move |used| used.is_field == is_field)
-                        .map(move |used| (line, used))
-                });
-                all.map(|(line, used)| json!({ "name": used.name, "file": line.file, "line": line.line, "on": used.subject, "arguments": used.arguments, "results": used.results })).collect()
+    /// Plays one recorded tick. `to_explain` is the name of the enemy to explain, if `--why` asks about this tick.
+    fn play_tick(
+        &self,
+        sandbox: &mut Sandbox,
+        input: &Input,
+        to_explain: Option<&str>,
+        trace: Option<&mut TraceWriter>,
+        report: &mut ReplayReport,
+    ) -> Result<(), CommandError> {
+        let tick = sandbox.ticks();
+        if trace.is_some() {
+            TraceWriter::request_scores(sandbox);
+        }
+        let mut explained = None;
+        if let Some(name) = to_explain {
+            let id = self.find_body(sandbox, input, name)?;
+            sandbox.runtime.trace(id);
+            explained = Some((name, id));
+        }
+
+        sandbox.decide_again(input)?;
+
+        if let Some(trace) = trace {
+            trace.write(sandbox)?;
+        }
+        if let Some((name, id)) = explained {
+            let Some(explanation) = sandbox.runtime.take_explanation(id) else {
+                return Err(self.error("that body has no script".to_owned()).into());
             };
-            let own = json!({ "tick": tick, "calls": uses(false), "reads": uses(true), "scores": scores });
-            for (name, value) in [json!(why), own].iter().filter_map(Value::as_object).flatten() {
-                json[name] = value.clone();
-            }
-            lines.push(format!(
-                "\nAt tick {tick}, {}: {}",
-                self.why.as_deref().unwrap_or_default(),
-                why.course()
-            ));
-            lines.extend((!why.ran).then(|| format!("  {}", Explanation::DID_NOT_RUN)));
-            for line in &why.lines {
-                lines.push(format!("  {}:{}  {}", line.file, line.line, line.text));
-                lines.extend(line.uses.iter().map(|used| format!("      {used}")));
-            }
-            lines.extend(
-                scores
-                    .as_object()
-                    .into_iter()
-                    .flatten()
-                    .map(|(name, score)| format!("  {name} scores {score}")),
-            );
-            lines.extend(why.memory.iter().map(|slot| {
-                format!("  mem.{} went from {} to {}", slot.name, slot.before, slot.after)
-            }));
-            lines.extend(why.fault.iter().map(|fault| format!("  parked by {fault}")));
+            let scores = scores_json(&sandbox.runtime, id);
+            report.explained =
+                Some(WhyAnswer { tick, enemy: name.to_owned(), explanation, scores });
         }
-        self.output.print(&json, || lines.join("\n"));
+        for entity in sandbox.differing(input).filter_map(|id| sandbox.entity(id)) {
+            report.add_difference(entity.name(), tick);
+        }
+
+        sandbox.advance();
+        Ok(())
+    }
+
+    /// Edits the recording so that the scripts of `--scripts` take over at `--from`. Returns the index of the tick at
+    /// which they do, or `None` if there is no `--scripts`.
+    fn branch(&self, recording: &mut Recording) -> Result<Option<usize>, CommandError> {
+        let branch_index = match self.from {
+            Some(time) => self.tick_index(recording, time)?,
+            None => 0,
+        };
+        let Some(folder) = &self.scripts else { return Ok(None) };
+        let scripts = Location::disk(folder).scripts(&Limits::default())?;
+        check_scripts(&scripts, &recording.sandbox.runtime)?;
+
+        let load = Change::Runtime(RuntimeCommand::Load(scripts.into()));
+        let mut scenario = recording.sandbox.scenario().clone();
+        for (index, (input, _)) in recording.ticks.iter_mut().enumerate() {
+            for change in &input.changes {
+                if let Change::Scenario(edited) = change {
+                    scenario = edited.clone();
+                }
+            }
+            // A recorded reload after the branch would bring the recorded scripts back.
+            input.retain(|change| index < branch_index || !load.is_undone_by(change));
+            if index == branch_index {
+                input.changes.extend([load.clone(), Change::Scenario(scenario.clone())]);
+            }
+        }
+        Ok(Some(branch_index))
+    }
+
+    /// Returns the index in the recording of the tick that starts nearest to `time`, which is in seconds.
+    fn tick_index(&self, recording: &Recording, time: f64) -> Result<usize, Diagnostic> {
+        let start = recording.sandbox.seconds();
+        let mut end = start;
+        let mut nearest = None;
+        for (index, (input, _)) in recording.ticks.iter().enumerate() {
+            let dt = f64::from(input.game_tick.as_ref().map_or(DT, |game_tick| game_tick.frame.dt));
+            end += dt;
+            if time < end - dt / 2.0 {
+                nearest = Some(index);
+                break;
+            }
+        }
+        if nearest.is_none() && time <= end + TIME_TOLERANCE {
+            nearest = recording.ticks.len().checked_sub(1);
+        }
+
+        match nearest {
+            Some(index) if time > start - TIME_TOLERANCE => Ok(index),
+            _ => Err(self.error(format!(
+                "it runs from {start:.2} s to {end:.2} s, and has no tick at {time} s"
+            ))),
+        }
+    }
+
+    /// Finds a body by name, in the sandbox or in the frame of a game's recorded tick. A body with no name is called
+    /// `#` and its id, and the `#` may be left out.
+    fn find_body(
+        &self,
+        sandbox: &Sandbox,
+        input: &Input,
+        name: &str,
+    ) -> Result<BodyId, Diagnostic> {
+        let mut ids = BTreeMap::new();
+        for entity in sandbox.entities() {
+            ids.insert(entity.name().to_owned(), entity.body.id);
+        }
+        if let Some(game_tick) = &input.game_tick {
+            ids.extend(game_tick.frame.bodies.iter().map(|body| (body.label(), body.id)));
+        }
+
+        let id = ids.get(name).or_else(|| ids.get(&format!("#{name}"))).copied();
+        id.ok_or_else(|| {
+            self.error(format!("no body is named `{name}` at that time"))
+                .with_help(did_you_mean(name, ids.keys()))
+        })
+    }
+
+    fn open_trace(&self) -> Result<Option<TraceWriter>, Diagnostic> {
+        let path = self.trace.as_deref();
+        let [file] = output_files::create([(path, OutputKind::Trace)], &self.input_files())?;
+        Ok(path.zip(file).map(|(path, file)| TraceWriter::new(path, file)))
+    }
+
+    /// Returns the files that the command reads, which the trace must not replace.
+    fn input_files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        if let Some(folder) = self.scripts.as_ref().map(Location::disk) {
+            let scripts = folder.list(|_| true).unwrap_or_default();
+            files.extend(scripts.into_iter().map(|path| folder.path().join(path)));
+        }
+        files.push(self.recording.clone());
+        files
+    }
+
+    /// Returns an error about the recording's file.
+    fn error(&self, message: String) -> Diagnostic {
+        Diagnostic::error(&self.recording.to_string_lossy(), message)
     }
 }
 
-/// Of nodes, and of the options of `choose`.
-fn scores(runtime: &Runtime, id: BodyId) -> Value {
-    let Some(mind) = runtime.inspect(id) else { return json!({}) };
-    let nodes = mind.scores().iter().map(|score| (&*score.node, score.total));
-    json!(
-        nodes
-            .chain(mind.options().map(|(name, score, _)| (name, Some(score))))
-            .collect::<BTreeMap<_, _>>()
-    )
-}
-
-/// A script that is in use and does not load would leave the recorded one running, unnoticed.
-fn check_scripts(scripts: &Scripts, recorded: &Runtime) -> Result<(), Failure> {
-    let mut trial = Runtime::new(lurcher::Config::default())?;
-    _ = trial.load(scripts);
+/// Checks that `scripts` can take over from those of the `recorded` runtime. A script that is in use and does not load
+/// would otherwise leave the recorded version running, unnoticed.
+fn check_scripts(scripts: &Scripts, recorded: &Runtime) -> Result<(), CommandError> {
+    let mut runtime = Runtime::new(Config::default())?;
+    _ = runtime.load(scripts);
     scripts.vocabulary()?;
-    let broken = recorded
+
+    // Asking for a behavior's params fails if the behavior is broken or missing. No recorded behavior may be broken,
+    // but one may be missing as long as no enemy has it.
+    let error_of = |behavior| runtime.params(behavior).err();
+    let error = recorded
         .behaviors()
-        .filter_map(|name| trial.params(name).err())
-        .find(|error| matches!(error, lurcher::Error::Scripts(_)));
-    match broken
-        .or_else(|| recorded.minds().find_map(|(_, mind)| trial.params(mind.behavior()).err()))
-    {
-        Some(lurcher::Error::Scripts(problems)) => Err(problems.into()),
-        Some(error) => {
-            Err(Diagnostic::error(scripts.label("").trim_end_matches('/'), error.to_string())
-                .into())
-        }
+        .filter_map(error_of)
+        .find(|error| matches!(error, Error::Scripts(_)))
+        .or_else(|| recorded.minds().find_map(|(_, mind)| error_of(mind.behavior())));
+    match error {
         None => Ok(()),
+        Some(Error::Scripts(problems)) => Err(problems.into()),
+        Some(error) => {
+            let folder = scripts.label("");
+            Err(Diagnostic::error(folder.trim_end_matches('/'), error.to_string()).into())
+        }
     }
 }

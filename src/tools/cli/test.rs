@@ -1,19 +1,20 @@
-//! `lurcher test`.
+//! `lurcher test`: plays each scenario that has expectations, and writes a recording of each failure.
 
 use std::{fs, path::PathBuf};
 
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
-    destination::{self, Kind},
-    output::{Failure, JsonDiagnostic, Output, Verdict, counted, warn},
-    paths,
+    output::{
+        CommandError, JsonDiagnostic, OutputArgs, Verdict, counted, print_diagnostic, print_stderr,
+    },
+    output_files::{self, OutputKind},
+    parsers,
 };
 use crate::tools::{
     analysis::{
-        expect,
-        expect::Tested,
+        expect::{self, TestFailure, Tested},
         loaded_scenario::{LoadedScenario, Run},
     },
     scenario::Project,
@@ -22,101 +23,136 @@ use lurcher::{Diagnostic, project::Location};
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  lurcher test\n  lurcher test content/chase.ron")]
-pub(super) struct Test {
-    /// A scenario or a folder [default: the project here, or the built-in one]
-    #[arg(value_parser = paths::input_or_name())]
+pub(super) struct TestArgs {
+    /// A scenario or a folder [default: the project here, or the built-in project]
+    #[arg(value_parser = parsers::input_path_or_name())]
     path: Option<PathBuf>,
     /// The scripts folder [default: the nearest `scripts` above each scenario]
-    #[arg(long, value_name = "DIR", value_parser = paths::input())]
+    #[arg(long, value_name = "DIR", value_parser = parsers::input_path())]
     scripts: Option<PathBuf>,
     /// Where the recordings of failures go
-    #[arg(long, value_name = "DIR", default_value = "failures", value_parser = paths::input())]
+    #[arg(long, value_name = "DIR", default_value = "failures", value_parser = parsers::input_path())]
     failures: PathBuf,
     #[command(flatten)]
-    pub output: Output,
+    pub output: OutputArgs,
 }
 
-impl Test {
-    fn record(&self, name: &str, trial: &LoadedScenario, run: &Run) -> Option<String> {
-        let path = self.failures.join(format!("{name}.seed{}.rec", run.seed));
-        let unwritten = |error| destination::unwritten(&path, Kind::Recording, &error);
-        let write = || {
-            fs::create_dir_all(&self.failures).map_err(unwritten)?;
-            trial.check_size(run).map_err(unwritten)?;
-            let [file] = destination::create([(Some(&path), Kind::Recording)], &[])?;
-            file.map_or(Ok(()), |file| trial.record(run, true, file)).map_err(unwritten)
-        };
-        write().inspect_err(|problem| warn(&format!("{problem}\n"))).ok()?;
-        Some(path.to_string_lossy().into_owned())
+/// What is printed about the scenarios that could be played, with one line and one JSON entry for each.
+#[derive(Default)]
+struct TestSummary {
+    passed: usize,
+    lines: Vec<String>,
+    scenarios: Vec<Value>,
+}
+
+impl TestArgs {
+    pub fn execute(&self) -> Result<Verdict, CommandError> {
+        let target = self.target();
+        let scripts = self.scripts.as_ref().map(Location::disk);
+        let tests = expect::test(&target, scripts.as_ref())?;
+
+        let mut summary = TestSummary::default();
+        let mut load_problems = Vec::new();
+        for Tested { file, outcome } in &tests {
+            match outcome {
+                Ok((loaded, None)) => summary.add_pass(file, loaded),
+                Ok((loaded, Some(failure))) => {
+                    let recording = self.record(&unique_name(file, &tests), loaded, &failure.run);
+                    print_diagnostic(&failure.problem);
+                    summary.add_failure(file, failure, recording);
+                }
+                Err(problems) => load_problems.extend_from_slice(problems),
+            }
+        }
+        let TestSummary { passed, mut lines, scenarios } = summary;
+        let failed = tests.len() - passed;
+
+        if !load_problems.is_empty() {
+            for line in &lines {
+                print_stderr(line);
+            }
+            print_stderr(&format!("{passed} passed, {failed} failed or cannot be played.\n"));
+            return Err(load_problems.into());
+        }
+        if tests.is_empty() {
+            let help = "add some to a scenario: `expect: [Caught(within: 5)]`".to_owned();
+            let problem = Diagnostic::error(&target.label(), "no expectations were found");
+            print_diagnostic(&problem.with_help(help));
+        }
+
+        lines.push(format!("{passed} passed, {failed} failed."));
+        let json = json!({ "passed": passed, "failed": failed, "scenarios": scenarios });
+        self.output.print(&json, || lines.join("\n"));
+        Ok(Verdict::passed_if(passed > 0 && failed == 0))
     }
 
-    pub fn execute(&self) -> Result<Verdict, Failure> {
-        let named = |path: &PathBuf| {
-            Project::at(".")
-                .scenario(&path.to_string_lossy())
-                .filter(|_| !path.exists())
-                .unwrap_or(Location::disk(path))
+    /// Returns the file or folder to test. A path that does not exist may be the name of a scenario of the project.
+    fn target(&self) -> Location {
+        let project = Project::at(".");
+        match &self.path {
+            None => project.root,
+            Some(path) if path.exists() => Location::disk(path),
+            Some(name) => project.scenario(&name.to_string_lossy()).unwrap_or(Location::disk(name)),
+        }
+    }
+
+    /// Writes a recording of a failed run, and returns its path. If that fails, prints why and returns `None`.
+    fn record(&self, name: &str, loaded: &LoadedScenario, run: &Run) -> Option<String> {
+        let path = self.failures.join(format!("{name}.seed{}.rec", run.seed));
+        let write_error = |error| output_files::write_error(&path, OutputKind::Recording, &error);
+        let write = || -> Result<(), Diagnostic> {
+            fs::create_dir_all(&self.failures).map_err(write_error)?;
+            loaded.check_recording_size(run).map_err(write_error)?;
+            if let [Some(file)] = output_files::create([(Some(&path), OutputKind::Recording)], &[])?
+            {
+                loaded.record(run, true, file).map_err(write_error)?;
+            }
+            Ok(())
         };
-        let target = self.path.as_ref().map_or_else(|| Project::at(".").root, named);
-        let tested = expect::test(&target, self.scripts.as_ref().map(Location::disk).as_ref())?;
-        let (mut lines, mut results, mut unplayable, mut passed) =
-            (Vec::new(), Vec::new(), Vec::new(), 0);
-        for Tested { file, outcome } in &tested {
-            let Ok((trial, failure)) =
-                outcome.as_ref().inspect_err(|problems| unplayable.extend_from_slice(problems))
-            else {
-                continue;
-            };
-            let earlier = tested
-                .iter()
-                .take_while(|other| other.file != *file)
-                .filter(|other| other.file.stem() == file.stem())
-                .count();
-            let name =
-                if earlier == 0 { file.stem() } else { format!("{}.{}", file.stem(), earlier + 1) };
-            let recording =
-                failure.as_ref().and_then(|failure| self.record(&name, trial, &failure.run));
-            failure.iter().for_each(|failure| warn(&format!("{}\n", failure.problem)));
-            lines.push(match failure {
-                None => format!(
-                    "ok      {}: {}",
-                    file.label(),
-                    counted(trial.scenario.expect.len(), "expectation", "expectations")
-                ),
-                Some(failure) => format!(
-                    "FAILED  {} at tick {}{}",
-                    file.label(),
-                    failure.run.ticks - 1,
-                    recording
-                        .as_ref()
-                        .map(|path| format!(": see `lurcher {path}`"))
-                        .unwrap_or_default()
-                ),
-            });
-            passed += usize::from(failure.is_none());
-            let failure = failure.as_ref().map(|one| json!({ "seed": one.run.seed, "tick": one.run.ticks - 1, "problem": JsonDiagnostic::from(&one.problem), "recording": recording }));
-            results.push(json!({ "file": file.label(), "failure": failure }));
+
+        if let Err(problem) = write() {
+            print_diagnostic(&problem);
+            return None;
         }
-        if !unplayable.is_empty() {
-            lines.iter().for_each(|line| warn(line));
-            warn(&format!(
-                "{passed} passed, {} failed or cannot be played.\n",
-                tested.len() - passed
-            ));
-            return Err(Failure(unplayable));
+        Some(path.to_string_lossy().into_owned())
+    }
+}
+
+/// Returns the name for a scenario's recording. Scenarios in different folders may share a name, so the second `chase`
+/// becomes `chase.2`.
+fn unique_name(file: &Location, tests: &[Tested]) -> String {
+    let namesakes = tests
+        .iter()
+        .take_while(|other| other.file != *file)
+        .filter(|other| other.file.stem() == file.stem())
+        .count();
+    if namesakes == 0 { file.stem() } else { format!("{}.{}", file.stem(), namesakes + 1) }
+}
+
+impl TestSummary {
+    fn add_pass(&mut self, file: &Location, loaded: &LoadedScenario) {
+        let expectations = counted(loaded.scenario.expect.len(), "expectation", "expectations");
+        self.passed += 1;
+        self.lines.push(format!("ok      {}: {expectations}", file.label()));
+        self.scenarios.push(json!({ "file": file.label(), "failure": null }));
+    }
+
+    /// Adds a failed scenario. `recording` is the path of its recording, if one was written.
+    fn add_failure(&mut self, file: &Location, failure: &TestFailure, recording: Option<String>) {
+        let tick = failure.run.ticks - 1;
+        let mut line = format!("FAILED  {} at tick {tick}", file.label());
+        if let Some(path) = &recording {
+            line += &format!(": see `lurcher {path}`");
         }
-        if tested.is_empty() {
-            let help = "add some to a scenario: `expect: [Caught(within: 5)]`".to_owned();
-            warn(&format!(
-                "{}\n",
-                Diagnostic::error(&target.label(), "no expectations were found").with_help(help)
-            ));
-        }
-        lines.push(format!("{passed} passed, {} failed.", tested.len() - passed));
-        self.output.print(
-            &json!({ "passed": passed, "failed": tested.len() - passed, "scenarios": results }),
-            || lines.join("\n"),
-        );
-        Ok(Verdict::of(passed > 0 && passed == tested.len()))
+        self.lines.push(line);
+        self.scenarios.push(json!({
+            "file": file.label(),
+            "failure": {
+                "seed": failure.run.seed,
+                "tick": tick,
+                "problem": JsonDiagnostic::from(&failure.problem),
+                "recording": recording,
+            },
+        }));
     }
 }

@@ -1,4 +1,6 @@
-//! `--trace`: one JSON line a tick, after deciding and before moving.
+//! Writes the file of `--trace`, which has one line of JSON for each tick.
+//!
+//! A line shows every body after the scripts have decided, and before anything has moved.
 
 use std::{
     collections::BTreeMap,
@@ -10,27 +12,28 @@ use std::{
 use glam::Vec2;
 use serde::{Serialize, Serializer};
 
-use super::destination::{Kind, unwritten};
+use super::output_files::{OutputKind, write_error};
 use crate::tools::sandbox::{Entity, Sandbox};
-use lurcher::{BodyId, Diagnostic, MindView, Value};
+use lurcher::{Body, BodyId, Diagnostic, Footing, MindView, Value};
 
-pub(super) struct Trace {
+pub(super) struct TraceWriter {
     path: PathBuf,
     file: BufWriter<File>,
 }
 
-impl Trace {
+impl TraceWriter {
     pub fn new(path: &Path, file: File) -> Self {
         Self { path: path.to_owned(), file: BufWriter::new(file) }
     }
 
-    /// Has the next tick keep every mind's scores.
-    pub fn watch(sandbox: &mut Sandbox) {
+    /// Has the next tick keep the node scores of every mind. The runtime keeps them only for the minds that it watches.
+    pub fn request_scores(sandbox: &mut Sandbox) {
         let everyone: Vec<_> = sandbox.runtime.minds().map(|(id, _)| id).collect();
         sandbox.runtime.watch(everyone);
     }
 
-    pub fn write(&mut self, sandbox: &Sandbox, flush: bool) -> Result<(), Diagnostic> {
+    /// Writes the line of the present tick.
+    pub fn write(&mut self, sandbox: &Sandbox) -> Result<(), Diagnostic> {
         let names = sandbox
             .entities()
             .iter()
@@ -38,35 +41,44 @@ impl Trace {
             .map(|entity| (entity.body.id, entity.name()))
             .collect();
         let bodies = sandbox.entities().iter().map(|entity| {
-            (entity.name(), BodyLine::new(entity, sandbox.runtime.inspect(entity.body.id), &names))
+            (entity.name(), TraceBody::new(entity, sandbox.runtime.inspect(entity.body.id), &names))
         });
-        let line = Line { tick: sandbox.ticks(), bodies: bodies.collect() };
-        (serde_json::to_writer(&mut self.file, &line).map_err(io::Error::from))
-            .and_then(|()| self.file.write_all(b"\n"))
-            .map_err(|error| unwritten(&self.path, Kind::Trace, &error))?;
-        if flush { self.flush() } else { Ok(()) }
+        let line = TraceLine { tick: sandbox.ticks(), bodies: bodies.collect() };
+
+        serde_json::to_writer(&mut self.file, &line).map_err(|error| self.error(&error.into()))?;
+        self.file.write_all(b"\n").map_err(|error| self.error(&error))
     }
 
     pub fn flush(&mut self) -> Result<(), Diagnostic> {
-        self.file.flush().map_err(|error| unwritten(&self.path, Kind::Trace, &error))
+        self.file.flush().map_err(|error| self.error(&error))
+    }
+
+    fn error(&self, error: &io::Error) -> Diagnostic {
+        write_error(&self.path, OutputKind::Trace, error)
     }
 }
 
-type Names<'a> = BTreeMap<BodyId, &'a str>;
+/// The name of each living body.
+type BodyNames<'a> = BTreeMap<BodyId, &'a str>;
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct TraceLine<'a> {
     tick: u64,
-    #[serde(serialize_with = "in_order")]
-    bodies: Vec<(&'a str, BodyLine<'a>)>,
+    #[serde(serialize_with = "as_ordered_map")]
+    bodies: Vec<(&'a str, TraceBody<'a>)>,
 }
 
-fn in_order<S: Serializer>(entries: &[(&str, impl Serialize)], to: S) -> Result<S::Ok, S::Error> {
-    to.collect_map(entries.iter().map(|(name, value)| (name, value)))
+/// Serializes named values as a JSON object whose keys stay in order.
+fn as_ordered_map<S: Serializer>(
+    entries: &[(&str, impl Serialize)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(entries.iter().map(|(name, value)| (name, value)))
 }
 
+/// One body's part of a line.
 #[derive(Serialize)]
-struct BodyLine<'a> {
+struct TraceBody<'a> {
     position: Vec2,
     velocity: Vec2,
     facing: Vec2,
@@ -78,15 +90,16 @@ struct BodyLine<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     stick: Option<Vec2>,
     #[serde(flatten)]
-    mind: Option<MindLine<'a>>,
+    mind: Option<TraceMind<'a>>,
 }
 
+/// The fields that a body with a script has too: its state, its memory and its intent.
 #[derive(Serialize)]
-struct MindLine<'a> {
+struct TraceMind<'a> {
     state: &'a str,
     parked: bool,
-    #[serde(serialize_with = "in_order")]
-    memory: Vec<(&'a str, Memory<'a>)>,
+    #[serde(serialize_with = "as_ordered_map")]
+    memory: Vec<(&'a str, TraceValue<'a>)>,
     aim: Option<Vec2>,
     force: Vec2,
     impulse: Vec2,
@@ -100,69 +113,85 @@ struct MindLine<'a> {
     scores: BTreeMap<&'a str, Option<f32>>,
 }
 
-impl<'a> BodyLine<'a> {
-    fn new(entity: &Entity, mind: Option<MindView<'a>>, names: &'a Names<'a>) -> Self {
-        let mind = mind.map(|mind| {
-            let intent = mind.intent().cloned().unwrap_or_default();
-            MindLine {
-                state: mind.state(),
-                parked: mind.fault().is_some(),
-                memory: mind.memory().map(|(name, value)| (name, Memory(value, names))).collect(),
-                aim: intent.aim,
-                force: intent.force,
-                impulse: intent.impulse,
-                velocity: intent.velocity,
-                run: intent.run,
-                jump: intent.jump,
-                climb: intent.climb,
-                actions: mind.actions().map(|action| action.name).collect(),
-                goal: mind.goal(),
-                scores: mind.scores().iter().map(|score| (&*score.node, score.total)).collect(),
-            }
-        });
-        let lurcher::Body { position, velocity, facing, mass, stick, footing, .. } = entity.body;
-        let (alive, health, grounded) =
-            (entity.life.is_alive, entity.health, footing == lurcher::Footing::Ground);
+impl<'a> TraceBody<'a> {
+    fn new(entity: &Entity, mind: Option<MindView<'a>>, names: &'a BodyNames<'a>) -> Self {
+        let Body { position, velocity, facing, mass, stick, footing, .. } = entity.body;
         Self {
             position,
             velocity,
             facing,
             mass,
-            alive,
-            health,
-            grounded,
+            alive: entity.life.is_alive,
+            health: entity.health,
+            grounded: footing == Footing::Ground,
             stick: entity.is_player().then_some(stick),
-            mind,
+            mind: mind.map(|mind| TraceMind::new(mind, names)),
         }
     }
 }
 
-/// A value of memory. A body is its name, or null once it has left.
-struct Memory<'a>(&'a Value, &'a Names<'a>);
-
-impl Serialize for Memory<'_> {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let Self(value, names) = *self;
-        match value {
-            Value::Nil => to.serialize_none(),
-            Value::Bool(flag) => flag.serialize(to),
-            Value::Number(n) if n.fract() == 0.0 && n.abs() < 1e15 => (*n as i64).serialize(to),
-            Value::Number(number) => number.serialize(to),
-            Value::Text(text) | Value::Node(text) => text.serialize(to),
-            Value::Vector(vector) => vector.serialize(to),
-            Value::Body(id) => names.get(id).serialize(to),
-            Value::Table(table) if table.is_list() => {
-                to.collect_seq(table.iter().map(|(_, item)| Memory(item, names)))
-            }
-            Value::Table(table) => to.collect_map(table.iter().map(|(key, item)| {
-                let key = match key {
-                    Value::Text(text) | Value::Node(text) => text.to_string(),
-                    Value::Body(id) if names.contains_key(id) => names[id].to_owned(),
-                    other => other.to_string(),
-                };
-                (key, Memory(item, names))
-            })),
-            other => to.collect_str(other),
+impl<'a> TraceMind<'a> {
+    fn new(mind: MindView<'a>, names: &'a BodyNames<'a>) -> Self {
+        let intent = mind.intent().cloned().unwrap_or_default();
+        Self {
+            state: mind.state(),
+            parked: mind.fault().is_some(),
+            memory: mind
+                .memory()
+                .map(|(name, value)| (name, TraceValue { value, names }))
+                .collect(),
+            aim: intent.aim,
+            force: intent.force,
+            impulse: intent.impulse,
+            velocity: intent.velocity,
+            run: intent.run,
+            jump: intent.jump,
+            climb: intent.climb,
+            actions: mind.actions().map(|action| action.name).collect(),
+            goal: mind.goal(),
+            scores: mind.scores().iter().map(|score| (&*score.node, score.total)).collect(),
         }
+    }
+}
+
+/// A value in a script's memory. A body is written as its name, or as null once the body has left play.
+struct TraceValue<'a> {
+    value: &'a Value,
+    names: &'a BodyNames<'a>,
+}
+
+impl Serialize for TraceValue<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let names = self.names;
+        match self.value {
+            Value::Nil => serializer.serialize_none(),
+            Value::Bool(flag) => flag.serialize(serializer),
+            // A whole number is written with no `.0`.
+            Value::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
+                (*number as i64).serialize(serializer)
+            }
+            Value::Number(number) => number.serialize(serializer),
+            Value::Text(text) | Value::Node(text) => text.serialize(serializer),
+            Value::Vector(vector) => vector.serialize(serializer),
+            Value::Body(id) => names.get(id).serialize(serializer),
+            Value::Table(table) if table.is_list() => {
+                serializer.collect_seq(table.iter().map(|(_, value)| TraceValue { value, names }))
+            }
+            Value::Table(table) => serializer.collect_map(
+                table
+                    .iter()
+                    .map(|(key, value)| (key_text(key, names), TraceValue { value, names })),
+            ),
+            other => serializer.collect_str(other),
+        }
+    }
+}
+
+/// Returns a table's key as text, since JSON has no other kind of key.
+fn key_text(key: &Value, names: &BodyNames) -> String {
+    match key {
+        Value::Text(text) | Value::Node(text) => text.to_string(),
+        Value::Body(id) if names.contains_key(id) => names[id].to_owned(),
+        other => other.to_string(),
     }
 }

@@ -1,4 +1,5 @@
-//! Checks the calls of Lurcher's functions and the game's, as the walk meets them.
+//! Checks the calls of Lurcher's functions and of the game's. To know which function is called, it follows the types
+//! along a chain such as `me.velocity:length()`.
 
 use full_moon::{
     ast::{self, Expression, FunctionArgs, Prefix, Suffix, Var},
@@ -6,37 +7,93 @@ use full_moon::{
 };
 
 use super::{
-    arguments::{Given, Type, type_of},
-    scopes::Holds,
-    syntax::{first_argument, name, string},
-    walk::Walk,
+    arguments::CallArguments,
+    linter::Linter,
+    scopes::LocalValue,
+    syntax::{first_string_argument, plain_call_arguments, token_text},
+    types::{StaticType, type_of},
 };
 use lurcher::{
     ParamValue,
+    diagnostic::Problem,
     introspect::{ApiSymbol, takes},
 };
 
-impl Walk<'_> {
-    /// A field or a method of a value of this type. The game's own come first.
-    pub(super) fn member(&self, owner: Type, member: &TokenReference) -> Option<&ApiSymbol> {
-        let words = match owner {
-            Type::Body => &self.words[2],
-            Type::Vector | Type::Node => &self.words[3],
-            _ => return None,
-        };
-        let member = name(member);
-        words.iter().find(|word| word.name == member)
+impl Linter<'_> {
+    /// Checks each call in a chain whose function is known.
+    pub(super) fn check_calls<'t>(
+        &mut self,
+        prefix: &Prefix,
+        suffixes: impl Iterator<Item = &'t Suffix>,
+    ) {
+        let suffixes: Vec<_> = suffixes.collect();
+        if let Prefix::Name(function) = prefix
+            && let Some(arguments) = plain_call_arguments(suffixes.first().copied())
+            && let Some(problem) = self.global_call_problem(prefix, arguments)
+        {
+            self.report(function, problem);
+        }
+
+        let owners = self.types_along(prefix, suffixes.iter().copied());
+        for (owner, suffix) in owners.into_iter().zip(suffixes) {
+            if let Some(owner) = owner
+                && let Suffix::Call(ast::Call::MethodCall(call)) = suffix
+                && let Some(problem) = self.method_call_problem(owner, call)
+            {
+                self.report(call.name(), problem);
+            }
+        }
     }
 
-    /// One of Lurcher's functions, unless a local has its name.
-    fn global(&mut self, prefix: &Prefix) -> Option<&ApiSymbol> {
+    fn global_call_problem(&self, prefix: &Prefix, arguments: &FunctionArgs) -> Option<Problem> {
+        let function = self.global_function(prefix)?;
+        self.call_arguments(arguments).problem(&function.name, &function.takes, &function.signature)
+    }
+
+    fn method_call_problem(&self, owner: StaticType, call: &ast::MethodCall) -> Option<Problem> {
+        let method = self.member(owner, call.name()).filter(|member| !member.is_field)?;
+        let arguments = self.call_arguments(call.args());
+        let problem = arguments.problem(&method.name, &method.takes, &method.signature);
+        if problem.is_some() || self.is_game_member(&method.name) {
+            return problem;
+        }
+
+        // Some of Lurcher's own methods have rules that their signatures do not show.
+        if let Some(pause) = self.pause_method(&method.name) {
+            pause.problem(self.enclosing_callback()?.is_step)
+        } else if method.name == "act" {
+            self.action_problem(first_string_argument(call.args())?, arguments)
+        } else {
+            None
+        }
+    }
+
+    /// Checks the arguments of `me:act("name", ...)` against what the vocabulary says that the action takes.
+    fn action_problem(&self, name: &str, mut arguments: CallArguments) -> Option<Problem> {
+        let action = self.vocabulary.action(name).ok()?;
+        // The first argument is the action's name.
+        arguments.types.remove(0);
+        let kinds: String = action.takes.iter().map(|kind| format!(", {kind:?}")).collect();
+        let signature = format!("me:act({:?}{kinds})", action.name);
+        arguments.problem(&action.name, &takes(&action.takes), &signature)
+    }
+
+    fn call_arguments(&self, arguments: &FunctionArgs) -> CallArguments {
+        CallArguments::new(arguments, &|value| self.look_up_type(value))
+    }
+
+    /// Returns the function of Lurcher's that `prefix` names, unless a local has the same name.
+    fn global_function(&self, prefix: &Prefix) -> Option<&ApiSymbol> {
         let Prefix::Name(token) = prefix else { return None };
-        let is_global = self.scopes.get(&name(token)).is_none();
-        self.words[0].iter().find(|word| is_global && !word.is_field && word.name == name(token))
+        let name = token_text(token);
+        if self.scopes.get(&name).is_some() {
+            return None;
+        }
+        self.api.globals.iter().find(|global| !global.is_field && global.name == name)
     }
 
-    /// Of a name, or of a chain of fields and calls.
-    pub(super) fn known_type(&mut self, value: &Expression) -> Option<Type> {
+    /// Returns the type of a name, or of a chain of fields and calls.
+    pub(super) fn look_up_type(&self, value: &Expression) -> Option<StaticType> {
         let types = match value {
             Expression::Var(Var::Name(token)) => return self.local_type(token),
             Expression::Var(Var::Expression(var)) => self.types_along(var.prefix(), var.suffixes()),
@@ -46,123 +103,64 @@ impl Walk<'_> {
         *types.last()?
     }
 
-    fn local_type(&mut self, local: &TokenReference) -> Option<Type> {
-        match *self.scopes.get(&name(local))? {
-            Holds::Me | Holds::Body => Some(Type::Body),
-            Holds::Value(own) => Some(own),
+    fn local_type(&self, local: &TokenReference) -> Option<StaticType> {
+        match self.scopes.get(&token_text(local))? {
+            LocalValue::Me | LocalValue::Body => Some(StaticType::Body),
+            LocalValue::Typed(known) => Some(known),
             _ => None,
         }
     }
 
-    /// For `me.velocity:length()`, the types of `me`, of `me.velocity` and of the whole.
+    /// Returns the type after each step of a chain. For `me.velocity:length()`, those are the types of `me`, of
+    /// `me.velocity` and of the whole.
     fn types_along<'t>(
-        &mut self,
+        &self,
         prefix: &Prefix,
         suffixes: impl Iterator<Item = &'t Suffix>,
-    ) -> Vec<Option<Type>> {
+    ) -> Vec<Option<StaticType>> {
         let mut types = vec![match prefix {
             Prefix::Name(local) => self.local_type(local),
-            Prefix::Expression(value) => type_of(value, &mut |part| self.known_type(part)),
+            Prefix::Expression(value) => type_of(value, &|part| self.look_up_type(part)),
             _ => None,
         }];
         for (position, suffix) in suffixes.enumerate() {
             types.push(match types[position] {
                 Some(owner) => self.member_type(owner, suffix),
-                None if position == 0 => self.first_type(prefix, suffix),
+                None if position == 0 => self.first_step_type(prefix, suffix),
                 None => None,
             });
         }
         types
     }
 
-    fn member_type(&self, owner: Type, suffix: &Suffix) -> Option<Type> {
-        let word = match suffix {
-            Suffix::Index(ast::Index::Dot { name: field, .. }) => {
-                self.member(owner, field).filter(|word| word.is_field)
+    /// Returns the type of a field of `owner`, or of what a method of `owner` returns.
+    fn member_type(&self, owner: StaticType, suffix: &Suffix) -> Option<StaticType> {
+        let member = match suffix {
+            Suffix::Index(ast::Index::Dot { name, .. }) => {
+                self.member(owner, name).filter(|member| member.is_field)?
             }
-            Suffix::Call(ast::Call::MethodCall(call)) => self.member(owner, call.name()),
-            _ => None,
+            Suffix::Call(ast::Call::MethodCall(call)) => self.member(owner, call.name())?,
+            _ => return None,
         };
-        Type::named(&word?.gives)
+        StaticType::from_luau(&member.gives)
     }
 
-    /// Of a param, or of a call of one of Lurcher's functions.
-    fn first_type(&mut self, prefix: &Prefix, suffix: &Suffix) -> Option<Type> {
-        match (self.holds(prefix), suffix) {
-            (Holds::Params, Suffix::Index(ast::Index::Dot { name: param, .. })) => {
-                Some(match self.schema?.param(&name(param))?.default {
-                    ParamValue::Number(_) => Type::Number,
-                    ParamValue::Bool(_) => Type::Bool,
-                    ParamValue::Text(_) => Type::Text,
-                    _ => return None,
-                })
-            }
-            (_, Suffix::Call(ast::Call::AnonymousCall(_))) => {
-                Type::named(&self.global(prefix)?.gives)
-            }
-            _ => None,
-        }
-    }
-
-    /// Checks each call in a chain whose function is known.
-    pub(super) fn check_calls<'t>(
-        &mut self,
-        prefix: &Prefix,
-        suffixes: impl Iterator<Item = &'t Suffix>,
-    ) {
-        let suffixes: Vec<_> = suffixes.collect();
-        if let Some(Suffix::Call(ast::Call::AnonymousCall(arguments))) = suffixes.first() {
-            self.check_global_call(prefix, arguments);
-        }
-        let owners = self.types_along(prefix, suffixes.iter().copied());
-        for (owner, suffix) in owners.into_iter().zip(suffixes) {
-            if let (Some(owner), Suffix::Call(ast::Call::MethodCall(call))) = (owner, suffix) {
-                self.check_method_call(owner, call.name(), call.args());
-            }
-        }
-    }
-
-    fn check_global_call(&mut self, prefix: &Prefix, arguments: &FunctionArgs) {
-        if let Prefix::Name(token) = prefix
-            && let Some(word) = self.global(prefix).cloned()
-        {
-            let given = Given::new(arguments, &mut |value| self.known_type(value));
-            let problem = given.problem(&word.name, &word.takes, &word.signature);
-            problem.into_iter().for_each(|problem| self.report(token, problem));
-        }
-    }
-
-    fn check_method_call(
-        &mut self,
-        owner: Type,
-        method: &TokenReference,
-        arguments: &FunctionArgs,
-    ) {
-        let Some(word) = self.member(owner, method).filter(|word| !word.is_field).cloned() else {
-            return;
-        };
-        let mut given = Given::new(arguments, &mut |value| self.known_type(value));
-        let mut problem = given.problem(&word.name, &word.takes, &word.signature);
-        match (self.pause_named(&word.name), self.is_in_step()) {
-            _ if problem.is_some() || self.is_the_games(&word.name) => {}
-            (Some(pause), Some(is_in_step)) => problem = pause.problem(is_in_step),
-            _ if word.name == "act" => {
-                let named = match (first_argument(arguments), arguments) {
-                    (Some(Expression::String(token)), _) | (_, FunctionArgs::String(token)) => {
-                        string(token)
-                    }
+    /// Returns the type of a first step whose prefix has no type: a param such as `p.force`, or a call of one of
+    /// Lurcher's functions such as `vec(1, 0)`.
+    fn first_step_type(&self, prefix: &Prefix, suffix: &Suffix) -> Option<StaticType> {
+        match (self.prefix_value(prefix), suffix) {
+            (LocalValue::Params, Suffix::Index(ast::Index::Dot { name, .. })) => {
+                match self.schema?.param(&token_text(name))?.default {
+                    ParamValue::Number(_) => Some(StaticType::Number),
+                    ParamValue::Bool(_) => Some(StaticType::Bool),
+                    ParamValue::Text(_) => Some(StaticType::Text),
                     _ => None,
-                };
-                if let Some(action) = named.and_then(|named| self.vocabulary.action(named).ok()) {
-                    given.types.remove(0);
-                    let kinds: String =
-                        action.takes.iter().map(|kind| format!(", {kind:?}")).collect();
-                    let signature = format!("me:act({:?}{kinds})", action.name);
-                    problem = given.problem(&action.name, &takes(&action.takes), &signature);
                 }
             }
-            _ => {}
+            (_, Suffix::Call(ast::Call::AnonymousCall(_))) => {
+                StaticType::from_luau(&self.global_function(prefix)?.gives)
+            }
+            _ => None,
         }
-        problem.into_iter().for_each(|problem| self.report(method, problem));
     }
 }

@@ -1,85 +1,84 @@
-//! The names that a text spells out in calls of some functions.
+//! Finds the names that a text passes to certain functions, such as `red` in `state("red") == "hunt"`. This is how the
+//! names in an expectation are checked.
 
 use full_moon::{
-    ast::{self, Expression, FunctionArgs, FunctionCall, Suffix},
+    ast::{self, BinOp, Expression, FunctionCall},
     visitors::Visitor,
 };
 
-use super::{
-    syntax::{first_argument, is_call_of, string},
-    with_tree,
+use super::syntax::{
+    first_string_argument, is_call_of, plain_call_arguments, string_literal, with_tree,
 };
 
-/// `function("name")`, perhaps with `== "compared"`.
-pub(crate) struct Mention {
+/// A call `function("name")`, perhaps followed by `== "compared_with"`.
+pub(crate) struct NameMention {
     pub function: String,
     pub name: String,
-    pub compared: Option<String>,
+    pub compared_with: Option<String>,
 }
 
-struct Finder<'a>(&'a [&'a str], Vec<Mention>);
-
-fn literal(expression: &Expression) -> Option<String> {
-    if let Expression::String(token) = expression { string(token).map(str::to_owned) } else { None }
+/// Returns each call of one of `functions` whose first argument is a string. Luau must have compiled `text` already.
+/// A call in a comparison is listed twice, first with what it is compared with and then without.
+pub(crate) fn mentions(text: &str, functions: &[&str]) -> Vec<NameMention> {
+    let find = |tree: &ast::Ast| {
+        let mut finder = MentionFinder { functions, mentions: Vec::new() };
+        finder.visit_ast(tree);
+        finder.mentions
+    };
+    with_tree(text, find).unwrap_or_default()
 }
 
-impl Finder<'_> {
-    fn note(&mut self, call: &FunctionCall, compared: Option<String>) {
-        let Some(Suffix::Call(ast::Call::AnonymousCall(arguments))) = call.suffixes().next() else {
-            return;
-        };
-        let name = if let FunctionArgs::String(token) = &**arguments {
-            string(token).map(str::to_owned)
-        } else {
-            first_argument(arguments).and_then(literal)
-        };
+struct MentionFinder<'a> {
+    functions: &'a [&'a str],
+    mentions: Vec<NameMention>,
+}
+
+impl MentionFinder<'_> {
+    fn add(&mut self, call: &FunctionCall, compared_with: Option<&str>) {
         let function = call.prefix().to_string().trim().to_owned();
-        self.1.extend(name.filter(|_| self.0.contains(&&*function)).map(|name| Mention {
-            function,
-            name,
-            compared,
-        }));
+        if self.functions.contains(&&*function)
+            && let Some(arguments) = plain_call_arguments(call.suffixes().next())
+            && let Some(name) = first_string_argument(arguments)
+        {
+            self.mentions.push(NameMention {
+                function,
+                name: name.to_owned(),
+                compared_with: compared_with.map(str::to_owned),
+            });
+        }
     }
 }
 
-impl Visitor for Finder<'_> {
+impl Visitor for MentionFinder<'_> {
     fn visit_function_call(&mut self, call: &FunctionCall) {
-        self.note(call, None);
+        self.add(call, None);
     }
 
+    /// In the tree, `body("red").position` is a variable and not a call.
     fn visit_var_expression(&mut self, var: &ast::VarExpression) {
-        self.note(
-            &FunctionCall::new(var.prefix().clone())
-                .with_suffixes(var.suffixes().cloned().collect()),
-            None,
-        );
+        let suffixes = var.suffixes().cloned().collect();
+        self.add(&FunctionCall::new(var.prefix().clone()).with_suffixes(suffixes), None);
     }
 
     fn visit_expression(&mut self, expression: &Expression) {
         let Expression::BinaryOperator {
             lhs,
-            binop: ast::BinOp::TwoEqual(_) | ast::BinOp::TildeEqual(_),
+            binop: BinOp::TwoEqual(_) | BinOp::TildeEqual(_),
             rhs,
         } = expression
         else {
             return;
         };
-        for (one, other) in [(lhs, rhs), (rhs, lhs)] {
-            if let Expression::FunctionCall(call) = &**one
-                && is_call_of(call, self.0)
+        for (side, other_side) in [(lhs, rhs), (rhs, lhs)] {
+            if let Expression::FunctionCall(call) = &**side
+                && is_call_of(call, self.functions)
             {
-                self.note(call, literal(other));
+                let compared_with = match &**other_side {
+                    Expression::String(token) => string_literal(token),
+                    _ => None,
+                };
+                self.add(call, compared_with);
             }
         }
     }
-}
-
-/// For a text that Luau has compiled.
-pub(crate) fn mentions(text: &str, functions: &[&str]) -> Vec<Mention> {
-    let find = |tree: &ast::Ast| {
-        let mut finder = Finder(functions, Vec::new());
-        finder.visit_ast(tree);
-        finder.1
-    };
-    with_tree(text, find).unwrap_or_default()
 }

@@ -1,85 +1,86 @@
-//! Finds mistakes in a script without running its states.
+//! Finds mistakes in a script without running its states, so that a typo in a rare branch shows at once. The lint
+//! reports only what it is sure of.
+//!
+//! A file is parsed into a syntax tree by `full_moon`, and walked once. `linter` has the walk's state, and `visit`
+//! says what to do at each kind of node. The checks are methods of `Linter`, with one subject to a file:
+//!
+//! - `undefined`: globals, params, memory slots, fields and methods that do not exist.
+//! - `calls`: calls with the wrong arguments.
+//! - `states`: states that are defined twice, are never entered, or do not exist.
+//! - `helpers`: a `wait` or a `sleep` in a helper function that is called from the wrong kind of state.
+//! - `locals`: no check, but what each local is known to hold.
+//!
+//! Those build on files that know nothing of `Linter`: `syntax`, `types`, `arguments`, `pauses` and `scopes`.
+//! `defaults` and `mentions` are not checks, but two other uses of the same parser.
 
 mod arguments;
 mod calls;
 mod defaults;
+mod helpers;
+mod linter;
 mod locals;
 mod mentions;
-mod names;
 mod pauses;
 mod scopes;
 mod states;
 mod syntax;
 #[cfg(test)]
 mod tests;
-mod walk;
+mod types;
+mod undefined;
+mod visit;
 
 use std::{ops::RangeInclusive, sync::Arc};
 
 pub(crate) use defaults::with_default;
-use full_moon::{LuaVersion, ast::Ast, visitors::Visitor};
-pub(crate) use mentions::{Mention, mentions};
+use full_moon::{ast::Ast, visitors::Visitor};
+use linter::Linter;
+pub(crate) use mentions::{NameMention, mentions};
 
 use lurcher::{
     Diagnostic, Scripts, Severity,
     introspect::{Schema, ScriptOutline, outline},
 };
 
-/// What one file holds.
+/// What the lint has learned about one file.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reading {
-    /// If it is a behavior that loads.
+    /// The file's params, memory and states, if the file is a behavior that loads.
     pub schema: Option<Schema>,
     pub problems: Vec<Diagnostic>,
-    /// The lines of each state that it defines.
+    /// The name and the lines of each state that the file defines.
     pub states: Vec<(String, RangeInclusive<u32>)>,
-    /// Each change of state that it spells out. A handler's is from none in particular.
+    /// Each change of state that the file spells out, as the old state and the new one. A change that a hook or an
+    /// event handler makes has no old state.
     pub transitions: Vec<(Option<String>, String)>,
 }
 
-/// Gives `read` the tree of a text that Luau has compiled. Luau bounds nesting at 1,000 levels, and
-/// the parser here takes much more stack for each, so it gets a thread with room for that.
-fn with_tree<T: Send>(text: &str, read: impl FnOnce(&Ast) -> T + Send) -> Option<T> {
-    const STACK_BYTES: usize = 512 << 20;
-    let parse =
-        || Some(read(&full_moon::parse_fallible(text, LuaVersion::luau()).into_result().ok()?));
-    std::thread::scope(|scope| {
-        std::thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, parse)
-            .ok()?
-            .join()
-            .ok()?
-    })
-}
-
-/// Loads the file at `path`, and reads it through.
+/// Loads the script at `path`, and lints it. If the script does not load, that is its only problem.
 pub(crate) fn read(scripts: &Arc<Scripts>, path: &str) -> Reading {
     let ScriptOutline { schema, paths, .. } = match outline(scripts, path) {
         Ok(outline) => outline,
         Err(problem) => return Reading { problems: vec![problem], ..Reading::default() },
     };
-    let (text, vocabulary) =
-        (scripts.text(path).unwrap_or_default(), scripts.vocabulary().unwrap_or_default());
-    let others: Vec<&str> = paths
+    let label = scripts.label(path);
+    let text = scripts.text(path).unwrap_or_default();
+    let vocabulary = scripts.vocabulary().unwrap_or_default();
+    let required_texts: Vec<&str> = paths
         .iter()
         .filter(|other| *other != path)
         .filter_map(|other| scripts.text(other))
         .collect();
-    let walk = |tree: &Ast| {
-        let mut walk =
-            walk::Walk::new(scripts.label(path), text, schema.as_ref(), &vocabulary, tree);
-        walk.visit_ast(tree);
-        walk.finish(&others)
+
+    let lint_tree = |tree: &Ast| {
+        let mut linter = Linter::new(&label, text, schema.as_ref(), &vocabulary, tree);
+        linter.visit_ast(tree);
+        linter.check_states_are_entered(&required_texts);
+        linter.finish()
     };
-    let unread = || {
+    let findings = syntax::with_tree(text, lint_tree).unwrap_or_else(|| {
         let message =
             "this file loads, but has syntax that the checks cannot read, so they are off for it";
-        Reading {
-            problems: vec![Diagnostic::new(Severity::Note, &scripts.label(path), message)],
-            ..Reading::default()
-        }
-    };
-    let reading = with_tree(text, walk).unwrap_or_else(unread);
-    Reading { schema, ..reading }
+        let note = Diagnostic::new(Severity::Note, &label, message);
+        Reading { problems: vec![note], ..Reading::default() }
+    });
+    Reading { schema, ..findings }
 }

@@ -1,69 +1,91 @@
-//! Which locals are in scope, and what each is known to hold.
+//! Tracks which locals are in scope during the walk, and what each is known to hold.
 
-use std::{collections::BTreeMap, ptr};
+use std::collections::BTreeMap;
 
 use full_moon::ast::Block;
 
-use super::{arguments::Type, pauses::Pause};
+use super::{pauses::PauseMethod, syntax::address, types::StaticType};
 
+/// What a local is known to hold.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Holds {
+pub(super) enum LocalValue {
+    /// The result of `behavior { ... }`.
     Behavior,
+    /// The enemy itself, which is the first argument of a state or a hook.
     Me,
+    /// A body that a method such as `me:nearest` has found.
     Body,
+    /// The second argument of a state or a hook, usually called `p`.
     Params,
+    /// The third argument of a state or a hook, usually called `mem`.
     Memory,
     /// A value of this type, in a local that is never assigned again.
-    Value(Type),
-    /// A function that always makes its first argument wait or sleep.
-    Helper(Pause),
-    Anything,
+    Typed(StaticType),
+    /// A function that always calls this method on its first argument.
+    PausingHelper(PauseMethod),
+    Unknown,
 }
 
 #[derive(Default)]
-pub(super) struct Scopes {
-    open: Vec<BTreeMap<String, Holds>>,
-    /// Names that a block starts with, such as a function's arguments, by its address.
-    promised: BTreeMap<usize, Vec<(String, Holds)>>,
-    /// Blocks whose names outlast them, as those of `repeat` do.
-    lingering: Vec<usize>,
+pub(super) struct LocalScopes {
+    /// The locals of each block that the walk is in, with the innermost block last.
+    open: Vec<BTreeMap<String, LocalValue>>,
+    /// The names that a block will start with, such as a function's arguments, by the block's address.
+    upcoming: BTreeMap<usize, Vec<(String, LocalValue)>>,
+    /// The addresses of the blocks whose locals outlast them. The locals of `repeat` are still in scope in `until`.
+    extended: Vec<usize>,
 }
 
-fn address(block: &Block) -> usize {
-    ptr::from_ref(block).addr()
-}
-
-impl Scopes {
-    pub fn promise(&mut self, block: &Block, names: impl IntoIterator<Item = (String, Holds)>) {
-        self.promised.entry(address(block)).or_default().extend(names);
+impl LocalScopes {
+    /// Declares locals that come into scope when the walk enters `block`.
+    pub fn declare_in(
+        &mut self,
+        block: &Block,
+        locals: impl IntoIterator<Item = (String, LocalValue)>,
+    ) {
+        self.upcoming.entry(address(block)).or_default().extend(locals);
     }
 
-    pub fn linger(&mut self, block: &Block) {
-        self.lingering.push(address(block));
+    /// Keeps the locals of `block` in scope until [`Self::leave`] is called for the block a second time.
+    pub fn extend_past_end(&mut self, block: &Block) {
+        self.extended.push(address(block));
     }
 
     pub fn enter(&mut self, block: &Block) {
-        self.open.push(self.promised.remove(&address(block)).into_iter().flatten().collect());
+        let locals = self.upcoming.remove(&address(block)).unwrap_or_default();
+        self.open.push(locals.into_iter().collect());
     }
 
-    /// For one that lingers, the second call is the one that counts.
     pub fn leave(&mut self, block: &Block) {
-        if self.lingering.pop_if(|lingers| *lingers == address(block)).is_none() {
+        if self.extended.last() == Some(&address(block)) {
+            self.extended.pop();
+        } else {
             self.open.pop();
         }
     }
 
-    /// Whether the walk is in no block but the file's own.
-    pub fn is_outermost(&self) -> bool {
+    /// Returns whether the walk is at the top level of the file, and in no other block.
+    pub fn is_top_level(&self) -> bool {
         self.open.len() == 1
     }
 
-    pub fn declare(&mut self, name: String, holds: Holds) {
-        self.open.last_mut().map(|scope| scope.insert(name, holds));
+    /// Declares a local in the innermost block.
+    pub fn declare(&mut self, name: String, value: LocalValue) {
+        if let Some(scope) = self.open.last_mut() {
+            scope.insert(name, value);
+        }
     }
 
-    pub fn get(&mut self, name: &str) -> Option<&mut Holds> {
-        self.open.iter_mut().rev().find_map(|scope| scope.get_mut(name))
+    /// Returns what the local called `name` holds, or `None` if no such local is in scope.
+    pub fn get(&self, name: &str) -> Option<LocalValue> {
+        self.open.iter().rev().find_map(|scope| scope.get(name)).copied()
+    }
+
+    /// Forgets what the local called `name` holds, because it has been assigned.
+    pub fn forget_value(&mut self, name: &str) {
+        if let Some(value) = self.open.iter_mut().rev().find_map(|scope| scope.get_mut(name)) {
+            *value = LocalValue::Unknown;
+        }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

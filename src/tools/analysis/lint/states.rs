@@ -1,148 +1,300 @@
-//! Finds a behavior's states, its hooks, and the changes of state that they spell out.
-
-use std::ptr;
+//! Finds a behavior's states and hooks, and the changes of state that they spell out.
+//!
+//! It reports a state that is defined twice, a state that nothing enters, and a returned name that is not a state.
 
 use full_moon::{
-    ast::{self, Expression, FunctionArgs, FunctionBody, Suffix, Var, luau},
+    ast::{self, BinOp, Expression, FunctionArgs, FunctionBody, Var},
     node::Node,
 };
 
 use super::{
-    syntax::{is_call_of, name, string},
-    walk::Walk,
+    linter::{Linter, ScriptCallback},
+    scopes::LocalValue,
+    syntax::{
+        address, field_name, first_argument, is_call_of, plain_call_arguments, string_literal,
+        token_text,
+    },
 };
 use lurcher::diagnostic::{Problem, did_you_mean};
 
-/// A function that the runtime calls.
-#[derive(Clone)]
-pub(super) struct Called {
-    /// The state that it is, or is a step of. A hook has none.
-    pub state: Option<String>,
-    pub is_step: bool,
+/// What a script sets a state or a hook to.
+#[derive(Clone, Copy)]
+enum CallbackSource<'t> {
+    /// The function of `function enemy.states.hunt() ... end`.
+    Declared(&'t FunctionBody),
+    /// The value of `enemy.states.hunt = ...`, or of a field in a table of states.
+    Assigned(&'t Expression),
 }
 
-impl Walk<'_> {
-    /// Whether the walk is in a step of a sequence. None if it is in no function that the runtime calls.
-    pub(super) fn is_in_step(&self) -> Option<bool> {
-        self.within.iter().flatten().next_back().map(|called| called.is_step)
+// The definitions of states and hooks.
+impl Linter<'_> {
+    /// Handles `function enemy.states.hunt() ... end`, where `enemy` is known to be the behavior.
+    pub(super) fn define_by_declaration(&mut self, function: &ast::FunctionDeclaration) {
+        let path: Vec<_> = function.name().names().iter().map(token_text).collect();
+        self.define(&path, CallbackSource::Declared(function.body()), function);
     }
 
-    /// Notes that `value` is what `behavior.PART.NAME` is set to, or `behavior.always`.
-    pub(super) fn define(
+    /// Handles an assignment outside any function to a part of the behavior, such as `enemy.states.hunt = value`.
+    pub(super) fn define_by_assignment(
         &mut self,
-        path: &[String],
-        value: Result<&FunctionBody, &Expression>,
-        node: &impl Node,
+        target: &ast::VarExpression,
+        value: &Expression,
+        assignment: &ast::Assignment,
     ) {
-        let called = match path {
+        if !self.enclosing_functions.is_empty()
+            || self.prefix_value(target.prefix()) != LocalValue::Behavior
+        {
+            return;
+        }
+        let path: Option<Vec<_>> =
+            target.suffixes().map(|suffix| field_name(suffix).map(token_text)).collect();
+        let Some(path) = path else { return };
+
+        self.state_usage.definitions.insert(address(target));
+        if path == ["states"] {
+            self.define_states(value);
+        }
+        self.define(&path, CallbackSource::Assigned(value), assignment);
+    }
+
+    /// Handles the states of `behavior { states = { ... } }`. Any other call is ignored.
+    pub(super) fn define_by_behavior_call(&mut self, call: &ast::FunctionCall) {
+        if !is_call_of(call, &["behavior"]) {
+            return;
+        }
+        let Some(arguments) = plain_call_arguments(call.suffixes().next()) else { return };
+        let table = match (arguments, first_argument(arguments)) {
+            (FunctionArgs::TableConstructor(table), _)
+            | (_, Some(Expression::TableConstructor(table))) => table,
+            _ => return,
+        };
+
+        for field in table.fields() {
+            if let ast::Field::NameKey { key, value, .. } = field
+                && token_text(key) == "states"
+            {
+                self.define_states(value);
+            }
+        }
+    }
+
+    /// Defines each state in `table`, which is what `states` is set to.
+    fn define_states(&mut self, table: &Expression) {
+        let Expression::TableConstructor(table) = table else { return };
+        for field in table.fields() {
+            if let ast::Field::NameKey { key, value, .. } = field {
+                self.state_usage.definitions.insert(address(field));
+                let path = ["states".to_owned(), token_text(key)];
+                self.define(&path, CallbackSource::Assigned(value), field);
+            }
+        }
+    }
+
+    /// Records what the part of the behavior at `path` is set to, if that part is a state, a hook or an event handler.
+    /// `definition` is the whole statement or table field.
+    fn define(&mut self, path: &[String], source: CallbackSource, definition: &impl Node) {
+        let state = match path {
             [.., part, state] if part == "states" => Some(state.clone()),
             [.., part, _] if ["enter", "exit", "on"].contains(&&**part) => None,
             [.., last] if last == "always" => None,
             _ => return,
         };
-        if let Some((state, (start, end))) =
-            called.clone().zip(node.range()).filter(|_| self.within.is_empty())
+        if let Some(state) = &state
+            && self.enclosing_functions.is_empty()
         {
-            let is_again = self.scopes.is_outermost() && !self.unread.insert(state.clone());
-            if let Some((_, first)) =
-                self.reading.states.iter().find(|(known, _)| is_again && *known == state)
-            {
-                let help = format!("this one replaces the one on line {}", first.start());
-                self.report_at(
-                    start.line() as u32,
-                    None,
-                    Problem {
-                        message: format!("the state `{state}` is defined twice"),
-                        help: Some(help),
-                    },
-                );
-            }
-            self.reading.states.push((state, start.line() as u32..=end.line() as u32));
+            self.add_state(state, definition);
         }
-        let (mut values, mut is_sequence) = (Vec::from_iter(value.err()), false);
-        if let Err(Expression::FunctionCall(call)) = value
-            && is_call_of(call, &["sequence"])
-            && let Some(Suffix::Call(ast::Call::AnonymousCall(arguments))) = call.suffixes().next()
-            && let FunctionArgs::TableConstructor(steps) = &**arguments
-        {
-            is_sequence = true;
-            values = steps
-                .fields()
-                .iter()
-                .filter_map(
-                    |step| if let ast::Field::NoKey(step) = step { Some(step) } else { None },
-                )
-                .collect();
-        }
-        let mut bodies = Vec::from_iter(value.ok());
-        for value in values {
-            match value {
-                Expression::Function(function) => bodies.push(function.body()),
-                Expression::Var(Var::Name(helper)) => self.check_helper(helper, is_sequence),
-                Expression::String(next) => self
-                    .reading
-                    .transitions
-                    .extend(string(next).map(|next| (called.clone(), next.to_owned()))),
-                _ => {}
-            }
-        }
-        let called = Called { state: called, is_step: is_sequence };
-        self.called
-            .extend(bodies.into_iter().map(|body| (ptr::from_ref(body).addr(), called.clone())));
-    }
 
-    /// `table` is what `states` is set to.
-    pub(super) fn define_all(&mut self, table: &Expression) {
-        let Expression::TableConstructor(table) = table else { return };
-        for field in table.fields() {
-            if let ast::Field::NameKey { key, value, .. } = field {
-                self.targets.insert(ptr::from_ref(field).addr());
-                self.define(&["states".to_owned(), name(key)], Err(value), field);
+        let mut callback = ScriptCallback { state, is_step: false };
+        match source {
+            CallbackSource::Declared(body) => {
+                self.upcoming_callbacks.insert(address(body), callback);
             }
-        }
-    }
-
-    /// Checks each state's name that `value` may be.
-    pub(super) fn returned(&mut self, value: &Expression, from: &Option<String>) {
-        match value {
-            Expression::String(token) => {
-                let (next, layout) =
-                    (string(token).unwrap_or_default(), self.schema.map(|schema| &schema.layout));
-                match layout.filter(|layout| layout.state(next.as_bytes()).is_none()) {
-                    Some(layout) => self.report(
-                        token,
-                        Problem {
-                            message: format!("`{next}` is not a state of {}", layout.behavior),
-                            help: did_you_mean(next, &layout.states),
-                        },
-                    ),
-                    None => self.reading.transitions.push((from.clone(), next.to_owned())),
+            CallbackSource::Assigned(value) => match sequence_steps(value) {
+                Some(steps) => {
+                    callback.is_step = true;
+                    for step in steps {
+                        self.define_callback(step, &callback);
+                    }
                 }
+                None => self.define_callback(value, &callback),
+            },
+        }
+    }
+
+    /// Records the lines of a state, and reports the state if it replaces an earlier definition.
+    fn add_state(&mut self, state: &str, definition: &impl Node) {
+        let Some((start, end)) = definition.range() else { return };
+        let first_line = start.line() as u32;
+
+        // A definition inside a block such as `if` may never run, so it is not certain to replace anything.
+        if self.scopes.is_top_level() {
+            let is_repeated = !self.state_usage.unread.insert(state.to_owned());
+            let earlier = self.findings.states.iter().find(|(name, _)| name == state);
+            if is_repeated && let Some((_, earlier_lines)) = earlier {
+                let message = format!("the state `{state}` is defined twice");
+                let help = format!("this one replaces the one on line {}", earlier_lines.start());
+                self.report_at(first_line, None, Problem { message, help: Some(help) });
             }
-            Expression::Parentheses { expression, .. } => self.returned(expression, from),
-            Expression::BinaryOperator { binop: ast::BinOp::And(_), rhs, .. } => {
-                self.returned(rhs, from)
+        }
+        self.findings.states.push((state.to_owned(), first_line..=end.line() as u32));
+    }
+
+    /// Handles a `value` given as a callback: a function, the name of a helper, or the name of the next state.
+    fn define_callback(&mut self, value: &Expression, callback: &ScriptCallback) {
+        match value {
+            Expression::Function(function) => {
+                self.upcoming_callbacks.insert(address(function.body()), callback.clone());
             }
-            Expression::BinaryOperator { binop: ast::BinOp::Or(_), lhs, rhs } => {
-                [lhs, rhs].into_iter().for_each(|side| self.returned(side, from))
-            }
-            Expression::IfExpression(choice) => {
-                let others = choice
-                    .else_if_expressions()
-                    .into_iter()
-                    .flatten()
-                    .map(luau::ElseIfExpression::expression);
-                [choice.if_expression(), choice.else_expression()]
-                    .into_iter()
-                    .chain(others)
-                    .for_each(|side| self.returned(side, from));
-            }
-            Expression::BinaryOperator { binop: ast::BinOp::TwoDots(_), .. }
-            | Expression::InterpolatedString(_) => self.builds_names = true,
-            Expression::FunctionCall(call) if call.to_string().contains("format") => {
-                self.builds_names = true
+            Expression::Var(Var::Name(helper)) => self.check_helper(helper, callback.is_step),
+            Expression::String(token) => {
+                if let Some(next) = string_literal(token) {
+                    self.findings.transitions.push((callback.state.clone(), next.to_owned()));
+                }
             }
             _ => {}
         }
     }
+}
+
+/// Returns the steps if `value` is written `sequence { ... }`.
+fn sequence_steps(value: &Expression) -> Option<impl Iterator<Item = &Expression>> {
+    let Expression::FunctionCall(call) = value else { return None };
+    if !is_call_of(call, &["sequence"]) {
+        return None;
+    }
+    let FunctionArgs::TableConstructor(table) = plain_call_arguments(call.suffixes().next())?
+    else {
+        return None;
+    };
+    Some(table.fields().iter().filter_map(|field| match field {
+        ast::Field::NoKey(step) => Some(step),
+        _ => None,
+    }))
+}
+
+// The uses of states.
+impl Linter<'_> {
+    /// Checks each name of a state that a returned `value` may be, and records the change from the state `from`.
+    pub(super) fn check_returned_state(&mut self, value: &Expression, from: Option<&str>) {
+        match value {
+            Expression::String(token) => {
+                let next = string_literal(token).unwrap_or_default();
+                if let Some(layout) = self.schema.map(|schema| &schema.layout)
+                    && layout.state(next.as_bytes()).is_none()
+                {
+                    let message = format!("`{next}` is not a state of {}", layout.behavior);
+                    self.report(
+                        token,
+                        Problem { message, help: did_you_mean(next, &layout.states) },
+                    );
+                } else {
+                    self.findings.transitions.push((from.map(str::to_owned), next.to_owned()));
+                }
+            }
+            Expression::Parentheses { expression, .. } => {
+                self.check_returned_state(expression, from)
+            }
+            Expression::BinaryOperator { binop: BinOp::And(_), rhs, .. } => {
+                self.check_returned_state(rhs, from);
+            }
+            Expression::BinaryOperator { binop: BinOp::Or(_), lhs, rhs } => {
+                self.check_returned_state(lhs, from);
+                self.check_returned_state(rhs, from);
+            }
+            Expression::IfExpression(choice) => {
+                self.check_returned_state(choice.if_expression(), from);
+                self.check_returned_state(choice.else_expression(), from);
+                for else_if in choice.else_if_expressions().into_iter().flatten() {
+                    self.check_returned_state(else_if.expression(), from);
+                }
+            }
+            Expression::FunctionCall(call) if call.to_string().contains("format") => {
+                self.state_usage.has_computed_names = true;
+            }
+            _ if builds_string(value) => self.state_usage.has_computed_names = true,
+            _ => {}
+        }
+    }
+
+    /// Counts a table's key as a mention, since `me:choose { rest = 1 }` may enter the state `rest`.
+    pub(super) fn track_key_mention(&mut self, field: &ast::Field) {
+        if let ast::Field::NameKey { key, .. } = field
+            && !self.state_usage.definitions.contains(&address(field))
+        {
+            self.state_usage.mentioned.insert(token_text(key));
+        }
+    }
+
+    /// Counts the string of a call such as `f "rest"` as a mention. The tree does not have it as an expression.
+    pub(super) fn track_argument_mention(&mut self, arguments: &FunctionArgs) {
+        if let FunctionArgs::String(token) = arguments
+            && let Some(text) = string_literal(token)
+        {
+            self.state_usage.mentioned.insert(text.to_owned());
+        }
+    }
+
+    /// Counts the states that a string may name as mentioned.
+    pub(super) fn track_expression_mention(&mut self, expression: &Expression) {
+        // A string that is built, such as `"phase" .. n`, may name any state that starts as the string does.
+        if builds_string(expression)
+            && let Some(schema) = self.schema
+            && let Some(first_token) = expression.tokens().next()
+        {
+            let first_text = token_text(first_token);
+            let prefix = first_text.trim_matches(['"', '\'', '`', '{']);
+            let states = schema.layout.states.iter().filter(|state| state.starts_with(prefix));
+            self.state_usage.mentioned.extend(states.cloned());
+        }
+
+        // A state that only names itself is still never entered.
+        if let Expression::String(token) = expression
+            && let Some(text) = string_literal(token)
+        {
+            let mut callbacks = self.enclosing_functions.iter().flatten();
+            if callbacks.find_map(|callback| callback.state.as_deref()) != Some(text) {
+                self.state_usage.mentioned.insert(text.to_owned());
+            }
+        }
+    }
+
+    /// Counts a chain that ends with `.name` as reading the state of that name, unless the chain defines the state.
+    pub(super) fn track_state_read(&mut self, var: &ast::VarExpression) {
+        if let Some(name) = var.suffixes().last().and_then(field_name)
+            && !self.state_usage.definitions.contains(&address(var))
+        {
+            self.state_usage.unread.remove(&token_text(name));
+        }
+    }
+
+    /// Reports each state that nothing enters, once the whole file has been walked. `required_texts` are the texts of
+    /// the modules that the file requires, which may enter its states too.
+    pub(super) fn check_states_are_entered(&mut self, required_texts: &[&str]) {
+        let Some(schema) = self.schema else { return };
+        if self.state_usage.has_computed_names {
+            return;
+        }
+
+        let start_state = &schema.layout.states[schema.start];
+        for (state, lines) in self.findings.states.clone() {
+            let may_be_entered = state == *start_state
+                || self.state_usage.mentioned.contains(&state)
+                || required_texts.iter().any(|text| text.contains(&state));
+            if !may_be_entered {
+                let message = format!("nothing enters the state `{state}`");
+                let help = format!("return \"{state}\" from another state, or remove it");
+                self.report_at(*lines.start(), None, Problem { message, help: Some(help) });
+            }
+        }
+    }
+}
+
+/// Returns whether `value` is a concatenation or an interpolated string.
+fn builds_string(value: &Expression) -> bool {
+    matches!(
+        value,
+        Expression::BinaryOperator { binop: BinOp::TwoDots(_), .. }
+            | Expression::InterpolatedString(_)
+    )
 }

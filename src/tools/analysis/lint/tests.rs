@@ -1,5 +1,8 @@
+//! Tests of the lint on small pieces of Lua, and of changing a param's default.
+
 use super::*;
 
+/// Lints `code` as line 3 of a script, in a branch of a state that never runs. Each problem starts with its line.
 fn problems(code: &str) -> Vec<String> {
     let text = format!(
         "local e = behavior {{ start = 'run', params = {{ force = 1 }}, memory = {{ count = 0 }} }}
@@ -8,19 +11,19 @@ fn problems(code: &str) -> Vec<String> {
     let found = read(&Arc::new(Scripts::built_in().with("a", &text)), "a.lua").problems;
     found
         .iter()
-        .map(|one| {
+        .map(|problem| {
             format!(
                 "{}: {} {}",
-                one.line.unwrap(),
-                one.message,
-                one.help.as_deref().unwrap_or_default()
+                problem.line.unwrap(),
+                problem.message,
+                problem.help.as_deref().unwrap_or_default()
             )
         })
         .collect()
 }
 
 #[test]
-fn a_slip_in_a_branch_not_taken_is_found_on_its_line() {
+fn a_mistake_in_a_branch_not_taken_is_found_on_its_line() {
     for (code, wanted) in [
         ("print(maht.pi)", "did you mean `math`?"),
         ("total = 1", "`total` is not defined"),
@@ -43,7 +46,7 @@ fn a_slip_in_a_branch_not_taken_is_found_on_its_line() {
     ] {
         let found = problems(code);
         assert!(
-            found.iter().any(|one| one.starts_with("3: ") && one.contains(wanted)),
+            found.iter().any(|problem| problem.starts_with("3: ") && problem.contains(wanted)),
             "{code}: {found:?}"
         );
     }
@@ -91,10 +94,10 @@ fn only_the_text_of_a_default_changes() {
     let text = "-- é force = 1\nreturn behavior { params = {\n  force = slider( -14 , -20, 200), -- note\n  mode = 'a' } }";
     assert_eq!(with_default(text, "force", &2.5.into()).unwrap(), text.replace("-14", "2.5"));
     assert_eq!(with_default(text, "mode", &"b\"".into()).unwrap(), text.replace("'a'", r#""b\"""#));
-    let turned = "return behavior { params = { cone = math.rad(30) } }";
+    let computed = "return behavior { params = { cone = math.rad(30) } }";
     assert_eq!(
-        with_default(turned, "cone", &0.7.into()).unwrap(),
-        turned.replace("math.rad(30)", "0.7")
+        with_default(computed, "cone", &0.7.into()).unwrap(),
+        computed.replace("math.rad(30)", "0.7")
     );
     assert_eq!(with_default(text, "other", &1.into()), None);
 }
