@@ -200,3 +200,35 @@ impl<R: Read> RecordReader<R> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn file_with(record: &str) -> Vec<u8> {
+        let mut writer = RecordWriter::new(Vec::new()).expect("memory does not fail");
+        writer.write(&record).expect("memory does not fail");
+        writer.finish().expect("memory does not fail")
+    }
+
+    fn first_record<T: DeserializeOwned>(file: &[u8]) -> Result<Option<T>, RecordError> {
+        RecordReader::new(file)?.next()
+    }
+
+    #[test]
+    fn a_record_is_read_back_and_an_early_end_is_no_error() {
+        let file = file_with("hello");
+        assert_eq!(first_record(&file), Ok(Some("hello".to_owned())));
+        assert_eq!(first_record::<String>(&file[..14]), Ok(None));
+    }
+
+    #[test]
+    fn each_kind_of_bad_file_has_its_own_error() {
+        let mut file = file_with("hello");
+        assert_eq!(first_record::<String>(&file[1..]), Err(RecordError::NotARecording));
+        assert!(matches!(first_record::<u32>(&file), Err(RecordError::Damaged { .. })));
+
+        file[FILE_SIGNATURE.len()] = 99;
+        assert_eq!(first_record::<String>(&file), Err(RecordError::TooNew { version: 99 }));
+    }
+}

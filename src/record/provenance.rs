@@ -86,10 +86,14 @@ impl Provenance {
             ));
         }
         if recorded.limits != here.limits {
-            causes.push(format!("The game had raised a limit past {MAX_LIMIT_FACTOR} times its default, and a replay does not."));
+            causes.push(format!(
+                "The game had raised a limit past {MAX_LIMIT_FACTOR} times its default, and a replay does not."
+            ));
         }
         if causes.is_empty() {
-            causes.push("This same Lurcher recorded it, so the file has been altered, or this is a bug in Lurcher: please report it.".to_owned());
+            let cause = "This same Lurcher recorded it, so the file has been altered, \
+                         or this is a bug in Lurcher: please report it.";
+            causes.push(cause.to_owned());
         }
         causes.join(" ")
     }

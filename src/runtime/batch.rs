@@ -1,7 +1,7 @@
 //! Runs the scripts of a batch, which is a range of enemies that one thread takes at a time.
 //!
-//! The ranges do not depend on the number of threads, and each batch writes only to its own results. So the outcome of a
-//! tick does not depend on the number of threads either.
+//! The ranges do not depend on the number of threads, and each batch writes only to its own results. So the outcome of
+//! a tick does not depend on the number of threads either.
 
 use std::{
     collections::BTreeMap,

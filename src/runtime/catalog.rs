@@ -42,8 +42,8 @@ pub(super) struct Catalog {
     scripts: Arc<Scripts>,
     /// What is wrong with that folder.
     pub problems: Vec<Diagnostic>,
-    /// The folders that reproduce this catalog when they are loaded in order. The last is `scripts`. Each other one holds
-    /// the last good code of a script that has since broken or been removed.
+    /// The folders that reproduce this catalog when they are loaded in order. The last is `scripts`. Each other one
+    /// holds the last good code of a script that has since broken or been removed.
     pub script_versions: Vec<Arc<Scripts>>,
     /// Every folder that some program came from, oldest first.
     source_folders: Vec<Arc<Scripts>>,

@@ -21,8 +21,8 @@ pub(super) struct LevelState {
     /// stale only if these differ from `walls` at the start of a tick, so the order of the game's calls between two
     /// ticks does not matter.
     pub walls_of_paths: WallState,
-    /// From a restore until the next tick, this holds the snapshot's wall changes, overlaid with the game's. A level that
-    /// is set in that time gets these changes too, since it may be the level that goes with the snapshot.
+    /// From a restore until the next tick, this holds the snapshot's wall changes, overlaid with the game's. A level
+    /// that is set in that time gets these changes too, since it may be the level that goes with the snapshot.
     pub restored_changes: Option<BTreeMap<WallId, Option<Wall>>>,
     /// The indices of the hand-made links that a note has reported as impossible.
     pub reported_links: BTreeSet<usize>,

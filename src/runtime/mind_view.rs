@@ -109,7 +109,8 @@ impl<'a> MindView<'a> {
         self.decisions.intent(self.id)
     }
 
-    /// Returns the fault that parked the enemy, if it is parked. A parked enemy runs again when its script reloads, or on a restart.
+    /// Returns the fault that parked the enemy, if it is parked. A parked enemy runs again when its script reloads, or
+    /// on a restart.
     pub fn fault(&self) -> Option<&'a Diagnostic> {
         self.mind.fault.as_deref()
     }

@@ -186,7 +186,8 @@ impl<'a> Migration<'a> {
             mind.next = Some(mind.state);
             let state = &self.new.layout.states[mind.state as usize];
             self.add_note(format!(
-                "the step that some enemies were at in `{state}` cannot be found in the new script, so they restart that state"
+                "the step that some enemies were at in `{state}` cannot be found in the new script, \
+                 so they restart that state"
             ));
             return;
         };

@@ -1,7 +1,8 @@
 //! Finds the steps of a sequence in a new version of that sequence.
 //!
-//! Steps have no names, so they are known by their signatures. A signature has a hash of the step's code, and the step's
-//! words, which are the names and strings that it uses. A step in which only numbers were edited keeps its words.
+//! Steps have no names, so they are known by their signatures. A signature has a hash of the step's code, and the
+//! step's words, which are the names and strings that it uses. A step in which only numbers were edited keeps its
+//! words.
 
 use std::ops::Range;
 
@@ -52,7 +53,8 @@ fn pair_score(old: &StepSignature, new: &StepSignature) -> u32 {
     }
 }
 
-/// Returns a table in which `[i][j]` is the best score for aligning the first `i` old steps with the first `j` new ones.
+/// Returns a table in which `[i][j]` is the best score for aligning the first `i` old steps with the first `j` new
+/// ones.
 fn best_scores(old: &[&StepSignature], new: &[&StepSignature]) -> Vec<Vec<u32>> {
     let mut scores = vec![vec![0; new.len() + 1]; old.len() + 1];
     for i in 0..old.len() {
@@ -123,8 +125,8 @@ fn most_similar(
     ranked.last().is_none_or(|(second, _)| *second < best).then_some(index)
 }
 
-/// Returns how many thousandths of two steps' words they share, or `None` if they share fewer than half the words of the
-/// shorter step.
+/// Returns how many thousandths of two steps' words they share, or `None` if they share fewer than half the words of
+/// the shorter step.
 fn similarity(a: &StepSignature, b: &StepSignature) -> Option<usize> {
     let shared = a.words.iter().filter(|word| b.words.binary_search(word).is_ok()).count();
     if shared == 0 || 2 * shared < a.words.len().min(b.words.len()) {
