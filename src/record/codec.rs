@@ -170,7 +170,7 @@ impl<R: Read> RecordReader<R> {
     ///
     /// # Errors
     /// If the record is damaged or is not a `T`, or if the recording is too large.
-    pub fn next<T: DeserializeOwned>(&mut self) -> Result<Option<T>, RecordError> {
+    pub fn next_record<T: DeserializeOwned>(&mut self) -> Result<Option<T>, RecordError> {
         let Some(header) = self.read_bytes(RECORD_HEADER_BYTES)? else { return Ok(None) };
         let length = u64::from(u32::from_le_bytes([header[0], header[1], header[2], header[3]]));
         self.total_bytes += length + RECORD_HEADER_BYTES;
@@ -212,7 +212,7 @@ mod tests {
     }
 
     fn first_record<T: DeserializeOwned>(file: &[u8]) -> Result<Option<T>, RecordError> {
-        RecordReader::new(file)?.next()
+        RecordReader::new(file)?.next_record()
     }
 
     #[test]

@@ -127,7 +127,7 @@ impl Recording {
 }
 
 fn next_record(reader: &mut RecordReader<impl Read>) -> Result<Option<SandboxRecord>, String> {
-    reader.next().map_err(|error| error.to_string())
+    reader.next_record().map_err(|error| error.to_string())
 }
 
 /// Makes a sandbox in the state that the record `start` holds.
