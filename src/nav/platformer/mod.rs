@@ -31,12 +31,15 @@
 //!    store it, so a new field changes their format. Add such a field to `trial_key` in
 //!    `link_trial.rs` too.
 //! 5. `link_builder.rs`: write a method that proposes the move, like `add_ladder_links`, and call
-//!    it from `add_generated_links`. Return the new variant from `link_kind`.
-//! 6. Outside this folder: pass any new control from `Drive` to the `Intent`, where `script/`
-//!    handles `FollowProgress::Moving`, and apply it in the sandbox's platformer. Add the kind to
-//!    the list that `lurcher nav` counts, and to `docs/platformer.md` and the doc of the Lua
-//!    function that returns steps.
-//! 7. `tests.rs`: add a level that needs the move. `link_kinds` also verifies every link of that
+//!    it from `add_generated_links`. Return the new variant from `link_kind`, and copy any new
+//!    number to the `Link` in `try_traversal`.
+//! 6. A new control must also reach the game. Add it to `api/intent.rs` and convert it in
+//!    `api/units.rs`, set it from the `Drive` in `script/primitives/routes.rs`, and apply it in
+//!    `tools/sandbox/platformer.rs`. To show it, add it to `inspector/intent.rs` and
+//!    `tools/cli/trace.rs`.
+//! 7. List the new kind in `tools/cli/nav.rs`, in the Lua reference in
+//!    `script/primitives/routes.rs`, and in `docs/platformer.md`.
+//! 8. `tests.rs`: add a level that needs the move. `link_kinds` also verifies every link of that
 //!    level.
 //!
 //! `search`, `router` and `follow` need no change, unless the move teleports as a portal does.
