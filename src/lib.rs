@@ -20,6 +20,7 @@ pub mod diagnostic;
 pub mod inspector;
 pub mod introspect;
 mod level;
+mod luau;
 mod mind;
 mod movement;
 pub mod nav;

@@ -39,6 +39,6 @@ pub(crate) use nearest::RecentNearest;
 pub(crate) use schema::{BodySpec, FormerNames, Renamings, Sequence, StepSignature};
 pub use schema::{Layout, Schema};
 pub(crate) use senses::Sighting;
-pub(crate) use state::Mind;
+pub(crate) use state::{Clocks, Mind};
 pub(crate) use think_schedule::ThinkSchedule;
 pub(crate) use timers::TIME_SLACK;

@@ -1,39 +1,30 @@
-//! Luau: loading behaviors, and running one state of one enemy.
+//! Lua scripts: loading behaviors, and running one tick of one enemy.
 //!
-//! Between calls a VM holds only code. Each behavior has its own, so a reload swaps one VM, and no
-//! script can reach another's heap.
+//! Between calls a VM holds only code. Each behavior has a VM of its own, so a reload swaps one VM,
+//! and no script can reach another's heap.
+//!
+//! Each folder uses only those above it in this list:
+//!
+//! - `context` has what one call reads, its pending effects, its requests and its faults.
+//! - `primitives` has the functions and fields that scripts use, as typed Rust functions.
+//! - `bind` puts the primitives, `mem`, `p` and the standard library on the Lua stack.
+//! - `load` runs a behavior's files, freezes what they made, and reads the behavior's declaration.
+//! - `exec` runs an enemy's hooks and state, and commits the effects. Its [`Program`] is the entry point.
 
-mod api;
-mod bytecode;
-mod course;
-mod declare;
-mod extend;
-mod fault;
-mod formerly;
-mod freeze;
-mod host;
-mod iteration;
-mod library;
+mod bind;
+mod context;
+mod exec;
 mod load;
-mod memory;
-mod params;
-mod prices;
-mod program;
-mod reference;
-mod remark;
-mod request;
-mod sequence;
-mod trace;
-mod traits;
-mod vm;
+mod primitives;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use api::is_body_member;
-pub use library::removed;
-pub(crate) use load::Inputs;
-pub use load::compiles;
-pub(crate) use program::{BatchContext, EnemyRef, Halt, Loaded, Program};
-pub use reference::{ApiSymbol, SymbolScope, lua_definitions, lua_reference, takes, words};
-pub(crate) use remark::{FootingFlaw, Remark};
-pub(crate) use request::{
-    Audience, BatchOutput, CallSite, RemarkAt, Request, SharedState, WorkerScratch,
+pub(crate) use bind::is_body_member;
+pub use bind::{ApiSymbol, SymbolScope, lua_definitions, lua_reference, takes, words};
+pub use context::removed;
+pub(crate) use context::{
+    Audience, BatchOutput, CallSite, FootingFlaw, Inputs, RemarkAt, Request, SharedState,
+    WorkerScratch,
 };
+pub(crate) use exec::{BatchContext, EnemyRef, Halt, Loaded, Program};
+pub use load::compiles;

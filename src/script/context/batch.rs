@@ -1,0 +1,90 @@
+//! The data that outlives one call: what all the calls of a tick read, what a thread reuses, and
+//! what the calls of a batch put out.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::{
+    remark::{FootingFlaw, Remark},
+    request::{CallSite, Request},
+};
+use crate::{
+    api::{BodyId, Param, Value},
+    diagnostic::Diagnostic,
+    mind::{Groups, MindExtras},
+    nav::NavCache,
+};
+
+/// What all the calls of a tick can read besides the frame. It changes only between ticks.
+#[derive(Default)]
+pub(crate) struct SharedState {
+    pub groups: Groups,
+    /// The params of each behavior that has loaded, by the behavior's name.
+    pub params: Arc<BTreeMap<String, Vec<Param>>>,
+    /// The highest serial number of an action among the minds that are gone. New actions count on
+    /// from here, so that an id is not used twice.
+    pub retired: u32,
+    /// The bodies whose footing has been wrong for a while. This leads to remarks, and decides nothing.
+    pub misfooted: BTreeMap<BodyId, FootingFlaw>,
+}
+
+/// One thread's caches and buffers. No result depends on what earlier calls left in them.
+#[derive(Default)]
+pub(crate) struct WorkerScratch {
+    pub nav_cache: NavCache,
+    pub(in crate::script) call: CallScratch,
+}
+
+/// The part of [`WorkerScratch`] that concerns the enemy that is running.
+#[derive(Default)]
+pub(in crate::script) struct CallScratch {
+    /// Present while a step of a sequence runs.
+    pub step: Option<RunningStep>,
+    /// An allocation for the next call that changes its mind's extras.
+    pub spare_extras: Option<Box<MindExtras>>,
+    /// The serial number of each action that the enemy has asked for in this tick, with the
+    /// arguments that it first gave.
+    pub requested_actions: Vec<(u32, Vec<Value>)>,
+}
+
+/// One call of one step of a sequence.
+#[derive(Clone, Copy)]
+pub(in crate::script) struct RunningStep {
+    /// Seconds since the sequence reached this step.
+    pub age: f64,
+    /// Whether the step is to run again on the next tick.
+    pub is_waiting: bool,
+    /// How many waits with a length the step has called so far.
+    pub timed_waits: usize,
+}
+
+/// What the calls of one batch of enemies put out, in order of enemy id.
+#[derive(Default)]
+pub(crate) struct BatchOutput {
+    /// Each request, with the enemy that made it.
+    pub requests: Vec<(BodyId, Request)>,
+    /// Printed lines and faults.
+    pub lines: Vec<Diagnostic>,
+    /// Each remark, with the first enemy that it is true of.
+    pub remarks: Vec<RemarkAt>,
+    /// How many calls were stopped at a limit, by behavior and state.
+    pub overruns: BTreeMap<(u32, u32), u32>,
+}
+
+/// A remark, with the enemy and the line that it is about.
+pub(crate) struct RemarkAt {
+    pub enemy: BodyId,
+    pub behavior: u32,
+    pub site: CallSite,
+    pub remark: Remark,
+}
+
+impl RemarkAt {
+    /// Adds this remark to `remarks`, unless its line already has one on the same topic.
+    pub(in crate::script) fn add_to(self, remarks: &mut Vec<Self>) {
+        let is_duplicate =
+            |other: &Self| other.site == self.site && other.remark.topic() == self.remark.topic();
+        if !remarks.iter().any(is_duplicate) {
+            remarks.push(self);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! What one call of a script reads, what it changes, and how it fails. Nothing here uses the Lua stack.
+//!
+//! - `fault` is a script's error, with `hints` for its help. A `remark` is a warning that stops nothing.
+//! - `request` is what a script asks of things that enemies share.
+//! - `batch` has the data that outlives a call: what a tick shares, and what a batch puts out.
+//! - `call` splits one call into its inputs and its pending effects. It reads the frame through `frame_view`.
+//! - `effects` has the views of a call that primitives get, one for each effect class.
+//! - `loader` is the data of a load, which takes the place of a call while files run.
+
+mod batch;
+mod call;
+mod effects;
+mod fault;
+mod frame_view;
+mod hints;
+mod loader;
+mod remark;
+mod request;
+
+pub(super) use batch::RunningStep;
+pub(crate) use batch::{BatchOutput, RemarkAt, SharedState, WorkerScratch};
+pub(super) use call::{CallContext, CallInputs, PendingMind, call_budget};
+pub(super) use effects::{
+    CallingScript, Effect, GameContext, LoadContext, MindContext, NoContext, PureContext,
+    SharedContext,
+};
+pub(super) use fault::{Fault, LocatedFault, truncate};
+pub(super) use frame_view::FrameView;
+pub use hints::removed;
+pub(super) use hints::{USE_MEMORY, identifiers, syntax_hint};
+pub(crate) use loader::Inputs;
+pub(super) use loader::{Loader, MAX_PARAMS, too_many_params};
+pub(crate) use remark::{FootingFlaw, Remark};
+pub(crate) use request::{Audience, CallSite, Request};

@@ -1,0 +1,190 @@
+//! What a script can read of any body and of its own clocks, and how it aims at a body.
+
+use glam::Vec2;
+
+use super::{
+    arguments::{NonNegative, Point},
+    declare::primitives,
+    results::StateName,
+};
+use crate::{
+    api::Body,
+    mind::Mark,
+    script::context::{Fault, MindContext, NoContext, PureContext},
+    space::BodyIndex,
+    steer::{self, Aim},
+};
+
+primitives!(
+    /// Where it is, in meters, with y up.
+    #[declare(Body, Field)]
+    #[example = "local height = player.position.y"]
+    fn position(_: &mut NoContext, this: &Body) -> Vec2 {
+        this.position
+    }
+
+    /// Meters a second.
+    #[declare(Body, Field)]
+    #[example = "local speed = player.velocity:length()"]
+    fn velocity(_: &mut NoContext, this: &Body) -> Vec2 {
+        this.velocity
+    }
+
+    /// The direction that it looks in, of length 1.
+    #[declare(Body, Field)]
+    #[example = "me:push(me.facing * 5)"]
+    fn facing(_: &mut NoContext, this: &Body) -> Vec2 {
+        this.facing
+    }
+
+    /// Where a player is steering, of length 0 to 1.
+    #[declare(Body, Field)]
+    #[example = "local idle = player.stick:length() == 0"]
+    fn stick(_: &mut NoContext, this: &Body) -> Vec2 {
+        this.stick
+    }
+
+    /// Its width and height.
+    #[declare(Body, Field)]
+    #[example = "local reach = (me.size.x + player.size.x) / 2"]
+    fn size(_: &mut NoContext, this: &Body) -> Vec2 {
+        this.size
+    }
+
+    /// Its middle.
+    #[declare(Body, Field)]
+    #[example = "me:face(player.center - me.center)"]
+    fn center(_: &mut NoContext, this: &Body) -> Vec2 {
+        this.center()
+    }
+
+    /// Kilograms.
+    #[declare(Body, Field)]
+    #[example = "me:push_toward(player, me.mass * 10)"]
+    fn mass(_: &mut NoContext, this: &Body) -> f32 {
+        this.mass
+    }
+
+    /// The name that the game gave it, or else its id.
+    #[declare(Body, Field)]
+    #[example = "print(player.name)"]
+    fn name(_: &mut NoContext, this: &Body) -> String {
+        this.label()
+    }
+
+    /// Whether it has this tag.
+    #[declare(Body, Function)]
+    #[example = "local armored = player:has_tag(\"armored\")"]
+    fn has_tag(_: &mut NoContext, this: &Body, tag: &[u8]) -> bool {
+        str::from_utf8(tag).is_ok_and(|tag| this.has_tag(tag))
+    }
+
+    /// The nearest other body with this tag, or nil. Of two that are equally near, the one that it
+    /// gave last time wins, and then the first by name.
+    #[declare(Body, Function)]
+    #[example = "local player = me:nearest(\"player\")"]
+    fn nearest(
+        context: &mut MindContext,
+        this: BodyIndex,
+        tag: &[u8],
+    ) -> Result<Option<BodyIndex>, Fault> {
+        let (found, bodies_examined) = context.frame.nearest(this, tag, context.recent_nearest());
+        if let Some(found) = found {
+            let id = context.frame.body(found).id;
+            context.record_nearest(id);
+        }
+        context.charge(bodies_examined / 8)?;
+        Ok(found)
+    }
+
+    /// The other bodies with this tag within `radius` meters, nearest first.
+    #[declare(Body, Function)]
+    #[example = "for _, other in me:nearby(\"enemy\", 3) do me:push_toward(other, -2) end"]
+    fn nearby(
+        context: &mut PureContext,
+        this: BodyIndex,
+        tag: &[u8],
+        radius: NonNegative,
+    ) -> Result<Vec<BodyIndex>, Fault> {
+        let found = context.frame.nearby(this, tag, radius.0);
+        context.charge(found.len() * 2)?;
+        Ok(found)
+    }
+
+    /// Meters from its position to `point`.
+    #[declare(Body, Function)]
+    #[example = "local close = me:distance_to(player) < 2"]
+    fn distance_to(_: &mut NoContext, this: &Body, point: Point) -> f32 {
+        this.position.distance(point.0)
+    }
+
+    /// The direction from its position to `point`, of length 1. Zero where the two meet.
+    #[declare(Body, Function)]
+    #[example = "me:move(me:direction_to(player) * 3)"]
+    fn direction_to(_: &mut NoContext, this: &Body, point: Point) -> Vec2 {
+        steer::toward(this.position, point.0, 1.0)
+    }
+
+    /// Where it will be. `"position"` is where it is; `"velocity"` adds `lead` seconds of its
+    /// velocity; `"intent"` also adds `stick_lead` meters along its stick. A lead left out is 0.
+    #[declare(Body, Function)]
+    #[example = "local ahead = player:predict(\"intent\", 0.6, 2)"]
+    fn predict(
+        context: &mut PureContext,
+        this: &Body,
+        mode: Aim,
+        lead: Option<f32>,
+        stick_lead: Option<f32>,
+    ) -> Vec2 {
+        let ahead = |aim| steer::predict(this, aim, lead.unwrap_or(0.0), stick_lead.unwrap_or(0.0));
+        context.mark(|| Mark::Prediction {
+            position: this.position,
+            velocity_point: ahead(Aim::Velocity),
+            intended_point: ahead(Aim::Intent),
+        });
+        ahead(mode)
+    }
+
+    /// Seconds since this enemy's first tick.
+    #[declare(Me, Field)]
+    #[example = "me:push(vec(0, math.sin(me.time) * 5))"]
+    fn time(context: &mut PureContext, _this: BodyIndex) -> f64 {
+        context.mind.time
+    }
+
+    /// Seconds in this state. It is 0 on the state's first call.
+    #[declare(Me, Field)]
+    #[example = "local rested = me.state_time >= 2"]
+    fn state_time(context: &mut PureContext, _this: BodyIndex) -> f64 {
+        context.state_time
+    }
+
+    /// The name of the state that is running.
+    #[declare(Me, Field)]
+    #[example = "print(me.state)"]
+    fn state(context: &mut PureContext, _this: BodyIndex) -> StateName {
+        StateName(context.state)
+    }
+
+    /// Seconds since it last thought: one tick, unless it has a `think_rate` or has slept.
+    #[declare(Me, Field)]
+    #[example = "local traveled = me.velocity * me.dt"]
+    fn dt(context: &mut PureContext, _this: BodyIndex) -> f32 {
+        context.elapsed
+    }
+
+    /// Slides an aim onto the player as this enemy closes in: `ahead` from `blend_cap` meters or
+    /// more, halfway at half of that, and the player at 0. A cap of 0 always gives `ahead`.
+    #[declare(Me, Function)]
+    #[example = "local aim = me:lerp_to_player(player, player:predict(\"velocity\", 1), 10)"]
+    fn lerp_to_player(
+        context: &mut PureContext,
+        this: &Body,
+        player: Point,
+        ahead: Point,
+        blend_cap: NonNegative,
+    ) -> Vec2 {
+        context.mark(|| Mark::Blend { player: player.0, ahead: ahead.0, cap: blend_cap.0 });
+        steer::lerp_to_player(this.position, player.0, ahead.0, blend_cap.0)
+    }
+);

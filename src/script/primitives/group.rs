@@ -1,0 +1,187 @@
+//! What an enemy does with others: tokens, slots, messages, the blackboard, params and spawns.
+//!
+//! Each of these leaves a request, and reads the shared state as it was when the tick began.
+
+use glam::Vec2;
+
+use super::{
+    arguments::{Count, MessageValue, NamedValue, NonNegative, Point, Recipient},
+    declare::primitives,
+};
+use crate::{
+    api::{Body, Event, Param, ParamValue, SpawnRequest, Value},
+    diagnostic::did_you_mean,
+    mind::{GroupState, Mark},
+    script::context::{Audience, Fault, PureContext, Request, SharedContext},
+    space::BodyIndex,
+};
+
+/// The most names of tokens that one group has.
+const MAX_TOKEN_NAMES: usize = 256;
+
+primitives!(
+    /// True if it holds one of its group's `count` tokens of this name. If not, it joins the queue
+    /// for one, and keeps its place for as long as it asks each tick.
+    #[declare(Me, Function)]
+    #[example = "local may_strike = me:take_token(\"attack\", 2)"]
+    fn take_token(
+        context: &mut SharedContext,
+        _this: BodyIndex,
+        name: &str,
+        count: Count,
+    ) -> Result<bool, Fault> {
+        let group = context.group();
+        let tokens = group.and_then(|group| group.tokens.get(name));
+        if tokens.is_none() && group.is_some_and(|group| group.tokens.len() >= MAX_TOKEN_NAMES) {
+            return Err(Fault::new(format!(
+                "`{name}` is past the limit of {MAX_TOKEN_NAMES} names of tokens in one group"
+            )));
+        }
+        context.request(Request::Token(name.into(), count.0))?;
+
+        let is_holder =
+            tokens.is_some_and(|tokens| tokens.holders.iter().any(|(id, _)| *id == context.id));
+        let has_dropped_it = context
+            .own_requests()
+            .any(|request| matches!(request, Request::DropToken(dropped) if **dropped == *name));
+        Ok(is_holder && !has_dropped_it)
+    }
+
+    /// Gives a token back. Dying, faulting or a restart does so too.
+    #[declare(Me, Function)]
+    #[example = "me:drop_token(\"attack\")"]
+    fn drop_token(context: &mut SharedContext, _this: BodyIndex, name: &str) -> Result<(), Fault> {
+        context.request(Request::DropToken(name.into()))
+    }
+
+    /// Its own place among `count` that are evenly spaced `radius` meters around `target`, or nil
+    /// until one is free. It gets the nearest, and keeps it for as long as it asks each tick.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:arrive(me:slot(player, 6, 4) or me))"]
+    fn slot(
+        context: &mut SharedContext,
+        this: &Body,
+        target: &Body,
+        count: Count,
+        radius: NonNegative,
+    ) -> Result<Option<Vec2>, Fault> {
+        context.request(Request::Slot(target.id, count.0, this.position - target.position))?;
+
+        let ring = context.group().and_then(|group| group.rings.get(&(target.id, count.0)));
+        let slot = ring.and_then(|ring| ring.iter().position(|holder| *holder == Some(context.id)));
+        let Some(slot) = slot else { return Ok(None) };
+        let at = target.position + GroupState::slot_direction(slot, count.0 as usize) * radius.0;
+        context.mark(|| Mark::Place { at, name: "slot" });
+        Ok(Some(at))
+    }
+
+    /// Sends a message to the rest of its group, or to a body, or to all with a tag or in a group. On the
+    /// next tick they get the event `message`, with its `name`, `value` and `from`.
+    #[declare(Me, LenientFunction)]
+    #[example = "me:send(\"alarm\", player.position)"]
+    fn send(
+        context: &mut SharedContext,
+        _this: BodyIndex,
+        name: &str,
+        value: MessageValue,
+        to: Option<Recipient>,
+    ) -> Result<(), Fault> {
+        let audience = to.map_or(Audience::Group, |to| audience(context, to));
+        let event = Event::new(context.id, "message")
+            .caused_by(context.id)
+            .with("name", Value::Text(name.into()))
+            .with("value", value.0);
+        let site = context.call_site();
+        context.request(Request::Send(site, audience, event))
+    }
+
+    /// Writes on its group's blackboard, for all to read from the next tick on. Nil erases.
+    #[declare(Me, LenientFunction)]
+    #[example = "me:share(\"prey\", player)"]
+    fn share(
+        context: &mut SharedContext,
+        _this: BodyIndex,
+        name: &str,
+        value: NamedValue,
+    ) -> Result<(), Fault> {
+        let site = context.call_site();
+        context.request(Request::Share(site, name.into(), value.0))
+    }
+
+    /// A copy of what its group's blackboard has under this name, or nil.
+    #[declare(Me, LenientFunction)]
+    #[example = "local prey = me:shared(\"prey\")"]
+    fn shared(context: &mut SharedContext, _this: BodyIndex, name: &str) -> Value {
+        context.group().and_then(|group| group.board.get(name)).cloned().unwrap_or_default()
+    }
+
+    /// Sets a param of one enemy, or of all with a tag or in a group that have it, from the next tick on.
+    #[declare(Me, LenientFunction)]
+    #[example = "me:set_param(\"enemy\", \"force\", 20)"]
+    fn set_param(
+        context: &mut SharedContext,
+        _this: BodyIndex,
+        whom: Recipient,
+        name: &str,
+        value: ParamValue,
+    ) -> Result<(), Fault> {
+        check_param(context.shared().params.values().flatten(), name, &value, "any script")?;
+        let site = context.call_site();
+        let audience = audience(context, whom);
+        context.request(Request::SetParam(site, audience, name.into(), value))
+    }
+
+    /// Asks the game for a new enemy with this behavior.
+    #[declare(Me, Function)]
+    #[example = "me:spawn(\"hunter\", player.position + vec(15, 0))"]
+    fn spawn(
+        context: &mut SharedContext,
+        _this: BodyIndex,
+        behavior: &str,
+        at: Point,
+        preset: Option<String>,
+    ) -> Result<(), Fault> {
+        let behaviors = &context.shared().params;
+        let Some(params) = behaviors.get(behavior) else {
+            return Err(Fault::new(format!("no behavior `{behavior}` has loaded"))
+                .suggest(did_you_mean(behavior, behaviors.keys())));
+        };
+        if let Some(preset) = &preset {
+            check_param(params.iter(), Param::PRESET, &preset.as_str().into(), behavior)?;
+        }
+
+        let spawn = SpawnRequest {
+            by: context.id,
+            behavior: behavior.into(),
+            at: at.0,
+            preset: preset.map(Into::into),
+        };
+        let site = context.call_site();
+        context.request(Request::Spawn(site, spawn))
+    }
+);
+
+fn audience(context: &PureContext, recipient: Recipient) -> Audience {
+    match recipient {
+        Recipient::Body(body) => Audience::One(context.id_of(body)),
+        Recipient::Tagged(tag) => Audience::Tagged(tag.into()),
+    }
+}
+
+/// Fails unless one of `params` is called `name` and accepts `value`. The message calls their script `owner`.
+fn check_param<'a>(
+    params: impl Iterator<Item = &'a Param> + Clone,
+    name: &str,
+    value: &ParamValue,
+    owner: &str,
+) -> Result<(), Fault> {
+    let mut last_fault = None;
+    for param in params.clone().filter(|param| *param.name == *name) {
+        let Some(reason) = param.refusal(value) else { return Ok(()) };
+        last_fault = Some(Fault::new(reason).suggest(param.suggestion(value)));
+    }
+    Err(last_fault.unwrap_or_else(|| {
+        Fault::new(format!("`{name}` is not a parameter of {owner}"))
+            .suggest(did_you_mean(name, params.map(|param| &param.name)))
+    }))
+}

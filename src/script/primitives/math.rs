@@ -1,0 +1,92 @@
+//! Vectors and random numbers. The VM itself does `+`, `-`, `*` and `/` on vectors.
+
+use glam::Vec2;
+use rand_pcg::rand_core::Rng;
+
+use super::{arguments::RandomBound, declare::primitives};
+use crate::{
+    script::context::{Fault, MindContext, NoContext},
+    steer,
+};
+
+primitives!(
+    /// A vector. Vectors add and subtract, and multiply and divide by numbers.
+    #[declare(Global, Function)]
+    #[example = "local above = player.position + vec(0, 2)"]
+    fn vec(_: &mut NoContext, x: f32, y: f32) -> Vec2 {
+        Vec2::new(x, y)
+    }
+
+    /// A number from this enemy's own stream: from 0 up to 1, or a whole number from 1 to `low`, or
+    /// from `low` to `high`.
+    #[declare(Math, LenientFunction)]
+    #[example = "me:push(vec(5, 0):rotate(math.random() * 2 * math.pi))"]
+    fn random(
+        context: &mut MindContext,
+        low: RandomBound,
+        high: RandomBound,
+    ) -> Result<f64, Fault> {
+        // An `f64` has 53 bits of precision.
+        let bits = context.pending.random.next_u64() >> 11;
+        let fraction = bits as f64 / (1_u64 << 53) as f64;
+
+        let (low, high) = match (low.0, high.0) {
+            (None, _) => return Ok(fraction),
+            (Some(only_bound), None) => (1.0, only_bound),
+            (Some(low), Some(high)) => (low, high),
+        };
+        if low > high {
+            return Err(Fault::new(format!("`random` has no number from {low} to {high}")));
+        }
+        Ok(low + (fraction * (high - low + 1.0)).floor())
+    }
+
+    /// To the right.
+    #[declare(Vector, Field)]
+    #[example = "local is_left = player.position.x < me.position.x"]
+    fn x(_: &mut NoContext, this: Vec2) -> f32 {
+        this.x
+    }
+
+    /// Up.
+    #[declare(Vector, Field)]
+    #[example = "local is_rising = player.velocity.y > 0"]
+    fn y(_: &mut NoContext, this: Vec2) -> f32 {
+        this.y
+    }
+
+    /// How long it is.
+    #[declare(Vector, Function)]
+    #[example = "local five = vec(3, 4):length()"]
+    fn length(_: &mut NoContext, this: Vec2) -> f64 {
+        this.as_dvec2().length()
+    }
+
+    /// The same direction at length 1. Zero stays zero.
+    #[declare(Vector, Function)]
+    #[example = "local heading = me.velocity:unit()"]
+    fn unit(_: &mut NoContext, this: Vec2) -> Vec2 {
+        steer::toward(Vec2::ZERO, this, 1.0)
+    }
+
+    /// The dot product: above 0 when the two point the same way.
+    #[declare(Vector, Function)]
+    #[example = "local is_ahead = me.facing:dot(me:direction_to(player)) > 0"]
+    fn dot(_: &mut NoContext, this: Vec2, other: Vec2) -> f32 {
+        this.dot(other)
+    }
+
+    /// Turned counterclockwise by `radians`.
+    #[declare(Vector, Function)]
+    #[example = "local sideways = me.facing:rotate(math.pi / 2)"]
+    fn rotate(_: &mut NoContext, this: Vec2, radians: f32) -> Vec2 {
+        Vec2::from_angle(radians).rotate(this)
+    }
+
+    /// Radians counterclockwise from the right, from -π to π.
+    #[declare(Vector, Function)]
+    #[example = "local degrees = math.deg(me.facing:angle())"]
+    fn angle(_: &mut NoContext, this: Vec2) -> f64 {
+        f64::from(this.y).atan2(this.x.into())
+    }
+);

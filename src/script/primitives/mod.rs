@@ -1,0 +1,45 @@
+//! The functions and fields that scripts use, each as one typed Rust function.
+//!
+//! A primitive takes a context, whose type sets its effect class, and then typed arguments. It knows
+//! nothing of the VM. Its binding, its entry in `docs/lua.md` and its type definition are all derived
+//! from its declaration, and a test runs its example.
+//!
+//! - `declare` has the `primitives!` macro, and says how to declare a primitive.
+//! - `arguments` and `results` have the types that primitives take and return.
+//! - Every other file declares the primitives of one subject.
+
+pub(super) mod actions;
+pub(super) mod arguments;
+pub(super) mod body;
+pub(super) mod choose;
+pub(super) mod debug;
+pub(super) mod declare;
+pub(super) mod forces;
+pub(super) mod group;
+pub(super) mod math;
+pub(super) mod node;
+pub(super) mod params;
+pub(super) mod platformer;
+pub(super) mod results;
+pub(super) mod routes;
+pub(super) mod scoring;
+pub(super) mod senses;
+pub(super) mod steering;
+pub(super) mod timers;
+
+/// Expands to an array with `$adapter! { file: signatures }` for each file of primitives. An executor
+/// derives its code for every primitive from this.
+///
+/// The files are in the order of the reference page. A new file must be added here.
+macro_rules! map_primitive_files {
+    ($adapter:ident) => {
+        map_primitive_files!(
+            $adapter: params, math, body, forces, timers, actions, choose, steering, senses, group,
+            platformer, routes, scoring, debug, node
+        )
+    };
+    ($adapter:ident: $($file:ident),*) => {
+        [$($crate::script::primitives::$file::signatures!($adapter, $file)),*]
+    };
+}
+pub(super) use map_primitive_files;

@@ -1,0 +1,173 @@
+//! Running, jumping and climbing, and feeling out the level around a body.
+
+use super::{
+    arguments::{NonNegative, Point},
+    declare::primitives,
+    results::{NodeIndex, PROBE_STEPS},
+};
+use crate::{
+    api::{Body, Footing},
+    diagnostic::did_you_mean,
+    movement::Obstacle,
+    nav::PathQuery,
+    script::context::{Fault, MindContext, NoContext, PureContext, Remark},
+    space::{BodyIndex, ColliderKind},
+};
+
+/// A misspelled name is compared with the names of no more than this many nodes.
+const MAX_SUGGESTED_NODES: usize = 1000;
+
+primitives!(
+    /// Whether it stands on a floor.
+    #[declare(Body, Field)]
+    #[example = "if me.grounded then me:jump() end"]
+    fn grounded(context: &mut PureContext, this: &Body) -> bool {
+        context.remark(context.footing_remark(this));
+        this.footing == Footing::Ground
+    }
+
+    /// Its running speed, in meters a second.
+    #[declare(Body, Field)]
+    #[example = "me:run(me.speed / 2)"]
+    fn speed(_: &mut NoContext, this: &Body) -> f32 {
+        this.speed
+    }
+
+    /// How many meters high it can jump.
+    #[declare(Body, Field)]
+    #[example = "me:jump(me.jump_height / 2)"]
+    fn jump_height(_: &mut NoContext, this: &Body) -> f32 {
+        this.jump
+    }
+
+    /// The nearest node whose circle it is in, or nil.
+    #[declare(Body, Function)]
+    #[example = "local is_in_the_open = not player:circle()"]
+    fn circle(context: &mut PureContext, this: &Body) -> Option<NodeIndex> {
+        let at = this.position;
+        context.frame.terrain().nearest_node((at, at), at, |node| node.holds(at)).map(NodeIndex)
+    }
+
+    /// Runs for this tick at `speed` meters a second: right if it is above 0, left if below. It
+    /// steers in the air too.
+    #[declare(Me, Function)]
+    #[example = "me:run(-me.speed)"]
+    fn run(context: &mut MindContext, this: &Body, speed: f32) {
+        context.intent.run = Some(speed);
+        warn_unless_walking(context, this, "run");
+    }
+
+    /// Jumps `height` meters, or its own `jump_height`. In the air it does nothing.
+    #[declare(Me, Function)]
+    #[example = "me:jump(2)"]
+    fn jump(context: &mut MindContext, this: &Body, height: Option<NonNegative>) {
+        context.intent.jump = Some(height.map_or(this.jump, |height| height.0));
+        warn_unless_walking(context, this, "jump");
+    }
+
+    /// Climbs a ladder for this tick, at `speed` meters a second. Below 0 it climbs down, or drops
+    /// through a one-way platform.
+    #[declare(Me, Function)]
+    #[example = "me:climb(3)"]
+    fn climb(context: &mut MindContext, this: &Body, speed: f32) {
+        context.intent.climb = Some(speed);
+        warn_unless_walking(context, this, "climb");
+    }
+
+    /// What is just ahead, to the right if `direction` is above 0 and else to the left: `"wall"`,
+    /// `"ledge"`, `"hazard"` or nil. Off the ground it feels only walls.
+    #[declare(Me, Function)]
+    #[example = "if me:obstacle(1) == \"ledge\" then me:jump() end"]
+    fn obstacle(
+        context: &mut PureContext,
+        this: &Body,
+        direction: f32,
+    ) -> Result<Option<&'static str>, Fault> {
+        context.charge(2 * PROBE_STEPS)?;
+        let obstacle = context.frame.terrain().obstacle(this, side(direction), context.dt);
+        Ok(obstacle.map(|obstacle| match obstacle {
+            Obstacle::Wall => "wall",
+            Obstacle::Ledge => "ledge",
+            Obstacle::Hazard => "hazard",
+        }))
+    }
+
+    /// A body with this tag that it touches on that side, or nil.
+    #[declare(Me, Function)]
+    #[example = "local friend = me:body_ahead(1, \"enemy\")"]
+    fn body_ahead(
+        context: &mut PureContext,
+        this: BodyIndex,
+        direction: f32,
+        tag: &[u8],
+    ) -> Result<Option<BodyIndex>, Fault> {
+        let (found, bodies_examined) = context.frame.body_ahead(this, side(direction), tag);
+        context.charge(bodies_examined)?;
+        Ok(found)
+    }
+
+    /// The node that it is touching, or has passed since the last tick, or nil.
+    #[declare(Me, Function)]
+    #[example = "local pad = me:touched_node()"]
+    fn touched_node(context: &mut PureContext, this: &Body) -> Option<NodeIndex> {
+        context.frame.terrain().touched_node(this, context.dt).map(NodeIndex)
+    }
+
+    /// The level's node with this name. It is a fault if there is none.
+    #[declare(Me, Function)]
+    #[example = "me:follow(me:node(\"top\"))"]
+    fn node(
+        context: &mut PureContext,
+        _this: BodyIndex,
+        name: &[u8],
+    ) -> Result<Option<NodeIndex>, Fault> {
+        let terrain = context.frame.terrain();
+        let name = String::from_utf8_lossy(name);
+        let Some(index) = terrain.find_node(&name) else {
+            let nodes = terrain.level().nodes.iter().take(MAX_SUGGESTED_NODES);
+            return Err(Fault::new(format!("the level has no node `{name}`"))
+                .suggest(did_you_mean(&name, nodes.map(|node| &node.name))));
+        };
+        Ok(Some(NodeIndex(index)))
+    }
+
+    /// Whether it would fit at `point`, clear of walls and hazards.
+    #[declare(Me, Function)]
+    #[example = "local has_room = me:is_open(me.position + vec(2, 0))"]
+    fn is_open(context: &mut PureContext, this: &Body, point: Point) -> Result<bool, Fault> {
+        context.charge(PROBE_STEPS)?;
+        let center = point.0 + this.center_offset;
+        let blocks = |kind| matches!(kind, ColliderKind::Solid | ColliderKind::Hazard);
+        Ok(context.frame.terrain().is_clear(this.size, center, center, blocks))
+    }
+
+    /// Whether its whole width could go in a line to `point`, meeting no wall, hazard, portal or costly area.
+    #[declare(Me, Function)]
+    #[example = "if me:can_go_straight(player) then me:push_toward(player, 10) end"]
+    fn can_go_straight(
+        context: &mut PureContext,
+        this: &Body,
+        point: Point,
+    ) -> Result<bool, Fault> {
+        context.charge(PROBE_STEPS)?;
+        let goal = point.0 + this.center_offset;
+        Ok(PathQuery { terrain: context.frame.terrain(), body: this, goal }.is_open())
+    }
+);
+
+/// Remarks on a call of `function`, which only a walker obeys, if it does nothing for this body.
+fn warn_unless_walking(context: &mut PureContext, body: &Body, function: &'static str) {
+    let remark = if !context.frame.terrain().has_gravity() {
+        Some(Remark::FromAbove(function))
+    } else if body.flies {
+        Some(Remark::InFlight(function))
+    } else {
+        context.footing_remark(body)
+    };
+    context.remark(remark);
+}
+
+/// Returns 1 for right, and -1 for left.
+fn side(direction: f32) -> f32 {
+    if direction > 0.0 { 1.0 } else { -1.0 }
+}

@@ -1,0 +1,86 @@
+//! The types that primitives return.
+//!
+//! Besides the types here, a primitive can return nothing, a `bool`, a number, a vector, text, bodies
+//! or a `Value`. It is a fault if an `f32` or a vector is not finite.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::{arguments::BodyFilter, declare::script_types};
+use crate::{
+    api::Value,
+    level::Link,
+    nav::NoRoute,
+    script::context::{Fault, MindContext},
+    space::BodyIndex,
+};
+
+script_types! {
+    () => "()",
+    String => "string",
+    Option<&str> => "string?",
+    Option<Arc<str>> => "string?",
+    StateName => "string",
+    Option<Vec2> => "Vector?",
+    Option<BodyIndex> => "Body?",
+    Vec<BodyIndex> => "{ Body }",
+    FirstAccepted => "Body?",
+    Option<NodeIndex> => "Node?",
+    ScoredNode => "(Node?, number?)",
+    ParamIndex => "Param",
+    Value => "any",
+    RouteResult<FollowStatus> => "(string, string?)",
+    RouteResult<f32> => "(number?, string?)",
+    RouteResult<Option<Link>> => "(Step?, string?)",
+    RouteResult<Vec<Link>> => "({ Step }?, string?)",
+}
+
+/// The steps that a ray or a trial move costs. Handing a [`Link`] to a script costs as much.
+pub(in crate::script) const PROBE_STEPS: usize = 8;
+
+/// The name of the behavior's state that has this index.
+pub(in crate::script) struct StateName(pub u32);
+
+/// The index of a node among the level's nodes.
+pub(in crate::script) struct NodeIndex(pub usize);
+
+/// The index of a param among those that the load has declared.
+pub(in crate::script) struct ParamIndex(pub u32);
+
+/// Two results: a node and its score.
+pub(in crate::script) struct ScoredNode {
+    pub node: Option<NodeIndex>,
+    pub score: Option<f32>,
+}
+
+/// What a search for a route found. With no route, a script gets the reason as a second result.
+pub(in crate::script) type RouteResult<T> = Result<T, NoRoute>;
+
+/// How far along its route an enemy is.
+pub(in crate::script) enum FollowStatus {
+    Moving,
+    Arrived,
+}
+
+/// The first of some bodies that a script's filter accepts. The executor calls the filter after the
+/// primitive has returned, and then lets the primitive finish.
+pub(in crate::script) struct FirstAccepted {
+    pub candidates: Vec<BodyIndex>,
+    /// With no filter, the first candidate is accepted.
+    pub filter: Option<BodyFilter>,
+    /// Is given the result before the script gets it.
+    pub finish: fn(&mut MindContext, Option<BodyIndex>),
+}
+
+/// Returns `vector`, or if it is not finite, a fault that blames `function`.
+#[inline(always)]
+pub(in crate::script) fn finite(vector: Vec2, function: &str) -> Result<Vec2, Fault> {
+    if vector.is_finite() { Ok(vector) } else { Err(too_large(function)) }
+}
+
+#[cold]
+#[inline(never)]
+pub(in crate::script) fn too_large(function: &str) -> Fault {
+    Fault::new(format!("the result of `{function}` is too large to be a number"))
+}

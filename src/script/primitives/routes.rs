@@ -1,0 +1,274 @@
+//! Finding and following routes. One set of primitives serves both ways of getting about: a walker
+//! uses a graph of ledges and links, and any other body uses a grid.
+
+use glam::Vec2;
+
+use super::{
+    arguments::{NonNegative, Point},
+    declare::primitives,
+    forces::add_force,
+    results::{FollowStatus, PROBE_STEPS, RouteResult, finite},
+};
+use crate::{
+    api::Body,
+    level::Link,
+    mind::Mark,
+    nav::{FollowProgress, FollowStep, NavCache, NoRoute, PathQuery, PlatformRouter},
+    script::context::{Fault, GameContext, PureContext, Remark, Request, SharedContext},
+    steer,
+};
+
+/// The steps that any use of the grid costs.
+const GRID_STEPS: usize = 8 * PROBE_STEPS;
+/// A body on the grid has arrived when it is within this many meters of its goal.
+const ARRIVAL_DISTANCE: f32 = 0.05;
+
+primitives!(
+    /// Takes this tick's step along the quickest route to `goal`. Gives `"moving"` or `"arrived"`, or
+    /// else `"no_route"` and why. A walker runs, jumps and climbs. From above or in flight it moves at
+    /// its `speed`, or with a `force` pushes by that many newtons at most, and brakes for corners.
+    #[declare(Me, Function)]
+    #[example = "local status, why = me:follow(player)"]
+    fn follow(
+        context: &mut GameContext,
+        this: &Body,
+        goal: Point,
+        force: Option<NonNegative>,
+    ) -> Result<RouteResult<FollowStatus>, Fault> {
+        context.intent.aim = Some(goal.0);
+        let search = if context.walks(this) {
+            follow_on_graph(context, this, goal.0)?
+        } else {
+            follow_on_grid(context, this, goal.0, force.map(|force| force.0))?
+        };
+
+        let remark = context.footing_remark(this).or(search.gave_up());
+        context.remark(remark);
+        context.charge(search.steps)?;
+        Ok(search.result)
+    }
+
+    /// Seconds to `goal` by the quickest route, or else nil and why.
+    #[declare(Me, Function)]
+    #[example = "local seconds, why = me:route_cost(player)"]
+    fn route_cost(
+        context: &mut SharedContext,
+        this: &Body,
+        goal: Point,
+    ) -> Result<RouteResult<f32>, Fault> {
+        find_cost(context, this, goal.0)?.report(context)
+    }
+
+    /// The steps of the quickest route to `goal`, or else nil and why. Each has a `kind` (`"walk"`,
+    /// `"drop"`, `"jump"`, `"ladder"` or `"portal"`), a `takeoff`, a `landing`, a `speed`, a `jump`,
+    /// a `climb` and a `cost`.
+    #[declare(Me, Function)]
+    #[example = "for _, step in me:route(player) or {} do print(step.kind) end"]
+    fn route(
+        context: &mut SharedContext,
+        this: &Body,
+        goal: Point,
+    ) -> Result<RouteResult<Vec<Link>>, Fault> {
+        find_links(context, this, goal.0, true)?.report(context)
+    }
+
+    /// The first step of the route that `follow` takes to `goal`. It is nil at the goal, and nil and
+    /// why if there is no route.
+    #[declare(Me, Function)]
+    #[example = "local step = me:next_step(player)"]
+    fn next_step(
+        context: &mut SharedContext,
+        this: &Body,
+        goal: Point,
+    ) -> Result<RouteResult<Option<Link>>, Fault> {
+        let links = find_links(context, this, goal.0, false)?.report(context)?;
+        Ok(links.map(|links| links.into_iter().next()))
+    }
+);
+
+/// What a search found, and the steps that are yet to be charged for it.
+pub(super) struct RouteSearch<T> {
+    pub result: RouteResult<T>,
+    pub steps: usize,
+}
+
+impl<T> RouteSearch<T> {
+    /// Returns a remark if the search stopped at a limit, and so has not shown that there is no route.
+    pub fn gave_up(&self) -> Option<Remark> {
+        match self.result {
+            Err(reason @ (NoRoute::TooFar | NoRoute::TooLarge)) => Some(Remark::GaveUp(reason)),
+            _ => None,
+        }
+    }
+
+    /// Charges for the search, remarks on it if it gave up, and returns its result.
+    fn report(self, context: &mut PureContext) -> Result<RouteResult<T>, Fault> {
+        context.remark(self.gave_up());
+        context.charge(self.steps)?;
+        Ok(self.result)
+    }
+}
+
+#[cold]
+fn too_many_gaits() -> Fault {
+    let limit = NavCache::MAX_GAITS;
+    Fault::new(format!("routes are past the limit of {limit} kinds of body in one tick"))
+        .help("bodies with the same size, speed and jump count as one")
+}
+
+/// Runs `search` on the graph for bodies that move as `body` does.
+#[inline]
+pub(super) fn search_graph<T>(
+    context: &mut SharedContext,
+    body: &Body,
+    search: impl FnOnce(&mut PlatformRouter) -> RouteResult<T>,
+) -> Result<RouteSearch<T>, Fault> {
+    let terrain = context.frame.terrain();
+    let router = context.nav_cache()?.router(terrain, body.into()).ok_or_else(too_many_gaits)?;
+    let result = search(router);
+    Ok(RouteSearch { result, steps: 2 * router.search_steps() })
+}
+
+/// Finds the links of a route. For a walker, `by_a_star` is as for [`PlatformRouter::steps`].
+fn find_links(
+    context: &mut SharedContext,
+    body: &Body,
+    goal: Vec2,
+    by_a_star: bool,
+) -> Result<RouteSearch<Vec<Link>>, Fault> {
+    let terrain = context.frame.terrain();
+    if context.walks(body) {
+        return search_graph(context, body, |router| router.steps(terrain, body, goal, by_a_star));
+    }
+
+    let (grid, search) =
+        context.nav_cache()?.clearance(terrain, body.size).ok_or_else(too_many_gaits)?;
+    let query = PathQuery { terrain, body, goal: goal + body.center_offset };
+    let result = grid.and_then(|grid| query.steps(grid, search));
+    let work = if grid.is_ok() { search.work } else { 0 };
+    Ok(RouteSearch { result, steps: GRID_STEPS + work / 2 })
+}
+
+/// Finds how many seconds the quickest route takes.
+pub(super) fn find_cost(
+    context: &mut SharedContext,
+    body: &Body,
+    goal: Vec2,
+) -> Result<RouteSearch<f32>, Fault> {
+    let terrain = context.frame.terrain();
+    if context.walks(body) {
+        return search_graph(context, body, |router| router.cost(terrain, body, goal));
+    }
+
+    let RouteSearch { result, steps } = find_links(context, body, goal, true)?;
+    // The sum of no numbers is -0, which adding 0 turns into 0.
+    let result = result.map(|links| links.iter().map(|link| link.cost).sum::<f32>() + 0.0);
+    Ok(RouteSearch { result, steps })
+}
+
+/// Sets the intent of a body that flies, or is seen from above, for this tick's part of its route.
+fn follow_on_grid(
+    context: &mut GameContext,
+    body: &Body,
+    goal: Vec2,
+    max_force: Option<f32>,
+) -> Result<RouteSearch<FollowStatus>, Fault> {
+    let query =
+        PathQuery { terrain: context.frame.terrain(), body, goal: goal + body.center_offset };
+    let is_direct = query.is_direct();
+    let step =
+        if is_direct { step_directly(context, &query) } else { step_along_path(context, &query)? };
+
+    if let Ok(step) = &step {
+        let dt = context.dt;
+        let velocity = step.velocity(body, max_force.map(|force| force / body.mass), dt);
+        if let Some(max_force) = max_force {
+            add_force(context, steer::force_for(body, velocity, max_force, dt), "follow")?;
+        } else {
+            context.intent.velocity = Some(finite(velocity, "follow")?);
+        }
+        if let Some(request) = step.wish {
+            context.request(Request::Path(request))?;
+        }
+    }
+
+    let has_arrived = body.position.distance(goal) < ARRIVAL_DISTANCE;
+    let status = if has_arrived { FollowStatus::Arrived } else { FollowStatus::Moving };
+    let steps = if is_direct { PROBE_STEPS } else { GRID_STEPS };
+    Ok(RouteSearch { result: step.map(|_| status), steps })
+}
+
+/// Heads straight for a goal that none of the level's walls hides, and drops any earlier path.
+fn step_directly(context: &mut GameContext, query: &PathQuery) -> RouteResult<FollowStep> {
+    let is_blocked = context.scene().game.ray(query.body.center(), query.goal).is_some();
+    if context.mind.nav_state.is_some() {
+        context.nav_state_mut().way = None;
+    }
+    // A route can go around only the level's own walls, and not the game's obstacles.
+    if is_blocked {
+        return Err(NoRoute::Walled);
+    }
+    Ok(FollowStep { mark: Some((query.goal, 0.0)), wish: None })
+}
+
+/// Goes on along the path that the mind had when the tick began, so the last call of a tick wins.
+fn step_along_path(
+    context: &mut SharedContext,
+    query: &PathQuery,
+) -> Result<RouteResult<FollowStep>, Fault> {
+    let dt = context.dt;
+    let committed = context.mind.nav_state.as_deref();
+    let mut path = committed.and_then(|nav_state| nav_state.way.clone()).unwrap_or_default();
+
+    let (grid, _) = context
+        .nav_cache()?
+        .clearance(query.terrain, query.body.size)
+        .ok_or_else(too_many_gaits)?;
+    let step = grid.and_then(|grid| query.follow(grid, &mut path, dt));
+    if step.is_ok() {
+        context.mark(|| Mark::Route { steps: query.along(path.corners_left()) });
+    }
+    context.nav_state_mut().way = Some(path);
+    Ok(step)
+}
+
+/// Sets the intent of a walker for this tick's part of its route.
+fn follow_on_graph(
+    context: &mut SharedContext,
+    body: &Body,
+    goal: Vec2,
+) -> Result<RouteSearch<FollowStatus>, Fault> {
+    let terrain = context.frame.terrain();
+    let dt = context.dt;
+    let is_inspected = context.debug.is_some();
+
+    // The last call of a tick wins, so each call starts from where the tick did.
+    let committed = context.mind.nav_state.as_deref();
+    let mut nav_state = std::mem::take(context.nav_state_mut());
+    nav_state.traversal = committed.and_then(|committed| committed.traversal);
+    nav_state.is_lining_up = committed.is_some_and(|committed| committed.is_lining_up);
+
+    let mut route_to_draw = None;
+    let RouteSearch { result, steps } = search_graph(context, body, |router| {
+        let progress = router.follow(terrain, body, &mut nav_state, goal, dt);
+        if is_inspected {
+            let start = nav_state.traversal.map_or(body.position, |traversal| traversal.landing);
+            route_to_draw = router.steps(terrain, &Body::new(0, start), goal, false).ok();
+        }
+        progress
+    })?;
+    *context.nav_state_mut() = nav_state;
+    if let Some(steps) = route_to_draw {
+        context.mark(|| Mark::Route { steps });
+    }
+
+    let result = result.map(|progress| {
+        let FollowProgress::Moving(drive) = progress else { return FollowStatus::Arrived };
+        let unless_zero = |value: f32| (value != 0.0).then_some(value);
+        context.intent.run = Some(drive.run);
+        context.intent.jump = unless_zero(drive.jump);
+        context.intent.climb = unless_zero(drive.climb);
+        FollowStatus::Moving
+    });
+    Ok(RouteSearch { result, steps })
+}

@@ -1,0 +1,181 @@
+//! Sight, sound, and choosing a target.
+
+use glam::Vec2;
+
+use super::{
+    arguments::{BodyFilter, Center, NonNegative},
+    declare::primitives,
+    results::{FirstAccepted, PROBE_STEPS},
+};
+use crate::{
+    api::{Body, Noise},
+    mind::{Mark, Sighting, TIME_SLACK},
+    script::context::{Fault, GameContext, MindContext, Request, SharedContext},
+    space::BodyIndex,
+};
+
+/// One call of `look_for` sees no more than this many bodies, the nearest ones.
+const MAX_IN_VIEW: usize = 8;
+/// An enemy keeps about this many sightings, over all of its calls of `look_for`.
+const MAX_SIGHTINGS: usize = 4 * MAX_IN_VIEW;
+
+primitives!(
+    /// Whether no wall is between its center and `point`. A body is seen at its center.
+    #[declare(Body, Function)]
+    #[example = "local has_line = me:can_see(player)"]
+    fn can_see(context: &mut GameContext, this: &Body, point: Center) -> Result<bool, Fault> {
+        let is_visible = context.scene().ray(this.center(), point.0).is_none();
+        context.charge(PROBE_STEPS)?;
+        Ok(is_visible)
+    }
+
+    /// The nearest body with this tag that has been in view for `delay` seconds on end, or nil. In
+    /// view is within `range` meters, in a cone `degrees` wide around `facing`, with no wall
+    /// between. Call it each tick.
+    #[declare(Me, Function)]
+    #[example = "local intruder = me:look_for(\"player\", 12, 90, 0.3)"]
+    fn look_for(
+        context: &mut GameContext,
+        this: &Body,
+        tag: &[u8],
+        range: NonNegative,
+        degrees: NonNegative,
+        delay: Option<NonNegative>,
+    ) -> Result<Option<BodyIndex>, Fault> {
+        let radians = degrees.0.min(360.0).to_radians();
+        let (in_view, steps) = bodies_in_view(context, this, tag, range.0, radians);
+        let noticed = update_sightings(context, &in_view, delay.map_or(0.0, |delay| delay.0));
+        context.charge(steps)?;
+        Ok(noticed)
+    }
+
+    /// Where `look_for` last found someone, or where it last heard a noise, or else nil.
+    #[declare(Me, Field)]
+    #[example = "if me.last_known then me:steer(me:arrive(me.last_known)) end"]
+    fn last_known(context: &mut MindContext, _this: BodyIndex) -> Option<Vec2> {
+        context.extras()?.senses.last_known
+    }
+
+    /// Makes a sound. On the next tick, the enemies within `radius` meters get the event `noise`.
+    #[declare(Me, Function)]
+    #[example = "me:make_noise(15)"]
+    fn make_noise(
+        context: &mut SharedContext,
+        this: &Body,
+        radius: NonNegative,
+    ) -> Result<(), Fault> {
+        let noise = Noise::new(this.position, radius.0).caused_by(context.id);
+        context.request(Request::Noise(noise))
+    }
+
+    /// The nearest other body with this tag that `filter` takes, or nil. Its last target counts as
+    /// `loyalty` meters nearer than it is.
+    #[declare(Me, LenientFunction)]
+    #[example = "local prey = me:target(\"player\", 3, function(body) return me:can_see(body) end)"]
+    fn target(
+        context: &mut MindContext,
+        _this: BodyIndex,
+        tag: &[u8],
+        loyalty: Option<NonNegative>,
+        filter: Option<BodyFilter>,
+    ) -> Result<FirstAccepted, Fault> {
+        context.charge(context.frame.tagged(tag).len())?;
+        let candidates = rank_targets(context, tag, loyalty.map_or(0.0, |meters| meters.0));
+        Ok(FirstAccepted { candidates, filter, finish: remember_target })
+    }
+);
+
+/// Returns the bodies with `tag` that `me` sees in a cone `radians` wide, nearest first, and the
+/// steps that it cost to find them.
+fn bodies_in_view(
+    context: &mut GameContext,
+    me: &Body,
+    tag: &[u8],
+    range: f32,
+    radians: f32,
+) -> (Vec<BodyIndex>, usize) {
+    let facing = me.facing.normalize_or(Vec2::X);
+    context.mark(|| Mark::Cone { facing, range, radians });
+
+    let scene = context.scene();
+    let in_range = scene.nearby(context.me, tag, range);
+    let mut in_view = Vec::new();
+    let mut rays = 0;
+    for &other in &in_range {
+        let center = scene.body(other).center();
+        let is_in_cone = (center - me.center())
+            .try_normalize()
+            .is_none_or(|direction| facing.angle_to(direction).abs() <= radians / 2.0 + 1e-5);
+        if !is_in_cone {
+            continue;
+        }
+        rays += 1;
+        if scene.ray(me.center(), center).is_none() {
+            in_view.push(other);
+            if in_view.len() == MAX_IN_VIEW {
+                break;
+            }
+        }
+    }
+    (in_view, in_range.len() + rays * PROBE_STEPS)
+}
+
+/// Records that these bodies are in view. Returns the first that has been so for `delay` seconds on end.
+fn update_sightings(
+    context: &mut MindContext,
+    in_view: &[BodyIndex],
+    delay: f32,
+) -> Option<BodyIndex> {
+    let now = context.mind.time;
+    // A short sleep does not break a sighting, but one of more than a second does.
+    let previous_call = now - f64::from(context.elapsed.min(1.0 + context.dt)) - TIME_SLACK;
+    if context.extras().is_some_and(|extras| !extras.senses.sightings.is_empty()) {
+        context.extras_mut().senses.sightings.retain(|sighting| sighting.last >= previous_call);
+    }
+
+    let mut first_noticed = None;
+    for &index in in_view {
+        let body = context.frame.body(index);
+        let senses = &mut context.extras_mut().senses;
+        let earlier = senses.sightings.iter().position(|sighting| sighting.body == body.id);
+        let since = earlier.map_or(now, |earlier| senses.sightings.remove(earlier).since);
+        senses.sightings.truncate(MAX_SIGHTINGS);
+        senses.sightings.push(Sighting { body: body.id, since, last: now });
+
+        // This goes from 0 to 1 over the delay.
+        let noticed = ((now - since + TIME_SLACK) / f64::from(delay)).min(1.0) as f32;
+        if noticed == 1.0 && first_noticed.is_none() {
+            first_noticed = Some(index);
+            senses.last_known = Some(body.position);
+        }
+        context.mark(|| Mark::Sighting { at: body.center(), noticed });
+    }
+    first_noticed
+}
+
+/// Returns the other bodies with `tag`, nearest first. The last target counts as `loyalty` meters
+/// nearer. A tie goes to the last target, and then to the first body by name.
+fn rank_targets(context: &MindContext, tag: &[u8], loyalty: f32) -> Vec<BodyIndex> {
+    let frame = context.frame;
+    let my_position = frame.body(context.me).position;
+    let last_target = context.extras().and_then(|extras| extras.senses.target);
+
+    let mut ranked = Vec::new();
+    for &index in frame.tagged(tag).iter().filter(|index| **index != context.me) {
+        let body = frame.body(index);
+        let is_last_target = Some(body.id) == last_target;
+        let bonus = if is_last_target { loyalty } else { 0.0 };
+        let tie_breaker = (!is_last_target, body.name(), index);
+        ranked.push((body.position.distance(my_position) - bonus, tie_breaker));
+    }
+    ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    ranked.into_iter().map(|(_, (.., index))| index).collect()
+}
+
+fn remember_target(context: &mut MindContext, target: Option<BodyIndex>) {
+    let target = target.map(|index| context.frame.body(index));
+    context.extras_mut().senses.target = target.map(|body| body.id);
+    if let Some(body) = target {
+        context.mark(|| Mark::Place { at: body.center(), name: "target" });
+    }
+}

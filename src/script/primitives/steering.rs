@@ -1,0 +1,240 @@
+//! The steering behaviors, which return desired velocities, and `steer`, which acts on one.
+
+use glam::Vec2;
+use rand_pcg::rand_core::Rng;
+
+use super::{
+    arguments::{NonNegative, Point, PointList},
+    declare::primitives,
+    forces::{add_force, set_velocity},
+    results::PROBE_STEPS,
+};
+use crate::{
+    api::Body,
+    mind::Mark,
+    script::context::{Fault, GameContext, MindContext, NoContext, PureContext},
+    steer,
+};
+
+/// The fastest that a wanderer turns, in radians a second.
+const MAX_WANDER_TURN: f32 = 3.0;
+
+primitives!(
+    /// Goes for a desired velocity, held to its `speed`. With no `force` it moves so at once, as
+    /// `move` does. With one it pushes, by that many newtons at most. The functions below give such
+    /// velocities, to add up and to multiply by weights.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:seek(player) + me:separate(\"enemy\", 2) * 2, 30)"]
+    fn steer(
+        context: &mut MindContext,
+        this: &Body,
+        desired: Vec2,
+        force: Option<NonNegative>,
+    ) -> Result<(), Fault> {
+        let velocity = desired.as_dvec2().clamp_length_max(this.speed.max(0.0).into()).as_vec2();
+        context.mark(|| Mark::Steering { velocity });
+        if let Some(NonNegative(max_force)) = force {
+            let force = steer::force_for(this, velocity, max_force, context.dt);
+            add_force(context, force, "steer")?;
+        } else {
+            set_velocity(context, this, velocity, "steer");
+        }
+        Ok(())
+    }
+
+    /// At full speed toward `point`.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:seek(player))"]
+    fn seek(_: &mut NoContext, this: &Body, point: Point) -> Vec2 {
+        steer::seek(this, point.0)
+    }
+
+    /// At full speed away from `point`.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:flee(player))"]
+    fn flee(_: &mut NoContext, this: &Body, point: Point) -> Vec2 {
+        steer::flee(this, point.0)
+    }
+
+    /// Toward `point`, slowing to a stop over the last `slow_radius` meters, 1 by default.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:arrive(player, 2))"]
+    fn arrive(
+        context: &mut PureContext,
+        this: &Body,
+        point: Point,
+        slow_radius: Option<NonNegative>,
+    ) -> Vec2 {
+        // With a radius of less than one tick's travel, the body would overshoot.
+        let slow_radius = slow_radius.map_or(1.0, |radius| radius.0).max(this.speed * context.dt);
+        steer::arrive(this, point.0, slow_radius)
+    }
+
+    /// Away from where `threat` is going, up to `lead` seconds ahead, 1 by default.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:evade(player))"]
+    fn evade(_: &mut NoContext, this: &Body, threat: &Body, lead: Option<NonNegative>) -> Vec2 {
+        steer::evade(this, threat, lead.map_or(1.0, |lead| lead.0))
+    }
+
+    /// Onward at full speed, turning smoothly and by chance.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:wander() / 2)"]
+    fn wander(context: &mut MindContext, this: &Body) -> Vec2 {
+        let dt = context.dt;
+        // This is from -1 to 1.
+        let noise = context.pending.random.next_u32() as f32 / u32::MAX as f32 * 2.0 - 1.0;
+        let turn_rate = &mut context.extras_mut().wander;
+        *turn_rate = (*turn_rate + noise * 2.0 * MAX_WANDER_TURN * dt.sqrt())
+            .clamp(-MAX_WANDER_TURN, MAX_WANDER_TURN);
+        steer::wander(this, *turn_rate * dt)
+    }
+
+    /// Around `point` at `radius` meters: counterclockwise, or clockwise if that is below 0.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:orbit(player, 5))"]
+    fn orbit(_: &mut NoContext, this: &Body, point: Point, radius: f32) -> Vec2 {
+        steer::orbit(this, point.0, radius)
+    }
+
+    /// Away from `point` inside `near` meters, toward it beyond `far`, and zero between.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:keep_range(player, 6, 9))"]
+    fn keep_range(
+        _: &mut NoContext,
+        this: &Body,
+        point: Point,
+        near: NonNegative,
+        far: NonNegative,
+    ) -> Result<Vec2, Fault> {
+        if near.0 > far.0 {
+            return Err(Fault::new(format!(
+                "`keep_range` needs `near` no greater than `far`, not {} and {}",
+                near.0, far.0
+            )));
+        }
+        Ok(steer::keep_range(this, point.0, near.0, far.0))
+    }
+
+    /// Away from the bodies with this tag within `radius` meters, and the harder the nearer.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:separate(\"enemy\", 1.5))"]
+    fn separate(
+        context: &mut PureContext,
+        this: &Body,
+        tag: &[u8],
+        radius: NonNegative,
+    ) -> Result<Vec2, Fault> {
+        with_neighbors(context, tag, radius.0, |others| {
+            steer::separate(this, others.iter().copied(), radius.0)
+        })
+    }
+
+    /// The mean velocity of the bodies with this tag within `radius` meters.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:align(\"enemy\", 4))"]
+    fn align(
+        context: &mut PureContext,
+        this: &Body,
+        tag: &[u8],
+        radius: NonNegative,
+    ) -> Result<Vec2, Fault> {
+        with_neighbors(context, tag, radius.0, |others| steer::align(this, others.iter().copied()))
+    }
+
+    /// Toward the middle of the bodies with this tag within `radius` meters.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:cohere(\"enemy\", 4))"]
+    fn cohere(
+        context: &mut PureContext,
+        this: &Body,
+        tag: &[u8],
+        radius: NonNegative,
+    ) -> Result<Vec2, Fault> {
+        with_neighbors(context, tag, radius.0, |others| {
+            steer::cohere(this, others.iter().copied(), radius.0)
+        })
+    }
+
+    /// Sideways from a body with this tag that it would run into within `seconds`, or else zero.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:seek(player) + me:avoid_bodies(\"enemy\", 1))"]
+    fn avoid_bodies(
+        context: &mut PureContext,
+        this: &Body,
+        tag: &[u8],
+        seconds: NonNegative,
+    ) -> Result<Vec2, Fault> {
+        let reach = 2.0 * (this.speed * seconds.0 + this.size.x);
+        with_neighbors(context, tag, reach, |others| {
+            steer::avoid_bodies(this, others.iter().copied(), seconds.0)
+        })
+    }
+
+    /// `desired`, turned as little as leaves the way open for `reach` meters.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:avoid_walls(me:seek(player), 2))"]
+    fn avoid_walls(
+        context: &mut GameContext,
+        this: &Body,
+        desired: Vec2,
+        reach: NonNegative,
+    ) -> Result<Vec2, Fault> {
+        let scene = context.scene();
+        let mut rays = 0;
+        let turned = steer::avoid_walls(this, desired, reach.0, |from, to| {
+            rays += 1;
+            scene.ray(from, to).is_none()
+        });
+        context.charge(rays * PROBE_STEPS)?;
+        Ok(turned)
+    }
+
+    /// The point to aim at for a shot of this `speed` to meet `target`, or nil if it cannot.
+    #[declare(Me, Function)]
+    #[example = "local aim = me:intercept(player, 18) or player.center"]
+    fn intercept(
+        context: &mut PureContext,
+        this: &Body,
+        target: &Body,
+        speed: NonNegative,
+    ) -> Option<Vec2> {
+        let aim = steer::intercept(this.center(), target, speed.0)?;
+        context.mark(|| Mark::Place { at: aim, name: "intercept" });
+        Some(aim)
+    }
+
+    /// Toward each of `points` in turn, and after the last, the first again. It goes on to the next
+    /// within its own width of one, and remembers its place.
+    #[declare(Me, LenientFunction)]
+    #[example = "me:steer(me:follow_path { vec(0, 0), vec(8, 0), vec(8, 8) })"]
+    fn follow_path(
+        context: &mut MindContext,
+        this: &Body,
+        points: PointList,
+    ) -> Result<Vec2, Fault> {
+        let travel_per_tick = this.speed * context.dt;
+        let mut index = context.extras_mut().waypoint % points.length;
+        if points.get(index)?.distance(this.position) <= this.size.x.max(travel_per_tick) {
+            index = (index + 1) % points.length;
+        }
+
+        let waypoint = points.get(index)?;
+        context.extras_mut().waypoint = index;
+        context.mark(|| Mark::Place { at: waypoint, name: "waypoint" });
+        Ok(steer::arrive(this, waypoint, travel_per_tick))
+    }
+);
+
+/// Applies `rule` to the other bodies with `tag` within `radius` meters of the enemy, and charges for them.
+#[inline]
+fn with_neighbors(
+    context: &PureContext,
+    tag: &[u8],
+    radius: f32,
+    rule: impl FnOnce(&[&Body]) -> Vec2,
+) -> Result<Vec2, Fault> {
+    let neighbors = context.frame.around(context.me, tag, radius);
+    context.charge(neighbors.len() / 4)?;
+    Ok(rule(&neighbors))
+}

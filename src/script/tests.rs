@@ -1,0 +1,90 @@
+//! Checks that hold for every primitive, and the order of this module's folders.
+
+use std::{fs, path::Path};
+
+use super::{bind::all_defs, context::Effect, primitives::declare::PrimitiveDef};
+use crate::{
+    Body, Config, Frame, Kind, Level, Node, Runtime, Scripts, Severity, View, Vocabulary, Wall,
+};
+
+/// A new primitive needs a use in a new frozen script, so that it goes on working in later versions.
+#[test]
+fn a_frozen_script_uses_every_primitive() {
+    let frozen = include_str!("../../tests/frozen/scripts/every_word_v1.lua");
+    let words: Vec<_> = frozen.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    for def in all_defs() {
+        assert!(words.contains(&def.name), "{}", def.name);
+    }
+}
+
+/// Returns a behavior that runs the primitive's example, at file level or in a step of a sequence.
+fn script_with_example(def: &PrimitiveDef) -> String {
+    let is_for_file_level =
+        matches!(def.result_type, "Param" | "Behavior" | "State") || def.name == "require";
+    let (top, step) = if is_for_file_level { (def.example, "") } else { ("", def.example) };
+    format!(
+        "{top}\nreturn behavior {{ states = {{ run = sequence {{ function(me)
+            local player, node = me:nearest('player'), me:node('top')\n{step}\nend }} }} }}"
+    )
+}
+
+#[test]
+fn every_example_runs_and_uses_its_primitive() {
+    for def in all_defs() {
+        let scripts = Scripts::new()
+            .with("example", &script_with_example(def))
+            .with("lib/aim", "return {}")
+            .with("hunter", include_str!("../../scripts/hunter.lua"))
+            .with_vocabulary(Vocabulary::new().with_action("slash", &[Kind::Number], 1.0));
+        let mut level = Level::new(View::Platformer);
+        level.walls.push(Wall::new((-9.0, -1.0), (9.0, 0.0)));
+        level.nodes.push(Node::new("top", (5.0, 0.0)));
+        let player = Body::new(2, (3.0, 4.0)).with_tag("player");
+
+        let mut ai = Runtime::new(Config::default()).unwrap();
+        ai.load(&scripts).unwrap();
+        ai.set_level(level).unwrap();
+        ai.attach(1, "example").unwrap();
+        ai.tick(&Frame::new(0.1).with_body(Body::new(1, (0.0, 0.0))).with_body(player)).unwrap();
+
+        let mut errors = ai.take_diagnostics();
+        errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
+        assert_eq!(errors, [], "{}", def.name);
+        assert!(def.example.contains(def.name), "{}", def.name);
+    }
+}
+
+#[test]
+fn a_primitive_has_the_effect_class_of_its_context() {
+    let effect = |name| all_defs().find(|def| def.name == name).unwrap().effect;
+    assert_eq!(["distance_to", "predict"].map(effect), [Effect::Pure; 2]);
+    assert_eq!(["nearest", "push_toward"].map(effect), [Effect::OwnMind; 2]);
+    assert_eq!(["send", "route"].map(effect), [Effect::Shared; 2]);
+    assert_eq!(["can_see", "follow"].map(effect), [Effect::Game; 2]);
+}
+
+/// Fails if the code of any file under `folder` has one of the `forbidden` texts.
+fn assert_never_mentions(folder: &Path, forbidden: &[&str]) {
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            assert_never_mentions(&path, forbidden);
+            continue;
+        }
+        let source = fs::read_to_string(&path).unwrap();
+        for line in source.lines().filter(|line| !line.trim_start().starts_with("//")) {
+            assert!(!forbidden.iter().any(|text| line.contains(text)), "{path:?}: {line}");
+        }
+    }
+}
+
+#[test]
+fn each_folder_uses_only_those_before_it() {
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/script");
+    let folders = ["context::", "primitives::", "bind::", "load::", "exec::"];
+    for (rank, folder) in folders.iter().enumerate() {
+        assert_never_mentions(&script.join(folder.trim_end_matches(':')), &folders[rank + 1..]);
+    }
+    assert_never_mentions(&script.join("primitives"), &["luau", "Lua", "Stack"]);
+    assert_never_mentions(&script.join("../luau"), &["script::"]);
+}
