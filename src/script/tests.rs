@@ -1,4 +1,5 @@
-//! Checks that hold for every primitive, and the order of this module's folders.
+//! Checks that hold for every primitive, and the order of this module's folders. Most tests of
+//! scripts are in `tests/`, and use the public API.
 
 use std::{fs, path::Path};
 
@@ -61,6 +62,13 @@ fn a_primitive_has_the_effect_class_of_its_context() {
     assert_eq!(["nearest", "push_toward"].map(effect), [Effect::OwnMind; 2]);
     assert_eq!(["send", "route"].map(effect), [Effect::Shared; 2]);
     assert_eq!(["can_see", "follow"].map(effect), [Effect::Game; 2]);
+}
+
+#[test]
+fn an_unknown_name_in_a_library_is_reported_with_the_library() {
+    let mut ai = Runtime::new(Config::default()).unwrap();
+    let error = ai.load(&Scripts::new().with("typo", "return math.flor(1.5)")).unwrap_err();
+    assert!(error.to_string().contains("`flor` is not in `math`"), "{error}");
 }
 
 /// Fails if the code of any file under `folder` has one of the `forbidden` texts.
