@@ -37,7 +37,7 @@ pub(crate) use placement::{beyond_the_edge, placement_errors};
 pub(crate) use platformer::FollowProgress;
 pub use platformer::{Gait, Graph, GraphNode, PlatformRouter, Route};
 pub use scoring::PLAYER_WEIGHT;
-pub(crate) use scoring::{NodeChoice, ScoreTerms};
+pub(crate) use scoring::{NodeChoice, ScoreTerms, Scorer};
 
 pub use crate::{
     level::{Link, LinkKind},
