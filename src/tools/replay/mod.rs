@@ -36,14 +36,14 @@ pub(crate) trait World {
     /// Summarizes the last tick, which was played with `input`.
     fn summary(&self, input: &Self::Input) -> Self::Summary;
     /// Returns the values that the sync test compares, in a fixed order.
-    fn named_values(&self) -> Vec<NamedValue>;
+    fn compared_values(&self) -> Vec<ComparedValue>;
     /// Returns roughly how many bytes of memory `entry` and `keyframe` take together.
     fn estimate_bytes(entry: &HistoryEntry<Self>, keyframe: Option<&Self::Keyframe>) -> usize;
 }
 
 /// One value of a world's state, written out so that the sync test can compare it and print it.
 #[derive(PartialEq)]
-pub(crate) struct NamedValue {
+pub(crate) struct ComparedValue {
     /// The name of the body that the value belongs to.
     pub owner: String,
     pub name: String,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{NamedValue, World};
+use super::{ComparedValue, World};
 
 /// The first value that differed between two runs of one tick.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -20,7 +20,7 @@ pub(crate) struct Desync {
 
 /// The result of the first run of a tick, kept to compare with the second run.
 pub(crate) struct SyncCheck {
-    first_run: Vec<NamedValue>,
+    first_run: Vec<ComparedValue>,
 }
 
 impl SyncCheck {
@@ -48,10 +48,10 @@ impl SyncCheck {
     }
 }
 
-/// The fingerprint comes last, so it is reported only when no named value differs.
-fn values_and_fingerprint(world: &impl World) -> Vec<NamedValue> {
-    let mut values = world.named_values();
-    values.push(NamedValue {
+/// The fingerprint comes last, so it is reported only when no other value differs.
+fn values_and_fingerprint(world: &impl World) -> Vec<ComparedValue> {
+    let mut values = world.compared_values();
+    values.push(ComparedValue {
         owner: "the world".to_owned(),
         name: "fingerprint".to_owned(),
         text: world.fingerprint().to_string(),

@@ -44,8 +44,8 @@ impl World for Adder {
         self.state.1
     }
 
-    fn named_values(&self) -> Vec<NamedValue> {
-        vec![NamedValue {
+    fn compared_values(&self) -> Vec<ComparedValue> {
+        vec![ComparedValue {
             owner: "adder".into(),
             name: "sum".into(),
             text: self.state.1.to_string(),

@@ -9,7 +9,7 @@ use super::{
     Change, Entity, Input, KEYFRAME_TICKS, Sandbox, SandboxKeyframe, game_replay,
     summary::TickSummary,
 };
-use crate::tools::replay::{HistoryEntry, NamedValue, World};
+use crate::tools::replay::{ComparedValue, HistoryEntry, World};
 use lurcher::record::RuntimeCommand;
 
 impl World for Sandbox {
@@ -53,11 +53,11 @@ impl World for Sandbox {
         TickSummary::new(self, input)
     }
 
-    fn named_values(&self) -> Vec<NamedValue> {
+    fn compared_values(&self) -> Vec<ComparedValue> {
         let mut values = Vec::new();
         for entity in &self.world.entities {
             let mut add = |name: &str, value: &dyn Debug| {
-                values.push(NamedValue {
+                values.push(ComparedValue {
                     owner: entity.name().to_owned(),
                     name: name.to_owned(),
                     text: format!("{value:?}"),
