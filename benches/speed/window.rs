@@ -31,8 +31,8 @@ impl BenchWindow {
         Some(Self { context, workbench })
     }
 
-    /// Lays out and tessellates one frame, with `typed` going to the code editor. Returns the length
-    /// of the editor's text, and how many vertices there are to draw.
+    /// Lays out and tessellates one frame, with `typed` going to the code editor. Returns the
+    /// length of the editor's text, and how many vertices there are to draw.
     fn frame(&mut self, typed: &str) -> (usize, usize) {
         let Self { context, workbench } = self;
         if !typed.is_empty()
@@ -59,8 +59,8 @@ impl BenchWindow {
     }
 }
 
-/// Returns the median milliseconds of a frame, with `count` hunters in view and `lines` more lines in
-/// their script. `typed` goes to the code editor in every frame.
+/// Returns the median milliseconds of a frame, with `count` hunters in view and `lines` more lines
+/// in their script. `typed` goes to the code editor in every frame.
 fn milliseconds(count: usize, lines: usize, typed: &str) -> Outcome<f64> {
     let folder = tempfile::tempdir()?;
     let helper = |at: usize| {

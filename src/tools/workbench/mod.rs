@@ -1,4 +1,5 @@
-//! The workbench: the window in which a designer plays a scenario, edits it and inspects its enemies.
+//! The workbench: the window in which a designer plays a scenario, edits it and inspects its
+//! enemies.
 //!
 //! One rule shapes it. Each frame, the panels read the [`state::AppState`] and push
 //! [`commands::AppCommand`]s, and `app/apply.rs` then applies those commands. A panel changes only

@@ -18,7 +18,7 @@ use lurcher::{
 };
 
 /// A param's value that is in a buffer, and has yet to be saved.
-pub(super) struct WrittenParam {
+pub(super) struct BufferedParam {
     pub file: Location,
     /// Whether the buffer had unsaved text before the value was written.
     pub had_unsaved_edits: bool,
@@ -34,7 +34,7 @@ pub(super) fn write(
     enemy: BodyId,
     name: &str,
     target: SaveTarget,
-) -> Result<WrittenParam, String> {
+) -> Result<BufferedParam, String> {
     let session = &state.session;
     let mind = session.sandbox.runtime.inspect(enemy).ok_or("that enemy has gone")?;
     let value = mind.param(name).ok_or("that param has gone")?;
@@ -69,7 +69,7 @@ pub(super) fn write(
         SaveTarget::Script => warn_if_overridden(state, enemy, name),
         SaveTarget::Scenario => undo_history.push(TextChange { file: file.clone(), before, after }),
     }
-    Ok(WrittenParam { file, had_unsaved_edits, enemies })
+    Ok(BufferedParam { file, had_unsaved_edits, enemies })
 }
 
 /// Returns the patches that set a param in the scenario's entries for `enemies`.

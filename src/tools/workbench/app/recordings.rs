@@ -18,7 +18,8 @@ pub(crate) struct OpenedRecording {
 }
 
 impl OpenedRecording {
-    /// Reads a recording's file. With `scripts`, the scripts in that folder replace the recorded ones.
+    /// Reads a recording's file. With `scripts`, the scripts in that folder replace the recorded
+    /// ones.
     pub fn read(path: &Path, scripts: Option<&Path>) -> Result<Self, Diagnostic> {
         Self::new(Recording::read(path)?, &path.to_string_lossy(), scripts)
     }

@@ -16,8 +16,8 @@ use lurcher::Scripts;
 /// What is known about one script's text. One version of the text is checked at a time.
 #[derive(Default)]
 pub(crate) struct ScriptAnalysis {
-    /// The newest text's problems. All else in it is from the last text that loaded, since a text is
-    /// broken for most of the time that it is being typed.
+    /// The newest text's problems. All else in it is from the last text that loaded, since a text
+    /// is broken for most of the time that it is being typed.
     pub latest: Reading,
     /// The scripts, with this one's text among them, that were last sent to be checked.
     submitted: Option<Arc<Scripts>>,

@@ -13,7 +13,8 @@ pub(crate) struct FindBar {
 }
 
 impl FindBar {
-    /// Shows the bar if it is open. Ctrl+F opens it, and searches for any selection within one line.
+    /// Shows the bar if it is open. Ctrl+F opens it, and searches for any selection within one
+    /// line.
     pub(super) fn show(&mut self, ui: &mut Ui, buffer: &mut Buffer) {
         if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F)) {
             let selected = &buffer.text[buffer.selection()];

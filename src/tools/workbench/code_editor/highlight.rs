@@ -108,8 +108,8 @@ fn first_token(text: &str, is_lua: bool) -> (SyntaxKind, usize) {
     }
 }
 
-/// Returns the length in bytes of the string that `text` starts with. One that is left open ends with
-/// its line.
+/// Returns the length in bytes of the string that `text` starts with. One that is left open ends
+/// with its line.
 fn quoted_length(text: &str, quote: char) -> usize {
     let mut is_escaped = false;
     for (offset, c) in text.char_indices().skip(1) {

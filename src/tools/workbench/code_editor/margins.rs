@@ -55,8 +55,8 @@ pub(super) fn draw_line_numbers(
     }
 }
 
-/// Underlines the word at an error's column, or the whole line if the error has no column, and writes
-/// the message after the line.
+/// Underlines the word at an error's column, or the whole line if the error has no column, and
+/// writes the message after the line.
 fn draw_error(ui: &Ui, glyphs: &[Glyph], rect: Rect, error: &Diagnostic) {
     let color = ui.visuals().error_fg_color;
     let underlined = match error.column {

@@ -65,7 +65,8 @@ fn is_newer_than_shown_tick(state: &AppState, file: &Location, buffer: &Buffer) 
     text_that_ran.is_some_and(|text| text.lines().ne(buffer.text.lines()))
 }
 
-/// Returns what is wrong with the text as it is typed, and the faults in it that have parked enemies.
+/// Returns what is wrong with the text as it is typed, and the faults in it that have parked
+/// enemies.
 pub(super) fn errors_in(state: &AppState, file: &Location, buffer: &Buffer) -> Vec<Diagnostic> {
     let session = &state.session;
     let label = file.label();

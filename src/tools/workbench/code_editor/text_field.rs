@@ -182,7 +182,8 @@ fn handle_keys(ui: &Ui, buffer: &mut Buffer, completions: &[ApiSymbol], is_lua: 
     }
 }
 
-/// Returns the names that could complete the word before the cursor, while completions are on offer.
+/// Returns the names that could complete the word before the cursor, while completions are on
+/// offer.
 fn completions(buffer: &Buffer, vocabulary: &Vocabulary) -> Vec<ApiSymbol> {
     let end = buffer.selection().end;
     let (before, typed) = buffer.text[..end].split_at(word_at(&buffer.text, end).start);
@@ -206,7 +207,8 @@ fn complete(buffer: &mut Buffer, symbol: &ApiSymbol) {
     buffer.highlighted_completion = None;
 }
 
-/// Lists completions under the caret, with help for the highlighted one. Returns any that was clicked.
+/// Lists completions under the caret, with help for the highlighted one. Returns any that was
+/// clicked.
 fn show_completions<'a>(
     ui: &Ui,
     caret: Rect,

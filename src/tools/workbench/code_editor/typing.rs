@@ -105,8 +105,8 @@ fn opens_block(line: &str) -> bool {
 mod tests {
     use super::*;
 
-    /// Returns the text after a key, with `|` at the cursor. In `marked`, one `|` is the cursor, and
-    /// two are the ends of a selection.
+    /// Returns the text after a key, with `|` at the cursor. In `marked`, one `|` is the cursor,
+    /// and two are the ends of a selection.
     fn after(marked: &str, key: impl Fn(&mut String, Range<usize>) -> Range<usize>) -> String {
         let start = marked.find('|').unwrap();
         let end = marked.rfind('|').unwrap().saturating_sub(1).max(start);

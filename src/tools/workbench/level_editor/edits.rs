@@ -64,7 +64,8 @@ impl UndoHistory {
 
 /// Reverts the last change in `from`, and pushes the reverting itself onto `to`.
 ///
-/// If the file has been edited by hand since, nothing in `from` applies any more, and it is emptied.
+/// If the file has been edited by hand since, nothing in `from` applies any more, and it is
+/// emptied.
 fn revert_last(
     from: &mut Vec<TextChange>,
     to: &mut Vec<TextChange>,
@@ -82,7 +83,8 @@ fn revert_last(
     Ok(())
 }
 
-/// Patches a file's buffer and plays the new text. An edit that would break the file changes nothing.
+/// Patches a file's buffer and plays the new text. An edit that would break the file changes
+/// nothing.
 pub(crate) fn apply_edit(
     session: &mut Session,
     buffers: &mut Buffers,
@@ -126,7 +128,8 @@ pub(crate) fn patched(text: &str, patches: &[Patch]) -> Option<String> {
 
 /// Fails unless a file's buffer holds the text that is playing.
 ///
-/// A patch names an item by its index in what is playing, so the text must have it at that index too.
+/// A patch names an item by its index in what is playing, so the text must have it at that index
+/// too.
 pub(crate) fn require_in_play(
     session: &Session,
     buffers: &mut Buffers,

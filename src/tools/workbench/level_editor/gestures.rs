@@ -1,4 +1,5 @@
-//! The level editor's part of the viewport: clicks, drags and the Delete key, and the items' handles.
+//! The level editor's part of the viewport: clicks, drags and the Delete key, and the items'
+//! handles.
 
 use egui::{Color32, Key, Pos2, Rect, StrokeKind, vec2};
 use glam::Vec2;
@@ -143,7 +144,8 @@ fn pick(
     transform: ViewTransform,
     pointer: Pos2,
 ) -> Option<(LevelItem, DragHandle)> {
-    // A rectangle has handles only while it is selected. Of two in one place, the later item's wins.
+    // A rectangle has handles only while it is selected. Of two in one place, the later item's
+    // wins.
     let mut handles = Vec::new();
     for item in items.iter().rev() {
         if item.rectangle().is_none() || Some(&*item.path) == selected_path {

@@ -3,7 +3,8 @@
 //! Each gesture patches the text of one of those two files. The new text plays at once, as a draft,
 //! and is saved like any other. `panel.rs` shows the tools in place of the inspector, and
 //! `gestures.rs` reads the pointer in the viewport. Both work on the items of `items.rs`, and push
-//! `LevelEdit`s, which `edits.rs` applies and undoes. `new_item.rs` and `route.rs` serve single tools.
+//! `LevelEdit`s, which `edits.rs` applies and undoes. `new_item.rs` and `route.rs` serve single
+//! tools.
 
 mod edits;
 mod gestures;
@@ -102,7 +103,8 @@ impl LevelEditor {
         })
     }
 
-    /// Goes on with the play that was set aside. That play takes in the edits as it does a saved file.
+    /// Goes on with the play that was set aside. That play takes in the edits as it does a saved
+    /// file.
     pub fn close(self, state: &mut AppState) {
         let AppState { session, playback, workspace, .. } = state;
         let SuspendedPlay { play, was_paused, files } = *self.suspended;

@@ -10,8 +10,8 @@ use lurcher::{
     nav::{ClearanceGrid, PathQuery, PlatformRouter},
 };
 
-/// Marks the `ends` that have been clicked. Once there are two, it draws the route that the selected
-/// body would take between them, with its time.
+/// Marks the `ends` that have been clicked. Once there are two, it draws the route that the
+/// selected body would take between them, with its time.
 pub(super) fn draw(canvas: &Canvas, state: &AppState, ends: &[Vec2]) {
     let Canvas { response, painter, transform } = canvas;
     for end in ends {

@@ -1,4 +1,5 @@
-//! The panels around the viewport. Each reads the `AppState`, draws itself, and pushes `AppCommand`s.
+//! The panels around the viewport. Each reads the `AppState`, draws itself, and pushes
+//! `AppCommand`s.
 //!
 //! | Where | File | Its parts |
 //! |---|---|---|
@@ -7,7 +8,8 @@
 //! | Under the viewport | `bottom.rs` | A file for each tab: `console.rs`, `why.rs`, `plot.rs`, `script_times.rs`, `test_results.rs`, `sweep.rs` |
 //! | Bottom | `timeline.rs` | |
 //!
-//! The code editor on the left and the level editor's tools are larger, and have folders of their own.
+//! The code editor on the left and the level editor's tools are larger, and have folders of their
+//! own.
 //!
 //! # Adding a panel
 //!

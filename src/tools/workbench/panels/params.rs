@@ -14,7 +14,8 @@ use lurcher::{
     inspector::{self, Edit},
 };
 
-/// Shows an enemy's params. Changes to their values go in `edits`, as the library's inspector has it.
+/// Shows an enemy's params. Changes to their values go in `edits`, as the library's inspector has
+/// it.
 pub(super) fn show(
     ui: &mut Ui,
     state: &AppState,

@@ -1,4 +1,5 @@
-//! The Tests tab: runs the project's tests on another thread after each save, and lists the results.
+//! The Tests tab: runs the project's tests on another thread after each save, and lists the
+//! results.
 
 use std::sync::mpsc::{Receiver, TryRecvError};
 

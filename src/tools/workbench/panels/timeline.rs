@@ -1,4 +1,5 @@
-//! The panel along the bottom: the playback buttons, the bar that scrubs the history, and its status.
+//! The panel along the bottom: the playback buttons, the bar that scrubs the history, and its
+//! status.
 
 use std::ops::Range;
 
@@ -18,7 +19,8 @@ use crate::tools::{
 use lurcher::inspector::palette;
 
 const SPEEDS: [f64; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
-/// The fewest ticks that the bar spans, so that the cursor does not race while the history is short.
+/// The fewest ticks that the bar spans, so that the cursor does not race while the history is
+/// short.
 const MIN_SPAN: u64 = 600;
 /// Each kind of marker with its name and its color. Each has a row of its own on the bar, so that
 /// color is not all that tells them apart.

@@ -140,7 +140,8 @@ pub(crate) struct BehaviorTotals {
 }
 
 impl ScriptTimes {
-    /// Adds each behavior's calls and time in one tick. Each second, what came before counts for half.
+    /// Adds each behavior's calls and time in one tick. Each second, what came before counts for
+    /// half.
     pub(super) fn add_tick(&mut self, times: Vec<(String, u64, Duration)>) {
         if !times.is_empty() {
             self.ticks += 1;

@@ -35,7 +35,8 @@ impl Selection {
         self.explanation.as_ref()
     }
 
-    /// Explains what the selected enemy did in the tick that is shown, unless that is known already.
+    /// Explains what the selected enemy did in the tick that is shown, unless that is known
+    /// already.
     pub(super) fn explain(&mut self, sandbox: &mut Sandbox, timeline: &mut Timeline) {
         let Some(enemy) = self.body else { return };
         let wanted =

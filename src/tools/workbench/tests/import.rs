@@ -43,7 +43,8 @@ fn the_dialog_writes_the_chosen_roles_and_nothing_before_that() {
     assert_eq!(window.session().sandbox.runtime.level().view, View::TopDown);
     assert_eq!(window.mind("tracker.1").script(), "tracker.lua");
 
-    // Opened again, the dialog starts from the view and the roles of the level that links to it, whatever its name.
+    // Opened again, the dialog starts from the view and the roles of the level that links to it,
+    // whatever its name.
     fs::rename(&level, level.with_file_name("court.ron")).unwrap();
     window.open_map();
     window.choose("Wasp", "Ignored");

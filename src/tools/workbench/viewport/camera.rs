@@ -1,4 +1,5 @@
-//! The camera, and the transform between the level's meters (y up) and the screen's pixels (y down).
+//! The camera, and the transform between the level's meters (y up) and the screen's pixels (y
+//! down).
 
 use egui::{PointerButton, Pos2, Rect, Response, vec2};
 use glam::Vec2;
@@ -79,7 +80,8 @@ impl Camera {
         ViewTransform { rect, center, zoom }
     }
 
-    /// Pans on a drag and zooms about the pointer on a scroll or a pinch. Returns this frame's transform.
+    /// Pans on a drag and zooms about the pointer on a scroll or a pinch. Returns this frame's
+    /// transform.
     ///
     /// Until it is moved, the camera frames `bounds`, or centers on `focus` if there are none. The
     /// middle button always pans.

@@ -1,9 +1,9 @@
 //! The view of the game in the middle of the window.
 //!
 //! [`Viewport`] moves the camera (`camera.rs`), and then paints from back to front: the level
-//! (`level.rs`, with the tile art of `art/`), the navigation overlay (`overlay.rs`), the run that an
-//! edit replaced (`ghosts.rs`), the bodies (`bodies.rs`), their attacks (`effects.rs`), and the text
-//! in the corners (`captions.rs`).
+//! (`level.rs`, with the tile art of `art/`), the navigation overlay (`overlay.rs`), the run that
+//! an edit replaced (`ghosts.rs`), the bodies (`bodies.rs`), their attacks (`effects.rs`), and the
+//! text in the corners (`captions.rs`).
 
 pub(super) mod art;
 mod bodies;

@@ -80,7 +80,8 @@ fn draw_misses(painter: &Painter, transform: ViewTransform, graph: &Graph) {
     }
 }
 
-/// Draws a node with its name and its score. It is brighter if it scores more than its desirability.
+/// Draws a node with its name and its score. It is brighter if it scores more than its
+/// desirability.
 fn draw_node(
     painter: &Painter,
     transform: ViewTransform,

@@ -42,7 +42,8 @@ pub(crate) struct ImportDialog {
     has_typed_a_path: bool,
     /// The folder in which a new level file is suggested.
     folder: PathBuf,
-    /// The level files that link to this map already, each with the name of the level that it takes.
+    /// The level files that link to this map already, each with the name of the level that it
+    /// takes.
     linked_files: Vec<(PathBuf, Option<String>)>,
     /// The roles that the designer has chosen here. They outlast a change of view or of level.
     chosen_roles: Roles,
@@ -60,7 +61,8 @@ pub(crate) struct ImportDialog {
 impl ImportDialog {
     /// Reads the map in `file`. `folder` is where a new level file would go.
     ///
-    /// `known` are the project's level files. The first that links to this map is offered for an update.
+    /// `known` are the project's level files. The first that links to this map is offered for an
+    /// update.
     pub fn new(context: &Context, file: &Path, folder: PathBuf, known: Vec<PathBuf>) -> Self {
         let source = LevelSource::new(Location::disk(file).label());
         let request =
@@ -95,7 +97,8 @@ impl ImportDialog {
         dialog
     }
 
-    /// Puts the typed path in the request. If a level there links to this map, its view is taken too.
+    /// Puts the typed path in the request. If a level there links to this map, its view is taken
+    /// too.
     fn apply_level_path(&mut self) {
         self.request.to = self.level_path.trim().into();
         let earlier = self.request.earlier_link();

@@ -35,8 +35,8 @@ pub(super) struct ImportPreview {
 }
 
 impl ImportPreview {
-    /// Converts the map with the roles as they are now. Fails with the reason if the map could not be
-    /// imported with those roles.
+    /// Converts the map with the roles as they are now. Fails with the reason if the map could not
+    /// be imported with those roles.
     pub fn update(&mut self, plan: &ImportPlan) -> Result<(), String> {
         let scale = plan.scale();
         if self.scale != Some(scale) {

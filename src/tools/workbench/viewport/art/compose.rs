@@ -153,7 +153,8 @@ fn paint(
     for y in first.y..end.y {
         for x in first.x..end.x {
             let at = to_region.transform_point2(uvec2(x, y).as_vec2() + 0.5);
-            // Rounding may put the middle of a pixel just outside, which would leave a seam between tiles.
+            // Rounding may put the middle of a pixel just outside, which would leave a seam between
+            // tiles.
             if at.min_element() < -0.01 || (at - size.as_vec2()).max_element() > 0.01 {
                 continue;
             }

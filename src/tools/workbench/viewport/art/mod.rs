@@ -63,7 +63,8 @@ pub(crate) struct Backdrop {
 }
 
 impl Backdrop {
-    /// Starts a thread that calls `read` and paints the result. The old picture stays until it is done.
+    /// Starts a thread that calls `read` and paints the result. The old picture stays until it is
+    /// done.
     pub fn paint(
         &mut self,
         context: &Context,
@@ -113,7 +114,8 @@ impl Backdrop {
         self.shown.is_some()
     }
 
-    /// Draws the picture, if there is one. `meters_per_pixel` is the size of one of the map's pixels.
+    /// Draws the picture, if there is one. `meters_per_pixel` is the size of one of the map's
+    /// pixels.
     pub fn draw(&self, painter: &Painter, transform: ViewTransform, meters_per_pixel: f32) {
         if let Some((texture, [first, second])) = &self.shown {
             let area =
@@ -146,8 +148,8 @@ pub(crate) struct LevelArt {
 }
 
 impl LevelArt {
-    /// Paints the art again if the level's map has changed. Returns notes for the console on art that
-    /// is missing, when they differ from the last ones.
+    /// Paints the art again if the level's map has changed. Returns notes for the console on art
+    /// that is missing, when they differ from the last ones.
     pub fn update(
         &mut self,
         context: &Context,
