@@ -1,34 +1,12 @@
-//! Tests of the public API and of the real program.
+//! The integration tests, which are one binary so that they link only once.
+//!
+//! - `library` tests the public API as a game uses it, and runs under every set of features.
+//! - `program` runs the real `lurcher` program, and needs the feature `cli`.
+//! - `support` has the helpers that those two share.
 #![allow(clippy::unwrap_used)]
 
-mod bad_scripts;
-mod brawl;
-mod budgets;
-mod cli;
-mod docs;
-mod files;
-mod frozen;
-mod game;
-mod host;
-mod import;
 mod layers;
-mod memory;
-mod nav;
-mod new;
-mod notes;
-mod outputs;
-mod pace;
-mod packs;
+mod library;
+#[cfg(feature = "cli")]
 mod program;
-mod reload;
-mod replay;
-mod routes;
-mod runtime;
-mod sandbox;
-mod saves;
-mod sequences;
-mod tables;
-mod threads;
-mod time;
-mod trials;
-mod watch;
+mod support;

@@ -1,0 +1,81 @@
+//! Scripts and snapshots that earlier versions wrote must still run.
+//! Never edit a file in `tests/frozen`: add another.
+
+use lurcher::{Config, Level, Scripts, Snapshot, Value, Wall};
+
+use crate::support::{ENEMY, TestGame, example_scripts, frozen_platformer};
+
+/// Returns a set of scripts in which the enemy runs `script`, with all that a frozen script refers
+/// to.
+fn frozen_scripts(script: &str) -> Scripts {
+    example_scripts()
+        .with("lib/tools", include_str!("../../frozen/scripts/lib/tools.lua"))
+        .with("enemy", script)
+}
+
+/// Makes a game whose enemy uses every Lua function and field of the first release.
+fn game_using_whole_api() -> TestGame {
+    let scripts = frozen_scripts(include_str!("../../frozen/scripts/every_word_v1.lua"));
+    let mut game = TestGame::with_scripts(scripts, Config::default());
+    game.ai.set_level(frozen_platformer()).unwrap();
+    game
+}
+
+#[test]
+fn a_version_1_snapshot_continues() {
+    let scripts = frozen_scripts(include_str!("../../frozen/scripts/v1.lua"));
+    let play = || TestGame::with_scripts(scripts.clone(), Config::default().seed(1));
+    let mut original = play();
+    original.ai.set_param(ENEMY, "force", 4).unwrap();
+    original.ticks(3);
+    let snapshot: Snapshot =
+        serde_json::from_str(include_str!("../../frozen/snapshot_v1.json")).unwrap();
+    let mut restored = play();
+    restored.ai.restore(&snapshot).unwrap();
+    assert_eq!(restored.memory("count"), Value::Number(3.0));
+    assert_eq!(restored.ticks(2).tick(), original.ticks(2).tick());
+    assert_eq!(restored.ai.hash(), original.ai.hash());
+}
+
+#[test]
+fn a_script_with_every_word_of_the_first_release_runs() {
+    let mut game = game_using_whole_api();
+    game.frame.bodies[0] =
+        game.frame.bodies[0].clone().with_velocity((1.0, 0.0)).with_stick((0.0, 1.0));
+    game.ticks(1).take_messages();
+    let Value::Table(found) = game.memory("found") else { panic!() };
+    let found: Vec<_> = found.iter().map(|(_, value)| value.to_string()).collect();
+    assert_eq!(found, ["50", "vec(32, 43)", "vec(-1, 0)", "\"top\"", "14"]);
+    assert_eq!(game.memory("used"), Value::from(100));
+}
+
+#[test]
+fn a_version_1_snapshot_of_a_busy_mind_continues() {
+    let saved = include_str!("../../frozen/snapshot_busy_v1.json");
+    let mut restored = game_using_whole_api();
+    restored.ai.restore(&serde_json::from_str(saved).unwrap()).unwrap();
+    let mind = restored.ai.inspect(ENEMY).unwrap();
+    assert!(mind.is_asleep() && mind.timers().any(|(name, _)| name == "search"));
+    assert_eq!((mind.actions().count(), mind.blackboard().count(), mind.time()), (1, 1, 0.25));
+    assert_eq!(restored.ticks(2).memory("used"), Value::from(3 * 100));
+}
+
+/// The snapshot was saved a quarter of a second into the wait, with the level's door open and a
+/// crate put down.
+#[test]
+fn a_version_2_snapshot_continues_with_its_walls_under_a_patched_script() {
+    let mut game = TestGame::new(include_str!("../../frozen/scripts/formerly_v1.lua"));
+    let mut level = Level::default();
+    level.walls.push(Wall::new((4.0, -1.0), (5.0, 1.0)));
+    level.walls[0].id = Some(1.into());
+    game.ai.set_level(level).unwrap();
+    game.ai
+        .restore(&serde_json::from_str(include_str!("../../frozen/snapshot_v2.json")).unwrap())
+        .unwrap();
+    let walls: Vec<_> = game.ai.level().walls.iter().map(|wall| (wall.id, wall.min.x)).collect();
+    assert_eq!(walls, [(Some(2.into()), 7.0)]);
+    assert_eq!((game.state(), game.memory("wounds")), ("enraged", Value::from(7)));
+    assert_eq!(game.ticks(2).memory("said"), Value::from("punch "));
+    assert_eq!(game.ticks(1).memory("said"), Value::from("punch rest 5"));
+    assert_eq!(game.take_messages(), [""; 0]);
+}

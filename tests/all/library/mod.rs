@@ -1,0 +1,31 @@
+//! Tests of the public API, which use the library as a game does and never run the program.
+//!
+//! Each of `import`, `inspector`, `project` and `watch` tests what the Cargo feature of that name
+//! adds. Every other module must run with no features, so it builds its scripts and levels in Rust
+//! rather than reading them.
+
+mod bad_scripts;
+mod behaviors;
+mod budgets;
+mod docs;
+mod frozen;
+mod groups;
+#[cfg(feature = "import")]
+mod import;
+#[cfg(feature = "inspector")]
+mod inspector;
+mod memory;
+mod memory_tables;
+mod notes;
+#[cfg(feature = "project")]
+mod project;
+mod reload;
+mod routes;
+mod runtime;
+mod sequences;
+mod snapshots;
+mod think_rate;
+mod threads;
+mod vocabulary;
+#[cfg(feature = "watch")]
+mod watch;

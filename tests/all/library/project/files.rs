@@ -1,0 +1,83 @@
+//! Reading the files of a project.
+
+use lurcher::{Config, Level, Runtime, Scripts, Vec2, Vocabulary, Wall};
+
+use crate::support::{TempFolder, TestGame, sandbox_vocabulary, state_script};
+
+#[test]
+fn files_that_are_compiled_in_are_read_as_those_on_disk() {
+    fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<Runtime>();
+    assert_eq!(
+        lurcher::include_scripts!("$CARGO_MANIFEST_DIR/scripts"),
+        Scripts::read("scripts").unwrap()
+    );
+    let text = include_str!("../../../../content/levels/tower.ron");
+    assert_eq!(Level::parse(&format!("\u{feff}{text}")), Level::read("content/levels/tower.ron"));
+    let error =
+        Level::parse(include_str!("../../../frozen/content/levels/v1_linked.ron")).unwrap_err();
+    assert!(error.to_string().contains("only `Level::read`"), "{error}");
+}
+
+#[test]
+fn a_folder_of_scripts_is_read_with_the_vocabulary_beside_it() {
+    let script = format!(
+        "local scale = require('./lib/scale')\n{}",
+        state_script("me:push(vec(me.lift * scale, 0))")
+    );
+    let folder = TempFolder::new(&[
+        ("scripts/enemy.lua", &script),
+        ("scripts/lib/scale.lua", "return 7"),
+        ("scripts/.hidden.lua", "not Lua"),
+        ("content/game.ron", r#"(fields: [(name: "lift", kind: Number, default: 3)])"#),
+    ]);
+    let scripts = Scripts::read(folder.path("scripts")).unwrap();
+    assert_eq!(scripts.paths().collect::<Vec<_>>(), ["enemy.lua", "lib/scale.lua"]);
+
+    let mut game = TestGame::with_scripts(scripts, Config::default());
+    assert_eq!(game.tick().unwrap().force, Vec2::new(21.0, 0.0));
+}
+
+#[test]
+fn the_built_in_scripts_load_and_have_the_vocabulary_that_the_tests_copy() {
+    let scripts = Scripts::built_in();
+    Runtime::new(Config::default()).unwrap().load(&scripts).unwrap();
+
+    // A vocabulary that is built in Rust has no descriptions.
+    let without_descriptions = |vocabulary: &Vocabulary| {
+        let mut json = serde_json::to_value(vocabulary).unwrap();
+        for list in ["fields", "events", "actions", "functions"] {
+            for entry in json[list].as_array_mut().unwrap() {
+                entry["about"].take();
+            }
+        }
+        json
+    };
+    assert_eq!(
+        without_descriptions(&scripts.vocabulary().unwrap()),
+        without_descriptions(&sandbox_vocabulary())
+    );
+}
+
+#[cfg(not(feature = "import"))]
+#[test]
+fn a_linked_level_asks_for_the_feature_import() {
+    let error = Level::read("tests/frozen/content/levels/v1_linked.ron").unwrap_err();
+    assert!(error.to_string().contains("with the feature `import`"), "{error}");
+}
+
+#[test]
+fn after_a_wall_changes_the_links_are_those_of_a_fresh_graph() {
+    let mut ai = Runtime::new(Default::default()).unwrap();
+    ai.set_level(Level::read("content/levels/tower.ron").unwrap()).unwrap();
+    let walker = lurcher::Body::new(0, (0.0, 0.0)).with_size((0.8, 0.9));
+    let mut last = ai.graph(&walker).links().to_vec();
+    for (id, x, y) in [(1, 12.0, 0.0), (2, 21.0, 6.0), (1, 29.5, 14.0), (2, 5.0, 1.0)] {
+        ai.set_wall(id, Wall::new((x, y), (x + 1.0, y + 2.0))).unwrap();
+        let mut fresh = Runtime::new(Default::default()).unwrap();
+        fresh.set_level(ai.level().clone()).unwrap();
+        let links = ai.graph(&walker).links().to_vec();
+        assert!(links == fresh.graph(&walker).links() && links != last);
+        last = links;
+    }
+}

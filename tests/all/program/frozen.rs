@@ -1,0 +1,78 @@
+//! Scenarios and recordings that earlier versions wrote must still play.
+//! Never edit a file in `tests/frozen`: add another.
+
+use serde_json::json;
+
+use crate::{program::runner::RunOutput, support::TempFolder};
+
+#[test]
+fn a_version_1_scenario_plays_with_its_script() {
+    let folder = TempFolder::new(&[]);
+    let mut command = folder.command("run --seconds 1 --trace trace.jsonl");
+    assert!(
+        command
+            .arg(std::path::absolute("tests/frozen/content/v1.ron").unwrap())
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    let trace = folder.trace();
+    let (first, last) = (&trace[0]["bodies"], &trace[59]["bodies"]);
+    assert_eq!(
+        first.as_object().unwrap().keys().collect::<Vec<_>>(),
+        ["bot", "pack.1", "pack.2", "player", "red", "two"]
+    );
+    assert_eq!(
+        (&first["player"]["velocity"], &last["player"]["stick"]),
+        (&json!([1.0, 0.0]), &json!([0.0, 1.0]))
+    );
+    assert_eq!((&first["red"]["force"], &first["red"]["mass"]), (&json!([-3.0, 0.0]), &json!(2.0)));
+    assert_eq!((&last["red"]["mass"], &last["red"]["memory"]["count"]), (&json!(4.0), &json!(60)));
+}
+
+#[test]
+fn a_version_1_platformer_opens_and_plays() {
+    let folder = TempFolder::new(&[]);
+    let scenario = std::path::absolute("tests/frozen/content/v1_platformer.ron").unwrap();
+    assert!(
+        folder
+            .command("run --seconds 1 --trace trace.jsonl")
+            .arg(scenario)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    let bodies = &folder.trace()[30]["bodies"];
+    assert_eq!(
+        (&bodies["a.1"]["position"], &bodies["a.2"]["alive"]),
+        (&json!([1.0, 9.0]), &json!(false))
+    );
+    assert_eq!(
+        (&bodies["b"]["health"], &bodies["player"]["grounded"]),
+        (&json!(9.0), &json!(false))
+    );
+}
+
+/// A recording may diverge on another build or platform, which does not count as a failure to open
+/// it.
+#[test]
+fn recordings_play_to_their_ends() {
+    for (file, ticks) in [
+        ("sandbox_v1.rec", 150),
+        ("platformer_v1.rec", 60),
+        ("game_v1.rec", 10),
+        ("sandbox_v2.rec", 150),
+        ("game_v2.rec", 12),
+    ] {
+        let path = std::path::absolute("tests/frozen").unwrap().join(file);
+        let output = RunOutput::from(
+            TempFolder::new(&[]).command("replay --json").arg(path).output().unwrap(),
+        );
+        assert_eq!(
+            (&output.json()["ticks"], &output.json()["truncated"], &output.json()["faults"]),
+            (&json!(ticks), &json!(false), &json!([]))
+        );
+    }
+}

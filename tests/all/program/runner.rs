@@ -1,0 +1,103 @@
+//! Runs the real program in a [`TempFolder`], and finds the outside data that some tests give it.
+
+use std::{
+    env,
+    ffi::OsStr,
+    fs,
+    io::{self, Write},
+    path::PathBuf,
+    process::{Command, Output},
+    thread,
+};
+
+use serde_json::Value;
+
+use crate::support::TempFolder;
+
+/// Returns the folder of other people's levels and path benchmarks, which is outside the
+/// repository.
+///
+/// If the folder is absent, this prints that the calling test is skipped, and returns `None`. If
+/// `LURCHER_NEEDS_DATA` is set, as `.ci/run` sets it wherever `../shared` exists, the test fails
+/// instead.
+pub fn shared_data() -> Option<PathBuf> {
+    let found = PathBuf::from("../shared/data").canonicalize().ok();
+    if found.is_none() {
+        assert!(env::var_os("LURCHER_NEEDS_DATA").is_none(), "../shared/data is absent");
+
+        // The test harness names each thread after its test.
+        let thread = thread::current();
+        let test = thread.name().unwrap_or("a test");
+        // The harness hides what a passing test prints with `eprintln!`, but not what it writes
+        // directly.
+        let line = format!("skipped {test}: ../shared/data is absent\n");
+        _ = io::stderr().write_all(line.as_bytes());
+    }
+    found
+}
+
+impl TempFolder {
+    /// Returns a command that runs the program in this folder, with no display. `arguments` are
+    /// split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_lurcher"));
+        command.args(arguments.split_whitespace()).current_dir(self.root());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command
+    }
+
+    /// Runs the program until it exits. `arguments` are split at spaces.
+    pub fn run(&self, arguments: &str) -> RunOutput {
+        self.command(arguments).output().unwrap().into()
+    }
+
+    /// Does the same as [`run`](Self::run), with a last argument that may contain spaces.
+    pub fn run_with_path(&self, arguments: &str, path: impl AsRef<OsStr>) -> RunOutput {
+        self.command(arguments).arg(path).output().unwrap().into()
+    }
+
+    /// Returns each line of `trace.jsonl`, but for a last line that the program is still writing.
+    pub fn trace(&self) -> Vec<Value> {
+        let text = fs::read_to_string(self.path("trace.jsonl")).unwrap_or_default();
+        text.split_inclusive('\n')
+            .filter_map(|line| serde_json::from_str(line.strip_suffix('\n')?).ok())
+            .collect()
+    }
+}
+
+/// What one run of the program printed, and how it exited.
+pub struct RunOutput {
+    pub exit_code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for RunOutput {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            exit_code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
+impl RunOutput {
+    /// Parses the standard output as JSON.
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|_| panic!("{}{}", self.stdout, self.stderr))
+    }
+
+    /// Asserts that the program exited with `exit_code`, and printed each of `expected` on either
+    /// stream.
+    #[track_caller]
+    pub fn assert_exit(&self, exit_code: i32, expected: &[&str]) {
+        let printed = format!("{}{}", self.stdout, self.stderr);
+        assert_eq!(self.exit_code, exit_code, "{printed}");
+        for text in expected {
+            assert!(printed.contains(text), "no {text:?} in {printed}");
+        }
+    }
+}

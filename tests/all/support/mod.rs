@@ -1,0 +1,30 @@
+//! Helpers that tests of both the library and the program use.
+//!
+//! Most tests of the library build a script with `scripts` and run it in a [`TestGame`]. Tests that
+//! need files write them into a `TempFolder`. Each helper is compiled only under the features whose
+//! tests use it.
+
+#[cfg(feature = "project")]
+pub mod brawl;
+mod frozen_platformer;
+mod manual;
+mod scripts;
+#[cfg(feature = "project")]
+mod temp_folder;
+mod test_game;
+#[cfg(feature = "import")]
+pub mod tmx;
+#[cfg(feature = "watch")]
+mod wait;
+
+pub use frozen_platformer::frozen_platformer;
+pub use manual::manual_pages;
+pub use scripts::{
+    HUNTER, behavior_script, every_builtin_script, example_scripts, sandbox_vocabulary,
+    state_script,
+};
+#[cfg(feature = "project")]
+pub use temp_folder::TempFolder;
+pub use test_game::{ENEMY, PLAYER, TestGame, load_error, message_with_help};
+#[cfg(feature = "watch")]
+pub use wait::wait_for;
