@@ -1,19 +1,19 @@
 -- Written by `lurcher definitions`. Run that again when content/game.ron changes.
 
 declare extern type Vector with
-  --- To the right.
+  --- How far the vector goes to the right.
   x: number
-  --- Up.
+  --- How far the vector goes up.
   y: number
-  --- How long it is.
+  --- Returns the vector's length.
   function length(self): number
-  --- The same direction at length 1. Zero stays zero.
+  --- Returns a vector of length 1 in the same direction. A zero vector stays zero.
   function unit(self): Vector
-  --- The dot product: above 0 when the two point the same way.
+  --- Returns the dot product, which is above 0 when the two vectors are less than 90 degrees apart.
   function dot(self, other: Vector): number
-  --- Turned counterclockwise by `radians`.
+  --- Returns the vector turned counterclockwise by `radians`.
   function rotate(self, radians: number): Vector
-  --- Radians counterclockwise from the right, from -π to π.
+  --- Returns the vector's direction, in radians counterclockwise from the right, from -π to π.
   function angle(self): number
   function __add(self, other: Vector): Vector
   function __sub(self, other: Vector): Vector
@@ -23,193 +23,193 @@ declare extern type Vector with
 end
 
 declare extern type Body with
-  --- Where it is, in meters, with y up.
+  --- Where the body is, in meters, with y up.
   position: Vector
-  --- Meters a second.
+  --- The body's velocity, in meters a second.
   velocity: Vector
-  --- The direction that it looks in, of length 1.
+  --- The direction that the body looks in, as a vector of length 1.
   facing: Vector
-  --- Where a player is steering, of length 0 to 1.
+  --- The direction that a player is steering in, as a vector of length 0 to 1.
   stick: Vector
-  --- Its width and height.
+  --- The body's width and height, in meters.
   size: Vector
-  --- Its middle.
+  --- The middle of the body.
   center: Vector
-  --- Kilograms.
+  --- The body's mass, in kilograms.
   mass: number
-  --- The name that the game gave it, or else its id.
+  --- The name that the game gave the body, or else the body's id.
   name: string
-  --- Whether it has this tag.
+  --- Returns whether the body has this tag.
   function has_tag(self, tag: string): boolean
-  --- The nearest other body with this tag, or nil. Of two that are equally near, the one that it gave last time wins, and then the first by name.
+  --- Returns the nearest other body with this tag, or nil. If two are equally near, the one that was returned last time wins, and otherwise the first by name.
   function nearest(self, tag: string): Body?
-  --- The other bodies with this tag within `radius` meters, nearest first.
+  --- Returns a list of the other bodies with this tag within `radius` meters, nearest first.
   function nearby(self, tag: string, radius: number): { Body }
-  --- Meters from its position to `point`.
+  --- Returns the distance in meters from the body's position to `point`.
   function distance_to(self, point: Vector | Body | Node): number
-  --- The direction from its position to `point`, of length 1. Zero where the two meet.
+  --- Returns the direction from the body's position to `point`, as a vector of length 1. The vector is zero if the body is at `point`.
   function direction_to(self, point: Vector | Body | Node): Vector
-  --- Where it will be. `"position"` is where it is; `"velocity"` adds `lead` seconds of its velocity; `"intent"` also adds `stick_lead` meters along its stick. A lead left out is 0.
+  --- Returns where the body is going to be. The mode `"position"` gives where the body is now. `"velocity"` adds `lead` seconds of its velocity. `"intent"` also adds `stick_lead` meters along its stick. A lead that is left out is 0.
   function predict(self, mode: string, lead: number?, stick_lead: number?): Vector
-  --- Whether no wall is between its center and `point`. A body is seen at its center.
+  --- Returns whether no wall is between the body's center and `point`. If `point` is a body, that body's center is used.
   function can_see(self, point: Vector | Body | Node): boolean
-  --- Whether it stands on a floor.
+  --- Whether the body stands on a floor.
   grounded: boolean
-  --- Its running speed, in meters a second.
+  --- The body's running speed, in meters a second.
   speed: number
-  --- How many meters high it can jump.
+  --- How high the body can jump, in meters.
   jump_height: number
-  --- The nearest node whose circle it is in, or nil.
+  --- Returns the nearest node whose circle the body is in, or nil.
   function circle(self): Node?
 end
 
 declare extern type Me extends Body with
-  --- Seconds since this enemy's first tick.
+  --- The seconds since this enemy's first tick.
   time: number
-  --- Seconds in this state. It is 0 on the state's first call.
+  --- The seconds that this enemy has been in its current state. It is 0 on the state's first call.
   state_time: number
   --- The name of the state that is running.
   state: string
-  --- Seconds since it last thought: one tick, unless it has a `think_rate` or has slept.
+  --- The seconds since this enemy last thought. That is one tick, unless the enemy has a `think_rate` or has slept.
   dt: number
-  --- Slides an aim onto the player as this enemy closes in: `ahead` from `blend_cap` meters or more, halfway at half of that, and the player at 0. A cap of 0 always gives `ahead`.
+  --- Slides an aim onto the player as this enemy closes in, and returns that aim. The aim is `ahead` at a distance of `blend_cap` meters or more, halfway between the two at half of that, and `player` at 0. A cap of 0 always gives `ahead`.
   function lerp_to_player(self, player: Vector | Body | Node, ahead: Vector | Body | Node, blend_cap: number): Vector
-  --- Pushes for this tick, in newtons. Pushes add up.
+  --- Pushes this enemy for this tick, with a force in newtons. Several pushes add up.
   function push(self, force: Vector): ()
-  --- Pushes toward `point` with `force` newtons, or away from it if that is negative.
+  --- Pushes this enemy toward `point` with `force` newtons. A negative force pushes it away.
   function push_toward(self, point: Vector | Body | Node, force: number): ()
-  --- One sudden shove, in newton-seconds. Impulses add up.
+  --- Gives this enemy one sudden shove, in newton-seconds. Several impulses add up.
   function impulse(self, impulse: Vector): ()
-  --- One sudden shove toward `point`, of `strength` newton-seconds: a punch.
+  --- Gives this enemy one sudden shove toward `point`, of `strength` newton-seconds, as for a punch.
   function impulse_toward(self, point: Vector | Body | Node, strength: number): ()
-  --- Moves at this velocity for this tick, with no momentum. The last call wins.
+  --- Moves this enemy at `velocity` for this tick, with no momentum. The last call in a tick wins.
   function move(self, velocity: Vector): ()
-  --- Looks along `direction`. A zero vector changes nothing.
+  --- Makes this enemy look along `direction`. A zero vector changes nothing.
   function face(self, direction: Vector): ()
-  --- Sets the timer of this name to run out in `seconds`. It outlasts a change of state.
+  --- Sets the timer called `name` to run out in `seconds`. A timer keeps running when the state changes.
   function set_timer(self, name: string, seconds: number): ()
-  --- The seconds left on a timer or a cooldown: 0 if it has run out, or was never set.
+  --- Returns the seconds left on a timer or a cooldown. The result is 0 if the timer has run out or was never set.
   function timer(self, name: string): number
-  --- True if the timer of this name has run out, in which case it is set to `seconds` again.
+  --- Returns true if the timer called `name` has run out, and in that case sets it to `seconds` again.
   function cooldown(self, name: string, seconds: number): boolean
-  --- Does not think again until an event comes, an action ends, or `seconds` have passed. Meanwhile it keeps up this tick's force or velocity. It is for plain states: a sequence has `wait`.
+  --- Stops this enemy from thinking until an event comes, an action ends, or `seconds` have passed. Meanwhile the enemy keeps up this tick's force or velocity. Use it in plain states. In a sequence, use `wait`.
   function sleep(self, seconds: number?): ()
-  --- Stays in this step of a sequence until it is `seconds` old, or with none given, for this tick.
+  --- Stays in this step of a sequence until the step is `seconds` old. With no `seconds`, it stays for this tick.
   function wait(self, seconds: number?): ()
-  --- Stays in this step of a sequence until the event comes, or `seconds` have passed. True when it has come.
+  --- Stays in this step of a sequence until `event` comes or `seconds` have passed. Returns true once the event has come.
   function wait_for(self, event: string, seconds: number?): boolean
-  --- Starts one of the game's actions, unless it is under way, and gives how it stands: `"running"`, and then once `"done"` or `"failed"`. A step of a sequence waits for it, and gets nil from then on. Leaving the state cancels it.
+  --- Starts one of the game's actions, unless that action is already under way, and returns its status. The status is `"running"`, and at the end it is `"done"` or `"failed"` for one call. A step of a sequence waits for the action, and gets nil after that call. Leaving the state cancels the action.
   function act(self, action: string, ...: any): string?
-  --- The name with the highest score, or nil if none is above 0. The one that it chose last from the same names counts for more by `loyalty`, 0.25 by default, so that it does not dither.
+  --- Returns the name with the highest score, or nil if no score is above 0. So that the enemy does not dither, the name that it last chose from the same names counts for more, by the share `loyalty`, which is 0.25 by default.
   function choose(self, scores: Weights, loyalty: number?): string?
-  --- Goes for a desired velocity, held to its `speed`. With no `force` it moves so at once, as `move` does. With one it pushes, by that many newtons at most. The functions below give such velocities, to add up and to multiply by weights.
+  --- Makes this enemy go at the velocity `desired`, but no faster than its `speed`. With no `force`, the enemy takes that velocity at once, as with `move`. With a `force`, it pushes with at most that many newtons. The functions below return desired velocities, which you can multiply by weights and add up.
   function steer(self, desired: Vector, force: number?): ()
-  --- At full speed toward `point`.
+  --- Returns a velocity at full speed toward `point`.
   function seek(self, point: Vector | Body | Node): Vector
-  --- At full speed away from `point`.
+  --- Returns a velocity at full speed away from `point`.
   function flee(self, point: Vector | Body | Node): Vector
-  --- Toward `point`, slowing to a stop over the last `slow_radius` meters, 1 by default.
+  --- Returns a velocity toward `point` that slows to a stop over the last `slow_radius` meters, which is 1 by default.
   function arrive(self, point: Vector | Body | Node, slow_radius: number?): Vector
-  --- Away from where `threat` is going, up to `lead` seconds ahead, 1 by default.
+  --- Returns a velocity away from where `threat` is going. It looks up to `lead` seconds ahead, which is 1 by default.
   function evade(self, threat: Body, lead: number?): Vector
-  --- Onward at full speed, turning smoothly and by chance.
+  --- Returns a velocity that goes onward at full speed, and turns smoothly at random.
   function wander(self): Vector
-  --- Around `point` at `radius` meters: counterclockwise, or clockwise if that is below 0.
+  --- Returns a velocity that circles `point` at `radius` meters. It goes counterclockwise, or clockwise if `radius` is negative.
   function orbit(self, point: Vector | Body | Node, radius: number): Vector
-  --- Away from `point` inside `near` meters, toward it beyond `far`, and zero between.
+  --- Returns a velocity away from `point` inside `near` meters, toward `point` beyond `far` meters, and zero in between.
   function keep_range(self, point: Vector | Body | Node, near: number, far: number): Vector
-  --- Away from the bodies with this tag within `radius` meters, and the harder the nearer.
+  --- Returns a velocity away from the bodies with this tag within `radius` meters. The nearer a body is, the more it counts.
   function separate(self, tag: string, radius: number): Vector
-  --- The mean velocity of the bodies with this tag within `radius` meters.
+  --- Returns the mean velocity of the bodies with this tag within `radius` meters.
   function align(self, tag: string, radius: number): Vector
-  --- Toward the middle of the bodies with this tag within `radius` meters.
+  --- Returns a velocity toward the middle of the bodies with this tag within `radius` meters.
   function cohere(self, tag: string, radius: number): Vector
-  --- Sideways from a body with this tag that it would run into within `seconds`, or else zero.
+  --- Returns a sideways velocity that dodges a body with this tag, if this enemy would run into one within `seconds`. Otherwise the velocity is zero.
   function avoid_bodies(self, tag: string, seconds: number): Vector
-  --- `desired`, turned as little as leaves the way open for `reach` meters.
+  --- Returns the velocity `desired`, turned just enough that the way is open for `reach` meters.
   function avoid_walls(self, desired: Vector, reach: number): Vector
-  --- The point to aim at for a shot of this `speed` to meet `target`, or nil if it cannot.
+  --- Returns the point to aim at so that a shot of this `speed` meets `target`, or nil if the shot cannot meet it.
   function intercept(self, target: Body, speed: number): Vector?
-  --- Toward each of `points` in turn, and after the last, the first again. It goes on to the next within its own width of one, and remembers its place.
+  --- Returns a velocity toward each of `points` in turn, and after the last point, toward the first again. The enemy goes on to the next point once it is within its own width of the current one, and it remembers its place in the list.
   function follow_path(self, points: { Vector | Body | Node }): Vector
-  --- The nearest body with this tag that has been in view for `delay` seconds on end, or nil. In view is within `range` meters, in a cone `degrees` wide around `facing`, with no wall between. Call it each tick.
+  --- Returns the nearest body with this tag that has been in view for `delay` seconds without a break, or nil. A body is in view if it is within `range` meters, in a cone `degrees` wide around this enemy's `facing`, and not behind a wall. Call it on every tick.
   function look_for(self, tag: string, range: number, degrees: number, delay: number?): Body?
-  --- Where `look_for` last found someone, or where it last heard a noise, or else nil.
+  --- Where `look_for` last found a body, or where this enemy last heard a noise. It is nil if neither has happened.
   last_known: Vector?
   --- Makes a sound. On the next tick, the enemies within `radius` meters get the event `noise`.
   function make_noise(self, radius: number): ()
-  --- The nearest other body with this tag that `filter` takes, or nil. Its last target counts as `loyalty` meters nearer than it is.
+  --- Returns the nearest other body with this tag that `filter` accepts, or nil. This enemy's last target counts as `loyalty` meters nearer than it is.
   function target(self, tag: string, loyalty: number?, filter: ((Body) -> any)?): Body?
-  --- True if it holds one of its group's `count` tokens of this name. If not, it joins the queue for one, and keeps its place for as long as it asks each tick.
+  --- Returns true if this enemy holds one of its group's `count` tokens called `name`. Otherwise the enemy joins the queue for one, and keeps its place in the queue for as long as it asks on every tick.
   function take_token(self, name: string, count: number): boolean
-  --- Gives a token back. Dying, faulting or a restart does so too.
+  --- Gives back the token called `name`. An enemy also gives back its tokens when it dies, has a fault or restarts.
   function drop_token(self, name: string): ()
-  --- Its own place among `count` that are evenly spaced `radius` meters around `target`, or nil until one is free. It gets the nearest, and keeps it for as long as it asks each tick.
+  --- Returns this enemy's own place among `count` places that are evenly spaced `radius` meters around `target`, or nil until a place is free. The enemy gets the nearest free place, and keeps it for as long as it asks on every tick.
   function slot(self, target: Body, count: number, radius: number): Vector?
-  --- Sends a message to the rest of its group, or to a body, or to all with a tag or in a group. On the next tick they get the event `message`, with its `name`, `value` and `from`.
+  --- Sends a message to the rest of this enemy's group. With `to`, it goes to that body, or to all the enemies with that tag or in that group. On the next tick they get the event `message`, which has `name`, `value` and `from`.
   function send(self, name: string, value: any?, to: (Body | string)?): ()
-  --- Writes on its group's blackboard, for all to read from the next tick on. Nil erases.
+  --- Writes a value on the blackboard of this enemy's group, where the whole group can read it from the next tick on. Writing nil erases the value.
   function share(self, name: string, value: any?): ()
-  --- A copy of what its group's blackboard has under this name, or nil.
+  --- Returns a copy of the value called `name` on the blackboard of this enemy's group, or nil.
   function shared(self, name: string): any
-  --- Sets a param of one enemy, or of all with a tag or in a group that have it, from the next tick on.
+  --- Sets a param from the next tick on. `whom` is one enemy, or a tag or a group's name, which stands for all of its enemies that have the param.
   function set_param(self, whom: Body | string, name: string, value: number | string | boolean): ()
   --- Asks the game for a new enemy with this behavior.
   function spawn(self, behavior: string, at: Vector | Body | Node, preset: string?): ()
-  --- Runs for this tick at `speed` meters a second: right if it is above 0, left if below. It steers in the air too.
+  --- Runs for this tick at `speed` meters a second: to the right if `speed` is above 0, and to the left if it is below. This also steers the enemy in the air.
   function run(self, speed: number): ()
-  --- Jumps `height` meters, or its own `jump_height`. In the air it does nothing.
+  --- Jumps `height` meters, or by default this enemy's `jump_height`. In the air it does nothing.
   function jump(self, height: number?): ()
-  --- Climbs a ladder for this tick, at `speed` meters a second. Below 0 it climbs down, or drops through a one-way platform.
+  --- Climbs a ladder for this tick, at `speed` meters a second. With a speed below 0, the enemy climbs down, or drops through a one-way platform.
   function climb(self, speed: number): ()
-  --- What is just ahead, to the right if `direction` is above 0 and else to the left: `"wall"`, `"ledge"`, `"hazard"` or nil. Off the ground it feels only walls.
+  --- Returns what is just ahead of this enemy: `"wall"`, `"ledge"`, `"hazard"` or nil. Ahead is to the right if `direction` is above 0, and otherwise to the left. Off the ground, the enemy feels only walls.
   function obstacle(self, direction: number): string?
-  --- A body with this tag that it touches on that side, or nil.
+  --- Returns a body with this tag that touches this enemy, or nil. It looks to the right if `direction` is above 0, and otherwise to the left.
   function body_ahead(self, direction: number, tag: string): Body?
-  --- The node that it is touching, or has passed since the last tick, or nil.
+  --- Returns the node that this enemy is touching or has passed since the last tick, or nil.
   function touched_node(self): Node?
-  --- The level's node with this name. It is a fault if there is none.
+  --- Returns the level's node called `name`. It is a fault if the level has no such node.
   function node(self, name: string): Node?
-  --- Whether it would fit at `point`, clear of walls and hazards.
+  --- Returns whether this enemy would fit at `point`, clear of walls and hazards.
   function is_open(self, point: Vector | Body | Node): boolean
-  --- Whether its whole width could go in a line to `point`, meeting no wall, hazard, portal or costly area.
+  --- Returns whether this enemy, at its full width, could go in a straight line to `point` without meeting a wall, a hazard, a portal or a costly area.
   function can_go_straight(self, point: Vector | Body | Node): boolean
-  --- Takes this tick's step along the quickest route to `goal`. Gives `"moving"` or `"arrived"`, or else `"no_route"` and why. A walker runs, jumps and climbs. From above or in flight it moves at its `speed`, or with a `force` pushes by that many newtons at most, and brakes for corners.
+  --- Takes this tick's step along the quickest route to `goal`. Returns `"moving"` or `"arrived"`, or else `"no_route"` and the reason. A walker runs, jumps and climbs. An enemy that flies, or is seen from above, moves at its `speed`. With a `force`, such an enemy instead pushes with at most that many newtons, and brakes for corners.
   function follow(self, goal: Vector | Body | Node, force: number?): (string, string?)
-  --- Seconds to `goal` by the quickest route, or else nil and why.
+  --- Returns the seconds that the quickest route to `goal` takes, or else nil and the reason.
   function route_cost(self, goal: Vector | Body | Node): (number?, string?)
-  --- The steps of the quickest route to `goal`, or else nil and why. Each has a `kind` (`"walk"`, `"drop"`, `"jump"`, `"ladder"` or `"portal"`), a `takeoff`, a `landing`, a `speed`, a `jump`, a `climb` and a `cost`.
+  --- Returns the steps of the quickest route to `goal`, or else nil and the reason. Each step has a `kind` (`"walk"`, `"drop"`, `"jump"`, `"ladder"` or `"portal"`), a `takeoff`, a `landing`, a `speed`, a `jump`, a `climb` and a `cost`.
   function route(self, goal: Vector | Body | Node): ({ Step }?, string?)
-  --- The first step of the route that `follow` takes to `goal`. It is nil at the goal, and nil and why if there is no route.
+  --- Returns the first step of the route that `follow` takes to `goal`. At the goal it returns nil. If there is no route, it returns nil and the reason.
   function next_step(self, goal: Vector | Body | Node): (Step?, string?)
-  --- The most desirable node and its score, or nil while none stands out. A node scores its desirability, plus a weight for each body in its circle (`tags`, by default `{ player = 300 }`), for each body that it can see (`sight`), and for each second of the way there (`route`). [Platformers](platformer.md#scoring) has the rules for ties.
+  --- Returns the most desirable node and its score, or nil while no node stands out. A node's score is its desirability plus three kinds of weight: for each body in the node's circle (`tags`, by default `{ player = 300 }`), for each body that the node can see (`sight`), and for each second of the way to the node (`route`). [Platformers](platformer.md#scoring) has the rules for ties.
   function best_node(self, terms: Terms?): (Node?, number?)
-  --- Reports a number for `lurcher sweep` to compare. The last that it gives under a name counts.
+  --- Reports a number for `lurcher sweep` to compare. The last number that is given under a name is the one that counts.
   function measure(self, name: string, value: number): ()
-  --- Draws a line for this tick, while this enemy is inspected.
+  --- Draws a line for this tick, if this enemy is being inspected.
   function draw_line(self, from: Vector | Body | Node, to: Vector | Body | Node): ()
-  --- Draws a circle for this tick, while this enemy is inspected.
+  --- Draws a circle for this tick, if this enemy is being inspected.
   function draw_circle(self, at: Vector | Body | Node, radius: number): ()
-  --- Draws a few words for this tick, while this enemy is inspected.
+  --- Draws a few words for this tick, if this enemy is being inspected.
   function draw_label(self, at: Vector | Body | Node, text: string): ()
-  --- Shows a value in the inspector for this tick. A number can be plotted.
+  --- Shows a value in the inspector for this tick. If the value is a number, it can be plotted.
   function watch(self, name: string, value: any): ()
 end
 
 declare extern type Node with
-  --- Its name in the level.
+  --- The node's name in the level.
   name: string
-  --- Where it is.
+  --- Where the node is.
   position: Vector
-  --- The radius of its circle.
+  --- The radius of the node's circle, in meters.
   radius: number
-  --- Meters a second to go on at when going left, or nil if it does not say.
+  --- The speed at which to leave the node when going left, in meters a second. It is nil if the node does not set one.
   left_speed: number?
-  --- The same when going right.
+  --- The speed at which to leave the node when going right, in meters a second. It is nil if the node does not set one.
   right_speed: number?
-  --- Meters to jump from it, or 0.
+  --- How high to jump from the node, in meters, or 0 for no jump.
   jump: number
-  --- The body with this tag that is in its circle and nearest to it, `me` aside, or nil.
+  --- Returns the body with this tag that is in the node's circle and nearest to the node, or nil. It never returns `me`.
   function occupant(self, tag: string): Body?
 end
 
@@ -226,15 +226,15 @@ export type States = { [string]: State }
 export type Behavior = { states: States, enter: States, exit: States, on: { [string]: Handler }, always: State? }
 export type Declaration = { start: string?, params: Named?, memory: Named?, states: States?, extends: Behavior?, body: (Named | false)?, group: string?, think_rate: number?, formerly: { states: Named?, memory: Named?, params: Named? }?, presets: { [string]: Named }? }
 
---- Declares an enemy: the state to `start` in, its `params` and its `memory`. Add functions to the `states` of the result, and return that from the file.
+--- Declares a kind of enemy: the state to `start` in, its `params` and its `memory`. Add functions to the result's `states`, and then return the result from the file.
 declare function behavior(declaration: Declaration): Behavior
---- Makes a state out of steps, and perhaps the name of the state to go to after them. A step runs each tick for as long as it waits, with `act`, `wait` or `wait_for`, and else once.
+--- Makes a state out of a list of steps, which may end with the name of the state to go to next. A step runs once, unless it waits with `act`, `wait` or `wait_for`. Then it runs on every tick until the wait is over.
 declare function sequence(steps: { State | string }): State
---- Declares a param that is one of several strings.
+--- Declares a param whose value is one of the strings in `options`.
 declare function choice(default: string, options: { string }, help: string?): Param
---- Declares a param that is a number from `min` to `max`.
+--- Declares a param whose value is a number from `min` to `max`.
 declare function slider(default: number, min: number, max: number, help: string?): Param
---- Declares a param that is true or false.
+--- Declares a param whose value is true or false.
 declare function toggle(default: boolean, help: string?): Param
---- A vector. Vectors add and subtract, and multiply and divide by numbers.
+--- Makes a vector. You can add and subtract vectors, and multiply and divide them by numbers.
 declare function vec(x: number, y: number): Vector

@@ -278,9 +278,15 @@ fn push_error<E: Embedder>(stack: &Stack, error: E::Error) -> NativeReturn {
 fn push_panic<E: Embedder>(stack: &Stack, payload: Box<dyn Any + Send>) -> NativeReturn {
     let report = AssertUnwindSafe(|| push_error::<E>(stack, E::panic_error(payload)));
     catch_unwind(report).unwrap_or_else(|second_payload| {
-        // Dropping a payload can panic too, and no panic may unwind into Luau.
-        mem::forget(second_payload);
+        discard_panic(second_payload);
         stack.set_top(0);
         NativeReturn::RAISE
     })
+}
+
+/// Drops the payload of a panic. Dropping it can panic too, and no panic may unwind into Luau.
+pub(super) fn discard_panic(payload: Box<dyn Any + Send>) {
+    if let Err(next_payload) = catch_unwind(AssertUnwindSafe(|| drop(payload))) {
+        mem::forget(next_payload);
+    }
 }

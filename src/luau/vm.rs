@@ -11,7 +11,7 @@ use std::{
 use mlua::ffi;
 
 use super::{
-    call::{ERROR_HANDLER_POSITION, Embedder, LuaThread},
+    call::{ERROR_HANDLER_POSITION, Embedder, LuaThread, discard_panic},
     compile::is_valid_source,
     debug, gc, layout,
     stack::Stack,
@@ -136,9 +136,8 @@ unsafe extern "C-unwind" fn assign_atom(
     let atom = unsafe { Stack::from_raw(state) }.vm_state().atom;
     // SAFETY: Luau passes one of its own strings.
     let name = unsafe { slice::from_raw_parts(text.cast(), length) };
-    // No panic may unwind into Luau, and dropping its payload could cause another.
     catch_unwind(|| atom(name)).unwrap_or_else(|payload| {
-        std::mem::forget(payload);
+        discard_panic(payload);
         -1
     })
 }

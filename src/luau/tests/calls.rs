@@ -141,6 +141,8 @@ fn loops_over_proxies_and_hash_tables_use_the_embedders_iterators() {
     // Only the registry keeps the iterators alive now.
     lua.set_top(1);
     lua.end_load();
+    // Until the globals are sealed, Luau calls what `pairs` and `ipairs` return, and has no loop to reroute.
+    lua.seal_globals();
 
     let loops = "local keys, proxy = {}, setmetatable({}, marker)
         for key in { 'a' } do table.insert(keys, key) end

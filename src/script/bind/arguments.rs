@@ -17,7 +17,7 @@ use crate::{
     luau::{LuaType, Stack},
     script::{
         context::Fault,
-        primitives::arguments::{BodyFilter, Center, Count, NonNegative, Point, finite_f32},
+        primitives::arguments::{Center, Count, FilterFunction, NonNegative, Point, finite_f32},
     },
     space::{BodyIndex, Scene},
     steer::Aim,
@@ -187,8 +187,8 @@ simple_argument!(Center, "a finite vector, a body or a node", |lua, scene, at| {
         None => Point::read(lua, scene, at).map(|point| Center(point.0)),
     }
 });
-simple_argument!(BodyFilter, "a function", |lua, _, at| {
-    (lua.type_of(at) == LuaType::Function).then_some(BodyFilter { handle: at })
+simple_argument!(FilterFunction, "a function", |lua, _, at| {
+    (lua.type_of(at) == LuaType::Function).then_some(FilterFunction { handle: at })
 });
 
 impl<'a, T: SimpleArgument<'a>> SimpleArgument<'a> for Option<T> {

@@ -18,8 +18,8 @@ use crate::{
         context::{Fault, truncate},
         primitives::arguments::{
             ActionArguments, ActionName, Center, ChoiceDefault, ChoiceHelp, ChoiceOptions, Loyalty,
-            MessageValue, NamedValue, NonNegative, OptionScores, Point, PointList, PointSource,
-            RandomBound, Recipient, WatchedValue,
+            MessageValue, NonNegative, OptionScores, Point, PointList, PointSource, RandomBound,
+            Recipient, StorableValue, WatchedValue,
         },
     },
 };
@@ -106,10 +106,10 @@ argument!(ActionArguments, |reader, at| {
 
 // Values that are kept after the call.
 
-argument!(NamedValue, |reader, at| {
+argument!(StorableValue, |reader, at| {
     let value = reader.read_value(at, reader.name_before(at), reader.limits)?;
     charge(reader.lua, value.size())?;
-    Ok(NamedValue(value))
+    Ok(StorableValue(value))
 });
 
 argument!(MessageValue, |reader, at| MessageValue::new(reader.read(at, "value")?));

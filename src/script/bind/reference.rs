@@ -5,9 +5,10 @@ use crate::script::primitives::declare::Owner;
 
 const INTRODUCTION: &str = "# Lua reference\n\n\
     <!-- Generated from the declarations in src/script/primitives. -->\n\n\
-    All that Lurcher adds to Luau. A `Point` is a vector, a body or a node, and `?` marks what may be \
-    nil.\nIn the examples, `player` is a body and `node` a node. [Scripting](scripting.md) explains how the parts \
-    fit.\n";
+    This page lists every function and field that Lurcher adds to Luau, each with an example. \
+    [Scripting](scripting.md)\nexplains how they fit together.\n\n\
+    A `Point` is a vector, a body or a node, and `?` marks a value that may be nil. In the examples, \
+    `player` is a body\nand `node` is a node.\n";
 
 const SECTIONS: [(&str, &[Owner]); 5] = [
     ("Functions", &[Owner::Global, Owner::Math]),

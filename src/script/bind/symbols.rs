@@ -19,8 +19,8 @@ const FILE_FUNCTIONS: &[PrimitiveDef] = &[
         name: "behavior",
         arguments: &[ArgumentDef { name: "declaration", type_name: "Declaration" }],
         result_type: "Behavior",
-        doc: "Declares an enemy: the state to `start` in, its `params` and its `memory`. Add \
-              functions to the `states` of the result, and return that from the file.",
+        doc: "Declares a kind of enemy: the state to `start` in, its `params` and its `memory`. Add \
+              functions to the result's `states`, and then return the result from the file.",
         example: "local guard = behavior { start = \"watch\", memory = { target = false } }",
     },
     PrimitiveDef {
@@ -30,8 +30,9 @@ const FILE_FUNCTIONS: &[PrimitiveDef] = &[
         name: "sequence",
         arguments: &[ArgumentDef { name: "steps", type_name: "{ State | string }" }],
         result_type: "State",
-        doc: "Makes a state out of steps, and perhaps the name of the state to go to after them. A step \
-              runs each tick for as long as it waits, with `act`, `wait` or `wait_for`, and else once.",
+        doc: "Makes a state out of a list of steps, which may end with the name of the state to go to \
+              next. A step runs once, unless it waits with `act`, `wait` or `wait_for`. Then it runs on \
+              every tick until the wait is over.",
         example: "local rest = sequence { function(me) me:wait(1) end, \"hunt\" }",
     },
     PrimitiveDef {
@@ -41,8 +42,8 @@ const FILE_FUNCTIONS: &[PrimitiveDef] = &[
         name: "require",
         arguments: &[ArgumentDef { name: "path", type_name: "string" }],
         result_type: "any",
-        doc: "Loads a module from the scripts folder, at file level. `\"./lib/name\"`, \
-              `\"lib/name\"` and `\"lib.name\"` are the same.",
+        doc: "Loads a module from the scripts folder. Call it at file level, and not in a state. \
+              `\"./lib/name\"`, `\"lib/name\"` and `\"lib.name\"` all name the same module.",
         example: "local aim = require(\"./lib/aim\")",
     },
 ];

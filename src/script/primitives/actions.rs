@@ -14,9 +14,10 @@ use crate::{
 };
 
 primitives!(
-    /// Starts one of the game's actions, unless it is under way, and gives how it stands:
-    /// `"running"`, and then once `"done"` or `"failed"`. A step of a sequence waits for it, and gets
-    /// nil from then on. Leaving the state cancels it.
+    /// Starts one of the game's actions, unless that action is already under way, and returns its
+    /// status. The status is `"running"`, and at the end it is `"done"` or `"failed"` for one call.
+    /// A step of a sequence waits for the action, and gets nil after that call. Leaving the state
+    /// cancels the action.
     #[declare(Me, LenientFunction)]
     #[example = "if me:act(\"slash\", 2) == \"failed\" then print(\"blocked\") end"]
     fn act(

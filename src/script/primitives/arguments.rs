@@ -39,7 +39,7 @@ script_types! {
     PointList<'_> => "{ Point }",
     Recipient<'_> => "Body | string",
     Option<Recipient<'_>> => "(Body | string)?",
-    NamedValue => "any?",
+    StorableValue => "any?",
     MessageValue => "any?",
     WatchedValue => "any",
     ParamValue => "number | string | boolean",
@@ -47,7 +47,7 @@ script_types! {
     OptionScores => "Weights",
     Loyalty => "number?",
     ScoreTerms => "Terms?",
-    Option<BodyFilter> => "((Body) -> any)?",
+    Option<FilterFunction> => "((Body) -> any)?",
     RandomBound => "number?",
     ChoiceDefault => "string",
     ChoiceOptions => "{ string }",
@@ -116,13 +116,13 @@ pub(in crate::script) enum Recipient<'a> {
 
 /// Any value that memory could hold. It follows a name, which messages about the value use. Its size
 /// has been charged.
-pub(in crate::script) struct NamedValue(pub Value);
+pub(in crate::script) struct StorableValue(pub Value);
 
-/// A [`NamedValue`] that is small enough to send.
+/// A [`StorableValue`] that is small enough to send.
 pub(in crate::script) struct MessageValue(pub Value);
 
 impl MessageValue {
-    pub fn new(NamedValue(value): NamedValue) -> Result<Self, Fault> {
+    pub fn new(StorableValue(value): StorableValue) -> Result<Self, Fault> {
         const MAX_VALUES: usize = 100;
         if value.size() > MAX_VALUES {
             return Err(Fault::new(format!(
@@ -167,7 +167,7 @@ pub(in crate::script) struct Loyalty(pub Option<f32>);
 /// A function of the script's that accepts or rejects a body. A primitive cannot call it, because the
 /// function may use other primitives. See [`FirstAccepted`](super::results::FirstAccepted).
 #[derive(Clone, Copy)]
-pub(in crate::script) struct BodyFilter {
+pub(in crate::script) struct FilterFunction {
     /// Tells the executor which argument the function is.
     pub handle: i32,
 }

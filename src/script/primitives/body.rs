@@ -16,71 +16,71 @@ use crate::{
 };
 
 primitives!(
-    /// Where it is, in meters, with y up.
+    /// Where the body is, in meters, with y up.
     #[declare(Body, Field)]
     #[example = "local height = player.position.y"]
     fn position(_: &mut NoContext, this: &Body) -> Vec2 {
         this.position
     }
 
-    /// Meters a second.
+    /// The body's velocity, in meters a second.
     #[declare(Body, Field)]
     #[example = "local speed = player.velocity:length()"]
     fn velocity(_: &mut NoContext, this: &Body) -> Vec2 {
         this.velocity
     }
 
-    /// The direction that it looks in, of length 1.
+    /// The direction that the body looks in, as a vector of length 1.
     #[declare(Body, Field)]
     #[example = "me:push(me.facing * 5)"]
     fn facing(_: &mut NoContext, this: &Body) -> Vec2 {
         this.facing
     }
 
-    /// Where a player is steering, of length 0 to 1.
+    /// The direction that a player is steering in, as a vector of length 0 to 1.
     #[declare(Body, Field)]
     #[example = "local idle = player.stick:length() == 0"]
     fn stick(_: &mut NoContext, this: &Body) -> Vec2 {
         this.stick
     }
 
-    /// Its width and height.
+    /// The body's width and height, in meters.
     #[declare(Body, Field)]
     #[example = "local reach = (me.size.x + player.size.x) / 2"]
     fn size(_: &mut NoContext, this: &Body) -> Vec2 {
         this.size
     }
 
-    /// Its middle.
+    /// The middle of the body.
     #[declare(Body, Field)]
     #[example = "me:face(player.center - me.center)"]
     fn center(_: &mut NoContext, this: &Body) -> Vec2 {
         this.center()
     }
 
-    /// Kilograms.
+    /// The body's mass, in kilograms.
     #[declare(Body, Field)]
     #[example = "me:push_toward(player, me.mass * 10)"]
     fn mass(_: &mut NoContext, this: &Body) -> f32 {
         this.mass
     }
 
-    /// The name that the game gave it, or else its id.
+    /// The name that the game gave the body, or else the body's id.
     #[declare(Body, Field)]
     #[example = "print(player.name)"]
     fn name(_: &mut NoContext, this: &Body) -> String {
         this.label()
     }
 
-    /// Whether it has this tag.
+    /// Returns whether the body has this tag.
     #[declare(Body, Function)]
     #[example = "local armored = player:has_tag(\"armored\")"]
     fn has_tag(_: &mut NoContext, this: &Body, tag: &[u8]) -> bool {
         str::from_utf8(tag).is_ok_and(|tag| this.has_tag(tag))
     }
 
-    /// The nearest other body with this tag, or nil. Of two that are equally near, the one that it
-    /// gave last time wins, and then the first by name.
+    /// Returns the nearest other body with this tag, or nil. If two are equally near, the one that
+    /// was returned last time wins, and otherwise the first by name.
     #[declare(Body, Function)]
     #[example = "local player = me:nearest(\"player\")"]
     fn nearest(
@@ -97,7 +97,7 @@ primitives!(
         Ok(found)
     }
 
-    /// The other bodies with this tag within `radius` meters, nearest first.
+    /// Returns a list of the other bodies with this tag within `radius` meters, nearest first.
     #[declare(Body, Function)]
     #[example = "for _, other in me:nearby(\"enemy\", 3) do me:push_toward(other, -2) end"]
     fn nearby(
@@ -111,22 +111,24 @@ primitives!(
         Ok(found)
     }
 
-    /// Meters from its position to `point`.
+    /// Returns the distance in meters from the body's position to `point`.
     #[declare(Body, Function)]
     #[example = "local close = me:distance_to(player) < 2"]
     fn distance_to(_: &mut NoContext, this: &Body, point: Point) -> f32 {
         this.position.distance(point.0)
     }
 
-    /// The direction from its position to `point`, of length 1. Zero where the two meet.
+    /// Returns the direction from the body's position to `point`, as a vector of length 1. The
+    /// vector is zero if the body is at `point`.
     #[declare(Body, Function)]
     #[example = "me:move(me:direction_to(player) * 3)"]
     fn direction_to(_: &mut NoContext, this: &Body, point: Point) -> Vec2 {
         steer::toward(this.position, point.0, 1.0)
     }
 
-    /// Where it will be. `"position"` is where it is; `"velocity"` adds `lead` seconds of its
-    /// velocity; `"intent"` also adds `stick_lead` meters along its stick. A lead left out is 0.
+    /// Returns where the body is going to be. The mode `"position"` gives where the body is now.
+    /// `"velocity"` adds `lead` seconds of its velocity. `"intent"` also adds `stick_lead` meters
+    /// along its stick. A lead that is left out is 0.
     #[declare(Body, Function)]
     #[example = "local ahead = player:predict(\"intent\", 0.6, 2)"]
     fn predict(
@@ -145,14 +147,15 @@ primitives!(
         ahead(mode)
     }
 
-    /// Seconds since this enemy's first tick.
+    /// The seconds since this enemy's first tick.
     #[declare(Me, Field)]
     #[example = "me:push(vec(0, math.sin(me.time) * 5))"]
     fn time(context: &mut PureContext, _this: BodyIndex) -> f64 {
         context.mind.time
     }
 
-    /// Seconds in this state. It is 0 on the state's first call.
+    /// The seconds that this enemy has been in its current state. It is 0 on the state's first
+    /// call.
     #[declare(Me, Field)]
     #[example = "local rested = me.state_time >= 2"]
     fn state_time(context: &mut PureContext, _this: BodyIndex) -> f64 {
@@ -166,15 +169,17 @@ primitives!(
         StateName(context.state)
     }
 
-    /// Seconds since it last thought: one tick, unless it has a `think_rate` or has slept.
+    /// The seconds since this enemy last thought. That is one tick, unless the enemy has a
+    /// `think_rate` or has slept.
     #[declare(Me, Field)]
     #[example = "local traveled = me.velocity * me.dt"]
     fn dt(context: &mut PureContext, _this: BodyIndex) -> f32 {
         context.elapsed
     }
 
-    /// Slides an aim onto the player as this enemy closes in: `ahead` from `blend_cap` meters or
-    /// more, halfway at half of that, and the player at 0. A cap of 0 always gives `ahead`.
+    /// Slides an aim onto the player as this enemy closes in, and returns that aim. The aim is
+    /// `ahead` at a distance of `blend_cap` meters or more, halfway between the two at half of
+    /// that, and `player` at 0. A cap of 0 always gives `ahead`.
     #[declare(Me, Function)]
     #[example = "local aim = me:lerp_to_player(player, player:predict(\"velocity\", 1), 10)"]
     fn lerp_to_player(

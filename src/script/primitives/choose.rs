@@ -16,8 +16,9 @@ const MAX_REMEMBERED_CHOICES: usize = 16;
 const DEFAULT_LOYALTY: f32 = 0.25;
 
 primitives!(
-    /// The name with the highest score, or nil if none is above 0. The one that it chose last from
-    /// the same names counts for more by `loyalty`, 0.25 by default, so that it does not dither.
+    /// Returns the name with the highest score, or nil if no score is above 0. So that the enemy
+    /// does not dither, the name that it last chose from the same names counts for more, by the
+    /// share `loyalty`, which is 0.25 by default.
     #[declare(Me, LenientFunction)]
     #[example = "local plan = me:choose { charge = me:distance_to(player), slash = 4 }"]
     fn choose(

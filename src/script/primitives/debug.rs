@@ -16,7 +16,8 @@ const MAX_MEASURES: usize = 16;
 const MAX_WATCHED: usize = 32;
 
 primitives!(
-    /// Reports a number for `lurcher sweep` to compare. The last that it gives under a name counts.
+    /// Reports a number for `lurcher sweep` to compare. The last number that is given under a name
+    /// is the one that counts.
     #[declare(Me, Function)]
     #[example = "me:measure(\"gap\", me:distance_to(player))"]
     fn measure(
@@ -36,28 +37,28 @@ primitives!(
         Ok(())
     }
 
-    /// Draws a line for this tick, while this enemy is inspected.
+    /// Draws a line for this tick, if this enemy is being inspected.
     #[declare(Me, Function)]
     #[example = "me:draw_line(me, player)"]
     fn draw_line(context: &mut PureContext, _this: BodyIndex, from: Center, to: Center) {
         context.mark(|| Mark::Line { from: from.0, to: to.0 });
     }
 
-    /// Draws a circle for this tick, while this enemy is inspected.
+    /// Draws a circle for this tick, if this enemy is being inspected.
     #[declare(Me, Function)]
     #[example = "me:draw_circle(player, 2)"]
     fn draw_circle(context: &mut PureContext, _this: BodyIndex, at: Center, radius: NonNegative) {
         context.mark(|| Mark::Circle { at: at.0, radius: radius.0 });
     }
 
-    /// Draws a few words for this tick, while this enemy is inspected.
+    /// Draws a few words for this tick, if this enemy is being inspected.
     #[declare(Me, Function)]
     #[example = "me:draw_label(player, \"prey\")"]
     fn draw_label(context: &mut PureContext, _this: BodyIndex, at: Center, text: &str) {
         context.mark(|| Mark::Label { at: at.0, text: text.to_owned() });
     }
 
-    /// Shows a value in the inspector for this tick. A number can be plotted.
+    /// Shows a value in the inspector for this tick. If the value is a number, it can be plotted.
     #[declare(Me, LenientFunction)]
     #[example = "me:watch(\"distance\", me:distance_to(player))"]
     fn watch(context: &mut PureContext, _this: BodyIndex, name: &str, value: WatchedValue) {

@@ -11,14 +11,14 @@ use crate::{
 };
 
 primitives!(
-    /// Pushes for this tick, in newtons. Pushes add up.
+    /// Pushes this enemy for this tick, with a force in newtons. Several pushes add up.
     #[declare(Me, Function)]
     #[example = "me:push(vec(0, 10))"]
     fn push(context: &mut MindContext, _this: BodyIndex, force: Vec2) -> Result<(), Fault> {
         add_force(context, force, "push")
     }
 
-    /// Pushes toward `point` with `force` newtons, or away from it if that is negative.
+    /// Pushes this enemy toward `point` with `force` newtons. A negative force pushes it away.
     #[declare(Me, Function)]
     #[example = "me:push_toward(player, 14)"]
     fn push_toward(
@@ -32,7 +32,7 @@ primitives!(
         Ok(())
     }
 
-    /// One sudden shove, in newton-seconds. Impulses add up.
+    /// Gives this enemy one sudden shove, in newton-seconds. Several impulses add up.
     #[declare(Me, Function)]
     #[example = "me:impulse(vec(5, 0))"]
     fn impulse(context: &mut MindContext, _this: BodyIndex, impulse: Vec2) -> Result<(), Fault> {
@@ -40,7 +40,8 @@ primitives!(
         Ok(())
     }
 
-    /// One sudden shove toward `point`, of `strength` newton-seconds: a punch.
+    /// Gives this enemy one sudden shove toward `point`, of `strength` newton-seconds, as for a
+    /// punch.
     #[declare(Me, Function)]
     #[example = "me:impulse_toward(player, 12)"]
     fn impulse_toward(
@@ -54,14 +55,15 @@ primitives!(
         Ok(())
     }
 
-    /// Moves at this velocity for this tick, with no momentum. The last call wins.
+    /// Moves this enemy at `velocity` for this tick, with no momentum. The last call in a tick
+    /// wins.
     #[declare(Me, Function)]
     #[example = "me:move(vec(2, 0))"]
     fn r#move(context: &mut MindContext, this: &Body, velocity: Vec2) {
         set_velocity(context, this, velocity, "move");
     }
 
-    /// Looks along `direction`. A zero vector changes nothing.
+    /// Makes this enemy look along `direction`. A zero vector changes nothing.
     #[declare(Me, Function)]
     #[example = "me:face(me:direction_to(player))"]
     fn face(context: &mut MindContext, _this: BodyIndex, direction: Vec2) {

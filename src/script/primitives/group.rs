@@ -5,7 +5,7 @@
 use glam::Vec2;
 
 use super::{
-    arguments::{Count, MessageValue, NamedValue, NonNegative, Point, Recipient},
+    arguments::{Count, MessageValue, NonNegative, Point, Recipient, StorableValue},
     declare::primitives,
 };
 use crate::{
@@ -20,8 +20,9 @@ use crate::{
 const MAX_TOKEN_NAMES: usize = 256;
 
 primitives!(
-    /// True if it holds one of its group's `count` tokens of this name. If not, it joins the queue
-    /// for one, and keeps its place for as long as it asks each tick.
+    /// Returns true if this enemy holds one of its group's `count` tokens called `name`. Otherwise
+    /// the enemy joins the queue for one, and keeps its place in the queue for as long as it asks
+    /// on every tick.
     #[declare(Me, Function)]
     #[example = "local may_strike = me:take_token(\"attack\", 2)"]
     fn take_token(
@@ -47,15 +48,17 @@ primitives!(
         Ok(is_holder && !has_dropped_it)
     }
 
-    /// Gives a token back. Dying, faulting or a restart does so too.
+    /// Gives back the token called `name`. An enemy also gives back its tokens when it dies, has a
+    /// fault or restarts.
     #[declare(Me, Function)]
     #[example = "me:drop_token(\"attack\")"]
     fn drop_token(context: &mut SharedContext, _this: BodyIndex, name: &str) -> Result<(), Fault> {
         context.request(Request::DropToken(name.into()))
     }
 
-    /// Its own place among `count` that are evenly spaced `radius` meters around `target`, or nil
-    /// until one is free. It gets the nearest, and keeps it for as long as it asks each tick.
+    /// Returns this enemy's own place among `count` places that are evenly spaced `radius` meters
+    /// around `target`, or nil until a place is free. The enemy gets the nearest free place, and
+    /// keeps it for as long as it asks on every tick.
     #[declare(Me, Function)]
     #[example = "me:steer(me:arrive(me:slot(player, 6, 4) or me))"]
     fn slot(
@@ -75,8 +78,9 @@ primitives!(
         Ok(Some(at))
     }
 
-    /// Sends a message to the rest of its group, or to a body, or to all with a tag or in a group. On the
-    /// next tick they get the event `message`, with its `name`, `value` and `from`.
+    /// Sends a message to the rest of this enemy's group. With `to`, it goes to that body, or to
+    /// all the enemies with that tag or in that group. On the next tick they get the event
+    /// `message`, which has `name`, `value` and `from`.
     #[declare(Me, LenientFunction)]
     #[example = "me:send(\"alarm\", player.position)"]
     fn send(
@@ -95,27 +99,29 @@ primitives!(
         context.request(Request::Send(site, audience, event))
     }
 
-    /// Writes on its group's blackboard, for all to read from the next tick on. Nil erases.
+    /// Writes a value on the blackboard of this enemy's group, where the whole group can read it
+    /// from the next tick on. Writing nil erases the value.
     #[declare(Me, LenientFunction)]
     #[example = "me:share(\"prey\", player)"]
     fn share(
         context: &mut SharedContext,
         _this: BodyIndex,
         name: &str,
-        value: NamedValue,
+        value: StorableValue,
     ) -> Result<(), Fault> {
         let site = context.call_site();
         context.request(Request::Share(site, name.into(), value.0))
     }
 
-    /// A copy of what its group's blackboard has under this name, or nil.
+    /// Returns a copy of the value called `name` on the blackboard of this enemy's group, or nil.
     #[declare(Me, LenientFunction)]
     #[example = "local prey = me:shared(\"prey\")"]
     fn shared(context: &mut SharedContext, _this: BodyIndex, name: &str) -> Value {
         context.group().and_then(|group| group.board.get(name)).cloned().unwrap_or_default()
     }
 
-    /// Sets a param of one enemy, or of all with a tag or in a group that have it, from the next tick on.
+    /// Sets a param from the next tick on. `whom` is one enemy, or a tag or a group's name, which
+    /// stands for all of its enemies that have the param.
     #[declare(Me, LenientFunction)]
     #[example = "me:set_param(\"enemy\", \"force\", 20)"]
     fn set_param(

@@ -10,14 +10,15 @@ use crate::{
 };
 
 primitives!(
-    /// A vector. Vectors add and subtract, and multiply and divide by numbers.
+    /// Makes a vector. You can add and subtract vectors, and multiply and divide them by numbers.
     #[declare(Global, Function)]
     #[example = "local above = player.position + vec(0, 2)"]
     fn vec(_: &mut NoContext, x: f32, y: f32) -> Vec2 {
         Vec2::new(x, y)
     }
 
-    /// A number from this enemy's own stream: from 0 up to 1, or a whole number from 1 to `low`, or
+    /// Returns a random number from this enemy's own stream. With no arguments, the number is from
+    /// 0 up to 1. With one, it is a whole number from 1 to `low`. With two, it is a whole number
     /// from `low` to `high`.
     #[declare(Math, LenientFunction)]
     #[example = "me:push(vec(5, 0):rotate(math.random() * 2 * math.pi))"]
@@ -41,49 +42,50 @@ primitives!(
         Ok(low + (fraction * (high - low + 1.0)).floor())
     }
 
-    /// To the right.
+    /// How far the vector goes to the right.
     #[declare(Vector, Field)]
     #[example = "local is_left = player.position.x < me.position.x"]
     fn x(_: &mut NoContext, this: Vec2) -> f32 {
         this.x
     }
 
-    /// Up.
+    /// How far the vector goes up.
     #[declare(Vector, Field)]
     #[example = "local is_rising = player.velocity.y > 0"]
     fn y(_: &mut NoContext, this: Vec2) -> f32 {
         this.y
     }
 
-    /// How long it is.
+    /// Returns the vector's length.
     #[declare(Vector, Function)]
     #[example = "local five = vec(3, 4):length()"]
     fn length(_: &mut NoContext, this: Vec2) -> f64 {
         this.as_dvec2().length()
     }
 
-    /// The same direction at length 1. Zero stays zero.
+    /// Returns a vector of length 1 in the same direction. A zero vector stays zero.
     #[declare(Vector, Function)]
     #[example = "local heading = me.velocity:unit()"]
     fn unit(_: &mut NoContext, this: Vec2) -> Vec2 {
         steer::toward(Vec2::ZERO, this, 1.0)
     }
 
-    /// The dot product: above 0 when the two point the same way.
+    /// Returns the dot product, which is above 0 when the two vectors are less than 90 degrees
+    /// apart.
     #[declare(Vector, Function)]
     #[example = "local is_ahead = me.facing:dot(me:direction_to(player)) > 0"]
     fn dot(_: &mut NoContext, this: Vec2, other: Vec2) -> f32 {
         this.dot(other)
     }
 
-    /// Turned counterclockwise by `radians`.
+    /// Returns the vector turned counterclockwise by `radians`.
     #[declare(Vector, Function)]
     #[example = "local sideways = me.facing:rotate(math.pi / 2)"]
     fn rotate(_: &mut NoContext, this: Vec2, radians: f32) -> Vec2 {
         Vec2::from_angle(radians).rotate(this)
     }
 
-    /// Radians counterclockwise from the right, from -π to π.
+    /// Returns the vector's direction, in radians counterclockwise from the right, from -π to π.
     #[declare(Vector, Function)]
     #[example = "local degrees = math.deg(me.facing:angle())"]
     fn angle(_: &mut NoContext, this: Vec2) -> f64 {

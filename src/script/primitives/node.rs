@@ -10,49 +10,52 @@ use crate::{
 };
 
 primitives!(
-    /// Its name in the level.
+    /// The node's name in the level.
     #[declare(Node, Field)]
     #[example = "print(node.name)"]
     fn name(_: &mut NoContext, this: &Node) -> String {
         this.name.to_string()
     }
 
-    /// Where it is.
+    /// Where the node is.
     #[declare(Node, Field)]
     #[example = "local is_above = node.position.y > me.position.y"]
     fn position(_: &mut NoContext, this: &Node) -> Vec2 {
         this.at
     }
 
-    /// The radius of its circle.
+    /// The radius of the node's circle, in meters.
     #[declare(Node, Field)]
     #[example = "local is_inside = me:distance_to(node) <= node.radius"]
     fn radius(_: &mut NoContext, this: &Node) -> f32 {
         this.radius
     }
 
-    /// Meters a second to go on at when going left, or nil if it does not say.
+    /// The speed at which to leave the node when going left, in meters a second. It is nil if the
+    /// node does not set one.
     #[declare(Node, Field)]
     #[example = "me:run(-(node.left_speed or me.speed))"]
     fn left_speed(_: &mut NoContext, this: &Node) -> Option<f32> {
         this.left_speed
     }
 
-    /// The same when going right.
+    /// The speed at which to leave the node when going right, in meters a second. It is nil if the
+    /// node does not set one.
     #[declare(Node, Field)]
     #[example = "me:run(node.right_speed or me.speed)"]
     fn right_speed(_: &mut NoContext, this: &Node) -> Option<f32> {
         this.right_speed
     }
 
-    /// Meters to jump from it, or 0.
+    /// How high to jump from the node, in meters, or 0 for no jump.
     #[declare(Node, Field)]
     #[example = "me:jump(node.jump)"]
     fn jump(_: &mut NoContext, this: &Node) -> f32 {
         this.jump
     }
 
-    /// The body with this tag that is in its circle and nearest to it, `me` aside, or nil.
+    /// Returns the body with this tag that is in the node's circle and nearest to the node, or nil.
+    /// It never returns `me`.
     #[declare(Node, Function)]
     #[example = "local prey = node:occupant(\"player\")"]
     fn occupant(

@@ -11,7 +11,7 @@ use crate::{
 };
 
 primitives!(
-    /// Declares a param that is one of several strings.
+    /// Declares a param whose value is one of the strings in `options`.
     #[declare(Global, LenientFunction)]
     #[example = "local mood = choice(\"calm\", { \"calm\", \"angry\" }, \"How it starts\")"]
     fn choice(
@@ -24,7 +24,7 @@ primitives!(
         add_param(context, "choice", ParamKind::Choice(options.0), default, help.0)
     }
 
-    /// Declares a param that is a number from `min` to `max`.
+    /// Declares a param whose value is a number from `min` to `max`.
     #[declare(Global, Function)]
     #[example = "local force = slider(14, 0, 200, \"Newtons\")"]
     fn slider(
@@ -37,7 +37,7 @@ primitives!(
         add_param(context, "slider", ParamKind::Slider(min..=max), default.into(), help)
     }
 
-    /// Declares a param that is true or false.
+    /// Declares a param whose value is true or false.
     #[declare(Global, Function)]
     #[example = "local fair = toggle(true, \"Warns before it strikes\")"]
     fn toggle(

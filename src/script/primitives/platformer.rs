@@ -18,7 +18,7 @@ use crate::{
 const MAX_SUGGESTED_NODES: usize = 1000;
 
 primitives!(
-    /// Whether it stands on a floor.
+    /// Whether the body stands on a floor.
     #[declare(Body, Field)]
     #[example = "if me.grounded then me:jump() end"]
     fn grounded(context: &mut PureContext, this: &Body) -> bool {
@@ -26,21 +26,21 @@ primitives!(
         this.footing == Footing::Ground
     }
 
-    /// Its running speed, in meters a second.
+    /// The body's running speed, in meters a second.
     #[declare(Body, Field)]
     #[example = "me:run(me.speed / 2)"]
     fn speed(_: &mut NoContext, this: &Body) -> f32 {
         this.speed
     }
 
-    /// How many meters high it can jump.
+    /// How high the body can jump, in meters.
     #[declare(Body, Field)]
     #[example = "me:jump(me.jump_height / 2)"]
     fn jump_height(_: &mut NoContext, this: &Body) -> f32 {
         this.jump
     }
 
-    /// The nearest node whose circle it is in, or nil.
+    /// Returns the nearest node whose circle the body is in, or nil.
     #[declare(Body, Function)]
     #[example = "local is_in_the_open = not player:circle()"]
     fn circle(context: &mut PureContext, this: &Body) -> Option<NodeIndex> {
@@ -48,8 +48,8 @@ primitives!(
         context.frame.terrain().nearest_node((at, at), at, |node| node.holds(at)).map(NodeIndex)
     }
 
-    /// Runs for this tick at `speed` meters a second: right if it is above 0, left if below. It
-    /// steers in the air too.
+    /// Runs for this tick at `speed` meters a second: to the right if `speed` is above 0, and to
+    /// the left if it is below. This also steers the enemy in the air.
     #[declare(Me, Function)]
     #[example = "me:run(-me.speed)"]
     fn run(context: &mut MindContext, this: &Body, speed: f32) {
@@ -57,7 +57,7 @@ primitives!(
         warn_unless_walking(context, this, "run");
     }
 
-    /// Jumps `height` meters, or its own `jump_height`. In the air it does nothing.
+    /// Jumps `height` meters, or by default this enemy's `jump_height`. In the air it does nothing.
     #[declare(Me, Function)]
     #[example = "me:jump(2)"]
     fn jump(context: &mut MindContext, this: &Body, height: Option<NonNegative>) {
@@ -65,8 +65,8 @@ primitives!(
         warn_unless_walking(context, this, "jump");
     }
 
-    /// Climbs a ladder for this tick, at `speed` meters a second. Below 0 it climbs down, or drops
-    /// through a one-way platform.
+    /// Climbs a ladder for this tick, at `speed` meters a second. With a speed below 0, the enemy
+    /// climbs down, or drops through a one-way platform.
     #[declare(Me, Function)]
     #[example = "me:climb(3)"]
     fn climb(context: &mut MindContext, this: &Body, speed: f32) {
@@ -74,8 +74,9 @@ primitives!(
         warn_unless_walking(context, this, "climb");
     }
 
-    /// What is just ahead, to the right if `direction` is above 0 and else to the left: `"wall"`,
-    /// `"ledge"`, `"hazard"` or nil. Off the ground it feels only walls.
+    /// Returns what is just ahead of this enemy: `"wall"`, `"ledge"`, `"hazard"` or nil. Ahead is
+    /// to the right if `direction` is above 0, and otherwise to the left. Off the ground, the enemy
+    /// feels only walls.
     #[declare(Me, Function)]
     #[example = "if me:obstacle(1) == \"ledge\" then me:jump() end"]
     fn obstacle(
@@ -92,7 +93,8 @@ primitives!(
         }))
     }
 
-    /// A body with this tag that it touches on that side, or nil.
+    /// Returns a body with this tag that touches this enemy, or nil. It looks to the right if
+    /// `direction` is above 0, and otherwise to the left.
     #[declare(Me, Function)]
     #[example = "local friend = me:body_ahead(1, \"enemy\")"]
     fn body_ahead(
@@ -106,14 +108,14 @@ primitives!(
         Ok(found)
     }
 
-    /// The node that it is touching, or has passed since the last tick, or nil.
+    /// Returns the node that this enemy is touching or has passed since the last tick, or nil.
     #[declare(Me, Function)]
     #[example = "local pad = me:touched_node()"]
     fn touched_node(context: &mut PureContext, this: &Body) -> Option<NodeIndex> {
         context.frame.terrain().touched_node(this, context.dt).map(NodeIndex)
     }
 
-    /// The level's node with this name. It is a fault if there is none.
+    /// Returns the level's node called `name`. It is a fault if the level has no such node.
     #[declare(Me, Function)]
     #[example = "me:follow(me:node(\"top\"))"]
     fn node(
@@ -131,7 +133,7 @@ primitives!(
         Ok(Some(NodeIndex(index)))
     }
 
-    /// Whether it would fit at `point`, clear of walls and hazards.
+    /// Returns whether this enemy would fit at `point`, clear of walls and hazards.
     #[declare(Me, Function)]
     #[example = "local has_room = me:is_open(me.position + vec(2, 0))"]
     fn is_open(context: &mut PureContext, this: &Body, point: Point) -> Result<bool, Fault> {
@@ -141,7 +143,8 @@ primitives!(
         Ok(context.frame.terrain().is_clear(this.size, center, center, blocks))
     }
 
-    /// Whether its whole width could go in a line to `point`, meeting no wall, hazard, portal or costly area.
+    /// Returns whether this enemy, at its full width, could go in a straight line to `point`
+    /// without meeting a wall, a hazard, a portal or a costly area.
     #[declare(Me, Function)]
     #[example = "if me:can_go_straight(player) then me:push_toward(player, 10) end"]
     fn can_go_straight(

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{arguments::BodyFilter, declare::script_types};
+use super::{arguments::FilterFunction, declare::script_types};
 use crate::{
     api::Value,
     level::Link,
@@ -68,7 +68,7 @@ pub(in crate::script) enum FollowStatus {
 pub(in crate::script) struct FirstAccepted {
     pub candidates: Vec<BodyIndex>,
     /// With no filter, the first candidate is accepted.
-    pub filter: Option<BodyFilter>,
+    pub filter: Option<FilterFunction>,
     /// Is given the result before the script gets it.
     pub finish: fn(&mut MindContext, Option<BodyIndex>),
 }

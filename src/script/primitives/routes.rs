@@ -24,9 +24,10 @@ const GRID_STEPS: usize = 8 * PROBE_STEPS;
 const ARRIVAL_DISTANCE: f32 = 0.05;
 
 primitives!(
-    /// Takes this tick's step along the quickest route to `goal`. Gives `"moving"` or `"arrived"`, or
-    /// else `"no_route"` and why. A walker runs, jumps and climbs. From above or in flight it moves at
-    /// its `speed`, or with a `force` pushes by that many newtons at most, and brakes for corners.
+    /// Takes this tick's step along the quickest route to `goal`. Returns `"moving"` or
+    /// `"arrived"`, or else `"no_route"` and the reason. A walker runs, jumps and climbs. An enemy
+    /// that flies, or is seen from above, moves at its `speed`. With a `force`, such an enemy
+    /// instead pushes with at most that many newtons, and brakes for corners.
     #[declare(Me, Function)]
     #[example = "local status, why = me:follow(player)"]
     fn follow(
@@ -48,7 +49,7 @@ primitives!(
         Ok(search.result)
     }
 
-    /// Seconds to `goal` by the quickest route, or else nil and why.
+    /// Returns the seconds that the quickest route to `goal` takes, or else nil and the reason.
     #[declare(Me, Function)]
     #[example = "local seconds, why = me:route_cost(player)"]
     fn route_cost(
@@ -59,9 +60,9 @@ primitives!(
         find_cost(context, this, goal.0)?.report(context)
     }
 
-    /// The steps of the quickest route to `goal`, or else nil and why. Each has a `kind` (`"walk"`,
-    /// `"drop"`, `"jump"`, `"ladder"` or `"portal"`), a `takeoff`, a `landing`, a `speed`, a `jump`,
-    /// a `climb` and a `cost`.
+    /// Returns the steps of the quickest route to `goal`, or else nil and the reason. Each step has
+    /// a `kind` (`"walk"`, `"drop"`, `"jump"`, `"ladder"` or `"portal"`), a `takeoff`, a `landing`,
+    /// a `speed`, a `jump`, a `climb` and a `cost`.
     #[declare(Me, Function)]
     #[example = "for _, step in me:route(player) or {} do print(step.kind) end"]
     fn route(
@@ -72,8 +73,8 @@ primitives!(
         find_links(context, this, goal.0, true)?.report(context)
     }
 
-    /// The first step of the route that `follow` takes to `goal`. It is nil at the goal, and nil and
-    /// why if there is no route.
+    /// Returns the first step of the route that `follow` takes to `goal`. At the goal it returns
+    /// nil. If there is no route, it returns nil and the reason.
     #[declare(Me, Function)]
     #[example = "local step = me:next_step(player)"]
     fn next_step(

@@ -12,10 +12,11 @@ use crate::{
 };
 
 primitives!(
-    /// The most desirable node and its score, or nil while none stands out. A node scores its
-    /// desirability, plus a weight for each body in its circle (`tags`, by default
-    /// `{ player = 300 }`), for each body that it can see (`sight`), and for each second of the
-    /// way there (`route`). [Platformers](platformer.md#scoring) has the rules for ties.
+    /// Returns the most desirable node and its score, or nil while no node stands out. A node's
+    /// score is its desirability plus three kinds of weight: for each body in the node's circle
+    /// (`tags`, by default `{ player = 300 }`), for each body that the node can see (`sight`), and
+    /// for each second of the way to the node (`route`). [Platformers](platformer.md#scoring) has
+    /// the rules for ties.
     #[declare(Me, LenientFunction)]
     #[example = "local node, score = me:best_node { tags = { player = 300, pickup = 150 }, route = -10 }"]
     fn best_node(

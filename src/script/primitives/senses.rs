@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{
-    arguments::{BodyFilter, Center, NonNegative},
+    arguments::{Center, FilterFunction, NonNegative},
     declare::primitives,
     results::{FirstAccepted, PROBE_STEPS},
 };
@@ -20,7 +20,8 @@ const MAX_IN_VIEW: usize = 8;
 const MAX_SIGHTINGS: usize = 4 * MAX_IN_VIEW;
 
 primitives!(
-    /// Whether no wall is between its center and `point`. A body is seen at its center.
+    /// Returns whether no wall is between the body's center and `point`. If `point` is a body, that
+    /// body's center is used.
     #[declare(Body, Function)]
     #[example = "local has_line = me:can_see(player)"]
     fn can_see(context: &mut GameContext, this: &Body, point: Center) -> Result<bool, Fault> {
@@ -29,9 +30,9 @@ primitives!(
         Ok(is_visible)
     }
 
-    /// The nearest body with this tag that has been in view for `delay` seconds on end, or nil. In
-    /// view is within `range` meters, in a cone `degrees` wide around `facing`, with no wall
-    /// between. Call it each tick.
+    /// Returns the nearest body with this tag that has been in view for `delay` seconds without a
+    /// break, or nil. A body is in view if it is within `range` meters, in a cone `degrees` wide
+    /// around this enemy's `facing`, and not behind a wall. Call it on every tick.
     #[declare(Me, Function)]
     #[example = "local intruder = me:look_for(\"player\", 12, 90, 0.3)"]
     fn look_for(
@@ -49,7 +50,8 @@ primitives!(
         Ok(noticed)
     }
 
-    /// Where `look_for` last found someone, or where it last heard a noise, or else nil.
+    /// Where `look_for` last found a body, or where this enemy last heard a noise. It is nil if
+    /// neither has happened.
     #[declare(Me, Field)]
     #[example = "if me.last_known then me:steer(me:arrive(me.last_known)) end"]
     fn last_known(context: &mut MindContext, _this: BodyIndex) -> Option<Vec2> {
@@ -68,8 +70,8 @@ primitives!(
         context.request(Request::Noise(noise))
     }
 
-    /// The nearest other body with this tag that `filter` takes, or nil. Its last target counts as
-    /// `loyalty` meters nearer than it is.
+    /// Returns the nearest other body with this tag that `filter` accepts, or nil. This enemy's
+    /// last target counts as `loyalty` meters nearer than it is.
     #[declare(Me, LenientFunction)]
     #[example = "local prey = me:target(\"player\", 3, function(body) return me:can_see(body) end)"]
     fn target(
@@ -77,7 +79,7 @@ primitives!(
         _this: BodyIndex,
         tag: &[u8],
         loyalty: Option<NonNegative>,
-        filter: Option<BodyFilter>,
+        filter: Option<FilterFunction>,
     ) -> Result<FirstAccepted, Fault> {
         context.charge(context.frame.tagged(tag).len())?;
         let candidates = rank_targets(context, tag, loyalty.map_or(0.0, |meters| meters.0));

@@ -20,9 +20,10 @@ use crate::{
 const MAX_WANDER_TURN: f32 = 3.0;
 
 primitives!(
-    /// Goes for a desired velocity, held to its `speed`. With no `force` it moves so at once, as
-    /// `move` does. With one it pushes, by that many newtons at most. The functions below give such
-    /// velocities, to add up and to multiply by weights.
+    /// Makes this enemy go at the velocity `desired`, but no faster than its `speed`. With no
+    /// `force`, the enemy takes that velocity at once, as with `move`. With a `force`, it pushes
+    /// with at most that many newtons. The functions below return desired velocities, which you can
+    /// multiply by weights and add up.
     #[declare(Me, Function)]
     #[example = "me:steer(me:seek(player) + me:separate(\"enemy\", 2) * 2, 30)"]
     fn steer(
@@ -42,21 +43,22 @@ primitives!(
         Ok(())
     }
 
-    /// At full speed toward `point`.
+    /// Returns a velocity at full speed toward `point`.
     #[declare(Me, Function)]
     #[example = "me:steer(me:seek(player))"]
     fn seek(_: &mut NoContext, this: &Body, point: Point) -> Vec2 {
         steer::seek(this, point.0)
     }
 
-    /// At full speed away from `point`.
+    /// Returns a velocity at full speed away from `point`.
     #[declare(Me, Function)]
     #[example = "me:steer(me:flee(player))"]
     fn flee(_: &mut NoContext, this: &Body, point: Point) -> Vec2 {
         steer::flee(this, point.0)
     }
 
-    /// Toward `point`, slowing to a stop over the last `slow_radius` meters, 1 by default.
+    /// Returns a velocity toward `point` that slows to a stop over the last `slow_radius` meters,
+    /// which is 1 by default.
     #[declare(Me, Function)]
     #[example = "me:steer(me:arrive(player, 2))"]
     fn arrive(
@@ -70,14 +72,15 @@ primitives!(
         steer::arrive(this, point.0, slow_radius)
     }
 
-    /// Away from where `threat` is going, up to `lead` seconds ahead, 1 by default.
+    /// Returns a velocity away from where `threat` is going. It looks up to `lead` seconds ahead,
+    /// which is 1 by default.
     #[declare(Me, Function)]
     #[example = "me:steer(me:evade(player))"]
     fn evade(_: &mut NoContext, this: &Body, threat: &Body, lead: Option<NonNegative>) -> Vec2 {
         steer::evade(this, threat, lead.map_or(1.0, |lead| lead.0))
     }
 
-    /// Onward at full speed, turning smoothly and by chance.
+    /// Returns a velocity that goes onward at full speed, and turns smoothly at random.
     #[declare(Me, Function)]
     #[example = "me:steer(me:wander() / 2)"]
     fn wander(context: &mut MindContext, this: &Body) -> Vec2 {
@@ -90,14 +93,16 @@ primitives!(
         steer::wander(this, *turn_rate * dt)
     }
 
-    /// Around `point` at `radius` meters: counterclockwise, or clockwise if that is below 0.
+    /// Returns a velocity that circles `point` at `radius` meters. It goes counterclockwise, or
+    /// clockwise if `radius` is negative.
     #[declare(Me, Function)]
     #[example = "me:steer(me:orbit(player, 5))"]
     fn orbit(_: &mut NoContext, this: &Body, point: Point, radius: f32) -> Vec2 {
         steer::orbit(this, point.0, radius)
     }
 
-    /// Away from `point` inside `near` meters, toward it beyond `far`, and zero between.
+    /// Returns a velocity away from `point` inside `near` meters, toward `point` beyond `far`
+    /// meters, and zero in between.
     #[declare(Me, Function)]
     #[example = "me:steer(me:keep_range(player, 6, 9))"]
     fn keep_range(
@@ -116,7 +121,8 @@ primitives!(
         Ok(steer::keep_range(this, point.0, near.0, far.0))
     }
 
-    /// Away from the bodies with this tag within `radius` meters, and the harder the nearer.
+    /// Returns a velocity away from the bodies with this tag within `radius` meters. The nearer a
+    /// body is, the more it counts.
     #[declare(Me, Function)]
     #[example = "me:steer(me:separate(\"enemy\", 1.5))"]
     fn separate(
@@ -130,7 +136,7 @@ primitives!(
         })
     }
 
-    /// The mean velocity of the bodies with this tag within `radius` meters.
+    /// Returns the mean velocity of the bodies with this tag within `radius` meters.
     #[declare(Me, Function)]
     #[example = "me:steer(me:align(\"enemy\", 4))"]
     fn align(
@@ -142,7 +148,7 @@ primitives!(
         with_neighbors(context, tag, radius.0, |others| steer::align(this, others.iter().copied()))
     }
 
-    /// Toward the middle of the bodies with this tag within `radius` meters.
+    /// Returns a velocity toward the middle of the bodies with this tag within `radius` meters.
     #[declare(Me, Function)]
     #[example = "me:steer(me:cohere(\"enemy\", 4))"]
     fn cohere(
@@ -156,7 +162,8 @@ primitives!(
         })
     }
 
-    /// Sideways from a body with this tag that it would run into within `seconds`, or else zero.
+    /// Returns a sideways velocity that dodges a body with this tag, if this enemy would run into
+    /// one within `seconds`. Otherwise the velocity is zero.
     #[declare(Me, Function)]
     #[example = "me:steer(me:seek(player) + me:avoid_bodies(\"enemy\", 1))"]
     fn avoid_bodies(
@@ -171,7 +178,7 @@ primitives!(
         })
     }
 
-    /// `desired`, turned as little as leaves the way open for `reach` meters.
+    /// Returns the velocity `desired`, turned just enough that the way is open for `reach` meters.
     #[declare(Me, Function)]
     #[example = "me:steer(me:avoid_walls(me:seek(player), 2))"]
     fn avoid_walls(
@@ -190,7 +197,8 @@ primitives!(
         Ok(turned)
     }
 
-    /// The point to aim at for a shot of this `speed` to meet `target`, or nil if it cannot.
+    /// Returns the point to aim at so that a shot of this `speed` meets `target`, or nil if the
+    /// shot cannot meet it.
     #[declare(Me, Function)]
     #[example = "local aim = me:intercept(player, 18) or player.center"]
     fn intercept(
@@ -204,8 +212,9 @@ primitives!(
         Some(aim)
     }
 
-    /// Toward each of `points` in turn, and after the last, the first again. It goes on to the next
-    /// within its own width of one, and remembers its place.
+    /// Returns a velocity toward each of `points` in turn, and after the last point, toward the
+    /// first again. The enemy goes on to the next point once it is within its own width of the
+    /// current one, and it remembers its place in the list.
     #[declare(Me, LenientFunction)]
     #[example = "me:steer(me:follow_path { vec(0, 0), vec(8, 0), vec(8, 8) })"]
     fn follow_path(

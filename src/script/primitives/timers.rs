@@ -13,7 +13,8 @@ const MAX_TIMERS: usize = 64;
 const MAX_WAITS: usize = 64;
 
 primitives!(
-    /// Sets the timer of this name to run out in `seconds`. It outlasts a change of state.
+    /// Sets the timer called `name` to run out in `seconds`. A timer keeps running when the state
+    /// changes.
     #[declare(Me, Function)]
     #[example = "me:set_timer(\"search\", 5)"]
     fn set_timer(
@@ -25,14 +26,16 @@ primitives!(
         start_timer(context, name, seconds.0)
     }
 
-    /// The seconds left on a timer or a cooldown: 0 if it has run out, or was never set.
+    /// Returns the seconds left on a timer or a cooldown. The result is 0 if the timer has run out
+    /// or was never set.
     #[declare(Me, Function)]
     #[example = "local gives_up = me:timer(\"search\") == 0"]
     fn timer(context: &mut MindContext, _this: BodyIndex, name: &str) -> f64 {
         seconds_left(context, name)
     }
 
-    /// True if the timer of this name has run out, in which case it is set to `seconds` again.
+    /// Returns true if the timer called `name` has run out, and in that case sets it to `seconds`
+    /// again.
     #[declare(Me, Function)]
     #[example = "if me:cooldown(\"punch\", 1.5) then me:impulse_toward(player, 12) end"]
     fn cooldown(
@@ -48,8 +51,9 @@ primitives!(
         Ok(has_run_out)
     }
 
-    /// Does not think again until an event comes, an action ends, or `seconds` have passed. Meanwhile it
-    /// keeps up this tick's force or velocity. It is for plain states: a sequence has `wait`.
+    /// Stops this enemy from thinking until an event comes, an action ends, or `seconds` have
+    /// passed. Meanwhile the enemy keeps up this tick's force or velocity. Use it in plain states.
+    /// In a sequence, use `wait`.
     #[declare(Me, Function)]
     #[example = "if me:distance_to(player) > 30 then me:sleep(0.5) end"]
     fn sleep(
@@ -65,7 +69,8 @@ primitives!(
         Ok(())
     }
 
-    /// Stays in this step of a sequence until it is `seconds` old, or with none given, for this tick.
+    /// Stays in this step of a sequence until the step is `seconds` old. With no `seconds`, it
+    /// stays for this tick.
     #[declare(Me, Function)]
     #[example = "me:wait(0.5)"]
     fn wait(
@@ -76,8 +81,8 @@ primitives!(
         hold_step(context, "wait", seconds, false)
     }
 
-    /// Stays in this step of a sequence until the event comes, or `seconds` have passed. True when
-    /// it has come.
+    /// Stays in this step of a sequence until `event` comes or `seconds` have passed. Returns true
+    /// once the event has come.
     #[declare(Me, Function)]
     #[example = "if me:wait_for(\"touch\", 2) then print(\"got you\") end"]
     fn wait_for(
