@@ -174,7 +174,7 @@ pub(super) unsafe fn matches(raw: *mut ffi::lua_State, thread_data: *const c_voi
 }
 
 /// # Safety
-/// As for [`matches`].
+/// As for [`matches()`].
 unsafe fn state_matches(raw: *mut ffi::lua_State, thread_data: *const c_void) -> bool {
     // SAFETY: `call` is followed only after the fields before and after it have proved right.
     unsafe {
@@ -193,7 +193,7 @@ unsafe fn state_matches(raw: *mut ffi::lua_State, thread_data: *const c_void) ->
 }
 
 /// # Safety
-/// As for [`matches`], and [`state_matches`] must have passed.
+/// As for [`matches()`], and [`state_matches`] must have passed.
 unsafe fn values_match(raw: *mut ffi::lua_State) -> bool {
     // SAFETY: the values are read only if they take the room that they should, and each payload is
     // read only if the value's type reads back.
@@ -225,7 +225,7 @@ unsafe fn values_match(raw: *mut ffi::lua_State) -> bool {
 }
 
 /// # Safety
-/// As for [`matches`], and the stack must hold at least two values.
+/// As for [`matches()`], and the stack must hold at least two values.
 unsafe fn closures_match(raw: *mut ffi::lua_State) -> bool {
     unsafe extern "C-unwind" fn function(_: *mut ffi::lua_State) -> c_int {
         0
@@ -244,7 +244,7 @@ unsafe fn closures_match(raw: *mut ffi::lua_State) -> bool {
 }
 
 /// # Safety
-/// As for [`matches`].
+/// As for [`matches()`].
 unsafe fn tables_match(raw: *mut ffi::lua_State) -> bool {
     // SAFETY: `nodes` is followed only after the fields before it have proved right.
     unsafe {
