@@ -19,10 +19,9 @@ mod wait;
 
 pub use frozen_platformer::frozen_platformer;
 pub use manual::manual_pages;
-pub use scripts::{
-    HUNTER, behavior_script, every_builtin_script, example_scripts, sandbox_vocabulary,
-    state_script,
-};
+#[cfg(feature = "project")]
+pub use scripts::sandbox_vocabulary;
+pub use scripts::{HUNTER, behavior_script, every_builtin_script, example_scripts, state_script};
 #[cfg(feature = "project")]
 pub use temp_folder::TempFolder;
 pub use test_game::{ENEMY, PLAYER, TestGame, load_error, message_with_help};
