@@ -43,4 +43,6 @@ pub enum RuntimeCommand {
     Wall(WallId, Option<Wall>),
     /// Sets how many times a second an enemy thinks, as [`set_think_rate`](crate::Runtime::set_think_rate) does.
     Rate(BodyId, Option<f32>),
+    /// Sets the seed for new minds, as [`set_seed`](crate::Runtime::set_seed) does.
+    Seed(u64),
 }

@@ -75,7 +75,7 @@ use crate::{
     api::{BodyId, Decisions, Frame, Limits},
     diagnostic::Diagnostic,
     mind::DebugCapture,
-    record::Recorder,
+    record::{Recorder, RuntimeCommand},
     script::{Request, SharedState},
     space::{FrameIndex, Terrain},
 };
@@ -146,9 +146,9 @@ impl Runtime {
         self.config.seed
     }
 
-    /// Sets the seed for the minds that are attached or restarted from now on. A recording that is under way does not
-    /// capture this change, so set the seed before starting one.
+    /// Sets the seed for the minds that are attached or restarted from now on.
     pub fn set_seed(&mut self, seed: u64) {
+        self.record_command(|| RuntimeCommand::Seed(seed));
         self.config.seed = seed;
     }
 

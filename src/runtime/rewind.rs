@@ -84,6 +84,7 @@ impl Runtime {
             RuntimeCommand::Restore(snapshot) => self.restore(snapshot)?,
             RuntimeCommand::Wall(id, wall) => _ = self.replace_wall(*id, wall.clone())?,
             RuntimeCommand::Rate(id, rate) => self.set_think_rate(*id, *rate)?,
+            RuntimeCommand::Seed(seed) => self.set_seed(*seed),
         }
         Ok(())
     }
