@@ -1,38 +1,36 @@
--- Bump and switch: walks, and turns at a wall, a body or a ledge. It has no goal.
+-- Walks, and turns around at a wall, a body, a ledge or a hazard. It has no goal.
 local roamer = behavior {
   start = "roam",
   params = {
     obey_nodes = toggle(false, "Takes the speeds and the jump of every node that it touches"),
   },
-  memory = { direction = false, speed = false },
+  memory = {
+    direction = false, -- -1 is left, and 1 is right.
+    speed = false, -- What the last node asked for, if it asked.
+  },
 }
 
-local function is_blocked(me: Me, direction: number): boolean
-  local bumped = me:body_ahead(direction, "enemy") or me:body_ahead(direction, "player")
-  return me:obstacle(direction) ~= nil or (me.grounded and bumped ~= nil)
+local function turn_around(mem: Named)
+  mem.direction = -mem.direction
+  mem.speed = false
 end
 
 function roamer.states.roam(me, p, mem)
-  mem.direction = mem.direction or (if me.facing.x < 0 then -1 else 1)
+  if not mem.direction then mem.direction = if me.facing.x < 0 then -1 else 1 end
 
   local node = p.obey_nodes and me:touched_node()
   if node then
-    local speed = if mem.direction < 0 then node.left_speed else node.right_speed
-    if speed == 0 then -- The node closes this way, and so steers it the other.
-      mem.direction = -mem.direction
-      speed = if mem.direction < 0 then node.left_speed else node.right_speed
-    end
-    mem.speed = speed or false
+    if node:speed_toward(mem.direction) == 0 then turn_around(mem) end -- That way is closed.
+    mem.speed = node:speed_toward(mem.direction) or false
   end
 
   if node and node.jump > 0 and me.grounded then
     me:jump(node.jump)
-  elseif is_blocked(me, mem.direction) then
-    if is_blocked(me, -mem.direction) then return end -- There is no room either way.
-    mem.direction = -mem.direction
-    mem.speed = false
+  elseif me:is_blocked(mem.direction) then
+    if me:is_blocked(-mem.direction) then return end -- There is no room either way.
+    turn_around(mem)
   end
-  me:run(mem.direction * (p.obey_nodes and mem.speed or me.speed))
+  me:run(mem.direction * (mem.speed or me.speed))
 end
 
 return roamer

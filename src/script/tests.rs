@@ -11,7 +11,10 @@ use crate::{
 /// A new primitive needs a use in a new frozen script, so that it goes on working in later versions.
 #[test]
 fn a_frozen_script_uses_every_primitive() {
-    let frozen = include_str!("../../tests/frozen/scripts/every_word_v1.lua");
+    let frozen = concat!(
+        include_str!("../../tests/frozen/scripts/every_word_v1.lua"),
+        include_str!("../../tests/frozen/scripts/platformer_v1.lua"),
+    );
     let words: Vec<_> = frozen.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     for def in all_defs() {
         assert!(words.contains(&def.name), "{}", def.name);

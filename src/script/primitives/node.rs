@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::declare::primitives;
+use super::{arguments::NonNegative, declare::primitives};
 use crate::{
     level::Node,
     script::context::{Fault, NoContext, PureContext},
@@ -47,6 +47,13 @@ primitives!(
         this.right_speed
     }
 
+    /// The node's `right_speed` if `direction` is above 0, and its `left_speed` otherwise.
+    #[declare(Node, Function)]
+    #[example = "me:run(-(node:speed_toward(-1) or me.speed))"]
+    fn speed_toward(_: &mut NoContext, this: &Node, direction: f32) -> Option<f32> {
+        if direction > 0.0 { this.right_speed } else { this.left_speed }
+    }
+
     /// How high to jump from the node, in meters, or 0 for no jump.
     #[declare(Node, Field)]
     #[example = "me:jump(node.jump)"]
@@ -56,15 +63,18 @@ primitives!(
 
     /// Returns the body with this tag that is in the node's circle and nearest to the node, or nil.
     /// It never returns `me`.
+    /// `margin` widens the circle by that many meters.
     #[declare(Node, Function)]
     #[example = "local prey = node:occupant(\"player\")"]
     fn occupant(
         context: &mut PureContext,
         this: &Node,
         tag: &[u8],
+        margin: Option<NonNegative>,
     ) -> Result<Option<BodyIndex>, Fault> {
+        let radius = this.radius + margin.map_or(0.0, |margin| margin.0);
         let (found, bodies_examined) =
-            context.frame.nearest_within(tag, this.at, this.radius, context.me);
+            context.frame.nearest_within(tag, this.at, radius, context.me);
         context.charge(bodies_examined / 8)?;
         Ok(found)
     }

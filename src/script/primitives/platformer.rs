@@ -108,6 +108,23 @@ primitives!(
         Ok(found)
     }
 
+    /// Whether this enemy cannot walk on, to the right if `direction` is above 0 and to the left
+    /// otherwise. It is blocked by an `obstacle`, and on the ground also by a body that is tagged
+    /// `"enemy"` or `"player"`.
+    #[declare(Me, Function)]
+    #[example = "if not me:is_blocked(1) then me:run(me.speed) end"]
+    fn is_blocked(context: &mut PureContext, this: BodyIndex, direction: f32) -> Result<bool, Fault> {
+        let body = context.frame.body(this);
+        if obstacle(context, body, direction)?.is_some() {
+            return Ok(true);
+        }
+        if !grounded(context, body) {
+            return Ok(false);
+        }
+        Ok(body_ahead(context, this, direction, b"enemy")?.is_some()
+            || body_ahead(context, this, direction, b"player")?.is_some())
+    }
+
     /// Returns the node that this enemy is touching or has passed since the last tick, or nil.
     #[declare(Me, Function)]
     #[example = "local pad = me:touched_node()"]

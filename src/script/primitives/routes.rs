@@ -15,6 +15,7 @@ use crate::{
     mind::Mark,
     nav::{FollowProgress, FollowStep, NavCache, NoRoute, PathQuery, PlatformRouter},
     script::context::{Fault, GameContext, PureContext, Remark, Request, SharedContext},
+    space::BodyIndex,
     steer,
 };
 
@@ -22,6 +23,8 @@ use crate::{
 const GRID_STEPS: usize = 8 * PROBE_STEPS;
 /// A body on the grid has arrived when it is within this many meters of its goal.
 const ARRIVAL_DISTANCE: f32 = 0.05;
+/// `nearest_by_route` finds routes to no more than this many bodies.
+const MAX_ROUTES_COMPARED: usize = 8;
 
 primitives!(
     /// Takes this tick's step along the quickest route to `goal`. Returns `"moving"` or
@@ -58,6 +61,37 @@ primitives!(
         goal: Point,
     ) -> Result<RouteResult<f32>, Fault> {
         find_cost(context, this, goal.0)?.report(context)
+    }
+
+    /// The body with this tag that this enemy can reach soonest, among the 8 that are nearest in a
+    /// straight line. If no route leads to any of those, it is the nearest of them. It is nil if no
+    /// other body has the tag.
+    #[declare(Me, Function)]
+    #[example = "local prey = me:nearest_by_route(\"player\")"]
+    fn nearest_by_route(
+        context: &mut SharedContext,
+        this: BodyIndex,
+        tag: &[u8],
+    ) -> Result<Option<BodyIndex>, Fault> {
+        let candidates = context.frame.nearby(this, tag, f32::INFINITY);
+        context.charge(candidates.len() * 2)?;
+        let mut best = candidates.first().copied();
+        if candidates.len() < 2 {
+            return Ok(best);
+        }
+
+        let body = context.frame.body(this);
+        let mut best_seconds = f32::INFINITY;
+        for candidate in candidates.into_iter().take(MAX_ROUTES_COMPARED) {
+            let goal = context.frame.body(candidate).position;
+            if let Ok(seconds) = find_cost(context, body, goal)?.report(context)?
+                && seconds < best_seconds
+            {
+                best = Some(candidate);
+                best_seconds = seconds;
+            }
+        }
+        Ok(best)
     }
 
     /// Returns the steps of the quickest route to `goal`, or else nil and the reason. Each step has

@@ -237,6 +237,33 @@ fn a_stalker_dithers_neither_between_two_players_nor_at_the_edge_of_a_circle() {
 }
 
 #[test]
+fn nearest_by_route_prefers_the_shorter_way_and_falls_back_on_the_shorter_line() {
+    let prey = |walls: &str, players: &str| {
+        let fields = format!(
+            r#"player: None, players: [{players}], enemies: [(script: "test", at: (20, 0))]"#
+        );
+        let code = "local prey = me:nearest_by_route('player') mem.a = prey and prey.name or false";
+        play(&room(walls, ""), &fields, code).run(2).mind("test").memory_slot("a").cloned()
+    };
+    let named = |name: &str| Some(Value::Text(name.into()));
+    let players = r#"(name: "above", at: (20, 5)), (name: "level", at: (12, 0))"#;
+    // The way up to the shelf is round its right end, 12 m off. The other player is 8 m along the floor.
+    let shelf = "(min: (0, 4), max: (32, 5)), (min: (34, 0), max: (36, 2.5))";
+    assert_eq!(prey(shelf, players), named("level"));
+    let caged = "(min: (0, 4), max: (40, 5)), (min: (15, 0), max: (16, 4))";
+    assert_eq!(prey(caged, players), named("above"));
+    assert_eq!(prey(shelf, ""), Some(Value::Bool(false)));
+}
+
+#[test]
+fn a_stalker_keeps_to_one_of_two_players_while_its_route_leads_away_from_that_one() {
+    // Both players are on the shelf. On the way to the step at its right end, the nearer one in a line changes.
+    let walls = "(min: (0, 4), max: (32, 5)), (min: (34, 0), max: (36, 2.5))";
+    let fields = r#"player: (at: (5, 5)), players: [(at: (25, 5))], enemies: [(script: "stalker", at: (5, 0))]"#;
+    assert!(play(&room(walls, ""), fields, "").until(600, |sandbox| sandbox.catches().count > 0));
+}
+
+#[test]
 fn following_twice_in_a_tick_still_jumps_and_a_goal_over_a_pit_is_still_sought() {
     let level =
         "view: Platformer, walls: [(min: (0, -1), max: (20, 0)), (min: (23, -1), max: (40, 0))]";
