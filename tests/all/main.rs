@@ -2,11 +2,14 @@
 //!
 //! - `library` tests the public API as a game uses it, and runs under every set of features.
 //! - `program` runs the real `lurcher` program, and needs the feature `cli`.
-//! - `support` has the helpers that those two share.
+//! - `structure` holds the source to the rules of docs/architecture.md.
+//! - `support` has the helpers that `library` and `program` share.
 #![allow(clippy::unwrap_used)]
 
-mod layers;
 mod library;
 #[cfg(feature = "cli")]
 mod program;
+// These tests read the source, so once is enough.
+#[cfg(feature = "cli")]
+mod structure;
 mod support;

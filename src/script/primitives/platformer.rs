@@ -113,7 +113,11 @@ primitives!(
     /// `"enemy"` or `"player"`.
     #[declare(Me, Function)]
     #[example = "if not me:is_blocked(1) then me:run(me.speed) end"]
-    fn is_blocked(context: &mut PureContext, this: BodyIndex, direction: f32) -> Result<bool, Fault> {
+    fn is_blocked(
+        context: &mut PureContext,
+        this: BodyIndex,
+        direction: f32,
+    ) -> Result<bool, Fault> {
         let body = context.frame.body(this);
         if obstacle(context, body, direction)?.is_some() {
             return Ok(true);

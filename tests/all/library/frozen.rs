@@ -1,9 +1,9 @@
 //! Scripts and snapshots that earlier versions wrote must still run.
 //! Never edit a file in `tests/frozen`: add another.
 
-use lurcher::{Config, Level, Scripts, Snapshot, Value, Wall};
+use lurcher::{Body, Config, Footing, Level, Node, Scripts, Snapshot, Value, View, Wall};
 
-use crate::support::{ENEMY, TestGame, example_scripts, frozen_platformer};
+use crate::support::{ENEMY, PLAYER, TestGame, example_scripts, frozen_platformer};
 
 /// Returns a set of scripts in which the enemy runs `script`, with all that a frozen script refers
 /// to.
@@ -78,4 +78,35 @@ fn a_version_2_snapshot_continues_with_its_walls_under_a_patched_script() {
     assert_eq!(game.ticks(2).memory("said"), Value::from("punch "));
     assert_eq!(game.ticks(1).memory("said"), Value::from("punch rest 5"));
     assert_eq!(game.take_messages(), [""; 0]);
+}
+
+#[test]
+fn a_script_with_the_later_platformer_functions_runs() {
+    let mut game = TestGame::new(include_str!("../../frozen/scripts/platformer_v1.lua"));
+    // The enemy stands at the origin, with a wall against its left side and open floor to its right.
+    let mut level = Level::new(View::Platformer);
+    level.walls.push(Wall::new((-9.0, -1.0), (9.0, 0.0)));
+    level.walls.push(Wall::new((-2.0, 0.0), (-0.4, 3.0)));
+    let mut node = Node::new("top", (5.0, 0.0));
+    node.radius = 2.0;
+    node.left_speed = Some(3.0);
+    level.nodes.push(node);
+    game.ai.set_level(level).unwrap();
+    let standing = |id: u64, x: f32| Body::new(id, (x, 0.0)).standing((0.8, 0.9), Footing::Ground);
+    game.frame.bodies = vec![standing(PLAYER, 7.5).with_tag("player"), standing(ENEMY, 0.0)];
+    let player = Value::Body(PLAYER.into());
+    let blocked = |game: &TestGame| {
+        let Value::Table(sides) = game.memory("blocked") else { panic!() };
+        sides.iter().map(|(_, side)| *side == Value::Bool(true)).collect::<Vec<_>>()
+    };
+
+    game.ticks(1);
+    assert_eq!((game.memory("left"), game.memory("right")), (Value::from(3), Value::Bool(false)));
+    assert_eq!(blocked(&game), [true, false]);
+    assert_eq!(game.memory("prey"), player);
+    // The player is half a meter outside the node's circle.
+    assert_eq!((game.memory("inside"), game.memory("near")), (Value::Bool(false), player));
+
+    game.frame.bodies[0] = standing(PLAYER, 0.8).with_tag("player");
+    assert_eq!(blocked(game.ticks(1)), [true, true]);
 }
