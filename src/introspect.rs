@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 pub use crate::{
     api::{ActionDef, EventDef, FieldDef},
-    mind::{ExecutedLine, Explanation, Layout, MemoryChange, PrimitiveUse, Schema},
-    script::{ApiSymbol, SymbolScope, compiles, removed, takes, words},
+    mind::{ExecutedLine, Explanation, MemoryChange, MindLayout, PrimitiveUse, Schema},
+    script::{
+        ApiSymbol, SymbolScope, api_symbols, compiles, describe_arguments, explain_removed_name,
+    },
 };
 use crate::{
     api::{Limits, Scripts},

@@ -5,9 +5,9 @@ use lurcher::{BodyId, Vec2, project::Location, record::RuntimeCommand};
 use crate::{
     HEAP, Outcome, interleave, time,
     tools::{
-        sandbox::{Change, Controls, Sandbox},
+        sandbox::{Controls, Sandbox, SandboxChange},
         scenario::Project,
-        session::{Options, Session, Timeline},
+        session::{Session, SessionOptions, Timeline},
     },
 };
 
@@ -25,10 +25,10 @@ impl BenchSession {
         let folder = tempfile::tempdir()?;
         let scenario = folder.path().join("twenty.ron");
         std::fs::write(&scenario, r#"(enemies: [(script: "hunter", at: (20, 0), count: 20)])"#)?;
-        let paths = Project::built_in().setup(Location::disk(scenario));
-        let session =
-            Session::open(paths, Options::default()).map_err(|_| "the scenario did not load")?;
-        assert_eq!(session.blockers(), []);
+        let paths = Project::built_in().paths_for(Location::disk(scenario));
+        let session = Session::open(paths, SessionOptions::default())
+            .map_err(|_| "the scenario did not load")?;
+        assert_eq!(session.blocking_problems(), []);
         let mut sandbox = session.sandbox;
         let timeline = Timeline::new(&mut sandbox, Vec::new());
         Ok(Self { sandbox, timeline })
@@ -52,7 +52,7 @@ impl BenchSession {
     /// Goes to `tick`, and returns the tick that the sandbox got to.
     fn seek(&mut self, tick: u64) -> u64 {
         self.timeline.go_to(tick);
-        self.timeline.work(&mut self.sandbox, None);
+        self.timeline.catch_up(&mut self.sandbox, None);
         self.sandbox.ticks()
     }
 
@@ -60,9 +60,9 @@ impl BenchSession {
     fn edit(&mut self, enemy: &str, param: &str, value: f64) -> Option<u64> {
         let command =
             RuntimeCommand::Param(BodyId::from_name(enemy), param.into(), Some(value.into()));
-        self.sandbox.change(Change::Runtime(command));
-        self.timeline.note_changes(&mut self.sandbox);
-        self.timeline.work(&mut self.sandbox, None);
+        self.sandbox.change(SandboxChange::Runtime(command));
+        self.timeline.record_changes(&mut self.sandbox);
+        self.timeline.catch_up(&mut self.sandbox, None);
         self.timeline.history.diverged_at
     }
 }

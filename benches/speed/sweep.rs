@@ -4,7 +4,7 @@ use crate::{
     HEAP, Outcome, time,
     tools::{
         analysis::{
-            loaded_scenario::{LoadedScenario, Run},
+            loaded_scenario::{LoadedScenario, RunSpec},
             sweep::Sweep,
         },
         scenario::Project,
@@ -14,8 +14,8 @@ use crate::{
 /// Sweeps `lead` over ten values, for ten seconds a run. Returns how many runs had a catch.
 fn sweep_lead(seeds: u64, threads: usize) -> Option<u64> {
     let project = Project::built_in();
-    let scenario = LoadedScenario::open(project.setup(project.scenario("juke")?)).ok()?;
-    let run = Run { ticks: 600, ..Run::default() };
+    let scenario = LoadedScenario::open(project.paths_for(project.scenario("juke")?)).ok()?;
+    let run = RunSpec { ticks: 600, ..RunSpec::default() };
     let axis = "lead=0,0.2,0.4,0.6,0.8,1,1.2,1.4,1.6,1.8".parse().ok()?;
     let rows = Sweep::new(scenario, run, vec![axis], seeds).ok()?.play(threads, || {});
     Some(rows.iter().map(|row| row.first_catch.count()).sum())

@@ -8,7 +8,7 @@ use crate::{
     Outcome, interleave, median, time,
     tools::{
         scenario::Project,
-        session::{Options, Session},
+        session::{Session, SessionOptions},
         workbench::Workbench,
     },
 };
@@ -24,7 +24,8 @@ impl BenchWindow {
         let context = Context::default();
         let project = Project::at(folder);
         let session =
-            Session::open(project.setup(project.default_scenario()), Options::default()).ok()?;
+            Session::open(project.paths_for(project.default_scenario()), SessionOptions::default())
+                .ok()?;
         let mut workbench = Workbench::new(&context, project, session);
         workbench.state.step(Default::default());
         workbench.state.playback.clock.is_paused = true;

@@ -45,7 +45,7 @@ pub enum ActionStatus {
 
 impl ActionStatus {
     /// Returns the string by which scripts know this status.
-    pub(crate) fn text(self) -> &'static str {
+    pub(crate) fn lua_name(self) -> &'static str {
         match self {
             Self::Running => "running",
             Self::Done => "done",

@@ -66,7 +66,7 @@ pub struct Body {
     pub time_scale: f32,
     /// Whether `position` is at the body's feet.
     #[serde(rename = "stands")]
-    pub(crate) stands: bool,
+    pub(crate) position_is_feet: bool,
     /// The game's own fields. They are shared, so that a body is cheap to clone.
     fields: Option<Arc<BodyFields>>,
     name: Option<Arc<str>>,
@@ -75,9 +75,9 @@ pub struct Body {
 
 impl Body {
     /// The default running speed, in meters per second.
-    pub(crate) const SPEED: f32 = 6.0;
+    pub(crate) const DEFAULT_SPEED: f32 = 6.0;
     /// The default jump height, in meters.
-    pub(crate) const JUMP: f32 = 3.2;
+    pub(crate) const DEFAULT_JUMP: f32 = 3.2;
 
     /// Makes a body at rest that faces right, is 1 unit across, and weighs 1 kg.
     ///
@@ -94,12 +94,12 @@ impl Body {
             size: Vec2::ONE,
             mass: 1.0,
             footing: Footing::Air,
-            speed: Self::SPEED,
-            jump: Self::JUMP,
+            speed: Self::DEFAULT_SPEED,
+            jump: Self::DEFAULT_JUMP,
             takes_boosts: true,
             flies: false,
             time_scale: 1.0,
-            stands: false,
+            position_is_feet: false,
             fields: None,
             name: None,
             tags: SmallVec::new(),
@@ -139,7 +139,7 @@ impl Body {
     pub fn standing(mut self, size: impl Into<Vec2>, footing: Footing) -> Self {
         self.size = size.into();
         self.footing = footing;
-        self.stands = true;
+        self.position_is_feet = true;
         self.center_offset = Vec2::Y * self.size.y / 2.0;
         self
     }

@@ -35,7 +35,7 @@ pub struct Intent {
     pub aim: Option<Vec2>,
     /// The actions to start. They are boxed to keep an intent small, since most intents have none.
     #[serde(rename = "actions", alias = "started")]
-    pub(crate) started: Option<Box<StartedActions>>,
+    pub(crate) started_actions: Option<Box<StartedActions>>,
 }
 
 /// The actions that a script has started in one tick.
@@ -46,6 +46,6 @@ pub(crate) struct StartedActions(pub Vec<Action>);
 impl Intent {
     /// Returns the actions that the game should start in this tick.
     pub fn actions(&self) -> &[Action] {
-        self.started.as_ref().map_or(&[], |started| &started.0)
+        self.started_actions.as_ref().map_or(&[], |started| &started.0)
     }
 }

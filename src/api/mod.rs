@@ -34,12 +34,12 @@ pub use intent::Intent;
 pub use limits::Limits;
 pub use param::{Param, ParamKind, ParamValue};
 pub use scripts::Scripts;
-pub(crate) use scripts::Source;
-pub(crate) use units::Scale;
+pub(crate) use scripts::SourceText;
+pub(crate) use units::UnitScale;
 pub use value::{Table, Value};
 pub(crate) use vocabulary::FunctionDef;
 #[cfg(feature = "project")]
-pub use vocabulary::literal;
+pub use vocabulary::deserialize_literal;
 pub use vocabulary::{ActionDef, EventDef, FieldDef, Kind, Vocabulary};
 
 pub use crate::body_id::BodyId;

@@ -64,7 +64,7 @@ impl From<&str> for ParamValue {
 impl ParamValue {
     /// Returns the value as source text that both Luau and RON can read. Text is quoted and
     /// escaped.
-    pub fn literal(&self) -> String {
+    pub fn to_literal(&self) -> String {
         if let Self::Text(text) = self { format!("{:?}", &**text) } else { self.to_string() }
     }
 }
@@ -129,7 +129,7 @@ pub struct Param {
 impl Param {
     /// The name of the param that chooses among a behavior's presets. Every behavior that declares
     /// presets has this param.
-    pub const PRESET: &str = "preset";
+    pub const PRESET_NAME: &str = "preset";
 
     /// Makes a param that no preset changes. It does not check `default` against `kind`.
     pub fn new(name: &str, kind: ParamKind, default: ParamValue, help: String) -> Self {
@@ -137,7 +137,7 @@ impl Param {
     }
 
     /// Returns a message that says why the param does not accept `value`, or `None` if it does.
-    pub fn refusal(&self, value: &ParamValue) -> Option<String> {
+    pub fn validation_error(&self, value: &ParamValue) -> Option<String> {
         if self.kind.accepts(value) {
             return None;
         }

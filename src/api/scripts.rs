@@ -6,7 +6,7 @@ use super::Vocabulary;
 use crate::diagnostic::Diagnostic;
 
 /// A file's text, or the reason that the file could not be read.
-pub(crate) type Source = Result<Arc<str>, String>;
+pub(crate) type SourceText = Result<Arc<str>, String>;
 
 /// A complete set of scripts, ready for [`Runtime::load`](crate::Runtime::load): the behaviors, the
 /// modules that they require, and the game's [`Vocabulary`].
@@ -15,7 +15,7 @@ pub struct Scripts {
     /// The folder that diagnostics say the scripts are in. It is empty for the current folder.
     folder: String,
     /// The files, by their paths within the folder.
-    files: BTreeMap<String, Source>,
+    files: BTreeMap<String, SourceText>,
     /// The vocabulary, which has been validated, or else its problems.
     pub(crate) vocabulary: Result<Arc<Vocabulary>, Vec<Diagnostic>>,
 }
@@ -83,11 +83,11 @@ impl Scripts {
         self.files.keys().map(String::as_str)
     }
 
-    pub(crate) fn insert(&mut self, path: String, source: Source) {
+    pub(crate) fn insert(&mut self, path: String, source: SourceText) {
         self.files.insert(path, source);
     }
 
-    pub(crate) fn source(&self, path: &str) -> Option<&Source> {
+    pub(crate) fn source(&self, path: &str) -> Option<&SourceText> {
         self.files.get(path)
     }
 
@@ -104,7 +104,7 @@ impl Scripts {
     }
 
     /// Returns the path and text of each file with this name. There should be exactly one.
-    pub(crate) fn files_named(&self, name: &str) -> Vec<(String, Source)> {
+    pub(crate) fn files_named(&self, name: &str) -> Vec<(String, SourceText)> {
         // `/` is the character after `.`, so the range holds the paths that start with `name.`.
         let candidates = self.files.range(format!("{name}.")..format!("{name}/"));
         let named = candidates.filter(|(path, _)| Self::name_of(path) == Some(name));

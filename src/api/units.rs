@@ -8,27 +8,27 @@ use super::{Body, Intent, Kind, Value};
 /// A conversion of units in one direction: from meters to the game's units, or the inverse of that.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Scale")]
-pub(crate) struct Scale {
+pub(crate) struct UnitScale {
     /// The number of the game's units in one meter.
     pub factor: f32,
     /// Whether y changes its sign.
     #[serde(rename = "flips")]
-    pub flips: bool,
+    pub flips_y: bool,
     /// Whether lengths are divided by `factor`, and not multiplied. Dividing is exact in cases
     /// where multiplying by the reciprocal is not.
     divides: bool,
 }
 
-impl Default for Scale {
+impl Default for UnitScale {
     fn default() -> Self {
-        Self { factor: 1.0, flips: false, divides: false }
+        Self { factor: 1.0, flips_y: false, divides: false }
     }
 }
 
-impl Scale {
+impl UnitScale {
     /// Returns whether the conversion changes nothing.
-    pub fn is_none(self) -> bool {
-        self.factor == 1.0 && !self.flips
+    pub fn is_identity(self) -> bool {
+        self.factor == 1.0 && !self.flips_y
     }
 
     /// Returns the conversion in the opposite direction.
@@ -44,7 +44,7 @@ impl Scale {
     /// Converts a direction, which keeps its length.
     pub fn direction(self, direction: Vec2) -> Vec2 {
         // Unlike negation, subtracting from zero never makes a -0.0.
-        if self.flips { Vec2::new(direction.x, 0.0 - direction.y) } else { direction }
+        if self.flips_y { Vec2::new(direction.x, 0.0 - direction.y) } else { direction }
     }
 
     /// Converts a position, an offset, a velocity or a force.
@@ -53,7 +53,7 @@ impl Scale {
     }
 
     /// Converts one of the game's own values in place, if its `kind` has units.
-    pub fn value(self, kind: Kind, value: &mut Value) {
+    pub fn convert_value(self, kind: Kind, value: &mut Value) {
         let factor = f64::from(self.factor);
         match (kind, value) {
             (Kind::Meters, Value::Number(meters)) => {
@@ -66,7 +66,7 @@ impl Scale {
     }
 
     /// Converts a body in place, apart from the game's own fields.
-    pub fn body(self, body: &mut Body) {
+    pub fn convert_body(self, body: &mut Body) {
         body.position = self.point(body.position);
         body.center_offset = self.point(body.center_offset);
         body.velocity = self.point(body.velocity);
@@ -75,14 +75,14 @@ impl Scale {
         body.size = body.size.map(|length| self.length(length));
         body.speed = self.length(body.speed);
         body.jump = self.length(body.jump);
-        if body.stands {
+        if body.position_is_feet {
             body.center_offset = Vec2::Y * body.size.y / 2.0;
         }
     }
 
     /// Converts an intent in place, apart from its actions. A positive jump or climb is still
     /// upward.
-    pub fn intent(self, intent: &mut Intent) {
+    pub fn convert_intent(self, intent: &mut Intent) {
         intent.force = self.point(intent.force);
         intent.impulse = self.point(intent.impulse);
         intent.velocity = intent.velocity.map(|velocity| self.point(velocity));
@@ -94,10 +94,10 @@ impl Scale {
     }
 
     /// Converts a rectangle's corners in place, so that `min` keeps the lesser coordinates.
-    pub fn corners(self, min: &mut Vec2, max: &mut Vec2) {
+    pub fn convert_corners(self, min: &mut Vec2, max: &mut Vec2) {
         *min = self.point(*min);
         *max = self.point(*max);
-        if self.flips {
+        if self.flips_y {
             std::mem::swap(&mut min.y, &mut max.y);
         }
     }

@@ -70,7 +70,7 @@ impl Diagnostic {
     }
 
     /// Sets the enemy whose script was running.
-    pub(crate) fn about(mut self, enemy: BodyId) -> Self {
+    pub(crate) fn with_enemy(mut self, enemy: BodyId) -> Self {
         self.enemy = Some(enemy);
         self
     }
@@ -101,7 +101,7 @@ impl Diagnostic {
 
     /// Returns whether the two diagnostics have the same severity, file, line and message. They may
     /// be about different enemies.
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub fn is_duplicate_of(&self, other: &Self) -> bool {
         self.severity == other.severity
             && self.file == other.file
             && self.line == other.line
@@ -117,7 +117,7 @@ impl Diagnostic {
     }
 
     /// Returns the message followed by the help, as `message; help`, without the place.
-    pub fn told(&self) -> String {
+    pub fn message_with_help(&self) -> String {
         match &self.help {
             Some(help) => format!("{}; {help}", self.message),
             None => self.message.clone(),

@@ -18,5 +18,6 @@ pub use problem::Problem;
 #[cfg(feature = "project")]
 pub(crate) use suggestion::BACKSLASH_HELP;
 pub use suggestion::{backslash_help, did_you_mean};
-pub(crate) use suggestion::{nearest_name, one_of};
+#[cfg(feature = "import")]
+pub(crate) use suggestion::{nearest_name, suggest_and_list};
 pub use validation::{ValidationError, ValidationErrors};

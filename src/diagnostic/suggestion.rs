@@ -33,7 +33,8 @@ pub fn did_you_mean<S: AsRef<str>>(
 
 /// Returns help for a `name` that is not among `choices`. Unlike [`did_you_mean`], it lists the
 /// choices even when one of them is near, and cuts a long list short.
-pub(crate) fn one_of(name: &str, choices: &[String]) -> Option<String> {
+#[cfg(feature = "import")]
+pub(crate) fn suggest_and_list(name: &str, choices: &[String]) -> Option<String> {
     const MAX_LISTED: usize = 60;
 
     if choices.is_empty() {

@@ -33,7 +33,7 @@ impl ValidationErrors {
     }
 
     /// Adds an error unless `value` is from `min` to 1,000,000. The value's path is `parent/field`.
-    pub fn at_least(&mut self, parent: impl Display, field: &str, value: f32, min: f32) {
+    pub fn check_at_least(&mut self, parent: impl Display, field: &str, value: f32, min: f32) {
         if !(min..=MAX_MAGNITUDE).contains(&value) {
             let message =
                 format!("`{field}` must be a number from {min} to 1,000,000, not {value}");
@@ -42,17 +42,17 @@ impl ValidationErrors {
     }
 
     /// Adds an error for each of the named `fields` that has a value outside 0 to 1,000,000.
-    pub(crate) fn non_negative(&mut self, parent: &str, fields: &[(&str, Option<f32>)]) {
+    pub(crate) fn check_non_negative(&mut self, parent: &str, fields: &[(&str, Option<f32>)]) {
         for (field, value) in fields {
             if let Some(value) = value {
-                self.at_least(parent, field, *value, 0.0);
+                self.check_at_least(parent, field, *value, 0.0);
             }
         }
     }
 
     /// Adds an error unless both coordinates of `value` are within 1,000,000 of zero. The value's
     /// path is `parent/field`.
-    pub fn point(&mut self, parent: impl Display, field: &str, value: Vec2) {
+    pub fn check_point(&mut self, parent: impl Display, field: &str, value: Vec2) {
         if !value.abs().cmple(Vec2::splat(MAX_MAGNITUDE)).all() {
             let Vec2 { x, y } = value;
             let message =
@@ -63,14 +63,14 @@ impl ValidationErrors {
 
     /// Adds an error that says the entry at the path `parent` has the same `name` as another.
     /// `kind` is the plural for such entries, such as `nodes`.
-    pub fn duplicate(&mut self, parent: impl Display, kind: &str, name: &str) {
+    pub fn add_duplicate_name(&mut self, parent: impl Display, kind: &str, name: &str) {
         let help = "give each its own `name`".to_owned();
         let message = format!("two {kind} are named `{name}`");
         self.add(format_args!("{parent}/name"), message, Some(help));
     }
 
     /// Adds an error unless `found`, the version that the file states, is from 1 to `newest`.
-    pub fn version(&mut self, found: u32, newest: u32) {
+    pub fn check_version(&mut self, found: u32, newest: u32) {
         if found > newest {
             let message = format!("this file is version {found}, newer than this Lurcher reads");
             let help = format!("update Lurcher; this one reads up to version {newest}");

@@ -27,8 +27,8 @@ pub fn diagram(
     mind: MindView,
 ) {
     // The caller works in the game's units, but marks and params are in meters.
-    let to_meters = mind.outward.inverse();
-    let pen = Pen { painter, to_screen: &|meters| to_screen(mind.outward.point(meters)) };
+    let to_meters = mind.to_game_units.inverse();
+    let pen = Pen { painter, to_screen: &|meters| to_screen(mind.to_game_units.point(meters)) };
     let position = to_meters.point(position);
 
     if let Some(at) = mind.last_known() {

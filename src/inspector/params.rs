@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, mind: MindView, edits: &mut Vec<Edit>, row_end: RowEnd)
             }
             let mut edited = value.clone();
             edit_value(ui, param, &mut edited).labelled_by(label.id);
-            if edited != *value && param.refusal(&edited).is_none() {
+            if edited != *value && param.validation_error(&edited).is_none() {
                 edits.push(Edit::SetParam(param.name.clone(), edited));
             }
             row_end(ui, mind, param, edits);

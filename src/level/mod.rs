@@ -21,8 +21,11 @@ use serde::{Deserialize, Serialize};
 pub use shapes::{
     Area, Bounds, Hazard, Ladder, Platform, Polygon, Portal, Slope, Spawn, Wall, WallId,
 };
-pub(crate) use shapes::{MAX_BOUNDS, MAX_POINTS};
-pub use source::{LevelSource, Role};
+#[cfg(feature = "import")]
+pub(crate) use shapes::{MAX_BOUNDS, MAX_POLYGON_POINTS};
+#[cfg(feature = "project")]
+pub use source::ImportRole;
+pub use source::LevelSource;
 
 use crate::diagnostic::Diagnostic;
 
@@ -85,7 +88,7 @@ pub struct Level {
     /// such as `walls`. Tools use this to tell imported entries from those in the level's own file.
     /// It has no effect on play.
     #[serde(skip)]
-    pub imported: BTreeMap<&'static str, usize>,
+    pub imported_counts: BTreeMap<&'static str, usize>,
     /// The notes that `Level::read` made about the imported file. A runtime adds them to its
     /// diagnostics when it is given the level.
     #[serde(skip)]
@@ -127,7 +130,7 @@ impl Level {
             areas: Vec::new(),
             bounds: Vec::new(),
             source: None,
-            imported: BTreeMap::new(),
+            imported_counts: BTreeMap::new(),
             notes: Vec::new(),
         }
     }

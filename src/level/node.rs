@@ -40,7 +40,7 @@ pub struct Node {
 impl Node {
     /// The first character in the name of every generated node. A designer's node cannot start with
     /// it.
-    pub(crate) const GENERATED: char = '~';
+    pub(crate) const GENERATED_PREFIX: char = '~';
 
     /// Makes a node with a radius of 3 meters and a desirability of 100, and with no speeds or
     /// jump.
@@ -65,19 +65,19 @@ impl Node {
     }
 
     /// Returns whether `point` is inside the node's circle or on its edge.
-    pub fn holds(&self, point: Vec2) -> bool {
+    pub fn contains(&self, point: Vec2) -> bool {
         self.at.distance_squared(point) <= self.radius * self.radius
     }
 
     /// Adds whatever is wrong with the node at `path` to `errors`.
     pub(super) fn check(&self, path: &str, errors: &mut ValidationErrors) {
-        if self.name.trim().is_empty() || self.name.starts_with(Self::GENERATED) {
+        if self.name.trim().is_empty() || self.name.starts_with(Self::GENERATED_PREFIX) {
             let help = "a name is not empty, and `~` starts those of generated nodes".to_owned();
             errors.add(format_args!("{path}/name"), "this cannot be a node's name", Some(help));
         }
-        errors.point(path, "at", self.at);
-        errors.at_least(path, "desirability", self.desirability, -1e6);
-        errors.non_negative(
+        errors.check_point(path, "at", self.at);
+        errors.check_at_least(path, "desirability", self.desirability, -1e6);
+        errors.check_non_negative(
             path,
             &[
                 ("radius", Some(self.radius)),
@@ -123,7 +123,7 @@ impl HandLink {
     /// Adds whatever is wrong with the link at `path` to `errors`. The level checks that its nodes
     /// exist.
     pub(super) fn check(&self, path: &str, errors: &mut ValidationErrors) {
-        errors.non_negative(path, &[("jump", self.jump), ("speed", self.speed)]);
+        errors.check_non_negative(path, &[("jump", self.jump), ("speed", self.speed)]);
         if self.from == self.to {
             errors.add(path, "this link leads from a node to itself", None);
         } else if self.forbid && self.jump.or(self.speed).is_some() {

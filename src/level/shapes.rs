@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 /// The most points in one polygon.
-pub(crate) const MAX_POINTS: usize = 512;
+pub(crate) const MAX_POLYGON_POINTS: usize = 512;
 /// The most rectangles in a level's `bounds`.
 pub(crate) const MAX_BOUNDS: usize = 1024;
 

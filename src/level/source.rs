@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// If one name is given two roles, or one tile has properties with two roles, the role that is
 /// listed first here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Role {
+pub enum ImportRole {
     /// Nothing. Whatever has the name is left out, regardless of its other names.
     Ignore,
     /// A spawn with the tag `enemy`.
@@ -36,7 +36,7 @@ pub enum Role {
     Neutral,
 }
 
-impl Role {
+impl ImportRole {
     /// Every role, in the order in which a level file lists them.
     pub const ALL: [Self; 13] = [
         Self::Solid,
@@ -74,11 +74,13 @@ impl Role {
     }
 
     /// Returns whether the role makes something at a point, as opposed to terrain with a shape.
+    #[cfg(feature = "import")]
     pub(crate) fn is_marker(self) -> bool {
         matches!(self, Self::Player | Self::Enemy | Self::Portal | Self::Node | Self::Tagged)
     }
 
     /// Returns whether the role says more about a collider than that it is solid.
+    #[cfg(feature = "import")]
     pub(crate) fn refines_solid(self) -> bool {
         matches!(self, Self::Hazard | Self::Ladder | Self::Platform)
     }
@@ -121,19 +123,19 @@ pub struct LevelSource {
 macro_rules! list_of {
     ($source:ident, $role:ident, $($borrow:tt)+) => {
         match $role {
-            Role::Solid => $($borrow)+ $source.solid,
-            Role::Floor => $($borrow)+ $source.floor,
-            Role::Platform => $($borrow)+ $source.platform,
-            Role::Ladder => $($borrow)+ $source.ladder,
-            Role::Hazard => $($borrow)+ $source.hazard,
-            Role::Costly => $($borrow)+ $source.costly,
-            Role::Player => $($borrow)+ $source.player,
-            Role::Enemy => $($borrow)+ $source.enemy,
-            Role::Node => $($borrow)+ $source.node,
-            Role::Portal => $($borrow)+ $source.portal,
-            Role::Tagged => $($borrow)+ $source.tagged,
-            Role::Ignore => $($borrow)+ $source.ignore,
-            Role::Neutral => $($borrow)+ $source.no_role,
+            ImportRole::Solid => $($borrow)+ $source.solid,
+            ImportRole::Floor => $($borrow)+ $source.floor,
+            ImportRole::Platform => $($borrow)+ $source.platform,
+            ImportRole::Ladder => $($borrow)+ $source.ladder,
+            ImportRole::Hazard => $($borrow)+ $source.hazard,
+            ImportRole::Costly => $($borrow)+ $source.costly,
+            ImportRole::Player => $($borrow)+ $source.player,
+            ImportRole::Enemy => $($borrow)+ $source.enemy,
+            ImportRole::Node => $($borrow)+ $source.node,
+            ImportRole::Portal => $($borrow)+ $source.portal,
+            ImportRole::Tagged => $($borrow)+ $source.tagged,
+            ImportRole::Ignore => $($borrow)+ $source.ignore,
+            ImportRole::Neutral => $($borrow)+ $source.no_role,
         }
     };
 }
@@ -145,18 +147,19 @@ impl LevelSource {
     }
 
     /// Returns the names that have `role`.
-    pub fn names(&self, role: Role) -> &[String] {
+    pub fn names(&self, role: ImportRole) -> &[String] {
         list_of!(self, role, &)
     }
 
     /// Returns the list of names that have `role`, for editing.
-    pub fn names_mut(&mut self, role: Role) -> &mut Vec<String> {
+    pub fn names_mut(&mut self, role: ImportRole) -> &mut Vec<String> {
         list_of!(self, role, &mut)
     }
 
     /// Returns each name with its role.
-    pub(crate) fn assignments(&self) -> impl Iterator<Item = (&str, Role)> {
-        Role::ALL
+    #[cfg(feature = "import")]
+    pub(crate) fn assignments(&self) -> impl Iterator<Item = (&str, ImportRole)> {
+        ImportRole::ALL
             .into_iter()
             .flat_map(|role| self.names(role).iter().map(move |name| (name.as_str(), role)))
     }

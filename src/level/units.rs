@@ -1,11 +1,11 @@
 //! Converts a level between a game's units and meters.
 
 use super::Level;
-use crate::api::Scale;
+use crate::api::UnitScale;
 
-impl Scale {
+impl UnitScale {
     /// Converts every position, length and speed of a level in place.
-    pub fn level(self, level: &mut Level) {
+    pub fn convert_level(self, level: &mut Level) {
         level.gravity = self.length(level.gravity);
         self.convert_rectangles(level);
         self.convert_other_shapes(level);
@@ -14,19 +14,19 @@ impl Scale {
 
     fn convert_rectangles(self, level: &mut Level) {
         for wall in &mut level.walls {
-            self.corners(&mut wall.min, &mut wall.max);
+            self.convert_corners(&mut wall.min, &mut wall.max);
         }
         for hazard in &mut level.hazards {
-            self.corners(&mut hazard.min, &mut hazard.max);
+            self.convert_corners(&mut hazard.min, &mut hazard.max);
             for point in &mut hazard.points {
                 *point = self.point(*point);
             }
         }
         for area in &mut level.areas {
-            self.corners(&mut area.min, &mut area.max);
+            self.convert_corners(&mut area.min, &mut area.max);
         }
         for bounds in &mut level.bounds {
-            self.corners(&mut bounds.min, &mut bounds.max);
+            self.convert_corners(&mut bounds.min, &mut bounds.max);
         }
     }
 

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{
     Level, View,
-    shapes::{Hazard, MAX_BOUNDS, MAX_POINTS, Platform, Polygon, Portal, Slope},
+    shapes::{Hazard, MAX_BOUNDS, MAX_POLYGON_POINTS, Platform, Polygon, Portal, Slope},
 };
 use crate::diagnostic::{ValidationErrors, did_you_mean};
 
@@ -14,8 +14,8 @@ impl Level {
     /// Returns all that is wrong with the level. A runtime accepts only a level with no errors.
     pub(crate) fn validate(&self) -> ValidationErrors {
         let mut errors = ValidationErrors::default();
-        errors.version(self.version, Self::VERSION);
-        errors.at_least("", "gravity", self.gravity, 0.1);
+        errors.check_version(self.version, Self::VERSION);
+        errors.check_at_least("", "gravity", self.gravity, 0.1);
 
         self.check_rectangles(&mut errors);
         self.check_slopes_and_portals(&mut errors);
@@ -37,8 +37,8 @@ impl Level {
     fn check_rectangles(&self, errors: &mut ValidationErrors) {
         let mut check = |list: &str, index: usize, min: Vec2, max: Vec2| {
             let path = format!("{list}/{index}");
-            errors.point(&path, "min", min);
-            errors.point(&path, "max", max);
+            errors.check_point(&path, "min", min);
+            errors.check_point(&path, "max", max);
             if min.cmpge(max).any() {
                 errors.add(&path, "`min` must be left of and below `max`", None);
             }
@@ -60,16 +60,16 @@ impl Level {
     fn check_slopes_and_portals(&self, errors: &mut ValidationErrors) {
         for (index, &Slope { from, to }) in self.slopes.iter().enumerate() {
             let path = format!("slopes/{index}");
-            errors.point(&path, "from", from);
-            errors.point(&path, "to", to);
+            errors.check_point(&path, "from", from);
+            errors.check_point(&path, "to", to);
             if from.cmpeq(to).any() {
                 errors.add(&path, "a slope's ends must differ in both x and y", None);
             }
         }
         for (index, &Portal { from, to }) in self.portals.iter().enumerate() {
             let path = format!("portals/{index}");
-            errors.point(&path, "from", from);
-            errors.point(&path, "to", to);
+            errors.check_point(&path, "from", from);
+            errors.check_point(&path, "to", to);
         }
     }
 
@@ -77,17 +77,17 @@ impl Level {
     fn check_outlines(&self, errors: &mut ValidationErrors) {
         for (index, Polygon { points }) in self.polygons.iter().enumerate() {
             for point in points {
-                errors.point(format_args!("polygons/{index}"), "points", *point);
+                errors.check_point(format_args!("polygons/{index}"), "points", *point);
             }
-            if !(2..=MAX_POINTS).contains(&points.len()) {
-                let message = format!("a polygon has from 2 to {MAX_POINTS} points");
+            if !(2..=MAX_POLYGON_POINTS).contains(&points.len()) {
+                let message = format!("a polygon has from 2 to {MAX_POLYGON_POINTS} points");
                 errors.add(format_args!("polygons/{index}"), message, None);
             }
         }
         for (index, Hazard { min, max, points }) in self.hazards.iter().enumerate() {
             let path = format!("hazards/{index}/points");
-            if points.len() == 1 || points.len() > MAX_POINTS {
-                let message = format!("a hazard's shape has from 2 to {MAX_POINTS} points");
+            if points.len() == 1 || points.len() > MAX_POLYGON_POINTS {
+                let message = format!("a hazard's shape has from 2 to {MAX_POLYGON_POINTS} points");
                 errors.add(path, message, None);
             } else if !points.iter().all(|point| (point.cmpge(*min) & point.cmple(*max)).all()) {
                 errors.add(path, "a hazard's `points` must lie within its `min` and `max`", None);
@@ -117,8 +117,8 @@ impl Level {
 
     fn check_platforms(&self, errors: &mut ValidationErrors) {
         for (index, platform) in self.platforms.iter().enumerate() {
-            errors.point(format_args!("platforms/{index}"), "at", platform.at);
-            errors.at_least(format_args!("platforms/{index}"), "width", platform.width, 0.01);
+            errors.check_point(format_args!("platforms/{index}"), "at", platform.at);
+            errors.check_at_least(format_args!("platforms/{index}"), "width", platform.width, 0.01);
             let is_walkable = platform.rise.abs() <= platform.width.abs() * Platform::MAX_GRADE;
             if !is_walkable {
                 let message =
@@ -130,11 +130,11 @@ impl Level {
 
     fn check_ladders_and_spawns(&self, errors: &mut ValidationErrors) {
         for (index, ladder) in self.ladders.iter().enumerate() {
-            errors.point(format_args!("ladders/{index}"), "at", ladder.at);
-            errors.at_least(format_args!("ladders/{index}"), "height", ladder.height, 0.1);
+            errors.check_point(format_args!("ladders/{index}"), "at", ladder.at);
+            errors.check_at_least(format_args!("ladders/{index}"), "height", ladder.height, 0.1);
         }
         for (index, spawn) in self.spawns.iter().enumerate() {
-            errors.point(format_args!("spawns/{index}"), "at", spawn.at);
+            errors.check_point(format_args!("spawns/{index}"), "at", spawn.at);
         }
     }
 
@@ -144,7 +144,7 @@ impl Level {
             let path = format!("nodes/{index}");
             node.check(&path, errors);
             if !names.insert(&*node.name) {
-                errors.duplicate(&path, "nodes", &node.name);
+                errors.add_duplicate_name(&path, "nodes", &node.name);
             }
         }
 

@@ -18,10 +18,10 @@ pub(crate) struct ActiveAction {
     pub status: ActionStatus,
     /// Whether a step of a sequence started the action. That step waits for it, and does not start it again.
     #[serde(rename = "is_of_step")]
-    pub is_of_step: bool,
+    pub is_from_step: bool,
     /// Whether the script has been told that the action has ended.
     #[serde(rename = "is_told")]
-    pub is_told: bool,
+    pub script_saw_end: bool,
 }
 
 /// One mind's actions.

@@ -37,11 +37,11 @@ pub(crate) struct DebugCapture {
     /// The shapes from the last time that the script ran.
     pub marks: Vec<Mark>,
     /// The name and value of each call of `watch`, from the last time that the script ran.
-    pub values: Vec<(String, Value)>,
+    pub watch_values: Vec<(String, Value)>,
     /// Each node's score, from the last time that the script chose a node.
     pub scores: Vec<Score>,
     /// While this is present, each run of the script is traced into it.
-    pub why: Option<Box<Explanation>>,
+    pub explanation: Option<Box<Explanation>>,
     /// For each option of the last `me:choose`: its name, its score, and whether it won.
     pub options: Vec<(Arc<str>, f32, bool)>,
 }
@@ -50,6 +50,6 @@ impl DebugCapture {
     /// Forgets the data that belongs to a single run of the script.
     pub fn clear(&mut self) {
         self.marks.clear();
-        self.values.clear();
+        self.watch_values.clear();
     }
 }

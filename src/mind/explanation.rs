@@ -21,7 +21,8 @@ pub struct Explanation {
     /// The lines that ran, in order, up to a limit.
     pub lines: Vec<ExecutedLine>,
     /// Whether `lines` reached the limit, so that later lines may be missing.
-    pub is_cut_short: bool,
+    #[serde(rename = "is_cut_short")]
+    pub is_truncated: bool,
     /// The memory slots whose values changed.
     pub memory: Vec<MemoryChange>,
     /// The place and message of the error that parked the enemy, if it is parked.
@@ -34,7 +35,7 @@ impl Explanation {
 
     /// Describes the states that the enemy passed through, such as `hunt, then recover` or
     /// `from idle to hunt`.
-    pub fn course(&self) -> String {
+    pub fn state_summary(&self) -> String {
         let from = self.came_from.as_ref().map(|state| format!("from {state} to "));
         let then = self.next.as_ref().map(|state| format!(", then {state}"));
         format!("{}{}{}", from.unwrap_or_default(), self.state, then.unwrap_or_default())

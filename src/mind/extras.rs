@@ -34,7 +34,7 @@ pub(crate) struct MindExtras {
     /// The values that the script last gave to `measure`, by name.
     pub measures: Vec<(Arc<str>, f32)>,
     /// Whether a reload removed the enemy's state, which therefore has no `exit` hook to run.
-    pub is_orphan: bool,
+    pub is_state_removed: bool,
 }
 
 impl MindExtras {
@@ -92,7 +92,7 @@ impl Serialize for MindExtras {
             wander: self.wander,
             waypoint: self.waypoint,
             measures: Cow::Borrowed(&self.measures),
-            is_orphan: self.is_orphan,
+            is_orphan: self.is_state_removed,
         };
         stored.serialize(serializer)
     }
@@ -121,7 +121,7 @@ impl<'de> Deserialize<'de> for MindExtras {
             wander: stored.wander,
             waypoint: stored.waypoint,
             measures: stored.measures.into_owned(),
-            is_orphan: stored.is_orphan,
+            is_state_removed: stored.is_orphan,
         })
     }
 }

@@ -19,16 +19,16 @@ pub(crate) type Groups = BTreeMap<Arc<str>, GroupState>;
 pub(crate) struct GroupState {
     /// The values that scripts have put on the blackboard, by name.
     #[serde(rename = "board")]
-    pub board: BTreeMap<Arc<str>, Value>,
+    pub blackboard: BTreeMap<Arc<str>, Value>,
     /// How many values the blackboard counts as, against the limit on memory.
     #[serde(rename = "board_size")]
-    pub board_size: usize,
+    pub blackboard_size: usize,
     /// The tokens that enemies hold or wait for, by name.
     pub tokens: BTreeMap<Arc<str>, TokenPool>,
     /// The enemy in each slot of each ring of slots. A ring's key is its target and its number of
     /// slots.
     #[serde(rename = "rings", with = "as_list")]
-    pub rings: BTreeMap<(BodyId, u32), Vec<Option<BodyId>>>,
+    pub slot_rings: BTreeMap<(BodyId, u32), Vec<Option<BodyId>>>,
 }
 
 /// The tokens of one name, which limit how many enemies do something at once, such as attack.
@@ -48,7 +48,7 @@ pub(crate) struct TokenPool {
 
 impl GroupState {
     pub fn is_empty(&self) -> bool {
-        self.board.is_empty() && self.tokens.is_empty() && self.rings.is_empty()
+        self.blackboard.is_empty() && self.tokens.is_empty() && self.slot_rings.is_empty()
     }
 
     /// Frees the tokens, places in line and slots of every enemy for which `keep` returns false.
@@ -57,7 +57,7 @@ impl GroupState {
             tokens.holders.retain(|(id, _)| keep(*id));
             tokens.queue.retain(|id| keep(*id));
         }
-        for slot in self.rings.values_mut().flatten() {
+        for slot in self.slot_rings.values_mut().flatten() {
             slot.take_if(|id| !keep(*id));
         }
     }

@@ -22,7 +22,7 @@ pub(crate) struct LinkTraversal {
     pub age: f32,
     /// The age at which the enemy gives up on the link.
     #[serde(rename = "patience")]
-    pub patience: f32,
+    pub timeout: f32,
     /// Whether the body has been off the ground since takeoff.
     pub has_left_ground: bool,
 }
@@ -31,7 +31,7 @@ impl LinkTraversal {
     /// Returns every number in the traversal, in the order in which they are hashed.
     fn numbers(&self) -> [f32; 10] {
         let Self { takeoff, landing, speed, jump, climb, column, age, .. } = *self;
-        [takeoff.x, takeoff.y, landing.x, landing.y, speed, jump, climb, column, age, self.patience]
+        [takeoff.x, takeoff.y, landing.x, landing.y, speed, jump, climb, column, age, self.timeout]
     }
 }
 
@@ -53,10 +53,10 @@ pub(crate) struct GridPath {
     pub corners: Arc<[PathCorner]>,
     /// How many of the corners the enemy has passed.
     #[serde(rename = "passed")]
-    pub passed: u32,
+    pub corners_passed: u32,
     /// Whether the corners reach all the way to the goal.
     #[serde(rename = "is_whole")]
-    pub is_whole: bool,
+    pub reaches_goal: bool,
     /// Whether the search for the path gave up.
     pub is_too_far: bool,
     /// Whether the level has changed since the path was found.
@@ -64,21 +64,21 @@ pub(crate) struct GridPath {
     /// How many times the enemy has asked for a new path. Those who have asked most are served
     /// first.
     #[serde(rename = "waited")]
-    pub waited: u32,
+    pub request_count: u32,
     /// The seconds for which the enemy has stood still on the path.
     #[serde(rename = "stalled")]
-    pub stalled: f32,
+    pub stalled_seconds: f32,
 }
 
 impl GridPath {
     /// Returns the corners that the enemy has yet to pass.
     pub fn corners_left(&self) -> &[PathCorner] {
-        self.corners.get(self.passed as usize..).unwrap_or_default()
+        self.corners.get(self.corners_passed as usize..).unwrap_or_default()
     }
 
     fn is_finite(&self) -> bool {
         self.goal.is_finite()
-            && self.stalled.is_finite()
+            && self.stalled_seconds.is_finite()
             && self
                 .corners
                 .iter()
@@ -99,7 +99,7 @@ pub(crate) struct NavState {
     pub is_lining_up: bool,
     /// The top-down or flying path that the enemy is following.
     #[serde(default, rename = "way")]
-    pub way: Option<GridPath>,
+    pub grid_path: Option<GridPath>,
 }
 
 impl NavState {
@@ -109,7 +109,8 @@ impl NavState {
 
     /// Returns whether every number is finite, as in a valid snapshot.
     pub fn is_finite(&self) -> bool {
-        self.numbers().all(f32::is_finite) && self.way.as_ref().is_none_or(GridPath::is_finite)
+        self.numbers().all(f32::is_finite)
+            && self.grid_path.as_ref().is_none_or(GridPath::is_finite)
     }
 
     /// Passes the enemy's progress to `write` as bytes for a hash.
@@ -122,9 +123,9 @@ impl NavState {
         for number in self.numbers() {
             write(&number.to_le_bytes());
         }
-        if let Some(path) = &self.way {
+        if let Some(path) = &self.grid_path {
             let next = path.corners_left().first().map_or(path.goal, |corner| corner.at);
-            for number in [next.x, next.y, path.goal.x, path.goal.y, path.stalled] {
+            for number in [next.x, next.y, path.goal.x, path.goal.y, path.stalled_seconds] {
                 write(&number.to_le_bytes());
             }
         }

@@ -24,7 +24,7 @@ impl RecentNearest {
 
     /// Makes `id` the latest body. If it is new and the list is full, the earliest body is
     /// forgotten.
-    pub fn note(&mut self, id: BodyId) {
+    pub fn record(&mut self, id: BodyId) {
         let last = self.rank(id).min(self.0.len() - 1);
         self.0[..=last].rotate_right(1);
         self.0[0] = Some(id);

@@ -12,7 +12,7 @@ use crate::api::{Param, Value, Vocabulary};
 /// A snapshot keeps the layout, so that its minds can move to a script that has since changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Layout")]
-pub struct Layout {
+pub struct MindLayout {
     /// The behavior's name.
     pub behavior: String,
     /// The name of each state, in sorted order.
@@ -22,22 +22,22 @@ pub struct Layout {
     /// A hash of the text of the script and its modules, which shows whether a saved mind ran
     /// different code.
     #[serde(default, rename = "code")]
-    pub(crate) code: u64,
+    pub(crate) code_hash: u64,
     /// For each state, the steps of its sequence, or none if it is not a sequence. The list is
     /// empty in a snapshot of version 1.
     #[serde(default)]
     pub(crate) steps: Vec<Vec<StepSignature>>,
 }
 
-impl Layout {
+impl MindLayout {
     /// Returns the index in `states` of the state called `name`, or `None` if there is no such
     /// state.
-    pub fn state(&self, name: &[u8]) -> Option<usize> {
+    pub fn state_index(&self, name: &[u8]) -> Option<usize> {
         self.states.binary_search_by(|state| state.as_bytes().cmp(name)).ok()
     }
 
     /// Returns the index of the memory slot called `name`.
-    pub(crate) fn slot(&self, name: &[u8]) -> Option<usize> {
+    pub(crate) fn slot_index(&self, name: &[u8]) -> Option<usize> {
         self.slots.binary_search_by(|(slot, _)| slot.as_bytes().cmp(name)).ok()
     }
 
@@ -54,7 +54,9 @@ impl Layout {
     /// Returns whether the two layouts come from the same text, even if different versions of
     /// Lurcher loaded it.
     pub(crate) fn is_of_same_script(&self, other: &Self) -> bool {
-        self.code == other.code && self.states == other.states && self.slots == other.slots
+        self.code_hash == other.code_hash
+            && self.states == other.states
+            && self.slots == other.slots
     }
 
     pub(crate) fn default_memory(&self) -> Box<[Value]> {
@@ -68,23 +70,23 @@ pub(crate) struct StepSignature {
     /// A hash of the step's code, of all that the code reaches, and of the defaults of the params
     /// that it names.
     #[serde(rename = "code")]
-    pub code: u64,
+    pub code_hash: u64,
     /// A hash of each name and string that the step and its helpers use, in sorted order.
     #[serde(rename = "words")]
-    pub words: Vec<u32>,
+    pub name_hashes: Vec<u32>,
 }
 
 /// Everything that a behavior declares, apart from its code.
 #[derive(Clone, Debug, Default)]
 pub struct Schema {
     /// The names of the behavior, its states and its memory slots.
-    pub layout: Arc<Layout>,
+    pub layout: Arc<MindLayout>,
     /// The state that a fresh mind starts in, as an index into the layout's `states`.
-    pub start: usize,
+    pub start_state: usize,
     /// The behavior's params, in the order in which the script declares them.
     pub params: Vec<Param>,
     /// For each state, its sequence, if the state is one.
-    pub(crate) sequences: Vec<Option<Sequence>>,
+    pub(crate) sequences: Vec<Option<SequenceSpec>>,
     /// Whether every state is a function, and there are no hooks or event handlers. Such a behavior
     /// runs by a faster path.
     pub(crate) is_plain: bool,
@@ -92,9 +94,9 @@ pub struct Schema {
     /// neither does so nor has a handler.
     pub(crate) reads_last_known: bool,
     /// The names of the events that the behavior has handlers for.
-    pub(crate) handles: Vec<String>,
+    pub(crate) handled_events: Vec<String>,
     /// The body that the behavior asks for, or `None` for a director, which needs no body.
-    pub(crate) build: Option<BodySpec>,
+    pub(crate) body_spec: Option<BodySpec>,
     /// The name of the group that the behavior's enemies are in, unless the game moves them.
     pub(crate) group: Arc<str>,
     /// How many times per second the behavior thinks. With `None`, it thinks on every tick.
@@ -107,9 +109,9 @@ pub struct Schema {
 impl Schema {
     /// Returns whether the behavior could react to an event of this name, in a handler or in a
     /// sequence that waits for it.
-    pub(crate) fn heeds(&self, event: &str) -> bool {
+    pub(crate) fn reacts_to(&self, event: &str) -> bool {
         !self.is_plain
-            && (self.handles.iter().any(|name| name == event)
+            && (self.handled_events.iter().any(|name| name == event)
                 || self.sequences.iter().any(Option::is_some))
     }
 
@@ -121,7 +123,7 @@ impl Schema {
 
 /// A state that is a list of steps.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sequence {
+pub(crate) struct SequenceSpec {
     /// The number of steps.
     pub steps: u32,
     /// The state to enter after the last step. With `None`, the sequence repeats.

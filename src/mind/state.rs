@@ -6,7 +6,7 @@ use rand_pcg::{Pcg32, rand_core::Rng};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Layout, MindExtras, NavState, RecentNearest, Schema, ThinkSchedule};
+use super::{MindExtras, MindLayout, NavState, RecentNearest, Schema, ThinkSchedule};
 use crate::{
     api::{BodyId, Limits, Param, ParamValue, Value},
     diagnostic::Diagnostic,
@@ -24,7 +24,7 @@ pub(crate) struct Clocks {
 }
 
 /// Everything about an enemy that lasts from one tick to the next. States and memory slots are
-/// indices into its behavior's [`Layout`].
+/// indices into its behavior's [`MindLayout`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Mind {
     /// The index of the mind's behavior among those that the runtime has loaded.
@@ -33,10 +33,10 @@ pub(crate) struct Mind {
     pub state: u32,
     /// The state to enter on the next tick.
     #[serde(rename = "next")]
-    pub next: Option<u32>,
+    pub next_state: Option<u32>,
     /// Whether the mind has had a tick. Its clocks stay at zero during the first.
     #[serde(rename = "started")]
-    pub started: bool,
+    pub has_started: bool,
     /// The mind's own clock: the seconds since its first tick, scaled by its body's `time_scale`.
     pub time: f64,
     /// The seconds since the mind entered its state.
@@ -67,9 +67,9 @@ impl Mind {
     pub fn new(behavior: u32, schema: &Schema, id: BodyId, seed: u64) -> Self {
         Self {
             behavior,
-            state: schema.start as u32,
-            next: None,
-            started: false,
+            state: schema.start_state as u32,
+            next_state: None,
+            has_started: false,
             time: 0.0,
             state_time: 0.0,
             random: Pcg32::new(xxh3_64_with_seed(&id.0.to_le_bytes(), seed), id.0),
@@ -87,7 +87,7 @@ impl Mind {
     /// the clocks do not move.
     #[inline]
     pub fn advance(&mut self, dt: f32) -> bool {
-        let is_first = !std::mem::replace(&mut self.started, true);
+        let is_first = !std::mem::replace(&mut self.has_started, true);
         if !is_first {
             self.time += f64::from(dt);
             self.state_time += f64::from(dt);
@@ -99,8 +99,8 @@ impl Mind {
     pub fn clocks(&self) -> Clocks {
         Clocks {
             state: self.state,
-            next: self.next,
-            started: self.started,
+            next: self.next_state,
+            started: self.has_started,
             time: self.time,
             state_time: self.state_time,
         }
@@ -108,28 +108,30 @@ impl Mind {
 
     pub fn set_clocks(&mut self, clocks: Clocks) {
         self.state = clocks.state;
-        self.next = clocks.next;
-        self.started = clocks.started;
+        self.next_state = clocks.next;
+        self.has_started = clocks.started;
         self.time = clocks.time;
         self.state_time = clocks.state_time;
     }
 
     /// Returns the value that has been set from outside for `param`, if the param accepts that
     /// value.
-    pub fn setting(&self, param: &Param) -> Option<&ParamValue> {
+    pub fn param_override(&self, param: &Param) -> Option<&ParamValue> {
         let (_, value) = self.overrides.iter().find(|(name, _)| *name == param.name)?;
-        param.refusal(value).is_none().then_some(value)
+        param.validation_error(value).is_none().then_some(value)
     }
 
     /// Returns the value that the script sees for `param`: the one set from outside, or else the
     /// chosen preset's, or else the default.
     pub fn param<'a>(&'a self, param: &'a Param) -> &'a ParamValue {
         let is_chosen = |preset: &ParamValue| {
-            self.overrides.iter().any(|(name, value)| &**name == Param::PRESET && value == preset)
+            self.overrides
+                .iter()
+                .any(|(name, value)| &**name == Param::PRESET_NAME && value == preset)
         };
         let from_preset =
             || param.presets.iter().find(|(preset, _)| is_chosen(preset)).map(|(_, value)| value);
-        self.setting(param).or_else(from_preset).unwrap_or(&param.default)
+        self.param_override(param).or_else(from_preset).unwrap_or(&param.default)
     }
 
     /// Returns the name of the enemy's group.
@@ -139,8 +141,8 @@ impl Mind {
 
     /// Returns whether a script with this layout could have produced this mind. A mind from a
     /// snapshot must pass this check before it runs.
-    pub fn fits(&self, layout: &Layout, limits: &Limits) -> bool {
-        [self.state, self.next.unwrap_or(0)]
+    pub fn is_valid_for(&self, layout: &MindLayout, limits: &Limits) -> bool {
+        [self.state, self.next_state.unwrap_or(0)]
             .iter()
             .all(|state| (*state as usize) < layout.states.len())
             && [self.time, self.state_time].iter().all(|time| (0.0..f64::MAX).contains(time))
@@ -155,12 +157,12 @@ impl Mind {
 
     /// Passes all that affects the mind's decisions, apart from its params, to `write` as bytes for
     /// a hash. States and memory slots go by name, and not by index.
-    pub fn digest(&self, layout: &Layout, write: &mut impl FnMut(&[u8])) {
-        for state in [Some(self.state), self.next] {
+    pub fn digest(&self, layout: &MindLayout, write: &mut impl FnMut(&[u8])) {
+        for state in [Some(self.state), self.next_state] {
             write(state.map_or(b"", |state| layout.states[state as usize].as_bytes()));
             write(&[0]);
         }
-        write(&[self.started.into(), self.fault.is_some().into()]);
+        write(&[self.has_started.into(), self.fault.is_some().into()]);
         write(&self.time.to_le_bytes());
         write(&self.state_time.to_le_bytes());
         write(&self.random.clone().next_u64().to_le_bytes());

@@ -25,9 +25,9 @@ impl Mind {
     /// Returns the intent to repeat if the mind skips the coming tick of `dt` seconds, or `None` if
     /// the mind must think.
     #[inline]
-    pub fn held(&self, schema: &Schema, id: BodyId, dt: f32) -> Option<&Intent> {
+    pub fn intent_to_repeat(&self, schema: &Schema, id: BodyId, dt: f32) -> Option<&Intent> {
         let schedule = self.schedule.as_ref()?;
-        if !schedule.may_skip || self.next.is_some() {
+        if !schedule.may_skip || self.next_state.is_some() {
             return None;
         }
 
@@ -47,7 +47,7 @@ impl Mind {
     /// For a mind that is thinking, returns the seconds until it next thinks if nothing wakes it,
     /// and the seconds since it last thought. Both are at least `dt`.
     #[inline]
-    pub fn spans(&self, schema: &Schema, dt: f32) -> (f32, f32) {
+    pub fn think_intervals(&self, schema: &Schema, dt: f32) -> (f32, f32) {
         let until_next = self.think_rate(schema).map_or(dt, |rate| dt.max(rate.recip()));
         let since_last = match &self.schedule {
             Some(schedule) => dt.max((self.time - schedule.thought_at) as f32),
@@ -58,7 +58,7 @@ impl Mind {
 
     /// Records that the mind has just thought and produced `intent`. `sleep` is the number of
     /// seconds for which the script asked to sleep, if it did.
-    pub fn rest(&mut self, schema: &Schema, intent: &Intent, sleep: Option<f32>) {
+    pub fn finish_thinking(&mut self, schema: &Schema, intent: &Intent, sleep: Option<f32>) {
         if sleep.is_none() && self.think_rate(schema).is_none() {
             self.schedule = None;
             return;
@@ -94,11 +94,11 @@ impl Mind {
     /// Returns whether the script has asked to sleep, and has no change of state pending.
     pub fn is_asleep(&self) -> bool {
         self.schedule.as_ref().is_some_and(|schedule| schedule.sleeps_until.is_some())
-            && self.next.is_none()
+            && self.next_state.is_none()
     }
 
     /// Returns whether the mind skipped its last tick, and only repeated an intent.
-    pub fn has_rested(&self) -> bool {
+    pub fn skipped_last_tick(&self) -> bool {
         self.schedule.as_ref().is_some_and(|schedule| schedule.thought_at != self.time)
     }
 }

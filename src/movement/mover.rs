@@ -29,7 +29,7 @@ impl Terrain {
     /// Returns the state of a body at rest at `feet`. If the body would be inside a solid there, it
     /// is moved to the nearest place where it has room.
     pub fn place(&self, size: Vec2, feet: Vec2) -> Motion {
-        let position = self.clear_spot(size, feet).unwrap_or(feet);
+        let position = self.nearest_free_position(size, feet).unwrap_or(feet);
         match self.floor_below(size, position, 2.0 * SKIN) {
             Some(floor) => Motion::at_rest(size, floor, Footing::Ground),
             None => Motion::at_rest(size, position, Footing::Air),

@@ -30,7 +30,7 @@ impl Terrain {
     ///
     /// A ledge counts once the body's leading foot is at the edge. A body that is not on the ground
     /// finds only walls.
-    pub(crate) fn obstacle(&self, body: &Body, side: f32, dt: f32) -> Option<Obstacle> {
+    pub(crate) fn obstacle_ahead(&self, body: &Body, side: f32, dt: f32) -> Option<Obstacle> {
         let speed = body.velocity.x.abs().max(body.speed);
         let distance = (speed * dt).min(MAX_PROBE_DISTANCE) + PROBE_MARGIN;
         let mut probe = Motion::at_rest(body.size, body.position, body.footing);
@@ -88,7 +88,7 @@ impl Scene<'_> {
     pub fn body_ahead(&self, me: BodyIndex, side: f32, tag: &[u8]) -> (Option<BodyIndex>, usize) {
         let body = self.body(me);
         let radius = body.size.length() + self.max_diagonal(tag) + PROBE_MARGIN;
-        let candidates = self.nearby(me, tag, radius);
+        let candidates = self.neighbors_by_distance(me, tag, radius);
         let is_touching = |other: &BodyIndex| {
             let other = self.body(*other);
             let offset = other.center() - body.center();

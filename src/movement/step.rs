@@ -56,7 +56,8 @@ impl<'a> MoveStep<'a> {
             collider.kind == ColliderKind::Solid && collider.overlaps(size, motion.position)
         });
         if is_in_solid {
-            motion.position = terrain.clear_spot(size, motion.position).unwrap_or(motion.position);
+            motion.position =
+                terrain.nearest_free_position(size, motion.position).unwrap_or(motion.position);
             nearby = colliders_around(motion.position);
         }
         Self { terrain, nearby, motion, met: Met::default() }

@@ -78,7 +78,7 @@ pub(crate) struct NavCache {
     pub scorer: Scorer,
     /// The hand-made links that graphs have had to leave out, each as its index in the level, the
     /// gait, and the reason. The runtime drains this list to report them.
-    pub unflown: Vec<(usize, Gait, LinkFailure)>,
+    pub failed_hand_links: Vec<(usize, Gait, LinkFailure)>,
 }
 
 impl NavCache {
@@ -93,7 +93,7 @@ impl NavCache {
     }
 
     /// Returns the number of route tables that have been built on the graphs in this cache.
-    pub fn searches(&self) -> usize {
+    pub fn tables_built(&self) -> usize {
         let routers = self.by_gait.entries.iter().filter_map(|entry| entry.value.router.as_ref());
         routers.map(|router| router.graph.tables_built()).sum()
     }
@@ -107,14 +107,14 @@ impl NavCache {
         Some(cached.router.get_or_insert_with(|| {
             let graph = Graph::build(terrain, gait, &cached.trials);
             for (link, rejection) in &graph.hand_link_problems.failed {
-                self.unflown.push((*link, gait, rejection.miss));
+                self.failed_hand_links.push((*link, gait, rejection.reason));
             }
             PlatformRouter::new(graph.into())
         }))
     }
 
     /// Stores a graph that another cache has built, unless this cache already has one for `gait`.
-    pub fn adopt(&mut self, gait: Gait, graph: &Arc<Graph>) {
+    pub fn share_graph(&mut self, gait: Gait, graph: &Arc<Graph>) {
         self.begin_tick();
         if let Some(cached) = self.by_gait.get_or_insert_with(gait.sanitized(), GaitCache::default)
         {
@@ -138,7 +138,7 @@ impl NavCache {
 
     /// Updates the cache for a wall that was added or removed within the terrain's bounds. Only the
     /// trials and cells near the wall are computed again.
-    pub fn note_wall(&mut self, terrain: &Terrain, wall: &Wall) {
+    pub fn update_for_wall(&mut self, terrain: &Terrain, wall: &Wall) {
         for entry in &mut self.by_gait.entries {
             entry.value.router = None;
             entry.value.trials.forget_near(terrain, entry.key.size, wall);

@@ -56,7 +56,7 @@ pub struct Rejection {
     /// Where the body's feet were meant to end, in meters.
     pub landing: Vec2,
     /// Why the link does not work.
-    pub miss: LinkFailure,
+    pub reason: LinkFailure,
 }
 
 /// Why there is no route to a goal.
@@ -71,11 +71,11 @@ pub enum NoRoute {
     /// fails, if any jump was considered.
     Unreachable(Option<LinkFailure>),
     /// Walls separate the goal from a body that finds its way on a grid.
-    Walled,
+    Blocked,
     /// The level needs more cells than a grid can have.
-    TooLarge,
+    LevelTooLarge,
     /// The search reached its limit on work before it reached the goal.
-    TooFar,
+    SearchGaveUp,
 }
 
 impl NoRoute {
@@ -86,9 +86,9 @@ impl NoRoute {
             Self::NoFooting => "nowhere to stand there",
             Self::Unreachable(Some(failure)) => failure.text(),
             Self::Unreachable(None) => "no link leads there",
-            Self::Walled => LinkFailure::Wall.text(),
-            Self::TooLarge => "the level is past the limit of 4,096 by 4,096 cells",
-            Self::TooFar => "too far to search",
+            Self::Blocked => LinkFailure::Wall.text(),
+            Self::LevelTooLarge => "the level is past the limit of 4,096 by 4,096 cells",
+            Self::SearchGaveUp => "too far to search",
         }
     }
 }

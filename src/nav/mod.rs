@@ -33,7 +33,7 @@ pub use failure::{LinkFailure, NoRoute, Rejection};
 pub(crate) use grid::follow::{FollowStep, PathRequest};
 pub use grid::{clearance::ClearanceGrid, query::PathQuery};
 #[cfg(feature = "project")]
-pub(crate) use placement::{beyond_the_edge, placement_errors};
+pub(crate) use placement::{out_of_bounds_errors, placement_errors};
 pub(crate) use platformer::FollowProgress;
 pub use platformer::{Gait, Graph, GraphNode, PlatformRouter, Route};
 pub use scoring::PLAYER_WEIGHT;

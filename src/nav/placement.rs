@@ -19,7 +19,7 @@ const ANY_DEPTH: f32 = 2e6;
 
 /// Returns an error for each node, spawn and portal exit that lies outside the level's bounds,
 /// where no body goes.
-pub(crate) fn beyond_the_edge(level: &Level) -> ValidationErrors {
+pub(crate) fn out_of_bounds_errors(level: &Level) -> ValidationErrors {
     let mut errors = ValidationErrors::default();
     let mut check = |path: String, point: Vec2| {
         if !level.is_within_bounds(point) {
@@ -130,7 +130,7 @@ fn check_hand_links(terrain: &Terrain, errors: &mut ValidationErrors) {
     for (index, rejection) in problems.failed {
         let message = format!(
             "the link from `{}` to `{}` cannot be flown: {}",
-            links[index].from, links[index].to, rejection.miss
+            links[index].from, links[index].to, rejection.reason
         );
         let help = "move its nodes, or give it a `jump` or a `speed` of its own";
         report(errors, format!("links/{index}"), message, help);
@@ -148,7 +148,9 @@ fn is_inside_wall(terrain: &Terrain, point: Vec2) -> bool {
     // the top of a wall does not.
     terrain.level().is_within_bounds(point)
         && terrain.solid_at(PROBE_SIZE, point + Vec2::Y * 0.01).is_some()
-        && terrain.clear_spot(PROBE_SIZE, point).is_none_or(|clear| clear.distance(point) > 0.01)
+        && terrain
+            .nearest_free_position(PROBE_SIZE, point)
+            .is_none_or(|clear| clear.distance(point) > 0.01)
 }
 
 /// Returns whether there is a floor within `max_depth` meters under `point`. From above, there

@@ -25,7 +25,7 @@ const MAX_WAYPOINTS: usize = 32;
 impl NavCache {
     /// Finds paths for as many of `requests` as one tick's budget allows, and calls `deliver` with
     /// each.
-    pub fn grant(
+    pub fn serve_path_requests(
         &mut self,
         terrain: &Terrain,
         mut requests: Vec<(BodyId, PathRequest)>,
@@ -99,7 +99,7 @@ fn path_for(
     GridPath {
         goal: request.goal,
         corners: clearance.waypoints(terrain, turns).into(),
-        is_whole: turns.last().is_some_and(|turn| turn.cell == request.goal_cell),
+        reaches_goal: turns.last().is_some_and(|turn| turn.cell == request.goal_cell),
         is_too_far: turns.is_empty(),
         ..GridPath::default()
     }

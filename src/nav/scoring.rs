@@ -43,7 +43,7 @@ impl BodyFilter {
         if self.by_sight {
             scene.ray(node.at + EYE_OFFSET, body.center()).is_none()
         } else {
-            node.holds(body.position)
+            node.contains(body.position)
         }
     }
 
@@ -111,13 +111,13 @@ pub(crate) struct NodeChoice<'a> {
     /// `route`.
     pub route_costs: &'a [Option<f32>],
     /// The index of the node that the enemy chose last.
-    pub incumbent: Option<usize>,
+    pub current_node: Option<usize>,
 }
 
 impl NodeChoice<'_> {
     /// Returns the steps that the script is charged. The charge is the same whether or not the
     /// counts are cached, so that it does not depend on which enemy asks first.
-    pub fn steps(&self) -> usize {
+    pub fn step_cost(&self) -> usize {
         let cost_per_node = |BodyTerm { filter, .. }: &BodyTerm| {
             if filter.by_sight { 8 * self.scene.tagged(&filter.tag).len() } else { 1 }
         };
@@ -145,7 +145,7 @@ impl NodeChoice<'_> {
     /// circle. Only terms that attract are counted.
     fn hysteresis_bonus(&self, node: &Node) -> f32 {
         let is_in_margin = |body: &Body| {
-            !node.holds(body.position)
+            !node.contains(body.position)
                 && body.position.distance(node.at) <= node.radius + HYSTERESIS_MARGIN
         };
         let count_in_margin = |filter: &BodyFilter| {
@@ -233,7 +233,7 @@ impl Scorer {
         };
         let top_score = (0..nodes.len()).filter_map(score_of).reduce(f32::max);
 
-        if let Some(current) = choice.incumbent {
+        if let Some(current) = choice.current_node {
             let score = score_of(current).unwrap_or(f32::MIN);
             let is_off_ground =
                 me.footing != Footing::Ground && !me.flies && choice.scene.terrain.has_gravity();

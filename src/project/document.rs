@@ -10,7 +10,7 @@ use super::{
     ron_errors::diagnose_parse_error,
 };
 use crate::{
-    api::{Limits, Source, Vocabulary},
+    api::{Limits, SourceText, Vocabulary},
     diagnostic::{Diagnostic, Severity, ValidationErrors},
 };
 
@@ -60,7 +60,7 @@ pub struct Document<T> {
     /// Where the file is.
     pub location: Location,
     /// The file's text, or the reason why it could not be read.
-    pub source: Source,
+    pub source: SourceText,
     /// The linked and validated value, or the errors that prevent it.
     pub parsed: Result<Arc<T>, Vec<Diagnostic>>,
     /// The other files that went into the value.
@@ -104,18 +104,18 @@ impl<T: Format> Document<T> {
     }
 
     /// Returns the document as it would be with `text` in its file, such as an editor's unsaved text.
-    pub fn redrafted(&self, text: &Arc<str>) -> Self {
-        Self::of_text(self.location.clone(), text.clone())
+    pub fn with_text(&self, text: &Arc<str>) -> Self {
+        Self::from_text(self.location.clone(), text.clone())
     }
 
     /// Parses `text` as if it were the content of the file at `location`, within the default limits.
     ///
     /// That file is not opened, but any files that the text links to are.
-    pub fn of_text(location: Location, text: Arc<str>) -> Self {
+    pub fn from_text(location: Location, text: Arc<str>) -> Self {
         Self::from_source(location, Ok(text), &Limits::default())
     }
 
-    fn from_source(location: Location, source: Source, limits: &Limits) -> Self {
+    fn from_source(location: Location, source: SourceText, limits: &Limits) -> Self {
         let mut document =
             Self { location, source, parsed: Err(Vec::new()), linked: LinkedFiles::default() };
         document.parsed = document.load(limits).map(Arc::new);
@@ -136,7 +136,7 @@ impl<T: Format> Document<T> {
             error.path = value.path_in_text(&error.path);
         }
 
-        let problems = self.place(errors);
+        let problems = self.locate_errors(errors);
         if problems.is_empty() { Ok(value) } else { Err(problems) }
     }
 
@@ -144,19 +144,19 @@ impl<T: Format> Document<T> {
         // A file from a newer Lurcher fails on some new field, but its version is the real cause.
         let mut version_errors = ValidationErrors::default();
         if let Ok(version) = RonOutline::new(text).get_or_parent("version").parse() {
-            version_errors.version(version, T::VERSION);
+            version_errors.check_version(version, T::VERSION);
         }
         if version_errors.0.is_empty() {
             vec![diagnose_parse_error(&self.location.label(), text, error)]
         } else {
-            self.place(version_errors)
+            self.locate_errors(version_errors)
         }
     }
 
     /// Turns errors that have paths, such as `walls/3/min`, into diagnostics with lines and columns in this file.
     ///
     /// After the first 50, one more diagnostic says how many were left out.
-    pub fn place(&self, errors: ValidationErrors) -> Vec<Diagnostic> {
+    pub fn locate_errors(&self, errors: ValidationErrors) -> Vec<Diagnostic> {
         let file = self.location.label();
         let text = self.source.as_deref().unwrap_or_default();
         let more = errors.0.len().saturating_sub(MAX_ERRORS);
@@ -175,8 +175,8 @@ impl<T: Format> Document<T> {
     }
 
     /// Returns notes on the linked files, such as that a map has a name with no role yet.
-    pub fn notes(&self) -> Vec<Diagnostic> {
-        let notes = self.place(self.linked.notes.clone());
+    pub fn import_notes(&self) -> Vec<Diagnostic> {
+        let notes = self.locate_errors(self.linked.notes.clone());
         notes.into_iter().map(|note| note.with_severity(Severity::Note)).collect()
     }
 

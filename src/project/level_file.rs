@@ -11,7 +11,7 @@ use crate::{
     api::Limits,
     diagnostic::{Diagnostic, Severity, ValidationErrors},
     level::Level,
-    nav::{Terrain, beyond_the_edge, placement_errors},
+    nav::{Terrain, out_of_bounds_errors, placement_errors},
 };
 
 impl Format for Level {
@@ -42,7 +42,7 @@ impl Format for Level {
         let index = steps.next().and_then(|index| index.parse::<usize>().ok());
         let rest = steps.next().unwrap_or_default();
 
-        let (Some(index), Some(imported_count)) = (index, self.imported.get(list)) else {
+        let (Some(index), Some(imported_count)) = (index, self.imported_counts.get(list)) else {
             return path.to_owned();
         };
         match index.checked_sub(*imported_count) {
@@ -61,7 +61,7 @@ fn import_source(
     linked: &mut LinkedFiles,
 ) -> ValidationErrors {
     let mut errors = ValidationErrors::default();
-    errors.version(level.version, Level::VERSION);
+    errors.check_version(level.version, Level::VERSION);
     // A level that is on no disk has no folder to find its map in.
     if matches!(folder, Location::InMemory(..)) {
         return errors;
@@ -89,7 +89,7 @@ impl Document<Level> {
     /// Returns diagnostics for whatever is badly placed in the level, followed by the notes on its map.
     ///
     /// The level can be played in spite of them. The list is empty if the level does not load at all.
-    pub fn remarks(&self) -> Vec<Diagnostic> {
+    pub fn placement_diagnostics(&self) -> Vec<Diagnostic> {
         let Ok(level) = &self.parsed else { return Vec::new() };
         let diagnose = |mut errors: ValidationErrors| {
             for error in &mut errors.0 {
@@ -97,13 +97,13 @@ impl Document<Level> {
             }
             // Imported items were placed for another game's bodies, so they are not judged.
             errors.0.retain(|error| error.path != "source");
-            self.place(errors)
+            self.locate_errors(errors)
         };
 
         let mut diagnostics = diagnose(placement_errors(&Terrain::new(level.clone())));
-        let outside = diagnose(beyond_the_edge(level));
+        let outside = diagnose(out_of_bounds_errors(level));
         diagnostics.extend(outside.into_iter().map(|note| note.with_severity(Severity::Note)));
-        diagnostics.extend(self.notes());
+        diagnostics.extend(self.import_notes());
         diagnostics
     }
 }

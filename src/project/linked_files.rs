@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::location::Location;
 use crate::{
-    api::{Limits, Source},
+    api::{Limits, SourceText},
     diagnostic::ValidationErrors,
     level::LevelSource,
 };
@@ -22,7 +22,7 @@ pub struct LinkedFiles {
 
 impl LinkedFiles {
     /// Reads a file, and adds it to `files` whether or not it can be read.
-    pub(crate) fn read(&mut self, file: &Location, limits: &Limits) -> Source {
+    pub(crate) fn read(&mut self, file: &Location, limits: &Limits) -> SourceText {
         let source = file.read(limits.file_bytes);
         let hash = source.as_ref().ok().map(|text| xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
         self.files.insert(file.clone(), hash);

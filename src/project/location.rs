@@ -10,9 +10,9 @@ use std::{
 use include_dir::{Dir, DirEntry, include_dir};
 use walkdir::WalkDir;
 
-use super::spelling::{has_extension, is_named, namesakes, respelled};
+use super::spelling::{case_insensitive_matches, has_extension, is_named, resolve_path};
 use crate::{
-    api::{Limits, Scripts, Source},
+    api::{Limits, Scripts, SourceText},
     diagnostic::Diagnostic,
 };
 
@@ -68,7 +68,7 @@ impl std::hash::Hash for InMemoryText {
 
 impl Location {
     /// Makes a file that exists only in memory. Diagnostics call it `label`.
-    pub fn held(label: &str, text: &str) -> Self {
+    pub fn in_memory(label: &str, text: &str) -> Self {
         Self::InMemory(label.into(), InMemoryText(text.into()))
     }
 
@@ -78,7 +78,7 @@ impl Location {
     }
 
     /// Names an absolute path on disk, relative to the working folder if it lies within that folder.
-    pub fn shortest(path: impl AsRef<Path>) -> Self {
+    pub fn relative_to_working_folder(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
         let working_folder = Path::new(".").canonicalize().unwrap_or_default();
         Self::disk(path.strip_prefix(working_folder).unwrap_or(path))
@@ -128,9 +128,9 @@ impl Location {
     pub fn join(&self, relative: &str) -> Self {
         let path = self.path().join(relative.replace('\\', "/"));
         match self {
-            Self::Disk(_) => Self::disk(respelled(path)),
+            Self::Disk(_) => Self::disk(resolve_path(path)),
             Self::BuiltIn(_) => Self::BuiltIn(path),
-            Self::InMemory(..) => Self::held(&slash_separated(&path), ""),
+            Self::InMemory(..) => Self::in_memory(&slash_separated(&path), ""),
         }
     }
 
@@ -140,7 +140,7 @@ impl Location {
         match self {
             Self::Disk(_) => Self::disk(parent),
             Self::BuiltIn(_) => Self::BuiltIn(parent.into()),
-            Self::InMemory(..) => Self::held(&slash_separated(parent), ""),
+            Self::InMemory(..) => Self::in_memory(&slash_separated(parent), ""),
         }
     }
 
@@ -149,7 +149,7 @@ impl Location {
     /// # Errors
     /// With a message for the designer, if the file cannot be read, is not UTF-8, or is on disk and longer than
     /// `max_bytes`.
-    pub fn read(&self, max_bytes: usize) -> Source {
+    pub fn read(&self, max_bytes: usize) -> SourceText {
         let bytes = match self {
             Self::InMemory(_, InMemoryText(text)) => return Ok(text.clone()),
             Self::Disk(_) => read_bytes(self.path(), max_bytes),
@@ -173,7 +173,7 @@ impl Location {
                 format!("this file is past the limit of {}", Limits::size_text(max_bytes))
             }
             io::ErrorKind::NotFound => {
-                let candidates = self.on_disk().map(namesakes).unwrap_or_default();
+                let candidates = self.on_disk().map(case_insensitive_matches).unwrap_or_default();
                 if let [one, other, ..] = &candidates[..] {
                     format!("both {one} and {other} have this name, in another letter case")
                 } else {
@@ -236,7 +236,7 @@ impl Location {
     }
 
     /// Returns where the vocabulary for this scripts folder belongs: `content/game.ron`, beside the folder.
-    pub fn own_vocabulary(&self) -> Self {
+    pub fn project_vocabulary(&self) -> Self {
         let project =
             if self.path().file_name().is_some() { self.parent() } else { self.join("..") };
         project.join(VOCABULARY)
@@ -245,7 +245,7 @@ impl Location {
     /// Returns the vocabulary that applies to this scripts folder: the project's if it exists, or else
     /// the built-in one.
     pub fn vocabulary(&self) -> Self {
-        let in_project = self.own_vocabulary();
+        let in_project = self.project_vocabulary();
         if in_project.on_disk().is_some_and(Path::exists) {
             in_project
         } else {
@@ -260,7 +260,7 @@ impl Location {
 }
 
 /// Converts a file's bytes to text, without any byte-order mark.
-pub(super) fn decode(bytes: &[u8]) -> Source {
+pub(super) fn decode(bytes: &[u8]) -> SourceText {
     match encoding_rs::UTF_8.decode(bytes) {
         // UTF-16 with no byte-order mark passes for UTF-8, but has a NUL after each letter.
         (text, _, false) if !text.contains('\0') => Ok(text.into()),

@@ -19,7 +19,7 @@
 //! let text = Patch::Set("gravity".into(), "20".into()).apply(text).unwrap();
 //! assert!(text.ends_with("// The moon comes later."));
 //!
-//! let document = Document::<Level>::of_text(Location::disk("cave.ron"), text.into());
+//! let document = Document::<Level>::from_text(Location::disk("cave.ron"), text.into());
 //! assert!(document.problems().is_empty());
 //! assert_eq!(document.parsed.unwrap().gravity, 20.0);
 //! ```
@@ -58,6 +58,6 @@ pub use ron::error::SpannedError;
 pub use watch::{ScriptWatcher, Watch, WatchedFolder};
 
 pub use crate::{
-    api::literal,
-    level::{LevelSource, Role},
+    api::deserialize_literal,
+    level::{ImportRole, LevelSource},
 };

@@ -7,7 +7,7 @@ use include_dir::Dir;
 use super::{
     document::{Document, Format},
     location::{Location, decode, files_in, is_script, slash_separated},
-    spelling::respelled,
+    spelling::resolve_path,
 };
 use crate::{
     api::{Limits, Scripts, Vocabulary},
@@ -52,7 +52,7 @@ pub fn embedded_scripts(folder: &'static Dir) -> Scripts {
 
 /// Parses and validates text that comes from no file. Diagnostics call it `label`.
 fn parse<T: Format + Clone>(label: &str, text: &str) -> Result<T, Error> {
-    let file = Location::held(label, text.trim_start_matches('\u{feff}'));
+    let file = Location::in_memory(label, text.trim_start_matches('\u{feff}'));
     Document::read(file, &Limits::default(), None)
         .parsed
         .map(Arc::unwrap_or_clone)
@@ -94,7 +94,7 @@ impl Scripts {
     /// # Errors
     /// If the folder cannot be listed.
     pub fn read_within(folder: impl AsRef<Path>, limits: &Limits) -> Result<Self, Error> {
-        Location::disk(respelled(folder))
+        Location::disk(resolve_path(folder))
             .scripts(limits)
             .map_err(|problem| Error::Files(vec![problem]))
     }
@@ -132,8 +132,8 @@ impl Level {
     /// # Errors
     /// If the file is not valid, with a diagnostic for each problem.
     pub fn read_within(path: impl AsRef<Path>, limits: &Limits) -> Result<Self, Error> {
-        let document = Document::<Self>::read(Location::disk(respelled(path)), limits, None);
-        let notes = document.notes();
+        let document = Document::<Self>::read(Location::disk(resolve_path(path)), limits, None);
+        let notes = document.import_notes();
         let mut level = document.parsed.map(Arc::unwrap_or_clone).map_err(Error::Files)?;
         level.notes = notes;
         Ok(level)

@@ -4,9 +4,9 @@
 //! paths that people write through this module, so that a project made on those systems also opens on Linux.
 //!
 //! ```no_run
-//! use lurcher::project::spelling::{has_extension, respelled};
+//! use lurcher::project::spelling::{has_extension, resolve_path};
 //!
-//! let path = respelled(r"Content\Levels\Cave.RON");
+//! let path = resolve_path(r"Content\Levels\Cave.RON");
 //! assert!(has_extension(&path, &["ron"]));
 //! let text = std::fs::read_to_string(path)?; // Opens content/levels/cave.ron.
 //! # Ok::<(), std::io::Error>(())
@@ -21,7 +21,7 @@ use std::{
 /// Returns the path of the file or folder that `path` means, as it is spelled on disk.
 ///
 /// A part of the path stays as it was written if nothing on disk matches it, or if several names do.
-pub fn respelled(path: impl AsRef<Path>) -> PathBuf {
+pub fn resolve_path(path: impl AsRef<Path>) -> PathBuf {
     let path = path.as_ref();
     if path.exists() {
         return path.to_owned();
@@ -33,7 +33,7 @@ pub fn respelled(path: impl AsRef<Path>) -> PathBuf {
         resolved.push(part);
         if matches!(part, Component::Normal(_))
             && !resolved.exists()
-            && let [only] = &namesakes(&resolved)[..]
+            && let [only] = &case_insensitive_matches(&resolved)[..]
         {
             resolved.set_file_name(only);
         }
@@ -44,10 +44,10 @@ pub fn respelled(path: impl AsRef<Path>) -> PathBuf {
 /// Returns the path at which to write a file, with its folder spelled as it is on disk.
 ///
 /// The file's own name stays as it was written, so that writing `Cave.ron` never replaces `cave.ron`.
-pub fn respelled_folder(path: impl AsRef<Path>) -> PathBuf {
+pub fn resolve_output_path(path: impl AsRef<Path>) -> PathBuf {
     let path = with_forward_slashes(path.as_ref());
     match (path.parent(), path.file_name()) {
-        (Some(folder), Some(name)) => respelled(folder).join(name),
+        (Some(folder), Some(name)) => resolve_path(folder).join(name),
         _ => path,
     }
 }
@@ -60,7 +60,7 @@ fn with_forward_slashes(path: &Path) -> PathBuf {
 }
 
 /// Returns the sorted names in the folder of `path` that match its file name in any letter case.
-pub fn namesakes(path: &Path) -> Vec<String> {
+pub fn case_insensitive_matches(path: &Path) -> Vec<String> {
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     let lowercase = |name: &OsStr| name.to_string_lossy().to_lowercase();
     let wanted = lowercase(path.file_name().unwrap_or_default());

@@ -17,7 +17,7 @@ use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{
     location::{Location, is_hidden, is_ron, is_script},
-    spelling::{has_extension, respelled},
+    spelling::{has_extension, resolve_path},
 };
 use crate::{
     api::{Limits, Scripts, Vocabulary},
@@ -147,7 +147,7 @@ impl<T: Clone + PartialEq + Send + Sync + 'static> Watch<T> {
     /// Makes `known` the value that later reads are compared with, and drops any change that has not been taken.
     ///
     /// Call it after reading the files yourself, so that the same change is not reported again.
-    pub fn compare_with(&self, known: T) {
+    pub fn set_baseline(&self, known: T) {
         *lock(&self.state) = WatchState { known: Arc::new(known), is_unseen: false };
         _ = self.signals.send(WatchSignal::Rescan);
     }
@@ -234,10 +234,10 @@ impl ScriptWatcher {
     /// If the folder cannot be listed.
     pub fn within(folder: impl AsRef<Path>, limits: Limits) -> Result<Self, Error> {
         let first = Scripts::read_within(&folder, &limits)?;
-        let folder = Location::disk(respelled(folder));
+        let folder = Location::disk(resolve_path(folder));
         let folders = vec![
             WatchedFolder::recursive(folder.path()),
-            WatchedFolder::shallow(folder.own_vocabulary().parent().path()),
+            WatchedFolder::shallow(folder.project_vocabulary().parent().path()),
         ];
         // A folder that vanishes for a moment, as during a checkout, keeps its last scripts.
         let read = move |last: &Scripts| folder.scripts(&limits).unwrap_or_else(|_| last.clone());

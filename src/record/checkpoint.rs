@@ -37,7 +37,7 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     /// Estimates how many bytes of memory the checkpoint uses, not counting the scripts and the level that it shares.
-    pub fn bytes(&self) -> usize {
+    pub fn estimated_bytes(&self) -> usize {
         let capture_bytes =
             |capture: &DebugCapture| 200 + 200 * capture.scores.len() + 100 * capture.marks.len();
         self.snapshot.estimated_bytes()

@@ -37,7 +37,7 @@ struct StoredLimits {
 
 impl Provenance {
     /// Returns the provenance of a recording that the running program makes under `limits`.
-    pub fn here(limits: Limits) -> Self {
+    pub fn current(limits: Limits) -> Self {
         let build = concat!(env!("CARGO_PKG_VERSION"), "+", env!("LURCHER_SOURCE_HASH"));
         Self { build: build.to_owned(), platform: env!("LURCHER_TARGET").to_owned(), limits }
     }
@@ -70,7 +70,7 @@ impl Provenance {
             return "An earlier Lurcher recorded it, and some results have been corrected since."
                 .to_owned();
         };
-        let here = Self::here(recorded.limits_to_replay());
+        let here = Self::current(recorded.limits_to_replay());
 
         let mut causes = Vec::new();
         if recorded.build != here.build {
@@ -105,7 +105,7 @@ mod tests {
 
     #[test]
     fn a_divergence_blames_only_what_differs() {
-        let here = Provenance::here(Limits::default());
+        let here = Provenance::current(Limits::default());
         let blamed = |recorded: Provenance| {
             let cause = Provenance::cause_of_divergence(Some(&recorded));
             ["by Lurcher 9.9", "platform", "limit", "bug"].map(|phrase| cause.contains(phrase))
@@ -119,7 +119,7 @@ mod tests {
             blamed(Provenance { platform: "vax".into(), ..here.clone() }),
             [false, true, false, false]
         );
-        assert_eq!(blamed(Provenance::here(raised)), [false, false, true, false]);
+        assert_eq!(blamed(Provenance::current(raised)), [false, false, true, false]);
         assert_eq!(blamed(here), [false, false, false, true]);
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::walls::WallState;
 use crate::{
     api::{ActionId, BodyId, Limits, Value},
-    mind::{GroupState, Groups, Layout, Mind},
+    mind::{GroupState, Groups, Mind, MindLayout},
 };
 
 /// Every mind at one moment, and the walls that the game has set, for a save game or a rollback. A snapshot holds no
@@ -20,7 +20,7 @@ pub struct Snapshot {
     pub(crate) version: u32,
     pub(crate) seed: u64,
     /// The layouts of the behaviors that have minds.
-    pub(crate) layouts: Vec<Arc<Layout>>,
+    pub(crate) layouts: Vec<Arc<MindLayout>>,
     /// The minds in order of id. Here a mind's `behavior` is an index into `layouts`.
     pub(crate) minds: Vec<(BodyId, Mind)>,
     #[serde(default)]
@@ -71,7 +71,7 @@ impl Snapshot {
         }
         for (id, mind) in &self.minds {
             let layout = self.layouts.get(mind.behavior as usize);
-            if !layout.is_some_and(|layout| mind.fits(layout, limits)) {
+            if !layout.is_some_and(|layout| mind.is_valid_for(layout, limits)) {
                 return Err(format!("the mind of {id} is damaged, or past the limits"));
             }
         }
@@ -80,7 +80,7 @@ impl Snapshot {
 }
 
 fn is_valid_group(group: &GroupState, limits: &Limits) -> bool {
-    group.board_size == group.board.values().map(Value::size).sum::<usize>()
-        && group.board.values().all(|value| value.is_storable(limits.memory_depth))
-        && group.rings.iter().all(|((_, count), ring)| ring.len() == *count as usize)
+    group.blackboard_size == group.blackboard.values().map(Value::size).sum::<usize>()
+        && group.blackboard.values().all(|value| value.is_storable(limits.memory_depth))
+        && group.slot_rings.iter().all(|((_, count), ring)| ring.len() == *count as usize)
 }

@@ -133,7 +133,7 @@ impl Batch<'_> {
         let scene = context.scene;
         let Some((first_id, _)) = minds.get(progress.next_mind) else { return };
         // Minds and bodies are both in order of id, so one cursor finds each mind's body without a search.
-        let mut cursor = scene.first_from(*first_id);
+        let mut cursor = scene.cursor_at(*first_id);
 
         for (index, (id, mind)) in minds.iter_mut().enumerate().skip(progress.next_mind) {
             let id = *id;
@@ -147,7 +147,7 @@ impl Batch<'_> {
             // Skip an enemy whose body is not in the frame, or that is parked or frozen.
             let me = match scene.find_next(&mut cursor, id) {
                 Some(me) => me,
-                None if program.schema.build.is_none() => BodyIndex::NONE,
+                None if program.schema.body_spec.is_none() => BodyIndex::NONE,
                 None => continue,
             };
             let dt = (dt * scene.body(me).time_scale).min(f32::MAX);
@@ -158,7 +158,7 @@ impl Batch<'_> {
             // An enemy that is between thoughts repeats its last intent.
             let (intent_id, intent) = &mut intents[progress.intent_count];
             *intent_id = id;
-            if let Some(held) = mind.held(&program.schema, id, dt) {
+            if let Some(held) = mind.intent_to_repeat(&program.schema, id, dt) {
                 intent.clone_from(held);
                 mind.advance(dt);
                 progress.intent_count += 1;
@@ -173,7 +173,7 @@ impl Batch<'_> {
 
             let started = times.is_some().then(Instant::now);
             let result =
-                program.think(context, &mut EnemyRef { id, me, dt, mind, notes: capture, intent });
+                program.think(context, &mut EnemyRef { id, me, dt, mind, debug: capture, intent });
             if let (Some(times), Some(started)) = (&mut times, started) {
                 let time = times.entry(mind.behavior).or_default();
                 time.calls += 1;

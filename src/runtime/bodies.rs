@@ -28,13 +28,13 @@ impl Runtime {
         position: impl Into<Vec2>,
     ) -> Result<Option<Body>, Error> {
         let schema = self.catalog.find_schema(behavior)?;
-        let Some(spec) = &schema.build else { return Ok(None) };
+        let Some(spec) = &schema.body_spec else { return Ok(None) };
 
         let mut body = self.body_from_spec(spec, id.into(), position.into());
         for (name, value) in &spec.fields {
             let kind = schema.vocabulary.field(name).map_or(Kind::Any, |field| field.kind);
             let mut value = value.clone();
-            self.config.scale.value(kind, &mut value);
+            self.config.scale.convert_value(kind, &mut value);
             body.set_field(name, value);
         }
         Ok(Some(body))
@@ -53,7 +53,7 @@ impl Runtime {
         let id = id.into();
         self.attach(id, &request.behavior)?;
         if let Some(preset) = &request.preset
-            && let Err(error) = self.set_param(id, Param::PRESET, preset.clone())
+            && let Err(error) = self.set_param(id, Param::PRESET_NAME, preset.clone())
         {
             self.detach(id);
             return Err(error);
@@ -74,7 +74,7 @@ impl Runtime {
         body.jump = spec.jump.unwrap_or(body.jump);
 
         let center_offset = self.config.scale.point(body.center_offset);
-        self.config.scale.body(&mut body);
+        self.config.scale.convert_body(&mut body);
         body.position = position;
         body.center_offset = center_offset;
         body.flies = spec.flies;

@@ -10,13 +10,13 @@ use crate::{
     api::{Limits, Param, Scripts, Vocabulary},
     diagnostic::{Diagnostic, Severity, did_you_mean},
     mind::{Mind, Schema},
-    script::{Inputs, Loaded, Program, is_body_member},
+    script::{LoadInputs, Loaded, Program, is_body_member},
 };
 
 /// One file of the scripts folder, as it was last loaded.
 struct CatalogFile {
     /// What loading the file read. The file is loaded again only if some of that changes.
-    inputs: Inputs,
+    inputs: LoadInputs,
     status: FileStatus,
 }
 
@@ -141,7 +141,7 @@ impl Catalog {
 
     /// Adds a note for each name in the vocabulary that hides a built-in member of a body.
     fn note_shadowed_members(&self, report: &mut LoadReport) {
-        for name in self.vocabulary().members().filter(|name| is_body_member(name)) {
+        for name in self.vocabulary().body_member_names().filter(|name| is_body_member(name)) {
             let note = format!("scripts read the game's `{name}` in place of Lurcher's own");
             report.messages.push(Diagnostic::new(Severity::Note, "game.ron", note));
         }

@@ -144,10 +144,13 @@ fn assign_slots(
     has_thought: &impl Fn(BodyId) -> bool,
 ) {
     for &(target, slot_count) in requests.keys() {
-        group.rings.entry((target, slot_count)).or_insert_with(|| vec![None; slot_count as usize]);
+        group
+            .slot_rings
+            .entry((target, slot_count))
+            .or_insert_with(|| vec![None; slot_count as usize]);
     }
 
-    for (ring, slots) in &mut group.rings {
+    for (ring, slots) in &mut group.slot_rings {
         let mut requesters = requests.remove(ring).unwrap_or_default();
 
         // A holder that asks again keeps its slot, and needs no other.
@@ -165,7 +168,7 @@ fn assign_slots(
         }
     }
 
-    group.rings.retain(|_, slots| slots.iter().any(Option::is_some));
+    group.slot_rings.retain(|_, slots| slots.iter().any(Option::is_some));
 }
 
 /// Returns the index of the free slot whose direction is closest to `offset`. In a tie, the lowest index wins.

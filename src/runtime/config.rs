@@ -1,7 +1,7 @@
 //! The settings that a game chooses once, when it creates a runtime.
 
 use super::error::Error;
-use crate::api::{Limits, Scale};
+use crate::api::{Limits, UnitScale};
 
 const MAX_THREADS: usize = 256;
 
@@ -14,14 +14,14 @@ pub struct Config {
     pub(super) seed: u64,
     pub(super) limits: Limits,
     /// The conversion from meters to the game's units.
-    pub(super) scale: Scale,
+    pub(super) scale: UnitScale,
     /// The number of threads, including the calling one. It is at least 1.
     pub(super) threads: usize,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        Self { seed: 0, limits: Limits::default(), scale: Scale::default(), threads: 1 }
+        Self { seed: 0, limits: Limits::default(), scale: UnitScale::default(), threads: 1 }
     }
 }
 
@@ -44,7 +44,7 @@ impl Config {
     /// Says that the game's y grows downward. Scripts always see y up.
     #[must_use]
     pub fn y_down(mut self, is_down: bool) -> Self {
-        self.scale.flips = is_down;
+        self.scale.flips_y = is_down;
         self
     }
 

@@ -35,7 +35,8 @@ impl Runtime {
     pub fn detach(&mut self, id: impl Into<BodyId>) -> bool {
         let id = id.into();
         if let Some(extras) = self.release(id) {
-            self.shared.retired = self.shared.retired.max(extras.actions.last_serial);
+            self.shared.last_retired_serial =
+                self.shared.last_retired_serial.max(extras.actions.last_serial);
         }
         self.record_command(|| RuntimeCommand::Detach(id));
         self.minds.remove(id).is_some()
@@ -82,7 +83,7 @@ impl Runtime {
     /// Wipes every blackboard, and forgets the actions that are yet to be canceled, as for a new game.
     pub fn forget_groups(&mut self) {
         self.record_command(|| RuntimeCommand::ForgetGroups);
-        self.shared.retired = 0;
+        self.shared.last_retired_serial = 0;
         self.shared.groups.clear();
         self.diagnostics.forget_noted();
         self.requests.clear();
@@ -183,12 +184,12 @@ impl Runtime {
 
         let limits = self.config.limits.clone();
         let (mind, schema) = self.mind_mut(id)?;
-        let slot = schema.layout.slot(name.as_bytes()).ok_or_else(|| {
+        let slot = schema.layout.slot_index(name.as_bytes()).ok_or_else(|| {
             Error::memory(format!("`{name}` is not in the memory of {}", schema.layout.behavior))
         })?;
 
         let old = std::mem::replace(&mut mind.memory[slot], value);
-        if !mind.fits(&schema.layout, &limits) {
+        if !mind.is_valid_for(&schema.layout, &limits) {
             mind.memory[slot] = old;
             return Err(Error::memory(format!(
                 "`{name}` cannot hold a value that is not finite, or is past the limits"

@@ -93,11 +93,11 @@ pub(super) fn deliver_event<'a>(
 fn listens_for(event: &Event, mind: &Mind, schema: &Schema) -> bool {
     // An enemy that does not think in every tick is not woken for the sake of a sequence that it is not in.
     let only_handlers_count = mind.schedule.is_some()
-        && schema.sequences[mind.next.unwrap_or(mind.state) as usize].is_none();
+        && schema.sequences[mind.next_state.unwrap_or(mind.state) as usize].is_none();
     if only_handlers_count {
-        schema.handles.iter().any(|name| **name == *event.name)
+        schema.handled_events.iter().any(|name| **name == *event.name)
     } else {
-        schema.heeds(&event.name)
+        schema.reacts_to(&event.name)
     }
 }
 

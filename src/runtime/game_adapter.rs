@@ -8,14 +8,14 @@ use std::{
 use glam::Vec2;
 
 use crate::{
-    api::{BadRay, Call, FunctionDef, Game, GameQueries, Scale, Value},
+    api::{BadRay, Call, FunctionDef, Game, GameQueries, UnitScale, Value},
     record::GameAnswer,
 };
 
 /// Presents a [`Game`] to scripts in meters, for the length of one tick.
 pub(super) struct GameAdapter<'a> {
     game: RefCell<&'a mut dyn Game>,
-    to_game_units: Scale,
+    to_game_units: UnitScale,
     /// The result of [`Game::has_obstacles`] at the start of the tick.
     pub has_obstacles: bool,
     /// The game's answers so far, in meters, or `None` if the tick is not being recorded.
@@ -23,7 +23,7 @@ pub(super) struct GameAdapter<'a> {
 }
 
 impl<'a> GameAdapter<'a> {
-    pub fn new(game: &'a mut dyn Game, to_game_units: Scale, is_recording: bool) -> Self {
+    pub fn new(game: &'a mut dyn Game, to_game_units: UnitScale, is_recording: bool) -> Self {
         Self {
             has_obstacles: game.has_obstacles(),
             game: RefCell::new(game),
@@ -40,9 +40,9 @@ impl<'a> GameAdapter<'a> {
     /// Calls one of the game's functions. `call` and the result are in meters.
     fn call_game(&self, mut call: Call, function: &FunctionDef) -> Result<Value, String> {
         for (kind, argument) in function.takes.iter().zip(&mut call.arguments) {
-            self.to_game_units.value(*kind, argument);
+            self.to_game_units.convert_value(*kind, argument);
         }
-        self.to_game_units.value(function.gives, &mut call.default);
+        self.to_game_units.convert_value(function.gives, &mut call.default);
 
         let mut answer = match catch_unwind(AssertUnwindSafe(|| self.game.borrow_mut().call(&call)))
         {
@@ -51,9 +51,9 @@ impl<'a> GameAdapter<'a> {
             Err(_) => return Err("it panicked".to_owned()),
         };
 
-        self.to_game_units.inverse().value(function.gives, &mut answer);
-        if answer != Value::Nil && !function.gives.takes(&answer) {
-            return Err(format!("it gave {answer}, not {}", function.gives.text()));
+        self.to_game_units.inverse().convert_value(function.gives, &mut answer);
+        if answer != Value::Nil && !function.gives.accepts(&answer) {
+            return Err(format!("it gave {answer}, not {}", function.gives.description()));
         }
         Ok(answer)
     }

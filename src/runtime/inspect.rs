@@ -41,13 +41,13 @@ impl Runtime {
     /// [`take_explanation`](Self::take_explanation) after that tick. This also adds the enemy to those that are
     /// [watched](Self::watch).
     pub fn trace(&mut self, id: BodyId) {
-        self.watched.entry(id).or_default().why = Some(Box::default());
+        self.watched.entry(id).or_default().explanation = Some(Box::default());
     }
 
     /// Ends the [trace](Self::trace) of an enemy, and returns what its script did. Returns `None` if the enemy was not
     /// being traced, or has no mind.
     pub fn take_explanation(&mut self, id: BodyId) -> Option<Explanation> {
-        let traced = *self.watched.get_mut(&id)?.why.take()?;
+        let traced = *self.watched.get_mut(&id)?.explanation.take()?;
         let mind = self.inspect(id)?;
         let fault = mind.fault().map(|fault| format!("{}: {}", fault.place(), fault.message));
         Some(Explanation { state: mind.state().to_owned(), fault, ..traced })
@@ -61,7 +61,8 @@ impl Runtime {
             decisions: &self.decisions,
             capture: self.watched.get(&id),
             groups: &self.shared.groups,
-            outward: self.config.scale,
+            #[cfg(feature = "inspector")]
+            to_game_units: self.config.scale,
         }
     }
 }

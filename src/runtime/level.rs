@@ -32,7 +32,7 @@ impl Runtime {
             )));
         }
 
-        self.config.scale.inverse().level(&mut level);
+        self.config.scale.inverse().convert_level(&mut level);
         self.set_level_in_meters(level)
     }
 
@@ -85,7 +85,7 @@ impl Runtime {
     /// Returns a copy of the level in the game's units, from which the game can make its own walls and spawns.
     pub fn level_in_units(&self) -> Level {
         let mut level = self.level().clone();
-        self.config.scale.level(&mut level);
+        self.config.scale.convert_level(&mut level);
         level
     }
 
@@ -100,7 +100,7 @@ impl Runtime {
     /// # Errors
     /// If the wall is malformed.
     pub fn set_wall(&mut self, id: impl Into<WallId>, mut wall: Wall) -> Result<(), Error> {
-        self.config.scale.inverse().corners(&mut wall.min, &mut wall.max);
+        self.config.scale.inverse().convert_corners(&mut wall.min, &mut wall.max);
         self.replace_wall(id.into(), Some(wall))?;
         Ok(())
     }
@@ -145,7 +145,7 @@ impl Runtime {
                 *nav_cache = NavCache::default();
             }
             for changed in old_wall.iter().chain(&wall) {
-                nav_cache.note_wall(&self.terrain, changed);
+                nav_cache.update_for_wall(&self.terrain, changed);
             }
         }
     }

@@ -69,7 +69,7 @@ impl LevelState {
 /// Marks a mind's grid path, if it has one, as a path to search for again.
 pub(super) fn mark_path_stale(mind: &mut Mind) {
     if let Some(nav_state) = &mut mind.nav_state
-        && let Some(path) = &mut nav_state.way
+        && let Some(path) = &mut nav_state.grid_path
     {
         path.is_stale = true;
     }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::{
-    api::{ActionId, ActionStatus, BodyId, Decisions, Intent, Param, ParamValue, Scale, Value},
+    api::{ActionId, ActionStatus, BodyId, Decisions, Intent, Param, ParamValue, Value},
     diagnostic::Diagnostic,
     mind::{DebugCapture, GroupState, Groups, Mark, Mind, MindExtras, Score},
     script::Program,
@@ -34,7 +34,8 @@ pub struct MindView<'a> {
     pub(super) capture: Option<&'a DebugCapture>,
     pub(super) groups: &'a Groups,
     /// The conversion from meters to the game's units.
-    pub(crate) outward: Scale,
+    #[cfg(feature = "inspector")]
+    pub(crate) to_game_units: crate::api::UnitScale,
 }
 
 impl<'a> MindView<'a> {
@@ -60,7 +61,7 @@ impl<'a> MindView<'a> {
 
     /// Returns the state that the enemy enters on the next tick, if it asked for one.
     pub fn next_state(&self) -> Option<&'a str> {
-        Some(&self.program.schema.layout.states[self.mind.next? as usize])
+        Some(&self.program.schema.layout.states[self.mind.next_state? as usize])
     }
 
     /// Returns the seconds that the enemy has spent in its state.
@@ -90,7 +91,7 @@ impl<'a> MindView<'a> {
 
     /// Returns one slot of the enemy's memory.
     pub fn memory_slot(&self, name: &str) -> Option<&'a Value> {
-        Some(&self.mind.memory[self.program.schema.layout.slot(name.as_bytes())?])
+        Some(&self.mind.memory[self.program.schema.layout.slot_index(name.as_bytes())?])
     }
 
     /// Returns each param with the value that the script sees, in the script's order.
@@ -123,7 +124,7 @@ impl<'a> MindView<'a> {
 
     /// Returns whether this param has been set on the enemy, and so follows neither the default nor a preset.
     pub fn is_set(&self, name: &str) -> bool {
-        self.program.schema.param(name).and_then(|param| self.mind.setting(param)).is_some()
+        self.program.schema.param(name).and_then(|param| self.mind.param_override(param)).is_some()
     }
 
     fn extras(&self) -> Option<&'a MindExtras> {
@@ -177,7 +178,7 @@ impl<'a> MindView<'a> {
     pub fn watch_values(&self) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
         self.capture
             .into_iter()
-            .flat_map(|capture| &capture.values)
+            .flat_map(|capture| &capture.watch_values)
             .map(|(name, value)| (name.as_str(), value))
     }
 
@@ -207,7 +208,7 @@ impl<'a> MindView<'a> {
     pub fn blackboard(&self) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
         self.group_state()
             .into_iter()
-            .flat_map(|group| &group.board)
+            .flat_map(|group| &group.blackboard)
             .map(|(name, value)| (&**name, value))
     }
 

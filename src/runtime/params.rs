@@ -22,7 +22,7 @@ pub(super) fn find_param_accepting<'a>(
     value: &ParamValue,
 ) -> Result<&'a Param, Error> {
     let param = find_param(schema, name)?;
-    match param.refusal(value) {
+    match param.validation_error(value) {
         Some(message) => Err(Error::Param { message, help: param.suggestion(value) }),
         None => Ok(param),
     }

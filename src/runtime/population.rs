@@ -15,7 +15,7 @@ impl Population<'_> {
     /// or its behavior needs no body. An enemy that is frozen by a time scale of 0 is present.
     pub fn is_present(&self, id: BodyId) -> bool {
         let has_needed_body = |mind: &Mind| {
-            self.scene.find(id).is_some() || self.catalog.schema_of(mind).build.is_none()
+            self.scene.find(id).is_some() || self.catalog.schema_of(mind).body_spec.is_none()
         };
         self.minds.get(id).is_some_and(|mind| mind.fault.is_none() && has_needed_body(mind))
     }

@@ -19,7 +19,7 @@ impl Runtime {
     /// If a recording that was under way has failed, or no thread can be started.
     pub fn start_recording(&mut self, file: impl Write + Send + 'static) -> io::Result<()> {
         self.stop_recording()?;
-        let provenance = Provenance::here(self.limits().clone());
+        let provenance = Provenance::current(self.limits().clone());
         self.recorder = Some(Recorder::start(file, provenance, self.checkpoint())?);
 
         if self.level_state.restored_changes.is_some() {

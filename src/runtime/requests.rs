@@ -74,11 +74,15 @@ impl RequestResolver<'_> {
             }
         }
 
-        self.nav_cache.grant(self.population.scene.terrain, path_requests, |id, path| {
-            if let Some(mind) = self.population.minds.get_mut(id) {
-                mind.nav_state.get_or_insert_default().way = Some(path);
-            }
-        });
+        self.nav_cache.serve_path_requests(
+            self.population.scene.terrain,
+            path_requests,
+            |id, path| {
+                if let Some(mind) = self.population.minds.get_mut(id) {
+                    mind.nav_state.get_or_insert_default().grid_path = Some(path);
+                }
+            },
+        );
         self.resolve_claims(claims);
     }
 
@@ -142,17 +146,18 @@ impl RequestResolver<'_> {
     /// Returns whether an event for this enemy would be handled, end a wait, or wake it from a sleep.
     fn would_notice(&self, id: BodyId, event: &Event) -> bool {
         let population = &self.population;
-        let notices =
-            |mind: &Mind| population.catalog.schema_of(mind).heeds(&event.name) || mind.is_asleep();
+        let notices = |mind: &Mind| {
+            population.catalog.schema_of(mind).reacts_to(&event.name) || mind.is_asleep()
+        };
         population.is_present(id) && population.minds.get(id).is_some_and(notices)
     }
 
     /// Writes an entry of a group's blackboard. Nil erases the entry.
     fn share(&mut self, group: Arc<str>, name: Arc<str>, value: Value) -> Result<(), Problem> {
         let group = self.groups.entry(group).or_default();
-        let old_size = group.board.get(&name).map_or(0, Value::size);
+        let old_size = group.blackboard.get(&name).map_or(0, Value::size);
         let new_size = if value == Value::Nil { 0 } else { value.size() };
-        let board_size = group.board_size - old_size + new_size;
+        let board_size = group.blackboard_size - old_size + new_size;
         if board_size > self.limits.memory_values {
             let limit = Limits::count_text(self.limits.memory_values);
             return Err(Problem {
@@ -163,11 +168,11 @@ impl RequestResolver<'_> {
             });
         }
 
-        group.board_size = board_size;
+        group.blackboard_size = board_size;
         if value == Value::Nil {
-            group.board.remove(&name);
+            group.blackboard.remove(&name);
         } else {
-            group.board.insert(name, value);
+            group.blackboard.insert(name, value);
         }
         Ok(())
     }
@@ -230,7 +235,7 @@ impl RequestResolver<'_> {
         }
 
         let has_intent = |id| self.decisions.intent(id).is_some();
-        let has_rested = |id| self.population.minds.get(id).is_some_and(Mind::has_rested);
+        let has_rested = |id| self.population.minds.get(id).is_some_and(Mind::skipped_last_tick);
         let new_holders = claims.resolve(
             self.groups,
             is_present,
@@ -278,7 +283,7 @@ impl RequestResolver<'_> {
         self.diagnostics.note_once(NoteKey { topic: function, file, line }, || {
             let cause = explain_no_recipients(audience, requirement, mind, population);
             let message = format!("`{function}` reaches no one: {}", cause.message);
-            program.blame(site, Problem { message, help: cause.help }).about(sender)
+            program.blame(site, Problem { message, help: cause.help }).with_enemy(sender)
         });
     }
 }

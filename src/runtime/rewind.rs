@@ -41,7 +41,7 @@ impl Runtime {
         self.decisions.clone_from(&checkpoint.decisions);
         for (id, capture) in &mut self.watched {
             let saved = checkpoint.watched.get(id).cloned().unwrap_or_default();
-            *capture = DebugCapture { why: None, ..saved };
+            *capture = DebugCapture { explanation: None, ..saved };
         }
         Ok(())
     }

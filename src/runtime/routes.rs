@@ -41,7 +41,7 @@ impl Runtime {
         };
 
         for nav_cache in self.workers.nav_caches() {
-            nav_cache.adopt(gait, &graph);
+            nav_cache.share_graph(gait, &graph);
         }
         self.report_failed_links();
         graph
@@ -49,8 +49,11 @@ impl Runtime {
 
     /// Gives a note about each hand-made link that a graph has left out, once for each level.
     pub(super) fn report_failed_links(&mut self) {
-        let mut failed: Vec<_> =
-            self.workers.nav_caches().flat_map(|nav_cache| nav_cache.unflown.drain(..)).collect();
+        let mut failed: Vec<_> = self
+            .workers
+            .nav_caches()
+            .flat_map(|nav_cache| nav_cache.failed_hand_links.drain(..))
+            .collect();
         // The notes must not depend on which thread built which graph.
         failed.sort_by_key(|(index, gait, _)| (*index, gait.speed.to_bits(), gait.jump.to_bits()));
 
@@ -72,7 +75,7 @@ impl Runtime {
 
     fn body_in_meters(&self, body: &Body) -> Body {
         let mut body = body.clone();
-        self.config.scale.inverse().body(&mut body);
+        self.config.scale.inverse().convert_body(&mut body);
         body
     }
 }

@@ -62,7 +62,7 @@ impl Runtime {
             minds,
             groups: self.shared.groups.clone(),
             canceled: self.pending_cancellations(),
-            retired: self.shared.retired,
+            retired: self.shared.last_retired_serial,
             walls: Some(walls),
         }
     }
@@ -95,7 +95,7 @@ impl Runtime {
         self.record_command(|| RuntimeCommand::Restore(Box::new(snapshot.clone())));
 
         self.config.seed = snapshot.seed;
-        self.shared.retired = snapshot.retired;
+        self.shared.last_retired_serial = snapshot.retired;
         self.shared.groups.clone_from(&snapshot.groups);
         self.requests = snapshot
             .canceled
@@ -171,7 +171,8 @@ impl Runtime {
             self.requests
                 .extend(stop_actions(id, &mut mind).map(|action| (id, Request::Cancel(action))));
             if let Some(extras) = mind.extras {
-                self.shared.retired = self.shared.retired.max(extras.actions.last_serial);
+                self.shared.last_retired_serial =
+                    self.shared.last_retired_serial.max(extras.actions.last_serial);
             }
         }
 

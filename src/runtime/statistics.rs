@@ -19,7 +19,7 @@ impl Runtime {
     /// Counts the work that the runtime has done.
     pub fn statistics(&self) -> Statistics {
         Statistics {
-            route_searches: self.workers.workers[0].scratch.nav_cache.searches(),
+            route_searches: self.workers.workers[0].scratch.nav_cache.tables_built(),
             worker_programs: self.workers.program_count(),
         }
     }

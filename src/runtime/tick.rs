@@ -41,8 +41,8 @@ impl Runtime {
         validate::check_frame(frame, &vocabulary, &self.config.limits)?;
         let mut buffer = std::mem::take(&mut self.converted_frame);
         let frame_in_meters = units::frame_to_meters(frame, scale, &vocabulary, &mut buffer);
-        self.frame_index.index(&frame_in_meters.bodies)?;
-        if self.frame_index.has_extras {
+        self.frame_index.update(&frame_in_meters.bodies)?;
+        if self.frame_index.needs_validation {
             validate::check_body_extras(frame, &vocabulary)?;
         }
 
@@ -56,7 +56,7 @@ impl Runtime {
     /// Runs a frame that has been checked and indexed. The frame and the resulting decisions are in meters.
     fn run_tick(&mut self, frame: &Frame, game: &mut dyn Game) {
         self.commit_level_changes();
-        self.footing.update(frame, &self.terrain, &mut self.shared.misfooted);
+        self.footing.update(frame, &self.terrain, &mut self.shared.footing_flaws);
 
         let game = GameAdapter::new(game, self.config.scale, self.recorder.is_some());
         self.deliver_events(frame, &game);
@@ -187,7 +187,7 @@ impl Runtime {
                 };
                 let key = NoteKey { topic: remark.topic(), file, line };
                 self.diagnostics
-                    .note_once(key, || program.blame(site, remark.words()).about(enemy));
+                    .note_once(key, || program.blame(site, remark.to_problem()).with_enemy(enemy));
             }
         }
         decisions.intents.truncate(intent_count);

@@ -3,34 +3,34 @@
 //! Everything inside the runtime is in meters with y up. A game that uses those units pays for no conversion.
 
 use super::validate::check_event_part;
-use crate::api::{Decisions, Frame, Kind, Scale, Vocabulary};
+use crate::api::{Decisions, Frame, Kind, UnitScale, Vocabulary};
 
 /// Returns `frame` itself if the game uses meters. Otherwise fills `buffer` with the converted frame, and returns that.
 pub(super) fn frame_to_meters<'a>(
     frame: &'a Frame,
-    to_game_units: Scale,
+    to_game_units: UnitScale,
     vocabulary: &Vocabulary,
     buffer: &'a mut Frame,
 ) -> &'a Frame {
-    if to_game_units.is_none() {
+    if to_game_units.is_identity() {
         return frame;
     }
     let to_meters = to_game_units.inverse();
     buffer.clone_from(frame);
 
     for (body, original) in buffer.bodies.iter_mut().zip(&frame.bodies) {
-        to_meters.body(body);
+        to_meters.convert_body(body);
         for (name, value) in original.fields() {
             let kind = vocabulary.field(name).map_or(Kind::Any, |field| field.kind);
             let mut value = value.clone();
-            to_meters.value(kind, &mut value);
+            to_meters.convert_value(kind, &mut value);
             body.set_field(name, value);
         }
     }
     for (event, original) in buffer.events.iter_mut().zip(&frame.events) {
         for (part, value) in &mut event.data {
             let kind = check_event_part(vocabulary, original, part, value).unwrap_or(Kind::Any);
-            to_meters.value(kind, value);
+            to_meters.convert_value(kind, value);
         }
     }
     for noise in &mut buffer.noises {
@@ -43,22 +43,22 @@ pub(super) fn frame_to_meters<'a>(
 /// Converts the spawn requests, the intents, and the arguments of the actions that the intents start.
 pub(super) fn decisions_to_game_units(
     decisions: &mut Decisions,
-    to_game_units: Scale,
+    to_game_units: UnitScale,
     vocabulary: &Vocabulary,
 ) {
-    if to_game_units.is_none() {
+    if to_game_units.is_identity() {
         return;
     }
     for request in &mut decisions.spawn_requests {
         request.at = to_game_units.point(request.at);
     }
     for (_, intent) in &mut decisions.intents {
-        to_game_units.intent(intent);
-        let Some(started) = &mut intent.started else { continue };
+        to_game_units.convert_intent(intent);
+        let Some(started) = &mut intent.started_actions else { continue };
         for action in &mut started.0 {
             let Ok(definition) = vocabulary.action(&action.name) else { continue };
             for (kind, argument) in definition.takes.iter().zip(&mut action.arguments) {
-                to_game_units.value(*kind, argument);
+                to_game_units.convert_value(*kind, argument);
             }
         }
     }

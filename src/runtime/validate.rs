@@ -45,7 +45,7 @@ pub(super) fn check_body_extras(frame: &Frame, vocabulary: &Vocabulary) -> Resul
         }
         for (name, value) in body.fields() {
             let field = vocabulary.field(name).map_err(frame_error)?;
-            first_error = first_error.or(field.refusal(value));
+            first_error = first_error.or(field.validation_error(value));
         }
         if let Some(message) = first_error {
             return Err(Error::frame(format!("for {}, {message}", body.label())));
@@ -68,7 +68,7 @@ pub(super) fn check_event_part(
             help: did_you_mean(part, definition.data.iter().map(|field| &field.name)),
         });
     };
-    match field.refusal(value) {
+    match field.validation_error(value) {
         Some(message) => Err(Problem { message, help: None }),
         None => Ok(field.kind),
     }

@@ -168,7 +168,7 @@ impl Worker {
     fn drop_outdated_copies(&mut self, originals: &[Program]) {
         self.program_copies.resize_with(originals.len(), || None);
         for (copy, original) in self.program_copies.iter_mut().zip(originals) {
-            copy.take_if(|copy| !copy.is_twin_of(original));
+            copy.take_if(|copy| !copy.is_copy_of(original));
         }
     }
 }

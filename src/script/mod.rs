@@ -20,10 +20,12 @@ mod primitives;
 mod tests;
 
 pub(crate) use bind::is_body_member;
-pub use bind::{ApiSymbol, SymbolScope, lua_definitions, lua_reference, takes, words};
-pub use context::removed;
+pub use bind::{
+    ApiSymbol, SymbolScope, api_symbols, describe_arguments, lua_definitions, lua_reference,
+};
+pub use context::explain_removed_name;
 pub(crate) use context::{
-    Audience, BatchOutput, CallSite, FootingFlaw, Inputs, RemarkAt, Request, SharedState,
+    Audience, BatchOutput, CallSite, FootingFlaw, LoadInputs, RemarkAt, Request, SharedState,
     WorkerScratch,
 };
 pub(crate) use exec::{BatchContext, EnemyRef, Halt, Loaded, Program};

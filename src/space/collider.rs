@@ -109,7 +109,7 @@ impl Collider {
     /// Splits a polygon into solid trapezoids, by cutting it vertically at each of its corners.
     ///
     /// The polygon may be concave and may wind either way. Two points make a wall of no thickness.
-    pub fn of_polygon(points: &[Vec2]) -> Vec<Self> {
+    pub fn from_polygon(points: &[Vec2]) -> Vec<Self> {
         if let [a, b] = points
             && a.x == b.x
         {

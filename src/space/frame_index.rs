@@ -91,14 +91,14 @@ pub(crate) struct FrameIndex {
     tag_groups: Vec<TagGroup>,
     /// Whether some body has custom fields or a negative time scale, which the runtime must
     /// validate.
-    pub has_extras: bool,
+    pub needs_validation: bool,
     /// The result of `Scene::has_more_gaits_than`, computed on first use.
     pub(super) has_many_gaits: OnceLock<bool>,
 }
 
 impl FrameIndex {
     /// Updates the index for a new frame.
-    pub fn index(&mut self, bodies: &[Body]) -> Result<(), FrameError> {
+    pub fn update(&mut self, bodies: &[Body]) -> Result<(), FrameError> {
         if self.by_offset.len() != bodies.len() || !self.scan(bodies)? {
             self.sort_by_id(bodies)?;
             self.scan(bodies)?;
@@ -129,7 +129,7 @@ impl FrameIndex {
         for group in &mut self.tag_groups {
             group.clear();
         }
-        self.has_extras = false;
+        self.needs_validation = false;
         self.has_many_gaits = OnceLock::new();
 
         // Neighbors in a frame usually share a tag, so the latest group is tried first.
@@ -142,7 +142,7 @@ impl FrameIndex {
                 let field = body.non_finite_field().unwrap_or_default();
                 return Err(FrameError::NotFinite(body.id, field));
             }
-            self.has_extras |= body.time_scale < 0.0 || !body.fields().is_empty();
+            self.needs_validation |= body.time_scale < 0.0 || !body.fields().is_empty();
             for tag in body.tags() {
                 let group = self.tag_groups.get(latest);
                 if group.is_none_or(|group| !tags_equal(group.tag.as_bytes(), tag.as_bytes())) {

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{
     Collider, ColliderKind,
-    overlay::{Cover, overlay},
+    overlay::{OverlayShape, overlay},
 };
 use crate::level::{Bounds, Level, Portal, View, Wall};
 
@@ -25,7 +25,7 @@ pub(super) fn static_colliders(level: &Level) -> Vec<Collider> {
         colliders.push(Collider::between([left, right], [left.with_y(base), right.with_y(base)]));
     }
     for polygon in &level.polygons {
-        colliders.extend(Collider::of_polygon(&polygon.points));
+        colliders.extend(Collider::from_polygon(&polygon.points));
     }
     for area in &level.areas {
         colliders.push(Collider::new(ColliderKind::Area, area.min, area.max));
@@ -46,7 +46,7 @@ pub(super) fn static_colliders(level: &Level) -> Vec<Collider> {
         if hazard.points.is_empty() {
             colliders.push(Collider::new(ColliderKind::Hazard, hazard.min, hazard.max));
         } else {
-            let strips = Collider::of_polygon(&hazard.points).into_iter();
+            let strips = Collider::from_polygon(&hazard.points).into_iter();
             colliders.extend(strips.map(|strip| strip.with_kind(ColliderKind::Hazard)));
         }
     }
@@ -90,8 +90,8 @@ fn border(bounds: &[Bounds]) -> Vec<Collider> {
     let Some((min, max)) = enclosing_box(bounds.iter().map(|room| (room.min, room.max))) else {
         return Vec::new();
     };
-    let shape = |min, max, is_solid| Cover {
-        piece: Collider::new(ColliderKind::Solid, min, max),
+    let shape = |min, max, is_solid| OverlayShape {
+        collider: Collider::new(ColliderKind::Solid, min, max),
         is_solid,
     };
     let mut shapes = vec![shape(min - BORDER_THICKNESS, max + BORDER_THICKNESS, true)];

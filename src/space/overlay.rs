@@ -14,8 +14,8 @@ use glam::{FloatExt, Vec2};
 use super::Collider;
 
 /// One shape in the stack.
-pub(crate) struct Cover {
-    pub piece: Collider,
+pub(crate) struct OverlayShape {
+    pub collider: Collider,
     /// Whether the shape adds solid. If not, it cuts a hole in the shapes before it.
     pub is_solid: bool,
 }
@@ -27,15 +27,15 @@ type EdgeHeights = [f32; 2];
 ///
 /// The work grows with the number of times that a shape crosses a strip. Returns `None` if that
 /// number exceeds `max_crossings`.
-pub(crate) fn overlay(shapes: &[Cover], max_crossings: usize) -> Option<Vec<Collider>> {
+pub(crate) fn overlay(shapes: &[OverlayShape], max_crossings: usize) -> Option<Vec<Collider>> {
     let mut cuts: Vec<f32> =
-        shapes.iter().flat_map(|shape| [shape.piece.min.x, shape.piece.max.x]).collect();
+        shapes.iter().flat_map(|shape| [shape.collider.min.x, shape.collider.max.x]).collect();
     cuts.sort_by(f32::total_cmp);
     cuts.dedup();
 
     // The shapes that the sweep has not reached yet, with the leftmost last.
     let mut upcoming: Vec<usize> = (0..shapes.len()).collect();
-    upcoming.sort_by(|a, b| shapes[*b].piece.min.x.total_cmp(&shapes[*a].piece.min.x));
+    upcoming.sort_by(|a, b| shapes[*b].collider.min.x.total_cmp(&shapes[*a].collider.min.x));
 
     let mut solids = Vec::<Collider>::new();
     let mut in_strip = Vec::new();
@@ -44,10 +44,10 @@ pub(crate) fn overlay(shapes: &[Cover], max_crossings: usize) -> Option<Vec<Coll
     // top.
     let mut rectangles = BTreeMap::<[u32; 2], usize>::new();
     for &[left, right] in cuts.array_windows() {
-        while let Some(index) = upcoming.pop_if(|index| shapes[*index].piece.min.x <= left) {
+        while let Some(index) = upcoming.pop_if(|index| shapes[*index].collider.min.x <= left) {
             in_strip.push(index);
         }
-        in_strip.retain(|index| shapes[*index].piece.max.x > left);
+        in_strip.retain(|index| shapes[*index].collider.max.x > left);
         crossings += in_strip.len();
         if crossings > max_crossings {
             return None;
@@ -76,10 +76,14 @@ pub(crate) fn overlay(shapes: &[Cover], max_crossings: usize) -> Option<Vec<Coll
 
 /// Returns the bottom and the top edge of each solid span of one strip. `in_strip` has the indices
 /// of the shapes that cross the strip, and `sides` has the strip's left and right x.
-fn solid_spans(shapes: &[Cover], in_strip: &[usize], sides: [f32; 2]) -> Vec<[EdgeHeights; 2]> {
+fn solid_spans(
+    shapes: &[OverlayShape],
+    in_strip: &[usize],
+    sides: [f32; 2],
+) -> Vec<[EdgeHeights; 2]> {
     let mut edges: Vec<(EdgeHeights, usize)> = Vec::with_capacity(2 * in_strip.len());
     for &index in in_strip {
-        let [bottom_left, bottom_right, top_right, top_left] = shapes[index].piece.corners();
+        let [bottom_left, bottom_right, top_right, top_left] = shapes[index].collider.corners();
         for (from, to) in [(bottom_left, bottom_right), (top_left, top_right)] {
             let height = |x: f32| from.y + (to.y - from.y) * f32::inverse_lerp(from.x, to.x, x);
             edges.push((sides.map(height), index));

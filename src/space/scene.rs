@@ -69,7 +69,7 @@ impl<'a> Scene<'a> {
 
     /// Returns a cursor for [`find_next`](Self::find_next), at the first body whose id is at least
     /// `id`.
-    pub fn first_from(&self, id: BodyId) -> BodyIndex {
+    pub fn cursor_at(&self, id: BodyId) -> BodyIndex {
         BodyIndex(self.frame_index.by_id.partition_point(|(other, _)| *other < id) as u32)
     }
 
@@ -148,7 +148,12 @@ impl<'a> Scene<'a> {
     /// Returns the other bodies with `tag` within `radius` of `me`. They are not sorted, but their
     /// order does not depend on the order of the frame.
     #[inline]
-    pub fn around(&self, me: BodyIndex, tag: &[u8], radius: f32) -> SmallVec<[&'a Body; 32]> {
+    pub fn neighbors_unsorted(
+        &self,
+        me: BodyIndex,
+        tag: &[u8],
+        radius: f32,
+    ) -> SmallVec<[&'a Body; 32]> {
         let mut found = SmallVec::new();
         self.search(tag, self.body(me).position, radius * radius, |other, _| {
             if other != me {
@@ -161,7 +166,7 @@ impl<'a> Scene<'a> {
 
     /// Returns the other bodies with `tag` within `radius` of `me`, sorted by distance and then by
     /// id.
-    pub fn nearby(&self, me: BodyIndex, tag: &[u8], radius: f32) -> Vec<BodyIndex> {
+    pub fn neighbors_by_distance(&self, me: BodyIndex, tag: &[u8], radius: f32) -> Vec<BodyIndex> {
         let mut found = Vec::new();
         self.search(tag, self.body(me).position, radius * radius, |other, distance_squared| {
             if other != me {
@@ -283,7 +288,7 @@ mod tests {
             let mut frame_index = FrameIndex::default();
             let terrain = Terrain::default();
             let game: &dyn GameQueries = &NoGame;
-            frame_index.index(&frame.bodies).unwrap();
+            frame_index.update(&frame.bodies).unwrap();
             let scene = frame_index.scene(&frame.bodies, &terrain, &game);
             for (me, (x, y)) in positions.iter().enumerate() {
                 let mut others: Vec<_> = (positions.iter().zip(0..))
@@ -294,7 +299,7 @@ mod tests {
                 let me = BodyIndex(me as u32);
                 prop_assert_eq!(scene.nearest(me, b"a", &RecentNearest::default()).0, others.first().map(|o| o.1));
                 let in_radius: Vec<_> = others.iter().filter(|o| o.0 <= radius * radius).map(|o| o.1).collect();
-                prop_assert_eq!(scene.nearby(me, b"a", radius as f32), in_radius);
+                prop_assert_eq!(scene.neighbors_by_distance(me, b"a", radius as f32), in_radius);
             }
         }
     }

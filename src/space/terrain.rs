@@ -108,7 +108,7 @@ impl Terrain {
     }
 
     /// Returns every collider of the level, including the solid border around its bounds.
-    pub fn pieces(&self) -> &[Collider] {
+    pub fn colliders(&self) -> &[Collider] {
         &self.colliders
     }
 
@@ -119,7 +119,7 @@ impl Terrain {
     }
 
     /// Returns the width and height of a portal's door in this level.
-    pub fn door_size(&self) -> Vec2 {
+    pub fn portal_size(&self) -> Vec2 {
         portal_size(self.level.view)
     }
 
@@ -158,7 +158,7 @@ impl Terrain {
 
     /// Sweeps the center of a circle from `from` to `to`, ignoring solids. Returns whether the
     /// circle touches a hazard, and the exit of a portal that it enters.
-    pub fn roll(&self, diameter: f32, from: Vec2, to: Vec2) -> (bool, Option<Vec2>) {
+    pub fn sweep_triggers(&self, diameter: f32, from: Vec2, to: Vec2) -> (bool, Option<Vec2>) {
         // A square inside the circle stands in for it, so that no touch is reported falsely.
         let size = Vec2::splat(diameter * SQUARE_IN_CIRCLE);
         let feet = from - Vec2::Y * size.y / 2.0;
@@ -227,7 +227,7 @@ impl Terrain {
 
     /// Pushes a box out of solids. Returns the nearest position for its feet, straight up, down or
     /// sideways, at which it overlaps no solid, or `None` if it is buried too deep.
-    pub(crate) fn clear_spot(&self, size: Vec2, feet: Vec2) -> Option<Vec2> {
+    pub(crate) fn nearest_free_position(&self, size: Vec2, feet: Vec2) -> Option<Vec2> {
         const MAX_PUSHES: usize = 16;
         let push_out = |direction: Vec2| {
             let mut position = feet;
@@ -246,13 +246,13 @@ impl Terrain {
     /// Returns the position at which a box's feet come out of a portal that leads to `exit`, or
     /// `None` if the box has no room near there.
     pub(crate) fn fit_portal_exit(&self, size: Vec2, exit: Vec2) -> Option<Vec2> {
-        self.clear_spot(size, exit).filter(|feet| feet.distance(exit) <= size.x * 0.65)
+        self.nearest_free_position(size, exit).filter(|feet| feet.distance(exit) <= size.x * 0.65)
     }
 
     /// For a circle whose center is outside the level's bounds, returns the nearest center that
     /// puts the circle inside them. Returns `None` if the center is inside, or the level has no
     /// bounds.
-    pub fn way_back_in(&self, center: Vec2, radius: f32) -> Option<Vec2> {
+    pub fn nearest_in_bounds(&self, center: Vec2, radius: f32) -> Option<Vec2> {
         if self.level.is_within_bounds(center) {
             return None;
         }

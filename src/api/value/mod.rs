@@ -72,7 +72,7 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 impl Value {
     /// Against the limit on memory, a string counts as one more value for each run of this many
     /// bytes.
-    pub(crate) const STRING_BYTES: usize = 100;
+    pub(crate) const STRING_BYTES_PER_VALUE: usize = 100;
 
     /// Returns the number, or `None` if this value is not a number.
     pub fn as_number(&self) -> Option<f64> {
@@ -121,7 +121,7 @@ impl Value {
 
     /// Formats the value as `Display` does, but with the contents of tables, and with each body
     /// under the name that `name_of` returns.
-    pub(crate) fn spelled_out(&self, name_of: &dyn Fn(BodyId) -> String) -> String {
+    pub(crate) fn to_full_text(&self, name_of: &dyn Fn(BodyId) -> String) -> String {
         const MAX_ENTRIES: usize = 100;
 
         let table = match self {
@@ -133,11 +133,11 @@ impl Value {
         let is_list = table.is_list();
         let mut entries = Vec::new();
         for (key, value) in table.iter().take(MAX_ENTRIES) {
-            let value = value.spelled_out(name_of);
+            let value = value.to_full_text(name_of);
             entries.push(match key {
                 _ if is_list => value,
                 Self::Text(key) => format!("{key} = {value}"),
-                _ => format!("[{}] = {value}", key.spelled_out(name_of)),
+                _ => format!("[{}] = {value}", key.to_full_text(name_of)),
             });
         }
         let ellipsis = if entries.len() < table.iter().len() { ", …" } else { "" };
@@ -147,7 +147,7 @@ impl Value {
     /// Returns how many values this one counts as, against the limit on memory.
     pub(crate) fn size(&self) -> usize {
         match self {
-            Self::Text(text) => 1 + text.len() / Self::STRING_BYTES,
+            Self::Text(text) => 1 + text.len() / Self::STRING_BYTES_PER_VALUE,
             Self::Table(table) => table.size(),
             _ => 1,
         }

@@ -50,7 +50,7 @@ impl Table {
     }
 
     /// Returns whether the two tables share one allocation, and are not merely equal.
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
+    pub(crate) fn ptr_eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
@@ -88,19 +88,19 @@ impl Table {
     }
 
     /// Returns how many of the keys are numbers.
-    pub(crate) fn number_keys(&self) -> usize {
+    pub(crate) fn number_key_count(&self) -> usize {
         self.0.pairs.partition_point(|(key, _)| matches!(key, Value::Number(_)))
     }
 
     /// Returns the entry whose key is the highest number.
     pub(crate) fn last_with_number_key(&self) -> Option<&(Value, Value)> {
-        self.0.pairs[..self.number_keys()].last()
+        self.0.pairs[..self.number_key_count()].last()
     }
 
     /// Calls `change` on each key that is a number, to turn it into another number. No two keys may
     /// end up equal.
     pub(crate) fn renumber(&mut self, change: impl Fn(&mut Value)) {
-        let numbers = self.number_keys();
+        let numbers = self.number_key_count();
         let pairs = &mut Arc::make_mut(&mut self.0).pairs[..numbers];
         for (key, _) in pairs.iter_mut() {
             change(key);

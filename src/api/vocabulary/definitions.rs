@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     kind::Kind,
-    literal::{literal, serialize_literal},
+    literal::{deserialize_literal, serialize_literal},
 };
 use crate::api::Value;
 
@@ -20,7 +20,11 @@ pub struct FieldDef {
     pub name: Arc<str>,
     pub(crate) kind: Kind,
     /// The value when the game sets none, in meters with y up.
-    #[serde(default, deserialize_with = "literal", serialize_with = "serialize_literal")]
+    #[serde(
+        default,
+        deserialize_with = "deserialize_literal",
+        serialize_with = "serialize_literal"
+    )]
     pub(crate) default: Value,
     /// A description for the designer.
     #[serde(default)]
@@ -34,11 +38,11 @@ impl FieldDef {
 
     /// Returns a message that says why `value` is not of the declared kind, or `None` if it is. Nil
     /// is always accepted.
-    pub fn refusal(&self, value: &Value) -> Option<String> {
-        if *value == Value::Nil || self.kind.takes(value) {
+    pub fn validation_error(&self, value: &Value) -> Option<String> {
+        if *value == Value::Nil || self.kind.accepts(value) {
             return None;
         }
-        Some(format!("`{}` must be {}, not {value}", self.name, self.kind.text()))
+        Some(format!("`{}` must be {}, not {value}", self.name, self.kind.description()))
     }
 }
 
@@ -93,7 +97,11 @@ pub(crate) struct FunctionDef {
     /// The kind of the result.
     pub gives: Kind,
     /// The result when no game supplies one, in meters with y up.
-    #[serde(default, deserialize_with = "literal", serialize_with = "serialize_literal")]
+    #[serde(
+        default,
+        deserialize_with = "deserialize_literal",
+        serialize_with = "serialize_literal"
+    )]
     pub default: Value,
     /// A description for the designer.
     #[serde(default)]

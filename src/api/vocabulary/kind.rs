@@ -34,7 +34,7 @@ pub enum Kind {
 
 impl Kind {
     /// Returns whether `value` is of this kind, and finite.
-    pub(crate) fn takes(self, value: &Value) -> bool {
+    pub(crate) fn accepts(self, value: &Value) -> bool {
         let has_right_type = matches!(
             (self, value),
             (Self::Any, _)
@@ -48,7 +48,7 @@ impl Kind {
     }
 
     /// Returns the words that an error message describes this kind with.
-    pub(crate) fn text(self) -> &'static str {
+    pub(crate) fn description(self) -> &'static str {
         match self {
             Self::Number | Self::Meters => "a finite number",
             Self::Bool => "true or false",

@@ -12,7 +12,7 @@ use crate::api::Value;
 ///
 /// # Errors
 /// If the input is none of those forms.
-pub fn literal<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
+pub fn deserialize_literal<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
     #[derive(Deserialize)]
     #[serde(
         untagged,

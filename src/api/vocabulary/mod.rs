@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::definitions::FunctionDef;
 use self::definitions::STANDARD_EVENTS;
 #[cfg(feature = "project")]
-pub use self::literal::literal;
+pub use self::literal::deserialize_literal;
 pub use self::{
     definitions::{ActionDef, EventDef, FieldDef},
     kind::Kind,
@@ -152,7 +152,7 @@ impl Vocabulary {
 
     /// Returns the names that the vocabulary adds to every body: its fields, and then its
     /// functions.
-    pub fn members(&self) -> impl Iterator<Item = &str> + Clone {
+    pub fn body_member_names(&self) -> impl Iterator<Item = &str> + Clone {
         let fields = self.fields.iter().map(|field| &*field.name);
         fields.chain(self.functions.iter().map(|function| &*function.name))
     }

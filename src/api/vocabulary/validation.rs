@@ -14,7 +14,7 @@ impl Vocabulary {
     /// Returns all that is wrong with the vocabulary.
     pub(crate) fn validate(&self) -> ValidationErrors {
         let mut errors = ValidationErrors::default();
-        errors.version(self.version, Self::VERSION);
+        errors.check_version(self.version, Self::VERSION);
 
         // Scripts reach both fields and functions through a body, so the two cannot share a name.
         let mut body_members = BTreeSet::new();
@@ -35,7 +35,7 @@ impl Vocabulary {
             check_fields(&mut errors, &list, &event.data, &mut BTreeSet::from(["from"]));
         }
         for (index, action) in self.actions.iter().enumerate() {
-            errors.at_least(format_args!("actions/{index}"), "seconds", action.seconds, 0.0);
+            errors.check_at_least(format_args!("actions/{index}"), "seconds", action.seconds, 0.0);
         }
         for (index, function) in self.functions.iter().enumerate() {
             let path = format!("functions/{index}");
@@ -93,8 +93,8 @@ fn check_fields<'a>(
 
 /// Checks that the default of the entry at `path` is nil or of the entry's kind.
 fn check_default(errors: &mut ValidationErrors, path: &str, kind: Kind, default: &Value) {
-    if *default != Value::Nil && !kind.takes(default) {
-        let message = format!("`default` must be {}, not {default}", kind.text());
+    if *default != Value::Nil && !kind.accepts(default) {
+        let message = format!("`default` must be {}, not {default}", kind.description());
         errors.add(format_args!("{path}/default"), message, None);
     }
 }

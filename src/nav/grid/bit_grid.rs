@@ -104,7 +104,7 @@ impl Grid {
         }
     }
 
-    /// Opens or blocks a cell. After a batch of changes, call [`settle`](Self::settle) before
+    /// Opens or blocks a cell. After a batch of changes, call [`commit_changes`](Self::commit_changes) before
     /// searching.
     ///
     /// # Panics
@@ -127,7 +127,12 @@ impl Grid {
     ///
     /// May panic if an end of a portal edge is not an open cell. A later search may panic if a
     /// changed cell lies outside `min` and `max`.
-    pub fn settle(&mut self, mut min: IVec2, mut max: IVec2, mut portal_edges: Vec<PortalEdge>) {
+    pub fn commit_changes(
+        &mut self,
+        mut min: IVec2,
+        mut max: IVec2,
+        mut portal_edges: Vec<PortalEdge>,
+    ) {
         portal_edges.sort_by_key(|edge| row_major_key(edge.from));
 
         // The stops of the old portal edges must be cleared, and a cell affects the rows beside it.

@@ -77,10 +77,10 @@ impl ClearanceGrid {
     ///
     /// # Errors
     ///
-    /// Returns [`NoRoute::TooLarge`] if the level needs more than about [`MAX_SIDE`] cells to a
+    /// Returns [`NoRoute::LevelTooLarge`] if the level needs more than about [`MAX_SIDE`] cells to a
     /// side, even with cells that are a meter or one body apart.
     pub fn new(terrain: &Terrain, size: Vec2) -> Result<Self, NoRoute> {
-        let mut clearance = Self::all_blocked(terrain, size).ok_or(NoRoute::TooLarge)?;
+        let mut clearance = Self::all_blocked(terrain, size).ok_or(NoRoute::LevelTooLarge)?;
         for area in &terrain.level().areas {
             let weight = (area.cost * f32::from(BASE_WEIGHT)) as u16;
             let (first, last) = clearance.cell_range(area.min, area.max);
@@ -160,7 +160,7 @@ impl ClearanceGrid {
         }
 
         let portal_edges = self.make_portal_edges(terrain);
-        self.grid.settle(first, last, portal_edges);
+        self.grid.commit_changes(first, last, portal_edges);
     }
 
     /// Returns the open cells within `reach` of `point`, on each axis, that no wall separates from
@@ -184,7 +184,7 @@ impl ClearanceGrid {
         let sample = |cells: Vec<IVec2>| -> Vec<IVec2> {
             cells.iter().copied().step_by(cells.len() / MAX_CELLS_PER_PORTAL_END + 1).collect()
         };
-        let door_reach = (terrain.door_size() + self.size) / 2.0 + self.spacing;
+        let door_reach = (terrain.portal_size() + self.size) / 2.0 + self.spacing;
 
         let mut edges = Vec::new();
         for (index, portal) in terrain.level().portals.iter().enumerate() {
@@ -230,12 +230,17 @@ impl ClearanceGrid {
     ///
     /// # Errors
     ///
-    /// Returns [`NoRoute::NoFooting`] if the body fits nowhere near `to`, and [`NoRoute::Walled`]
+    /// Returns [`NoRoute::NoFooting`] if the body fits nowhere near `to`, and [`NoRoute::Blocked`]
     /// if it fits nowhere near `from` or no path joins the two cells.
-    pub fn join(&self, terrain: &Terrain, from: Vec2, to: Vec2) -> Result<[IVec2; 2], NoRoute> {
-        let start = self.nearest_open_cell(terrain, from).ok_or(NoRoute::Walled)?;
+    pub fn connected_cells(
+        &self,
+        terrain: &Terrain,
+        from: Vec2,
+        to: Vec2,
+    ) -> Result<[IVec2; 2], NoRoute> {
+        let start = self.nearest_open_cell(terrain, from).ok_or(NoRoute::Blocked)?;
         let goal = self.nearest_open_cell(terrain, to).ok_or(NoRoute::NoFooting)?;
-        if self.grid.connects(start, goal) { Ok([start, goal]) } else { Err(NoRoute::Walled) }
+        if self.grid.connects(start, goal) { Ok([start, goal]) } else { Err(NoRoute::Blocked) }
     }
 
     /// Returns whether a body at `cell` would touch `point`, or be about one cell from touching it.
@@ -253,8 +258,8 @@ impl ClearanceGrid {
     ) -> Result<(), NoRoute> {
         match search.find(&self.grid, from, to, false, MAX_SEARCH_WORK) {
             SearchOutcome::Found => {}
-            SearchOutcome::NoPath => return Err(NoRoute::Walled),
-            SearchOutcome::GaveUp => return Err(NoRoute::TooFar),
+            SearchOutcome::NoPath => return Err(NoRoute::Blocked),
+            SearchOutcome::GaveUp => return Err(NoRoute::SearchGaveUp),
         }
 
         // No area costs less than ordinary ground, so a shortest path that crosses none is the

@@ -45,9 +45,9 @@ pub(crate) struct PathRequest {
 pub(crate) struct FollowStep {
     /// The point to steer toward, and the fraction of the body's speed to have on arriving there.
     /// It is `None` while the body waits for a path.
-    pub mark: Option<(Vec2, f32)>,
+    pub target: Option<(Vec2, f32)>,
     /// The new path to ask for, if one is needed.
-    pub wish: Option<PathRequest>,
+    pub request: Option<PathRequest>,
 }
 
 impl FollowStep {
@@ -57,7 +57,7 @@ impl FollowStep {
     /// there. A body with no such limit goes at full speed, but does not overshoot within `dt`
     /// seconds.
     pub fn velocity(&self, body: &Body, deceleration: Option<f32>, dt: f32) -> Vec2 {
-        let Some((target, arrival_fraction)) = self.mark else { return Vec2::ZERO };
+        let Some((target, arrival_fraction)) = self.target else { return Vec2::ZERO };
         let distance = body.center().distance(target);
         let max_speed = match deceleration {
             Some(deceleration) => {
@@ -88,34 +88,38 @@ impl PathQuery<'_> {
         let has_goal_moved =
             goal_shift > GOAL_TOLERANCE.max(GOAL_TOLERANCE_FRACTION * center.distance(self.goal));
         let is_standing_still = body.velocity.length() < 0.05 * body.speed;
-        path.stalled = if is_standing_still && has_waypoints { path.stalled + dt } else { 0.0 };
+        path.stalled_seconds =
+            if is_standing_still && has_waypoints { path.stalled_seconds + dt } else { 0.0 };
 
         // A search that gave up is not repeated until something changes.
         if path.is_too_far && !has_goal_moved && !path.is_stale {
-            return Err(NoRoute::TooFar);
+            return Err(NoRoute::SearchGaveUp);
         }
-        let needs_new_path =
-            is_off_path || has_goal_moved || path.is_stale || path.stalled > MAX_STALL_SECONDS;
+        let needs_new_path = is_off_path
+            || has_goal_moved
+            || path.is_stale
+            || path.stalled_seconds > MAX_STALL_SECONDS;
         if !needs_new_path {
-            return Ok(FollowStep { mark: target, wish: None });
+            return Ok(FollowStep { target: target, request: None });
         }
 
-        let [start_cell, goal_cell] = match clearance.join(self.terrain, center, self.goal) {
-            Ok(cells) => cells,
-            Err(reason) => {
-                *path = GridPath::default();
-                return Err(reason);
-            }
-        };
-        path.waited = path.waited.saturating_add(1);
+        let [start_cell, goal_cell] =
+            match clearance.connected_cells(self.terrain, center, self.goal) {
+                Ok(cells) => cells,
+                Err(reason) => {
+                    *path = GridPath::default();
+                    return Err(reason);
+                }
+            };
+        path.request_count = path.request_count.saturating_add(1);
         let request = PathRequest {
             size: body.size,
             start_cell,
             goal_cell,
             goal: self.goal,
-            times_asked: path.waited,
+            times_asked: path.request_count,
         };
-        Ok(FollowStep { mark: target, wish: Some(request) })
+        Ok(FollowStep { target: target, request: Some(request) })
     }
 
     /// Returns the point to steer toward and the fraction of full speed to have there, or `None` if
@@ -123,7 +127,7 @@ impl PathQuery<'_> {
     /// was made.
     fn steering_target(&self, path: &GridPath, goal_shift: f32) -> Option<(Vec2, f32)> {
         let [waypoint, later @ ..] = path.corners_left() else {
-            let ends_at_goal = path.is_whole && goal_shift < GOAL_TOLERANCE;
+            let ends_at_goal = path.reaches_goal && goal_shift < GOAL_TOLERANCE;
             return ends_at_goal.then_some((self.goal, 0.0));
         };
         if waypoint.exit.is_some() {
@@ -151,7 +155,7 @@ impl PathQuery<'_> {
             if !self.can_pass_first(path.corners_left(), arrival_radius) {
                 return;
             }
-            path.passed += 1;
+            path.corners_passed += 1;
         }
     }
 

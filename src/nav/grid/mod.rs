@@ -12,12 +12,12 @@
 //! for cell in cells(IVec2::ONE, size) {
 //!     grid.set_open(cell, true);
 //! }
-//! grid.settle(IVec2::ONE, size, Vec::new());
+//! grid.commit_changes(IVec2::ONE, size, Vec::new());
 //!
 //! let mut search = GridSearch::default();
 //! let outcome = search.find(&grid, IVec2::new(1, 1), IVec2::new(6, 1), false, usize::MAX);
 //! assert_eq!(outcome, SearchOutcome::Found);
-//! assert_eq!(search.length(), 5.0);
+//! assert_eq!(search.path_length(), 5.0);
 //! ```
 
 // How the files fit together, from cells up to bodies:

@@ -45,29 +45,29 @@ impl PathQuery<'_> {
     /// # Errors
     ///
     /// Returns [`NoRoute::NoFooting`] if the body does not fit at or beside the goal,
-    /// [`NoRoute::Walled`] if no path leads there, and [`NoRoute::TooFar`] if the search gives up.
+    /// [`NoRoute::Blocked`] if no path leads there, and [`NoRoute::SearchGaveUp`] if the search gives up.
     ///
     /// # Panics
     ///
     /// May panic if `clearance` was built for another terrain.
-    pub fn steps(
+    pub fn route(
         &self,
         clearance: &ClearanceGrid,
         search: &mut GridSearch,
     ) -> Result<Vec<Link>, NoRoute> {
         search.work = 0;
-        if self.is_direct() {
-            return Ok(self.along(&[]));
+        if self.is_straight_line_best() {
+            return Ok(self.links_through(&[]));
         }
 
         let [start_cell, goal_cell] =
-            clearance.join(self.terrain, self.body.center(), self.goal)?;
+            clearance.connected_cells(self.terrain, self.body.center(), self.goal)?;
         if !clearance.is_beside(goal_cell, self.goal) {
             return Err(NoRoute::NoFooting);
         }
         clearance.find_path(search, [start_cell, goal_cell])?;
         search.work += WORK_PER_WAYPOINT * search.path.len();
-        Ok(self.along(&clearance.waypoints(self.terrain, &search.path)))
+        Ok(self.links_through(&clearance.waypoints(self.terrain, &search.path)))
     }
 
     /// Returns whether the body's center can go straight between two points without touching an
@@ -81,7 +81,7 @@ impl PathQuery<'_> {
     ///
     /// The target at the goal may be smaller than the body and stand next to a wall, so the body
     /// needs room only as far as touching the goal.
-    pub(crate) fn is_open(&self) -> bool {
+    pub(crate) fn can_go_straight(&self) -> bool {
         let center = self.body.center();
         let size = self.body.size;
         if self.terrain.ray(center, self.goal).is_some() {
@@ -102,7 +102,7 @@ impl PathQuery<'_> {
 
     /// Returns whether the straight line is the best route: it is clear, and no portal could be
     /// shorter.
-    pub(crate) fn is_direct(&self) -> bool {
+    pub(crate) fn is_straight_line_best(&self) -> bool {
         let center = self.body.center();
         let mut to_nearest_door = f32::INFINITY;
         let mut from_nearest_exit = f32::INFINITY;
@@ -111,12 +111,12 @@ impl PathQuery<'_> {
             to_nearest_door = to_nearest_door.min(center.distance(door));
             from_nearest_exit = from_nearest_exit.min(exit.distance(self.goal));
         }
-        center.distance(self.goal) <= to_nearest_door + from_nearest_exit && self.is_open()
+        center.distance(self.goal) <= to_nearest_door + from_nearest_exit && self.can_go_straight()
     }
 
     /// Returns the links that lead from the body past `waypoints` to the goal, skipping each
     /// waypoint that the body can go straight past.
-    pub(crate) fn along(&self, waypoints: &[PathCorner]) -> Vec<Link> {
+    pub(crate) fn links_through(&self, waypoints: &[PathCorner]) -> Vec<Link> {
         let goal = PathCorner { at: self.goal, exit: None };
         let mut links = Vec::new();
         let mut center = self.body.center();

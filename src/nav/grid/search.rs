@@ -111,7 +111,7 @@ impl GridSearch {
     ///
     /// # Panics
     ///
-    /// May panic if cells have changed since the last call of [`Grid::settle`].
+    /// May panic if cells have changed since the last call of [`Grid::commit_changes`].
     pub fn find(
         &mut self,
         grid: &Grid,
@@ -154,7 +154,7 @@ impl GridSearch {
 
     /// Returns the length in cells of the latest path, or 0 if none was found. A step through a
     /// portal counts as the straight line between its ends.
-    pub fn length(&self) -> f64 {
+    pub fn path_length(&self) -> f64 {
         let legs = self.path.windows(2).map(|leg| (leg[1].cell - leg[0].cell).as_dvec2().length());
         // An empty sum is -0, and adding 0 makes it 0.
         legs.sum::<f64>() + 0.0

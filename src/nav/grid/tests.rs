@@ -74,7 +74,7 @@ proptest! {
         for cell in costly.iter().flatten() {
             grid.raise_weight(*cell, 48);
         }
-        grid.settle(IVec2::ONE, SIZE, Vec::new());
+        grid.commit_changes(IVec2::ONE, SIZE, Vec::new());
 
         let mut search = GridSearch::default();
         for (door, from, to) in rounds {
@@ -84,7 +84,7 @@ proptest! {
                 .filter(|(from, to)| grid.has_open_cell(*from) && grid.has_open_cell(*to))
                 .map(|&(from, to)| PortalEdge { from, to, length: 2.0, portal: 0 })
                 .collect();
-            grid.settle(door, door, edges);
+            grid.commit_changes(door, door, edges);
 
             let best = if grid.has_open_cell(from) {
                 dijkstra(&from, |cell| legal_steps(&grid, *cell), |cell| *cell == to)
@@ -114,5 +114,5 @@ fn a_body_of_no_size_gets_no_grid() {
     let mut level = Level::new(View::TopDown);
     level.walls.push(Wall::new((0.0, 0.0), (4.0, 4.0)));
     let clearance = ClearanceGrid::new(&Terrain::new(level), Vec2::ZERO);
-    assert_eq!(clearance.err(), Some(NoRoute::TooLarge));
+    assert_eq!(clearance.err(), Some(NoRoute::LevelTooLarge));
 }

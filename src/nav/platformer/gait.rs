@@ -21,7 +21,12 @@ pub struct Gait {
 
 impl Default for Gait {
     fn default() -> Self {
-        Self { size: Vec2::new(0.8, 0.9), speed: Body::SPEED, jump: Body::JUMP, takes_boosts: true }
+        Self {
+            size: Vec2::new(0.8, 0.9),
+            speed: Body::DEFAULT_SPEED,
+            jump: Body::DEFAULT_JUMP,
+            takes_boosts: true,
+        }
     }
 }
 

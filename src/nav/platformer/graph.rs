@@ -78,18 +78,18 @@ impl Graph {
     /// Returns the index of the node with this name. A node at which this body cannot stand is not
     /// in the graph.
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.named_stops().find(|(other, _)| other.as_ref() == name).map(|(_, node)| node)
+        self.named_nodes().find(|(other, _)| other.as_ref() == name).map(|(_, node)| node)
     }
 
     /// Returns every name that [`find`](Self::find) knows, each with the index of its node.
-    pub fn named_stops(&self) -> impl Iterator<Item = (&Arc<str>, usize)> {
+    pub fn named_nodes(&self) -> impl Iterator<Item = (&Arc<str>, usize)> {
         let names = self.nodes.all.iter().enumerate().map(|(index, node)| (&node.name, index));
         names.chain(self.nodes.aliases.iter().map(|(name, node)| (name, *node)))
     }
 
     /// Returns the indices of the nodes on the ledge that a body at `feet` stands on, or `None` if
     /// it stands on no ledge.
-    pub fn stops_under(&self, feet: Vec2) -> Option<Range<usize>> {
+    pub fn nodes_under(&self, feet: Vec2) -> Option<Range<usize>> {
         let ledge = self.ledges.under_feet(feet)?.ledge;
         Some(self.nodes.by_ledge[ledge].clone())
     }
@@ -109,7 +109,7 @@ impl Graph {
     /// # Panics
     ///
     /// Panics if `node` is not an index into [`nodes`](Self::nodes).
-    pub fn why_not(&self, node: Option<usize>) -> &'static str {
+    pub fn why_unreachable(&self, node: Option<usize>) -> &'static str {
         let reason = match node {
             Some(node) => NoRoute::Unreachable(self.failure_onto(self.node_point(node).ledge)),
             None => NoRoute::NoFooting,
@@ -132,7 +132,7 @@ impl Graph {
                 rejections.push(Rejection {
                     takeoff: link.takeoff,
                     landing: link.landing,
-                    miss: failure,
+                    reason: failure,
                 });
             }
         }
@@ -150,11 +150,11 @@ impl Graph {
             self.ledges.near_floor(rejection.landing).is_some_and(|end| end.ledge == ledge)
         };
         if let Some(rejection) = self.failed_hand_links().find(ends_on_ledge) {
-            return Some(rejection.miss);
+            return Some(rejection.reason);
         }
         let first = self.rejections.partition_point(|(target, _)| *target < ledge);
         let (target, rejection) = self.rejections.get(first)?;
-        (*target == ledge).then_some(rejection.miss)
+        (*target == ledge).then_some(rejection.reason)
     }
 
     /// Returns the number of route tables that have been built on this graph, for statistics.

@@ -134,7 +134,7 @@ fn make_nodes(
         let is_at_last_node = ledge_of_node.last() == Some(&point.ledge)
             && nodes.last().is_some_and(|last| point.at.x - last.at.x < NODE_MERGE_DISTANCE);
         if !is_at_last_node {
-            let name = format!("{}{}", Node::GENERATED, nodes.len()).into();
+            let name = format!("{}{}", Node::GENERATED_PREFIX, nodes.len()).into();
             nodes.push(GraphNode { name, at: point.at });
             ledge_of_node.push(point.ledge);
         }

@@ -92,7 +92,7 @@ pub(super) fn apply_hand_links(
             Err(failure) => {
                 let takeoff = level.nodes[from_node].at;
                 let landing = level.nodes[to_node].at;
-                problems.failed.push((index, Rejection { takeoff, landing, miss: failure }));
+                problems.failed.push((index, Rejection { takeoff, landing, reason: failure }));
             }
         }
     }

@@ -74,7 +74,7 @@ pub(super) struct Ledges {
 impl Ledges {
     pub fn new(terrain: &Terrain, body_size: Vec2) -> Self {
         let mut floors = Vec::new();
-        for collider in terrain.pieces() {
+        for collider in terrain.colliders() {
             let has_one_way = collider.kind == ColliderKind::OneWay;
             if has_one_way || collider.kind == ColliderKind::Solid {
                 for (left, right) in collider.walkable_segments(body_size.x) {

@@ -104,7 +104,7 @@ impl<'a> LinkBuilder<'a> {
         for ledge in 0..self.ledges.all.len() {
             self.add_links_onto(ledge);
         }
-        for collider in self.terrain.pieces() {
+        for collider in self.terrain.colliders() {
             if collider.kind == ColliderKind::Ladder {
                 self.add_ladder_links(collider);
             }
@@ -250,7 +250,7 @@ impl<'a> LinkBuilder<'a> {
                 let inset = self.ballistics.gait.size.x / 2.0;
                 let takeoff = source.point_near(target.point_near(source.left.x, inset).x, inset);
                 let landing = target.point_near(takeoff.x, inset);
-                self.rejections.push((onto, Rejection { takeoff, landing, miss: failure }));
+                self.rejections.push((onto, Rejection { takeoff, landing, reason: failure }));
                 rejection_count += 1;
             }
         }
@@ -362,7 +362,7 @@ impl<'a> LinkBuilder<'a> {
                 landing,
                 climb: direction * gait.climb_speed(),
                 column,
-                patience: climb_seconds + 3.0,
+                timeout: climb_seconds + 3.0,
                 ..LinkTraversal::new(takeoff, 0.0, jump)
             }
         });

@@ -140,7 +140,7 @@ fn trial_key(traversal: &LinkTraversal) -> TrialKey {
         traversal.jump,
         traversal.climb,
         traversal.column,
-        traversal.patience,
+        traversal.timeout,
     ];
     numbers.map(f32::to_bits)
 }

@@ -80,7 +80,7 @@ impl PlatformRouter {
     /// [`NoRoute::NoFooting`] if it could stand nowhere near the goal, and [`NoRoute::Unreachable`]
     /// if no links lead there.
     pub fn cost(&mut self, terrain: &Terrain, body: &Body, goal: Vec2) -> Result<f32, NoRoute> {
-        let from = self.start(terrain, body)?;
+        let from = self.start_point(terrain, body)?;
         let to = self.goal_point(terrain, goal)?;
         Ok(self.plan(from, to)?.cost)
     }
@@ -95,14 +95,14 @@ impl PlatformRouter {
     /// # Errors
     ///
     /// Fails for the same reasons as [`cost`](Self::cost).
-    pub fn steps(
+    pub fn route(
         &mut self,
         terrain: &Terrain,
         body: &Body,
         goal: Vec2,
         by_a_star: bool,
     ) -> Result<Vec<Link>, NoRoute> {
-        let from = self.start(terrain, body)?;
+        let from = self.start_point(terrain, body)?;
         let to = self.goal_point(terrain, goal)?;
         let link_indices = match self.plan(from, to)?.end_nodes {
             None => Vec::new(),
@@ -140,12 +140,16 @@ impl PlatformRouter {
 
     /// Returns the steps that a script is charged for one search, whether or not the result was
     /// cached.
-    pub(crate) fn search_steps(&self) -> usize {
+    pub(crate) fn search_step_cost(&self) -> usize {
         1 + self.graph.nodes().len() / 16
     }
 
     /// Returns the point on a ledge where `body` stands, or where it would land.
-    pub(crate) fn start(&self, terrain: &Terrain, body: &Body) -> Result<LedgePoint, NoRoute> {
+    pub(crate) fn start_point(
+        &self,
+        terrain: &Terrain,
+        body: &Body,
+    ) -> Result<LedgePoint, NoRoute> {
         let standing = self.graph.ledges.under_feet(body.position);
         standing.or_else(|| self.locate(terrain, body.position)).ok_or(NoRoute::NoFloorBelow)
     }

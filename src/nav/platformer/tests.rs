@@ -30,7 +30,7 @@ fn link_kinds(level: &Level, gait: Gait) -> Result<Vec<LinkKind>, &'static str> 
     let graph = Graph::new(&terrain, gait);
     let from = graph.find("low").unwrap();
     let to = graph.find("high");
-    let route = to.and_then(|to| graph.route(from, to)).ok_or_else(|| graph.why_not(to))?;
+    let route = to.and_then(|to| graph.route(from, to)).ok_or_else(|| graph.why_unreachable(to))?;
     assert_eq!(graph.verify(&terrain), []);
     Ok(route
         .links
@@ -111,7 +111,7 @@ fn verify_fails_the_links_that_a_new_wall_spoils() {
     let graph = Graph::new(&Terrain::new(level.clone()), Gait::default());
     level.walls.push(Wall::new((1.9, -9.0), (2.1, 9.0)));
     let failures: Vec<_> =
-        graph.verify(&Terrain::new(level)).iter().map(|rejection| rejection.miss).collect();
+        graph.verify(&Terrain::new(level)).iter().map(|rejection| rejection.reason).collect();
     assert_eq!(failures, [LinkFailure::Wall, LinkFailure::Wall]);
 }
 

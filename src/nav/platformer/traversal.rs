@@ -31,7 +31,7 @@ impl LinkTraversal {
             climb: 0.0,
             column: takeoff.x,
             age: 0.0,
-            patience: DEFAULT_TIME_LIMIT,
+            timeout: DEFAULT_TIME_LIMIT,
             has_left_ground: false,
         }
     }
@@ -43,7 +43,7 @@ impl LinkTraversal {
             landing: link.landing,
             climb: link.climb,
             column: link.column,
-            patience: link.cost * 2.0 + 1.0,
+            timeout: link.cost * 2.0 + 1.0,
             ..Self::new(feet, link.speed, link.jump)
         }
     }
@@ -55,7 +55,7 @@ impl LinkTraversal {
         let has_started = self.has_left_ground
             || self.age > MAX_START_SECONDS
             || feet.distance(self.takeoff) > 2.0 * LEDGE_MARGIN;
-        if self.age > self.patience || (footing == Footing::Ground && has_started) {
+        if self.age > self.timeout || (footing == Footing::Ground && has_started) {
             return None;
         }
 

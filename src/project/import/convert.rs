@@ -11,12 +11,12 @@ use super::{
     markers::{Marker, add_markers, marker_position},
     raw::{LayerKind, RawLevel, ShapeGroup, check_weight},
     report::ImportReport,
-    resolver::Resolver,
+    resolver::RoleResolver,
     scale::MapScale,
     shape::Shape,
     terrain::{FloorMaskShape, add_terrain, solids_around_floors},
 };
-use crate::level::{Bounds, Level, MAX_POINTS, Node, Role, View};
+use crate::level::{Bounds, ImportRole, Level, MAX_POLYGON_POINTS, Node, View};
 
 /// Makes a level in meters from a map, and reports what became of each part of the map.
 ///
@@ -28,7 +28,7 @@ use crate::level::{Bounds, Level, MAX_POINTS, Node, Role, View};
 /// If the scale or a shape is not usable, or if the level would be past a limit or otherwise invalid.
 pub fn convert(
     raw: &RawLevel,
-    resolver: &Resolver,
+    resolver: &RoleResolver,
     scale: MapScale,
     view: View,
     added_nodes: &[Node],
@@ -48,7 +48,7 @@ pub fn convert(
     let mut level = Level::new(view);
     add_terrain(&mut level, terrain);
     if view == View::TopDown {
-        let extents = raw.extents.iter().map(|extent| scale.corners(*extent));
+        let extents = raw.extents.iter().map(|extent| scale.corners_in_meters(*extent));
         let with_area = extents.filter(|(min, max)| min.cmplt(*max).all());
         level.bounds = with_area.map(|(min, max)| Bounds::new(min, max)).collect();
     }
@@ -72,10 +72,10 @@ fn check_valid(level: &Level) -> Result<(), String> {
 /// Sorts a map's groups by their roles, and converts them to meters.
 struct GroupSorter<'a> {
     raw: &'a RawLevel,
-    resolver: &'a Resolver<'a>,
+    resolver: &'a RoleResolver<'a>,
     scale: MapScale,
     view: View,
-    terrain: BTreeMap<Role, Vec<Shape>>,
+    terrain: BTreeMap<ImportRole, Vec<Shape>>,
     markers: Vec<Marker<'a>>,
     /// The positions that a portal can lead to, by the id of the entity there.
     exits: BTreeMap<&'a str, Vec2>,
@@ -91,14 +91,17 @@ struct GroupSorter<'a> {
 }
 
 impl<'a> GroupSorter<'a> {
-    fn new(raw: &'a RawLevel, resolver: &'a Resolver<'a>, scale: MapScale, view: View) -> Self {
+    fn new(raw: &'a RawLevel, resolver: &'a RoleResolver<'a>, scale: MapScale, view: View) -> Self {
         let mut has_floors = false;
         let mut marks_tiles = false;
         for group in raw.groups.iter().filter(|group| group.is_used() && !group.is_point()) {
-            if resolver.decide(group, None).is_some_and(|decision| decision.role == Role::Floor) {
+            if resolver
+                .decide(group, None)
+                .is_some_and(|decision| decision.role == ImportRole::Floor)
+            {
                 has_floors = true;
                 marks_tiles |= raw.layers[group.layer].kind == LayerKind::Tiles
-                    && resolver.layer_role(group.layer) != Some(Role::Floor);
+                    && resolver.layer_role(group.layer) != Some(ImportRole::Floor);
             }
         }
         Self {
@@ -153,7 +156,10 @@ impl<'a> GroupSorter<'a> {
         // A point has no extent, so the terrain role of its layer says nothing about it.
         let is_decided =
             whole.is_some_and(|whole| !group.is_point() || group.names.contains(whole.name));
-        if is_terrain || is_decided || self.resolver.layer_role(group.layer) == Some(Role::Ignore) {
+        if is_terrain
+            || is_decided
+            || self.resolver.layer_role(group.layer) == Some(ImportRole::Ignore)
+        {
             return Ok(is_terrain);
         }
         self.import_without_role(group)
@@ -163,7 +169,7 @@ impl<'a> GroupSorter<'a> {
     fn import_without_role(&mut self, group: &'a ShapeGroup) -> Result<bool, String> {
         let layer = &self.raw.layers[group.layer];
         if let Some(label) = group.label() {
-            self.add_marker(group, Role::Tagged, label)?;
+            self.add_marker(group, ImportRole::Tagged, label)?;
             return Ok(true);
         }
         if let Some(entity) = &group.entity
@@ -184,8 +190,10 @@ impl<'a> GroupSorter<'a> {
             let layer = &self.raw.layers[group.layer].name;
             let description = self.raw.describe(group);
             let is_partly_imported = self.imported_layers.contains(&group.layer);
-            self.report.left.insert(match self.resolver.layer_role(group.layer) {
-                Some(Role::Ignore) if !is_partly_imported && !layer.is_empty() => layer.clone(),
+            self.report.left_out.insert(match self.resolver.layer_role(group.layer) {
+                Some(ImportRole::Ignore) if !is_partly_imported && !layer.is_empty() => {
+                    layer.clone()
+                }
                 _ if is_partly_imported && description == *layer => format!("the rest of {layer}"),
                 _ => description,
             });
@@ -203,13 +211,15 @@ impl<'a> GroupSorter<'a> {
             return Err("has a place or a size that is not a number".to_owned());
         }
 
-        let has_too_many_points =
-            |shape: &Shape| matches!(shape, Shape::Polygon(points) if points.len() > MAX_POINTS);
-        let is_terrain =
-            |decision: RoleDecision| !decision.role.is_marker() && decision.role != Role::Ignore;
+        let has_too_many_points = |shape: &Shape| matches!(shape, Shape::Polygon(points) if points.len() > MAX_POLYGON_POINTS);
+        let is_terrain = |decision: RoleDecision| {
+            !decision.role.is_marker() && decision.role != ImportRole::Ignore
+        };
         for (decision, shapes) in self.resolver.parts(group) {
             if decision.is_some_and(is_terrain) && shapes.iter().any(has_too_many_points) {
-                return Err(format!("has a polygon that is past the limit of {MAX_POINTS} points"));
+                return Err(format!(
+                    "has a polygon that is past the limit of {MAX_POLYGON_POINTS} points"
+                ));
             }
         }
         Ok(())
@@ -223,15 +233,15 @@ impl<'a> GroupSorter<'a> {
         depth: usize,
     ) -> bool {
         let is_terrain = match role {
-            Role::Ladder | Role::Platform => self.view == View::Platformer,
-            role => role != Role::Ignore && !role.is_marker(),
+            ImportRole::Ladder | ImportRole::Platform => self.view == View::Platformer,
+            role => role != ImportRole::Ignore && !role.is_marker(),
         };
-        let is_open = role != Role::Solid && role != Role::Ignore;
+        let is_open = role != ImportRole::Solid && role != ImportRole::Ignore;
         if self.has_floors && is_open {
             self.add_to_floor_mask(shapes, depth, false);
         }
         if is_terrain {
-            let in_meters = shapes.iter().map(|shape| self.scale.shape(shape));
+            let in_meters = shapes.iter().map(|shape| self.scale.shape_in_meters(shape));
             self.terrain.entry(role).or_default().extend(in_meters);
             self.report.add_imported(role, &name.text);
         }
@@ -240,8 +250,10 @@ impl<'a> GroupSorter<'a> {
 
     fn add_to_floor_mask(&mut self, shapes: &[Shape], depth: usize, is_solid: bool) {
         for shape in shapes {
-            self.floor_mask
-                .push((depth, FloorMaskShape { shape: self.scale.shape(shape), is_solid }));
+            self.floor_mask.push((
+                depth,
+                FloorMaskShape { shape: self.scale.shape_in_meters(shape), is_solid },
+            ));
         }
     }
 
@@ -251,14 +263,14 @@ impl<'a> GroupSorter<'a> {
             [line @ Shape::Line(_)] => line.clone(),
             _ => Shape::Box(group.bounds().0, group.bounds().1),
         };
-        marker_position(&self.scale.shape(&outline), self.view)
+        marker_position(&self.scale.shape_in_meters(&outline), self.view)
     }
 
     /// Adds one marker for an entity, or one for each cell of a group of cells.
     fn add_marker(
         &mut self,
         group: &'a ShapeGroup,
-        role: Role,
+        role: ImportRole,
         label: &'a str,
     ) -> Result<(), String> {
         let description = self.raw.describe(group);
@@ -291,7 +303,7 @@ impl<'a> GroupSorter<'a> {
             let size = (max - min) / Vec2::new(count, 1.0);
             for index in 0..count as u32 {
                 let corner = min + Vec2::X * size.x * index as f32;
-                let outline = self.scale.shape(&Shape::Box(corner, corner + size));
+                let outline = self.scale.shape_in_meters(&Shape::Box(corner, corner + size));
                 self.markers.push(marker(marker_position(&outline, self.view), Vec::new()));
             }
         }
@@ -308,7 +320,7 @@ impl<'a> GroupSorter<'a> {
         // The whole map starts out solid, except from the side, where a cell with no tile at all is air.
         if self.view == View::TopDown || !self.marks_tiles {
             for extent in &self.raw.extents {
-                let (min, max) = self.scale.corners(*extent);
+                let (min, max) = self.scale.corners_in_meters(*extent);
                 back_to_front.push(FloorMaskShape { shape: Shape::Box(min, max), is_solid: true });
             }
         }
@@ -316,7 +328,7 @@ impl<'a> GroupSorter<'a> {
         back_to_front.extend(self.floor_mask.drain(..).map(|(_, shape)| shape));
 
         let solids = solids_around_floors(&back_to_front)?;
-        self.terrain.entry(Role::Solid).or_default().extend(solids);
+        self.terrain.entry(ImportRole::Solid).or_default().extend(solids);
         Ok(())
     }
 }

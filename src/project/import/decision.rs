@@ -1,15 +1,15 @@
 //! The result of looking up a shape's role, under the rules of either version of the level format.
 
-use super::raw::{Name, NameKind};
-use crate::level::Role;
+use super::raw::{MapName, NameKind};
+use crate::level::ImportRole;
 
 /// The role that a part of a map has been found to have.
 #[derive(Clone, Copy, Debug)]
 pub struct RoleDecision<'a> {
     /// What the part becomes in the level.
-    pub role: Role,
+    pub role: ImportRole,
     /// The name that has this role, among all those of the part and its layer.
-    pub(crate) name: &'a Name,
+    pub(crate) name: &'a MapName,
 }
 
 impl RoleDecision<'_> {

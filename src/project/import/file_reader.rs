@@ -16,7 +16,7 @@ pub struct ReadOptions {
     /// Whether to collect the map's sprites in [`RawLevel::art`](super::RawLevel::art).
     pub with_art: bool,
     /// Whether to look for a Tiled project in the map's folder and above it, if the source names none.
-    pub seeks_project: bool,
+    pub find_tiled_project: bool,
 }
 
 /// Reads files, and lists each in `linked` so that it can be watched.

@@ -5,9 +5,9 @@
 
 use super::{
     decision::RoleDecision,
-    raw::{COLLISION_SHAPES, Listing, Name, NameKind, RawLevel, ShapeGroup},
+    raw::{COLLISION_SHAPES, Listing, MapName, NameKind, RawLevel, ShapeGroup},
 };
-use crate::level::{LevelSource, Role, View};
+use crate::level::{ImportRole, LevelSource, View};
 
 const SOLID: &str = "solid wall block obstacle rock stone dirt brick metal terrain slope blocked impassable bodytypestatic";
 const PLATFORM: &str = "oneway onewayplatform semisolid jumpthrough passthrough";
@@ -19,7 +19,13 @@ const PASSABLE: &str = "water liquid empty air";
 /// The beginnings of the names of layers that are only for looks.
 const DECOR: [&str; 6] = ["back", "bg", "fore", "front", "deco", "parallax"];
 /// The terrain roles in order of precedence: of two that both fit, the earlier wins.
-const TERRAIN: [Role; 5] = [Role::Hazard, Role::Ladder, Role::Platform, Role::Costly, Role::Solid];
+const TERRAIN: [ImportRole; 5] = [
+    ImportRole::Hazard,
+    ImportRole::Ladder,
+    ImportRole::Platform,
+    ImportRole::Costly,
+    ImportRole::Solid,
+];
 
 /// Reduces a name to one word: `Walls 2`, `isLethal` and `kind=one_way` become `wall`, `lethal` and `oneway`.
 fn normalize(name: &str) -> String {
@@ -42,7 +48,7 @@ fn is_among(words: &str, name: &str) -> bool {
 }
 
 /// Names, each with the text that version 1 matches it by. A parallax layer's title has no suffix in that text.
-type MatchedNames<'a> = Vec<(&'a str, &'a Name)>;
+type MatchedNames<'a> = Vec<(&'a str, &'a MapName)>;
 
 /// The rules of version 1, applied to one map.
 pub(super) struct FirstVersionRules<'a> {
@@ -67,8 +73,8 @@ impl<'a> FirstVersionRules<'a> {
     fn group_names(&self, group: &'a ShapeGroup) -> MatchedNames<'a> {
         // The fields of LDtk's entities do not count as names in this version.
         let is_name =
-            |name: &&Name| name.kind == NameKind::Identity || !self.raw.has_grid_per_layer;
-        let mut names: Vec<&Name> = group.names.iter().filter(is_name).collect();
+            |name: &&MapName| name.kind == NameKind::Identity || !self.raw.has_grid_per_layer;
+        let mut names: Vec<&MapName> = group.names.iter().filter(is_name).collect();
         let collider_classes = group.colliders.iter().map(|collider| {
             let mut identities =
                 collider.names.iter().filter(|name| name.kind == NameKind::Identity);
@@ -86,7 +92,7 @@ impl<'a> FirstVersionRules<'a> {
     /// Returns the names of the group's layer, and of the group layers around it.
     fn layer_names(&self, group: &ShapeGroup) -> MatchedNames<'a> {
         let mut names = MatchedNames::new();
-        for layer in self.raw.nesting(group.layer) {
+        for layer in self.raw.layer_and_parents(group.layer) {
             for name in &layer.names {
                 let is_title = layer.title().is_some_and(|title| title == name);
                 names.push((if is_title { &layer.name } else { &name.text }, name));
@@ -96,14 +102,14 @@ impl<'a> FirstVersionRules<'a> {
     }
 
     /// Returns whether the word lists give `name` this terrain role, without the designer having listed it.
-    fn is_obvious(&self, role: Role, name: &str, is_of_tile_layer: bool) -> bool {
+    fn is_obvious(&self, role: ImportRole, name: &str, is_of_tile_layer: bool) -> bool {
         match role {
-            Role::Hazard => is_among(HAZARD, name),
-            Role::Ladder => is_among(LADDER, name),
-            Role::Platform => {
+            ImportRole::Hazard => is_among(HAZARD, name),
+            ImportRole::Ladder => is_among(LADDER, name),
+            ImportRole::Platform => {
                 is_among(PLATFORM, name) || (!is_of_tile_layer && is_among("platform", name))
             }
-            Role::Solid => {
+            ImportRole::Solid => {
                 let is_ground = self.view == View::Platformer && is_of_tile_layer;
                 is_among(SOLID, name)
                     || (normalize(name).starts_with("colli") && !name.contains('='))
@@ -123,7 +129,7 @@ impl<'a> FirstVersionRules<'a> {
         group_names: &MatchedNames<'a>,
         layer_names: &MatchedNames<'a>,
     ) -> Option<RoleDecision<'a>> {
-        let first_fitting = |names: &MatchedNames<'a>, fits: &dyn Fn(Role, &str) -> bool| {
+        let first_fitting = |names: &MatchedNames<'a>, fits: &dyn Fn(ImportRole, &str) -> bool| {
             TERRAIN.into_iter().find_map(|role| {
                 let (_, name) = names.iter().find(|(text, _)| fits(role, text))?;
                 Some(RoleDecision { role, name })
@@ -160,7 +166,7 @@ impl<'a> FirstVersionRules<'a> {
                 .iter()
                 .any(|(text, _)| DECOR.iter().any(|start| normalize(text).starts_with(start)));
 
-        let is_solid = |decision: &RoleDecision| decision.role == Role::Solid;
+        let is_solid = |decision: &RoleDecision| decision.role == ImportRole::Solid;
         let mut by_layer = given(layer_names);
         if by_layer.is_none() && !is_decor {
             by_layer = obvious(layer_names, group.entity.is_none());
@@ -207,17 +213,17 @@ fn decide_marker<'a>(
     let is_with_enemies = contains(layer_names, ENEMY);
     let is_start = has_word(names, "start startpoint spawn spawnpoint") && !is_with_enemies;
     let role = if contains(names, "player hero") || is_start {
-        Role::Player
+        ImportRole::Player
     } else if contains(names, ENEMY) || has_word(names, "spawner") {
-        Role::Enemy
+        ImportRole::Enemy
     } else if contains(names, "portal teleport warp door") {
-        Role::Portal
+        ImportRole::Portal
     } else if contains(names, "node waypoint location patrol exit goal") {
-        Role::Node
+        ImportRole::Node
     } else if is_with_enemies || has_word(layer_names, "spawner") {
-        Role::Enemy
+        ImportRole::Enemy
     } else if is_named {
-        Role::Tagged
+        ImportRole::Tagged
     } else {
         return None;
     };

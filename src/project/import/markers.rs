@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 
 use super::{raw::RawEntity, report::ImportReport, shape::Shape};
 use crate::{
-    level::{Level, Node, Portal, Role, Spawn, View},
+    level::{ImportRole, Level, Node, Portal, Spawn, View},
     space::Terrain,
 };
 
@@ -18,7 +18,7 @@ const EDGE_GAP: f32 = 0.5;
 
 /// An entity or a cell that stands for something at a point.
 pub(super) struct Marker<'a> {
-    pub role: Role,
+    pub role: ImportRole,
     /// The tag of its spawn, or the name of its node.
     pub label: &'a str,
     /// What the report calls the marker.
@@ -48,7 +48,7 @@ struct NodeNamer {
 
 impl NodeNamer {
     fn unique_name(&mut self, stem: &str) -> String {
-        let stem = stem.trim().trim_start_matches(Node::GENERATED);
+        let stem = stem.trim().trim_start_matches(Node::GENERATED_PREFIX);
         let count = self.counts.entry(stem.to_owned()).or_default();
         loop {
             *count += 1;
@@ -76,8 +76,8 @@ pub(super) fn add_markers(
     // From the side, this finds the floor under a point, if there is one. From above, it finds the nearest
     // point on the map.
     let settle = |at: Vec2| {
-        let at = terrain.way_back_in(at, EDGE_GAP).unwrap_or(at);
-        let start = terrain.clear_spot(PROBE_SIZE, at + Vec2::Y * 0.05)?;
+        let at = terrain.nearest_in_bounds(at, EDGE_GAP).unwrap_or(at);
+        let start = terrain.nearest_free_position(PROBE_SIZE, at + Vec2::Y * 0.05)?;
         if terrain.has_gravity() { terrain.floor_below(PROBE_SIZE, start, 1e4) } else { Some(at) }
     };
     let used = added_nodes.iter().map(|node| node.name.to_string()).collect();
@@ -93,7 +93,7 @@ pub(super) fn add_markers(
         }
 
         // A spawn may hang in the air, but a node or a portal drops to the floor.
-        let is_spawn = !matches!(marker.role, Role::Node | Role::Portal);
+        let is_spawn = !matches!(marker.role, ImportRole::Node | ImportRole::Portal);
         let at = if is_spawn && terrain.has_gravity() && floor.y <= marker.at.y {
             marker.at
         } else {
@@ -107,21 +107,21 @@ pub(super) fn add_markers(
         let mut references = marker.entity.iter().flat_map(|entity| &entity.references);
         let exit = references.find_map(|(_, id)| settle(*exits.get(id.as_str())?));
         let became = match (marker.role, exit) {
-            (Role::Portal, Some(exit)) => {
+            (ImportRole::Portal, Some(exit)) => {
                 level.portals.push(Portal::new(at, exit));
-                Role::Portal
+                ImportRole::Portal
             }
-            (Role::Node, _) => {
+            (ImportRole::Node, _) => {
                 level.nodes.push(Node::new(&namer.unique_name(marker.label), at));
-                Role::Node
+                ImportRole::Node
             }
-            (Role::Player | Role::Enemy, _) => {
+            (ImportRole::Player | ImportRole::Enemy, _) => {
                 level.spawns.push(spawn(marker.role.field()));
                 marker.role
             }
             _ => {
                 level.spawns.push(spawn(marker.label));
-                Role::Tagged
+                ImportRole::Tagged
             }
         };
         report.add_imported(became, marker.label);
@@ -130,7 +130,7 @@ pub(super) fn add_markers(
             if let Some(at) = settle(*point) {
                 level.nodes.push(Node::new(&namer.unique_name(field), at));
             }
-            report.add_imported(Role::Node, field);
+            report.add_imported(ImportRole::Node, field);
         }
     }
 }

@@ -10,7 +10,7 @@ use super::{
     name_checks,
     raw::RawLevel,
     read::read,
-    resolver::Resolver,
+    resolver::RoleResolver,
     roles::Roles,
     scale::{MapScale, grid_of_terrain},
 };
@@ -33,7 +33,7 @@ pub(in crate::project) fn merge(
 ) -> Result<(), ImportError> {
     check_scale(&source)?;
     let is_first_version = level.version < 2;
-    let options = ReadOptions { with_art: false, seeks_project: !is_first_version };
+    let options = ReadOptions { with_art: false, find_tiled_project: !is_first_version };
     let raw = read(&source, folder, limits, linked, options)?;
     if is_first_version {
         name_checks::check_names_exist(&raw, &source)?;
@@ -42,7 +42,7 @@ pub(in crate::project) fn merge(
     }
 
     let roles = Roles::listed_in(&source);
-    let resolver = Resolver::of_level(&raw, level, &source, &roles);
+    let resolver = RoleResolver::of_level(&raw, level, &source, &roles);
     let scale = MapScale::new(&raw, &source, &resolver);
     let (imported, _) = convert(&raw, &resolver, scale, level.view, &level.nodes)
         .map_err(|reason| ImportError::in_map(format!("in {}, {reason}", source.file)))?;
@@ -60,9 +60,9 @@ pub(in crate::project) fn merge(
     source.grid = Some(scale.grid);
     linked.source = Some(source);
 
-    level.imported = BTreeMap::new();
+    level.imported_counts = BTreeMap::new();
     macro_rules! prepend { ($($list:ident)*) => {$(
-        level.imported.insert(stringify!($list), imported.$list.len());
+        level.imported_counts.insert(stringify!($list), imported.$list.len());
         level.$list.splice(..0, imported.$list);
     )*}; }
     prepend!(walls polygons areas platforms ladders hazards portals nodes spawns bounds);
@@ -147,12 +147,12 @@ fn note_grid(
 fn note_other_proposals(
     raw: &RawLevel,
     listed_roles: &Roles,
-    resolver: &Resolver,
+    resolver: &RoleResolver,
     view: View,
     notes: &mut ValidationErrors,
 ) {
     let proposed = propose(raw, view, listed_roles, &Roles::default());
-    let changes = name_checks::changed_roles(raw, resolver, &Resolver::new(raw, &proposed));
+    let changes = name_checks::changed_roles(raw, resolver, &RoleResolver::new(raw, &proposed));
     if !changes.is_empty() {
         let listed = name_checks::abridged(changes.into_iter());
         let message = format!(

@@ -5,7 +5,7 @@
 //!
 //! 1. [`read()`] turns either editor's files into a [`RawLevel`]. Its shapes are in pixels, and have only *names*:
 //!    those of their layers, classes, tags and properties.
-//! 2. [`propose`] guesses a [`Role`] for each name, such as solid for `Walls`. This happens once. The level file
+//! 2. [`propose`] guesses a [`ImportRole`] for each name, such as solid for `Walls`. This happens once. The level file
 //!    stores the [`Roles`] in its [`LevelSource`], where the designer can correct them.
 //! 3. [`convert()`] makes the level, in meters, from the shapes and the roles of their names.
 //!
@@ -22,7 +22,7 @@
 //! given.set("Goo", import::Role::Hazard);
 //! let roles = import::propose(&map, View::Platformer, &given, &import::Roles::default());
 //!
-//! let resolver = import::Resolver::new(&map, &roles);
+//! let resolver = import::RoleResolver::new(&map, &roles);
 //! let scale = import::MapScale::new(&map, &source, &resolver);
 //! let (level, report) = import::convert(&map, &resolver, scale, View::Platformer, &[])?;
 //! println!("{} walls: {:?}", level.walls.len(), report.lines());
@@ -72,13 +72,15 @@ pub use guess::propose;
 pub(super) use merge::merge;
 pub use merge::{check_has_terrain, check_scale};
 pub use name_checks::{changed_roles, check_names_exist};
-pub use raw::{LayerKind, Listing, Name, NameKind, RawLayer, RawLevel, ShapeGroup, TileCollider};
+pub use raw::{
+    LayerKind, Listing, MapName, NameKind, RawLayer, RawLevel, ShapeGroup, TileCollider,
+};
 pub use read::{is_importable, read};
 pub use report::ImportReport;
-pub use resolver::Resolver;
+pub use resolver::RoleResolver;
 pub use roles::Roles;
 pub use scale::{MapScale, grid_of_terrain};
 pub use shape::Shape;
 
 #[doc(no_inline)]
-pub use crate::project::{LevelSource, Role};
+pub use crate::project::{ImportRole, LevelSource};

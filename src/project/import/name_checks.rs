@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     error::ImportError,
     guess::likely_solids,
-    raw::{Listing, Name, NameKind, RawLevel, ShapeGroup},
-    resolver::Resolver,
+    raw::{Listing, MapName, NameKind, RawLevel, ShapeGroup},
+    resolver::RoleResolver,
     roles::Roles,
 };
 use crate::{
     diagnostic::{ValidationErrors, nearest_name},
-    level::{LevelSource, Role},
+    level::{ImportRole, LevelSource},
 };
 
 /// The most names that one message lists.
@@ -20,11 +20,11 @@ const MAX_SHOWN: usize = 6;
 const MAX_COMPARED: usize = 100;
 
 /// Returns every use of a name, with the title of the layer or the group layer that it is in.
-fn name_uses(raw: &RawLevel) -> impl Iterator<Item = (&str, &Name)> {
+fn name_uses(raw: &RawLevel) -> impl Iterator<Item = (&str, &MapName)> {
     let of_layers = raw
         .layers
         .iter()
-        .flat_map(|layer| layer.names.iter().map(|name| (raw.group_name(layer), name)));
+        .flat_map(|layer| layer.names.iter().map(|name| (raw.parent_name(layer), name)));
     let of_groups = raw.groups.iter().flat_map(|group| {
         group.all_names().map(|name| (raw.layers[group.layer].name.as_str(), name))
     });
@@ -34,7 +34,7 @@ fn name_uses(raw: &RawLevel) -> impl Iterator<Item = (&str, &Name)> {
 /// A name that a level's `source` lists and its map lacks.
 struct MissingName<'a> {
     name: &'a str,
-    role: Role,
+    role: ImportRole,
     /// The map's most similar name, if one is close.
     nearest: Option<String>,
 }
@@ -75,8 +75,8 @@ pub(super) fn abridged(items: impl ExactSizeIterator<Item = String>) -> String {
 /// A description reads like `Goo in Terrain (from solid to hazard)`. Both resolvers must be for `raw`.
 pub fn changed_roles<'a>(
     raw: &'a RawLevel,
-    before: &Resolver<'a>,
-    after: &Resolver<'a>,
+    before: &RoleResolver<'a>,
+    after: &RoleResolver<'a>,
 ) -> BTreeSet<String> {
     let mut changes = BTreeSet::new();
     for group in raw.groups.iter().filter(|group| group.is_used()) {
@@ -90,16 +90,19 @@ pub fn changed_roles<'a>(
 }
 
 /// Returns the roles that the parts of a group end up with, such as `hazard and solid`.
-fn describe_roles<'a>(group: &'a ShapeGroup, resolver: &Resolver<'a>) -> String {
-    let is_left_out = resolver.layer_role(group.layer) == Some(Role::Ignore);
-    let default_role =
-        if group.label().is_some() && !is_left_out { Role::Tagged } else { Role::Ignore };
+fn describe_roles<'a>(group: &'a ShapeGroup, resolver: &RoleResolver<'a>) -> String {
+    let is_left_out = resolver.layer_role(group.layer) == Some(ImportRole::Ignore);
+    let default_role = if group.label().is_some() && !is_left_out {
+        ImportRole::Tagged
+    } else {
+        ImportRole::Ignore
+    };
     let leads_nowhere = group.entity.as_ref().is_some_and(|entity| entity.references.is_empty());
 
     let mut fields = BTreeSet::new();
     for (decision, _) in resolver.parts(group) {
         let role = match decision.map(|decision| decision.role) {
-            Some(Role::Portal) if leads_nowhere => Role::Tagged,
+            Some(ImportRole::Portal) if leads_nowhere => ImportRole::Tagged,
             Some(role) => role,
             None => default_role,
         };
@@ -141,7 +144,7 @@ pub fn check_names_exist(raw: &RawLevel, given: &LevelSource) -> Result<(), Impo
 /// Fails if a level file gives a name two roles. Being in `no_role` does not count as one.
 pub(super) fn check_conflicts(source: &LevelSource) -> Result<(), ImportError> {
     let mut seen = BTreeMap::new();
-    for (name, role) in source.assignments().filter(|(_, role)| *role != Role::Neutral) {
+    for (name, role) in source.assignments().filter(|(_, role)| *role != ImportRole::Neutral) {
         if let Some(other) = seen.insert(name.to_lowercase(), role)
             && other != role
         {
@@ -157,13 +160,13 @@ pub(super) fn check_conflicts(source: &LevelSource) -> Result<(), ImportError> {
 fn unlisted_names<'a>(
     raw: &'a RawLevel,
     roles: &Roles,
-    resolver: &Resolver<'a>,
+    resolver: &RoleResolver<'a>,
 ) -> BTreeSet<&'a str> {
     // Where `kind=ice` has a role, a new `kind=lava` might need one too.
     let key_of = |name: &str| Some(name.split_once('=')?.0.to_lowercase());
-    let with_roles = roles.iter().filter(|(_, role)| *role != Role::Neutral);
+    let with_roles = roles.iter().filter(|(_, role)| *role != ImportRole::Neutral);
     let keys_with_roles: BTreeSet<_> = with_roles.filter_map(|(name, _)| key_of(name)).collect();
-    let is_unlisted = |scope: &str, name: &Name| {
+    let is_unlisted = |scope: &str, name: &MapName| {
         let should_be_listed = match name.listing {
             Listing::Always => true,
             Listing::WithRole if name.text.ends_with("=false") => false,
@@ -178,7 +181,7 @@ fn unlisted_names<'a>(
     let mut unlisted = BTreeSet::new();
     let mut used_layers = BTreeSet::new();
     for group in raw.groups.iter().filter(|group| group.is_used()) {
-        if resolver.layer_role(group.layer) == Some(Role::Ignore) {
+        if resolver.layer_role(group.layer) == Some(ImportRole::Ignore) {
             continue;
         }
         used_layers.insert(group.layer);
@@ -191,8 +194,8 @@ fn unlisted_names<'a>(
             .extend(names.filter(|name| is_unlisted(scope, name)).map(|name| name.text.as_str()));
     }
 
-    for layer in used_layers.into_iter().flat_map(|layer| raw.nesting(layer)) {
-        let names = layer.names.iter().filter(|name| is_unlisted(raw.group_name(layer), name));
+    for layer in used_layers.into_iter().flat_map(|layer| raw.layer_and_parents(layer)) {
+        let names = layer.names.iter().filter(|name| is_unlisted(raw.parent_name(layer), name));
         unlisted.extend(names.map(|name| name.text.as_str()));
     }
     unlisted
@@ -203,7 +206,7 @@ pub(super) fn note_changes<'a>(
     raw: &'a RawLevel,
     source: &LevelSource,
     roles: &Roles,
-    resolver: &Resolver<'a>,
+    resolver: &RoleResolver<'a>,
     notes: &mut ValidationErrors,
 ) {
     let unlisted = unlisted_names(raw, roles, resolver);
@@ -218,9 +221,9 @@ pub(super) fn note_changes<'a>(
 
     // A name that is merely gone gets no note, since a level may lose its last chest.
     for MissingName { name, role, nearest } in missing_names(raw, source).take(MAX_COMPARED) {
-        if role != Role::Neutral
+        if role != ImportRole::Neutral
             && let Some(nearest) = nearest
-            && roles.of_plain(&nearest).is_none_or(|role| role == Role::Neutral)
+            && roles.get(&nearest).is_none_or(|role| role == ImportRole::Neutral)
         {
             let message = format!("{} has no `{name}`", source.file);
             let help = format!("did you mean `{nearest}`?");

@@ -13,7 +13,7 @@ use super::{
 use crate::{api::Limits, nav::grid::MAX_SIDE, project::Location};
 
 /// A name that all the collision shapes of all tiles share, so that a designer can give them one role.
-pub(super) static COLLISION_SHAPES: LazyLock<Name> = LazyLock::new(|| Name {
+pub(super) static COLLISION_SHAPES: LazyLock<MapName> = LazyLock::new(|| MapName {
     text: "collision shapes".to_owned(),
     kind: NameKind::Property,
     listing: Listing::Always,
@@ -48,7 +48,7 @@ pub enum Listing {
 /// Something in a map that a designer can give a role to.
 #[non_exhaustive]
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Name {
+pub struct MapName {
     /// The name as it is written in a level file, where letter case does not matter.
     pub text: String,
     /// Where in the map the name comes from.
@@ -57,7 +57,7 @@ pub struct Name {
     pub listing: Listing,
 }
 
-impl Name {
+impl MapName {
     /// Makes a name from a title, a class or a tag. Returns `None` if the text is empty.
     pub(crate) fn identity(text: &str, listing: Listing) -> Option<Self> {
         let kind = NameKind::Identity;
@@ -99,7 +99,7 @@ pub(super) fn weight_of_text(text: &str) -> usize {
     1 + text.len() / 32
 }
 
-pub(super) fn weight_of_names(names: &[Name]) -> usize {
+pub(super) fn weight_of_names(names: &[MapName]) -> usize {
     names.iter().map(|name| weight_of_text(&name.text)).sum()
 }
 
@@ -123,7 +123,7 @@ pub struct RawLayer {
     /// The layer's title in the editor, which may be empty.
     pub name: String,
     /// The names that can give the layer a role: its title, then its class and its properties.
-    pub names: Vec<Name>,
+    pub names: Vec<MapName>,
     /// What the layer holds.
     pub kind: LayerKind,
     /// The index of the group layer that this layer is in, which is always less than its own.
@@ -141,12 +141,12 @@ pub struct RawLayer {
 
 impl RawLayer {
     pub(crate) fn new(name: &str, kind: LayerKind) -> Self {
-        let names = Name::identity(name, Listing::Always).into_iter().collect();
+        let names = MapName::identity(name, Listing::Always).into_iter().collect();
         Self { name: name.to_owned(), names, kind, ..Self::default() }
     }
 
     /// Returns the name that stands for the layer's title, unless the title is empty.
-    pub(crate) fn title(&self) -> Option<&Name> {
+    pub(crate) fn title(&self) -> Option<&MapName> {
         if self.name.is_empty() { None } else { self.names.first() }
     }
 }
@@ -170,7 +170,7 @@ pub(crate) struct RawEntity {
 /// One of a tile's collision shapes, with a copy for each place where a layer has that tile.
 #[derive(Clone, Debug)]
 pub struct TileCollider {
-    pub(crate) names: Vec<Name>,
+    pub(crate) names: Vec<MapName>,
     pub(crate) shapes: Vec<Shape>,
 }
 
@@ -180,7 +180,7 @@ pub struct ShapeGroup {
     /// An index into [`RawLevel::layers`].
     pub layer: usize,
     /// The names of the entity or the cells, with the most specific first.
-    pub(crate) names: Vec<Name>,
+    pub(crate) names: Vec<MapName>,
     /// The outlines of whole tiles, or an object's own shape, in pixels.
     ///
     /// There are none if the map only declares the group's names, and this level does not use them.
@@ -196,7 +196,7 @@ impl ShapeGroup {
     }
 
     /// Returns the group's own names, and then those of its collision shapes.
-    pub fn all_names(&self) -> impl Iterator<Item = &Name> {
+    pub fn all_names(&self) -> impl Iterator<Item = &MapName> {
         let of_shapes = self.colliders.iter().flat_map(|collider| &collider.names);
         let of_any_shape = (!self.colliders.is_empty()).then(|| &*COLLISION_SHAPES);
         self.names.iter().chain(of_shapes).chain(of_any_shape)
@@ -232,7 +232,7 @@ pub struct RawLevel {
     /// LDtk's id for the level, which stays the same when the level is renamed.
     pub iid: Option<String>,
     /// The names of all the levels in an LDtk project, or of all the maps in a Tiled world.
-    pub choices: Vec<String>,
+    pub level_names: Vec<String>,
     /// The Tiled project that defined the map's classes, if one was used.
     pub project: Option<Location>,
     /// The pixels to a tile, as the file states it for all layers. In LDtk this is only a default for new layers.
@@ -278,7 +278,7 @@ impl RawLevel {
     pub(super) fn declare(
         &mut self,
         kind: LayerKind,
-        name_lists: impl IntoIterator<Item = Vec<Name>>,
+        name_lists: impl IntoIterator<Item = Vec<MapName>>,
     ) {
         let layer = self.add_layer(RawLayer::new("", kind));
         let group = |names| ShapeGroup { layer, names, ..ShapeGroup::default() };
@@ -289,7 +289,7 @@ impl RawLevel {
     ///
     /// # Panics
     /// If `layer` is not an index into [`layers`](Self::layers).
-    pub fn nesting(&self, layer: usize) -> impl Iterator<Item = &RawLayer> {
+    pub fn layer_and_parents(&self, layer: usize) -> impl Iterator<Item = &RawLayer> {
         std::iter::successors(Some(&self.layers[layer]), |inner| Some(&self.layers[inner.parent?]))
     }
 
@@ -297,7 +297,7 @@ impl RawLevel {
     ///
     /// # Panics
     /// It may panic if `layer` is from another map.
-    pub fn group_name(&self, layer: &RawLayer) -> &str {
+    pub fn parent_name(&self, layer: &RawLayer) -> &str {
         layer.parent.map_or("", |parent| &self.layers[parent].name)
     }
 

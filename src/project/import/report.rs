@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::level::Role;
+use crate::level::ImportRole;
 
 /// What became of the parts of a map. Each part is described for a designer, as in `water in Collisions`.
 ///
@@ -10,9 +10,9 @@ use crate::level::Role;
 #[derive(Clone, Debug, Default)]
 pub struct ImportReport {
     /// The names that were imported, by what they became, such as `solid` or `spawns`.
-    pub taken: BTreeMap<&'static str, BTreeSet<String>>,
+    pub imported: BTreeMap<&'static str, BTreeSet<String>>,
     /// The parts that became nothing, since they are ignored or have no role that applies.
-    pub left: BTreeSet<String>,
+    pub left_out: BTreeSet<String>,
     /// The markers that were left out because they have no floor below them, or no room.
     pub unplaced: BTreeSet<String>,
     /// The markers that were beyond the map's edge, and have been moved inside it.
@@ -25,16 +25,16 @@ pub struct ImportReport {
 }
 
 impl ImportReport {
-    pub(super) fn add_imported(&mut self, role: Role, name: &str) {
+    pub(super) fn add_imported(&mut self, role: ImportRole, name: &str) {
         let became = match role {
-            Role::Player => "the player's start",
-            Role::Enemy => "spawns",
-            Role::Node => "nodes",
-            Role::Portal => "portals",
-            Role::Tagged => "tagged bodies",
+            ImportRole::Player => "the player's start",
+            ImportRole::Enemy => "spawns",
+            ImportRole::Node => "nodes",
+            ImportRole::Portal => "portals",
+            ImportRole::Tagged => "tagged bodies",
             terrain => terrain.field(),
         };
-        self.taken.entry(became).or_default().insert(name.to_owned());
+        self.imported.entry(became).or_default().insert(name.to_owned());
     }
 
     /// Returns the report for display: each heading that has names, with those names joined by commas.
@@ -45,12 +45,12 @@ impl ImportReport {
                 lines.push((heading.to_owned(), Vec::from_iter(names.iter().cloned()).join(", ")));
             }
         };
-        for (became, names) in &self.taken {
+        for (became, names) in &self.imported {
             add_line(&format!("taken as {became}"), names);
         }
         add_line("taken although hidden", &self.hidden);
         add_line("moved in from beyond the edge", &self.moved_in);
-        add_line("left out", &self.left);
+        add_line("left out", &self.left_out);
         add_line("left out, with no floor below or no room", &self.unplaced);
         add_line("changed", &self.changed);
         lines

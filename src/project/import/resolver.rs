@@ -9,15 +9,16 @@ use super::{
     decision::RoleDecision,
     first_version::FirstVersionRules,
     raw::{
-        COLLISION_SHAPES, LayerKind, Name, NameKind, RawLayer, RawLevel, ShapeGroup, TileCollider,
+        COLLISION_SHAPES, LayerKind, MapName, NameKind, RawLayer, RawLevel, ShapeGroup,
+        TileCollider,
     },
     roles::Roles,
     shape::Shape,
 };
-use crate::level::{Level, LevelSource, Role, View};
+use crate::level::{ImportRole, Level, LevelSource, View};
 
 /// Finds the role of each part of one map, where the names of the part and of its layer may disagree.
-pub struct Resolver<'a> {
+pub struct RoleResolver<'a> {
     raw: &'a RawLevel,
     rules: RoleRules<'a>,
 }
@@ -27,7 +28,7 @@ enum RoleRules<'a> {
     FirstVersion(FirstVersionRules<'a>),
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> RoleResolver<'a> {
     /// Makes a resolver with the rules of the current level format, in which only the names in `roles` have roles.
     pub fn new(raw: &'a RawLevel, roles: &'a Roles) -> Self {
         Self { raw, rules: RoleRules::Listed(ListedRoles::new(raw, roles)) }
@@ -56,10 +57,10 @@ impl<'a> Resolver<'a> {
     }
 
     /// Returns the role of the layer at this index. Under the rules of version 1, no layer has one.
-    pub(crate) fn layer_role(&self, layer: usize) -> Option<Role> {
+    pub(crate) fn layer_role(&self, layer: usize) -> Option<ImportRole> {
         let RoleRules::Listed(listed) = &self.rules else { return None };
         match listed.layers[layer] {
-            LayerRole::LeftOut => Some(Role::Ignore),
+            LayerRole::LeftOut => Some(ImportRole::Ignore),
             LayerRole::Included(decision) => decision.map(|decision| decision.role),
         }
     }
@@ -80,8 +81,9 @@ impl<'a> Resolver<'a> {
     }
 
     /// Returns whether a portal can lead to a marker with this role.
-    pub(crate) fn is_exit(&self, role: Role) -> bool {
-        matches!(role, Role::Portal | Role::Node | Role::Player) || self.is_first_version()
+    pub(crate) fn is_exit(&self, role: ImportRole) -> bool {
+        matches!(role, ImportRole::Portal | ImportRole::Node | ImportRole::Player)
+            || self.is_first_version()
     }
 
     /// Splits a group into the shapes that it contributes, each with its decision.
@@ -93,7 +95,8 @@ impl<'a> Resolver<'a> {
     ) -> Vec<(Option<RoleDecision<'a>>, &'a [Shape])> {
         let whole = self.decide(group, None);
         let mut parts = Vec::new();
-        if group.colliders.is_empty() || whole.is_some_and(|whole| whole.role == Role::Floor) {
+        if group.colliders.is_empty() || whole.is_some_and(|whole| whole.role == ImportRole::Floor)
+        {
             parts.push((whole, &group.outlines[..]));
         }
         let colliders = group.colliders.iter();
@@ -106,8 +109,8 @@ impl<'a> Resolver<'a> {
     /// Returns whether the map has anything to stand on or run into.
     pub(crate) fn finds_terrain(&self, view: View) -> bool {
         let is_terrain = |decision: RoleDecision| match decision.role {
-            Role::Solid | Role::Floor => true,
-            role => role == Role::Platform && view == View::Platformer,
+            ImportRole::Solid | ImportRole::Floor => true,
+            role => role == ImportRole::Platform && view == View::Platformer,
         };
         let groups = self.raw.groups.iter().filter(|group| group.is_used() && !group.is_point());
         groups
@@ -154,11 +157,11 @@ impl<'a> ListedRoles<'a> {
 
     /// Decides the role of a layer whose parent has been decided already.
     fn decide_layer(&self, layer: &'a RawLayer) -> LayerRole<'a> {
-        let role_of = |name: &str| self.roles.get_in_scope(self.raw.group_name(layer), name);
+        let role_of = |name: &str| self.roles.get_in_scope(self.raw.parent_name(layer), name);
         let direct = self.decide_among(&layer.names, role_of);
         let inherited =
             layer.parent.map_or(LayerRole::Included(None), |parent| self.layers[parent]);
-        let is_ignored = direct.is_some_and(|decision| decision.role == Role::Ignore);
+        let is_ignored = direct.is_some_and(|decision| decision.role == ImportRole::Ignore);
 
         if is_ignored || matches!(inherited, LayerRole::LeftOut) {
             LayerRole::LeftOut
@@ -178,11 +181,11 @@ impl<'a> ListedRoles<'a> {
     /// Chooses among the names of one tile, object, collision shape or layer.
     ///
     /// `ignore` wins, except as a property of a marker. Then comes the first identity, and then the property whose
-    /// role is first in [`Role`]. A solid gives way to a hazard, a ladder or a platform.
+    /// role is first in [`ImportRole`]. A solid gives way to a hazard, a ladder or a platform.
     fn decide_among(
         &self,
-        names: &'a [Name],
-        role_of: impl Fn(&str) -> Option<Role>,
+        names: &'a [MapName],
+        role_of: impl Fn(&str) -> Option<ImportRole>,
     ) -> Option<RoleDecision<'a>> {
         // The role of the class `Boss` does not make an enemy of a door with the property `boss`.
         let is_meant_for_a_class = |candidate: &RoleDecision| {
@@ -193,18 +196,20 @@ impl<'a> ListedRoles<'a> {
         let candidates: Vec<_> = names
             .iter()
             .filter_map(|name| Some(RoleDecision { role: role_of(&name.text)?, name }))
-            .filter(|candidate| candidate.role != Role::Neutral && !is_meant_for_a_class(candidate))
+            .filter(|candidate| {
+                candidate.role != ImportRole::Neutral && !is_meant_for_a_class(candidate)
+            })
             .collect();
 
         let identity = candidates.iter().find(|candidate| candidate.is_by_identity());
         let is_marker = identity.is_some_and(|identity| identity.role.is_marker());
         let ignored = candidates.iter().find(|candidate| {
-            candidate.role == Role::Ignore && (candidate.is_by_identity() || !is_marker)
+            candidate.role == ImportRole::Ignore && (candidate.is_by_identity() || !is_marker)
         });
         let winner = ignored
             .or(identity)
             .or_else(|| candidates.iter().min_by_key(|candidate| candidate.role))?;
-        if winner.role != Role::Solid {
+        if winner.role != ImportRole::Solid {
             return Some(*winner);
         }
 
@@ -231,12 +236,12 @@ impl<'a> ListedRoles<'a> {
         let layer_role = by_layer.map(|decision| decision.role);
 
         // A marker or an ignored group has that role as a whole, whatever its hitbox is called.
-        if by_group
-            .is_some_and(|decision| decision.role.is_marker() || decision.role == Role::Ignore)
-        {
+        if by_group.is_some_and(|decision| {
+            decision.role.is_marker() || decision.role == ImportRole::Ignore
+        }) {
             return by_group;
         }
-        if !has_identity && matches!(layer_role, Some(Role::Player | Role::Enemy)) {
+        if !has_identity && matches!(layer_role, Some(ImportRole::Player | ImportRole::Enemy)) {
             return by_layer;
         }
 
@@ -251,11 +256,13 @@ impl<'a> ListedRoles<'a> {
         let nearest = by_group.or(by_layer);
         match nearest.map(|decision| decision.role) {
             // A tile that collides, in a layer of lava, is lava.
-            Some(Role::Solid) if !has_identity && layer_role.is_some_and(Role::refines_solid) => {
+            Some(ImportRole::Solid)
+                if !has_identity && layer_role.is_some_and(ImportRole::refines_solid) =>
+            {
                 by_layer
             }
             // A collision shape on a floor tile is something that stands on the floor.
-            Some(Role::Floor) if collider.is_some() => by_any_collider,
+            Some(ImportRole::Floor) if collider.is_some() => by_any_collider,
             _ => nearest.or(by_any_collider),
         }
     }

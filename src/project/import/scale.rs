@@ -6,10 +6,10 @@ use glam::{Vec2, vec2};
 
 use super::{
     raw::{LayerKind, RawLevel},
-    resolver::Resolver,
+    resolver::RoleResolver,
     shape::Shape,
 };
-use crate::level::{LevelSource, Role};
+use crate::level::{ImportRole, LevelSource};
 
 /// The smallest plausible tile, in pixels. A finer grid is only for placing entities freely.
 const FINEST_TILE: f32 = 4.0;
@@ -27,7 +27,7 @@ pub struct MapScale {
 
 impl MapScale {
     /// Returns the scale that `source` states. Without a `grid` the map's is used, and without a `tile`, one meter.
-    pub fn new(raw: &RawLevel, source: &LevelSource, resolver: &Resolver) -> Self {
+    pub fn new(raw: &RawLevel, source: &LevelSource, resolver: &RoleResolver) -> Self {
         let grid = match source.grid {
             Some(grid) => grid,
             // Version 1 uses the file's stated grid, although in LDtk that need not be the grid of any layer.
@@ -49,22 +49,22 @@ impl MapScale {
     }
 
     /// Converts a shape from pixels to meters.
-    pub fn shape(self, shape: &Shape) -> Shape {
+    pub fn shape_in_meters(self, shape: &Shape) -> Shape {
         let mut shape = shape.clone();
         shape.map_points(|pixel| self.point(pixel));
         shape
     }
 
     /// Converts the least and the greatest corner of a box from pixels to meters.
-    pub fn corners(self, (min, max): (Vec2, Vec2)) -> (Vec2, Vec2) {
-        self.shape(&Shape::Box(min, max)).bounds()
+    pub fn corners_in_meters(self, (min, max): (Vec2, Vec2)) -> (Vec2, Vec2) {
+        self.shape_in_meters(&Shape::Box(min, max)).bounds()
     }
 }
 
 /// Returns the size of the map's tiles, in pixels.
 ///
 /// Each LDtk layer has a grid of its own, so there the layer with the most terrain decides.
-pub fn grid_of_terrain(raw: &RawLevel, resolver: &Resolver) -> f32 {
+pub fn grid_of_terrain(raw: &RawLevel, resolver: &RoleResolver) -> f32 {
     if !raw.has_grid_per_layer {
         return raw.stated_grid;
     }
@@ -74,7 +74,7 @@ pub fn grid_of_terrain(raw: &RawLevel, resolver: &Resolver) -> f32 {
         let role = resolver.decide(group, None).map(|decision| decision.role);
         let coverage = by_layer.entry(group.layer).or_default();
         coverage.total += group.area();
-        if matches!(role, Some(Role::Solid | Role::Floor | Role::Platform)) {
+        if matches!(role, Some(ImportRole::Solid | ImportRole::Floor | ImportRole::Platform)) {
             coverage.terrain += group.area();
         }
     }

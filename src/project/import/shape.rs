@@ -17,7 +17,7 @@ pub enum Shape {
 
 impl Shape {
     /// Returns the shape with `transform` applied. A box becomes a polygon if it ends up tilted.
-    pub fn moved(&self, transform: Affine2) -> Self {
+    pub fn transformed(&self, transform: Affine2) -> Self {
         let transform_all = |points: &[Vec2]| {
             points.iter().map(|point| transform.transform_point2(*point)).collect::<Vec<_>>()
         };
@@ -66,10 +66,10 @@ impl Shape {
     }
 
     /// Splits the inside of the shape into convex solid colliders. A line has none.
-    pub fn pieces(&self) -> Vec<Collider> {
+    pub fn convex_colliders(&self) -> Vec<Collider> {
         match self {
             Self::Box(min, max) => vec![Collider::new(ColliderKind::Solid, *min, *max)],
-            Self::Polygon(points) => Collider::of_polygon(points),
+            Self::Polygon(points) => Collider::from_polygon(points),
             Self::Line(_) => Vec::new(),
         }
     }

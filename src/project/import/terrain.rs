@@ -6,10 +6,10 @@ use glam::Vec2;
 
 use super::{raw::check_weight, shape::Shape};
 use crate::{
-    level::{Area, Hazard, Ladder, Level, Platform, Polygon, Role, Wall},
+    level::{Area, Hazard, ImportRole, Ladder, Level, Platform, Polygon, Wall},
     space::{
         Collider,
-        overlay::{Cover, overlay},
+        overlay::{OverlayShape, overlay},
     },
 };
 
@@ -27,14 +27,14 @@ const COLUMNS_FIRST: [usize; 2] = [1, 0];
 /// The least and the greatest corner of a box.
 type BoxCorners = (Vec2, Vec2);
 
-pub(super) fn add_terrain(level: &mut Level, by_role: BTreeMap<Role, Vec<Shape>>) {
+pub(super) fn add_terrain(level: &mut Level, by_role: BTreeMap<ImportRole, Vec<Shape>>) {
     for (role, shapes) in by_role {
         match role {
-            Role::Solid => add_solids(level, shapes),
-            Role::Hazard => add_hazards(level, shapes),
-            Role::Platform => add_platforms(level, &shapes),
-            Role::Ladder => add_ladders(level, &shapes),
-            Role::Costly => {
+            ImportRole::Solid => add_solids(level, shapes),
+            ImportRole::Hazard => add_hazards(level, shapes),
+            ImportRole::Platform => add_platforms(level, &shapes),
+            ImportRole::Ladder => add_ladders(level, &shapes),
+            ImportRole::Costly => {
                 let areas = join_boxes(shapes.iter().map(padded_bounds).collect(), ROWS_FIRST);
                 level.areas.extend(
                     areas.into_iter().map(|(min, max)| Area::new(min, max, COSTLY_AREA_COST)),
@@ -124,7 +124,7 @@ fn add_platforms(level: &mut Level, shapes: &[Shape]) {
                 boxes.push((min.with_y(min.y.min(max.y - MIN_THICKNESS)), *max))
             }
             Shape::Polygon(points) => {
-                edges.extend(Collider::of_polygon(points).iter().map(|strip| {
+                edges.extend(Collider::from_polygon(points).iter().map(|strip| {
                     let [.., right, left] = strip.corners();
                     [left, right]
                 }))
@@ -194,7 +194,12 @@ pub(super) struct FloorMaskShape {
 pub(super) fn solids_around_floors(back_to_front: &[FloorMaskShape]) -> Result<Vec<Shape>, String> {
     let mut covers = Vec::new();
     for FloorMaskShape { shape, is_solid } in back_to_front {
-        covers.extend(shape.pieces().into_iter().map(|piece| Cover { piece, is_solid: *is_solid }));
+        covers.extend(
+            shape
+                .convex_colliders()
+                .into_iter()
+                .map(|piece| OverlayShape { collider: piece, is_solid: *is_solid }),
+        );
         check_weight(covers.len())?;
     }
 

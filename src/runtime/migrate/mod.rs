@@ -16,7 +16,7 @@ use steps::match_steps;
 
 use crate::{
     api::Value,
-    mind::{Layout, Mind, Schema},
+    mind::{Mind, MindLayout, Schema},
 };
 
 /// The most notes that one migration gives.
@@ -24,7 +24,7 @@ const MAX_NOTES: usize = 100;
 
 /// Where each state, step and memory slot of an old layout goes in a new one.
 pub(super) struct Migration<'a> {
-    old: &'a Layout,
+    old: &'a MindLayout,
     new: &'a Schema,
     /// For each old state, the index of the new state.
     new_states: Vec<Option<usize>>,
@@ -39,7 +39,7 @@ pub(super) struct Migration<'a> {
 }
 
 impl<'a> Migration<'a> {
-    pub fn new(old: &'a Layout, new: &'a Schema) -> Self {
+    pub fn new(old: &'a MindLayout, new: &'a Schema) -> Self {
         let mut migration = Self {
             old,
             new,
@@ -115,7 +115,7 @@ impl<'a> Migration<'a> {
     }
 
     fn move_memory(&self, mind: &mut Mind) {
-        if !mind.started {
+        if !mind.has_started {
             mind.memory = self.new.layout.default_memory();
             return;
         }
@@ -145,36 +145,36 @@ impl<'a> Migration<'a> {
     }
 
     fn move_state(&mut self, mind: &mut Mind) {
-        let start = self.new.start as u32;
+        let start = self.new.start_state as u32;
         let old_state = mind.state;
         // The state that the mind would have run in its next tick.
-        let old_upcoming = mind.next.unwrap_or(old_state);
+        let old_upcoming = mind.next_state.unwrap_or(old_state);
 
         let new_state = self.new_state(old_state);
         mind.state = new_state.unwrap_or(start);
-        mind.next = mind.next.and_then(|next| self.new_state(next));
-        if !mind.started {
+        mind.next_state = mind.next_state.and_then(|next| self.new_state(next));
+        if !mind.has_started {
             mind.state = start;
             return;
         }
 
         if self.new_state(old_upcoming).is_none() {
-            mind.next = Some(start);
+            mind.next_state = Some(start);
             let gone = &self.old.states[old_upcoming as usize];
-            let start = &self.new.layout.states[self.new.start];
+            let start = &self.new.layout.states[self.new.start_state];
             self.add_note(format!(
                 "the state `{gone}` is gone, so its enemies go to `{start}`; if it was renamed, say so in `formerly`"
             ));
-        } else if mind.next.is_none()
+        } else if mind.next_state.is_none()
             && self.new.sequences[mind.state as usize].is_some()
-            && self.old.code != self.new.layout.code
+            && self.old.code_hash != self.new.layout.code_hash
         {
             self.move_step(mind, old_state as usize);
         }
 
         // A state that is gone has no exit hook, and the start state's hook must not run in its place.
         if new_state.is_none() && !self.new.is_plain {
-            mind.extras.get_or_insert_default().is_orphan = true;
+            mind.extras.get_or_insert_default().is_state_removed = true;
         }
     }
 
@@ -183,7 +183,7 @@ impl<'a> Migration<'a> {
     fn move_step(&mut self, mind: &mut Mind, old_state: usize) {
         let old_step = mind.extras.as_ref().map_or(0, |extras| extras.sequence.step as usize);
         let Some(new_step) = self.new_steps[old_state].get(old_step).copied().flatten() else {
-            mind.next = Some(mind.state);
+            mind.next_state = Some(mind.state);
             let state = &self.new.layout.states[mind.state as usize];
             self.add_note(format!(
                 "the step that some enemies were at in `{state}` cannot be found in the new script, \
@@ -194,8 +194,8 @@ impl<'a> Migration<'a> {
 
         let Some(extras) = &mut mind.extras else { return };
         extras.sequence.step = new_step as u32;
-        let old_code = self.old.steps_of(old_state)[old_step].code;
-        let new_code = self.new.layout.steps_of(mind.state as usize)[new_step].code;
+        let old_code = self.old.steps_of(old_state)[old_step].code_hash;
+        let new_code = self.new.layout.steps_of(mind.state as usize)[new_step].code_hash;
         if old_code != new_code {
             extras.sequence.waits.clear();
         }
@@ -226,7 +226,7 @@ impl<'a> Migration<'a> {
                 ));
                 continue;
             };
-            if let Some(error) = param.refusal(value) {
+            if let Some(error) = param.validation_error(value) {
                 self.add_note(format!("{error}, so the default is in use"));
             }
         }

@@ -25,7 +25,9 @@ pub(super) fn match_steps(old: &[StepSignature], new: &[StepSignature]) -> Vec<O
     let mut aligned = Vec::new();
     for (step, candidates) in old.iter().zip(&candidates) {
         aligned.push(match candidates[..] {
-            [first, ..] if candidates.iter().all(|index| new[*index].code == step.code) => {
+            [first, ..]
+                if candidates.iter().all(|index| new[*index].code_hash == step.code_hash) =>
+            {
                 Some(first)
             }
             [only] if claim_counts[only] == 1 => Some(only),
@@ -44,9 +46,9 @@ pub(super) fn match_steps(old: &[StepSignature], new: &[StepSignature]) -> Vec<O
 /// Scores the pairing of an old step with a new one. Two steps with new numbers outweigh one that has not changed, so
 /// that a wait which takes the old length of another wait is not mistaken for it.
 fn pair_score(old: &StepSignature, new: &StepSignature) -> u32 {
-    if old.code == new.code {
+    if old.code_hash == new.code_hash {
         5
-    } else if old.words == new.words {
+    } else if old.name_hashes == new.name_hashes {
         3
     } else {
         0
@@ -85,7 +87,7 @@ fn alignment_candidates(old: &[StepSignature], new: &[StepSignature]) -> Vec<Vec
 
 /// Finds a step that has moved without changing. Its code must be unique in both the old and the new sequence.
 fn find_moved(old_index: usize, old: &[StepSignature], new: &[StepSignature]) -> Option<usize> {
-    let has_same_code = |other: &StepSignature| other.code == old[old_index].code;
+    let has_same_code = |other: &StepSignature| other.code_hash == old[old_index].code_hash;
     let is_unique_in =
         |steps: &[StepSignature]| steps.iter().filter(|other| has_same_code(other)).count() == 1;
     if is_unique_in(old) && is_unique_in(new) { new.iter().position(has_same_code) } else { None }
@@ -128,9 +130,10 @@ fn most_similar(
 /// Returns how many thousandths of two steps' words they share, or `None` if they share fewer than half the words of
 /// the shorter step.
 fn similarity(a: &StepSignature, b: &StepSignature) -> Option<usize> {
-    let shared = a.words.iter().filter(|word| b.words.binary_search(word).is_ok()).count();
-    if shared == 0 || 2 * shared < a.words.len().min(b.words.len()) {
+    let shared =
+        a.name_hashes.iter().filter(|word| b.name_hashes.binary_search(word).is_ok()).count();
+    if shared == 0 || 2 * shared < a.name_hashes.len().min(b.name_hashes.len()) {
         return None;
     }
-    Some(1000 * shared / (a.words.len() + b.words.len() - shared).max(1))
+    Some(1000 * shared / (a.name_hashes.len() + b.name_hashes.len() - shared).max(1))
 }

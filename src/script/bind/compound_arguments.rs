@@ -67,18 +67,20 @@ impl<'a> ArgumentReader<'a> {
         let mut values = Vec::with_capacity(kinds.len());
         for (kind, at) in kinds.iter().zip(first..) {
             let value = if *kind == Kind::Point {
-                Center::read(lua, self.scene, at).map(|center| center.0).into()
+                Some(Center::read(lua, self.scene, at).map(|center| center.0).into())
             } else {
-                self.read_value(at, name, self.limits).unwrap_or_default()
+                self.read_value(at, name, self.limits).ok()
             };
-            charge(lua, value.size())?;
-            if !kind.takes(&value) {
+            charge(lua, value.as_ref().unwrap_or(&Value::Nil).size())?;
+            let Some(value) = value.filter(|value| kind.accepts(value)) else {
                 let number = at - first + 1;
                 let given = describe(lua, at);
-                let message =
-                    format!("`{name}` needs {} as argument {number}, not {given}", kind.text());
+                let message = format!(
+                    "`{name}` needs {} as argument {number}, not {given}",
+                    kind.description()
+                );
                 return Err(Fault::new(message));
-            }
+            };
             values.push(value);
         }
         Ok(values)

@@ -54,7 +54,7 @@ pub fn lua_definitions(vocabulary: &Vocabulary) -> String {
 fn members(owner: Owner, vocabulary: &Vocabulary) -> String {
     let is_overridden = |def: &PrimitiveDef| {
         matches!(owner, Owner::Body | Owner::Me)
-            && vocabulary.members().any(|name| name == def.name)
+            && vocabulary.body_member_names().any(|name| name == def.name)
     };
     defs_of(&[owner]).filter(|def| !is_overridden(def)).map(member).collect()
 }

@@ -221,7 +221,7 @@ fn no_such_member(lua: &Stack, host: &Host, name: &str) -> Fault {
     if let Phase::Thinking(call) = &host.phase
         && owners.contains(&Owner::Body)
     {
-        known_names.extend(call.inputs.schema.vocabulary.members());
+        known_names.extend(call.inputs.schema.vocabulary.body_member_names());
         fault = fault.help("declare the game's own in content/game.ron");
     }
     fault.suggest(did_you_mean(name, known_names))

@@ -9,7 +9,7 @@ use crate::{
     api::Value,
     diagnostic::did_you_mean,
     luau::{LuaType, NativeReturn, Stack},
-    mind::Layout,
+    mind::MindLayout,
     script::context::Fault,
 };
 
@@ -71,12 +71,12 @@ fn write_slot(lua: &mut Lua, host: &mut Host) -> NativeResult {
 
 /// Returns the index of the slot that the second argument names.
 #[inline]
-fn named_slot(lua: &Stack, layout: &Layout) -> Result<usize, Fault> {
-    lua.bytes(2).and_then(|name| layout.slot(name)).ok_or_else(|| unknown_slot(lua, layout))
+fn named_slot(lua: &Stack, layout: &MindLayout) -> Result<usize, Fault> {
+    lua.bytes(2).and_then(|name| layout.slot_index(name)).ok_or_else(|| unknown_slot(lua, layout))
 }
 
 #[cold]
-fn unknown_slot(lua: &Stack, layout: &Layout) -> Fault {
+fn unknown_slot(lua: &Stack, layout: &MindLayout) -> Fault {
     let name = key_name(lua, 2);
     let declare = format!("declare it in `memory`; `{name} = false` declares an empty slot");
     let help = match did_you_mean(&name, layout.slot_names()) {

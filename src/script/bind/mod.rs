@@ -47,5 +47,5 @@ pub(super) use stack::{
 };
 #[cfg(test)]
 pub(super) use symbols::all_defs;
-pub use symbols::{ApiSymbol, SymbolScope, takes, words};
+pub use symbols::{ApiSymbol, SymbolScope, api_symbols, describe_arguments};
 pub(super) use trace::{UseForm, run_traced, value_text};

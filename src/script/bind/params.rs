@@ -84,7 +84,7 @@ fn unknown_param(lua: &mut Lua, host: &mut Host) -> NativeResult {
     let fault = Fault::new(format!("`{name}` is not a parameter of {}", schema.layout.behavior));
 
     // If `mem` or `me` has the name, the state's arguments are probably out of order.
-    if schema.layout.slot(name.as_bytes()).is_some() || atom(name.as_bytes()) >= 0 {
+    if schema.layout.slot_index(name.as_bytes()).is_some() || atom(name.as_bytes()) >= 0 {
         return Err(fault.help(
             "a state is `function enemy.states.name(me, p, mem)`: all dots, and in that order",
         ));

@@ -79,7 +79,7 @@ pub struct ApiSymbol {
 }
 
 /// Describes the arguments of one of the game's functions or actions, in the form of [`ApiSymbol::takes`].
-pub fn takes(kinds: &[Kind]) -> Vec<(String, String)> {
+pub fn describe_arguments(kinds: &[Kind]) -> Vec<(String, String)> {
     let numbered = kinds.iter().zip(1..);
     numbered
         .map(|(kind, number)| (format!("argument {number}"), argument_type(*kind).to_owned()))
@@ -87,7 +87,7 @@ pub fn takes(kinds: &[Kind]) -> Vec<(String, String)> {
 }
 
 /// Returns every name that can stand in `scope`. The game's names, from `vocabulary`, come first.
-pub fn words(scope: SymbolScope, vocabulary: &Vocabulary) -> Vec<ApiSymbol> {
+pub fn api_symbols(scope: SymbolScope, vocabulary: &Vocabulary) -> Vec<ApiSymbol> {
     let (mut symbols, owners): (_, &[Owner]) = match scope {
         SymbolScope::Global => (library_symbols(), &[Owner::Global]),
         SymbolScope::Body => (game_symbols(vocabulary), &[Owner::Body]),
@@ -130,7 +130,7 @@ fn game_symbols(vocabulary: &Vocabulary) -> Vec<ApiSymbol> {
                 function.gives
             ),
             doc: function.about.to_string(),
-            takes: takes(&function.takes),
+            takes: describe_arguments(&function.takes),
             gives: result_type(function.gives).to_owned(),
         }
     });

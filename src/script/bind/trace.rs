@@ -84,6 +84,6 @@ pub(in crate::script) fn value_text(value: &Value, scene: Scene) -> String {
         Value::Vector(Vec2 { x, y }) => {
             format!("vec({}, {})", round((*x).into()), round((*y).into()))
         }
-        _ => truncate(value.spelled_out(&body_name)),
+        _ => truncate(value.to_full_text(&body_name)),
     }
 }

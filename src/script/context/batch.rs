@@ -22,9 +22,9 @@ pub(crate) struct SharedState {
     pub params: Arc<BTreeMap<String, Vec<Param>>>,
     /// The highest serial number of an action among the minds that are gone. New actions count on
     /// from here, so that an id is not used twice.
-    pub retired: u32,
+    pub last_retired_serial: u32,
     /// The bodies whose footing has been wrong for a while. This leads to remarks, and decides nothing.
-    pub misfooted: BTreeMap<BodyId, FootingFlaw>,
+    pub footing_flaws: BTreeMap<BodyId, FootingFlaw>,
 }
 
 /// One thread's caches and buffers. No result depends on what earlier calls left in them.

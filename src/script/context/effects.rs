@@ -151,7 +151,7 @@ impl<'a> PureContext<'a> {
     /// Returns the remark for a script that relies on this body's footing, if the game reports it wrongly.
     #[inline]
     pub fn footing_remark(&self, body: &Body) -> Option<Remark> {
-        self.shared.misfooted.get(&body.id).map(|flaw| Remark::Footing(body.label(), *flaw))
+        self.shared.footing_flaws.get(&body.id).map(|flaw| Remark::Footing(body.label(), *flaw))
     }
 
     /// Returns whether `body` gets about by running and jumping, and not by flying or from above.
@@ -194,13 +194,13 @@ impl<'a> MindContext<'a> {
     #[inline(always)]
     pub fn record_nearest(&mut self, id: BodyId) {
         if self.recent_nearest().latest() != Some(id) {
-            self.pending.recent_nearest.get_or_insert(self.pure.mind.nearest).note(id);
+            self.pending.recent_nearest.get_or_insert(self.pure.mind.nearest).record(id);
         }
     }
 
     /// Takes the serial number for a new action. It is higher than any that a mind which is gone has used.
     pub fn next_action_serial(&mut self) -> u32 {
-        let retired = self.pure.shared.retired;
+        let retired = self.pure.shared.last_retired_serial;
         let actions = &mut self.extras_mut().actions;
         actions.last_serial = actions.last_serial.max(retired).saturating_add(1);
         actions.last_serial

@@ -60,12 +60,12 @@ impl<'a> FrameView<'a> {
 
     #[inline(always)]
     pub fn nearby(&self, of: BodyIndex, tag: &[u8], radius: f32) -> Vec<BodyIndex> {
-        self.scene.nearby(of, tag, radius)
+        self.scene.neighbors_by_distance(of, tag, radius)
     }
 
     #[inline(always)]
     pub fn around(&self, of: BodyIndex, tag: &[u8], radius: f32) -> SmallVec<[&'a Body; 32]> {
-        self.scene.around(of, tag, radius)
+        self.scene.neighbors_unsorted(of, tag, radius)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ pub(in crate::script) const USE_MEMORY: &str =
     "keep what changes in `memory`, so that it survives reloads and snapshots";
 
 /// Explains why scripts do not have `name`, if it is a global or a library function that other Luas have.
-pub fn removed(name: &str) -> Option<String> {
+pub fn explain_removed_name(name: &str) -> Option<String> {
     let instead = match name {
         "os" => "use `me.time` for a clock",
         "coroutine" => "use states, and `me.state_time` to wait",
@@ -33,7 +33,7 @@ pub(super) fn runtime_hint(message: &str, line: &str) -> Option<String> {
     if !is_use_of_nil {
         return None;
     }
-    identifiers(line).find_map(removed).or_else(|| {
+    identifiers(line).find_map(explain_removed_name).or_else(|| {
         let help = "`nearest` and a remembered body give nil when there is none: check first";
         message.contains("index nil").then(|| help.to_owned())
     })

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::fault::Fault;
 use crate::{
-    api::{Param, Scripts, Source, Vocabulary},
+    api::{Param, Scripts, SourceText, Vocabulary},
     diagnostic::Diagnostic,
     luau::{FunctionOrigin, FunctionSummary, SourceLine},
 };
@@ -20,13 +20,13 @@ pub(in crate::script) fn too_many_params() -> Fault {
 
 /// All that a load depended on. While it is unchanged, loading again would give the same result.
 #[derive(Debug, Default)]
-pub(crate) struct Inputs {
+pub(crate) struct LoadInputs {
     /// Each name that the load looked for, with the path and text of each file that it found.
-    files: BTreeMap<String, Vec<(String, Source)>>,
+    files: BTreeMap<String, Vec<(String, SourceText)>>,
     pub(in crate::script) vocabulary: Arc<Vocabulary>,
 }
 
-impl Inputs {
+impl LoadInputs {
     pub fn are_unchanged(&self, scripts: &Scripts) -> bool {
         scripts.vocabulary.as_ref() == Ok(&self.vocabulary)
             && self.files.iter().all(|(name, files)| scripts.files_named(name) == *files)
@@ -44,7 +44,7 @@ impl Inputs {
 /// One load, while it runs.
 pub(in crate::script) struct Loader {
     pub scripts: Arc<Scripts>,
-    pub inputs: Inputs,
+    pub inputs: LoadInputs,
     /// What `slider`, `toggle` and `choice` have declared. A script holds an index into this list.
     pub params: Vec<Param>,
     /// The line that last called `behavior`.
@@ -67,7 +67,7 @@ impl Loader {
         let vocabulary = scripts.vocabulary.clone().unwrap_or_default();
         Self {
             scripts: scripts.clone(),
-            inputs: Inputs { files: BTreeMap::new(), vocabulary },
+            inputs: LoadInputs { files: BTreeMap::new(), vocabulary },
             params: Vec::new(),
             behavior_line: None,
             sequence_lines: BTreeMap::new(),

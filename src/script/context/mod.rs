@@ -26,9 +26,9 @@ pub(super) use effects::{
 };
 pub(super) use fault::{Fault, LocatedFault, truncate};
 pub(super) use frame_view::FrameView;
-pub use hints::removed;
+pub use hints::explain_removed_name;
 pub(super) use hints::{USE_MEMORY, identifiers, syntax_hint};
-pub(crate) use loader::Inputs;
+pub(crate) use loader::LoadInputs;
 pub(super) use loader::{Loader, MAX_PARAMS, too_many_params};
 pub(crate) use remark::{FootingFlaw, Remark};
 pub(crate) use request::{Audience, CallSite, Request};

@@ -54,7 +54,7 @@ impl Remark {
     }
 
     /// Returns the message and the help that the designer reads.
-    pub fn words(&self) -> Problem {
+    pub fn to_problem(&self) -> Problem {
         let (message, help) = match self {
             Self::FromAbove(function) => (
                 format!("`{function}` does nothing in a level that is seen from above"),

@@ -38,7 +38,7 @@ pub(crate) struct EnemyRef<'a> {
     pub dt: f32,
     pub mind: &'a mut Mind,
     /// Present only for an enemy that is being inspected.
-    pub notes: Option<&'a mut DebugCapture>,
+    pub debug: Option<&'a mut DebugCapture>,
     /// Receives what the enemy decides.
     pub intent: &'a mut Intent,
 }

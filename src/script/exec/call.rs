@@ -59,7 +59,7 @@ pub(super) fn run_call(
         Ok(progress) => progress,
         Err(fault) => {
             // The first state's `enter` hook has not run until a tick ends well.
-            enemy.mind.started = start.is_plain || !start.is_first_tick;
+            enemy.mind.has_started = start.is_plain || !start.is_first_tick;
             return Err(fault);
         }
     };
@@ -77,7 +77,7 @@ pub(super) fn run_call(
 fn advance_clocks(mind: &mut Mind, schema: &Schema, dt: f32) -> CallStart {
     let is_first_tick = mind.advance(dt);
     let is_plain = schema.is_plain && mind.extras.is_none();
-    if is_plain && let Some(next) = mind.next.take() {
+    if is_plain && let Some(next) = mind.next_state.take() {
         mind.state = next;
         mind.state_time = 0.0;
     }
@@ -104,7 +104,7 @@ fn run_script(
     start: CallStart,
 ) -> Result<StateProgress, LocatedFault> {
     let mind = &*enemy.mind;
-    let (dt, elapsed) = mind.spans(schema, enemy.dt);
+    let (dt, elapsed) = mind.think_intervals(schema, enemy.dt);
     let mut host = Host {
         limits: batch.limits,
         state: &mut code.bindings,
@@ -123,7 +123,7 @@ fn run_script(
             },
             pending,
             intent: enemy.intent,
-            debug: enemy.notes.as_deref_mut(),
+            debug: enemy.debug.as_deref_mut(),
             shared: batch.shared,
             scratch: batch.scratch,
             output: batch.output,
@@ -178,7 +178,7 @@ fn commit_mind(
     let mind = &mut *enemy.mind;
     mind.state = progress.state;
     mind.state_time = progress.state_time;
-    mind.next = progress.next;
+    mind.next_state = progress.next;
     mind.random = pending.random;
     if let Some(recent_nearest) = pending.recent_nearest {
         mind.nearest = recent_nearest;
@@ -190,6 +190,6 @@ fn commit_mind(
         batch.scratch.call.spare_extras = mind.extras.replace(extras);
     }
     if pending.sleep.is_some() || mind.schedule.is_some() || schema.think_rate.is_some() {
-        mind.rest(schema, enemy.intent, pending.sleep);
+        mind.finish_thinking(schema, enemy.intent, pending.sleep);
     }
 }

@@ -3,7 +3,7 @@
 use crate::{
     api::Scripts,
     luau::{MAX_TRACED_LINES, SourceLine},
-    mind::{ExecutedLine, Explanation, Layout, MemoryChange, Mind, PrimitiveUse},
+    mind::{ExecutedLine, Explanation, MemoryChange, Mind, MindLayout, PrimitiveUse},
     script::{bind::value_text, context::truncate},
     space::Scene,
 };
@@ -14,7 +14,7 @@ pub(super) fn explain(
     lines: Vec<SourceLine>,
     mut uses: Vec<Vec<PrimitiveUse>>,
     scripts: &Scripts,
-    layout: &Layout,
+    layout: &MindLayout,
     scene: Scene,
     before: &Mind,
     after: &Mind,
@@ -25,8 +25,8 @@ pub(super) fn explain(
         ran: true,
         came_from: (before.state != after.state).then(|| state_name(before.state)),
         state: state_name(after.state),
-        next: after.next.map(state_name),
-        is_cut_short: lines.len() >= MAX_TRACED_LINES,
+        next: after.next_state.map(state_name),
+        is_truncated: lines.len() >= MAX_TRACED_LINES,
         lines: lines
             .iter()
             .zip(uses)
@@ -48,7 +48,12 @@ fn executed_line(scripts: &Scripts, line: &SourceLine, uses: Vec<PrimitiveUse>) 
     }
 }
 
-fn memory_changes(layout: &Layout, scene: Scene, before: &Mind, after: &Mind) -> Vec<MemoryChange> {
+fn memory_changes(
+    layout: &MindLayout,
+    scene: Scene,
+    before: &Mind,
+    after: &Mind,
+) -> Vec<MemoryChange> {
     let mut changes = Vec::new();
     for ((name, _), (old, new)) in layout.slots.iter().zip(before.memory.iter().zip(&after.memory))
     {

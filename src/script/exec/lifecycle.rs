@@ -3,7 +3,7 @@
 use crate::{
     api::{ActionId, ActionStatus, Event, Scripts, Table, Value},
     luau::{LuaType, SourceLine},
-    mind::{ActiveAction, Schema, Sequence},
+    mind::{ActiveAction, Schema, SequenceSpec},
     script::{
         bind::{BODY_TAG, Host, Lua, Phase, caught_error, describe},
         context::{CallContext, Fault, LocatedFault, Request, RunningStep},
@@ -38,7 +38,7 @@ impl<'host> StateRunner<'_, 'host> {
         let mind = self.context().inputs.mind;
         let inbox = mind.extras.as_ref().map_or(&[][..], |extras| &extras.inbox.events);
 
-        if let Some(next) = mind.next {
+        if let Some(next) = mind.next_state {
             self.change_state(next, u32::MAX)?;
         } else if is_first_tick {
             self.run_state_hook("enter")?;
@@ -84,7 +84,7 @@ impl<'host> StateRunner<'_, 'host> {
         if !lua.is_truthy(-1) {
             return Ok(None);
         }
-        match lua.bytes(-1).and_then(|name| self.schema.layout.state(name)) {
+        match lua.bytes(-1).and_then(|name| self.schema.layout.state_index(name)) {
             Some(state) => Ok(Some(state as u32)),
             None => Err(bad_result(lua, self.schema, self.scripts, function)),
         }
@@ -124,7 +124,7 @@ impl<'host> StateRunner<'_, 'host> {
     /// Runs the handler of each event that has one. A handler may change the state at once.
     fn handle_events(&mut self, inbox: &[Event]) -> Result<(), LocatedFault> {
         for event in inbox {
-            if !self.schema.handles.iter().any(|name| **name == *event.name) {
+            if !self.schema.handled_events.iter().any(|name| **name == *event.name) {
                 continue;
             }
             let last_serial = self.last_action_serial();
@@ -159,7 +159,7 @@ impl<'host> StateRunner<'_, 'host> {
     /// later actions were started by the hook that asked for the change, and go on.
     fn change_state(&mut self, next: u32, last_serial: u32) -> Result<(), LocatedFault> {
         let extras = self.context().extras_mut();
-        let was_removed_by_reload = std::mem::take(&mut extras.is_orphan);
+        let was_removed_by_reload = std::mem::take(&mut extras.is_state_removed);
         extras.sequence.begin_step(0, 0.0);
         self.cancel_actions(last_serial);
         if !was_removed_by_reload {
@@ -181,7 +181,7 @@ impl<'host> StateRunner<'_, 'host> {
         for action in removed.iter().filter(|action| action.status == ActionStatus::Running) {
             let id = ActionId { body: call.inputs.id, serial: action.serial };
             // The game need not hear at all of an action that began in this very tick.
-            if let Some(started) = &mut call.intent.started
+            if let Some(started) = &mut call.intent.started_actions
                 && let Some(index) = started.0.iter().position(|started| started.id == id)
             {
                 started.0.remove(index);
@@ -195,7 +195,7 @@ impl<'host> StateRunner<'_, 'host> {
     /// does not start them again.
     fn forget_ended_actions(&mut self, is_in_sequence: bool) {
         let stays = |action: &ActiveAction| {
-            action.status == ActionStatus::Running || (action.is_of_step && is_in_sequence)
+            action.status == ActionStatus::Running || (action.is_from_step && is_in_sequence)
         };
         let call = self.context();
         if call.extras().is_some_and(|extras| !extras.actions.active.iter().all(stays)) {
@@ -204,7 +204,7 @@ impl<'host> StateRunner<'_, 'host> {
     }
 
     /// Runs the steps of the sequence at the position `list`, until one waits or asks for a state.
-    fn run_sequence(&mut self, sequence: Sequence, list: i32, inbox: &[Event]) -> Transition {
+    fn run_sequence(&mut self, sequence: SequenceSpec, list: i32, inbox: &[Event]) -> Transition {
         let top = self.lua.top();
         loop {
             let step = self.context().extras_mut().sequence.step;
@@ -251,7 +251,7 @@ impl<'host> StateRunner<'_, 'host> {
     fn is_step_waiting(&mut self) -> bool {
         let call = self.context();
         let is_running =
-            |action: &ActiveAction| action.is_of_step && action.status == ActionStatus::Running;
+            |action: &ActiveAction| action.is_from_step && action.status == ActionStatus::Running;
         call.scratch.call.step.is_some_and(|step| step.is_waiting)
             || call.extras().is_some_and(|extras| extras.actions.active.iter().any(is_running))
     }

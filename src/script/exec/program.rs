@@ -14,7 +14,7 @@ use crate::{
     mind::{Clocks, Schema},
     script::{
         bind::PrintedLine,
-        context::{CallSite, Fault, Inputs, LocatedFault, call_budget},
+        context::{CallSite, Fault, LoadInputs, LocatedFault, call_budget},
         load::{BehaviorVm, LoadedBehavior, load_behavior},
     },
 };
@@ -27,7 +27,7 @@ const RATION_DIVISOR: u32 = 100;
 
 /// The result of loading one file.
 pub(crate) struct Loaded {
-    pub inputs: Inputs,
+    pub inputs: LoadInputs,
     /// `None` for a file that runs well and returns no behavior, as a module does.
     pub program: Result<Option<Program>, Diagnostic>,
     /// What the files printed as they loaded.
@@ -92,7 +92,7 @@ impl Program {
     }
 
     /// Returns whether the two programs were loaded from the same file of the very same scripts.
-    pub fn is_twin_of(&self, other: &Self) -> bool {
+    pub fn is_copy_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.scripts, &other.scripts) && self.path == other.path
     }
 
@@ -112,7 +112,7 @@ impl Program {
     /// Runs one tick of an enemy's mind.
     #[inline(always)]
     pub fn think(&mut self, batch: &mut BatchContext, enemy: &mut EnemyRef) -> Result<(), Halt> {
-        let state = enemy.mind.next.unwrap_or(enemy.mind.state);
+        let state = enemy.mind.next_state.unwrap_or(enemy.mind.state);
         let undo = UndoPoint {
             clocks: enemy.mind.clocks(),
             request_count: batch.output.requests.len(),
@@ -126,7 +126,7 @@ impl Program {
             call_budget(batch.limits, 1)
         };
 
-        let is_explained = enemy.notes.as_ref().is_some_and(|debug| debug.why.is_some());
+        let is_explained = enemy.debug.as_ref().is_some_and(|debug| debug.explanation.is_some());
         let result = if is_explained {
             self.run_explained(batch, enemy, budget)
         } else {
@@ -167,8 +167,8 @@ impl Program {
         let uses = std::mem::take(&mut self.code.bindings.traced_uses);
         let layout = &self.schema.layout;
         let why = explain(lines, uses, &self.scripts, layout, batch.scene, &before, enemy.mind);
-        if let Some(debug) = &mut enemy.notes {
-            debug.why = Some(Box::new(why));
+        if let Some(debug) = &mut enemy.debug {
+            debug.explanation = Some(Box::new(why));
         }
         result
     }
@@ -196,7 +196,7 @@ impl Program {
             self.code.bindings.prints.clear();
             lua.take_error_line();
             enemy.mind.set_clocks(undo.clocks);
-            if let Some(why) = enemy.notes.as_mut().and_then(|debug| debug.why.as_mut()) {
+            if let Some(why) = enemy.debug.as_mut().and_then(|debug| debug.explanation.as_mut()) {
                 **why = Default::default();
             }
             return if batch.is_deferred() { Halt::Deferred } else { Halt::Waits };

@@ -13,7 +13,7 @@ use crate::{
     mind::Schema,
     script::{
         bind::{BindingState, Bindings, Host, Lua, ParamTable, Phase, PrintedLine, push_mem},
-        context::{Inputs, Loader, call_budget},
+        context::{LoadInputs, Loader, call_budget},
     },
 };
 
@@ -22,7 +22,7 @@ const LOAD_WORK_FACTOR: u64 = 20;
 
 /// All that a load has produced, whether or not it succeeded.
 pub(in crate::script) struct LoadOutput {
-    pub inputs: Inputs,
+    pub inputs: LoadInputs,
     /// `None` for a file that runs well and returns no behavior, as a module does.
     pub behavior: Result<Option<LoadedBehavior>, Diagnostic>,
     pub prints: Vec<PrintedLine>,
@@ -76,7 +76,7 @@ pub(in crate::script) fn load_behavior(
         Ok(ready) => ready,
         Err(unknown_luau) => {
             let error = Diagnostic::error(&scripts.label(name), unknown_luau.to_string());
-            return LoadOutput { inputs: Inputs::default(), behavior: Err(error), prints };
+            return LoadOutput { inputs: LoadInputs::default(), behavior: Err(error), prints };
         }
     };
     let behavior = run_and_read(name, &mut loader, vm, bindings, limits, &mut prints);

@@ -72,7 +72,7 @@ fn set_game_field(
         let game_keys = vocabulary.fields.iter().map(|field| &*field.name);
         Fault::from(unknown).suggest(close_match(key, BUILT_IN_KEYS.into_iter().chain(game_keys)))
     })?;
-    if let Some(reason) = field.refusal(&value) {
+    if let Some(reason) = field.validation_error(&value) {
         return Err(Fault::new(reason));
     }
     body.fields.push((key.to_owned(), value));

@@ -36,7 +36,8 @@ pub(super) fn new_vm(
     freeze::trust(lua, lua.push_globals(), &mut loader.frozen);
     lua.pop();
 
-    let has_overrides = loader.inputs.vocabulary.members().any(|name| atom(name.as_bytes()) >= 0);
+    let has_overrides =
+        loader.inputs.vocabulary.body_member_names().any(|name| atom(name.as_bytes()) >= 0);
     let bindings = BindingState {
         has_overrides,
         uses_slow_dispatch: has_overrides,

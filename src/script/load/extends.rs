@@ -112,7 +112,7 @@ fn push_merged_params(
             let mut param = loader.params[index as usize].clone();
             param.default = read_param_value(lua, value, &name)?;
             param.name = name.into();
-            if let Some(reason) = param.refusal(&param.default) {
+            if let Some(reason) = param.validation_error(&param.default) {
                 return Err(Fault::new(reason));
             }
             lua.push_light_userdata(PARAM_TAG, loader.params.len() as u32);

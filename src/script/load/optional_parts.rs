@@ -21,7 +21,7 @@ pub(super) fn read_hooks(reader: &BehaviorReader, schema: &mut Schema) -> Result
 
     for part in ["enter", "exit"] {
         let hooks = reader.read_part(part, |state, at| {
-            if schema.layout.state(state.as_bytes()).is_none() {
+            if schema.layout.state_index(state.as_bytes()).is_none() {
                 return Err(unknown_state(state, &schema.layout));
             }
             expect_function(lua, state, at)
@@ -34,7 +34,7 @@ pub(super) fn read_hooks(reader: &BehaviorReader, schema: &mut Schema) -> Result
         expect_function(lua, event, at)
     })?;
     has_hooks |= !handlers.is_empty();
-    schema.handles = handlers.into_iter().map(|(event, ())| event).collect();
+    schema.handled_events = handlers.into_iter().map(|(event, ())| event).collect();
 
     if reader.push_part("always") != LuaType::Nil {
         expect_function(lua, "always", lua.top()).map_err(|fault| reader.blame("always", fault))?;

@@ -47,7 +47,7 @@ fn read_param(reader: &BehaviorReader, name: &str, at: i32) -> Result<Param, Fau
             .help("use `slider`, `choice`, `toggle`, or a plain value"));
     };
     let param = Param::new(name, kind, default, String::new());
-    match param.refusal(&param.default) {
+    match param.validation_error(&param.default) {
         Some(reason) => Err(Fault::new(reason)),
         None => Ok(param),
     }
@@ -99,12 +99,13 @@ pub(super) fn add_presets(
         options.push(preset.as_str().into());
     }
 
-    if schema.param(Param::PRESET).is_some() {
+    if schema.param(Param::PRESET_NAME).is_some() {
         let fault = Fault::new("`preset` is the param that chooses among `presets`");
-        return Err(reader.blame(Param::PRESET, fault.help("rename your own")));
+        return Err(reader.blame(Param::PRESET_NAME, fault.help("rename your own")));
     }
     let help = "Values for the params that are not set on their own".to_owned();
-    let chooser = Param::new(Param::PRESET, ParamKind::Choice(options), NO_PRESET.into(), help);
+    let chooser =
+        Param::new(Param::PRESET_NAME, ParamKind::Choice(options), NO_PRESET.into(), help);
     schema.params.insert(0, chooser);
     Ok(())
 }
@@ -125,7 +126,7 @@ fn add_preset_value(
         .suggest(did_you_mean(name, schema.params.iter().map(|param| &param.name))));
     };
     let value = read_param_value(reader.lua, at, name)?;
-    if let Some(reason) = param.refusal(&value) {
+    if let Some(reason) = param.validation_error(&value) {
         return Err(Fault::new(format!("in the preset {preset}, {reason}")));
     }
     param.presets.push((preset.into(), value));

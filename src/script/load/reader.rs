@@ -4,7 +4,7 @@ use crate::{
     api::{Limits, Value},
     diagnostic::did_you_mean,
     luau::{LuaType, SourceLine, Stack},
-    mind::Layout,
+    mind::MindLayout,
     script::{
         bind::{describe, key_name},
         context::{Fault, Loader, LocatedFault, identifiers},
@@ -118,14 +118,14 @@ pub(super) fn is_script_function(lua: &Stack, at: i32) -> bool {
 }
 
 /// Returns the fault for `name`, which is not one of the behavior's states.
-pub(in crate::script) fn unknown_state(name: &str, layout: &Layout) -> Fault {
+pub(in crate::script) fn unknown_state(name: &str, layout: &MindLayout) -> Fault {
     Fault::new(format!("`{name}` is not a state of {}", layout.behavior))
         .suggest(did_you_mean(name, &layout.states))
 }
 
 /// Returns the index of the state that the value at `at` names.
-pub(super) fn read_state(lua: &Stack, at: i32, layout: &Layout) -> Result<usize, Fault> {
-    let state = lua.bytes(at).and_then(|name| layout.state(name));
+pub(super) fn read_state(lua: &Stack, at: i32, layout: &MindLayout) -> Result<usize, Fault> {
+    let state = lua.bytes(at).and_then(|name| layout.state_index(name));
     state.ok_or_else(|| unknown_state(&key_name(lua, at), layout))
 }
 

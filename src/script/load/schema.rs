@@ -17,7 +17,7 @@ use crate::{
     api::Value,
     diagnostic::did_you_mean,
     luau::LuaType,
-    mind::{Layout, Schema},
+    mind::{MindLayout, Schema},
     script::{
         bind::{describe, memory_too_large, read_value},
         context::{Fault, LocatedFault},
@@ -47,15 +47,15 @@ pub(super) fn read_schema(reader: &BehaviorReader, name: &str) -> Result<Schema,
     let top = reader.lua.top();
     refuse_unknown_parts(reader)?;
 
-    let layout = Layout {
+    let layout = MindLayout {
         behavior: name.to_owned(),
         states: read_state_names(reader)?,
         slots: read_memory(reader)?,
         steps: Vec::new(),
-        code: hash_source(reader),
+        code_hash: hash_source(reader),
     };
     let mut schema = Schema {
-        start: read_start(reader, &layout).map_err(|fault| reader.blame("start", fault))?,
+        start_state: read_start(reader, &layout).map_err(|fault| reader.blame("start", fault))?,
         params: read_params(reader)?,
         layout: Arc::new(layout),
         vocabulary: reader.loader.inputs.vocabulary.clone(),
@@ -66,7 +66,7 @@ pub(super) fn read_schema(reader: &BehaviorReader, name: &str) -> Result<Schema,
     read_hooks(reader, &mut schema)?;
     schema.group = read_group(reader, name)?;
     schema.think_rate = read_think_rate(reader)?;
-    schema.build = read_body(reader, &schema.vocabulary)?;
+    schema.body_spec = read_body(reader, &schema.vocabulary)?;
     add_presets(reader, &mut schema)?;
     read_sequences(reader, &mut schema)?;
     schema.former_names = read_former_names(reader, &schema)?;
@@ -115,7 +115,7 @@ fn hash_source(reader: &BehaviorReader) -> u64 {
 }
 
 /// Returns the index of the first state. A behavior that has only one state need not name it.
-fn read_start(reader: &BehaviorReader, layout: &Layout) -> Result<usize, Fault> {
+fn read_start(reader: &BehaviorReader, layout: &MindLayout) -> Result<usize, Fault> {
     let Some(first_state) = layout.states.first() else {
         return Err(Fault::new("this behavior has no states")
             .help("add one: `function enemy.states.hunt(me, p, mem) ... end`"));

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     luau::{LuaType, SourceLine},
-    mind::{Layout, Schema, Sequence},
+    mind::{MindLayout, Schema, SequenceSpec},
     script::{
         bind::describe,
         context::{Fault, LocatedFault},
@@ -61,7 +61,7 @@ struct SequenceReader<'a> {
 }
 
 impl SequenceReader<'_> {
-    fn read(&self, layout: &Layout) -> Result<Sequence, LocatedFault> {
+    fn read(&self, layout: &MindLayout) -> Result<SequenceSpec, LocatedFault> {
         let lua = self.reader.lua;
         let mut steps = self.highest_index()?;
 
@@ -81,7 +81,7 @@ impl SequenceReader<'_> {
         for step in 1..=steps {
             self.check_step(step)?;
         }
-        Ok(Sequence { steps: steps as u32, then })
+        Ok(SequenceSpec { steps: steps as u32, then })
     }
 
     /// Returns the highest index in the list, which unlike `#` does not stop at a hole. Fails if any

@@ -30,18 +30,18 @@ primitives!(
         let mut started = context.extras_mut().actions.active.iter_mut();
         let Some(active) = started.find(|active| active.name == action.0) else {
             start_action(context, action.0, arguments.0);
-            return Some(ActionStatus::Running.text());
+            return Some(ActionStatus::Running.lua_name());
         };
 
         // The script is told of an action's end only once.
-        let was_told = active.is_told;
-        active.is_told = active.status != ActionStatus::Running;
-        active.is_of_step |= is_in_step;
+        let was_told = active.script_saw_end;
+        active.script_saw_end = active.status != ActionStatus::Running;
+        active.is_from_step |= is_in_step;
         let status = active.status;
         let serial = active.serial;
 
         warn_of_new_arguments(context, action.0, serial, arguments.0);
-        if was_told { None } else { Some(status.text()) }
+        if was_told { None } else { Some(status.lua_name()) }
     }
 );
 
@@ -52,14 +52,14 @@ fn start_action(context: &mut MindContext, name: Arc<str>, arguments: Vec<Value>
         name: name.clone(),
         since: context.mind.time,
         status: ActionStatus::Running,
-        is_of_step: context.scratch.step.is_some(),
-        is_told: false,
+        is_from_step: context.scratch.step.is_some(),
+        script_saw_end: false,
     };
     context.extras_mut().actions.active.push(active);
     context.scratch.requested_actions.push((serial, arguments.clone()));
 
     let id = ActionId { body: context.id, serial };
-    context.intent.started.get_or_insert_default().0.push(Action { id, name, arguments });
+    context.intent.started_actions.get_or_insert_default().0.push(Action { id, name, arguments });
 }
 
 /// Remarks on an action that the script has already asked for in this tick, with other arguments.

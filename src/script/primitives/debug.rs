@@ -64,10 +64,10 @@ primitives!(
     fn watch(context: &mut PureContext, _this: BodyIndex, name: &str, value: WatchedValue) {
         if let Some(value) = value.0
             && let Some(debug) = &mut context.debug
-            && debug.values.len() < MAX_WATCHED
+            && debug.watch_values.len() < MAX_WATCHED
         {
-            debug.values.retain(|(other_name, _)| other_name != name);
-            debug.values.push((name.to_owned(), value));
+            debug.watch_values.retain(|(other_name, _)| other_name != name);
+            debug.watch_values.push((name.to_owned(), value));
         }
     }
 );

@@ -70,7 +70,7 @@ primitives!(
     ) -> Result<Option<Vec2>, Fault> {
         context.request(Request::Slot(target.id, count.0, this.position - target.position))?;
 
-        let ring = context.group().and_then(|group| group.rings.get(&(target.id, count.0)));
+        let ring = context.group().and_then(|group| group.slot_rings.get(&(target.id, count.0)));
         let slot = ring.and_then(|ring| ring.iter().position(|holder| *holder == Some(context.id)));
         let Some(slot) = slot else { return Ok(None) };
         let at = target.position + GroupState::slot_direction(slot, count.0 as usize) * radius.0;
@@ -117,7 +117,7 @@ primitives!(
     #[declare(Me, LenientFunction)]
     #[example = "local prey = me:shared(\"prey\")"]
     fn shared(context: &mut SharedContext, _this: BodyIndex, name: &str) -> Value {
-        context.group().and_then(|group| group.board.get(name)).cloned().unwrap_or_default()
+        context.group().and_then(|group| group.blackboard.get(name)).cloned().unwrap_or_default()
     }
 
     /// Sets a param from the next tick on. `whom` is one enemy, or a tag or a group's name, which
@@ -153,7 +153,7 @@ primitives!(
                 .suggest(did_you_mean(behavior, behaviors.keys())));
         };
         if let Some(preset) = &preset {
-            check_param(params.iter(), Param::PRESET, &preset.as_str().into(), behavior)?;
+            check_param(params.iter(), Param::PRESET_NAME, &preset.as_str().into(), behavior)?;
         }
 
         let spawn = SpawnRequest {
@@ -183,7 +183,7 @@ fn check_param<'a>(
 ) -> Result<(), Fault> {
     let mut last_fault = None;
     for param in params.clone().filter(|param| *param.name == *name) {
-        let Some(reason) = param.refusal(value) else { return Ok(()) };
+        let Some(reason) = param.validation_error(value) else { return Ok(()) };
         last_fault = Some(Fault::new(reason).suggest(param.suggestion(value)));
     }
     Err(last_fault.unwrap_or_else(|| {

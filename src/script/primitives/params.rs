@@ -58,7 +58,7 @@ fn add_param(
     help: Option<String>,
 ) -> Result<ParamIndex, Fault> {
     let param = Param::new("default", kind, default, truncate(help.unwrap_or_default()));
-    if let Some(reason) = param.refusal(&param.default) {
+    if let Some(reason) = param.validation_error(&param.default) {
         let fault = Fault::new(format!("`{function}`: {reason}")).help("the default comes first");
         return Err(fault.suggest(param.suggestion(&param.default)));
     }

@@ -45,7 +45,7 @@ primitives!(
     #[example = "local is_in_the_open = not player:circle()"]
     fn circle(context: &mut PureContext, this: &Body) -> Option<NodeIndex> {
         let at = this.position;
-        context.frame.terrain().nearest_node((at, at), at, |node| node.holds(at)).map(NodeIndex)
+        context.frame.terrain().nearest_node((at, at), at, |node| node.contains(at)).map(NodeIndex)
     }
 
     /// Runs for this tick at `speed` meters a second: to the right if `speed` is above 0, and to
@@ -85,7 +85,7 @@ primitives!(
         direction: f32,
     ) -> Result<Option<&'static str>, Fault> {
         context.charge(2 * PROBE_STEPS)?;
-        let obstacle = context.frame.terrain().obstacle(this, side(direction), context.dt);
+        let obstacle = context.frame.terrain().obstacle_ahead(this, side(direction), context.dt);
         Ok(obstacle.map(|obstacle| match obstacle {
             Obstacle::Wall => "wall",
             Obstacle::Ledge => "ledge",
@@ -175,7 +175,7 @@ primitives!(
     ) -> Result<bool, Fault> {
         context.charge(PROBE_STEPS)?;
         let goal = point.0 + this.center_offset;
-        Ok(PathQuery { terrain: context.frame.terrain(), body: this, goal }.is_open())
+        Ok(PathQuery { terrain: context.frame.terrain(), body: this, goal }.can_go_straight())
     }
 );
 

@@ -131,7 +131,9 @@ impl<T> RouteSearch<T> {
     /// Returns a remark if the search stopped at a limit, and so has not shown that there is no route.
     pub fn gave_up(&self) -> Option<Remark> {
         match self.result {
-            Err(reason @ (NoRoute::TooFar | NoRoute::TooLarge)) => Some(Remark::GaveUp(reason)),
+            Err(reason @ (NoRoute::SearchGaveUp | NoRoute::LevelTooLarge)) => {
+                Some(Remark::GaveUp(reason))
+            }
             _ => None,
         }
     }
@@ -161,10 +163,10 @@ pub(super) fn search_graph<T>(
     let terrain = context.frame.terrain();
     let router = context.nav_cache()?.router(terrain, body.into()).ok_or_else(too_many_gaits)?;
     let result = search(router);
-    Ok(RouteSearch { result, steps: 2 * router.search_steps() })
+    Ok(RouteSearch { result, steps: 2 * router.search_step_cost() })
 }
 
-/// Finds the links of a route. For a walker, `by_a_star` is as for [`PlatformRouter::steps`].
+/// Finds the links of a route. For a walker, `by_a_star` is as for [`PlatformRouter::route`].
 fn find_links(
     context: &mut SharedContext,
     body: &Body,
@@ -173,13 +175,13 @@ fn find_links(
 ) -> Result<RouteSearch<Vec<Link>>, Fault> {
     let terrain = context.frame.terrain();
     if context.walks(body) {
-        return search_graph(context, body, |router| router.steps(terrain, body, goal, by_a_star));
+        return search_graph(context, body, |router| router.route(terrain, body, goal, by_a_star));
     }
 
     let (grid, search) =
         context.nav_cache()?.clearance(terrain, body.size).ok_or_else(too_many_gaits)?;
     let query = PathQuery { terrain, body, goal: goal + body.center_offset };
-    let result = grid.and_then(|grid| query.steps(grid, search));
+    let result = grid.and_then(|grid| query.route(grid, search));
     let work = if grid.is_ok() { search.work } else { 0 };
     Ok(RouteSearch { result, steps: GRID_STEPS + work / 2 })
 }
@@ -210,7 +212,7 @@ fn follow_on_grid(
 ) -> Result<RouteSearch<FollowStatus>, Fault> {
     let query =
         PathQuery { terrain: context.frame.terrain(), body, goal: goal + body.center_offset };
-    let is_direct = query.is_direct();
+    let is_direct = query.is_straight_line_best();
     let step =
         if is_direct { step_directly(context, &query) } else { step_along_path(context, &query)? };
 
@@ -222,7 +224,7 @@ fn follow_on_grid(
         } else {
             context.intent.velocity = Some(finite(velocity, "follow")?);
         }
-        if let Some(request) = step.wish {
+        if let Some(request) = step.request {
             context.request(Request::Path(request))?;
         }
     }
@@ -237,13 +239,13 @@ fn follow_on_grid(
 fn step_directly(context: &mut GameContext, query: &PathQuery) -> RouteResult<FollowStep> {
     let is_blocked = context.scene().game.ray(query.body.center(), query.goal).is_some();
     if context.mind.nav_state.is_some() {
-        context.nav_state_mut().way = None;
+        context.nav_state_mut().grid_path = None;
     }
     // A route can go around only the level's own walls, and not the game's obstacles.
     if is_blocked {
-        return Err(NoRoute::Walled);
+        return Err(NoRoute::Blocked);
     }
-    Ok(FollowStep { mark: Some((query.goal, 0.0)), wish: None })
+    Ok(FollowStep { target: Some((query.goal, 0.0)), request: None })
 }
 
 /// Goes on along the path that the mind had when the tick began, so the last call of a tick wins.
@@ -253,7 +255,7 @@ fn step_along_path(
 ) -> Result<RouteResult<FollowStep>, Fault> {
     let dt = context.dt;
     let committed = context.mind.nav_state.as_deref();
-    let mut path = committed.and_then(|nav_state| nav_state.way.clone()).unwrap_or_default();
+    let mut path = committed.and_then(|nav_state| nav_state.grid_path.clone()).unwrap_or_default();
 
     let (grid, _) = context
         .nav_cache()?
@@ -261,9 +263,9 @@ fn step_along_path(
         .ok_or_else(too_many_gaits)?;
     let step = grid.and_then(|grid| query.follow(grid, &mut path, dt));
     if step.is_ok() {
-        context.mark(|| Mark::Route { steps: query.along(path.corners_left()) });
+        context.mark(|| Mark::Route { steps: query.links_through(path.corners_left()) });
     }
-    context.nav_state_mut().way = Some(path);
+    context.nav_state_mut().grid_path = Some(path);
     Ok(step)
 }
 
@@ -288,7 +290,7 @@ fn follow_on_graph(
         let progress = router.follow(terrain, body, &mut nav_state, goal, dt);
         if is_inspected {
             let start = nav_state.traversal.map_or(body.position, |traversal| traversal.landing);
-            route_to_draw = router.steps(terrain, &Body::new(0, start), goal, false).ok();
+            route_to_draw = router.route(terrain, &Body::new(0, start), goal, false).ok();
         }
         progress
     })?;

@@ -35,9 +35,9 @@ primitives!(
             me: Some(context.me),
             terms: &terms,
             route_costs: &route_costs,
-            incumbent,
+            current_node: incumbent,
         };
-        context.charge(choice.steps())?;
+        context.charge(choice.step_cost())?;
         let best = context.node_scorer().choose(&choice, this);
 
         let node = best.map(|(node, _)| node);
@@ -65,7 +65,7 @@ fn costs_to_nodes(context: &mut SharedContext, body: &Body) -> Result<Vec<Option
 
     if context.walks(body) {
         let search = search_graph(context, body, |router| {
-            Ok(router.costs_to_nodes(router.start(terrain, body)?, nodes.len()))
+            Ok(router.costs_to_nodes(router.start_point(terrain, body)?, nodes.len()))
         })?;
         context.charge(search.steps + nodes.len() / 2)?;
         return Ok(search.result.unwrap_or_else(|_| vec![None; nodes.len()]));

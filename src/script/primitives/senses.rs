@@ -100,7 +100,7 @@ fn bodies_in_view(
     context.mark(|| Mark::Cone { facing, range, radians });
 
     let scene = context.scene();
-    let in_range = scene.nearby(context.me, tag, range);
+    let in_range = scene.neighbors_by_distance(context.me, tag, range);
     let mut in_view = Vec::new();
     let mut rays = 0;
     for &other in &in_range {

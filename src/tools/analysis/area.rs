@@ -15,7 +15,8 @@ pub(crate) fn solid_area(level: &Level) -> f64 {
     for slope in &level.slopes {
         outlines.push(outline(&slope.corners()));
     }
-    for collider in level.polygons.iter().flat_map(|polygon| Collider::of_polygon(&polygon.points))
+    for collider in
+        level.polygons.iter().flat_map(|polygon| Collider::from_polygon(&polygon.points))
     {
         outlines.push(outline(&collider.corners()));
     }

@@ -5,7 +5,7 @@
 
 use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
-use super::loaded_scenario::{LoadedScenario, Run};
+use super::loaded_scenario::{LoadedScenario, RunSpec};
 use crate::tools::{
     sandbox::{Controls, Sandbox, TICKS_PER_SECOND},
     scenario::Scenario,
@@ -22,7 +22,7 @@ const SLACK_SECONDS: f64 = 0.5;
 ///
 /// The test expects what that input leads to within `tick_range`, with the files as they are now, give or take half a
 /// second. The error is a message for the user.
-pub(crate) fn capture(
+pub(crate) fn capture_test(
     session: &Session,
     timeline: &Timeline,
     tick_range: Range<u64>,
@@ -33,7 +33,8 @@ pub(crate) fn capture(
                 .to_owned(),
         );
     }
-    let mut loaded = LoadedScenario::of(session).map_err(|problems| problems[0].message.clone())?;
+    let mut loaded =
+        LoadedScenario::from_session(session).map_err(|problems| problems[0].message.clone())?;
     let seconds = (tick_range.end as f64 / TICKS_PER_SECOND * 1e3).round() / 1e3;
     let seed = session.sandbox.runtime.seed();
 
@@ -46,7 +47,7 @@ pub(crate) fn capture(
     text = set_field(&text, "expect", "[]")?;
 
     // The expectations come from playing the new text, so the test is sure to pass with the files as they are.
-    let document = loaded.document.redrafted(&Arc::from(&*text));
+    let document = loaded.document.with_text(&Arc::from(&*text));
     loaded.scenario = document.parsed.map_err(|problems| problems[0].message.clone())?;
     let play =
         CapturedPlay::observe(&loaded, seed, tick_range).map_err(|error| error.to_string())?;
@@ -77,7 +78,7 @@ fn replace_keyboard(
         let follows_keyboard = sandbox
             .entities()
             .iter()
-            .any(|entity| entity.role.name == entry.name && entity.follows_keyboard());
+            .any(|entity| entity.template.name == entry.name && entity.follows_keyboard());
         if follows_keyboard {
             // The file may leave out the whole entry, as it can for the default player.
             text = set_field(&text, &format!("{}/pilot", entry.path), pilot)
@@ -143,7 +144,7 @@ impl CapturedPlay {
         tick_range: Range<u64>,
     ) -> Result<Self, lurcher::Error> {
         let mut sandbox = loaded.new_sandbox()?;
-        loaded.start(&mut sandbox, &Run { seed, ..Run::default() });
+        loaded.start(&mut sandbox, &RunSpec { seed, ..RunSpec::default() });
 
         let mut play = Self::default();
         for tick in 0..tick_range.end {
@@ -160,11 +161,11 @@ impl CapturedPlay {
         let time = sandbox.seconds();
         for entity in sandbox.entities() {
             let Some(mind) = sandbox.runtime.inspect(entity.body.id) else { continue };
-            let key = (entity.role.name.clone(), mind.state().to_owned());
+            let key = (entity.template.name.clone(), mind.state().to_owned());
             self.first_in_state.entry(key.clone()).or_insert(time);
 
             let has_just_changed = mind.state_time() == 0.0 && mind.time() > 0.0;
-            if is_captured && has_just_changed && !entity.role.is_summoned {
+            if is_captured && has_just_changed && !entity.template.is_spawned {
                 let change = CapturedChange { body_name: entity.name().to_owned(), time };
                 self.changes.entry(key).or_insert(change);
             }

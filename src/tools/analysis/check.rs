@@ -43,7 +43,7 @@ pub(crate) fn check(
         Some(path) if !path.is_dir() && Scripts::name_of(&label).is_some() => {
             checker.check_script(target)?
         }
-        Some(path) if Recording::is_at(path) => {
+        Some(path) if Recording::is_recording_file(path) => {
             return refuse("this is a recording: `lurcher replay` verifies it");
         }
         Some(path) if !path.is_dir() => checker.check_ron_file(target),
@@ -77,7 +77,7 @@ impl ProjectChecker<'_> {
     }
 
     fn add_remarks(&mut self, level: &Document<Level>) {
-        for remark in level.remarks() {
+        for remark in level.placement_diagnostics() {
             if remark.severity == Severity::Error {
                 self.add_problems([remark]);
             } else if !self.report.notes.contains(&remark) {
@@ -188,7 +188,11 @@ impl ProjectChecker<'_> {
         let mut problems = lint_scripts(scripts, scripts.paths().filter(is_used));
         problems.extend(scripts.vocabulary().err().unwrap_or_default());
         problems.extend(broken_scripts(scenario, runtime));
-        problems.extend(document.place(check_scenario(scenario, runtime, files.level().as_ref())));
+        problems.extend(document.locate_errors(check_scenario(
+            scenario,
+            runtime,
+            files.level().as_ref(),
+        )));
         Ok(problems)
     }
 }
@@ -197,7 +201,7 @@ impl ProjectChecker<'_> {
 fn scripts_root(folder: &Location) -> Location {
     let canonical = folder.canonical();
     match canonical.path().ancestors().find(|ancestor| is_named(ancestor, "scripts")) {
-        Some(root) if root != canonical.path() => Location::shortest(root),
+        Some(root) if root != canonical.path() => Location::relative_to_working_folder(root),
         _ => folder.clone(),
     }
 }
@@ -212,5 +216,5 @@ fn lint_scripts<'a>(
         return Vec::new();
     }
     let scripts = Arc::new(scripts.clone());
-    paths.into_iter().flat_map(|path| lint::read(&scripts, path).problems).collect()
+    paths.into_iter().flat_map(|path| lint::lint_script(&scripts, path).problems).collect()
 }

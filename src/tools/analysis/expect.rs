@@ -4,7 +4,7 @@
 //! other, such as `NeverCaught`, must be true on every tick.
 
 use super::{
-    loaded_scenario::{LoadedScenario, Run, take_first_fault, ticks},
+    loaded_scenario::{LoadedScenario, RunSpec, seconds_to_ticks, take_first_fault},
     predicate::{Evaluation, LuaPredicate, is_in_play, states_of},
 };
 use crate::tools::{
@@ -26,13 +26,13 @@ const MAX_DESCRIBED_BODIES: usize = 6;
 #[derive(Clone, Debug)]
 pub(crate) struct TestFailure {
     /// The run, up to and including the tick that failed.
-    pub run: Run,
+    pub run: RunSpec,
     pub problem: Diagnostic,
 }
 
 /// The result of testing one scenario.
 #[derive(Clone)]
-pub(crate) struct Tested {
+pub(crate) struct ScenarioTestResult {
     pub file: Location,
     /// The scenario, with the failure of the first seed that failed, if one did. It is an error if the scenario cannot
     /// be played.
@@ -41,10 +41,10 @@ pub(crate) struct Tested {
 
 /// Tests the scenario at `target`, or each scenario in and under that folder. `scripts` overrides the scripts folder.
 /// A scenario with no expectations is skipped.
-pub(crate) fn test(
+pub(crate) fn test_scenarios(
     target: &Location,
     scripts: Option<&Location>,
-) -> Result<Vec<Tested>, Diagnostic> {
+) -> Result<Vec<ScenarioTestResult>, Diagnostic> {
     let files = match target.on_disk() {
         Some(path) if !path.exists() => {
             return Err(Diagnostic::error(&target.label(), "there is no such file or folder"));
@@ -68,7 +68,7 @@ fn is_test(file: &Location) -> bool {
     }
 }
 
-fn test_file(file: Location, scripts: Option<&Location>) -> Tested {
+fn test_file(file: Location, scripts: Option<&Location>) -> ScenarioTestResult {
     let mut paths = ScenarioPaths::beside(file.clone());
     if let Some(scripts) = scripts {
         paths.scripts = scripts.clone();
@@ -77,7 +77,7 @@ fn test_file(file: Location, scripts: Option<&Location>) -> Tested {
         let failure = test_seeds(&loaded)?;
         Ok((loaded, failure))
     });
-    Tested { file, outcome }
+    ScenarioTestResult { file, outcome }
 }
 
 /// Plays each of the scenario's seeds, until one fails.
@@ -98,7 +98,8 @@ fn test_seed(
     sandbox: &mut Sandbox,
     seed: u64,
 ) -> Result<Option<TestFailure>, Vec<Diagnostic>> {
-    let run = Run { seed, settings: Vec::new(), ticks: ticks(loaded.scenario.seconds) };
+    let run =
+        RunSpec { seed, settings: Vec::new(), ticks: seconds_to_ticks(loaded.scenario.seconds) };
     loaded.start(sandbox, &run);
     let mut checker = ExpectationChecker::new(loaded, &run, sandbox)?;
 
@@ -111,7 +112,10 @@ fn test_seed(
             None => checker.check_tick(sandbox, tick)?,
         };
         if let Some(problem) = problem {
-            return Ok(Some(TestFailure { run: Run { ticks: tick + 1, ..run.clone() }, problem }));
+            return Ok(Some(TestFailure {
+                run: RunSpec { ticks: tick + 1, ..run.clone() },
+                problem,
+            }));
         }
     }
 
@@ -122,7 +126,7 @@ fn test_seed(
 /// Checks the expectations of one run, tick by tick.
 struct ExpectationChecker<'a> {
     loaded: &'a LoadedScenario,
-    run: &'a Run,
+    run: &'a RunSpec,
     /// The expectations that can still fail.
     pending: Vec<PendingExpectation<'a>>,
     /// The indices of the expectations about a state that no body in play could have been in so far.
@@ -141,7 +145,7 @@ impl<'a> ExpectationChecker<'a> {
     /// Compiles the expectations, for a sandbox that is at the start of `run`.
     fn new(
         loaded: &'a LoadedScenario,
-        run: &'a Run,
+        run: &'a RunSpec,
         sandbox: &Sandbox,
     ) -> Result<Self, Vec<Diagnostic>> {
         let mut pending = Vec::new();
@@ -168,7 +172,7 @@ impl<'a> ExpectationChecker<'a> {
             let must_hold_now = match expectation.deadline() {
                 None => true,
                 Some(None) => tick + 1 >= self.run.ticks,
-                Some(Some(seconds)) => tick + 1 >= ticks(seconds),
+                Some(Some(seconds)) => tick + 1 >= seconds_to_ticks(seconds),
             };
             let Evaluation { holds, values } = match predicate {
                 Some(predicate) => predicate
@@ -207,7 +211,7 @@ fn subjects<'a>(
     expectation: &'a Expectation,
 ) -> impl Iterator<Item = &'a Entity> {
     let is_named = move |entity: &Entity| {
-        expectation.who().is_none_or(|who| entity.name() == who || entity.role.name == who)
+        expectation.who().is_none_or(|who| entity.name() == who || entity.template.name == who)
     };
     sandbox.entities().iter().filter(move |entity| is_named(entity) && is_in_play(entity))
 }
@@ -279,7 +283,7 @@ fn error_at_expectation(
 ) -> Vec<Diagnostic> {
     let mut errors = ValidationErrors::default();
     errors.add(format_args!("expect/{index}"), message, help);
-    loaded.document.place(errors)
+    loaded.document.locate_errors(errors)
 }
 
 fn lua_error(loaded: &LoadedScenario, index: usize, why: &str) -> Vec<Diagnostic> {

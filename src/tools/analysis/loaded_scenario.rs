@@ -6,10 +6,12 @@ use std::{
 };
 
 use crate::tools::{
-    replay::World,
-    sandbox::{Input, Recording, RecordingWriter, Sandbox, Setting, TICKS_PER_SECOND},
+    replay::Replayable,
+    sandbox::{
+        CommandLineSetting, Recording, RecordingWriter, Sandbox, SandboxInput, TICKS_PER_SECOND,
+    },
     scenario::{Scenario, ScenarioPaths},
-    session::{Options, Session},
+    session::{Session, SessionOptions},
 };
 use lurcher::{Config, Diagnostic, Error, Level, Runtime, Scripts, Severity, project::Document};
 
@@ -24,16 +26,16 @@ pub(crate) struct LoadedScenario {
 
 /// What sets one run of a scenario apart from another. The same values always give the same run.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Run {
+pub(crate) struct RunSpec {
     pub seed: u64,
     /// The params that are set on top of the scenario's.
-    pub settings: Vec<Setting>,
+    pub settings: Vec<CommandLineSetting>,
     /// The length of the run.
     pub ticks: u64,
 }
 
 /// Returns the nearest whole number of the sandbox's ticks.
-pub(crate) fn ticks(seconds: f64) -> u64 {
+pub(crate) fn seconds_to_ticks(seconds: f64) -> u64 {
     (seconds * TICKS_PER_SECOND).round() as u64
 }
 
@@ -45,12 +47,12 @@ pub(super) fn take_first_fault(runtime: &mut Runtime) -> Option<Diagnostic> {
 impl LoadedScenario {
     /// Reads a scenario and what it needs. The error has the problems that keep the scenario from being played.
     pub fn open(paths: ScenarioPaths) -> Result<Self, Vec<Diagnostic>> {
-        Self::of(&Session::open(paths, Options::default())?)
+        Self::from_session(&Session::open(paths, SessionOptions::default())?)
     }
 
     /// Copies a session's files as they are now. The error has the problems that keep the scenario from being played.
-    pub fn of(session: &Session) -> Result<Self, Vec<Diagnostic>> {
-        let blockers = session.blockers();
+    pub fn from_session(session: &Session) -> Result<Self, Vec<Diagnostic>> {
+        let blockers = session.blocking_problems();
         if !blockers.is_empty() {
             return Err(blockers);
         }
@@ -75,14 +77,14 @@ impl LoadedScenario {
     }
 
     /// Puts a sandbox from [`Self::new_sandbox`] at the start of `run`.
-    pub fn start(&self, sandbox: &mut Sandbox, run: &Run) {
+    pub fn start(&self, sandbox: &mut Sandbox, run: &RunSpec) {
         sandbox.runtime.set_seed(run.seed);
         sandbox.start(self.scenario.clone(), run.settings.clone());
         sandbox.runtime.discard_diagnostics();
     }
 
     /// Checks that a recording of `run` would be small enough to be opened again.
-    pub fn check_recording_size(&self, run: &Run) -> io::Result<()> {
+    pub fn check_recording_size(&self, run: &RunSpec) -> io::Result<()> {
         let mut sandbox = self.new_sandbox().map_err(io::Error::other)?;
         self.start(&mut sandbox, run);
         Recording::check_size(&sandbox.save(), run.ticks)
@@ -90,13 +92,18 @@ impl LoadedScenario {
 
     /// Plays `run`, and writes its recording to `file`. The workbench opens the recording at its last tick if
     /// `opens_at_the_end`, and otherwise at its first.
-    pub fn record(&self, run: &Run, opens_at_the_end: bool, file: impl Write) -> io::Result<()> {
+    pub fn record(
+        &self,
+        run: &RunSpec,
+        opens_at_the_end: bool,
+        file: impl Write,
+    ) -> io::Result<()> {
         let mut sandbox = self.new_sandbox().map_err(io::Error::other)?;
         self.start(&mut sandbox, run);
 
         let mut writer = RecordingWriter::new(file, &sandbox.save())?;
         writer.open_at(if opens_at_the_end { run.ticks } else { 1 })?;
-        let input = Input::default();
+        let input = SandboxInput::default();
         for _ in 0..run.ticks {
             sandbox.play(&input);
             writer.write(&input, sandbox.fingerprint())?;

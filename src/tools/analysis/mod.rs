@@ -18,6 +18,6 @@ mod predicate;
 pub(crate) mod sweep;
 
 pub(crate) use area::solid_area;
-pub(crate) use capture::capture;
+pub(crate) use capture::capture_test;
 pub(crate) use check::{CheckReport, check};
 pub(crate) use moving_ai::MovingAiMap;

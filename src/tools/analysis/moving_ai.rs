@@ -93,7 +93,7 @@ impl MovingAiMap {
                 grid.set_open(cell, true);
             }
         }
-        grid.settle(IVec2::ONE, self.size, Vec::new());
+        grid.commit_changes(IVec2::ONE, self.size, Vec::new());
         MovingAiSearch { grid, search: GridSearch::default() }
     }
 }
@@ -108,7 +108,7 @@ impl MovingAiSearch {
     /// Returns the length in cells of the shortest path between two cells of the map, if there is a path.
     pub fn path_length(&mut self, [start, goal]: [IVec2; 2]) -> Option<f64> {
         let outcome = self.search.find(&self.grid, start + 1, goal + 1, false, usize::MAX);
-        (outcome == SearchOutcome::Found).then(|| self.search.length())
+        (outcome == SearchOutcome::Found).then(|| self.search.path_length())
     }
 }
 

@@ -54,8 +54,8 @@ impl LuaPredicate {
         let scripts =
             Arc::new(Scripts::new().with("expectation", &script).with_vocabulary(vocabulary));
 
-        if let Some(problem) = lint::read(&scripts, "expectation.lua").problems.first() {
-            return Err(problem.told());
+        if let Some(problem) = lint::lint_script(&scripts, "expectation.lua").problems.first() {
+            return Err(problem.message_with_help());
         }
         check_names(lua, sandbox)?;
 
@@ -119,7 +119,7 @@ impl LuaPredicate {
 
 /// Returns whether expectations see an entity: it is alive, or it is a script with no body.
 pub(super) fn is_in_play(entity: &Entity) -> bool {
-    entity.life.is_alive || !entity.role.has_body()
+    entity.life.is_alive || !entity.template.has_body()
 }
 
 /// Returns a script that gives the expression `body`, `bodies`, `state` and `time`, and pushes if it is true.
@@ -154,7 +154,7 @@ fn tagged_copy(entity: &Entity, sandbox: &Sandbox) -> Body {
     let prefixes: &[&str] = if entity.life.is_alive { &["minded", "named"] } else { &["minded"] };
     let mut body = entity.body.clone();
     for prefix in prefixes {
-        for name in [entity.name(), &entity.role.name] {
+        for name in [entity.name(), &entity.template.name] {
             body = body.with_tag(format!("{prefix} {name}"));
         }
     }
@@ -165,10 +165,10 @@ fn tagged_copy(entity: &Entity, sandbox: &Sandbox) -> Body {
 fn single_body_names(sandbox: &Sandbox) -> BTreeSet<&str> {
     let groups_of_one = sandbox
         .entities()
-        .chunk_by(|a, b| a.role.name == b.role.name)
+        .chunk_by(|a, b| a.template.name == b.template.name)
         .filter(|group| group.len() == 1);
     groups_of_one
-        .map(|group| &*group[0].role.name)
+        .map(|group| &*group[0].template.name)
         .chain(sandbox.entities().iter().map(Entity::name))
         .take(MAX_NAMES)
         .collect()
@@ -181,7 +181,7 @@ fn check_names(lua: &str, sandbox: &Sandbox) -> Result<(), String> {
         let entity = sandbox
             .entities()
             .iter()
-            .find(|entity| entity.name() == name || entity.role.name == name);
+            .find(|entity| entity.name() == name || entity.template.name == name);
         let Some(entity) = entity else {
             let help = did_you_mean(&name, single_body_names(sandbox));
             return Err(join_help(format!("no body is named {name}"), help));
@@ -204,7 +204,7 @@ fn check_names(lua: &str, sandbox: &Sandbox) -> Result<(), String> {
 
 /// Returns the names of the states of an entity's behavior. An entity with no script has none.
 pub(super) fn states_of<'a>(entity: &Entity, sandbox: &'a Sandbox) -> &'a [String] {
-    let behavior = entity.role.actor.behavior();
+    let behavior = entity.template.actor.behavior();
     behavior.and_then(|behavior| sandbox.runtime.states(behavior)).unwrap_or_default()
 }
 

@@ -11,8 +11,8 @@ use std::{
     },
 };
 
-use super::loaded_scenario::{LoadedScenario, Run, take_first_fault};
-use crate::tools::sandbox::{Controls, Sandbox, Setting, check_setting};
+use super::loaded_scenario::{LoadedScenario, RunSpec, take_first_fault};
+use crate::tools::sandbox::{CommandLineSetting, Controls, Sandbox, check_setting};
 use lurcher::{BodyId, Diagnostic, Limits, diagnostic::Problem};
 
 const MAX_ROWS: u64 = 10_000;
@@ -26,12 +26,12 @@ const MAX_PLOTTED_SEEDS: u64 = 50;
 
 /// The values to try for one param, written `NAME=A,B,C`.
 #[derive(Clone, Debug)]
-pub(crate) struct Axis {
+pub(crate) struct SweepAxis {
     /// There is at least one setting, and all have the same key.
-    settings: Vec<Setting>,
+    settings: Vec<CommandLineSetting>,
 }
 
-impl Axis {
+impl SweepAxis {
     fn key(&self) -> &str {
         &self.settings[0].key
     }
@@ -42,7 +42,7 @@ impl Axis {
     }
 }
 
-impl FromStr for Axis {
+impl FromStr for SweepAxis {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -104,9 +104,9 @@ impl Distribution {
 
 /// The results of one combination of values, over all its seeds. A catch is an enemy starting to touch a player.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Row {
+pub(crate) struct SweepRow {
     /// The combination, with one setting from each axis.
-    pub settings: Vec<Setting>,
+    pub settings: Vec<CommandLineSetting>,
     pub runs: u64,
     /// How many of the runs had a script fault.
     pub faulted: u64,
@@ -119,7 +119,7 @@ pub(crate) struct Row {
     /// For each name given to `me:measure`, each run's mean over the enemies that report it, to five digits.
     pub measures: BTreeMap<String, Distribution>,
     /// The seconds until the first catch, if there was one, by seed index. Only the first seeds are kept.
-    pub firsts: BTreeMap<u64, Option<f64>>,
+    pub first_catch_by_seed: BTreeMap<u64, Option<f64>>,
 }
 
 /// A script fault in one of a row's runs.
@@ -130,7 +130,7 @@ pub(crate) struct SweepFault {
     pub diagnostic: Diagnostic,
 }
 
-impl Row {
+impl SweepRow {
     /// Adds a run that has just ended in `sandbox`. Runs end in any order, which must not change the row.
     fn add(&mut self, seed_index: u64, sandbox: &Sandbox, result: SweepRunResult) {
         self.runs += 1;
@@ -147,7 +147,7 @@ impl Row {
             self.first_catch.add(first);
         }
         if seed_index < MAX_PLOTTED_SEEDS {
-            self.firsts.insert(seed_index, catches.first);
+            self.first_catch_by_seed.insert(seed_index, catches.first);
         }
 
         self.add_measures(result.measures.values().flatten());
@@ -176,7 +176,7 @@ impl Row {
     pub fn label(&self) -> String {
         self.settings
             .iter()
-            .map(|Setting { key, value }| format!("{key}={value}"))
+            .map(|CommandLineSetting { key, value }| format!("{key}={value}"))
             .collect::<Vec<_>>()
             .join(", ")
     }
@@ -184,42 +184,42 @@ impl Row {
 
 /// A sweep that has been checked, and is ready to play.
 pub(crate) struct Sweep {
-    pub trial: LoadedScenario,
+    pub loaded: LoadedScenario,
     /// The first seed, the settings that do not vary, and the length of each run.
-    base: Run,
-    axes: Vec<Axis>,
+    base: RunSpec,
+    axes: Vec<SweepAxis>,
     row_count: u64,
     /// How many seeds each row plays.
     pub seeds: u64,
     /// How many runs have been started. Another thread stops the sweep by setting this to the total or more.
-    pub begun: AtomicU64,
+    pub runs_started: AtomicU64,
 }
 
 impl Sweep {
     /// Plans a sweep. Fails if the sweep is too large, or if an axis has a wrong name or value or would have no effect.
     pub fn new(
         scenario: LoadedScenario,
-        base: Run,
-        axes: Vec<Axis>,
+        base: RunSpec,
+        axes: Vec<SweepAxis>,
         seeds: u64,
     ) -> Result<Self, Diagnostic> {
         let row_count =
             axes.iter().fold(1_u64, |rows, axis| rows.saturating_mul(axis.settings.len() as u64));
         check_size(row_count, seeds, base.ticks)?;
         check_axes(&scenario, &axes)?;
-        Ok(Self { trial: scenario, base, axes, row_count, seeds, begun: AtomicU64::new(0) })
+        Ok(Self { loaded: scenario, base, axes, row_count, seeds, runs_started: AtomicU64::new(0) })
     }
 
     /// Returns the number of runs in the whole sweep.
-    pub fn total(&self) -> u64 {
+    pub fn run_count(&self) -> u64 {
         self.row_count * self.seeds
     }
 
     /// Returns the settings of one row. From row to row, the last axis changes fastest.
-    fn combination(&self, row_index: u64) -> Vec<Setting> {
+    fn combination(&self, row_index: u64) -> Vec<CommandLineSetting> {
         let mut combination = Vec::new();
         let mut rest = row_index;
-        for Axis { settings } in self.axes.iter().rev() {
+        for SweepAxis { settings } in self.axes.iter().rev() {
             let count = settings.len() as u64;
             combination.push(settings[(rest % count) as usize].clone());
             rest /= count;
@@ -229,8 +229,8 @@ impl Sweep {
     }
 
     /// Returns the run of one row whose seed is `seed_index` after the first seed.
-    pub fn run(&self, row_index: u64, seed_index: u64) -> Run {
-        Run {
+    pub fn run_spec(&self, row_index: u64, seed_index: u64) -> RunSpec {
+        RunSpec {
             seed: self.base.seed.wrapping_add(seed_index),
             settings: [self.base.settings.clone(), self.combination(row_index)].concat(),
             ticks: self.base.ticks,
@@ -238,11 +238,12 @@ impl Sweep {
     }
 
     /// Plays every run, and calls `progress` after each. The result does not depend on the number of `threads`.
-    pub fn play(&self, threads: usize, progress: impl Fn() + Sync) -> Vec<Row> {
-        let empty_row = |index| Row { settings: self.combination(index), ..Row::default() };
+    pub fn play(&self, threads: usize, progress: impl Fn() + Sync) -> Vec<SweepRow> {
+        let empty_row =
+            |index| SweepRow { settings: self.combination(index), ..SweepRow::default() };
         let rows = Mutex::new((0..self.row_count).map(empty_row).collect());
         std::thread::scope(|scope| {
-            for _ in 0..threads.clamp(1, self.total().max(1) as usize) {
+            for _ in 0..threads.clamp(1, self.run_count().max(1) as usize) {
                 scope.spawn(|| self.play_on_this_thread(&rows, &progress));
             }
         });
@@ -250,18 +251,18 @@ impl Sweep {
     }
 
     /// Takes the next run that no thread has started and plays it, until none is left.
-    fn play_on_this_thread(&self, rows: &Mutex<Vec<Row>>, progress: impl Fn()) {
+    fn play_on_this_thread(&self, rows: &Mutex<Vec<SweepRow>>, progress: impl Fn()) {
         // `new` has made such a sandbox already, and has reported any error.
-        let Ok(mut sandbox) = self.trial.new_sandbox() else { return };
+        let Ok(mut sandbox) = self.loaded.new_sandbox() else { return };
         loop {
-            let run_index = self.begun.fetch_add(1, Ordering::Relaxed);
-            if run_index >= self.total() {
+            let run_index = self.runs_started.fetch_add(1, Ordering::Relaxed);
+            if run_index >= self.run_count() {
                 return;
             }
             let row_index = run_index / self.seeds;
             let seed_index = run_index % self.seeds;
 
-            self.trial.start(&mut sandbox, &self.run(row_index, seed_index));
+            self.loaded.start(&mut sandbox, &self.run_spec(row_index, seed_index));
             let result = play_to_end(&mut sandbox, self.base.ticks);
 
             let mut rows = rows.lock().unwrap_or_else(PoisonError::into_inner);
@@ -290,7 +291,7 @@ fn check_size(row_count: u64, seeds: u64, ticks_per_run: u64) -> Result<(), Diag
 }
 
 /// Checks that each axis has values that the scenario can take, and that nothing else sets the same param over them.
-fn check_axes(loaded: &LoadedScenario, axes: &[Axis]) -> Result<(), Diagnostic> {
+fn check_axes(loaded: &LoadedScenario, axes: &[SweepAxis]) -> Result<(), Diagnostic> {
     let sandbox =
         loaded.new_sandbox().map_err(|error| Diagnostic::error("--vary", error.to_string()))?;
     for (index, axis) in axes.iter().enumerate() {
@@ -331,7 +332,7 @@ fn play_to_end(sandbox: &mut Sandbox, tick_count: u64) -> SweepRunResult {
         }
         for entity in sandbox.entities() {
             // An enemy that a script has spawned may be gone by the last tick, so it is read on every tick.
-            if entity.role.is_summoned || tick == tick_count {
+            if entity.template.is_spawned || tick == tick_count {
                 result.measures.insert(entity.body.id, measures_of(sandbox, entity.body.id));
             }
         }

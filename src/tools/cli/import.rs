@@ -17,7 +17,7 @@ use lurcher::{
     View,
     project::{
         Location,
-        import::{LevelSource, Role},
+        import::{ImportRole, LevelSource},
     },
 };
 
@@ -108,19 +108,19 @@ impl RoleArgs {
     /// Sets the names that have each role in `source`.
     fn apply_to(self, source: &mut LevelSource) {
         for (role, names) in [
-            (Role::Solid, self.solid),
-            (Role::Floor, self.floor),
-            (Role::Platform, self.platform),
-            (Role::Ladder, self.ladder),
-            (Role::Hazard, self.hazard),
-            (Role::Costly, self.costly),
-            (Role::Player, self.player),
-            (Role::Enemy, self.enemy),
-            (Role::Node, self.node),
-            (Role::Portal, self.portal),
-            (Role::Tagged, self.tagged),
-            (Role::Ignore, self.ignore),
-            (Role::Neutral, self.no_role),
+            (ImportRole::Solid, self.solid),
+            (ImportRole::Floor, self.floor),
+            (ImportRole::Platform, self.platform),
+            (ImportRole::Ladder, self.ladder),
+            (ImportRole::Hazard, self.hazard),
+            (ImportRole::Costly, self.costly),
+            (ImportRole::Player, self.player),
+            (ImportRole::Enemy, self.enemy),
+            (ImportRole::Node, self.node),
+            (ImportRole::Portal, self.portal),
+            (ImportRole::Tagged, self.tagged),
+            (ImportRole::Ignore, self.ignore),
+            (ImportRole::Neutral, self.no_role),
         ] {
             *source.names_mut(role) = names;
         }
@@ -143,7 +143,7 @@ impl ImportArgs {
             ViewArg::Platformer => View::Platformer,
         };
 
-        let request = ImportRequest { source, view, to: self.to, may_replace: self.force };
+        let request = ImportRequest { source, view, level_file: self.to, may_replace: self.force };
         let plan = request.plan(false)?;
         let outcome = plan.write()?;
 
@@ -167,8 +167,8 @@ fn report_json(plan: &ImportPlan, outcome: &ImportOutcome, area: f64) -> Value {
         "grid": json_number(scale.grid),
         "tile": json_number(scale.tile),
         "roles": names_by_role,
-        "taken": report.taken,
-        "left": report.left.union(&report.unplaced).collect::<Vec<_>>(),
+        "taken": report.imported,
+        "left": report.left_out.union(&report.unplaced).collect::<Vec<_>>(),
         "changed": report.changed,
         "hidden": report.hidden,
         "solid_area": area,
@@ -180,7 +180,7 @@ fn report_json(plan: &ImportPlan, outcome: &ImportOutcome, area: f64) -> Value {
 
 /// Returns the names of the file's levels that were not imported.
 fn other_levels(plan: &ImportPlan) -> Vec<&str> {
-    let others = plan.raw.choices.iter().filter(|name| Some(*name) != plan.raw.name.as_ref());
+    let others = plan.raw.level_names.iter().filter(|name| Some(*name) != plan.raw.name.as_ref());
     others.map(String::as_str).collect()
 }
 

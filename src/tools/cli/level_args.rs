@@ -48,7 +48,7 @@ impl LevelArgs {
             Project::at(".").level(&self.level.to_string_lossy())?
         };
         let document = Document::<Level>::read(file.clone(), &Limits::default(), None);
-        for remark in document.remarks() {
+        for remark in document.placement_diagnostics() {
             print_diagnostic(&remark.with_severity(Severity::Note));
         }
 

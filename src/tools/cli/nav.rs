@@ -97,16 +97,16 @@ fn report_json(level: &NavigableLevel, area: f64, failures: &[Rejection]) -> Val
 fn named_nodes(NavigableLevel { terrain, graph, .. }: &NavigableLevel) -> Vec<(&str, Vec2)> {
     let level = terrain.level();
     if level.view == View::Platformer {
-        graph.named_stops().map(|(name, index)| (&**name, graph.nodes()[index].at)).collect()
+        graph.named_nodes().map(|(name, index)| (&**name, graph.nodes()[index].at)).collect()
     } else {
         level.nodes.iter().map(|node| (&*node.name, node.at)).collect()
     }
 }
 
-fn rejection_json(Rejection { takeoff, landing, miss, .. }: &Rejection) -> Value {
+fn rejection_json(Rejection { takeoff, landing, reason: miss, .. }: &Rejection) -> Value {
     json!({ "takeoff": point_json(*takeoff), "landing": point_json(*landing), "why": miss.to_string() })
 }
 
 fn rejection_text(rejection: &Rejection) -> String {
-    format!("  {}: {}", segment_text(rejection.takeoff, rejection.landing), rejection.miss)
+    format!("  {}: {}", segment_text(rejection.takeoff, rejection.landing), rejection.reason)
 }

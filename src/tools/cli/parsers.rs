@@ -6,25 +6,26 @@ use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use lurcher::project::spelling::{respelled, respelled_folder};
+use lurcher::project::spelling::{resolve_output_path, resolve_path};
 
 /// The longest time that an argument can give.
 pub(super) const MAX_SECONDS: f64 = 1e6;
 
 /// Parses the path of a file or folder to read.
 pub(super) fn input_path() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().map(respelled)
+    PathBufValueParser::new().map(resolve_path)
 }
 
 /// Parses like [`input_path`], but leaves a single word as it is, since the word may name a scenario or a level.
 pub(super) fn input_path_or_name() -> impl TypedValueParser<Value = PathBuf> {
     let is_word = |path: &PathBuf| !path.to_string_lossy().contains(['/', '\\', '.']);
-    PathBufValueParser::new().map(move |path| if is_word(&path) { path } else { respelled(path) })
+    PathBufValueParser::new()
+        .map(move |path| if is_word(&path) { path } else { resolve_path(path) })
 }
 
 /// Parses the path of a file to write. Only the letter case of its folder is corrected.
 pub(super) fn output_path() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().map(respelled_folder)
+    PathBufValueParser::new().map(resolve_output_path)
 }
 
 pub(super) fn seconds(text: &str) -> Result<f64, &'static str> {

@@ -113,7 +113,7 @@ impl PathArgs {
         let clearance = ClearanceGrid::new(terrain, body.size).map_err(|why| why.text())?;
         let query = PathQuery { terrain, body: &body, goal: goal.at };
         let links =
-            query.steps(&clearance, &mut GridSearch::default()).map_err(|why| why.text())?;
+            query.route(&clearance, &mut GridSearch::default()).map_err(|why| why.text())?;
         Ok(NamedRoute { links, node_names: vec![start.name.to_string(), goal.name.to_string()] })
     }
 
@@ -146,9 +146,9 @@ impl PathArgs {
 /// Searches a platformer's graph between two named nodes. The error says why there is no route.
 fn platformer_route(graph: &Graph, from: &str, to: &str) -> Result<NamedRoute, &'static str> {
     let (Some(start), Some(goal)) = (graph.find(from), graph.find(to)) else {
-        return Err(graph.why_not(None));
+        return Err(graph.why_unreachable(None));
     };
-    let route = graph.route(start, goal).ok_or_else(|| graph.why_not(Some(goal)))?;
+    let route = graph.route(start, goal).ok_or_else(|| graph.why_unreachable(Some(goal)))?;
 
     let links: Vec<_> = route.links.iter().map(|index| graph.links()[*index].clone()).collect();
     let mut node_names = vec![from.to_owned()];

@@ -16,8 +16,8 @@ use super::{
     trace::TraceWriter,
 };
 use crate::tools::{
-    replay::World,
-    sandbox::{Change, DT, Input, Recording, Sandbox},
+    replay::Replayable,
+    sandbox::{DT, Recording, Sandbox, SandboxChange, SandboxInput},
     session::Session,
 };
 use lurcher::{
@@ -75,7 +75,7 @@ impl ReplayArgs {
         }
 
         let label = self.recording.to_string_lossy();
-        let mut session = Session::of_recording(&label, sandbox, Scripts::new());
+        let mut session = Session::from_recording(&label, sandbox, Scripts::new());
         let mut trace = self.open_trace()?;
         let mut monitor = RunMonitor::without_progress_bar();
         let mut report =
@@ -109,7 +109,7 @@ impl ReplayArgs {
     fn play_tick(
         &self,
         sandbox: &mut Sandbox,
-        input: &Input,
+        input: &SandboxInput,
         to_explain: Option<&str>,
         trace: Option<&mut TraceWriter>,
         report: &mut ReplayReport,
@@ -125,7 +125,7 @@ impl ReplayArgs {
             explained = Some((name, id));
         }
 
-        sandbox.decide_again(input)?;
+        sandbox.decide_from_input(input)?;
 
         if let Some(trace) = trace {
             trace.write(sandbox)?;
@@ -138,7 +138,7 @@ impl ReplayArgs {
             report.explained =
                 Some(WhyAnswer { tick, enemy: name.to_owned(), explanation, scores });
         }
-        for entity in sandbox.differing(input).filter_map(|id| sandbox.entity(id)) {
+        for entity in sandbox.enemies_differing_from(input).filter_map(|id| sandbox.entity(id)) {
             report.add_difference(entity.name(), tick);
         }
 
@@ -157,18 +157,18 @@ impl ReplayArgs {
         let scripts = Location::disk(folder).scripts(&Limits::default())?;
         check_scripts(&scripts, &recording.sandbox.runtime)?;
 
-        let load = Change::Runtime(RuntimeCommand::Load(scripts.into()));
+        let load = SandboxChange::Runtime(RuntimeCommand::Load(scripts.into()));
         let mut scenario = recording.sandbox.scenario().clone();
         for (index, (input, _)) in recording.ticks.iter_mut().enumerate() {
             for change in &input.changes {
-                if let Change::Scenario(edited) = change {
+                if let SandboxChange::Scenario(edited) = change {
                     scenario = edited.clone();
                 }
             }
             // A recorded reload after the branch would bring the recorded scripts back.
             input.retain(|change| index < branch_index || !load.is_undone_by(change));
             if index == branch_index {
-                input.changes.extend([load.clone(), Change::Scenario(scenario.clone())]);
+                input.changes.extend([load.clone(), SandboxChange::Scenario(scenario.clone())]);
             }
         }
         Ok(Some(branch_index))
@@ -204,7 +204,7 @@ impl ReplayArgs {
     fn find_body(
         &self,
         sandbox: &Sandbox,
-        input: &Input,
+        input: &SandboxInput,
         name: &str,
     ) -> Result<BodyId, Diagnostic> {
         let mut ids = BTreeMap::new();

@@ -126,7 +126,7 @@ impl WhyAnswer {
 
     fn lines(&self) -> Vec<String> {
         let Self { tick, enemy, explanation, scores } = self;
-        let mut lines = vec![format!("\nAt tick {tick}, {enemy}: {}", explanation.course())];
+        let mut lines = vec![format!("\nAt tick {tick}, {enemy}: {}", explanation.state_summary())];
         if !explanation.ran {
             lines.push(format!("  {}", Explanation::DID_NOT_RUN));
         }

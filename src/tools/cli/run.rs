@@ -21,9 +21,9 @@ use super::{
     trace::TraceWriter,
 };
 use crate::tools::{
-    analysis::loaded_scenario::ticks,
-    replay::{Desync, SyncCheck, World},
-    sandbox::{Controls, DT, Entity, Input, Recording, RecordingWriter, Sandbox},
+    analysis::loaded_scenario::seconds_to_ticks,
+    replay::{Desync, Replayable, SyncCheck},
+    sandbox::{Controls, DT, Entity, Recording, RecordingWriter, Sandbox, SandboxInput},
     session::Session,
 };
 use lurcher::{Diagnostic, Severity, record::MAX_TICKS};
@@ -73,7 +73,7 @@ impl RunArgs {
     pub fn execute(&self) -> Result<Verdict, CommandError> {
         let mut session = self.open_session()?;
         let default_seconds = if self.watch { MAX_SECONDS } else { DEFAULT_SECONDS };
-        let tick_count = ticks(self.seconds.unwrap_or(default_seconds));
+        let tick_count = seconds_to_ticks(self.seconds.unwrap_or(default_seconds));
         let mut writers = self.open_writers(&session, tick_count)?;
         let mut monitor = if self.watch {
             session.watch(|| {});
@@ -105,11 +105,11 @@ impl RunArgs {
         }
 
         let session = Session::open(self.play.paths()?, self.play.options())?;
-        let mut problems = session.blockers();
+        let mut problems = session.blocking_problems();
         if !problems.is_empty() {
             // The notes of an imported level list the names that have no role yet, which may be why a spawn is missing.
             if let Some(level) = &session.files().level {
-                problems.extend(level.notes());
+                problems.extend(level.import_notes());
             }
             return Err(problems.into());
         }
@@ -132,7 +132,7 @@ impl RunArgs {
             (self.record.as_deref(), OutputKind::Recording),
             (self.trace.as_deref(), OutputKind::Trace),
         ];
-        let [recording_file, trace_file] = output_files::create(outputs, &session.inputs())?;
+        let [recording_file, trace_file] = output_files::create(outputs, &session.paths_on_disk())?;
         let trace =
             self.trace.as_deref().zip(trace_file).map(|(path, file)| TraceWriter::new(path, file));
         let recording = recording_file
@@ -182,13 +182,16 @@ impl RunArgs {
         writers: &mut RunWriters,
         monitor: &mut RunMonitor,
     ) -> Result<Option<Desync>, CommandError> {
-        let input = Input { changes: session.sandbox.take_journal(), ..Input::default() };
+        let input = SandboxInput {
+            changes: session.sandbox.take_unrecorded_changes(),
+            ..SandboxInput::default()
+        };
 
         let mut sync_check = None;
         if self.sync_test {
             // The tick's first run logs the same as its second, so its log is dropped. Earlier entries are printed.
             monitor.print_log(session);
-            sync_check = Some(SyncCheck::new(&mut session.sandbox, &Input::default()));
+            sync_check = Some(SyncCheck::new(&mut session.sandbox, &SandboxInput::default()));
             session.sandbox.runtime.discard_diagnostics();
         }
 
@@ -280,14 +283,14 @@ impl<'a> RunSummary<'a> {
         let enemies = sandbox
             .entities()
             .iter()
-            .filter(|entity| entity.is_enemy() && entity.role.has_body())
+            .filter(|entity| entity.is_enemy() && entity.template.has_body())
             .count();
         let catches = sandbox.catches();
         let first_catch = catches.first.map(|first| format!(", the first at {first:.2} s"));
         let mut lines = vec![
             format!(
                 "Ran {} for {:.2} s ({}) with {}.",
-                self.session.setup().scenario.label(),
+                self.session.paths().scenario.label(),
                 sandbox.seconds(),
                 counted(sandbox.ticks() as usize, "tick", "ticks"),
                 counted(enemies, "enemy", "enemies"),

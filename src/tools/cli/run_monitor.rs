@@ -77,7 +77,7 @@ impl RunMonitor {
         let seconds = (sandbox.seconds() - f64::from(sandbox.frame().dt)).max(0.0);
 
         let messages: Vec<_> = log
-            .chunk_by(|a, b| a.severity == Severity::Error && a.is_like(b))
+            .chunk_by(|a, b| a.severity == Severity::Error && a.is_duplicate_of(b))
             .map(|alike| log_message(&alike[0], enemy_of(&alike[0]), alike.len() - 1, seconds))
             .collect();
         self.progress.suspend(|| print_stderr(&messages.join("\n")));

@@ -9,9 +9,9 @@ use clap::Args;
 
 use super::{output::CommandError, parsers};
 use crate::tools::{
-    sandbox::{Recording, Setting},
+    sandbox::{CommandLineSetting, Recording},
     scenario::{Project, ScenarioPaths},
-    session::Options,
+    session::SessionOptions,
 };
 use lurcher::{
     Diagnostic, Scripts,
@@ -32,7 +32,7 @@ pub(super) struct ScenarioArgs {
     pub seed: u64,
     /// Sets a param or `mass`: for every body that has it, for a group, or for one enemy
     #[arg(long = "set", value_name = "[ENEMY.]NAME=VALUE")]
-    pub settings: Vec<Setting>,
+    pub settings: Vec<CommandLineSetting>,
     /// How many threads to use. The number never changes the result [default: 1 for `run`, else one for each core]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZero<u8>>,
@@ -47,7 +47,7 @@ impl ScenarioArgs {
             None => project.default_scenario(),
         };
 
-        let mut paths = project.setup(scenario);
+        let mut paths = project.paths_for(scenario);
         if let Some(scripts) = &self.scripts {
             paths.scripts = Location::disk(scripts);
         }
@@ -56,11 +56,11 @@ impl ScenarioArgs {
 
     /// Returns the scenario argument if it names a recording instead of a scenario.
     pub fn recording(&self) -> Option<&Path> {
-        self.scenario.as_deref().filter(|path| Recording::is_at(path))
+        self.scenario.as_deref().filter(|path| Recording::is_recording_file(path))
     }
 
-    pub fn options(&self) -> Options {
-        Options {
+    pub fn options(&self) -> SessionOptions {
+        SessionOptions {
             seed: self.seed,
             settings: self.settings.clone(),
             threads: self.threads.map(|count| count.get().into()),
@@ -74,7 +74,7 @@ fn locate_scenario(project: &Project, argument: &Path) -> Result<Location, Diagn
     let label = argument.to_string_lossy();
     if argument.is_dir() {
         return Project::at(argument)
-            .own_scenario()
+            .default_scenario_on_disk()
             .ok_or_else(|| Diagnostic::error(&label, "this folder has no scenario in `content`"));
     }
     if Scripts::name_of(&label).is_some() {

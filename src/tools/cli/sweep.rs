@@ -15,8 +15,8 @@ use super::{
 };
 use crate::tools::{
     analysis::{
-        loaded_scenario::{LoadedScenario, Run, ticks},
-        sweep::{Axis, Row, Sweep},
+        loaded_scenario::{LoadedScenario, RunSpec, seconds_to_ticks},
+        sweep::{Sweep, SweepAxis, SweepRow},
     },
     session::Session,
 };
@@ -29,7 +29,7 @@ pub(super) struct SweepArgs {
     play: ScenarioArgs,
     /// Values to try for a param or `mass`. Repeat --vary to try every combination
     #[arg(long, value_name = "[ENEMY.]NAME=A,B,C", required = true)]
-    vary: Vec<Axis>,
+    vary: Vec<SweepAxis>,
     /// How many seeds to play, from --seed on [default: the scenario's `seeds`, or 1]
     #[arg(long, value_name = "N")]
     seeds: Option<NonZero<u64>>,
@@ -48,9 +48,9 @@ impl SweepArgs {
         let session = Session::open(self.play.paths()?, self.play.options())?;
         let sweep = self.plan(&session)?;
         let outputs = [(self.csv.as_deref(), OutputKind::SweepTable)];
-        let [csv_file] = output_files::create(outputs, &session.inputs())?;
+        let [csv_file] = output_files::create(outputs, &session.paths_on_disk())?;
 
-        let progress = ProgressBar::new(sweep.total());
+        let progress = ProgressBar::new(sweep.run_count());
         let rows = sweep.play(self.thread_count(), || progress.inc(1));
         progress.finish_and_clear();
 
@@ -66,11 +66,11 @@ impl SweepArgs {
     }
 
     fn plan(&self, session: &Session) -> Result<Sweep, CommandError> {
-        let loaded = LoadedScenario::of(session)?;
-        let base = Run {
+        let loaded = LoadedScenario::from_session(session)?;
+        let base = RunSpec {
             seed: self.play.seed,
             settings: self.play.settings.clone(),
-            ticks: ticks(self.seconds.unwrap_or(loaded.scenario.seconds)),
+            ticks: seconds_to_ticks(self.seconds.unwrap_or(loaded.scenario.seconds)),
         };
         let seeds = self.seeds.map_or(loaded.scenario.seeds, NonZero::get);
         Ok(Sweep::new(loaded, base, self.vary.clone(), seeds)?)
@@ -83,7 +83,7 @@ impl SweepArgs {
         }
     }
 
-    fn print_first_fault(&self, rows: &[Row]) {
+    fn print_first_fault(&self, rows: &[SweepRow]) {
         if let Some((row, fault)) = rows.iter().find_map(|row| Some((row, row.fault.as_ref()?))) {
             print_stderr(&format!(
                 "{}\nThe first fault: {}, with seed {}.\n",
@@ -95,7 +95,7 @@ impl SweepArgs {
     }
 }
 
-fn write_csv(file: File, rows: &[Row]) -> csv::Result<()> {
+fn write_csv(file: File, rows: &[SweepRow]) -> csv::Result<()> {
     let mut writer = csv::Writer::from_writer(file);
     for record in sweep_table::csv_records(rows) {
         writer.write_record(record)?;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::output::JsonDiagnostic;
-use crate::tools::analysis::sweep::{Distribution, Row};
+use crate::tools::analysis::sweep::{Distribution, SweepRow};
 use lurcher::ParamValue;
 
 /// In CSV a distribution takes three columns, whose headings start with these.
@@ -30,7 +30,7 @@ impl TableStyle {
 }
 
 /// Returns the table for the terminal, with its columns aligned.
-pub(super) fn text(rows: &[Row]) -> String {
+pub(super) fn text(rows: &[SweepRow]) -> String {
     let table = cells(rows, TableStyle::Terminal);
     let widths: Vec<_> = (0..table[0].len())
         .map(|column| table.iter().map(|line| line[column].chars().count()).max().unwrap_or(0))
@@ -47,7 +47,7 @@ pub(super) fn text(rows: &[Row]) -> String {
 }
 
 /// Returns the records of the CSV file, starting with the headings.
-pub(super) fn csv_records(rows: &[Row]) -> Vec<Vec<String>> {
+pub(super) fn csv_records(rows: &[SweepRow]) -> Vec<Vec<String>> {
     cells(rows, TableStyle::Csv)
 }
 
@@ -63,7 +63,7 @@ pub(super) fn is_csv_heading(line: &str) -> bool {
 }
 
 /// Returns a line of headings, and then a line of cells for each row.
-fn cells(rows: &[Row], style: TableStyle) -> Vec<Vec<String>> {
+fn cells(rows: &[SweepRow], style: TableStyle) -> Vec<Vec<String>> {
     // Every line has a column for each measure that any row has.
     let measures = rows.iter().flat_map(|row| row.measures.keys()).map(String::as_str).collect();
 
@@ -79,7 +79,7 @@ fn cells(rows: &[Row], style: TableStyle) -> Vec<Vec<String>> {
 }
 
 /// Returns the heading and the value of each column of one row.
-fn columns(row: &Row, measures: &BTreeSet<&str>, style: TableStyle) -> Vec<(String, String)> {
+fn columns(row: &SweepRow, measures: &BTreeSet<&str>, style: TableStyle) -> Vec<(String, String)> {
     let mut columns = Vec::new();
     for setting in &row.settings {
         let value = match &setting.value {
@@ -117,7 +117,7 @@ fn columns(row: &Row, measures: &BTreeSet<&str>, style: TableStyle) -> Vec<(Stri
     columns
 }
 
-pub(super) fn row_json(row: &Row) -> Value {
+pub(super) fn row_json(row: &SweepRow) -> Value {
     let params: Value = row
         .settings
         .iter()

@@ -14,8 +14,8 @@ use super::{
 };
 use crate::tools::{
     analysis::{
-        expect::{self, TestFailure, Tested},
-        loaded_scenario::{LoadedScenario, Run},
+        expect::{self, ScenarioTestResult, TestFailure},
+        loaded_scenario::{LoadedScenario, RunSpec},
     },
     scenario::Project,
 };
@@ -49,11 +49,11 @@ impl TestArgs {
     pub fn execute(&self) -> Result<Verdict, CommandError> {
         let target = self.target();
         let scripts = self.scripts.as_ref().map(Location::disk);
-        let tests = expect::test(&target, scripts.as_ref())?;
+        let tests = expect::test_scenarios(&target, scripts.as_ref())?;
 
         let mut summary = TestSummary::default();
         let mut load_problems = Vec::new();
-        for Tested { file, outcome } in &tests {
+        for ScenarioTestResult { file, outcome } in &tests {
             match outcome {
                 Ok((loaded, None)) => summary.add_pass(file, loaded),
                 Ok((loaded, Some(failure))) => {
@@ -97,7 +97,7 @@ impl TestArgs {
     }
 
     /// Writes a recording of a failed run, and returns its path. If that fails, prints why and returns `None`.
-    fn record(&self, name: &str, loaded: &LoadedScenario, run: &Run) -> Option<String> {
+    fn record(&self, name: &str, loaded: &LoadedScenario, run: &RunSpec) -> Option<String> {
         let path = self.failures.join(format!("{name}.seed{}.rec", run.seed));
         let write_error = |error| output_files::write_error(&path, OutputKind::Recording, &error);
         let write = || -> Result<(), Diagnostic> {
@@ -120,7 +120,7 @@ impl TestArgs {
 
 /// Returns the name for a scenario's recording. Scenarios in different folders may share a name, so the second `chase`
 /// becomes `chase.2`.
-fn unique_name(file: &Location, tests: &[Tested]) -> String {
+fn unique_name(file: &Location, tests: &[ScenarioTestResult]) -> String {
     let namesakes = tests
         .iter()
         .take_while(|other| other.file != *file)

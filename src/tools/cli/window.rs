@@ -46,7 +46,7 @@ fn open_workbench(args: &ScenarioArgs) -> Result<WindowExit, CommandError> {
 
 /// Returns the options for the window, which has a thread for each core unless `--threads` is given.
 #[cfg(feature = "workbench")]
-fn window_options(args: &ScenarioArgs) -> crate::tools::session::Options {
+fn window_options(args: &ScenarioArgs) -> crate::tools::session::SessionOptions {
     const ONE_PER_CORE: usize = 0;
     let mut options = args.options();
     options.threads.get_or_insert(ONE_PER_CORE);

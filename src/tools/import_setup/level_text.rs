@@ -4,7 +4,7 @@ use lurcher::{
     Level, View,
     project::{
         Patch,
-        import::{LevelSource, Role},
+        import::{ImportRole, LevelSource},
     },
 };
 
@@ -54,7 +54,7 @@ fn source_text(source: &LevelSource) -> String {
     let mut text = "(\n".to_owned();
     for (field, value) in fields(source) {
         let Some(value) = value else { continue };
-        if field == Role::ALL[0].field() {
+        if field == ImportRole::ALL[0].field() {
             text += "        // To give a name another role, move it to that list.\n";
         }
         let comment = match field {
@@ -79,7 +79,7 @@ fn fields(source: &LevelSource) -> Vec<(&'static str, Option<String>)> {
         ("grid", source.grid.map(|grid| grid.to_string())),
         ("tile", source.tile.map(|tile| tile.to_string())),
     ];
-    fields.extend(Role::ALL.map(|role| (role.field(), Some(list_text(source.names(role))))));
+    fields.extend(ImportRole::ALL.map(|role| (role.field(), Some(list_text(source.names(role))))));
     fields
 }
 

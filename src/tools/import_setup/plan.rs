@@ -13,7 +13,7 @@ use lurcher::{
     Diagnostic, Level, Limits,
     project::{
         Document, Location, import,
-        import::{ImportReport, LevelSource, MapScale, RawLevel, Resolver, Roles},
+        import::{ImportReport, LevelSource, MapScale, RawLevel, RoleResolver, Roles},
         spelling::has_extension,
     },
 };
@@ -52,22 +52,22 @@ impl ImportPlan {
     pub fn scale(&self) -> MapScale {
         let mut source = LevelSource::default();
         source.tile = Some(self.tile);
-        MapScale::new(&self.raw, &source, &Resolver::new(&self.raw, &self.roles))
+        MapScale::new(&self.raw, &source, &RoleResolver::new(&self.raw, &self.roles))
     }
 
     /// Calls `work` with the resolver and the meters to a pixel of the existing level, if that links to the same map.
-    fn with_earlier_rules<T>(&self, work: impl FnOnce(&Resolver, f32) -> T) -> Option<T> {
+    fn with_earlier_rules<T>(&self, work: impl FnOnce(&RoleResolver, f32) -> T) -> Option<T> {
         let earlier = self.earlier.as_ref()?;
         let old = earlier.same_source.as_ref()?;
         let raw = &self.raw;
         let roles = Roles::listed_in(old);
-        let resolver = Resolver::of_level(raw, &earlier.level, old, &roles);
+        let resolver = RoleResolver::of_level(raw, &earlier.level, old, &roles);
         Some(work(&resolver, MapScale::new(raw, old, &resolver).meters_per_pixel()))
     }
 
     /// Returns the factor by which the existing level's additions must be scaled to stay put on the map,
     /// unless it is 1.
-    pub fn rescaling(&self) -> Option<f32> {
+    pub fn rescale_factor(&self) -> Option<f32> {
         let factor = self.with_earlier_rules(|_, old| self.scale().meters_per_pixel() / old);
         factor.filter(|factor| (factor - 1.0).abs() > 1e-6)
     }
@@ -83,7 +83,7 @@ impl ImportPlan {
 
     /// Converts the map with the current roles, and reports how the result differs from the existing level.
     pub fn convert(&self) -> Result<(Level, ImportReport), Diagnostic> {
-        let resolver = Resolver::new(&self.raw, &self.roles);
+        let resolver = RoleResolver::new(&self.raw, &self.roles);
         let (level, mut report) =
             import::convert(&self.raw, &resolver, self.scale(), self.request.view, &[])
                 .map_err(|reason| Diagnostic::error(&self.request.source.file, reason))?;
@@ -109,7 +109,7 @@ impl ImportPlan {
 
     /// Returns the `source` to write, with its paths relative to the level's folder.
     fn source(&self) -> io::Result<LevelSource> {
-        let folder = Location::disk(&self.request.to).parent();
+        let folder = Location::disk(&self.request.level_file).parent();
         let map = Location::disk("").join(&self.request.source.file);
         let mut source = LevelSource::new(relative_path(map.path(), folder.path())?);
         source.level = self.raw.name.clone();
@@ -127,7 +127,7 @@ impl ImportPlan {
     pub fn write(&self) -> Result<ImportOutcome, Diagnostic> {
         let request = &self.request;
         let write_error = |error| request.level_error(format!("it cannot be written: {error}"));
-        if !has_extension(&request.to, &["ron"]) {
+        if !has_extension(&request.level_file, &["ron"]) {
             return Err(request.level_error("a level's name ends in .ron"));
         }
         let (level, report) = self.convert()?;
@@ -139,18 +139,18 @@ impl ImportPlan {
         let mut outcome = ImportOutcome {
             level,
             report,
-            scenario: scenario::path_for(&request.to),
-            written: vec![request.to.clone()],
+            scenario: scenario::path_for(&request.level_file),
+            written: vec![request.level_file.clone()],
             rescaled_by: None,
             has_no_enemy: false,
         };
         match &self.earlier {
             Some(earlier) => self.update(earlier, &source, &mut outcome)?,
-            None => write_new(&request.to, &level_text::new_level(request.view, &source))
+            None => write_new(&request.level_file, &level_text::new_level(request.view, &source))
                 .map_err(write_error)?,
         }
         if !outcome.scenario.exists() {
-            scenario::write(&request.to, &mut outcome).map_err(write_error)?;
+            scenario::write(&request.level_file, &mut outcome).map_err(write_error)?;
         }
         Ok(outcome)
     }
@@ -164,30 +164,30 @@ impl ImportPlan {
         outcome: &mut ImportOutcome,
     ) -> Result<(), Diagnostic> {
         let request = &self.request;
-        let current_text = Location::disk(&request.to).read(Limits::default().file_bytes);
+        let current_text = Location::disk(&request.level_file).read(Limits::default().file_bytes);
         if current_text.ok().as_deref() != Some(&earlier.text) {
             return Err(request.level_error("this file has changed meanwhile: open the map again"));
         }
 
-        outcome.rescaled_by = self.rescaling();
+        outcome.rescaled_by = self.rescale_factor();
         let mut text =
             level_text::updated_level(&earlier.text, &earlier.level, request.view, source)
                 .ok_or_else(|| request.level_error("this file is no level, or has an error"))?;
         let mut scenarios = Vec::new();
         if let Some(factor) = outcome.rescaled_by {
             text = rescale::scale_level(&text, &earlier.level, factor);
-            scenarios = rescale::scale_scenarios(&request.to, &outcome.scenario, factor);
+            scenarios = rescale::scale_scenarios(&request.level_file, &outcome.scenario, factor);
         }
 
         let document =
-            Document::<Level>::of_text(Location::disk(&request.to), text.as_str().into());
+            Document::<Level>::from_text(Location::disk(&request.level_file), text.as_str().into());
         if let Some(problem) = document.problems().first() {
             let message = format!("linked anew, this level would not load: {}", problem.message);
             return Err(request.level_error(message).with_help(problem.help.clone()));
         }
 
         outcome.written.extend(scenarios.iter().map(|(path, _)| path.clone()));
-        for (path, text) in [(request.to.clone(), text)].into_iter().chain(scenarios) {
+        for (path, text) in [(request.level_file.clone(), text)].into_iter().chain(scenarios) {
             fs::write(&path, text).map_err(|error| {
                 Diagnostic::error(
                     &Location::disk(&path).label(),

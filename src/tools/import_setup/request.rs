@@ -6,7 +6,7 @@ use lurcher::{
     Diagnostic, Level, Limits, View,
     project::{
         LinkedFiles, Location, import,
-        import::{ImportError, LevelSource, RawLevel, ReadOptions, Resolver, Roles},
+        import::{ImportError, LevelSource, RawLevel, ReadOptions, RoleResolver, Roles},
         is_level, parse,
     },
 };
@@ -18,7 +18,7 @@ pub(crate) struct ImportRequest {
     pub source: LevelSource,
     pub view: View,
     /// The level file to write.
-    pub to: PathBuf,
+    pub level_file: PathBuf,
     /// Whether an existing level may be linked again.
     /// It keeps its additions: the walls, nodes and so on in its own text.
     pub may_replace: bool,
@@ -42,14 +42,14 @@ impl EarlierLevel {
             return Some(tile);
         }
         // A designer who gave `tile` chose the level's size, which is kept although version 2 may find another grid.
-        Some(tile * import::grid_of_terrain(raw, &Resolver::new(raw, roles)) / raw.stated_grid)
+        Some(tile * import::grid_of_terrain(raw, &RoleResolver::new(raw, roles)) / raw.stated_grid)
     }
 }
 
 impl ImportRequest {
     /// Makes an error about the level file.
     pub(super) fn level_error(&self, reason: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(&Location::disk(&self.to).label(), reason)
+        Diagnostic::error(&Location::disk(&self.level_file).label(), reason)
     }
 
     /// Makes an error about the map.
@@ -59,7 +59,7 @@ impl ImportRequest {
 
     /// Reads the level file if it exists, and fails if that file may not be replaced or is not a level.
     pub(super) fn read_earlier_level(&self) -> Result<Option<EarlierLevel>, Diagnostic> {
-        if !self.to.exists() {
+        if !self.level_file.exists() {
             return Ok(None);
         }
         if !self.may_replace {
@@ -68,7 +68,7 @@ impl ImportRequest {
             return Err(self.level_error("this file is there already").with_help(help.to_owned()));
         }
 
-        let file = Location::disk(&self.to);
+        let file = Location::disk(&self.level_file);
         let text =
             file.read(Limits::default().file_bytes).map_err(|reason| self.level_error(reason))?;
         match parse::<Level>(&text) {
@@ -83,7 +83,7 @@ impl ImportRequest {
     /// Returns whether the existing level's source names this request's map, which may since have been
     /// moved or renamed.
     fn is_same_map(&self, old: &LevelSource) -> bool {
-        let old_map = Location::disk(&self.to).parent().join(&old.file);
+        let old_map = Location::disk(&self.level_file).parent().join(&old.file);
         let new_map = Location::disk("").join(&self.source.file);
         let has_moved =
             !old_map.path().exists() && old_map.path().extension() == new_map.path().extension();
@@ -108,14 +108,16 @@ impl ImportRequest {
                 source.level = old.level.clone();
                 source.iid = old.iid.clone();
             }
-            let project =
-                old.project.as_ref().map(|path| Location::disk(&self.to).parent().join(path));
+            let project = old
+                .project
+                .as_ref()
+                .map(|path| Location::disk(&self.level_file).parent().join(path));
             let project = project.filter(|file| file.path().exists()).map(|file| file.label());
             source.project = source.project.or(project);
         }
 
         let working_folder = Location::disk("");
-        let options = ReadOptions { with_art, seeks_project: true };
+        let options = ReadOptions { with_art, find_tiled_project: true };
         let mut linked = LinkedFiles::default();
         let raw = import::read(&source, &working_folder, &Limits::default(), &mut linked, options)?;
         import::check_names_exist(&raw, &self.source)?;
@@ -132,7 +134,7 @@ impl ImportRequest {
             if level.version < 2 {
                 // Version 1 lists only the names that the designer gave, so they count as given again.
                 for (name, role) in old_roles.iter() {
-                    if self.source.names(role).is_empty() && given.of_plain(name).is_none() {
+                    if self.source.names(role).is_empty() && given.get(name).is_none() {
                         given.set(name, role);
                     }
                 }

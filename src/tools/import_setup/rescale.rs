@@ -64,7 +64,8 @@ fn nearby_ron_files(level: &Location, default_scenario: &Path) -> Vec<Location> 
     let content = level.path().ancestors().find(|folder| is_named(folder, "content"));
     let project = content.and_then(Path::parent);
     // A game's own folder may have too many files to list, and then `content` alone is tried.
-    let folders = [project, content].into_iter().flatten().map(Location::shortest);
+    let folders =
+        [project, content].into_iter().flatten().map(Location::relative_to_working_folder);
     for folder in folders.chain([Location::disk(default_scenario).parent()]) {
         if let Ok(paths) = folder.list(is_ron) {
             return paths.iter().map(|path| folder.join(path)).collect();

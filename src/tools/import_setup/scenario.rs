@@ -130,7 +130,7 @@ fn choose_starts(terrain: &Terrain, player_spawn: Option<Vec2>) -> (Vec2, Option
     }
 
     let mut has_route = |from: Vec2, to: Vec2| match &clearance {
-        Some(clearance) => clearance.join(terrain, from, to).is_ok(),
+        Some(clearance) => clearance.connected_cells(terrain, from, to).is_ok(),
         None => router.cost(terrain, &Body::new(0, from), to).is_ok(),
     };
     let player = player_spawn.unwrap_or_else(|| {

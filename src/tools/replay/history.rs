@@ -10,12 +10,12 @@ use std::{
     time::Instant,
 };
 
-use super::World;
+use super::Replayable;
 
 const DEFAULT_MAX_BYTES: usize = 96 << 20;
 
 /// What the history keeps of one tick.
-pub(crate) struct HistoryEntry<W: World + ?Sized> {
+pub(crate) struct HistoryEntry<W: Replayable + ?Sized> {
     pub input: W::Input,
     /// The fingerprint from when the tick was last played, or else the one that the recording gave.
     pub fingerprint: u32,
@@ -23,25 +23,25 @@ pub(crate) struct HistoryEntry<W: World + ?Sized> {
     pub summary: W::Summary,
 }
 
-impl<W: World> HistoryEntry<W> {
+impl<W: Replayable> HistoryEntry<W> {
     fn new(input: W::Input, fingerprint: u32) -> Self {
         Self { input, fingerprint, summary: Default::default() }
     }
 }
 
 /// How one tick came out before an edit.
-struct GhostTick<W: World> {
+struct GhostTick<W: Replayable> {
     fingerprint: u32,
     summary: W::Summary,
 }
 
 /// Where a catch-up ran out of time.
-struct ResumePoint<W: World> {
+struct ResumePoint<W: Replayable> {
     tick: u64,
     keyframe: W::Keyframe,
 }
 
-pub(crate) struct History<W: World> {
+pub(crate) struct History<W: Replayable> {
     /// The tick of the first entry.
     first_tick: u64,
     entries: VecDeque<HistoryEntry<W>>,
@@ -60,7 +60,7 @@ pub(crate) struct History<W: World> {
     pub max_bytes: usize,
 }
 
-impl<W: World> History<W> {
+impl<W: Replayable> History<W> {
     /// Starts a history at the current tick of `world`. `unplayed` holds the input and the fingerprint of each tick
     /// that a recording has after that.
     pub fn new(world: &W, unplayed: Vec<(W::Input, u32)>) -> Self {
@@ -86,12 +86,12 @@ impl<W: World> History<W> {
     }
 
     /// Returns the first unplayed tick, or the end of the history if every tick has been played.
-    pub fn played(&self) -> u64 {
+    pub fn first_unplayed(&self) -> u64 {
         self.first_unplayed
     }
 
     /// Returns the keyframe from just before the first tick.
-    pub fn start(&self) -> &W::Keyframe {
+    pub fn first_keyframe(&self) -> &W::Keyframe {
         &self.keyframes[&self.first_tick]
     }
 

@@ -14,7 +14,7 @@ pub(crate) use history::{History, HistoryEntry};
 pub(crate) use sync_check::{Desync, SyncCheck};
 
 /// A simulation that gives the same result whenever it plays the same inputs from the same keyframe.
-pub(crate) trait World {
+pub(crate) trait Replayable {
     /// Everything that comes from outside in one tick.
     type Input;
     /// A copy of the whole state.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{ComparedValue, World};
+use super::{ComparedValue, Replayable};
 
 /// The first value that differed between two runs of one tick.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -25,7 +25,7 @@ pub(crate) struct SyncCheck {
 
 impl SyncCheck {
     /// Plays one tick with `input`, and then restores `world` from a keyframe taken before the tick.
-    pub fn new<W: World>(world: &mut W, input: &W::Input) -> Self {
+    pub fn new<W: Replayable>(world: &mut W, input: &W::Input) -> Self {
         let before = world.save();
         world.play(input);
         let first_run = values_and_fingerprint(world);
@@ -34,7 +34,7 @@ impl SyncCheck {
     }
 
     /// Returns the first value that differs from the first run. Call this once `world` has played the tick again.
-    pub fn compare(self, world: &impl World) -> Option<Desync> {
+    pub fn compare(self, world: &impl Replayable) -> Option<Desync> {
         let mut pairs = self.first_run.into_iter().zip(values_and_fingerprint(world));
         let (first, second) = pairs.find(|(first, second)| first != second)?;
         let is_same_value = first.owner == second.owner && first.name == second.name;
@@ -49,7 +49,7 @@ impl SyncCheck {
 }
 
 /// The fingerprint comes last, so it is reported only when no other value differs.
-fn values_and_fingerprint(world: &impl World) -> Vec<ComparedValue> {
+fn values_and_fingerprint(world: &impl Replayable) -> Vec<ComparedValue> {
     let mut values = world.compared_values();
     values.push(ComparedValue {
         owner: "the world".to_owned(),

@@ -13,7 +13,7 @@ struct Adder {
     leak: Option<u32>,
 }
 
-impl World for Adder {
+impl Replayable for Adder {
     type Input = u32;
     type Keyframe = (u64, u32);
     type Summary = u32;
@@ -89,7 +89,7 @@ fn an_edit_is_played_in_slices_beside_the_ghost_of_the_first_run() {
         });
         let slices = (0..).take_while(|_| {
             history.catch_up(&mut world, Some(Instant::now()));
-            history.played() < 95
+            history.first_unplayed() < 95
         });
         assert!((10..72).contains(&slices.count()));
         assert_eq!((world.state, history.diverged_at), ((23, 23), Some(diverges_at)));

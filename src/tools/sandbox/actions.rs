@@ -15,10 +15,10 @@ pub(crate) struct RunningAction {
     pub action: Action,
     /// The tick in which the action started.
     #[serde(rename = "starts")]
-    pub starts: u64,
+    pub start_tick: u64,
     /// The tick whose frame reports the action's end.
     #[serde(rename = "ends")]
-    pub ends: u64,
+    pub end_tick: u64,
     /// Whether the action will be reported as failed.
     fails: bool,
 }
@@ -31,11 +31,11 @@ impl RunningAction {
             Err(_) => (0.0, true),
         };
         let duration = duration_in_ticks(f64::from(seconds)).max(1);
-        Self { action: action.clone(), starts: tick, ends: tick + duration, fails }
+        Self { action: action.clone(), start_tick: tick, end_tick: tick + duration, fails }
     }
 
     /// For a melee attack, returns how many meters it reaches past the body, and whether it hits only ahead.
-    pub fn reach(&self) -> Option<(f32, bool)> {
+    pub fn melee_reach(&self) -> Option<(f32, bool)> {
         match &*self.action.name {
             "slash" => Some((2.0, true)),
             "slam" => Some((4.0, false)),
@@ -71,7 +71,7 @@ impl SandboxWorld {
 
         let could_not_fire = self.shoot(triggers, terrain);
         for running in &mut self.running_actions {
-            if running.starts == self.tick && is_shot(&running.action) {
+            if running.start_tick == self.tick && is_shot(&running.action) {
                 running.fails |= could_not_fire.contains(&running.action.id.body);
             }
         }
@@ -92,7 +92,7 @@ impl SandboxWorld {
     fn finish_actions(&mut self, terrain: &Terrain) {
         let next_tick = self.tick + 1;
         let finished: Vec<_> =
-            self.running_actions.extract_if(.., |running| running.ends <= next_tick).collect();
+            self.running_actions.extract_if(.., |running| running.end_tick <= next_tick).collect();
         for running in finished {
             if running.fails {
                 self.pending_events.report(running.action.id, ActionStatus::Failed);
@@ -110,7 +110,7 @@ impl SandboxWorld {
     /// If `running` is a melee attack, hurts each opponent that is within its reach and not behind a wall. The action's
     /// first argument is the damage.
     fn land_melee_attack(&mut self, running: &RunningAction, terrain: &Terrain) {
-        let Some((reach, is_ahead_only)) = running.reach() else { return };
+        let Some((reach, is_ahead_only)) = running.melee_reach() else { return };
         let Some(attacker_index) = self.index_of_living(running.action.id.body) else { return };
         let attacker = self.entities[attacker_index].clone();
         let argument = running.action.arguments.first().and_then(Value::as_number);

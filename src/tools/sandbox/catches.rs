@@ -97,7 +97,7 @@ impl RelativePath {
     fn new(player: &Entity, other: &Entity, view: View) -> Self {
         let offset = other.body.center_offset - player.body.center_offset;
         Self {
-            from: other.previous - player.previous + offset,
+            from: other.previous_position - player.previous_position + offset,
             to: other.body.position - player.body.position + offset,
             contact_distance: (player.body.size + other.body.size) / 2.0,
             view,

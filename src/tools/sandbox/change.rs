@@ -14,7 +14,7 @@ use lurcher::{
 
 /// An edit that is made to a sandbox between two ticks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Change {
+pub(crate) enum SandboxChange {
     Runtime(RuntimeCommand),
     /// Applies an edited scenario, without a restart.
     Scenario(Arc<Scenario>),
@@ -26,7 +26,7 @@ pub(crate) enum Change {
     Reenter(BodyId),
 }
 
-impl Change {
+impl SandboxChange {
     /// Returns whether the change only sets a value, as a slider does, so that making it twice does no harm.
     pub fn is_setting(&self) -> bool {
         matches!(
@@ -54,10 +54,10 @@ impl Change {
 /// Everything from outside that one tick depends on.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Input {
+pub(crate) struct SandboxInput {
     /// The edits that were made just before the tick.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub changes: Vec<Change>,
+    pub changes: Vec<SandboxChange>,
     /// The keyboard's controls.
     pub controls: Controls,
     /// The tick that a game recorded, if this is a game's recording. It replaces the sandbox's own step.
@@ -66,49 +66,49 @@ pub(crate) struct Input {
     pub game_tick: Option<Box<GameTick>>,
 }
 
-impl Input {
+impl SandboxInput {
     /// Returns the commands that the runtime is given before the tick: the game's first, and then the edits.
     pub fn commands(&self) -> impl Iterator<Item = &RuntimeCommand> {
         let from_game = self.game_tick.iter().flat_map(|game_tick| &game_tick.commands);
         let from_edits = self.changes.iter().filter_map(|change| match change {
-            Change::Runtime(command) => Some(command),
+            SandboxChange::Runtime(command) => Some(command),
             _ => None,
         });
         from_game.chain(from_edits)
     }
 
     /// Keeps only the changes, and the game's commands, for which `keep` returns `true`.
-    pub fn retain(&mut self, keep: impl Fn(&Change) -> bool) {
+    pub fn retain(&mut self, keep: impl Fn(&SandboxChange) -> bool) {
         self.changes.retain(&keep);
         if let Some(game_tick) = &mut self.game_tick {
-            game_tick.commands.retain(|command| keep(&Change::Runtime(command.clone())));
+            game_tick.commands.retain(|command| keep(&SandboxChange::Runtime(command.clone())));
         }
     }
 }
 
 impl Sandbox {
     /// Makes a change, and keeps it for the timeline to record.
-    pub fn change(&mut self, change: Change) {
+    pub fn change(&mut self, change: SandboxChange) {
         self.apply_change(&change);
         self.unrecorded_changes.push(change);
     }
 
     /// Returns the changes that have been made since the last call.
-    pub fn take_journal(&mut self) -> Vec<Change> {
+    pub fn take_unrecorded_changes(&mut self) -> Vec<SandboxChange> {
         std::mem::take(&mut self.unrecorded_changes)
     }
 
     /// Makes a change without keeping it for the timeline.
-    fn apply_change(&mut self, change: &Change) {
+    fn apply_change(&mut self, change: &SandboxChange) {
         match change {
-            Change::Runtime(command) => {
+            SandboxChange::Runtime(command) => {
                 // After an edit of the past, a command may no longer fit. It is then passed over.
                 _ = self.runtime.apply_command(command);
                 if matches!(command, RuntimeCommand::Level(_) | RuntimeCommand::Wall(..)) {
                     self.world.physics = Default::default();
                 }
             }
-            Change::Scenario(scenario) => {
+            SandboxChange::Scenario(scenario) => {
                 // A scenario from a recording has not been validated yet.
                 if !self.is_game_replay() && scenario.validate(&Limits::default()).0.is_empty() {
                     self.apply_scenario(scenario.clone());
@@ -116,14 +116,14 @@ impl Sandbox {
                     self.unrecorded_changes.pop();
                 }
             }
-            Change::Mass(id, mass) => self.set_value(*id, "mass", &(*mass).into()),
-            Change::Reenter(id) => self.reenter(*id),
-            Change::Send(event) => self.world.pending_events.events.push(event.clone()),
+            SandboxChange::Mass(id, mass) => self.set_value(*id, "mass", &(*mass).into()),
+            SandboxChange::Reenter(id) => self.reenter(*id),
+            SandboxChange::Send(event) => self.world.pending_events.events.push(event.clone()),
         }
     }
 
     /// Runs the first half of a step, as [`Sandbox::decide`] does, from an input that was recorded.
-    pub fn decide_again(&mut self, input: &Input) -> Result<(), Error> {
+    pub fn decide_from_input(&mut self, input: &SandboxInput) -> Result<(), Error> {
         if let Some(game_tick) = &input.game_tick {
             for command in &game_tick.commands {
                 // The recording also holds the commands that the runtime refused when the game gave them.

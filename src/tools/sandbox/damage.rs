@@ -34,7 +34,8 @@ impl SandboxWorld {
         events.push(Event::new(victim.body.id, "hit").caused_by(attacker).with("damage", damage));
 
         victim.life.stagger_damage += damage;
-        if victim.role.number("poise").is_some_and(|poise| victim.life.stagger_damage >= poise) {
+        if victim.template.number("poise").is_some_and(|poise| victim.life.stagger_damage >= poise)
+        {
             victim.life.stagger_damage = 0.0;
             events.push(Event::new(victim.body.id, "stagger").caused_by(attacker));
         }
@@ -69,9 +70,9 @@ impl SandboxWorld {
 
     /// Heals the player, up to the health that it started with, and takes the pickup out of play.
     fn take_pickup(&mut self, player_index: usize, pickup_index: usize) {
-        let heals = self.entities[pickup_index].role.actor.heals.unwrap_or(PICKUP_HEALS);
+        let heals = self.entities[pickup_index].template.actor.heals.unwrap_or(PICKUP_HEALS);
         let player = &mut self.entities[player_index];
-        let current_and_full = player.health.zip(player.role.number("health"));
+        let current_and_full = player.health.zip(player.template.number("health"));
         player.set_health(current_and_full.map(|(current, full)| (current + heals).min(full)));
         self.entities[pickup_index].die(self.tick);
     }
@@ -79,7 +80,7 @@ impl SandboxWorld {
     fn deal_touch_damage(&mut self, player_index: usize, enemy_index: usize) {
         let player = &self.entities[player_index];
         let enemy = &self.entities[enemy_index];
-        let damage = enemy.role.number("damage").unwrap_or(TOUCH_DAMAGE);
+        let damage = enemy.template.number("damage").unwrap_or(TOUCH_DAMAGE);
         if player.health.is_some() && damage > 0.0 && self.tick >= player.life.safe_until {
             let away = (player.body.center() - enemy.body.position).normalize_or(enemy.body.facing);
             let attacker = enemy.body.id;

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, f32::consts::TAU};
 use glam::Vec2;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Change, Entity, Sandbox, SandboxWorld, duration_in_ticks, placement};
+use super::{Entity, Sandbox, SandboxChange, SandboxWorld, duration_in_ticks, placement};
 use crate::tools::scenario::Side;
 use lurcher::{BodyId, Footing, Level, View, nav::Terrain};
 
@@ -17,7 +17,7 @@ impl Entity {
     /// Returns the tick at which the entity is due to enter. Returns `None` if its wave has not begun, or if it has
     /// died and does not respawn.
     fn entry_tick(&self, wave_starts: &BTreeMap<u32, u64>) -> Option<u64> {
-        let actor = &self.role.actor;
+        let actor = &self.template.actor;
         if self.life.deaths == 0 {
             let wave_start = match actor.wave {
                 Some(wave) => *wave_starts.get(&wave)?,
@@ -27,7 +27,7 @@ impl Entity {
                 f64::from(actor.delay) + f64::from(actor.every) * self.instance_index as f64;
             return Some(wave_start + duration_in_ticks(seconds));
         }
-        let respawn_seconds = actor.respawn.or(match self.role.side {
+        let respawn_seconds = actor.respawn.or(match self.template.side {
             Side::Player => Some(PLAYER_RESPAWN_SECONDS),
             Side::Enemy => None,
             Side::Pickup => Some(PICKUP_RESPAWN_SECONDS),
@@ -37,7 +37,7 @@ impl Entity {
 
     /// Returns where the entity enters, before any jitter. With `spawns`, each death moves it on to the next one.
     fn entry_position(&self, level: &Level) -> Vec2 {
-        let actor = &self.role.actor;
+        let actor = &self.template.actor;
         let turn = (self.instance_index + u64::from(self.life.deaths)) as usize;
         let spawn_number = actor.spawns.get(turn % actor.spawns.len().max(1));
         let spawn = spawn_number.and_then(|number| level.spawns.get(number.checked_sub(1)?));
@@ -57,13 +57,13 @@ impl Entity {
         let fraction = |bits: u64| bits as u32 as f32 / u32::MAX as f32;
         let direction = Vec2::from_angle(fraction(hash >> 32) * TAU);
         // The square root spreads the offsets evenly over the disk.
-        direction * fraction(hash).sqrt() * self.role.actor.jitter
+        direction * fraction(hash).sqrt() * self.template.actor.jitter
     }
 
     /// Puts the entity into play at its starting position, with full health.
     fn enter(&mut self, terrain: &Terrain, seed: u64) {
         let is_walker = terrain.level().view == View::Platformer && !self.body.flies;
-        let velocity = self.role.actor.velocity;
+        let velocity = self.template.actor.velocity;
         let mut jitter = self.jitter_offset(seed);
         if is_walker {
             jitter.y = 0.0;
@@ -80,8 +80,8 @@ impl Entity {
             self.body.facing = Vec2::X * if velocity.x < 0.0 { -1.0 } else { 1.0 };
         }
 
-        self.set_health(self.role.number("health"));
-        self.previous = self.body.position;
+        self.set_health(self.template.number("health"));
+        self.previous_position = self.body.position;
         self.drift = velocity.x;
         self.knockback = Vec2::ZERO;
         self.life.is_alive = true;
@@ -95,19 +95,20 @@ impl Sandbox {
     pub(super) fn enter_due_entities(&mut self) {
         let SandboxWorld { tick, entities, wave_starts, .. } = &mut self.world;
         for dead in
-            entities.extract_if(.., |entity| entity.role.is_summoned && entity.life.deaths > 0)
+            entities.extract_if(.., |entity| entity.template.is_spawned && entity.life.deaths > 0)
         {
             self.runtime.detach(dead.body.id);
         }
 
         let undefeated =
-            entities.iter().filter(|entity| entity.life.deaths == 0 && entity.role.has_body());
-        if let Some(lowest_wave) = undefeated.filter_map(|entity| entity.role.actor.wave).min() {
+            entities.iter().filter(|entity| entity.life.deaths == 0 && entity.template.has_body());
+        if let Some(lowest_wave) = undefeated.filter_map(|entity| entity.template.actor.wave).min()
+        {
             wave_starts.entry(lowest_wave).or_insert(*tick);
         }
 
         for entity in entities {
-            let is_waiting = !entity.life.is_alive && entity.role.has_body();
+            let is_waiting = !entity.life.is_alive && entity.template.has_body();
             if is_waiting && entity.entry_tick(wave_starts).is_some_and(|due| due <= *tick) {
                 entity.enter(self.runtime.terrain(), self.runtime.seed());
                 if entity.life.deaths > 0 {
@@ -141,7 +142,7 @@ impl Sandbox {
         let displaced: Vec<BodyId> =
             self.entities().iter().filter(is_displaced).map(|entity| entity.body.id).collect();
         for id in displaced {
-            self.change(Change::Reenter(id));
+            self.change(SandboxChange::Reenter(id));
         }
     }
 

@@ -14,10 +14,10 @@ use lurcher::Body;
 pub(crate) struct Entity {
     pub body: Body,
     #[serde(rename = "role")]
-    pub role: Arc<EntityTemplate>,
+    pub template: Arc<EntityTemplate>,
     /// The body's position before its last move. A teleport resets it, so that the body sweeps no path.
     #[serde(rename = "previous")]
-    pub previous: Vec2,
+    pub previous_position: Vec2,
     pub life: Life,
     /// The health that the entity has left, or `None` if it has no health to lose.
     pub health: Option<f32>,
@@ -65,11 +65,11 @@ impl Entity {
     /// Makes an entity that is waiting to enter play at the body's position.
     pub(super) fn new(body: Body, template: Arc<EntityTemplate>, instance_index: u64) -> Self {
         Self {
-            previous: body.position,
+            previous_position: body.position,
             start_position: body.position,
             health: template.number("health"),
             body,
-            role: template,
+            template: template,
             life: Life::default(),
             instance_index,
             controls: Controls::default(),
@@ -85,15 +85,15 @@ impl Entity {
     }
 
     pub fn is_player(&self) -> bool {
-        self.role.side == Side::Player
+        self.template.side == Side::Player
     }
 
     pub fn is_enemy(&self) -> bool {
-        self.role.side == Side::Enemy
+        self.template.side == Side::Enemy
     }
 
     pub fn is_pickup(&self) -> bool {
-        self.role.side == Side::Pickup
+        self.template.side == Side::Pickup
     }
 
     pub fn radius(&self) -> f32 {
@@ -102,7 +102,7 @@ impl Entity {
 
     /// Returns whether `name` is the entity's own name or its actor's.
     pub(super) fn matches_name(&self, name: &str) -> bool {
-        self.name() == name || self.role.name == name
+        self.name() == name || self.template.name == name
     }
 
     /// Returns whether the entity moves and can be shot: it is alive, and is no pickup.
@@ -125,6 +125,6 @@ impl Entity {
         self.life.deaths += 1;
         self.set_health(self.health.map(|_| 0.0));
         self.body.velocity = Vec2::ZERO;
-        self.previous = self.body.position;
+        self.previous_position = self.body.position;
     }
 }

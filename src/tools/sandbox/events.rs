@@ -25,7 +25,7 @@ impl SandboxWorld {
         let recipients: BTreeSet<_> = self
             .entities
             .iter()
-            .filter(|entity| entity.life.is_alive || entity.role.actor.behavior().is_some())
+            .filter(|entity| entity.life.is_alive || entity.template.actor.behavior().is_some())
             .map(|entity| entity.body.id)
             .collect();
         events.retain_mut(|event| {
@@ -34,7 +34,7 @@ impl SandboxWorld {
                 declared
                     .data
                     .iter()
-                    .any(|field| field.name == *name && field.refusal(value).is_none())
+                    .any(|field| field.name == *name && field.validation_error(value).is_none())
             });
             recipients.contains(&event.to)
         });

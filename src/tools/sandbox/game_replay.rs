@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec2;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Entity, Input, Sandbox, spawning, template::EntityTemplate};
+use super::{Entity, Sandbox, SandboxInput, spawning, template::EntityTemplate};
 use crate::tools::scenario::{Actor, Pilot, Side};
 use lurcher::{
     Body, BodyId, Decisions, Error, Value,
@@ -58,14 +58,14 @@ impl Sandbox {
         } else {
             Side::Pickup
         };
-        let reused = old.filter(|entity| entity.role.side == side);
+        let reused = old.filter(|entity| entity.template.side == side);
         let Some(mut entity) = reused.or_else(|| self.stand_in_entity(&body, side, behavior))
         else {
             return;
         };
 
         let name = body.label();
-        entity.previous = body.position;
+        entity.previous_position = body.position;
         entity.life.is_alive = is_alive;
         entity.health = body.field("health").and_then(Value::as_number).map(|health| health as f32);
         entity.body = body.with_name(name);
@@ -84,7 +84,10 @@ impl Sandbox {
     }
 
     /// Returns the enemies whose intents in the last tick were not the ones that `input` recorded.
-    pub fn differing<'a>(&'a self, input: &'a Input) -> impl Iterator<Item = BodyId> + 'a {
+    pub fn enemies_differing_from<'a>(
+        &'a self,
+        input: &'a SandboxInput,
+    ) -> impl Iterator<Item = BodyId> + 'a {
         input.game_tick.iter().flat_map(|game_tick| {
             self.runtime
                 .minds()

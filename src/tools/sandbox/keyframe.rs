@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entity, Sandbox, SandboxWorld, Setting};
+use super::{CommandLineSetting, Entity, Sandbox, SandboxWorld};
 use crate::tools::scenario::Scenario;
 use lurcher::{Body, Error, Frame, Limits, record::Checkpoint};
 
@@ -14,7 +14,7 @@ use lurcher::{Body, Error, Frame, Limits, record::Checkpoint};
 pub(crate) struct SandboxKeyframe {
     runtime: Checkpoint,
     scenario: Arc<Scenario>,
-    settings: Vec<Setting>,
+    settings: Vec<CommandLineSetting>,
     world: SandboxWorld,
     #[serde(skip)]
     frame: Frame,
@@ -48,6 +48,6 @@ impl SandboxKeyframe {
     pub(super) fn estimate_bytes(&self) -> usize {
         // Each entity has a second copy of its body in the frame.
         let bytes_per_entity = size_of::<Entity>() + size_of::<Body>();
-        1000 + self.runtime.bytes() + self.world.entities.len() * bytes_per_entity
+        1000 + self.runtime.estimated_bytes() + self.world.entities.len() * bytes_per_entity
     }
 }

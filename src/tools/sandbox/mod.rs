@@ -55,12 +55,12 @@ use xxhash_rust::xxh3::Xxh3;
 
 pub(crate) use actions::RunningAction;
 pub(crate) use catches::Catches;
-pub(crate) use change::{Change, Input};
+pub(crate) use change::{SandboxChange, SandboxInput};
 pub(crate) use controls::Controls;
 pub(crate) use entity::Entity;
 pub(crate) use keyframe::SandboxKeyframe;
 pub(crate) use recording::{Recording, RecordingWriter};
-pub(crate) use settings::Setting;
+pub(crate) use settings::CommandLineSetting;
 pub(crate) use shots::{Bolt, Flash};
 pub(crate) use summary::TimelineMarker;
 use top_down::TopDownPhysics;
@@ -94,12 +94,12 @@ pub(crate) struct Sandbox {
     pub runtime: Runtime,
     scenario: Arc<Scenario>,
     /// The values from the command line. They override the scenario's params, and its schedule overrides them.
-    settings: Vec<Setting>,
+    settings: Vec<CommandLineSetting>,
     world: SandboxWorld,
     /// The frame that the runtime was last given.
     frame: Frame,
     /// The changes made from outside that the timeline has not yet taken.
-    unrecorded_changes: Vec<Change>,
+    unrecorded_changes: Vec<SandboxChange>,
     /// How many times the sandbox has been restarted.
     pub restarts: u64,
 }
@@ -153,7 +153,7 @@ impl Sandbox {
 
     /// Starts a scenario in the runtime's level. Whatever [`check_scenario`] would flag is left
     /// out, so that one broken script stops only its own enemies.
-    pub fn start(&mut self, scenario: Arc<Scenario>, settings: Vec<Setting>) {
+    pub fn start(&mut self, scenario: Arc<Scenario>, settings: Vec<CommandLineSetting>) {
         self.scenario = scenario;
         self.settings = settings;
         self.restart();

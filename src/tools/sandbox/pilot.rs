@@ -5,14 +5,14 @@ use crate::tools::scenario::Pilot;
 
 impl Entity {
     pub fn follows_keyboard(&self) -> bool {
-        self.is_player() && matches!(self.role.actor.pilot, None | Some(Pilot::Keyboard))
+        self.is_player() && matches!(self.template.actor.pilot, None | Some(Pilot::Keyboard))
     }
 }
 
 /// Sets a player's controls and stick for `tick`. A player that a script pilots gets its stick later, from the script's
 /// intent, when it moves.
 pub(super) fn set_controls(entity: &mut Entity, tick: u64, keyboard: Controls) {
-    let controls = match &entity.role.actor.pilot {
+    let controls = match &entity.template.actor.pilot {
         _ if entity.follows_keyboard() => keyboard,
         Some(Pilot::Timeline(keys)) => {
             let past = &keys[..keys.partition_point(|key| tick_at(key.time) <= tick)];

@@ -35,7 +35,7 @@ pub(super) fn step(entities: &mut [Entity], decisions: &Decisions, terrain: &Ter
         };
 
         let body = &mut entity.body;
-        entity.previous = if contacts.portal { motion.position } else { body.position };
+        entity.previous_position = if contacts.portal { motion.position } else { body.position };
         entity.drift = motion.drift;
         body.position = motion.position;
         body.velocity = motion.velocity;
@@ -60,7 +60,7 @@ fn drive(entity: &mut Entity, intent: &Intent) -> Drive {
 
     if !entity.is_player() {
         impulse += intent.impulse.as_dvec2() + intent.force.as_dvec2() * f64::from(DT);
-    } else if entity.role.actor.behavior().is_some() {
+    } else if entity.template.actor.behavior().is_some() {
         drive.run = drive.run.clamp(-body.speed, body.speed);
         drive.jump = drive.jump.min(body.jump);
         drive.climb = drive.climb.clamp(-climb_speed, climb_speed);

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Change, Entity, Sandbox, settings, spawning};
+use super::{Entity, Sandbox, SandboxChange, settings, spawning};
 use crate::tools::scenario::Scenario;
 use lurcher::{BodyId, Error, Level, Reload, Scripts, record::RuntimeCommand};
 
@@ -10,7 +10,7 @@ impl Sandbox {
     /// Reloads the scripts. A script that fails to load keeps its last good code.
     pub fn reload(&mut self, scripts: &Scripts) -> Reload {
         let command = RuntimeCommand::Load(Arc::new(scripts.clone()));
-        self.unrecorded_changes.push(Change::Runtime(command));
+        self.unrecorded_changes.push(SandboxChange::Runtime(command));
         self.runtime.reload(scripts)
     }
 
@@ -18,7 +18,8 @@ impl Sandbox {
     pub fn set_level(&mut self, level: Level) -> Result<(), Error> {
         let changes_view = level.view != self.runtime.level().view;
         self.runtime.set_level(level.clone())?;
-        self.unrecorded_changes.push(Change::Runtime(RuntimeCommand::Level(Arc::new(level))));
+        self.unrecorded_changes
+            .push(SandboxChange::Runtime(RuntimeCommand::Level(Arc::new(level))));
         self.world.physics = Default::default();
         if changes_view {
             self.restart();
@@ -32,7 +33,7 @@ impl Sandbox {
     ///
     /// Returns whether a starting position or velocity changed, which only a restart shows.
     pub fn apply_scenario(&mut self, scenario: Arc<Scenario>) -> bool {
-        self.unrecorded_changes.push(Change::Scenario(scenario.clone()));
+        self.unrecorded_changes.push(SandboxChange::Scenario(scenario.clone()));
         let old_scenario = std::mem::replace(&mut self.scenario, scenario);
         let new_entities = self.recreate_entities();
         let mut old_entities: BTreeMap<BodyId, Entity> =
@@ -42,8 +43,8 @@ impl Sandbox {
         for mut entity in new_entities {
             let old = old_entities.remove(&entity.body.id);
             if let Some(old) = &old {
-                needs_restart |= old.role.actor.at != entity.role.actor.at
-                    || old.role.actor.velocity != entity.role.actor.velocity;
+                needs_restart |= old.template.actor.at != entity.template.actor.at
+                    || old.template.actor.velocity != entity.template.actor.velocity;
                 entity.copy_state_from(old);
             }
             self.configure_mind(&mut entity, old.as_ref(), &old_scenario);
@@ -62,8 +63,8 @@ impl Sandbox {
     fn recreate_entities(&self) -> Vec<Entity> {
         let mut entities = spawning::scenario_entities(&self.scenario, &self.runtime);
         for entity in &self.world.entities {
-            let template = &entity.role;
-            if template.is_summoned {
+            let template = &entity.template;
+            if template.is_spawned {
                 let name = template.name.clone();
                 let actor = template.actor.clone();
                 let spawned =
@@ -83,7 +84,7 @@ impl Sandbox {
         old_scenario: &Scenario,
     ) {
         let id = entity.body.id;
-        let actor = &entity.role.actor;
+        let actor = &entity.template.actor;
         let keeps_mind = self.runtime.inspect(id).map(|mind| mind.behavior()) == actor.behavior();
         if !keeps_mind {
             self.runtime.detach(id);
@@ -119,7 +120,7 @@ impl Sandbox {
 
             // The body keeps its mass, which a slider may have set, unless the files now give it a different one.
             let template_changes_mass =
-                !new_values.contains_key("mass") && old.role.mass() != entity.role.mass();
+                !new_values.contains_key("mass") && old.template.mass() != entity.template.mass();
             if !template_changes_mass && old_values.get("mass") == new_values.get("mass") {
                 entity.body.mass = old.body.mass;
             }
@@ -146,13 +147,13 @@ impl Entity {
         self.body.facing = old.body.facing;
         self.body.footing = old.body.footing;
         self.body.stick = old.body.stick;
-        self.previous = old.previous;
+        self.previous_position = old.previous_position;
         self.knockback = old.knockback;
         self.drift = old.drift;
         self.had_set_velocity = old.had_set_velocity;
         self.life = old.life;
-        self.life.is_alive &= self.role.has_body();
-        if self.role.number("health") == old.role.number("health") {
+        self.life.is_alive &= self.template.has_body();
+        if self.template.number("health") == old.template.number("health") {
             self.set_health(old.health);
         }
     }

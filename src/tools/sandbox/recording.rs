@@ -8,7 +8,7 @@ use std::{
     path::Path,
 };
 
-use super::{Input, Sandbox, SandboxKeyframe, game_replay};
+use super::{Sandbox, SandboxInput, SandboxKeyframe, game_replay};
 use lurcher::{
     Config, Diagnostic, Limits, Runtime, Scripts,
     project::spelling::has_extension,
@@ -19,14 +19,14 @@ use lurcher::{
 };
 
 /// A record as it is read, with the sandbox's own types for the keyframe and the input.
-type SandboxRecord = Record<Box<SandboxKeyframe>, Input>;
+type SandboxRecord = Record<Box<SandboxKeyframe>, SandboxInput>;
 
 /// A recording that has been read into memory.
 pub(crate) struct Recording {
     /// A sandbox in the state at which the recording starts.
     pub sandbox: Sandbox,
     /// The input of each tick, with the fingerprint after that tick.
-    pub ticks: Vec<(Input, u32)>,
+    pub ticks: Vec<(SandboxInput, u32)>,
     /// Whether the file stops short of its end marker, as it does when its writer has crashed.
     pub is_truncated: bool,
     /// The tick to show when the recording is opened, such as the tick at which a test failed.
@@ -37,7 +37,7 @@ pub(crate) struct Recording {
 
 impl Recording {
     /// Returns whether the file at `path` starts as a recording does, or is named as one.
-    pub fn is_at(path: &Path) -> bool {
+    pub fn is_recording_file(path: &Path) -> bool {
         let mut start = [0; 8];
         let has_signature = path.is_file()
             && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
@@ -75,12 +75,12 @@ impl Recording {
         }
         let file = File::open(path)
             .map_err(|cause| error(format!("this file cannot be read: {cause}")))?;
-        Self::unpack(file).map_err(error)
+        Self::from_reader(file).map_err(error)
     }
 
     /// Reads a recording from `input`. The error is a message for the user. A file that is cut short after its starting
     /// state is no error, and gives the ticks that it has.
-    pub fn unpack(input: impl Read) -> Result<Self, String> {
+    pub fn from_reader(input: impl Read) -> Result<Self, String> {
         let mut reader = RecordReader::new(input).map_err(|error| error.to_string())?;
         let (made_by, start) = match next_record(&mut reader)? {
             Some(Record::MadeBy(made_by)) => (Some(made_by), next_record(&mut reader)?),
@@ -108,7 +108,8 @@ impl Recording {
                 Some(Record::GameTick(game_tick)) if is_game_replay => {
                     let fingerprint = game_tick.fingerprint
                         ^ game_replay::decisions_fingerprint(&game_tick.decisions);
-                    let input = Input { game_tick: Some(game_tick), ..Input::default() };
+                    let input =
+                        SandboxInput { game_tick: Some(game_tick), ..SandboxInput::default() };
                     self.ticks.push((input, fingerprint));
                 }
                 Some(Record::OpensAt(tick)) if self.opens_at.is_none() => {
@@ -163,14 +164,14 @@ impl<W: Write> RecordingWriter<W> {
     /// `KEYFRAME_TICKS`, because only then is there no physics state that the file would leave out.
     pub fn new(output: W, start: &SandboxKeyframe) -> io::Result<Self> {
         let mut writer = RecordWriter::new(BufWriter::new(output))?;
-        writer.write(&<Record>::MadeBy(Provenance::here(start.limits.clone())))?;
+        writer.write(&<Record>::MadeBy(Provenance::current(start.limits.clone())))?;
         writer.write(&Record::<_, ()>::Sandbox(start))?;
         writer.flush()?;
         Ok(Self(writer))
     }
 
     /// Appends one tick, with the fingerprint after it.
-    pub fn write(&mut self, input: &Input, fingerprint: u32) -> io::Result<()> {
+    pub fn write(&mut self, input: &SandboxInput, fingerprint: u32) -> io::Result<()> {
         self.0.write_tick(&Record::<(), _>::Tick(input, fingerprint))
     }
 

@@ -6,14 +6,14 @@ use glam::Vec2;
 use rustc_hash::FxHasher;
 
 use super::{
-    Change, Entity, Input, KEYFRAME_TICKS, Sandbox, SandboxKeyframe, game_replay,
+    Entity, KEYFRAME_TICKS, Sandbox, SandboxChange, SandboxInput, SandboxKeyframe, game_replay,
     summary::TickSummary,
 };
-use crate::tools::replay::{ComparedValue, HistoryEntry, World};
+use crate::tools::replay::{ComparedValue, HistoryEntry, Replayable};
 use lurcher::record::RuntimeCommand;
 
-impl World for Sandbox {
-    type Input = Input;
+impl Replayable for Sandbox {
+    type Input = SandboxInput;
     type Keyframe = SandboxKeyframe;
     type Summary = TickSummary;
     const KEYFRAME_TICKS: u64 = KEYFRAME_TICKS;
@@ -23,8 +23,8 @@ impl World for Sandbox {
     }
 
     /// A frame that the runtime refuses moves nothing, and so shows as a divergence.
-    fn play(&mut self, input: &Input) {
-        match self.decide_again(input) {
+    fn play(&mut self, input: &SandboxInput) {
+        match self.decide_from_input(input) {
             Ok(()) => self.advance(),
             Err(_) => self.world.tick += 1,
         }
@@ -49,7 +49,7 @@ impl World for Sandbox {
         outside_runtime ^ self.runtime.fingerprint()
     }
 
-    fn summary(&self, input: &Input) -> TickSummary {
+    fn summary(&self, input: &SandboxInput) -> TickSummary {
         TickSummary::new(self, input)
     }
 
@@ -98,14 +98,14 @@ fn bodies_fingerprint(entities: &[Entity]) -> u32 {
     hasher.finish() as u32
 }
 
-fn estimate_change_bytes(change: &Change) -> usize {
+fn estimate_change_bytes(change: &SandboxChange) -> usize {
     match change {
-        Change::Runtime(RuntimeCommand::Load(scripts)) => {
+        SandboxChange::Runtime(RuntimeCommand::Load(scripts)) => {
             scripts.paths().filter_map(|path| scripts.text(path)).map(str::len).sum()
         }
-        Change::Runtime(RuntimeCommand::Level(level)) => {
+        SandboxChange::Runtime(RuntimeCommand::Level(level)) => {
             1000 + 16 * level.walls.len() + 64 * level.nodes.len()
         }
-        _ => size_of::<Change>(),
+        _ => size_of::<SandboxChange>(),
     }
 }

@@ -16,12 +16,12 @@ pub(super) const MASS: &str = "mass";
 
 /// One `--set [BODY.]NAME=VALUE` from the command line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Setting {
+pub(crate) struct CommandLineSetting {
     pub key: String,
     pub value: ParamValue,
 }
 
-impl FromStr for Setting {
+impl FromStr for CommandLineSetting {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -73,11 +73,11 @@ pub(super) fn mass_param() -> Param {
 pub(super) fn configured_values<'a>(
     entity: &'a Entity,
     scenario: &'a Scenario,
-    settings: &'a [Setting],
+    settings: &'a [CommandLineSetting],
     tick: u64,
 ) -> BTreeMap<&'a str, &'a ParamValue> {
     let mut values = BTreeMap::new();
-    for (name, value) in &entity.role.actor.params.0 {
+    for (name, value) in &entity.template.actor.params.0 {
         values.insert(name.as_str(), value);
     }
 
@@ -101,7 +101,7 @@ pub(super) fn set_value(
     value: &ParamValue,
 ) {
     if let (MASS, ParamValue::Number(mass)) = (name, value)
-        && mass_param().refusal(value).is_none()
+        && mass_param().validation_error(value).is_none()
     {
         entity.body.mass = *mass as f32;
     }
@@ -117,7 +117,7 @@ pub(super) fn set_value(
 
 impl Sandbox {
     /// Returns the value that the scenario or the command line has given to a param of `entity` by now, if any.
-    pub fn filed(&self, entity: &Entity, name: &str) -> Option<ParamValue> {
+    pub fn configured_value(&self, entity: &Entity, name: &str) -> Option<ParamValue> {
         let values = configured_values(entity, &self.scenario, &self.settings, self.world.tick);
         values.get(name).copied().cloned()
     }

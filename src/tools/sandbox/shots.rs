@@ -102,7 +102,7 @@ impl SandboxWorld {
         }
 
         let reload_seconds = if terrain.level().view == View::TopDown {
-            let speed = entity.role.number("bolt_speed").unwrap_or(BOLT_SPEED).clamp(0.0, 1e4);
+            let speed = entity.template.number("bolt_speed").unwrap_or(BOLT_SPEED).clamp(0.0, 1e4);
             let end_tick = self.tick + tick_at(BOLT_LIFETIME_SECONDS);
             self.bolts.push(Bolt { at: from, velocity: aim * speed, shooter, end_tick });
             BOLT_RELOAD_SECONDS

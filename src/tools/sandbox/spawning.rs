@@ -33,7 +33,7 @@ pub(super) fn spawned_entities(
     runtime: &Runtime,
 ) -> Vec<Entity> {
     let mut template = EntityTemplate::new(name, Side::Enemy, color_index, actor, runtime);
-    template.is_summoned = true;
+    template.is_spawned = true;
     instantiate(template, runtime)
 }
 
@@ -43,7 +43,7 @@ pub(super) fn instantiate(template: EntityTemplate, runtime: &Runtime) -> Vec<En
     let vocabulary = runtime.vocabulary();
     let mut prototype = template.prototype.clone().unwrap_or_else(|| Body::new(0, Vec2::ZERO));
     prototype.retain_fields(|name, value| {
-        vocabulary.field(name).is_ok_and(|field| field.refusal(value).is_none())
+        vocabulary.field(name).is_ok_and(|field| field.validation_error(value).is_none())
     });
 
     let actor = &template.actor;

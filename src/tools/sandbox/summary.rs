@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Input, Sandbox};
+use super::{Sandbox, SandboxInput};
 use lurcher::{BodyId, record::RuntimeCommand};
 
 /// The greatest number of positions, and of markers, that are kept for one tick.
@@ -27,30 +27,30 @@ pub(crate) struct TickSummary {
     /// The time at the end of the tick.
     pub seconds: f64,
     /// Where each body was when the scripts saw it.
-    pub places: Box<[(BodyId, Vec2)]>,
+    pub positions: Box<[(BodyId, Vec2)]>,
     /// The tick's markers, each with the body that it is about, if any.
-    pub moments: Vec<(TimelineMarker, Option<BodyId>)>,
+    pub markers: Vec<(TimelineMarker, Option<BodyId>)>,
 }
 
 impl TickSummary {
     /// Summarizes the tick that `sandbox` has just played with `input`.
-    pub(super) fn new(sandbox: &Sandbox, input: &Input) -> Self {
+    pub(super) fn new(sandbox: &Sandbox, input: &SandboxInput) -> Self {
         let bodies = sandbox.frame.bodies.iter().take(MAX_SUMMARIZED);
         Self {
             seconds: sandbox.seconds(),
-            places: bodies.map(|body| (body.id, body.position)).collect(),
-            moments: find_markers(sandbox, input),
+            positions: bodies.map(|body| (body.id, body.position)).collect(),
+            markers: find_markers(sandbox, input),
         }
     }
 
     /// Returns roughly how many bytes the summary takes on the heap.
     pub(super) fn estimate_heap_bytes(&self) -> usize {
-        size_of_val(&*self.places) + 24 * self.moments.capacity()
+        size_of_val(&*self.positions) + 24 * self.markers.capacity()
     }
 }
 
 /// Returns the markers of the last tick. The rarer kinds come first, so that a crowd does not push them past the limit.
-fn find_markers(sandbox: &Sandbox, input: &Input) -> Vec<(TimelineMarker, Option<BodyId>)> {
+fn find_markers(sandbox: &Sandbox, input: &SandboxInput) -> Vec<(TimelineMarker, Option<BodyId>)> {
     let runtime = &sandbox.runtime;
     let decisions = runtime.decisions();
     let has_reload = input
@@ -61,7 +61,9 @@ fn find_markers(sandbox: &Sandbox, input: &Input) -> Vec<(TimelineMarker, Option
         markers.push((TimelineMarker::Catch, None));
     }
     markers.extend(runtime.faulted().map(|id| (TimelineMarker::Fault, Some(id))));
-    markers.extend(sandbox.differing(input).map(|id| (TimelineMarker::Differs, Some(id))));
+    markers.extend(
+        sandbox.enemies_differing_from(input).map(|id| (TimelineMarker::Differs, Some(id))),
+    );
 
     let punching = decisions.intents().filter(|(_, intent)| intent.impulse != Vec2::ZERO);
     markers.extend(punching.map(|(id, _)| (TimelineMarker::Punch, Some(id))));

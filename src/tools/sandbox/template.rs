@@ -27,7 +27,7 @@ pub(crate) struct EntityTemplate {
     pub(super) prototype: Option<Body>,
     /// Whether a script spawned the actor, rather than the scenario listing it.
     #[serde(rename = "is_summoned")]
-    pub is_summoned: bool,
+    pub is_spawned: bool,
 }
 
 impl EntityTemplate {
@@ -41,7 +41,7 @@ impl EntityTemplate {
         let view = runtime.level().view;
         let prototype =
             base_body(&actor, side, runtime).map(|body| customize(body, &actor, side, view));
-        Self { name, side, number: color_index, actor, prototype, is_summoned: false }
+        Self { name, side, number: color_index, actor, prototype, is_spawned: false }
     }
 
     pub(super) fn mass(&self) -> Option<f32> {

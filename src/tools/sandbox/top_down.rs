@@ -71,7 +71,8 @@ impl Clone for TopDownPhysics {
 
 impl TopDownPhysics {
     fn insert_walls(&mut self, terrain: &Terrain) {
-        for wall in terrain.pieces().iter().filter(|collider| collider.kind == ColliderKind::Solid)
+        for wall in
+            terrain.colliders().iter().filter(|collider| collider.kind == ColliderKind::Solid)
         {
             let half_size = (wall.max - wall.min) / 2.0;
             let corners = wall.corners();
@@ -217,12 +218,12 @@ impl TopDownPhysics {
     /// Copies the position and the velocity of the entity's ball into its body.
     fn read_back(&self, entity: &mut Entity, terrain: &Terrain) {
         let rigid_body = self.rigid_body(entity);
-        entity.previous = entity.body.position;
+        entity.previous_position = entity.body.position;
         entity.body.position = rigid_body.translation();
         entity.body.velocity = rigid_body.linvel();
 
         // A body is outside the level if it started there, or if a crowd has squeezed it through the edge.
-        if let Some(inside) = terrain.way_back_in(entity.body.position, entity.radius()) {
+        if let Some(inside) = terrain.nearest_in_bounds(entity.body.position, entity.radius()) {
             entity.body.position = inside;
             entity.body.velocity = Vec2::ZERO;
         }
@@ -232,9 +233,9 @@ impl TopDownPhysics {
 /// Teleports the entity if its last move crossed a portal, and kills it if the move crossed a hazard.
 fn apply_portals_and_hazards(entity: &mut Entity, terrain: &Terrain, tick: u64) {
     let (met_hazard, portal_exit) =
-        terrain.roll(entity.body.size.x, entity.previous, entity.body.position);
+        terrain.sweep_triggers(entity.body.size.x, entity.previous_position, entity.body.position);
     if let Some(exit) = portal_exit {
-        entity.previous = exit;
+        entity.previous_position = exit;
         entity.body.position = exit;
     }
     if met_hazard {
@@ -244,7 +245,7 @@ fn apply_portals_and_hazards(entity: &mut Entity, terrain: &Terrain, tick: u64) 
 
 /// Enemies are in a group of their own, so that one with `overlaps` can pass through other enemies.
 fn collision_groups(entity: &Entity) -> InteractionGroups {
-    let (memberships, filter) = match (entity.is_enemy(), entity.role.actor.overlaps) {
+    let (memberships, filter) = match (entity.is_enemy(), entity.template.actor.overlaps) {
         (false, _) => (Group::GROUP_1, Group::ALL),
         (true, false) => (Group::GROUP_2, Group::ALL),
         (true, true) => (Group::GROUP_2, Group::GROUP_1),
@@ -264,7 +265,7 @@ pub(super) fn effective_intent(entity: &mut Entity, intent: Option<&Intent>) -> 
     if !entity.is_player() {
         return intent;
     }
-    let actor = &entity.role.actor;
+    let actor = &entity.template.actor;
     let force = actor.force.unwrap_or(PLAYER_FORCE);
     if actor.behavior().is_some() {
         // Drag holds a body at the velocity whose drag equals the push.
@@ -294,7 +295,7 @@ pub(super) fn next_velocity(entity: &mut Entity, intent: &Intent) -> Vec2 {
         Some(velocity) => velocity.as_dvec2() + velocity_change,
         None => {
             let old_velocity = if had_set_velocity { Vec2::ZERO } else { entity.body.velocity };
-            let drag = f64::from(entity.role.actor.drag.unwrap_or(DRAG));
+            let drag = f64::from(entity.template.actor.drag.unwrap_or(DRAG));
             (old_velocity.as_dvec2() + velocity_change) / (1.0 + dt * drag / mass)
         }
     };

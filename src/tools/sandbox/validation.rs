@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use glam::Vec2;
 
 use super::{
-    Setting, placement,
+    CommandLineSetting, placement,
     settings::{MASS, mass_param, split_key},
 };
 use crate::tools::scenario::{Cue, Expectation, FieldValue, Scenario, ScenarioEntry, Side};
@@ -43,7 +43,7 @@ pub(crate) fn check_scenario(
 pub(crate) fn check_setting(
     scenario: &Scenario,
     runtime: &Runtime,
-    setting: &Setting,
+    setting: &CommandLineSetting,
 ) -> Result<(), Problem> {
     check_key(&scenario.entries(), runtime, &setting.key, &setting.value)
 }
@@ -61,7 +61,9 @@ fn check_entry(errors: &mut ValidationErrors, entry: &ScenarioEntry, runtime: &R
     let vocabulary = runtime.vocabulary();
     for (name, FieldValue(value)) in &actor.fields {
         let problem = match vocabulary.field(name) {
-            Ok(field) => field.refusal(value).map(|message| Problem { message, help: None }),
+            Ok(field) => {
+                field.validation_error(value).map(|message| Problem { message, help: None })
+            }
             Err(problem) => Some(problem),
         };
         if let Some(Problem { message, help }) = problem {
@@ -268,7 +270,7 @@ fn check_param(
         return Err(Problem { message: format!("`{name}` is not a parameter of {scripts}"), help });
     }
     for param in matching {
-        if let Some(message) = param.refusal(value) {
+        if let Some(message) = param.validation_error(value) {
             return Err(Problem { message, help: param.suggestion(value) });
         }
     }

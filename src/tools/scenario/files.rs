@@ -6,7 +6,7 @@ use lurcher::{
     diagnostic::{ValidationErrors, backslash_help},
     project::{
         Document, Format, Location, Watch, WatchedFolder,
-        spelling::{namesakes, respelled},
+        spelling::{case_insensitive_matches, resolve_path},
     },
 };
 
@@ -33,9 +33,13 @@ impl ScenarioPaths {
         let mut candidates = folder
             .iter()
             .flat_map(|folder| folder.ancestors())
-            .map(|ancestor| respelled(ancestor.join("scripts")));
+            .map(|ancestor| resolve_path(ancestor.join("scripts")));
         let found = candidates.find(|scripts| scripts.is_dir());
-        Self { scenario, scripts: found.map_or(Location::built_in("scripts"), Location::shortest) }
+        Self {
+            scenario,
+            scripts: found
+                .map_or(Location::built_in("scripts"), Location::relative_to_working_folder),
+        }
     }
 }
 
@@ -74,7 +78,7 @@ impl ScenarioFiles {
     /// Returns the scripts folder, and each folder that holds the scenario, the vocabulary, the level or a file that
     /// the level links to.
     fn folders_to_watch(&self, scripts: &Location) -> Vec<WatchedFolder> {
-        let vocabulary = scripts.own_vocabulary();
+        let vocabulary = scripts.project_vocabulary();
         let mut documents = vec![&self.scenario.location, &vocabulary];
         if let Some(level) = &self.level {
             documents.push(&level.location);
@@ -104,7 +108,7 @@ impl ScenarioFiles {
         let is_missing = level
             .location
             .on_disk()
-            .is_some_and(|path| !path.exists() && namesakes(path).is_empty());
+            .is_some_and(|path| !path.exists() && case_insensitive_matches(path).is_empty());
         if level.parsed.is_ok() || !is_missing || self.scenario.parsed.is_err() {
             return level.problems().to_vec();
         }
@@ -118,6 +122,6 @@ impl ScenarioFiles {
             format!("there is no level {}", label.replace(char::is_control, "?")),
             Some(help),
         );
-        self.scenario.place(errors)
+        self.scenario.locate_errors(errors)
     }
 }

@@ -125,7 +125,7 @@ impl Actor {
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(transparent)]
 pub(crate) struct FieldValue(
-    #[serde(deserialize_with = "lurcher::project::literal")] pub lurcher::Value,
+    #[serde(deserialize_with = "lurcher::project::deserialize_literal")] pub lurcher::Value,
 );
 
 /// What steers a player.

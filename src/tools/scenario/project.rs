@@ -12,7 +12,7 @@ use lurcher::{
     diagnostic::did_you_mean,
     project::{
         Location, built_in_files, is_level, is_ron, is_script,
-        spelling::{is_named, respelled},
+        spelling::{is_named, resolve_path},
     },
 };
 
@@ -44,7 +44,7 @@ impl Project {
     }
 
     /// Returns the project whose `content` folder holds `scenario`, if the scenario is in such a folder.
-    pub fn around(scenario: &Location) -> Option<Self> {
+    pub fn containing(scenario: &Location) -> Option<Self> {
         let content = scenario.on_disk()?.ancestors().find(|folder| is_named(folder, "content"))?;
         Some(Self::at(content.parent()?))
     }
@@ -95,17 +95,18 @@ impl Project {
     }
 
     /// Returns the default scenario if it is on disk, and `None` if it is built in.
-    pub fn own_scenario(&self) -> Option<Location> {
+    pub fn default_scenario_on_disk(&self) -> Option<Location> {
         Some(self.default_scenario()).filter(|scenario| scenario.on_disk().is_some())
     }
 
     /// Pairs a scenario with its scripts. If the project has scripts but no scenarios, the built-in scenarios run the
     /// project's scripts.
-    pub fn setup(&self, scenario: Location) -> ScenarioPaths {
+    pub fn paths_for(&self, scenario: Location) -> ScenarioPaths {
         let scripts = self.root.join("scripts");
         match scenario {
             Location::BuiltIn(_)
-                if scripts.on_disk().is_some_and(Path::is_dir) && self.own_scenario().is_none() =>
+                if scripts.on_disk().is_some_and(Path::is_dir)
+                    && self.default_scenario_on_disk().is_none() =>
             {
                 ScenarioPaths { scenario, scripts }
             }
@@ -121,7 +122,7 @@ impl Project {
     /// Writes `files` into `folder`. If any of them is there already, returns an error and writes nothing.
     pub fn write(folder: &Path, files: &[(PathBuf, &[u8])]) -> io::Result<Self> {
         let files: Vec<_> =
-            files.iter().map(|(path, bytes)| (respelled(folder.join(path)), bytes)).collect();
+            files.iter().map(|(path, bytes)| (resolve_path(folder.join(path)), bytes)).collect();
         if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
             return Err(io::Error::other(format!(
                 "{} is already there. Choose another folder, or open that one with `lurcher {}`",

@@ -36,7 +36,7 @@ impl Scenario {
     /// Returns the mistakes that the scenario has whatever its level and its scripts are.
     pub fn validate(&self, limits: &Limits) -> ValidationErrors {
         let mut errors = ValidationErrors::default();
-        errors.version(self.version, Self::VERSION);
+        errors.check_version(self.version, Self::VERSION);
         check_entries(&mut errors, &self.entries(), limits);
         self.check_test_settings(&mut errors);
         check_times(&mut errors, "schedule", self.schedule.iter().map(|cue| cue.time));
@@ -45,8 +45,8 @@ impl Scenario {
 
     /// Checks the fields that say how long a test plays, and the deadlines that must fall within that time.
     fn check_test_settings(&self, errors: &mut ValidationErrors) {
-        errors.at_least("", "seconds", self.seconds as f32, 0.02);
-        errors.at_least("", "seeds", self.seeds as f32, 1.0);
+        errors.check_at_least("", "seconds", self.seconds as f32, 0.02);
+        errors.check_at_least("", "seeds", self.seeds as f32, 1.0);
         if self.seconds * self.seeds as f64 > 3e7 {
             errors.add("seeds", "`seconds` times `seeds` is past the limit of 30,000,000", None);
         }
@@ -89,7 +89,7 @@ fn check_entries(errors: &mut ValidationErrors, entries: &[ScenarioEntry], limit
         entry.check_fields(errors);
         entry.check_ranges(errors);
         if by_name.insert(entry.name.as_str(), entry).is_some() {
-            errors.duplicate(&entry.path, "bodies", &entry.name);
+            errors.add_duplicate_name(&entry.path, "bodies", &entry.name);
         }
 
         // Only the entry that crosses the limit is blamed.
@@ -106,7 +106,7 @@ fn check_entries(errors: &mut ValidationErrors, entries: &[ScenarioEntry], limit
     for entry in entries {
         let other = entry.name.rsplit_once('.').and_then(|(stem, _)| by_name.get(stem));
         if other.is_some_and(|other| other.has_body_named(&entry.name)) {
-            errors.duplicate(&entry.path, "bodies", &entry.name);
+            errors.add_duplicate_name(&entry.path, "bodies", &entry.name);
         }
     }
 }
@@ -169,8 +169,8 @@ impl ScenarioEntry<'_> {
     /// Checks that the actor's numbers and points are within their ranges.
     fn check_ranges(&self, errors: &mut ValidationErrors) {
         let Self { path, actor, .. } = self;
-        errors.point(path, "at", actor.at);
-        errors.point(path, "velocity", actor.velocity);
+        errors.check_point(path, "at", actor.at);
+        errors.check_point(path, "velocity", actor.velocity);
         for (field, value, min) in [
             ("mass", actor.mass, MIN_MASS),
             ("radius", actor.radius, MIN_RADIUS),
@@ -189,15 +189,19 @@ impl ScenarioEntry<'_> {
             ("respawn", actor.respawn, 0.0),
         ] {
             if let Some(value) = value {
-                errors.at_least(path, field, value, min);
+                errors.check_at_least(path, field, value, min);
             }
         }
         if let Some(Pilot::Timeline(keys)) = &actor.pilot {
             let path = format!("{path}/pilot");
             check_times(errors, &path, keys.iter().map(|key| key.time));
             for (index, key) in keys.iter().enumerate() {
-                errors.point(format_args!("{path}/{index}"), "stick", key.stick);
-                errors.point(format_args!("{path}/{index}"), "aim", key.aim.unwrap_or_default());
+                errors.check_point(format_args!("{path}/{index}"), "stick", key.stick);
+                errors.check_point(
+                    format_args!("{path}/{index}"),
+                    "aim",
+                    key.aim.unwrap_or_default(),
+                );
             }
         }
     }
@@ -279,7 +283,7 @@ impl ScenarioEntry<'_> {
 fn check_times(errors: &mut ValidationErrors, list: &str, times: impl Iterator<Item = f64>) {
     let mut last = 0.0;
     for (index, time) in times.enumerate() {
-        errors.at_least(format_args!("{list}/{index}"), "time", time as f32, 0.0);
+        errors.check_at_least(format_args!("{list}/{index}"), "time", time as f32, 0.0);
         if (0.0..last).contains(&time) {
             let message = format!("`time` {time} comes after {last}");
             let help = "list the entries from first to last".to_owned();

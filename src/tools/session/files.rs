@@ -60,7 +60,7 @@ impl SessionFiles {
     pub fn read_again(&self) -> ScenarioFiles {
         let files = ScenarioFiles::read(&self.paths, &Limits::default(), Some(&self.current));
         if let Some(watcher) = &self.watcher {
-            watcher.compare_with(files.clone());
+            watcher.set_baseline(files.clone());
         }
         files
     }
@@ -69,12 +69,12 @@ impl SessionFiles {
     /// `None` if nothing changed.
     pub fn update(&mut self, mut files: ScenarioFiles) -> Option<ScenarioFiles> {
         if let Some(text) = self.drafts.get(&files.scenario.location) {
-            files.scenario = files.scenario.redrafted(text);
+            files.scenario = files.scenario.with_text(text);
         }
         if let Some(level) = &mut files.level
             && let Some(text) = self.drafts.get(&level.location)
         {
-            *level = level.redrafted(text);
+            *level = level.with_text(text);
         }
         if files == self.current {
             return None;
@@ -126,7 +126,7 @@ impl SessionFiles {
     pub fn script_location(&self, path: &str) -> Location {
         match self.scripts() {
             Some(scripts) if self.is_recording() => {
-                Location::held(&scripts.label(path), scripts.text(path).unwrap_or_default())
+                Location::in_memory(&scripts.label(path), scripts.text(path).unwrap_or_default())
             }
             _ => self.paths.scripts.join(path),
         }

@@ -24,20 +24,20 @@ use files::SessionFiles;
 use log::SessionLog;
 use problems::FileProblems;
 pub(crate) use problems::broken_scripts;
-pub(crate) use timeline::{SetAside, Timeline};
+pub(crate) use timeline::{SuspendedTimeline, Timeline};
 
 use crate::tools::{
-    sandbox::{Sandbox, Setting},
+    sandbox::{CommandLineSetting, Sandbox},
     scenario::{ScenarioFiles, ScenarioPaths},
 };
 use lurcher::{Config, Diagnostic, Error, Level, Runtime, Scripts, project::Location};
 
 /// What a run needs besides its files.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Options {
+pub(crate) struct SessionOptions {
     pub seed: u64,
     /// The values that `--set` gave.
-    pub settings: Vec<Setting>,
+    pub settings: Vec<CommandLineSetting>,
     /// The value for [`Config::threads`]. With `None`, the runtime uses one thread.
     pub threads: Option<usize>,
 }
@@ -45,7 +45,7 @@ pub(crate) struct Options {
 /// A sandbox, together with the files that it plays.
 pub(crate) struct Session {
     pub sandbox: Sandbox,
-    options: Options,
+    options: SessionOptions,
     files: SessionFiles,
     problems: FileProblems,
     log: SessionLog,
@@ -58,7 +58,7 @@ pub(crate) struct Session {
 impl Session {
     /// Starts the scenario with whichever of its files load. A broken file is no error here: the session lists it
     /// among its problems, so that the user can mend the file while the session runs.
-    pub fn open(paths: ScenarioPaths, options: Options) -> Result<Self, Vec<Diagnostic>> {
+    pub fn open(paths: ScenarioPaths, options: SessionOptions) -> Result<Self, Vec<Diagnostic>> {
         let files = SessionFiles::read(paths);
         let config = Config::default().seed(options.seed).threads(options.threads.unwrap_or(1));
         let mut runtime = Runtime::new(config)
@@ -73,7 +73,7 @@ impl Session {
         Ok(session)
     }
 
-    fn new(sandbox: Sandbox, files: SessionFiles, options: Options) -> Self {
+    fn new(sandbox: Sandbox, files: SessionFiles, options: SessionOptions) -> Self {
         Self {
             sandbox,
             options,
@@ -88,7 +88,7 @@ impl Session {
     /// Starts another scenario. The scripts keep their last good code. The command line's settings are dropped,
     /// because they name the old scenario's bodies. The drafts are dropped too, and the files are no longer watched.
     pub fn switch_to(&mut self, scenario: Location) {
-        self.look();
+        self.reload_now();
         self.catch_up_with_files();
         self.options.settings.clear();
         self.files.switch_to(scenario);
@@ -126,7 +126,7 @@ impl Session {
 
     /// Returns the problems that keep the scenario from running as written. A broken script that the scenario does
     /// not use is not among them.
-    pub fn blockers(&self) -> Vec<Diagnostic> {
+    pub fn blocking_problems(&self) -> Vec<Diagnostic> {
         if let Err(errors) = self.check_command_line() {
             return errors;
         }
@@ -151,12 +151,12 @@ impl Session {
     }
 
     /// Returns the first error that keeps `file`, which is the scenario or the level, from loading.
-    pub fn refusal_of(&self, file: &Location) -> Option<String> {
+    pub fn load_error_of(&self, file: &Location) -> Option<String> {
         self.problems.first_error_in(file).map(|error| error.message.clone())
     }
 
     /// Returns whether `text` is what is in play for `file`, which is the scenario or the level.
-    pub fn plays(&self, file: &Location, text: &str) -> bool {
+    pub fn is_playing_text(&self, file: &Location, text: &str) -> bool {
         self.problems.first_error_in(file).is_none() && self.files.has_text(file, text)
     }
 
@@ -173,7 +173,7 @@ impl Session {
     }
 
     /// Returns where the scenario and the scripts are.
-    pub fn setup(&self) -> &ScenarioPaths {
+    pub fn paths(&self) -> &ScenarioPaths {
         &self.files.paths
     }
 
@@ -192,34 +192,35 @@ impl Session {
     }
 
     /// Returns the file of the script at `path` within the scripts folder.
-    pub fn script(&self, path: &str) -> Location {
+    pub fn script_location(&self, path: &str) -> Location {
         self.files.script_location(path)
     }
 
     /// Returns the path within the scripts folder of the script in `file`.
-    pub fn path_of(&self, file: &Location) -> Option<&str> {
+    pub fn script_path(&self, file: &Location) -> Option<&str> {
         self.files.script_path(file)
     }
 
     /// Returns every file that a user can edit: the scripts, the scenario, the level and the vocabulary. A recording
     /// has only scripts.
-    pub fn sources(&self) -> Vec<Location> {
+    pub fn editable_files(&self) -> Vec<Location> {
         self.files.editable_files()
     }
 
     /// Returns the path of every file that the session reads from disk, including those that the level links to.
-    pub fn inputs(&self) -> Vec<PathBuf> {
+    pub fn paths_on_disk(&self) -> Vec<PathBuf> {
         self.files.paths_on_disk()
     }
 
     /// Returns the file and the line that a diagnostic is about.
     pub fn source_of(&self, diagnostic: &Diagnostic) -> Option<(Location, Option<u32>)> {
-        let file = self.sources().into_iter().find(|file| file.label() == diagnostic.file)?;
+        let file =
+            self.editable_files().into_iter().find(|file| file.label() == diagnostic.file)?;
         Some((file, diagnostic.line))
     }
 
     /// Returns the files whose unsaved text is in play.
-    pub fn drafted(&self) -> impl Iterator<Item = &Location> {
+    pub fn drafted_files(&self) -> impl Iterator<Item = &Location> {
         self.files.drafted_files()
     }
 }

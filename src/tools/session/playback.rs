@@ -1,9 +1,9 @@
 //! A session that plays a recording. It has no files on disk: its scripts come from the recording, and are edited in
 //! memory.
 
-use super::{Options, Session, files::SessionFiles};
+use super::{Session, SessionOptions, files::SessionFiles};
 use crate::tools::{
-    sandbox::{Change, Sandbox},
+    sandbox::{Sandbox, SandboxChange},
     scenario::{ScenarioFiles, ScenarioPaths},
 };
 use lurcher::{
@@ -14,10 +14,10 @@ use lurcher::{
 impl Session {
     /// Makes a session around `sandbox`, which was read from a recording. `label` names the recording in messages,
     /// and `scripts` are the scripts that the recording ends with.
-    pub fn of_recording(label: &str, sandbox: Sandbox, scripts: Scripts) -> Self {
+    pub fn from_recording(label: &str, sandbox: Sandbox, scripts: Scripts) -> Self {
         let paths = ScenarioPaths {
-            scenario: Location::held(label, ""),
-            scripts: Location::held(scripts.label("").trim_end_matches('/'), ""),
+            scenario: Location::in_memory(label, ""),
+            scripts: Location::in_memory(scripts.label("").trim_end_matches('/'), ""),
         };
         // A recording holds its scenario already parsed, so the document has no text.
         let scenario = Document {
@@ -27,7 +27,8 @@ impl Session {
             linked: Default::default(),
         };
         let files = ScenarioFiles { scenario, level: None, scripts: Ok(scripts) };
-        let mut session = Self::new(sandbox, SessionFiles::new(paths, files), Options::default());
+        let mut session =
+            Self::new(sandbox, SessionFiles::new(paths, files), SessionOptions::default());
         session.has_loaded = true;
         session
     }
@@ -38,19 +39,19 @@ impl Session {
     }
 
     /// Replaces the text of one of a recording's scripts.
-    pub fn edit_held(&mut self, file: &Location, text: &str) {
+    pub fn edit_recorded_script(&mut self, file: &Location, text: &str) {
         if let Some(scripts) = self.files.scripts()
             && let Some(path) = self.files.script_path(file)
         {
-            self.use_scripts(scripts.clone().with(path, text));
+            self.replace_recorded_scripts(scripts.clone().with(path, text));
         }
     }
 
     /// Replaces all of a recording's scripts.
-    pub fn use_scripts(&mut self, scripts: Scripts) {
+    pub fn replace_recorded_scripts(&mut self, scripts: Scripts) {
         self.log.extend(self.sandbox.reload(&scripts).failures);
         // Applying the scenario again gives a mind to each body whose script has only now loaded.
-        self.sandbox.change(Change::Scenario(self.sandbox.scenario().clone()));
+        self.sandbox.change(SandboxChange::Scenario(self.sandbox.scenario().clone()));
         self.files.current.scripts = Ok(scripts);
     }
 }

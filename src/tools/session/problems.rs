@@ -1,7 +1,7 @@
 //! Finds what is wrong with a session's scenario, level, scripts and command-line settings.
 
 use crate::tools::{
-    sandbox::{Sandbox, Setting, check_scenario, check_setting},
+    sandbox::{CommandLineSetting, Sandbox, check_scenario, check_setting},
     scenario::{Scenario, ScenarioFiles},
 };
 use lurcher::{
@@ -36,19 +36,22 @@ impl FileProblems {
 pub(super) fn scenario_errors(files: &ScenarioFiles, runtime: &Runtime) -> Vec<Diagnostic> {
     match &files.scenario.parsed {
         Ok(scenario) => {
-            files.scenario.place(check_scenario(scenario, runtime, files.level().as_ref()))
+            files.scenario.locate_errors(check_scenario(scenario, runtime, files.level().as_ref()))
         }
         Err(errors) => errors.clone(),
     }
 }
 
 pub(super) fn level_notes(files: &ScenarioFiles) -> Vec<Diagnostic> {
-    let notes = files.level.iter().flat_map(Document::remarks);
+    let notes = files.level.iter().flat_map(Document::placement_diagnostics);
     notes.map(|note| note.with_severity(Severity::Note)).collect()
 }
 
 /// Returns an error for each `--set` that does not fit the scenario in play.
-pub(super) fn setting_errors(settings: &[Setting], sandbox: &Sandbox) -> Vec<Diagnostic> {
+pub(super) fn setting_errors(
+    settings: &[CommandLineSetting],
+    sandbox: &Sandbox,
+) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     for setting in settings {
         if let Err(problem) = check_setting(sandbox.scenario(), &sandbox.runtime, setting) {

@@ -22,22 +22,22 @@ impl Session {
     }
 
     /// Reads the files now, without waiting for the watcher, and reloads any that have changed.
-    pub fn look(&mut self) {
+    pub fn reload_now(&mut self) {
         if !self.is_recording() {
             self.reload(self.files.read_again());
         }
     }
 
     /// Plays `text` in place of `file`, which is the scenario or the level. With `None`, plays the saved file again.
-    pub fn draft(&mut self, file: &Location, text: Option<&str>) {
+    pub fn set_draft(&mut self, file: &Location, text: Option<&str>) {
         self.files.set_draft(file, text);
-        self.look();
+        self.reload_now();
     }
 
     /// Carries on with the files at `paths`. They are not watched until `watch` is called again.
     pub fn relocate(&mut self, paths: ScenarioPaths) {
         self.files.relocate(paths);
-        self.look();
+        self.reload_now();
     }
 
     /// Puts the current files into play again, after a rewind has brought back older scripts or an older scenario.

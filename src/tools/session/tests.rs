@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::{Options, Session, Timeline};
+use super::{Session, SessionOptions, Timeline};
 use crate::tools::{
-    replay::{SyncCheck, World},
-    sandbox::{Change, Controls, Input, Recording, RecordingWriter, Sandbox},
+    replay::{Replayable, SyncCheck},
+    sandbox::{Controls, Recording, RecordingWriter, Sandbox, SandboxChange, SandboxInput},
     scenario::Project,
 };
 use lurcher::{BodyId, Scripts, record::RuntimeCommand};
@@ -19,10 +19,12 @@ struct TimelineFixture {
 impl TimelineFixture {
     fn new(name: &str) -> Self {
         let project = Project::built_in();
-        let mut sandbox =
-            Session::open(project.setup(project.scenario(name).unwrap()), Options::default())
-                .unwrap()
-                .sandbox;
+        let mut sandbox = Session::open(
+            project.paths_for(project.scenario(name).unwrap()),
+            SessionOptions::default(),
+        )
+        .unwrap()
+        .sandbox;
         let timeline = Timeline::new(&mut sandbox, Vec::new());
         Self { sandbox, timeline }
     }
@@ -46,29 +48,29 @@ impl TimelineFixture {
     /// Seeks to `tick`, and returns the hash there.
     fn seek(&mut self, tick: u64) -> u64 {
         self.timeline.go_to(tick);
-        self.timeline.work(&mut self.sandbox, None);
+        self.timeline.catch_up(&mut self.sandbox, None);
         self.sandbox.hash()
     }
 
     /// Makes a change and plays what follows again. Returns the first tick that came out differently.
-    fn edit(&mut self, change: Change) -> Option<u64> {
+    fn edit(&mut self, change: SandboxChange) -> Option<u64> {
         self.sandbox.change(change);
-        self.timeline.note_changes(&mut self.sandbox);
-        self.timeline.work(&mut self.sandbox, None);
+        self.timeline.record_changes(&mut self.sandbox);
+        self.timeline.catch_up(&mut self.sandbox, None);
         self.timeline.history.diverged_at
     }
 }
 
 /// Returns a change that loads the hunter's script with the text `from` replaced by `to`.
-fn edit_hunter(from: &str, to: &str) -> Change {
+fn edit_hunter(from: &str, to: &str) -> SandboxChange {
     let scripts = Scripts::built_in();
     let text = scripts.text("hunter.lua").unwrap().replace(from, to);
-    Change::Runtime(RuntimeCommand::Load(scripts.with("hunter", &text).into()))
+    SandboxChange::Runtime(RuntimeCommand::Load(scripts.with("hunter", &text).into()))
 }
 
 /// Returns a change to the `force` of the hunter that is named `intent`.
-fn set_force(newtons: i32) -> Change {
-    Change::Runtime(RuntimeCommand::Param(
+fn set_force(newtons: i32) -> SandboxChange {
+    SandboxChange::Runtime(RuntimeCommand::Param(
         BodyId::from_name("intent"),
         "force".into(),
         Some(newtons.into()),
@@ -84,7 +86,7 @@ fn every_shipped_scenario_seeks_in_any_order_and_branches_with_no_edit_alike() {
             assert_eq!(game.seek(tick), hashes[tick as usize - 1], "{scenario:?} at {tick}");
         }
         assert_eq!(
-            game.edit(Change::Scenario(game.sandbox.scenario().clone())),
+            game.edit(SandboxChange::Scenario(game.sandbox.scenario().clone())),
             None,
             "{scenario:?}"
         );
@@ -94,7 +96,7 @@ fn every_shipped_scenario_seeks_in_any_order_and_branches_with_no_edit_alike() {
         game.seek(120);
         let mut file = Vec::new();
         RecordingWriter::new(&mut file, &game.sandbox.save()).unwrap().finish().unwrap();
-        let mut reopened = Recording::unpack(&file[..]).unwrap().sandbox;
+        let mut reopened = Recording::from_reader(&file[..]).unwrap().sandbox;
         for entry in game.timeline.history.entries().skip(120) {
             reopened.play(&entry.input);
         }
@@ -140,7 +142,7 @@ fn the_past_keeps_its_own_code_and_params_also_in_a_file() {
     }
     let mut file = Vec::new();
     game.timeline.save(&mut game.sandbox, &mut file).unwrap();
-    let Recording { mut sandbox, ticks, .. } = Recording::unpack(&file[..]).unwrap();
+    let Recording { mut sandbox, ticks, .. } = Recording::from_reader(&file[..]).unwrap();
     assert_eq!(sandbox.ticks(), 240);
     for (input, _) in &ticks {
         sandbox.play(input);
@@ -174,7 +176,9 @@ fn asking_why_changes_nothing() {
     let boss = BodyId::from_name("boss");
     for _ in 0..10 {
         game.run(29);
-        assert!(!game.timeline.why(&mut game.sandbox, boss).unwrap().lines.is_empty());
+        assert!(
+            !game.timeline.explain_last_tick(&mut game.sandbox, boss).unwrap().lines.is_empty()
+        );
     }
     assert_eq!(game.run(50).last(), untouched.run(340).last());
 }
@@ -182,7 +186,7 @@ fn asking_why_changes_nothing() {
 #[test]
 fn the_sync_test_names_the_enemy_and_the_value() {
     let mut game = TimelineFixture::new("hunt");
-    let input = Input::default();
+    let input = SandboxInput::default();
     let sync_check = SyncCheck::new(&mut game.sandbox, &input);
     game.sandbox.change(set_force(3));
     game.sandbox.play(&input);

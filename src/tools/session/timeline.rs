@@ -7,8 +7,8 @@ use std::{
 };
 
 use crate::tools::{
-    replay::{History, World},
-    sandbox::{Change, Controls, Input, RecordingWriter, Sandbox, SandboxKeyframe},
+    replay::{History, Replayable},
+    sandbox::{Controls, RecordingWriter, Sandbox, SandboxChange, SandboxInput, SandboxKeyframe},
 };
 use lurcher::{BodyId, Error, introspect::Explanation, record::RuntimeCommand};
 
@@ -16,13 +16,13 @@ use lurcher::{BodyId, Error, introspect::Explanation, record::RuntimeCommand};
 pub(crate) struct Timeline {
     pub history: History<Sandbox>,
     /// The changes made at the end of the history. They become part of the next tick's input.
-    pending_changes: Vec<Change>,
+    pending_changes: Vec<SandboxChange>,
     /// The tick that the sandbox is seeking to. A seek can take several calls of `work`.
     seek_target: Option<u64>,
     /// Whether the current seek has moved the sandbox, which loses the changes made since its last tick.
     has_moved: bool,
     /// The ticks that play in a loop.
-    pub looped: Option<Range<u64>>,
+    pub loop_range: Option<Range<u64>>,
     /// A counter that grows whenever the past is edited or replaced.
     pub revision: u64,
     /// The explanation to show if this is a recording that does not play as it was recorded.
@@ -32,7 +32,7 @@ pub(crate) struct Timeline {
 }
 
 /// A timeline that is suspended, with the state that its sandbox had.
-pub(crate) struct SetAside {
+pub(crate) struct SuspendedTimeline {
     timeline: Timeline,
     keyframe: SandboxKeyframe,
 }
@@ -40,15 +40,15 @@ pub(crate) struct SetAside {
 impl Timeline {
     /// Starts a timeline at the sandbox's current tick. `unplayed` holds the input and the fingerprint of each tick
     /// that a recording has after that.
-    pub fn new(sandbox: &mut Sandbox, unplayed: Vec<(Input, u32)>) -> Self {
+    pub fn new(sandbox: &mut Sandbox, unplayed: Vec<(SandboxInput, u32)>) -> Self {
         // The first keyframe already includes the changes made so far.
-        sandbox.take_journal();
+        sandbox.take_unrecorded_changes();
         Self {
             history: History::new(sandbox, unplayed),
             pending_changes: Vec::new(),
             seek_target: None,
             has_moved: false,
-            looped: None,
+            loop_range: None,
             revision: 0,
             cause_of_divergence: String::new(),
             restarts: sandbox.restarts,
@@ -62,14 +62,14 @@ impl Timeline {
     }
 
     /// Suspends this timeline and starts an empty one, so that `sandbox` can be restarted with nothing lost.
-    pub fn set_aside(&mut self, sandbox: &mut Sandbox) -> SetAside {
-        SetAside { timeline: self.start_over(sandbox), keyframe: sandbox.save() }
+    pub fn suspend(&mut self, sandbox: &mut Sandbox) -> SuspendedTimeline {
+        SuspendedTimeline { timeline: self.start_over(sandbox), keyframe: sandbox.save() }
     }
 
     /// Resumes a suspended timeline, at the moment that was showing.
-    pub fn take_up(&mut self, sandbox: &mut Sandbox, suspended: SetAside) {
+    pub fn resume(&mut self, sandbox: &mut Sandbox, suspended: SuspendedTimeline) {
         sandbox.restore(&suspended.keyframe);
-        sandbox.take_journal();
+        sandbox.take_unrecorded_changes();
         *self =
             Self { revision: self.revision + 1, restarts: sandbox.restarts, ..suspended.timeline };
     }
@@ -88,7 +88,7 @@ impl Timeline {
     /// play and no seek is under way.
     pub fn progress(&self) -> Option<f32> {
         let Range { start, end } = self.history.ticks();
-        let played = self.history.played();
+        let played = self.history.first_unplayed();
         if played >= end && self.seek_target.is_none() {
             return None;
         }
@@ -99,38 +99,38 @@ impl Timeline {
     ///
     /// A change that is made in the past replaces any later changes that would undo it, and all the ticks after it
     /// must be played again.
-    pub fn note_changes(&mut self, sandbox: &mut Sandbox) {
+    pub fn record_changes(&mut self, sandbox: &mut Sandbox) {
         if sandbox.restarts != self.restarts {
             self.start_over(sandbox);
         }
-        let changes = sandbox.take_journal();
+        let changes = sandbox.take_unrecorded_changes();
         if changes.is_empty() {
             return;
         }
 
         self.revision += 1;
-        if self.is_past(sandbox) || self.looped.is_some() || self.seek_target.is_some() {
+        if self.is_past(sandbox) || self.loop_range.is_some() || self.seek_target.is_some() {
             self.insert_in_past(sandbox, &changes);
         } else {
             self.append_at_end(changes);
         }
     }
 
-    fn append_at_end(&mut self, changes: Vec<Change>) {
+    fn append_at_end(&mut self, changes: Vec<SandboxChange>) {
         // Dragging a slider or a wall during a pause leaves only its last change. Every reload of scripts is kept.
         self.pending_changes.retain(|old| {
             let is_dragged =
-                old.is_setting() || matches!(old, Change::Runtime(RuntimeCommand::Level(_)));
+                old.is_setting() || matches!(old, SandboxChange::Runtime(RuntimeCommand::Level(_)));
             !(is_dragged && conflicts(old, &changes))
         });
         self.pending_changes.extend(changes);
     }
 
     /// Inserts `changes` at the cursor, or at the start of the loop if that is earlier, and seeks back to the cursor.
-    fn insert_in_past(&mut self, sandbox: &mut Sandbox, changes: &[Change]) {
+    fn insert_in_past(&mut self, sandbox: &mut Sandbox, changes: &[SandboxChange]) {
         let cursor = self.cursor(sandbox);
         let ticks = self.history.ticks();
-        let earliest = self.looped.as_ref().map_or(cursor, |looped| looped.start.min(cursor));
+        let earliest = self.loop_range.as_ref().map_or(cursor, |looped| looped.start.min(cursor));
         let edited_tick = earliest.max(ticks.start);
 
         self.pending_changes.retain(|later| !conflicts(later, changes));
@@ -164,7 +164,7 @@ impl Timeline {
 
     /// Carries on with the current seek, and then plays unplayed ticks, until `deadline`. What the scripts report
     /// meanwhile is discarded, because it was reported when those ticks were first played.
-    pub fn work(&mut self, sandbox: &mut Sandbox, deadline: Option<Instant>) {
+    pub fn catch_up(&mut self, sandbox: &mut Sandbox, deadline: Option<Instant>) {
         if self.progress().is_none() {
             return;
         }
@@ -186,7 +186,7 @@ impl Timeline {
     /// Applies the changes that were made just before the next tick, so that the user sees them now. In the past it
     /// applies only the settings, because the next tick applies its changes again, and only a setting is safe to repeat.
     fn show_upcoming_changes(&mut self, sandbox: &mut Sandbox) {
-        let changes: Vec<Change> = match self.history.entry(sandbox.ticks()) {
+        let changes: Vec<SandboxChange> = match self.history.entry(sandbox.ticks()) {
             Some(entry) => {
                 entry.input.changes.iter().filter(|change| change.is_setting()).cloned().collect()
             }
@@ -196,17 +196,17 @@ impl Timeline {
             sandbox.change(change);
         }
         // The timeline has these changes already.
-        sandbox.take_journal();
+        sandbox.take_unrecorded_changes();
     }
 
     /// Plays one tick: the recorded one if there is one, or else a new one with `controls`. Returns `false` at the end
     /// of a game's recording, which the sandbox cannot continue.
     pub fn step(&mut self, sandbox: &mut Sandbox, controls: Controls) -> Result<bool, Error> {
-        self.note_changes(sandbox);
+        self.record_changes(sandbox);
         if self.seek_target.is_some() {
             return Ok(true);
         }
-        if let Some(looped) = &self.looped
+        if let Some(looped) = &self.loop_range
             && sandbox.ticks() >= looped.end
         {
             self.go_to(looped.start);
@@ -219,7 +219,7 @@ impl Timeline {
             sandbox.decide(controls)?;
             sandbox.advance();
             let changes = std::mem::take(&mut self.pending_changes);
-            self.history.record(sandbox, Input { changes, controls, game_tick: None });
+            self.history.record(sandbox, SandboxInput { changes, controls, game_tick: None });
         }
         Ok(true)
     }
@@ -237,13 +237,13 @@ impl Timeline {
             self.history.truncate(sandbox.ticks());
             self.show_upcoming_changes(sandbox);
         }
-        self.looped = None;
+        self.loop_range = None;
         self.revision += 1;
     }
 
     /// Explains what the enemy `id` did in the last tick, by playing that tick again with the enemy traced. The
     /// sandbox is left as it was.
-    pub fn why(&mut self, sandbox: &mut Sandbox, id: BodyId) -> Option<Explanation> {
+    pub fn explain_last_tick(&mut self, sandbox: &mut Sandbox, id: BodyId) -> Option<Explanation> {
         let last_tick = sandbox.ticks().checked_sub(1)?;
         if !self.history.ticks().contains(&last_tick) {
             return None;
@@ -262,8 +262,8 @@ impl Timeline {
 
     /// Writes the whole history as a recording. It plays any unplayed ticks first, to get their fingerprints.
     pub fn save(&mut self, sandbox: &mut Sandbox, output: impl Write) -> io::Result<()> {
-        self.work(sandbox, None);
-        let mut writer = RecordingWriter::new(output, self.history.start())?;
+        self.catch_up(sandbox, None);
+        let mut writer = RecordingWriter::new(output, self.history.first_keyframe())?;
         for entry in self.history.entries() {
             writer.write(&entry.input, entry.fingerprint)?;
         }
@@ -272,6 +272,6 @@ impl Timeline {
 }
 
 /// Returns whether `other` sets the same thing as one of `changes`, so that whichever comes later undoes the other.
-fn conflicts(other: &Change, changes: &[Change]) -> bool {
+fn conflicts(other: &SandboxChange, changes: &[SandboxChange]) -> bool {
     changes.iter().any(|change| change.is_undone_by(other))
 }

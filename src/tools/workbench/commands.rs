@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use super::state::{BottomTab, Breakpoints, ConsoleFilter, OverlayLayers, TimelineCommand};
-use crate::tools::analysis::loaded_scenario::{LoadedScenario, Run};
+use crate::tools::analysis::loaded_scenario::{LoadedScenario, RunSpec};
 use lurcher::{
     BodyId, Event,
     inspector::Edit,
@@ -133,7 +133,7 @@ pub(crate) struct LevelEdit {
 /// A run of a test or a sweep, to be played again and opened as a recording.
 pub(crate) struct RunToReplay {
     pub scenario: LoadedScenario,
-    pub run: Run,
+    pub run: RunSpec,
     /// Whether the recording opens at its last tick, rather than at its first.
     pub opens_at_end: bool,
 }

@@ -39,7 +39,7 @@ use egui::Context;
 
 use super::{
     scenario::{Project, ScenarioPaths},
-    session::{Options, Session},
+    session::{Session, SessionOptions},
 };
 use app::OpenedRecording;
 pub(crate) use app::Workbench;
@@ -59,10 +59,10 @@ pub(crate) enum WindowExit {
 /// With `import`, the window starts in the import dialog for that LDtk or Tiled file.
 pub(crate) fn open(
     paths: ScenarioPaths,
-    options: Options,
+    options: SessionOptions,
     import: Option<&Path>,
 ) -> Result<WindowExit, Vec<Diagnostic>> {
-    let project = Project::around(&paths.scenario).unwrap_or_else(|| Project::at("."));
+    let project = Project::containing(&paths.scenario).unwrap_or_else(|| Project::at("."));
     let session = Session::open(paths, options)?;
     // A mistake in a file can be fixed in the window, but a mistake on the command line cannot.
     session.check_command_line()?;

@@ -5,7 +5,7 @@ use lurcher::{
     Value, Vec2, View, Vocabulary, Wall,
 };
 
-use crate::support::{ENEMY, PLAYER, TestGame, behavior_script};
+use crate::support::{ENEMY, PLAYER, TestGame, behavior_script, state_script};
 
 /// Returns the config of a game with 32 pixels to the meter, and y down.
 fn pixels() -> Config {
@@ -250,4 +250,23 @@ fn a_spawn_is_granted_with_its_preset_and_is_not_offered_again_by_a_refused_fram
     assert!(
         game.ai.tick(&Frame::new(-1.0)).is_err() && game.ai.decisions().spawn_requests().is_empty()
     );
+}
+
+#[test]
+fn an_argument_that_memory_cannot_hold_is_a_fault_and_not_nil() {
+    let vocabulary = Vocabulary::new().with_action("say", &[Kind::Any, Kind::Any], 1.0);
+    let game_that_says = |argument: &str| {
+        let script = state_script(&format!("me:act('say', {argument})"));
+        let scripts = Scripts::new().with("enemy", &script).with_vocabulary(vocabulary.clone());
+        TestGame::with_scripts(scripts, Config::default())
+    };
+    for argument in ["print", "setmetatable({}, { a = 1 })", "{ print }"] {
+        let fault = game_that_says(argument).ticks(1).take_fault();
+        assert!(
+            fault.contains("`say` needs a value that memory can hold as argument 1"),
+            "{fault}"
+        );
+    }
+    let intent = game_that_says("7").tick().unwrap();
+    assert_eq!(intent.actions()[0].arguments, [Value::from(7), Value::Nil]);
 }

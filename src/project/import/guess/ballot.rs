@@ -5,9 +5,9 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    level::Role,
+    level::ImportRole,
     project::import::{
-        raw::{Listing, Name},
+        raw::{Listing, MapName},
         roles::Roles,
     },
 };
@@ -20,9 +20,9 @@ struct NameVotes<'a> {
     /// Whether the name goes in the level file even if it gets no role.
     is_listed: bool,
     /// Each scope's vote, in the order of the map.
-    by_scope: Vec<(&'a str, Role)>,
+    by_scope: Vec<(&'a str, ImportRole)>,
     /// The role for a name that the map declares and this level does not use.
-    if_unused: Option<Role>,
+    if_unused: Option<ImportRole>,
 }
 
 /// The votes on all names, by the name in lower case.
@@ -31,11 +31,11 @@ pub(super) struct Ballot<'a>(BTreeMap<String, NameVotes<'a>>);
 
 impl<'a> Ballot<'a> {
     /// Makes sure that the name is considered for the level file, with no opinion on its role.
-    pub fn mention(&mut self, name: &'a Name) {
+    pub fn mention(&mut self, name: &'a MapName) {
         self.votes(name);
     }
 
-    fn votes(&mut self, name: &'a Name) -> &mut NameVotes<'a> {
+    fn votes(&mut self, name: &'a MapName) -> &mut NameVotes<'a> {
         let new = || NameVotes { spelling: &name.text, ..NameVotes::default() };
         let votes = self.0.entry(name.text.to_lowercase()).or_insert_with(new);
         votes.is_listed |= name.listing == Listing::Always;
@@ -43,20 +43,20 @@ impl<'a> Ballot<'a> {
     }
 
     /// Votes for a role. Within one scope, the first vote that is not `Neutral` stands.
-    pub fn vote(&mut self, name: &'a Name, scope: &'a str, role: Role) {
+    pub fn vote(&mut self, name: &'a MapName, scope: &'a str, role: ImportRole) {
         let by_scope = &mut self.votes(name).by_scope;
         // A layer's uses come one after another.
         match by_scope.last_mut().filter(|(last, _)| *last == scope) {
-            Some((_, known)) if *known == Role::Neutral => *known = role,
+            Some((_, known)) if *known == ImportRole::Neutral => *known = role,
             Some(_) => {}
             None => by_scope.push((scope, role)),
         }
     }
 
     /// Votes for a role that counts only if the name gets no other votes.
-    pub fn vote_if_unused(&mut self, name: &'a Name, role: Role) {
+    pub fn vote_if_unused(&mut self, name: &'a MapName, role: ImportRole) {
         let if_unused = &mut self.votes(name).if_unused;
-        if matches!(if_unused, None | Some(Role::Neutral)) {
+        if matches!(if_unused, None | Some(ImportRole::Neutral)) {
             *if_unused = Some(role);
         }
     }
@@ -66,17 +66,17 @@ impl<'a> Ballot<'a> {
     /// Where a scope voted for another role, that role is added as `scope/name`.
     pub fn count_into(self, roles: &mut Roles) {
         for NameVotes { spelling, is_listed, by_scope, if_unused } in self.0.into_values() {
-            if roles.of_plain(spelling).is_some() {
+            if roles.get(spelling).is_some() {
                 continue;
             }
 
             let winner = if by_scope.is_empty() {
                 if_unused
             } else {
-                by_scope.iter().map(|(_, role)| *role).find(|role| *role != Role::Neutral)
+                by_scope.iter().map(|(_, role)| *role).find(|role| *role != ImportRole::Neutral)
             };
-            let role = winner.unwrap_or(Role::Neutral);
-            if is_listed || role != Role::Neutral {
+            let role = winner.unwrap_or(ImportRole::Neutral);
+            if is_listed || role != ImportRole::Neutral {
                 roles.set(spelling, role);
             }
 
@@ -84,7 +84,7 @@ impl<'a> Ballot<'a> {
             let mut scopes = BTreeMap::new();
             for (scope, scoped_role) in by_scope {
                 let (_, known) = scopes.entry(scope.to_lowercase()).or_insert((scope, scoped_role));
-                if *known == Role::Neutral {
+                if *known == ImportRole::Neutral {
                     *known = scoped_role;
                 }
             }

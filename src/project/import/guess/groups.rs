@@ -9,10 +9,10 @@ use super::{
     words::{self, Meaning},
 };
 use crate::{
-    level::Role,
+    level::ImportRole,
     project::import::{
-        raw::{COLLISION_SHAPES, LayerKind, Listing, Name, NameKind, RawLevel, ShapeGroup},
-        resolver::Resolver,
+        raw::{COLLISION_SHAPES, LayerKind, Listing, MapName, NameKind, RawLevel, ShapeGroup},
+        resolver::RoleResolver,
     },
 };
 
@@ -73,14 +73,14 @@ impl<'a> MapOverview<'a> {
 pub(super) struct RoleException<'a> {
     pub layer: usize,
     pub name: &'a str,
-    pub role: Role,
+    pub role: ImportRole,
 }
 
 /// The surroundings of one use of a name.
 #[derive(Clone, Copy)]
 struct NameUse<'a> {
     group: &'a ShapeGroup,
-    layer_role: Option<Role>,
+    layer_role: Option<ImportRole>,
     /// Whether the name is an object's or an entity's, and not a tile's or a collision shape's.
     is_of_entity: bool,
     overview: &'a MapOverview<'a>,
@@ -92,7 +92,7 @@ impl<'a> Guesser<'a> {
     /// `resolver` has the roles that have been proposed for the layers.
     pub(super) fn vote_on_groups(
         &self,
-        resolver: &Resolver,
+        resolver: &RoleResolver,
         ballot: &mut Ballot<'a>,
     ) -> Vec<RoleException<'a>> {
         let overview = MapOverview::new(self.raw);
@@ -109,7 +109,7 @@ impl<'a> Guesser<'a> {
                 );
             }
             if !group.colliders.is_empty() {
-                ballot.vote_if_unused(&COLLISION_SHAPES, self.allowed(Some(Role::Solid)));
+                ballot.vote_if_unused(&COLLISION_SHAPES, self.allowed(Some(ImportRole::Solid)));
             }
 
             for (name, guess) in guesses {
@@ -119,13 +119,14 @@ impl<'a> Guesser<'a> {
                 };
                 if !group.is_used() {
                     ballot.vote_if_unused(name, role);
-                } else if layer_role != Some(Role::Ignore) {
+                } else if layer_role != Some(ImportRole::Ignore) {
                     ballot.vote(name, &layer.name, role);
                 } else {
                     ballot.mention(name);
-                    let is_character = is_of_entity && matches!(role, Role::Player | Role::Enemy);
-                    let role = self.given.of_plain(&name.text).or(is_character.then_some(role));
-                    if let Some(role) = role.filter(|role| *role != Role::Neutral) {
+                    let is_character =
+                        is_of_entity && matches!(role, ImportRole::Player | ImportRole::Enemy);
+                    let role = self.given.get(&name.text).or(is_character.then_some(role));
+                    if let Some(role) = role.filter(|role| *role != ImportRole::Neutral) {
                         exceptions.push(RoleException {
                             layer: group.layer,
                             name: &name.text,
@@ -141,23 +142,28 @@ impl<'a> Guesser<'a> {
     /// Returns a guess for each name of one tile, object or collision shape.
     ///
     /// The guess is `None` where another of those names outranks this one.
-    fn guesses(&self, names: &'a [Name], usage: NameUse) -> Vec<(&'a Name, Option<Role>)> {
+    fn guesses(
+        &self,
+        names: &'a [MapName],
+        usage: NameUse,
+    ) -> Vec<(&'a MapName, Option<ImportRole>)> {
         let layer = &self.raw.layers[usage.group.layer].name;
-        let given = |name: &Name| self.given.get_in_scope(layer, &name.text);
-        let given_role = names.iter().filter_map(given).find(|role| *role != Role::Neutral);
-        let guess = |name: &Name| self.allowed(self.guess_role(name, usage));
+        let given = |name: &MapName| self.given.get_in_scope(layer, &name.text);
+        let given_role = names.iter().filter_map(given).find(|role| *role != ImportRole::Neutral);
+        let guess = |name: &MapName| self.allowed(self.guess_role(name, usage));
         // An object's own name, as in a `Chest` called `rope`, counts only where its class says little.
         let is_class =
-            |name: &&Name| name.kind == NameKind::Identity && name.listing == Listing::Always;
-        let class_decides = (names.iter().filter(is_class))
-            .any(|class| !matches!(guess(class), Role::Neutral | Role::Player | Role::Node));
+            |name: &&MapName| name.kind == NameKind::Identity && name.listing == Listing::Always;
+        let class_decides = (names.iter().filter(is_class)).any(|class| {
+            !matches!(guess(class), ImportRole::Neutral | ImportRole::Player | ImportRole::Node)
+        });
 
-        let guess_unless_outranked = |name: &'a Name| {
+        let guess_unless_outranked = |name: &'a MapName| {
             let role = guess(name);
             let is_outranked = match (name.kind, given_role) {
                 _ if given(name).is_some() => false,
                 // Lava that collides is still lava.
-                (NameKind::Property, Some(Role::Solid)) => !role.refines_solid(),
+                (NameKind::Property, Some(ImportRole::Solid)) => !role.refines_solid(),
                 (_, Some(_)) => true,
                 (NameKind::Identity, None) => name.listing == Listing::WithRole && class_decides,
                 (NameKind::Property, None) => false,
@@ -167,7 +173,7 @@ impl<'a> Guesser<'a> {
         names.iter().map(guess_unless_outranked).collect()
     }
 
-    fn guess_role(&self, name: &Name, usage: NameUse) -> Option<Role> {
+    fn guess_role(&self, name: &MapName, usage: NameUse) -> Option<ImportRole> {
         let meaning = meaning(name);
         // A rectangle in a solid layer that is merely called `exit` or `back` is solid like the rest.
         let is_plain_shape = usage
@@ -177,7 +183,7 @@ impl<'a> Guesser<'a> {
             .is_some_and(|collider| !collider.has_class && !collider.is_sprite);
         if is_plain_shape
             && !usage.group.is_point()
-            && usage.layer_role == Some(Role::Solid)
+            && usage.layer_role == Some(ImportRole::Solid)
             && name.kind == NameKind::Identity
             && !meaning.is_some_and(Meaning::is_terrain)
         {
@@ -194,36 +200,41 @@ impl<'a> Guesser<'a> {
     }
 
     /// Guesses the role of a name that does not make terrain: a character, a portal, a node or an item.
-    fn marker_role(&self, meaning: Option<Meaning>, name: &Name, usage: NameUse) -> Option<Role> {
+    fn marker_role(
+        &self,
+        meaning: Option<Meaning>,
+        name: &MapName,
+        usage: NameUse,
+    ) -> Option<ImportRole> {
         let NameUse { group, layer_role, is_of_entity, overview } = usage;
         let is_among = |ids: &BTreeSet<&str>| {
             group.entity.as_ref().is_some_and(|entity| ids.contains(entity.id.as_str()))
         };
         match meaning {
-            Some(Meaning::Player) => Some(Role::Player),
-            Some(Meaning::Enemy) => Some(Role::Enemy),
+            Some(Meaning::Player) => Some(ImportRole::Player),
+            Some(Meaning::Enemy) => Some(ImportRole::Enemy),
             Some(Meaning::Start) => match layer_role {
-                Some(Role::Enemy) => Some(Role::Enemy),
-                Some(Role::Tagged) => None,
-                _ => Some(Role::Player),
+                Some(ImportRole::Enemy) => Some(ImportRole::Enemy),
+                Some(ImportRole::Tagged) => None,
+                _ => Some(ImportRole::Player),
             },
-            Some(Meaning::Pickup | Meaning::Trigger) if !is_of_entity => Some(Role::Ignore),
+            Some(Meaning::Pickup | Meaning::Trigger) if !is_of_entity => Some(ImportRole::Ignore),
             _ if !is_of_entity => None,
-            Some(Meaning::PerhapsPlayer) if !overview.has_sure_player => Some(Role::Player),
-            Some(Meaning::Portal) => Some(Role::Portal),
-            Some(Meaning::Door) if is_among(&overview.doors) => Some(Role::Portal),
-            Some(Meaning::Node) => Some(Role::Node),
-            Some(Meaning::Pickup | Meaning::Trigger) => Some(Role::Tagged),
+            Some(Meaning::PerhapsPlayer) if !overview.has_sure_player => Some(ImportRole::Player),
+            Some(Meaning::Portal) => Some(ImportRole::Portal),
+            Some(Meaning::Door) if is_among(&overview.doors) => Some(ImportRole::Portal),
+            Some(Meaning::Node) => Some(ImportRole::Node),
+            Some(Meaning::Pickup | Meaning::Trigger) => Some(ImportRole::Tagged),
             _ if group.label() != Some(&name.text) => None,
-            _ if is_among(&overview.exits) => Some(Role::Node),
-            _ => self.is_character_or_item(usage).then_some(Role::Tagged),
+            _ if is_among(&overview.exits) => Some(ImportRole::Node),
+            _ => self.is_character_or_item(usage).then_some(ImportRole::Tagged),
         }
     }
 
     /// Returns whether an object with an unknown name is a character or an item, although its hitbox or a property
     /// would make it terrain.
     fn is_character_or_item(&self, NameUse { group, layer_role, .. }: NameUse) -> bool {
-        let is_terrain = |name: &Name| meaning(name).is_some_and(Meaning::is_terrain);
+        let is_terrain = |name: &MapName| meaning(name).is_some_and(Meaning::is_terrain);
         let mut identities = group.names.iter().filter(|name| name.kind == NameKind::Identity);
         if layer_role.is_some() || identities.any(|name| meaning(name).is_some()) {
             return false;
@@ -238,24 +249,24 @@ impl<'a> Guesser<'a> {
     }
 
     /// Guesses the terrain role of a name with this meaning. `Ignore` is for what a body can pass through.
-    fn terrain_role(&self, meaning: Meaning, name: &Name, usage: NameUse) -> Option<Role> {
+    fn terrain_role(&self, meaning: Meaning, name: &MapName, usage: NameUse) -> Option<ImportRole> {
         let is_side_view = self.is_side_view();
         let is_identity = name.kind == NameKind::Identity;
-        let is_in_solid = usage.layer_role == Some(Role::Solid);
+        let is_in_solid = usage.layer_role == Some(ImportRole::Solid);
         // A `Rock` in a layer of hazards is a hazard.
-        let layer_refines_solid = usage.layer_role.is_some_and(Role::refines_solid);
-        let solid = (!is_identity || !layer_refines_solid).then_some(Role::Solid);
+        let layer_refines_solid = usage.layer_role.is_some_and(ImportRole::refines_solid);
+        let solid = (!is_identity || !layer_refines_solid).then_some(ImportRole::Solid);
         // A fish with the property `water` is not water.
         let is_named = usage.group.label().is_some();
         // A hazard or a ladder stays one if it is also a sensor, or wet.
-        let refines_solid = |other: &Name| {
+        let refines_solid = |other: &MapName| {
             matches!(
                 self::meaning(other),
                 Some(Meaning::Hazard | Meaning::Ladder | Meaning::OneWay)
             )
         };
         let is_refined = layer_refines_solid || usage.group.names.iter().any(refines_solid);
-        let passable = (is_identity || !(is_named || is_refined)).then_some(Role::Ignore);
+        let passable = (is_identity || !(is_named || is_refined)).then_some(ImportRole::Ignore);
         // `kind=decoration` says what a tile is, and `shadow` only what it has.
         let says_what_it_is = is_identity || name.text.contains('=');
 
@@ -264,13 +275,13 @@ impl<'a> Guesser<'a> {
             Meaning::Earth if is_side_view || self.trusts_weak_words() => solid,
             Meaning::Ground if is_side_view => solid,
             Meaning::Ground if is_in_solid && says_what_it_is => passable,
-            Meaning::Ground if self.trusts_weak_words() => Some(Role::Floor),
-            Meaning::Platform | Meaning::OneWay => Some(Role::Platform),
-            Meaning::Ladder => Some(Role::Ladder),
-            Meaning::Hazard => Some(Role::Hazard),
+            Meaning::Ground if self.trusts_weak_words() => Some(ImportRole::Floor),
+            Meaning::Platform | Meaning::OneWay => Some(ImportRole::Platform),
+            Meaning::Ladder => Some(ImportRole::Ladder),
+            Meaning::Hazard => Some(ImportRole::Hazard),
             Meaning::Walkable if is_identity && is_in_solid => passable,
             Meaning::Walkable if is_named && !is_identity => None,
-            Meaning::Walkable => Some(Role::Floor),
+            Meaning::Walkable => Some(ImportRole::Floor),
             Meaning::Water if layer_refines_solid => None,
             Meaning::Water if is_side_view => passable,
             Meaning::Water if is_in_solid => solid,

@@ -6,9 +6,11 @@ use super::{
     words::{self, Meaning},
 };
 use crate::{
-    level::Role,
+    level::ImportRole,
     project::import::{
-        raw::{LayerKind, Listing, Name, NameKind, RawLayer, RawLevel, ShapeGroup, TileCollider},
+        raw::{
+            LayerKind, Listing, MapName, NameKind, RawLayer, RawLevel, ShapeGroup, TileCollider,
+        },
         shape::Shape,
     },
 };
@@ -17,7 +19,7 @@ use crate::{
 const NEARLY_ALL: f32 = 0.9;
 
 /// Returns what a name means in English, if it means anything that matters to a role.
-pub(super) fn meaning(name: &Name) -> Option<Meaning> {
+pub(super) fn meaning(name: &MapName) -> Option<Meaning> {
     match (name.listing, name.kind) {
         (Listing::Alias, _) => None,
         // A value's number, as in `Walls=2`, says nothing.
@@ -28,7 +30,7 @@ pub(super) fn meaning(name: &Name) -> Option<Meaning> {
 }
 
 /// Returns what a layer's name means. Unlike other names it may start with its meaning, as `Collision_Main` does.
-fn meaning_for_layer(name: &Name) -> Option<Meaning> {
+fn meaning_for_layer(name: &MapName) -> Option<Meaning> {
     let starts_with_collision = name.kind == NameKind::Identity
         && name.text.to_lowercase().starts_with("coll")
         && words::mentions(&name.text).first() == Some(&Meaning::Collision);
@@ -45,11 +47,11 @@ fn meaning_for_layer(name: &Name) -> Option<Meaning> {
 ///
 /// A foreground counts as being for looks only if `with_foreground` is true.
 pub(super) fn is_named_as_decoration(raw: &RawLevel, layer: usize, with_foreground: bool) -> bool {
-    let is_for_looks = |name: &Name| match words::decoration(&name.text) {
+    let is_for_looks = |name: &MapName| match words::decoration(&name.text) {
         Some(Meaning::Foreground) => with_foreground,
         other => other.is_some(),
     };
-    let names = raw.nesting(layer).flat_map(|layer| &layer.names);
+    let names = raw.layer_and_parents(layer).flat_map(|layer| &layer.names);
     let collides = |name| meaning_for_layer(name) == Some(Meaning::Collision);
     names.filter(|name| name.kind == NameKind::Identity).any(is_for_looks)
         && !raw.layers[layer].names.iter().any(collides)
@@ -78,24 +80,24 @@ impl<'a> Guesser<'a> {
             ballot.mention(name);
         }
         if let Some(title) = layer.title() {
-            let role = self.given_to_parallax_layer(layer).unwrap_or(Role::Ignore);
-            ballot.vote(title, self.raw.group_name(layer), role);
+            let role = self.given_to_parallax_layer(layer).unwrap_or(ImportRole::Ignore);
+            ballot.vote(title, self.raw.parent_name(layer), role);
         }
     }
 
     fn vote_on_fixed_layer(&self, index: usize, contents: &[&ShapeGroup], ballot: &mut Ballot<'a>) {
         let layer = &self.raw.layers[index];
-        let scope = self.raw.group_name(layer);
+        let scope = self.raw.parent_name(layer);
         let tries_any_layer = self.boldness == Boldness::AnyLayer;
         let is_left_out = layer.kind != LayerKind::Group
-            && !self.raw.nesting(index).any(|layer| self.has_given_role(layer))
+            && !self.raw.layer_and_parents(index).any(|layer| self.has_given_role(layer))
             && ((layer.is_automatic && !tries_any_layer)
                 || is_named_as_decoration(self.raw, index, !tries_any_layer));
         let has_given_role = self.has_given_role(layer);
 
         for name in &layer.names {
             if is_left_out && name.text == layer.name {
-                ballot.vote(name, scope, Role::Ignore);
+                ballot.vote(name, scope, ImportRole::Ignore);
             } else if is_left_out || has_given_role || only_repeats_its_objects(name, contents) {
                 ballot.mention(name);
             } else {
@@ -106,31 +108,32 @@ impl<'a> Guesser<'a> {
     }
 
     fn has_given_role(&self, layer: &RawLayer) -> bool {
-        let scope = self.raw.group_name(layer);
+        let scope = self.raw.parent_name(layer);
         layer.names.iter().any(|name| self.given.get_in_scope(scope, &name.text).is_some())
     }
 
     /// Returns the role that is given for the layer's title without its suffix, unless a fixed layer has that title.
-    fn given_to_parallax_layer(&self, layer: &RawLayer) -> Option<Role> {
+    fn given_to_parallax_layer(&self, layer: &RawLayer) -> Option<ImportRole> {
         let shares_title = |other: &RawLayer| !other.has_parallax && other.name == layer.name;
-        if self.raw.layers.iter().any(shares_title) {
-            None
-        } else {
-            self.given.of_plain(&layer.name)
-        }
+        if self.raw.layers.iter().any(shares_title) { None } else { self.given.get(&layer.name) }
     }
 
     /// Guesses the role that one of its names gives to the layer at `index`, which holds `contents`.
-    fn layer_role(&self, name: &Name, index: usize, contents: &[&ShapeGroup]) -> Option<Role> {
+    fn layer_role(
+        &self,
+        name: &MapName,
+        index: usize,
+        contents: &[&ShapeGroup],
+    ) -> Option<ImportRole> {
         let layer = &self.raw.layers[index];
         let is_side_view = self.is_side_view();
         let has_objects = layer.kind == LayerKind::Objects;
         let is_about_characters = has_objects && name.kind == NameKind::Identity;
         let Some(meaning) = meaning_for_layer(name) else {
-            let mut parents = self.raw.nesting(index).skip(1);
+            let mut parents = self.raw.layer_and_parents(index).skip(1);
             let is_with_enemies =
                 parents.any(|parent| words::of_identity(&parent.name) == Some(Meaning::Enemy));
-            return (is_about_characters && is_with_enemies).then_some(Role::Enemy);
+            return (is_about_characters && is_with_enemies).then_some(ImportRole::Enemy);
         };
 
         let has_sprites = || {
@@ -147,31 +150,31 @@ impl<'a> Guesser<'a> {
             |group: &ShapeGroup| group.entity.as_ref().is_some_and(|entity| entity.label.is_none());
 
         match meaning {
-            Meaning::Collision | Meaning::Wall => Some(Role::Solid),
+            Meaning::Collision | Meaning::Wall => Some(ImportRole::Solid),
             Meaning::Earth | Meaning::Ground | Meaning::Platform
                 if layer.kind == LayerKind::Tiles
                     && contents.iter().any(|group| is_marked_solid(group)) =>
             {
                 None
             }
-            Meaning::Earth if is_side_view || has_gaps() => Some(Role::Solid),
-            Meaning::Ground if is_side_view && !has_sprites() => Some(Role::Solid),
-            Meaning::Ground if !is_side_view && self.trusts_weak_words() => Some(Role::Floor),
-            Meaning::Platform if has_objects => Some(Role::Platform),
-            Meaning::Platform if is_side_view => Some(Role::Solid),
-            Meaning::OneWay => Some(Role::Platform),
-            Meaning::Ladder => Some(Role::Ladder),
-            Meaning::Hazard => Some(Role::Hazard),
-            Meaning::Walkable => Some(Role::Floor),
-            Meaning::Water if is_side_view && !has_objects => Some(Role::Ignore),
+            Meaning::Earth if is_side_view || has_gaps() => Some(ImportRole::Solid),
+            Meaning::Ground if is_side_view && !has_sprites() => Some(ImportRole::Solid),
+            Meaning::Ground if !is_side_view && self.trusts_weak_words() => Some(ImportRole::Floor),
+            Meaning::Platform if has_objects => Some(ImportRole::Platform),
+            Meaning::Platform if is_side_view => Some(ImportRole::Solid),
+            Meaning::OneWay => Some(ImportRole::Platform),
+            Meaning::Ladder => Some(ImportRole::Ladder),
+            Meaning::Hazard => Some(ImportRole::Hazard),
+            Meaning::Walkable => Some(ImportRole::Floor),
+            Meaning::Water if is_side_view && !has_objects => Some(ImportRole::Ignore),
             _ if !is_about_characters => None,
-            Meaning::Enemy => Some(Role::Enemy),
-            Meaning::Pickup => Some(Role::Tagged),
-            Meaning::Player if contents.len() == 1 => Some(Role::Player),
+            Meaning::Enemy => Some(ImportRole::Enemy),
+            Meaning::Pickup => Some(ImportRole::Tagged),
+            Meaning::Player if contents.len() == 1 => Some(ImportRole::Player),
             Meaning::Player | Meaning::Start => undecided
                 .all(|group| is_nameless(group) && group.is_point())
-                .then_some(Role::Player),
-            Meaning::Node => undecided.all(|group| group.is_point()).then_some(Role::Node),
+                .then_some(ImportRole::Player),
+            Meaning::Node => undecided.all(|group| group.is_point()).then_some(ImportRole::Node),
             _ => None,
         }
     }
@@ -182,8 +185,9 @@ impl<'a> Guesser<'a> {
 /// A designer who marks whole tiles marks all that are solid, so the layer needs no role. That is not so of a
 /// designer who gives collision shapes only to slopes.
 fn is_marked_solid(group: &ShapeGroup) -> bool {
-    let says_solid =
-        |name: &Name| name.kind == NameKind::Property && meaning(name) == Some(Meaning::Collision);
+    let says_solid = |name: &MapName| {
+        name.kind == NameKind::Property && meaning(name) == Some(Meaning::Collision)
+    };
     let fills_its_tile = |collider: &TileCollider| {
         let is_box = matches!(collider.shapes.first(), Some(Shape::Box(..)));
         is_box
@@ -202,7 +206,7 @@ fn has_meaningful_name(group: &ShapeGroup) -> bool {
 /// Returns whether a layer is named for a kind of marker, and holds only objects that say what they are themselves.
 ///
 /// A layer `Player` that holds only the object `Player` needs no role, and is not harmed by sharing that object's.
-fn only_repeats_its_objects(name: &Name, contents: &[&ShapeGroup]) -> bool {
+fn only_repeats_its_objects(name: &MapName, contents: &[&ShapeGroup]) -> bool {
     matches!(
         meaning(name),
         Some(Meaning::Player | Meaning::Start | Meaning::Node | Meaning::Portal)

@@ -6,7 +6,7 @@ use super::{
     layers::is_named_as_decoration,
     words::{self, Meaning},
 };
-use crate::project::import::raw::{LayerKind, Listing, Name, NameKind, RawLevel};
+use crate::project::import::raw::{LayerKind, Listing, MapName, NameKind, RawLevel};
 
 /// Why a name might be solid, from the likeliest reason to the least likely.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +45,7 @@ pub(crate) fn likely_solids(raw: &RawLevel) -> Vec<String> {
             LayerKind::IntGrid => SolidLikelihood::OfIntGrid,
             _ => SolidLikelihood::OfShapes,
         };
-        let is_offered = |name: &&Name| {
+        let is_offered = |name: &&MapName| {
             name.listing == Listing::Always && (name.kind == NameKind::Identity || !is_named_object)
         };
         for name in layer.names.iter().chain(&group.names).filter(is_offered) {

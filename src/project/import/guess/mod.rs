@@ -12,21 +12,21 @@ mod words;
 
 use std::collections::BTreeSet;
 
-use super::{raw::RawLevel, resolver::Resolver, roles::Roles};
-use crate::level::{Role, View};
+use super::{raw::RawLevel, resolver::RoleResolver, roles::Roles};
+use crate::level::{ImportRole, View};
 use ballot::Ballot;
 use groups::RoleException;
 pub(super) use likely_solids::likely_solids;
 
 /// If the designer gives any names for one of these roles, no other names are proposed for it.
-const EXCLUSIVE_ROLES: [Role; 7] = [
-    Role::Solid,
-    Role::Floor,
-    Role::Platform,
-    Role::Ladder,
-    Role::Hazard,
-    Role::Costly,
-    Role::Player,
+const EXCLUSIVE_ROLES: [ImportRole; 7] = [
+    ImportRole::Solid,
+    ImportRole::Floor,
+    ImportRole::Platform,
+    ImportRole::Ladder,
+    ImportRole::Hazard,
+    ImportRole::Costly,
+    ImportRole::Player,
 ];
 
 /// Returns a role for every name of a map, guessed from the English words in the names.
@@ -35,17 +35,17 @@ const EXCLUSIVE_ROLES: [Role; 7] = [
 /// earlier import, which hold unless `given` replaces them. Either may be empty. Giving any name a terrain role or
 /// the role of the player means that only the given names have that role.
 pub fn propose(raw: &RawLevel, view: View, given: &Roles, kept: &Roles) -> Roles {
-    let mut closed_roles: BTreeSet<Role> =
+    let mut closed_roles: BTreeSet<ImportRole> =
         given.iter().map(|(_, role)| role).filter(|role| EXCLUSIVE_ROLES.contains(role)).collect();
-    if closed_roles.contains(&Role::Solid) {
-        closed_roles.insert(Role::Floor);
+    if closed_roles.contains(&ImportRole::Solid) {
+        closed_roles.insert(ImportRole::Floor);
     }
 
     let mut settled = Roles::default();
     for (name, role) in kept.iter().filter(|(_, role)| !closed_roles.contains(role)) {
         // A role that is given for a name holds in every layer, so it also replaces a kept `layer/name`.
         let unscoped = name.split_once('/').map_or(name, |(_, unscoped)| unscoped);
-        if given.of_plain(unscoped).is_none() {
+        if given.get(unscoped).is_none() {
             settled.set(name, role);
         }
     }
@@ -56,7 +56,7 @@ pub fn propose(raw: &RawLevel, view: View, given: &Roles, kept: &Roles) -> Roles
     let guess = |boldness| {
         Guesser { raw, view, given, closed_roles: &closed_roles, boldness }.add_to(settled.clone())
     };
-    let finds_terrain = |roles: &Roles| Resolver::new(raw, roles).finds_terrain(view);
+    let finds_terrain = |roles: &Roles| RoleResolver::new(raw, roles).finds_terrain(view);
     let cautious = guess(Boldness::Sure);
     if finds_terrain(&cautious) {
         return cautious;
@@ -85,7 +85,7 @@ struct Guesser<'a> {
     view: View,
     given: &'a Roles,
     /// The roles for which nothing is proposed, because the designer has given their names.
-    closed_roles: &'a BTreeSet<Role>,
+    closed_roles: &'a BTreeSet<ImportRole>,
     boldness: Boldness,
 }
 
@@ -100,18 +100,18 @@ impl Guesser<'_> {
 
         let mut ballot = Ballot::default();
         let mut exceptions =
-            self.vote_on_groups(&Resolver::new(self.raw, &with_layers), &mut ballot);
+            self.vote_on_groups(&RoleResolver::new(self.raw, &with_layers), &mut ballot);
         // The layers vote again, since a layer and an object may have the same name.
         self.vote_on_layers(&mut ballot);
 
         // A guess makes no exception in a layer that is already settled as ignored. A given name makes one
         // unless the designer has also just given the layer as ignored.
-        let by_settled = Resolver::new(self.raw, &roles);
-        let by_given = Resolver::new(self.raw, self.given);
+        let by_settled = RoleResolver::new(self.raw, &roles);
+        let by_given = RoleResolver::new(self.raw, self.given);
         exceptions.retain(|exception| {
-            let is_given = self.given.of_plain(exception.name).is_some();
+            let is_given = self.given.get(exception.name).is_some();
             let resolver = if is_given { &by_given } else { &by_settled };
-            resolver.layer_role(exception.layer) != Some(Role::Ignore)
+            resolver.layer_role(exception.layer) != Some(ImportRole::Ignore)
         });
 
         ballot.count_into(&mut roles);
@@ -133,7 +133,7 @@ impl Guesser<'_> {
     }
 
     /// Returns the role to vote for: the guess, or `Neutral` if there is none or its role is closed.
-    fn allowed(&self, guess: Option<Role>) -> Role {
-        guess.filter(|role| !self.closed_roles.contains(role)).unwrap_or(Role::Neutral)
+    fn allowed(&self, guess: Option<ImportRole>) -> ImportRole {
+        guess.filter(|role| !self.closed_roles.contains(role)).unwrap_or(ImportRole::Neutral)
     }
 }

@@ -9,7 +9,9 @@ use super::format::{
     LdtkDefinitions, LdtkEntity, LdtkField, LdtkLayer, LdtkLayerDefinition, LdtkTile, LdtkTileset,
 };
 use crate::project::import::{
-    raw::{LayerKind, Listing, Name, RawEntity, RawLayer, RawLevel, ShapeGroup, check_layer_size},
+    raw::{
+        LayerKind, Listing, MapName, RawEntity, RawLayer, RawLevel, ShapeGroup, check_layer_size,
+    },
     shape::{Shape, append},
 };
 
@@ -115,7 +117,7 @@ fn value_names(
     layer: &str,
     definition: Option<&LdtkLayerDefinition>,
     used: impl Iterator<Item = u32>,
-) -> BTreeMap<u32, Vec<Name>> {
+) -> BTreeMap<u32, Vec<MapName>> {
     let groups: BTreeMap<i64, &str> = (definition.iter())
         .flat_map(|defined| &defined.int_grid_values_groups)
         .filter_map(|group| Some((group.uid, group.identifier.as_deref()?)))
@@ -123,10 +125,10 @@ fn value_names(
     let names = |value: u32, name: &str, group: &str| {
         let numbered = if name.is_empty() { Listing::Always } else { Listing::Alias };
         let names = [
-            Name::identity(&format!("{layer}={value}"), numbered),
-            Name::identity(&value.to_string(), Listing::Alias),
-            Name::identity(name, Listing::Always),
-            Name::identity(group, Listing::Always),
+            MapName::identity(&format!("{layer}={value}"), numbered),
+            MapName::identity(&value.to_string(), Listing::Alias),
+            MapName::identity(name, Listing::Always),
+            MapName::identity(group, Listing::Always),
         ];
         (value, names.into_iter().flatten().collect())
     };
@@ -180,8 +182,8 @@ fn tags_by_tile(tileset: Option<&LdtkTileset>) -> BTreeMap<u32, Vec<&str>> {
     tags
 }
 
-fn tag_names(tags: &[&str]) -> Vec<Name> {
-    tags.iter().filter_map(|tag| Name::identity(tag, Listing::Always)).collect()
+fn tag_names(tags: &[&str]) -> Vec<MapName> {
+    tags.iter().filter_map(|tag| MapName::identity(tag, Listing::Always)).collect()
 }
 
 /// Adds a group for each set of tags that `tiles` have. `index` is the layer's index in `raw`.
@@ -209,9 +211,9 @@ fn add_tiles<'a>(
     Ok(())
 }
 
-fn entity_names(identifier: &str, tags: &[String]) -> Vec<Name> {
+fn entity_names(identifier: &str, tags: &[String]) -> Vec<MapName> {
     let texts = [identifier].into_iter().chain(tags.iter().map(String::as_str));
-    texts.filter_map(|text| Name::identity(text, Listing::Always)).collect()
+    texts.filter_map(|text| MapName::identity(text, Listing::Always)).collect()
 }
 
 /// Makes the group for one entity. Its fields become references, points or property names, by their types.
@@ -231,9 +233,9 @@ fn entity_group(layer: &LdtkLayer, index: usize, entity: &LdtkEntity) -> ShapeGr
                 let middle = (vec2(x as f32, y as f32) + 0.5) * layer.grid + layer.offset();
                 raw_entity.points.push((name.clone(), middle));
             } else if let Value::Bool(flag) = item {
-                names.extend(Name::of_property(name, &flag.to_string(), false));
+                names.extend(MapName::of_property(name, &flag.to_string(), false));
             } else if let Value::String(word) = item {
-                names.extend(Name::of_property(name, word, false));
+                names.extend(MapName::of_property(name, word, false));
             }
         }
     }

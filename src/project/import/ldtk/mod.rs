@@ -10,7 +10,7 @@ mod layers;
 use glam::{Vec2, vec2};
 
 use super::{error::ImportError, file_reader::MapFileReader, raw::RawLevel};
-use crate::{diagnostic::one_of, level::LevelSource, project::Location};
+use crate::{diagnostic::suggest_and_list, level::LevelSource, project::Location};
 use format::{LdtkLevel, LdtkProject, LdtkWorld};
 
 fn parse<T: serde::de::DeserializeOwned>(file: &Location, text: &str) -> Result<T, ImportError> {
@@ -36,8 +36,8 @@ pub(super) fn read(
     }
 
     let mut levels = all_levels(levels, worlds);
-    raw.choices = levels.iter().map(|level| level.identifier.clone()).collect();
-    let mut level = levels.swap_remove(choose_level(file, &levels, source, &raw.choices)?);
+    raw.level_names = levels.iter().map(|level| level.identifier.clone()).collect();
+    let mut level = levels.swap_remove(choose_level(file, &levels, source, &raw.level_names)?);
     raw.name = Some(level.identifier.clone());
     raw.iid = level.iid.clone();
     if level.layer_instances.is_none()
@@ -99,7 +99,7 @@ fn choose_level(
     if let Some(iid) = &source.iid {
         return levels.iter().position(|level| level.iid.as_ref() == Some(iid)).ok_or_else(|| {
             let message = format!("{file} no longer has the level with the `iid` {iid}");
-            let help = one_of("", names)
+            let help = suggest_and_list("", names)
                 .map(|choices| format!("to link another, remove `iid` and set `level`: {choices}"));
             ImportError::new("iid", message, help)
         });
@@ -109,6 +109,6 @@ fn choose_level(
             Some(name) => format!("{file} has no level `{name}`"),
             None => format!("{file} has no levels"),
         };
-        ImportError::new("level", message, one_of(name.unwrap_or_default(), names))
+        ImportError::new("level", message, suggest_and_list(name.unwrap_or_default(), names))
     })
 }

@@ -15,7 +15,7 @@ use crate::project::{
     import::{
         art::{Region, Sprite},
         raw::{
-            LayerKind, Listing, Name, RawEntity, RawLayer, RawLevel, ShapeGroup, TileCollider,
+            LayerKind, Listing, MapName, RawEntity, RawLayer, RawLevel, ShapeGroup, TileCollider,
             weight_of_names,
         },
         shape::{Shape, append},
@@ -121,7 +121,7 @@ impl TiledMapReader<'_, '_, '_> {
             has_parallax: style.parallax != Vec2::ONE,
             ..RawLayer::new(&layer.name, kind)
         };
-        raw_layer.names.extend(Name::identity(&layer.class, Listing::Always));
+        raw_layer.names.extend(MapName::identity(&layer.class, Listing::Always));
         raw_layer.names.extend(properties.names(true));
         self.loader.count_names(weight_of_names(&raw_layer.names))?;
         Ok(self.raw.add_layer(raw_layer))
@@ -148,7 +148,7 @@ impl TiledMapReader<'_, '_, '_> {
                 let outline = if tile.overhangs(self.cell) {
                     Shape::Box(corner, corner + self.cell)
                 } else {
-                    Shape::Box(Vec2::ZERO, tile.size()).moved(placement)
+                    Shape::Box(Vec2::ZERO, tile.size()).transformed(placement)
                 };
                 let outline_weight = append(&mut group.outlines, outline);
                 let collider_weight = add_colliders(group, &tile, placement);
@@ -164,7 +164,7 @@ impl TiledMapReader<'_, '_, '_> {
     fn empty_group(
         &mut self,
         layer: usize,
-        names: Vec<Name>,
+        names: Vec<MapName>,
         tile: Option<&TileRef>,
     ) -> Result<ShapeGroup, String> {
         let colliders: Vec<_> = (tile.iter().flat_map(|tile| tile.colliders()))
@@ -216,7 +216,7 @@ impl TiledMapReader<'_, '_, '_> {
             weight = weight.max(add_colliders(&mut group, tile, placement));
         }
         self.raw.count_shapes(weight)?;
-        group.outlines.push(outline.moved(placement));
+        group.outlines.push(outline.transformed(placement));
 
         let id_in_world = |id: &str| format!("{}/{id}", self.map_index);
         let references = resolved.properties.references();
@@ -262,7 +262,7 @@ impl TiledMapReader<'_, '_, '_> {
 fn add_colliders(group: &mut ShapeGroup, tile: &TileRef, placement: Affine2) -> usize {
     let mut weight = 0;
     for (collider, (_, shape)) in group.colliders.iter_mut().zip(tile.colliders()) {
-        weight += append(&mut collider.shapes, shape.moved(placement));
+        weight += append(&mut collider.shapes, shape.transformed(placement));
     }
     weight
 }

@@ -17,7 +17,7 @@ use crate::project::{
     import::{
         art::{ImageFile, Region},
         file_reader::MapFileReader,
-        raw::{Listing, Name, weight_of_names},
+        raw::{Listing, MapName, weight_of_names},
     },
 };
 
@@ -43,10 +43,10 @@ impl ResolvedObject {
     }
 
     /// Returns the names that can give the object a role: its own name, its class and its properties.
-    pub fn names(&self) -> Vec<Name> {
+    pub fn names(&self) -> Vec<MapName> {
         let listing = if self.states_a_class() { Listing::WithRole } else { Listing::Always };
-        let name = Name::identity(self.object.name.as_deref().unwrap_or_default(), listing);
-        let class = Name::identity(&self.class, Listing::Always);
+        let name = MapName::identity(self.object.name.as_deref().unwrap_or_default(), listing);
+        let class = MapName::identity(&self.class, Listing::Always);
         name.into_iter().chain(class).chain(self.properties.names(self.label().is_none())).collect()
     }
 }
@@ -174,7 +174,7 @@ impl<'a, 'b> TiledLoader<'a, 'b> {
         let class = class_of(&tile.kind, &tile.class).to_owned();
         let properties = self.types.values(&tile.properties)?;
         let with_defaults = self.types.defaults(&class, "tile")?.overridden_by(&properties);
-        let names: Vec<_> = Name::identity(&class, Listing::Always)
+        let names: Vec<_> = MapName::identity(&class, Listing::Always)
             .into_iter()
             .chain(with_defaults.names(true))
             .collect();
@@ -183,8 +183,10 @@ impl<'a, 'b> TiledLoader<'a, 'b> {
         let mut colliders = Vec::new();
         for object in tile.objectgroup.iter().flat_map(|group| &group.objects) {
             let resolved = self.object(object, None, folder)?;
-            let shape =
-                resolved.object.outline().map(|outline| outline.moved(resolved.object.placement()));
+            let shape = resolved
+                .object
+                .outline()
+                .map(|outline| outline.transformed(resolved.object.placement()));
             if let Some(shape) = shape.filter(|shape| !shape.is_point()) {
                 let names = resolved.names();
                 self.reader.count_names(weight_of_names(&names))?;

@@ -24,7 +24,7 @@ use super::{
     shape::bounds_of,
 };
 use crate::{
-    diagnostic::one_of,
+    diagnostic::suggest_and_list,
     level::LevelSource,
     project::{Location, spelling::has_extension},
 };
@@ -46,7 +46,7 @@ pub(super) fn read(
     let maps = chosen_maps(file, text, source.level.as_deref(), raw)?;
     raw.project = match &source.project {
         Some(path) => Some(folder.join(path)),
-        None if reader.options.seeks_project => properties::find_project(file),
+        None if reader.options.find_tiled_project => properties::find_project(file),
         None => None,
     };
     let types = match &raw.project {
@@ -88,12 +88,12 @@ fn chosen_maps(
 
     let mut maps = world::maps(file, text)
         .map_err(|reason| ImportError::in_map(format!("{}: {reason}", file.label())))?;
-    raw.choices = maps.iter().map(|map| map.name.clone()).collect();
+    raw.level_names = maps.iter().map(|map| map.name.clone()).collect();
     if let Some(level) = level {
         let is_chosen = |name: &String| name == level || Location::disk(name).stem() == level;
-        let position = raw.choices.iter().position(is_chosen).ok_or_else(|| {
+        let position = raw.level_names.iter().position(is_chosen).ok_or_else(|| {
             let message = format!("{} has no map `{level}`", file.label());
-            ImportError::new("level", message, one_of(level, &raw.choices))
+            ImportError::new("level", message, suggest_and_list(level, &raw.level_names))
         })?;
         maps = vec![maps.swap_remove(position)];
         raw.name = Some(maps[0].name.clone());

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::format::{TiledProject, TiledProperties, TiledProperty, TiledPropertyType};
 use crate::project::{
     Location,
-    import::raw::{Name, weight_of_text},
+    import::raw::{MapName, weight_of_text},
     spelling::has_extension,
 };
 
@@ -24,7 +24,7 @@ pub(super) fn find_project(map: &Location) -> Option<Location> {
     folder.ancestors().find_map(|folder| {
         let files = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
         let projects = files.filter(|path| has_extension(path, &["tiled-project"]));
-        projects.min().map(Location::shortest)
+        projects.min().map(Location::relative_to_working_folder)
     })
 }
 
@@ -60,9 +60,9 @@ impl FlatProperties {
     }
 
     /// Returns the names that the properties give. For `lists_values`, see [`Name::of_property`].
-    pub fn names(&self, lists_values: bool) -> impl Iterator<Item = Name> {
+    pub fn names(&self, lists_values: bool) -> impl Iterator<Item = MapName> {
         self.iter().flat_map(move |(key, value)| match value {
-            PropertyValue::Text(text) => Name::of_property(key, text, lists_values),
+            PropertyValue::Text(text) => MapName::of_property(key, text, lists_values),
             PropertyValue::Reference(_) => Vec::new(),
         })
     }

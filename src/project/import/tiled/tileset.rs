@@ -7,7 +7,7 @@ use glam::{Affine2, UVec2, Vec2, vec2};
 use super::properties::FlatProperties;
 use crate::project::import::{
     art::{Flips, ImageFile, Region},
-    raw::Name,
+    raw::MapName,
     shape::Shape,
 };
 
@@ -29,9 +29,9 @@ pub(super) struct TileData {
     /// The tile's properties, without the defaults of its class, since an object may give the tile another class.
     pub properties: FlatProperties,
     /// The names from the tile's class, and from its properties with the defaults of that class.
-    pub names: Vec<Name>,
+    pub names: Vec<MapName>,
     /// The tile's collision shapes, each with its own names.
-    pub colliders: Vec<(Vec<Name>, Shape)>,
+    pub colliders: Vec<(Vec<MapName>, Shape)>,
     /// The tile's size, in a tileset that is a collection of images.
     pub own_size: Option<Vec2>,
     /// The tile's image, in a tileset that is a collection of images.
@@ -76,7 +76,7 @@ pub(super) struct Tilesets(pub BTreeMap<u32, Rc<LoadedTileset>>);
 
 impl Tilesets {
     /// Returns the names of each tile and of each collision shape that has any.
-    pub fn declared_names(&self) -> Vec<Vec<Name>> {
+    pub fn declared_names(&self) -> Vec<Vec<MapName>> {
         let mut declared = Vec::new();
         for tile in self.0.values().flat_map(|tileset| tileset.tiles.values()) {
             declared.push(&tile.names);
@@ -115,7 +115,7 @@ impl TileRef {
         self.tileset.tiles.get(&self.id)
     }
 
-    pub fn colliders(&self) -> &[(Vec<Name>, Shape)] {
+    pub fn colliders(&self) -> &[(Vec<MapName>, Shape)] {
         self.data().map_or(&[], |data| &data.colliders)
     }
 

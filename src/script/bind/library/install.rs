@@ -16,7 +16,7 @@ use crate::{
             host::{Host, Lua, Native, NativeResult},
             stack::{charge, key_name, push_library, push_locked_metatable},
         },
-        context::{Fault, USE_MEMORY, removed},
+        context::{Fault, USE_MEMORY, explain_removed_name},
     },
 };
 
@@ -208,7 +208,7 @@ fn refuse_new_global(lua: &mut Lua, _: &mut Host) -> NativeResult {
 fn read_unknown_name(lua: &mut Lua, _: &mut Host) -> NativeResult {
     let name = key_name(lua, 2);
     // A name that other Luas have reads as nil, so that a script can test for it.
-    if removed(&name).is_some() {
+    if explain_removed_name(&name).is_some() {
         return Ok(NativeReturn::values(0));
     }
 

@@ -60,7 +60,7 @@ fn spell_out_table(lua: &Stack, host: &Host, at: i32) -> Result<(), Fault> {
 
     let scene = host.phase.scene();
     let body_name = |id| scene.and_then(|scene| Some(scene.body(scene.find(id)?).label()));
-    lua.push_text(&value.spelled_out(&|id| body_name(id).unwrap_or_default()));
+    lua.push_text(&value.to_full_text(&|id| body_name(id).unwrap_or_default()));
     lua.replace(at);
     Ok(())
 }

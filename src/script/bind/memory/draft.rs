@@ -135,7 +135,7 @@ impl TableDraft {
     fn stored_length(&self) -> i64 {
         match self.stored.last_with_number_key() {
             Some((Value::Number(index), Value::Body(_) | Value::Node(_))) => *index as i64,
-            _ => self.stored.number_keys() as i64,
+            _ => self.stored.number_key_count() as i64,
         }
     }
 

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     api::{Limits, Table, Value},
     luau::{SourceLine, Stack},
-    mind::Layout,
+    mind::MindLayout,
     script::context::LocatedFault,
     space::Scene,
 };
@@ -58,7 +58,7 @@ impl MemoryEdits {
         &mut self,
         lua: &Stack,
         scene: Scene,
-        layout: &Layout,
+        layout: &MindLayout,
         limits: &Limits,
         memory: &mut [Value],
     ) -> Result<CommitOutcome, LocatedFault> {
@@ -103,7 +103,7 @@ impl MemoryEdits {
         &self,
         lua: &Stack,
         scene: Scene,
-        layout: &Layout,
+        layout: &MindLayout,
         limits: &Limits,
     ) -> Result<Vec<(usize, CheckedValue)>, LocatedFault> {
         let mut new_values = Vec::new();

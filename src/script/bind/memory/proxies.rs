@@ -159,7 +159,7 @@ impl Proxies {
     /// Returns the value at `at` in the form in which it can be put in a proxy.
     pub fn draft_value_at(&mut self, lua: &Stack, scene: Scene, at: i32) -> DraftValue {
         // A long string is copied only if it is still in memory when the call ends.
-        let is_long = lua.bytes(at).is_some_and(|text| text.len() >= Value::STRING_BYTES);
+        let is_long = lua.bytes(at).is_some_and(|text| text.len() >= Value::STRING_BYTES_PER_VALUE);
         if !is_long && let Some(value) = read_scalar(lua, Some(scene), at) {
             return DraftValue::Value(value);
         }

@@ -183,7 +183,7 @@ impl<'a> ValueReader<'a> {
             let is_erased = matches!(new, CheckedValue::Whole(Value::Nil));
             let is_unchanged = match (old, &new) {
                 (Some(Value::Table(old)), CheckedValue::Whole(Value::Table(new))) => {
-                    old.is_same(new)
+                    old.ptr_eq(new)
                 }
                 (None, _) => is_erased,
                 _ => false,

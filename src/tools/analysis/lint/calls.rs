@@ -16,7 +16,7 @@ use super::{
 use lurcher::{
     ParamValue,
     diagnostic::Problem,
-    introspect::{ApiSymbol, takes},
+    introspect::{ApiSymbol, describe_arguments},
 };
 
 impl Linter<'_> {
@@ -75,7 +75,7 @@ impl Linter<'_> {
         arguments.types.remove(0);
         let kinds: String = action.takes.iter().map(|kind| format!(", {kind:?}")).collect();
         let signature = format!("me:act({:?}{kinds})", action.name);
-        arguments.problem(&action.name, &takes(&action.takes), &signature)
+        arguments.problem(&action.name, &describe_arguments(&action.takes), &signature)
     }
 
     fn call_arguments(&self, arguments: &FunctionArgs) -> CallArguments {

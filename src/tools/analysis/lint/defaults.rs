@@ -23,7 +23,7 @@ pub(crate) fn with_default(text: &str, param: &str, value: &ParamValue) -> Optio
         finder.span
     };
     let span = with_tree(text, find)??;
-    Some([text.get(..span.start)?, &value.literal(), text.get(span.end..)?].concat())
+    Some([text.get(..span.start)?, &value.to_literal(), text.get(span.end..)?].concat())
 }
 
 /// Looks for one param in each `params = { ... }`.

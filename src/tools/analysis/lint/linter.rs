@@ -8,7 +8,7 @@ use full_moon::{
 };
 
 use super::{
-    Reading,
+    LintReport,
     scopes::{LocalScopes, LocalValue},
     syntax::{reassigned_names, string_literal, token_text},
     types::StaticType,
@@ -16,7 +16,7 @@ use super::{
 use lurcher::{
     Diagnostic, Vocabulary,
     diagnostic::Problem,
-    introspect::{ApiSymbol, Schema, SymbolScope, words},
+    introspect::{ApiSymbol, Schema, SymbolScope, api_symbols},
 };
 
 /// The most problems that are reported for one file.
@@ -39,7 +39,7 @@ pub(super) struct Linter<'a> {
     pub enclosing_functions: Vec<Option<ScriptCallback>>,
     pub state_usage: StateUsage,
     /// What has been found so far.
-    pub findings: Reading,
+    pub findings: LintReport,
 }
 
 /// The names that the Lua API has, including those of the game's vocabulary.
@@ -90,22 +90,22 @@ impl<'a> Linter<'a> {
             schema,
             vocabulary,
             api: ApiByScope {
-                globals: words(SymbolScope::Global, vocabulary),
-                body: words(SymbolScope::Body, vocabulary),
-                me: words(SymbolScope::Me, vocabulary),
-                vector_and_node: words(SymbolScope::Other, vocabulary),
+                globals: api_symbols(SymbolScope::Global, vocabulary),
+                body: api_symbols(SymbolScope::Body, vocabulary),
+                me: api_symbols(SymbolScope::Me, vocabulary),
+                vector_and_node: api_symbols(SymbolScope::Other, vocabulary),
             },
             scopes: LocalScopes::default(),
             reassigned: reassigned_names(tree),
             upcoming_callbacks: BTreeMap::new(),
             enclosing_functions: Vec::new(),
             state_usage: StateUsage::default(),
-            findings: Reading::default(),
+            findings: LintReport::default(),
         }
     }
 
     /// Returns what was found, with the problems in the order of the file.
-    pub fn finish(mut self) -> Reading {
+    pub fn finish(mut self) -> LintReport {
         self.findings.problems.sort_by_key(|problem| (problem.line, problem.column));
         self.findings
     }
@@ -130,7 +130,7 @@ impl<'a> Linter<'a> {
 
     /// Returns whether the game has a field or a function of this name, which takes the place of Lurcher's.
     pub fn is_game_member(&self, name: &str) -> bool {
-        self.vocabulary.members().any(|member| member == name)
+        self.vocabulary.body_member_names().any(|member| member == name)
     }
 
     /// Returns the innermost callback that the walk is in, even from a plain function inside that callback.

@@ -44,7 +44,7 @@ use lurcher::{
 
 /// What the lint has learned about one file.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Reading {
+pub(crate) struct LintReport {
     /// The file's params, memory and states, if the file is a behavior that loads.
     pub schema: Option<Schema>,
     pub problems: Vec<Diagnostic>,
@@ -56,10 +56,10 @@ pub(crate) struct Reading {
 }
 
 /// Loads the script at `path`, and lints it. If the script does not load, that is its only problem.
-pub(crate) fn read(scripts: &Arc<Scripts>, path: &str) -> Reading {
+pub(crate) fn lint_script(scripts: &Arc<Scripts>, path: &str) -> LintReport {
     let ScriptOutline { schema, paths, .. } = match outline(scripts, path) {
         Ok(outline) => outline,
-        Err(problem) => return Reading { problems: vec![problem], ..Reading::default() },
+        Err(problem) => return LintReport { problems: vec![problem], ..LintReport::default() },
     };
     let label = scripts.label(path);
     let text = scripts.text(path).unwrap_or_default();
@@ -80,7 +80,7 @@ pub(crate) fn read(scripts: &Arc<Scripts>, path: &str) -> Reading {
         let message =
             "this file loads, but has syntax that the checks cannot read, so they are off for it";
         let note = Diagnostic::new(Severity::Note, &label, message);
-        Reading { problems: vec![note], ..Reading::default() }
+        LintReport { problems: vec![note], ..LintReport::default() }
     });
-    Reading { schema, ..findings }
+    LintReport { schema, ..findings }
 }

@@ -181,7 +181,7 @@ impl Linter<'_> {
             Expression::String(token) => {
                 let next = string_literal(token).unwrap_or_default();
                 if let Some(layout) = self.schema.map(|schema| &schema.layout)
-                    && layout.state(next.as_bytes()).is_none()
+                    && layout.state_index(next.as_bytes()).is_none()
                 {
                     let message = format!("`{next}` is not a state of {}", layout.behavior);
                     self.report(
@@ -276,7 +276,7 @@ impl Linter<'_> {
             return;
         }
 
-        let start_state = &schema.layout.states[schema.start];
+        let start_state = &schema.layout.states[schema.start_state];
         for (state, lines) in self.findings.states.clone() {
             let may_be_entered = state == *start_state
                 || self.state_usage.mentioned.contains(&state)

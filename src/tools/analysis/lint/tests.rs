@@ -8,7 +8,7 @@ fn problems(code: &str) -> Vec<String> {
         "local e = behavior {{ start = 'run', params = {{ force = 1 }}, memory = {{ count = 0 }} }}
          function e.states.run(me, p, mem) if me.time > 99 then\n{code}\nend end return e"
     );
-    let found = read(&Arc::new(Scripts::built_in().with("a", &text)), "a.lua").problems;
+    let found = lint_script(&Arc::new(Scripts::built_in().with("a", &text)), "a.lua").problems;
     found
         .iter()
         .map(|problem| {

@@ -13,7 +13,7 @@ use super::{
 };
 use lurcher::{
     diagnostic::{Problem, did_you_mean},
-    introspect::removed,
+    introspect::explain_removed_name,
 };
 
 impl Linter<'_> {
@@ -26,7 +26,7 @@ impl Linter<'_> {
         }
 
         // A global of standard Lua that scripts do not get, such as `os`, has a message of its own.
-        let problem = if let Some(message) = removed(&name) {
+        let problem = if let Some(message) = explain_removed_name(&name) {
             Problem { message, help: None }
         } else {
             let help = did_you_mean(&name, self.scopes.names().chain(globals())).unwrap_or(

@@ -10,10 +10,10 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Change, Controls, Entity, Sandbox, check_scenario};
+use super::{Controls, Entity, Sandbox, SandboxChange, check_scenario};
 use crate::tools::{
     scenario::{Project, Scenario},
-    session::{Options, Session},
+    session::{Session, SessionOptions},
 };
 use lurcher::{BodyId, Config, MindView, ParamValue, Runtime, Scripts, project::parse};
 
@@ -44,8 +44,8 @@ fn shipped(name: &str, seed: u64) -> Sandbox {
 
 fn shipped_on_threads(name: &str, seed: u64, threads: usize) -> Sandbox {
     let project = Project::built_in();
-    let options = Options { seed, threads: Some(threads), ..Options::default() };
-    Session::open(project.setup(project.scenario(name).unwrap()), options).unwrap().sandbox
+    let options = SessionOptions { seed, threads: Some(threads), ..SessionOptions::default() };
+    Session::open(project.paths_for(project.scenario(name).unwrap()), options).unwrap().sandbox
 }
 
 impl Sandbox {

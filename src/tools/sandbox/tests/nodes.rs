@@ -186,7 +186,7 @@ fn reaches(sandbox: &mut Sandbox, name: &str, knock: Vec2) -> Option<bool> {
         |sandbox: &Sandbox| sandbox.mind("stalker").memory_slot("why") != Some(&Value::Bool(false));
     sandbox.until(2400, |now| is_there(now) || is_told(now) || !now.named("stalker").life.is_alive);
     let (arrives, was_told) = (is_there(sandbox), is_told(sandbox));
-    let stops = graph.stops_under(sandbox.at("stalker"));
+    let stops = graph.nodes_under(sandbox.at("stalker"));
     let is_cut_off = was_told
         && stops.is_some_and(|mut stops| stops.all(|stop| graph.route(stop, goal).is_none()));
     (arrives || (sandbox.named("stalker").life.is_alive && !is_cut_off)).then_some(arrives)

@@ -129,7 +129,7 @@ fn a_pack_surrounds_takes_turns_and_never_has_more_attackers_than_tokens() {
 #[test]
 fn a_hit_on_the_alpha_scatters_the_pack() {
     let mut pack = shipped("pack", 0);
-    pack.run(1).change(Change::Send(lurcher::Event::new(BodyId::from_name("alpha"), "hit")));
+    pack.run(1).change(SandboxChange::Send(lurcher::Event::new(BodyId::from_name("alpha"), "hit")));
     assert!(pack.run(2).is_in("wolf.3", "scatter") && pack.is_in("alpha", "flank"));
     assert_eq!(
         (pack.param("alpha", "lunge"), pack.named("alpha").body.speed, pack.health("alpha")),

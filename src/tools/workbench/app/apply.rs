@@ -12,8 +12,8 @@ use super::{
     recordings::{self, OpenedRecording},
 };
 use crate::tools::{
-    sandbox::Change,
-    session::{Options, Session},
+    sandbox::SandboxChange,
+    session::{Session, SessionOptions},
     workbench::{
         commands::{AppCommand, SaveTarget},
         dialogs::Dialog,
@@ -27,7 +27,7 @@ use lurcher::{
     project::{
         Location,
         import::is_importable,
-        spelling::{respelled, respelled_folder},
+        spelling::{resolve_output_path, resolve_path},
     },
 };
 
@@ -65,8 +65,12 @@ impl Workbench {
             AppCommand::EditMind(id, edit) => {
                 state.tuning.edit_mind(&mut state.session.sandbox, id, edit);
             }
-            AppCommand::SetMass(id, mass) => state.session.sandbox.change(Change::Mass(id, mass)),
-            AppCommand::SendEvent(event) => state.session.sandbox.change(Change::Send(event)),
+            AppCommand::SetMass(id, mass) => {
+                state.session.sandbox.change(SandboxChange::Mass(id, mass))
+            }
+            AppCommand::SendEvent(event) => {
+                state.session.sandbox.change(SandboxChange::Send(event))
+            }
             AppCommand::SetTuneAll(applies_to_all) => state.tuning.applies_to_all = applies_to_all,
             AppCommand::SaveParam { enemy, name, target } => {
                 self.attempt(|app| app.save_param(enemy, &name, target));
@@ -91,7 +95,7 @@ impl Workbench {
                     self.buffers.unsaved().cloned().collect()
                 } else {
                     let current = self.buffers.current().into_iter();
-                    current.chain(state.session.drafted()).cloned().collect()
+                    current.chain(state.session.drafted_files()).cloned().collect()
                 };
                 self.save(files);
             }
@@ -104,10 +108,10 @@ impl Workbench {
             AppCommand::RefreshScenarios => state.workspace.refresh_scenarios(),
             AppCommand::PlayScenario(scenario) => self.play_scenario(context, scenario),
             AppCommand::SaveRecording(path) => {
-                self.attempt(|app| app.save_recording(&respelled_folder(path)));
+                self.attempt(|app| app.save_recording(&resolve_output_path(path)));
             }
             AppCommand::OpenRecording(path) => self.attempt(|app| {
-                let recording = OpenedRecording::read(&respelled(path), None);
+                let recording = OpenedRecording::read(&resolve_path(path), None);
                 app.show_recording(context, recording.map_err(|problem| problem.message)?);
                 Ok(())
             }),
@@ -155,7 +159,8 @@ impl Workbench {
         if !is_mid_edit && let Some(mind) = self.state.selected_mind() {
             let session = &self.state.session;
             let fault_source = mind.fault().and_then(|fault| session.source_of(fault));
-            let (file, line) = fault_source.unwrap_or((session.script(mind.script()), None));
+            let (file, line) =
+                fault_source.unwrap_or((session.script_location(mind.script()), None));
             self.buffers.open(file, line);
         }
     }
@@ -182,15 +187,16 @@ impl Workbench {
         // from playing, or else the first enemy's script.
         let session = &self.state.session;
         let main_file = if session.is_recording() {
-            session.sources().into_iter().next()
+            session.editable_files().into_iter().next()
         } else {
-            Some(session.setup().scenario.clone())
+            Some(session.paths().scenario.clone())
         };
         if let Some(file) = main_file {
             self.buffers.open(file, None);
         }
 
-        let broken = session.blockers().into_iter().find_map(|problem| session.source_of(&problem));
+        let broken =
+            session.blocking_problems().into_iter().find_map(|problem| session.source_of(&problem));
         let has_mind = |id: &BodyId| session.sandbox.runtime.inspect(*id).is_some();
         let first_enemy =
             session.sandbox.entities().iter().map(|entity| entity.body.id).find(has_mind);
@@ -213,8 +219,8 @@ impl Workbench {
     fn play_scenario(&mut self, context: &Context, scenario: Location) {
         let state = &mut self.state;
         if state.session.is_recording() {
-            let paths = state.workspace.project.setup(scenario);
-            if let Ok(session) = Session::open(paths, Options::default()) {
+            let paths = state.workspace.project.paths_for(scenario);
+            if let Ok(session) = Session::open(paths, SessionOptions::default()) {
                 state.session = session;
             }
         } else {
@@ -226,7 +232,7 @@ impl Workbench {
 
     /// Opens a project's folder or a scenario. For an LDtk or Tiled file, opens the import dialog.
     fn open_path(&mut self, context: &Context, path: &Path) -> Result<(), String> {
-        let path = &*respelled(path);
+        let path = &*resolve_path(path);
         if is_importable(path) && path.is_file() {
             let dialog = files::import_dialog(context, &self.state, path);
             self.open_dialog(Dialog::Import(Box::new(dialog)));
@@ -265,7 +271,7 @@ impl Workbench {
         // The level editor has set the play aside, and closing it brings the play back.
         if self.level_editor.is_some() {
             self.toggle_level_editor();
-            self.state.playback.timeline.note_changes(&mut self.state.session.sandbox);
+            self.state.playback.timeline.record_changes(&mut self.state.session.sandbox);
         }
         recordings::save(&mut self.state, path)
     }

@@ -5,24 +5,26 @@ use std::{fs, io::Write, path::Path};
 use egui::Context;
 
 use crate::tools::{
-    analysis::capture,
+    analysis::capture_test,
     import_setup::ImportOutcome,
     scenario::{Project, ScenarioPaths},
-    session::{Options, Session},
+    session::{Session, SessionOptions},
     workbench::{code_editor::Buffers, dialogs::ImportDialog, state::AppState},
 };
 use lurcher::{
     Diagnostic, Scripts, Severity,
     project::{
         Location, is_ron,
-        spelling::{has_extension, respelled},
+        spelling::{has_extension, resolve_path},
     },
 };
 
 /// Opens a scenario's file, or the scenario of a project's folder, with the project that it is in.
 pub(super) fn open_scenario(path: &Path) -> Result<(Project, Session), String> {
     let scenario = if path.is_dir() {
-        Project::at(path).own_scenario().ok_or("that folder has no scenario in `content`")?
+        Project::at(path)
+            .default_scenario_on_disk()
+            .ok_or("that folder has no scenario in `content`")?
     } else if !path.is_file() {
         return Err("there is no such file or folder".to_owned());
     } else if !has_extension(path, &["ron"]) {
@@ -32,8 +34,8 @@ pub(super) fn open_scenario(path: &Path) -> Result<(Project, Session), String> {
     };
 
     let project =
-        Project::around(&scenario).unwrap_or_else(|| Project::at(scenario.parent().path()));
-    match Session::open(project.setup(scenario), Options::default()) {
+        Project::containing(&scenario).unwrap_or_else(|| Project::at(scenario.parent().path()));
+    match Session::open(project.paths_for(scenario), SessionOptions::default()) {
         Ok(session) => Ok((project, session)),
         Err(problems) => Err(problems.into_iter().map(|problem| problem.message).collect()),
     }
@@ -42,7 +44,7 @@ pub(super) fn open_scenario(path: &Path) -> Result<(Project, Session), String> {
 /// Creates the dialog that imports an LDtk or Tiled file into the open project.
 pub(super) fn import_dialog(context: &Context, state: &AppState, map: &Path) -> ImportDialog {
     let root = state.workspace.project.root.on_disk().unwrap_or(Path::new("my-enemies"));
-    let folder = Location::disk(respelled(root.join("content/levels")));
+    let folder = Location::disk(resolve_path(root.join("content/levels")));
 
     // The level in play comes first, so that it is the one offered for an update.
     let in_play = state.session.level_file().cloned();
@@ -94,7 +96,7 @@ pub(super) fn create_script(
         return Err(format!("there is a script {name} already"));
     }
 
-    let file = session.setup().scripts.join(&format!("{name}.lua"));
+    let file = session.paths().scripts.join(&format!("{name}.lua"));
     match file.on_disk() {
         Some(path) => write_new_file(path, text)?,
         None => {
@@ -104,7 +106,7 @@ pub(super) fn create_script(
         }
     }
 
-    session.look();
+    session.reload_now();
     state.workspace.last_script = Some(name.to_owned());
     Ok(file)
 }
@@ -114,11 +116,11 @@ pub(super) fn create_script(
 pub(super) fn create_test(state: &AppState, name: &str) -> Result<Location, String> {
     let session = &state.session;
     let timeline = &state.playback.timeline;
-    let ticks = timeline.looped.clone().unwrap_or(0..session.sandbox.ticks());
-    let text = capture(session, timeline, ticks)?;
+    let ticks = timeline.loop_range.clone().unwrap_or(0..session.sandbox.ticks());
+    let text = capture_test(session, timeline, ticks)?;
 
     let name = check_file_name(name.trim_end_matches(".ron"))?;
-    let file = session.setup().scenario.parent().join(&format!("{name}.ron"));
+    let file = session.paths().scenario.parent().join(&format!("{name}.ron"));
     let path = file
         .on_disk()
         .ok_or("this scenario is built in: change it and save first, which copies the project")?;
@@ -144,7 +146,7 @@ pub(super) fn save(
     for file in files {
         if matches!(file, Location::InMemory(..)) {
             if let Some(text) = buffers.mark_saved(&file) {
-                session.edit_held(&file, text);
+                session.edit_recorded_script(&file, text);
             }
         } else if file.on_disk().is_none() {
             outcome.needs_folder = true;
@@ -156,7 +158,7 @@ pub(super) fn save(
     }
 
     drop_saved_drafts(session, buffers);
-    session.look();
+    session.reload_now();
     outcome
 }
 
@@ -164,10 +166,10 @@ pub(super) fn save(
 ///
 /// A draft is unsaved text that the session plays in place of a file. The level editor makes them.
 pub(super) fn drop_saved_drafts(session: &mut Session, buffers: &mut Buffers) {
-    let drafted: Vec<_> = session.drafted().cloned().collect();
+    let drafted: Vec<_> = session.drafted_files().cloned().collect();
     for file in drafted {
         if !buffers.get_or_load(&file).is_unsaved() {
-            session.draft(&file, None);
+            session.set_draft(&file, None);
         }
     }
 }
@@ -186,13 +188,13 @@ pub(super) fn move_to_folder(
     };
 
     buffers.relocate(moved);
-    let drafted = state.session.drafted().map(moved);
+    let drafted = state.session.drafted_files().map(moved);
     let to_save: Vec<_> = buffers.current().cloned().into_iter().chain(drafted).collect();
     for file in to_save {
         buffers.save(&file);
     }
 
-    let ScenarioPaths { scenario, scripts } = state.session.setup();
+    let ScenarioPaths { scenario, scripts } = state.session.paths();
     state.session.relocate(ScenarioPaths { scenario: moved(scenario), scripts: moved(scripts) });
     state.workspace.project = project;
     Ok(())

@@ -93,7 +93,7 @@ impl Workbench {
 
         for command in commands {
             self.apply(&context, command);
-            self.state.playback.timeline.note_changes(&mut self.state.session.sandbox);
+            self.state.playback.timeline.record_changes(&mut self.state.session.sandbox);
         }
     }
 

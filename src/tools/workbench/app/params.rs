@@ -2,7 +2,7 @@
 
 use crate::tools::{
     analysis::lint::with_default,
-    sandbox::{Change, Entity, Sandbox},
+    sandbox::{Entity, Sandbox, SandboxChange},
     scenario::Scenario,
     workbench::{
         code_editor::Buffers,
@@ -40,8 +40,8 @@ pub(super) fn write(
     let value = mind.param(name).ok_or("that param has gone")?;
     let enemies = state.tuning.affected_enemies(&session.sandbox, enemy);
     let file = match target {
-        SaveTarget::Script => session.script(mind.script()),
-        SaveTarget::Scenario => session.setup().scenario.clone(),
+        SaveTarget::Script => session.script_location(mind.script()),
+        SaveTarget::Scenario => session.paths().scenario.clone(),
     };
     if target == SaveTarget::Scenario {
         level_editor::require_in_play(session, buffers, &file)?;
@@ -62,8 +62,8 @@ pub(super) fn write(
     let before = std::mem::replace(&mut buffer.text, after.clone());
     buffers.open(file.clone(), None);
 
-    if state.session.drafted().any(|draft| *draft == file) {
-        state.session.draft(&file, Some(&after));
+    if state.session.drafted_files().any(|draft| *draft == file) {
+        state.session.set_draft(&file, Some(&after));
     }
     match target {
         SaveTarget::Script => warn_if_overridden(state, enemy, name),
@@ -81,9 +81,9 @@ fn scenario_patches(
 ) -> Result<Vec<Patch>, &'static str> {
     let mut patches = Vec::new();
     for entry in scenario.entries() {
-        if enemies.iter().any(|enemy| enemy.role.name == entry.name) {
+        if enemies.iter().any(|enemy| enemy.template.name == entry.name) {
             let path = format!("{}/params", entry.path);
-            patches.push(Patch::Insert(path, name.to_owned(), value.literal()));
+            patches.push(Patch::Insert(path, name.to_owned(), value.to_literal()));
         }
     }
 
@@ -96,10 +96,12 @@ fn scenario_patches(
 /// Says in the console if the scenario gives the enemy a value that hides the script's default.
 fn warn_if_overridden(state: &mut AppState, enemy: BodyId, name: &str) {
     let sandbox = &state.session.sandbox;
-    if let Some(value) = sandbox.entity(enemy).and_then(|entity| sandbox.filed(entity, name)) {
+    if let Some(value) =
+        sandbox.entity(enemy).and_then(|entity| sandbox.configured_value(entity, name))
+    {
         let note = Diagnostic::new(
             Severity::Note,
-            &state.session.setup().scenario.label(),
+            &state.session.paths().scenario.label(),
             format!("this enemy's own `{name}` of {value} outranks the default"),
         );
         state.log(vec![note]);
@@ -110,8 +112,12 @@ fn warn_if_overridden(state: &mut AppState, enemy: BodyId, name: &str) {
 /// follows the script's default again.
 pub(super) fn follow_default(sandbox: &mut Sandbox, enemies: &[Entity], name: &str) {
     let followers: Vec<_> =
-        enemies.iter().filter(|enemy| sandbox.filed(enemy, name).is_none()).collect();
+        enemies.iter().filter(|enemy| sandbox.configured_value(enemy, name).is_none()).collect();
     for enemy in followers {
-        sandbox.change(Change::Runtime(RuntimeCommand::Param(enemy.body.id, name.into(), None)));
+        sandbox.change(SandboxChange::Runtime(RuntimeCommand::Param(
+            enemy.body.id,
+            name.into(),
+            None,
+        )));
     }
 }

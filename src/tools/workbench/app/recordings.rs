@@ -31,19 +31,20 @@ impl OpenedRecording {
         scenario.record(run, *opens_at_end, &mut bytes).map_err(|error| error.to_string())?;
 
         let label = format!("{}, seed {}", scenario.document.location.stem(), run.seed);
-        Self::new(Recording::unpack(&bytes[..])?, &label, None).map_err(|problem| problem.message)
+        Self::new(Recording::from_reader(&bytes[..])?, &label, None)
+            .map_err(|problem| problem.message)
     }
 
     fn new(recording: Recording, label: &str, scripts: Option<&Path>) -> Result<Self, Diagnostic> {
         let recorded_scripts = recording.scripts();
         let cause_of_divergence = recording.cause_of_divergence();
-        let mut session = Session::of_recording(label, recording.sandbox, recorded_scripts);
+        let mut session = Session::from_recording(label, recording.sandbox, recorded_scripts);
         let mut timeline = Timeline::new(&mut session.sandbox, recording.ticks);
         timeline.cause_of_divergence = cause_of_divergence;
 
         if let Some(folder) = scripts {
-            session.use_scripts(Location::disk(folder).scripts(&Limits::default())?);
-            timeline.note_changes(&mut session.sandbox);
+            session.replace_recorded_scripts(Location::disk(folder).scripts(&Limits::default())?);
+            timeline.record_changes(&mut session.sandbox);
         }
 
         // A game's bodies are known only once it has had a tick.

@@ -8,7 +8,7 @@ use std::sync::{
 use egui::Context;
 
 use crate::tools::{
-    analysis::lint::{self, Reading},
+    analysis::lint::{self, LintReport},
     workbench::background,
 };
 use lurcher::Scripts;
@@ -18,10 +18,10 @@ use lurcher::Scripts;
 pub(crate) struct ScriptAnalysis {
     /// The newest text's problems. All else in it is from the last text that loaded, since a text
     /// is broken for most of the time that it is being typed.
-    pub latest: Reading,
+    pub latest: LintReport,
     /// The scripts, with this one's text among them, that were last sent to be checked.
     submitted: Option<Arc<Scripts>>,
-    running: Option<Receiver<Reading>>,
+    running: Option<Receiver<LintReport>>,
 }
 
 impl ScriptAnalysis {
@@ -52,6 +52,6 @@ impl ScriptAnalysis {
         let scripts = Arc::new(scripts.clone().with(path, text));
         let path = path.to_owned();
         self.submitted = Some(scripts.clone());
-        self.running = Some(background::spawn(context, move || lint::read(&scripts, &path)));
+        self.running = Some(background::spawn(context, move || lint::lint_script(&scripts, &path)));
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use lurcher::{
     Vocabulary,
-    introspect::{ApiSymbol, Schema, SymbolScope, words},
+    introspect::{ApiSymbol, Schema, SymbolScope, api_symbols},
 };
 
 fn is_word_char(c: char) -> bool {
@@ -44,7 +44,7 @@ pub(super) fn candidates(
         return Vec::new();
     }
     let Some(code) = line.strip_suffix(['.', ':']) else {
-        return words(SymbolScope::Global, vocabulary);
+        return api_symbols(SymbolScope::Global, vocabulary);
     };
 
     // After a dot come fields, and after a colon come methods.
@@ -60,9 +60,13 @@ pub(super) fn candidates(
         "on" => events(vocabulary),
         "math" | "string" | "table" | "bit32" | "utf8" | "vector" => Vec::new(),
         number if number.starts_with(|c: char| c.is_ascii_digit()) => Vec::new(),
-        "me" => members(words(SymbolScope::Me, vocabulary)),
+        "me" => members(api_symbols(SymbolScope::Me, vocabulary)),
         _ => members(
-            [words(SymbolScope::Body, vocabulary), words(SymbolScope::Other, vocabulary)].concat(),
+            [
+                api_symbols(SymbolScope::Body, vocabulary),
+                api_symbols(SymbolScope::Other, vocabulary),
+            ]
+            .concat(),
         ),
     }
 }

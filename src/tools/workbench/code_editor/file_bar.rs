@@ -55,7 +55,7 @@ fn show_picker(
     unsaved: &[&Location],
     commands: &mut Vec<AppCommand>,
 ) {
-    let scripts_folder = state.session.setup().scripts.path();
+    let scripts_folder = state.session.paths().scripts.path();
     let title = |file: &Location| {
         let name = match file.path().strip_prefix(scripts_folder) {
             Ok(relative) => relative.to_string_lossy(),
@@ -64,7 +64,7 @@ fn show_picker(
         if unsaved.contains(&file) { format!("{name} *") } else { name.into_owned() }
     };
 
-    let mut files = state.session.sources();
+    let mut files = state.session.editable_files();
     for &file in unsaved {
         if !files.contains(file) {
             files.push(file.clone());

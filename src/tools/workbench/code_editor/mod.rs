@@ -44,7 +44,8 @@ pub(super) fn show(
     let Some((file, buffer)) = buffers.current_mut() else { return };
     find_bar.show(ui, buffer);
 
-    if let (Some(scripts), Some(path)) = (state.session.scripts(), state.session.path_of(file)) {
+    if let (Some(scripts), Some(path)) = (state.session.scripts(), state.session.script_path(file))
+    {
         buffer.analysis.update(ui.ctx(), scripts, path, &buffer.text);
     }
     problems::show_notices(ui, state, file, buffer);
@@ -95,7 +96,7 @@ fn current_state_lines(
     buffer: &Buffer,
 ) -> Option<RangeInclusive<u32>> {
     let mind = state.selected_mind()?;
-    if state.session.path_of(file) != Some(mind.script()) {
+    if state.session.script_path(file) != Some(mind.script()) {
         return None;
     }
     let (_, lines) =

@@ -74,14 +74,14 @@ pub(super) fn errors_in(state: &AppState, file: &Location, buffer: &Buffer) -> V
     let mut add = |error: &Diagnostic| {
         if error.file == label
             && errors.len() < MAX_ERRORS
-            && !errors.iter().any(|known| known.is_like(error))
+            && !errors.iter().any(|known| known.is_duplicate_of(error))
         {
             errors.push(error.clone());
         }
     };
 
     // The session's errors have the right lines only if this text is the one that it plays.
-    if !buffer.is_unsaved() || session.drafted().any(|draft| draft == file) {
+    if !buffer.is_unsaved() || session.drafted_files().any(|draft| draft == file) {
         let faults = session.sandbox.runtime.minds().filter_map(|(_, mind)| mind.fault());
         for error in session.problems().chain(faults) {
             add(error);

@@ -95,7 +95,7 @@ pub(crate) fn apply_edit(
         EditedFile::Level => {
             session.level_file().ok_or("this scenario names no `level` to draw in")?.clone()
         }
-        EditedFile::Scenario => session.setup().scenario.clone(),
+        EditedFile::Scenario => session.paths().scenario.clone(),
     };
     require_in_play(session, buffers, &file)?;
 
@@ -107,7 +107,7 @@ pub(crate) fn apply_edit(
     }
 
     play_text(session, buffers, &file, after.clone());
-    if let Some(reason) = session.refusal_of(&file) {
+    if let Some(reason) = session.load_error_of(&file) {
         play_text(session, buffers, &file, before);
         return Err(reason);
     }
@@ -135,7 +135,7 @@ pub(crate) fn require_in_play(
     buffers: &mut Buffers,
     file: &Location,
 ) -> Result<(), String> {
-    if session.plays(file, &buffers.get_or_load(file).text) {
+    if session.is_playing_text(file, &buffers.get_or_load(file).text) {
         Ok(())
     } else {
         Err(format!("mend and save {} first", file.label()))
@@ -150,7 +150,7 @@ fn play_text(session: &mut Session, buffers: &mut Buffers, file: &Location, text
     buffers.open(file.clone(), None);
 
     let buffer = buffers.get_or_load(file);
-    session.draft(file, buffer.is_unsaved().then_some(&buffer.text));
+    session.set_draft(file, buffer.is_unsaved().then_some(&buffer.text));
     session.sandbox.restart();
     // What the restart logs is kept out of the console.
     session.take_log();

@@ -58,7 +58,7 @@ pub(super) fn all(level: &Level, scenario: &Scenario) -> Vec<LevelItem> {
     let mut items = Vec::new();
     let mut add = |list: &str, index: usize, points: &[(&'static str, Vec2)], length| {
         // A list starts with the items of an imported map, which are not in the level's text.
-        let imported = level.imported.get(list).copied().unwrap_or(0);
+        let imported = level.imported_counts.get(list).copied().unwrap_or(0);
         if let Some(index) = index.checked_sub(imported) {
             let path = format!("{list}/{index}");
             items.push(LevelItem {

@@ -19,7 +19,7 @@ use super::{
     commands::{AppCommand, EditedFile, LevelEdit},
     state::AppState,
 };
-use crate::tools::{scenario::ScenarioFiles, session::SetAside};
+use crate::tools::{scenario::ScenarioFiles, session::SuspendedTimeline};
 pub(super) use edits::{TextChange, UndoHistory, apply_edit, patched, require_in_play};
 pub(super) use gestures::show as show_in_viewport;
 use items::{DragHandle, LevelItem};
@@ -63,7 +63,7 @@ pub(super) struct LevelEditor {
 
 /// The play that goes on when the level editor closes.
 struct SuspendedPlay {
-    play: SetAside,
+    play: SuspendedTimeline,
     was_paused: bool,
     /// The files as they were when the editor opened, to tell whether it changed them.
     files: ScenarioFiles,
@@ -80,7 +80,7 @@ impl LevelEditor {
         }
 
         let suspended = Box::new(SuspendedPlay {
-            play: playback.timeline.set_aside(&mut session.sandbox),
+            play: playback.timeline.suspend(&mut session.sandbox),
             was_paused: playback.clock.is_paused,
             files: session.files().clone(),
         });
@@ -109,7 +109,7 @@ impl LevelEditor {
         let AppState { session, playback, workspace, .. } = state;
         let SuspendedPlay { play, was_paused, files } = *self.suspended;
         workspace.last_script = self.script;
-        playback.timeline.take_up(&mut session.sandbox, play);
+        playback.timeline.resume(&mut session.sandbox, play);
         playback.clock.is_paused = was_paused;
 
         if *session.files() != files {

@@ -42,7 +42,7 @@ pub(crate) fn show(
     ui.checkbox(&mut editor.snaps, "Snap to half meters");
 
     ui.horizontal(|ui| {
-        let has_drafts = state.session.drafted().next().is_some();
+        let has_drafts = state.session.drafted_files().next().is_some();
         for (text, hint, is_enabled, command) in [
             ("Undo", "Ctrl+Z", history.can_undo(), AppCommand::Undo),
             ("Redo", "Ctrl+Y", history.can_redo(), AppCommand::Redo),
@@ -130,7 +130,7 @@ fn show_fields(ui: &mut Ui, level: &Level, item: &LevelItem) -> Vec<Patch> {
         }
 
         // A path counts only the nodes in the level's text, which follow those of an imported map.
-        let imported = level.imported.get("nodes").copied().unwrap_or(0);
+        let imported = level.imported_counts.get("nodes").copied().unwrap_or(0);
         if list == "nodes"
             && let Some(node) = level.nodes.get(imported + index)
         {

@@ -35,13 +35,13 @@ pub(crate) fn show(
             ui.label(RichText::new(entity.name()).heading().strong());
             ui.weak(mind.map_or("", |mind| mind.script()));
         });
-        if entity.role.has_body() {
+        if entity.template.has_body() {
             ui.horizontal(|ui| show_mass_and_speed(ui, entity, commands));
         }
 
         if let Some(mind) = mind {
             show_mind(ui, state, buffers, entity, mind, commands);
-        } else if let Some(script) = entity.role.actor.behavior() {
+        } else if let Some(script) = entity.template.actor.behavior() {
             ui.label(format!("It waits for `{script}` to load."));
         }
     });
@@ -102,7 +102,7 @@ fn show_row(
         commands.push(AppCommand::Select(id));
     }
 
-    if !entity.life.is_alive && entity.role.has_body() {
+    if !entity.life.is_alive && entity.template.has_body() {
         ui.weak(if entity.life.deaths == 0 { "waiting" } else { "gone" });
     } else if let Some(mind) = state.session.sandbox.runtime.inspect(id) {
         if mind.fault().is_some() {
@@ -136,7 +136,7 @@ fn show_mind(
     let id = entity.body.id;
 
     // The code editor finds a script's transitions, so they are known only while it is open there.
-    let transitions = match buffers.get(&state.session.script(mind.script())) {
+    let transitions = match buffers.get(&state.session.script_location(mind.script())) {
         Some(buffer) => buffer.analysis.latest.transitions.as_slice(),
         None => &[],
     };

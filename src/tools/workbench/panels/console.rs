@@ -24,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>
     let error_color = ui.visuals().error_fg_color;
 
     for problem in state.session.problems().take(MAX_PROBLEMS_SHOWN) {
-        let text = format!("{}: {}", problem.place(), problem.told());
+        let text = format!("{}: {}", problem.place(), problem.message_with_help());
         let text = if problem.severity == Severity::Error {
             RichText::new(format!("Not loaded: {text}")).color(error_color)
         } else {

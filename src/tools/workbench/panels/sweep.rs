@@ -11,8 +11,8 @@ use egui_plot::{GridMark, Line, MarkerShape, Plot, PlotPoint, Points};
 
 use crate::tools::{
     analysis::{
-        loaded_scenario::{LoadedScenario, Run, ticks},
-        sweep::{Axis, Row, Sweep},
+        loaded_scenario::{LoadedScenario, RunSpec, seconds_to_ticks},
+        sweep::{Sweep, SweepAxis, SweepRow},
     },
     workbench::{
         background,
@@ -30,9 +30,9 @@ pub(super) struct SweepPanel {
     /// How many seeds each combination of settings is played with.
     seeds: u64,
     sweep: Option<Arc<Sweep>>,
-    running: Option<Receiver<Vec<Row>>>,
+    running: Option<Receiver<Vec<SweepRow>>>,
     /// The results, with a row for each combination of settings.
-    rows: Vec<Row>,
+    rows: Vec<SweepRow>,
     /// Why the last sweep could not start.
     error: Option<String>,
     /// The run that "Replay this run" opens.
@@ -91,14 +91,18 @@ impl SweepPanel {
     fn start(&mut self, context: &Context, state: &AppState) -> Result<(), String> {
         // A space after a comma does not start another param.
         let vary = self.vary.split(',').map(str::trim).collect::<Vec<_>>().join(",");
-        let axes = vary.split_whitespace().map(str::parse).collect::<Result<Vec<Axis>, _>>()?;
+        let axes =
+            vary.split_whitespace().map(str::parse).collect::<Result<Vec<SweepAxis>, _>>()?;
         if axes.is_empty() {
             return Err("say what to vary, such as lead=0,0.5,1".to_owned());
         }
 
-        let loaded = LoadedScenario::of(&state.session).map_err(|problems| problems[0].told())?;
-        let base = Run { ticks: ticks(loaded.scenario.seconds), ..Run::default() };
-        let sweep = Sweep::new(loaded, base, axes, self.seeds).map_err(|problem| problem.told())?;
+        let loaded = LoadedScenario::from_session(&state.session)
+            .map_err(|problems| problems[0].message_with_help())?;
+        let base =
+            RunSpec { ticks: seconds_to_ticks(loaded.scenario.seconds), ..RunSpec::default() };
+        let sweep = Sweep::new(loaded, base, axes, self.seeds)
+            .map_err(|problem| problem.message_with_help())?;
         let sweep = Arc::new(sweep);
         self.sweep = Some(sweep.clone());
         self.rows = Vec::new();
@@ -123,9 +127,10 @@ impl SweepPanel {
         {
             if ui.button("Stop").clicked() {
                 // The threads stop when they find that every run has been begun.
-                sweep.begun.store(sweep.total(), Ordering::Relaxed);
+                sweep.runs_started.store(sweep.run_count(), Ordering::Relaxed);
             }
-            let progress = sweep.begun.load(Ordering::Relaxed) as f32 / sweep.total() as f32;
+            let progress =
+                sweep.runs_started.load(Ordering::Relaxed) as f32 / sweep.run_count() as f32;
             ui.add(ProgressBar::new(progress).desired_width(90.0));
             ui.ctx().request_repaint_after(Duration::from_millis(100));
         } else {
@@ -151,7 +156,7 @@ impl SweepPanel {
         };
         ui.label(format!(
             "{}, {}: {} of {} caught{first_catch}, {} faulted",
-            sweep.trial.document.location.stem(),
+            sweep.loaded.document.location.stem(),
             row.label(),
             row.first_catch.count(),
             row.runs,
@@ -169,8 +174,8 @@ impl SweepPanel {
 
         if ui.button("Replay this run").clicked() {
             commands.push(AppCommand::ReplayRun(Box::new(RunToReplay {
-                scenario: sweep.trial.clone(),
-                run: sweep.run(self.selected.row, self.selected.seed),
+                scenario: sweep.loaded.clone(),
+                run: sweep.run_spec(self.selected.row, self.selected.seed),
                 opens_at_end: false,
             })));
         }
@@ -226,13 +231,13 @@ impl SweepPanel {
 }
 
 /// Returns a dot for each run that the rows have kept. A row's dots are spread sideways by seed.
-fn run_dots(rows: &[Row], sweep: &Sweep) -> Vec<RunDot> {
-    let run_seconds = sweep.trial.scenario.seconds;
+fn run_dots(rows: &[SweepRow], sweep: &Sweep) -> Vec<RunDot> {
+    let run_seconds = sweep.loaded.scenario.seconds;
     let kept_seeds = sweep.seeds.min(50) as f64;
 
     let mut dots = Vec::new();
     for (row, index) in rows.iter().zip(0_u64..) {
-        for (seed, first_catch) in &row.firsts {
+        for (seed, first_catch) in &row.first_catch_by_seed {
             let x = index as f64 + ((*seed as f64 + 0.5) / kept_seeds - 0.5) * 0.6;
             dots.push(RunDot {
                 run: SweepRunId { row: index, seed: *seed },
@@ -245,7 +250,7 @@ fn run_dots(rows: &[Row], sweep: &Sweep) -> Vec<RunDot> {
 }
 
 /// Returns the label for a mark on the x axis: the settings of the row there, one to a line.
-fn axis_label(rows: &[Row], mark: GridMark) -> String {
+fn axis_label(rows: &[SweepRow], mark: GridMark) -> String {
     let is_at_row = mark.value.fract() == 0.0 && mark.value >= 0.0;
     match rows.get(mark.value as usize) {
         Some(row) if is_at_row => {

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 use egui::{Context, ScrollArea, Ui};
 
 use crate::tools::{
-    analysis::expect::{self, Tested},
+    analysis::expect::{self, ScenarioTestResult},
     workbench::{
         background,
         commands::{AppCommand, DialogKind, RunToReplay},
@@ -20,8 +20,8 @@ use lurcher::Diagnostic;
 pub(crate) struct TestsPanel {
     /// How many times the session had reloaded its files when the tests last started.
     started_at_reload: Option<u64>,
-    running: Option<Receiver<Result<Vec<Tested>, Diagnostic>>>,
-    results: Option<Result<Vec<Tested>, Diagnostic>>,
+    running: Option<Receiver<Result<Vec<ScenarioTestResult>, Diagnostic>>>,
+    results: Option<Result<Vec<ScenarioTestResult>, Diagnostic>>,
 }
 
 impl TestsPanel {
@@ -74,13 +74,14 @@ impl TestsPanel {
         if self.started_at_reload != Some(state.session.reloads) {
             self.started_at_reload = Some(state.session.reloads);
             let content = state.workspace.project.root.join("content");
-            self.running = Some(background::spawn(context, move || expect::test(&content, None)));
+            self.running =
+                Some(background::spawn(context, move || expect::test_scenarios(&content, None)));
         }
     }
 }
 
 /// Shows one test's result. A failure gets a button that replays the run that failed.
-fn show_result(ui: &mut Ui, tested: &Tested, commands: &mut Vec<AppCommand>) {
+fn show_result(ui: &mut Ui, tested: &ScenarioTestResult, commands: &mut Vec<AppCommand>) {
     let error_color = ui.visuals().error_fg_color;
     let name = tested.file.stem();
 

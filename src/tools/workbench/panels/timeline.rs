@@ -72,7 +72,7 @@ fn show_buttons(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
     let seek_to_end = AppCommand::Timeline(TimelineCommand::Seek(ticks.end));
     button(ui, "To the end", "Where the recorded play stops", is_past, seek_to_end);
     let toggle_loop = AppCommand::Timeline(TimelineCommand::ToggleLoop);
-    if timeline.looped.is_some() {
+    if timeline.loop_range.is_some() {
         button(ui, "End loop", "L", true, toggle_loop);
     } else {
         let hint = "L: from here to the end. Shift and drag on the bar for any range";
@@ -177,10 +177,10 @@ fn show_bar(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
     let visuals = ui.visuals();
 
     painter.rect_filled(response.rect, 3.0, visuals.extreme_bg_color);
-    let played = axis.band(axis.ticks.start, history.played());
+    let played = axis.band(axis.ticks.start, history.first_unplayed());
     painter.rect_filled(played, 0.0, visuals.widgets.inactive.bg_fill.gamma_multiply(0.6));
     draw_markers(&painter, visuals, &axis, state);
-    if let Some(looped) = &timeline.looped {
+    if let Some(looped) = &timeline.loop_range {
         let band = axis.band(looped.start, looped.end);
         let fill = palette::SKY.gamma_multiply(0.12);
         painter.rect(band, 2.0, fill, (1.0, palette::SKY), StrokeKind::Inside);
@@ -209,7 +209,7 @@ fn draw_markers(painter: &Painter, visuals: &Visuals, axis: &TickAxis, state: &A
     let mut last_x = [f32::MIN; MARKER_ROWS.len()];
 
     for (entry, tick) in state.playback.timeline.history.entries().zip(axis.ticks.start + 1..) {
-        for (marker, body) in &entry.summary.moments {
+        for (marker, body) in &entry.summary.markers {
             if *marker == TimelineMarker::StateChange && *body != state.selection.body {
                 continue;
             }

@@ -68,7 +68,7 @@ pub(crate) fn show(
 }
 
 fn show_scenario_picker(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
-    let playing = &state.session.setup().scenario;
+    let playing = &state.session.paths().scenario;
     let scenarios = &state.workspace.scenarios;
     let label = ui.label("Scenario");
 

@@ -14,7 +14,7 @@ pub(super) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>
 
     ScrollArea::vertical().id_salt("why").auto_shrink(false).show(ui, |ui| {
         let tick = state.session.sandbox.ticks().saturating_sub(1);
-        ui.strong(format!("Tick {tick}: {}", explanation.course()));
+        ui.strong(format!("Tick {tick}: {}", explanation.state_summary()));
         if !explanation.ran {
             ui.label(Explanation::DID_NOT_RUN);
         }
@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>
         }
 
         show_lines(ui, state, explanation, commands);
-        if explanation.is_cut_short {
+        if explanation.is_truncated {
             ui.weak("More lines ran than are shown.");
         }
     });
@@ -50,7 +50,7 @@ fn show_lines(
 
         let text = RichText::new(format!("{:>4}  {}", line.line, line.text)).monospace();
         if ui.add(Label::new(text).truncate().selectable(false).sense(Sense::CLICK)).clicked() {
-            let sources = state.session.sources();
+            let sources = state.session.editable_files();
             if let Some(file) = sources.into_iter().find(|file| file.label() == line.file) {
                 commands.push(AppCommand::OpenFile(file, Some(line.line)));
             }

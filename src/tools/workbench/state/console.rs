@@ -81,7 +81,7 @@ impl ConsoleLog {
         // One error in many enemies is one line, but each enemy's prints are its own.
         let is_error = diagnostic.severity == Severity::Error;
         let is_repeat_of = |line: &ConsoleLine| {
-            line.diagnostic.is_like(&diagnostic)
+            line.diagnostic.is_duplicate_of(&diagnostic)
                 && (is_error || line.diagnostic.enemy == diagnostic.enemy)
         };
         let recent = self.lines.len().saturating_sub(MERGE_WINDOW)..self.lines.len();

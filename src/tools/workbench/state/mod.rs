@@ -145,7 +145,7 @@ impl AppState {
         plots.script_times.add_tick(sandbox.runtime.take_times(view.tab == BottomTab::Time));
 
         // Play pauses where the recorded input ends, so that the player is not caught off guard.
-        let has_run_out = was_past && !timeline.is_past(sandbox) && timeline.looped.is_none();
+        let has_run_out = was_past && !timeline.is_past(sandbox) && timeline.loop_range.is_none();
         stepped == Ok(true)
             && !has_run_out
             && !breakpoints.is_hit(sandbox, selection.body, explanation.as_ref())
@@ -154,11 +154,11 @@ impl AppState {
     /// Records any changes in the timeline, and spends part of this frame on seeking and replaying.
     fn work_on_timeline(&mut self, context: &Context) {
         let timeline = &mut self.playback.timeline;
-        timeline.note_changes(&mut self.session.sandbox);
+        timeline.record_changes(&mut self.session.sandbox);
         self.console.take_log(&mut self.session);
 
         let sandbox = &mut self.session.sandbox;
-        timeline.work(sandbox, Some(Instant::now() + REPLAY_BUDGET));
+        timeline.catch_up(sandbox, Some(Instant::now() + REPLAY_BUDGET));
         // The times of ticks that were only played again are thrown away.
         sandbox.runtime.take_times(self.view.tab == BottomTab::Time);
         self.plots.sample(sandbox, self.selection.body);

@@ -63,8 +63,8 @@ impl Playback {
                 }
             }
             TimelineCommand::Loop(ticks) => self.set_loop(ticks),
-            TimelineCommand::ToggleLoop => match self.timeline.looped {
-                Some(_) => self.timeline.looped = None,
+            TimelineCommand::ToggleLoop => match self.timeline.loop_range {
+                Some(_) => self.timeline.loop_range = None,
                 None => self.set_loop(cursor..end),
             },
             TimelineCommand::ClearGhosts => self.timeline.history.forget_ghost(),
@@ -80,6 +80,6 @@ impl Playback {
     fn set_loop(&mut self, ticks: Range<u64>) {
         self.timeline.go_to(ticks.start);
         self.clock.is_paused = ticks.is_empty();
-        self.timeline.looped = if ticks.is_empty() { None } else { Some(ticks) };
+        self.timeline.loop_range = if ticks.is_empty() { None } else { Some(ticks) };
     }
 }

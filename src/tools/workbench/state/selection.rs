@@ -43,7 +43,7 @@ impl Selection {
             ExplainedTick { enemy, tick: sandbox.ticks(), timeline_revision: timeline.revision };
         if self.explained != Some(wanted) {
             self.explained = Some(wanted);
-            self.explanation = timeline.why(sandbox, enemy);
+            self.explanation = timeline.explain_last_tick(sandbox, enemy);
         }
     }
 

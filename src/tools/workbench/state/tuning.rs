@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use crate::tools::sandbox::{Change, Entity, Sandbox};
+use crate::tools::sandbox::{Entity, Sandbox, SandboxChange};
 use lurcher::{BodyId, MindView, Param, ParamValue, inspector::Edit, record::RuntimeCommand};
 
 /// How the inspector's sliders apply, and which of them have been moved.
@@ -29,10 +29,10 @@ pub(crate) fn value_in_files(
     mind: MindView,
     param: &Param,
 ) -> ParamValue {
-    if let Some(value) = sandbox.filed(entity, &param.name) {
+    if let Some(value) = sandbox.configured_value(entity, &param.name) {
         return value;
     }
-    let chosen_preset = mind.param(Param::PRESET);
+    let chosen_preset = mind.param(Param::PRESET_NAME);
     match param.presets.iter().find(|(preset, _)| Some(preset) == chosen_preset) {
         Some((_, value)) => value.clone(),
         None => param.default.clone(),
@@ -81,7 +81,7 @@ impl Tuning {
                 Some(RuntimeCommand::Param(entity.body.id, name.clone(), Some(value.clone())))
             }
             Edit::ResetParam(name) => {
-                let in_scenario = sandbox.filed(entity, name);
+                let in_scenario = sandbox.configured_value(entity, name);
                 Some(RuntimeCommand::Param(entity.body.id, name.clone(), in_scenario))
             }
             _ if entity.body.id != id => None,
@@ -94,7 +94,7 @@ impl Tuning {
         let commands: Vec<_> =
             self.affected_enemies(sandbox, id).iter().filter_map(command_for).collect();
         for command in commands {
-            sandbox.change(Change::Runtime(command));
+            sandbox.change(SandboxChange::Runtime(command));
         }
     }
 }

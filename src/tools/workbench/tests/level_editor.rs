@@ -33,7 +33,7 @@ fn saved_edits_are_there_after_reopening_and_the_files_keep_their_comments() {
 
     let window = Window::on(Project::at(window.folder.path()), window.folder);
     assert_eq!(window.level().walls[walls..], [lurcher::Wall::new((-6.0, 2.0), (-3.0, 3.5))]);
-    assert_eq!(window.session().sandbox.entities()[4].role.actor.at, Vec2::splat(5.0));
+    assert_eq!(window.session().sandbox.entities()[4].template.actor.at, Vec2::splat(5.0));
     assert_eq!(
         window
             .mind("lurker")

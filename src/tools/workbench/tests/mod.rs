@@ -20,7 +20,7 @@ use tempfile::TempDir;
 use super::{Workbench, state::AppState, viewport::Camera};
 use crate::tools::{
     scenario::Project,
-    session::{Options, Session},
+    session::{Session, SessionOptions},
 };
 use lurcher::{BodyId, MindView};
 
@@ -39,7 +39,8 @@ impl Window {
 
     fn on(project: Project, folder: TempDir) -> Self {
         let session =
-            Session::open(project.setup(project.default_scenario()), Options::default()).unwrap();
+            Session::open(project.paths_for(project.default_scenario()), SessionOptions::default())
+                .unwrap();
         let builder = Harness::builder().with_size([1400.0, 860.0]).with_step_dt(1.0 / 60.0);
         let ui =
             builder.build_eframe(|creation| Workbench::new(&creation.egui_ctx, project, session));
@@ -114,7 +115,7 @@ impl Window {
         let transform = self.app().viewport.camera.transform_for(
             self.ui.get_by_label("Arena").rect(),
             sandbox.runtime.terrain(),
-            sandbox.entities()[0].previous,
+            sandbox.entities()[0].previous_position,
         );
         let [from, to] = [from, to].map(|at| transform.to_screen(at.into()));
 

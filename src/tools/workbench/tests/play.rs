@@ -11,7 +11,7 @@ fn an_enemy_is_selected_from_the_list_or_in_the_viewport() {
     assert!(!window.mind("velocity").marks().is_empty());
 
     let sandbox = &window.session().sandbox;
-    let target = sandbox.entity(BodyId::from_name("position")).unwrap().previous;
+    let target = sandbox.entity(BodyId::from_name("position")).unwrap().previous_position;
     let transform = Camera::default().transform_for(
         window.ui.get_by_label("Arena").rect(),
         sandbox.runtime.terrain(),

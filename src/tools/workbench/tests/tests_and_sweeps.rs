@@ -34,9 +34,10 @@ fn play_becomes_a_test_that_passes_and_then_fails_after_a_bad_save() {
         window.text()
     );
     let mut again = Session::open(
-        Project::built_in()
-            .setup(lurcher::project::Location::disk(window.folder.path().join("content/mine.ron"))),
-        Options::default(),
+        Project::built_in().paths_for(lurcher::project::Location::disk(
+            window.folder.path().join("content/mine.ron"),
+        )),
+        SessionOptions::default(),
     )
     .unwrap()
     .sandbox;

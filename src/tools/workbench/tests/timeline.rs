@@ -41,8 +41,8 @@ fn scrubbing_shows_the_past_and_an_edit_there_plays_again_beside_a_ghost() {
     window.settle();
     window.ui.get_by_label_contains(&format!("First differs from the old run at tick {then},"));
     let history = &window.state().playback.timeline.history;
-    let old = &history.ghost(then + 30).unwrap().places;
-    let new = &history.entry(then + 30).unwrap().summary.places;
+    let old = &history.ghost(then + 30).unwrap().positions;
+    let new = &history.entry(then + 30).unwrap().summary.positions;
     assert!(old[0] == new[0] && old[1].1.length() < new[1].1.length() - 0.5);
     window.click("Take over");
     assert!(
@@ -71,7 +71,7 @@ fn a_loop_repeats_and_slow_motion_is_slow() {
 #[test]
 fn it_pauses_when_asked_and_says_why() {
     let mut window = Window::new();
-    let file = window.session().script("hunter.lua").label();
+    let file = window.session().script_location("hunter.lua").label();
     window.ui.state_mut().state.playback.breakpoints.line = Some(LineBreakpoint { file, line: 22 });
     window.click("Why");
     window.wait_until(|window| window.state().playback.clock.is_paused);

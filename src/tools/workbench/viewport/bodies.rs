@@ -33,7 +33,7 @@ pub(crate) fn body_color(entity: &Entity) -> Color32 {
     } else {
         &[ORANGE, SKY, PINK, GREEN, VERMILION, BLUE]
     };
-    colors[entity.role.number % colors.len()]
+    colors[entity.template.number % colors.len()]
 }
 
 /// Draws the `visible` bodies, each centered on its pixel. `zoom` is in pixels to the meter.
@@ -151,7 +151,7 @@ fn draw_body(
 
 /// Draws a bar over a body that has lost some of its health.
 fn draw_health_bar(painter: &Painter, entity: &Entity, body: Rect) {
-    if let (Some(health), Some(full)) = (entity.health, entity.role.number("health"))
+    if let (Some(health), Some(full)) = (entity.health, entity.template.number("health"))
         && health < full
     {
         let size = vec2(body.width().max(20.0), 3.0);

@@ -62,10 +62,10 @@ fn draw_actions(
         let center = center_of(entity);
         let body_radius = entity.radius() * zoom;
         let ahead = to_screen_axes(entity.body.facing);
-        let progress =
-            (sandbox.ticks() - running.starts) as f32 / (running.ends - running.starts) as f32;
+        let progress = (sandbox.ticks() - running.start_tick) as f32
+            / (running.end_tick - running.start_tick) as f32;
 
-        if let Some((reach, is_ahead_only)) = running.reach() {
+        if let Some((reach, is_ahead_only)) = running.melee_reach() {
             let span = if is_ahead_only { PI } else { TAU };
             let radius = (entity.radius() + reach) * zoom;
             let outline = arc(center, radius, ahead.angle(), span);

@@ -43,8 +43,8 @@ fn draw_ghost(
         let (_, position) = positions.iter().find(|(id, _)| *id == entity.body.id)?;
         Some(transform.to_screen(*position + entity.body.center_offset))
     };
-    let old_position = |tick| find_on_screen(&history.ghost(tick)?.places);
-    let new_position = |tick| find_on_screen(&history.entry(tick)?.summary.places);
+    let old_position = |tick| find_on_screen(&history.ghost(tick)?.positions);
+    let new_position = |tick| find_on_screen(&history.entry(tick)?.summary.positions);
     let trail_ticks = (now.saturating_sub(TRAIL_TICKS)..now + TRAIL_TICKS)
         .filter(|tick| tick % 3 == 0 && history.ghost(*tick).is_some());
 
@@ -75,7 +75,7 @@ fn draw_changed_intents(painter: &Painter, transform: ViewTransform, state: &App
         painter.arrow(origin, to_screen_axes(arrow), Stroke::new(2.0, color));
     };
 
-    for id in sandbox.differing(&entry.input).take(MAX_GHOSTS) {
+    for id in sandbox.enemies_differing_from(&entry.input).take(MAX_GHOSTS) {
         let Some(entity) = sandbox.entity(id) else { continue };
         let game_tick = entry.input.game_tick.as_ref();
         let recorded = game_tick.and_then(|game_tick| game_tick.decisions.intent(id));

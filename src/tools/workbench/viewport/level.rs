@@ -29,7 +29,7 @@ pub(super) fn draw(
     art: Option<&LevelArt>,
 ) {
     let level = terrain.level();
-    let of_kind = |kind| terrain.pieces().iter().filter(move |collider| collider.kind == kind);
+    let of_kind = |kind| terrain.colliders().iter().filter(move |collider| collider.kind == kind);
 
     painter.rect_filled(transform.rect, 0.0, BACKGROUND);
     draw_grid(painter, transform);
@@ -92,7 +92,7 @@ fn outline_hazards(painter: &Painter, transform: ViewTransform, level: &Level) {
 
 /// Draws each portal's entrance filled and its exit hollow, with a faint line between them.
 fn draw_portals(painter: &Painter, transform: ViewTransform, terrain: &Terrain) {
-    let size = terrain.door_size();
+    let size = terrain.portal_size();
     // With gravity a door stands on its point. Without, it is centered there.
     let lift = if terrain.has_gravity() { Vec2::Y / 2.0 } else { Vec2::ZERO };
     let door =

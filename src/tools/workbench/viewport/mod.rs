@@ -139,7 +139,7 @@ fn living_bodies(state: &AppState) -> impl Iterator<Item = &Entity> {
 
 /// Returns where a body is drawn in this frame, in meters: part of the way along its last step.
 fn drawn_position(state: &AppState, entity: &Entity) -> Vec2 {
-    entity.previous.lerp(entity.body.position, state.playback.clock.interpolation())
+    entity.previous_position.lerp(entity.body.position, state.playback.clock.interpolation())
 }
 
 /// Returns the pixel at which the middle of a body is drawn.

@@ -76,7 +76,7 @@ fn draw_misses(painter: &Painter, transform: ViewTransform, graph: &Graph) {
         let [takeoff, landing] = [jump.takeoff, jump.landing].map(|end| transform.to_screen(end));
         painter.line_segment([takeoff, landing], (1.0, VERMILION));
         let font = FontId::proportional(11.0);
-        painter.text(takeoff.lerp(landing, 0.5), Align2::LEFT_BOTTOM, jump.miss, font, VERMILION);
+        painter.text(takeoff.lerp(landing, 0.5), Align2::LEFT_BOTTOM, jump.reason, font, VERMILION);
     }
 }
 
@@ -127,7 +127,8 @@ fn node_score(state: &AppState, index: usize, node: &Node) -> Option<f32> {
 
     // The players come first among the sandbox's bodies.
     let players = state.session.sandbox.entities().iter().take_while(|entity| entity.is_player());
-    let inside = players.filter(|player| player.life.is_alive && node.holds(player.body.position));
+    let inside =
+        players.filter(|player| player.life.is_alive && node.contains(player.body.position));
     Some(node.desirability + PLAYER_WEIGHT * inside.count() as f32)
 }
 

@@ -65,11 +65,16 @@ impl ImportDialog {
     /// update.
     pub fn new(context: &Context, file: &Path, folder: PathBuf, known: Vec<PathBuf>) -> Self {
         let source = LevelSource::new(Location::disk(file).label());
-        let request =
-            ImportRequest { source, view: View::Platformer, to: PathBuf::new(), may_replace: true };
+        let request = ImportRequest {
+            source,
+            view: View::Platformer,
+            level_file: PathBuf::new(),
+            may_replace: true,
+        };
 
         let link = |to: PathBuf| {
-            let (_, old) = ImportRequest { to: to.clone(), ..request.clone() }.earlier_link()?;
+            let (_, old) =
+                ImportRequest { level_file: to.clone(), ..request.clone() }.earlier_link()?;
             let is_still_there = Location::disk(&to).parent().join(&old.file).path().exists();
             is_still_there.then_some((to, old.level))
         };
@@ -100,9 +105,9 @@ impl ImportDialog {
     /// Puts the typed path in the request. If a level there links to this map, its view is taken
     /// too.
     fn apply_level_path(&mut self) {
-        self.request.to = self.level_path.trim().into();
+        self.request.level_file = self.level_path.trim().into();
         let earlier = self.request.earlier_link();
-        self.is_path_taken = self.request.to.is_file() && earlier.is_none();
+        self.is_path_taken = self.request.level_file.is_file() && earlier.is_none();
         if let Some((view, _)) = earlier {
             self.request.view = view;
         }
@@ -113,15 +118,15 @@ impl ImportDialog {
         let mut request = self.request.clone();
         if request.earlier_link().is_none() {
             // The level is planned as a new file, which gets its path when it is written.
-            request.to.clear();
+            request.level_file.clear();
         }
         let plan = request.plan(true);
-        self.error = plan.as_ref().err().map(|problem| problem.told());
+        self.error = plan.as_ref().err().map(|problem| problem.message_with_help());
         self.plan = plan.ok();
         self.backdrop = Backdrop::default();
 
         let Some(plan) = &mut self.plan else { return };
-        self.levels = plan.raw.choices.clone();
+        self.levels = plan.raw.level_names.clone();
         self.names = NameList::new(plan);
         for (name, role) in self.chosen_roles.iter() {
             plan.roles.set(name, role);
@@ -146,11 +151,11 @@ impl ImportDialog {
     /// Writes the level. If that fails, it returns `None`, and the dialog says why.
     pub fn write(&mut self) -> Option<ImportOutcome> {
         let plan = self.plan.as_mut()?;
-        plan.request.to = self.request.to.clone();
+        plan.request.level_file = self.request.level_file.clone();
         match plan.write() {
             Ok(outcome) => Some(outcome),
             Err(problem) => {
-                self.error = Some(problem.told());
+                self.error = Some(problem.message_with_help());
                 None
             }
         }

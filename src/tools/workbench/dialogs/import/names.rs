@@ -6,7 +6,7 @@ use egui::{Color32, ComboBox, Label, RichText, ScrollArea, Sense, TextEdit, Ui, 
 
 use super::widgets::{RoleStyle, drop_down, role_style};
 use crate::tools::import_setup::ImportPlan;
-use lurcher::project::import::{LayerKind, Listing, Name, NameKind, Role, Roles};
+use lurcher::project::import::{ImportRole, LayerKind, Listing, MapName, NameKind, Roles};
 
 const ROW_HEIGHT: f32 = 20.0;
 
@@ -38,7 +38,7 @@ fn collect_rows(plan: &ImportPlan) -> Vec<NameRow> {
         rows.insert(name.to_lowercase(), NameRow { name: name.to_owned(), kind: None });
     }
 
-    let mut mark_used = |parent: &str, name: &Name, kind: &'static str| {
+    let mut mark_used = |parent: &str, name: &MapName, kind: &'static str| {
         let kind = if name.kind == NameKind::Property { "property" } else { kind };
         let key = name.text.to_lowercase();
         if name.listing == Listing::WithRole && !key.ends_with("=false") {
@@ -54,10 +54,10 @@ fn collect_rows(plan: &ImportPlan) -> Vec<NameRow> {
     };
 
     for group in raw.groups.iter().filter(|group| group.is_used()) {
-        for layer in raw.nesting(group.layer) {
+        for layer in raw.layer_and_parents(group.layer) {
             let kind = if layer.kind == LayerKind::Group { "group" } else { "layer" };
             for name in &layer.names {
-                mark_used(raw.group_name(layer), name, kind);
+                mark_used(raw.parent_name(layer), name, kind);
             }
         }
 
@@ -79,15 +79,15 @@ impl NameList {
         // Used names come first, then by role, and within a role layers lead and properties trail.
         let mut rows = collect_rows(plan);
         rows.sort_by_cached_key(|row| {
-            let role = plan.roles.of_plain(&row.name).unwrap_or(Role::Neutral);
-            let rank = Role::ALL.iter().position(|other| *other == role);
+            let role = plan.roles.get(&row.name).unwrap_or(ImportRole::Neutral);
+            let rank = ImportRole::ALL.iter().position(|other| *other == role);
             (row.kind.is_none(), rank, row.kind != Some("layer"), row.kind == Some("property"))
         });
         Self { rows, ..Self::default() }
     }
 
     /// Shows the list. If the designer has just chosen a role, returns the name and that role.
-    pub fn show(&mut self, ui: &mut Ui, roles: &Roles) -> Option<(String, Role)> {
+    pub fn show(&mut self, ui: &mut Ui, roles: &Roles) -> Option<(String, ImportRole)> {
         let unused = self.rows.iter().filter(|row| row.kind.is_none()).count();
         ui.horizontal(|ui| {
             let label = ui.label("Find");
@@ -110,7 +110,7 @@ impl NameList {
         let area = ScrollArea::vertical().auto_shrink(false).max_height(ui.available_height());
         area.show_rows(ui, ROW_HEIGHT, listed.len(), |ui, range| {
             for row in &listed[range] {
-                let role = roles.of_plain(&row.name).unwrap_or(Role::Neutral);
+                let role = roles.get(&row.name).unwrap_or(ImportRole::Neutral);
                 let shown = ui.horizontal(|ui| show_row(ui, row, role));
                 if shown.inner != role {
                     chosen = Some((row.name.clone(), shown.inner));
@@ -135,7 +135,7 @@ fn show_swatch(ui: &mut Ui, color: Color32) {
 }
 
 /// Shows a name with a list of roles, and returns the role that is chosen there.
-fn show_row(ui: &mut Ui, row: &NameRow, mut role: Role) -> Role {
+fn show_row(ui: &mut Ui, row: &NameRow, mut role: ImportRole) -> ImportRole {
     ui.set_height(ROW_HEIGHT);
     let RoleStyle { title, color, .. } = role_style(role);
     show_swatch(ui, color);
@@ -153,7 +153,7 @@ fn show_row(ui: &mut Ui, row: &NameRow, mut role: Role) -> Role {
 
     let list = ComboBox::from_id_salt(&row.name).selected_text(title).width(142.0);
     let list = drop_down(ui, list, |ui| {
-        for choice in Role::ALL {
+        for choice in ImportRole::ALL {
             let RoleStyle { title, color, help } = role_style(choice);
             ui.horizontal(|ui| {
                 show_swatch(ui, color);

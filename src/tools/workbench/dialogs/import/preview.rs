@@ -12,7 +12,7 @@ use crate::tools::{
 use lurcher::{
     Level,
     nav::{Collider, ColliderKind, Terrain},
-    project::import::{MapScale, Name, Resolver, Role, Shape},
+    project::import::{ImportRole, MapName, MapScale, RoleResolver, Shape},
 };
 
 /// The most shapes that are outlined for the name under the pointer.
@@ -48,7 +48,7 @@ impl ImportPreview {
         self.floors.clear();
         self.warnings.clear();
 
-        let (mut level, report) = plan.convert().map_err(|problem| problem.told())?;
+        let (mut level, report) = plan.convert().map_err(|problem| problem.message_with_help())?;
         // The map's edge is drawn as a line, so that it is not taken for a wall.
         level.bounds.clear();
         self.summary = summary(&level);
@@ -62,18 +62,25 @@ impl ImportPreview {
                 self.warnings.push(format!("{heading}: {}", Vec::from_iter(names).join(", ")));
             }
         }
-        if let Some(factor) = plan.rescaling() {
+        if let Some(factor) = plan.rescale_factor() {
             self.warnings.push(format!(
                 "The map becomes {factor} times its size. Your additions and your scenarios' \
                  bodies move with it."
             ));
         }
 
-        let resolver = Resolver::new(&plan.raw, &plan.roles);
+        let resolver = RoleResolver::new(&plan.raw, &plan.roles);
         for group in &plan.raw.groups {
-            if resolver.decide(group, None).is_some_and(|decision| decision.role == Role::Floor) {
-                self.floors
-                    .extend(group.outlines.iter().flat_map(|shape| scale.shape(shape).pieces()));
+            if resolver
+                .decide(group, None)
+                .is_some_and(|decision| decision.role == ImportRole::Floor)
+            {
+                self.floors.extend(
+                    group
+                        .outlines
+                        .iter()
+                        .flat_map(|shape| scale.shape_in_meters(shape).convex_colliders()),
+                );
             }
         }
 
@@ -99,14 +106,14 @@ impl ImportPreview {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Map"));
         painter.rect_filled(response.rect, 0.0, BACKGROUND);
         let Some(scale) = self.scale else { return };
-        let (min, max) = scale.corners(plan.raw.bounds());
+        let (min, max) = scale.corners_in_meters(plan.raw.bounds());
         if !(min.is_finite() && max.is_finite()) {
             return;
         }
 
         let transform = self.camera.update(&response, Some((min, max.max(min + 1.0))), min, true);
         backdrop.draw(&painter, transform, scale.meters_per_pixel());
-        for (min, max) in plan.raw.extents.iter().map(|extent| scale.corners(*extent)) {
+        for (min, max) in plan.raw.extents.iter().map(|extent| scale.corners_in_meters(*extent)) {
             painter.rect_stroke(
                 transform.to_screen_rect(min, max),
                 0.0,
@@ -124,20 +131,25 @@ impl ImportPreview {
 
     fn draw_terrain(&self, painter: &Painter, transform: ViewTransform) {
         let color = |role| role_style(role).color;
-        fill_colliders(painter, transform, &self.floors, color(Role::Floor).gamma_multiply(0.25));
+        fill_colliders(
+            painter,
+            transform,
+            &self.floors,
+            color(ImportRole::Floor).gamma_multiply(0.25),
+        );
         let of_kind =
-            |kind| self.terrain.pieces().iter().filter(move |collider| collider.kind == kind);
+            |kind| self.terrain.colliders().iter().filter(move |collider| collider.kind == kind);
         for (kind, role) in [
-            (ColliderKind::Area, Role::Costly),
-            (ColliderKind::Solid, Role::Solid),
-            (ColliderKind::Ladder, Role::Ladder),
-            (ColliderKind::Hazard, Role::Hazard),
+            (ColliderKind::Area, ImportRole::Costly),
+            (ColliderKind::Solid, ImportRole::Solid),
+            (ColliderKind::Ladder, ImportRole::Ladder),
+            (ColliderKind::Hazard, ImportRole::Hazard),
         ] {
             fill_colliders(painter, transform, of_kind(kind), color(role).gamma_multiply(0.6));
         }
         for platform in &self.terrain.level().platforms {
             let ends = platform.ends().map(|end| transform.to_screen(end));
-            painter.line_segment(ends, (3.0, color(Role::Platform)));
+            painter.line_segment(ends, (3.0, color(ImportRole::Platform)));
         }
     }
 }
@@ -157,14 +169,14 @@ fn summary(level: &Level) -> String {
 }
 
 /// Returns the role that gives a spawn these tags.
-fn role_of(tags: &[String]) -> Role {
-    let has = |role: &Role| tags.iter().any(|tag| tag == role.field());
-    [Role::Player, Role::Enemy].into_iter().find(has).unwrap_or(Role::Tagged)
+fn role_of(tags: &[String]) -> ImportRole {
+    let has = |role: &ImportRole| tags.iter().any(|tag| tag == role.field());
+    [ImportRole::Player, ImportRole::Enemy].into_iter().find(has).unwrap_or(ImportRole::Tagged)
 }
 
 /// Draws a dot for each portal, node and spawn.
 fn draw_markers(painter: &Painter, transform: ViewTransform, level: &Level) {
-    let dot = |at: Vec2, role: Role| {
+    let dot = |at: Vec2, role: ImportRole| {
         let radius = (0.35 * transform.zoom).clamp(3.5, 9.0);
         painter.circle(
             transform.to_screen(at),
@@ -176,11 +188,11 @@ fn draw_markers(painter: &Painter, transform: ViewTransform, level: &Level) {
 
     for portal in &level.portals {
         let ends = [portal.from, portal.to].map(|end| transform.to_screen(end));
-        painter.line_segment(ends, (1.0, role_style(Role::Portal).color));
-        dot(portal.from, Role::Portal);
+        painter.line_segment(ends, (1.0, role_style(ImportRole::Portal).color));
+        dot(portal.from, ImportRole::Portal);
     }
     for node in &level.nodes {
-        dot(node.at, Role::Node);
+        dot(node.at, ImportRole::Node);
     }
     for spawn in &level.spawns {
         dot(spawn.at, role_of(&spawn.tags));
@@ -197,13 +209,13 @@ fn outline_name(
 ) {
     let raw = &plan.raw;
     let wanted = wanted.to_lowercase();
-    let is_wanted = |parent: &str, name: &Name| {
+    let is_wanted = |parent: &str, name: &MapName| {
         name.text.to_lowercase() == wanted
             || format!("{parent}/{}", name.text).to_lowercase() == wanted
     };
     let named = raw.groups.iter().filter(|group| {
-        let mut layers = raw.nesting(group.layer);
-        layers.any(|layer| layer.names.iter().any(|name| is_wanted(raw.group_name(layer), name)))
+        let mut layers = raw.layer_and_parents(group.layer);
+        layers.any(|layer| layer.names.iter().any(|name| is_wanted(raw.parent_name(layer), name)))
             || group.all_names().any(|name| is_wanted(&raw.layers[group.layer].name, name))
     });
 
@@ -211,7 +223,7 @@ fn outline_name(
     for shape in named.flat_map(|group| &group.outlines).take(MAX_OUTLINED) {
         let on_screen =
             |points: Vec<Vec2>| points.into_iter().map(|at| transform.to_screen(at)).collect();
-        painter.add(match scale.shape(shape) {
+        painter.add(match scale.shape_in_meters(shape) {
             Shape::Box(at, _) if shape.is_point() => {
                 egui::Shape::circle_stroke(transform.to_screen(at), 12.0, stroke)
             }

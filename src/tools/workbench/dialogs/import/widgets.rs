@@ -2,7 +2,7 @@
 
 use egui::{Color32, ComboBox, Response, Ui};
 
-use lurcher::{inspector::palette, project::import::Role};
+use lurcher::{inspector::palette, project::import::ImportRole};
 
 /// How the dialog presents a role.
 pub(super) struct RoleStyle {
@@ -12,27 +12,33 @@ pub(super) struct RoleStyle {
     pub help: &'static str,
 }
 
-pub(super) fn role_style(role: Role) -> RoleStyle {
+pub(super) fn role_style(role: ImportRole) -> RoleStyle {
     let (title, color, help) = match role {
-        Role::Solid => ("Solid", palette::BLUE, "Stops bodies and sight"),
-        Role::Floor => {
+        ImportRole::Solid => ("Solid", palette::BLUE, "Stops bodies and sight"),
+        ImportRole::Floor => {
             ("Floor", Color32::from_rgb(190, 170, 130), "Open ground. Everything but this is solid")
         }
-        Role::Platform => ("One-way platform", palette::ORANGE, "Holds a body from above only"),
-        Role::Ladder => ("Ladder", palette::YELLOW, "Can be climbed"),
-        Role::Hazard => ("Hazard", palette::VERMILION, "Kills what touches it"),
-        Role::Costly => ("Costly", palette::GREEN, "Routes from above would rather go around"),
-        Role::Player => ("Player's start", Color32::WHITE, "A spawn tagged `player`"),
-        Role::Enemy => ("Enemy", Color32::from_rgb(255, 70, 100), "A spawn tagged `enemy`"),
-        Role::Node => ("Node", palette::SKY, "A place that scripts can score and go to"),
-        Role::Portal => (
+        ImportRole::Platform => {
+            ("One-way platform", palette::ORANGE, "Holds a body from above only")
+        }
+        ImportRole::Ladder => ("Ladder", palette::YELLOW, "Can be climbed"),
+        ImportRole::Hazard => ("Hazard", palette::VERMILION, "Kills what touches it"),
+        ImportRole::Costly => {
+            ("Costly", palette::GREEN, "Routes from above would rather go around")
+        }
+        ImportRole::Player => ("Player's start", Color32::WHITE, "A spawn tagged `player`"),
+        ImportRole::Enemy => ("Enemy", Color32::from_rgb(255, 70, 100), "A spawn tagged `enemy`"),
+        ImportRole::Node => ("Node", palette::SKY, "A place that scripts can score and go to"),
+        ImportRole::Portal => (
             "Portal",
             Color32::from_rgb(170, 130, 255),
             "Leads to the portal or node that it refers to",
         ),
-        Role::Tagged => ("Tagged", palette::PINK, "A spawn with its name as its tag"),
-        Role::Ignore => ("Ignored", Color32::from_gray(90), "Left out, with all that is in it"),
-        Role::Neutral => {
+        ImportRole::Tagged => ("Tagged", palette::PINK, "A spawn with its name as its tag"),
+        ImportRole::Ignore => {
+            ("Ignored", Color32::from_gray(90), "Left out, with all that is in it")
+        }
+        ImportRole::Neutral => {
             ("No role", Color32::TRANSPARENT, "Other names decide. An object with none is tagged")
         }
     };

@@ -66,7 +66,7 @@ pub(super) fn compose(art: &Art, (min, max): (Vec2, Vec2), max_side: usize) -> P
 
     // The picture is scaled down to fit `max_side`, and to keep the painting within its budget.
     let covered = |placement: Affine2, region: UVec2| {
-        let (low, high) = Shape::Box(Vec2::ZERO, region.as_vec2()).moved(placement).bounds();
+        let (low, high) = Shape::Box(Vec2::ZERO, region.as_vec2()).transformed(placement).bounds();
         (high.min(max) - low.max(min)).max(Vec2::ZERO).element_product()
     };
     let painted: f64 = sprites()
@@ -146,7 +146,7 @@ fn paint(
     }
 
     let resolution = uvec2(picture.width() as u32, picture.height() as u32);
-    let (low, high) = Shape::Box(Vec2::ZERO, size.as_vec2()).moved(placement).bounds();
+    let (low, high) = Shape::Box(Vec2::ZERO, size.as_vec2()).transformed(placement).bounds();
     let first = low.round().as_uvec2();
     let end = high.round().as_uvec2().min(resolution);
 

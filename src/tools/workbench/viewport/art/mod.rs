@@ -208,7 +208,7 @@ impl LevelArt {
 
 /// Reads the art of a map. `folder` is the one that the path in `source` starts from.
 fn read_art(source: &LevelSource, folder: &Location) -> Option<MapArt> {
-    let options = ReadOptions { with_art: true, seeks_project: false };
+    let options = ReadOptions { with_art: true, find_tiled_project: false };
     let mut linked = LinkedFiles::default();
     let mut raw = import::read(source, folder, &Limits::default(), &mut linked, options).ok()?;
     MapArt::take_from(&mut raw)
