@@ -100,7 +100,7 @@ impl PathQuery<'_> {
             || path.is_stale
             || path.stalled_seconds > MAX_STALL_SECONDS;
         if !needs_new_path {
-            return Ok(FollowStep { target: target, request: None });
+            return Ok(FollowStep { target, request: None });
         }
 
         let [start_cell, goal_cell] =
@@ -119,7 +119,7 @@ impl PathQuery<'_> {
             goal: self.goal,
             times_asked: path.request_count,
         };
-        Ok(FollowStep { target: target, request: Some(request) })
+        Ok(FollowStep { target, request: Some(request) })
     }
 
     /// Returns the point to steer toward and the fraction of full speed to have there, or `None` if

@@ -69,7 +69,7 @@ impl Entity {
             start_position: body.position,
             health: template.number("health"),
             body,
-            template: template,
+            template,
             life: Life::default(),
             instance_index,
             controls: Controls::default(),

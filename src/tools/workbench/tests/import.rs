@@ -36,6 +36,8 @@ fn the_dialog_writes_the_chosen_roles_and_nothing_before_that() {
     window.choose("Stuff", "Solid");
     window.choose("Wasp", "Enemy");
     window.click("From above");
+    // The art is painted on another thread. Its note moves the buttons when it comes, so a click must wait for it.
+    window.wait_until(|window| window.says("tiles.png: there is no such file"));
     assert!(window.says("4.0 square meters of solid. Starts: 1. Enemies: 1.") && !level.exists());
     window.click("Link and play");
     let text = window.file("content/levels/yard.ron");
