@@ -166,6 +166,8 @@ declare extern type Me extends Body with
   function obstacle(self, direction: number): string?
   --- Returns a body with this tag that touches this enemy, or nil. It looks to the right if `direction` is above 0, and otherwise to the left.
   function body_ahead(self, direction: number, tag: string): Body?
+  --- Whether this enemy cannot walk on, to the right if `direction` is above 0 and to the left otherwise. It is blocked by an `obstacle`, and on the ground also by a body that is tagged `"enemy"` or `"player"`.
+  function is_blocked(self, direction: number): boolean
   --- Returns the node that this enemy is touching or has passed since the last tick, or nil.
   function touched_node(self): Node?
   --- Returns the level's node called `name`. It is a fault if the level has no such node.
@@ -178,6 +180,8 @@ declare extern type Me extends Body with
   function follow(self, goal: Vector | Body | Node, force: number?): (string, string?)
   --- Returns the seconds that the quickest route to `goal` takes, or else nil and the reason.
   function route_cost(self, goal: Vector | Body | Node): (number?, string?)
+  --- The body with this tag that this enemy can reach soonest, among the 8 that are nearest in a straight line. If no route leads to any of those, it is the nearest of them. It is nil if no other body has the tag.
+  function nearest_by_route(self, tag: string): Body?
   --- Returns the steps of the quickest route to `goal`, or else nil and the reason. Each step has a `kind` (`"walk"`, `"drop"`, `"jump"`, `"ladder"` or `"portal"`), a `takeoff`, a `landing`, a `speed`, a `jump`, a `climb` and a `cost`.
   function route(self, goal: Vector | Body | Node): ({ Step }?, string?)
   --- Returns the first step of the route that `follow` takes to `goal`. At the goal it returns nil. If there is no route, it returns nil and the reason.
@@ -207,10 +211,12 @@ declare extern type Node with
   left_speed: number?
   --- The speed at which to leave the node when going right, in meters a second. It is nil if the node does not set one.
   right_speed: number?
+  --- The node's `right_speed` if `direction` is above 0, and its `left_speed` otherwise.
+  function speed_toward(self, direction: number): number?
   --- How high to jump from the node, in meters, or 0 for no jump.
   jump: number
-  --- Returns the body with this tag that is in the node's circle and nearest to the node, or nil. It never returns `me`.
-  function occupant(self, tag: string): Body?
+  --- Returns the body with this tag that is in the node's circle and nearest to the node, or nil. It never returns `me`. `margin` widens the circle by that many meters.
+  function occupant(self, tag: string, margin: number?): Body?
 end
 
 declare extern type Param with end

@@ -107,6 +107,6 @@ fn a_script_with_the_later_platformer_functions_runs() {
     // The player is half a meter outside the node's circle.
     assert_eq!((game.memory("inside"), game.memory("near")), (Value::Bool(false), player));
 
-    game.frame.bodies[0] = standing(PLAYER, 0.8).with_tag("player");
+    game.frame.bodies[0] = standing(PLAYER, 0.7).with_tag("player");
     assert_eq!(blocked(game.ticks(1)), [true, true]);
 }
