@@ -28,7 +28,8 @@ pub(crate) struct LinkTraversal {
 }
 
 impl LinkTraversal {
-    /// Returns every number in the traversal, in the order in which they are hashed.
+    /// Returns every number in the traversal, in the order in which they are hashed. Stored
+    /// recordings hold that hash, so a change to this list makes their replays diverge.
     fn numbers(&self) -> [f32; 10] {
         let Self { takeoff, landing, speed, jump, climb, column, age, .. } = *self;
         [takeoff.x, takeoff.y, landing.x, landing.y, speed, jump, climb, column, age, self.timeout]

@@ -124,7 +124,7 @@ impl<T: Clone + PartialEq + Send + Sync + 'static> Watch<T> {
                     _listener = listen(&watched, &signals);
                 }
 
-                // If the owner has called `compare_with` meanwhile, what was just read may be out of date.
+                // If the owner has called `set_baseline` meanwhile, what was just read may be out of date.
                 let mut state = lock(&state);
                 if let Some(changed) = changed
                     && Arc::ptr_eq(&known, &state.known)

@@ -21,28 +21,37 @@
 //!
 //! For a wall jump, say:
 //! 1. `level/link.rs`: add a `LinkKind` variant, last, and its name in `Display`. Add any number
-//!    that the move needs to `Link`.
+//!    that the move needs to `Link`, and set it to 0 where other links are made: in
+//!    `graph_builder.rs`, `router.rs` and `nav/grid/query.rs`.
 //! 2. `movement/`: if the mover cannot make the move yet, add the control to `Drive` in
 //!    `motion.rs`, and act on it in `mover.rs` and `step.rs`.
-//! 3. `gait.rs`: if only some bodies can make the move, add that ability to [`Gait`], to `Body`,
-//!    and to the comparison of gaits in `space/scene.rs`.
+//! 3. `gait.rs`: if only some bodies can make the move, add that ability to [`Gait`], to `Body` in
+//!    `api/body.rs`, and to `has_more_gaits_than` in `space/scene.rs`. Convert a length or a speed
+//!    in `convert_body` in `api/units.rs`. Recordings store a `Body`, so give the field
+//!    `#[serde(default)]`. The sandbox sets up its bodies in `tools/sandbox/template.rs`.
 //! 4. `traversal.rs`: give the move's controls in `LinkTraversal::drive`, and restore its numbers
 //!    from a `Link` in `LinkTraversal::for_link`. The struct is in `mind/nav_state.rs`. Snapshots
-//!    store it, so a new field changes their format. Add such a field to `trial_key` in
-//!    `link_trial.rs` too.
+//!    store it, so a new field needs `#[serde(default)]`. Add such a field to `trial_key` in
+//!    `link_trial.rs`, and to `NavState::is_finite` and `NavState::digest`. Hash it only when the
+//!    move uses it, so that stored recordings keep their fingerprints.
 //! 5. `link_builder.rs`: write a method that proposes the move, like `add_ladder_links`, and call
 //!    it from `add_generated_links`. Return the new variant from `link_kind`, and copy any new
 //!    number to the `Link` in `try_traversal`.
 //! 6. A new control must also reach the game. Add it to `api/intent.rs` and convert it in
 //!    `api/units.rs`, set it from the `Drive` in `script/primitives/routes.rs`, and apply it in
-//!    `tools/sandbox/platformer.rs`. To show it, add it to `inspector/intent.rs` and
-//!    `tools/cli/trace.rs`.
-//! 7. List the new kind in `tools/cli/nav.rs`, in the Lua reference in
-//!    `script/primitives/routes.rs`, and in `docs/platformer.md`.
+//!    `tools/sandbox/platformer.rs`. If it lasts from tick to tick, as `run` does, hold it in
+//!    `finish_thinking` in `mind/thinking.rs`, and check it in `mind/think_schedule.rs`. To show
+//!    it, add it to `inspector/intent.rs` and `tools/cli/trace.rs`.
+//! 7. List the new kind in `tools/cli/nav.rs`, in the doc comment of `route` in
+//!    `script/primitives/routes.rs`, and in `docs/platformer.md`. A new number also goes in
+//!    `push_link` in `script/bind/results.rs`, in the type `Step` in `script/bind/definitions.rs`,
+//!    and in `link_json` in `tools/cli/nav_format.rs`. Then run
+//!    `LURCHER_BLESS=1 cargo test generated`, which writes the Lua reference again.
 //! 8. `tests.rs`: add a level that needs the move. `link_kinds` also verifies every link of that
 //!    level.
 //!
-//! `search`, `router` and `follow` need no change, unless the move teleports as a portal does.
+//! The compiler reports few of these places if you miss them, so go through every step. Planning
+//! and following a route need no other change, unless the move teleports as a portal does.
 
 mod ballistics;
 mod follow;

@@ -1,7 +1,8 @@
 //! Puts the primitives where scripts find them, and routes each use of one to its adapter.
 //!
 //! Bodies, nodes and vectors have one metatable for each Lua type. Its natives find a member by the
-//! atom of its name, which is an index into [`BINDINGS`], and so compare no strings.
+//! atom of its name, and so compare no strings. An atom is a small number that Luau keeps with a
+//! string. Here it is an index into [`BINDINGS`].
 
 use std::sync::LazyLock;
 

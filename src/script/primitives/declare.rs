@@ -14,6 +14,7 @@ use crate::script::context::{Effect, Fault};
 /// ```
 ///
 /// - `declare` takes an [`Owner`] and a [`Form`].
+/// - The example is one line of script, which can use `me`, `player` and `node`.
 /// - The type of the first parameter sets the [`Effect`].
 /// - Unless the owner is `Global` or `Math`, the second parameter is `this`, the value before the colon.
 /// - The other parameters are the script's arguments, which are checked from first to last.

@@ -2,7 +2,8 @@
 //!
 //! A primitive takes a context, whose type sets its effect class, and then typed arguments. It knows
 //! nothing of the VM. Its binding, its entry in `docs/lua.md` and its type definition are all derived
-//! from its declaration, and a test runs its example.
+//! from its declaration, and a test runs its example. The code that runs a script and calls its
+//! primitives is called the *executor*, and is in `bind` and `exec`.
 //!
 //! - `declare` has the `primitives!` macro, and says how to declare a primitive.
 //! - `arguments` and `results` have the types that primitives take and return.

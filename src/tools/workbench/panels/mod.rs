@@ -15,18 +15,20 @@
 //!
 //! 1. Make a file here, and declare it below. Give it a function
 //!    `show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>)`. `why.rs` is a short
-//!    example to copy.
+//!    example to copy. The bodies are in `state.session.sandbox.entities()`, and the enemies' minds
+//!    are in `state.session.sandbox.runtime.minds()`.
 //! 2. Give it a place.
 //!    - For a tab under the viewport, add a variant to `BottomTab` and to `BottomTab::ALL` in
 //!      `state/view_options.rs`, and an arm to the `match` in `bottom.rs`. The variant's name is the
 //!      tab's label.
 //!    - For a panel of its own, add an `egui::Panel` to `Workbench::show_panels` in `app/mod.rs`.
-//! 3. If it changes anything, add a variant to `AppCommand` in `commands.rs`, push that, and handle
-//!    it in `app/apply.rs`. A panel never changes the `AppState` itself.
+//! 3. To change anything, push an `AppCommand`, such as `Select`. If none fits, add a variant in
+//!    `commands.rs`, and handle it in `app/apply.rs`. A panel never changes the `AppState` itself.
 //! 4. If it must remember something between frames, make it a struct with a `show` method, as
 //!    `SweepPanel` is, and keep that in `BottomPanel` or `Workbench`. What other panels read too
 //!    belongs in `state/`.
-//! 5. Test it in `tests/`, where `Window` clicks widgets by their labels.
+//! 5. Test it in `workbench/tests/`, where `Window` clicks widgets by their labels.
+//! 6. Describe it in `docs/workbench.md`, which has a table of the tabs.
 
 pub(super) mod bodies;
 mod bottom;
