@@ -12,7 +12,7 @@ use std::{
 
 use mlua::ffi;
 
-use super::{layout::NativeClosure, stack::Stack, tables::RegistrySlot};
+use super::{layout::NativeClosure, stack::Stack, tables::RegistrySlot, values::MAX_STRING_BYTES};
 
 /// The position of the error handler on the stack of a VM in which no function is running.
 pub(super) const ERROR_HANDLER_POSITION: i32 = 1;
@@ -158,6 +158,7 @@ impl<E: Embedder> LuaThread<E> {
     {
         const { assert!(size_of::<F>() == 0, "a native can capture only Lua values") };
         assert!(i32::from(captured) <= self.top(), "there are too few values to capture");
+        assert!(name.count_bytes() <= MAX_STRING_BYTES, "the name is too long for Luau");
         self.reserve(1);
         // SAFETY: the captured values are there, there is room, and no allocation is refused while
         // Rust code runs.
@@ -226,17 +227,21 @@ where
         if ending.0 as usize <= Stack::from_raw(state).top() as usize {
             ending.0 as c_int
         } else {
-            end_specially(state, ending)
+            end_specially(state, ending, trampoline::<E, F>)
         }
     }
 }
 
-/// Carries out any ending but a plain return of values.
+/// Carries out any ending but a plain return of values. `running` is the C function of the native that has ended.
 ///
 /// # Safety
 /// A native must have just returned, and no Rust frame above Luau's may own anything.
 #[inline(never)]
-unsafe fn end_specially(state: *mut ffi::lua_State, ending: NativeReturn) -> c_int {
+unsafe fn end_specially(
+    state: *mut ffi::lua_State,
+    ending: NativeReturn,
+    running: ffi::lua_CFunction,
+) -> c_int {
     // SAFETY: the caller promises that errors may be raised. The forwarded function gets the room that
     // Luau promises to a native, and takes nothing from its closure, for which the native's stands in.
     unsafe {
@@ -246,7 +251,9 @@ unsafe fn end_specially(state: *mut ffi::lua_State, ending: NativeReturn) -> c_i
                 let target = ffi::lua_upvalueindex(1);
                 if let Some(function) = ffi::lua_tocfunction(state, target) {
                     let closure = ffi::lua_topointer(state, target).cast::<NativeClosure>();
-                    if (*closure).upvalue_count == 0 && (*closure).continuation == 0 {
+                    // A native that was forwarded to finds itself as the target, and must not recurse for ever.
+                    let is_itself = std::ptr::fn_addr_eq(function, running);
+                    if (*closure).upvalue_count == 0 && (*closure).continuation == 0 && !is_itself {
                         return function(state);
                     }
                 }

@@ -7,6 +7,7 @@ use mlua::{chunk::Compiler, ffi};
 use super::{
     bytecode::{self, FunctionSummary},
     stack::Stack,
+    values::MAX_STRING_BYTES,
 };
 
 /// A compiled file. Luau trusts the bytecode that it loads, so only [`compile`] can make this.
@@ -65,6 +66,7 @@ impl Stack {
     /// Pushes a compiled file as a function, whose lines are reported under `path`. If Luau refuses
     /// the file, it pushes the reason and returns false.
     pub fn load(&mut self, path: &str, bytecode: &Bytecode) -> bool {
+        assert!(path.len() < MAX_STRING_BYTES, "the path is too long for Luau");
         let name = CString::new(format!("={path}")).unwrap_or_default();
         self.reserve(1);
 

@@ -14,7 +14,7 @@ use super::{
 };
 
 /// Luau raises an error for a longer string.
-const MAX_STRING_BYTES: usize = 1 << 30;
+pub(super) const MAX_STRING_BYTES: usize = 1 << 30;
 
 /// The type of a Lua value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -142,7 +142,7 @@ impl Stack {
     #[inline]
     pub fn atom(&self, at: i32) -> i32 {
         let mut atom = -1;
-        if self.value(at).is_some() {
+        if let Some(at) = self.absolute(at) {
             // SAFETY: the position is on the stack.
             unsafe { ffi::lua_tostringatom(self.raw(), at, &mut atom) };
         }

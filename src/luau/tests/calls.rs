@@ -84,6 +84,15 @@ fn a_native_forwards_only_to_a_function_that_can_run_in_its_frame() {
 }
 
 #[test]
+fn a_native_that_was_forwarded_to_cannot_forward_again() {
+    let mut vm = vm();
+    let lua = vm.lua();
+    lua.push_native(c"inner", 0, |_, _| Ok(NativeReturn::FORWARD));
+    define(lua, "outer", 1, |_, _| Ok(NativeReturn::FORWARD));
+    assert_eq!(run(lua, "outer()").unwrap_err(), BAD_ENDING);
+}
+
+#[test]
 fn a_native_can_raise_the_errors_of_the_functions_that_it_cannot_forward_to() {
     let mut vm = vm();
     let lua = vm.lua();
