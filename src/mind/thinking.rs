@@ -70,8 +70,19 @@ impl Mind {
         schedule.may_skip = true;
         schedule.sleeps_until = sleep.map(|seconds| now + f64::from(seconds));
 
-        // An impulse, a jump or an action happens once, so it is not held.
-        let Intent { force, velocity, facing, run, climb, aim, .. } = *intent;
+        // An impulse, a jump or an action happens once, so it is not held. Every field is named here, so that the
+        // compiler asks about a new one.
+        let Intent {
+            force,
+            velocity,
+            facing,
+            run,
+            climb,
+            aim,
+            impulse: _,
+            jump: _,
+            started_actions: _,
+        } = *intent;
         schedule.held_intent =
             Intent { force, velocity, facing, run, climb, aim, ..Intent::default() };
     }

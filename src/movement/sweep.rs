@@ -7,7 +7,7 @@ use crate::space::{Collider, ColliderKind, Face, MIN_FLOOR_NORMAL_Y};
 /// How a sweep treats one-way platforms.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum OneWayPlatforms {
-    /// They stop a box that comes from above.
+    /// One-way platforms stop a box that comes from above.
     Block,
     Ignore,
 }

@@ -64,7 +64,7 @@ impl<K: PartialEq, V> BoundedCache<K, V> {
 /// What is cached for one gait.
 #[derive(Default)]
 struct GaitCache {
-    /// It is `None` from a change of walls until it is next needed.
+    /// `None` from a change of walls until the router is next needed.
     router: Option<PlatformRouter>,
     /// The trials outlive the router, which makes the next graph quick to build.
     trials: TrialCache,

@@ -15,7 +15,7 @@ use crate::{
 ///
 /// [`Runtime::checkpoint`](crate::Runtime::checkpoint) makes one, and [`Runtime::rewind`](crate::Runtime::rewind) goes
 /// back to it. A checkpoint shares the scripts and the level with its runtime, so it costs little more than a snapshot.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checkpoint {
     /// The scripts folders that reproduce the runtime's code when they are loaded in order. Any but the last holds the
     /// last good code of a script that has since broken or been removed.

@@ -9,7 +9,7 @@ use std::io::{self, BufReader, Read, Write};
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::error::RecordError;
+use super::{error::RecordError, stream::Record};
 use crate::api::Limits;
 
 /// The first bytes of every recording.
@@ -33,7 +33,7 @@ const MAX_TOTAL_BYTES: u64 = 2048 << 20;
 /// Checks that a recording of `ticks` ticks is short enough to be opened.
 ///
 /// # Errors
-/// If `ticks` is more than [`MAX_TICKS`]. [`RecordWriter::write_tick`] returns the same error.
+/// If `ticks` is more than [`MAX_TICKS`]. [`RecordWriter::write`] returns the same error.
 pub fn check_tick_count(ticks: u64) -> io::Result<()> {
     if ticks <= MAX_TICKS {
         return Ok(());
@@ -53,7 +53,7 @@ fn too_large_message(subject: &str, limit: u64) -> String {
     format!("{subject} is past the limit of {} unpacked", Limits::size_text(limit as usize))
 }
 
-/// Compresses [records](super::Record) into a file or any other byte stream, one at a time.
+/// Compresses [records](Record) into a file or any other byte stream, one at a time.
 ///
 /// To record a game, call [`Runtime::start_recording`](crate::Runtime::start_recording). Use this type to write a
 /// recording of your own making, such as an edited copy of another.
@@ -81,22 +81,20 @@ impl<W: Write> RecordWriter<W> {
         })
     }
 
-    /// Writes a record that holds a tick, and counts it toward [`MAX_TICKS`].
+    /// Writes one record.
     ///
     /// # Errors
-    /// As for [`write`](Self::write), or if the recording would have too many ticks to be opened.
-    pub fn write_tick(&mut self, record: &impl Serialize) -> io::Result<()> {
-        self.ticks += 1;
-        check_tick_count(self.ticks)?;
-        self.write(record)
-    }
+    /// If the output fails, or the record cannot be serialized. Also if the record would make the recording too large
+    /// to be opened, or longer than [`MAX_TICKS`].
+    pub fn write<Start: Serialize, Input: Serialize>(
+        &mut self,
+        record: &Record<Start, Input>,
+    ) -> io::Result<()> {
+        if matches!(record, Record::GameTick(_) | Record::SandboxTick(..)) {
+            self.ticks += 1;
+            check_tick_count(self.ticks)?;
+        }
 
-    /// Writes a record. For one that holds a tick, use [`write_tick`](Self::write_tick).
-    ///
-    /// # Errors
-    /// If the output fails, the record cannot be serialized, or the record or the whole recording would be too large
-    /// to be opened.
-    pub fn write(&mut self, record: &impl Serialize) -> io::Result<()> {
         self.buffer.clear();
         ciborium::into_writer(record, &mut self.buffer)
             .map_err(|error| io::Error::other(error.to_string()))?;
@@ -124,7 +122,7 @@ impl<W: Write> RecordWriter<W> {
         self.stream.flush()
     }
 
-    /// Ends the compressed stream, flushes the output, and returns it. Write [`Record::End`](super::Record::End)
+    /// Ends the compressed stream, flushes the output, and returns it. Write [`Record::End`]
     /// first, or readers will take the recording to be cut short.
     ///
     /// # Errors
@@ -136,7 +134,7 @@ impl<W: Write> RecordWriter<W> {
     }
 }
 
-/// Reads [records](super::Record) from a file or any other byte stream, one at a time.
+/// Reads [records](Record) from a file or any other byte stream, one at a time.
 pub struct RecordReader<R: Read> {
     stream: BufReader<DeflateDecoder<R>>,
     /// The uncompressed size of the records so far.
@@ -147,10 +145,13 @@ impl<R: Read> RecordReader<R> {
     /// Reads the signature and the format version from the start of `input`.
     ///
     /// # Errors
-    /// If the input is not a recording, or its version is not one that this Lurcher reads.
+    /// If the input fails, or is not a recording, or its version is not one that this Lurcher reads.
     pub fn new(mut input: R) -> Result<Self, RecordError> {
         let mut header = [0; 12];
-        input.read_exact(&mut header).map_err(|_| RecordError::NotARecording)?;
+        input.read_exact(&mut header).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => RecordError::NotARecording,
+            _ => RecordError::Unreadable { cause: error.to_string() },
+        })?;
         let [signature @ .., v0, v1, v2, v3] = header;
         if signature != *FILE_SIGNATURE {
             return Err(RecordError::NotARecording);
@@ -165,11 +166,12 @@ impl<R: Read> RecordReader<R> {
         }
     }
 
-    /// Returns the next record, or `None` if the input ends before a whole record. For a game's recording, `T` is
-    /// [`Record`](super::Record).
+    /// Returns the next record, or `None` if the input ends before a whole record. The reader cannot go on after
+    /// `None` or an error, so give it an input that blocks until bytes arrive. For a game's recording, `T` is
+    /// [`Record`].
     ///
     /// # Errors
-    /// If the record is damaged or is not a `T`, or if the recording is too large.
+    /// If the input fails, if the record is damaged or is not a `T`, or if the recording is too large.
     pub fn next_record<T: DeserializeOwned>(&mut self) -> Result<Option<T>, RecordError> {
         let Some(header) = self.read_bytes(RECORD_HEADER_BYTES)? else { return Ok(None) };
         let length = u64::from(u32::from_le_bytes([header[0], header[1], header[2], header[3]]));
@@ -192,12 +194,17 @@ impl<R: Read> RecordReader<R> {
     /// a damaged length cannot claim much of it.
     fn read_bytes(&mut self, count: u64) -> Result<Option<Vec<u8>>, RecordError> {
         let mut bytes = Vec::new();
-        match (&mut self.stream).take(count).read_to_end(&mut bytes) {
-            Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => {
-                Err(RecordError::damaged(error))
+        if let Err(error) = (&mut self.stream).take(count).read_to_end(&mut bytes) {
+            match error.kind() {
+                io::ErrorKind::UnexpectedEof => {}
+                // These are how the decoder reports a corrupt deflate stream.
+                io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
+                    return Err(RecordError::damaged(error));
+                }
+                _ => return Err(RecordError::Unreadable { cause: error.to_string() }),
             }
-            _ => Ok((bytes.len() as u64 == count).then_some(bytes)),
         }
+        Ok((bytes.len() as u64 == count).then_some(bytes))
     }
 }
 
@@ -205,9 +212,9 @@ impl<R: Read> RecordReader<R> {
 mod tests {
     use super::*;
 
-    fn file_with(record: &str) -> Vec<u8> {
+    fn file_with(start: &str) -> Vec<u8> {
         let mut writer = RecordWriter::new(Vec::new()).expect("memory does not fail");
-        writer.write(&record).expect("memory does not fail");
+        writer.write(&Record::<_, ()>::Sandbox(start)).expect("memory does not fail");
         writer.finish().expect("memory does not fail")
     }
 
@@ -218,8 +225,26 @@ mod tests {
     #[test]
     fn a_record_is_read_back_and_an_early_end_is_no_error() {
         let file = file_with("hello");
-        assert_eq!(first_record(&file), Ok(Some("hello".to_owned())));
+        assert!(
+            matches!(first_record::<Record<String>>(&file), Ok(Some(Record::Sandbox(start))) if start == "hello")
+        );
         assert_eq!(first_record::<String>(&file[..14]), Ok(None));
+    }
+
+    #[test]
+    fn an_input_that_fails_is_not_called_a_bad_recording() {
+        struct TimesOut;
+        impl Read for TimesOut {
+            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+                Err(io::ErrorKind::TimedOut.into())
+            }
+        }
+        let file = file_with("hello");
+        for length in [5, 14] {
+            let reader = RecordReader::new(file[..length].chain(TimesOut));
+            let record = reader.and_then(|mut reader| reader.next_record::<String>());
+            assert!(matches!(record, Err(RecordError::Unreadable { .. })), "{record:?}");
+        }
     }
 
     #[test]

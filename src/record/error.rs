@@ -8,6 +8,13 @@ use crate::api::Limits;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RecordError {
+    /// The file or stream failed, so nothing is known about the recording in it.
+    #[error("this recording cannot be read: {cause}")]
+    #[non_exhaustive]
+    Unreadable {
+        /// What the system reported.
+        cause: String,
+    },
     /// The input does not start with [`FILE_SIGNATURE`](super::FILE_SIGNATURE) and a version.
     #[error("this is not a Lurcher recording")]
     NotARecording,
@@ -25,7 +32,7 @@ pub enum RecordError {
         /// The limit, in bytes.
         limit: u64,
     },
-    /// The data is corrupt, or reading from the input failed.
+    /// The data is corrupt.
     #[error("this recording is damaged: {cause}")]
     #[non_exhaustive]
     Damaged {

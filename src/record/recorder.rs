@@ -87,7 +87,7 @@ fn write_recording(
     writer.flush()?;
 
     for tick in ticks {
-        writer.write_tick(&tick)?;
+        writer.write(&tick)?;
         writer.flush()?;
     }
 

@@ -11,7 +11,7 @@ use super::{checkpoint::Checkpoint, game_tick::GameTick, provenance::Provenance}
 ///
 /// The `lurcher` program also records its sandbox, whose physics it can run again. `Start` and `Input` are that
 /// program's own types for the sandbox's starting state and for the input of one tick.
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Record<Start = (), Input = ()> {
     /// The state of the runtime when a game's recording starts.
@@ -21,7 +21,8 @@ pub enum Record<Start = (), Input = ()> {
     /// The state of the sandbox when its recording starts.
     Sandbox(Start),
     /// One tick of the sandbox: its input, and the sandbox's fingerprint after the tick.
-    Tick(Input, u32),
+    #[serde(rename = "Tick")]
+    SandboxTick(Input, u32),
     /// The number of the tick that the workbench shows first. A recording has at most one of these.
     OpensAt(u64),
     /// The last record. A recording without it was cut short.

@@ -9,7 +9,7 @@ use glam::Vec2;
 
 use crate::{
     api::{Body, BodyId, Footing, Frame},
-    script::FootingFlaw,
+    script::FootingMistake,
     space::Terrain,
 };
 
@@ -43,7 +43,7 @@ impl FootingCheck {
         &mut self,
         frame: &Frame,
         terrain: &Terrain,
-        confirmed: &mut BTreeMap<BodyId, FootingFlaw>,
+        confirmed: &mut BTreeMap<BodyId, FootingMistake>,
     ) {
         self.seconds_to_next_check -= frame.dt;
         if self.seconds_to_next_check > 0.0 {
@@ -62,7 +62,7 @@ impl FootingCheck {
             let y = body.position.y;
             // A body that keeps jumping is also in the air near the floor, but at a different height each time.
             let is_same_mistake = |suspect: &SuspectBody| {
-                mistake != FootingFlaw::NeverSet || (suspect.y - y).abs() < 1e-3
+                mistake != FootingMistake::NeverSet || (suspect.y - y).abs() < 1e-3
             };
             let failed_checks = match previous_suspects.get(&body.id) {
                 Some(suspect) if is_same_mistake(suspect) => {
@@ -80,7 +80,7 @@ impl FootingCheck {
 }
 
 /// Returns how a body's footing disagrees with the terrain at this moment, if it does.
-fn find_mistake(body: &Body, terrain: &Terrain) -> Option<FootingFlaw> {
+fn find_mistake(body: &Body, terrain: &Terrain) -> Option<FootingMistake> {
     let height = body.size.y;
     // Looks for a floor from `above` meters over the body's feet to `below` meters under them.
     let height_over_floor = |above: f32, below: f32| {
@@ -91,10 +91,10 @@ fn find_mistake(body: &Body, terrain: &Terrain) -> Option<FootingFlaw> {
 
     match body.footing {
         Footing::Air if body.velocity.y <= 0.0 => {
-            height_over_floor(FLOOR_TOLERANCE, height).map(|_| FootingFlaw::NeverSet)
+            height_over_floor(FLOOR_TOLERANCE, height).map(|_| FootingMistake::NeverSet)
         }
         Footing::Ground if height_over_floor(FLOOR_TOLERANCE, FLOOR_TOLERANCE).is_none() => {
-            Some(FootingFlaw::OffTheFloor(height_over_floor(height, 2.0 * height)))
+            Some(FootingMistake::OffTheFloor(height_over_floor(height, 2.0 * height)))
         }
         _ => None,
     }

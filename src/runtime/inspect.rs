@@ -39,14 +39,15 @@ impl Runtime {
 
     /// Has the next tick trace the lines and calls of one enemy's script. Call
     /// [`take_explanation`](Self::take_explanation) after that tick. This also adds the enemy to those that are
-    /// [watched](Self::watch).
-    pub fn trace(&mut self, id: BodyId) {
-        self.watched.entry(id).or_default().explanation = Some(Box::default());
+    /// [watched](Self::watch), and a later `watch` that leaves the enemy out cancels the trace.
+    pub fn trace(&mut self, id: impl Into<BodyId>) {
+        self.watched.entry(id.into()).or_default().explanation = Some(Box::default());
     }
 
     /// Ends the [trace](Self::trace) of an enemy, and returns what its script did. Returns `None` if the enemy was not
     /// being traced, or has no mind.
-    pub fn take_explanation(&mut self, id: BodyId) -> Option<Explanation> {
+    pub fn take_explanation(&mut self, id: impl Into<BodyId>) -> Option<Explanation> {
+        let id = id.into();
         let traced = *self.watched.get_mut(&id)?.explanation.take()?;
         let mind = self.inspect(id)?;
         let fault = mind.fault().map(|fault| format!("{}: {}", fault.place(), fault.message));

@@ -6,6 +6,7 @@ use super::{Runtime, catalog::Catalog, error::Error, mind_store::MindStore};
 use crate::{
     mind::DebugCapture,
     record::{Checkpoint, RuntimeCommand},
+    script::Program,
 };
 
 impl Runtime {
@@ -48,7 +49,18 @@ impl Runtime {
 
     fn rewind_scripts(&mut self, checkpoint: &Checkpoint) {
         // A catalog never forgets a behavior, so only a new one can go back to before a behavior first loaded.
-        if checkpoint.behavior_count < self.catalog.programs.len() {
+        let is_in_checkpoint = |program: &Program| {
+            let behavior = &program.schema.layout.behavior;
+            checkpoint
+                .script_versions
+                .iter()
+                .any(|scripts| scripts.names().any(|name| name == behavior))
+        };
+        let programs = &self.catalog.programs;
+        let has_other_scripts = self.catalog.script_versions != checkpoint.script_versions;
+        if checkpoint.behavior_count < programs.len()
+            || (has_other_scripts && !programs.iter().all(is_in_checkpoint))
+        {
             self.catalog = Catalog::default();
             self.minds = MindStore::default();
         }

@@ -56,7 +56,7 @@ impl Runtime {
     /// Runs a frame that has been checked and indexed. The frame and the resulting decisions are in meters.
     fn run_tick(&mut self, frame: &Frame, game: &mut dyn Game) {
         self.commit_level_changes();
-        self.footing.update(frame, &self.terrain, &mut self.shared.footing_flaws);
+        self.footing.update(frame, &self.terrain, &mut self.shared.footing_mistakes);
 
         let game = GameAdapter::new(game, self.config.scale, self.recorder.is_some());
         self.deliver_events(frame, &game);

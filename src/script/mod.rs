@@ -25,7 +25,7 @@ pub use bind::{
 };
 pub use context::explain_removed_name;
 pub(crate) use context::{
-    Audience, BatchOutput, CallSite, FootingFlaw, LoadInputs, RemarkAt, Request, SharedState,
+    Audience, BatchOutput, CallSite, FootingMistake, LoadInputs, RemarkAt, Request, SharedState,
     WorkerScratch,
 };
 pub(crate) use exec::{BatchContext, EnemyRef, Halt, Loaded, Program};

@@ -30,8 +30,8 @@ pub struct Terrain {
     colliders: Vec<Collider>,
     static_count: usize,
     static_tree: AabbTree,
-    /// Its indices count from `static_count`. It is separate so that setting a wall rebuilds
-    /// little.
+    /// The tree of the colliders from index `static_count` on. This tree is separate so that setting a
+    /// wall rebuilds little.
     dynamic_tree: AabbTree,
     /// The bounding boxes of the nodes' circles.
     node_tree: AabbTree,

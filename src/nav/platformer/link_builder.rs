@@ -38,7 +38,7 @@ const MAX_REJECTIONS_PER_LEDGE: usize = 2;
 pub(super) struct CandidateLink {
     pub from: LedgePoint,
     pub to: LedgePoint,
-    /// Its own `from` and `to` are not filled in yet.
+    /// The link's own `from` and `to` are not filled in yet.
     pub link: Link,
 }
 

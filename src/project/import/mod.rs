@@ -19,7 +19,7 @@
 //! let map = import::read(&source, &folder, &Limits::default(), &mut files, Default::default())?;
 //!
 //! let mut given = import::Roles::default();
-//! given.set("Goo", import::Role::Hazard);
+//! given.set("Goo", import::ImportRole::Hazard);
 //! let roles = import::propose(&map, View::Platformer, &given, &import::Roles::default());
 //!
 //! let resolver = import::RoleResolver::new(&map, &roles);

@@ -46,9 +46,9 @@ pub(in crate::script) struct Host<'a> {
 
 /// What the VM is doing.
 pub(in crate::script) enum Phase<'a> {
-    /// It is running a behavior's files.
+    /// The VM is running a behavior's files.
     Loading(&'a mut Loader),
-    /// It is running an enemy's hooks and state.
+    /// The VM is running an enemy's hooks and state.
     Thinking(CallContext<'a>),
 }
 

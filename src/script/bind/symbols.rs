@@ -51,7 +51,7 @@ const FILE_FUNCTIONS: &[PrimitiveDef] = &[
 /// The place in a script where a name can stand.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SymbolScope {
-    /// By itself.
+    /// With nothing before it, as a global is.
     Global,
     /// After any body.
     Body,

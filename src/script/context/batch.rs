@@ -4,7 +4,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
-    remark::{FootingFlaw, Remark},
+    remark::{FootingMistake, Remark},
     request::{CallSite, Request},
 };
 use crate::{
@@ -24,7 +24,7 @@ pub(crate) struct SharedState {
     /// from here, so that an id is not used twice.
     pub last_retired_serial: u32,
     /// The bodies whose footing has been wrong for a while. This leads to remarks, and decides nothing.
-    pub footing_flaws: BTreeMap<BodyId, FootingFlaw>,
+    pub footing_mistakes: BTreeMap<BodyId, FootingMistake>,
 }
 
 /// One thread's caches and buffers. No result depends on what earlier calls left in them.

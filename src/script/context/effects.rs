@@ -40,13 +40,13 @@ const MAX_REQUESTS: usize = 64;
 /// through a primitive that is `Pure` or `OwnMind`, since no enemy can then affect another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::script) enum Effect {
-    /// It changes nothing that decides anything.
+    /// The primitive only reads. It may leave a debug mark or a remark, which no decision depends on.
     Pure,
-    /// It reads or changes the pending mind or the intent of the enemy that is running.
+    /// The primitive reads or changes the pending mind or the intent of the enemy that is running.
     OwnMind,
-    /// It uses something that enemies share, or leaves a request to change such a thing.
+    /// The primitive uses something that enemies share, or leaves a request to change such a thing.
     Shared,
-    /// It may call into the game.
+    /// The primitive may call into the game.
     Game,
 }
 
@@ -151,7 +151,10 @@ impl<'a> PureContext<'a> {
     /// Returns the remark for a script that relies on this body's footing, if the game reports it wrongly.
     #[inline]
     pub fn footing_remark(&self, body: &Body) -> Option<Remark> {
-        self.shared.footing_flaws.get(&body.id).map(|flaw| Remark::Footing(body.label(), *flaw))
+        self.shared
+            .footing_mistakes
+            .get(&body.id)
+            .map(|mistake| Remark::Footing(body.label(), *mistake))
     }
 
     /// Returns whether `body` gets about by running and jumping, and not by flying or from above.

@@ -30,5 +30,5 @@ pub use hints::explain_removed_name;
 pub(super) use hints::{USE_MEMORY, identifiers, syntax_hint};
 pub(crate) use loader::LoadInputs;
 pub(super) use loader::{Loader, MAX_PARAMS, too_many_params};
-pub(crate) use remark::{FootingFlaw, Remark};
+pub(crate) use remark::{FootingMistake, Remark};
 pub(crate) use request::{Audience, CallSite, Request};

@@ -18,14 +18,14 @@ pub(crate) enum Remark {
     /// A search for a route stopped at a limit, and so has not shown that there is no route.
     GaveUp(NoRoute),
     /// The script relies on the footing of the body with this name, which the game reports wrongly.
-    Footing(String, FootingFlaw),
+    Footing(String, FootingMistake),
     /// Memory has made room by dropping the entries of bodies that are not in the frame.
     Forgot,
 }
 
 /// What is wrong with the footing that a game reports for a body in a platformer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum FootingFlaw {
+pub(crate) enum FootingMistake {
     /// The game says that the body is in the air, but the body rests on a floor.
     NeverSet,
     /// The game says that the body stands, but its position is this many meters above the floor.
@@ -42,8 +42,8 @@ impl Remark {
             }
             Self::SecondAct(_) => "act",
             Self::GaveUp(_) => "search",
-            Self::Footing(_, FootingFlaw::NeverSet) => "footing",
-            Self::Footing(_, FootingFlaw::OffTheFloor(_)) => "feet",
+            Self::Footing(_, FootingMistake::NeverSet) => "footing",
+            Self::Footing(_, FootingMistake::OffTheFloor(_)) => "feet",
             Self::Forgot => "memory",
         }
     }
@@ -78,13 +78,13 @@ impl Remark {
                 format!("the search for a route gave up: {}", why.text()),
                 "there may be a route all the same: go by nearer goals, such as nodes, or make the level smaller",
             ),
-            Self::Footing(body, FootingFlaw::NeverSet) => (
+            Self::Footing(body, FootingMistake::NeverSet) => (
                 format!(
                     "{body} rests on a floor, and the game says that its `footing` is `Air`, so it never takes off"
                 ),
                 "set each body's `footing` in each frame",
             ),
-            Self::Footing(body, FootingFlaw::OffTheFloor(gap)) => (
+            Self::Footing(body, FootingMistake::OffTheFloor(gap)) => (
                 match gap {
                     Some(gap) => format!(
                         "the `footing` of {body} is `Ground`, but its feet are {:.2} m {} the floor",

@@ -80,11 +80,11 @@ pub(in crate::script) enum Owner {
 /// How a script uses a primitive.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::script) enum Form {
-    /// It is read with a dot, and takes only `this`.
+    /// A script reads the primitive with a dot. A field takes only `this`.
     Field,
-    /// It is called, and an argument too many is a fault.
+    /// A script calls the primitive, and an argument too many is a fault.
     Function,
-    /// It is called, and any further arguments are ignored, or are left to its last parameter.
+    /// A script calls the primitive, and extra arguments are ignored or go to its last parameter.
     LenientFunction,
 }
 
@@ -95,7 +95,7 @@ pub(in crate::script) struct PrimitiveDef {
     pub form: Form,
     pub effect: Effect,
     pub name: &'static str,
-    /// Those of a member start with `this`.
+    /// The arguments of a member start with `this`.
     pub arguments: &'static [ArgumentDef],
     pub result_type: &'static str,
     pub doc: &'static str,

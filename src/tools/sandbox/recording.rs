@@ -100,7 +100,7 @@ impl Recording {
         let is_game_replay = self.sandbox.is_game_replay();
         while self.ticks.len() as u64 <= MAX_TICKS {
             match next_record(reader)? {
-                Some(Record::Tick(input, fingerprint))
+                Some(Record::SandboxTick(input, fingerprint))
                     if input.game_tick.is_some() == is_game_replay =>
                 {
                     self.ticks.push((input, fingerprint));
@@ -172,7 +172,7 @@ impl<W: Write> RecordingWriter<W> {
 
     /// Appends one tick, with the fingerprint after it.
     pub fn write(&mut self, input: &SandboxInput, fingerprint: u32) -> io::Result<()> {
-        self.0.write_tick(&Record::<(), _>::Tick(input, fingerprint))
+        self.0.write(&Record::<(), _>::SandboxTick(input, fingerprint))
     }
 
     /// Sets the tick to show when the recording is opened. A recording can have only one.

@@ -48,9 +48,9 @@ use lurcher::Diagnostic;
 
 /// Why the window is no longer open.
 pub(crate) enum WindowExit {
-    /// The user closed it.
+    /// The user closed the window.
     Closed,
-    /// It never opened, for this reason.
+    /// The window never opened, for this reason.
     NoDisplay(String),
 }
 

@@ -223,3 +223,17 @@ fn a_slip_in_former_names_is_refused() {
         assert!(message_with_help(&problem).contains(cause), "{problem}");
     }
 }
+
+#[test]
+fn a_rewind_to_another_runtimes_checkpoint_leaves_only_that_runtimes_behaviors() {
+    let runtime_with = |names: &[&str]| {
+        let idle = "return behavior { states = { idle = function() end } }";
+        let scripts = names.iter().fold(Scripts::new(), |scripts, name| scripts.with(name, idle));
+        let mut ai = lurcher::Runtime::new(Config::default()).unwrap();
+        ai.load(&scripts).unwrap();
+        ai
+    };
+    let mut ai = runtime_with(&["ant"]);
+    ai.rewind(&runtime_with(&["bee", "crow"]).checkpoint()).unwrap();
+    assert!(ai.attach(1, "bee").is_ok() && ai.attach(2, "ant").is_err());
+}
