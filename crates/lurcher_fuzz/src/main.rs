@@ -42,11 +42,11 @@ fn frame() -> Frame {
 
 /// Reads a recording, and plays up to `max_ticks` of it.
 fn replay(file: &[u8], max_ticks: usize) -> Option<()> {
-    let Recording { mut sandbox, ticks, .. } = Recording::unpack(file).ok()?;
+    let Recording { mut sandbox, ticks, .. } = Recording::from_reader(file).ok()?;
     let count = ticks.len().min(max_ticks);
     let mut timeline = Timeline::new(&mut sandbox, ticks);
     timeline.go_to(sandbox.ticks() + count as u64);
-    timeline.work(&mut sandbox, None);
+    timeline.catch_up(&mut sandbox, None);
     Some(())
 }
 
