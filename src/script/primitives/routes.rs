@@ -73,14 +73,15 @@ primitives!(
         this: BodyIndex,
         tag: &[u8],
     ) -> Result<Option<BodyIndex>, Fault> {
-        let candidates = context.frame.nearby(this, tag, f32::INFINITY);
-        context.charge(candidates.len() * 2)?;
-        let mut best = candidates.first().copied();
-        if candidates.len() < 2 {
-            return Ok(best);
+        // With one player, as in most games, there is nothing to compare and nothing to allocate.
+        if let [only] = context.frame.tagged(tag) {
+            return Ok((*only != this).then_some(*only));
         }
 
+        let candidates = context.frame.nearby(this, tag, f32::INFINITY);
+        context.charge(candidates.len() * 2)?;
         let body = context.frame.body(this);
+        let mut best = candidates.first().copied();
         let mut best_seconds = f32::INFINITY;
         for candidate in candidates.into_iter().take(MAX_ROUTES_COMPARED) {
             let goal = context.frame.body(candidate).position;
