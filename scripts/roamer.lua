@@ -30,7 +30,7 @@ function roamer.states.roam(me, p, mem)
     if me:is_blocked(-mem.direction) then return end -- There is no room either way.
     turn_around(mem)
   end
-  me:run(mem.direction * (mem.speed or me.speed))
+  me:run(mem.direction * (p.obey_nodes and mem.speed or me.speed))
 end
 
 return roamer
