@@ -7,9 +7,17 @@ local stalker = behavior {
   },
 }
 
-function stalker.states.travel(me, p, mem)
+-- Returns the node to travel to, or nil to go straight for a player who is away from every node.
+local function choose_node(me: Me, player: Body?): Node?
   local node = me:best_node()
+  if not node or not player then return node end
+  local is_at_a_node = player:circle() or node:occupant("player", 0.5)
+  return if is_at_a_node then node else nil
+end
+
+function stalker.states.travel(me, p, mem)
   local player = me:nearest_by_route("player")
+  local node = choose_node(me, player)
   local goal = node or player
   if not goal then return end
 
@@ -17,10 +25,8 @@ function stalker.states.travel(me, p, mem)
   mem.why = why or false
 
   if not player then return end
-  local is_occupied = node and node:occupant("player", 0.5)
-  if not is_occupied then return "close" end
-  if status ~= "moving" or me:distance_to(player) < 1 then
-    mem.reached = node
+  if not node or status ~= "moving" or me:distance_to(player) < 1 then
+    mem.reached = node or false
     return "close"
   end
 end
@@ -29,11 +35,11 @@ function stalker.states.close(me, p, mem)
   local player = me:nearest_by_route("player")
   if not player then return "travel" end
 
+  local node = choose_node(me, player)
   local _, why = me:follow(player)
   mem.why = why or false
 
-  local node = me:best_node()
-  if node and node ~= mem.reached and node:occupant("player") then return "travel" end
+  if node and node ~= mem.reached then return "travel" end
 end
 
 return stalker

@@ -260,7 +260,28 @@ fn a_stalker_keeps_to_one_of_two_players_while_its_route_leads_away_from_that_on
     // Both players are on the shelf. On the way to the step at its right end, the nearer one in a line changes.
     let walls = "(min: (0, 4), max: (32, 5)), (min: (34, 0), max: (36, 2.5))";
     let fields = r#"player: (at: (5, 5)), players: [(at: (25, 5))], enemies: [(script: "stalker", at: (5, 0))]"#;
-    assert!(play(&room(walls, ""), fields, "").until(600, |sandbox| sandbox.catches().count > 0));
+    let mut sandbox = play(&room(walls, ""), fields, "");
+    assert!(sandbox.until(600, |sandbox| {
+        // The player at 25 is the nearer one to the step, so it is the goal all the way.
+        assert_eq!(sandbox.mind("stalker").intent().unwrap().aim.unwrap().x, 25.0);
+        sandbox.catches().count > 0
+    }));
+}
+
+#[test]
+fn a_stalker_goes_to_the_most_desirable_node_unless_the_player_is_away_from_every_node() {
+    let nodes =
+        r#"nodes: [(name: "left", at: (5, 0)), (name: "right", at: (35, 0), desirability: 500)]"#;
+    // The left node scores 400 with the player in its circle, and the right node 500 without.
+    for (player_x, run) in [(5, 6.0), (12, -6.0)] {
+        let fields = format!(
+            r#"player: (at: ({player_x}, 0)), enemies: [(script: "stalker", at: (20, 0), speed: 6)]"#
+        );
+        let mut sandbox = play(&room("", nodes), &fields, "");
+        for _ in 0..30 {
+            assert_eq!(sandbox.run(1).mind("stalker").intent().unwrap().run, Some(run));
+        }
+    }
 }
 
 #[test]

@@ -62,6 +62,16 @@ fn only_a_roamer_that_obeys_nodes_takes_their_speed_and_jump_and_skips_none_at_a
 }
 
 #[test]
+fn a_roamer_has_its_own_speed_again_as_soon_as_it_stops_obeying_nodes() {
+    let level = room("", r#"nodes: [(name: "pad", at: (10, 0), right_speed: 2)]"#);
+    let fields = r#"player: None, enemies: [(script: "roamer", at: (7, 0), speed: 6, params: {"obey_nodes": true})]"#;
+    let mut sandbox = play(&level, fields, "");
+    assert_eq!(sandbox.run(90).named("roamer").body.velocity.x, 2.0);
+    sandbox.runtime.set_param(BodyId::from_name("roamer"), "obey_nodes", false).unwrap();
+    assert_eq!(sandbox.run(1).named("roamer").body.velocity.x, 6.0);
+}
+
+#[test]
 fn a_wave_waits_for_the_last_to_die_and_enters_by_turns_at_its_spawns() {
     let level = room("", "spawns: [(at: (30, 0)), (at: (35, 0))]");
     let fields = r#"player: (at: (5, 0), pilot: Timeline([(time: 1, fire: true), (time: 1.1)])),
