@@ -180,7 +180,7 @@ declare extern type Me extends Body with
   function follow(self, goal: Vector | Body | Node, force: number?): (string, string?)
   --- Returns the seconds that the quickest route to `goal` takes, or else nil and the reason.
   function route_cost(self, goal: Vector | Body | Node): (number?, string?)
-  --- The body with this tag that this enemy can reach soonest, among the 8 that are nearest in a straight line. If no route leads to any of those, it is the nearest of them. It is nil if no other body has the tag.
+  --- The body with this tag that this enemy can reach soonest, among the 8 that are nearest in a straight line. If no route leads to any of those, it is the nearest of them. It is nil if no other body has the tag. Where searches are very long, it compares fewer than 8, to keep within the budget.
   function nearest_by_route(self, tag: string): Body?
   --- Returns the steps of the quickest route to `goal`, or else nil and the reason. Each step has a `kind` (`"walk"`, `"drop"`, `"jump"`, `"ladder"` or `"portal"`), a `takeoff`, a `landing`, a `speed`, a `jump`, a `climb` and a `cost`.
   function route(self, goal: Vector | Body | Node): ({ Step }?, string?)

@@ -25,6 +25,8 @@ const GRID_STEPS: usize = 8 * PROBE_STEPS;
 const ARRIVAL_DISTANCE: f32 = 0.05;
 /// `nearest_by_route` finds routes to no more than this many bodies.
 const MAX_ROUTES_COMPARED: usize = 8;
+/// `nearest_by_route` starts no further search once its searches have taken this many steps.
+const MAX_COMPARING_STEPS: usize = 50_000;
 
 primitives!(
     /// Takes this tick's step along the quickest route to `goal`. Returns `"moving"` or
@@ -65,7 +67,7 @@ primitives!(
 
     /// The body with this tag that this enemy can reach soonest, among the 8 that are nearest in a
     /// straight line. If no route leads to any of those, it is the nearest of them. It is nil if no
-    /// other body has the tag.
+    /// other body has the tag. Where searches are very long, it compares fewer than 8, to keep within the budget.
     #[declare(Me, Function)]
     #[example = "local prey = me:nearest_by_route(\"player\")"]
     fn nearest_by_route(
@@ -83,13 +85,18 @@ primitives!(
         let body = context.frame.body(this);
         let mut best = candidates.first().copied();
         let mut best_seconds = f32::INFINITY;
+        let mut steps = 0;
         for candidate in candidates.into_iter().take(MAX_ROUTES_COMPARED) {
-            let goal = context.frame.body(candidate).position;
-            if let Ok(seconds) = find_cost(context, body, goal)?.report(context)?
+            let search = find_cost(context, body, context.frame.body(candidate).position)?;
+            steps += search.steps;
+            if let Ok(seconds) = search.report(context)?
                 && seconds < best_seconds
             {
                 best = Some(candidate);
                 best_seconds = seconds;
+            }
+            if steps > MAX_COMPARING_STEPS {
+                break;
             }
         }
         Ok(best)

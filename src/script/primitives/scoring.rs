@@ -28,20 +28,20 @@ primitives!(
         let route_costs =
             if terms.route.is_some() { costs_to_nodes(context, this)? } else { Vec::new() };
         let last_goal = context.nav_state_mut().goal.as_deref();
-        let incumbent = last_goal.and_then(|name| scene.terrain.find_node(name));
+        let current_node = last_goal.and_then(|name| scene.terrain.find_node(name));
 
         let choice = NodeChoice {
             scene,
             me: Some(context.me),
             terms: &terms,
             route_costs: &route_costs,
-            current_node: incumbent,
+            current_node,
         };
         context.charge(choice.step_cost())?;
         let best = context.node_scorer().choose(&choice, this);
 
         let node = best.map(|(node, _)| node);
-        if node.is_none() || node != incumbent {
+        if node.is_none() || node != current_node {
             let nodes = &scene.terrain.level().nodes;
             context.nav_state_mut().goal = node.map(|node| nodes[node].name.clone());
         }

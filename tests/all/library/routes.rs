@@ -1,6 +1,6 @@
 //! Routes in top-down levels and for flying bodies, and walls that the game adds and removes.
 
-use lurcher::{Area, Level, Portal, Value, Vec2, View, Wall};
+use lurcher::{Area, Body, Level, Portal, Value, Vec2, View, Wall};
 
 use crate::support::{TestGame, state_script};
 
@@ -107,4 +107,33 @@ fn a_crowd_is_served_over_a_few_ticks_and_none_waits_for_ever() {
     assert!(
         game.ai.decisions().intents().all(|(_, intent)| intent.velocity.unwrap().length() > 1.0)
     );
+}
+
+#[test]
+fn nearest_by_route_keeps_within_the_budget_where_eight_searches_would_not() {
+    let game = |code: &str| {
+        // The players are behind a long wall, so each search goes through most of a field of pillars.
+        let mut level = Level::default();
+        level.walls.push(Wall::new((2.0, -400.0), (3.0, 400.0)));
+        for column in 1..60 {
+            for row in -60..60 {
+                let corner =
+                    Vec2::new(-4.0 * column as f32, 4.0 * row as f32 + (column % 3) as f32);
+                level.walls.push(Wall::new(corner, corner + 1.0));
+            }
+        }
+        let mut game = TestGame::new(&state_script(code));
+        game.ai.set_level(level).unwrap();
+        for index in 0..8 {
+            let player = Body::new(200 + index, (5.0 + index as f32, 0.0));
+            game.frame.bodies.push(player.with_tag("player"));
+        }
+        game
+    };
+
+    let mut by_hand = game("for _, player in me:nearby('player', 20) do me:route_cost(player) end");
+    assert!(by_hand.ticks(1).take_fault().contains("steps"));
+
+    let mut by_primitive = game("me:push(me:nearest_by_route('player').position)");
+    assert_eq!(by_primitive.tick().unwrap().force, Vec2::new(5.0, 0.0));
 }
