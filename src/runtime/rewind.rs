@@ -23,19 +23,23 @@ impl Runtime {
     }
 
     /// Replaces the scripts, the level and every mind with those of `checkpoint`, which may come from another runtime.
-    /// Scripts that have not changed are not loaded again. A recording that is under way does not capture the change of
-    /// scripts, so start a new recording after a rewind.
+    /// Scripts that have not changed are not loaded again. A recording that is under way goes on, and holds the rewind
+    /// as the commands that set that level, load those scripts and restore those minds.
     ///
     /// # Errors
-    /// If the checkpoint's level or minds are malformed, or past this runtime's limits. The scripts and the level may
-    /// already have been replaced then, and the old minds dropped.
+    /// If the checkpoint's level or minds are malformed, or past this runtime's limits. Nothing changes then.
     pub fn rewind(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
-        self.rewind_scripts(checkpoint);
+        checkpoint.snapshot.check(&self.config.limits).map_err(Error::snapshot)?;
+        if checkpoint.script_versions.is_empty() && !checkpoint.snapshot.layouts.is_empty() {
+            return Err(Error::snapshot("the checkpoint has minds and no scripts".to_owned()));
+        }
+        // This is the last step that can fail, and it checks the level before it changes anything.
         if !Arc::ptr_eq(&checkpoint.level, &self.level_state.level) {
             self.replace_level(checkpoint.level.clone())?;
         }
 
-        self.restore(&checkpoint.snapshot)?;
+        self.rewind_scripts(checkpoint);
+        self.restore_checked(&checkpoint.snapshot);
         // The original run restored nothing at this point, so a level that is set next must not inherit these walls.
         self.level_state.restored_changes = None;
 
@@ -68,6 +72,7 @@ impl Runtime {
             // The present minds may not fit the checkpoint's code, and are about to be replaced.
             self.minds = MindStore::default();
             for scripts in &checkpoint.script_versions {
+                self.record_command(|| RuntimeCommand::Load(scripts.clone()));
                 self.catalog.load(scripts, &self.config.limits, &BTreeSet::new());
             }
         }

@@ -92,6 +92,12 @@ impl Runtime {
             // With no scripts this always fails, with an error that names a behavior to load.
             self.catalog.find(&layout.behavior)?;
         }
+        self.restore_checked(snapshot);
+        Ok(())
+    }
+
+    /// Restores a snapshot that has passed its checks.
+    pub(super) fn restore_checked(&mut self, snapshot: &Snapshot) {
         self.record_command(|| RuntimeCommand::Restore(Box::new(snapshot.clone())));
 
         self.config.seed = snapshot.seed;
@@ -111,7 +117,6 @@ impl Runtime {
         for capture in self.watched.values_mut() {
             *capture = DebugCapture::default();
         }
-        Ok(())
     }
 
     /// Restores the minds whose behaviors are loaded, and returns the others.

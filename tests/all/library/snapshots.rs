@@ -2,6 +2,7 @@
 //! game's scripts or level have been patched.
 
 use lurcher::{Body, Config, Error, Frame, Level, Runtime, Scripts, Snapshot, Value, Vec2, Wall};
+use serde_json::json;
 
 use crate::support::{
     ENEMY, TestGame, behavior_script, load_error, message_with_help, state_script,
@@ -236,4 +237,18 @@ fn a_rewind_to_another_runtimes_checkpoint_leaves_only_that_runtimes_behaviors()
     let mut ai = runtime_with(&["ant"]);
     ai.rewind(&runtime_with(&["bee", "crow"]).checkpoint()).unwrap();
     assert!(ai.attach(1, "bee").is_ok() && ai.attach(2, "ant").is_err());
+}
+
+#[test]
+fn a_checkpoint_that_is_refused_changes_nothing() {
+    let other = TestGame::new(&state_script("me:push(vec(1, 0))")).ai.checkpoint();
+    for (pointer, damage) in
+        [("/snapshot/version", json!(99)), ("/level/gravity", json!(-1)), ("/code", json!([]))]
+    {
+        let mut damaged = serde_json::to_value(&other).unwrap();
+        *damaged.pointer_mut(pointer).unwrap() = damage;
+        let mut game = angry_boss();
+        assert!(game.ai.rewind(&serde_json::from_value(damaged).unwrap()).is_err(), "{pointer}");
+        assert_eq!(game.ticks(1).ai.hash(), angry_boss().ticks(1).ai.hash(), "{pointer}");
+    }
 }

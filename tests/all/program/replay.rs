@@ -187,3 +187,22 @@ fn a_games_own_recording_replays_with_its_answers_and_shows_where_an_edit_differ
     assert_eq!(edited["differences"], json!([{ "enemy": "#1", "first": 8, "ticks": 2 }]));
     folder.run("replay a.rec --scripts scripts").assert_exit(0, &["physics is not run again"]);
 }
+
+#[test]
+fn a_recording_replays_a_rewind_to_older_scripts() {
+    let counter = |step: u32| {
+        let code = format!("function e.states.run(me, p, mem) mem.count += {step} end");
+        behavior_script("memory = { count = 0 }", &code)
+    };
+    let folder = TempFolder::new(&[]);
+    let mut game = TestGame::new(&counter(1));
+    game.ai.start_recording(fs::File::create(folder.path("a.rec")).unwrap()).unwrap();
+    let checkpoint = game.ticks(2).ai.checkpoint();
+    game.reload(&counter(100)).unwrap();
+    game.ticks(2).ai.rewind(&checkpoint).unwrap();
+    game.ticks(3).ai.stop_recording().unwrap();
+    assert_eq!(game.memory("count"), 5.into());
+
+    let replay = folder.run("replay a.rec --json").json();
+    assert_eq!((&replay["diverged_at"], &replay["ticks"]), (&json!(null), &json!(7)));
+}
