@@ -6,10 +6,10 @@
 
 use std::io::{self, BufReader, Read, Write};
 
-use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
+use flate2::{Compression, write::DeflateEncoder};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{error::RecordError, stream::Record};
+use super::{error::RecordError, inflate::Inflater, stream::Record};
 use crate::api::Limits;
 
 /// The first bytes of every recording.
@@ -136,7 +136,7 @@ impl<W: Write> RecordWriter<W> {
 
 /// Reads [records](Record) from a file or any other byte stream, one at a time.
 pub struct RecordReader<R: Read> {
-    stream: BufReader<DeflateDecoder<R>>,
+    stream: BufReader<Inflater<R>>,
     /// The uncompressed size of the records so far.
     total_bytes: u64,
 }
@@ -160,7 +160,7 @@ impl<R: Read> RecordReader<R> {
         match u32::from_le_bytes([v0, v1, v2, v3]) {
             0 => Err(RecordError::damaged("its version is 0")),
             1..=FORMAT_VERSION => {
-                Ok(Self { stream: BufReader::new(DeflateDecoder::new(input)), total_bytes: 0 })
+                Ok(Self { stream: BufReader::new(Inflater::new(input)), total_bytes: 0 })
             }
             version => Err(RecordError::TooNew { version }),
         }
@@ -197,10 +197,7 @@ impl<R: Read> RecordReader<R> {
         if let Err(error) = (&mut self.stream).take(count).read_to_end(&mut bytes) {
             match error.kind() {
                 io::ErrorKind::UnexpectedEof => {}
-                // These are how the decoder reports a corrupt deflate stream.
-                io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
-                    return Err(RecordError::damaged(error));
-                }
+                io::ErrorKind::InvalidData => return Err(RecordError::damaged(error)),
                 _ => return Err(RecordError::Unreadable { cause: error.to_string() }),
             }
         }
@@ -222,6 +219,30 @@ mod tests {
         RecordReader::new(file)?.next_record()
     }
 
+    /// An input on which nothing more arrives.
+    struct TimesOut;
+    impl Read for TimesOut {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::ErrorKind::TimedOut.into())
+        }
+    }
+
+    #[test]
+    fn a_flushed_record_is_read_without_waiting_for_the_next() {
+        for length in [10, 9_000, 20_000, 100_000] {
+            let text = "x".repeat(length);
+            let file = tempfile::NamedTempFile::new().expect("a temporary file");
+            let mut writer = RecordWriter::new(file.as_file()).expect("the header is written");
+            writer.write(&Record::<_, ()>::Sandbox(&text)).expect("the record is written");
+            writer.flush().expect("the record is flushed");
+
+            let arrived = file.reopen().expect("the file opens").chain(TimesOut);
+            let record = RecordReader::new(arrived)
+                .and_then(|mut reader| reader.next_record::<Record<String>>());
+            assert!(matches!(record, Ok(Some(Record::Sandbox(read))) if read == text), "{length}");
+        }
+    }
+
     #[test]
     fn a_record_is_read_back_and_an_early_end_is_no_error() {
         let file = file_with("hello");
@@ -233,12 +254,6 @@ mod tests {
 
     #[test]
     fn an_input_that_fails_is_not_called_a_bad_recording() {
-        struct TimesOut;
-        impl Read for TimesOut {
-            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-                Err(io::ErrorKind::TimedOut.into())
-            }
-        }
         let file = file_with("hello");
         for length in [5, 14] {
             let reader = RecordReader::new(file[..length].chain(TimesOut));

@@ -6,7 +6,7 @@
 // - `checkpoint`, `snapshot` and `walls` hold the runtime's state at one moment. Each contains the next.
 // - `game_tick` and `command` hold what happens from one moment to the next.
 // - `provenance` says which Lurcher made a recording.
-// - `codec` turns records into bytes and back, and `error` says why reading failed.
+// - `codec` turns records into bytes and back, with the help of `inflate`. `error` says why reading failed.
 // - `recorder` writes a running game's records on a background thread.
 // - `recorded_game` stands in for the game during a replay.
 
@@ -15,6 +15,7 @@ mod codec;
 mod command;
 mod error;
 mod game_tick;
+mod inflate;
 mod provenance;
 mod recorded_game;
 mod recorder;
