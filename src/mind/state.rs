@@ -175,7 +175,7 @@ impl Mind {
             write(&postcard::to_stdvec(extras).unwrap_or_default());
         }
         if let Some(schedule) = &self.schedule {
-            write(&postcard::to_stdvec(schedule).unwrap_or_default());
+            schedule.digest(write);
         }
 
         for ((name, _), value) in layout.slots.iter().zip(&self.memory) {

@@ -35,4 +35,47 @@ impl ThinkSchedule {
             && vectors.into_iter().flatten().all(|vector| vector.is_finite())
             && [run, climb].into_iter().flatten().all(f32::is_finite)
     }
+
+    /// Passes the schedule to `write` as bytes for a hash. Recordings store that hash, so these bytes must not change:
+    /// write a new field after them, and only when the field is set.
+    pub fn digest(&self, write: &mut impl FnMut(&[u8])) {
+        let Self { rate, thought_at, sleeps_until, may_skip, held_intent } = self;
+        let Intent { force, impulse, velocity, facing, run, jump, climb, aim, started_actions } =
+            held_intent;
+        let timing = (rate, thought_at, sleeps_until, may_skip);
+        let intent = (force, impulse, velocity, facing, run, jump, climb, aim, started_actions);
+        write(&postcard::to_stdvec(&(timing, intent)).unwrap_or_default());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_schedule_is_hashed_as_stored_recordings_have_it() {
+        let schedule = ThinkSchedule {
+            rate: Some(2.0),
+            thought_at: 0.5,
+            sleeps_until: None,
+            may_skip: true,
+            held_intent: Intent { run: Some(3.0), ..Intent::default() },
+        };
+        let mut writes = Vec::new();
+        schedule.digest(&mut |bytes| writes.push(bytes.to_vec()));
+
+        // In postcard, an option starts with 0 or 1, and a float is little-endian.
+        let expected: [&[u8]; 9] = [
+            &[1],
+            &2.0_f32.to_le_bytes(),
+            &0.5_f64.to_le_bytes(),
+            &[0, 1],  // `sleeps_until` and `may_skip`
+            &[0; 16], // `force` and `impulse`
+            &[0, 0],  // `velocity` and `facing`
+            &[1],
+            &3.0_f32.to_le_bytes(),
+            &[0; 4], // `jump`, `climb`, `aim` and the actions
+        ];
+        assert_eq!(writes, [expected.concat()]);
+    }
 }
