@@ -47,5 +47,5 @@ pub use mind::{Mark, Score};
 #[cfg(feature = "watch")]
 pub use project::ScriptWatcher;
 pub use record::Snapshot;
-pub use runtime::{ActionView, Config, Error, MindView, Reload, Runtime, Statistics};
+pub use runtime::{ActionView, BehaviorTime, Config, Error, MindView, Reload, Runtime, Statistics};
 pub use script::{lua_definitions, lua_reference};

@@ -95,7 +95,7 @@ impl NavCache {
     /// Returns the number of route tables that have been built on the graphs in this cache.
     pub fn tables_built(&self) -> usize {
         let routers = self.by_gait.entries.iter().filter_map(|entry| entry.value.router.as_ref());
-        routers.map(|router| router.graph.tables_built()).sum()
+        routers.map(|router| router.graph().tables_built()).sum()
     }
 
     /// Returns the router for `gait`, and builds its graph if necessary. Returns `None` if this

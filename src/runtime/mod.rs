@@ -68,7 +68,7 @@ use level_state::LevelState;
 pub use loading::Reload;
 use mind_store::MindStore;
 pub use mind_view::{ActionView, MindView};
-pub use statistics::Statistics;
+pub use statistics::{BehaviorTime, Statistics};
 use workers::WorkerPool;
 
 use crate::{

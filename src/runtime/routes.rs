@@ -36,7 +36,7 @@ impl Runtime {
         let nav_cache = self.workers.main_nav_cache();
         nav_cache.begin_tick();
         let graph = match nav_cache.router(&self.terrain, gait) {
-            Some(router) => router.graph.clone(),
+            Some(router) => router.graph().clone(),
             None => Arc::new(Graph::new(&self.terrain, gait)),
         };
 

@@ -15,6 +15,18 @@ pub struct Statistics {
     pub worker_programs: usize,
 }
 
+/// The time that one behavior's enemies have taken on one thread.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BehaviorTime {
+    /// The name of the behavior.
+    pub behavior: String,
+    /// How many times its enemies thought.
+    pub calls: u64,
+    /// The time that those calls took together.
+    pub total: Duration,
+}
+
 impl Runtime {
     /// Counts the work that the runtime has done.
     pub fn statistics(&self) -> Statistics {
@@ -27,19 +39,18 @@ impl Runtime {
     /// Returns the time that scripts have taken since the last call, and turns timing on or off for the ticks to come.
     /// Timing is off at first, because it reads the clock twice for each enemy.
     ///
-    /// Each item is a behavior's name, how many times its enemies thought, and the total time that they took. A
-    /// behavior has one item for each thread that ran it.
-    pub fn take_times(&mut self, keep_timing: bool) -> Vec<(String, u64, Duration)> {
+    /// A behavior has one item for each thread that ran it.
+    pub fn take_times(&mut self, keep_timing: bool) -> Vec<BehaviorTime> {
         let mut all_times = Vec::new();
         for worker in &mut self.workers.workers {
             let times = std::mem::replace(&mut worker.times, keep_timing.then(CallTimes::new));
             for (behavior, time) in times.unwrap_or_default() {
                 if let Some(program) = self.catalog.programs.get(behavior as usize) {
-                    all_times.push((
-                        program.schema.layout.behavior.clone(),
-                        time.calls,
-                        time.total,
-                    ));
+                    all_times.push(BehaviorTime {
+                        behavior: program.schema.layout.behavior.clone(),
+                        calls: time.calls,
+                        total: time.total,
+                    });
                 }
             }
         }

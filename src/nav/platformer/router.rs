@@ -50,9 +50,7 @@ pub(super) struct RoutePlan {
 /// Positions are those of feet, in meters. A body or a goal in the air counts as being on the floor
 /// under it. Every method must be given the terrain that the graph was built for.
 pub struct PlatformRouter {
-    /// The graph that the routes are on. To use another graph, make a new router: replacing this
-    /// one leaves stale searches in the cache, and a later call may panic.
-    pub graph: Arc<Graph>,
+    pub(super) graph: Arc<Graph>,
     /// For a goal node, the route to it from every node.
     routes_by_goal: FxHashMap<usize, RouteTable>,
     /// For a start node, the cost from it to every node.
@@ -70,6 +68,11 @@ impl PlatformRouter {
             costs_by_start: FxHashMap::default(),
             last_goal: None,
         }
+    }
+
+    /// Returns the graph that the routes are on.
+    pub fn graph(&self) -> &Arc<Graph> {
+        &self.graph
     }
 
     /// Returns the seconds that the quickest route from `body` to `goal` takes.

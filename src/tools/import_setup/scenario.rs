@@ -115,7 +115,7 @@ fn choose_starts(terrain: &Terrain, player_spawn: Option<Vec2>) -> (Vec2, Option
         ClearanceGrid::new(terrain, Vec2::splat(0.8)).ok()
     };
 
-    let nodes = router.graph.nodes();
+    let nodes = router.graph().nodes();
     let mut candidates: Vec<Vec2> =
         nodes.iter().step_by(nodes.len() / MAX_CANDIDATES + 1).map(|node| node.at).collect();
     // A floor with no jump to it or from it has no nodes, so scattered points are tried too.

@@ -30,7 +30,7 @@ pub(crate) use selection::Selection;
 pub(crate) use tuning::{Tuning, value_in_files};
 pub(crate) use view_options::{BottomTab, OverlayLayers, ViewOptions};
 
-/// So many bodies keep their debug marks, so that an enemy selected during a pause has a diagram.
+/// The most enemies whose debug marks are kept. An enemy that is first selected during a pause needs its marks already.
 const MAX_WATCHED: usize = 64;
 /// The time in each frame that may go to seeking, and to playing the past again after an edit.
 const REPLAY_BUDGET: Duration = Duration::from_millis(12);

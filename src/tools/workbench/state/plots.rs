@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::tools::sandbox::{Entity, Sandbox};
-use lurcher::{BodyId, MindView, ParamValue};
+use lurcher::{BehaviorTime, BodyId, MindView, ParamValue};
 
 /// The number of ticks whose samples are kept, which is half a minute.
 const MAX_SAMPLES: usize = 1800;
@@ -142,14 +142,14 @@ pub(crate) struct BehaviorTotals {
 impl ScriptTimes {
     /// Adds each behavior's calls and time in one tick. Each second, what came before counts for
     /// half.
-    pub(super) fn add_tick(&mut self, times: Vec<(String, u64, Duration)>) {
+    pub(super) fn add_tick(&mut self, times: Vec<BehaviorTime>) {
         if !times.is_empty() {
             self.ticks += 1;
         }
-        for (behavior, calls, spent) in times {
-            let totals = self.by_behavior.entry(behavior).or_default();
-            totals.calls += calls;
-            totals.spent += spent;
+        for time in times {
+            let totals = self.by_behavior.entry(time.behavior).or_default();
+            totals.calls += time.calls;
+            totals.spent += time.total;
         }
 
         if self.ticks >= MAX_TIMED_TICKS {
