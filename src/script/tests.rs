@@ -1,7 +1,4 @@
-//! Checks that hold for every primitive, and the order of this module's folders. Most tests of
-//! scripts are in `tests/`, and use the public API.
-
-use std::{fs, path::Path};
+//! Checks that hold for every primitive. Most tests of scripts are in `tests/`, and use the public API.
 
 use super::{bind::all_defs, context::Effect, primitives::declare::PrimitiveDef};
 use crate::{
@@ -15,7 +12,9 @@ fn a_frozen_script_uses_every_primitive() {
         include_str!("../../tests/frozen/scripts/every_word_v1.lua"),
         include_str!("../../tests/frozen/scripts/platformer_v1.lua"),
     );
-    let words: Vec<_> = frozen.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let code = frozen.lines().map(|line| line.split_once("--").map_or(line, |(code, _)| code));
+    let words: Vec<_> =
+        code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
     for def in all_defs() {
         assert!(words.contains(&def.name), "{}", def.name);
     }
@@ -72,30 +71,4 @@ fn an_unknown_name_in_a_library_is_reported_with_the_library() {
     let mut ai = Runtime::new(Config::default()).unwrap();
     let error = ai.load(&Scripts::new().with("typo", "return math.flor(1.5)")).unwrap_err();
     assert!(error.to_string().contains("`flor` is not in `math`"), "{error}");
-}
-
-/// Fails if the code of any file under `folder` has one of the `forbidden` texts.
-fn assert_never_mentions(folder: &Path, forbidden: &[&str]) {
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.is_dir() {
-            assert_never_mentions(&path, forbidden);
-            continue;
-        }
-        let source = fs::read_to_string(&path).unwrap();
-        for line in source.lines().filter(|line| !line.trim_start().starts_with("//")) {
-            assert!(!forbidden.iter().any(|text| line.contains(text)), "{path:?}: {line}");
-        }
-    }
-}
-
-#[test]
-fn each_folder_uses_only_those_before_it() {
-    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/script");
-    let folders = ["context::", "primitives::", "bind::", "load::", "exec::"];
-    for (rank, folder) in folders.iter().enumerate() {
-        assert_never_mentions(&script.join(folder.trim_end_matches(':')), &folders[rank + 1..]);
-    }
-    assert_never_mentions(&script.join("primitives"), &["luau", "Lua", "Stack"]);
-    assert_never_mentions(&script.join("../luau"), &["script::"]);
 }

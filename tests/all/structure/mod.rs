@@ -35,6 +35,9 @@ const LIBRARY_ORDER: [&str; 16] = [
 const TOOLS_ORDER: [&str; 8] =
     ["scenario", "replay", "sandbox", "session", "analysis", "import_setup", "workbench", "cli"];
 
+/// The same for the folders in `script`.
+const SCRIPT_ORDER: [&str; 5] = ["context", "primitives", "bind", "load", "exec"];
+
 /// Crates that only one folder may name.
 const CRATE_OWNERS: [(&str, &str); 7] = [
     ("mlua", "src/luau"),
@@ -49,10 +52,19 @@ const CRATE_OWNERS: [(&str, &str); 7] = [
 static LIBRARY: LazyLock<Crate> = LazyLock::new(|| Crate::read(Path::new("src/lib.rs")));
 static PROGRAM: LazyLock<Crate> = LazyLock::new(|| Crate::read(Path::new("src/main.rs")));
 
-/// The imports that go from a module of `order` to a later one. `depth` is where in a path those modules are named.
-fn imports_against(source: &Crate, order: &[&str], depth: usize) -> Vec<(ItemPath, ItemPath)> {
+/// The imports that go from a module of `order` to a later one. Those modules are in the folder `parent`, or with `None`
+/// at the crate's root.
+fn imports_against(
+    source: &Crate,
+    parent: Option<&str>,
+    order: &[&str],
+) -> Vec<(ItemPath, ItemPath)> {
     let rank = |path: &ItemPath| {
-        let name = path.get(depth)?;
+        let name = match (parent, path.as_slice()) {
+            (None, [name, ..]) => name,
+            (Some(parent), [first, name, ..]) if first == parent => name,
+            _ => return None,
+        };
         Some(order.iter().position(|listed| listed == name).expect("each module is in the order"))
     };
     let goes_forward = |(from, to): &(ItemPath, ItemPath)| match (rank(from), rank(to)) {
@@ -91,8 +103,9 @@ fn in_circles(source: &Crate, counts_mod_rs: bool) -> Vec<String> {
 
 #[test]
 fn a_module_imports_only_earlier_ones() {
-    assert_eq!(imports_against(&LIBRARY, &LIBRARY_ORDER, 0), []);
-    assert_eq!(imports_against(&PROGRAM, &TOOLS_ORDER, 1), []);
+    assert_eq!(imports_against(&LIBRARY, None, &LIBRARY_ORDER), []);
+    assert_eq!(imports_against(&LIBRARY, Some("script"), &SCRIPT_ORDER), []);
+    assert_eq!(imports_against(&PROGRAM, Some("tools"), &TOOLS_ORDER), []);
 }
 
 #[test]
@@ -109,12 +122,12 @@ fn the_script_layer_has_no_circle_even_through_a_mod_rs() {
 }
 
 #[test]
-fn a_circle_is_found_behind_a_reexport_and_in_a_path_that_is_not_imported() {
+fn a_circle_is_found_behind_a_reexport_and_in_a_path_inside_a_primitive() {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in [
         ("lib.rs", "mod egg; mod hen; mod fox; pub use hen::Hen;"),
         ("egg.rs", "use crate::Hen; pub struct Egg(Hen);"),
-        ("hen.rs", "pub struct Hen(Vec<super::egg::Egg>);"),
+        ("hen.rs", "pub struct Hen; primitives!(fn lay() -> super::egg::Egg {});"),
         ("fox.rs", "use crate::{egg::Egg, Hen};"),
     ] {
         fs::write(folder.path().join(name), text).unwrap();
@@ -122,7 +135,14 @@ fn a_circle_is_found_behind_a_reexport_and_in_a_path_that_is_not_imported() {
     let source = Crate::read(&folder.path().join("lib.rs"));
     assert_eq!(in_circles(&source, false), ["egg", "hen"]);
     let egg_to_hen = (vec!["egg".to_owned()], vec!["hen".to_owned()]);
-    assert_eq!(imports_against(&source, &["egg", "hen", "fox"], 0), [egg_to_hen]);
+    assert_eq!(imports_against(&source, None, &["egg", "hen", "fox"]), [egg_to_hen]);
+}
+
+#[test]
+fn an_order_within_a_folder_is_checked_too() {
+    let mut reversed = SCRIPT_ORDER;
+    reversed.reverse();
+    assert_ne!(imports_against(&LIBRARY, Some("script"), &reversed), []);
 }
 
 /// The compiler refuses a private item of another crate. So it is enough that the tools are not compiled as part of

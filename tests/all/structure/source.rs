@@ -91,6 +91,14 @@ impl Visit<'_> for Module {
         }
     }
 
+    /// The primitives are ordinary functions inside a macro, whose contents `syn` leaves unparsed.
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        if call.path.is_ident("primitives") {
+            self.visit_file(&call.parse_body().unwrap());
+        }
+        visit::visit_macro(self, call);
+    }
+
     fn visit_visibility(&mut self, _: &Visibility) {}
 
     fn visit_path(&mut self, path: &syn::Path) {
