@@ -86,10 +86,10 @@ impl Plugin for LurcherPlugin {
     /// If the config is out of range.
     fn build(&self, app: &mut App) {
         let mut runtime =
-            Runtime::new(self.config.clone()).unwrap_or_else(|refusal| panic!("{refusal}"));
+            Runtime::new(self.config.clone()).unwrap_or_else(|error| panic!("{error}"));
         app.add_message::<Said>();
         let failures = runtime.reload(&self.scripts).failures;
-        app.world_mut().write_message_batch(failures.into_iter().map(systems::said));
+        app.world_mut().write_message_batch(failures.into_iter().map(systems::log_diagnostic));
         app.insert_resource(Lurcher { runtime, news: Frame::default(), game: Box::new(()) })
             .configure_sets(FixedUpdate, (LurcherSystems::Think, LurcherSystems::Move).chain())
             .add_systems(
@@ -101,11 +101,11 @@ impl Plugin for LurcherPlugin {
         if let Some(mut watcher) = self.watcher.lock().ok().and_then(|mut watcher| watcher.take()) {
             app.add_systems(
                 bevy_app::First,
-                move |mut ai: ResMut<Lurcher>, mut out: MessageWriter<Said>| {
+                move |mut ai: ResMut<Lurcher>, mut messages: MessageWriter<Said>| {
                     if let Some(scripts) = watcher.changed() {
-                        out.write_batch(
-                            ai.runtime.reload(&scripts).failures.into_iter().map(systems::said),
-                        );
+                        for failure in ai.runtime.reload(&scripts).failures {
+                            messages.write(systems::log_diagnostic(failure));
+                        }
                     }
                 },
             );

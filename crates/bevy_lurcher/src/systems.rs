@@ -3,57 +3,65 @@
 use bevy_ecs::{entity::EntityHashMap, entity_disabling::Disabled, prelude::*, query::Allow};
 use bevy_time::Time;
 use bevy_transform::components::Transform;
-use lurcher::{BodyId, Diagnostic, Error, ParamValue, Runtime, Severity};
+use lurcher::{BodyId, Diagnostic, Error, Runtime, Severity};
 
 use crate::{Behavior, Body, Intent, Lurcher, Mover, Said};
 
 /// Logs a diagnostic, and wraps it in a message.
-pub(crate) fn said(line: Diagnostic) -> Said {
-    log::log!(
-        if line.severity == Severity::Error { log::Level::Error } else { log::Level::Info },
-        "{line}"
-    );
-    Said(line)
+pub(crate) fn log_diagnostic(diagnostic: Diagnostic) -> Said {
+    let level = match diagnostic.severity {
+        Severity::Error => log::Level::Error,
+        _ => log::Level::Info,
+    };
+    log::log!(level, "{diagnostic}");
+    Said(diagnostic)
 }
 
-/// The id and the params that were last given to the runtime for one entity.
+/// What was last given to the runtime for one entity.
 #[derive(Default)]
-pub(crate) struct Applied {
+pub(crate) struct AppliedBehavior {
     id: Option<BodyId>,
-    params: Vec<String>,
+    param_names: Vec<String>,
     /// The errors from the last attempt. While there are any, the attempt is repeated in each step,
     /// since a reload may fix them.
-    refusals: Vec<Error>,
+    errors: Vec<Error>,
 }
 
-impl Applied {
+impl AppliedBehavior {
     /// Attaches the entity's behavior if it has no mind, and sets its params. Returns only the
     /// errors that the last attempt did not also have.
-    fn renew(
+    fn update(
         &mut self,
         runtime: &mut Runtime,
         id: BodyId,
         behavior: &Behavior,
         has_mind: bool,
     ) -> Vec<Error> {
-        let attached = if has_mind {
-            Ok(())
+        let param_names: Vec<_> = behavior.params.iter().map(|(name, _)| name.clone()).collect();
+        let mut errors = Vec::new();
+
+        if !has_mind && let Err(error) = runtime.attach(id, &behavior.name) {
+            // The entity must not go on running its previous behavior.
+            runtime.detach(id);
+            errors.push(error);
         } else {
-            runtime.attach(id, &behavior.name).inspect_err(|_| _ = runtime.detach(id))
-        };
-        let names: Vec<_> = behavior.params.iter().map(|(name, _)| name.clone()).collect();
-        self.params
-            .iter()
-            .filter(|name| !names.contains(name))
-            .for_each(|name| _ = runtime.reset_param(id, name));
-        let set =
-            |(name, value): &(String, ParamValue)| runtime.set_param(id, name, value.clone()).err();
-        let refusals = attached.map_or_else(
-            |refusal| vec![refusal],
-            |()| behavior.params.iter().filter_map(set).collect(),
-        );
-        let old = std::mem::replace(self, Self { id: Some(id), params: names, refusals });
-        self.refusals.iter().filter(|refusal| !old.refusals.contains(refusal)).cloned().collect()
+            for name in &self.param_names {
+                if !param_names.contains(name) {
+                    // This fails only for a param that the behavior lacks, which needs no reset.
+                    _ = runtime.reset_param(id, name);
+                }
+            }
+            for (name, value) in &behavior.params {
+                if let Err(error) = runtime.set_param(id, name, value.clone()) {
+                    errors.push(error);
+                }
+            }
+        }
+
+        let new_errors =
+            errors.iter().filter(|error| !self.errors.contains(error)).cloned().collect();
+        *self = Self { id: Some(id), param_names, errors };
+        new_errors
     }
 }
 
@@ -67,33 +75,33 @@ type Scripted = (Entity, Ref<'static, Behavior>, Option<&'static Body>);
 pub(crate) fn attach(
     mut ai: ResMut<Lurcher>,
     behaviors: Query<Scripted, Allow<Disabled>>,
-    mut known: Local<EntityHashMap<Applied>>,
-    mut out: MessageWriter<Said>,
+    mut applied_by_entity: Local<EntityHashMap<AppliedBehavior>>,
+    mut messages: MessageWriter<Said>,
 ) {
-    let (runtime, mut claimed) = (&mut ai.runtime, Vec::new());
-    known.retain(|entity, _| behaviors.contains(*entity));
+    let runtime = &mut ai.runtime;
+    applied_by_entity.retain(|entity, _| behaviors.contains(*entity));
+
+    let mut ids_in_use = Vec::new();
     for (entity, behavior, body) in &behaviors {
-        let (id, applied) =
-            (Body::id_of(body, Some(&behavior), entity), known.entry(entity).or_default());
+        let id = Body::id_of(body, Some(&behavior), entity);
+        let applied = applied_by_entity.entry(entity).or_default();
         let has_mind = runtime.inspect(id).is_some_and(|mind| mind.behavior() == behavior.name);
-        if !has_mind
-            || behavior.is_changed()
-            || applied.id != Some(id)
-            || !applied.refusals.is_empty()
-        {
-            out.write_batch(
-                applied
-                    .renew(runtime, id, &behavior, has_mind)
-                    .into_iter()
-                    .map(|refusal| said(refusal.into())),
-            );
+        let has_changed = behavior.is_changed() || applied.id != Some(id);
+        if !has_mind || has_changed || !applied.errors.is_empty() {
+            for error in applied.update(runtime, id, &behavior, has_mind) {
+                messages.write(log_diagnostic(error.into()));
+            }
         }
-        claimed.push(id);
+        ids_in_use.push(id);
     }
-    claimed.sort_unstable();
-    let strays: Vec<_> =
-        runtime.minds().map(|(id, _)| id).filter(|id| claimed.binary_search(id).is_err()).collect();
-    strays.into_iter().for_each(|id| _ = runtime.detach(id));
+
+    ids_in_use.sort_unstable();
+    let mind_ids: Vec<BodyId> = runtime.minds().map(|(id, _)| id).collect();
+    for id in mind_ids {
+        if ids_in_use.binary_search(&id).is_err() {
+            runtime.detach(id);
+        }
+    }
 }
 
 /// Builds the frame from every [`Body`], runs one tick, and writes each entity's [`Intent`].
@@ -102,37 +110,40 @@ pub(crate) fn think(
     time: Res<Time>,
     mut bodies: Query<(Entity, &mut Body, &Transform)>,
     mut intents: Query<(Entity, Option<&Behavior>, &mut Intent)>,
-    mut out: MessageWriter<Said>,
+    mut messages: MessageWriter<Said>,
 ) {
-    let Lurcher { runtime, news, game } = &mut *ai;
-    news.dt = time.delta_secs();
-    news.bodies.clear();
+    let Lurcher { runtime, news: frame, game } = &mut *ai;
+    frame.dt = time.delta_secs();
+    frame.bodies.clear();
     for (entity, mut body, transform) in &mut bodies {
         let body = body.bypass_change_detection();
-        (body.id, body.position) =
-            (Body::id_of(Some(body), None, entity), transform.translation.truncate());
-        news.bodies.push((**body).clone());
+        body.id = Body::id_of(Some(body), None, entity);
+        body.position = transform.translation.truncate();
+        frame.bodies.push((**body).clone());
     }
-    let decisions = runtime.tick_with(news, &mut **game);
+
+    let decisions = runtime.tick_with(frame, &mut **game);
     for (entity, behavior, mut intent) in &mut intents {
-        let id = Body::id_of(bodies.get(entity).ok().map(|(_, body, _)| body), behavior, entity);
-        intent.0 = decisions
-            .as_ref()
-            .ok()
-            .and_then(|decisions| decisions.intent(id))
-            .cloned()
-            .unwrap_or_default();
+        let body = bodies.get(entity).ok().map(|(_, body, _)| body);
+        let id = Body::id_of(body, behavior, entity);
+        intent.0 = match &decisions {
+            Ok(decisions) => decisions.intent(id).cloned().unwrap_or_default(),
+            Err(_) => lurcher::Intent::default(),
+        };
     }
-    let refusal = decisions.err().map(Diagnostic::from);
-    if refusal.is_some() {
+
+    let frame_error = decisions.err().map(Diagnostic::from);
+    if frame_error.is_some() {
         // The reports are kept for the next step, or their actions would never end. The events and
         // noises are dropped, because one of them may be why the frame was refused.
-        news.events.clear();
-        news.noises.clear();
+        frame.events.clear();
+        frame.noises.clear();
     } else {
-        news.clear_news();
+        frame.clear_news();
     }
-    out.write_batch(runtime.take_diagnostics().into_iter().chain(refusal).map(said));
+    for diagnostic in runtime.take_diagnostics().into_iter().chain(frame_error) {
+        messages.write(log_diagnostic(diagnostic));
+    }
 }
 
 /// Moves and turns each entity that has a [`Mover`], according to its intent.
@@ -142,10 +153,10 @@ pub(crate) fn apply(
 ) {
     for (mover, Intent(intent), mut body, mut transform) in &mut movers {
         let dt = time.delta_secs() * body.time_scale;
-        let gain = (intent.impulse + intent.force * dt) / body.mass;
+        let velocity_change = (intent.impulse + intent.force * dt) / body.mass;
         // Drag is implicit, so that it is stable at any mass.
-        let pushed = (body.velocity + gain) / (1.0 + dt * mover.drag / body.mass);
-        body.velocity = intent.velocity.map_or(pushed, |velocity| velocity + gain);
+        let pushed = (body.velocity + velocity_change) / (1.0 + dt * mover.drag / body.mass);
+        body.velocity = intent.velocity.map_or(pushed, |velocity| velocity + velocity_change);
         let heading = intent.velocity.unwrap_or(intent.force).try_normalize();
         body.facing = intent.facing.or(heading).unwrap_or(body.facing);
         transform.translation += (body.velocity * dt).extend(0.0);
