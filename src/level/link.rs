@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// How a body travels a [`Link`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum LinkKind {
     /// The body walks along the ground.

@@ -13,7 +13,7 @@
 //!
 //! # Adding a panel
 //!
-//! 1. Make a file here, and declare it below. Give it a function
+//! 1. Make a file here, declare it below, and list it in the table above. Give it a function
 //!    `show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>)`. `why.rs` is a short
 //!    example to copy. The bodies are in `state.session.sandbox.entities()`, and the enemies' minds
 //!    are in `state.session.sandbox.runtime.minds()`.
