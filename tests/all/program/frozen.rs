@@ -55,8 +55,8 @@ fn a_version_1_platformer_opens_and_plays() {
     );
 }
 
-/// A recording may diverge on another build or platform, which does not count as a failure to open
-/// it.
+/// A recording may diverge on another build or platform, which does not count as a failure to open it. A game's
+/// recording runs no physics, so on the platform that made it, it must also repeat exactly.
 #[test]
 fn recordings_play_to_their_ends() {
     for (file, ticks) in [
@@ -74,5 +74,8 @@ fn recordings_play_to_their_ends() {
             (&output.json()["ticks"], &output.json()["truncated"], &output.json()["faults"]),
             (&json!(ticks), &json!(false), &json!([]))
         );
+        if file.starts_with("game") && cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+            assert_eq!(output.json()["diverged_at"], json!(null), "{file}");
+        }
     }
 }
