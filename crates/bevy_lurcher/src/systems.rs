@@ -96,11 +96,10 @@ pub(crate) fn attach(
     }
 
     ids_in_use.sort_unstable();
-    let mind_ids: Vec<BodyId> = runtime.minds().map(|(id, _)| id).collect();
-    for id in mind_ids {
-        if ids_in_use.binary_search(&id).is_err() {
-            runtime.detach(id);
-        }
+    let is_unused = |id: &BodyId| ids_in_use.binary_search(id).is_err();
+    let unused_ids: Vec<BodyId> = runtime.minds().map(|(id, _)| id).filter(is_unused).collect();
+    for id in unused_ids {
+        runtime.detach(id);
     }
 }
 
