@@ -122,20 +122,26 @@ fn the_script_layer_has_no_circle_even_through_a_mod_rs() {
 }
 
 #[test]
-fn a_circle_is_found_behind_a_reexport_and_in_a_path_inside_a_primitive() {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in [
-        ("lib.rs", "mod egg; mod hen; mod fox; pub use hen::Hen;"),
-        ("egg.rs", "use crate::Hen; pub struct Egg(Hen);"),
-        ("hen.rs", "pub struct Hen; primitives!(fn lay() -> super::egg::Egg {});"),
-        ("fox.rs", "use crate::{egg::Egg, Hen};"),
+fn a_circle_is_found_behind_a_reexport_and_in_a_path_that_is_not_imported() {
+    for hen in [
+        "pub struct Hen(Vec<super::egg::Egg>);",
+        "pub struct Hen; primitives!(fn lay() -> super::egg::Egg {});",
+        "pub struct Hen; macro_rules! lay { () => { $crate::egg::Egg } }",
     ] {
-        fs::write(folder.path().join(name), text).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in [
+            ("lib.rs", "mod egg; mod hen; mod fox; pub use hen::Hen;"),
+            ("egg.rs", "use crate::Hen; pub struct Egg(Hen);"),
+            ("hen.rs", hen),
+            ("fox.rs", "use crate::{egg::Egg, Hen};"),
+        ] {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        let source = Crate::read(&folder.path().join("lib.rs"));
+        assert_eq!(in_circles(&source, false), ["egg", "hen"], "{hen}");
+        let egg_to_hen = (vec!["egg".to_owned()], vec!["hen".to_owned()]);
+        assert_eq!(imports_against(&source, None, &["egg", "hen", "fox"]), [egg_to_hen]);
     }
-    let source = Crate::read(&folder.path().join("lib.rs"));
-    assert_eq!(in_circles(&source, false), ["egg", "hen"]);
-    let egg_to_hen = (vec!["egg".to_owned()], vec!["hen".to_owned()]);
-    assert_eq!(imports_against(&source, None, &["egg", "hen", "fox"]), [egg_to_hen]);
 }
 
 #[test]

@@ -91,10 +91,15 @@ impl Visit<'_> for Module {
         }
     }
 
-    /// The primitives are ordinary functions inside a macro, whose contents `syn` leaves unparsed.
+    /// `syn` leaves the contents of a macro unparsed, so the paths there are found in the text of its tokens.
     fn visit_macro(&mut self, call: &syn::Macro) {
-        if call.path.is_ident("primitives") {
-            self.visit_file(&call.parse_body().unwrap());
+        let text = call.tokens.to_string().replace(" :: ", "::").replace("\\\"", "");
+        // Doc comments are strings here, and a link in one is no import.
+        let outside_strings: String = text.split('"').step_by(2).collect();
+        for word in outside_strings.split(|c: char| !c.is_alphanumeric() && c != '_' && c != ':') {
+            if word.contains("::") {
+                self.uses.push(word.split("::").map(str::to_owned).collect());
+            }
         }
         visit::visit_macro(self, call);
     }
