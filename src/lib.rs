@@ -33,15 +33,15 @@ mod space;
 pub mod steer;
 
 pub use api::{
-    Action, ActionId, ActionStatus, Body, BodyId, Call, Decisions, Event, Footing, Frame, Game,
-    Intent, Kind, Limits, Noise, Param, ParamKind, ParamValue, Scripts, SpawnRequest, Table, Value,
-    Vocabulary,
+    Action, ActionId, ActionStatus, Body, BodyId, Call, Dash, Decisions, Event, Footing, Frame,
+    Game, Intent, Kind, Limits, LinkKind, LinkUnderWay, Movement, Noise, Param, ParamKind,
+    ParamValue, PlatformState, Scripts, SpawnRequest, Table, Value, Vocabulary, WallJump,
 };
 pub use diagnostic::{Diagnostic, Severity};
 pub use glam::Vec2;
 pub use level::{
-    Area, Bounds, HandLink, Hazard, Ladder, Level, Node, Platform, Polygon, Portal, Slope, Spawn,
-    View, Wall, WallId,
+    Area, Bounds, HandLink, Hazard, Ladder, Level, MovingPlatform, Node, Platform, Polygon, Portal,
+    Slope, Spawn, View, Wall, WallId,
 };
 pub use mind::{Mark, Score};
 #[cfg(feature = "watch")]

@@ -6,7 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Value;
+use super::{Movement, Value};
 use crate::body_id::BodyId;
 
 /// What holds a body up in a platformer.
@@ -71,6 +71,9 @@ pub struct Body {
     fields: Option<Arc<BodyFields>>,
     name: Option<Arc<str>>,
     tags: SmallVec<[Arc<str>; 1]>,
+    /// This is shared too, and is `None` for an ideal body.
+    #[serde(default)]
+    movement: Option<Arc<Movement>>,
 }
 
 impl Body {
@@ -103,6 +106,7 @@ impl Body {
             fields: None,
             name: None,
             tags: SmallVec::new(),
+            movement: None,
         }
     }
 
@@ -164,6 +168,33 @@ impl Body {
     pub fn with_speed(mut self, speed: f32) -> Self {
         self.speed = speed;
         self
+    }
+
+    /// Declares how the body moves, as [`set_movement`](Self::set_movement) does.
+    #[must_use]
+    pub fn with_movement(mut self, movement: Movement) -> Self {
+        self.set_movement(movement);
+        self
+    }
+
+    /// Declares how the game's character controller moves the body in a platformer. A body that
+    /// declares this must also report its `velocity`.
+    pub fn set_movement(&mut self, movement: Movement) {
+        if *self.movement() != movement {
+            self.movement = (movement != Movement::IDEAL).then(|| Arc::new(movement));
+        }
+    }
+
+    /// Returns how the body moves in a platformer.
+    #[inline]
+    pub fn movement(&self) -> &Movement {
+        self.movement.as_deref().unwrap_or(&Movement::IDEAL)
+    }
+
+    /// Returns whether the body's movement differs from the ideal one.
+    #[inline]
+    pub(crate) fn declares_movement(&self) -> bool {
+        self.movement.is_some()
     }
 
     /// Sets the name that scripts and diagnostics call the body by.

@@ -1,5 +1,6 @@
 //! What the game tells the runtime on each tick.
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{ActionId, ActionStatus, Body, Event, Noise};
@@ -21,6 +22,35 @@ pub struct Frame {
     pub noises: Vec<Noise>,
     /// The status that the game has reported for each of these actions.
     pub(crate) reports: Vec<(ActionId, ActionStatus)>,
+    /// The state of each of the level's `moving_platforms`, in the level's order.
+    #[serde(default)]
+    pub platforms: Vec<PlatformState>,
+}
+
+/// Where a [`MovingPlatform`](crate::MovingPlatform) is, and how it is moving, in the game's units.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlatformState {
+    /// The left end of the platform's top.
+    pub at: Vec2,
+    /// The platform's velocity.
+    pub velocity: Vec2,
+    /// The seconds until a resting platform moves on, if the game knows. Without this, an enemy
+    /// boards only a platform that it has seen arrive, or that has rested for longer than its `wait`.
+    pub departs_in: Option<f32>,
+}
+
+impl PlatformState {
+    /// Makes the state of a platform whose left end is at `at`.
+    pub fn new(at: impl Into<Vec2>, velocity: impl Into<Vec2>) -> Self {
+        Self { at: at.into(), velocity: velocity.into(), departs_in: None }
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        self.at.is_finite()
+            && self.velocity.is_finite()
+            && self.departs_in.is_none_or(f32::is_finite)
+    }
 }
 
 impl Frame {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::Action;
+use super::{Action, LinkUnderWay};
 
 /// How one enemy wants to move and act in this tick. The game applies the parts that it has a use
 /// for.
@@ -25,7 +25,8 @@ pub struct Intent {
     /// The horizontal speed to hold, on the ground or in the air, in meters per second. Positive is
     /// to the right.
     pub run: Option<f32>,
-    /// The height to jump, in meters, if the body is standing.
+    /// The height to jump, in meters. It is set only in the tick in which the button is pressed. In
+    /// the air it asks for a wall jump if the body touches a wall, and otherwise for an air jump.
     pub jump: Option<f32>,
     /// The speed to climb a ladder at, in meters per second. Positive is up. A negative speed also
     /// drops the body through a one-way platform.
@@ -36,6 +37,16 @@ pub struct Intent {
     /// The actions to start. They are boxed to keep an intent small, since most intents have none.
     #[serde(rename = "actions", alias = "started")]
     pub(crate) started_actions: Option<Box<StartedActions>>,
+    /// Whether the jump button is down. It is true from the tick of a `jump` for as long as the
+    /// button is to be held. For a script's own `me:jump`, it is set only if the body has a `jump_cut`.
+    #[serde(default)]
+    pub hold_jump: bool,
+    /// Whether to start a dash, in the direction of `run`.
+    #[serde(default)]
+    pub dash: bool,
+    /// The link that a walker is taking, from its takeoff to its landing.
+    #[serde(default)]
+    pub link: Option<LinkUnderWay>,
 }
 
 /// The actions that a script has started in one tick.

@@ -2,9 +2,11 @@
 //!
 //! - Before the first tick, the game provides its `scripts`, its `vocabulary` and the `limits`, and
 //!   may set each `param` that a behavior declares.
-//! - On each tick, the game passes in a `frame`, which lists every `body` and `event`.
+//! - On each tick, the game passes in a `frame`, which lists every `body` and `event`. A body may
+//!   declare its `movement`.
 //! - During the tick, scripts may call back into the `game`.
-//! - The tick returns its `decisions`: an `intent` for each enemy, which may start an `action`.
+//! - The tick returns its `decisions`: an `intent` for each enemy, which may start an `action`,
+//!   and names the `link_kind` that is under way.
 //!
 //! A `value` carries the game's own data through all of these, and `units` converts between the
 //! game's units and meters.
@@ -17,6 +19,8 @@ mod frame;
 mod game;
 mod intent;
 mod limits;
+mod link_kind;
+mod movement;
 mod param;
 mod scripts;
 mod units;
@@ -27,11 +31,13 @@ pub use action::{Action, ActionId, ActionStatus, SpawnRequest};
 pub use body::{Body, Footing};
 pub use decisions::Decisions;
 pub use event::{Event, Noise};
-pub use frame::Frame;
+pub use frame::{Frame, PlatformState};
 pub(crate) use game::{BadRay, GameQueries};
 pub use game::{Call, Game};
 pub use intent::Intent;
 pub use limits::Limits;
+pub use link_kind::{LinkKind, LinkUnderWay};
+pub use movement::{Dash, Movement, WallJump};
 pub use param::{Param, ParamKind, ParamValue};
 pub use scripts::Scripts;
 pub(crate) use scripts::SourceText;

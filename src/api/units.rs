@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Intent, Kind, Value};
+use super::{Body, Intent, Kind, Movement, Value};
 
 /// A conversion of units in one direction: from meters to the game's units, or the inverse of that.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,6 +78,26 @@ impl UnitScale {
         if body.position_is_feet {
             body.center_offset = Vec2::Y * body.size.y / 2.0;
         }
+        if body.declares_movement() {
+            body.set_movement(self.movement(*body.movement()));
+        }
+    }
+
+    /// Converts the lengths, speeds and accelerations of a movement.
+    fn movement(self, mut movement: Movement) -> Movement {
+        let Movement { acceleration, braking, air_acceleration, max_fall, .. } = &mut movement;
+        for value in [acceleration, braking, air_acceleration, max_fall].into_iter().flatten() {
+            *value = self.length(*value);
+        }
+        if let Some(jump) = &mut movement.wall_jump {
+            jump.away = self.length(jump.away);
+            jump.height = self.length(jump.height);
+        }
+        if let Some(dash) = &mut movement.dash {
+            dash.speed = self.length(dash.speed);
+        }
+        movement.step_up = self.length(movement.step_up);
+        movement
     }
 
     /// Converts an intent in place, apart from its actions. A positive jump or climb is still
@@ -91,6 +111,9 @@ impl UnitScale {
         intent.jump = intent.jump.map(|height| self.length(height));
         intent.climb = intent.climb.map(|speed| self.length(speed));
         intent.facing = intent.facing.map(|facing| self.direction(facing));
+        if let Some(link) = &mut intent.link {
+            link.landing = self.point(link.landing);
+        }
     }
 
     /// Converts a rectangle's corners in place, so that `min` keeps the lesser coordinates.

@@ -4,12 +4,7 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec2;
 
 use super::palette::{GREEN, PINK, SKY, VERMILION, YELLOW};
-use crate::{
-    api::ParamValue,
-    level::{Link, LinkKind},
-    mind::Mark,
-    runtime::MindView,
-};
+use crate::{api::LinkKind, api::ParamValue, level::Link, mind::Mark, runtime::MindView};
 
 /// How far from the middle of the view a point may be drawn, in pixels. A point that is farther is
 /// pulled in, since the cost of a dashed line grows with its length.

@@ -31,6 +31,14 @@ pub(super) fn show(ui: &mut Ui, mind: MindView) {
             rows.push((name, format!("{number:.2}{unit}")));
         }
     }
+    for (name, is_set) in [("hold jump", intent.hold_jump), ("dash", intent.dash)] {
+        if is_set {
+            rows.push((name, "yes".to_owned()));
+        }
+    }
+    if let Some(link) = intent.link {
+        rows.push(("link", format!("{} to {}", link.kind, vector_text(link.landing))));
+    }
 
     Grid::new("intent").num_columns(2).show(ui, |ui| {
         if rows.is_empty() {

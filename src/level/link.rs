@@ -1,43 +1,15 @@
 //! Links: the moves that take a walking body from one node of a platformer's graph to another.
 
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
-/// How a body travels a [`Link`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum LinkKind {
-    /// The body walks along the ground.
-    Walk,
-    /// The body falls off an edge, or down through a one-way platform.
-    Drop,
-    /// The body jumps.
-    Jump,
-    /// The body climbs up or down a ladder.
-    Ladder,
-    /// The body enters a portal, on foot or through the air.
-    Portal,
-}
-
-impl fmt::Display for LinkKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Walk => "walk",
-            Self::Drop => "drop",
-            Self::Jump => "jump",
-            Self::Ladder => "ladder",
-            Self::Portal => "portal",
-        })
-    }
-}
+use crate::api::LinkKind;
 
 /// One move from a node to another, which a simulated body has been able to make.
 ///
-/// To travel a link, stand at `takeoff`, jump `jump` meters unless that is 0, and hold `speed` and
-/// `climb` until standing again.
+/// To travel a link that `steers` nowhere, stand at `takeoff`, jump `jump` meters unless that is 0,
+/// and hold `speed` and `climb` until standing again. `me:follow` gives the controls for any link.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Link {
@@ -64,10 +36,38 @@ pub struct Link {
     /// On a ladder, the x coordinate to climb at. Once level with `landing`, the body walks from
     /// there to `landing`.
     pub column: f32,
+    /// How many meters before `takeoff` a body that starts from rest must begin to run.
+    pub run_up: f32,
+    /// Whether the link needs more than one speed in the air, as for a turn, or another ability.
+    pub steers: bool,
     pub(crate) path: Arc<[Vec2]>,
 }
 
 impl Link {
+    /// Returns a link that belongs to no graph, and has no jump and no path.
+    pub(crate) fn plain(
+        kind: LinkKind,
+        [takeoff, landing]: [Vec2; 2],
+        speed: f32,
+        cost: f32,
+    ) -> Self {
+        Self {
+            from: 0,
+            to: 0,
+            kind,
+            cost,
+            takeoff,
+            landing,
+            speed,
+            jump: 0.0,
+            climb: 0.0,
+            column: takeoff.x,
+            run_up: 0.0,
+            steers: false,
+            path: Arc::default(),
+        }
+    }
+
     /// Returns the points that the feet passed through when the link was simulated, in meters. The
     /// path is empty for a walk along one ledge.
     pub fn path(&self) -> &[Vec2] {

@@ -1,11 +1,12 @@
 //! A level as plain data.
 //!
-//! A [`Level`] is a set of lists: of the geometry in `shapes.rs`, and of the nodes and hand-made
+//! A [`Level`] is a set of lists: of the geometry in `shapes.rs` and `moving_platform.rs`, and of the nodes and hand-made
 //! links in `node.rs`. It may name an LDtk or Tiled file to import, as `source.rs` describes.
 //! `validation.rs` checks a level, and `units.rs` converts one. `link.rs` holds the links that
 //! pathfinding works out from a level.
 
 mod link;
+mod moving_platform;
 mod node;
 mod shapes;
 mod source;
@@ -15,7 +16,8 @@ mod validation;
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-pub use link::{Link, LinkKind};
+pub use link::Link;
+pub use moving_platform::MovingPlatform;
 pub use node::{HandLink, Node};
 use serde::{Deserialize, Serialize};
 pub use shapes::{
@@ -67,6 +69,8 @@ pub struct Level {
     pub areas: Vec<Area>,
     /// One-way platforms. Only a platformer may have any.
     pub platforms: Vec<Platform>,
+    /// One-way platforms that move. Only a platformer may have any.
+    pub moving_platforms: Vec<MovingPlatform>,
     /// Ladders. Only a platformer may have any.
     pub ladders: Vec<Ladder>,
     /// Shapes that kill whatever touches them.
@@ -120,6 +124,7 @@ impl Level {
             walls: Vec::new(),
             slopes: Vec::new(),
             platforms: Vec::new(),
+            moving_platforms: Vec::new(),
             ladders: Vec::new(),
             hazards: Vec::new(),
             portals: Vec::new(),

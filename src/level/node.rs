@@ -91,7 +91,7 @@ impl Node {
 
 /// A one-way link between two nodes that the designer adds or forbids.
 ///
-/// An added link is still simulated for each kind of body, and is left out for a body that fails to
+/// An added jump is still simulated for each kind of body, and is left out for a body that fails to
 /// land it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -112,22 +112,46 @@ pub struct HandLink {
     /// Whether to remove every link from the ledge of `from` to the ledge of `to`, and add none.
     #[serde(default)]
     pub forbid: bool,
+    /// The action by which the game itself moves a body from `from` to `to`, such as a vault or a
+    /// teleport. Such a link is not simulated.
+    #[serde(default)]
+    pub action: Option<Arc<str>>,
+    /// How long the action takes, for comparing routes. With `None`, it counts as half a second.
+    #[serde(default)]
+    pub seconds: Option<f32>,
 }
 
 impl HandLink {
     /// Makes a link between the two named nodes, whose jump and speed are worked out for each body.
     pub fn new(from: &str, to: &str) -> Self {
-        Self { from: from.into(), to: to.into(), jump: None, speed: None, forbid: false }
+        Self {
+            from: from.into(),
+            to: to.into(),
+            jump: None,
+            speed: None,
+            forbid: false,
+            action: None,
+            seconds: None,
+        }
     }
 
     /// Adds whatever is wrong with the link at `path` to `errors`. The level checks that its nodes
     /// exist.
     pub(super) fn check(&self, path: &str, errors: &mut ValidationErrors) {
-        errors.check_non_negative(path, &[("jump", self.jump), ("speed", self.speed)]);
+        errors.check_non_negative(
+            path,
+            &[("jump", self.jump), ("speed", self.speed), ("seconds", self.seconds)],
+        );
         if self.from == self.to {
             errors.add(path, "this link leads from a node to itself", None);
         } else if self.forbid && self.jump.or(self.speed).is_some() {
             errors.add(path, "a link that is forbidden has no `jump` or `speed`", None);
+        } else if self.action.is_some() && (self.forbid || self.jump.or(self.speed).is_some()) {
+            errors.add(path, "a link with an `action` has no `jump`, `speed` or `forbid`", None);
+        } else if self.action.as_ref().is_some_and(|action| action.trim().is_empty()) {
+            errors.add(format_args!("{path}/action"), "an action needs a name", None);
+        } else if self.action.is_none() && self.seconds.is_some() {
+            errors.add(path, "only a link with an `action` has `seconds`", None);
         }
     }
 }

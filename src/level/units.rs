@@ -50,6 +50,13 @@ impl UnitScale {
             platform.width = self.length(platform.width);
             platform.rise = self.length(platform.rise);
         }
+        for platform in &mut level.moving_platforms {
+            for stop in &mut platform.path {
+                *stop = self.point(*stop);
+            }
+            platform.width = self.length(platform.width);
+            platform.speed = self.length(platform.speed);
+        }
         for ladder in &mut level.ladders {
             ladder.at = self.point(ladder.at);
             ladder.height = self.length(ladder.height);

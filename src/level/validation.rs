@@ -126,6 +126,9 @@ impl Level {
                 errors.add(format_args!("platforms/{index}/rise"), message, None);
             }
         }
+        for (index, platform) in self.moving_platforms.iter().enumerate() {
+            platform.check(&format!("moving_platforms/{index}"), errors);
+        }
     }
 
     fn check_ladders_and_spawns(&self, errors: &mut ValidationErrors) {
@@ -164,6 +167,7 @@ impl Level {
     fn check_lists_suit_view(&self, errors: &mut ValidationErrors) {
         let platformer_lists = [
             ("platforms", self.platforms.len()),
+            ("moving_platforms", self.moving_platforms.len()),
             ("ladders", self.ladders.len()),
             ("links", self.links.len()),
         ];

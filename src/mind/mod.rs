@@ -4,6 +4,7 @@
 //! - `state` defines the [`Mind`], and `schema` holds what its behavior declares.
 //! - `nearest`, `nav_state`, `think_schedule` and `extras` are parts of a mind. The extras in turn
 //!   are made of `timers`, `actions`, `sequence`, `inbox` and `senses`.
+//! - `link_traversal` and `walker_state` are the parts of a `nav_state` that a platformer's walker uses.
 //! - `thinking` decides on which ticks a mind's script runs.
 //! - `group` is the state that several minds share.
 //! - `debug_capture` holds what is recorded about a watched enemy, such as each `mark` and an
@@ -15,6 +16,7 @@ mod explanation;
 mod extras;
 mod group;
 mod inbox;
+mod link_traversal;
 mod mark;
 mod nav_state;
 mod nearest;
@@ -25,6 +27,7 @@ mod state;
 mod think_schedule;
 mod thinking;
 mod timers;
+mod walker_state;
 
 pub(crate) use actions::{Actions, ActiveAction};
 pub(crate) use debug_capture::DebugCapture;
@@ -33,8 +36,9 @@ pub use explanation::{ExecutedLine, Explanation, MemoryChange, PrimitiveUse};
 pub(crate) use extras::MindExtras;
 pub(crate) use group::{GroupState, Groups};
 pub(crate) use inbox::Inbox;
+pub(crate) use link_traversal::{FlightProgress, HeldJump, Leg, LegEnd, LinkTraversal};
 pub use mark::Mark;
-pub(crate) use nav_state::{GridPath, LinkTraversal, NavState, PathCorner};
+pub(crate) use nav_state::{GridPath, NavState, PathCorner};
 pub(crate) use nearest::RecentNearest;
 pub(crate) use schema::{BodySpec, FormerNames, Renamings, SequenceSpec, StepSignature};
 pub use schema::{MindLayout, Schema};
@@ -42,3 +46,4 @@ pub(crate) use senses::Sighting;
 pub(crate) use state::{Clocks, Mind};
 pub(crate) use think_schedule::ThinkSchedule;
 pub(crate) use timers::TIME_SLACK;
+pub(crate) use walker_state::{LastStep, LinkAttempt, Setback, Stall, WalkerState};

@@ -5,36 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-/// A platformer link that an enemy is partway along. It holds a copy of the numbers in the
-/// [`Link`](crate::level::Link), so that it outlasts a change of level.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "Hop")]
-pub(crate) struct LinkTraversal {
-    /// Whether the link goes up or down a ladder.
-    pub is_climb: bool,
-    pub takeoff: Vec2,
-    pub landing: Vec2,
-    pub speed: f32,
-    pub jump: f32,
-    pub climb: f32,
-    pub column: f32,
-    /// The seconds since takeoff.
-    pub age: f32,
-    /// The age at which the enemy gives up on the link.
-    #[serde(rename = "patience")]
-    pub timeout: f32,
-    /// Whether the body has been off the ground since takeoff.
-    pub has_left_ground: bool,
-}
-
-impl LinkTraversal {
-    /// Returns every number in the traversal, in the order in which they are hashed. Stored
-    /// recordings hold that hash, so a change to this list makes their replays diverge.
-    fn numbers(&self) -> [f32; 10] {
-        let Self { takeoff, landing, speed, jump, climb, column, age, .. } = *self;
-        [takeoff.x, takeoff.y, landing.x, landing.y, speed, jump, climb, column, age, self.timeout]
-    }
-}
+use super::{LinkTraversal, WalkerState};
 
 /// A point at which a grid path turns.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,6 +72,9 @@ pub(crate) struct NavState {
     /// The top-down or flying path that the enemy is following.
     #[serde(default, rename = "way")]
     pub grid_path: Option<GridPath>,
+    /// What else a platformer's walker remembers.
+    #[serde(default)]
+    pub walker: WalkerState,
 }
 
 impl NavState {
@@ -110,7 +84,8 @@ impl NavState {
 
     /// Returns whether every number is finite, as in a valid snapshot.
     pub fn is_finite(&self) -> bool {
-        self.numbers().all(f32::is_finite)
+        self.traversal.as_ref().is_none_or(LinkTraversal::is_finite)
+            && self.walker.is_finite()
             && self.grid_path.as_ref().is_none_or(GridPath::is_finite)
     }
 
@@ -119,10 +94,14 @@ impl NavState {
         write(self.goal.as_deref().unwrap_or_default().as_bytes());
         write(&[
             self.is_lining_up.into(),
-            self.traversal.is_some_and(|traversal| traversal.has_left_ground).into(),
+            self.traversal.as_ref().is_some_and(|traversal| traversal.has_left_ground).into(),
         ]);
         for number in self.numbers() {
             write(&number.to_le_bytes());
+        }
+        for setback in &self.walker.setbacks {
+            write(&setback.link.to_le_bytes());
+            write(&setback.points.to_le_bytes());
         }
         if let Some(path) = &self.grid_path {
             let next = path.corners_left().first().map_or(path.goal, |corner| corner.at);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::api::{Param, Value, Vocabulary};
+use crate::api::{Movement, Param, Value, Vocabulary};
 
 /// The names of a behavior's states and memory slots, which a mind refers to by index.
 ///
@@ -138,6 +138,7 @@ pub(crate) struct BodySpec {
     pub mass: Option<f32>,
     pub speed: Option<f32>,
     pub jump: Option<f32>,
+    pub movement: Movement,
     pub flies: bool,
     pub tags: Vec<String>,
     pub fields: Vec<(String, Value)>,

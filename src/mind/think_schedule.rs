@@ -40,8 +40,21 @@ impl ThinkSchedule {
     /// write a new field after them, and only when the field is set.
     pub fn digest(&self, write: &mut impl FnMut(&[u8])) {
         let Self { rate, thought_at, sleeps_until, may_skip, held_intent } = self;
-        let Intent { force, impulse, velocity, facing, run, jump, climb, aim, started_actions } =
-            held_intent;
+        // The last three fields are never held.
+        let Intent {
+            force,
+            impulse,
+            velocity,
+            facing,
+            run,
+            jump,
+            climb,
+            aim,
+            started_actions,
+            hold_jump: _,
+            dash: _,
+            link: _,
+        } = held_intent;
         let timing = (rate, thought_at, sleeps_until, may_skip);
         let intent = (force, impulse, velocity, facing, run, jump, climb, aim, started_actions);
         write(&postcard::to_stdvec(&(timing, intent)).unwrap_or_default());

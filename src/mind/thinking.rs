@@ -3,7 +3,7 @@
 //! A mind thinks on every tick, unless it has a think rate or is asleep. On a tick that it skips,
 //! it repeats the lasting parts of its last intent.
 
-use super::{Mind, Schema, TIME_SLACK, ThinkSchedule};
+use super::{Mind, NavState, Schema, TIME_SLACK, ThinkSchedule};
 use crate::api::{BodyId, Intent};
 
 impl Mind {
@@ -11,6 +11,13 @@ impl Mind {
     #[inline]
     pub fn think_rate(&self, schema: &Schema) -> Option<f32> {
         self.schedule.as_ref().and_then(|schedule| schedule.rate).or(schema.think_rate)
+    }
+
+    /// Returns the think rate that applies now. A walker that is taking a link has none.
+    #[inline]
+    fn present_rate(&self, schema: &Schema) -> Option<f32> {
+        let is_busy = |nav_state: &NavState| nav_state.walker.needs_every_tick;
+        self.think_rate(schema).filter(|_| !self.nav_state.as_deref().is_some_and(is_busy))
     }
 
     /// Sets a think rate in place of the behavior's. With `None`, the behavior's rate applies.
@@ -32,7 +39,7 @@ impl Mind {
         }
 
         let now = self.time + f64::from(dt);
-        let is_between_thoughts = self.think_rate(schema).map(f64::from).is_some_and(|rate| {
+        let is_between_thoughts = self.present_rate(schema).map(f64::from).is_some_and(|rate| {
             // Each enemy thinks at its own phase of the period, so that a crowd's work is spread
             // over ticks. Steps of the golden ratio spread ids evenly, consecutive or not.
             let phase = id.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) as f64 / u64::MAX as f64;
@@ -48,7 +55,7 @@ impl Mind {
     /// and the seconds since it last thought. Both are at least `dt`.
     #[inline]
     pub fn think_intervals(&self, schema: &Schema, dt: f32) -> (f32, f32) {
-        let until_next = self.think_rate(schema).map_or(dt, |rate| dt.max(rate.recip()));
+        let until_next = self.present_rate(schema).map_or(dt, |rate| dt.max(rate.recip()));
         let since_last = match &self.schedule {
             Some(schedule) => dt.max((self.time - schedule.thought_at) as f32),
             None => dt,
@@ -82,6 +89,9 @@ impl Mind {
             impulse: _,
             jump: _,
             started_actions: _,
+            hold_jump: _,
+            dash: _,
+            link: _,
         } = *intent;
         schedule.held_intent =
             Intent { force, velocity, facing, run, climb, aim, ..Intent::default() };

@@ -1,7 +1,7 @@
 //! The mover's entry points, which are methods of [`Terrain`].
 //!
 //! One step of [`Terrain::walk`] has three stages:
-//! 1. Turn the controls into speeds: start a jump, add a shove, and clamp.
+//! 1. Turn the controls into speeds. See `control.rs`.
 //! 2. Move in one mode: climbing a ladder, running on the ground, or falling. See `step.rs`.
 //! 3. Update the sideways velocity, and let the drift from shoves fade.
 
@@ -9,21 +9,17 @@ use glam::Vec2;
 
 use super::{
     Drive, Met, Motion,
+    control::{Fall, MAX_SPEED},
     step::{MAX_FLOOR_SLOPE, MoveStep},
     sweep::{OneWayPlatforms, first_hit},
 };
 use crate::{
     api::Footing,
-    space::{SKIN, Terrain},
+    space::{Collider, ColliderKind, SKIN, Terrain},
 };
 
-/// The limit on speed along each axis, in meters a second.
-const MAX_SPEED: f32 = 400.0;
-/// The rates at which drift fades, per second.
-const GROUND_DAMPING: f32 = 4.0;
-const AIR_DAMPING: f32 = 1.5;
-/// Drift that is slower than this, in meters a second, stops.
-const MIN_DRIFT: f32 = 0.5;
+/// A body can jump off a wall that is within this many meters.
+const WALL_JUMP_REACH: f32 = 0.02;
 
 impl Terrain {
     /// Returns the state of a body at rest at `feet`. If the body would be inside a solid there, it
@@ -50,49 +46,64 @@ impl Terrain {
     /// The move is swept, so a fast body skips nothing in its path. Nothing happens unless `dt` is
     /// positive and finite.
     pub fn walk(&self, motion: &mut Motion, drive: Drive, dt: f32) -> Met {
-        if !is_valid_step(dt) {
-            return Met::default();
-        }
+        if is_valid_step(dt) { self.walk_over(&[], motion, drive, dt) } else { Met::default() }
+    }
+
+    /// Does the same as [`walk`](Self::walk) for a valid `dt`, with `platforms` added to the level.
+    pub(crate) fn walk_over(
+        &self,
+        platforms: &[Collider],
+        motion: &mut Motion,
+        drive: Drive,
+        dt: f32,
+    ) -> Met {
         let gravity = self.level().gravity;
+        let footing = motion.footing;
+        let speeds = motion.control(drive, self.wall_to_jump_off(motion, drive), gravity, dt);
+        let run = speeds.mean_run;
+        let fall = if speeds.is_weightless {
+            Fall { mean_rise: 0.0, end_rise: 0.0 }
+        } else {
+            motion.movement.fall(speeds.rise, gravity, dt)
+        };
 
-        let mut rise = if motion.footing == Footing::Air { motion.velocity.y } else { 0.0 };
-        let is_jumping = drive.jump > 0.0 && motion.footing != Footing::Air;
-        if is_jumping {
-            rise = (2.0 * gravity * drive.jump).sqrt();
-            motion.drift = 0.0;
-        }
-        let is_launched = is_jumping || drive.shove.y > gravity * dt;
-        rise = clamp_speed(rise + drive.shove.y);
-        motion.drift = clamp_speed(motion.drift + drive.shove.x);
-        let run = clamp_speed(drive.run + motion.drift);
-        let climb = clamp_speed(drive.climb);
-
-        let was_airborne = motion.footing == Footing::Air;
-        let is_grounded = motion.footing == Footing::Ground;
-        let top_speed =
-            run.abs() * (1.0 + MAX_FLOOR_SLOPE) + rise.abs() + climb.abs() + gravity * dt;
-        let mut step = MoveStep::new(self, motion, top_speed * dt);
-        if !is_launched && let Some(ladder) = step.held_ladder(climb) {
-            step.climb(ladder, Vec2::new(run, climb), dt);
-        } else if !is_launched && is_grounded {
+        let top_speed = run.abs() * (1.0 + MAX_FLOOR_SLOPE)
+            + speeds.rise.abs()
+            + speeds.climb.abs()
+            + gravity * motion.movement.fall_gravity.max(1.0) * dt;
+        let max_distance = top_speed * dt + motion.movement.step_up;
+        let mut step = MoveStep::new(self, platforms, motion, max_distance);
+        let may_climb = !speeds.is_launched && !speeds.is_weightless;
+        if may_climb && let Some(ladder) = step.held_ladder(speeds.climb) {
+            step.climb(ladder, Vec2::new(run, speeds.climb), dt);
+        } else if !speeds.is_launched && footing == Footing::Ground {
             let one_way =
-                if climb < 0.0 { OneWayPlatforms::Ignore } else { OneWayPlatforms::Block };
+                if speeds.climb < 0.0 { OneWayPlatforms::Ignore } else { OneWayPlatforms::Block };
             step.run(run, one_way, dt);
         } else {
-            step.fall(Vec2::new(run, rise), gravity, dt);
+            step.fall(Vec2::new(run, fall.mean_rise) * dt, fall.end_rise);
         }
         let met = step.finish();
 
-        motion.velocity.x = if met.wall { 0.0 } else { run };
-        let is_supported = motion.footing != Footing::Air;
-        let damping = if is_supported { GROUND_DAMPING } else { AIR_DAMPING };
-        motion.drift /= 1.0 + dt * damping;
-        let has_landed = was_airborne && is_supported;
-        let is_drift_over = motion.drift.abs() < MIN_DRIFT || has_landed;
-        if met.wall || (is_drift_over && drive.shove.x == 0.0) {
-            motion.drift = 0.0;
-        }
+        motion.velocity.x = if met.wall { 0.0 } else { speeds.end_run };
+        motion.fade_drift(drive, footing == Footing::Air, met.wall, dt);
         met
+    }
+
+    /// Returns -1 or 1 if the body asks to jump in the air, and can do so off a wall on its left or
+    /// its right. The wall that it runs toward comes first.
+    fn wall_to_jump_off(&self, motion: &Motion, drive: Drive) -> Option<f32> {
+        let can_jump = motion.footing == Footing::Air && motion.movement.wall_jump.is_some();
+        let wants_to_jump = drive.jump > 0.0;
+        if !can_jump || !wants_to_jump {
+            return None;
+        }
+        let center = motion.position + Vec2::Y * motion.size.y / 2.0;
+        let ahead = drive.run.signum();
+        [ahead, -ahead].into_iter().find(|side| {
+            let beside = center + Vec2::X * side * WALL_JUMP_REACH;
+            !self.is_clear(motion.size, center, beside, |kind| kind == ColliderKind::Solid)
+        })
     }
 
     /// Moves a body at `velocity` for `dt` seconds with no gravity, and returns what it met. The
@@ -102,17 +113,13 @@ impl Terrain {
             return Met::default();
         }
         let velocity = velocity.clamp(Vec2::splat(-MAX_SPEED), Vec2::splat(MAX_SPEED));
-        let mut step = MoveStep::new(self, motion, velocity.length() * dt);
+        let mut step = MoveStep::new(self, &[], motion, velocity.length() * dt);
         step.fly(velocity, dt);
         step.finish()
     }
 }
 
 /// Returns whether time passes in a step of `dt` seconds. A paused game sends 0.
-fn is_valid_step(dt: f32) -> bool {
+pub(super) fn is_valid_step(dt: f32) -> bool {
     dt > 0.0 && dt.is_finite()
-}
-
-fn clamp_speed(speed: f32) -> f32 {
-    speed.clamp(-MAX_SPEED, MAX_SPEED)
 }

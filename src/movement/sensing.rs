@@ -34,6 +34,7 @@ impl Terrain {
         let speed = body.velocity.x.abs().max(body.speed);
         let distance = (speed * dt).min(MAX_PROBE_DISTANCE) + PROBE_MARGIN;
         let mut probe = Motion::at_rest(body.size, body.position, body.footing);
+        probe.movement.step_up = body.movement().step_up;
         if body.footing != Footing::Ground {
             self.fly(&mut probe, Vec2::X * side * distance, 1.0);
             let was_slowed = probe.velocity.x.abs() < distance * 0.99;

@@ -44,8 +44,14 @@ pub(super) struct MoveStep<'a> {
 
 impl<'a> MoveStep<'a> {
     /// Begins a step in which the body will move no more than `max_distance` meters.
+    /// `platforms` are colliders besides the terrain's own.
     #[inline]
-    pub fn new(terrain: &'a Terrain, motion: &'a mut Motion, max_distance: f32) -> Self {
+    pub fn new(
+        terrain: &'a Terrain,
+        platforms: &'a [Collider],
+        motion: &'a mut Motion,
+        max_distance: f32,
+    ) -> Self {
         let size = motion.size;
         let reach = max_distance + 20.0 * SKIN;
         let colliders_around =
@@ -60,6 +66,7 @@ impl<'a> MoveStep<'a> {
                 terrain.nearest_free_position(size, motion.position).unwrap_or(motion.position);
             nearby = colliders_around(motion.position);
         }
+        nearby.extend(platforms);
         Self { terrain, nearby, motion, met: Met::default() }
     }
 
@@ -112,10 +119,42 @@ impl<'a> MoveStep<'a> {
                 break;
             };
             if normal.y < MIN_FLOOR_NORMAL_Y {
-                self.met.wall = true;
+                self.met.wall |= !self.step_up(remaining.x);
                 break;
             }
             delta = Vec2::new(remaining.x, -remaining.x * normal.x / normal.y);
+        }
+    }
+
+    /// Lifts the body onto the obstacle that has stopped it, and `distance` meters onward, if the
+    /// obstacle is low enough for its `step_up`. Returns whether the body got onto it.
+    fn step_up(&mut self, distance: f32) -> bool {
+        let Motion { size, position: start, movement, .. } = *self.motion;
+        if movement.step_up <= 0.0 {
+            return false;
+        }
+        let solid_hit =
+            |from, delta| first_hit(&self.nearby, size, from, delta, OneWayPlatforms::Ignore);
+        let lift = Vec2::Y * movement.step_up;
+        let raised = solid_hit(start, lift).map_or(start + lift, |hit| hit.position);
+        // The body goes far enough to get a foot onto the obstacle.
+        let onward = Vec2::X * distance.abs().max(4.0 * SKIN).copysign(distance);
+        if solid_hit(raised, onward).is_some() {
+            return false;
+        }
+        let top =
+            solid_hit(raised + onward, -lift).filter(|hit| hit.normal.y >= MIN_FLOOR_NORMAL_Y);
+        let Some(top) = top else { return false };
+        self.motion.position = top.position;
+        self.touch_triggers(start);
+        true
+    }
+
+    /// Moves the body by `delta` as a moving platform does, as far as the level lets it.
+    pub fn carry(&mut self, delta: Vec2) {
+        self.advance(Vec2::X * delta.x, OneWayPlatforms::Ignore);
+        if !self.met.portal {
+            self.advance(Vec2::Y * delta.y, OneWayPlatforms::Block);
         }
     }
 
@@ -124,12 +163,11 @@ impl<'a> MoveStep<'a> {
         self.motion.velocity.y = 0.0;
     }
 
-    /// Moves through the air, up or down. The body follows the exact parabola, so that a jump is
-    /// equally high at any `dt`.
-    pub fn fall(&mut self, velocity: Vec2, gravity: f32, dt: f32) {
-        let mut delta = (velocity - Vec2::Y * gravity * dt / 2.0) * dt;
+    /// Moves through the air by `delta`, up or down. Unless something is hit, the body then has an
+    /// upward speed of `end_rise`.
+    pub fn fall(&mut self, mut delta: Vec2, end_rise: f32) {
         self.motion.footing = Footing::Air;
-        self.motion.velocity.y = velocity.y - gravity * dt;
+        self.motion.velocity.y = end_rise;
 
         let mut previous_normal = Vec2::ZERO;
         for _ in 0..MAX_SLIDES {

@@ -1,4 +1,4 @@
-//! The navigation data that enemies share: a graph for each gait, a clearance grid for each size of
+//! The navigation data that enemies share: a link map for each gait, a clearance grid for each size of
 //! body, and the current tick's node counts. Each worker thread has its own cache.
 
 use std::sync::Arc;
@@ -6,10 +6,15 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::{
-    ClearanceGrid, Gait, Graph, LinkFailure, NoRoute, PlatformRouter, grid::GridSearch,
-    platformer::TrialCache, scoring::Scorer,
+    ClearanceGrid, Gait, Graph, LinkFailure, NoRoute, Planner,
+    grid::GridSearch,
+    platformer::{Extent, LinkMap, RouteTables},
+    scoring::Scorer,
 };
-use crate::{level::Wall, space::Terrain};
+use crate::{api::Body, level::Wall, space::Terrain};
+
+/// A link map that has missed more edits than this is built afresh, and not patched.
+const MAX_PENDING_EDITS: usize = 512;
 
 /// A small map that holds up to [`NavCache::MAX_GAITS`] entries. To make room, it evicts the oldest
 /// entry that has not been used in the current tick.
@@ -61,13 +66,42 @@ impl<K: PartialEq, V> BoundedCache<K, V> {
     }
 }
 
-/// What is cached for one gait.
+/// What is cached for the gaits that share one link map.
 #[derive(Default)]
 struct GaitCache {
-    /// `None` from a change of walls until the router is next needed.
-    router: Option<PlatformRouter>,
-    /// The trials outlive the router, which makes the next graph quick to build.
-    trials: TrialCache,
+    /// `None` until the map is first needed.
+    map: Option<Arc<LinkMap>>,
+    /// The edits of the level that the map has yet to be patched for.
+    edits: Vec<Extent>,
+    tables: RouteTables,
+    /// The graph that was last asked for, with its speed.
+    graph: Option<(f32, Arc<Graph>)>,
+    /// The lowest speed for which the hand-made links have been checked.
+    checked_speed: Option<f32>,
+}
+
+impl GaitCache {
+    /// Returns the map, built or patched if need be, and its tables.
+    #[inline]
+    fn up_to_date(&mut self, terrain: &Terrain, gait: Gait) -> (&Arc<LinkMap>, &mut RouteTables) {
+        let map = self.map.get_or_insert_with(|| Arc::new(LinkMap::new(terrain, gait)));
+        if !self.edits.is_empty() {
+            Arc::make_mut(map).update(terrain, &self.edits);
+            self.edits.clear();
+        }
+        (map, &mut self.tables)
+    }
+
+    fn note_edit(&mut self, edit: Extent) {
+        self.tables = RouteTables::default();
+        self.graph = None;
+        self.checked_speed = None;
+        self.edits.push(edit);
+        if self.map.is_none() || self.edits.len() > MAX_PENDING_EDITS {
+            self.map = None;
+            self.edits.clear();
+        }
+    }
 }
 
 #[derive(Default)]
@@ -82,8 +116,8 @@ pub(crate) struct NavCache {
 }
 
 impl NavCache {
-    /// The number of different gaits that can use routes in one tick, since each needs a graph. The
-    /// same limit applies to the sizes of body that use a grid.
+    /// The number of different gaits that can use routes in one tick, since each needs a link map.
+    /// The same limit applies to the sizes of body that use a grid.
     pub const MAX_GAITS: usize = 64;
 
     pub fn begin_tick(&mut self) {
@@ -92,33 +126,73 @@ impl NavCache {
         self.scorer.clear();
     }
 
-    /// Returns the number of route tables that have been built on the graphs in this cache.
+    /// Returns what decides which link map and which grid a body uses.
+    pub fn gait_key(body: &Body) -> Gait {
+        Gait::from(body).shared()
+    }
+
+    /// Returns the number of searches toward a goal that have begun on the link maps as they are now.
     pub fn tables_built(&self) -> usize {
-        let routers = self.by_gait.entries.iter().filter_map(|entry| entry.value.router.as_ref());
-        routers.map(|router| router.graph().tables_built()).sum()
+        self.by_gait.entries.iter().map(|entry| entry.value.tables.searches_begun).sum()
     }
 
-    /// Returns the router for `gait`, and builds its graph if necessary. Returns `None` if this
-    /// tick has already used too many gaits.
+    /// Returns the cache for `gait`, with its map up to date. Returns `None` if this tick has already
+    /// used too many gaits.
     #[inline]
-    pub fn router(&mut self, terrain: &Terrain, gait: Gait) -> Option<&mut PlatformRouter> {
-        let gait = gait.sanitized();
-        let cached = self.by_gait.get_or_insert_with(gait, GaitCache::default)?;
-        Some(cached.router.get_or_insert_with(|| {
-            let graph = Graph::build(terrain, gait, &cached.trials);
-            for (link, rejection) in &graph.hand_link_problems.failed {
-                self.failed_hand_links.push((*link, gait, rejection.reason));
-            }
-            PlatformRouter::new(graph.into())
-        }))
+    fn gait_cache(&mut self, terrain: &Terrain, gait: Gait) -> Option<&mut GaitCache> {
+        let cached = self.by_gait.get_or_insert_with(gait.shared(), GaitCache::default)?;
+        let needs_check = cached.checked_speed.is_none_or(|checked| gait.speed < checked);
+        let (map, _) = cached.up_to_date(terrain, gait);
+        if needs_check && gait.speed > 0.0 {
+            let failures = map.failed_hand_links(gait.speed);
+            self.failed_hand_links
+                .extend(failures.map(|(link, rejection)| (link, gait, rejection.reason)));
+            cached.checked_speed = Some(gait.speed);
+        }
+        Some(cached)
     }
 
-    /// Stores a graph that another cache has built, unless this cache already has one for `gait`.
-    pub fn share_graph(&mut self, gait: Gait, graph: &Arc<Graph>) {
+    /// Returns a planner for a body of `gait`. Returns `None` if this tick has already used too many
+    /// gaits.
+    #[inline]
+    pub fn planner<'a>(&'a mut self, terrain: &'a Terrain, gait: Gait) -> Option<Planner<'a>> {
+        let gait = gait.sanitized();
+        let (map, tables) = self.gait_cache(terrain, gait)?.up_to_date(terrain, gait);
+        Some(Planner::new(terrain, map, tables, gait.speed))
+    }
+
+    /// Returns the graph for `gait`, between ticks.
+    pub fn graph(&mut self, terrain: &Terrain, gait: Gait) -> Arc<Graph> {
+        let gait = gait.sanitized();
         self.begin_tick();
-        if let Some(cached) = self.by_gait.get_or_insert_with(gait.sanitized(), GaitCache::default)
-        {
-            cached.router.get_or_insert_with(|| PlatformRouter::new(graph.clone()));
+        let Some(cached) = self.gait_cache(terrain, gait) else {
+            return Arc::new(Graph::new(terrain, gait));
+        };
+        let map = cached.up_to_date(terrain, gait).0.clone();
+        cached.graph.take_if(|(speed, _)| *speed != gait.speed);
+        let make = || (gait.speed, Arc::new(Graph::from_map(terrain, map, gait.speed)));
+        cached.graph.get_or_insert_with(make).1.clone()
+    }
+
+    /// Builds the link map for `gait`, between ticks, and gives it to each of `others` that has none.
+    pub fn share_map<'a>(
+        &mut self,
+        terrain: &Terrain,
+        gait: Gait,
+        others: impl Iterator<Item = &'a mut Self>,
+    ) {
+        let gait = gait.sanitized();
+        self.begin_tick();
+        let Some(map) = self.gait_cache(terrain, gait).and_then(|cached| cached.map.clone()) else {
+            return;
+        };
+        for other in others {
+            other.begin_tick();
+            if let Some(cached) =
+                other.by_gait.get_or_insert_with(gait.shared(), GaitCache::default)
+            {
+                cached.map.get_or_insert_with(|| map.clone());
+            }
         }
     }
 
@@ -140,8 +214,7 @@ impl NavCache {
     /// trials and cells near the wall are computed again.
     pub fn update_for_wall(&mut self, terrain: &Terrain, wall: &Wall) {
         for entry in &mut self.by_gait.entries {
-            entry.value.router = None;
-            entry.value.trials.forget_near(terrain, entry.key.size, wall);
+            entry.value.note_edit(Extent::between(wall.min, wall.max));
         }
         for entry in &mut self.by_size.entries {
             if let Ok(clearance) = &mut entry.value {

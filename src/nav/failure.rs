@@ -76,6 +76,10 @@ pub enum NoRoute {
     LevelTooLarge,
     /// The search reached its limit on work before it reached the goal.
     SearchGaveUp,
+    /// Every route needs a link that the body has tried, and has failed.
+    LinkFailed,
+    /// The body has tried to move for a few seconds, and has made no progress.
+    Stuck,
 }
 
 impl NoRoute {
@@ -89,6 +93,8 @@ impl NoRoute {
             Self::Blocked => LinkFailure::Wall.text(),
             Self::LevelTooLarge => "the level is past the limit of 4,096 by 4,096 cells",
             Self::SearchGaveUp => "too far to search",
+            Self::LinkFailed => "a link keeps failing",
+            Self::Stuck => "stuck",
         }
     }
 }

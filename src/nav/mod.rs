@@ -34,13 +34,16 @@ pub(crate) use grid::follow::{FollowStep, PathRequest};
 pub use grid::{clearance::ClearanceGrid, query::PathQuery};
 #[cfg(feature = "project")]
 pub(crate) use placement::{out_of_bounds_errors, placement_errors};
-pub(crate) use platformer::FollowProgress;
+pub(crate) use platformer::{
+    FLOOR_TOLERANCE, Planner, WalkerGoal, WalkerStep, WalkerTick, platform_under,
+};
 pub use platformer::{Gait, Graph, GraphNode, PlatformRouter, Route};
 pub use scoring::PLAYER_WEIGHT;
 pub(crate) use scoring::{NodeChoice, ScoreTerms, Scorer};
 
 pub use crate::{
-    level::{Link, LinkKind},
-    movement::{Drive, Met, Motion},
+    api::LinkKind,
+    level::Link,
+    movement::{AbilityState, Drive, Met, Motion},
     space::{Collider, ColliderKind, Slant, Terrain},
 };

@@ -118,8 +118,8 @@ fn check_hand_links(terrain: &Terrain, errors: &mut ValidationErrors) {
     if links.is_empty() {
         return;
     }
-    let problems = Graph::new(terrain, Gait::default()).hand_link_problems;
-    for index in problems.forbid_nothing {
+    let graph = Graph::new(terrain, Gait::default());
+    for index in graph.needless_forbids() {
         let message = format!(
             "no link leads straight from the ledge of `{}` to that of `{}`",
             links[index].from, links[index].to
@@ -127,7 +127,7 @@ fn check_hand_links(terrain: &Terrain, errors: &mut ValidationErrors) {
         let help = "to bar a walk, put both nodes on one flat floor";
         report(errors, format!("links/{index}"), message, help);
     }
-    for (index, rejection) in problems.failed {
+    for (index, rejection) in graph.failed_hand_links() {
         let message = format!(
             "the link from `{}` to `{}` cannot be flown: {}",
             links[index].from, links[index].to, rejection.reason

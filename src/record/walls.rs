@@ -41,6 +41,7 @@ fn hash_level(level: &Level) -> u64 {
         polygons,
         areas,
         platforms,
+        moving_platforms,
         ladders,
         hazards,
         portals,
@@ -53,6 +54,10 @@ fn hash_level(level: &Level) -> u64 {
     let flat_platforms: Vec<_> =
         platforms.iter().map(|platform| (platform.at, platform.width)).collect();
     let hazard_boxes: Vec<_> = hazards.iter().map(|hazard| (hazard.min, hazard.max)).collect();
+    let jump_links: Vec<_> = links
+        .iter()
+        .map(|link| (&link.from, &link.to, link.jump, link.speed, link.forbid))
+        .collect();
     let parts = (
         view,
         gravity,
@@ -65,7 +70,7 @@ fn hash_level(level: &Level) -> u64 {
         hazard_boxes,
         portals,
         nodes,
-        links,
+        jump_links,
     );
     let mut bytes = postcard::to_stdvec(&parts).unwrap_or_default();
 
@@ -74,6 +79,10 @@ fn hash_level(level: &Level) -> u64 {
     let has_shaped_hazards = hazards.iter().any(|hazard| !hazard.points.is_empty());
     if has_ramps || has_shaped_hazards || !bounds.is_empty() {
         bytes.extend(postcard::to_stdvec(&(platforms, hazards, bounds)).unwrap_or_default());
+    }
+    // The same goes for moving platforms and for links with actions.
+    if !moving_platforms.is_empty() || links.iter().any(|link| link.action.is_some()) {
+        bytes.extend(postcard::to_stdvec(&(moving_platforms, links)).unwrap_or_default());
     }
     xxhash_rust::xxh3::xxh3_64(&bytes)
 }

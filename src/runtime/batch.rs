@@ -161,6 +161,7 @@ impl Batch<'_> {
             if let Some(held) = mind.intent_to_repeat(&program.schema, id, dt) {
                 intent.clone_from(held);
                 mind.advance(dt);
+                mind.hold_jump(scene.body(me), scene.terrain.level().gravity, intent);
                 progress.intent_count += 1;
                 continue;
             }
@@ -181,7 +182,13 @@ impl Batch<'_> {
             }
 
             match result {
-                Ok(()) => progress.intent_count += 1,
+                Ok(()) => {
+                    if mind.nav_state.is_some() {
+                        mind.note_thought(intent);
+                        mind.hold_jump(scene.body(me), scene.terrain.level().gravity, intent);
+                    }
+                    progress.intent_count += 1;
+                }
                 Err(Halt::Fault(fault)) => {
                     context.output.lines.push(progress.park(id, mind, fault))
                 }

@@ -72,6 +72,7 @@ impl Runtime {
         body.mass = spec.mass.unwrap_or(body.mass);
         body.speed = spec.speed.unwrap_or(body.speed);
         body.jump = spec.jump.unwrap_or(body.jump);
+        body.set_movement(spec.movement);
 
         let center_offset = self.config.scale.point(body.center_offset);
         self.config.scale.convert_body(&mut body);

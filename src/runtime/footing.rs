@@ -9,6 +9,7 @@ use glam::Vec2;
 
 use crate::{
     api::{Body, BodyId, Footing, Frame},
+    nav::{FLOOR_TOLERANCE, platform_under},
     script::FootingMistake,
     space::Terrain,
 };
@@ -19,9 +20,6 @@ const CHECK_INTERVAL: f32 = 0.125;
 /// A mistake counts once this many checks in a row have found it. That is longer than a character controller's grace
 /// time at an edge.
 const CHECKS_TO_CONFIRM: u32 = 4;
-
-/// Routes take a body to stand on a floor when it is within this many meters of it.
-const FLOOR_TOLERANCE: f32 = 0.05;
 
 /// The state of the check. It is not in snapshots, since it leads only to notes.
 #[derive(Default)]
@@ -59,6 +57,9 @@ impl FootingCheck {
 
         for body in frame.bodies.iter().filter(|body| !body.flies && body.time_scale > 0.0) {
             let Some(mistake) = find_mistake(body, terrain) else { continue };
+            if platform_under(terrain, &frame.platforms, body).is_some() {
+                continue;
+            }
             let y = body.position.y;
             // A body that keeps jumping is also in the air near the floor, but at a different height each time.
             let is_same_mistake = |suspect: &SuspectBody| {

@@ -50,7 +50,7 @@ impl Runtime {
 
         // Building a graph reports the hand-made links that a body cannot follow.
         if !self.level().links.is_empty() {
-            self.graph_for(Gait::default());
+            self.prepare_link_map(Gait::default());
         }
         Ok(())
     }

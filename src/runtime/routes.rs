@@ -15,7 +15,7 @@ impl Runtime {
     pub fn prepare_routes(&mut self, body: &Body) {
         let body = self.body_in_meters(body);
         if self.terrain.has_gravity() && !body.flies {
-            self.graph_for(Gait::from(&body));
+            self.prepare_link_map(Gait::from(&body));
             return;
         }
         for nav_cache in self.workers.nav_caches() {
@@ -30,21 +30,21 @@ impl Runtime {
         self.graph_for(Gait::from(&self.body_in_meters(body)))
     }
 
-    /// Does the same as [`graph`](Self::graph) for a walker's size, speed and jump, which are in meters. The graph is
-    /// built if need be, and every thread keeps it for the ticks to come.
+    /// Does the same as [`graph`](Self::graph) for a walker's gait, which is in meters. The links are generated if need
+    /// be, and every thread keeps them for the ticks to come.
     pub fn graph_for(&mut self, gait: Gait) -> Arc<Graph> {
-        let nav_cache = self.workers.main_nav_cache();
-        nav_cache.begin_tick();
-        let graph = match nav_cache.router(&self.terrain, gait) {
-            Some(router) => router.graph().clone(),
-            None => Arc::new(Graph::new(&self.terrain, gait)),
-        };
+        self.prepare_link_map(gait);
+        self.workers.main_nav_cache().graph(&self.terrain, gait.with_valid_movement())
+    }
 
-        for nav_cache in self.workers.nav_caches() {
-            nav_cache.share_graph(gait, &graph);
+    /// Generates the links for a gait, and gives them to every thread.
+    pub(super) fn prepare_link_map(&mut self, gait: Gait) {
+        let mut nav_caches = self.workers.nav_caches();
+        if let Some(first) = nav_caches.next() {
+            first.share_map(&self.terrain, gait.with_valid_movement(), &mut nav_caches);
         }
+        drop(nav_caches);
         self.report_failed_links();
-        graph
     }
 
     /// Gives a note about each hand-made link that a graph has left out, once for each level.

@@ -8,7 +8,7 @@ use super::{Runtime, batch::CallTimes};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Statistics {
-    /// How many times the calling thread has searched a whole platformer graph, among the graphs that it still holds.
+    /// How many times the calling thread has begun a search for a walker's goal, since the level last changed.
     /// Enemies that share a goal share one search.
     pub route_searches: usize,
     /// How many copies of behaviors the worker threads have loaded. Each copy is a Lua VM.

@@ -44,6 +44,7 @@ impl Runtime {
         self.frame_index.update(&frame_in_meters.bodies)?;
         if self.frame_index.needs_validation {
             validate::check_body_extras(frame, &vocabulary)?;
+            validate::check_movements(frame_in_meters)?;
         }
 
         self.run_tick(frame_in_meters, game);
@@ -56,6 +57,7 @@ impl Runtime {
     /// Runs a frame that has been checked and indexed. The frame and the resulting decisions are in meters.
     fn run_tick(&mut self, frame: &Frame, game: &mut dyn Game) {
         self.commit_level_changes();
+        self.shared.platforms.clone_from(&frame.platforms);
         self.footing.update(frame, &self.terrain, &mut self.shared.footing_mistakes);
 
         let game = GameAdapter::new(game, self.config.scale, self.recorder.is_some());

@@ -37,6 +37,10 @@ pub(super) fn frame_to_meters<'a>(
         noise.at = to_meters.point(noise.at);
         noise.radius = to_meters.length(noise.radius);
     }
+    for platform in &mut buffer.platforms {
+        platform.at = to_meters.point(platform.at);
+        platform.velocity = to_meters.point(platform.velocity);
+    }
     buffer
 }
 

@@ -6,7 +6,7 @@ use crate::{
     diagnostic::{Problem, did_you_mean},
 };
 
-/// Checks a frame's time step, events and noises, and the number of its bodies. The bodies themselves are checked as
+/// Checks a frame's time step, events, noises and platforms, and the number of its bodies. The bodies themselves are checked as
 /// they are indexed, and by [`check_body_extras`].
 pub(super) fn check_frame(
     frame: &Frame,
@@ -32,6 +32,20 @@ pub(super) fn check_frame(
         return Err(Error::frame(
             "a noise needs a finite place, and a radius of 0 or more".to_owned(),
         ));
+    }
+    if let Some(index) = frame.platforms.iter().position(|platform| !platform.is_finite()) {
+        return Err(Error::frame(format!("`platforms[{index}]` has a number that is not finite")));
+    }
+    Ok(())
+}
+
+/// Checks the movement of each body of a frame that is in meters.
+pub(super) fn check_movements(frame: &Frame) -> Result<(), Error> {
+    for body in frame.bodies.iter().filter(|body| body.declares_movement()) {
+        if let Some(message) = body.movement().first_error() {
+            let body = body.label();
+            return Err(Error::frame(format!("in the movement of {body}, in meters, {message}")));
+        }
     }
     Ok(())
 }

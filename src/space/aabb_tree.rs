@@ -1,4 +1,4 @@
-//! A bounding volume hierarchy of axis-aligned boxes that do not move.
+//! A bounding volume hierarchy of axis-aligned boxes that seldom change.
 
 use glam::Vec2;
 use parry2d::{
@@ -17,8 +17,19 @@ impl AabbTree {
         Self(Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves))
     }
 
+    /// Adds the box with this index, in place of any that has the index already.
+    pub fn set(&mut self, index: usize, min: Vec2, max: Vec2) {
+        self.remove(index);
+        self.0.insert(Aabb::new(min, max), index as u32);
+    }
+
+    /// Removes the box with this index, if there is one.
+    pub fn remove(&mut self, index: usize) {
+        self.0.remove(index as u32);
+    }
+
     /// Calls `visit` for each box that overlaps the box from `min` to `max`. The order is the same
-    /// on every run.
+    /// on every run that has made the same changes.
     #[inline]
     pub fn visit_overlapping(&self, min: Vec2, max: Vec2, mut visit: impl FnMut(usize)) {
         self.0.traverse(|node| {

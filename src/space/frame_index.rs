@@ -89,7 +89,7 @@ pub(crate) struct FrameIndex {
     by_offset: Vec<BodyIndex>,
     /// Sorted by tag.
     tag_groups: Vec<TagGroup>,
-    /// Whether some body has custom fields or a negative time scale, which the runtime must
+    /// Whether some body has custom fields, a movement or a negative time scale, which the runtime must
     /// validate.
     pub needs_validation: bool,
     /// The result of `Scene::has_more_gaits_than`, computed on first use.
@@ -142,7 +142,8 @@ impl FrameIndex {
                 let field = body.non_finite_field().unwrap_or_default();
                 return Err(FrameError::NotFinite(body.id, field));
             }
-            self.needs_validation |= body.time_scale < 0.0 || !body.fields().is_empty();
+            self.needs_validation |=
+                body.time_scale < 0.0 || !body.fields().is_empty() || body.declares_movement();
             for tag in body.tags() {
                 let group = self.tag_groups.get(latest);
                 if group.is_none_or(|group| !tags_equal(group.tag.as_bytes(), tag.as_bytes())) {

@@ -89,13 +89,17 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// Returns whether the bodies have more than `limit` combinations of size, speed and jump. The
-    /// result is cached for the tick, so every caller must pass the same `limit`.
-    pub fn has_more_gaits_than(&self, limit: usize) -> bool {
+    /// Returns whether `gait_of` gives more than `limit` different values for the bodies. The result
+    /// is cached for the tick, so every caller must pass the same arguments.
+    pub fn has_more_gaits_than<Key: PartialEq>(
+        &self,
+        limit: usize,
+        gait_of: impl Fn(&Body) -> Key,
+    ) -> bool {
         *self.frame_index.has_many_gaits.get_or_init(|| {
             let mut gaits = Vec::new();
             for body in self.bodies {
-                let gait = (body.size, body.speed, body.jump, body.takes_boosts);
+                let gait = gait_of(body);
                 if !gaits.contains(&gait) {
                     gaits.push(gait);
                 }

@@ -13,8 +13,8 @@ use super::{
     search::GridSearch,
 };
 use crate::{
-    api::Body,
-    level::{Link, LinkKind},
+    api::{Body, LinkKind},
+    level::Link,
     mind::PathCorner,
     nav::NoRoute,
     space::{ColliderKind, SQUARE_IN_CIRCLE, Terrain},
@@ -147,18 +147,7 @@ impl PathQuery<'_> {
             }
             None => (LinkKind::Walk, Arc::new([])),
         };
-        Link {
-            from: 0,
-            to: 0,
-            kind,
-            cost: center.distance(waypoint.at) / speed.max(1e-6),
-            takeoff,
-            landing,
-            speed,
-            jump: 0.0,
-            climb: 0.0,
-            column: takeoff.x,
-            path,
-        }
+        let cost = center.distance(waypoint.at) / speed.max(1e-6);
+        Link { path, ..Link::plain(kind, [takeoff, landing], speed, cost) }
     }
 }

@@ -1,190 +1,144 @@
-//! Proposes the jumps and drops that are worth a trial, from the formula of a parabola.
+//! The formulas of running and of flight. Nothing here knows of walls or ceilings.
 //!
-//! Nothing here knows of walls or ceilings. A proposal becomes a link only if it passes its trial.
 //! A `rise` is the height of a landing above its takeoff, and is negative for a landing below.
 
-use glam::Vec2;
+use super::gait::Gait;
 
-use super::{
-    gait::Gait,
-    ledges::{LEDGE_MARGIN, Ledge},
-    link_trial::TRIAL_DT,
-};
-use crate::{mind::LinkTraversal, nav::LinkFailure};
+/// A body plans to brake at this share of its acceleration, which leaves it some to spare.
+const BRAKING_SHARE: f32 = 0.85;
+/// A body that changes its speed at once on the ground, but not in the air, takes its run-up as if
+/// it had this acceleration. So it has its speed before the tick of its jump.
+const SUDDEN_ACCELERATION: f32 = 150.0;
+/// The meters of a ledge that a run-up leaves unused.
+const RUN_UP_MARGIN: f32 = 0.25;
 
-/// The meters by which a jump must clear its landing.
-const MIN_CLEARANCE: f32 = 0.05;
-/// The meters by which a jump clears its landing when it can.
-pub(super) const PREFERRED_CLEARANCE: f32 = 0.5;
-
-/// The jumps of one gait in one gravity.
-#[derive(Clone, Copy)]
+/// The motion of one gait in one gravity.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Ballistics {
     pub gait: Gait,
     /// Meters a second squared.
     pub gravity: f32,
 }
 
-/// Two ledges that a body might cross between, in one direction.
-pub(super) struct LedgeGap<'a> {
-    pub source: &'a Ledge,
-    pub target: &'a Ledge,
-    /// The first point of `target` that the body could land on.
-    pub edge: Vec2,
-    /// The direction of travel: -1 for left or 1 for right.
-    pub side: f32,
-}
-
-impl LedgeGap<'_> {
-    /// Returns the meters of `target` that lie past `edge`.
-    fn landing_room(&self) -> f32 {
-        (self.target.end(self.side).x - self.edge.x) * self.side
-    }
-}
-
-/// One way to shape a jump. All of its numbers are in meters.
-struct JumpShape {
-    /// How far before the target's edge to take off, as far as the source ledge allows.
-    takeoff_distance: f32,
-    /// How far the takeoff keeps from the ends of the source ledge.
-    takeoff_inset: f32,
-    /// How far past the target's edge to land.
-    landing_depth: f32,
-    /// How far above the target to peak, or `None` to jump as high as the body can.
-    clearance: Option<f32>,
-}
-
 impl Ballistics {
-    /// Returns the seconds that it takes to fall `meters` from rest.
-    fn fall_time(self, meters: f32) -> f32 {
+    /// Returns the seconds that it takes to rise `meters` and come to a stop.
+    pub fn rise_time(&self, meters: f32) -> f32 {
         (2.0 * meters.max(0.0) / self.gravity).sqrt()
     }
 
-    /// Returns the seconds from the start of a jump of `height` until the body comes down to
-    /// `rise`.
-    pub fn air_time(self, height: f32, rise: f32) -> f32 {
-        self.fall_time(height) + self.fall_time(height - rise)
+    /// Returns the upward speed at the start of a jump of `height`.
+    pub fn launch_speed(&self, height: f32) -> f32 {
+        self.rise_time(height) * self.gravity
     }
 
-    /// Returns the horizontal meters that the longest jump covers, to a landing at `rise`.
-    pub fn max_distance(self, rise: f32) -> f32 {
-        self.gait.speed * self.air_time(self.gait.jump, rise)
-    }
-
-    /// Returns the height of the lowest jump that covers `distance` meters and peaks `clearance`
-    /// above `rise`, or else the height of the body's highest jump.
-    pub fn jump_height_for(self, distance: f32, rise: f32, clearance: f32) -> f32 {
-        let time = (distance / self.gait.speed).max(TRIAL_DT);
-        let launch_speed = rise / time + self.gravity * time / 2.0;
-        let peaks_before_landing = launch_speed > 0.0 && launch_speed < self.gravity * time;
-        let height_for_distance = if peaks_before_landing {
-            launch_speed * launch_speed / (2.0 * self.gravity)
-        } else {
-            0.0
-        };
-        height_for_distance.max(rise.max(0.0) + clearance).min(self.gait.jump)
-    }
-
-    /// Returns why no jump can cover `offset`, if the formula alone shows that.
-    pub fn out_of_range(self, offset: Vec2) -> Option<LinkFailure> {
-        if offset.y > self.gait.jump - MIN_CLEARANCE {
-            Some(LinkFailure::TooHigh)
-        } else if offset.x.abs() + MIN_CLEARANCE > self.max_distance(offset.y) {
-            Some(LinkFailure::TooFar)
-        } else {
-            None
-        }
-    }
-
-    /// Proposes jumps straight up through a one-way platform that is `rise` meters above `takeoff`.
-    pub fn propose_straight_up(self, takeoff: Vec2, rise: f32) -> [LinkTraversal; 2] {
-        [PREFERRED_CLEARANCE, 2.0 * MIN_CLEARANCE].map(|clearance| {
-            LinkTraversal::new(takeoff, 0.0, (rise + clearance).min(self.gait.jump))
-        })
-    }
-
-    /// Proposes moves across a gap, best first: a drop if one would do, and then jumps, from low
-    /// and safe to high and tight.
-    pub fn propose_across(self, gap: &LedgeGap) -> Vec<LinkTraversal> {
-        let &LedgeGap { source, edge, side, .. } = gap;
-        let Gait { size, speed, .. } = self.gait;
-        let half_width = size.x / 2.0;
-        let source_end = source.point_near(source.end(side).x, LEDGE_MARGIN);
-        let gap_width = ((edge.x - source_end.x) * side).max(0.0);
-        let rise = edge.y - source.point_near(edge.x, 0.0).y;
-        let safe_depth = half_width + PREFERRED_CLEARANCE;
-
-        let mut proposals = Vec::new();
-        let drop_time = self.fall_time(-rise);
-        if speed * drop_time > gap_width + MIN_CLEARANCE {
-            let distance = gap_width + safe_depth.min(gap.landing_room() / 2.0);
-            let drop_speed = (distance / drop_time).min(speed);
-            proposals.push(LinkTraversal::new(source_end, side * drop_speed, 0.0));
-        }
-
-        // This is a little less than the distance that the body covers while rising to its peak.
-        let natural_distance = speed * self.fall_time(rise.max(0.0) + PREFERRED_CLEARANCE) * 0.8;
-        let low_and_safe = JumpShape {
-            takeoff_distance: natural_distance,
-            takeoff_inset: half_width,
-            landing_depth: safe_depth,
-            clearance: Some(PREFERRED_CLEARANCE),
-        };
-        let high_and_safe = JumpShape { clearance: None, ..low_and_safe };
-        let high_and_long = JumpShape {
-            takeoff_distance: gap_width + speed / 4.0,
-            takeoff_inset: half_width,
-            landing_depth: speed / 4.0,
-            clearance: None,
-        };
-        let low_and_tight = JumpShape {
-            takeoff_distance: natural_distance / 3.0,
-            takeoff_inset: half_width / 2.0,
-            landing_depth: half_width,
-            clearance: Some(0.15),
-        };
-        let high_and_tight =
-            JumpShape { takeoff_inset: 2.0 * LEDGE_MARGIN, clearance: None, ..low_and_tight };
-
-        for shape in [low_and_safe, high_and_safe, high_and_long, low_and_tight, high_and_tight] {
-            if let Some(jump) = self.shaped_jump(gap, &shape)
-                && !proposals.contains(&jump)
-            {
-                proposals.push(jump);
+    /// Returns the seconds that it takes to fall `meters`, from a downward speed of `speed`.
+    fn fall_time_from(&self, speed: f32, meters: f32) -> f32 {
+        let gravity = self.gravity * self.gait.movement.fall_gravity;
+        let free_speed = (speed * speed + 2.0 * gravity * meters.max(0.0)).sqrt();
+        match self.gait.movement.max_fall {
+            Some(top) if free_speed > top => {
+                let speed = speed.min(top);
+                let gaining_meters = (top * top - speed * speed) / (2.0 * gravity);
+                (top - speed) / gravity + (meters - gaining_meters).max(0.0) / top
             }
+            _ => (free_speed - speed) / gravity,
         }
-        proposals
     }
 
-    /// Returns the jump of one shape across a gap, unless the target is out of range from its
-    /// takeoff.
-    fn shaped_jump(self, gap: &LedgeGap, shape: &JumpShape) -> Option<LinkTraversal> {
-        let &LedgeGap { source, target, edge, side } = gap;
-        let takeoff =
-            source.point_near(edge.x - side * shape.takeoff_distance, shape.takeoff_inset);
-        let landing_depth = shape.landing_depth.min(gap.landing_room() / 2.0);
-        let landing = target.point_near(edge.x + side * landing_depth, 0.0);
-        let to_edge = (edge.x - takeoff.x) * side;
-        let to_landing = (landing.x - takeoff.x) * side;
-        let rise = landing.y.max(edge.y) - takeoff.y;
-        if to_edge < 0.0 || self.out_of_range(Vec2::new(to_edge, rise)).is_some() {
-            return None;
-        }
+    /// Returns the seconds that it takes to fall `meters` from rest.
+    pub fn fall_time(&self, meters: f32) -> f32 {
+        self.fall_time_from(0.0, meters)
+    }
 
-        let height = match shape.clearance {
-            Some(clearance) => self.jump_height_for(to_landing, rise, clearance),
-            None => self.gait.jump,
+    /// Returns the meters that a body going up at `upward_speed` has yet to rise.
+    pub fn height_left(&self, upward_speed: f32) -> f32 {
+        upward_speed.max(0.0).powi(2) / (2.0 * self.gravity)
+    }
+
+    /// Returns the seconds until a body going up at `upward_speed` comes down to `rise`.
+    pub fn time_left(&self, upward_speed: f32, rise: f32) -> f32 {
+        if upward_speed > 0.0 {
+            upward_speed / self.gravity + self.fall_time(self.height_left(upward_speed) - rise)
+        } else {
+            self.fall_time_from(-upward_speed, -rise)
+        }
+    }
+
+    /// Returns the height of the lowest jump that the body can make.
+    pub fn lowest_jump(&self) -> f32 {
+        self.gait.movement.jump_cut.map_or(0.0, |cut| cut * cut * self.gait.jump)
+    }
+
+    /// Returns the seconds from the start of a jump of `height` until the body comes down to
+    /// `rise`. A height of 0 is a fall off an edge.
+    pub fn air_time(&self, height: f32, rise: f32) -> f32 {
+        let rising_time = match self.gait.movement.jump_cut {
+            // A jump that is cut short leaves at full speed, and so peaks sooner.
+            Some(cut) if cut < 1.0 && height > 0.0 && height < self.gait.jump => {
+                let full_time = self.rise_time(self.gait.jump);
+                let uncut_height = (self.gait.jump - height) / (1.0 - cut * cut);
+                full_time - (1.0 - cut) * self.rise_time(uncut_height).min(full_time)
+            }
+            _ => self.rise_time(height),
         };
-        let air_time = self.air_time(height, rise);
-
-        // The body should not reach the edge before it has risen above it, unless going that slowly
-        // would leave it short.
-        let time_to_rise =
-            self.fall_time(height) - self.fall_time(height - rise.max(0.0)) + TRIAL_DT;
-        let slow_speed = to_edge / time_to_rise;
-        let max_speed =
-            if slow_speed * air_time > to_edge + 0.15 { slow_speed } else { self.gait.speed };
-        let speed = (to_landing / air_time).min(max_speed).min(self.gait.speed);
-        Some(LinkTraversal::new(takeoff, side * speed, height))
+        rising_time + self.fall_time(height - rise)
     }
+
+    /// Returns the acceleration that a run-up is planned with, or `None` if the body needs none.
+    pub fn run_up_acceleration(&self) -> Option<f32> {
+        let movement = &self.gait.movement;
+        let acceleration = movement.acceleration.unwrap_or(SUDDEN_ACCELERATION);
+        movement.has_inertia().then_some(acceleration.min(SUDDEN_ACCELERATION))
+    }
+
+    /// Returns the meters in which the body gets from rest to `speed` on the ground.
+    pub fn run_up_for(&self, speed: f32) -> f32 {
+        self.run_up_acceleration().map_or(0.0, |rate| speed * speed / (2.0 * rate))
+    }
+
+    /// Returns the highest takeoff speed that the body can reach on `room` meters of ledge.
+    pub fn takeoff_speed_within(&self, room: f32) -> f32 {
+        let Some(rate) = self.run_up_acceleration() else { return f32::MAX };
+        (2.0 * rate * (room - RUN_UP_MARGIN).max(0.0)).sqrt()
+    }
+
+    /// Returns the speed to ask for in order to cover `meters` in `seconds` of flight, from a takeoff
+    /// at no more than `takeoff_speed`. It is infinite if no speed will do.
+    pub fn speed_to_cover(&self, meters: f32, seconds: f32, takeoff_speed: f32) -> f32 {
+        let steady_speed = meters.max(0.0) / seconds.max(1e-3);
+        let Some(rate) = self.gait.movement.air_acceleration else { return steady_speed };
+        let shortfall = meters - takeoff_speed * seconds;
+        if shortfall <= 0.0 {
+            return steady_speed;
+        }
+        // The body gains speed for a time, and then holds it.
+        let most_gain = rate * seconds;
+        let spare = most_gain * most_gain - 2.0 * rate * shortfall;
+        if spare > 0.0 { takeoff_speed + most_gain - spare.sqrt() } else { f32::INFINITY }
+    }
+
+    /// Returns the meters in which the body plans to stop from `speed` in the air.
+    pub fn air_stopping_distance(&self, speed: f32) -> f32 {
+        let stop = |rate: f32| speed * speed / (2.0 * BRAKING_SHARE * rate.max(0.1));
+        self.gait.movement.air_acceleration.map_or(0.0, stop)
+    }
+}
+
+/// Returns the speed from which a body that brakes by `rate` can slow to `end_speed` in `meters`.
+/// The speed will be held for `dt` seconds.
+pub(super) fn speed_to_brake_from(meters: f32, end_speed: f32, rate: f32, dt: f32) -> f32 {
+    let rate = rate * BRAKING_SHARE;
+    let step_loss = rate * dt;
+    let squared = step_loss * step_loss + end_speed * end_speed + 2.0 * rate * meters.max(0.0);
+    (squared.sqrt() - step_loss).max(end_speed)
+}
+
+/// Returns the speed to ask for in order to go `meters` to the right and stop there, as soon as
+/// possible. The body goes no faster than `top_speed`, and changes its speed by `rate`.
+pub(super) fn speed_to_stop_at(meters: f32, top_speed: f32, rate: Option<f32>, dt: f32) -> f32 {
+    let limit = match rate {
+        Some(rate) if rate > 0.0 => speed_to_brake_from(meters.abs(), 0.0, rate, dt).min(top_speed),
+        _ => top_speed,
+    };
+    (meters / dt).min(limit).max(-limit)
 }

@@ -2,9 +2,13 @@
 
 use glam::Vec2;
 
-use crate::api::Body;
+use super::speeds;
+use crate::api::{Body, Movement};
 
-/// Everything about a body that decides where it can go. Bodies with equal gaits share a graph.
+/// A jump is rounded down to a whole number of these parts of a meter.
+const JUMP_STEPS_PER_METER: f32 = 20.0;
+
+/// Everything about a body that decides where it can go.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Gait {
@@ -17,6 +21,8 @@ pub struct Gait {
     /// Whether the body may take a hand-made link that throws it higher or faster than it can go
     /// alone.
     pub takes_boosts: bool,
+    /// How the body moves, in meters.
+    pub movement: Movement,
 }
 
 impl Default for Gait {
@@ -26,6 +32,7 @@ impl Default for Gait {
             speed: Body::DEFAULT_SPEED,
             jump: Body::DEFAULT_JUMP,
             takes_boosts: true,
+            movement: Movement::IDEAL,
         }
     }
 }
@@ -37,6 +44,7 @@ impl From<&Body> for Gait {
             speed: body.speed,
             jump: body.jump,
             takes_boosts: body.takes_boosts,
+            movement: *body.movement(),
         }
     }
 }
@@ -47,8 +55,7 @@ impl Gait {
         self.speed * 0.6
     }
 
-    /// Returns the gait with every number finite and in range. Having no NaN, it equals itself, and
-    /// so can be the key of a cache.
+    /// Returns the gait with its size, speed and jump finite and in range.
     pub(in crate::nav) fn sanitized(self) -> Self {
         let clamp = |number: f32, min: f32| if number >= min { number.min(1e6) } else { min };
         Self {
@@ -59,9 +66,29 @@ impl Gait {
         }
     }
 
-    /// Returns the running speed that covers `meters` to the right as soon as possible, without
-    /// overshooting in a step of `dt` seconds.
-    pub(super) fn run_speed_for(&self, meters: f32, dt: f32) -> f32 {
-        (meters / dt).min(self.speed).max(-self.speed)
+    /// Returns the gait with a movement that is out of range replaced by the ideal one. A tick
+    /// refuses such a movement, so only a gait from outside a tick needs this.
+    pub(crate) fn with_valid_movement(self) -> Self {
+        let is_valid = self.movement.first_error().is_none();
+        if is_valid { self } else { Self { movement: Movement::IDEAL, ..self } }
+    }
+
+    /// Returns the gait whose link map serves this one. Its speed is the map's top speed, and its
+    /// jump and accelerations are rounded down, so that bodies that differ a little share a map.
+    /// Having no NaN, the result equals itself, and so can be the key of a cache.
+    pub(in crate::nav) fn shared(self) -> Self {
+        let mut gait = self.sanitized();
+        gait.speed = speeds::top_speed_for(gait.speed);
+        gait.jump = (gait.jump * JUMP_STEPS_PER_METER + 0.01).floor() / JUMP_STEPS_PER_METER;
+        let Movement { acceleration, braking, air_acceleration, .. } = &mut gait.movement;
+        for rate in [acceleration, braking, air_acceleration].into_iter().flatten() {
+            *rate = speeds::round_acceleration_down(*rate);
+        }
+        gait
+    }
+
+    /// Returns whether a jump of `height` is as high as the body jumps, apart from that rounding.
+    pub(super) fn is_full_jump(&self, height: f32) -> bool {
+        height > self.jump - 1.0 / JUMP_STEPS_PER_METER + 1e-3
     }
 }

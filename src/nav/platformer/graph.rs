@@ -1,5 +1,5 @@
-//! The nodes and links of one level for one gait, and the queries on them. `graph_builder.rs`
-//! builds them.
+//! The nodes and links of one level for one gait, as tools and games see them. `graph_builder.rs`
+//! lists them from a link map.
 //!
 //! Two kinds of node meet here. A *level node* is one that the designer placed, and is given by its
 //! index in the level's `nodes`. A plain *node* is a [`GraphNode`], given by its index in
@@ -10,18 +10,18 @@ use std::{ops::Range, sync::Arc};
 use glam::Vec2;
 
 use super::{
-    gait::Gait,
-    hand_links::{HandLinkProblems, WalkBarrier},
-    ledges::{LedgePoint, Ledges},
-    link_trial::check_link,
+    ledges::LedgePoint,
+    link_map::LinkMap,
+    map_link::MapLink,
     search::{LinkNetwork, Route},
 };
 use crate::{
     level::Link,
-    nav::{LinkFailure, NoRoute, Rejection},
-    space::Terrain,
+    nav::{NoRoute, Rejection},
 };
 
+/// For each ledge, this many of the nearest failed jumps are listed, to show to the designer.
+const MAX_REJECTIONS_PER_LEDGE: usize = 2;
 /// Points on a ledge that are closer than this many meters share one node.
 pub(super) const NODE_MERGE_DISTANCE: f32 = 1e-4;
 
@@ -36,31 +36,38 @@ pub struct GraphNode {
 }
 
 /// The nodes of a graph, with the tables that find them by ledge and by name.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct NodeTable {
     /// In order of ledge, and then from left to right.
     pub all: Vec<GraphNode>,
+    /// For each node, its ledge.
+    pub ledge_of: Vec<usize>,
     /// For each ledge, the range of its nodes.
     pub by_ledge: Vec<Range<usize>>,
-    /// For each level node, its node, or `None` if the body cannot stand there.
-    pub by_level_node: Vec<Option<usize>>,
     /// The name and the node of each level node that stands where an earlier one does.
     pub aliases: Vec<(Arc<str>, usize)>,
 }
 
+impl NodeTable {
+    /// Returns the node that was made for `point`.
+    pub fn at(&self, point: LedgePoint) -> usize {
+        let nodes = self.by_ledge[point.ledge].clone();
+        nodes.start + self.all[nodes].partition_point(|node| node.at.x <= point.at.x) - 1
+    }
+}
+
 /// Where one kind of body can go in one level. Every jump, drop and climb in it has been simulated
-/// with [`Terrain::walk`].
+/// with [`Terrain::walk`](crate::nav::Terrain::walk).
 #[derive(Debug)]
 pub struct Graph {
-    pub(super) gait: Gait,
-    pub(super) ledges: Ledges,
+    pub(super) map: Arc<LinkMap>,
+    /// The body's speed, in meters a second.
+    pub(super) speed: f32,
     pub(super) nodes: NodeTable,
     pub(super) network: LinkNetwork,
-    pub(super) barriers: Vec<WalkBarrier>,
-    /// Generated jumps that failed, each with the ledge that it was meant to land on, in order of
-    /// that ledge.
-    pub(super) rejections: Vec<(usize, Rejection)>,
-    pub(in crate::nav) hand_link_problems: HandLinkProblems,
+    /// For each link, the link of the map that it stands for. A walk along one ledge has none.
+    pub(super) sources: Vec<Option<Arc<MapLink>>>,
+    pub(super) rejections: Vec<Rejection>,
 }
 
 impl Graph {
@@ -90,7 +97,7 @@ impl Graph {
     /// Returns the indices of the nodes on the ledge that a body at `feet` stands on, or `None` if
     /// it stands on no ledge.
     pub fn nodes_under(&self, feet: Vec2) -> Option<Range<usize>> {
-        let ledge = self.ledges.under_feet(feet)?.ledge;
+        let ledge = self.map.ledges.under_feet(feet)?.ledge;
         Some(self.nodes.by_ledge[ledge].clone())
     }
 
@@ -111,7 +118,9 @@ impl Graph {
     /// Panics if `node` is not an index into [`nodes`](Self::nodes).
     pub fn why_unreachable(&self, node: Option<usize>) -> &'static str {
         let reason = match node {
-            Some(node) => NoRoute::Unreachable(self.failure_onto(self.node_point(node).ledge)),
+            Some(node) => {
+                NoRoute::Unreachable(self.map.failure_onto(self.nodes.ledge_of[node], self.speed))
+            }
             None => NoRoute::NoFooting,
         };
         reason.text()
@@ -120,80 +129,34 @@ impl Graph {
     /// Returns the hand-made links that do not work, and then the nearest failed jumps onto each
     /// ledge.
     pub fn rejections(&self) -> impl Iterator<Item = &Rejection> {
-        self.failed_hand_links().chain(self.rejections.iter().map(|(_, rejection)| rejection))
+        self.rejections.iter()
     }
 
-    /// Simulates every link in `terrain`, which may differ from the terrain that the graph was
-    /// built for. Returns the hand-made links that never worked, and then the links that fail now.
-    pub fn verify(&self, terrain: &Terrain) -> Vec<Rejection> {
-        let mut rejections: Vec<Rejection> = self.failed_hand_links().copied().collect();
-        for link in self.links() {
-            if let Err(failure) = check_link(terrain, self.gait, link) {
-                rejections.push(Rejection {
-                    takeoff: link.takeoff,
-                    landing: link.landing,
-                    reason: failure,
-                });
-            }
-        }
-        rejections
+    /// Returns what [`rejections`](Self::rejections) lists, for `ledges` in their order.
+    pub(super) fn list_rejections(map: &LinkMap, ledges: &[usize], speed: f32) -> Vec<Rejection> {
+        let by_hand = map.failed_hand_links(speed).map(|(_, rejection)| *rejection);
+        let nearest =
+            |ledge: &usize| map.rejections_onto(*ledge, speed).take(MAX_REJECTIONS_PER_LEDGE);
+        by_hand.chain(ledges.iter().flat_map(nearest)).collect()
     }
 
-    fn failed_hand_links(&self) -> impl Iterator<Item = &Rejection> {
-        self.hand_link_problems.failed.iter().map(|(_, rejection)| rejection)
+    /// Returns each hand-made link that the body cannot take, with its index in the level's `links`.
+    #[cfg(feature = "project")]
+    pub(in crate::nav) fn failed_hand_links(&self) -> impl Iterator<Item = (usize, &Rejection)> {
+        self.map.failed_hand_links(self.speed)
     }
 
-    /// Returns why a hand-made link onto `ledge` fails, or else why the nearest generated jump onto
-    /// it does.
-    pub(super) fn failure_onto(&self, ledge: usize) -> Option<LinkFailure> {
-        let ends_on_ledge = |rejection: &&Rejection| {
-            self.ledges.near_floor(rejection.landing).is_some_and(|end| end.ledge == ledge)
+    /// Returns the index of each hand-made link that forbids a move for which there is no link anyway.
+    #[cfg(feature = "project")]
+    pub(in crate::nav) fn needless_forbids(&self) -> impl Iterator<Item = usize> {
+        let speed = super::speeds::round_down(self.speed);
+        let is_linked = move |[from, to]: [usize; 2]| {
+            self.map
+                .outgoing(from)
+                .iter()
+                .any(|link| link.to.ledge == to && !link.is_by_hand && link.suits(speed))
         };
-        if let Some(rejection) = self.failed_hand_links().find(ends_on_ledge) {
-            return Some(rejection.reason);
-        }
-        let first = self.rejections.partition_point(|(target, _)| *target < ledge);
-        let (target, rejection) = self.rejections.get(first)?;
-        (*target == ledge).then_some(rejection.reason)
-    }
-
-    /// Returns the number of route tables that have been built on this graph, for statistics.
-    pub(in crate::nav) fn tables_built(&self) -> usize {
-        self.network.tables_built()
-    }
-
-    /// Returns the seconds that it takes to walk straight from one point to another. Returns `None`
-    /// if they are on different ledges, if the walk is forbidden, or if the body cannot run.
-    #[inline]
-    pub(super) fn walk_time(&self, from: LedgePoint, to: LedgePoint) -> Option<f32> {
-        let can_walk = from.ledge == to.ledge
-            && self.gait.speed > 0.0
-            && !self.barriers.iter().any(|barrier| barrier.blocks(from, to));
-        can_walk.then(|| (to.at.x - from.at.x).abs() / self.gait.speed)
-    }
-
-    /// Returns the node at `point`, or else the nearest node on each side of it on the same ledge.
-    #[inline]
-    pub(super) fn nodes_around(&self, point: LedgePoint) -> Range<usize> {
-        let Range { start, end } = self.nodes.by_ledge[point.ledge];
-        let is_to_the_left = |node: &GraphNode| node.at.x < point.at.x - NODE_MERGE_DISTANCE;
-        let next = start + self.nodes.all[start..end].partition_point(is_to_the_left);
-        match self.nodes.all[next..end].first() {
-            Some(node) if node.at.x < point.at.x + NODE_MERGE_DISTANCE => next..next + 1,
-            _ => next.saturating_sub(1).max(start)..(next + 1).min(end),
-        }
-    }
-
-    /// Returns where a node is, and which ledge it is on.
-    pub(super) fn node_point(&self, node: usize) -> LedgePoint {
-        LedgePoint {
-            ledge: self.nodes.by_ledge.partition_point(|nodes| nodes.end <= node),
-            at: self.nodes.all[node].at,
-        }
-    }
-
-    /// Returns the node for a level node, or `None` if the body cannot stand there.
-    pub(super) fn node_for_level_node(&self, level_node: usize) -> Option<usize> {
-        *self.nodes.by_level_node.get(level_node)?
+        let forbidden = self.map.hand_links.forbidden.iter();
+        forbidden.filter(move |(_, ledges)| !is_linked(*ledges)).map(|(index, _)| *index)
     }
 }

@@ -1,26 +1,26 @@
-//! Finds the ledges of a level: the straight stretches of floor on which a body of one size can
-//! stand.
-//!
-//! 1. Take the walkable top of every solid and one-way platform.
-//! 2. Merge the flat ones that overlap at one height, such as a row of tiles.
-//! 3. Remove the parts where the body would overlap a solid or a hazard, and split what is left
-//!    wherever a walk could be diverted.
+//! The ledges of a level, and the ways to find the one at a place. `ledge_finder.rs` works them out.
+
+use std::{cmp::Ordering, ops::Index};
 
 use glam::Vec2;
 
-use super::gait::Gait;
-use crate::space::{AabbTree, Collider, ColliderKind, SKIN, Terrain};
+use super::{extent::Extent, gait::Gait};
+use crate::space::{AabbTree, Terrain};
 
 /// A body is never sent closer to the end of a ledge than this many meters.
 pub(super) const LEDGE_MARGIN: f32 = 0.01;
 /// The most meters by which a level's node may be above its floor.
 pub(in crate::nav) const MAX_NODE_HEIGHT: f32 = 1.0;
+/// A body stands on a floor when the game puts its feet within this many meters of that floor.
+pub(crate) const FLOOR_TOLERANCE: f32 = 0.15;
+/// The same for a simulated body.
+const TRIAL_FLOOR_TOLERANCE: f32 = 0.05;
 
 /// A line segment that a body's feet can be on. Nothing diverts a walk along it.
 ///
 /// It reaches half a body past the edge of a platform, and stops half a body short of a wall or a
-/// hazard.
-#[derive(Clone, Copy, Debug)]
+/// hazard. Where a pair has a value for each `side`, the first is for the left.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Ledge {
     pub left: Vec2,
     pub right: Vec2,
@@ -28,24 +28,53 @@ pub(super) struct Ledge {
     pub has_one_way: bool,
     /// Whether the ledge lies in a portal's door, where only a body that came out there can stand.
     pub is_in_portal: bool,
+    /// Whether a wall or more floor lies past each end, so that a body may slide on there.
+    pub has_safe_ends: [bool; 2],
+    /// The range of x in which a walk to each side catches on something overhead, as one down a
+    /// slope can.
+    pub snags: [Option<(f32, f32)>; 2],
+    /// Set if the ledge is a moving platform at one of its stops.
+    pub stop: Option<PlatformStop>,
+}
+
+/// One stop of one moving platform.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct PlatformStop {
+    /// The index in the level's `moving_platforms`.
+    pub platform: usize,
+    /// The index in the platform's `path`.
+    pub stop: usize,
 }
 
 /// A position on a ledge.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LedgePoint {
-    /// The index of the ledge in [`Ledges::all`].
+    /// The ledge's index in its [`Ledges`].
     pub(super) ledge: usize,
     pub(super) at: Vec2,
 }
 
+/// Returns the index for a `side` in a pair: 0 for the left, and 1 for the right.
+pub(super) fn side_index(side: f32) -> usize {
+    usize::from(side >= 0.0)
+}
+
 impl Ledge {
-    fn width(&self) -> f32 {
+    pub fn width(&self) -> f32 {
         self.right.x - self.left.x
     }
 
     /// Returns the left end if `side` is negative, and otherwise the right end.
     pub fn end(&self, side: f32) -> Vec2 {
         if side < 0.0 { self.left } else { self.right }
+    }
+
+    pub fn middle(&self) -> Vec2 {
+        self.left.midpoint(self.right)
+    }
+
+    pub fn is_safe_to_overrun(&self, side: f32) -> bool {
+        self.has_safe_ends[side_index(side)]
     }
 
     /// Returns the point of the ledge that is nearest to `x`, and at least `inset` meters from both
@@ -57,39 +86,106 @@ impl Ledge {
         Vec2::new(x, self.left.y + (self.right.y - self.left.y) * fraction)
     }
 
-    /// Returns the lower left and upper right corner of the box around the ledge.
-    pub fn bounding_box(&self) -> (Vec2, Vec2) {
-        (self.left.min(self.right), self.left.max(self.right))
+    /// Returns whether a simulated body with its feet at `feet` stands on the ledge.
+    pub fn holds(&self, feet: Vec2) -> bool {
+        let offset = (self.point_near(feet.x, 0.0) - feet).abs();
+        offset.x <= LEDGE_MARGIN && offset.y <= TRIAL_FLOOR_TOLERANCE
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent::between(self.left, self.right)
+    }
+
+    /// Orders ledges by their places. Unlike their indices, this order does not depend on the edits
+    /// that led to the level.
+    pub fn order(&self, other: &Self) -> Ordering {
+        let key = |ledge: &Self| {
+            let stop = ledge.stop.map(|stop| (stop.platform, stop.stop));
+            (ledge.left.y, ledge.left.x, ledge.right.x, ledge.right.y, stop)
+        };
+        key(self).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)
     }
 }
 
-/// All the ledges of a level, for one size of body.
-#[derive(Debug)]
+/// All the ledges of a level, for one size of body. A ledge keeps its index while others come and go.
+#[derive(Clone, Debug)]
 pub(super) struct Ledges {
-    pub all: Vec<Ledge>,
-    pub tree: AabbTree,
+    slots: Vec<Ledge>,
+    /// The indices of the slots that hold no ledge.
+    free_slots: Vec<usize>,
+    tree: AabbTree,
     body_size: Vec2,
 }
 
+impl Index<usize> for Ledges {
+    type Output = Ledge;
+
+    #[inline]
+    fn index(&self, index: usize) -> &Ledge {
+        &self.slots[index]
+    }
+}
+
 impl Ledges {
-    pub fn new(terrain: &Terrain, body_size: Vec2) -> Self {
-        let mut floors = Vec::new();
-        for collider in terrain.colliders() {
-            let has_one_way = collider.kind == ColliderKind::OneWay;
-            if has_one_way || collider.kind == ColliderKind::Solid {
-                for (left, right) in collider.walkable_segments(body_size.x) {
-                    floors.push(Ledge { left, right, has_one_way, is_in_portal: false });
-                }
-            }
-        }
-        let floors = merge_flat_floors(floors);
-        let all: Vec<_> =
-            floors.iter().flat_map(|floor| split_floor(terrain, body_size, floor)).collect();
-        Self { tree: AabbTree::new(all.iter().map(Ledge::bounding_box)), all, body_size }
+    pub fn new(ledges: Vec<Ledge>, body_size: Vec2) -> Self {
+        let boxes = ledges.iter().map(|ledge| (ledge.extent().min, ledge.extent().max));
+        Self { tree: AabbTree::new(boxes), slots: ledges, free_slots: Vec::new(), body_size }
     }
 
-    /// Returns the nearest point within `reach` of `point`, on each axis, among the ledges that
-    /// pass `is_match`. The result keeps `inset` meters from the ends of its ledge.
+    /// Returns the number of ledges.
+    pub fn count(&self) -> usize {
+        self.slots.len() - self.free_slots.len()
+    }
+
+    /// Returns a number that is higher than every index.
+    pub fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Returns whether there is a ledge with this index.
+    pub fn has(&self, index: usize) -> bool {
+        !self.free_slots.contains(&index)
+    }
+
+    /// Adds a ledge, and returns its index.
+    pub fn insert(&mut self, ledge: Ledge) -> usize {
+        let index = self.free_slots.pop().unwrap_or(self.slots.len());
+        self.slots.resize(self.slots.len().max(index + 1), ledge);
+        self.slots[index] = ledge;
+        self.tree.set(index, ledge.extent().min, ledge.extent().max);
+        index
+    }
+
+    pub fn remove(&mut self, index: usize) {
+        self.tree.remove(index);
+        self.free_slots.push(index);
+    }
+
+    /// Returns the ledges whose boxes overlap `extent`, in [order](Ledge::order).
+    pub fn overlapping(&self, extent: Extent) -> Vec<usize> {
+        let mut found = self.overlapping_in_any_order(extent);
+        found.sort_unstable_by(|a, b| self[*a].order(&self[*b]));
+        found
+    }
+
+    pub fn overlapping_in_any_order(&self, extent: Extent) -> Vec<usize> {
+        let mut found = Vec::new();
+        self.tree.visit_overlapping(extent.min, extent.max, |index| found.push(index));
+        found
+    }
+
+    /// Returns every ledge, in [order](Ledge::order).
+    pub fn all(&self) -> Vec<usize> {
+        self.overlapping(Extent { min: Vec2::MIN, max: Vec2::MAX })
+    }
+
+    /// Returns the point of a ledge that is nearest to `x`, as [`Ledge::point_near`] does.
+    pub fn point_on(&self, ledge: usize, x: f32, inset: f32) -> LedgePoint {
+        LedgePoint { ledge, at: self[ledge].point_near(x, inset) }
+    }
+
+    /// Returns the nearest point within `reach` of `point`, on each axis, among the ledges that do
+    /// not move and that pass `is_match`. The result keeps `inset` meters from the ends of its ledge.
     #[inline]
     fn nearest(
         &self,
@@ -99,23 +195,34 @@ impl Ledges {
         is_match: impl Fn(&Ledge) -> bool,
     ) -> Option<LedgePoint> {
         let mut best: Option<(f32, LedgePoint)> = None;
-        self.tree.visit_overlapping(point - reach, point + reach, |ledge| {
-            let at = self.all[ledge].point_near(point.x, inset);
+        self.tree.visit_overlapping(point - reach, point + reach, |index| {
+            let ledge = &self[index];
+            let at = ledge.point_near(point.x, inset);
             let distance_squared = at.distance_squared(point);
+            let is_better = |(least, other): (f32, LedgePoint)| {
+                distance_squared < least
+                    || (distance_squared == least && ledge.order(&self[other.ledge]).is_lt())
+            };
             if (at.y - point.y).abs() <= reach.y
-                && is_match(&self.all[ledge])
-                && best.is_none_or(|(least, _)| distance_squared < least)
+                && ledge.stop.is_none()
+                && is_match(ledge)
+                && best.is_none_or(is_better)
             {
-                best = Some((distance_squared, LedgePoint { ledge, at }));
+                best = Some((distance_squared, LedgePoint { ledge: index, at }));
             }
         });
         best.map(|(_, nearest)| nearest)
     }
 
-    /// Returns the point that a body with its feet at `feet` is standing on.
+    /// Returns the point that a game's body with its feet at `feet` is standing on.
     #[inline]
     pub fn under_feet(&self, feet: Vec2) -> Option<LedgePoint> {
-        self.nearest(feet, Vec2::splat(0.05), 0.0, |_| true)
+        self.nearest(feet, Vec2::splat(FLOOR_TOLERANCE), 0.0, |_| true)
+    }
+
+    /// Returns the point that a simulated body with its feet at `feet` is standing on.
+    pub fn under_trial_feet(&self, feet: Vec2) -> Option<LedgePoint> {
+        self.nearest(feet, Vec2::new(LEDGE_MARGIN, TRIAL_FLOOR_TOLERANCE), 0.0, |_| true)
     }
 
     /// Returns where a body should stand to be at `floor`, which is a point on the level's own
@@ -152,103 +259,4 @@ pub(in crate::nav) fn floor_under(terrain: &Terrain, point: Vec2, max_depth: f32
     let floors = probe_widths
         .map(|width| terrain.floor_below(Vec2::new(width, 0.01), start, max_depth + 0.05));
     floors.into_iter().flatten().max_by(|a, b| a.y.total_cmp(&b.y))
-}
-
-/// Merges the flat floors that overlap at one height. Sloping floors are returned as they are.
-fn merge_flat_floors(floors: Vec<Ledge>) -> Vec<Ledge> {
-    let (mut flat, sloping): (Vec<_>, Vec<_>) =
-        floors.into_iter().partition(|floor| floor.left.y == floor.right.y);
-    flat.sort_by(|a, b| a.left.y.total_cmp(&b.left.y));
-
-    let mut merged = sloping;
-    for row in flat.chunk_by_mut(|a, b| b.left.y - a.left.y < SKIN / 2.0) {
-        row.sort_by(|a, b| a.left.x.total_cmp(&b.left.x));
-        let mut current = row[0];
-        for floor in &row[1..] {
-            if floor.left.x < current.right.x - 4.0 * SKIN {
-                current.right.x = current.right.x.max(floor.right.x);
-                current.has_one_way |= floor.has_one_way;
-            } else {
-                merged.push(current);
-                current = *floor;
-            }
-        }
-        merged.push(current);
-    }
-    merged
-}
-
-/// A place at which a floor is split.
-struct FloorCut {
-    x: f32,
-    /// The change, going right, in the number of solids and hazards that the body overlaps.
-    obstacle_change: i32,
-    /// The change, going right, in the number of portal doors that the body overlaps.
-    portal_change: i32,
-}
-
-impl FloorCut {
-    fn at(x: f32) -> Self {
-        Self { x, obstacle_change: 0, portal_change: 0 }
-    }
-}
-
-/// Returns the parts of a floor that no solid or hazard covers, split wherever a walk could be
-/// diverted.
-fn split_floor(terrain: &Terrain, body_size: Vec2, floor: &Ledge) -> Vec<Ledge> {
-    let mut ledges = Vec::new();
-    let mut obstacles = 0;
-    let mut portals = 0;
-    for [start, end] in floor_cuts(terrain, body_size, floor).array_windows() {
-        obstacles += start.obstacle_change;
-        portals += start.portal_change;
-        if obstacles == 0 && end.x - start.x > 4.0 * LEDGE_MARGIN {
-            ledges.push(Ledge {
-                left: floor.point_near(start.x, 0.0),
-                right: floor.point_near(end.x, 0.0),
-                is_in_portal: portals > 0,
-                ..*floor
-            });
-        }
-    }
-    ledges
-}
-
-/// Returns the cuts of a floor from left to right. They are at its ends, at each side of a solid, a
-/// hazard or a portal's door, and where a one-way platform meets the floor at a different slope.
-fn floor_cuts(terrain: &Terrain, body_size: Vec2, floor: &Ledge) -> Vec<FloorCut> {
-    // Returns the range of x in which a body on the floor overlaps a collider. Only the nearby part
-    // of the floor is swept, so that f32 is exact enough however long the floor is.
-    let overlap_range = |collider: &Collider| {
-        let start = floor.point_near(collider.min.x - body_size.x, 0.0);
-        let end = floor.point_near(collider.max.x + body_size.x, 0.0);
-        let overlap = collider.sweep(body_size, start, end - start)?;
-        Some([overlap.enter, overlap.leave].map(|fraction| start.x + (end.x - start.x) * fraction))
-    };
-
-    let (min, max) = floor.bounding_box();
-    let mut cuts = vec![FloorCut::at(floor.left.x), FloorCut::at(floor.right.x)];
-    for collider in terrain.colliders_near(body_size, min, max) {
-        let Some([start, end]) = overlap_range(collider) else { continue };
-        match collider.kind {
-            ColliderKind::Solid | ColliderKind::Hazard => {
-                cuts.push(FloorCut { obstacle_change: 1, ..FloorCut::at(start) });
-                cuts.push(FloorCut { obstacle_change: -1, ..FloorCut::at(end) });
-            }
-            ColliderKind::Portal(exit) if terrain.fit_portal_exit(body_size, exit).is_some() => {
-                cuts.push(FloorCut { portal_change: 1, ..FloorCut::at(start) });
-                cuts.push(FloorCut { portal_change: -1, ..FloorCut::at(end) });
-            }
-            ColliderKind::OneWay if min.y != max.y || collider.min.y != collider.max.y => {
-                for x in [start, end] {
-                    if collider.supports(body_size, floor.point_near(x, 0.0)) {
-                        cuts.push(FloorCut::at(x));
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-    cuts.sort_by(|a, b| a.x.total_cmp(&b.x));
-    cuts
 }

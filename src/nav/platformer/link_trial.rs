@@ -1,84 +1,175 @@
-//! Tries a link by simulating it with the real mover, and caches the results.
-
-use std::sync::{Arc, Mutex, PoisonError};
+//! Tries a link by simulating it with the real mover.
 
 use glam::Vec2;
-use rustc_hash::FxHashMap;
 
-use super::gait::Gait;
+use super::{ballistics::Ballistics, extent::Extent, ledges::Ledge, traversal::Sensed};
 use crate::{
     api::Footing,
-    level::{Link, Wall},
-    mind::LinkTraversal,
+    mind::{LegEnd, LinkTraversal},
     movement::{Drive, Met, Motion},
     nav::LinkFailure,
-    space::Terrain,
+    space::{Collider, Terrain},
 };
 
-/// Seconds in one step of a trial.
+/// Seconds in one step of the trial that gives a link its path and its cost.
 pub(super) const TRIAL_DT: f32 = 1.0 / 60.0;
+/// Seconds in one step of the trials that test a link's margin.
+pub(super) const COARSE_DT: f32 = 1.0 / 30.0;
 /// A landing within this many meters of its target counts as a landing on that target.
 pub(super) const LANDING_TOLERANCE: f32 = 0.5;
 /// A trial's path gets one point for every so many steps.
 const STEPS_PER_PATH_POINT: u32 = 3;
 
-/// The result of simulating one traversal.
+/// What a trial takes place in.
+#[derive(Clone, Copy)]
+pub(super) struct Course<'a> {
+    pub terrain: &'a Terrain,
+    /// Moving platforms, which rest at their stops for the trial.
+    pub platforms: &'a [Collider],
+    pub ballistics: &'a Ballistics,
+    /// The ledge that the body must land on, if that is known. The trial ends as soon as the body
+    /// cannot get there.
+    pub target: Option<&'a Ledge>,
+}
+
+/// A simulated body on a link. A copy of a trial can go on in another way.
 #[derive(Clone)]
 pub(super) struct LinkTrial {
-    /// Where the body came to stand. It is `None` if the body never did, or if it touched a hazard.
-    pub landing: Option<Vec2>,
-    pub seconds: f32,
-    pub has_left_ground: bool,
-    /// Everything that the body met along the way.
+    pub traversal: LinkTraversal,
+    pub motion: Motion,
+    /// Everything that the body has met so far.
     pub met: Met,
-    /// Points that the feet passed through, for drawing.
-    pub path: Arc<[Vec2]>,
-    /// The corners of a box around every place that the feet came near.
-    swept_min: Vec2,
-    swept_max: Vec2,
+    /// Whether the body has asked for more than one speed.
+    pub has_steered: bool,
+    /// Every place that the feet have come near.
+    pub swept: Extent,
+    /// Points that the feet passed through, for drawing. Only a trial at [`TRIAL_DT`] keeps them.
+    pub path: Vec<Vec2>,
+    steps: u32,
+    dt: f32,
 }
 
 impl LinkTrial {
-    /// Simulates `traversal` for a body of `size` that starts at rest at the takeoff. The trial
-    /// ends when the traversal does, or when the body touches a hazard, falls out of the level or
-    /// gets stuck.
-    pub fn run(terrain: &Terrain, size: Vec2, mut traversal: LinkTraversal) -> Self {
+    /// Puts a body at the takeoff of `traversal`, running to the right at `speed`.
+    pub fn new(ballistics: &Ballistics, traversal: LinkTraversal, speed: f32, dt: f32) -> Self {
+        let gait = &ballistics.gait;
         let takeoff = traversal.takeoff;
-        let level_bottom = terrain.bounds().map_or(0.0, |(min, _)| min.y) - size.y;
-        let mut motion = Motion::at_rest(size, takeoff, Footing::Ground);
-        let mut met = Met::default();
-        let mut path = vec![takeoff];
-        let mut steps = 0;
-        let mut swept_min = takeoff;
-        let mut swept_max = takeoff;
-
-        while let Some(drive) = traversal.drive(motion.position, motion.footing, TRIAL_DT) {
-            let before = motion;
-            met.merge(terrain.walk(&mut motion, drive, TRIAL_DT));
-            steps += 1;
-
-            let step_length = (drive.run.abs() + before.velocity.y.abs()) * TRIAL_DT;
-            swept_min = swept_min.min(motion.position - step_length);
-            swept_max = swept_max.max(motion.position + step_length);
-            if steps % STEPS_PER_PATH_POINT == 0 && !met.portal {
-                path.push(motion.position);
-            }
-            if met.hazard || motion.position.y < level_bottom || motion == before {
-                break;
-            }
-        }
-        path.push(motion.position);
-
-        let has_landed = motion.footing == Footing::Ground && !met.hazard;
         Self {
-            landing: has_landed.then_some(motion.position),
-            seconds: steps as f32 * TRIAL_DT,
-            has_left_ground: traversal.has_left_ground,
-            met,
-            path: path.into(),
-            swept_min,
-            swept_max,
+            motion: Motion {
+                velocity: Vec2::X * speed,
+                jump: gait.jump,
+                movement: gait.movement,
+                ..Motion::at_rest(gait.size, takeoff, Footing::Ground)
+            },
+            traversal,
+            met: Met::default(),
+            has_steered: false,
+            swept: Extent::between(takeoff, takeoff),
+            path: if dt == TRIAL_DT { vec![takeoff] } else { Vec::new() },
+            steps: 0,
+            dt,
         }
+    }
+
+    /// Runs to the end of the link, and returns where the body came to stand. Returns `None` if the
+    /// body touched a hazard, never stood again, or missed the course's target.
+    pub fn finish(&mut self, course: Course) -> Option<Vec2> {
+        while self.step(course) {}
+        let feet = self.motion.position;
+        if self.dt == TRIAL_DT {
+            self.path.push(feet);
+        }
+        let stands = self.motion.footing == Footing::Ground && !self.met.hazard;
+        (stands && course.target.is_none_or(|target| target.holds(feet))).then_some(feet)
+    }
+
+    /// Runs until the last leg has ended. Returns whether the body got that far.
+    pub fn finish_legs(&mut self, course: Course) -> bool {
+        while self.traversal.leg().is_some() {
+            if !self.step(course) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Takes one step, and returns whether the trial goes on.
+    fn step(&mut self, course: Course) -> bool {
+        let Motion { position: feet, velocity, footing, .. } = self.motion;
+        let body =
+            Sensed { feet, footing, rise: Some(velocity.y), spare_speed: 0.0, landing_shift: 0.0 };
+        let Some(drive) = self.traversal.drive(body, course.ballistics, self.dt) else {
+            return false;
+        };
+        self.has_steered |= drive.run != self.traversal.speed && !self.traversal.is_climb;
+        self.walk(course, drive);
+
+        self.steps += 1;
+        if self.dt == TRIAL_DT
+            && self.steps.is_multiple_of(STEPS_PER_PATH_POINT)
+            && !self.met.portal
+        {
+            self.path.push(self.motion.position);
+        }
+        let level_bottom = course.terrain.bounds().map_or(0.0, |(min, _)| min.y);
+        let is_stuck = self.motion.position == feet && self.motion.velocity == velocity;
+        let has_failed = self.met.hazard
+            || self.motion.position.y < level_bottom - self.motion.size.y
+            || (is_stuck && self.traversal.progress.level_seconds == 0.0)
+            || course.target.is_some_and(|target| self.cannot_reach(target, course.ballistics));
+        !has_failed
+    }
+
+    fn walk(&mut self, course: Course, drive: Drive) {
+        let before = self.motion.velocity.abs();
+        self.met.merge(course.terrain.walk_over(
+            course.platforms,
+            &mut self.motion,
+            drive,
+            self.dt,
+        ));
+        let reach =
+            (before.element_sum() + drive.run.abs()) * self.dt + self.motion.movement.step_up;
+        let feet = self.motion.position;
+        self.swept.add(Extent { min: feet - reach, max: feet + reach });
+    }
+
+    /// Returns whether the formulas alone show that the body will not get to `target`.
+    fn cannot_reach(&self, target: &Ledge, ballistics: &Ballistics) -> bool {
+        let Self { traversal, motion, met, .. } = self;
+        let later_legs = traversal.legs.iter().skip(traversal.progress.legs_done as usize);
+        let mut later_ends = later_legs.map(|leg| leg.end);
+        let has_moves_left =
+            later_ends.any(|end| !matches!(end, LegEnd::RisesTo(_) | LegEnd::FallsTo(_)));
+        let may_be_in_dash = traversal.age <= traversal.progress.resumes_at;
+        if motion.footing != Footing::Air || traversal.is_climb || has_moves_left || may_be_in_dash
+        {
+            return false;
+        }
+
+        let Extent { min, max } = target.extent();
+        let feet = motion.position;
+        if feet.y + ballistics.height_left(motion.velocity.y) < min.y {
+            return true;
+        }
+        // Only something that the body has hit can have left it short.
+        (met.wall || met.ceiling) && {
+            let speed = traversal.speed.abs().max(motion.velocity.x.abs());
+            let seconds = ballistics.time_left(motion.velocity.y, min.y - feet.y) + self.dt;
+            (min.x - feet.x).max(feet.x - max.x) > speed * seconds
+        }
+    }
+
+    /// Returns whether a body that has just landed on `ledge` can stop before it comes to harm.
+    pub fn can_stop_on(&self, ledge: &Ledge) -> bool {
+        let Motion { position, velocity, movement, .. } = self.motion;
+        // A follower brakes by asking for a lower speed, which its acceleration governs.
+        let Some(rate) = movement.acceleration else { return true };
+        let side = velocity.x.signum();
+        let room = (ledge.end(side).x - position.x) * side;
+        // The body reacts in the step after it lands.
+        let meters = velocity.x * velocity.x / (2.0 * rate) + velocity.x.abs() * self.dt / 2.0;
+        meters < room || ledge.is_safe_to_overrun(side)
     }
 
     /// Returns the likeliest cause of failure, for a trial that did not land where it was meant to.
@@ -88,95 +179,6 @@ impl LinkTrial {
             Met { hazard: true, .. } => LinkFailure::Hazard,
             Met { wall: true, .. } => LinkFailure::Wall,
             _ => LinkFailure::LandsElsewhere,
-        }
-    }
-}
-
-/// Simulates a finished link, and checks that the body reaches the link's landing in time.
-pub(super) fn check_link(terrain: &Terrain, gait: Gait, link: &Link) -> Result<(), LinkFailure> {
-    if link.is_ledge_walk() {
-        return check_ledge_walk(terrain, gait, link);
-    }
-    let trial = LinkTrial::run(terrain, gait.size, LinkTraversal::for_link(link, link.takeoff));
-    let arrives = trial.landing.is_some_and(|feet| feet.distance(link.landing) < LANDING_TOLERANCE);
-    let is_late = trial.seconds > link.cost + TRIAL_DT;
-    if arrives && !is_late { Ok(()) } else { Err(trial.failure()) }
-}
-
-fn check_ledge_walk(terrain: &Terrain, gait: Gait, link: &Link) -> Result<(), LinkFailure> {
-    let mut motion = terrain.place(gait.size, link.takeoff);
-    // The mover splits a long step into short strides, so a long walk can use longer steps.
-    let dt = TRIAL_DT.max(link.cost / 1000.0);
-    for _ in 0..=(link.cost / dt * 1.01).ceil() as u64 {
-        let run = gait.run_speed_for(link.landing.x - motion.position.x, dt);
-        let met = terrain.walk(&mut motion, Drive { run, ..Drive::default() }, dt);
-        if met.hazard {
-            return Err(LinkFailure::Hazard);
-        }
-    }
-    let arrives = motion.footing == Footing::Ground && motion.position.distance(link.landing) < 0.1;
-    if arrives { Ok(()) } else { Err(LinkFailure::LandsElsewhere) }
-}
-
-impl Link {
-    /// Returns whether the link is a walk along one ledge. Every other link has the path of its
-    /// trial, even a walk from one ledge onto the next.
-    pub(super) fn is_ledge_walk(&self) -> bool {
-        self.path.is_empty()
-    }
-}
-
-/// The bits of every number in a traversal that can affect its trial.
-type TrialKey = [u32; 10];
-
-fn trial_key(traversal: &LinkTraversal) -> TrialKey {
-    let numbers = [
-        traversal.is_climb.into(),
-        traversal.takeoff.x,
-        traversal.takeoff.y,
-        traversal.landing.x,
-        traversal.landing.y,
-        traversal.speed,
-        traversal.jump,
-        traversal.climb,
-        traversal.column,
-        traversal.timeout,
-    ];
-    numbers.map(f32::to_bits)
-}
-
-/// The trials that have been run for one gait. After a wall changes, only the trials near it run
-/// again.
-#[derive(Default)]
-pub(in crate::nav) struct TrialCache(Mutex<FxHashMap<TrialKey, LinkTrial>>);
-
-impl TrialCache {
-    pub(super) fn get_or_run(
-        &self,
-        terrain: &Terrain,
-        size: Vec2,
-        traversal: LinkTraversal,
-    ) -> LinkTrial {
-        let mut trials = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = trials.entry(trial_key(&traversal));
-        entry.or_insert_with(|| LinkTrial::run(terrain, size, traversal)).clone()
-    }
-
-    /// Forgets the trials of a body of `size` that adding or removing `wall` could change.
-    pub fn forget_near(&mut self, terrain: &Terrain, size: Vec2, wall: &Wall) {
-        let min = wall.min - size - 2.0;
-        let max = wall.max + size + 2.0;
-        let trials = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-
-        // Whether a portal takes a body depends on the room at its exit, however far away its door
-        // is.
-        let is_near_portal_exit =
-            terrain.level().portals.iter().any(|portal| portal.to.clamp(min, max) == portal.to);
-        if is_near_portal_exit {
-            trials.clear();
-        } else {
-            trials
-                .retain(|_, trial| (trial.swept_min.cmpgt(max) | trial.swept_max.cmplt(min)).any());
         }
     }
 }

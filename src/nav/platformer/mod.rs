@@ -2,88 +2,74 @@
 //!
 //! A *ledge* is a straight stretch of floor that a body can walk along. A *link* is a move from one
 //! place to another, such as a jump, from a *takeoff* to a *landing*. No link is taken on trust:
-//! each must pass a *trial*, in which the real mover (`movement/`) is driven with the link's
+//! each must pass its *trials*, in which the real mover (`movement/`) is driven with the link's
 //! controls.
 //!
-//! A [`Graph`] is built once for each [`Gait`]. `graph_builder` runs these stages:
-//! 1. `ledges` finds where a body of the gait's size can stand.
-//! 2. `link_builder` proposes moves between ledges, with the help of `ballistics`, and keeps those
-//!    that pass their `link_trial`.
-//! 3. `hand_links` adds and removes links as the designer asks.
-//! 4. The ends of the links become the nodes of the `graph`, and walks join the nodes of each
-//!    ledge.
+//! A `link_map` is built once for each `gait`, whatever the body's speed, and is patched when the level
+//! is edited:
+//! 1. `ledge_finder` finds the `ledges` on which a body of the gait's size can stand.
+//! 2. `generate/` proposes moves with the help of `ballistics`, and keeps each that passes its
+//!    `link_trial` as a `map_link`. A link knows the least of the `speeds` that it needs, and a survey
+//!    of links knows the `extent` of the level that it depends on.
 //!
-//! In play, `router` plans a route between any two points, with the shortest paths from `search`,
-//! and `follow` turns that plan into the controls for one tick. `traversal` gives the controls
-//! along one link, both in a trial and in play.
+//! In play, `planner` plans a route to a `destination`, with the searches of `route_table`. `follow/`
+//! turns that plan into the controls for one tick. `takeoff` brings a body to the start of a link, and
+//! `traversal` gives the controls along the link, both in a trial and in play.
 //!
-//! # Adding a kind of link
+//! Tools and games see a link map as a `graph` for one speed, which `graph_builder` lists. `search`
+//! and `router` find routes on a graph, and `verify` simulates its links again.
 //!
-//! For a wall jump, say:
-//! 1. `level/link.rs`: add a `LinkKind` variant, last, and its name in `Display`. That name must be
-//!    the one that serde gives it, such as `wall_jump`. Add any number that the move needs to `Link`,
-//!    and set it to 0 wherever the compiler asks.
-//! 2. `movement/`: if the mover cannot make the move yet, add the control to `Drive` in
-//!    `motion.rs`, and act on it in `mover.rs` and `step.rs`.
-//! 3. If only some bodies can make the move, add that ability:
-//!    - To [`Gait`] in `gait.rs`. Clamp it in `Gait::sanitized`, because a gait is the key of a
-//!      cache, and add it to `has_more_gaits_than` in `space/scene.rs`.
-//!    - To `Body` in `api/body.rs`, with `#[serde(default)]`, since recordings store bodies. Check it
-//!      in `Body::is_finite` and `Body::non_finite_field`, and convert a length or a speed in
-//!      `convert_body` in `api/units.rs`.
-//!    - To a behavior's `body`: `BodySpec` in `mind/schema.rs`, `script/load/body.rs` and
-//!      `runtime/bodies.rs`. A game's own field of the same name must keep its meaning there.
-//!    - To scenarios: `Actor` in `tools/scenario/format.rs`, its check in
-//!      `tools/scenario/validation.rs`, and `tools/sandbox/template.rs`.
-//!    - To the flags of `lurcher nav` and `lurcher path`, in `tools/cli/level_args.rs`.
-//! 4. `traversal.rs`: give the move's controls in `LinkTraversal::drive`, and restore its numbers
-//!    from a `Link` in `LinkTraversal::for_link`. The struct is in `mind/nav_state.rs`. Snapshots
-//!    store it, so a new field needs `#[serde(default)]`. Add such a field to `trial_key` in
-//!    `link_trial.rs`, and to `NavState::is_finite` and `NavState::digest`. Hash it only when the
-//!    move uses it, so that stored recordings keep their fingerprints.
-//! 5. `link_builder.rs`: write a method that proposes the move, like `add_ladder_links`, and call
-//!    it from `add_generated_links`. Return the new variant from `link_kind`, and copy any new
-//!    number to the `Link` in `try_traversal`.
-//! 6. A new control must also reach the game. Add it to `api/intent.rs` and convert it in
-//!    `api/units.rs`, set it from the `Drive` in `script/primitives/routes.rs`, and apply it in
-//!    `tools/sandbox/platformer.rs`. The compiler then asks whether it lasts from tick to tick, as
-//!    `run` does (`mind/thinking.rs`), and how it is hashed (`mind/think_schedule.rs`). If it lasts,
-//!    check it in `ThinkSchedule::is_finite` too. To show it, add it to `inspector/intent.rs` and
-//!    `tools/cli/trace.rs`.
-//! 7. List the new kind in `tools/cli/nav.rs`, and in the doc comment of `route` in
-//!    `script/primitives/routes.rs`. A new number also goes in
-//!    `push_link` in `script/bind/results.rs`, in the type `Step` in `script/bind/definitions.rs`,
-//!    and in `link_json` in `tools/cli/nav_format.rs`. Then run
-//!    `LURCHER_BLESS=1 cargo test generated`, which writes the Lua reference again.
-//! 8. `tests.rs`: add a level that needs the move. `link_kinds` also verifies every link of that
-//!    level.
-//! 9. Write it into the manual: the link and what a game's own character controller must now do in
-//!    `docs/platformer.md`, the flags and JSON in `docs/cli.md`, the ability in `docs/files.md`,
-//!    `docs/scripting.md` and `docs/embedding.md`, and a line in `CHANGELOG.md`.
+//! # Adding an ability
 //!
-//! The compiler reports few of these places if you miss them, so go through every step. Planning
-//! and following a route need no other change, unless the move teleports as a portal does.
+//! For a glide, say:
+//! 1. Add its numbers to `Movement` in `api/movement.rs`, with their ranges in `Movement::check`.
+//!    Convert lengths and speeds in `api/units.rs`, and read the key in `script/load/movement.rs`.
+//!    Scenarios, `--movement` and the gait then have the ability too.
+//! 2. Add its control to `Drive` in `movement/motion.rs`, and act on it in `movement/control.rs`. The
+//!    control reaches the game through `api/intent.rs`, `script/primitives/walker_routes.rs` and
+//!    `tools/sandbox/platformer.rs`, and is shown by `inspector/intent.rs` and `tools/cli/trace.rs`.
+//! 3. Add a `LinkKind` in `api/link_kind.rs`, and a `LegEnd` in `mind/link_traversal.rs`, which says
+//!    when in a flight the ability is used. Give its controls in `traversal.rs`.
+//! 4. Propose flights that use it in `generate/shapes.rs`, and allow for its reach in `Site::reach`.
+//! 5. Add a level that needs the ability to `tests/abilities.rs`, and teach the ability to the test
+//!    controller in `tests/all/support/tile_game/`.
+//! 6. Write it into `docs/platformer.md` and `CHANGELOG.md`, and into the doc comment of `route` in
+//!    `script/primitives/routes.rs`.
 
 mod ballistics;
+mod destination;
+mod extent;
 mod follow;
 mod gait;
+mod generate;
 mod graph;
 mod graph_builder;
-mod hand_links;
+mod ledge_finder;
 mod ledges;
-mod link_builder;
+mod link_map;
 mod link_trial;
+mod map_link;
+mod planner;
+mod route_table;
 mod router;
 mod search;
+mod speeds;
+mod takeoff;
 #[cfg(test)]
 mod tests;
 mod traversal;
+mod verify;
 
-pub(crate) use follow::FollowProgress;
+pub(crate) use destination::{WalkerGoal, platform_under};
+pub(super) use extent::Extent;
+pub(crate) use follow::{WalkerStep, WalkerTick};
 pub use gait::Gait;
 pub use graph::{Graph, GraphNode};
+pub(crate) use ledges::FLOOR_TOLERANCE;
 #[cfg(feature = "project")]
 pub(super) use ledges::{MAX_NODE_HEIGHT, floor_under};
-pub(super) use link_trial::TrialCache;
+pub(super) use link_map::LinkMap;
+pub(crate) use planner::Planner;
+pub(super) use planner::RouteTables;
 pub use router::PlatformRouter;
 pub use search::Route;

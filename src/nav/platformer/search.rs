@@ -1,25 +1,10 @@
-//! Shortest routes along the links of a graph. All costs are in seconds.
-//!
-//! There are three searches:
-//! - A*, for one route.
-//! - Dijkstra's search backward from a goal, which makes a table that every body with that goal can
-//!   share.
-//! - Dijkstra's search forward from a start, for the cost to every node.
+//! A* between two nodes of a [`Graph`](super::Graph). All costs are in seconds.
 
-use std::{
-    cmp::Reverse,
-    collections::BinaryHeap,
-    ops::Range,
-    sync::atomic::{AtomicUsize, Ordering},
-};
+use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 
 use glam::Vec2;
 
-use crate::level::{Link, LinkKind};
-
-/// Stands for the index of no link. Tables can be large, and an `Option` would nearly double their
-/// size.
-const NO_LINK: u32 = u32::MAX;
+use crate::{api::LinkKind, level::Link};
 
 /// The quickest way from one node of a graph to another.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,47 +25,12 @@ pub(super) struct LinkNetwork {
     links: Vec<Link>,
     /// The links that leave node `n` are `links[outgoing_starts[n]..outgoing_starts[n + 1]]`.
     outgoing_starts: Vec<usize>,
-    /// For each node, the links that lead to it.
-    incoming: Vec<Vec<u32>>,
     /// A lower bound on the seconds that a link takes for each meter along x and along y, portals
     /// aside.
     min_seconds_per_meter: Vec2,
     portal_links: Vec<usize>,
     /// For each node, the seconds to the start of the nearest portal link.
     cost_to_portal: Vec<f32>,
-    tables_built: AtomicUsize,
-}
-
-/// The result of Dijkstra's search, with an entry for each node.
-#[derive(Debug)]
-pub(super) struct RouteTable(Vec<RouteEntry>);
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct RouteEntry {
-    /// The seconds that the route takes, or infinity if there is no route.
-    pub cost: f32,
-    next_link: u32,
-    exit_link: u32,
-}
-
-impl RouteEntry {
-    const UNREACHED: Self = Self { cost: f32::INFINITY, next_link: NO_LINK, exit_link: NO_LINK };
-
-    /// Returns the link to take from this node.
-    pub fn next_link(&self) -> Option<usize> {
-        (self.next_link != NO_LINK).then_some(self.next_link as usize)
-    }
-
-    /// Returns the first link of the route that is not a walk along this node's ledge.
-    pub fn exit_link(&self) -> Option<usize> {
-        (self.exit_link != NO_LINK).then_some(self.exit_link as usize)
-    }
-}
-
-impl RouteTable {
-    pub fn entry(&self, node: usize) -> RouteEntry {
-        self.0[node]
-    }
 }
 
 /// A priority queue of nodes, cheapest first. It sorts by a cost's bits, which for a float that is
@@ -106,17 +56,15 @@ struct BestArrival {
 }
 
 impl LinkNetwork {
-    pub fn new(positions: Vec<Vec2>, mut links: Vec<Link>) -> Self {
-        links.sort_by_key(|link| link.from);
+    /// `links` must be sorted by `from`.
+    pub fn new(positions: Vec<Vec2>, links: Vec<Link>) -> Self {
         let outgoing_starts = (0..=positions.len())
             .map(|node| links.partition_point(|link| link.from < node))
             .collect();
 
-        let mut incoming = vec![Vec::new(); positions.len()];
         let mut min_seconds_per_meter = Vec2::ONE;
         let mut portal_links = Vec::new();
         for (index, link) in links.iter().enumerate() {
-            incoming[link.to].push(index as u32);
             if link.kind == LinkKind::Portal {
                 portal_links.push(index);
             } else {
@@ -132,24 +80,16 @@ impl LinkNetwork {
             positions,
             links,
             outgoing_starts,
-            incoming,
             min_seconds_per_meter,
             portal_links,
             ..Self::default()
         };
-        let portal_starts = network.portal_links.iter().map(|link| network.links[*link].from);
-        let to_portals = network.routes_to(portal_starts);
-        network.cost_to_portal = to_portals.0.iter().map(|entry| entry.cost).collect();
+        network.cost_to_portal = network.costs_to_portals();
         network
     }
 
     pub fn links(&self) -> &[Link] {
         &self.links
-    }
-
-    /// Returns how many times [`routes_to`](Self::routes_to) has run.
-    pub fn tables_built(&self) -> usize {
-        self.tables_built.load(Ordering::Relaxed)
     }
 
     fn outgoing(&self, node: usize) -> Range<usize> {
@@ -173,8 +113,7 @@ impl LinkNetwork {
 
     pub fn a_star(&self, from: usize, to: usize) -> Option<Route> {
         let heuristic = self.heuristic(to);
-        let mut best =
-            vec![BestArrival { cost: f32::INFINITY, link: NO_LINK }; self.positions.len()];
+        let mut best = vec![BestArrival { cost: f32::INFINITY, link: 0 }; self.positions.len()];
         let mut open_list = OpenList::default();
         best[from].cost = 0.0;
         open_list.push(heuristic(from), from);
@@ -212,51 +151,27 @@ impl LinkNetwork {
         links
     }
 
-    /// Returns the cost from `start` to every node. The entries have no links.
-    pub fn costs_from(&self, start: usize) -> RouteTable {
-        let mut entries = vec![RouteEntry::UNREACHED; self.positions.len()];
-        let mut open_list = OpenList::default();
-        entries[start].cost = 0.0;
-        open_list.push(0.0, start);
-
-        while let Some((cost, node)) = open_list.pop() {
-            for link in &self.links[self.outgoing(node)] {
-                let new_cost = cost + link.cost;
-                if new_cost < entries[link.to].cost {
-                    entries[link.to].cost = new_cost;
-                    open_list.push(new_cost, link.to);
-                }
-            }
+    /// Returns the cost from every node to the start of the nearest portal link, by Dijkstra's search.
+    fn costs_to_portals(&self) -> Vec<f32> {
+        let mut incoming = vec![Vec::new(); self.positions.len()];
+        for link in &self.links {
+            incoming[link.to].push(link);
         }
-        RouteTable(entries)
-    }
-
-    /// Returns the route from every node to the nearest of `goals`.
-    pub fn routes_to(&self, goals: impl IntoIterator<Item = usize>) -> RouteTable {
-        self.tables_built.fetch_add(1, Ordering::Relaxed);
-        let mut entries = vec![RouteEntry::UNREACHED; self.positions.len()];
+        let mut costs = vec![f32::INFINITY; self.positions.len()];
         let mut open_list = OpenList::default();
-        for goal in goals {
-            entries[goal].cost = 0.0;
-            open_list.push(0.0, goal);
+        for link in &self.portal_links {
+            costs[self.links[*link].from] = 0.0;
+            open_list.push(0.0, self.links[*link].from);
         }
 
         while let Some((cost, node)) = open_list.pop() {
-            let entry = entries[node];
-            let is_stale = cost > entry.cost;
-            if is_stale {
-                continue;
-            }
-            for &next_link in &self.incoming[node] {
-                let link = &self.links[next_link as usize];
-                let new_cost = cost + link.cost;
-                if new_cost < entries[link.from].cost {
-                    let exit_link = if link.is_ledge_walk() { entry.exit_link } else { next_link };
-                    entries[link.from] = RouteEntry { cost: new_cost, next_link, exit_link };
-                    open_list.push(new_cost, link.from);
+            for link in &incoming[node] {
+                if cost + link.cost < costs[link.from] {
+                    costs[link.from] = cost + link.cost;
+                    open_list.push(costs[link.from], link.from);
                 }
             }
         }
-        RouteTable(entries)
+        costs
     }
 }

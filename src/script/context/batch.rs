@@ -8,7 +8,7 @@ use super::{
     request::{CallSite, Request},
 };
 use crate::{
-    api::{BodyId, Param, Value},
+    api::{BodyId, Param, PlatformState, Value},
     diagnostic::Diagnostic,
     mind::{Groups, MindExtras},
     nav::NavCache,
@@ -25,6 +25,8 @@ pub(crate) struct SharedState {
     pub last_retired_serial: u32,
     /// The bodies whose footing has been wrong for a while. This leads to remarks, and decides nothing.
     pub footing_mistakes: BTreeMap<BodyId, FootingMistake>,
+    /// The moving platforms of this tick's frame.
+    pub platforms: Vec<PlatformState>,
 }
 
 /// One thread's caches and buffers. No result depends on what earlier calls left in them.

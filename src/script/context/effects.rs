@@ -276,7 +276,7 @@ impl<'a> SharedContext<'a> {
     #[inline]
     pub fn nav_cache(&mut self) -> Result<&mut NavCache, Fault> {
         if let Some(deferred) = self.deferred
-            && self.frame.scene.has_more_gaits_than(NavCache::MAX_GAITS - 1)
+            && self.frame.scene.has_more_gaits_than(NavCache::MAX_GAITS - 1, NavCache::gait_key)
         {
             deferred.set(true);
             return Err(Fault::interrupted());

@@ -19,6 +19,10 @@ pub(crate) enum Remark {
     GaveUp(NoRoute),
     /// The script relies on the footing of the body with this name, which the game reports wrongly.
     Footing(String, FootingMistake),
+    /// `dash` was called for a body whose movement has none.
+    NoDash,
+    /// A walker has failed to travel a link, or to walk along a ledge.
+    FailedLink(Box<Problem>),
     /// Memory has made room by dropping the entries of bodies that are not in the frame.
     Forgot,
 }
@@ -44,13 +48,15 @@ impl Remark {
             Self::GaveUp(_) => "search",
             Self::Footing(_, FootingMistake::NeverSet) => "footing",
             Self::Footing(_, FootingMistake::OffTheFloor(_)) => "feet",
+            Self::NoDash => "no dash",
+            Self::FailedLink(_) => "link",
             Self::Forgot => "memory",
         }
     }
 
     /// Returns whether the game is the cause, so that one note will do for every line.
     pub fn is_about_the_game(&self) -> bool {
-        matches!(self, Self::Footing(..))
+        matches!(self, Self::Footing(..) | Self::FailedLink(_))
     }
 
     /// Returns the message and the help that the designer reads.
@@ -97,6 +103,11 @@ impl Remark {
                 },
                 "in a platformer a body's position is its feet, and the level must have what it stands on",
             ),
+            Self::NoDash => (
+                "`dash` does nothing for a body that has no dash".to_owned(),
+                "give the body `movement = { dash = { speed = 18, seconds = 0.2 } }`",
+            ),
+            Self::FailedLink(problem) => return Problem::clone(problem),
             Self::Forgot => (
                 "memory is full, so it has forgotten the bodies that are away".to_owned(),
                 "remove a body from a table once it is gone for good",

@@ -1,6 +1,9 @@
 //! Reads a behavior's `body`, which describes the body that the behavior is meant for.
 
-use super::reader::{BehaviorReader, close_match, string_list};
+use super::{
+    movement::read_movement,
+    reader::{BehaviorReader, close_match, string_list},
+};
 use crate::{
     api::{Value, Vocabulary},
     mind::BodySpec,
@@ -11,7 +14,8 @@ use crate::{
 };
 
 /// The keys that a `body` may have, besides the fields of the game's vocabulary.
-const BUILT_IN_KEYS: [&str; 7] = ["radius", "size", "mass", "speed", "jump", "flies", "tags"];
+const BUILT_IN_KEYS: [&str; 8] =
+    ["radius", "size", "mass", "speed", "jump", "movement", "flies", "tags"];
 
 /// Returns `None` for `body = false`, which declares a behavior that needs no body.
 pub(super) fn read_body(
@@ -26,7 +30,9 @@ pub(super) fn read_body(
     let mut body = BodySpec::default();
     reader.read_part("body", |key, at| {
         let value = read_value(reader.lua, at, None, key, reader.limits)?;
-        if BUILT_IN_KEYS.contains(&key) {
+        // A game's vocabulary may have a field called `movement`, which then keeps its meaning.
+        let is_game_field = key == "movement" && vocabulary.field(key).is_ok();
+        if BUILT_IN_KEYS.contains(&key) && !is_game_field {
             set_built_in(&mut body, key, &value)
         } else {
             set_game_field(&mut body, key, value, vocabulary)
@@ -49,6 +55,7 @@ fn set_built_in(body: &mut BodySpec, key: &str, value: &Value) -> Result<(), Fau
         ("mass", _) => body.mass = number_from(0.001)?,
         ("speed", _) => body.speed = number_from(0.1)?,
         ("jump", _) => body.jump = number_from(0.0)?,
+        ("movement", _) => body.movement = read_movement(value)?,
         ("size", Value::Vector(size))
             if size.min_element() >= 0.02 && size.max_element() <= 1e6 =>
         {

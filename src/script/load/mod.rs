@@ -26,6 +26,7 @@ mod files;
 mod formerly;
 mod freeze;
 mod marks;
+mod movement;
 mod optional_parts;
 mod params;
 mod reader;

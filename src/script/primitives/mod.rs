@@ -27,6 +27,7 @@ pub(super) mod scoring;
 pub(super) mod senses;
 pub(super) mod steering;
 pub(super) mod timers;
+mod walker_routes;
 
 /// Expands to an array with `$adapter! { file: signatures }` for each file of primitives. An executor
 /// derives its code for every primitive from this.

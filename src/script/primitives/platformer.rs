@@ -8,6 +8,7 @@ use super::{
 use crate::{
     api::{Body, Footing},
     diagnostic::did_you_mean,
+    mind::HeldJump,
     movement::Obstacle,
     nav::PathQuery,
     script::context::{Fault, MindContext, NoContext, PureContext, Remark},
@@ -57,12 +58,30 @@ primitives!(
         warn_unless_walking(context, this, "run");
     }
 
-    /// Jumps `height` meters, or by default this enemy's `jump_height`. In the air it does nothing.
+    /// Jumps `height` meters, or by default this enemy's `jump_height`. In the air it makes a wall
+    /// jump or an air jump if the body's `movement` has one, and otherwise does nothing.
     #[declare(Me, Function)]
     #[example = "me:jump(2)"]
     fn jump(context: &mut MindContext, this: &Body, height: Option<NonNegative>) {
-        context.intent.jump = Some(height.map_or(this.jump, |height| height.0));
+        let height = height.map_or(this.jump, |height| height.0);
+        context.intent.jump = Some(height);
+        if this.movement().jump_cut.is_some() {
+            let is_short = height < this.jump && this.footing != Footing::Air;
+            let apex = is_short.then_some(this.position.y + height);
+            context.nav_state_mut().walker.held_jump = Some(HeldJump { apex });
+        }
         warn_unless_walking(context, this, "jump");
+    }
+
+    /// Dashes to the right if `direction` is above 0, and otherwise to the left. The body's
+    /// `movement` must have a `dash`. An enemy can dash once until it lands.
+    #[declare(Me, Function)]
+    #[example = "me:dash(1)"]
+    fn dash(context: &mut MindContext, this: &Body, direction: f32) {
+        context.intent.dash = true;
+        context.intent.run = Some(side(direction) * this.speed);
+        warn_unless_walking(context, this, "dash");
+        context.remark(this.movement().dash.is_none().then_some(Remark::NoDash));
     }
 
     /// Climbs a ladder for this tick, at `speed` meters a second. With a speed below 0, the enemy

@@ -8,12 +8,13 @@ use super::{
     declare::primitives,
     forces::add_force,
     results::{FollowStatus, PROBE_STEPS, RouteResult, finite},
+    walker_routes::{follow_on_graph, search_graph},
 };
 use crate::{
     api::Body,
     level::Link,
     mind::Mark,
-    nav::{FollowProgress, FollowStep, NavCache, NoRoute, PathQuery, PlatformRouter},
+    nav::{FollowStep, NavCache, NoRoute, PathQuery, WalkerGoal},
     script::context::{Fault, GameContext, PureContext, Remark, Request, SharedContext},
     space::BodyIndex,
     steer,
@@ -43,7 +44,7 @@ primitives!(
     ) -> Result<RouteResult<FollowStatus>, Fault> {
         context.intent.aim = Some(goal.0);
         let search = if context.walks(this) {
-            follow_on_graph(context, this, goal.0)?
+            follow_on_graph(context, this, WalkerGoal::point(goal.0))?
         } else {
             follow_on_grid(context, this, goal.0, force.map(|force| force.0))?
         };
@@ -103,8 +104,8 @@ primitives!(
     }
 
     /// Returns the steps of the quickest route to `goal`, or else nil and the reason. Each step has
-    /// a `kind` (`"walk"`, `"drop"`, `"jump"`, `"ladder"` or `"portal"`), a `takeoff`, a `landing`,
-    /// a `speed`, a `jump`, a `climb` and a `cost`.
+    /// a `kind` (`"walk"`, `"drop"`, `"jump"`, `"ladder"`, `"portal"`, `"air_jump"`, `"dash"`,
+    /// `"wall_jump"`, `"ride"` or `"action"`), a `takeoff`, a `landing`, a `speed`, a `jump`, a `climb` and a `cost`.
     #[declare(Me, Function)]
     #[example = "for _, step in me:route(player) or {} do print(step.kind) end"]
     fn route(
@@ -112,7 +113,7 @@ primitives!(
         this: &Body,
         goal: Point,
     ) -> Result<RouteResult<Vec<Link>>, Fault> {
-        find_links(context, this, goal.0, true)?.report(context)
+        find_links(context, this, goal.0)?.report(context)
     }
 
     /// Returns the first step of the route that `follow` takes to `goal`. At the goal it returns
@@ -124,7 +125,7 @@ primitives!(
         this: &Body,
         goal: Point,
     ) -> Result<RouteResult<Option<Link>>, Fault> {
-        let links = find_links(context, this, goal.0, false)?.report(context)?;
+        let links = find_links(context, this, goal.0)?.report(context)?;
         Ok(links.map(|links| links.into_iter().next()))
     }
 );
@@ -155,35 +156,23 @@ impl<T> RouteSearch<T> {
 }
 
 #[cold]
-fn too_many_gaits() -> Fault {
+pub(super) fn too_many_gaits() -> Fault {
     let limit = NavCache::MAX_GAITS;
     Fault::new(format!("routes are past the limit of {limit} kinds of body in one tick"))
-        .help("bodies with the same size, speed and jump count as one")
+        .help("bodies with the same size, jump and movement count as one, whatever their speed")
 }
 
-/// Runs `search` on the graph for bodies that move as `body` does.
-#[inline]
-pub(super) fn search_graph<T>(
-    context: &mut SharedContext,
-    body: &Body,
-    search: impl FnOnce(&mut PlatformRouter) -> RouteResult<T>,
-) -> Result<RouteSearch<T>, Fault> {
-    let terrain = context.frame.terrain();
-    let router = context.nav_cache()?.router(terrain, body.into()).ok_or_else(too_many_gaits)?;
-    let result = search(router);
-    Ok(RouteSearch { result, steps: 2 * router.search_step_cost() })
-}
-
-/// Finds the links of a route. For a walker, `by_a_star` is as for [`PlatformRouter::route`].
+/// Finds the links of a route.
 fn find_links(
     context: &mut SharedContext,
     body: &Body,
     goal: Vec2,
-    by_a_star: bool,
 ) -> Result<RouteSearch<Vec<Link>>, Fault> {
     let terrain = context.frame.terrain();
     if context.walks(body) {
-        return search_graph(context, body, |router| router.route(terrain, body, goal, by_a_star));
+        return search_graph(context, body, |planner| {
+            planner.route(body.position, WalkerGoal::point(goal))
+        });
     }
 
     let (grid, search) =
@@ -200,12 +189,13 @@ pub(super) fn find_cost(
     body: &Body,
     goal: Vec2,
 ) -> Result<RouteSearch<f32>, Fault> {
-    let terrain = context.frame.terrain();
     if context.walks(body) {
-        return search_graph(context, body, |router| router.cost(terrain, body, goal));
+        return search_graph(context, body, |planner| {
+            planner.cost(body.position, WalkerGoal::point(goal))
+        });
     }
 
-    let RouteSearch { result, steps } = find_links(context, body, goal, true)?;
+    let RouteSearch { result, steps } = find_links(context, body, goal)?;
     // The sum of no numbers is -0, which adding 0 turns into 0.
     let result = result.map(|links| links.iter().map(|link| link.cost).sum::<f32>() + 0.0);
     Ok(RouteSearch { result, steps })
@@ -275,45 +265,4 @@ fn step_along_path(
     }
     context.nav_state_mut().grid_path = Some(path);
     Ok(step)
-}
-
-/// Sets the intent of a walker for this tick's part of its route.
-fn follow_on_graph(
-    context: &mut SharedContext,
-    body: &Body,
-    goal: Vec2,
-) -> Result<RouteSearch<FollowStatus>, Fault> {
-    let terrain = context.frame.terrain();
-    let dt = context.dt;
-    let is_inspected = context.debug.is_some();
-
-    // The last call of a tick wins, so each call starts from where the tick did.
-    let committed = context.mind.nav_state.as_deref();
-    let mut nav_state = std::mem::take(context.nav_state_mut());
-    nav_state.traversal = committed.and_then(|committed| committed.traversal);
-    nav_state.is_lining_up = committed.is_some_and(|committed| committed.is_lining_up);
-
-    let mut route_to_draw = None;
-    let RouteSearch { result, steps } = search_graph(context, body, |router| {
-        let progress = router.follow(terrain, body, &mut nav_state, goal, dt);
-        if is_inspected {
-            let start = nav_state.traversal.map_or(body.position, |traversal| traversal.landing);
-            route_to_draw = router.route(terrain, &Body::new(0, start), goal, false).ok();
-        }
-        progress
-    })?;
-    *context.nav_state_mut() = nav_state;
-    if let Some(steps) = route_to_draw {
-        context.mark(|| Mark::Route { steps });
-    }
-
-    let result = result.map(|progress| {
-        let FollowProgress::Moving(drive) = progress else { return FollowStatus::Arrived };
-        let unless_zero = |value: f32| (value != 0.0).then_some(value);
-        context.intent.run = Some(drive.run);
-        context.intent.jump = unless_zero(drive.jump);
-        context.intent.climb = unless_zero(drive.climb);
-        FollowStatus::Moving
-    });
-    Ok(RouteSearch { result, steps })
 }

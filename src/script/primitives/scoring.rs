@@ -3,7 +3,8 @@
 use super::{
     declare::primitives,
     results::{NodeIndex, ScoredNode},
-    routes::{find_cost, search_graph},
+    routes::find_cost,
+    walker_routes::search_graph,
 };
 use crate::{
     api::Body,
@@ -64,9 +65,7 @@ fn costs_to_nodes(context: &mut SharedContext, body: &Body) -> Result<Vec<Option
     let nodes = &terrain.level().nodes;
 
     if context.walks(body) {
-        let search = search_graph(context, body, |router| {
-            Ok(router.costs_to_nodes(router.start_point(terrain, body)?, nodes.len()))
-        })?;
+        let search = search_graph(context, body, |planner| planner.costs_to_nodes(body.position))?;
         context.charge(search.steps + nodes.len() / 2)?;
         return Ok(search.result.unwrap_or_else(|_| vec![None; nodes.len()]));
     }

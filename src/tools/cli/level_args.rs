@@ -11,9 +11,9 @@ use super::{
 };
 use crate::tools::scenario::Project;
 use lurcher::{
-    Level, Limits, Severity,
+    Level, Limits, Movement, Severity,
     nav::{Gait, Graph, Terrain},
-    project::{Document, Location},
+    project::{Document, Location, parse},
 };
 
 #[derive(Args)]
@@ -30,6 +30,9 @@ pub(super) struct LevelArgs {
     /// How many meters high the body jumps [default: 3.2]
     #[arg(long, value_parser = |text: &str| parse_number(text, 0.0))]
     jump: Option<f32>,
+    /// How the body moves, written as in a scenario, such as '(acceleration: 60, air_jumps: 1)'
+    #[arg(long, value_name = "(...)", value_parser = parse_movement)]
+    movement: Option<Movement>,
 }
 
 /// A level that has been read, with the platformer links that the body can travel.
@@ -62,6 +65,7 @@ impl LevelArgs {
         gait.size = self.size.unwrap_or(gait.size);
         gait.speed = self.speed.unwrap_or(gait.speed);
         gait.jump = self.jump.unwrap_or(gait.jump);
+        gait.movement = self.movement.unwrap_or_default();
         gait
     }
 }
@@ -75,4 +79,9 @@ fn parse_size(text: &str) -> Result<Vec2, String> {
     let (width, height) =
         text.split_once(',').ok_or("give a width and a height, such as 0.8,0.9")?;
     Ok(Vec2::new(parse_number(width, 0.02)?, parse_number(height, 0.02)?))
+}
+
+fn parse_movement(text: &str) -> Result<Movement, String> {
+    let movement: Movement = parse(text).map_err(|error| error.to_string())?;
+    movement.first_error().map_or(Ok(movement), Err)
 }

@@ -1,5 +1,7 @@
 //! `lurcher nav`: reports a level's nodes, its platformer links, and the jumps that were tried and do not work.
 
+use std::collections::BTreeMap;
+
 use clap::Args;
 use glam::Vec2;
 use serde_json::{Value, json};
@@ -17,7 +19,8 @@ use lurcher::{
 
 /// How many rejected jumps the text lists. The JSON lists them all.
 const MAX_LISTED_JUMPS: usize = 12;
-const LINK_KINDS: [LinkKind; 5] =
+/// The kinds of link that the text always counts. It counts other kinds only where there are some.
+const BASIC_KINDS: [LinkKind; 5] =
     [LinkKind::Walk, LinkKind::Drop, LinkKind::Jump, LinkKind::Ladder, LinkKind::Portal];
 
 #[derive(Args)]
@@ -52,10 +55,11 @@ impl NavArgs {
             file.label()
         )];
 
-        for kind in LINK_KINDS {
-            let count = graph.links().iter().filter(|link| link.kind == kind).count();
-            lines.push(format!("  {kind:8}{count}"));
+        let mut counts = BTreeMap::from(BASIC_KINDS.map(|kind| (kind, 0)));
+        for link in graph.links() {
+            *counts.entry(link.kind).or_default() += 1;
         }
+        lines.extend(counts.iter().map(|(kind, count)| format!("  {kind:10}{count}")));
         if terrain.level().view == View::TopDown {
             lines.push("Only a level with `view: Platformer` has links.".to_owned());
         }

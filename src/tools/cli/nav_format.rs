@@ -22,6 +22,8 @@ pub(super) fn link_json(graph: &Graph, link: &Link) -> Value {
         "speed": json_number(link.speed),
         "jump": json_number(link.jump),
         "climb": json_number(link.climb),
+        "run_up": json_number(link.run_up),
+        "steers": link.steers,
     })
 }
 

@@ -36,7 +36,7 @@ pub(super) struct PathArgs {
     #[arg(long, value_name = "NODE", required_unless_present = "queries")]
     to: Option<String>,
     /// Takes LEVEL as a Moving AI grid map, and answers the queries in this file
-    #[arg(long, value_name = "X.map.scen", conflicts_with_all = ["from", "to", "size", "speed", "jump"], value_parser = parsers::input_path())]
+    #[arg(long, value_name = "X.map.scen", conflicts_with_all = ["from", "to", "size", "speed", "jump", "movement"], value_parser = parsers::input_path())]
     queries: Option<PathBuf>,
     #[command(flatten)]
     pub output: OutputArgs,
@@ -170,7 +170,7 @@ fn route_text(terrain: &Terrain, from: &str, to: &str, links: &[Link]) -> String
     let mut text = format!("From {from} to {to} in {:.2} s:", total_cost(links));
     for leg in links.chunk_by(is_same_leg) {
         let segment = segment_text(leg[0].takeoff, leg[leg.len() - 1].landing);
-        text += &format!("\n  {:8}{:5.2} s  {segment}", leg[0].kind, total_cost(leg));
+        text += &format!("\n  {:10}{:5.2} s  {segment}", leg[0].kind, total_cost(leg));
     }
     text
 }

@@ -14,7 +14,7 @@ use serde::{Serialize, Serializer};
 
 use super::output_files::{OutputKind, write_error};
 use crate::tools::sandbox::{Entity, Sandbox};
-use lurcher::{Body, BodyId, Diagnostic, Footing, MindView, Value};
+use lurcher::{Body, BodyId, Diagnostic, Footing, LinkUnderWay, MindView, Value};
 
 pub(super) struct TraceWriter {
     path: PathBuf,
@@ -107,7 +107,10 @@ struct TraceMind<'a> {
     velocity: Option<Vec2>,
     run: Option<f32>,
     jump: Option<f32>,
+    hold_jump: bool,
+    dash: bool,
     climb: Option<f32>,
+    link: Option<LinkUnderWay>,
     actions: Vec<&'a str>,
     goal: Option<&'a str>,
     scores: BTreeMap<&'a str, Option<f32>>,
@@ -146,7 +149,10 @@ impl<'a> TraceMind<'a> {
             velocity: intent.velocity,
             run: intent.run,
             jump: intent.jump,
+            hold_jump: intent.hold_jump,
+            dash: intent.dash,
             climb: intent.climb,
+            link: intent.link,
             actions: mind.actions().map(|action| action.name).collect(),
             goal: mind.goal(),
             scores: mind.scores().iter().map(|score| (&*score.node, score.total)).collect(),

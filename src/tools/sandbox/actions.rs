@@ -1,10 +1,13 @@
-//! Runs the actions that scripts start. The sandbox implements `shoot`, `slash` and `slam`. Any other action only takes
-//! the time that the vocabulary gives it.
+//! Runs the actions that scripts start. The sandbox implements `shoot`, `slash` and `slam`, and ends the action of a
+//! hand-made link by putting the body at its landing. Any other action only takes the time that the vocabulary gives it.
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{SandboxWorld, duration_in_ticks, shots::Trigger};
-use lurcher::{Action, ActionStatus, BodyId, Decisions, Value, Vocabulary, nav::Terrain};
+use lurcher::{
+    Action, ActionStatus, BodyId, Decisions, Intent, LinkKind, Value, Vocabulary, nav::Terrain,
+};
 
 /// The impulse with which a melee attack throws its victim back, in newton-seconds.
 const MELEE_KNOCKBACK: f32 = 8.0;
@@ -21,17 +24,21 @@ pub(crate) struct RunningAction {
     pub end_tick: u64,
     /// Whether the action will be reported as failed.
     fails: bool,
+    /// For the action of a link, where the body is put when the action ends.
+    #[serde(default)]
+    landing: Option<Vec2>,
 }
 
 impl RunningAction {
-    /// Starts `action` at `tick`. It lasts at least one tick, and fails if `vocabulary` does not declare it.
-    fn new(action: &Action, vocabulary: &Vocabulary, tick: u64) -> Self {
+    /// Starts `action` at `tick`. It lasts at least one tick, and fails if `vocabulary` does not declare it, unless it
+    /// is a link's action with a `landing`.
+    fn new(action: &Action, landing: Option<Vec2>, vocabulary: &Vocabulary, tick: u64) -> Self {
         let (seconds, fails) = match vocabulary.action(&action.name) {
             Ok(declared) => (declared.seconds, declared.fails),
-            Err(_) => (0.0, true),
+            Err(_) => (0.0, landing.is_none()),
         };
         let duration = duration_in_ticks(f64::from(seconds)).max(1);
-        Self { action: action.clone(), start_tick: tick, end_tick: tick + duration, fails }
+        Self { action: action.clone(), start_tick: tick, end_tick: tick + duration, fails, landing }
     }
 
     /// For a melee attack, returns how many meters it reaches past the body, and whether it hits only ahead.
@@ -48,6 +55,13 @@ fn is_shot(action: &Action) -> bool {
     &*action.name == "shoot"
 }
 
+/// Returns where the body lands, if `action` is the action of the link that `intent` is taking.
+fn link_landing(action: &Action, intent: &Intent, terrain: &Terrain) -> Option<Vec2> {
+    let link = intent.link.filter(|link| link.kind == LinkKind::Action)?;
+    let mut names = terrain.level().links.iter().filter_map(|link| link.action.as_ref());
+    names.any(|name| *name == action.name).then_some(link.landing)
+}
+
 impl SandboxWorld {
     /// Cancels, starts and ends actions as `decisions` asks, and fires the guns of players and enemies.
     pub(super) fn run_actions(
@@ -59,8 +73,12 @@ impl SandboxWorld {
         self.running_actions.retain(|running| !decisions.canceled().contains(&running.action.id));
 
         let mut triggers = self.player_triggers();
-        for action in decisions.intents().flat_map(|(_, intent)| intent.actions()) {
-            self.running_actions.push(RunningAction::new(action, vocabulary, self.tick));
+        let started = decisions
+            .intents()
+            .flat_map(|(_, intent)| intent.actions().iter().map(move |action| (action, intent)));
+        for (action, intent) in started {
+            let landing = link_landing(action, intent, terrain);
+            self.running_actions.push(RunningAction::new(action, landing, vocabulary, self.tick));
             if is_shot(action)
                 && let Some(shooter_index) = self.index_of_living(action.id.body)
             {
@@ -99,6 +117,12 @@ impl SandboxWorld {
             } else {
                 self.pending_events.report(running.action.id, ActionStatus::Done);
                 self.land_melee_attack(&running, terrain);
+                if let Some(landing) = running.landing
+                    && let Some(index) = self.index_of_living(running.action.id.body)
+                {
+                    self.entities[index].body.position = landing;
+                    self.entities[index].body.velocity = Vec2::ZERO;
+                }
             }
         }
     }

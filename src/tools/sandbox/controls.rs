@@ -11,4 +11,6 @@ pub(crate) struct Controls {
     pub fire: bool,
     /// A point to fire at, in place of straight ahead.
     pub aim: Option<Vec2>,
+    #[serde(default)]
+    pub dash: bool,
 }

@@ -83,6 +83,7 @@ impl Entity {
         self.set_health(self.template.number("health"));
         self.previous_position = self.body.position;
         self.drift = velocity.x;
+        self.abilities = Default::default();
         self.knockback = Vec2::ZERO;
         self.life.is_alive = true;
         self.life.stagger_damage = 0.0;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Controls, template::EntityTemplate};
 use crate::tools::scenario::Side;
-use lurcher::Body;
+use lurcher::{Body, nav::AbilityState};
 
 /// One player, enemy or pickup. It exists before it enters play, and after it dies.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,6 +40,12 @@ pub(crate) struct Entity {
     /// The names of the params whose values the script did not accept. They are set again after a reload.
     #[serde(rename = "refused")]
     pub(super) rejected_params: Vec<String>,
+    /// The platformer's [`Motion::abilities`](lurcher::nav::Motion::abilities).
+    #[serde(default)]
+    pub(super) abilities: AbilityState,
+    /// A player's controls at its last move, which tell a new press from a held button.
+    #[serde(default)]
+    pub(super) last_controls: Controls,
 }
 
 /// Whether an entity is alive, with its score and its combat timers.
@@ -77,6 +83,8 @@ impl Entity {
             had_set_velocity: false,
             drift: 0.0,
             rejected_params: Vec::new(),
+            abilities: AbilityState::default(),
+            last_controls: Controls::default(),
         }
     }
 

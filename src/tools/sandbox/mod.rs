@@ -67,7 +67,7 @@ use top_down::TopDownPhysics;
 pub(crate) use validation::{check_scenario, check_setting};
 
 use super::scenario::Scenario;
-use lurcher::{BodyId, Error, Frame, Runtime, View};
+use lurcher::{BodyId, Error, Frame, PlatformState, Runtime, View};
 
 pub(crate) const TICKS_PER_SECOND: f64 = 60.0;
 /// The length of one tick, in seconds.
@@ -193,6 +193,7 @@ impl Sandbox {
         self.frame.bodies.clear();
         self.frame.bodies.extend(alive.map(|entity| entity.body.clone()));
         self.world.flush_events(&mut self.frame, &self.runtime.vocabulary());
+        self.frame.platforms = self.platforms();
 
         let started = Instant::now();
         self.runtime.tick_with(&self.frame, &mut self.world)?;
@@ -214,7 +215,13 @@ impl Sandbox {
         world.run_actions(decisions, &self.runtime.vocabulary(), terrain);
 
         let bounces = if view == View::Platformer {
-            platformer::step(&mut world.entities, decisions, terrain, world.tick);
+            platformer::step(
+                &mut world.entities,
+                decisions,
+                terrain,
+                &self.frame.platforms,
+                world.tick,
+            );
             Vec::new()
         } else {
             world.physics.step(&mut world.entities, decisions, terrain, world.tick)
@@ -236,6 +243,15 @@ impl Sandbox {
     /// Returns each recent flash, with the tick in which it happened.
     pub fn flashes(&self) -> &[(u64, Flash)] {
         &self.world.flashes
+    }
+
+    /// Returns the state of each of the level's moving platforms, at the start of the next tick.
+    pub fn platforms(&self) -> Vec<PlatformState> {
+        if self.is_game_replay() {
+            return self.frame.platforms.clone();
+        }
+        let platforms = &self.runtime.level().moving_platforms;
+        platforms.iter().map(|platform| platform.state_at(self.seconds(), DT)).collect()
     }
 
     pub fn bolts(&self) -> &[Bolt] {

@@ -21,6 +21,7 @@ pub(super) fn set_controls(entity: &mut Entity, tick: u64, keyboard: Controls) {
                 jump: key.jump,
                 fire: key.fire,
                 aim: key.aim,
+                dash: key.dash,
             })
         }
         _ => {

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{DT, Entity, top_down};
 use lurcher::{
-    Decisions, Footing, Intent,
+    Decisions, Footing, Intent, PlatformState,
     nav::{Drive, Gait, Motion, Terrain},
 };
 
@@ -14,12 +14,19 @@ const FATAL_FALL_METERS: f32 = 30.0;
 const CLIMB_TILT: f32 = 0.5;
 
 /// Moves every entity by one tick, and kills those that meet a hazard or fall out of the level.
-pub(super) fn step(entities: &mut [Entity], decisions: &Decisions, terrain: &Terrain, tick: u64) {
+pub(super) fn step(
+    entities: &mut [Entity],
+    decisions: &Decisions,
+    terrain: &Terrain,
+    platforms: &[PlatformState],
+    tick: u64,
+) {
     let fatal_height = terrain.bounds().map_or(0.0, |(min, _)| min.y) - FATAL_FALL_METERS;
     for entity in entities.iter_mut().filter(|entity| entity.is_mobile()) {
         let requested = decisions.intent(entity.body.id);
         let mut motion = Motion::from(&entity.body);
         motion.drift = entity.drift;
+        motion.abilities = entity.abilities;
 
         let (contacts, facing) = if entity.body.flies {
             // A flyer accelerates as a top-down body does.
@@ -31,12 +38,13 @@ pub(super) fn step(entities: &mut [Entity], decisions: &Decisions, terrain: &Ter
             let intent = requested.cloned().unwrap_or_default();
             let drive = drive(entity, &intent);
             let heading = (drive.run != 0.0).then(|| Vec2::X * drive.run.signum());
-            (terrain.walk(&mut motion, drive, DT), intent.facing.or(heading))
+            (terrain.walk_among(platforms, &mut motion, drive, DT), intent.facing.or(heading))
         };
 
         let body = &mut entity.body;
         entity.previous_position = if contacts.portal { motion.position } else { body.position };
         entity.drift = motion.drift;
+        entity.abilities = motion.abilities;
         body.position = motion.position;
         body.velocity = motion.velocity;
         body.footing = motion.footing;
@@ -56,7 +64,9 @@ fn drive(entity: &mut Entity, intent: &Intent) -> Drive {
     let mut impulse = std::mem::take(&mut entity.knockback).as_dvec2();
     drive.run = intent.run.or(intent.velocity.map(|velocity| velocity.x)).unwrap_or(0.0);
     drive.jump = intent.jump.unwrap_or(0.0);
+    drive.hold_jump = intent.hold_jump;
     drive.climb = intent.climb.unwrap_or(0.0);
+    let mut dashes = intent.dash;
 
     if !entity.is_player() {
         impulse += intent.impulse.as_dvec2() + intent.force.as_dvec2() * f64::from(DT);
@@ -70,10 +80,19 @@ fn drive(entity: &mut Entity, intent: &Intent) -> Drive {
         let stick = entity.controls.stick.clamp(Vec2::NEG_ONE, Vec2::ONE);
         drive.run = stick.x * body.speed;
         drive.climb = if stick.y.abs() >= CLIMB_TILT { climb_speed.copysign(stick.y) } else { 0.0 };
-        drive.jump =
-            if entity.controls.jump && body.footing != Footing::Air { body.jump } else { 0.0 };
+        // A held button jumps again from the ground, but each move in the air takes a new press.
+        let controls = entity.controls;
+        let last = std::mem::replace(&mut entity.last_controls, controls);
+        let jumps = controls.jump && (body.footing != Footing::Air || !last.jump);
+        drive.jump = if jumps { body.jump } else { 0.0 };
+        drive.hold_jump = controls.jump;
+        dashes = controls.dash && !last.dash;
     }
 
+    if dashes {
+        let heading = if drive.run == 0.0 { entity.body.facing.x } else { drive.run };
+        drive.dash = heading.signum();
+    }
     drive.shove = (impulse / f64::from(entity.body.mass)).clamp_length_max(1e4).as_vec2();
     drive
 }

@@ -150,6 +150,8 @@ impl Entity {
         self.previous_position = old.previous_position;
         self.knockback = old.knockback;
         self.drift = old.drift;
+        self.abilities = old.abilities;
+        self.last_controls = old.last_controls;
         self.had_set_velocity = old.had_set_velocity;
         self.life = old.life;
         self.life.is_alive &= self.template.has_body();

@@ -89,6 +89,9 @@ fn customize(body: Body, actor: &Actor, side: Side, view: View) -> Body {
     body.mass = actor.mass.unwrap_or(body.mass);
     body.speed = actor.speed.unwrap_or(body.speed);
     body.jump = actor.jump.unwrap_or(body.jump);
+    if let Some(movement) = actor.movement {
+        body.set_movement(movement);
+    }
     body.flies |= actor.flies;
     body.takes_boosts = side != Side::Player;
 

@@ -6,6 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Expectation, ParamAssignments};
+use lurcher::Movement;
 
 /// The contents of a scenario file.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -109,6 +110,8 @@ pub(crate) struct Actor {
     /// How many times a second the bodies think, in place of the script's own rate.
     pub think_rate: Option<f32>,
     pub params: ParamAssignments,
+    /// How a platformer's body moves, in place of what its script declares.
+    pub movement: Option<Movement>,
 }
 
 impl Actor {
@@ -146,6 +149,7 @@ pub(crate) struct TimelineKey {
     pub fire: bool,
     /// A point to fire at.
     pub aim: Option<Vec2>,
+    pub dash: bool,
 }
 
 /// One item of the schedule: the values to set and the events to send at `time`, in seconds.

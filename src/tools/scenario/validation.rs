@@ -192,6 +192,9 @@ impl ScenarioEntry<'_> {
                 errors.check_at_least(path, field, value, min);
             }
         }
+        if let Some(movement) = &actor.movement {
+            movement.check(format_args!("{path}/movement"), errors);
+        }
         if let Some(Pilot::Timeline(keys)) = &actor.pilot {
             let path = format!("{path}/pilot");
             check_times(errors, &path, keys.iter().map(|key| key.time));
@@ -262,12 +265,16 @@ impl ScenarioEntry<'_> {
             View::Platformer => (
                 "platformer",
                 "it has a `size`, a `speed` and a `jump`",
-                [("radius", actor.radius.is_some()), ("force", actor.force.is_some())],
+                vec![("radius", actor.radius.is_some()), ("force", actor.force.is_some())],
             ),
             _ => (
                 "top-down",
                 "it belongs in a level with `view: Platformer`",
-                [("size", actor.size.is_some()), ("jump", actor.jump.is_some())],
+                vec![
+                    ("size", actor.size.is_some()),
+                    ("jump", actor.jump.is_some()),
+                    ("movement", actor.movement.is_some()),
+                ],
             ),
         };
         for (field, is_given) in wrong_fields {

@@ -37,7 +37,7 @@ impl TimelineFixture {
                 stick: Vec2::from_angle(tick as f32 / 40.0),
                 jump: tick.is_multiple_of(70),
                 fire: tick % 90 == 50,
-                aim: None,
+                ..Controls::default()
             };
             assert_eq!(self.timeline.step(&mut self.sandbox, controls), Ok(true));
             self.sandbox.hash()

@@ -30,6 +30,7 @@ impl Gamepad {
             controls.stick +=
                 glam::Vec2::new(pad.value(Axis::LeftStickX), pad.value(Axis::LeftStickY));
             controls.jump |= pad.is_pressed(Button::South);
+            controls.dash |= pad.is_pressed(Button::East);
             controls.fire |= pad.is_pressed(Button::West) || pad.is_pressed(Button::RightTrigger2);
         }
     }

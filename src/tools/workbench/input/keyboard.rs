@@ -37,6 +37,7 @@ pub(crate) fn keyboard_controls(context: &Context, aim: Option<Vec2>) -> Control
             jump: is_held_or_tapped(Key::Space),
             fire: is_held_or_tapped(Key::J) || aim.is_some(),
             aim,
+            dash: is_held_or_tapped(Key::K),
         }
     })
 }
@@ -82,7 +83,7 @@ pub(crate) fn read_shortcuts(context: &Context, commands: &mut Vec<AppCommand>) 
 pub(crate) const KEY_HELP: [(&str, &str); 18] = [
     ("WASD, arrows", "Steer. In a platformer W and S climb"),
     ("Drag with the left button", "Steer, as an analog stick. In a pause, pan"),
-    ("Space", "Jump"),
+    ("Space, K", "Jump, and dash if the player has a dash"),
     ("J, or the right button", "Fire ahead, or at the pointer"),
     ("P, R", "Pause or resume, and restart"),
     ("N, B", "Step forward, and back"),

@@ -23,7 +23,7 @@ pub(super) fn draw(canvas: &Canvas, state: &AppState, ends: &[Vec2]) {
     let size = state.selected_entity().map_or(Vec2::ONE, |entity| entity.body.size);
     let body = &Body::new(0, start).with_size(size);
     let route = match &state.selection.graph {
-        Some(graph) => PlatformRouter::new(graph.clone()).route(terrain, body, goal, true),
+        Some(graph) => PlatformRouter::new(graph.clone()).route(terrain, body, goal),
         None => ClearanceGrid::new(terrain, body.size).and_then(|clearance| {
             PathQuery { terrain, body, goal }.route(&clearance, &mut Default::default())
         }),

@@ -1,11 +1,11 @@
 //! Paints the level: its grid, art, walls, platforms, ladders, hazards and portals.
 
-use egui::{Color32, Mesh, Painter, Stroke, StrokeKind};
+use egui::{Color32, Mesh, Painter, Shape, Stroke, StrokeKind};
 use glam::Vec2;
 
 use super::{art::LevelArt, camera::ViewTransform};
 use lurcher::{
-    Level,
+    Level, PlatformState,
     inspector::palette,
     nav::{Collider, ColliderKind, Terrain},
 };
@@ -54,6 +54,30 @@ pub(super) fn draw(
     fill_colliders(painter, transform, of_kind(ColliderKind::Hazard), hazard_color);
     outline_hazards(painter, transform, level);
     draw_portals(painter, transform, terrain);
+}
+
+/// Draws each moving platform where `states` has it, with a faint outline at each stop and a line
+/// along its path.
+pub(super) fn draw_moving_platforms(
+    painter: &Painter,
+    transform: ViewTransform,
+    level: &Level,
+    states: &[PlatformState],
+) {
+    let faint = Stroke::new(1.0, WOOD.gamma_multiply(0.5));
+    for (index, platform) in level.moving_platforms.iter().enumerate() {
+        let plank =
+            |at: Vec2| transform.to_screen_rect(at - Vec2::Y * 0.2, at + Vec2::X * platform.width);
+        let middles = platform.path.iter().map(|stop| plank(*stop).center()).collect();
+        let path = if platform.loops { Shape::closed_line } else { Shape::line };
+        painter.add(path(middles, faint));
+        for stop in &platform.path {
+            painter.rect_stroke(plank(*stop), 0.0, faint, StrokeKind::Inside);
+        }
+        if let Some(state) = states.get(index) {
+            painter.rect_filled(plank(state.at), 0.0, WOOD);
+        }
+    }
 }
 
 fn draw_line(painter: &Painter, transform: ViewTransform, from: Vec2, to: Vec2, stroke: Stroke) {

@@ -114,6 +114,12 @@ impl Viewport {
 
         let shows_art = state.view.layers.art && self.art.backdrop.has_picture();
         level::draw(&painter, transform, terrain, shows_art.then_some(&self.art));
+        level::draw_moving_platforms(
+            &painter,
+            transform,
+            terrain.level(),
+            &state.session.sandbox.platforms(),
+        );
         overlay::draw(&painter, transform, state);
         ghosts::draw(&painter, transform, state);
 

@@ -1,0 +1,191 @@
+//! Takes a body to the takeoff of a link, and along that link.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::Follower;
+use crate::{
+    api::{Footing, LinkKind, LinkUnderWay},
+    mind::{LinkAttempt, LinkTraversal},
+    nav::platformer::{
+        destination::{Destination, Finish},
+        ledges::LedgePoint,
+        link_trial::LANDING_TOLERANCE,
+        map_link::MapLink,
+        takeoff::ApproachStep,
+        traversal::Sensed,
+    },
+};
+
+/// A body that tries a link again, after it has failed, flies it this many times as fast if it can.
+const RETRY_SPEED_FACTOR: f32 = 1.25;
+/// The game gets this many seconds, besides twice the link's own, to finish the action of a link.
+const ACTION_PATIENCE: f32 = 2.0;
+
+impl Follower<'_, '_> {
+    /// Returns the link that the body has begun a run-up for. A body that backs away from a takeoff
+    /// might otherwise come to prefer another link, and dither between the two.
+    pub(super) fn link_of_run_up(&self, from: LedgePoint) -> Option<Arc<MapLink>> {
+        let attempt = self.state.walker.attempt.filter(|attempt| attempt.is_running_up)?;
+        let mut links = self.planner.map.outgoing(from.ledge).iter();
+        links
+            .find(|link| link.id == attempt.link && link.least_speed <= self.planner.speed)
+            .cloned()
+    }
+
+    /// Makes `link` the link that the body is attempting, unless it is already.
+    pub(super) fn attempt(&mut self, link: &MapLink, is_fallback: bool) -> &mut LinkAttempt {
+        let stop = self.planner.map.ledges[link.to.ledge].stop;
+        let attempt = &mut self.state.walker.attempt;
+        attempt.take_if(|attempt| attempt.link != link.id);
+        let attempt = attempt.get_or_insert_with(|| LinkAttempt {
+            link: link.id,
+            kind: link.kind,
+            takeoff: link.from.at,
+            landing: link.traversal.landing,
+            stood_at: self.feet,
+            boards: stop.map(|stop| (stop.platform, stop.stop)),
+            is_fallback,
+            is_running_up: false,
+            is_taken: false,
+            was_shoved: false,
+            planned_apex: link.path.iter().map(|point| point.y).fold(f32::MIN, f32::max),
+            apex: self.feet.y,
+            planned_speed: link.traversal.speed.abs().min(link.least_speed),
+            top_speed: 0.0,
+            waited: 0.0,
+            platform_rest: 0.0,
+            saw_platform_come: false,
+        });
+        attempt.is_fallback = is_fallback;
+        attempt
+    }
+
+    /// Takes this tick's step toward the takeoff of a link from a ledge that does not move.
+    pub(super) fn approach_link(&mut self, link: &MapLink, is_fallback: bool) {
+        let ledges = &self.planner.map.ledges;
+        let distance = (link.from.at.x - self.feet.x).abs();
+        let boards = self.attempt(link, is_fallback).boards;
+        if link.kind == LinkKind::Walk && boards.is_none() {
+            // The body goes on at full speed, as long as it could still stop on the next ledge.
+            let next = &ledges[link.to.ledge];
+            let far_end = next.point_near(next.end(link.traversal.speed).x, 0.1);
+            let run = self.approach(next).run_to(far_end.x);
+            self.run(run, distance);
+            return;
+        }
+
+        let is_platform_ready = self.is_platform_ready(link);
+        let step = if self.needs_unplanned_run_up(link) {
+            let link = MapLink { needs_run_up: true, ..link.clone() };
+            self.approach(&ledges[link.from.ledge]).step(&link)
+        } else {
+            self.approach(&ledges[link.from.ledge]).step(link)
+        };
+        self.attempt(link, is_fallback).is_running_up = matches!(step, ApproachStep::RunUp(_));
+        match step {
+            ApproachStep::TakeOff if is_platform_ready => self.take_off(link),
+            ApproachStep::TakeOff => self.wait_for_platform(link),
+            ApproachStep::Run(speed) | ApproachStep::RunUp(speed) => self.run(speed, distance),
+            ApproachStep::LineUp(speed) => {
+                self.state.is_lining_up = true;
+                self.run(speed, distance);
+            }
+        }
+    }
+
+    /// Returns whether the body has been seen to gain speed more slowly than `link` was proved for, and
+    /// so should take a run-up that the link does not ask for.
+    fn needs_unplanned_run_up(&self, link: &MapLink) -> bool {
+        let seen = &self.state.walker.seen;
+        let is_slower = seen.acceleration.is_some() || seen.air_acceleration.is_some();
+        is_slower && !link.needs_run_up && link.latest_takeoff == link.from.at.x
+    }
+
+    /// Starts along `link`, from where the body is.
+    pub(super) fn take_off(&mut self, link: &MapLink) {
+        let mut traversal = link.traversal_for(&self.ballistics);
+        // On a moving platform, the body is not exactly where the link starts.
+        if !traversal.is_climb {
+            traversal.column += self.feet.x - traversal.takeoff.x;
+        }
+        traversal.takeoff = self.feet;
+        let gait = &self.ballistics.gait;
+        if gait.is_full_jump(traversal.jump) && traversal.jump > 0.0 {
+            traversal.jump = traversal.jump.max(gait.jump);
+        }
+        if self.has_failed(link.id) && traversal.aim.is_some() && traversal.speed.abs() < gait.speed
+        {
+            traversal.speed = (traversal.speed * RETRY_SPEED_FACTOR).clamp(-gait.speed, gait.speed);
+            if traversal.jump > 0.0 {
+                traversal.jump = gait.jump;
+            }
+        }
+        if link.action.is_some() {
+            traversal.timeout += ACTION_PATIENCE;
+            self.step.action.clone_from(&link.action);
+        }
+
+        if let Some(attempt) = &mut self.state.walker.attempt {
+            attempt.is_running_up = false;
+            attempt.is_taken = true;
+            attempt.stood_at = self.feet;
+            attempt.apex = self.feet.y;
+            attempt.top_speed = 0.0;
+        }
+        self.start(traversal);
+    }
+
+    /// Starts a traversal, and takes its first step.
+    pub(super) fn start(&mut self, traversal: LinkTraversal) {
+        self.state.traversal = Some(traversal);
+        self.continue_link(None);
+    }
+
+    /// Takes this tick's step along the link that is under way. Returns `false` if there is none, or if
+    /// it has just ended.
+    pub(super) fn continue_link(&mut self, destination: Option<&Destination>) -> bool {
+        let Some(mut traversal) = self.state.traversal.take() else { return false };
+        let footing = self.tick.body.footing;
+        // A climber stops for a goal that is on its ladder.
+        if let Some(Destination { finish: Finish::Ladder { ladder, .. }, .. }) = destination
+            && footing == Footing::Ladder
+            && ladder.grown(Vec2::splat(0.2)).contains(self.feet)
+        {
+            self.state.walker.attempt = None;
+            return false;
+        }
+
+        let attempt = self.state.walker.attempt.filter(|attempt| attempt.is_taken);
+        let kind = match attempt {
+            Some(attempt) => attempt.kind,
+            None if traversal.is_climb => LinkKind::Ladder,
+            None => LinkKind::Jump,
+        };
+        let rise = self.state.walker.has_velocity.then_some(self.velocity.y);
+        let landing_shift = self.landing_shift(&traversal, rise);
+        if kind == LinkKind::Action {
+            let is_there = footing != Footing::Air
+                && self.feet.distance(traversal.landing) < LANDING_TOLERANCE;
+            if traversal.age > traversal.timeout || (is_there && traversal.age > 0.0) {
+                return false;
+            }
+            traversal.age += self.tick.dt;
+        } else {
+            let spare_speed = self.ballistics.gait.speed;
+            let body = Sensed { feet: self.feet, footing, rise, spare_speed, landing_shift };
+            let Some(drive) = traversal.drive(body, &self.ballistics, self.tick.dt) else {
+                return false;
+            };
+            self.step.drive = Some(drive);
+            self.watch_flight(&traversal);
+        }
+
+        self.step.link =
+            Some(LinkUnderWay { kind, landing: traversal.landing + Vec2::X * landing_shift });
+        self.state.walker.needs_every_tick = true;
+        self.state.traversal = Some(traversal);
+        true
+    }
+}

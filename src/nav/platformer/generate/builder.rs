@@ -1,0 +1,243 @@
+//! Proves proposed links, and collects those that pass.
+//!
+//! No character controller moves exactly as the mover does, so a link must pass three trials. The
+//! *weak* trial is early and slow, the *strong* trial is late and fast, and both take coarse steps.
+//! The *exact* trial gives the link its landing, its cost and its path.
+
+use glam::Vec2;
+use smallvec::SmallVec;
+
+use super::Site;
+use crate::{
+    api::LinkKind,
+    mind::{LegEnd, LinkTraversal},
+    movement::platform_collider,
+    nav::{
+        LinkFailure,
+        platformer::{
+            extent::Extent,
+            ledges::{LEDGE_MARGIN, Ledge, LedgePoint},
+            link_trial::{COARSE_DT, Course, LinkTrial, TRIAL_DT},
+            map_link::MapLink,
+            takeoff::{EXTRA_TAKEOFF_SPEED, LEAST_TAKEOFF_SHARE, RESTING_SPEED, takeoff_slack},
+        },
+    },
+    space::Collider,
+};
+
+/// The share by which the weak trial is slower than the link, and the strong trial faster.
+pub(super) const SPEED_MARGIN: f32 = 0.03;
+/// A jump that is cut short peaks this many meters too high in a coarse step. The weak trial lets go
+/// that much earlier.
+const CUT_MARGIN: f32 = 0.35;
+
+/// A move that may become a link.
+#[derive(Clone)]
+pub(super) struct Proposal {
+    pub traversal: LinkTraversal,
+    /// Whether the body is running as it takes off. Otherwise it starts from rest.
+    pub is_running: bool,
+}
+
+/// The two ledges of a link.
+#[derive(Clone, Copy)]
+pub(super) struct LinkEnds<'a> {
+    pub from: usize,
+    /// The part of the ledge `from` that the link may use.
+    pub source: &'a Ledge,
+    pub onto: usize,
+}
+
+pub(super) struct LinkBuilder<'a> {
+    pub site: Site<'a>,
+    /// Every place that the trials have come near.
+    pub extent: Extent,
+    pub links: Vec<MapLink>,
+    /// Why the first proposal that failed did so.
+    pub failure: Option<LinkFailure>,
+    /// The moving platforms that the trials find at their stops.
+    platforms: SmallVec<[Collider; 2]>,
+}
+
+/// Returns the kind of link that a traversal turned out to be in its trial.
+fn link_kind(trial: &LinkTrial) -> LinkKind {
+    let traversal = &trial.traversal;
+    let ability_of = |end: LegEnd| match end {
+        LegEnd::AirJump(_) => Some(LinkKind::AirJump),
+        LegEnd::Dash => Some(LinkKind::Dash),
+        LegEnd::WallJump(_) => Some(LinkKind::WallJump),
+        LegEnd::RisesTo(_) | LegEnd::FallsTo(_) => None,
+    };
+    let legs_done = traversal.legs.iter().take(traversal.progress.legs_done as usize);
+    if trial.met.portal {
+        LinkKind::Portal
+    } else if traversal.is_climb {
+        LinkKind::Ladder
+    } else if let Some(ability) = legs_done.filter_map(|leg| ability_of(leg.end)).max() {
+        ability
+    } else if traversal.jump != 0.0 {
+        LinkKind::Jump
+    } else if traversal.has_left_ground {
+        LinkKind::Drop
+    } else {
+        LinkKind::Walk
+    }
+}
+
+impl<'a> LinkBuilder<'a> {
+    pub fn new(site: Site<'a>) -> Self {
+        Self {
+            site,
+            extent: Extent::EMPTY,
+            links: Vec::new(),
+            failure: None,
+            platforms: SmallVec::new(),
+        }
+    }
+
+    /// Adds `ledge` to the trials, if it is a moving platform.
+    pub fn include_platform(&mut self, ledge: &Ledge) {
+        if ledge.stop.is_some() {
+            self.platforms.push(platform_collider(ledge.left, ledge.width()));
+        }
+    }
+
+    pub fn course<'b>(&'b self, target: Option<&'b Ledge>) -> Course<'b> {
+        let Site { terrain, ballistics, .. } = self.site;
+        Course { terrain, platforms: &self.platforms, ballistics, target }
+    }
+
+    /// Returns the speed to the right at which a body takes off on `proposal` from `source`.
+    pub fn takeoff_speed(&self, source: &Ledge, proposal: &Proposal) -> f32 {
+        let LinkTraversal { takeoff, speed, .. } = proposal.traversal;
+        if !proposal.is_running {
+            return 0.0;
+        }
+        let room = (takeoff.x - source.end(-speed).x).abs();
+        speed.abs().min(self.site.ballistics.takeoff_speed_within(room)).copysign(speed)
+    }
+
+    /// Runs one trial, and returns it if the body lands on `onto` and can stop there.
+    fn run(
+        &mut self,
+        onto: usize,
+        traversal: LinkTraversal,
+        speed: f32,
+        dt: f32,
+    ) -> Result<LinkTrial, LinkFailure> {
+        let target = &self.site.ledges[onto];
+        let mut trial = LinkTrial::new(self.site.ballistics, traversal, speed, dt);
+        // A body that goes through a portal can land anywhere, however it was flying before.
+        let holds_speed = trial.traversal.aim.is_none();
+        let landing = trial.finish(self.course((!holds_speed).then_some(target)));
+        self.note_trial(&trial);
+        let has_landed =
+            landing.is_some_and(|feet| target.holds(feet)) && (holds_speed || !trial.met.portal);
+        if has_landed && trial.can_stop_on(target) { Ok(trial) } else { Err(trial.failure()) }
+    }
+
+    /// Adds the places that a trial depended on to the extent.
+    pub fn note_trial(&mut self, trial: &LinkTrial) {
+        let stopping_distance = self.site.ballistics.run_up_for(trial.motion.velocity.x) * 1.5;
+        self.extent.add(trial.swept.grown(Vec2::X * stopping_distance));
+    }
+
+    /// Runs the exact trial with no target, and returns the ledge that the body lands on, and whether
+    /// it went through a portal.
+    pub fn explore(&mut self, source: &Ledge, proposal: &Proposal) -> Option<(usize, bool)> {
+        let speed = self.takeoff_speed(source, proposal);
+        let mut trial =
+            LinkTrial::new(self.site.ballistics, proposal.traversal.clone(), speed, TRIAL_DT);
+        let landing = trial.finish(self.course(None));
+        self.note_trial(&trial);
+        Some((self.site.ledges.under_trial_feet(landing?)?.ledge, trial.met.portal))
+    }
+
+    /// Runs the weak trial if `sign` is -1, and the strong trial if it is 1. The body takes off at
+    /// about `speed`. Returns why the trial failed, if it did.
+    fn run_with_margin(
+        &mut self,
+        ends: LinkEnds,
+        proposal: &Proposal,
+        speed: f32,
+        sign: f32,
+    ) -> Result<(), LinkFailure> {
+        let ballistics = self.site.ballistics;
+        let has_inertia = ballistics.gait.movement.has_inertia();
+        let mut traversal = proposal.traversal.clone();
+        let heading = traversal.speed.signum();
+
+        if traversal.jump > 0.0 {
+            let slack = takeoff_slack(if has_inertia { speed } else { 0.0 });
+            traversal.takeoff =
+                ends.source.point_near(traversal.takeoff.x + heading * sign * slack, LEDGE_MARGIN);
+        }
+        let is_cut = ballistics.gait.movement.jump_cut.is_some()
+            && !ballistics.gait.is_full_jump(traversal.jump);
+        if is_cut && sign < 0.0 && traversal.jump > 0.0 {
+            traversal.jump = (traversal.jump - CUT_MARGIN).max(0.01);
+        }
+        traversal.speed *= 1.0 + sign * SPEED_MARGIN;
+
+        let speed = if speed == 0.0 {
+            heading * sign * RESTING_SPEED
+        } else if sign < 0.0 {
+            speed * LEAST_TAKEOFF_SHARE
+        } else {
+            speed + heading * EXTRA_TAKEOFF_SPEED
+        };
+        self.run(ends.onto, traversal, speed, COARSE_DT).map(|_| ())
+    }
+
+    /// Returns whether a proposal passes its weak trial, which is the one that most often fails.
+    pub fn passes_weak_trial(&mut self, ends: LinkEnds, proposal: &Proposal) -> bool {
+        let speed = self.takeoff_speed(ends.source, proposal);
+        self.run_with_margin(ends, proposal, speed, -1.0).is_ok()
+    }
+
+    /// Returns the link of a proposal that passes all three trials.
+    pub fn prove(&mut self, ends: LinkEnds, proposal: &Proposal) -> Option<MapLink> {
+        let speed = self.takeoff_speed(ends.source, proposal);
+        let result = self
+            .run_with_margin(ends, proposal, speed, -1.0)
+            .and_then(|()| self.run_with_margin(ends, proposal, speed, 1.0))
+            .and_then(|()| self.run_exactly(ends, proposal));
+        self.failure = self.failure.or(result.as_ref().err().copied());
+
+        let mut link = result.ok()?;
+        link.needs_run_up &= self.run_with_margin(ends, proposal, 0.0, -1.0).is_err();
+        Some(link)
+    }
+
+    /// Returns the link of a proposal that passes the exact trial alone.
+    pub fn run_exactly(
+        &mut self,
+        ends: LinkEnds,
+        proposal: &Proposal,
+    ) -> Result<MapLink, LinkFailure> {
+        let Site { ledges, ballistics, .. } = self.site;
+        let takeoff_speed = self.takeoff_speed(ends.source, proposal);
+        let trial = self.run(ends.onto, proposal.traversal.clone(), takeoff_speed, TRIAL_DT)?;
+        let takeoff = proposal.traversal.takeoff;
+        self.extent.add(
+            Extent::between(takeoff, takeoff)
+                .grown(Vec2::X * (ballistics.run_up_for(takeoff_speed) + 1.0)),
+        );
+
+        let landing = ledges[ends.onto].point_near(trial.motion.position.x, 0.0);
+        let traversal = LinkTraversal { landing, ..proposal.traversal.clone() };
+        // A body can land on the very end of a ledge, where a walk could not stop.
+        let to = ledges.point_on(ends.onto, landing.x, LEDGE_MARGIN);
+        let from = LedgePoint { ledge: ends.from, at: takeoff };
+        Ok(MapLink {
+            // The extra step is the one in which the body lines up for the takeoff.
+            seconds: trial.traversal.age + TRIAL_DT,
+            least_speed: traversal.speed.abs(),
+            takeoff_speed,
+            needs_run_up: takeoff_speed != 0.0 && ballistics.gait.movement.has_inertia(),
+            steers: trial.has_steered || !traversal.legs.is_empty(),
+            path: trial.path.as_slice().into(),
+            ..MapLink::new(link_kind(&trial), from, to, traversal)
+        })
+    }
+}
