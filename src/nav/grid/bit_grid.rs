@@ -4,6 +4,8 @@
 //! toward the higher bits of a row. Each copy also marks the cells at which a straight scan must
 //! stop. So a scan in any direction is a count of trailing zeros, 64 cells at a time.
 
+use std::ops::RangeInclusive;
+
 use glam::IVec2;
 
 use super::regions::Regions;
@@ -34,20 +36,27 @@ impl BitRows {
         Self { words_per_row, open: vec![0; word_count], scan_stops: vec![!0; word_count] }
     }
 
-    /// Marks the blocked cells and the jump points of one row, and clears its other stops.
+    /// Among the `bits` of one row, marks the blocked cells and the jump points, and clears the
+    /// other stops.
     #[inline]
-    fn update_scan_stops(&mut self, row: usize) {
+    fn update_scan_stops(&mut self, row: usize, bits: RangeInclusive<usize>) {
         let Self { words_per_row, open, scan_stops } = self;
         let row_start = row * *words_per_row;
-        for word in row_start..row_start + *words_per_row {
+        let (first, last) = bits.into_inner();
+        for word_in_row in first / 64..=last / 64 {
+            let word = row_start + word_in_row;
             // Returns the cells of a word in the next or previous row that are open and follow a
             // blocked cell.
             let openings = |beside: usize| {
                 let carry = if word > row_start { open[beside - 1] >> 63 } else { 0 };
                 open[beside] & !(open[beside] << 1 | carry)
             };
-            scan_stops[word] =
+            let stops =
                 !open[word] | openings(word - *words_per_row) | openings(word + *words_per_row);
+            let from_first = u64::MAX << first.saturating_sub(word_in_row * 64);
+            let up_to_last = u64::MAX >> (word_in_row * 64 + 63).saturating_sub(last);
+            let mask = from_first & up_to_last;
+            scan_stops[word] = scan_stops[word] & !mask | stops & mask;
         }
     }
 }
@@ -95,13 +104,9 @@ impl Grid {
         let padded_size = size + 2;
         let IVec2 { x: width, y: height } = padded_size;
         let shapes = [(width, height), (height, width), (width, height), (height, width)];
-        Self {
-            padded_size,
-            by_direction: shapes.map(|(length, count)| BitRows::all_blocked(length, count)),
-            weights: Vec::new(),
-            portal_edges: Vec::new(),
-            regions: Regions::default(),
-        }
+        let by_direction = shapes.map(|(length, count)| BitRows::all_blocked(length, count));
+        let regions = Regions::new(by_direction[0].words_per_row, by_direction[0].open.len());
+        Self { padded_size, by_direction, weights: Vec::new(), portal_edges: Vec::new(), regions }
     }
 
     /// Opens or blocks a cell. After a batch of changes, call [`commit_changes`](Self::commit_changes) before
@@ -127,40 +132,57 @@ impl Grid {
     ///
     /// May panic if an end of a portal edge is not an open cell. A later search may panic if a
     /// changed cell lies outside `min` and `max`.
-    pub fn commit_changes(
-        &mut self,
-        mut min: IVec2,
-        mut max: IVec2,
-        mut portal_edges: Vec<PortalEdge>,
-    ) {
-        portal_edges.sort_by_key(|edge| row_major_key(edge.from));
-
-        // The stops of the old portal edges must be cleared, and a cell affects the rows beside it.
-        for edge in &self.portal_edges {
-            min = min.min(edge.from);
-            max = max.max(edge.from);
+    pub fn commit_changes(&mut self, min: IVec2, max: IVec2, mut portal_edges: Vec<PortalEdge>) {
+        for old_edge in std::mem::take(&mut self.portal_edges) {
+            self.update_scan_stops(old_edge.from, old_edge.from);
         }
+        portal_edges.sort_by_key(|edge| row_major_key(edge.from));
+        self.portal_edges = portal_edges;
+        self.add_portal_stops(1..=self.last_cell().y);
+        self.regions.are_portals_outdated = true;
+        self.commit_cells(min, max);
+    }
+
+    /// Does the same as [`commit_changes`](Self::commit_changes), but keeps the portal edges, whose
+    /// ends must still be open.
+    pub(super) fn commit_cells(&mut self, min: IVec2, max: IVec2) {
+        // A cell affects the stops of the cells around it.
         let min = (min - 1).max(IVec2::ONE);
         let max = (max + 1).min(self.last_cell());
-        for (direction, bits) in self.by_direction.iter_mut().enumerate() {
-            let rows = if direction % 2 == 0 { min.y..=max.y } else { min.x..=max.x };
-            for row in rows {
-                bits.update_scan_stops(row as usize);
+        if min.cmple(max).all() {
+            self.update_scan_stops(min, max);
+            self.add_portal_stops(min.y..=max.y);
+            self.regions.update(&self.by_direction[0].open, min, max);
+        }
+        if self.regions.are_portals_outdated {
+            self.regions.set_portals(self.portal_edges.iter().map(|edge| (edge.from, edge.to)));
+        }
+    }
+
+    /// Works out again where scans stop among the cells from `min` to `max`, without the stops at
+    /// portal edges.
+    fn update_scan_stops(&mut self, min: IVec2, max: IVec2) {
+        for direction in 0..4 {
+            let (first_row, min_bit) = self.row_and_bit(direction, min);
+            let (last_row, max_bit) = self.row_and_bit(direction, max);
+            for row in first_row..=last_row {
+                let bits = min_bit.min(max_bit)..=min_bit.max(max_bit);
+                self.by_direction[direction].update_scan_stops(row, bits);
             }
         }
+    }
 
-        for edge in &portal_edges {
+    /// Makes scans stop at each portal edge that starts in one of `rows`.
+    fn add_portal_stops(&mut self, rows: RangeInclusive<i32>) {
+        let first = self.portal_edges.partition_point(|edge| edge.from.y < *rows.start());
+        for edge in self.portal_edges[first..].iter().take_while(|edge| edge.from.y <= *rows.end())
+        {
             for direction in 0..4 {
                 let (row, bit) = self.row_and_bit(direction, edge.from);
                 let BitRows { words_per_row, scan_stops, .. } = &mut self.by_direction[direction];
                 scan_stops[row * *words_per_row + bit / 64] |= 1 << (bit % 64);
             }
         }
-
-        let BitRows { words_per_row, open, .. } = &self.by_direction[0];
-        let edge_ends = portal_edges.iter().map(|edge| (edge.from, edge.to));
-        self.regions = Regions::new(open.chunks(*words_per_row), edge_ends);
-        self.portal_edges = portal_edges;
     }
 
     /// Returns the cell with the highest x and y.

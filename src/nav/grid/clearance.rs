@@ -5,7 +5,7 @@
 //! farther apart than the box is wide, so the box also fits everywhere between two open neighbors.
 //! All positions in this file are centers, not feet.
 //!
-//! The grid is built in four stages. The last two run again around a wall that changes.
+//! The grid is built in four stages. The last two run again around a wall or tile that changes.
 //! 1. Choose the finest spacing at which the level fits in a grid.
 //! 2. Weight the cells that lie in costly areas.
 //! 3. Block the cells at which the box would overlap a solid, a hazard or a portal's door.
@@ -138,8 +138,8 @@ impl ClearanceGrid {
         (first.max(IVec2::ONE), last.min(self.grid.last_cell()))
     }
 
-    /// Opens or blocks each cell that the terrain between `min` and `max` can affect, and makes the
-    /// portal edges again.
+    /// Opens or blocks each cell that the terrain between `min` and `max` can affect. If a portal
+    /// is near those cells, the portal edges are made again.
     pub(in crate::nav) fn rasterize(&mut self, terrain: &Terrain, min: Vec2, max: Vec2) {
         let half_size = self.size / 2.0;
         let (first, last) = self.cell_range(min - half_size, max + half_size);
@@ -159,8 +159,20 @@ impl ClearanceGrid {
             }
         }
 
-        let portal_edges = self.make_portal_edges(terrain);
-        self.grid.commit_changes(first, last, portal_edges);
+        let reach = half_size + self.door_reach(terrain) + self.spacing;
+        let is_near = |point: Vec2| (point.cmpge(min - reach) & point.cmple(max + reach)).all();
+        let portals = terrain.level().portals.iter();
+        if portals.flat_map(|portal| portal_centers(terrain, portal, self.size)).any(is_near) {
+            let portal_edges = self.make_portal_edges(terrain);
+            self.grid.commit_changes(first, last, portal_edges);
+        } else {
+            self.grid.commit_cells(first, last);
+        }
+    }
+
+    /// Returns how far from a portal's door or exit, on each axis, a portal edge can start or end.
+    fn door_reach(&self, terrain: &Terrain) -> Vec2 {
+        (terrain.portal_size() + self.size) / 2.0 + self.spacing
     }
 
     /// Returns the open cells within `reach` of `point`, on each axis, that no wall separates from
@@ -184,7 +196,7 @@ impl ClearanceGrid {
         let sample = |cells: Vec<IVec2>| -> Vec<IVec2> {
             cells.iter().copied().step_by(cells.len() / MAX_CELLS_PER_PORTAL_END + 1).collect()
         };
-        let door_reach = (terrain.portal_size() + self.size) / 2.0 + self.spacing;
+        let door_reach = self.door_reach(terrain);
 
         let mut edges = Vec::new();
         for (index, portal) in terrain.level().portals.iter().enumerate() {

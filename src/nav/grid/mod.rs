@@ -23,6 +23,7 @@
 // How the files fit together, from cells up to bodies:
 // - `bit_grid` has `Grid`: the cells, stored as bits so that a search can scan 64 at a time.
 // - `regions` labels the connected parts of a grid, so that a hopeless search is never begun.
+//   `region_labels` has the labels, and merges them.
 // - `search` has `GridSearch`: jump point search, A* and flow fields.
 // - `clearance` lays a grid over a level, open wherever a body of one size fits.
 // - `query` finds a whole route for one body, and smooths it.
@@ -31,6 +32,7 @@ mod bit_grid;
 pub(super) mod clearance;
 pub(super) mod follow;
 pub(super) mod query;
+mod region_labels;
 mod regions;
 mod search;
 #[cfg(test)]

@@ -1,7 +1,9 @@
 //! Checks the grid searches against a plain Dijkstra's search, on random grids.
 
+use std::collections::HashSet;
+
 use glam::{IVec2, Vec2, ivec2};
-use pathfinding::prelude::dijkstra;
+use pathfinding::prelude::{bfs_reach, dijkstra};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::{
@@ -104,6 +106,42 @@ proptest! {
                 let (end, cost) = walk(&grid, &path);
                 prop_assert!(path[0].cell == from && end == to, "{path:?}");
                 prop_assert!(cost.abs_diff(best) < 200, "{path:?}: {cost}, {best}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_patched_grid_has_the_regions_of_a_flood_fill_and_the_stops_of_a_fresh_grid(
+        blocked in prop::collection::vec(any_cell(), 0..400),
+        portal in (any_cell(), any_cell()),
+        patches in prop::collection::vec((any_cell(), 0..6, 0..6, any::<u64>(), any_cell()), 8),
+    ) {
+        let edge = PortalEdge { from: portal.0, to: portal.1, length: 2.0, portal: 0 };
+        let is_portal_end = |cell| cell == edge.from || cell == edge.to;
+        let build = |is_open: &dyn Fn(IVec2) -> bool| {
+            let mut grid = Grid::new(SIZE);
+            cells(IVec2::ONE, SIZE).for_each(|cell| grid.set_open(cell, is_open(cell)));
+            grid.commit_changes(IVec2::ONE, SIZE, vec![edge]);
+            grid
+        };
+        let mut grid = build(&|cell| is_portal_end(cell) || !blocked.contains(&cell));
+
+        for (min, width, height, pattern, from) in patches {
+            let max = (min + ivec2(width, height)).min(SIZE);
+            for (bit, cell) in cells(min, max).enumerate() {
+                grid.set_open(cell, is_portal_end(cell) || pattern >> bit & 1 != 0);
+            }
+            grid.commit_cells(min, max);
+
+            let fresh = build(&|cell| grid.is_open(cell));
+            let steps = |cell: &IVec2| legal_steps(&grid, *cell).into_iter().map(|(to, _)| to);
+            let reached: HashSet<IVec2> = bfs_reach(from, steps).collect();
+            let open_cells: Vec<_> = cells(IVec2::ONE, SIZE).filter(|cell| grid.is_open(*cell)).collect();
+            prop_assert_eq!(grid.open_count(), open_cells.len());
+            for cell in open_cells {
+                prop_assert_eq!(grid.connects(from, cell), grid.is_open(from) && reached.contains(&cell));
+                let stops = |grid: &Grid| [0, 1, 2, 3].map(|way| grid.steps_to_scan_stop(way, cell));
+                prop_assert_eq!(stops(&grid), stops(&fresh));
             }
         }
     }
