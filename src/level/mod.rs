@@ -1,7 +1,8 @@
 //! A level as plain data.
 //!
-//! A [`Level`] is a set of lists: of the geometry in `shapes.rs` and `moving_platform.rs`, and of the nodes and hand-made
-//! links in `node.rs`. It may name an LDtk or Tiled file to import, as `source.rs` describes.
+//! A [`Level`] is a set of lists: of the geometry in `shapes.rs` and `moving_platform.rs`, and of
+//! the nodes and hand-made links in `node.rs`. It may have a grid of tiles, from `tiles.rs`, and it
+//! may name an LDtk or Tiled file to import, as `source.rs` describes.
 //! `validation.rs` checks a level, and `units.rs` converts one. `link.rs` holds the links that
 //! pathfinding works out from a level.
 
@@ -10,6 +11,7 @@ mod moving_platform;
 mod node;
 mod shapes;
 mod source;
+mod tiles;
 mod units;
 mod validation;
 
@@ -28,6 +30,7 @@ pub(crate) use shapes::{MAX_BOUNDS, MAX_POLYGON_POINTS};
 #[cfg(feature = "project")]
 pub use source::ImportRole;
 pub use source::LevelSource;
+pub use tiles::{Tile, TileGrid};
 
 use crate::diagnostic::Diagnostic;
 
@@ -88,6 +91,8 @@ pub struct Level {
     /// The LDtk or Tiled file that the level imports. It is present only until that file has been
     /// read, and a runtime refuses a level that still has one.
     pub source: Option<LevelSource>,
+    /// A grid of tiles, which adds to the shapes in the lists and which a game can change.
+    pub tiles: Option<TileGrid>,
     /// How many entries at the start of each list came from the imported file, by the list's name,
     /// such as `walls`. Tools use this to tell imported entries from those in the level's own file.
     /// It has no effect on play.
@@ -135,6 +140,7 @@ impl Level {
             areas: Vec::new(),
             bounds: Vec::new(),
             source: None,
+            tiles: None,
             imported_counts: BTreeMap::new(),
             notes: Vec::new(),
         }

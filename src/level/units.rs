@@ -10,6 +10,11 @@ impl UnitScale {
         self.convert_rectangles(level);
         self.convert_other_shapes(level);
         self.convert_nodes_and_links(level);
+        if let Some(tiles) = &mut level.tiles {
+            // Rows count from the top whichever way y points, so they stay as they are.
+            tiles.top_left = self.point(tiles.top_left);
+            tiles.tile_size = self.length(tiles.tile_size);
+        }
     }
 
     fn convert_rectangles(self, level: &mut Level) {

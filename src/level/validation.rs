@@ -25,6 +25,9 @@ impl Level {
         self.check_platforms(&mut errors);
         self.check_ladders_and_spawns(&mut errors);
         self.check_nodes_and_links(&mut errors);
+        if let Some(tiles) = &self.tiles {
+            tiles.check(self.view == View::TopDown, &mut errors);
+        }
 
         if self.source.is_some() {
             let message = "this level links to another file, which only `Level::read` with the feature `import` reads";

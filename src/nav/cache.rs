@@ -11,7 +11,7 @@ use super::{
     platformer::{Extent, LinkMap, RouteTables},
     scoring::Scorer,
 };
-use crate::{api::Body, level::Wall, space::Terrain};
+use crate::{api::Body, space::Terrain};
 
 /// A link map that has missed more edits than this is built afresh, and not patched.
 const MAX_PENDING_EDITS: usize = 512;
@@ -210,15 +210,15 @@ impl NavCache {
         Some((clearance.as_ref().map_err(|reason| *reason), &mut self.search))
     }
 
-    /// Updates the cache for a wall that was added or removed within the terrain's bounds. Only the
-    /// trials and cells near the wall are computed again.
-    pub fn update_for_wall(&mut self, terrain: &Terrain, wall: &Wall) {
+    /// Updates the cache after the terrain's shape has changed between `min` and `max`, while its
+    /// bounds stayed the same. Only the trials and cells near that box are computed again.
+    pub fn update_near(&mut self, terrain: &Terrain, min: Vec2, max: Vec2) {
         for entry in &mut self.by_gait.entries {
-            entry.value.note_edit(Extent::between(wall.min, wall.max));
+            entry.value.note_edit(Extent::between(min, max));
         }
         for entry in &mut self.by_size.entries {
             if let Ok(clearance) = &mut entry.value {
-                clearance.rasterize(terrain, wall.min, wall.max);
+                clearance.rasterize(terrain, min, max);
             }
         }
     }

@@ -16,7 +16,7 @@ pub(super) fn diagnose_parse_error(file: &str, text: &str, error: SpannedError) 
         RonError::NoSuchStructField { expected, found, outer } => {
             message = format!("`{found}` is not a field of {}", describe_type(outer.as_deref()));
             help = match (outer.as_deref(), found.as_str()) {
-                (Some("Scenario"), "view" | "walls") => {
+                (Some("Scenario"), "view" | "walls" | "tiles") => {
                     Some("that belongs in a level, which a scenario names with `level`".to_owned())
                 }
                 _ => did_you_mean(found, *expected),
@@ -90,6 +90,7 @@ fn describe_type(name: Option<&str>) -> String {
         "LevelSource" => "a source".to_owned(),
         "Area" => "an area".to_owned(),
         "Bounds" => "a rectangle of `bounds`".to_owned(),
+        "TileGrid" => "a grid of `tiles`".to_owned(),
         "HandLink" => "a link".to_owned(),
         "Vec2" => "a pair such as (1, 2)".to_owned(),
         name => format!("a {}", name.to_lowercase()),

@@ -24,7 +24,7 @@ pub struct Checkpoint {
     /// How many behaviors the runtime had ever loaded.
     #[serde(rename = "behaviors")]
     pub(crate) behavior_count: usize,
-    /// The level as the game set it. The snapshot has the changes to its walls.
+    /// The level as the game set it. The snapshot has the changes to its walls and tiles.
     pub(crate) level: Arc<Level>,
     pub(crate) snapshot: Snapshot,
     /// The last tick's decisions, for a tool to show after it rewinds.

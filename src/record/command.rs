@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::snapshot::Snapshot;
 use crate::{
     api::{BodyId, ParamValue, Scripts, Value},
-    level::{Level, Wall, WallId},
+    level::{Level, Tile, Wall, WallId},
 };
 
 /// One change that a game makes to a runtime between ticks. Lengths are in meters with y up.
@@ -45,4 +45,6 @@ pub enum RuntimeCommand {
     Rate(BodyId, Option<f32>),
     /// Sets the seed for new minds, as [`set_seed`](crate::Runtime::set_seed) does.
     Seed(u64),
+    /// Changes the tile in this column and row, as [`set_tile`](crate::Runtime::set_tile) does.
+    Tile(i32, i32, Tile),
 }

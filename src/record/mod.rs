@@ -33,4 +33,4 @@ pub use recorded_game::RecordedGame;
 pub(crate) use recorder::Recorder;
 pub use snapshot::Snapshot;
 pub use stream::Record;
-pub(crate) use walls::WallState;
+pub(crate) use walls::{TileChanges, WallState};

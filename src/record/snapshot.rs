@@ -10,8 +10,8 @@ use crate::{
     mind::{GroupState, Groups, Mind, MindLayout},
 };
 
-/// Every mind at one moment, and the walls that the game has set, for a save game or a rollback. A snapshot holds no
-/// code and no level.
+/// Every mind at one moment, and the walls and tiles that the game has set, for a save game or a rollback. A snapshot
+/// holds no code and no level.
 ///
 /// Store it in a serde format that keeps 64-bit numbers exact. If a later Lurcher is to read it, the format must also
 /// name its fields.
@@ -32,22 +32,23 @@ pub struct Snapshot {
     /// The highest action serial among minds that are gone, so that no action id is used twice.
     #[serde(default)]
     pub(crate) retired: u32,
-    /// The walls, or `None` in a snapshot of version 1.
+    /// The walls and tiles, or `None` in a snapshot of version 1.
     #[serde(default)]
     pub(crate) walls: Option<WallState>,
 }
 
 impl Snapshot {
-    /// The version that is written. Version 2 adds the walls, and the signatures of the steps of sequences.
+    /// The version that is written. Version 2 adds the walls and tiles, and the signatures of the steps of sequences.
     pub(crate) const VERSION: u32 = 2;
 
-    /// Estimates how many bytes of memory the minds use.
+    /// Estimates how many bytes of memory the minds and the changed tiles use.
     pub(super) fn estimated_bytes(&self) -> usize {
         let mind_bytes = |mind: &Mind| {
             let values = mind.memory.iter().map(Value::size).sum::<usize>() + mind.overrides.len();
             size_of::<Mind>() + 48 * values + 300 * usize::from(mind.extras.is_some())
         };
-        self.minds.iter().map(|(_, mind)| mind_bytes(mind)).sum()
+        let changed_tiles = self.walls.as_ref().map_or(0, |walls| walls.tiles.0.len());
+        self.minds.iter().map(|(_, mind)| mind_bytes(mind)).sum::<usize>() + 16 * changed_tiles
     }
 
     /// Checks everything that the runtime relies on, since a snapshot may come from a damaged file. The error says what

@@ -1,10 +1,12 @@
-//! What a snapshot holds of the level: which level it is, and the walls that the game has changed.
+//! What a snapshot holds of the level: which level it is, and the walls and tiles that the game has changed.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::level::{Level, Wall, WallId};
+use crate::level::{Level, Tile, Wall, WallId};
 
-/// Identifies a level, and lists what the game has done to its walls.
+/// Identifies a level, and lists what the game has done to its walls and tiles.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Walls")]
 pub(crate) struct WallState {
@@ -13,12 +15,32 @@ pub(crate) struct WallState {
     pub level_hash: u64,
     /// Each wall that differs from the level's, in order of id. `None` stands for a wall that has been removed.
     pub changes: Vec<(WallId, Option<Wall>)>,
+    /// Each tile that differs from the level's.
+    #[serde(default)]
+    pub tiles: TileChanges,
+}
+
+/// Tiles by their column and row. They are stored as a list, because the keys of a JSON map must be text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<(i32, i32, Tile)>", into = "Vec<(i32, i32, Tile)>")]
+pub(crate) struct TileChanges(pub BTreeMap<(i32, i32), Tile>);
+
+impl From<Vec<(i32, i32, Tile)>> for TileChanges {
+    fn from(list: Vec<(i32, i32, Tile)>) -> Self {
+        Self(list.into_iter().map(|(column, row, tile)| ((column, row), tile)).collect())
+    }
+}
+
+impl From<TileChanges> for Vec<(i32, i32, Tile)> {
+    fn from(changes: TileChanges) -> Self {
+        changes.0.into_iter().map(|((column, row), tile)| (column, row, tile)).collect()
+    }
 }
 
 impl WallState {
-    /// Returns the state of a level whose walls have not been changed.
+    /// Returns the state of a level whose walls and tiles have not been changed.
     pub fn unchanged(level: &Level) -> Self {
-        Self { level_hash: hash_level(level), changes: Vec::new() }
+        Self { level_hash: hash_level(level), changes: Vec::new(), tiles: TileChanges::default() }
     }
 
     /// Returns whether each changed wall would be accepted as part of a level.
@@ -48,6 +70,7 @@ fn hash_level(level: &Level) -> u64 {
         nodes,
         links,
         bounds,
+        tiles,
         ..
     } = level;
 
@@ -80,7 +103,12 @@ fn hash_level(level: &Level) -> u64 {
     if has_ramps || has_shaped_hazards || !bounds.is_empty() {
         bytes.extend(postcard::to_stdvec(&(platforms, hazards, bounds)).unwrap_or_default());
     }
-    // The same goes for moving platforms and for links with actions.
+    // The same goes for tiles.
+    if let Some(tiles) = tiles {
+        let parts = (tiles.top_left, tiles.tile_size, tiles.rows());
+        bytes.extend(postcard::to_stdvec(&parts).unwrap_or_default());
+    }
+    // So it does for moving platforms and for links with actions.
     if !moving_platforms.is_empty() || links.iter().any(|link| link.action.is_some()) {
         bytes.extend(postcard::to_stdvec(&(moving_platforms, links)).unwrap_or_default());
     }

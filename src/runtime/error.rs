@@ -62,6 +62,13 @@ pub enum Error {
         /// What is wrong.
         message: String,
     },
+    /// The level has no such tile, or cannot have one of that kind. Nothing changed.
+    #[error("the tile was refused: {message}")]
+    #[non_exhaustive]
+    Tile {
+        /// What is wrong.
+        message: String,
+    },
     /// The snapshot is malformed or too new. Nothing changed.
     #[error("the snapshot was refused: {message}")]
     #[non_exhaustive]
@@ -97,6 +104,10 @@ impl Error {
 
     pub(super) fn level(message: String) -> Self {
         Self::Level { message }
+    }
+
+    pub(super) fn tile(message: String) -> Self {
+        Self::Tile { message }
     }
 
     pub(super) fn snapshot(message: String) -> Self {

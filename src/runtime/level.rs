@@ -2,7 +2,11 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Runtime, error::Error, level_state::mark_path_stale};
+use super::{
+    Runtime,
+    error::Error,
+    level_state::{RestoredChanges, find_wall, mark_path_stale},
+};
 use crate::{
     diagnostic::{Diagnostic, Severity},
     level::{Level, View, Wall, WallId},
@@ -60,20 +64,17 @@ impl Runtime {
         check_level(&level)?;
         self.record_command(|| RuntimeCommand::Level(level.clone()));
 
-        let walls = WallState::unchanged(&level);
-        if walls.level_hash != self.level_state.walls.level_hash {
-            self.level_state.reported_links.clear();
-        }
-        self.level_state.walls = walls;
-        self.level_state.level = level.clone();
+        self.level_state.set_level(level.clone());
         self.terrain = Terrain::new(level);
         for nav_cache in self.workers.nav_caches() {
             *nav_cache = NavCache::default();
         }
 
-        for (id, wall) in self.level_state.restored_changes.clone().unwrap_or_default() {
+        let restored = self.level_state.restored_changes.clone().unwrap_or_default();
+        for (id, wall) in restored.walls {
             self.apply_wall(id, wall);
         }
+        self.restore_tiles(&restored.tiles);
         Ok(())
     }
 
@@ -117,8 +118,8 @@ impl Runtime {
         self.record_command(|| RuntimeCommand::Wall(id, wall.clone()));
 
         let existed = find_wall(self.level(), id).is_some();
-        if let Some(changes) = &mut self.level_state.restored_changes {
-            changes.insert(id, wall.clone());
+        if let Some(restored) = &mut self.level_state.restored_changes {
+            restored.walls.insert(id, wall.clone());
         }
         self.apply_wall(id, wall);
         Ok(existed)
@@ -128,12 +129,7 @@ impl Runtime {
     fn apply_wall(&mut self, id: WallId, wall: Option<Wall>) {
         let wall = wall.map(|wall| Wall { id: Some(id), ..wall });
 
-        let changes = &mut self.level_state.walls.changes;
-        changes.retain(|(changed, _)| *changed != id);
-        if wall.as_ref() != find_wall(&self.level_state.level, id) {
-            let index = changes.partition_point(|(changed, _)| *changed < id);
-            changes.insert(index, (id, wall.clone()));
-        }
+        self.level_state.note_wall(id, wall.as_ref());
 
         if wall.as_ref() == find_wall(self.terrain.level(), id) {
             return;
@@ -145,16 +141,19 @@ impl Runtime {
                 *nav_cache = NavCache::default();
             }
             for changed in old_wall.iter().chain(&wall) {
-                nav_cache.update_for_wall(&self.terrain, changed);
+                nav_cache.update_near(&self.terrain, changed.min, changed.max);
             }
         }
     }
 
-    /// Puts the walls as a snapshot has them. `saved` is `None` for a snapshot of version 1, and the walls then stay as
-    /// they are.
+    /// Puts the walls and tiles as a snapshot has them. `saved` is `None` for a snapshot of version 1, and they then
+    /// stay as they are.
     pub(super) fn restore_walls(&mut self, saved: Option<&WallState>) {
         let state = &mut self.level_state;
-        state.restored_changes = saved.map(|saved| saved.changes.iter().cloned().collect());
+        state.restored_changes = saved.map(|saved| RestoredChanges {
+            walls: saved.changes.iter().cloned().collect(),
+            tiles: saved.tiles.clone(),
+        });
         let saved = saved.unwrap_or(&state.walls).clone();
 
         // Undo each present change, unless the snapshot has a change of its own to that wall.
@@ -167,32 +166,29 @@ impl Runtime {
         for (id, wall) in wanted {
             self.apply_wall(id, wall);
         }
-        self.level_state.walls_of_paths = saved;
+        self.restore_tiles(&saved.tiles);
+        self.level_state.set_walls_of_paths(saved);
     }
 
-    /// Runs at the start of a tick. Marks the minds' paths as stale if the level or its walls have changed, and gives a
-    /// note if a snapshot was restored into the wrong level.
+    /// Runs at the start of a tick. Marks the minds' paths as stale if the level, its walls or its tiles have changed,
+    /// and gives a note if a snapshot was restored into the wrong level.
     pub(super) fn commit_level_changes(&mut self) {
         let state = &mut self.level_state;
         let was_restored = state.restored_changes.take().is_some();
         if was_restored && state.are_paths_from_another_level() {
             let note = "the snapshot was taken in another level, or in another version of this one";
-            let help = "a snapshot holds the walls that have ids, and not the level: set that too";
+            let help =
+                "a snapshot holds changes to walls and tiles, and not the level: set that too";
             self.diagnostics
                 .push(Diagnostic::new(Severity::Note, "level", note).with_help(help.to_owned()));
         }
 
-        if state.are_paths_stale_with(&state.walls) {
+        if state.catch_up_walls_of_paths() {
             for (_, mind) in self.minds.iter_mut() {
                 mark_path_stale(mind);
             }
-            state.walls_of_paths = state.walls.clone();
         }
     }
-}
-
-fn find_wall(level: &Level, id: WallId) -> Option<&Wall> {
-    level.walls.iter().find(|wall| wall.id == Some(id))
 }
 
 /// Checks a wall by checking a level that has nothing else.

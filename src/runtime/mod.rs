@@ -3,7 +3,7 @@
 //! The methods of `Runtime` are spread over files by subject:
 //!
 //! - `loading` loads scripts, and `enemies` attaches and changes minds. `bodies` makes a body for a behavior.
-//! - `level` sets the level and its walls, and `routes` prepares pathfinding in it.
+//! - `level` sets the level and its walls, `tiles` changes its tiles, and `routes` prepares pathfinding in it.
 //! - `tick` runs one tick. Start reading there.
 //! - `snapshot` saves and restores the minds, and `hash` hashes them. `recording` produces the record stream, and
 //!   `rewind` replays it.
@@ -52,6 +52,7 @@ mod routes;
 mod snapshot;
 mod statistics;
 mod tick;
+mod tiles;
 mod units;
 mod validate;
 mod workers;

@@ -102,6 +102,7 @@ impl Runtime {
             RuntimeCommand::Wall(id, wall) => _ = self.replace_wall(*id, wall.clone())?,
             RuntimeCommand::Rate(id, rate) => self.set_think_rate(*id, *rate)?,
             RuntimeCommand::Seed(seed) => self.set_seed(*seed),
+            RuntimeCommand::Tile(column, row, tile) => self.set_tile(*column, *row, *tile)?,
         }
         Ok(())
     }

@@ -34,7 +34,7 @@ struct MissingBehavior {
 }
 
 impl Runtime {
-    /// Saves every mind with its params, what groups share, and the walls that have been set or removed.
+    /// Saves every mind with its params, what groups share, and the walls and tiles that the game has changed.
     pub fn snapshot(&self) -> Snapshot {
         let walls = self.level_state.walls_to_save();
         let are_paths_stale = self.level_state.are_paths_stale_with(&walls);
@@ -78,9 +78,9 @@ impl Runtime {
         actions
     }
 
-    /// Replaces every mind with those of `snapshot`, and puts the walls back as they were. Load the scripts first. If a
-    /// script has changed since the snapshot, its minds move over as in a reload. If a script is gone or broken, its
-    /// minds are left out, and a note names them.
+    /// Replaces every mind with those of `snapshot`, and puts the walls and tiles back as they were. Load the scripts
+    /// first. If a script has changed since the snapshot, its minds move over as in a reload. If a script is gone or
+    /// broken, its minds are left out, and a note names them.
     ///
     /// # Errors
     /// If the snapshot is malformed or too new, or has minds while no scripts are loaded. Nothing changes then.

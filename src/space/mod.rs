@@ -3,6 +3,7 @@
 //! The level's side changes only when the level does:
 //! - `collider` has [`Collider`], one convex shape, and the tests of a box against it.
 //! - `level_colliders` turns a level's walls, slopes, ladders and so on into colliders.
+//! - `tile_colliders` merges a level's tiles into colliders, and finds those by coordinates.
 //! - `overlay` subtracts open shapes from solid ones.
 //! - `terrain` has [`Terrain`], which keeps the colliders in an `aabb_tree` and answers rays and
 //!   sweeps.
@@ -22,6 +23,9 @@ mod level_colliders;
 pub(crate) mod overlay;
 mod scene;
 mod terrain;
+mod tile_colliders;
+#[cfg(test)]
+mod tile_tests;
 
 pub(crate) use aabb_tree::AabbTree;
 pub use collider::{Collider, ColliderKind, Slant};

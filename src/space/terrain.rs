@@ -4,14 +4,15 @@
 
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use smallvec::SmallVec;
 
 use super::{
     AabbTree, Collider, ColliderKind, SKIN,
     level_colliders::{dynamic_colliders, enclosing_box, portal_size, static_colliders},
+    tile_colliders::TileColliderIndex,
 };
-use crate::level::{Bounds, Level, Node, View, Wall, WallId};
+use crate::level::{Bounds, Level, Node, Tile, TileGrid, View, Wall, WallId};
 
 /// The side of the largest square inside a circle, as a fraction of the diameter, rounded down.
 pub(crate) const SQUARE_IN_CIRCLE: f32 = 0.7;
@@ -33,6 +34,8 @@ pub struct Terrain {
     /// The tree of the colliders from index `static_count` on. This tree is separate so that setting a
     /// wall rebuilds little.
     dynamic_tree: AabbTree,
+    /// The colliders of the level's tiles, if it has any. They come after all the others.
+    tile_index: Option<TileColliderIndex>,
     /// The bounding boxes of the nodes' circles.
     node_tree: AabbTree,
     /// The indices of the level's nodes, sorted by name.
@@ -58,7 +61,11 @@ impl Terrain {
     /// The level is not validated here. With a level that a [`Runtime`](crate::Runtime) would
     /// refuse, such as one with a number that is not finite, this call or a later query may panic.
     pub fn new(level: impl Into<Arc<Level>>) -> Self {
-        let level = level.into();
+        let mut level = level.into();
+        if level.tiles.is_some() {
+            // A level that is shared is copied now, so that the first change of a tile need not.
+            Arc::make_mut(&mut level);
+        }
         let colliders = static_colliders(&level);
 
         let node_boxes =
@@ -70,6 +77,7 @@ impl Terrain {
             static_count: colliders.len(),
             static_tree: AabbTree::new(bounding_boxes(&colliders)),
             dynamic_tree: AabbTree::new(bounding_boxes(&[])),
+            tile_index: level.tiles.as_ref().map(TileColliderIndex::new),
             node_tree: AabbTree::new(node_boxes),
             nodes_by_name,
             bounds: None,
@@ -84,7 +92,8 @@ impl Terrain {
         self.colliders.truncate(self.static_count);
         self.colliders.extend(dynamic_colliders(&self.level));
         self.dynamic_tree = AabbTree::new(bounding_boxes(&self.colliders[self.static_count..]));
-        self.bounds = enclosing_box(bounding_boxes(&self.colliders));
+        let tile_bounds = self.tile_index.as_ref().map(|index| index.bounds);
+        self.bounds = enclosing_box(bounding_boxes(&self.colliders).chain(tile_bounds));
     }
 
     /// Adds or replaces the wall with this id, or removes it if `wall` is `None`. Returns the wall
@@ -97,7 +106,25 @@ impl Terrain {
         old
     }
 
-    /// Returns the level that the terrain was built from, with any walls that were set since.
+    /// Changes one tile. Returns the lower left and upper right corner of the box in which the
+    /// level's shape has changed, or `None` if there is no such tile or it is already `tile`.
+    ///
+    /// Outside that box, tiles may now be merged into other rectangles that cover the same places.
+    /// A ladder that touches the box may have become longer or shorter.
+    pub(crate) fn set_tile(&mut self, column: i32, row: i32, tile: Tile) -> Option<(Vec2, Vec2)> {
+        let index = self.tile_index.as_mut()?;
+        let grid = Arc::make_mut(&mut self.level).tiles.as_mut()?;
+        let old = grid.set(column, row, tile).filter(|old| *old != tile)?;
+        Some(index.update(grid, IVec2::new(column, row), old))
+    }
+
+    #[inline]
+    fn tiles(&self) -> Option<(&TileColliderIndex, &TileGrid)> {
+        Some((self.tile_index.as_ref()?, self.level.tiles.as_ref()?))
+    }
+
+    /// Returns the level that the terrain was built from, with any walls and tiles that were set
+    /// since.
     pub fn level(&self) -> &Level {
         &self.level
     }
@@ -108,12 +135,22 @@ impl Terrain {
     }
 
     /// Returns every collider of the level, including the solid border around its bounds.
-    pub fn colliders(&self) -> &[Collider] {
+    pub fn colliders(&self) -> impl Iterator<Item = &Collider> {
+        self.colliders.iter().chain(self.tile_colliders())
+    }
+
+    /// Returns the colliders that do not come from the level's tiles.
+    pub fn colliders_without_tiles(&self) -> &[Collider] {
         &self.colliders
     }
 
-    /// Returns the lower left and upper right corner of the box around all colliders, or `None` if
-    /// there are no colliders.
+    /// Returns the colliders of the level's tiles. Neighboring tiles of one kind may share one.
+    pub fn tile_colliders(&self) -> impl Iterator<Item = &Collider> {
+        self.tile_index.iter().flat_map(TileColliderIndex::all)
+    }
+
+    /// Returns the lower left and upper right corner of the box around all colliders and the whole
+    /// grid of tiles, or `None` if the level has neither.
     pub fn bounds(&self) -> Option<(Vec2, Vec2)> {
         self.bounds
     }
@@ -137,6 +174,9 @@ impl Terrain {
         self.static_tree.any_in_sweep(half_size, from, to, |index| is_match(&self.colliders[index]))
             || self.dynamic_tree.any_in_sweep(half_size, from, to, |index| {
                 is_match(&self.colliders[self.static_count + index])
+            })
+            || self.tiles().is_some_and(|(index, grid)| {
+                index.any_in_sweep(grid, half_size, from, to, is_match)
             })
     }
 
@@ -214,6 +254,12 @@ impl Terrain {
         self.dynamic_tree.visit_overlapping(min, max, |index| {
             nearby.push(&self.colliders[self.static_count + index]);
         });
+        if let Some((index, grid)) = self.tiles() {
+            index.any_overlapping(grid, min, max, |collider| {
+                nearby.push(collider);
+                false
+            });
+        }
         nearby
     }
 

@@ -3,10 +3,13 @@
 use glam::Vec2;
 use i_overlay::{core::fill_rule::FillRule, float::simplify::SimplifyShape};
 
-use lurcher::{Level, Wall, nav::Collider};
+use lurcher::{
+    Level, Wall,
+    nav::{Collider, ColliderKind, Terrain},
+};
 
-/// Returns the square meters that the level's walls, slopes and polygons cover, to four decimals. Where they overlap,
-/// the area counts once.
+/// Returns the square meters that the level's walls, slopes, polygons and solid tiles cover, to four decimals. Where
+/// they overlap, the area counts once.
 pub(crate) fn solid_area(level: &Level) -> f64 {
     let mut outlines = Vec::new();
     for &Wall { min, max, .. } in &level.walls {
@@ -19,6 +22,13 @@ pub(crate) fn solid_area(level: &Level) -> f64 {
         level.polygons.iter().flat_map(|polygon| Collider::from_polygon(&polygon.points))
     {
         outlines.push(outline(&collider.corners()));
+    }
+    let mut only_tiles = Level::new(level.view);
+    only_tiles.tiles.clone_from(&level.tiles);
+    for collider in Terrain::new(only_tiles).tile_colliders() {
+        if collider.kind == ColliderKind::Solid {
+            outlines.push(outline(&collider.corners()));
+        }
     }
 
     // The outline of a hole winds the other way, so its signed area is subtracted.

@@ -103,12 +103,15 @@ fn keyboard_pilot(timeline: &Timeline, end: u64) -> String {
     format!("Timeline({})", ron_list(&keys))
 }
 
-fn pilot_key(tick: u64, Controls { stick, jump, fire, aim }: Controls) -> String {
+fn pilot_key(tick: u64, Controls { stick, jump, fire, aim, dash }: Controls) -> String {
     // The time is rounded down, so that the key takes effect on its own tick and not on the next.
     let time = (tick as f64 / TICKS_PER_SECOND * 1e3).floor() / 1e3;
     let mut fields = format!("time: {time}, stick: ({}, {})", stick.x, stick.y);
     if jump {
         fields += ", jump: true";
+    }
+    if dash {
+        fields += ", dash: true";
     }
     if fire {
         fields += ", fire: true";

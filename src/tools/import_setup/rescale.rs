@@ -25,7 +25,7 @@ pub(super) fn scale_level(text: &str, level: &Level, factor: f32) -> String {
         ("spawns", level.spawns.len(), &["at"]),
         ("bounds", level.bounds.len(), &["min", "max"]),
     ];
-    let mut paths = Vec::new();
+    let mut paths = vec!["tiles/top_left".to_owned(), "tiles/tile_size".to_owned()];
     for (list, count, fields) in lists {
         for index in 0..count {
             paths.extend(fields.iter().map(|field| format!("{list}/{index}/{field}")));

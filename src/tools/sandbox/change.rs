@@ -104,7 +104,10 @@ impl Sandbox {
             SandboxChange::Runtime(command) => {
                 // After an edit of the past, a command may no longer fit. It is then passed over.
                 _ = self.runtime.apply_command(command);
-                if matches!(command, RuntimeCommand::Level(_) | RuntimeCommand::Wall(..)) {
+                if matches!(
+                    command,
+                    RuntimeCommand::Level(_) | RuntimeCommand::Wall(..) | RuntimeCommand::Tile(..)
+                ) {
                     self.world.physics = Default::default();
                 }
             }

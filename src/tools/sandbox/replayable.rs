@@ -104,7 +104,9 @@ fn estimate_change_bytes(change: &SandboxChange) -> usize {
             scripts.paths().filter_map(|path| scripts.text(path)).map(str::len).sum()
         }
         SandboxChange::Runtime(RuntimeCommand::Level(level)) => {
-            1000 + 16 * level.walls.len() + 64 * level.nodes.len()
+            let tile_rows = level.tiles.iter().flat_map(|tiles| tiles.rows());
+            let tile_bytes: usize = tile_rows.map(String::len).sum();
+            1000 + 16 * level.walls.len() + 64 * level.nodes.len() + tile_bytes
         }
         _ => size_of::<SandboxChange>(),
     }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use rapier2d::prelude::{
     ColliderBuilder, Group, InteractionGroups, PhysicsWorld, RigidBody, RigidBodyBuilder,
     RigidBodyHandle,
@@ -14,7 +14,7 @@ use super::{
     impacts::{MovingBall, find_impacts},
 };
 use lurcher::{
-    BodyId, Decisions, Intent,
+    BodyId, Decisions, Intent, Tile, TileGrid,
     nav::{ColliderKind, Terrain},
 };
 
@@ -71,9 +71,8 @@ impl Clone for TopDownPhysics {
 
 impl TopDownPhysics {
     fn insert_walls(&mut self, terrain: &Terrain) {
-        for wall in
-            terrain.colliders().iter().filter(|collider| collider.kind == ColliderKind::Solid)
-        {
+        let colliders = terrain.colliders_without_tiles().iter();
+        for wall in colliders.filter(|collider| collider.kind == ColliderKind::Solid) {
             let half_size = (wall.max - wall.min) / 2.0;
             let corners = wall.corners();
             let shape = if corners[0] == corners[3] && corners[1] == corners[2] {
@@ -87,6 +86,9 @@ impl TopDownPhysics {
             if let Some(shape) = shape {
                 self.world.insert_collider(slippery(shape), None);
             }
+        }
+        if let Some(shape) = terrain.level().tiles.as_ref().and_then(solid_tiles) {
+            self.world.insert_collider(slippery(shape), None);
         }
         self.has_walls = true;
     }
@@ -121,10 +123,11 @@ impl TopDownPhysics {
         let bounces = self.simulate(entities);
 
         let level = terrain.level();
-        let has_portals_or_hazards = !level.portals.is_empty() || !level.hazards.is_empty();
+        let may_have_triggers =
+            !level.portals.is_empty() || !level.hazards.is_empty() || level.tiles.is_some();
         for entity in entities.iter_mut().filter(|entity| entity.is_mobile()) {
             self.read_back(entity, terrain);
-            if has_portals_or_hazards {
+            if may_have_triggers {
                 apply_portals_and_hazards(entity, terrain, tick);
             }
         }
@@ -228,6 +231,21 @@ impl TopDownPhysics {
             entity.body.velocity = Vec2::ZERO;
         }
     }
+}
+
+/// Returns all the solid tiles as one shape, or `None` if there are none. Rapier knows which edges of such a shape are
+/// hidden, so a ball slides along a row of tiles. It would bump on the corners of separate boxes.
+fn solid_tiles(grid: &TileGrid) -> Option<ColliderBuilder> {
+    let mut voxels = Vec::new();
+    for row in 0..grid.row_count() {
+        let solid =
+            (0..grid.column_count()).filter(|column| grid.get(*column, row) == Some(Tile::Solid));
+        // A voxel is numbered by its lower left corner, with y up.
+        voxels.extend(solid.map(|column| IVec2::new(column, -1 - row)));
+    }
+    (!voxels.is_empty()).then(|| {
+        ColliderBuilder::voxels(Vec2::splat(grid.tile_size), &voxels).translation(grid.top_left)
+    })
 }
 
 /// Teleports the entity if its last move crossed a portal, and kills it if the move crossed a hazard.

@@ -26,6 +26,7 @@ mod sequences;
 mod snapshots;
 mod think_rate;
 mod threads;
+mod tiles;
 mod vocabulary;
 #[cfg(feature = "watch")]
 mod watch;

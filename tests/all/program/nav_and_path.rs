@@ -192,3 +192,18 @@ fn a_grid_query_with_no_path_is_null_and_a_bad_file_names_its_line() {
     folder.run("path b.map --queries a.scen").assert_exit(2, &["b.map:5"]);
     folder.run("path a.map --queries b.scen").assert_exit(2, &["b.scen:3"]);
 }
+
+#[test]
+fn nav_and_check_know_a_levels_tiles() {
+    let level = include_str!("../../frozen/content/levels/v2_tiles.ron");
+    let with_wall = level.replace("spawns:", "walls: [(min: (9, -1), max: (11, 0))], spawns:");
+    let folder = TempFolder::new(&[("a.ron", &with_wall)]);
+    // Eight tiles cover 4 square meters each, and half of the wall stands out of them.
+    let output = folder.run("nav a.ron --verify --json");
+    assert_eq!((output.exit_code, &output.json()["solid_area"]), (0, &json!(33.0)));
+
+    folder.write("a.ron", level.replace("(3, 0)", "(3, -1)"));
+    folder.run("check a.ron").assert_exit(1, &["spawn 1 is inside a wall"]);
+    folder.write("a.ron", level.replace(".H...#", ".H.x.#"));
+    folder.run("check a.ron").assert_exit(1, &["`x` in column 3 is not a tile", "a.ron:10:13"]);
+}

@@ -4,6 +4,7 @@ mod nodes;
 mod platformer;
 mod shipped_enemies;
 mod threads;
+mod tiles;
 mod top_down;
 
 use std::sync::Arc;

@@ -194,3 +194,23 @@ fn editing_the_level_keeps_the_history() {
     }
     assert_eq!((window.level().walls.len(), player(&window)), (walls, Vec2::ZERO));
 }
+
+#[test]
+fn an_edit_of_a_level_leaves_its_tiles_as_they_are() {
+    let folder = TempDir::new().unwrap();
+    let project = Project::copy_built_in(folder.path()).unwrap();
+    let file = folder.path().join("content/levels/field.ron");
+    let tiles = r##"tiles: (top_left: (8, 9), tile_size: 1, rows: ["#.", "^#"]),"##;
+    let text = std::fs::read_to_string(&file).unwrap();
+    std::fs::write(&file, text.replacen("walls:", &format!("{tiles} walls:"), 1)).unwrap();
+
+    let mut window = Window::on(project, folder);
+    let walls = window.level().walls.len();
+    window.click("Edit level");
+    window.click("Wall");
+    window.drag((-6.1, 2.1), (-2.9, 3.4));
+    window.click("Save all files");
+    assert_eq!(window.level().walls.len(), walls + 1);
+    assert_eq!(window.level().tiles.as_ref().unwrap().rows(), ["#.", "^#"]);
+    assert!(std::fs::read_to_string(&file).unwrap().contains(tiles));
+}

@@ -1,11 +1,11 @@
-//! Paints the level: its grid, art, walls, platforms, ladders, hazards and portals.
+//! Paints the level: its grid, art, walls, tiles, platforms, ladders, hazards and portals.
 
 use egui::{Color32, Mesh, Painter, Shape, Stroke, StrokeKind};
 use glam::Vec2;
 
 use super::{art::LevelArt, camera::ViewTransform};
 use lurcher::{
-    Level, PlatformState,
+    Level, Platform, PlatformState,
     inspector::palette,
     nav::{Collider, ColliderKind, Terrain},
 };
@@ -29,7 +29,7 @@ pub(super) fn draw(
     art: Option<&LevelArt>,
 ) {
     let level = terrain.level();
-    let of_kind = |kind| terrain.colliders().iter().filter(move |collider| collider.kind == kind);
+    let of_kind = |kind| terrain.colliders().filter(move |collider| collider.kind == kind);
 
     painter.rect_filled(transform.rect, 0.0, BACKGROUND);
     draw_grid(painter, transform);
@@ -44,11 +44,16 @@ pub(super) fn draw(
     let wall_color = if art.is_some() { WALL_OVER_ART } else { WALL };
     fill_colliders(painter, transform, of_kind(ColliderKind::Solid), wall_color);
 
-    let planks = level.platforms.iter().map(|platform| {
-        Collider::between(platform.ends(), platform.ends().map(|end| end - Vec2::Y * 0.2))
-    });
+    let tile_platforms =
+        terrain.tile_colliders().filter(|tiles| tiles.kind == ColliderKind::OneWay);
+    let platform_ends = level.platforms.iter().map(Platform::ends);
+    let planks = platform_ends
+        .chain(tile_platforms.map(|tiles| [tiles.min, tiles.max]))
+        .map(|ends| Collider::between(ends, ends.map(|end| end - Vec2::Y * 0.2)));
     fill_colliders(painter, transform, &planks.collect::<Vec<_>>(), WOOD);
-    draw_ladders(painter, transform, level);
+    for ladder in of_kind(ColliderKind::Ladder) {
+        draw_ladder(painter, transform, ladder);
+    }
 
     let hazard_color = palette::VERMILION.gamma_multiply(0.5);
     fill_colliders(painter, transform, of_kind(ColliderKind::Hazard), hazard_color);
@@ -84,18 +89,21 @@ fn draw_line(painter: &Painter, transform: ViewTransform, from: Vec2, to: Vec2, 
     painter.line_segment([transform.to_screen(from), transform.to_screen(to)], stroke);
 }
 
-fn draw_ladders(painter: &Painter, transform: ViewTransform, level: &Level) {
-    let half_width = Vec2::X * 0.35;
+fn draw_ladder(painter: &Painter, transform: ViewTransform, ladder: &Collider) {
+    if !transform.to_screen_rect(ladder.min, ladder.max).intersects(transform.rect) {
+        return;
+    }
+    let Vec2 { x: width, y: height } = ladder.max - ladder.min;
+    let at = ladder.min + Vec2::X * width / 2.0;
+    let to_rail = Vec2::X * 0.35 * width;
     let stroke = Stroke::new(1.5, WOOD);
 
-    for ladder in &level.ladders {
-        for foot in [ladder.at - half_width, ladder.at + half_width] {
-            draw_line(painter, transform, foot, foot + Vec2::Y * ladder.height, stroke);
-        }
-        for rung in 0..((ladder.height * 2.0) as u32).min(MAX_RUNGS) {
-            let middle = ladder.at + Vec2::Y * (ladder.height - rung as f32 / 2.0);
-            draw_line(painter, transform, middle - half_width, middle + half_width, stroke);
-        }
+    for foot in [at - to_rail, at + to_rail] {
+        draw_line(painter, transform, foot, foot + Vec2::Y * height, stroke);
+    }
+    for rung in 0..((height * 2.0) as u32).min(MAX_RUNGS) {
+        let middle = at + Vec2::Y * (height - rung as f32 / 2.0);
+        draw_line(painter, transform, middle - to_rail, middle + to_rail, stroke);
     }
 }
 

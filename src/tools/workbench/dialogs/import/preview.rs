@@ -137,8 +137,7 @@ impl ImportPreview {
             &self.floors,
             color(ImportRole::Floor).gamma_multiply(0.25),
         );
-        let of_kind =
-            |kind| self.terrain.colliders().iter().filter(move |collider| collider.kind == kind);
+        let of_kind = |kind| self.terrain.colliders().filter(move |collider| collider.kind == kind);
         for (kind, role) in [
             (ColliderKind::Area, ImportRole::Costly),
             (ColliderKind::Solid, ImportRole::Solid),
