@@ -5,6 +5,7 @@
 //! of one subject.
 
 mod crowd;
+mod dig;
 mod flock;
 mod grid;
 mod hunter;
@@ -52,6 +53,7 @@ fn main() -> Outcome {
         ("window", window::frames),
         ("sweep", sweep::duels),
         ("grid", grid::queries),
+        ("dig", dig::by_view_and_size),
         ("graph", platformer::graph),
         ("stalker", platformer::stalker),
     ];
