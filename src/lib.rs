@@ -40,8 +40,8 @@ pub use api::{
 pub use diagnostic::{Diagnostic, Severity};
 pub use glam::Vec2;
 pub use level::{
-    Area, Bounds, HandLink, Hazard, Ladder, Level, MovingPlatform, Node, Platform, Polygon, Portal, Slope, Spawn,
-    Tile, TileGrid, View, Wall, WallId,
+    Area, Bounds, HandLink, Hazard, Ladder, Level, MovingPlatform, Node, Platform, Polygon, Portal,
+    Slope, Spawn, Tile, TileGrid, View, Wall, WallId,
 };
 pub use mind::{Mark, Score};
 #[cfg(feature = "watch")]

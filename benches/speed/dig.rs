@@ -32,7 +32,7 @@ const FOLLOW_PLAYER: &str =
     "return behavior { states = { run = function(me) me:follow(me:nearest('player')) end } }";
 
 /// Returns a runtime with one follower, in a cave of tiles one meter wide that has a solid border.
-fn cave(view: View, columns: i32, rows: i32) -> Outcome<Runtime> {
+pub fn cave(view: View, columns: i32, rows: i32) -> Outcome<Runtime> {
     let tile_at = |column: i32, row: i32| {
         if column == 0 || row == 0 || column == columns - 1 || row == rows - 1 {
             return Tile::Solid;

@@ -4,6 +4,7 @@
 //! enemies, and `hunter`, `flock` and `platformer` each set up one kind of crowd. Every other file holds the benchmarks
 //! of one subject.
 
+mod changes;
 mod crowd;
 mod dig;
 mod flock;
@@ -55,6 +56,9 @@ fn main() -> Outcome {
         ("grid", grid::queries),
         ("dig", dig::by_view_and_size),
         ("graph", platformer::graph),
+        ("cave", changes::cave_links),
+        ("eased", changes::eased_speed),
+        ("platform", changes::moving_platform),
         ("stalker", platformer::stalker),
     ];
     for (name, benchmark) in benchmarks {

@@ -72,8 +72,8 @@ pub(crate) struct FlightProgress {
     /// The upward speed that the body should have by now, for a game that reports no velocity.
     pub expected_rise: f32,
     pub held_jump: Option<HeldJump>,
-    /// Whether the body was beside the wall of its present leg in the last step.
-    pub was_at_wall: bool,
+    /// The seconds for which the body has been beside the wall of its present leg.
+    pub seconds_at_wall: f32,
     /// The seconds for which a climber has been level with its landing.
     pub level_seconds: f32,
 }
@@ -108,9 +108,16 @@ impl LinkTraversal {
     }
 
     pub(super) fn is_finite(&self) -> bool {
-        let FlightProgress { resumes_at, expected_rise, held_jump, level_seconds, .. } =
-            self.progress;
-        let others = [self.aim.unwrap_or(0.0), resumes_at, expected_rise, level_seconds];
+        let FlightProgress {
+            resumes_at,
+            expected_rise,
+            held_jump,
+            seconds_at_wall,
+            level_seconds,
+            ..
+        } = self.progress;
+        let others =
+            [self.aim.unwrap_or(0.0), resumes_at, expected_rise, seconds_at_wall, level_seconds];
         self.numbers().into_iter().chain(others).all(f32::is_finite)
             && held_jump.is_none_or(HeldJump::is_finite)
             && self.legs.iter().all(Leg::is_finite)

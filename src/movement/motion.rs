@@ -43,6 +43,10 @@ pub struct AbilityState {
 }
 
 impl AbilityState {
+    pub(crate) fn is_dashing(&self) -> bool {
+        self.dash_seconds > 0.0
+    }
+
     /// Gives back the abilities of a body that stands or climbs. A dash that is under way goes on.
     pub(super) fn land(&mut self) {
         self.air_jumps_used = 0;

@@ -3,7 +3,10 @@
 use glam::{Vec2, vec2};
 
 use super::{Drive, Met, Motion};
-use crate::{Footing, Hazard, Ladder, Level, Platform, Portal, Slope, View, Wall, space::Terrain};
+use crate::{
+    Dash, Footing, Hazard, Ladder, Level, Movement, MovingPlatform, Platform, Portal, Slope, View,
+    Wall, WallJump, space::Terrain,
+};
 
 const SIZE: Vec2 = vec2(0.8, 0.9);
 const DT: f32 = 1.0 / 60.0;
@@ -123,4 +126,81 @@ fn a_very_fast_body_skips_no_thin_wall_hazard_or_portal() {
         assert_near(exit.position, (-20.0, 30.0));
         assert_eq!(exit.velocity, vec2(speed.min(400.0), 0.0));
     }
+}
+
+/// Returns the states of a body with a changed `Movement`, as `drive_at` drives it in each step.
+fn simulate_movement(
+    terrain: &Terrain,
+    from: Vec2,
+    change: impl FnOnce(&mut Movement),
+    drive_at: impl Fn(usize) -> Drive,
+) -> Vec<Motion> {
+    let mut motion = terrain.place(SIZE, from);
+    change(&mut motion.movement);
+    let step = |tick| {
+        terrain.walk(&mut motion, drive_at(tick), DT);
+        motion
+    };
+    (0..120).map(step).collect()
+}
+
+#[test]
+fn a_body_gains_and_loses_speed_at_its_rates() {
+    let rates = |movement: &mut Movement| {
+        movement.acceleration = Some(12.0);
+        movement.braking = Some(36.0);
+    };
+    let steps = simulate_movement(&floor_with(|_| {}), Vec2::ZERO, rates, |tick| {
+        run(if tick < 60 { 6.0 } else { 0.0 })
+    });
+    // It takes 0.5 s and 1.5 m to get to 6 m/s, then runs 3 m, and brakes in 0.5 m.
+    assert_near(steps[29].position, (1.5, 0.0));
+    assert_near(steps[119].position, (5.0, 0.0));
+}
+
+#[test]
+fn a_fall_has_its_own_gravity_and_a_top_speed() {
+    let heavy = |movement: &mut Movement| {
+        movement.fall_gravity = 2.0;
+        movement.max_fall = Some(15.0);
+    };
+    let steps = simulate_movement(&floor_with(|_| {}), vec2(0.0, 40.0), heavy, |_| run(0.0));
+    // It takes 0.25 s and 1.875 m to get to 15 m/s, and the rest of a second takes it 11.25 m.
+    assert_near(steps[59].position, (0.0, 26.875));
+}
+
+#[test]
+fn a_wall_jump_leaves_the_wall_and_a_dash_works_once_in_the_air() {
+    let terrain = floor_with(|level| level.walls.push(Wall::new((0.4, 0.0), (1.0, 30.0))));
+    let abilities = |movement: &mut Movement| {
+        movement.air_acceleration = Some(0.0);
+        movement.wall_jump = Some(WallJump::new(4.0, 3.75));
+        movement.dash = Some(Dash::new(10.0, 0.1));
+    };
+    let steps = simulate_movement(&terrain, vec2(0.0, 20.0), abilities, |tick| match tick {
+        0 | 10 => Drive { jump: 1.0, ..run(0.0) },
+        30 | 50 => Drive { dash: -1.0, ..run(0.0) },
+        _ => run(0.0),
+    });
+    assert_near(steps[29].position, (-2.0, 23.75));
+    assert_near(steps[35].position, (-3.0, 23.75));
+    assert!((steps[60].position.x + 3.0).abs() < 0.01);
+}
+
+#[test]
+fn a_moving_platform_carries_a_body_and_picks_up_one_that_it_rises_past() {
+    let platform = MovingPlatform::new([(-1.0, -0.5), (-1.0, 1.5), (5.0, 9.5)], 2.0, 2.0);
+    let terrain = floor_with(|level| level.moving_platforms.push(platform.clone()));
+    let mut motion = terrain.place(SIZE, Vec2::ZERO);
+    for tick in 0..210 {
+        terrain.walk_among(
+            &[platform.state_at(f64::from(tick) / 60.0, DT)],
+            &mut motion,
+            run(0.0),
+            DT,
+        );
+    }
+    // The first trip takes 1 s, and 2.5 s are half of the second.
+    assert_near(motion.position, (3.0, 5.5));
+    assert_eq!(motion.footing, Footing::Ground);
 }

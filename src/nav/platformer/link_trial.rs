@@ -13,8 +13,12 @@ use crate::{
 
 /// Seconds in one step of the trial that gives a link its path and its cost.
 pub(super) const TRIAL_DT: f32 = 1.0 / 60.0;
-/// Seconds in one step of the trials that test a link's margin.
+/// Seconds in one step of the trials that test a link's margin. The two differ, so that a link does
+/// not pass both by the luck of where the steps fall.
 pub(super) const COARSE_DT: f32 = 1.0 / 30.0;
+pub(super) const ODD_DT: f32 = 1.0 / 37.0;
+/// Seconds in one step of a trial in which a jump must be cut short on time.
+pub(super) const FINE_DT: f32 = 1.0 / 100.0;
 /// A landing within this many meters of its target counts as a landing on that target.
 pub(super) const LANDING_TOLERANCE: f32 = 0.5;
 /// A trial's path gets one point for every so many steps.
@@ -45,6 +49,8 @@ pub(super) struct LinkTrial {
     pub swept: Extent,
     /// Points that the feet passed through, for drawing. Only a trial at [`TRIAL_DT`] keeps them.
     pub path: Vec<Vec2>,
+    /// The speed at which the body comes out of a dash, in place of the speed that it asks for.
+    pub speed_after_dash: Option<f32>,
     steps: u32,
     dt: f32,
 }
@@ -66,6 +72,7 @@ impl LinkTrial {
             has_steered: false,
             swept: Extent::between(takeoff, takeoff),
             path: if dt == TRIAL_DT { vec![takeoff] } else { Vec::new() },
+            speed_after_dash: None,
             steps: 0,
             dt,
         }
@@ -96,12 +103,20 @@ impl LinkTrial {
     /// Takes one step, and returns whether the trial goes on.
     fn step(&mut self, course: Course) -> bool {
         let Motion { position: feet, velocity, footing, .. } = self.motion;
-        let body =
-            Sensed { feet, footing, rise: Some(velocity.y), spare_speed: 0.0, landing_shift: 0.0 };
-        let Some(drive) = self.traversal.drive(body, course.ballistics, self.dt) else {
+        let body = Sensed {
+            feet,
+            footing,
+            velocity: Some(velocity),
+            spare_speed: 0.0,
+            landing_shift: 0.0,
+        };
+        let Some(mut drive) = self.traversal.drive(body, course.ballistics, self.dt) else {
             return false;
         };
         self.has_steered |= drive.run != self.traversal.speed && !self.traversal.is_climb;
+        if let Some(speed) = self.speed_after_dash.filter(|_| self.motion.abilities.is_dashing()) {
+            drive.run = speed.copysign(velocity.x);
+        }
         self.walk(course, drive);
 
         self.steps += 1;

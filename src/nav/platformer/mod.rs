@@ -31,8 +31,8 @@
 //! 3. Add a `LinkKind` in `api/link_kind.rs`, and a `LegEnd` in `mind/link_traversal.rs`, which says
 //!    when in a flight the ability is used. Give its controls in `traversal.rs`.
 //! 4. Propose flights that use it in `generate/shapes.rs`, and allow for its reach in `Site::reach`.
-//! 5. Add a level that needs the ability to `tests/abilities.rs`, and teach the ability to the test
-//!    controller in `tests/all/support/tile_game/`.
+//! 5. Teach the ability to the test controller in `tests/all/support/tile_game/`, and add a level that
+//!    needs the ability to `tests/all/library/walkers.rs`.
 //! 6. Write it into `docs/platformer.md` and `CHANGELOG.md`, and into the doc comment of `route` in
 //!    `script/primitives/routes.rs`.
 

@@ -65,6 +65,12 @@ impl Approach<'_> {
         }
     }
 
+    /// Returns the meters within which the body is close to a place. A body that has just stepped onto
+    /// that place may be reported a whole pixel past it.
+    pub fn tolerance(&self) -> f32 {
+        if self.was_lining_up { 2.0 * POSITION_TOLERANCE } else { POSITION_TOLERANCE }
+    }
+
     /// Returns whether the body would stay where it is, more or less, if it asked for no run.
     pub fn can_stop_here(&self) -> bool {
         let movement = &self.ballistics.gait.movement;
@@ -90,12 +96,14 @@ impl Approach<'_> {
         let is_moving_away = is_running_start && self.speed * heading < -RESTING_SPEED;
         let is_settled = !has_inertia || self.speed.abs() <= RESTING_SPEED;
 
-        let is_close = offset.abs() <= POSITION_TOLERANCE;
+        let is_close = offset.abs() <= self.tolerance();
         let is_there = offset.abs() <= SKIN && !is_moving_away;
         if is_settled && (is_there || (is_close && self.was_lining_up)) {
             ApproachStep::TakeOff
         } else if !is_close {
             ApproachStep::Run(self.run_to(link.from.at.x))
+        } else if has_inertia {
+            ApproachStep::LineUp(self.run_to(self.x))
         } else if is_running_start && offset * heading <= 0.0 {
             // The body stops, so that it does not take off while it is moving the other way.
             ApproachStep::LineUp(0.0)

@@ -8,7 +8,9 @@ use glam::{Vec2, vec2};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::search::LinkNetwork;
-use crate::{HandLink, Level, Node, Platform, Portal, View, Wall, nav::*};
+use crate::{
+    Body, Dash, HandLink, Level, Movement, Node, Platform, Portal, View, Wall, WallJump, nav::*,
+};
 
 /// Returns a level with a floor that ends at x = 0, and a block that starts `gap` meters later and
 /// whose top is `rise` meters up. The node `low` is on the floor, and the node `high` is on the
@@ -142,7 +144,7 @@ fn dijkstra(count: usize, links: &[Link], from: usize) -> Vec<f32> {
 proptest! {
     #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
     #[test]
-    fn a_star_and_the_tables_equal_dijkstra_with_portals(
+    fn a_star_equals_dijkstra_with_portals(
         positions in prop::collection::vec((0.0..100_f32, 0.0..60_f32), 2..25),
         pairs in prop::collection::vec((0..25_usize, 0..25_usize, 1.0..2_f32, 0..6), 0..90),
     ) {
@@ -157,17 +159,17 @@ proptest! {
             } else {
                 (LinkKind::Jump, takeoff.distance(landing) / 6.0 * slowness)
             };
-            Link { from, to, kind, cost, takeoff, landing, speed: 0.0, jump: 0.0, climb: 0.0, column: 0.0, path: [].into() }
+            Link { from, to, ..Link::plain(kind, [takeoff, landing], 0.0, cost) }
         };
-        let network = LinkNetwork::new(positions.clone(), pairs.into_iter().map(link).collect());
+        let mut links: Vec<_> = pairs.into_iter().map(link).collect();
+        links.sort_by_key(|link| link.from);
+        let network = LinkNetwork::new(positions.clone(), links);
         for (to, best) in dijkstra(positions.len(), network.links(), 0).into_iter().enumerate() {
             let (a_star_cost, sum_of_links) = match network.a_star(0, to) {
                 Some(route) => (route.cost, route.links.iter().map(|link| network.links()[*link].cost).sum()),
                 None => (f32::INFINITY, f32::INFINITY),
             };
-            let backward_cost = network.routes_to([to]).entry(0).cost;
-            let forward_cost = network.costs_from(0).entry(to).cost;
-            let costs = [a_star_cost, sum_of_links, backward_cost, forward_cost];
+            let costs = [a_star_cost, sum_of_links];
             prop_assert!(costs.iter().all(|cost| *cost == best || (cost - best).abs() < 1e-3), "{costs:?} {best}");
         }
     }
@@ -187,4 +189,105 @@ fn no_link_leads_from_a_point_to_that_same_point() {
     assert_eq!(graph.verify(&terrain), []);
     assert!(graph.links().iter().all(|link| link.takeoff.distance(link.landing) > 1e-4));
     assert!(graph.find("twin").is_some() && graph.find("twin") == graph.find("one"));
+}
+
+/// The gait of a body with inertia, a jump button and every ability.
+fn athlete() -> Gait {
+    let movement = Movement {
+        acceleration: Some(60.0),
+        braking: Some(60.0),
+        air_acceleration: Some(39.0),
+        fall_gravity: 1.6,
+        max_fall: Some(18.0),
+        jump_cut: Some(0.5),
+        air_jumps: 1,
+        wall_jump: Some(WallJump::new(7.0, 2.5)),
+        dash: Some(Dash::new(18.0, 0.2)),
+        step_up: 0.3,
+    };
+    Gait { movement, ..Gait::default() }
+}
+
+#[test]
+fn every_link_of_a_random_arena_can_be_traveled_at_other_speeds_and_with_every_ability() {
+    for seed in 0..20 {
+        let terrain = Terrain::new(arena(seed));
+        let with_speed = |speed| Gait { speed, ..Gait::default() };
+        for gait in [athlete(), with_speed(0.7), with_speed(4.3), with_speed(15.0)] {
+            assert_eq!(Graph::new(&terrain, gait).verify(&terrain), [], "seed {seed}, {gait:?}");
+        }
+    }
+}
+
+#[test]
+fn the_route_tables_agree_with_dijkstra_on_the_listed_graph() {
+    for seed in 0..20 {
+        let terrain = Terrain::new(arena(seed));
+        let graph = std::sync::Arc::new(Graph::new(&terrain, Gait::default()));
+        let mut router = PlatformRouter::new(graph.clone());
+        let nodes = graph.nodes();
+        // A route between two points never ends at the very end of a ledge, or in a portal's door.
+        let is_plain = |node: usize| {
+            let ledge = &graph.map.ledges[graph.nodes.ledge_of[node]];
+            !ledge.is_in_portal
+                && ledge.point_near(nodes[node].at.x, 0.2).x == nodes[node].at.x
+                && ledge.width() > 0.4
+        };
+        let Some(from) = (0..nodes.len()).find(|node| is_plain(*node)) else { continue };
+        for (to, best) in dijkstra(nodes.len(), graph.links(), from)
+            .into_iter()
+            .enumerate()
+            .filter(|(to, _)| is_plain(*to))
+        {
+            let cost = router
+                .cost(&terrain, &Body::new(0, nodes[from].at), nodes[to].at)
+                .unwrap_or(f32::INFINITY);
+            assert!(
+                cost == best || (cost - best).abs() < 5e-3,
+                "seed {seed}, to {to}: {cost} {best}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_patched_link_map_equals_a_fresh_one() {
+    use rand_pcg::rand_core::Rng;
+
+    for seed in 0..24 {
+        let gait = if seed % 3 == 0 { athlete() } else { Gait::default() };
+        let mut level = arena(seed);
+        // These keep the level's bounds the same, whatever is added.
+        level.walls.extend([
+            Wall::new((-60.0, -60.0), (-59.0, -59.0)),
+            Wall::new((200.0, 200.0), (201.0, 201.0)),
+        ]);
+        let mut terrain = Terrain::new(level);
+        let mut map = super::LinkMap::new(&terrain, gait);
+        let mut random = rand_pcg::Pcg32::new(seed, 1);
+        for _ in 0..8 {
+            let mut edits = Vec::new();
+            for _ in 0..1 + random.next_u32() % 3 {
+                let ledges = map.ledges.all();
+                let ledge = map.ledges[ledges[random.next_u32() as usize % ledges.len()]];
+                let offset = vec2(
+                    (random.next_u32() % 5) as f32 - 2.0,
+                    (random.next_u32() % 4) as f32 - 1.0,
+                );
+                let corner = ledge.right.clamp(Vec2::ZERO, Vec2::splat(150.0)) + offset;
+                let wall = (random.next_u32() % 4 != 0).then(|| Wall::new(corner, corner + 1.0));
+                let old = terrain.set_wall(u64::from(random.next_u32() % 4).into(), wall.clone());
+                edits.extend(
+                    old.iter().chain(&wall).map(|wall| super::Extent::between(wall.min, wall.max)),
+                );
+            }
+            map.update(&terrain, &edits);
+            let patched = Graph::from_map(&terrain, map.clone().into(), gait.speed);
+            let fresh = Graph::new(&terrain, gait);
+            assert_eq!(patched.links().len(), fresh.links().len(), "seed {seed}");
+            for (patched, fresh) in patched.links().iter().zip(fresh.links()) {
+                assert_eq!(patched, fresh, "seed {seed}");
+            }
+        }
+    }
 }

@@ -25,6 +25,8 @@ const BUTTON_DELAY: f32 = 0.06;
 /// A position that a game reports may be this many meters off, as it is in whole pixels at 8 to the
 /// meter.
 pub(super) const POSITION_TOLERANCE: f32 = 0.07;
+/// A body that has been near a wall for this many seconds, and running at it, touches that wall.
+const SECONDS_TO_TOUCH_WALL: f32 = 0.1;
 /// A body that is short of its landing tries to make that up over at least this many seconds.
 const MIN_CATCH_UP_SECONDS: f32 = 0.05;
 /// A climber that cannot step off its ladder feels for the opening, this many meters above and below
@@ -37,8 +39,8 @@ const LADDER_SEARCH_SECONDS: f32 = 0.3;
 pub(super) struct Sensed {
     pub feet: Vec2,
     pub footing: Footing,
-    /// The upward speed, if it is known.
-    pub rise: Option<f32>,
+    /// The velocity, if the game reports one.
+    pub velocity: Option<Vec2>,
     /// The speed to which the body may go beyond the link's own, if it is falling short.
     pub spare_speed: f32,
     /// How many meters to the right the landing has moved, on a moving platform.
@@ -107,7 +109,7 @@ impl LinkTraversal {
             return None;
         }
 
-        let mut rise = body.rise.unwrap_or(self.progress.expected_rise);
+        let mut rise = body.velocity.map_or(self.progress.expected_rise, |velocity| velocity.y);
         let mut drive = if self.is_climb {
             self.ladder_drive(body.feet, dt)
         } else if self.has_left_ground {
@@ -194,10 +196,10 @@ impl LinkTraversal {
         let mut drive = Drive::default();
         let mut leg = self.leg();
         if let Some(present) = leg
-            && self.is_leg_over(present, body.feet, rise)
+            && self.is_leg_over(present, body, rise, dt)
         {
             self.progress.legs_done += 1;
-            self.progress.was_at_wall = false;
+            self.progress.seconds_at_wall = 0.0;
             match present.end {
                 LegEnd::RisesTo(_) | LegEnd::FallsTo(_) => leg = self.leg(),
                 LegEnd::AirJump(_) => drive.jump = ballistics.gait.jump,
@@ -230,18 +232,23 @@ impl LinkTraversal {
         drive
     }
 
-    fn is_leg_over(&mut self, leg: Leg, feet: Vec2, rise: f32) -> bool {
+    fn is_leg_over(&mut self, leg: Leg, body: Sensed, rise: f32, dt: f32) -> bool {
+        let feet = body.feet;
         let gap = (leg.toward - feet.x).abs();
-        let was_at_wall =
-            std::mem::replace(&mut self.progress.was_at_wall, gap < POSITION_TOLERANCE);
+        let seconds_at_wall = self.progress.seconds_at_wall;
+        self.progress.seconds_at_wall =
+            if gap < POSITION_TOLERANCE { seconds_at_wall + dt } else { 0.0 };
         let is_falling = rise <= 0.0 && self.age >= self.progress.resumes_at;
         match leg.end {
             LegEnd::RisesTo(y) => feet.y >= y || is_falling,
             LegEnd::FallsTo(y) | LegEnd::AirJump(y) => is_falling && feet.y <= y,
             LegEnd::Dash => is_falling,
-            // A body that is only near the wall gets one more step to touch it.
+            // A body that is only near the wall has yet to touch it, unless its position is rounded.
             LegEnd::WallJump(_) => {
-                is_falling && (gap < 5.0 * SKIN || (was_at_wall && gap < POSITION_TOLERANCE))
+                let has_stopped = body.velocity.is_some_and(|velocity| velocity.x == 0.0)
+                    && seconds_at_wall > 0.0;
+                let seems_to_touch = has_stopped || seconds_at_wall > SECONDS_TO_TOUCH_WALL;
+                is_falling && (gap < 5.0 * SKIN || (gap < POSITION_TOLERANCE && seems_to_touch))
             }
         }
     }

@@ -7,6 +7,12 @@
 mod bad_scripts;
 mod behaviors;
 mod budgets;
+// These two play for hours of game time, so they run once, in the optimized build.
+#[cfg(feature = "cli")]
+mod controllers;
+#[cfg(feature = "cli")]
+mod walkers;
+
 mod docs;
 mod frozen;
 mod groups;

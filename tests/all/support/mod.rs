@@ -9,9 +9,13 @@ pub mod brawl;
 mod frozen_platformer;
 mod manual;
 mod scripts;
+#[cfg(feature = "cli")]
+mod shared_data;
 #[cfg(feature = "project")]
 mod temp_folder;
 mod test_game;
+#[cfg(feature = "cli")]
+pub mod tile_game;
 #[cfg(feature = "import")]
 pub mod tmx;
 #[cfg(feature = "watch")]
@@ -22,6 +26,8 @@ pub use manual::manual_pages;
 #[cfg(feature = "project")]
 pub use scripts::sandbox_vocabulary;
 pub use scripts::{HUNTER, behavior_script, every_builtin_script, example_scripts, state_script};
+#[cfg(feature = "cli")]
+pub use shared_data::shared_data;
 #[cfg(feature = "project")]
 pub use temp_folder::TempFolder;
 pub use test_game::{ENEMY, PLAYER, TestGame, load_error, message_with_help};

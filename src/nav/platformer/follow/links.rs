@@ -20,6 +20,8 @@ use crate::{
 
 /// A body that tries a link again, after it has failed, flies it this many times as fast if it can.
 const RETRY_SPEED_FACTOR: f32 = 1.25;
+/// A body that is this many meters from a takeoff keeps to that link, as it does in a run-up.
+const COMMITTING_DISTANCE: f32 = 0.3;
 /// The game gets this many seconds, besides twice the link's own, to finish the action of a link.
 const ACTION_PATIENCE: f32 = 2.0;
 
@@ -83,7 +85,8 @@ impl Follower<'_, '_> {
         } else {
             self.approach(&ledges[link.from.ledge]).step(link)
         };
-        self.attempt(link, is_fallback).is_running_up = matches!(step, ApproachStep::RunUp(_));
+        self.attempt(link, is_fallback).is_running_up = matches!(step, ApproachStep::RunUp(_))
+            || (distance < COMMITTING_DISTANCE && boards.is_none());
         match step {
             ApproachStep::TakeOff if is_platform_ready => self.take_off(link),
             ApproachStep::TakeOff => self.wait_for_platform(link),
@@ -118,7 +121,9 @@ impl Follower<'_, '_> {
         if self.has_failed(link.id) && traversal.aim.is_some() && traversal.speed.abs() < gait.speed
         {
             traversal.speed = (traversal.speed * RETRY_SPEED_FACTOR).clamp(-gait.speed, gait.speed);
-            if traversal.jump > 0.0 {
+            // A jump that only just clears its landing is one that has to fit into an opening.
+            let is_fitted = traversal.takeoff.y + traversal.jump < traversal.landing.y + 0.2;
+            if traversal.jump > 0.0 && !is_fitted {
                 traversal.jump = gait.jump;
             }
         }
@@ -163,8 +168,8 @@ impl Follower<'_, '_> {
             None if traversal.is_climb => LinkKind::Ladder,
             None => LinkKind::Jump,
         };
-        let rise = self.state.walker.has_velocity.then_some(self.velocity.y);
-        let landing_shift = self.landing_shift(&traversal, rise);
+        let velocity = self.state.walker.has_velocity.then_some(self.velocity);
+        let landing_shift = self.landing_shift(&traversal, velocity.map(|velocity| velocity.y));
         if kind == LinkKind::Action {
             let is_there = footing != Footing::Air
                 && self.feet.distance(traversal.landing) < LANDING_TOLERANCE;
@@ -174,7 +179,7 @@ impl Follower<'_, '_> {
             traversal.age += self.tick.dt;
         } else {
             let spare_speed = self.ballistics.gait.speed;
-            let body = Sensed { feet: self.feet, footing, rise, spare_speed, landing_shift };
+            let body = Sensed { feet: self.feet, footing, velocity, spare_speed, landing_shift };
             let Some(drive) = traversal.drive(body, &self.ballistics, self.tick.dt) else {
                 return false;
             };

@@ -291,11 +291,12 @@ impl<'a, 'map> Follower<'a, 'map> {
         let x = ledge.point_near(x, inset).x;
         let approach = self.approach(ledge);
         let distance = (x - self.feet.x).abs();
-        let tolerance = if self.was_lining_up { POSITION_TOLERANCE } else { ARRIVAL_TOLERANCE };
-        let is_there = distance < tolerance && approach.can_stop_here();
-        let run = approach.run_to(x);
+        let is_close = distance <= approach.tolerance();
+        let is_there = (distance < ARRIVAL_TOLERANCE || (is_close && self.was_lining_up))
+            && approach.can_stop_here();
+        let run = approach.run_to(if is_close && !is_exact { self.feet.x } else { x });
 
-        self.state.is_lining_up = distance < POSITION_TOLERANCE;
+        self.state.is_lining_up = is_close;
         if !is_there {
             self.run(run, distance);
         }

@@ -66,8 +66,9 @@ impl Follower<'_, '_> {
         let is_flight =
             !traversal.is_climb && attempt.kind != LinkKind::Portal && attempt.boards.is_none();
         let lowest = attempt.landing.y - LANDING_TOLERANCE;
-        let is_falling_past =
-            self.feet.y < lowest && self.velocity.y < 0.0 && traversal.leg().is_none();
+        let has_no_move_left = traversal.leg().is_none()
+            && traversal.age > traversal.progress.resumes_at + self.tick.dt;
+        let is_falling_past = self.feet.y < lowest && self.velocity.y < 0.0 && has_no_move_left;
         if is_flight
             && is_falling_past
             && !attempt.was_shoved

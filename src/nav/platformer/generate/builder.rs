@@ -17,7 +17,7 @@ use crate::{
         platformer::{
             extent::Extent,
             ledges::{LEDGE_MARGIN, Ledge, LedgePoint},
-            link_trial::{COARSE_DT, Course, LinkTrial, TRIAL_DT},
+            link_trial::{COARSE_DT, Course, FINE_DT, LinkTrial, ODD_DT, TRIAL_DT},
             map_link::MapLink,
             takeoff::{EXTRA_TAKEOFF_SPEED, LEAST_TAKEOFF_SHARE, RESTING_SPEED, takeoff_slack},
         },
@@ -27,9 +27,8 @@ use crate::{
 
 /// The share by which the weak trial is slower than the link, and the strong trial faster.
 pub(super) const SPEED_MARGIN: f32 = 0.03;
-/// A jump that is cut short peaks this many meters too high in a coarse step. The weak trial lets go
-/// that much earlier.
-const CUT_MARGIN: f32 = 0.35;
+/// A body that runs off an edge must not be able to step over the hole in a tick of this many seconds.
+const LONG_TICK: f32 = 1.0 / 20.0;
 
 /// A move that may become a link.
 #[derive(Clone)]
@@ -37,6 +36,18 @@ pub(super) struct Proposal {
     pub traversal: LinkTraversal,
     /// Whether the body is running as it takes off. Otherwise it starts from rest.
     pub is_running: bool,
+    /// Whether the body is to enter an opening so low that it would slide past, once it is stopped.
+    pub must_miss_walls: bool,
+}
+
+impl Proposal {
+    pub fn running(traversal: LinkTraversal) -> Self {
+        Self { traversal, is_running: true, must_miss_walls: false }
+    }
+
+    pub fn from_rest(traversal: LinkTraversal) -> Self {
+        Self { is_running: false, ..Self::running(traversal) }
+    }
 }
 
 /// The two ledges of a link.
@@ -117,16 +128,9 @@ impl<'a> LinkBuilder<'a> {
         speed.abs().min(self.site.ballistics.takeoff_speed_within(room)).copysign(speed)
     }
 
-    /// Runs one trial, and returns it if the body lands on `onto` and can stop there.
-    fn run(
-        &mut self,
-        onto: usize,
-        traversal: LinkTraversal,
-        speed: f32,
-        dt: f32,
-    ) -> Result<LinkTrial, LinkFailure> {
+    /// Runs one trial to its end, and returns it if the body lands on `onto` and can stop there.
+    fn run(&mut self, onto: usize, mut trial: LinkTrial) -> Result<LinkTrial, LinkFailure> {
         let target = &self.site.ledges[onto];
-        let mut trial = LinkTrial::new(self.site.ballistics, traversal, speed, dt);
         // A body that goes through a portal can land anywhere, however it was flying before.
         let holds_speed = trial.traversal.aim.is_none();
         let landing = trial.finish(self.course((!holds_speed).then_some(target)));
@@ -172,11 +176,15 @@ impl<'a> LinkBuilder<'a> {
             traversal.takeoff =
                 ends.source.point_near(traversal.takeoff.x + heading * sign * slack, LEDGE_MARGIN);
         }
+        // A jump that is cut short peaks higher in coarse steps, so its weak trial takes fine ones.
         let is_cut = ballistics.gait.movement.jump_cut.is_some()
+            && traversal.jump > 0.0
             && !ballistics.gait.is_full_jump(traversal.jump);
-        if is_cut && sign < 0.0 && traversal.jump > 0.0 {
-            traversal.jump = (traversal.jump - CUT_MARGIN).max(0.01);
-        }
+        let dt = match (sign < 0.0, is_cut) {
+            (true, true) => FINE_DT,
+            (true, false) | (false, true) => COARSE_DT,
+            (false, false) => ODD_DT,
+        };
         traversal.speed *= 1.0 + sign * SPEED_MARGIN;
 
         let speed = if speed == 0.0 {
@@ -186,7 +194,12 @@ impl<'a> LinkBuilder<'a> {
         } else {
             speed + heading * EXTRA_TAKEOFF_SPEED
         };
-        self.run(ends.onto, traversal, speed, COARSE_DT).map(|_| ())
+        let mut trial = LinkTrial::new(ballistics, traversal, speed, dt);
+        // Many controllers end a dash at full running speed, whatever the body asks for.
+        trial.speed_after_dash =
+            (sign > 0.0).then(|| ballistics.usual_speed().max(trial.traversal.speed.abs()));
+        let trial = self.run(ends.onto, trial)?;
+        if proposal.must_miss_walls && trial.met.wall { Err(LinkFailure::Wall) } else { Ok(()) }
     }
 
     /// Returns whether a proposal passes its weak trial, which is the one that most often fails.
@@ -197,6 +210,9 @@ impl<'a> LinkBuilder<'a> {
 
     /// Returns the link of a proposal that passes all three trials.
     pub fn prove(&mut self, ends: LinkEnds, proposal: &Proposal) -> Option<MapLink> {
+        if self.could_skip_hole(ends.source, &proposal.traversal) {
+            return None;
+        }
         let speed = self.takeoff_speed(ends.source, proposal);
         let result = self
             .run_with_margin(ends, proposal, speed, -1.0)
@@ -209,6 +225,21 @@ impl<'a> LinkBuilder<'a> {
         Some(link)
     }
 
+    /// Returns whether a body that runs off an edge could get to the far side of the hole within one
+    /// tick. The mover would find the hole all the same, but most controllers would not.
+    fn could_skip_hole(&mut self, source: &Ledge, traversal: &LinkTraversal) -> bool {
+        if traversal.jump != 0.0 || traversal.climb != 0.0 {
+            return false;
+        }
+        let size = self.site.ballistics.gait.size;
+        let edge =
+            source.end(traversal.speed) + Vec2::new(LEDGE_MARGIN.copysign(traversal.speed), -0.05);
+        let beyond = edge + Vec2::X * traversal.speed * LONG_TICK;
+        self.extent.add(Extent::between(edge, beyond));
+        let terrain = self.site.terrain;
+        terrain.solid_at(size, edge).is_none() && terrain.solid_at(size, beyond).is_some()
+    }
+
     /// Returns the link of a proposal that passes the exact trial alone.
     pub fn run_exactly(
         &mut self,
@@ -217,7 +248,10 @@ impl<'a> LinkBuilder<'a> {
     ) -> Result<MapLink, LinkFailure> {
         let Site { ledges, ballistics, .. } = self.site;
         let takeoff_speed = self.takeoff_speed(ends.source, proposal);
-        let trial = self.run(ends.onto, proposal.traversal.clone(), takeoff_speed, TRIAL_DT)?;
+        let trial = self.run(
+            ends.onto,
+            LinkTrial::new(ballistics, proposal.traversal.clone(), takeoff_speed, TRIAL_DT),
+        )?;
         let takeoff = proposal.traversal.takeoff;
         self.extent.add(
             Extent::between(takeoff, takeoff)

@@ -8,7 +8,7 @@ use glam::Vec2;
 
 use super::{
     builder::{LinkBuilder, LinkEnds, Proposal},
-    shapes::{LedgeGap, MIN_CLEARANCE, PREFERRED_CLEARANCE, Shape},
+    shapes::{LOW_OPENING, LedgeGap, MIN_CLEARANCE, PREFERRED_CLEARANCE, Shape},
 };
 use crate::{
     api::{Footing, LinkKind},
@@ -84,11 +84,13 @@ impl LinkBuilder<'_> {
             edge: target.end(-side),
             side,
             headroom: f32::MAX,
+            opening: f32::MAX,
             is_from_rest,
         };
         let meters_past = |x: f32, other: f32| (x - other) * side;
         let [source_start, source_end] = [source.end(-side), source.end(side)];
 
+        gap.opening = self.room_above(gap.edge + Vec2::X * side * LEDGE_MARGIN, LOW_OPENING + 0.1);
         let is_lower = gap.rise() < -LEDGE_MARGIN;
         let is_beneath = is_lower && meters_past(source_end.x, gap.edge.x) > 0.0;
         if is_beneath
@@ -100,6 +102,7 @@ impl LinkBuilder<'_> {
         if is_beneath {
             // Where the source overhangs the target, a body can land only past the source's end.
             gap.edge = target.point_near(source_end.x, 0.0);
+            gap.opening = f32::MAX;
         }
         let touches = gap.edge.distance(source_end) < 2.0 * LEDGE_MARGIN;
         if meters_past(target.end(side).x, gap.edge.x) <= LEDGE_MARGIN || (touches && !is_from_rest)
@@ -138,13 +141,20 @@ impl LinkBuilder<'_> {
         let gait = &self.site.ballistics.gait;
         let start = gap.source.point_near(gap.edge.x, 0.0);
         let feet = Vec2::new(start.x.midpoint(gap.edge.x), start.y.max(gap.edge.y));
-        self.extent.add(Extent::between(feet, feet + Vec2::Y * gait.jump));
-        if self.site.terrain.solid_at(gait.size, feet).is_some() {
+        feet.y - start.y + self.room_above(feet, gait.jump)
+    }
+
+    /// Returns how far a body can rise from `feet`. Returns a huge number if that is `meters` or more,
+    /// or if the body is inside a wall there.
+    fn room_above(&mut self, feet: Vec2, meters: f32) -> f32 {
+        let size = self.site.ballistics.gait.size;
+        self.extent.add(Extent::between(feet, feet + Vec2::Y * meters));
+        if self.site.terrain.solid_at(size, feet).is_some() {
             return f32::MAX;
         }
-        let mut probe = Motion::at_rest(gait.size, feet, Footing::Air);
-        self.site.terrain.fly(&mut probe, Vec2::Y * gait.jump, 1.0);
-        probe.position.y - start.y + 1e-3
+        let mut probe = Motion::at_rest(size, feet, Footing::Air);
+        self.site.terrain.fly(&mut probe, Vec2::Y * meters, 1.0);
+        if probe.velocity.y < meters { probe.position.y - feet.y } else { f32::MAX }
     }
 
     /// Tries each shape that might work at a lower speed than any before it.
@@ -232,7 +242,7 @@ impl LinkBuilder<'_> {
         let is_step = gap.rise() > 0.0 && (gap.edge.x - foot.x).abs() < 3.0 * LEDGE_MARGIN;
         if is_step && link.takeoff_speed * gap.side > 0.0 && !link.needs_run_up {
             let traversal = LinkTraversal { takeoff: foot, ..link.traversal.clone() };
-            if self.passes_weak_trial(ends, &Proposal { traversal, is_running: false }) {
+            if self.passes_weak_trial(ends, &Proposal::from_rest(traversal)) {
                 link.latest_takeoff = foot.x + gap.side * 0.1;
             }
         }
@@ -262,7 +272,7 @@ impl LinkBuilder<'_> {
             aim: Some(landing.x),
             ..LinkTraversal::new(takeoff, speed, 0.0)
         };
-        let Ok(link) = self.run_exactly(ends, &Proposal { traversal, is_running: false }) else {
+        let Ok(link) = self.run_exactly(ends, &Proposal::from_rest(traversal)) else {
             return false;
         };
         let is_walk = link.kind == LinkKind::Walk;
@@ -311,8 +321,7 @@ impl LinkBuilder<'_> {
                 }
                 continue;
             };
-            let mut proposals =
-                traversals.into_iter().map(|traversal| Proposal { traversal, is_running: false });
+            let mut proposals = traversals.into_iter().map(Proposal::from_rest);
             let link = proposals.find_map(|proposal| self.prove(ends, &proposal));
             self.links.extend(link);
         }

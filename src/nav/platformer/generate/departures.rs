@@ -42,8 +42,7 @@ impl LinkBuilder<'_> {
         let takeoff = source.point_near(end.x, TAKEOFF_INSET);
         let usual_speed = ballistics.usual_speed();
         for speed in [usual_speed, usual_speed / 2.0, STEPPING_SPEED] {
-            let mut proposal =
-                Proposal { traversal: running_off(takeoff, side * speed), is_running: true };
+            let mut proposal = Proposal::running(running_off(takeoff, side * speed));
             let Some((mut onto, is_portal)) = self
                 .explore(source, &proposal)
                 .or((speed == STEPPING_SPEED).then_some((from, false)))
@@ -141,8 +140,7 @@ impl LinkBuilder<'_> {
             };
             let points = [inset(ends.source), inset(&self.site.ledges[ends.onto])];
             let traversal = LinkTraversal::climbing(points, column, ladder.min.y, &climber);
-            if let Ok(mut link) = self.run_exactly(ends, &Proposal { traversal, is_running: false })
-            {
+            if let Ok(mut link) = self.run_exactly(ends, &Proposal::from_rest(traversal)) {
                 link.meters = std::mem::take(&mut link.seconds) * climber.gait.speed;
                 link.traversal.landing = points[1];
                 self.links.push(link);
@@ -167,7 +165,7 @@ impl LinkBuilder<'_> {
         let target = Ledge { left: door.min, right: door.max.with_y(foot.y), ..Ledge::default() };
         let below = source.point_near(foot.x, TAKEOFF_INSET);
         let upward = ballistics.straight_up(below, foot.y - below.y + PREFERRED_CLEARANCE);
-        let mut proposals = vec![Proposal { traversal: upward, is_running: false }];
+        let mut proposals = vec![Proposal::from_rest(upward)];
         proposals.retain(|_| foot.y > below.y);
         for side in [-1.0, 1.0] {
             let gap = LedgeGap {
@@ -176,6 +174,7 @@ impl LinkBuilder<'_> {
                 edge: target.end(-side),
                 side,
                 headroom: f32::MAX,
+                opening: f32::MAX,
                 is_from_rest: false,
             };
             let shapes =

@@ -179,7 +179,7 @@ fn link_forms(
     let mut builder = LinkBuilder::new(site);
     let mut fly = |speed: f32, height: f32| {
         let traversal = LinkTraversal::new(from.at, speed.copysign(offset.x), height);
-        builder.run_exactly(ends, &Proposal { traversal, is_running: speed > 0.0 })
+        builder.run_exactly(ends, &Proposal::running(traversal))
     };
 
     // The link is tried low and then at full height. Without a speed of its own, it is then tried

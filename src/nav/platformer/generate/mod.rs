@@ -40,7 +40,7 @@ use crate::{
 
 /// A jump onto a ledge is tried from ledges up to this many meters above it. Running off the end of
 /// a ledge has no such limit.
-const MAX_DROP: f32 = 16.0;
+const MAX_DROP: f32 = 32.0;
 /// Only this many of the nearest ledges are tried, which keeps the work in proportion to the
 /// level's size.
 const MAX_SOURCE_LEDGES: usize = 24;

@@ -17,6 +17,8 @@ pub(super) const MIN_CLEARANCE: f32 = 0.05;
 pub(super) const PREFERRED_CLEARANCE: f32 = 0.5;
 /// The meters by which a jump clears its landing where there is little room.
 const LOW_CLEARANCE: f32 = 0.25;
+/// A body that slides along a wall may pass an opening with less room than this, in meters, to spare.
+pub(super) const LOW_OPENING: f32 = 0.45;
 /// No takeoff is closer than this many meters to the end of its ledge.
 pub(super) const TAKEOFF_INSET: f32 = 0.15;
 /// A body that runs off a ledge, and is still on the ground this many meters on, has found no edge.
@@ -35,6 +37,8 @@ pub(super) struct LedgeGap<'a> {
     pub side: f32,
     /// The meters that the body can rise over the gap before its head hits a ceiling.
     pub headroom: f32,
+    /// The same for a body that stands at `edge`.
+    pub opening: f32,
     /// Whether the body must take off from rest, as on or beside a moving platform.
     pub is_from_rest: bool,
 }
@@ -135,7 +139,11 @@ impl Shape {
         };
         let aim = Some(aim_for(ballistics, gap.target, self.landing, gap.side, speed));
         let traversal = LinkTraversal { aim, legs: self.legs.clone(), ..start };
-        Proposal { traversal, is_running: self.is_running }
+        // A body that peaks within a low opening is slow enough there to get in from the wall.
+        let peaks_in_opening =
+            (0.0..=gap.opening).contains(&(self.takeoff.y + self.jump - gap.edge.y));
+        let must_miss_walls = gap.opening < LOW_OPENING && !peaks_in_opening;
+        Proposal { traversal, is_running: self.is_running, must_miss_walls }
     }
 }
 
@@ -226,6 +234,14 @@ impl Ballistics {
         }
         shapes.extend(self.jump_shape(gap, low_height(safe, PREFERRED_CLEARANCE)));
         shapes.extend(self.jump_shape(gap, safe));
+        if gap.opening < LOW_OPENING && rise > 0.0 {
+            // A jump that is cut short comes out a little high, and any other may come out a little low.
+            let share = if self.gait.movement.jump_cut.is_some() { 0.0 } else { 0.8 };
+            let height = rise + (gap.opening * share).max(MIN_CLEARANCE + 0.005);
+            if (self.lowest_jump()..=self.gait.jump).contains(&height) {
+                shapes.extend(self.jump_shape(gap, JumpStyle { height, ..tight }));
+            }
+        }
         if gap.headroom < self.gait.jump {
             let height = (gap.headroom - MIN_CLEARANCE).max(self.lowest_jump()).max(MIN_CLEARANCE);
             shapes.extend(self.jump_shape(gap, JumpStyle { height, ..tight }));

@@ -44,6 +44,8 @@ struct FirstWall {
     /// The x of the feet when the body touches the wall.
     x: f32,
     side: f32,
+    /// The y of the feet from which the body is beside the wall, and not under it.
+    bottom: f32,
     /// The air jumps that it takes to get up to the wall.
     air_jumps: u32,
 }
@@ -121,13 +123,14 @@ impl LinkBuilder<'_> {
                         && self.site.terrain.solid_at(gait.size, feet).is_none()
                 });
                 if let Some((air_jumps, _)) = touch.filter(|_| is_ahead) {
-                    walls.push(FirstWall { x, side, air_jumps });
+                    walls.push(FirstWall { x, side, bottom: solid.min.y - gait.size.y, air_jumps });
                 }
             }
         }
 
         let distance = |wall: &FirstWall| (wall.x - source.point_near(wall.x, 0.0).x).abs();
-        let key = |wall: &FirstWall| (distance(wall), wall.x, wall.side, wall.air_jumps);
+        let key =
+            |wall: &FirstWall| (distance(wall), wall.x, wall.side, wall.air_jumps, wall.bottom);
         walls.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal));
         walls.dedup_by(|a, b| a.x == b.x && a.side == b.side);
         // Every wall that rises over the ledge itself is kept, since a long floor may have many.
@@ -140,14 +143,14 @@ impl LinkBuilder<'_> {
     fn start_climb(&mut self, from: usize, wall: &FirstWall, speed: f32) -> Option<Climb> {
         let ballistics = self.site.ballistics;
         let source = &self.site.ledges[from];
-        let &FirstWall { x, side, air_jumps } = wall;
+        let &FirstWall { x, side, bottom, air_jumps } = wall;
         // The body takes off clear of a wall that hangs over the ledge, and reaches it near its peak.
         let distance = (speed * ballistics.rise_time(ballistics.gait.jump)).min(1.0);
         let takeoff = source.point_near(x - side * distance, TAKEOFF_INSET);
         let air_jump = Leg { toward: x - side * 0.1, end: LegEnd::AirJump(f32::MAX) };
-        let hold_off = Leg { toward: x - side * 0.1, end: LegEnd::RisesTo(f32::MAX) };
+        let hold_off = Leg { toward: x - side * 0.1, end: LegEnd::RisesTo(bottom + 0.05) };
         let mut legs = vec![air_jump; air_jumps as usize];
-        if (x - takeoff.x).abs() <= distance + 0.01 {
+        if bottom > takeoff.y {
             legs.push(hold_off);
         }
         legs.push(Leg { toward: x, end: LegEnd::WallJump(side) });
@@ -156,7 +159,7 @@ impl LinkBuilder<'_> {
             legs: legs.into(),
             ..LinkTraversal::new(takeoff, side * speed, ballistics.gait.jump)
         };
-        let proposal = Proposal { traversal, is_running: true };
+        let proposal = Proposal::running(traversal);
         let takeoff_speed = self.takeoff_speed(source, &proposal);
         let trial =
             LinkTrial::new(ballistics, proposal.traversal.clone(), takeoff_speed, COARSE_DT);

@@ -6,6 +6,7 @@ mod shipped_enemies;
 mod threads;
 mod tiles;
 mod top_down;
+mod walkers;
 
 use std::sync::Arc;
 

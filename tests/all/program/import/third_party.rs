@@ -7,7 +7,7 @@ use lurcher::Level;
 use serde_json::{Value, json};
 
 use super::import;
-use crate::{program::runner::shared_data, support::TempFolder};
+use crate::support::{TempFolder, shared_data};
 
 /// Asserts that every link of the imported level verifies, and that a stalker from far off catches
 /// the player. `what` names the level in a failure.

@@ -81,6 +81,8 @@ pub struct TileGame {
     pub map: TileMap,
     pub tuning: Tuning,
     pub reporting: Reporting,
+    /// The jump that the game declares, if that is not the true one.
+    pub declared_jump: Option<f32>,
     /// Called with each tick's journeys, for a test that looks at more than how they end.
     pub watch: Option<fn(f64, &Journey, &lurcher::Intent)>,
 }
@@ -107,7 +109,7 @@ impl TileGame {
         let mut ai = Runtime::new(Config::default()).unwrap();
         ai.load(&Scripts::new().with("follower", FOLLOWER)).unwrap();
         ai.set_level(map.level()).unwrap();
-        Self { ai, map, tuning, reporting, watch: None }
+        Self { ai, map, tuning, reporting, declared_jump: None, watch: None }
     }
 
     /// Returns the body that the game reports for a character.
@@ -126,7 +128,7 @@ impl TileGame {
         let size = (self.tuning.width as f32, self.tuning.height as f32);
         let mut body =
             Body::new(id, position).standing(size, footing).with_speed(self.tuning.speed as f32);
-        body.jump = self.tuning.jump as f32;
+        body.jump = self.declared_jump.unwrap_or(self.tuning.jump as f32);
         if gives_velocity {
             body.velocity = Vec2::new(character.vx as f32, character.vy as f32);
         }
