@@ -5,6 +5,8 @@
 //! - `nearest`, `nav_state`, `think_schedule` and `extras` are parts of a mind. The extras in turn
 //!   are made of `timers`, `actions`, `sequence`, `inbox` and `senses`.
 //! - `link_traversal` and `walker_state` are the parts of a `nav_state` that a platformer's walker uses.
+//! - `grid_path` is the part of `nav_state` for routes from above and in flight. It holds a
+//!   `follower`, which the other enemies of a crowd can see.
 //! - `thinking` decides on which ticks a mind's script runs.
 //! - `group` is the state that several minds share.
 //! - `debug_capture` holds what is recorded about a watched enemy, such as each `mark` and an
@@ -14,6 +16,8 @@ mod actions;
 mod debug_capture;
 mod explanation;
 mod extras;
+mod follower;
+mod grid_path;
 mod group;
 mod inbox;
 mod link_traversal;
@@ -34,11 +38,13 @@ pub(crate) use debug_capture::DebugCapture;
 pub use debug_capture::Score;
 pub use explanation::{ExecutedLine, Explanation, MemoryChange, PrimitiveUse};
 pub(crate) use extras::MindExtras;
+pub(crate) use follower::{Follower, RightOfWay, Standing};
+pub(crate) use grid_path::{Destination, GridPath, PathCorner};
 pub(crate) use group::{GroupState, Groups};
 pub(crate) use inbox::Inbox;
 pub(crate) use link_traversal::{FlightProgress, HeldJump, Leg, LegEnd, LinkTraversal};
 pub use mark::Mark;
-pub(crate) use nav_state::{GridPath, NavState, PathCorner};
+pub(crate) use nav_state::NavState;
 pub(crate) use nearest::RecentNearest;
 pub(crate) use schema::{BodySpec, FormerNames, Renamings, SequenceSpec, StepSignature};
 pub use schema::{MindLayout, Schema};

@@ -2,61 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{LinkTraversal, WalkerState};
-
-/// A point at which a grid path turns.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "Corner")]
-pub(crate) struct PathCorner {
-    pub at: Vec2,
-    /// Where the portal leads, if this corner is a portal's door.
-    pub exit: Option<Vec2>,
-}
-
-/// The next corners of a top-down or flying route.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "Way")]
-pub(crate) struct GridPath {
-    /// The goal that the path was found for.
-    pub goal: Vec2,
-    pub corners: Arc<[PathCorner]>,
-    /// How many of the corners the enemy has passed.
-    #[serde(rename = "passed")]
-    pub corners_passed: u32,
-    /// Whether the corners reach all the way to the goal.
-    #[serde(rename = "is_whole")]
-    pub reaches_goal: bool,
-    /// Whether the search for the path gave up.
-    pub is_too_far: bool,
-    /// Whether the level has changed since the path was found.
-    pub is_stale: bool,
-    /// How many times the enemy has asked for a new path. Those who have asked most are served
-    /// first.
-    #[serde(rename = "waited")]
-    pub request_count: u32,
-    /// The seconds for which the enemy has stood still on the path.
-    #[serde(rename = "stalled")]
-    pub stalled_seconds: f32,
-}
-
-impl GridPath {
-    /// Returns the corners that the enemy has yet to pass.
-    pub fn corners_left(&self) -> &[PathCorner] {
-        self.corners.get(self.corners_passed as usize..).unwrap_or_default()
-    }
-
-    fn is_finite(&self) -> bool {
-        self.goal.is_finite()
-            && self.stalled_seconds.is_finite()
-            && self
-                .corners
-                .iter()
-                .all(|corner| corner.at.is_finite() && corner.exit.is_none_or(Vec2::is_finite))
-    }
-}
+use super::{GridPath, LinkTraversal, WalkerState};
 
 /// The part of a mind that is present once its script has used nodes or routes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -104,10 +52,7 @@ impl NavState {
             write(&setback.points.to_le_bytes());
         }
         if let Some(path) = &self.grid_path {
-            let next = path.corners_left().first().map_or(path.goal, |corner| corner.at);
-            for number in [next.x, next.y, path.goal.x, path.goal.y, path.stalled_seconds] {
-                write(&number.to_le_bytes());
-            }
+            path.digest(write);
         }
     }
 }

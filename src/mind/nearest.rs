@@ -22,6 +22,11 @@ impl RecentNearest {
         self.0[0]
     }
 
+    /// Returns the remembered bodies, latest first.
+    pub fn ids(&self) -> impl Iterator<Item = BodyId> {
+        self.0.into_iter().flatten()
+    }
+
     /// Makes `id` the latest body. If it is new and the list is full, the earliest body is
     /// forgotten.
     pub fn record(&mut self, id: BodyId) {

@@ -118,6 +118,11 @@ impl Mind {
             && self.next_state.is_none()
     }
 
+    /// Returns the mind's time at its latest thought.
+    pub fn thought_at(&self) -> f64 {
+        self.schedule.as_ref().map_or(self.time, |schedule| schedule.thought_at)
+    }
+
     /// Returns whether the mind skipped its last tick, and only repeated an intent.
     pub fn skipped_last_tick(&self) -> bool {
         self.schedule.as_ref().is_some_and(|schedule| schedule.thought_at != self.time)

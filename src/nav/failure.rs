@@ -78,7 +78,9 @@ pub enum NoRoute {
     SearchGaveUp,
     /// Every route needs a link that the body has tried, and has failed.
     LinkFailed,
-    /// The body has tried to move for a few seconds, and has made no progress.
+    /// There is a route, but it takes several ticks to find. A later tick will have it.
+    Searching,
+    /// There is a route, but the body has made no progress along it for a few seconds.
     Stuck,
 }
 
@@ -94,6 +96,7 @@ impl NoRoute {
             Self::LevelTooLarge => "the level is past the limit of 4,096 by 4,096 cells",
             Self::SearchGaveUp => "too far to search",
             Self::LinkFailed => "a link keeps failing",
+            Self::Searching => "searching",
             Self::Stuck => "stuck",
         }
     }

@@ -14,12 +14,14 @@
 
 // How the files fit together:
 // - `platformer/` and `grid/` are the two pathfinders. Neither uses the other.
+// - `crowd/` fits the step of a route on the grid in among other bodies.
 // - `failure` has the reasons that both give when there is no route.
 // - `cache` keeps the graphs and grids that the enemies of a level share.
 // - `requests` runs the grid searches that enemies asked for, at the end of a tick.
 // - `scoring` chooses which of a level's nodes an enemy should go to.
 // - `placement` warns a designer of nodes, spawns and portals that no body can use.
 mod cache;
+mod crowd;
 mod failure;
 pub mod grid;
 #[cfg(feature = "project")]
@@ -29,9 +31,14 @@ mod requests;
 mod scoring;
 
 pub(crate) use cache::NavCache;
+pub(crate) use crowd::{Crowd, Leg};
 pub use failure::{LinkFailure, NoRoute, Rejection};
-pub(crate) use grid::follow::{FollowStep, PathRequest};
 pub use grid::{clearance::ClearanceGrid, query::PathQuery};
+pub(crate) use grid::{
+    follow::{FollowStep, PathRequest, Purpose},
+    long_search::{LongSearch, LongSearches},
+    query::PartialRoute,
+};
 #[cfg(feature = "project")]
 pub(crate) use placement::{out_of_bounds_errors, placement_errors};
 pub(crate) use platformer::{

@@ -8,6 +8,7 @@ use super::walls::WallState;
 use crate::{
     api::{ActionId, BodyId, Limits, Value},
     mind::{GroupState, Groups, Mind, MindLayout},
+    nav::LongSearch,
 };
 
 /// Every mind at one moment, and the walls and tiles that the game has set, for a save game or a rollback. A snapshot
@@ -35,6 +36,9 @@ pub struct Snapshot {
     /// The walls and tiles, or `None` in a snapshot of version 1.
     #[serde(default)]
     pub(crate) walls: Option<WallState>,
+    /// How far each search that takes several ticks has come.
+    #[serde(default)]
+    pub(crate) long_searches: Vec<LongSearch>,
 }
 
 impl Snapshot {
@@ -66,6 +70,9 @@ impl Snapshot {
         }
         if self.walls.as_ref().is_some_and(|walls| !walls.is_valid()) {
             return Err("one of its walls is damaged".to_owned());
+        }
+        if !LongSearch::are_valid(&self.long_searches) {
+            return Err("one of its searches for a route is damaged".to_owned());
         }
         if !self.groups.values().all(|group| is_valid_group(group, limits)) {
             return Err("what a group shares is damaged".to_owned());

@@ -13,8 +13,8 @@
 //!
 //! 1. `validate` checks the frame, and `units` converts it to meters. `footing` looks for a common mistake in it.
 //! 2. `events` delivers the frame's events to the minds.
-//! 3. `batch` runs the scripts, and `workers` spreads the batches over threads. Scripts reach the game through
-//!    `game_adapter`.
+//! 3. `followers` gathers what enemies on routes share. `batch` runs the scripts, and `workers` spreads the batches over
+//!    threads. Scripts reach the game through `game_adapter`.
 //! 4. `requests` carries out what the scripts asked for, with the help of `audience` and `claims`.
 //! 5. `units` converts the decisions to the game's units.
 //!
@@ -33,6 +33,7 @@ mod diagnostic_queue;
 mod enemies;
 mod error;
 mod events;
+mod followers;
 mod footing;
 mod game_adapter;
 mod hash;
@@ -76,6 +77,7 @@ use crate::{
     api::{BodyId, Decisions, Frame, Limits},
     diagnostic::Diagnostic,
     mind::DebugCapture,
+    nav::LongSearch,
     record::{Recorder, RuntimeCommand},
     script::{Request, SharedState},
     space::{FrameIndex, Terrain},
@@ -91,6 +93,10 @@ pub struct Runtime {
     level_state: LevelState,
     footing: FootingCheck,
     shared: SharedState,
+    /// Whether some mind may be following a top-down or flying route. It only saves looking, and decides nothing.
+    may_have_followers: bool,
+    /// From a restore until the next tick, this holds the snapshot's long searches.
+    restored_searches: Option<Vec<LongSearch>>,
     /// The last frame converted to meters, if the game has other units. It is kept so that its allocations are reused.
     converted_frame: Frame,
     minds: MindStore,
@@ -125,6 +131,8 @@ impl Runtime {
             level_state: LevelState::default(),
             footing: FootingCheck::default(),
             shared: SharedState::default(),
+            may_have_followers: false,
+            restored_searches: None,
             converted_frame: Frame::default(),
             minds: MindStore::default(),
             frame_index: FrameIndex::default(),

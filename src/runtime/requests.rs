@@ -17,7 +17,7 @@ use crate::{
     api::{BodyId, Decisions, Event, Limits, ParamValue, SpawnRequest, Value},
     diagnostic::Problem,
     mind::{Groups, Mind},
-    nav::NavCache,
+    nav::{LongSearches, NavCache},
     script::{Audience, CallSite, Request},
 };
 
@@ -32,6 +32,7 @@ pub(super) struct RequestResolver<'a> {
     pub population: Population<'a>,
     pub limits: &'a Limits,
     pub groups: &'a mut Groups,
+    pub long_searches: &'a mut LongSearches,
     pub nav_cache: &'a mut NavCache,
     pub decisions: &'a mut Decisions,
     pub diagnostics: &'a mut DiagnosticQueue,
@@ -49,7 +50,7 @@ impl RequestResolver<'_> {
     /// Carries out every request, and leaves `requests` empty. Paths, tokens and slots are limited, so they are granted
     /// last, once all the requests for them are known.
     pub fn resolve(&mut self, requests: &mut Vec<(BodyId, Request)>) {
-        if requests.is_empty() && self.groups.is_empty() {
+        if requests.is_empty() && self.groups.is_empty() && self.long_searches.is_empty() {
             return;
         }
 
@@ -76,10 +77,14 @@ impl RequestResolver<'_> {
 
         self.nav_cache.serve_path_requests(
             self.population.scene.terrain,
+            self.long_searches,
             path_requests,
-            |id, path| {
-                if let Some(mind) = self.population.minds.get_mut(id) {
-                    mind.nav_state.get_or_insert_default().grid_path = Some(path);
+            |id, found| {
+                let Some(mind) = self.population.minds.get_mut(id) else { return };
+                let path = mind.nav_state.get_or_insert_default().grid_path.get_or_insert_default();
+                match found {
+                    Some(found) => path.replace_route(found),
+                    None => path.wait_for_long_search(),
                 }
             },
         );

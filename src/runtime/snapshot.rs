@@ -64,6 +64,7 @@ impl Runtime {
             canceled: self.pending_cancellations(),
             retired: self.shared.last_retired_serial,
             walls: Some(walls),
+            long_searches: if are_paths_stale { Vec::new() } else { self.long_searches_to_save() },
         }
     }
 
@@ -111,6 +112,7 @@ impl Runtime {
         for missing in self.restore_minds(snapshot) {
             self.leave_out(missing);
         }
+        self.restore_followers(snapshot);
         self.restore_walls(snapshot.walls.as_ref());
 
         self.decisions.clear();

@@ -56,6 +56,7 @@ impl Runtime {
 
     /// Runs a frame that has been checked and indexed. The frame and the resulting decisions are in meters.
     fn run_tick(&mut self, frame: &Frame, game: &mut dyn Game) {
+        self.prepare_long_searches();
         self.commit_level_changes();
         self.shared.platforms.clone_from(&frame.platforms);
         self.footing.update(frame, &self.terrain, &mut self.shared.footing_mistakes);
@@ -64,6 +65,7 @@ impl Runtime {
         self.deliver_events(frame, &game);
         if frame.dt > 0.0 {
             self.prepare_batches();
+            self.gather_crowd(frame, &game);
             self.run_batches_in_parallel(frame, game.has_obstacles);
             self.finish_batches_in_order(frame, &game);
             self.merge_batches();
@@ -204,6 +206,7 @@ impl Runtime {
             },
             limits: &self.config.limits,
             groups: &mut self.shared.groups,
+            long_searches: &mut self.shared.long_searches,
             nav_cache: self.workers.main_nav_cache(),
             decisions: &mut self.decisions,
             diagnostics: &mut self.diagnostics,

@@ -154,7 +154,7 @@ impl Collider {
     /// Returns each face with its separation from a box. The top comes after the sides, and a
     /// slanted top comes last, so that a floor wins a tie in [`sweep`](Self::sweep).
     #[inline]
-    fn faces(&self, size: Vec2, feet: Vec2) -> impl Iterator<Item = Face> {
+    pub(super) fn faces(&self, size: Vec2, feet: Vec2) -> impl Iterator<Item = Face> {
         let half_width = size.x / 2.0;
         let sides = [
             Face { normal: Vec2::NEG_X, separation: self.min.x - half_width - feet.x },

@@ -11,7 +11,7 @@ const MAX_LEAF_POINTS: usize = 12;
 
 /// Points that each carry an item.
 #[derive(Debug)]
-pub(super) struct KdTree<T>(Vec<(Vec2, T)>);
+pub(crate) struct KdTree<T>(Vec<(Vec2, T)>);
 
 impl<T: Copy> KdTree<T> {
     pub fn new(mut points: Vec<(Vec2, T)>) -> Self {

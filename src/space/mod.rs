@@ -7,6 +7,7 @@
 //! - `overlay` subtracts open shapes from solid ones.
 //! - `terrain` has [`Terrain`], which keeps the colliders in an `aabb_tree` and answers rays and
 //!   sweeps.
+//! - `gaps` measures the room that a moving body has among walls and hazards.
 //!
 //! The bodies' side is rebuilt on every tick:
 //! - `frame_index` indexes a frame's bodies by id and by tag, with a `kd_tree` for each tag.
@@ -18,6 +19,7 @@
 mod aabb_tree;
 mod collider;
 mod frame_index;
+mod gaps;
 mod kd_tree;
 mod level_colliders;
 pub(crate) mod overlay;
@@ -31,6 +33,8 @@ pub(crate) use aabb_tree::AabbTree;
 pub use collider::{Collider, ColliderKind, Slant};
 pub(crate) use collider::{Face, MIN_FLOOR_NORMAL_Y, SKIN};
 pub(crate) use frame_index::{BodyIndex, FrameError, FrameIndex};
+pub(crate) use gaps::{Gap, distance_to_segment};
+pub(crate) use kd_tree::KdTree;
 pub(crate) use scene::Scene;
 pub use terrain::Terrain;
 pub(crate) use terrain::{NearbyColliders, SQUARE_IN_CIRCLE};

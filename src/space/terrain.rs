@@ -17,6 +17,9 @@ use crate::level::{Bounds, Level, Node, Tile, TileGrid, View, Wall, WallId};
 /// The side of the largest square inside a circle, as a fraction of the diameter, rounded down.
 pub(crate) const SQUARE_IN_CIRCLE: f32 = 0.7;
 
+/// A ray that is inside a solid for no more than this many meters only grazes it.
+const GRAZE_METERS: f32 = 10.0 * SKIN;
+
 /// The result of a broad-phase query.
 pub(crate) type NearbyColliders<'a> = SmallVec<[&'a Collider; 8]>;
 
@@ -218,7 +221,8 @@ impl Terrain {
     }
 
     /// Returns the first point at which the line from `from` to `to` meets a solid. One-way
-    /// platforms do not stop it.
+    /// platforms do not stop it. The line may graze a corner, but does not pass between two solids
+    /// that meet at their corners.
     pub fn ray(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
         // The ray is a tiny box that makes up for the skin. A line would pass along the seam
         // between two walls.
@@ -228,13 +232,34 @@ impl Terrain {
         self.any_in_sweep(Vec2::ZERO, from, to, |collider| {
             if collider.kind == ColliderKind::Solid
                 && let Some(overlap) = collider.sweep(size, feet, to - from)
-                && (overlap.leave - overlap.enter) * from.distance(to) > 10.0 * SKIN
+                && ((overlap.leave - overlap.enter) * from.distance(to) > GRAZE_METERS
+                    || self.is_pinched(from, to, from.lerp(to, overlap.enter)))
             {
                 first_hit = Some(first_hit.map_or(overlap.enter, |first| first.min(overlap.enter)));
             }
             false
         });
         first_hit.map(|fraction| from.lerp(to, fraction))
+    }
+
+    /// Returns whether the line from `from` to `to`, which grazes a solid at `point`, has a solid on
+    /// each side of it there.
+    #[cold]
+    fn is_pinched(&self, from: Vec2, to: Vec2, point: Vec2) -> bool {
+        // A line may start or end on a surface, where two tiles lie side by side.
+        if point.distance(from).min(point.distance(to)) <= 2.0 * GRAZE_METERS {
+            return false;
+        }
+        let size = Vec2::splat(3.0 * GRAZE_METERS);
+        let feet = point - Vec2::Y * size.y / 2.0;
+        let mut has_solid_on_side = [false; 2];
+        for collider in self.colliders_near(size, feet, feet) {
+            if collider.kind == ColliderKind::Solid && collider.overlaps(size, feet) {
+                let middle = collider.corners().iter().sum::<Vec2>() / 4.0;
+                has_solid_on_side[usize::from((to - from).perp_dot(middle - point) > 0.0)] = true;
+            }
+        }
+        has_solid_on_side == [true; 2]
     }
 
     /// Returns the colliders that a box of `size` may touch while its feet stay between the corners

@@ -139,14 +139,34 @@ fn predict_collision(body: &Body, other: &Body, max_seconds: f32) -> Option<Pred
 /// clear for `reach` meters. If no turn does, `desired` is unchanged.
 ///
 /// Of two equal turns, it prefers the side that the body is already heading to. `is_open` must
-/// return whether the line between two points is clear.
+/// return whether the line between two points is clear, and is asked about a line from each side of
+/// the body. Lua's `avoid_walls` turns in the same way, but sweeps the whole body through the level.
 pub fn avoid_walls(
     body: &Body,
     desired: Vec2,
     reach: f32,
     mut is_open: impl FnMut(Vec2, Vec2) -> bool,
 ) -> Vec2 {
-    let Some(ahead) = desired.try_normalize() else { return desired };
+    let fits = |direction: Vec2| {
+        shoulders(body, direction).into_iter().all(|from| is_open(from, from + direction * reach))
+    };
+    turn_until_open(body, desired, fits).unwrap_or(desired)
+}
+
+/// Returns a point at each side of a body that goes in `direction`.
+pub(crate) fn shoulders(body: &Body, direction: Vec2) -> [Vec2; 2] {
+    [0.45, -0.45].map(|half| body.center() + direction.perp() * body.size.min_element() * half)
+}
+
+/// Returns `desired`, turned by the least multiple of 22.5 degrees that gives a direction for which
+/// `is_open` is true, if there is one. Of two equal turns, it prefers the side that the body is
+/// already heading to.
+pub(crate) fn turn_until_open(
+    body: &Body,
+    desired: Vec2,
+    mut is_open: impl FnMut(Vec2) -> bool,
+) -> Option<Vec2> {
+    let Some(ahead) = desired.try_normalize() else { return Some(desired) };
 
     // The turns to try, smallest first: none, and then each eighth of a half turn to either side.
     let favored_side = if ahead.perp_dot(heading(body)) < 0.0 { -1.0 } else { 1.0 };
@@ -155,15 +175,7 @@ pub fn avoid_walls(
             .map(|side| side * eighths as f32 * std::f32::consts::FRAC_PI_8)
     });
     let mut turns = [0.0].into_iter().chain(angles).map(Vec2::from_angle);
-
-    let fits = |turn: &Vec2| {
-        let direction = turn.rotate(ahead);
-        let center = body.center();
-        let shoulders =
-            [0.45, -0.45].map(|half| center + direction.perp() * body.size.min_element() * half);
-        shoulders.into_iter().all(|from| is_open(from, from + direction * reach))
-    };
-    turns.find(fits).map_or(desired, |turn| turn.rotate(desired))
+    turns.find(|turn| is_open(turn.rotate(ahead))).map(|turn| turn.rotate(desired))
 }
 
 /// Returns the point where a shot that leaves `from` at `speed` meters per second meets the center

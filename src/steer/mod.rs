@@ -5,11 +5,15 @@
 //! meters, seconds and kilograms.
 
 // `aim.rs` chooses points, and `desires.rs` turns points and neighbors into velocities.
+// `limits.rs` finds the velocity nearest to a desired one that runs into nothing.
 mod aim;
 mod desires;
+mod limits;
 
 pub use aim::{Aim, lerp_to_player, predict, toward};
 pub use desires::{
     align, arrive, avoid_bodies, avoid_walls, cohere, evade, flee, force_for, intercept,
     keep_range, orbit, seek, separate, wander,
 };
+pub(crate) use desires::{shoulders, turn_until_open};
+pub(crate) use limits::{SpeedLimit, VelocityChoice};

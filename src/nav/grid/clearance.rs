@@ -26,8 +26,8 @@ use crate::{
 
 /// Meters between cells. The spacing is smaller for a small body, and larger in a huge level.
 const DEFAULT_SPACING: f32 = 0.5;
-/// The limit on the work of one search, which takes about 15 ms.
-const MAX_SEARCH_WORK: usize = 150_000;
+/// A point that is further than this many cells from the grid counts as being this far.
+const MAX_CELL_COORDINATE: f32 = 1e8;
 /// The most cells at each end of a portal that get portal edges.
 const MAX_CELLS_PER_PORTAL_END: usize = 16;
 
@@ -123,11 +123,42 @@ impl ClearanceGrid {
         None
     }
 
-    fn position_of(&self, cell: IVec2) -> Vec2 {
+    /// Returns the meters between neighboring cells.
+    pub(in crate::nav) fn spacing(&self) -> f32 {
+        self.spacing
+    }
+
+    /// Returns the cell that is nearest to `point`. It may lie outside the grid.
+    pub(super) fn cell_at(&self, point: Vec2) -> IVec2 {
+        let limit = Vec2::splat(MAX_CELL_COORDINATE);
+        ((point - self.origin) / self.spacing).round().clamp(-limit, limit).as_ivec2()
+    }
+
+    fn contains(&self, cell: IVec2) -> bool {
+        cell.clamp(IVec2::ONE, self.grid.last_cell()) == cell
+    }
+
+    /// Returns whether the body fits at a cell. Outside the grid there is nothing in its way.
+    pub(super) fn has_room_at(&self, cell: IVec2) -> bool {
+        !self.contains(cell) || self.grid.is_open(cell)
+    }
+
+    /// Returns the weight of a cell, which may lie outside the grid.
+    pub(super) fn weight_of(&self, cell: IVec2) -> f32 {
+        if self.contains(cell) { self.grid.weight(cell) } else { BASE_WEIGHT }.into()
+    }
+
+    /// Returns the cell with room for the body that is nearest to `point`, in the grid or outside it.
+    pub(super) fn cell_for(&self, terrain: &Terrain, point: Vec2) -> Option<IVec2> {
+        let cell = self.cell_at(point);
+        if self.contains(cell) { self.nearest_open_cell(terrain, point) } else { Some(cell) }
+    }
+
+    pub(in crate::nav) fn position_of(&self, cell: IVec2) -> Vec2 {
         self.origin + cell.as_vec2() * self.spacing
     }
 
-    fn clamp_to_grid(&self, point: Vec2) -> Vec2 {
+    pub(super) fn clamp_to_grid(&self, point: Vec2) -> Vec2 {
         point.clamp(self.position_of(IVec2::ONE), self.position_of(self.grid.last_cell()))
     }
 
@@ -226,7 +257,7 @@ impl ClearanceGrid {
     }
 
     /// Returns the open cell that is nearest to `point`, on the same side of any wall.
-    fn nearest_open_cell(&self, terrain: &Terrain, point: Vec2) -> Option<IVec2> {
+    pub(super) fn nearest_open_cell(&self, terrain: &Terrain, point: Vec2) -> Option<IVec2> {
         let point = self.clamp_to_grid(point);
         let nearest_within = |reach| {
             self.visible_cells(terrain, point, reach)
@@ -261,14 +292,15 @@ impl ClearanceGrid {
         offset.abs().cmple(self.size / 2.0 + 1.5 * self.spacing).all()
     }
 
-    /// Finds the cheapest path between two cells, and leaves it in `search`. If going around costly
-    /// areas is too much work, the path ignores them.
+    /// Finds the cheapest path between two cells, and leaves it in `search`. It gives up after
+    /// `max_work`. If only going around costly areas is too much work, the path ignores them.
     pub(in crate::nav) fn find_path(
         &self,
         search: &mut GridSearch,
         [from, to]: [IVec2; 2],
+        max_work: usize,
     ) -> Result<(), NoRoute> {
-        match search.find(&self.grid, from, to, false, MAX_SEARCH_WORK) {
+        match search.find(&self.grid, from, to, false, max_work) {
             SearchOutcome::Found => {}
             SearchOutcome::NoPath => return Err(NoRoute::Blocked),
             SearchOutcome::GaveUp => return Err(NoRoute::SearchGaveUp),
@@ -279,7 +311,7 @@ impl ClearanceGrid {
         if self.grid.is_weighted() && search.crosses_costly_cell(&self.grid) {
             let shortest_path = std::mem::take(&mut search.path);
             let work_so_far = search.work;
-            if search.find(&self.grid, from, to, true, MAX_SEARCH_WORK) != SearchOutcome::Found {
+            if search.find(&self.grid, from, to, true, max_work) != SearchOutcome::Found {
                 search.path = shortest_path;
             }
             search.work += work_so_far;

@@ -26,11 +26,17 @@
 //   `region_labels` has the labels, and merges them.
 // - `search` has `GridSearch`: jump point search, A* and flow fields.
 // - `clearance` lays a grid over a level, open wherever a body of one size fits.
+// - `long_search` spreads a search over several ticks, by building a `goal_field` in rounds.
+// - `nearest` finds where to go when the goal is out of reach, and `escape` where to flee to.
 // - `query` finds a whole route for one body, and smooths it.
 // - `follow` steers a body along its route, tick by tick, and asks for a new route when it must.
 mod bit_grid;
 pub(super) mod clearance;
+pub(super) mod escape;
 pub(super) mod follow;
+mod goal_field;
+pub(super) mod long_search;
+mod nearest;
 pub(super) mod query;
 mod region_labels;
 mod regions;

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 use super::{
     clearance::{ClearanceGrid, blocks_route, is_line_clear, portal_centers},
@@ -15,7 +15,7 @@ use super::{
 use crate::{
     api::{Body, LinkKind},
     level::Link,
-    mind::PathCorner,
+    mind::{GridPath, PathCorner},
     nav::NoRoute,
     space::{ColliderKind, SQUARE_IN_CIRCLE, Terrain},
 };
@@ -36,6 +36,13 @@ pub struct PathQuery<'a> {
     pub goal: Vec2,
 }
 
+/// A route, of which only the first part is listed if it is very long.
+pub(crate) struct PartialRoute {
+    pub links: Vec<Link>,
+    /// The seconds that the rest takes.
+    pub seconds_beyond: f32,
+}
+
 impl PathQuery<'_> {
     /// Returns the route as a list of straight walks and passages through portals.
     ///
@@ -44,8 +51,8 @@ impl PathQuery<'_> {
     ///
     /// # Errors
     ///
-    /// Returns [`NoRoute::NoFooting`] if the body does not fit at or beside the goal,
-    /// [`NoRoute::Blocked`] if no path leads there, and [`NoRoute::SearchGaveUp`] if the search gives up.
+    /// Returns [`NoRoute::NoFooting`] if the body does not fit at or beside the goal, and
+    /// [`NoRoute::Blocked`] if no path leads there. The search takes as long as it needs.
     ///
     /// # Panics
     ///
@@ -55,9 +62,21 @@ impl PathQuery<'_> {
         clearance: &ClearanceGrid,
         search: &mut GridSearch,
     ) -> Result<Vec<Link>, NoRoute> {
+        let find_path = |search: &mut _, cells| clearance.find_path(search, cells, usize::MAX);
+        Ok(self.route_by(clearance, search, find_path)?.links)
+    }
+
+    /// Does the same as [`route`](Self::route), with `find_path` to leave the path between two cells,
+    /// or its first part, in `search`.
+    pub(crate) fn route_by(
+        &self,
+        clearance: &ClearanceGrid,
+        search: &mut GridSearch,
+        find_path: impl FnOnce(&mut GridSearch, [IVec2; 2]) -> Result<(), NoRoute>,
+    ) -> Result<PartialRoute, NoRoute> {
         search.work = 0;
         if self.is_straight_line_best() {
-            return Ok(self.links_through(&[]));
+            return Ok(PartialRoute { links: self.links_through(&[]), seconds_beyond: 0.0 });
         }
 
         let [start_cell, goal_cell] =
@@ -65,9 +84,16 @@ impl PathQuery<'_> {
         if !clearance.is_beside(goal_cell, self.goal) {
             return Err(NoRoute::NoFooting);
         }
-        clearance.find_path(search, [start_cell, goal_cell])?;
+        find_path(search, [start_cell, goal_cell])?;
         search.work += WORK_PER_WAYPOINT * search.path.len();
-        Ok(self.links_through(&clearance.waypoints(self.terrain, &search.path)))
+
+        let waypoints = clearance.waypoints(self.terrain, &search.path);
+        let is_whole = search.path.last().is_some_and(|turn| turn.cell == goal_cell);
+        let end = waypoints.last().filter(|_| !is_whole).map_or(self.goal, |last| last.at);
+        Ok(PartialRoute {
+            links: Self { goal: end, ..*self }.links_through(&waypoints),
+            seconds_beyond: search.cells_beyond * clearance.spacing() / self.body.speed.max(1e-6),
+        })
     }
 
     /// Returns whether the body's center can go straight between two points without touching an
@@ -84,12 +110,10 @@ impl PathQuery<'_> {
     pub(crate) fn can_go_straight(&self) -> bool {
         let center = self.body.center();
         let size = self.body.size;
-        if self.terrain.ray(center, self.goal).is_some() {
-            return false;
-        }
+        let is_in_sight = || self.terrain.ray(center, self.goal).is_none();
         let is_near = center.distance(self.goal) <= size.x;
         if is_near && is_line_clear(self.terrain, center, self.goal) {
-            return true;
+            return is_in_sight();
         }
 
         // The body may be pressed against a wall, so a smaller box is used for the first half of
@@ -98,6 +122,7 @@ impl PathQuery<'_> {
         let end = self.goal.move_towards(center, size.x / 2.0);
         self.is_shortcut(start, end)
             && self.terrain.is_clear(size * SQUARE_IN_CIRCLE, center, start, blocks_route)
+            && is_in_sight()
     }
 
     /// Returns whether the straight line is the best route: it is clear, and no portal could be
@@ -114,9 +139,17 @@ impl PathQuery<'_> {
         center.distance(self.goal) <= to_nearest_door + from_nearest_exit && self.can_go_straight()
     }
 
+    /// Returns the links along what is left of a mind's path.
+    pub(crate) fn links_along(&self, path: &GridPath) -> Vec<Link> {
+        let corners = path.corners_left();
+        let cut_off_at = corners.last().filter(|_| !path.reaches_goal).map(|last| last.at);
+        let end = cut_off_at.or(path.destination.place()).unwrap_or(self.goal);
+        Self { goal: end, ..*self }.links_through(corners)
+    }
+
     /// Returns the links that lead from the body past `waypoints` to the goal, skipping each
     /// waypoint that the body can go straight past.
-    pub(crate) fn links_through(&self, waypoints: &[PathCorner]) -> Vec<Link> {
+    fn links_through(&self, waypoints: &[PathCorner]) -> Vec<Link> {
         let goal = PathCorner { at: self.goal, exit: None };
         let mut links = Vec::new();
         let mut center = self.body.center();

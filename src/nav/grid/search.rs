@@ -18,8 +18,8 @@ use glam::{IVec2, U16Vec2};
 use super::bit_grid::{BASE_WEIGHT, DIRECTIONS, Grid, PortalEdge};
 
 /// The costs of one step. Their ratio is the square root of 2 to seven digits.
-const STRAIGHT_COST: u64 = 2378;
-const DIAGONAL_COST: u64 = 3363;
+pub(super) const STRAIGHT_COST: u64 = 2378;
+pub(super) const DIAGONAL_COST: u64 = 3363;
 
 /// A key in the open list holds a cell's estimated total cost, then its y, and then its x.
 const COORDINATE_BITS: u32 = 13;
@@ -85,6 +85,8 @@ pub struct GridSearch {
     max_heuristic: u64,
     /// The latest path, from start to goal.
     pub(in crate::nav) path: Vec<PathTurn>,
+    /// The length in cells of the rest of the way, if that path has been cut off before the goal.
+    pub(in crate::nav) cells_beyond: f32,
     /// The work of the latest search: the cells that it expanded, and a quarter of the cells that
     /// it scanned diagonally.
     pub(crate) work: usize,
@@ -98,7 +100,7 @@ fn octile_cost(offset: IVec2) -> u64 {
         + (DIAGONAL_COST - STRAIGHT_COST) * sides.min_element() as u64
 }
 
-fn portal_cost(edge: &PortalEdge) -> u64 {
+pub(super) fn portal_cost(edge: &PortalEdge) -> u64 {
     (edge.length * STRAIGHT_COST as f32) as u64
 }
 
@@ -121,6 +123,7 @@ impl GridSearch {
         max_work: usize,
     ) -> SearchOutcome {
         self.path.clear();
+        self.cells_beyond = 0.0;
         self.work = 0;
         if !grid.connects(from, to) {
             return SearchOutcome::NoPath;
@@ -160,6 +163,15 @@ impl GridSearch {
         legs.sum::<f64>() + 0.0
     }
 
+    /// Cuts the latest path off after `max_turns` turns, which must be 1 or more.
+    pub(crate) fn cut_path(&mut self, max_turns: usize) {
+        let rest = self.path.get(max_turns - 1..).unwrap_or_default();
+        let walks = rest.windows(2).filter(|leg| !leg[1].is_portal_exit);
+        let cost: u64 = walks.map(|leg| octile_cost(leg[1].cell - leg[0].cell)).sum();
+        self.cells_beyond += cost as f32 / STRAIGHT_COST as f32;
+        self.path.truncate(max_turns);
+    }
+
     /// Finds the cheapest path to `goal` from every cell.
     /// [`follow_flow_field`](Self::follow_flow_field) then reads any one of those paths.
     pub(in crate::nav) fn build_flow_field(&mut self, grid: &Grid, goal: IVec2) {
@@ -190,6 +202,8 @@ impl GridSearch {
     pub(in crate::nav) fn follow_flow_field(&mut self, grid: &Grid, from: IVec2, max_turns: usize) {
         self.path.clear();
         self.trace_back(grid, from, max_turns);
+        let last = self.path.last().map_or(from, |turn| turn.cell);
+        self.cells_beyond = self.visits[grid.index(last)].cost as f32 / STRAIGHT_COST as f32;
         // The field was built backward, so each portal's flag is on its entrance. Move it to the
         // next turn.
         let mut previous_flag = false;

@@ -17,7 +17,9 @@ use crate::{
     luau::{LuaType, Stack},
     script::{
         context::Fault,
-        primitives::arguments::{Center, Count, FilterFunction, NonNegative, Point, finite_f32},
+        primitives::arguments::{
+            Center, Count, FilterFunction, Goal, NonNegative, Point, finite_f32,
+        },
     },
     space::{BodyIndex, Scene},
     steer::Aim,
@@ -180,6 +182,9 @@ simple_argument!(Point, "a finite vector, a body or a node", |lua, scene, at| {
     } else {
         <&Node>::read(lua, scene, at).map(|node| Point(node.at))
     }
+});
+simple_argument!(Goal, "a finite vector, a body or a node", |lua, scene, at| {
+    Point::read(lua, scene, at).map(|point| Goal { position: point.0, body: body_at(lua, at) })
 });
 simple_argument!(Center, "a finite vector, a body or a node", |lua, scene, at| {
     match <&Body>::read(lua, scene, at) {

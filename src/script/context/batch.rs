@@ -11,7 +11,7 @@ use crate::{
     api::{BodyId, Param, PlatformState, Value},
     diagnostic::Diagnostic,
     mind::{Groups, MindExtras},
-    nav::NavCache,
+    nav::{Crowd, LongSearches, NavCache},
 };
 
 /// What all the calls of a tick can read besides the frame. It changes only between ticks.
@@ -27,12 +27,17 @@ pub(crate) struct SharedState {
     pub footing_mistakes: BTreeMap<BodyId, FootingMistake>,
     /// The moving platforms of this tick's frame.
     pub platforms: Vec<PlatformState>,
+    /// The bodies that followers avoid.
+    pub crowd: Crowd,
+    pub long_searches: LongSearches,
 }
 
 /// One thread's caches and buffers. No result depends on what earlier calls left in them.
 #[derive(Default)]
 pub(crate) struct WorkerScratch {
     pub nav_cache: NavCache,
+    /// Whether a call has taken a step of a top-down or flying route since the runtime last looked.
+    pub has_run_follower: bool,
     pub(in crate::script) call: CallScratch,
 }
 

@@ -5,6 +5,7 @@
 
 use std::cell::Cell;
 
+use glam::Vec2;
 use rand_pcg::Pcg32;
 
 use super::{
@@ -78,6 +79,8 @@ pub(in crate::script) struct PendingMind {
     pub recent_nearest: Option<RecentNearest>,
     pub nav_state: Option<NavState>,
     pub extras: Option<Box<MindExtras>>,
+    /// The point that the script has last steered toward in this call. The mind does not keep it.
+    pub sought: Option<Vec2>,
 }
 
 impl PendingMind {
@@ -89,6 +92,7 @@ impl PendingMind {
             recent_nearest: None,
             nav_state: None,
             extras: None,
+            sought: None,
         }
     }
 

@@ -91,6 +91,7 @@ pub(in crate::script) struct SharedContext<'a> {
     own_mind: MindContext<'a>,
     requests: &'a mut Vec<(BodyId, Request)>,
     nav_cache: &'a mut NavCache,
+    has_run_follower: &'a mut bool,
     deferred: Option<&'a Cell<bool>>,
 }
 
@@ -231,6 +232,7 @@ impl<'a> SharedContext<'a> {
             },
             requests: &mut call.output.requests,
             nav_cache: &mut call.scratch.nav_cache,
+            has_run_follower: &mut call.scratch.has_run_follower,
             deferred: call.deferred,
         }
     }
@@ -282,6 +284,11 @@ impl<'a> SharedContext<'a> {
             return Err(Fault::interrupted());
         }
         Ok(self.nav_cache)
+    }
+
+    /// Tells the runtime that the next tick has a crowd to gather.
+    pub fn note_follower(&mut self) {
+        *self.has_run_follower = true;
     }
 
     pub fn node_scorer(&mut self) -> &mut Scorer {

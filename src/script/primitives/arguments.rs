@@ -35,6 +35,7 @@ script_types! {
     BodyIndex => "Body",
     &Node => "Node",
     Point => "Point",
+    Goal => "Point",
     Center => "Point",
     PointList<'_> => "{ Point }",
     Recipient<'_> => "Body | string",
@@ -82,6 +83,12 @@ impl Count {
 
 /// A vector, or the position of a body or a node.
 pub(in crate::script) struct Point(pub Vec2);
+
+/// A [`Point`] that remembers which body it is the position of.
+pub(in crate::script) struct Goal {
+    pub position: Vec2,
+    pub body: Option<BodyIndex>,
+}
 
 /// A vector, the position of a node, or the center of a body.
 pub(in crate::script) struct Center(pub Vec2);

@@ -7,9 +7,9 @@ use crate::script::context::{Effect, Fault};
 /// ```text
 /// /// The doc comment, which goes into the reference page.
 /// #[declare(Me, Function)]
-/// #[example = "me:steer(me:seek(player))"]
-/// fn seek(_: &mut NoContext, this: &Body, point: Point) -> Vec2 {
-///     steer::seek(this, point.0)
+/// #[example = "me:steer(me:flee(player))"]
+/// fn flee(_: &mut NoContext, this: &Body, point: Point) -> Vec2 {
+///     steer::flee(this, point.0)
 /// }
 /// ```
 ///

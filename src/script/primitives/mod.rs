@@ -7,6 +7,7 @@
 //!
 //! - `declare` has the `primitives!` macro, and says how to declare a primitive.
 //! - `arguments` and `results` have the types that primitives take and return.
+//! - `grid_routes` and `route_search` do work for `routes`, and `obstacles` for `steering`.
 //! - Every other file declares the primitives of one subject.
 
 pub(super) mod actions;
@@ -16,12 +17,15 @@ pub(super) mod choose;
 pub(super) mod debug;
 pub(super) mod declare;
 pub(super) mod forces;
+mod grid_routes;
 pub(super) mod group;
 pub(super) mod math;
 pub(super) mod node;
+mod obstacles;
 pub(super) mod params;
 pub(super) mod platformer;
 pub(super) mod results;
+mod route_search;
 pub(super) mod routes;
 pub(super) mod scoring;
 pub(super) mod senses;

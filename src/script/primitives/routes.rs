@@ -4,26 +4,23 @@
 use glam::Vec2;
 
 use super::{
-    arguments::{NonNegative, Point},
+    arguments::{Goal, NonNegative, Point},
     declare::primitives,
-    forces::add_force,
-    results::{FollowStatus, PROBE_STEPS, RouteResult, finite},
-    walker_routes::{follow_on_graph, search_graph},
+    grid_routes::{escape_on_grid, follow_on_grid, search_grid},
+    results::{FollowStatus, RouteResult},
+    route_search::RouteSearch,
+    walker_routes::{escape_on_graph, follow_on_graph, search_graph, walker_goal},
 };
 use crate::{
     api::Body,
     level::Link,
     mind::Mark,
-    nav::{FollowStep, NavCache, NoRoute, PathQuery, WalkerGoal},
-    script::context::{Fault, GameContext, PureContext, Remark, Request, SharedContext},
+    nav::WalkerGoal,
+    script::context::{Fault, GameContext, MindContext, SharedContext},
     space::BodyIndex,
     steer,
 };
 
-/// The steps that any use of the grid costs.
-const GRID_STEPS: usize = 8 * PROBE_STEPS;
-/// A body on the grid has arrived when it is within this many meters of its goal.
-const ARRIVAL_DISTANCE: f32 = 0.05;
 /// `nearest_by_route` finds routes to no more than this many bodies.
 const MAX_ROUTES_COMPARED: usize = 8;
 /// `nearest_by_route` starts no further search once its searches have taken this many steps.
@@ -33,20 +30,24 @@ primitives!(
     /// Takes this tick's step along the quickest route to `goal`. Returns `"moving"` or
     /// `"arrived"`, or else `"no_route"` and the reason. A walker runs, jumps and climbs. An enemy
     /// that flies, or is seen from above, moves at its `speed`. With a `force`, such an enemy
-    /// instead pushes with at most that many newtons, and brakes for corners.
+    /// instead pushes with at most that many newtons, and brakes for corners. It
+    /// [avoids other enemies](routes.md#crowds). With no route it goes as near as it can, and if it
+    /// makes no progress the reason is `"stuck"`.
     #[declare(Me, Function)]
     #[example = "local status, why = me:follow(player)"]
     fn follow(
         context: &mut GameContext,
         this: &Body,
-        goal: Point,
+        goal: Goal,
         force: Option<NonNegative>,
     ) -> Result<RouteResult<FollowStatus>, Fault> {
-        context.intent.aim = Some(goal.0);
+        context.intent.aim = Some(goal.position);
         let search = if context.walks(this) {
-            follow_on_graph(context, this, WalkerGoal::point(goal.0))?
+            let goal = walker_goal(context, &goal);
+            follow_on_graph(context, this, goal)?
         } else {
-            follow_on_grid(context, this, goal.0, force.map(|force| force.0))?
+            let force = force.map(|force| force.0);
+            follow_on_grid(context, this, &goal, force)?.apply(context, this, force, "follow")?
         };
 
         let remark = context.footing_remark(this).or(search.gave_up());
@@ -55,7 +56,66 @@ primitives!(
         Ok(search.result)
     }
 
-    /// Returns the seconds that the quickest route to `goal` takes, or else nil and the reason.
+    /// Takes this tick's step along a route away from `threat`. The route leads out of corners, past
+    /// the threat if it must, and not into dead ends. The `force` and the results are as for
+    /// `follow`, and `"arrived"` means that there is nowhere better to be.
+    #[declare(Me, Function)]
+    #[example = "local status = me:escape(player)"]
+    fn escape(
+        context: &mut GameContext,
+        this: &Body,
+        threat: Goal,
+        force: Option<NonNegative>,
+    ) -> Result<RouteResult<FollowStatus>, Fault> {
+        let search = if context.walks(this) {
+            escape_on_graph(context, this, threat.position)?
+        } else {
+            let force = force.map(|force| force.0);
+            escape_on_grid(context, this, &threat, force)?.apply(context, this, force, "escape")?
+        };
+
+        let remark = context.footing_remark(this);
+        context.remark(remark);
+        search.report(context)
+    }
+
+    /// Returns the velocity that `follow` would take toward `goal`, and does not move this enemy. Add
+    /// other steering to it, and give the sum to `steer`. If you give `steer` a force, give the same
+    /// `force` here, so that the enemy brakes in time. For a walker the velocity is level, toward the
+    /// end of the route's next step, and makes no jumps.
+    #[declare(Me, Function)]
+    #[example = "me:steer(me:seek_route(player) + me:separate(\"enemy\", 2))"]
+    fn seek_route(
+        context: &mut GameContext,
+        this: &Body,
+        goal: Goal,
+        force: Option<NonNegative>,
+    ) -> Result<Vec2, Fault> {
+        if context.walks(this) {
+            let links = find_links(context, this, goal.position, false)?.report(context)?;
+            let next = links.ok().and_then(|links| Some(links.first()?.landing));
+            let point = next.map_or(this.position, |next| next.with_y(this.position.y));
+            return Ok(steer::arrive(this, point, this.speed * context.dt));
+        }
+
+        let grid_move = follow_on_grid(context, this, &goal, force.map(|force| force.0))?;
+        let velocity = grid_move.velocity.unwrap_or_default();
+        context.pending.sought = Some(goal.position);
+        _ = grid_move.search.report(context)?;
+        Ok(velocity)
+    }
+
+    /// Sets whether this enemy and those that follow routes avoid each other, from above or in
+    /// flight. They do by default. Switch it off for a body that is meant to overlap others, such as
+    /// a ghost. The setting lasts until it is changed.
+    #[declare(Me, Function)]
+    #[example = "me:set_avoidance(false)"]
+    fn set_avoidance(context: &mut MindContext, _this: BodyIndex, on: bool) {
+        context.nav_state_mut().grid_path.get_or_insert_default().ignores_crowd = !on;
+    }
+
+    /// Returns the seconds that the quickest route to `goal` takes, or else nil and the reason. The
+    /// reason is `"searching"` while a [long search](routes.md#long-searches) is under way.
     #[declare(Me, Function)]
     #[example = "local seconds, why = me:route_cost(player)"]
     fn route_cost(
@@ -130,38 +190,6 @@ primitives!(
     }
 );
 
-/// What a search found, and the steps that are yet to be charged for it.
-pub(super) struct RouteSearch<T> {
-    pub result: RouteResult<T>,
-    pub steps: usize,
-}
-
-impl<T> RouteSearch<T> {
-    /// Returns a remark if the search stopped at a limit, and so has not shown that there is no route.
-    pub fn gave_up(&self) -> Option<Remark> {
-        match self.result {
-            Err(reason @ (NoRoute::SearchGaveUp | NoRoute::LevelTooLarge)) => {
-                Some(Remark::GaveUp(reason))
-            }
-            _ => None,
-        }
-    }
-
-    /// Charges for the search, remarks on it if it gave up, and returns its result.
-    fn report(self, context: &mut PureContext) -> Result<RouteResult<T>, Fault> {
-        context.remark(self.gave_up());
-        context.charge(self.steps)?;
-        Ok(self.result)
-    }
-}
-
-#[cold]
-pub(super) fn too_many_gaits() -> Fault {
-    let limit = NavCache::MAX_GAITS;
-    Fault::new(format!("routes are past the limit of {limit} kinds of body in one tick"))
-        .help("bodies with the same size, jump and movement count as one, whatever their speed")
-}
-
 /// Finds the links of a route.
 fn find_links(
     context: &mut SharedContext,
@@ -175,12 +203,8 @@ fn find_links(
         });
     }
 
-    let (grid, search) =
-        context.nav_cache()?.clearance(terrain, body.size).ok_or_else(too_many_gaits)?;
-    let query = PathQuery { terrain, body, goal: goal + body.center_offset };
-    let result = grid.and_then(|grid| query.route(grid, search));
-    let work = if grid.is_ok() { search.work } else { 0 };
-    Ok(RouteSearch { result, steps: GRID_STEPS + work / 2 })
+    let RouteSearch { result, steps } = search_grid(context, body, goal)?;
+    Ok(RouteSearch { result: result.map(|route| route.links), steps })
 }
 
 /// Finds how many seconds the quickest route takes.
@@ -195,74 +219,8 @@ pub(super) fn find_cost(
         });
     }
 
-    let RouteSearch { result, steps } = find_links(context, body, goal)?;
-    // The sum of no numbers is -0, which adding 0 turns into 0.
-    let result = result.map(|links| links.iter().map(|link| link.cost).sum::<f32>() + 0.0);
+    let RouteSearch { result, steps } = search_grid(context, body, goal)?;
+    let result = result
+        .map(|route| route.links.iter().map(|link| link.cost).sum::<f32>() + route.seconds_beyond);
     Ok(RouteSearch { result, steps })
-}
-
-/// Sets the intent of a body that flies, or is seen from above, for this tick's part of its route.
-fn follow_on_grid(
-    context: &mut GameContext,
-    body: &Body,
-    goal: Vec2,
-    max_force: Option<f32>,
-) -> Result<RouteSearch<FollowStatus>, Fault> {
-    let query =
-        PathQuery { terrain: context.frame.terrain(), body, goal: goal + body.center_offset };
-    let is_direct = query.is_straight_line_best();
-    let step =
-        if is_direct { step_directly(context, &query) } else { step_along_path(context, &query)? };
-
-    if let Ok(step) = &step {
-        let dt = context.dt;
-        let velocity = step.velocity(body, max_force.map(|force| force / body.mass), dt);
-        if let Some(max_force) = max_force {
-            add_force(context, steer::force_for(body, velocity, max_force, dt), "follow")?;
-        } else {
-            context.intent.velocity = Some(finite(velocity, "follow")?);
-        }
-        if let Some(request) = step.request {
-            context.request(Request::Path(request))?;
-        }
-    }
-
-    let has_arrived = body.position.distance(goal) < ARRIVAL_DISTANCE;
-    let status = if has_arrived { FollowStatus::Arrived } else { FollowStatus::Moving };
-    let steps = if is_direct { PROBE_STEPS } else { GRID_STEPS };
-    Ok(RouteSearch { result: step.map(|_| status), steps })
-}
-
-/// Heads straight for a goal that none of the level's walls hides, and drops any earlier path.
-fn step_directly(context: &mut GameContext, query: &PathQuery) -> RouteResult<FollowStep> {
-    let is_blocked = context.scene().game.ray(query.body.center(), query.goal).is_some();
-    if context.mind.nav_state.is_some() {
-        context.nav_state_mut().grid_path = None;
-    }
-    // A route can go around only the level's own walls, and not the game's obstacles.
-    if is_blocked {
-        return Err(NoRoute::Blocked);
-    }
-    Ok(FollowStep { target: Some((query.goal, 0.0)), request: None })
-}
-
-/// Goes on along the path that the mind had when the tick began, so the last call of a tick wins.
-fn step_along_path(
-    context: &mut SharedContext,
-    query: &PathQuery,
-) -> Result<RouteResult<FollowStep>, Fault> {
-    let dt = context.dt;
-    let committed = context.mind.nav_state.as_deref();
-    let mut path = committed.and_then(|nav_state| nav_state.grid_path.clone()).unwrap_or_default();
-
-    let (grid, _) = context
-        .nav_cache()?
-        .clearance(query.terrain, query.body.size)
-        .ok_or_else(too_many_gaits)?;
-    let step = grid.and_then(|grid| query.follow(grid, &mut path, dt));
-    if step.is_ok() {
-        context.mark(|| Mark::Route { steps: query.links_through(path.corners_left()) });
-    }
-    context.nav_state_mut().grid_path = Some(path);
-    Ok(step)
 }

@@ -7,7 +7,7 @@ use super::{
     arguments::{NonNegative, Point, PointList},
     declare::primitives,
     forces::{add_force, set_velocity},
-    results::PROBE_STEPS,
+    obstacles::turn_from_obstacles,
 };
 use crate::{
     api::Body,
@@ -46,7 +46,8 @@ primitives!(
     /// Returns a velocity at full speed toward `point`.
     #[declare(Me, Function)]
     #[example = "me:steer(me:seek(player))"]
-    fn seek(_: &mut NoContext, this: &Body, point: Point) -> Vec2 {
+    fn seek(context: &mut MindContext, this: &Body, point: Point) -> Vec2 {
+        context.pending.sought = Some(point.0);
         steer::seek(this, point.0)
     }
 
@@ -62,13 +63,14 @@ primitives!(
     #[declare(Me, Function)]
     #[example = "me:steer(me:arrive(player, 2))"]
     fn arrive(
-        context: &mut PureContext,
+        context: &mut MindContext,
         this: &Body,
         point: Point,
         slow_radius: Option<NonNegative>,
     ) -> Vec2 {
         // With a radius of less than one tick's travel, the body would overshoot.
         let slow_radius = slow_radius.map_or(1.0, |radius| radius.0).max(this.speed * context.dt);
+        context.pending.sought = Some(point.0);
         steer::arrive(this, point.0, slow_radius)
     }
 
@@ -178,7 +180,10 @@ primitives!(
         })
     }
 
-    /// Returns the velocity `desired`, turned just enough that the way is open for `reach` meters.
+    /// Returns the velocity `desired`, turned just enough that this enemy's whole width is clear of
+    /// walls and hazards for `reach` meters. It looks no further than what the enemy is after, so a
+    /// wall behind that does not turn it away. That is the point last given to `seek` or `arrive`,
+    /// or a body from `nearest` or `target`.
     #[declare(Me, Function)]
     #[example = "me:steer(me:avoid_walls(me:seek(player), 2))"]
     fn avoid_walls(
@@ -187,14 +192,7 @@ primitives!(
         desired: Vec2,
         reach: NonNegative,
     ) -> Result<Vec2, Fault> {
-        let scene = context.scene();
-        let mut rays = 0;
-        let turned = steer::avoid_walls(this, desired, reach.0, |from, to| {
-            rays += 1;
-            scene.ray(from, to).is_none()
-        });
-        context.charge(rays * PROBE_STEPS)?;
-        Ok(turned)
+        turn_from_obstacles(context, this, desired, reach.0)
     }
 
     /// Returns the point to aim at so that a shot of this `speed` meets `target`, or nil if the
@@ -230,6 +228,7 @@ primitives!(
 
         let waypoint = points.get(index)?;
         context.extras_mut().waypoint = index;
+        context.pending.sought = Some(waypoint);
         context.mark(|| Mark::Place { at: waypoint, name: "waypoint" });
         Ok(steer::arrive(this, waypoint, travel_per_tick))
     }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::{
+    arguments::Goal,
     results::{FollowStatus, RouteResult},
-    routes::{RouteSearch, too_many_gaits},
+    route_search::{RouteSearch, too_many_gaits},
 };
 use crate::{
     api::{Action, ActionId, Body, Kind, Value},
@@ -14,6 +15,14 @@ use crate::{
     nav::{Planner, WalkerGoal, WalkerStep, WalkerTick},
     script::context::{Fault, Remark, SharedContext},
 };
+
+/// Returns a script's goal with what a walker needs to know of the body that it names.
+pub(super) fn walker_goal(context: &SharedContext, goal: &Goal) -> WalkerGoal {
+    match goal.body {
+        Some(body) => WalkerGoal::body(context.frame.body(body)),
+        None => WalkerGoal::point(goal.position),
+    }
+}
 
 /// Runs `search` with the planner for `body`, which keeps off the links that have failed this enemy.
 #[inline]

@@ -5,7 +5,8 @@ use std::fs;
 use serde_json::json;
 
 use crate::{
-    program::runner::{RunOutput, shared_data},
+    program::runner::RunOutput,
+    support::shared_data,
     support::TempFolder,
 };
 

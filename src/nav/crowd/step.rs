@@ -1,0 +1,73 @@
+//! One tick of one follower.
+
+use glam::Vec2;
+
+use super::{
+    leg::Leg,
+    members::{Crowd, Neighbors},
+};
+use crate::mind::{Follower, RightOfWay};
+
+/// A borrowed claim is weaker than the lender's by this many meters. So the lender stays first, and
+/// a claim that goes round in a circle fades.
+const BORROWING_METERS: f32 = 0.05;
+/// A follower that is moved and not pushed stops within this many meters of its goal.
+const RESTING_METERS: f32 = 1e-3;
+/// A follower keeps its heading within this share of its radius of its goal, so that it does not turn
+/// round for a slight overshoot.
+const STEADY_HEADING_RADII: f32 = 0.5;
+/// The seconds by which a mind's clock and the time since its last thought may differ by rounding.
+const CLOCK_SLACK_SECONDS: f64 = 1e-3;
+
+impl Leg<'_> {
+    /// Returns the velocity to take, and the follower as this step leaves it. `before` is the result
+    /// of the enemy's last step. With no `crowd`, it avoids only hazards.
+    pub fn step(&self, before: Option<&Follower>, crowd: Option<&Crowd>) -> (Vec2, Follower) {
+        let is_from_last_thought = |before: &&Follower| {
+            self.now - before.stepped_at <= f64::from(self.elapsed) + CLOCK_SLACK_SECONDS
+        };
+        let mut me =
+            before.filter(is_from_last_thought).copied().unwrap_or_else(|| self.new_follower());
+        let mut neighbors = crowd
+            .map_or_else(Neighbors::new, |crowd| crowd.around(self.body, self.neighbor_reach()));
+        if neighbors.iter().any(|near| self.may_touch(near.member)) {
+            neighbors.retain(|near| !self.may_touch(near.member));
+        }
+
+        self.track_progress(&mut me);
+        let is_held_up = self.is_held_up(&me);
+        let touches_quarry = self.quarry.is_some() && self.touches_goal();
+        let is_in_settled_crowd =
+            is_held_up && !touches_quarry && self.is_behind_arrival(&neighbors);
+        me.has_arrived =
+            self.is_on_goal() || is_in_settled_crowd || (is_held_up && self.touches_goal());
+        self.track_waiting(&mut me, &neighbors);
+
+        let is_near_enough = self.acceleration.is_some() || self.meters_left < RESTING_METERS;
+        let rests = is_in_settled_crowd || (self.is_on_goal() && is_near_enough);
+        let preferred = if rests { Vec2::ZERO } else { self.velocity };
+        if self.meters_left > STEADY_HEADING_RADII * self.radius() || me.heading == Vec2::ZERO {
+            me.heading = preferred.normalize_or(me.heading);
+        }
+        let avoidance = self.avoid(&me, &neighbors, preferred);
+
+        // A follower that only leans on its goal asks no one to make way.
+        let is_content = (me.has_arrived || touches_quarry) && avoidance.gives_way_to.is_none();
+        me.wish = if is_content { Vec2::ZERO } else { avoidance.wish };
+        me.is_crowded = avoidance.is_crowded;
+        me.gives_way_to = avoidance.gives_way_to.map(|(id, _)| id);
+        me.right_of_way = self.own_right_of_way(&mut me, &neighbors);
+        if let Some((_, claim)) = avoidance.gives_way_to {
+            let borrowed = RightOfWay { meters: claim.meters + BORROWING_METERS, ..claim };
+            if borrowed.order() < me.right_of_way.order() {
+                me.right_of_way = borrowed;
+            }
+        }
+
+        me.stepped_at = self.now;
+        me.goal = self.goal;
+        me.quarry = self.quarry.map(|quarry| quarry.id);
+        me.meters_left = self.meters_left;
+        (avoidance.velocity, me)
+    }
+}
