@@ -1,13 +1,18 @@
 //! What an enemy that follows a top-down or flying route knows of its own progress, and shows to the
 //! followers around it.
 
+use std::cmp::Ordering;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::api::BodyId;
 
+/// Followers whose goals are within this many meters of each other are bound for the same place.
+const SAME_GOAL_METERS: f32 = 1.0;
+
 /// The classes of follower, from those that go first to those that go last.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Standing {
     /// It was asked to make way and had no room, so it must be let out.
     Cornered,
@@ -22,16 +27,31 @@ pub(crate) enum Standing {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RightOfWay {
     pub standing: Standing,
-    /// The meters that are left to go. Within a standing, the follower with the fewest goes first.
+    /// The meters that are left to go. Of those bound for one place, the one with the fewest goes first.
     pub meters: f32,
+    /// The same for the front of the stream that the follower is in. This decides between followers
+    /// that are bound for different places, so that a door passes one stream and then the other.
+    pub stream_meters: f32,
     /// The goal of the follower that the claim comes from.
     pub goal: Vec2,
 }
 
 impl RightOfWay {
-    /// Returns a key that is least for the follower that goes first.
-    pub fn order(&self) -> (Standing, f32) {
-        (self.standing, self.meters)
+    #[inline]
+    pub fn is_bound_for(&self, goal: Vec2) -> bool {
+        self.goal.distance_squared(goal) < SAME_GOAL_METERS.powi(2)
+    }
+
+    /// Returns `Less` if this claim goes before `other`.
+    #[inline]
+    pub fn compare(&self, other: &Self) -> Ordering {
+        self.standing.cmp(&other.standing).then_with(|| {
+            if self.is_bound_for(other.goal) {
+                self.meters.total_cmp(&other.meters)
+            } else {
+                self.stream_meters.total_cmp(&other.stream_meters)
+            }
+        })
     }
 }
 
@@ -69,10 +89,16 @@ pub(crate) struct Follower {
     pub waited_seconds: f32,
     /// The seconds for which it will stay [`Standing::Cornered`].
     pub cornered_seconds: f32,
+    /// The seconds for which it has pushed at a free way without moving, and then backed off.
+    pub snagged_seconds: f32,
+    /// The seconds for which it has been asked to make way, and has hardly moved.
+    pub pinned_seconds: f32,
+    /// The seconds that it has spent behind one that has arrived, since it last made progress.
+    pub leaning_seconds: f32,
 }
 
 impl Follower {
-    fn vectors(&self) -> [Vec2; 9] {
+    fn vectors(&self) -> [Vec2; 11] {
         [
             self.goal,
             self.heading,
@@ -83,6 +109,8 @@ impl Follower {
             Vec2::new(self.meters_left, self.right_of_way.meters),
             Vec2::new(self.progress_meters, self.stalled_seconds),
             Vec2::new(self.waited_seconds, self.cornered_seconds),
+            Vec2::new(self.snagged_seconds, self.pinned_seconds),
+            Vec2::new(self.leaning_seconds, self.right_of_way.stream_meters),
         ]
     }
 

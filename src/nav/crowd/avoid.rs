@@ -17,7 +17,8 @@ use super::{
 };
 use crate::{
     api::BodyId,
-    mind::{Follower, RightOfWay},
+    mind::{Follower, RightOfWay, Standing},
+    space::{ColliderKind, SQUARE_IN_CIRCLE},
     steer::SpeedLimit,
 };
 
@@ -25,7 +26,8 @@ use crate::{
 const APPROACH_SECONDS: f32 = 0.12;
 /// A follower counts on one that moves away from it to keep this share of its speed.
 const TRUSTED_SHARE: f32 = 0.5;
-/// A follower makes way for this share of another's wish.
+/// A follower makes way for this share of another's wish, or for all of it if that one is making way
+/// too.
 const YIELDED_SHARE: f32 = 0.7;
 /// Followers move apart once they overlap by more than this share of their radii.
 const TOLERATED_OVERLAP: f32 = 0.02;
@@ -68,6 +70,17 @@ struct CrowdLimits {
     gives_way_to: Option<(BodyId, RightOfWay)>,
 }
 
+/// A body that a follower would run into.
+struct Encounter<'a> {
+    member: &'a Member,
+    /// The direction in which the follower moves, as seen from that body.
+    ahead: Vec2,
+    /// How many meters to the left of that line the body's center is.
+    to_the_left: f32,
+    /// The distance between the centers at which the follower would like to pass.
+    room: f32,
+}
+
 impl Leg<'_> {
     fn approach_seconds(&self) -> f32 {
         APPROACH_SECONDS.max(2.0 * self.dt)
@@ -84,16 +97,18 @@ impl Leg<'_> {
     }
 
     /// Chooses the velocity of the follower `me`, which would go at `preferred` if it were alone.
+    /// One that `stands_firm` keeps its place against those who come for the same goal.
     #[inline]
     pub(super) fn avoid(
         &self,
         me: &Follower,
         neighbors: &[Neighbor],
         preferred: Vec2,
+        stands_firm: bool,
     ) -> Avoidance {
         let top_speed = self.top_speed();
         let veer = self.veer(neighbors, preferred);
-        let limits = self.crowd_limits(me, neighbors, preferred);
+        let limits = self.crowd_limits(me, neighbors, preferred, stands_firm);
         let keeps_to = |limits: &[SpeedLimit]| limits.iter().all(|limit| limit.allows(preferred));
         let is_crowded =
             veer != Vec2::ZERO || !keeps_to(&limits.spacing) || !keeps_to(&limits.yielding);
@@ -141,7 +156,13 @@ impl Leg<'_> {
     }
 
     #[inline]
-    fn crowd_limits(&self, me: &Follower, neighbors: &[Neighbor], preferred: Vec2) -> CrowdLimits {
+    fn crowd_limits(
+        &self,
+        me: &Follower,
+        neighbors: &[Neighbor],
+        preferred: Vec2,
+        stands_firm: bool,
+    ) -> CrowdLimits {
         let seconds = self.approach_seconds();
         let top_speed = self.top_speed();
         let mut limits = CrowdLimits::default();
@@ -156,24 +177,23 @@ impl Leg<'_> {
             let speed = approach_speed + TRUSTED_SHARE * member.velocity.dot(direction).max(0.0);
             limits.spacing.push(SpeedLimit { direction, speed });
 
-            // One that has arrived keeps its place against those who come for the same goal.
-            if !self.is_outranked(me, member, other)
-                || (me.has_arrived
-                    && !other.has_arrived
-                    && self.shares_goal(member, other.right_of_way.goal))
-            {
+            let claim = &other.right_of_way;
+            let is_newcomer =
+                || claim.standing != Standing::Resting && self.shares_goal(member, claim.goal);
+            if !self.is_outranked(me, member, other) || (stands_firm && is_newcomer()) {
                 continue;
             }
             let overlap = -gap - TOLERATED_OVERLAP * (self.radius() + member.radius);
             let parting_speed = (overlap / seconds).max(0.0).min(PARTING_SHARE * top_speed);
-            let pressure = YIELDED_SHARE * (-other.wish.dot(direction)).max(0.0) + parting_speed;
+            let share = if other.gives_way_to.is_some() { 1.0 } else { YIELDED_SHARE };
+            let pressure = share * (-other.wish.dot(direction)).max(0.0) + parting_speed;
             if pressure == 0.0 {
                 continue;
             }
             let speed = (approach_speed - pressure).max(-YIELDED_SHARE * top_speed);
             limits.yielding.push(SpeedLimit { direction, speed });
 
-            let is_best = |(_, best): (_, RightOfWay)| other.right_of_way.order() < best.order();
+            let is_best = |(_, best): (_, RightOfWay)| other.right_of_way.compare(&best).is_lt();
             if speed < 0.0 && limits.gives_way_to.is_none_or(is_best) {
                 limits.gives_way_to = Some((member.id, other.right_of_way));
                 limits.yielding.rotate_right(1);
@@ -201,7 +221,7 @@ impl Leg<'_> {
         let heading = preferred / speed;
         // The route turns at the target, so what lies beyond that is not in the way.
         let mut soonest = self.foresight_seconds().min(center.distance(target) / speed);
-        let mut veer = Vec2::ZERO;
+        let mut first = None;
 
         for Neighbor { member, .. } in neighbors {
             let other_velocity = match &member.follower {
@@ -236,12 +256,29 @@ impl Leg<'_> {
             let seconds = (offset.dot(ahead) - half_chord).max(0.0) / closing_speed;
             if seconds < soonest {
                 soonest = seconds;
-                let side = if to_the_left > -RIGHT_HAND_BIAS * room { -1.0 } else { 1.0 };
-                let needed_speed =
-                    (room + side * to_the_left) / seconds.max(self.approach_seconds());
-                veer = ahead.perp() * side * needed_speed.min(MAX_VEER * speed);
+                first = Some(Encounter { member, ahead, to_the_left, room });
             }
         }
-        veer
+        let Some(encounter) = first else { return Vec2::ZERO };
+        let Some(sidestep) = self.sidestep(&encounter) else { return Vec2::ZERO };
+        (sidestep / soonest.max(self.approach_seconds())).clamp_length_max(MAX_VEER * speed)
+    }
+
+    /// Returns the sideways move that takes the follower past a body, if the level has room for it.
+    fn sidestep(&self, encounter: &Encounter) -> Option<Vec2> {
+        let Encounter { member, ahead, to_the_left, room } = *encounter;
+        let center = self.body.center();
+        let abreast = center + ahead * ahead.dot(member.center - center);
+        let is_oncoming = member.follower.as_ref().is_some_and(|other| !other.has_arrived);
+        // Two that meet each take half of the way, and each keeps to the side that the other expects.
+        let (share, sides_to_try) = if is_oncoming { (0.5, 1) } else { (1.0, 2) };
+        let nearer_side = if to_the_left > -RIGHT_HAND_BIAS * room { -1.0 } else { 1.0 };
+
+        let sides = [nearer_side, -nearer_side].into_iter().take(sides_to_try);
+        sides.map(|side| ahead.perp() * (side * room + to_the_left)).find(|sidestep| {
+            let blocks = |kind| matches!(kind, ColliderKind::Solid | ColliderKind::Hazard);
+            let size = self.body.size * SQUARE_IN_CIRCLE;
+            self.terrain.is_clear(size, center, abreast + *sidestep * share, blocks)
+        })
     }
 }

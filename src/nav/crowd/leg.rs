@@ -5,8 +5,9 @@ use glam::Vec2;
 use super::members::{Member, radius_of};
 use crate::{api::Body, mind::Follower, space::Terrain};
 
-/// A goal that is within this many meters of a body's center is taken to mean that body.
-const SAME_PLACE_METERS: f32 = 0.01;
+/// A goal that is within this many meters of the center of a follower that is bound elsewhere is
+/// taken to mean that body, as when a script follows `body.position`.
+const SAME_PLACE_METERS: f32 = 1e-5;
 
 /// The straight part of a route that a follower is on. Positions are of the body's center.
 pub(crate) struct Leg<'a> {
@@ -69,7 +70,9 @@ impl Leg<'_> {
         match &member.follower {
             Some(other) => {
                 other.quarry == Some(self.body.id)
-                    || (is_within(SAME_PLACE_METERS) && !self.shares_goal(member, other.goal))
+                    || (is_within(SAME_PLACE_METERS)
+                        && !other.is_crowded
+                        && !self.shares_goal(member, other.goal))
             }
             None => is_within(self.radius() + member.radius),
         }
@@ -81,6 +84,10 @@ impl Leg<'_> {
     pub(super) fn is_outranked(&self, me: &Follower, member: &Member, other: &Follower) -> bool {
         // A claim that was borrowed from this follower does not count against it.
         other.gives_way_to != Some(self.body.id)
-            && (other.right_of_way.order(), member.id) < (me.right_of_way.order(), self.body.id)
+            && other
+                .right_of_way
+                .compare(&me.right_of_way)
+                .then(member.id.cmp(&self.body.id))
+                .is_lt()
     }
 }

@@ -1,6 +1,7 @@
 //! The bodies that followers avoid, indexed by place. The runtime fills this in before each tick.
 
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::{
@@ -13,6 +14,9 @@ use crate::{
 const MAX_NEIGHBORS: usize = 6;
 /// A search examines no more bodies than this, so that a heap of them on one spot stays cheap.
 const MAX_EXAMINED: usize = 64;
+
+/// The share of the ground that a settled crowd covers.
+const PACKED_SHARE: f32 = 0.6;
 
 /// Returns the radius of the ball that stands for a body among other bodies.
 pub(super) fn radius_of(body: &Body) -> f32 {
@@ -46,12 +50,15 @@ pub(crate) struct Crowd {
     /// The index in `members` of the body at each place. It is `None` until the crowd is indexed.
     tree: Option<KdTree<u32>>,
     largest_radius: f32,
+    /// The sum of the squared radii of the followers that have arrived at each goal, by the goal's bits.
+    settled: FxHashMap<[u32; 2], f32>,
 }
 
 impl Crowd {
     pub fn clear(&mut self) {
         self.members.clear();
         self.tree = None;
+        self.settled.clear();
         self.largest_radius = 0.0;
     }
 
@@ -60,6 +67,10 @@ impl Crowd {
     pub fn add(&mut self, body: &Body, follower: Option<&Follower>) {
         let radius = radius_of(body);
         self.largest_radius = self.largest_radius.max(radius);
+        if let Some(follower) = follower.filter(|follower| follower.has_arrived) {
+            *self.settled.entry(follower.goal.to_array().map(f32::to_bits)).or_default() +=
+                radius * radius;
+        }
         self.members.push(Member {
             id: body.id,
             center: body.center(),
@@ -74,6 +85,13 @@ impl Crowd {
     pub fn index(&mut self) {
         let places = self.members.iter().map(|member| member.center).zip(0..);
         self.tree = Some(KdTree::new(places.collect()));
+    }
+
+    /// Returns the radius of the disc that the followers that have arrived at `goal` would fill, if they
+    /// stood close. Those outside it let newcomers shove them, which keeps a crowd from trailing out.
+    pub(super) fn packed_radius(&self, goal: Vec2) -> f32 {
+        let squared_radii = self.settled.get(&goal.to_array().map(f32::to_bits));
+        (squared_radii.unwrap_or(&0.0) / PACKED_SHARE).sqrt()
     }
 
     /// Returns the few other members that are nearest to `body` and within `reach` meters of its

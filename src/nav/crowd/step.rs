@@ -6,16 +6,13 @@ use super::{
     leg::Leg,
     members::{Crowd, Neighbors},
 };
-use crate::mind::{Follower, RightOfWay};
+use crate::mind::Follower;
 
-/// A borrowed claim is weaker than the lender's by this many meters. So the lender stays first, and
-/// a claim that goes round in a circle fades.
-const BORROWING_METERS: f32 = 0.05;
 /// A follower that is moved and not pushed stops within this many meters of its goal.
 const RESTING_METERS: f32 = 1e-3;
-/// A follower keeps its heading within this share of its radius of its goal, so that it does not turn
-/// round for a slight overshoot.
-const STEADY_HEADING_RADII: f32 = 0.5;
+/// A follower keeps its heading within this share of its radius of the end of its leg, so that it
+/// does not turn round for a slight overshoot.
+const STEADY_HEADING_RADII: f32 = 0.9;
 /// The seconds by which a mind's clock and the time since its last thought may differ by rounding.
 const CLOCK_SLACK_SECONDS: f64 = 1e-3;
 
@@ -35,34 +32,41 @@ impl Leg<'_> {
         }
 
         self.track_progress(&mut me);
-        let is_held_up = self.is_held_up(&me);
         let touches_quarry = self.quarry.is_some() && self.touches_goal();
-        let is_in_settled_crowd =
-            is_held_up && !touches_quarry && self.is_behind_arrival(&neighbors);
-        me.has_arrived =
-            self.is_on_goal() || is_in_settled_crowd || (is_held_up && self.touches_goal());
-        self.track_waiting(&mut me, &neighbors);
+        let is_stalled = me.stalled_seconds > 0.0;
+        let leans = is_stalled && !touches_quarry && self.is_behind_arrival(&neighbors);
+        me.leaning_seconds += if leans { self.elapsed } else { 0.0 };
+        let is_in_settled_crowd = leans && self.is_long_enough_to_settle(me.leaning_seconds);
+        me.has_arrived = self.is_on_goal()
+            || is_in_settled_crowd
+            || (self.touches_goal() && self.is_long_enough_to_settle(me.stalled_seconds));
+        // One that is about to settle is getting somewhere, and so is the queue behind it.
+        if is_stalled && !leans && !me.has_arrived {
+            self.track_waiting(&mut me, &neighbors);
+        } else {
+            me.waited_seconds = 0.0;
+        }
 
         let is_near_enough = self.acceleration.is_some() || self.meters_left < RESTING_METERS;
         let rests = is_in_settled_crowd || (self.is_on_goal() && is_near_enough);
         let preferred = if rests { Vec2::ZERO } else { self.velocity };
-        if self.meters_left > STEADY_HEADING_RADII * self.radius() || me.heading == Vec2::ZERO {
+        let to_target = self.target.map_or(0.0, |target| target.distance(self.body.center()));
+        if to_target > STEADY_HEADING_RADII * self.radius() || me.heading == Vec2::ZERO {
             me.heading = preferred.normalize_or(me.heading);
         }
-        let avoidance = self.avoid(&me, &neighbors, preferred);
+        let preferred = if me.is_backing_off() { -preferred } else { preferred };
+        let is_in_core = |crowd: &Crowd| self.meters_left < crowd.packed_radius(me.goal);
+        let stands_firm = me.has_arrived && (touches_quarry || crowd.is_none_or(is_in_core));
+        let avoidance = self.avoid(&me, &neighbors, preferred, stands_firm);
+        self.track_snag(&mut me, avoidance.velocity);
 
         // A follower that only leans on its goal asks no one to make way.
         let is_content = (me.has_arrived || touches_quarry) && avoidance.gives_way_to.is_none();
         me.wish = if is_content { Vec2::ZERO } else { avoidance.wish };
         me.is_crowded = avoidance.is_crowded;
         me.gives_way_to = avoidance.gives_way_to.map(|(id, _)| id);
-        me.right_of_way = self.own_right_of_way(&mut me, &neighbors);
-        if let Some((_, claim)) = avoidance.gives_way_to {
-            let borrowed = RightOfWay { meters: claim.meters + BORROWING_METERS, ..claim };
-            if borrowed.order() < me.right_of_way.order() {
-                me.right_of_way = borrowed;
-            }
-        }
+        let borrowed = avoidance.gives_way_to.map(|(_, claim)| claim);
+        self.update_right_of_way(&mut me, &neighbors, borrowed);
 
         me.stepped_at = self.now;
         me.goal = self.goal;

@@ -12,9 +12,12 @@ use crate::{
 /// A follower takes at least this many ticks to close the gap to a wall or a hazard.
 const APPROACH_TICKS: f32 = 1.5;
 /// A follower may aim this many meters into a wall, so that it fits a door of exactly its width.
-const WALL_GIVE_METERS: f32 = 0.005;
+const WALL_GIVE_METERS: f32 = 0.002;
 /// Where there is room, a follower keeps this share of its radius between itself and a hazard.
 const HAZARD_MARGIN_RADII: f32 = 0.6;
+/// A hazard's corner counts as up to this share of a follower's radius nearer than it is. Any more
+/// would close a bridge that is exactly as wide as the follower.
+const CORNER_MARGIN_RADII: f32 = 0.1;
 /// The share of its speed with which a follower at the very edge of a hazard moves away from it.
 const HAZARD_SHYNESS: f32 = 0.3;
 
@@ -33,13 +36,15 @@ impl Surroundings {
     #[inline]
     pub fn new(leg: &Leg, velocity: Vec2, leaves_route: bool) -> Self {
         let seconds = APPROACH_TICKS * leg.dt;
+        // A pushed body reaches its new velocity only at the end of the tick.
+        let hazard_seconds = if leg.acceleration.is_some() { seconds + leg.dt } else { seconds };
         let margin = HAZARD_MARGIN_RADII * leg.radius();
         let braking_meters = leg.acceleration.map_or(0.0, |acceleration| {
             let speed = leg.body.velocity.length().max(leg.top_speed());
             // A body that needs more than a second to stop looks only that far.
             speed * (speed / acceleration).min(1.0)
         });
-        let reach = (leg.top_speed() * seconds).max(margin).max(braking_meters);
+        let reach = (leg.top_speed() * hazard_seconds).max(margin).max(braking_meters);
         let counts = |kind| match kind {
             ColliderKind::Hazard => true,
             ColliderKind::Solid => leaves_route,
@@ -57,7 +62,9 @@ impl Surroundings {
                 }
                 return;
             }
-            let limit = SpeedLimit { direction, speed: leg.approach_speed(meters, seconds) };
+            let slant = (2.0 * direction.x * direction.y).powi(2);
+            let meters = meters - CORNER_MARGIN_RADII * leg.radius() * slant;
+            let limit = SpeedLimit { direction, speed: leg.approach_speed(meters, hazard_seconds) };
             found.limits.push(limit);
             if meters < margin {
                 found.shying -= direction * (1.0 - meters / margin);

@@ -8,7 +8,7 @@
 //! 3. Search outward from all cells at once, each starting at minus its worth. Steps near the threat
 //!    cost more. Each cell then points along the way to the refuge that is best for a body there.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cmp::Reverse, collections::BinaryHeap, f32::consts::SQRT_2};
 
 use glam::{IVec2, Vec2};
 
@@ -124,19 +124,24 @@ impl EscapeMap {
     /// the threat, that is the straight line.
     fn distances_from(&mut self, threat: Vec2, threat_cell: Option<IVec2>) -> Vec<f32> {
         let straight_line = |offset: IVec2| offset.as_vec2().distance(threat);
+        let by_steps = |offset: IVec2| {
+            let sides = (offset.as_vec2() - threat).abs();
+            sides.max_element() + (SQRT_2 - 1.0) * sides.min_element()
+        };
         let mut distances = vec![f32::INFINITY; self.weights.len()];
         let is_threat_outside = threat.length() > (RADIUS - 2) as f32;
         for &offset in &self.open_cells {
             if Some(offset) == threat_cell || (is_threat_outside && is_at_rim(offset)) {
-                distances[index_of(offset)] = straight_line(offset);
+                distances[index_of(offset)] = by_steps(offset);
             }
         }
         self.spread(&mut distances);
         for &offset in &self.open_cells {
             let distance = &mut distances[index_of(offset)];
-            if distance.is_infinite() {
-                *distance = straight_line(offset);
-            }
+            // Steps in eight directions overstate a slanting line, which would make it the best way to flee.
+            let correction = straight_line(offset) / by_steps(offset).max(f32::MIN_POSITIVE);
+            *distance =
+                if distance.is_finite() { *distance * correction } else { straight_line(offset) };
         }
         distances
     }
@@ -199,7 +204,7 @@ impl EscapeMap {
     }
 
     /// Returns the turns of the path from `start`, which must be near the map's center, to its refuge.
-    /// Also returns whether that refuge is at the rim, so that there may be a better one beyond.
+    /// Also returns whether that refuge is far from the center, so that there may be a better one beyond.
     pub fn path_from(&self, start: IVec2) -> (Vec<PathTurn>, bool) {
         let mut turns = Vec::new();
         let mut offset = start - self.center;
@@ -210,7 +215,7 @@ impl EscapeMap {
                 turns.push(PathTurn { cell: self.center + offset, is_portal_exit: false });
             }
             if step == IVec2::ZERO {
-                return (turns, is_at_rim(offset));
+                return (turns, offset.length_squared() > (RADIUS / 2).pow(2));
             }
             offset += step;
             previous_step = Some(step);

@@ -28,6 +28,10 @@ const RESTITUTION: f32 = 0.8;
 /// The greatest speed of a body, in meters a second. This is rapier's own limit.
 const MAX_SPEED: f64 = 400.0;
 
+/// Rapier reuses a contact until the bodies have moved this many meters. With its default of 5 cm, the stale contacts
+/// with two door posts wedge a ball that is as wide as the door.
+const CONTACT_REUSE_METERS: f32 = 0.002;
+
 /// The greatest number of steps into which the impacts of fast balls cut one tick.
 const MAX_SUBSTEPS: u32 = 64;
 
@@ -49,7 +53,8 @@ pub(super) struct TopDownPhysics {
 
 impl Default for TopDownPhysics {
     fn default() -> Self {
-        let world = PhysicsWorld { gravity: Vec2::ZERO, ..PhysicsWorld::new() };
+        let mut world = PhysicsWorld { gravity: Vec2::ZERO, ..PhysicsWorld::new() };
+        world.integration_parameters.normalized_contact_recycle_distance = CONTACT_REUSE_METERS;
         Self { world, balls: BTreeMap::new(), has_walls: false }
     }
 }
