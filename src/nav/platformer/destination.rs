@@ -52,8 +52,9 @@ impl WalkerGoal {
     }
 }
 
+/// Where a route ends: its destination.
 #[derive(Clone, Debug)]
-pub(super) struct Destination {
+pub(super) struct RouteEnd {
     /// The points on ledges from which the goal can be reached.
     pub ends: SmallVec<[LedgePoint; 2]>,
     pub finish: Finish,
@@ -70,7 +71,7 @@ pub(super) enum Finish {
     Platform { index: usize, offset: f32 },
 }
 
-impl Destination {
+impl RouteEnd {
     pub fn on_floor(point: LedgePoint) -> Self {
         Self { ends: smallvec![point], finish: Finish::Floor }
     }
@@ -117,7 +118,7 @@ pub(super) fn ladder_at(terrain: &Terrain, feet: Vec2, margin: f32) -> Option<Ex
 
 impl Planner<'_> {
     /// Returns the destination of a goal that is on a moving platform, or that is jumping over one.
-    pub(super) fn destination_on_platform(&self, goal: WalkerGoal) -> Option<Destination> {
+    pub(super) fn destination_on_platform(&self, goal: WalkerGoal) -> Option<RouteEnd> {
         if self.platforms.is_empty() || self.map.ledges.under_feet(goal.position).is_some() {
             return None;
         }
@@ -136,7 +137,7 @@ impl Planner<'_> {
             .iter()
             .map(|ledge| self.on_stop(*ledge, offset))
             .collect();
-        Some(Destination { ends, finish: Finish::Platform { index, offset } })
+        Some(RouteEnd { ends, finish: Finish::Platform { index, offset } })
     }
 
     /// Returns the point `offset` meters from the left end of the ledge of a platform's stop.
@@ -155,13 +156,13 @@ impl Planner<'_> {
 
     /// Returns the destination of a goal that is on no moving platform, or `None` if there is nowhere
     /// to stand near it.
-    pub(super) fn find_destination(&self, goal: WalkerGoal) -> Option<Destination> {
+    pub(super) fn find_destination(&self, goal: WalkerGoal) -> Option<RouteEnd> {
         let ledges = &self.map.ledges;
         let is_on_ladder = goal.body.is_some_and(|body| body.footing == Footing::Ladder);
         let leaper =
             goal.body.filter(|body| body.footing == Footing::Air && body.velocity != Vec2::ZERO);
         if let Some(landing) = leaper.and_then(|body| self.landing_of(goal.position, body)) {
-            return Some(Destination::on_floor(ledges.point_on(
+            return Some(RouteEnd::on_floor(ledges.point_on(
                 landing.ledge,
                 goal.position.x,
                 GOAL_INSET,
@@ -182,10 +183,10 @@ impl Planner<'_> {
             if !ends.is_empty()
                 && ends.iter().all(|end: &LedgePoint| end.at.distance(at) > FLOOR_TOLERANCE)
             {
-                return Some(Destination { ends, finish: Finish::Ladder { ladder, at } });
+                return Some(RouteEnd { ends, finish: Finish::Ladder { ladder, at } });
             }
         }
-        self.locate(goal.position).map(Destination::on_floor)
+        self.locate(goal.position).map(RouteEnd::on_floor)
     }
 
     /// Returns where a body in mid-leap lands if it keeps its speed.

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::{
     ballistics::Ballistics,
-    destination::{Destination, Finish, WalkerGoal},
+    destination::{Finish, RouteEnd, WalkerGoal},
     ledges::LedgePoint,
     link_map::LinkMap,
     map_link::MapLink,
@@ -47,7 +47,7 @@ struct TableKey {
 #[derive(Default)]
 pub(in crate::nav) struct RouteTables {
     tables: FxHashMap<TableKey, RouteTable>,
-    goals: SmallVec<[(WalkerGoal, Option<Destination>); MAX_REMEMBERED_GOALS]>,
+    goals: SmallVec<[(WalkerGoal, Option<RouteEnd>); MAX_REMEMBERED_GOALS]>,
     /// How many searches toward a goal have been begun.
     pub searches_begun: usize,
 }
@@ -197,7 +197,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Returns where a route to `goal` ends.
-    pub(super) fn destination(&mut self, goal: WalkerGoal) -> Result<Destination, NoRoute> {
+    pub(super) fn destination(&mut self, goal: WalkerGoal) -> Result<RouteEnd, NoRoute> {
         if let Some(destination) = self.destination_on_platform(goal) {
             return Ok(destination);
         }
@@ -214,7 +214,7 @@ impl<'a> Planner<'a> {
     pub(super) fn plan(
         &mut self,
         from: LedgePoint,
-        destination: &Destination,
+        destination: &RouteEnd,
     ) -> Result<RoutePlan, NoRoute> {
         self.find_plan(from, destination).ok_or_else(|| {
             let ledge = destination.ends.first().map(|end| end.ledge);
@@ -226,7 +226,7 @@ impl<'a> Planner<'a> {
     pub(super) fn find_plan(
         &mut self,
         from: LedgePoint,
-        destination: &Destination,
+        destination: &RouteEnd,
     ) -> Option<RoutePlan> {
         let climb_speed = self.ballistics().gait.climb_speed();
         let mut best: Option<RoutePlan> = None;

@@ -275,7 +275,8 @@ fn a_patched_link_map_equals_a_fresh_one() {
                     (random.next_u32() % 4) as f32 - 1.0,
                 );
                 let corner = ledge.right.clamp(Vec2::ZERO, Vec2::splat(150.0)) + offset;
-                let wall = (random.next_u32() % 4 != 0).then(|| Wall::new(corner, corner + 1.0));
+                let wall =
+                    (!random.next_u32().is_multiple_of(4)).then(|| Wall::new(corner, corner + 1.0));
                 let old = terrain.set_wall(u64::from(random.next_u32() % 4).into(), wall.clone());
                 edits.extend(
                     old.iter().chain(&wall).map(|wall| super::Extent::between(wall.min, wall.max)),

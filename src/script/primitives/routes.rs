@@ -14,7 +14,6 @@ use super::{
 use crate::{
     api::Body,
     level::Link,
-    mind::Mark,
     nav::WalkerGoal,
     script::context::{Fault, GameContext, MindContext, SharedContext},
     space::BodyIndex,
@@ -68,7 +67,8 @@ primitives!(
         force: Option<NonNegative>,
     ) -> Result<RouteResult<FollowStatus>, Fault> {
         let search = if context.walks(this) {
-            escape_on_graph(context, this, threat.position)?
+            let threat = walker_goal(context, &threat);
+            escape_on_graph(context, this, threat)?
         } else {
             let force = force.map(|force| force.0);
             escape_on_grid(context, this, &threat, force)?.apply(context, this, force, "escape")?
@@ -92,7 +92,7 @@ primitives!(
         force: Option<NonNegative>,
     ) -> Result<Vec2, Fault> {
         if context.walks(this) {
-            let links = find_links(context, this, goal.position, false)?.report(context)?;
+            let links = find_links(context, this, goal.position)?.report(context)?;
             let next = links.ok().and_then(|links| Some(links.first()?.landing));
             let point = next.map_or(this.position, |next| next.with_y(this.position.y));
             return Ok(steer::arrive(this, point, this.speed * context.dt));
@@ -196,7 +196,6 @@ fn find_links(
     body: &Body,
     goal: Vec2,
 ) -> Result<RouteSearch<Vec<Link>>, Fault> {
-    let terrain = context.frame.terrain();
     if context.walks(body) {
         return search_graph(context, body, |planner| {
             planner.route(body.position, WalkerGoal::point(goal))

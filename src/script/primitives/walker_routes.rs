@@ -90,6 +90,7 @@ fn take_step(
     })?;
     if let Some(pending) = context.pending.nav_state.take() {
         state.goal = pending.goal;
+        state.grid_path = pending.grid_path;
         state.walker.held_jump = pending.walker.held_jump;
     }
     context.pending.nav_state = Some(state);

@@ -4,11 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::{
-    program::runner::RunOutput,
-    support::shared_data,
-    support::TempFolder,
-};
+use crate::{program::runner::RunOutput, support::TempFolder, support::shared_data};
 
 /// A level whose node `top` can be reached only through a portal. The tests depend on its line
 /// numbers.

@@ -4,10 +4,7 @@ use std::{
     env,
     ffi::OsStr,
     fs,
-    io::{self, Write},
-    path::PathBuf,
     process::{Command, Output},
-    thread,
 };
 
 use serde_json::Value;

@@ -6,7 +6,7 @@
 
 use glam::Vec2;
 
-use super::{Follower, Support, WalkerStep, WalkerTick};
+use super::{Support, Walker, WalkerStep, WalkerTick};
 use crate::{
     api::Footing,
     mind::NavState,
@@ -34,15 +34,15 @@ impl Planner<'_> {
         state: &mut NavState,
         threat: WalkerGoal,
     ) -> WalkerStep {
-        let mut follower = Follower::new(self, tick, state);
-        let refuge = follower.refuge_from(threat);
-        follower.follow(WalkerGoal::point(refuge));
-        follower.leap_over(threat.position);
-        follower.finish()
+        let mut walker = Walker::new(self, tick, state);
+        let refuge = walker.refuge_from(threat);
+        walker.follow(WalkerGoal::point(refuge));
+        walker.leap_over(threat.position);
+        walker.finish()
     }
 }
 
-impl Follower<'_, '_> {
+impl Walker<'_, '_> {
     fn refuge_from(&mut self, threat: WalkerGoal) -> Vec2 {
         let is_busy = self.tick.body.footing == Footing::Air || self.state.traversal.is_some();
         if let Some((refuge, time)) = self.state.walker.refuge

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::Follower;
+use super::Walker;
 use crate::{
     api::{Footing, LinkKind, LinkUnderWay},
     mind::LinkTraversal,
@@ -11,7 +11,7 @@ use crate::{
         NoRoute,
         platformer::{
             ballistics::speed_to_stop_at,
-            destination::{Destination, Finish, ladder_at},
+            destination::{Finish, RouteEnd, ladder_at},
             extent::Extent,
             generate::ladder_floors,
             ledges::LedgePoint,
@@ -23,10 +23,10 @@ use crate::{
 /// A body is on a ladder whose box is within this many meters of its feet.
 const LADDER_REACH: f32 = 0.5;
 
-impl Follower<'_, '_> {
+impl Walker<'_, '_> {
     /// Climbs toward a goal that is on the same ladder as the body, and returns whether the body is
     /// there. Returns `None` if the two are not on one ladder.
-    pub(super) fn climb_to_goal(&mut self, destination: &Destination) -> Option<bool> {
+    pub(super) fn climb_to_goal(&mut self, destination: &RouteEnd) -> Option<bool> {
         let Finish::Ladder { ladder, at } = destination.finish else { return None };
         let is_on_ladder = self.tick.body.footing == Footing::Ladder
             && ladder_at(self.planner.terrain, self.feet, LADDER_REACH) == Some(ladder);
@@ -48,7 +48,7 @@ impl Follower<'_, '_> {
     }
 
     /// Climbs to the floor of the body's ladder from which the destination is reached soonest.
-    pub(super) fn leave_ladder(&mut self, destination: &Destination) -> Result<bool, NoRoute> {
+    pub(super) fn leave_ladder(&mut self, destination: &RouteEnd) -> Result<bool, NoRoute> {
         let map = self.planner.map;
         let gait = self.ballistics.gait;
         let Some(ladder) = ladder_at(self.planner.terrain, self.feet, LADDER_REACH) else {

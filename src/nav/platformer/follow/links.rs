@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::Follower;
+use super::Walker;
 use crate::{
     api::{Footing, LinkKind, LinkUnderWay},
     mind::{LinkAttempt, LinkTraversal},
     nav::platformer::{
-        destination::{Destination, Finish},
+        destination::{Finish, RouteEnd},
         ledges::LedgePoint,
         link_trial::LANDING_TOLERANCE,
         map_link::MapLink,
@@ -25,7 +25,7 @@ const COMMITTING_DISTANCE: f32 = 0.3;
 /// The game gets this many seconds, besides twice the link's own, to finish the action of a link.
 const ACTION_PATIENCE: f32 = 2.0;
 
-impl Follower<'_, '_> {
+impl Walker<'_, '_> {
     /// Returns the link that the body has begun a run-up for. A body that backs away from a takeoff
     /// might otherwise come to prefer another link, and dither between the two.
     pub(super) fn link_of_run_up(&self, from: LedgePoint) -> Option<Arc<MapLink>> {
@@ -150,11 +150,11 @@ impl Follower<'_, '_> {
 
     /// Takes this tick's step along the link that is under way. Returns `false` if there is none, or if
     /// it has just ended.
-    pub(super) fn continue_link(&mut self, destination: Option<&Destination>) -> bool {
+    pub(super) fn continue_link(&mut self, destination: Option<&RouteEnd>) -> bool {
         let Some(mut traversal) = self.state.traversal.take() else { return false };
         let footing = self.tick.body.footing;
         // A climber stops for a goal that is on its ladder.
-        if let Some(Destination { finish: Finish::Ladder { ladder, .. }, .. }) = destination
+        if let Some(RouteEnd { finish: Finish::Ladder { ladder, .. }, .. }) = destination
             && footing == Footing::Ladder
             && ladder.grown(Vec2::splat(0.2)).contains(self.feet)
         {

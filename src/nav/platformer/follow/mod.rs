@@ -27,7 +27,7 @@ use glam::Vec2;
 
 use super::{
     ballistics::Ballistics,
-    destination::{Destination, Finish, WalkerGoal, platform_at},
+    destination::{Finish, RouteEnd, WalkerGoal, platform_at},
     gait::Gait,
     ledges::{LEDGE_MARGIN, Ledge, LedgePoint},
     planner::{Planner, RoutePlan},
@@ -70,7 +70,7 @@ pub(crate) struct WalkerStep {
     pub note: Option<Problem>,
 }
 
-struct Follower<'a, 'map> {
+struct Walker<'a, 'map> {
     planner: &'a mut Planner<'map>,
     state: &'a mut NavState,
     tick: WalkerTick<'a>,
@@ -102,16 +102,16 @@ impl Planner<'_> {
         state: &mut NavState,
         goal: WalkerGoal,
     ) -> WalkerStep {
-        let mut follower = Follower::new(self, tick, state);
-        follower.follow(goal);
-        follower.finish()
+        let mut walker = Walker::new(self, tick, state);
+        walker.follow(goal);
+        walker.finish()
     }
 }
 
-impl<'a, 'map> Follower<'a, 'map> {
+impl<'a, 'map> Walker<'a, 'map> {
     fn new(planner: &'a mut Planner<'map>, tick: WalkerTick<'a>, state: &'a mut NavState) -> Self {
         let gait = Gait::from(tick.body).sanitized();
-        let mut follower = Self {
+        let mut walker = Self {
             ballistics: Ballistics { gait, gravity: planner.map.ballistics.gravity },
             feet: tick.body.position,
             velocity: tick.body.velocity,
@@ -127,10 +127,10 @@ impl<'a, 'map> Follower<'a, 'map> {
             state,
             tick,
         };
-        follower.state.walker.needs_every_tick = false;
-        follower.watch();
-        follower.recall_setbacks();
-        follower
+        walker.state.walker.needs_every_tick = false;
+        walker.watch();
+        walker.recall_setbacks();
+        walker
     }
 
     fn finish(mut self) -> WalkerStep {
@@ -174,7 +174,7 @@ impl<'a, 'map> Follower<'a, 'map> {
     }
 
     /// Gives the status of a body that is in the air or partway along a link.
-    fn report_in_flight(&mut self, destination: Result<Destination, NoRoute>) {
+    fn report_in_flight(&mut self, destination: Result<RouteEnd, NoRoute>) {
         self.step.drive.get_or_insert_default();
         let level_bottom = self.planner.terrain.bounds().map_or(f32::MIN, |(min, _)| min.y);
         if self.feet.y < level_bottom - 1.0 {
@@ -227,7 +227,7 @@ impl<'a, 'map> Follower<'a, 'map> {
     fn head_for(
         &mut self,
         support: Support,
-        destination: &Destination,
+        destination: &RouteEnd,
         is_fallback: bool,
     ) -> Result<bool, NoRoute> {
         if let Some(has_arrived) = self.climb_to_goal(destination) {
@@ -251,7 +251,7 @@ impl<'a, 'map> Follower<'a, 'map> {
         if let Some(nearest) = from.ok().and_then(|from| self.planner.nearest_reachable(from, goal))
         {
             // The status is already known, whatever comes of this.
-            _ = self.head_for(support, &Destination::on_floor(nearest), true);
+            _ = self.head_for(support, &RouteEnd::on_floor(nearest), true);
         }
     }
 
@@ -260,7 +260,7 @@ impl<'a, 'map> Follower<'a, 'map> {
         &mut self,
         from: LedgePoint,
         plan: &RoutePlan,
-        destination: &Destination,
+        destination: &RouteEnd,
         is_fallback: bool,
     ) -> bool {
         if let Some(link) = self.link_of_run_up(from).or_else(|| self.planner.exit_link(plan)) {

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::Follower;
+use super::Walker;
 use crate::{
     api::{LinkKind, LinkUnderWay},
     mind::LinkTraversal,
@@ -14,7 +14,7 @@ use crate::{
         NoRoute,
         platformer::{
             ballistics::speed_to_stop_at,
-            destination::{Destination, Finish},
+            destination::{Finish, RouteEnd},
             map_link::MapLink,
             traversal::POSITION_TOLERANCE,
         },
@@ -31,7 +31,7 @@ const BOARDING_WINDOW: f32 = 0.12;
 const ROUNDS_TO_WAIT: f32 = 3.0;
 const EXTRA_WAIT: f32 = 5.0;
 
-impl Follower<'_, '_> {
+impl Walker<'_, '_> {
     /// Returns whether the body may take `link` now, as far as the platform that it lands on goes.
     pub(super) fn is_platform_ready(&mut self, link: &MapLink) -> bool {
         let Some(attempt) = &mut self.state.walker.attempt else { return true };
@@ -106,7 +106,7 @@ impl Follower<'_, '_> {
     pub(super) fn ride(
         &mut self,
         index: usize,
-        destination: &Destination,
+        destination: &RouteEnd,
         is_fallback: bool,
     ) -> Result<bool, NoRoute> {
         let state = self.planner.platforms[index];
@@ -145,7 +145,7 @@ impl Follower<'_, '_> {
     fn link_off_platform(
         &mut self,
         index: usize,
-        destination: &Destination,
+        destination: &RouteEnd,
     ) -> Result<Arc<MapLink>, NoRoute> {
         let map = self.planner.map;
         let platform = &self.planner.terrain.level().moving_platforms[index];

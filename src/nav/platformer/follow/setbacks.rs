@@ -6,7 +6,7 @@
 
 use glam::Vec2;
 
-use super::{Follower, Support};
+use super::{Support, Walker};
 use crate::{
     api::{Footing, LinkKind},
     diagnostic::Problem,
@@ -14,7 +14,7 @@ use crate::{
     nav::{
         NoRoute,
         platformer::{
-            destination::Destination, ledges::LedgePoint, link_trial::LANDING_TOLERANCE,
+            destination::RouteEnd, ledges::LedgePoint, link_trial::LANDING_TOLERANCE,
             planner::Planner,
         },
     },
@@ -30,7 +30,7 @@ const SECONDS_TO_FORGET: f64 = 60.0;
 /// A fall off a ledge is a setback if it adds more than this many seconds to the route.
 const HARMLESS_DELAY: f32 = 0.5;
 
-impl Follower<'_, '_> {
+impl Walker<'_, '_> {
     /// Tells the planner which links to keep off.
     pub(super) fn recall_setbacks(&mut self) {
         let walker = &mut self.state.walker;
@@ -96,7 +96,7 @@ impl Follower<'_, '_> {
 
     /// For a body that stands or climbs, decides whether the link that it has just taken, or a fall on
     /// the way to that link, has set it back.
-    pub(super) fn judge_attempt(&mut self, support: Support, destination: Option<&Destination>) {
+    pub(super) fn judge_attempt(&mut self, support: Support, destination: Option<&RouteEnd>) {
         let Some(attempt) = self.state.walker.attempt else { return };
         let has_landed =
             self.state.walker.last_step.is_some_and(|last| last.footing == Footing::Air);
@@ -129,7 +129,7 @@ impl Follower<'_, '_> {
         &mut self,
         attempt: &LinkAttempt,
         support: Support,
-        destination: Option<&Destination>,
+        destination: Option<&RouteEnd>,
     ) -> bool {
         let ledges = &self.planner.map.ledges;
         let is_at_landing = match support {
@@ -149,7 +149,7 @@ impl Follower<'_, '_> {
 
         // A body that has come down somewhere else is no worse off if its route is shorter from there.
         let stood = self.planner.start_point(attempt.stood_at).ok();
-        let stand_in = self.planner.start_point(attempt.landing).ok().map(Destination::on_floor);
+        let stand_in = self.planner.start_point(attempt.landing).ok().map(RouteEnd::on_floor);
         let Some(destination) = destination.filter(|_| !attempt.is_fallback).or(stand_in.as_ref())
         else {
             return true;

@@ -3,7 +3,7 @@
 
 use glam::Vec2;
 
-use super::{Follower, Support};
+use super::{Support, Walker};
 use crate::{
     api::{Footing, LinkKind},
     mind::{LastStep, LinkTraversal, Stall},
@@ -57,7 +57,7 @@ fn learn_acceleration(
     }
 }
 
-impl Follower<'_, '_> {
+impl Walker<'_, '_> {
     /// Looks at what has happened since the last tick, and works out the body's place and velocity.
     pub(super) fn watch(&mut self) {
         let body = self.tick.body;
