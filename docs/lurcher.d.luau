@@ -126,7 +126,7 @@ declare extern type Me extends Body with
   function cohere(self, tag: string, radius: number): Vector
   --- Returns a sideways velocity that dodges a body with this tag, if this enemy would run into one within `seconds`. Otherwise the velocity is zero.
   function avoid_bodies(self, tag: string, seconds: number): Vector
-  --- Returns the velocity `desired`, turned just enough that the way is open for `reach` meters.
+  --- Returns the velocity `desired`, turned just enough that this enemy's whole width is clear of walls and hazards for `reach` meters. It looks no further than what the enemy is after, so a wall behind that does not turn it away. That is the point last given to `seek` or `arrive`, or a body from `nearest` or `target`.
   function avoid_walls(self, desired: Vector, reach: number): Vector
   --- Returns the point to aim at so that a shot of this `speed` meets `target`, or nil if the shot cannot meet it.
   function intercept(self, target: Body, speed: number): Vector?
@@ -158,8 +158,10 @@ declare extern type Me extends Body with
   function spawn(self, behavior: string, at: Vector | Body | Node, preset: string?): ()
   --- Runs for this tick at `speed` meters a second: to the right if `speed` is above 0, and to the left if it is below. This also steers the enemy in the air.
   function run(self, speed: number): ()
-  --- Jumps `height` meters, or by default this enemy's `jump_height`. In the air it does nothing.
+  --- Jumps `height` meters, or by default this enemy's `jump_height`. In the air it makes a wall jump or an air jump if the body's `movement` has one, and otherwise does nothing.
   function jump(self, height: number?): ()
+  --- Dashes to the right if `direction` is above 0, and otherwise to the left. The body's `movement` must have a `dash`. An enemy can dash once until it lands.
+  function dash(self, direction: number): ()
   --- Climbs a ladder for this tick, at `speed` meters a second. With a speed below 0, the enemy climbs down, or drops through a one-way platform.
   function climb(self, speed: number): ()
   --- Returns what is just ahead of this enemy: `"wall"`, `"ledge"`, `"hazard"` or nil. Ahead is to the right if `direction` is above 0, and otherwise to the left. Off the ground, the enemy feels only walls.
@@ -176,13 +178,19 @@ declare extern type Me extends Body with
   function is_open(self, point: Vector | Body | Node): boolean
   --- Returns whether this enemy, at its full width, could go in a straight line to `point` without meeting a wall, a hazard, a portal or a costly area.
   function can_go_straight(self, point: Vector | Body | Node): boolean
-  --- Takes this tick's step along the quickest route to `goal`. Returns `"moving"` or `"arrived"`, or else `"no_route"` and the reason. A walker runs, jumps and climbs. An enemy that flies, or is seen from above, moves at its `speed`. With a `force`, such an enemy instead pushes with at most that many newtons, and brakes for corners.
+  --- Takes this tick's step along the quickest route to `goal`. Returns `"moving"` or `"arrived"`, or else `"no_route"` and the reason. A walker runs, jumps and climbs. An enemy that flies, or is seen from above, moves at its `speed`. With a `force`, such an enemy instead pushes with at most that many newtons, and brakes for corners. It [avoids other enemies](routes.md#crowds). With no route it goes as near as it can, and if it makes no progress the reason is `"stuck"`.
   function follow(self, goal: Vector | Body | Node, force: number?): (string, string?)
-  --- Returns the seconds that the quickest route to `goal` takes, or else nil and the reason.
+  --- Takes this tick's step along a route away from `threat`. The route leads out of corners, past the threat if it must, and not into dead ends. The `force` and the results are as for `follow`, and `"arrived"` means that there is nowhere better to be.
+  function escape(self, threat: Vector | Body | Node, force: number?): (string, string?)
+  --- Returns the velocity that `follow` would take toward `goal`, and does not move this enemy. Add other steering to it, and give the sum to `steer`. If you give `steer` a force, give the same `force` here, so that the enemy brakes in time. For a walker the velocity is level, toward the end of the route's next step, and makes no jumps.
+  function seek_route(self, goal: Vector | Body | Node, force: number?): Vector
+  --- Sets whether this enemy and those that follow routes avoid each other, from above or in flight. They do by default. Switch it off for a body that is meant to overlap others, such as a ghost. The setting lasts until it is changed.
+  function set_avoidance(self, on: boolean): ()
+  --- Returns the seconds that the quickest route to `goal` takes, or else nil and the reason. The reason is `"searching"` while a [long search](routes.md#long-searches) is under way.
   function route_cost(self, goal: Vector | Body | Node): (number?, string?)
   --- The body with this tag that this enemy can reach soonest, among the 8 that are nearest in a straight line. If no route leads to any of those, it is the nearest of them. It is nil if no other body has the tag. Where searches are very long, it compares fewer than 8, to keep within the budget.
   function nearest_by_route(self, tag: string): Body?
-  --- Returns the steps of the quickest route to `goal`, or else nil and the reason. Each step has a `kind` (`"walk"`, `"drop"`, `"jump"`, `"ladder"` or `"portal"`), a `takeoff`, a `landing`, a `speed`, a `jump`, a `climb` and a `cost`.
+  --- Returns the steps of the quickest route to `goal`, or else nil and the reason. Each step has a `kind` (`"walk"`, `"drop"`, `"jump"`, `"ladder"`, `"portal"`, `"air_jump"`, `"dash"`, `"wall_jump"`, `"ride"` or `"action"`), a `takeoff`, a `landing`, a `speed`, a `jump`, a `climb` and a `cost`.
   function route(self, goal: Vector | Body | Node): ({ Step }?, string?)
   --- Returns the first step of the route that `follow` takes to `goal`. At the goal it returns nil. If there is no route, it returns nil and the reason.
   function next_step(self, goal: Vector | Body | Node): (Step?, string?)
