@@ -1,13 +1,14 @@
 //! The benchmarks. `cargo bench` prints each figure of docs/performance.md, and names after `--` choose among them.
 //!
 //! `main` lists every benchmark by name, and this file has the helpers for timing. `crowd` times the ticks of many
-//! enemies, and `hunter`, `flock` and `platformer` each set up one kind of crowd. Every other file holds the benchmarks
-//! of one subject.
+//! enemies, and `hunter`, `flock`, `followers` and `platformer` each set up one kind of crowd. Every other file holds
+//! the benchmarks of one subject.
 
 mod changes;
 mod crowd;
 mod dig;
 mod flock;
+mod followers;
 mod grid;
 mod hunter;
 mod latency;
@@ -49,6 +50,7 @@ fn main() -> Outcome {
         ("endless", latency::endless_loops),
         ("table", tables::read_and_write),
         ("flock", flock::scaling),
+        ("followers", followers::against_no_avoidance),
         ("history", rewind::history),
         ("recording", rewind::recording_overhead),
         ("window", window::frames),

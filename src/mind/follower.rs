@@ -95,10 +95,14 @@ pub(crate) struct Follower {
     pub pinned_seconds: f32,
     /// The seconds that it has spent behind one that has arrived, since it last made progress.
     pub leaning_seconds: f32,
+    /// The velocity that it may keep for a tick or two without deciding afresh.
+    pub coasting_velocity: Option<Vec2>,
+    /// The seconds for which it has done so.
+    pub coasted_seconds: f32,
 }
 
 impl Follower {
-    fn vectors(&self) -> [Vec2; 11] {
+    fn vectors(&self) -> [Vec2; 13] {
         [
             self.goal,
             self.heading,
@@ -106,6 +110,8 @@ impl Follower {
             self.right_of_way.goal,
             self.rested_at.unwrap_or_default(),
             self.progress_position,
+            self.coasting_velocity.unwrap_or_default(),
+            Vec2::splat(self.coasted_seconds),
             Vec2::new(self.meters_left, self.right_of_way.meters),
             Vec2::new(self.progress_meters, self.stalled_seconds),
             Vec2::new(self.waited_seconds, self.cornered_seconds),

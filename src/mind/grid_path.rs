@@ -88,7 +88,7 @@ impl GridPath {
 
     /// Forgets the route. The enemy keeps its place in the line for a new one.
     pub fn clear_route(&mut self) {
-        if !self.corners.is_empty() || self.is_too_far {
+        if !self.corners.is_empty() || self.is_too_far || self.is_stale {
             self.replace_route(Self { request_count: self.request_count, ..Self::default() });
         }
     }

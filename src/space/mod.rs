@@ -11,6 +11,7 @@
 //!
 //! The bodies' side is rebuilt on every tick:
 //! - `frame_index` indexes a frame's bodies by id and by tag, with a `kd_tree` for each tag.
+//! - `point_grid` indexes a crowd of bodies that are of about one size.
 //! - `scene` has [`Scene`], through which scripts query the bodies and the terrain together.
 //!
 //! Distances are in meters, and y points up. A box is given by its `size` and its `feet`, which is
@@ -23,6 +24,7 @@ mod gaps;
 mod kd_tree;
 mod level_colliders;
 pub(crate) mod overlay;
+mod point_grid;
 mod scene;
 mod terrain;
 mod tile_colliders;
@@ -35,6 +37,7 @@ pub(crate) use collider::{Face, MIN_FLOOR_NORMAL_Y, SKIN};
 pub(crate) use frame_index::{BodyIndex, FrameError, FrameIndex};
 pub(crate) use gaps::{Gap, distance_to_segment};
 pub(crate) use kd_tree::KdTree;
+pub(crate) use point_grid::PointGrid;
 pub(crate) use scene::Scene;
 pub use terrain::Terrain;
 pub(crate) use terrain::{NearbyColliders, SQUARE_IN_CIRCLE};

@@ -51,11 +51,14 @@ const OVERTAKING_SHARE: f32 = 0.9;
 const CREEPING_SPEED: f32 = 0.02;
 
 /// What avoidance has decided for one follower.
+#[derive(Default)]
 pub(super) struct Avoidance {
     pub velocity: Vec2,
     pub wish: Vec2,
     /// Whether other bodies have changed the velocity.
     pub is_crowded: bool,
+    /// Whether a wall or a hazard is near enough to matter.
+    pub is_near_obstacle: bool,
     /// The follower with the best claim among those that this one makes way for.
     pub gives_way_to: Option<(BodyId, RightOfWay)>,
 }
@@ -106,6 +109,14 @@ impl Leg<'_> {
         preferred: Vec2,
         stands_firm: bool,
     ) -> Avoidance {
+        // Most of a crowd is at rest, and has nothing to decide until someone comes through.
+        let stays = preferred == Vec2::ZERO
+            && self.body.velocity.length_squared() < CREEPING_SPEED.powi(2)
+            && !neighbors.iter().any(|near| self.may_disturb(near, stands_firm));
+        if stays {
+            return Avoidance::default();
+        }
+
         let top_speed = self.top_speed();
         let veer = self.veer(neighbors, preferred);
         let limits = self.crowd_limits(me, neighbors, preferred, stands_firm);
@@ -151,8 +162,29 @@ impl Leg<'_> {
                 None => wish.clamp_length_max(self.meters_left.max(0.0) / self.approach_seconds()),
             },
             is_crowded,
+            is_near_obstacle: surroundings.is_near_obstacle,
             gives_way_to: limits.gives_way_to,
         }
+    }
+
+    /// Returns whether `other` has come for this follower's goal, and has not been there yet.
+    fn is_newcomer(&self, member: &Member, other: &Follower) -> bool {
+        let claim = &other.right_of_way;
+        claim.standing != Standing::Resting && self.shares_goal(member, claim.goal)
+    }
+
+    /// Returns by how many meters the follower overlaps a neighbor more than is tolerated.
+    fn excess_overlap(&self, near: &Neighbor) -> f32 {
+        -near.gap - TOLERATED_OVERLAP * (self.radius() + near.member.radius)
+    }
+
+    /// Returns whether a follower at rest might have to make way for a neighbor.
+    #[inline]
+    fn may_disturb(&self, near: &Neighbor, stands_firm: bool) -> bool {
+        near.member.follower.as_ref().is_some_and(|other| {
+            (other.wish != Vec2::ZERO || self.excess_overlap(near) > 0.0)
+                && !(stands_firm && self.is_newcomer(near.member, other))
+        })
     }
 
     #[inline]
@@ -166,28 +198,26 @@ impl Leg<'_> {
         let seconds = self.approach_seconds();
         let top_speed = self.top_speed();
         let mut limits = CrowdLimits::default();
-        for &Neighbor { member, gap } in neighbors {
+        for near in neighbors {
+            let Neighbor { member, gap } = *near;
             // An enemy that follows no route would never make way, so it is not waited for.
             let Some(other) = &member.follower else { continue };
             let approach_speed = self.approach_speed(gap, seconds);
             if approach_speed > top_speed {
                 break;
             }
-            let direction = self.direction_to(member, preferred);
+            let direction = self.direction_to(near, preferred);
             let speed = approach_speed + TRUSTED_SHARE * member.velocity.dot(direction).max(0.0);
             limits.spacing.push(SpeedLimit { direction, speed });
 
-            let claim = &other.right_of_way;
-            let is_newcomer =
-                || claim.standing != Standing::Resting && self.shares_goal(member, claim.goal);
-            if !self.is_outranked(me, member, other) || (stands_firm && is_newcomer()) {
-                continue;
-            }
-            let overlap = -gap - TOLERATED_OVERLAP * (self.radius() + member.radius);
+            let overlap = self.excess_overlap(near);
             let parting_speed = (overlap / seconds).max(0.0).min(PARTING_SHARE * top_speed);
             let share = if other.gives_way_to.is_some() { 1.0 } else { YIELDED_SHARE };
             let pressure = share * (-other.wish.dot(direction)).max(0.0) + parting_speed;
-            if pressure == 0.0 {
+            if pressure == 0.0
+                || !self.is_outranked(me, member, other)
+                || (stands_firm && self.is_newcomer(member, other))
+            {
                 continue;
             }
             let speed = (approach_speed - pressure).max(-YIELDED_SHARE * top_speed);
@@ -202,10 +232,11 @@ impl Leg<'_> {
         limits
     }
 
-    /// Returns the unit vector toward `member`. Two bodies on one spot take each other to be on
+    /// Returns the unit vector toward a neighbor. Two bodies on one spot take each other to be on
     /// opposite sides, which their ids choose.
     #[inline]
-    fn direction_to(&self, member: &Member, preferred: Vec2) -> Vec2 {
+    fn direction_to(&self, near: &Neighbor, preferred: Vec2) -> Vec2 {
+        let member = near.member;
         (member.center - self.body.center()).try_normalize().unwrap_or_else(|| {
             let left = preferred.normalize_or(Vec2::X).perp();
             if member.id < self.body.id { left } else { -left }

@@ -29,7 +29,7 @@ pub(crate) struct Leg<'a> {
     pub acceleration: Option<f32>,
     /// The seconds for which the step will hold.
     pub dt: f32,
-    /// The seconds since the enemy last thought.
+    /// The seconds since the enemy last thought, and those for which it had coasted by then.
     pub elapsed: f32,
     /// The mind's time.
     pub now: f64,

@@ -7,14 +7,18 @@ use smallvec::SmallVec;
 use crate::{
     api::{Body, BodyId},
     mind::Follower,
-    space::KdTree,
+    space::{KdTree, PointGrid},
 };
 
 /// A follower heeds only this many bodies, which is as many as can touch it if all are of one size.
 const MAX_NEIGHBORS: usize = 6;
-/// A search examines no more bodies than this, so that a heap of them on one spot stays cheap.
-const MAX_EXAMINED: usize = 64;
-
+/// A follower that has this many bodies within its own width looks no further.
+const HEMMED_IN: usize = 4;
+/// A body is a giant if its radius is more than this many times the mean. Giants have an index of
+/// their own, so that they do not widen every search.
+const GIANT_RATIO: f32 = 2.0;
+/// The side of a cell of the index, as a multiple of the mean radius.
+const CELL_RADII: f32 = 3.0;
 /// The share of the ground that a settled crowd covers.
 const PACKED_SHARE: f32 = 0.6;
 
@@ -44,12 +48,34 @@ pub(super) struct Neighbor<'a> {
 
 pub(super) type Neighbors<'a> = SmallVec<[Neighbor<'a>; MAX_NEIGHBORS]>;
 
+/// The nearest bodies that a search has found so far, in order. Each is its distance in the high half
+/// of a number and its index in the low half, so that they can be sorted with no branch.
+struct Nearest([u64; MAX_NEIGHBORS]);
+
+impl Nearest {
+    const EMPTY: Self = Self([u64::MAX; MAX_NEIGHBORS]);
+
+    /// `distance` must not be negative, since only then do the bits of a float order as it does.
+    #[inline]
+    fn offer(&mut self, distance: f32, index: u32) {
+        let mut key = u64::from(distance.to_bits()) << 32 | u64::from(index);
+        for kept in &mut self.0 {
+            (*kept, key) = (key.min(*kept), key.max(*kept));
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Crowd {
     members: Vec<Member>,
-    /// The index in `members` of the body at each place. It is `None` until the crowd is indexed.
-    tree: Option<KdTree<u32>>,
+    /// Whether followers can find the members.
+    is_indexed: bool,
+    /// The center and the index in `members` of each body that is no giant.
+    places: Vec<(Vec2, u32)>,
+    grid: PointGrid<u32>,
     largest_radius: f32,
+    /// The same for the giants, with the largest radius among them, if there are any.
+    giants: Option<(KdTree<u32>, f32)>,
     /// The sum of the squared radii of the followers that have arrived at each goal, by the goal's bits.
     settled: FxHashMap<[u32; 2], f32>,
 }
@@ -57,16 +83,15 @@ pub(crate) struct Crowd {
 impl Crowd {
     pub fn clear(&mut self) {
         self.members.clear();
-        self.tree = None;
+        self.is_indexed = false;
         self.settled.clear();
-        self.largest_radius = 0.0;
     }
 
     /// Adds a body. Bodies must come in order of id, so that the order of the frame decides nothing.
     #[inline]
     pub fn add(&mut self, body: &Body, follower: Option<&Follower>) {
         let radius = radius_of(body);
-        self.largest_radius = self.largest_radius.max(radius);
+
         if let Some(follower) = follower.filter(|follower| follower.has_arrived) {
             *self.settled.entry(follower.goal.to_array().map(f32::to_bits)).or_default() +=
                 radius * radius;
@@ -83,8 +108,23 @@ impl Crowd {
 
     /// Lets followers find the bodies that have been added.
     pub fn index(&mut self) {
-        let places = self.members.iter().map(|member| member.center).zip(0..);
-        self.tree = Some(KdTree::new(places.collect()));
+        let radii = self.members.iter().map(|member| member.radius);
+        let mean_radius = radii.sum::<f32>() / self.members.len() as f32;
+        let (mut giants, mut giant_radius) = (Vec::new(), 0.0);
+        self.places.clear();
+        self.largest_radius = 0.0;
+        for (member, index) in self.members.iter().zip(0..) {
+            if member.radius > GIANT_RATIO * mean_radius {
+                giants.push((member.center, index));
+                giant_radius = member.radius.max(giant_radius);
+            } else {
+                self.places.push((member.center, index));
+                self.largest_radius = member.radius.max(self.largest_radius);
+            }
+        }
+        self.grid.fill(&self.places, (CELL_RADII * mean_radius).max(f32::EPSILON));
+        self.giants = (!giants.is_empty()).then(|| (KdTree::new(giants), giant_radius));
+        self.is_indexed = true;
     }
 
     /// Returns the radius of the disc that the followers that have arrived at `goal` would fill, if they
@@ -98,37 +138,60 @@ impl Crowd {
     /// edge, nearest first.
     #[inline]
     pub(super) fn around(&self, body: &Body, reach: f32) -> Neighbors<'_> {
-        let Some(tree) = &self.tree else { return Neighbors::new() };
-        let radius = radius_of(body);
-        let search_radius_squared = |gap: f32| (gap + radius + self.largest_radius).powi(2);
-
-        // The gap and the index of each of the nearest so far, in order.
-        let mut nearest = [(reach, u32::MAX); MAX_NEIGHBORS];
-        let mut examined = 0;
-        tree.search(body.center(), search_radius_squared(reach), |index, distance_squared| {
-            let member = &self.members[index as usize];
-            let gap = distance_squared.sqrt() - radius - member.radius;
-            let mut place = MAX_NEIGHBORS - 1;
-            if gap < nearest[place].0 && member.id != body.id {
-                while place > 0 && gap < nearest[place - 1].0 {
-                    nearest[place] = nearest[place - 1];
-                    place -= 1;
-                }
-                nearest[place] = (gap, index);
-            }
-            examined += 1;
-            if examined < MAX_EXAMINED {
-                search_radius_squared(nearest[MAX_NEIGHBORS - 1].0)
-            } else {
-                f32::NEG_INFINITY
-            }
-        });
-
         let mut neighbors = Neighbors::new();
-        for (gap, index) in nearest {
-            let Some(member) = self.members.get(index as usize) else { break };
-            neighbors.push(Neighbor { member, gap });
+        if !self.is_indexed {
+            return neighbors;
+        }
+        let (center, radius) = (body.center(), radius_of(body));
+        let mut nearest = self.search_grid(body, reach.min(2.0 * radius));
+        if nearest.0[HEMMED_IN - 1] == u64::MAX {
+            nearest = self.search_grid(body, reach);
+        }
+        if let Some((giants, giant_radius)) = &self.giants {
+            let range_squared = (reach + radius + giant_radius).powi(2);
+            giants.search(center, range_squared, |index, _| {
+                self.offer(&mut nearest, body, index);
+                range_squared
+            });
+        }
+
+        for key in nearest.0 {
+            let Some(member) = self.members.get(key as u32 as usize) else { break };
+            neighbors.push(Neighbor {
+                member,
+                gap: center.distance(member.center) - radius - member.radius,
+            });
         }
         neighbors
+    }
+
+    /// Finds the nearest members, other than giants, that may be within `reach` meters of `body`'s edge.
+    #[inline]
+    fn search_grid(&self, body: &Body, reach: f32) -> Nearest {
+        let center = body.center();
+        let range = reach + radius_of(body) + self.largest_radius;
+        let mut nearest = Nearest::EMPTY;
+        self.grid.visit_near(center, range, |row| {
+            // Whether a point is in range is hard to predict, so those that are go into a mask first.
+            let is_in_range = |place: &Vec2| place.distance_squared(center) < range * range;
+            let mut mask = row
+                .iter()
+                .rev()
+                .fold(0, |mask, (place, _)| mask << 1 | u64::from(is_in_range(place)));
+            while mask != 0 {
+                self.offer(&mut nearest, body, row[mask.trailing_zeros() as usize].1);
+                mask &= mask - 1;
+            }
+        });
+        nearest
+    }
+
+    /// Offers a member by the distance from `body`'s center to its edge, unless it is that body.
+    #[inline]
+    fn offer(&self, nearest: &mut Nearest, body: &Body, index: u32) {
+        let member = &self.members[index as usize];
+        if member.id != body.id {
+            nearest.offer((body.center().distance(member.center) - member.radius).max(0.0), index);
+        }
     }
 }

@@ -8,9 +8,10 @@
 //! - `leg` has [`Leg`], which is what a route asks of one follower in one tick.
 //! - `progress` decides whether the follower is getting anywhere, and what right of way it has.
 //! - `avoid` chooses its velocity, and `surroundings` gives the limits that the level sets on that.
-//! - `step` does those things in order.
+//! - `step` does those things in order, unless `coasting` lets the follower keep its velocity.
 
 mod avoid;
+mod coasting;
 mod leg;
 mod members;
 mod progress;

@@ -54,8 +54,9 @@ impl Follower {
 
 impl Leg<'_> {
     /// Returns a follower that has only now set out.
-    pub(super) fn new_follower(&self) -> Follower {
+    pub fn new_follower(&self) -> Follower {
         Follower {
+            stepped_at: self.now,
             goal: self.goal,
             right_of_way: self.claim(Standing::Traveling),
             progress_position: self.body.center(),
@@ -190,7 +191,8 @@ impl Leg<'_> {
             borrowed.is_some_and(|claim| !claim.is_bound_for(self.goal)),
         );
         let mut claim = self.claim(self.update_standing(me));
-        for other in neighbors.iter().filter_map(|near| near.member.follower.as_ref()) {
+        let stream = if me.has_arrived { &[] } else { neighbors };
+        for other in stream.iter().filter_map(|near| near.member.follower.as_ref()) {
             let ahead = &other.right_of_way;
             if other.meters_left < self.meters_left && ahead.is_bound_for(self.goal) {
                 claim.stream_meters =

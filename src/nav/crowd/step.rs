@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{
+    coasting::MIN_NEIGHBORS_TO_COAST,
     leg::Leg,
     members::{Crowd, Neighbors},
 };
@@ -17,21 +18,17 @@ const STEADY_HEADING_RADII: f32 = 0.9;
 const CLOCK_SLACK_SECONDS: f64 = 1e-3;
 
 impl Leg<'_> {
-    /// Returns the velocity to take, and the follower as this step leaves it. `before` is the result
-    /// of the enemy's last step. With no `crowd`, it avoids only hazards.
-    pub fn step(&self, before: Option<&Follower>, crowd: Option<&Crowd>) -> (Vec2, Follower) {
-        let is_from_last_thought = |before: &&Follower| {
-            self.now - before.stepped_at <= f64::from(self.elapsed) + CLOCK_SLACK_SECONDS
-        };
-        let mut me =
-            before.filter(is_from_last_thought).copied().unwrap_or_else(|| self.new_follower());
+    /// Returns the velocity to take, and updates `me` from the enemy's last step to this one. With no
+    /// `crowd`, it avoids only hazards.
+    pub fn step(&self, me: &mut Follower, crowd: Option<&Crowd>) -> Vec2 {
+        if self.now - me.stepped_at > f64::from(self.elapsed) + CLOCK_SLACK_SECONDS {
+            *me = self.new_follower();
+        }
         let mut neighbors = crowd
             .map_or_else(Neighbors::new, |crowd| crowd.around(self.body, self.neighbor_reach()));
-        if neighbors.iter().any(|near| self.may_touch(near.member)) {
-            neighbors.retain(|near| !self.may_touch(near.member));
-        }
+        neighbors.retain(|near| !self.may_touch(near.member));
 
-        self.track_progress(&mut me);
+        self.track_progress(me);
         let touches_quarry = self.quarry.is_some() && self.touches_goal();
         let is_stalled = me.stalled_seconds > 0.0;
         let leans = is_stalled && !touches_quarry && self.is_behind_arrival(&neighbors);
@@ -42,7 +39,7 @@ impl Leg<'_> {
             || (self.touches_goal() && self.is_long_enough_to_settle(me.stalled_seconds));
         // One that is about to settle is getting somewhere, and so is the queue behind it.
         if is_stalled && !leans && !me.has_arrived {
-            self.track_waiting(&mut me, &neighbors);
+            self.track_waiting(me, &neighbors);
         } else {
             me.waited_seconds = 0.0;
         }
@@ -57,8 +54,8 @@ impl Leg<'_> {
         let preferred = if me.is_backing_off() { -preferred } else { preferred };
         let is_in_core = |crowd: &Crowd| self.meters_left < crowd.packed_radius(me.goal);
         let stands_firm = me.has_arrived && (touches_quarry || crowd.is_none_or(is_in_core));
-        let avoidance = self.avoid(&me, &neighbors, preferred, stands_firm);
-        self.track_snag(&mut me, avoidance.velocity);
+        let avoidance = self.avoid(me, &neighbors, preferred, stands_firm);
+        self.track_snag(me, avoidance.velocity);
 
         // A follower that only leans on its goal asks no one to make way.
         let is_content = (me.has_arrived || touches_quarry) && avoidance.gives_way_to.is_none();
@@ -66,12 +63,17 @@ impl Leg<'_> {
         me.is_crowded = avoidance.is_crowded;
         me.gives_way_to = avoidance.gives_way_to.map(|(id, _)| id);
         let borrowed = avoidance.gives_way_to.map(|(_, claim)| claim);
-        self.update_right_of_way(&mut me, &neighbors, borrowed);
+        self.update_right_of_way(me, &neighbors, borrowed);
 
+        let may_coast = neighbors.len() >= MIN_NEIGHBORS_TO_COAST
+            && !avoidance.is_near_obstacle
+            && self.has_room_to_coast(avoidance.velocity);
+        me.coasting_velocity = may_coast.then_some(avoidance.velocity);
+        me.coasted_seconds = 0.0;
         me.stepped_at = self.now;
         me.goal = self.goal;
         me.quarry = self.quarry.map(|quarry| quarry.id);
         me.meters_left = self.meters_left;
-        (avoidance.velocity, me)
+        avoidance.velocity
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::leg::Leg;
+use super::{coasting::COASTING_SECONDS, leg::Leg};
 use crate::{
     space::{ColliderKind, Gap},
     steer::{SpeedLimit, VelocityChoice},
@@ -28,6 +28,8 @@ pub(super) struct Surroundings {
     pub shying: Vec2,
     /// The limit of a hazard that the body is already approaching too fast.
     overrun: Option<SpeedLimit>,
+    /// Whether there is a hazard in reach, or a wall that the body could meet if it coasted.
+    pub is_near_obstacle: bool,
 }
 
 impl Surroundings {
@@ -44,7 +46,9 @@ impl Surroundings {
             // A body that needs more than a second to stop looks only that far.
             speed * (speed / acceleration).min(1.0)
         });
-        let reach = (leg.top_speed() * hazard_seconds).max(margin).max(braking_meters);
+        let coasting_meters = leg.top_speed() * COASTING_SECONDS;
+        let reach =
+            (leg.top_speed() * hazard_seconds).max(margin).max(coasting_meters + braking_meters);
         let counts = |kind| match kind {
             ColliderKind::Hazard => true,
             ColliderKind::Solid => leaves_route,
@@ -52,9 +56,15 @@ impl Surroundings {
             _ => false,
         };
 
-        let mut found = Self { limits: SmallVec::new(), shying: Vec2::ZERO, overrun: None };
+        let mut found = Self {
+            limits: SmallVec::new(),
+            shying: Vec2::ZERO,
+            overrun: None,
+            is_near_obstacle: false,
+        };
         leg.terrain.visit_gaps(leg.body, velocity * seconds, reach, counts, |gap| {
             let Gap { kind, direction, meters } = gap;
+            found.is_near_obstacle |= kind == ColliderKind::Hazard || meters < coasting_meters;
             if kind != ColliderKind::Hazard {
                 let speed = (meters + WALL_GIVE_METERS).max(0.0) / seconds;
                 if speed < leg.top_speed() {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     api::Body,
-    mind::{GridPath, Mark},
+    mind::{Destination, Follower, GridPath, Mark},
     nav::{ClearanceGrid, FollowStep, Leg, NoRoute, PartialRoute, PathQuery, Purpose},
     script::context::{Fault, GameContext, MindContext, Request, SharedContext},
     steer,
@@ -31,6 +31,26 @@ pub(super) struct GridMove {
 }
 
 impl GridMove {
+    /// Describes the step that `follower` has just taken, which has cost the script `steps`.
+    fn new(
+        follower: &Follower,
+        velocity: Option<Vec2>,
+        no_route: Option<NoRoute>,
+        max_force: Option<f32>,
+        steps: usize,
+    ) -> Self {
+        let result = match no_route {
+            Some(reason) => Err(reason),
+            None if follower.has_arrived => Ok(FollowStatus::Arrived),
+            None if follower.is_stuck() => Err(NoRoute::Stuck),
+            None => Ok(FollowStatus::Moving),
+        };
+        let looks_along_route = max_force.is_some() || follower.is_crowded || follower.has_arrived;
+        let facing =
+            Some(follower.heading).filter(|heading| looks_along_route && *heading != Vec2::ZERO);
+        Self { velocity, facing, search: RouteSearch { result, steps } }
+    }
+
     /// Sets the intent in the name of `function`, and returns the outcome of the search.
     pub fn apply(
         self,
@@ -61,7 +81,22 @@ pub(super) fn follow_on_grid(
     let terrain = context.frame.terrain();
     let query = PathQuery { terrain, body, goal: goal.position + body.center_offset };
     let dt = context.dt;
-    let mut path = committed_path(context);
+    let mut path = take_path(context);
+
+    let quarry = goal.body.map(|index| context.frame.body(index));
+    if path.destination == Destination::Goal
+        && !path.is_stale
+        && let Some(follower) = &mut path.follower
+        && let Some(velocity) =
+            follower.coast(body, query.goal, quarry.map(|quarry| quarry.id), context.mind.time)
+    {
+        let grid_move = GridMove::new(follower, Some(velocity), None, max_force, PROBE_STEPS);
+        if !path.corners.is_empty() {
+            context.mark(|| Mark::Route { steps: query.links_along(&path) });
+        }
+        store_path(context, path);
+        return Ok(grid_move);
+    }
 
     let is_direct = query.is_straight_line_best();
     let step = if is_direct {
@@ -70,8 +105,7 @@ pub(super) fn follow_on_grid(
     } else {
         step_along_path(context, &query, &mut path, |grid, path| query.follow(grid, path, dt))?
     };
-    let quarry =
-        goal.body.filter(|_| step.no_route.is_none()).map(|index| context.frame.body(index));
+    let quarry = quarry.filter(|_| step.no_route.is_none());
     let steps = if is_direct { 2 * PROBE_STEPS } else { GRID_STEPS };
     move_in_crowd(context, body, step, path, quarry, max_force, steps)
 }
@@ -89,7 +123,7 @@ pub(super) fn escape_on_grid(
     let touch_meters = (body.size.max_element() + threat_size) / 2.0;
     let query = PathQuery { terrain: context.frame.terrain(), body, goal };
     let dt = context.dt;
-    let mut path = committed_path(context);
+    let mut path = take_path(context);
 
     let step = step_along_path(context, &query, &mut path, |grid, path| {
         query.escape(grid, path, touch_meters, dt)
@@ -97,10 +131,18 @@ pub(super) fn escape_on_grid(
     move_in_crowd(context, body, step, path, None, max_force, GRID_STEPS)
 }
 
-/// Returns the path that the mind had when the tick began, so that the last call of a tick wins.
-fn committed_path(context: &MindContext) -> GridPath {
-    let committed = context.mind.nav_state.as_deref();
-    committed.and_then(|nav_state| nav_state.grid_path.clone()).unwrap_or_default()
+/// Takes the path as it was when the tick began, so that the last call of a tick wins. Only a call of
+/// `set_avoidance` since then counts.
+#[inline]
+fn take_path(context: &mut MindContext) -> GridPath {
+    let is_unchanged = context.pending.nav_state.is_none();
+    let pending = context.nav_state_mut().grid_path.take().unwrap_or_default();
+    if is_unchanged {
+        return pending;
+    }
+    let committed =
+        context.mind.nav_state.as_ref().and_then(|nav_state| nav_state.grid_path.clone());
+    GridPath { ignores_crowd: pending.ignores_crowd, ..committed.unwrap_or_default() }
 }
 
 /// Heads straight for a goal that none of the level's walls hides.
@@ -137,6 +179,7 @@ fn step_along_path(
 
 /// Fits a step of a route in among other bodies, and stores the path in the mind. The search has
 /// cost `steps`.
+#[inline]
 fn move_in_crowd(
     context: &mut SharedContext,
     body: &Body,
@@ -149,10 +192,6 @@ fn move_in_crowd(
     if let Some(request) = step.request {
         context.request(Request::Path(request))?;
     }
-    // The script may have called `set_avoidance` earlier in this tick.
-    let pending_path = context.nav_state_mut().grid_path.as_ref();
-    path.ignores_crowd = pending_path.is_some_and(|pending| pending.ignores_crowd);
-
     let acceleration = max_force.map(|force| force / body.mass);
     let leg = Leg {
         terrain: context.frame.terrain(),
@@ -165,28 +204,28 @@ fn move_in_crowd(
         quarry,
         acceleration,
         dt: context.dt,
-        elapsed: context.elapsed,
+        elapsed: context.elapsed + path.follower.as_ref().map_or(0.0, |last| last.coasted_seconds),
         now: context.mind.time,
     };
     let crowd = (!path.ignores_crowd).then_some(&context.shared().crowd);
-    let (velocity, follower) = leg.step(path.follower.as_ref(), crowd);
-    path.follower = Some(follower).filter(|follower| follower.is_finite());
+    let follower = path.follower.get_or_insert_with(|| leg.new_follower());
+    let velocity = leg.step(follower, crowd);
+    if step.no_route.is_some() {
+        // A follower that coasted would not know the reason.
+        follower.coasting_velocity = None;
+    }
+
+    let velocity = (step.no_route.is_none() || step.target.is_some()).then_some(velocity);
+    let grid_move = GridMove::new(follower, velocity, step.no_route, max_force, steps);
+    path.follower.take_if(|follower| !follower.is_finite());
+    store_path(context, path);
+    Ok(grid_move)
+}
+
+#[inline]
+fn store_path(context: &mut SharedContext, path: GridPath) {
     context.nav_state_mut().grid_path = Some(path);
     context.note_follower();
-
-    let result = match step.no_route {
-        Some(reason) => Err(reason),
-        None if follower.has_arrived => Ok(FollowStatus::Arrived),
-        None if follower.is_stuck() => Err(NoRoute::Stuck),
-        None => Ok(FollowStatus::Moving),
-    };
-    let looks_along_route = max_force.is_some() || follower.is_crowded || follower.has_arrived;
-    Ok(GridMove {
-        velocity: (step.no_route.is_none() || step.target.is_some()).then_some(velocity),
-        facing: Some(follower.heading)
-            .filter(|heading| looks_along_route && *heading != Vec2::ZERO),
-        search: RouteSearch { result, steps },
-    })
 }
 
 /// Finds the route to `goal`, or its first part. If that takes a long search, it asks for one.

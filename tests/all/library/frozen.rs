@@ -110,3 +110,13 @@ fn a_script_with_the_later_platformer_functions_runs() {
     game.frame.bodies[0] = standing(PLAYER, 0.7).with_tag("player");
     assert_eq!(blocked(game.ticks(1)), [true, true]);
 }
+
+#[test]
+fn a_script_with_the_later_route_functions_runs() {
+    let mut game = TestGame::new(include_str!("../../frozen/scripts/routes_v1.lua"));
+    game.frame.bodies[0].position = (3.0, 0.0).into();
+    let velocity = game.ticks(1).tick().unwrap().velocity.unwrap();
+    assert!(velocity.x < -5.0, "{velocity}");
+    assert_eq!(game.memory("desired"), Value::Vector((0.0, 6.0).into()));
+    assert_eq!(game.memory("status"), Value::from("moving"));
+}

@@ -14,12 +14,14 @@ mod controllers;
 mod walkers;
 
 mod docs;
+mod followers;
 mod frozen;
 mod groups;
 #[cfg(feature = "import")]
 mod import;
 #[cfg(feature = "inspector")]
 mod inspector;
+mod long_searches;
 mod memory;
 mod memory_tables;
 mod notes;

@@ -1,7 +1,12 @@
 //! Tests that play scenarios in the sandbox, with the helpers that they share.
 
+mod avoid_walls;
+mod crowds;
+mod escape;
+mod grid_levels;
 mod nodes;
 mod platformer;
+mod progress;
 mod shipped_enemies;
 mod threads;
 mod tiles;

@@ -1,0 +1,89 @@
+//! Routes that take several ticks to find.
+
+use lurcher::{
+    Body, Level, Value, Vec2, Wall,
+    nav::{ClearanceGrid, PathQuery, Terrain},
+};
+
+use crate::support::{TestGame, state_script};
+
+const GOAL: Vec2 = Vec2::new(4.0, 0.0);
+/// The way to the goal leads around either end of a wall that reaches this far up and down.
+const WALL_END: f32 = 330.0;
+
+/// Returns a level in which the goal is just behind a long wall, and a search first tries most of a
+/// field of pillars.
+fn level() -> Level {
+    let mut level = Level::default();
+    level.walls.push(Wall::new((1.0, -WALL_END), (2.0, WALL_END)));
+    for column in 1..70 {
+        for row in -90..90 {
+            let corner = Vec2::new(-3.0 * column as f32, 3.0 * row as f32 + (column % 3) as f32);
+            level.walls.push(Wall::new(corner, corner + 0.5));
+        }
+    }
+    level
+}
+
+fn game(code: &str) -> TestGame {
+    let mut game = TestGame::new(&state_script(code));
+    game.ai.set_level(level()).unwrap();
+    game.frame.dt = 1.0 / 60.0;
+    game
+}
+
+/// Asks in all three ways, and stores the meters to the goal, or the reason why they are not known.
+const ASK: &str = "local goal = vec(4, 0)
+    local steps, step = me:route(goal), me:next_step(goal)
+    local seconds, why = me:route_cost(goal)
+    assert((steps ~= nil) == (seconds ~= nil) and (step ~= nil) == (seconds ~= nil))
+    mem.x = why or seconds * me.speed";
+
+/// Ticks until the search has ended, and returns the hash after each tick.
+fn hashes_until_found(game: &mut TestGame) -> Vec<u64> {
+    let mut hashes = Vec::new();
+    while game.memory("x") == Value::from("searching") {
+        hashes.push(game.ticks(1).ai.hash());
+        assert!(hashes.len() < 200);
+    }
+    assert_eq!(game.take_messages(), [""; 0]);
+    hashes
+}
+
+#[test]
+fn a_script_hears_searching_and_then_the_cost_on_the_same_tick_after_any_restore() {
+    let mut original = game(ASK);
+    assert_eq!(original.ticks(3).memory("x"), Value::from("searching"));
+    let saved = serde_json::to_string(&original.ai.snapshot()).unwrap();
+    let hashes = hashes_until_found(&mut original);
+    let meters = original.memory("x").as_number().unwrap() as f32;
+    assert!((2.0 * WALL_END..2.0 * WALL_END + 8.0).contains(&meters), "{meters}");
+
+    // One runtime has already finished the search, and the other has never begun it.
+    for mut game in [original, game(ASK)] {
+        game.ai.restore(&serde_json::from_str(&saved).unwrap()).unwrap();
+        assert_eq!(hashes_until_found(&mut game), hashes);
+    }
+}
+
+#[test]
+fn a_follower_waits_for_a_long_search_though_its_goal_drifts() {
+    let mut game = game("mem.x = me:follow(vec(4, me.time * 6))");
+    let waits = (0..200).position(|_| {
+        let velocity = game.tick().unwrap().velocity.unwrap();
+        assert_eq!(game.memory("x"), Value::from("moving"));
+        velocity.y.abs() > 5.0
+    });
+    assert!(waits.is_some_and(|ticks| ticks > 3), "{waits:?}");
+}
+
+#[test]
+fn a_query_from_rust_never_gives_up() {
+    let terrain = Terrain::new(level());
+    let body = Body::new(0, Vec2::ZERO);
+    let clearance = ClearanceGrid::new(&terrain, body.size).unwrap();
+    let query = PathQuery { terrain: &terrain, body: &body, goal: GOAL };
+    let links = query.route(&clearance, &mut Default::default()).unwrap();
+    let meters = links.iter().map(|link| link.cost).sum::<f32>() * body.speed;
+    assert!((2.0 * WALL_END..2.0 * WALL_END + 8.0).contains(&meters), "{meters}");
+}
