@@ -73,6 +73,9 @@ pub(crate) struct GridPath {
     /// Whether the script has switched avoidance off. This too outlasts each path.
     #[serde(default)]
     pub ignores_crowd: bool,
+    /// Whether the game has done so. This outlasts a restart as well.
+    #[serde(default)]
+    pub overlaps: bool,
 }
 
 impl GridPath {
@@ -81,9 +84,15 @@ impl GridPath {
         self.corners.get(self.corners_passed as usize..).unwrap_or_default()
     }
 
+    /// Returns whether the enemy avoids others, and is avoided by them.
+    pub fn is_in_crowd(&self) -> bool {
+        !self.ignores_crowd && !self.overlaps
+    }
+
     /// Takes the route of `new`, and keeps what outlasts a path.
     pub fn replace_route(&mut self, new: Self) {
-        *self = Self { follower: self.follower, ignores_crowd: self.ignores_crowd, ..new };
+        let Self { follower, ignores_crowd, overlaps, .. } = *self;
+        *self = Self { follower, ignores_crowd, overlaps, ..new };
     }
 
     /// Forgets the route. The enemy keeps its place in the line for a new one.

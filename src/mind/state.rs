@@ -134,6 +134,19 @@ impl Mind {
         self.param_override(param).or_else(from_preset).unwrap_or(&param.default)
     }
 
+    /// Returns whether the game has said that the enemy's body is meant to overlap others.
+    pub fn overlaps(&self) -> bool {
+        let path = self.nav_state.as_ref().and_then(|nav_state| nav_state.grid_path.as_ref());
+        path.is_some_and(|path| path.overlaps)
+    }
+
+    pub fn set_overlaps(&mut self, overlaps: bool) {
+        if self.overlaps() != overlaps {
+            self.nav_state.get_or_insert_default().grid_path.get_or_insert_default().overlaps =
+                overlaps;
+        }
+    }
+
     /// Returns the name of the enemy's group.
     pub fn group<'a>(&'a self, schema: &'a Schema) -> &'a Arc<str> {
         self.extras.as_ref().and_then(|extras| extras.group.as_ref()).unwrap_or(&schema.group)

@@ -47,4 +47,6 @@ pub enum RuntimeCommand {
     Seed(u64),
     /// Changes the tile in this column and row, as [`set_tile`](crate::Runtime::set_tile) does.
     Tile(i32, i32, Tile),
+    /// Says whether an enemy is meant to overlap others, as [`set_overlaps`](crate::Runtime::set_overlaps) does.
+    Overlaps(BodyId, bool),
 }

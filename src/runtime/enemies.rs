@@ -42,8 +42,8 @@ impl Runtime {
         self.minds.remove(id).is_some()
     }
 
-    /// Starts a mind afresh, as for a respawn. The mind keeps the params, the group and the think rate that were set on
-    /// it.
+    /// Starts a mind afresh, as for a respawn. The mind keeps the params, the group, the think rate and the overlapping
+    /// that were set on it.
     ///
     /// # Errors
     /// If the body has no mind.
@@ -55,9 +55,11 @@ impl Runtime {
         let extras = self.release(id).map(Box::new);
         let (mind, schema) = self.mind_mut(id)?;
         let overrides = std::mem::take(&mut mind.overrides);
+        let overlaps = mind.overlaps();
         let rate = mind.schedule.as_ref().and_then(|schedule| schedule.rate);
         *mind = Mind { overrides, extras, ..Mind::new(mind.behavior, schema, id, seed) };
         mind.set_think_rate(rate);
+        mind.set_overlaps(overlaps);
         Ok(())
     }
 
@@ -126,6 +128,20 @@ impl Runtime {
 
         let (mind, _) = self.mind_mut(id)?;
         mind.set_think_rate(rate);
+        Ok(())
+    }
+
+    /// Says whether an enemy's body is meant to overlap other enemies. Such an enemy does not avoid others when it follows
+    /// a route, and they do not avoid it. The setting outlasts reloads and restarts.
+    ///
+    /// # Errors
+    /// If the body has no mind.
+    pub fn set_overlaps(&mut self, id: impl Into<BodyId>, overlaps: bool) -> Result<(), Error> {
+        let id = id.into();
+        self.record_command(|| RuntimeCommand::Overlaps(id, overlaps));
+
+        let (mind, _) = self.mind_mut(id)?;
+        mind.set_overlaps(overlaps);
         Ok(())
     }
 

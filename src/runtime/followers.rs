@@ -10,7 +10,7 @@ use crate::{
 
 impl Runtime {
     /// Lists the bodies that followers avoid in this tick. They are the bodies that have minds, apart from walkers and
-    /// those whose scripts have switched avoidance off.
+    /// those whose avoidance is switched off.
     pub(super) fn gather_crowd(&mut self, frame: &Frame, game: &dyn GameQueries) {
         // A game with no followers does not pay for a pass over its minds.
         for worker in &mut self.workers.workers {
@@ -26,7 +26,7 @@ impl Runtime {
         let mut cursor = scene.cursor_at(0.into());
         for (id, mind) in self.minds.iter_mut() {
             let path = mind.nav_state.as_ref().and_then(|nav_state| nav_state.grid_path.as_ref());
-            if path.is_some_and(|path| path.ignores_crowd) {
+            if path.is_some_and(|path| !path.is_in_crowd()) {
                 continue;
             }
             let follower = path

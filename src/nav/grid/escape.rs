@@ -91,9 +91,13 @@ impl EscapeMap {
             let room = (widths[index] * spacing / ROOMY_METERS).min(1.0);
             let share =
                 if is_at_rim(offset) { 1.0 } else { NARROW_WORTH + (1.0 - NARROW_WORTH) * room };
-            costs[index] = -METERS_PER_METER_GAINED * share * distances[index];
 
             let danger = (1.0 - meters / DANGER_METERS).max(0.0).powi(2);
+            // Staying near the threat costs more than the steps that lead away from it.
+            if meters >= touch_meters {
+                let staying = DANGER_COST * danger * DANGER_METERS / spacing;
+                costs[index] = staying - METERS_PER_METER_GAINED * share * distances[index];
+            }
             let weight =
                 if meters < touch_meters { TOUCH_COST } else { 1.0 + DANGER_COST * danger };
             map.weights[index] =

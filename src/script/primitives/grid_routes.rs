@@ -207,7 +207,7 @@ fn move_in_crowd(
         elapsed: context.elapsed + path.follower.as_ref().map_or(0.0, |last| last.coasted_seconds),
         now: context.mind.time,
     };
-    let crowd = (!path.ignores_crowd).then_some(&context.shared().crowd);
+    let crowd = path.is_in_crowd().then_some(&context.shared().crowd);
     let follower = path.follower.get_or_insert_with(|| leg.new_follower());
     let velocity = leg.step(follower, crowd);
     if step.no_route.is_some() {

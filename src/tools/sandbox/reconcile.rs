@@ -95,6 +95,7 @@ impl Sandbox {
         }
         _ = self.runtime.set_group(id, actor.group.as_deref());
         _ = self.runtime.set_think_rate(id, actor.think_rate);
+        _ = self.runtime.set_overlaps(id, actor.overlaps);
 
         // A new mind has none of the old values, so it needs them all.
         let old = if keeps_mind { old } else { None };

@@ -9,16 +9,16 @@ use crate::support::{TestGame, state_script};
 
 const GOAL: Vec2 = Vec2::new(4.0, 0.0);
 /// The way to the goal leads around either end of a wall that reaches this far up and down.
-const WALL_END: f32 = 330.0;
+const WALL_END: f32 = 500.0;
 
 /// Returns a level in which the goal is just behind a long wall, and a search first tries most of a
 /// field of pillars.
 fn level() -> Level {
     let mut level = Level::default();
     level.walls.push(Wall::new((1.0, -WALL_END), (2.0, WALL_END)));
-    for column in 1..70 {
-        for row in -90..90 {
-            let corner = Vec2::new(-3.0 * column as f32, 3.0 * row as f32 + (column % 3) as f32);
+    for column in 1..170 {
+        for row in -170..170 {
+            let corner = Vec2::new(-2.0 * column as f32, 2.0 * row as f32 + (column % 2) as f32);
             level.walls.push(Wall::new(corner, corner + 0.5));
         }
     }

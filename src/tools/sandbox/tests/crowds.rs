@@ -68,12 +68,12 @@ fn flyers_that_cannot_collide_still_keep_apart() {
 fn two_pass_head_on_unless_one_has_switched_avoidance_off() {
     let least_spacing = |avoids: &str| {
         let fields = r#"player: None, enemies: [
-            (name: "a", script: "test", at: (0, 0), overlaps: true, tags: ["east"]),
-            (name: "b", script: "test", at: (12, 0), overlaps: true)]"#;
+            (name: "a", script: "test", at: (0, 0), flies: true, size: (1, 1), tags: ["east"]),
+            (name: "b", script: "test", at: (12, 0), flies: true, size: (1, 1))]"#;
         let code = format!(
             "me:set_avoidance({avoids}) me:follow(vec(if me:has_tag('east') then 13 else -1, 0))"
         );
-        let mut sandbox = play("", fields, &code);
+        let mut sandbox = play("view: Platformer", fields, &code);
         let least = (0..150).map(|_| sandbox.run(1).least_spacing()).fold(f32::MAX, f32::min);
         assert!(sandbox.at("a").distance(Vec2::new(13.0, 0.0)) < 0.05);
         least
@@ -112,4 +112,17 @@ fn a_route_blends_with_other_steering() {
         play(&room_with_passage(11.0), fields, "me:steer(me:seek_route(vec(20, 2)) / 2)");
     assert!((sandbox.run(30).named("test").body.velocity.length() - 3.0).abs() < 0.01);
     assert!(sandbox.until(600, |sandbox| sandbox.at("test").distance(Vec2::new(20.0, 2.0)) < 0.1));
+}
+
+#[test]
+fn enemies_that_overlap_on_purpose_all_end_on_the_goal_also_after_a_restart() {
+    let fields =
+        r#"player: None, enemies: [(script: "test", count: 5, jitter: 1, overlaps: true)]"#;
+    let mut sandbox = play("", fields, "me:follow(vec(9, 0))");
+    for id in sandbox.enemies().map(|enemy| enemy.body.id).collect::<Vec<_>>() {
+        sandbox.runtime.restart(id).unwrap();
+    }
+    assert!(
+        sandbox.run(150).enemies().all(|enemy| enemy.body.position.distance(Vec2::X * 9.0) < 0.05)
+    );
 }

@@ -38,3 +38,9 @@ fn on_an_endless_plain_it_runs_on_away_from_the_threat() {
     // Twelve seconds at 6 m/s.
     assert!(sandbox.run(720).at("test").y > 70.0, "{}", sandbox.at("test"));
 }
+
+#[test]
+fn it_flees_from_a_threat_that_already_touches_it() {
+    let mut sandbox = flee(&room(&[]), (6.0, 7.0), (5.2, 7.0), "nil");
+    assert!(sandbox.run(120).at("test").x > 14.0);
+}

@@ -11,7 +11,13 @@ pub(super) fn boxes(boxes: &[[f32; 4]]) -> String {
 
 /// Returns the fields of a level that is a room from (0, 0) to (24, 14), with more `walls` in it.
 pub(super) fn room(walls: &[[f32; 4]]) -> String {
-    format!("bounds: [(min: (0, 0), max: (24, 14))], walls: {}", boxes(walls))
+    let sides = [
+        [-1.0, -1.0, 25.0, 0.0],
+        [-1.0, 14.0, 25.0, 15.0],
+        [-1.0, 0.0, 0.0, 14.0],
+        [24.0, 0.0, 25.0, 14.0],
+    ];
+    format!("walls: {}", boxes(&[&sides, walls].concat()))
 }
 
 /// Returns a room that is divided from x = 10 to `right`, but for a passage from y = 6 to 7.

@@ -24,10 +24,9 @@ fn a_crowd_settles_close_around_one_goal_and_moves_on_with_it() {
         assert!(!sandbox.until(700, |sandbox| sandbox.count_saying("b", "stuck") > 0));
         assert_eq!(sandbox.count_saying("a", "arrived"), 25);
         for Entity { body, .. } in sandbox.enemies() {
-            // Packed perfectly, 25 balls of this size would reach 2.6 m.
-            assert!(
-                body.position.distance(Vec2::new(15.0, 0.0)) < 4.5 && body.velocity.length() < 0.02
-            );
+            // Packed perfectly, 25 balls of this size would reach 2.6 m, and in single file 24 m.
+            assert!(body.position.distance(Vec2::new(15.0, 0.0)) < 2.0 * 2.6, "{}", body.position);
+            assert!(body.velocity.length() < 0.02, "{}", body.velocity);
         }
         assert!(sandbox.run(400).enemies().all(|enemy| enemy.body.position.x > 30.0));
     }
