@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::{
     leg::Leg,
-    members::{Neighbor, radius_of},
+    members::{Member, Neighbor, radius_of},
 };
 use crate::mind::{Follower, RightOfWay, Standing};
 
@@ -160,6 +160,16 @@ impl Leg<'_> {
         })
     }
 
+    /// Returns whether `other` is ahead of the follower in a queue. In a queue for one goal, a claim that
+    /// has only been borrowed does not put it there.
+    fn waits_for(&self, me: &Follower, member: &Member, other: &Follower) -> bool {
+        if self.shares_goal(member, other.goal) {
+            other.meters_left < self.meters_left
+        } else {
+            self.is_outranked(me, member, other)
+        }
+    }
+
     /// Counts the time that the follower has waited. That is no longer than any follower ahead of it
     /// has waited, so a queue that moves at its front is not stuck at its back.
     pub(super) fn track_waiting(&self, me: &mut Follower, neighbors: &[Neighbor]) {
@@ -168,7 +178,7 @@ impl Leg<'_> {
             if let Some(other) = &member.follower
                 && !other.has_arrived
                 && other.waited_seconds < me.waited_seconds
-                && self.is_outranked(me, member, other)
+                && self.waits_for(me, member, other)
             {
                 me.waited_seconds = other.waited_seconds;
             }
