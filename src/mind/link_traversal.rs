@@ -35,19 +35,19 @@ pub(crate) struct LinkTraversal {
     pub aim: Option<f32>,
     /// The parts of the flight that come before the body makes for `aim`.
     #[serde(default)]
-    pub legs: Arc<[Leg]>,
+    pub legs: Arc<[FlightLeg]>,
     #[serde(default)]
     pub progress: FlightProgress,
 }
 
 /// One part of a flight, in which the body steers to one x until something ends that part.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Leg {
+pub(crate) struct FlightLeg {
     pub toward: f32,
     pub end: LegEnd,
 }
 
-/// What ends a [`Leg`]. A height is a y of the feet.
+/// What ends a [`FlightLeg`]. A height is a y of the feet.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum LegEnd {
     /// The body has risen to this height, or has stopped rising.
@@ -120,11 +120,11 @@ impl LinkTraversal {
             [self.aim.unwrap_or(0.0), resumes_at, expected_rise, seconds_at_wall, level_seconds];
         self.numbers().into_iter().chain(others).all(f32::is_finite)
             && held_jump.is_none_or(HeldJump::is_finite)
-            && self.legs.iter().all(Leg::is_finite)
+            && self.legs.iter().all(FlightLeg::is_finite)
     }
 }
 
-impl Leg {
+impl FlightLeg {
     fn is_finite(&self) -> bool {
         let number = match self.end {
             LegEnd::RisesTo(y) | LegEnd::FallsTo(y) | LegEnd::AirJump(y) => y,

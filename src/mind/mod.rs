@@ -42,7 +42,7 @@ pub(crate) use follower::{Follower, RightOfWay, Standing};
 pub(crate) use grid_path::{Destination, GridPath, PathCorner};
 pub(crate) use group::{GroupState, Groups};
 pub(crate) use inbox::Inbox;
-pub(crate) use link_traversal::{FlightProgress, HeldJump, Leg, LegEnd, LinkTraversal};
+pub(crate) use link_traversal::{FlightLeg, FlightProgress, HeldJump, LegEnd, LinkTraversal};
 pub use mark::Mark;
 pub(crate) use nav_state::NavState;
 pub(crate) use nearest::RecentNearest;

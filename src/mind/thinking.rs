@@ -4,7 +4,7 @@
 //! it repeats the lasting parts of its last intent.
 
 use super::{Mind, NavState, Schema, TIME_SLACK, ThinkSchedule};
-use crate::api::{BodyId, Intent};
+use crate::api::{Body, BodyId, Intent};
 
 impl Mind {
     /// Returns how many times per second the mind thinks, or `None` if it thinks on every tick.
@@ -95,6 +95,33 @@ impl Mind {
         } = *intent;
         schedule.held_intent =
             Intent { force, velocity, facing, run, climb, aim, ..Intent::default() };
+    }
+
+    /// Notes the intent that a thought has ended with, which may differ from what `follow` asked for.
+    pub fn note_thought(&mut self, intent: &Intent) {
+        let Some(nav_state) = &mut self.nav_state else { return };
+        let walker = &mut nav_state.walker;
+        match &mut walker.last_step {
+            Some(step) if step.time == self.time => {
+                step.run = intent.run.unwrap_or(0.0);
+                step.climb = intent.climb.unwrap_or(0.0);
+                step.pressed_button = intent.jump.is_some() || intent.dash;
+            }
+            _ => walker.needs_every_tick = false,
+        }
+    }
+
+    /// Keeps the button of the script's own jump down in `intent`, until the jump is high enough.
+    #[inline]
+    pub fn hold_jump(&mut self, body: &Body, gravity: f32, intent: &mut Intent) {
+        let Some(nav_state) = &mut self.nav_state else { return };
+        let held_jump = &mut nav_state.walker.held_jump;
+        let cut = body.movement().jump_cut;
+        *held_jump = held_jump.filter(|jump| {
+            intent.jump.is_some()
+                || jump.must_stay_down(body.position.y, body.velocity.y, cut, gravity)
+        });
+        intent.hold_jump |= held_jump.is_some();
     }
 
     /// Makes the mind think on its next tick.

@@ -4,8 +4,8 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{HeldJump, Mind};
-use crate::api::{Body, Footing, Intent, LinkKind};
+use super::HeldJump;
+use crate::api::{Footing, LinkKind};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,6 +22,10 @@ pub(crate) struct WalkerState {
     pub setbacks: Vec<Setback>,
     /// When a link last failed.
     pub last_setback_at: f64,
+    /// How many times the body has gone back to links that it had given up.
+    pub retries: u32,
+    /// The seconds for which a shove may still be moving the body.
+    pub shove_seconds: f32,
     pub stall: Stall,
     /// Where the body is fleeing to, and when it chose that place.
     pub refuge: Option<(Vec2, f64)>,
@@ -38,6 +42,7 @@ pub(crate) struct LastStep {
     pub feet: Vec2,
     pub velocity: Vec2,
     pub footing: Footing,
+    pub health: Option<f32>,
     pub run: f32,
     pub climb: f32,
     /// Whether the body asked for a jump or a dash.
@@ -68,6 +73,8 @@ pub(crate) struct LinkAttempt {
     pub is_fallback: bool,
     /// Whether the body has begun its run-up, and so keeps to this link.
     pub is_running_up: bool,
+    /// How many times the body has turned around on its way to the takeoff.
+    pub turns: u32,
     /// Whether the body has taken off.
     pub is_taken: bool,
     /// Whether something outside has pushed the body since it last stood.
@@ -106,11 +113,11 @@ pub(crate) struct Stall {
 impl WalkerState {
     pub(super) fn is_finite(&self) -> bool {
         let Self { seen, stall, .. } = self;
-        let mut numbers = vec![self.foot_offset, stall.seconds, stall.meters];
+        let mut numbers = vec![self.foot_offset, self.shove_seconds, stall.seconds, stall.meters];
         let mut points = vec![stall.at];
         let mut times = vec![self.last_setback_at];
         if let Some(step) = self.last_step {
-            numbers.extend([step.run, step.climb]);
+            numbers.extend([step.run, step.climb, step.health.unwrap_or(0.0)]);
             points.extend([step.feet, step.velocity]);
             times.push(step.time);
         }
@@ -134,34 +141,5 @@ impl WalkerState {
             && times.into_iter().all(f64::is_finite)
             && rates.into_iter().flatten().all(|rate| rate.is_finite() && rate > 0.0)
             && self.held_jump.is_none_or(HeldJump::is_finite)
-    }
-}
-
-impl Mind {
-    /// Notes the intent that a thought has ended with, which may differ from what `follow` asked for.
-    pub fn note_thought(&mut self, intent: &Intent) {
-        let Some(nav_state) = &mut self.nav_state else { return };
-        let walker = &mut nav_state.walker;
-        match &mut walker.last_step {
-            Some(step) if step.time == self.time => {
-                step.run = intent.run.unwrap_or(0.0);
-                step.climb = intent.climb.unwrap_or(0.0);
-                step.pressed_button = intent.jump.is_some() || intent.dash;
-            }
-            _ => walker.needs_every_tick = false,
-        }
-    }
-
-    /// Keeps the button of the script's own jump down in `intent`, until the jump is high enough.
-    #[inline]
-    pub fn hold_jump(&mut self, body: &Body, gravity: f32, intent: &mut Intent) {
-        let Some(nav_state) = &mut self.nav_state else { return };
-        let held_jump = &mut nav_state.walker.held_jump;
-        let cut = body.movement().jump_cut;
-        *held_jump = held_jump.filter(|jump| {
-            intent.jump.is_some()
-                || jump.must_stay_down(body.position.y, body.velocity.y, cut, gravity)
-        });
-        intent.hold_jump |= held_jump.is_some();
     }
 }

@@ -12,6 +12,7 @@ fn a_frozen_script_uses_every_primitive() {
         include_str!("../../tests/frozen/scripts/every_word_v1.lua"),
         include_str!("../../tests/frozen/scripts/platformer_v1.lua"),
         include_str!("../../tests/frozen/scripts/routes_v1.lua"),
+        include_str!("../../tests/frozen/scripts/movement_v1.lua"),
     );
     let code = frozen.lines().map(|line| line.split_once("--").map_or(line, |(code, _)| code));
     let words: Vec<_> =

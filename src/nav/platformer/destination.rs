@@ -1,11 +1,12 @@
 //! Works out where a route to a goal ends: on a floor, on a ladder or on a moving platform.
 
 use glam::Vec2;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{
     extent::Extent,
     generate::{ladder_floors, ladders_in},
+    goal::{Finish, GoalBody, RouteEnd, WalkerGoal},
     ledges::{FLOOR_TOLERANCE, LedgePoint, floor_under},
     planner::Planner,
 };
@@ -22,60 +23,6 @@ const LEAP_STEPS: u32 = 20;
 const LEAP_DT: f32 = 0.1;
 /// A route ends at least this many meters from the end of a ledge.
 const GOAL_INSET: f32 = 0.02;
-
-/// What a walker is trying to get to.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct WalkerGoal {
-    pub(super) position: Vec2,
-    /// Set if the goal is a body that walks.
-    pub(super) body: Option<GoalBody>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct GoalBody {
-    pub size: Vec2,
-    velocity: Vec2,
-    footing: Footing,
-    fall_gravity: f32,
-}
-
-impl WalkerGoal {
-    pub fn point(position: Vec2) -> Self {
-        Self { position, body: None }
-    }
-
-    pub fn body(body: &Body) -> Self {
-        let Body { size, velocity, footing, .. } = *body;
-        let walker =
-            GoalBody { size, velocity, footing, fall_gravity: body.movement().fall_gravity };
-        Self { position: body.position, body: (!body.flies).then_some(walker) }
-    }
-}
-
-/// Where a route ends: its destination.
-#[derive(Clone, Debug)]
-pub(super) struct RouteEnd {
-    /// The points on ledges from which the goal can be reached.
-    pub ends: SmallVec<[LedgePoint; 2]>,
-    pub finish: Finish,
-}
-
-/// How a body gets from the end of its route to its goal.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Finish {
-    /// The goal is there.
-    Floor,
-    /// The body climbs the ladder that fills the box `ladder`, until its feet are at `at`.
-    Ladder { ladder: Extent, at: Vec2 },
-    /// The goal is on the moving platform with this index, `offset` meters from its left end.
-    Platform { index: usize, offset: f32 },
-}
-
-impl RouteEnd {
-    pub fn on_floor(point: LedgePoint) -> Self {
-        Self { ends: smallvec![point], finish: Finish::Floor }
-    }
-}
 
 /// Returns the index of the moving platform that a body stands on, if any.
 pub(crate) fn platform_under(
@@ -174,12 +121,11 @@ impl Planner<'_> {
             && let Some(ladder) =
                 ladder_at(self.terrain, goal.position, if is_on_ladder { 0.5 } else { 0.0 })
         {
-            let ends =
-                SmallVec::from_vec(ladder_floors(ledges, ladder, self.map.ballistics.gait.jump));
             let at = Vec2::new(
                 ladder.min.x.midpoint(ladder.max.x),
                 goal.position.y.clamp(ladder.min.y, ladder.max.y),
             );
+            let ends = self.floors_of(ladder, at.y);
             if !ends.is_empty()
                 && ends.iter().all(|end: &LedgePoint| end.at.distance(at) > FLOOR_TOLERANCE)
             {
@@ -187,6 +133,18 @@ impl Planner<'_> {
             }
         }
         self.locate(goal.position).map(RouteEnd::on_floor)
+    }
+
+    /// Returns the floors of a ladder that no wall or hazard cuts off from the height `y` on it.
+    pub(super) fn floors_of(&self, ladder: Extent, y: f32) -> SmallVec<[LedgePoint; 2]> {
+        let gait = &self.map.ballistics.gait;
+        let middle_at =
+            |y: f32| Vec2::new(ladder.min.x.midpoint(ladder.max.x), y + gait.size.y / 2.0);
+        let is_in_the_way = |kind| matches!(kind, ColliderKind::Solid | ColliderKind::Hazard);
+        let is_open = |floor: &LedgePoint| {
+            self.terrain.is_clear(Vec2::ZERO, middle_at(floor.at.y), middle_at(y), is_in_the_way)
+        };
+        ladder_floors(&self.map.ledges, ladder, gait.jump).into_iter().filter(is_open).collect()
     }
 
     /// Returns where a body in mid-leap lands if it keeps its speed.

@@ -12,7 +12,7 @@ use super::{
     ballistics::Ballistics,
     extent::Extent,
     gait::Gait,
-    generate::{HandLinks, Site, Subject, Survey, ride_links},
+    generate::{EXPLAINED_DEPTH, HandLinks, Site, Subject, Survey, ride_links},
     ledge_finder::{OVERRUN_METERS, find_ledges, platform_ledges},
     ledges::{Ledge, LedgePoint, Ledges, MAX_NODE_HEIGHT, side_index},
     map_link::MapLink,
@@ -330,10 +330,26 @@ impl LinkMap {
         };
         let by_hand =
             self.failed_hand_links(speed).map(|(_, rejection)| rejection).find(ends_on_ledge);
-        by_hand
-            .copied()
-            .or_else(|| self.rejections_onto(ledge, speed).next())
-            .map(|rejection| rejection.reason)
+        if let Some(rejection) = by_hand {
+            return Some(rejection.reason);
+        }
+
+        // No jump is tried from a floor that is far below, though that floor may be the nearest.
+        let nearest = self.rejections_onto(ledge, speed).next();
+        let depth = nearest.map_or(f32::MAX, |jump| jump.takeoff.distance(jump.landing));
+        let reach =
+            self.ballistics.gait.jump * (1.0 + self.ballistics.gait.movement.air_jumps as f32);
+        let top = self.ledges[ledge].extent();
+        let below = Extent {
+            min: top.min - Vec2::new(reach, depth),
+            max: Vec2::new(top.max.x + reach, top.min.y - reach),
+        };
+        if depth > reach + EXPLAINED_DEPTH
+            && !self.ledges.overlapping_in_any_order(below).is_empty()
+        {
+            return Some(LinkFailure::TooHigh);
+        }
+        nearest.map(|rejection| rejection.reason)
     }
 }
 

@@ -46,11 +46,10 @@ pub(super) struct MapLink {
 impl MapLink {
     /// Returns a link that starts from rest, takes no time, and suits a body of any speed.
     pub fn new(kind: LinkKind, from: LedgePoint, to: LedgePoint, traversal: LinkTraversal) -> Self {
-        let LinkTraversal { takeoff, landing, speed, jump, .. } = traversal;
-        let numbers =
-            [takeoff.x, takeoff.y, landing.x, landing.y, speed, jump, f32::from(kind as u8)];
+        let LinkTraversal { takeoff, landing, speed, jump, column, aim, ref legs, .. } = traversal;
+        let numbers = (kind as u8, takeoff, landing, speed, jump, column, aim, legs);
         Self {
-            id: xxh3_64(numbers.map(f32::to_le_bytes).as_flattened()),
+            id: xxh3_64(&postcard::to_stdvec(&numbers).unwrap_or_default()),
             from,
             to,
             kind,

@@ -12,7 +12,7 @@
 //!    `link_trial` as a `map_link`. A link knows the least of the `speeds` that it needs, and a survey
 //!    of links knows the `extent` of the level that it depends on.
 //!
-//! In play, `planner` plans a route to a `destination`, with the searches of `route_table`. `follow/`
+//! In play, `planner` plans a route to the `destination` of a `goal`, with the searches of `route_table`. `follow/`
 //! turns that plan into the controls for one tick. `takeoff` brings a body to the start of a link, and
 //! `traversal` gives the controls along the link, both in a trial and in play.
 //!
@@ -42,6 +42,7 @@ mod extent;
 mod follow;
 mod gait;
 mod generate;
+mod goal;
 mod graph;
 mod graph_builder;
 mod ledge_finder;
@@ -60,10 +61,11 @@ mod tests;
 mod traversal;
 mod verify;
 
-pub(crate) use destination::{WalkerGoal, platform_under};
+pub(crate) use destination::platform_under;
 pub(super) use extent::Extent;
 pub(crate) use follow::{WalkerStep, WalkerTick};
 pub use gait::Gait;
+pub(crate) use goal::WalkerGoal;
 pub use graph::{Graph, GraphNode};
 pub(crate) use ledges::FLOOR_TOLERANCE;
 #[cfg(feature = "project")]

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::{
     ballistics::Ballistics,
-    destination::{Finish, RouteEnd, WalkerGoal},
+    goal::{Finish, RouteEnd, WalkerGoal},
     ledges::LedgePoint,
     link_map::LinkMap,
     map_link::MapLink,
@@ -35,7 +35,7 @@ const MAX_TABLE_LEDGES: usize = 500_000;
 const MAX_REMEMBERED_GOALS: usize = 4;
 
 #[derive(PartialEq, Eq, Hash)]
-struct TableKey {
+struct SearchKey {
     direction: SearchDirection,
     ledge: usize,
     x_bits: u32,
@@ -46,7 +46,7 @@ struct TableKey {
 /// The searches that have been made on one link map. Drop them when the map changes.
 #[derive(Default)]
 pub(in crate::nav) struct RouteTables {
-    tables: FxHashMap<TableKey, RouteTable>,
+    tables: FxHashMap<SearchKey, RouteTable>,
     goals: SmallVec<[(WalkerGoal, Option<RouteEnd>); MAX_REMEMBERED_GOALS]>,
     /// How many searches toward a goal have been begun.
     pub searches_begun: usize,
@@ -216,10 +216,17 @@ impl<'a> Planner<'a> {
         from: LedgePoint,
         destination: &RouteEnd,
     ) -> Result<RoutePlan, NoRoute> {
-        self.find_plan(from, destination).ok_or_else(|| {
-            let ledge = destination.ends.first().map(|end| end.ledge);
-            NoRoute::Unreachable(ledge.and_then(|ledge| self.map.failure_onto(ledge, self.speed)))
-        })
+        if let Some(plan) = self.find_plan(from, destination) {
+            return Ok(plan);
+        }
+        let avoided = std::mem::take(&mut self.avoided);
+        let has_given_up = !avoided.is_empty() && self.find_plan(from, destination).is_some();
+        self.avoided = avoided;
+        if has_given_up {
+            return Err(NoRoute::LinkFailed);
+        }
+        let ledge = destination.ends.first().map(|end| end.ledge);
+        Err(NoRoute::Unreachable(ledge.and_then(|ledge| self.map.failure_onto(ledge, self.speed))))
     }
 
     /// Does the same as [`plan`](Self::plan), without working out why there is no route.
@@ -286,9 +293,13 @@ impl<'a> Planner<'a> {
         if self.speed <= 0.0 {
             return None;
         }
-        // Every body on a ledge can reach the same places, unless a walk along it is barred.
-        let is_barred = map.hand_links.has_barrier_on(from.ledge) || ledge.snags != [None; 2];
-        let origin = if is_barred { from } else { LedgePoint { at: ledge.left, ..from } };
+        // Two places that a body can walk between, both ways, share one search.
+        let is_joined = |x: &f32| {
+            map.walk(from.ledge, from.at.x, *x).and(map.walk(from.ledge, *x, from.at.x)).is_some()
+        };
+        let takeoffs = map.outgoing(from.ledge).iter().map(|link| link.from.at.x);
+        let shared_x = [ledge.left.x, ledge.right.x].into_iter().chain(takeoffs).find(is_joined);
+        let origin = shared_x.map_or(from, |x| map.ledges.point_on(from.ledge, x, 0.0));
         self.table(origin, SearchDirection::FromStart).nearest_to(map, goal)
     }
 
@@ -299,7 +310,7 @@ impl<'a> Planner<'a> {
 
     #[inline]
     fn table(&mut self, origin: LedgePoint, direction: SearchDirection) -> &mut RouteTable {
-        let key = TableKey {
+        let key = SearchKey {
             direction,
             ledge: origin.ledge,
             x_bits: origin.at.x.to_bits(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::{
-    destination::WalkerGoal,
+    goal::WalkerGoal,
     graph::Graph,
     planner::{Planner, RouteTables},
 };

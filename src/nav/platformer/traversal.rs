@@ -11,7 +11,7 @@ use glam::Vec2;
 use super::ballistics::{Ballistics, speed_to_stop_at};
 use crate::{
     api::Footing,
-    mind::{FlightProgress, HeldJump, Leg, LegEnd, LinkTraversal},
+    mind::{FlightLeg, FlightProgress, HeldJump, LegEnd, LinkTraversal},
     movement::Drive,
     space::SKIN,
 };
@@ -30,7 +30,7 @@ const SECONDS_TO_TOUCH_WALL: f32 = 0.1;
 /// A body that is short of its landing tries to make that up over at least this many seconds.
 const MIN_CATCH_UP_SECONDS: f32 = 0.05;
 /// A climber that cannot step off its ladder feels for the opening, this many meters above and below
-/// its landing, and for this many seconds each.
+/// its landing, and for this many seconds each, besides the time that the step takes.
 const LADDER_SEARCH_METERS: f32 = 0.12;
 const LADDER_SEARCH_SECONDS: f32 = 0.3;
 
@@ -91,8 +91,15 @@ impl LinkTraversal {
         }
     }
 
+    /// Has a climb go on at `speed`, with as much more or less time as that needs.
+    pub(super) fn set_climb_speed(&mut self, speed: f32) {
+        let speed = speed.max(0.01);
+        self.timeout = self.age + (self.timeout - self.age) * self.climb.abs().max(0.01) / speed;
+        self.climb = speed.copysign(self.climb);
+    }
+
     /// Returns the leg that the body is on, or `None` once it is making for its landing.
-    pub(super) fn leg(&self) -> Option<Leg> {
+    pub(super) fn leg(&self) -> Option<FlightLeg> {
         self.legs.get(self.progress.legs_done as usize).copied()
     }
 
@@ -183,7 +190,7 @@ impl LinkTraversal {
     }
 
     /// Returns the x that a leg steers to. A body does not slow down for a wall that it jumps off.
-    fn x_to_steer_to(&self, leg: Leg) -> f32 {
+    fn x_to_steer_to(&self, leg: FlightLeg) -> f32 {
         match leg.end {
             LegEnd::WallJump(side) => leg.toward + side * 1000.0,
             _ => leg.toward,
@@ -232,7 +239,7 @@ impl LinkTraversal {
         drive
     }
 
-    fn is_leg_over(&mut self, leg: Leg, body: Sensed, rise: f32, dt: f32) -> bool {
+    fn is_leg_over(&mut self, leg: FlightLeg, body: Sensed, rise: f32, dt: f32) -> bool {
         let feet = body.feet;
         let gap = (leg.toward - feet.x).abs();
         let seconds_at_wall = self.progress.seconds_at_wall;
@@ -276,7 +283,9 @@ impl LinkTraversal {
         }
 
         let searches = [0.0, LADDER_SEARCH_METERS, -LADDER_SEARCH_METERS];
-        let search = searches[(*level_seconds / LADDER_SEARCH_SECONDS) as usize % searches.len()];
+        let seconds_to_step_off = (self.landing.x - self.column).abs() / self.climb.abs();
+        let seconds_per_search = LADDER_SEARCH_SECONDS + seconds_to_step_off;
+        let search = searches[(*level_seconds / seconds_per_search) as usize % searches.len()];
         let height_left = self.landing.y + search - feet.y;
         let climb = if height_left.abs() < SKIN / 2.0 { 0.0 } else { speed_for(height_left) };
         let target_x = if *level_seconds > dt { self.landing.x } else { self.column };

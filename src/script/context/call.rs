@@ -51,6 +51,8 @@ pub(in crate::script) struct CallInputs<'a> {
     pub limits: &'a Limits,
     /// The seconds for which this call's intent will hold.
     pub dt: f32,
+    /// The seconds of this tick.
+    pub tick_dt: f32,
     /// The seconds since the enemy last thought.
     pub elapsed: f32,
     pub id: BodyId,

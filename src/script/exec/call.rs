@@ -113,6 +113,7 @@ fn run_script(
                 frame: FrameView::new(batch.scene),
                 limits: batch.limits,
                 dt,
+                tick_dt: enemy.dt,
                 elapsed,
                 id: enemy.id,
                 me: enemy.me,

@@ -10,7 +10,7 @@ use super::{
     route_search::{RouteSearch, too_many_gaits},
 };
 use crate::{
-    api::{Action, ActionId, Body, Kind, Value},
+    api::{Action, ActionId, Body, Kind, LinkKind, Value},
     mind::{Mark, NavState},
     nav::{Planner, WalkerGoal, WalkerStep, WalkerTick},
     script::context::{Fault, Remark, SharedContext},
@@ -34,10 +34,11 @@ pub(super) fn search_graph<T>(
     let terrain = context.frame.terrain();
     let platforms = &context.shared().platforms;
     let nav_state = context.mind.nav_state.as_deref();
+    let time = context.mind.time;
     let planner = context.nav_cache()?.planner(terrain, body.into()).ok_or_else(too_many_gaits)?;
     let mut planner = planner.with_platforms(platforms);
     if let Some(nav_state) = nav_state {
-        planner.avoid(&nav_state.walker);
+        planner.avoid(&nav_state.walker, time);
     }
     let result = search(&mut planner);
     Ok(RouteSearch { result, steps: 2 * planner.search_step_cost() })
@@ -72,8 +73,10 @@ fn take_step(
     body: &Body,
     decide: impl FnOnce(&mut Planner, WalkerTick, &mut NavState) -> (WalkerStep, WalkerGoal),
 ) -> Result<RouteSearch<FollowStatus>, Fault> {
-    let tick =
-        WalkerTick { body, time: context.mind.time, dt: context.dt, elapsed: context.elapsed };
+    let time = context.mind.time;
+    let dt = context.tick_dt;
+    let period = context.mind.think_rate(context.schema).map_or(dt, |rate| dt.max(rate.recip()));
+    let tick = WalkerTick { body, time, dt, period, elapsed: context.elapsed };
     let is_inspected = context.debug.is_some();
 
     // The last call of a tick wins, so each call starts from where the tick did.
@@ -89,6 +92,9 @@ fn take_step(
         Ok(step)
     })?;
     if let Some(pending) = context.pending.nav_state.take() {
+        if pending.walker.last_step.is_some_and(|step| step.time == time) {
+            undo_step(context);
+        }
         state.goal = pending.goal;
         state.grid_path = pending.grid_path;
         state.walker.held_jump = pending.walker.held_jump;
@@ -98,6 +104,22 @@ fn take_step(
         context.mark(|| Mark::Route { steps });
     }
     Ok(RouteSearch { result: result.and_then(|step| apply(context, step)), steps })
+}
+
+/// Takes back what an earlier call of this tick has asked for.
+fn undo_step(context: &mut SharedContext) {
+    let links = &context.frame.terrain().level().links;
+    let intent = &mut context.intent;
+    if intent.link.is_some_and(|link| link.kind == LinkKind::Action)
+        && let Some(actions) = &mut intent.started_actions
+    {
+        let is_of_a_link = |action: &Action| {
+            links.iter().any(|link| link.action.as_deref() == Some(&*action.name))
+        };
+        actions.0.retain(|action| !is_of_a_link(action));
+    }
+    (intent.run, intent.jump, intent.climb) = (None, None, None);
+    (intent.hold_jump, intent.dash) = (false, false);
 }
 
 fn apply(context: &mut SharedContext, step: WalkerStep) -> RouteResult<FollowStatus> {

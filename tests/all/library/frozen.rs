@@ -1,7 +1,9 @@
 //! Scripts and snapshots that earlier versions wrote must still run.
 //! Never edit a file in `tests/frozen`: add another.
 
-use lurcher::{Body, Config, Footing, Level, Node, Scripts, Snapshot, Value, View, Wall};
+use lurcher::{
+    Body, Config, Dash, Footing, Level, Node, Scripts, Snapshot, Value, View, Wall, WallJump,
+};
 
 use crate::support::{ENEMY, PLAYER, TestGame, example_scripts, frozen_platformer};
 
@@ -119,4 +121,31 @@ fn a_script_with_the_later_route_functions_runs() {
     assert!(velocity.x < -5.0, "{velocity}");
     assert_eq!(game.memory("desired"), Value::Vector((0.0, 6.0).into()));
     assert_eq!(game.memory("status"), Value::from("moving"));
+}
+
+#[test]
+fn a_script_with_a_movement_and_a_dash_runs() {
+    let mut game = TestGame::new(include_str!("../../frozen/scripts/movement_v1.lua"));
+    game.ai.set_level(frozen_platformer()).unwrap();
+    let body = game.ai.body_for("enemy", ENEMY, (20.0, 0.0)).unwrap().unwrap();
+    let movement = *body.movement();
+    assert_eq!(
+        [
+            movement.acceleration,
+            movement.braking,
+            movement.air_acceleration,
+            movement.max_fall,
+            movement.jump_cut
+        ],
+        [60.0, 50.0, 39.0, 18.0, 0.5].map(Some)
+    );
+    assert_eq!((movement.fall_gravity, movement.air_jumps, movement.step_up), (1.5, 1, 0.25));
+    assert_eq!(
+        (movement.wall_jump, movement.dash),
+        (Some(WallJump::new(7.0, 2.5)), Some(Dash::new(18.0, 0.25)))
+    );
+
+    game.frame.bodies[1] = body.with_footing(Footing::Ground);
+    let intent = game.tick().unwrap();
+    assert!(intent.dash && intent.run.unwrap() < 0.0);
 }

@@ -89,7 +89,7 @@ fn what_has_an_effect_gets_no_note() {
         assert_eq!(top_down_game(code).notes(), [""; 0], "{code}");
     }
     assert_eq!(
-        platformer_game("me:move(vec(3, 0)) me:jump() me:follow(vec(9, 0))", Footing::Ground, 0.02)
+        platformer_game("me:move(vec(3, 0)) me:jump() me:follow(vec(9, 0))", Footing::Ground, 0.08)
             .notes(),
         [""; 0]
     );
@@ -115,8 +115,8 @@ fn a_walker_is_told_what_it_cannot_do_and_a_game_what_it_has_wrong() {
         .assert_one_note("3: #1 rests on a floor, and the game says that its `footing` is `Air`");
     platformer_game(follows, Footing::Ground, 0.45)
         .assert_one_note("3: the `footing` of #1 is `Ground`, but its feet are 0.45 m above");
-    platformer_game(follows, Footing::Ground, -0.08)
-        .assert_one_note("3: the `footing` of #1 is `Ground`, but its feet are 0.08 m below");
+    platformer_game(follows, Footing::Ground, -0.2)
+        .assert_one_note("3: the `footing` of #1 is `Ground`, but its feet are 0.20 m below");
     platformer_game(follows, Footing::Ground, 9.0)
         .assert_one_note("3: the `footing` of #1 is `Ground`, but the level has no floor");
 }

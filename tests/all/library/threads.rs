@@ -146,7 +146,7 @@ fn a_flood_of_prints_is_cut_at_the_same_line() {
 #[test]
 fn the_limit_on_kinds_of_body_stops_the_same_enemies() {
     let outcome = run_on_any_threads("me:follow(vec(3, 0))", |mut body| {
-        body.speed = 1.0 + (body.id.0 / 16) as f32;
+        body.jump = 1.0 + (body.id.0 / 16) as f32;
         body.standing((0.8, 0.9), Footing::Ground)
     });
     assert_eq!(outcome.decisions[0].intents().last().unwrap().0.0, 64 * 16 - 1);

@@ -79,7 +79,8 @@ fn a_body_beside_a_step_jumps_without_backing_up() {
             tuning,
             Reporting::EXACT,
         );
-        game.watch = Some(|_, journey, _| assert!(journey.character.x >= 4.5));
+        game.watch =
+            Some(|_, journey, _| assert!(journey.character.x >= 4.5, "{:?}", journey.character));
         let journey = &game.play(&[((4, 1), (8, 2))], SIXTY, 5.0)[0];
         assert_eq!((&journey.ending, kinds(journey)), (&Ending::Arrived, vec![LinkKind::Jump]));
     }
@@ -156,16 +157,44 @@ fn a_body_whose_link_fails_takes_another_way() {
 }
 
 #[test]
+fn a_body_that_never_gets_up_to_its_declared_speed_does_not_take_run_ups_for_ever() {
+    let mut ai = two_floors(Config::default(), 5.0, PRINT_STATUS, |_| {});
+    let mut movement = Movement::default();
+    (movement.acceleration, movement.air_acceleration) = (Some(24.0), Some(4.0));
+    let mut frame = Frame::new(1.0 / 60.0).with_body(walker(1, -6.0).with_movement(movement));
+    let has_jumped = (0..1800).any(|_| {
+        let intent = ai.tick(&frame).unwrap().intent(1).unwrap();
+        let body = &mut frame.bodies[0];
+        let wanted = intent.run.unwrap_or(0.0).clamp(-2.0, 2.0);
+        body.velocity.x += (wanted - body.velocity.x).clamp(-0.4, 0.4);
+        body.position.x += body.velocity.x / 60.0;
+        intent.jump.is_some()
+    });
+    assert!(has_jumped && frame.bodies[0].position.x < 0.4);
+}
+
+#[test]
+fn the_last_follow_of_a_tick_wins_even_if_it_asks_for_nothing() {
+    let code = "me:follow(me:node('far')) print(me:follow(me.position))";
+    let mut ai = two_floors(Config::default(), 3.0, code, |_| {});
+    let frame = Frame::new(0.1).with_body(walker(1, -9.0));
+    assert_eq!(ai.tick(&frame).unwrap().intent(1).unwrap().run, None);
+    assert_eq!(last_line(&mut ai), "arrived");
+}
+
+#[test]
 fn the_note_on_an_undeclared_controller_says_what_was_seen() {
     let map = TileMap::drawn(
-        "................. #####......###### #####......###### #####......###### #####......###### #################",
+        "................. #####.....####### #####.....####### #####.....####### #####.....####### #################",
     );
-    let mut game = TileGame::new(map, Tuning::SLOW, Reporting::UNDECLARED);
+    // This body is in the air for 0.67 s, and so flies 4 m of the 4.2 that the gap takes.
+    let tuning = Tuning { fall_gravity: 5.0, ..Tuning::SLOW };
+    let mut game = TileGame::new(map, tuning, Reporting::UNDECLARED);
     assert!(matches!(game.play(&[((0, 5), (15, 5))], SIXTY, 30.0)[0].ending, Ending::Reported(_)));
     let text = message_with_help(&game.take_notes()[0]);
     for part in [
         "24 m/s² on the ground, where it declares an instant change: look at `movement.acceleration`",
-        "1.6 times",
+        "5.0 times",
         "`movement.fall_gravity`",
     ] {
         assert!(text.contains(part), "{text}");

@@ -79,3 +79,21 @@ fn recordings_play_to_their_ends() {
         }
     }
 }
+
+#[test]
+fn a_scenario_with_movements_a_moving_platform_and_a_link_action_plays() {
+    let level = include_str!("../../frozen/content/levels/v2_ferry.ron");
+    let folder = TempFolder::new(&[
+        ("content/ferry.ron", include_str!("../../frozen/content/v1_movement.ron")),
+        ("content/levels/v2_ferry.ron", level),
+        (
+            "scripts/stalker.lua",
+            "return behavior { states = { run = function(me) me:follow(me:nearest('player')) end } }",
+        ),
+    ]);
+    assert_eq!(folder.run("test").exit_code, 0);
+    for needed in ["moving_platforms:", "links:"] {
+        folder.write("content/levels/v2_ferry.ron", level.replace(needed, "//"));
+        assert_eq!(folder.run("test").exit_code, 1, "{needed}");
+    }
+}

@@ -73,6 +73,20 @@ fn path_goes_through_the_portal_and_says_when_there_is_no_route() {
 }
 
 #[test]
+fn path_plans_for_the_movement_that_it_is_given() {
+    let level = TOWER.replace("portals", "// portals");
+    let folder = TempFolder::new(&[("a.ron", &level)]);
+    let path = |movement: &str| {
+        folder.run(&format!("path a.ron --from pad --to top --movement {movement}"))
+    };
+    // The node is 12 m up, and each jump is 3.2 m high.
+    path("(air_jumps:2)").assert_exit(0, &["no route", "too high"]);
+    path("(air_jumps:3)").assert_exit(0, &["air jump"]);
+    path("(air_jump:3)").assert_exit(2, &["air_jumps"]);
+    path("(jump_cut:7)").assert_exit(2, &["from 0 to 1"]);
+}
+
+#[test]
 fn check_names_what_is_badly_placed_with_its_line() {
     for (from, to, expected) in [
         ("(10, 0)", "(10, -0.5)", ["a.ron:7", "`pad` is inside a wall"]),

@@ -11,7 +11,7 @@ use crate::{
     api::Footing,
     mind::NavState,
     nav::platformer::{
-        destination::WalkerGoal, ledges::LedgePoint, planner::Planner, route_table::AvoidedLinks,
+        goal::WalkerGoal, ledges::LedgePoint, planner::Planner, route_table::AvoidedLinks,
     },
 };
 

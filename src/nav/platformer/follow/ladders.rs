@@ -11,9 +11,9 @@ use crate::{
         NoRoute,
         platformer::{
             ballistics::speed_to_stop_at,
-            destination::{Finish, RouteEnd, ladder_at},
+            destination::ladder_at,
             extent::Extent,
-            generate::ladder_floors,
+            goal::{Finish, RouteEnd},
             ledges::LedgePoint,
             traversal::POSITION_TOLERANCE,
         },
@@ -42,6 +42,7 @@ impl Walker<'_, '_> {
                 .to_array()
                 .map(|meters| speed_to_stop_at(meters, climb_speed, None, self.tick.dt));
             self.step.drive = Some(Drive { run, climb, ..Drive::default() });
+            self.state.walker.needs_every_tick = true;
             self.step.link = Some(LinkUnderWay { kind: LinkKind::Ladder, landing: at });
         }
         Some(has_arrived)
@@ -49,7 +50,6 @@ impl Walker<'_, '_> {
 
     /// Climbs to the floor of the body's ladder from which the destination is reached soonest.
     pub(super) fn leave_ladder(&mut self, destination: &RouteEnd) -> Result<bool, NoRoute> {
-        let map = self.planner.map;
         let gait = self.ballistics.gait;
         let Some(ladder) = ladder_at(self.planner.terrain, self.feet, LADDER_REACH) else {
             // The level does not know this ladder, so the body gets down from it.
@@ -58,7 +58,7 @@ impl Walker<'_, '_> {
         };
 
         let mut best: Result<(f32, LedgePoint), NoRoute> = Err(NoRoute::NoFloorBelow);
-        for floor in ladder_floors(&map.ledges, ladder, gait.jump) {
+        for floor in self.planner.floors_of(ladder, self.feet.y) {
             let climb_seconds = (floor.at.y - self.feet.y).abs() / gait.climb_speed();
             match self.planner.plan(floor, destination).map(|plan| plan.cost + climb_seconds) {
                 Ok(cost) if !best.is_ok_and(|(least, _)| least <= cost) => best = Ok((cost, floor)),

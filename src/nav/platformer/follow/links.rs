@@ -9,7 +9,7 @@ use crate::{
     api::{Footing, LinkKind, LinkUnderWay},
     mind::{LinkAttempt, LinkTraversal},
     nav::platformer::{
-        destination::{Finish, RouteEnd},
+        goal::{Finish, RouteEnd},
         ledges::LedgePoint,
         link_trial::LANDING_TOLERANCE,
         map_link::MapLink,
@@ -22,6 +22,9 @@ use crate::{
 const RETRY_SPEED_FACTOR: f32 = 1.25;
 /// A body that is this many meters from a takeoff keeps to that link, as it does in a run-up.
 const COMMITTING_DISTANCE: f32 = 0.3;
+/// A body that has turned around this many times for one takeoff will never have the right speed there.
+/// It goes all the same, so that the link either works or is given up.
+const MAX_TURNS: u32 = 8;
 /// The game gets this many seconds, besides twice the link's own, to finish the action of a link.
 const ACTION_PATIENCE: f32 = 2.0;
 
@@ -39,6 +42,7 @@ impl Walker<'_, '_> {
     /// Makes `link` the link that the body is attempting, unless it is already.
     pub(super) fn attempt(&mut self, link: &MapLink, is_fallback: bool) -> &mut LinkAttempt {
         let stop = self.planner.map.ledges[link.to.ledge].stop;
+        let boards = stop.map(|stop| (stop.platform, stop.stop));
         let attempt = &mut self.state.walker.attempt;
         attempt.take_if(|attempt| attempt.link != link.id);
         let attempt = attempt.get_or_insert_with(|| LinkAttempt {
@@ -47,9 +51,10 @@ impl Walker<'_, '_> {
             takeoff: link.from.at,
             landing: link.traversal.landing,
             stood_at: self.feet,
-            boards: stop.map(|stop| (stop.platform, stop.stop)),
+            boards,
             is_fallback,
             is_running_up: false,
+            turns: 0,
             is_taken: false,
             was_shoved: false,
             planned_apex: link.path.iter().map(|point| point.y).fold(f32::MIN, f32::max),
@@ -61,6 +66,8 @@ impl Walker<'_, '_> {
             saw_platform_come: false,
         });
         attempt.is_fallback = is_fallback;
+        // A new level may have the same link, and its platforms in another order.
+        attempt.boards = boards;
         attempt
     }
 
@@ -79,7 +86,12 @@ impl Walker<'_, '_> {
         }
 
         let is_platform_ready = self.is_platform_ready(link);
-        let step = if self.needs_unplanned_run_up(link) {
+        let has_dithered = self.attempt(link, is_fallback).turns >= MAX_TURNS
+            && distance < COMMITTING_DISTANCE
+            && self.velocity.x * link.takeoff_speed >= 0.0;
+        let step = if has_dithered {
+            ApproachStep::TakeOff
+        } else if self.needs_unplanned_run_up(link) {
             let link = MapLink { needs_run_up: true, ..link.clone() };
             self.approach(&ledges[link.from.ledge]).step(&link)
         } else {
@@ -95,6 +107,12 @@ impl Walker<'_, '_> {
                 self.state.is_lining_up = true;
                 self.run(speed, distance);
             }
+        }
+
+        let run = self.step.drive.map_or(0.0, |drive| drive.run);
+        let has_turned = self.state.walker.last_step.is_some_and(|last| last.run * run < 0.0);
+        if let Some(attempt) = &mut self.state.walker.attempt {
+            attempt.turns = attempt.turns.saturating_add(has_turned.into());
         }
     }
 
@@ -115,6 +133,10 @@ impl Walker<'_, '_> {
         }
         traversal.takeoff = self.feet;
         let gait = &self.ballistics.gait;
+        // A platform that moves under a body holds it for longer than in the trial.
+        if link.kind == LinkKind::Drop && self.planner.map.ledges[link.from.ledge].stop.is_some() {
+            traversal.column += gait.size.x.copysign(traversal.speed);
+        }
         if gait.is_full_jump(traversal.jump) && traversal.jump > 0.0 {
             traversal.jump = traversal.jump.max(gait.jump);
         }
@@ -123,7 +145,8 @@ impl Walker<'_, '_> {
             traversal.speed = (traversal.speed * RETRY_SPEED_FACTOR).clamp(-gait.speed, gait.speed);
             // A jump that only just clears its landing is one that has to fit into an opening.
             let is_fitted = traversal.takeoff.y + traversal.jump < traversal.landing.y + 0.2;
-            if traversal.jump > 0.0 && !is_fitted {
+            if traversal.jump > 0.0 && !is_fitted && !self.could_jump_into_hazard(traversal.landing)
+            {
                 traversal.jump = gait.jump;
             }
         }
@@ -178,6 +201,9 @@ impl Walker<'_, '_> {
             }
             traversal.age += self.tick.dt;
         } else {
+            if traversal.is_climb {
+                traversal.set_climb_speed(self.ballistics.gait.climb_speed());
+            }
             let spare_speed = self.ballistics.gait.speed;
             let body = Sensed { feet: self.feet, footing, velocity, spare_speed, landing_shift };
             let Some(drive) = traversal.drive(body, &self.ballistics, self.tick.dt) else {

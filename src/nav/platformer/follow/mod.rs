@@ -27,8 +27,9 @@ use glam::Vec2;
 
 use super::{
     ballistics::Ballistics,
-    destination::{Finish, RouteEnd, WalkerGoal, platform_at},
+    destination::platform_at,
     gait::Gait,
+    goal::{Finish, RouteEnd, WalkerGoal},
     ledges::{LEDGE_MARGIN, Ledge, LedgePoint},
     planner::{Planner, RoutePlan},
     takeoff::Approach,
@@ -40,6 +41,7 @@ use crate::{
     mind::NavState,
     movement::Drive,
     nav::NoRoute,
+    space::ColliderKind,
 };
 
 /// A body that is within this many meters of its goal has arrived.
@@ -51,8 +53,10 @@ pub(crate) struct WalkerTick<'a> {
     pub body: &'a Body,
     /// The time on the mind's clock.
     pub time: f64,
-    /// The seconds for which this tick's controls will hold.
+    /// The seconds of this tick.
     pub dt: f32,
+    /// The seconds for which the controls will hold, unless the walker asks to think on every tick.
+    pub period: f32,
     /// The seconds since the mind last thought.
     pub elapsed: f32,
 }
@@ -153,8 +157,7 @@ impl<'a, 'map> Walker<'a, 'map> {
         let result =
             destination.clone().and_then(|destination| self.head_for(support, &destination, false));
         self.step.has_arrived = result;
-        if let Err(reason) = result {
-            self.step.has_arrived = Err(self.explain(reason));
+        if result.is_err() {
             let wanted =
                 destination.ok().and_then(|destination| Some(destination.ends.first()?.at));
             self.head_for_nearest(support, wanted.unwrap_or(goal.position));
@@ -176,8 +179,7 @@ impl<'a, 'map> Walker<'a, 'map> {
     /// Gives the status of a body that is in the air or partway along a link.
     fn report_in_flight(&mut self, destination: Result<RouteEnd, NoRoute>) {
         self.step.drive.get_or_insert_default();
-        let level_bottom = self.planner.terrain.bounds().map_or(f32::MIN, |(min, _)| min.y);
-        if self.feet.y < level_bottom - 1.0 {
+        if self.is_below_level() {
             self.note_fall_out_of_level();
             self.step.has_arrived = Err(NoRoute::NoFloorBelow);
         } else if self.is_stuck() {
@@ -187,8 +189,24 @@ impl<'a, 'map> Walker<'a, 'map> {
         {
             let from = self.planner.start_point(attempt.landing);
             let plan = from.and_then(|from| self.planner.plan(from, &destination?));
-            self.step.has_arrived = plan.map(|_| false).map_err(|reason| self.explain(reason));
+            self.step.has_arrived = plan.map(|_| false);
         }
+    }
+
+    fn is_below_level(&self) -> bool {
+        let terrain = self.planner.terrain;
+        let is_overhead = |point: &Vec2| point.y > self.feet.y + 1.0;
+        let mut stops = terrain.level().moving_platforms.iter().flat_map(|platform| &platform.path);
+        terrain.bounds().is_some_and(|(min, _)| is_overhead(&min)) && stops.all(is_overhead)
+    }
+
+    /// Returns whether a jump of full height, from the body to `landing`, could come near a hazard.
+    fn could_jump_into_hazard(&self, landing: Vec2) -> bool {
+        let gait = &self.ballistics.gait;
+        let lowest = self.feet.min(landing).with_y(self.feet.y.max(landing.y) + 0.1);
+        let highest = self.feet.max(landing).with_y(lowest.y.max(self.feet.y + gait.jump));
+        let nearby = self.planner.terrain.colliders_near(gait.size, lowest, highest);
+        nearby.iter().any(|collider| collider.kind == ColliderKind::Hazard)
     }
 
     /// Returns what the body is on. A body on something that the level does not know, such as a crate,
@@ -263,7 +281,8 @@ impl<'a, 'map> Walker<'a, 'map> {
         destination: &RouteEnd,
         is_fallback: bool,
     ) -> bool {
-        if let Some(link) = self.link_of_run_up(from).or_else(|| self.planner.exit_link(plan)) {
+        if let Some(link) = self.planner.exit_link(plan) {
+            let link = self.link_of_run_up(from).unwrap_or(link);
             self.approach_link(&link, is_fallback);
             return false;
         }
@@ -317,11 +336,9 @@ impl<'a, 'map> Walker<'a, 'map> {
     /// Runs at `speed` to the right, toward a place that is `distance` meters away.
     fn run(&mut self, speed: f32, distance: f32) {
         self.step.drive = Some(Drive { run: speed, ..Drive::default() });
-        // A body with inertia cannot brake for that place between two thoughts.
-        let gait = &self.ballistics.gait;
-        let thoughts_ahead =
-            gait.speed * self.tick.dt.max(0.5) + self.ballistics.run_up_for(gait.speed);
-        self.state.walker.needs_every_tick |=
-            gait.movement.has_inertia() && distance < thoughts_ahead;
+        // The body cannot brake for that place between two thoughts.
+        let speed = self.ballistics.gait.speed;
+        let meters_to_react = speed * self.tick.period * 1.5 + self.ballistics.run_up_for(speed);
+        self.state.walker.needs_every_tick |= distance < meters_to_react + 0.5;
     }
 }

@@ -8,13 +8,14 @@ use std::sync::Arc;
 use super::Walker;
 use crate::{
     api::{LinkKind, LinkUnderWay},
+    level::MovingPlatform,
     mind::LinkTraversal,
     movement::Drive,
     nav::{
         NoRoute,
         platformer::{
             ballistics::speed_to_stop_at,
-            destination::{Finish, RouteEnd},
+            goal::{Finish, RouteEnd},
             map_link::MapLink,
             traversal::POSITION_TOLERANCE,
         },
@@ -25,6 +26,8 @@ use crate::{
 const STOP_TOLERANCE: f32 = 0.1;
 /// A body plans to board within this share of a platform's rest.
 const SHARE_OF_REST: f32 = 0.7;
+/// A platform that comes from above must be down within this share of a jump, or the body passes under it.
+const SHARE_OF_JUMP: f32 = 0.75;
 /// A body may leave for a platform up to this many seconds after the best moment.
 const BOARDING_WINDOW: f32 = 0.12;
 /// A body waits for this many rounds of a platform, and this many seconds more, before it gives up.
@@ -61,7 +64,10 @@ impl Walker<'_, '_> {
         }
 
         // A jump that takes longer than the rest must start before the platform arrives.
-        let lead = needed - platform.wait * SHARE_OF_REST;
+        let mut lead = needed - platform.wait * SHARE_OF_REST;
+        if state.velocity.y < 0.0 {
+            lead = lead.min(needed * SHARE_OF_JUMP);
+        }
         let seconds_to_stop = to_stop.length() / state.velocity.length();
         let window = BOARDING_WINDOW.max(self.tick.dt * 1.5);
         is_coming && !is_on_foot && (lead - window..=lead).contains(&seconds_to_stop)
@@ -110,7 +116,8 @@ impl Walker<'_, '_> {
         is_fallback: bool,
     ) -> Result<bool, NoRoute> {
         let state = self.planner.platforms[index];
-        let width = self.planner.terrain.level().moving_platforms[index].width;
+        let MovingPlatform { width, wait, .. } =
+            self.planner.terrain.level().moving_platforms[index];
         self.state.walker.needs_every_tick = true;
         if let Finish::Platform { index: goal_index, offset } = destination.finish
             && goal_index == index
@@ -125,13 +132,14 @@ impl Walker<'_, '_> {
         let is_in_place = self.stand_on_platform(state.at.x + link.from.at.x - stop.x);
         let is_at_stop = state.at.distance(stop)
             <= STOP_TOLERANCE.max(state.velocity.length() * self.tick.dt * 0.75);
-        // On foot, the body must be off the platform before that moves on.
+        // On foot, the body must be off the platform before that moves on, or else leave as it stops.
         let needed = if link.traversal.jump == 0.0 {
             link.duration(self.ballistics.gait.speed) / 2.0
         } else {
             0.0
         };
-        let has_time = state.departs_in.is_none_or(|seconds| seconds >= needed);
+        let has_time =
+            state.departs_in.is_none_or(|seconds| seconds >= needed.min(wait - BOARDING_WINDOW));
         if self.is_platform_ready(&link) && is_in_place && is_at_stop && has_time {
             self.take_off(&link);
         } else {
@@ -151,7 +159,7 @@ impl Walker<'_, '_> {
         let platform = &self.planner.terrain.level().moving_platforms[index];
         let at = self.planner.platforms[index].at;
         let mut best: Result<(f32, Arc<MapLink>), NoRoute> = Err(NoRoute::Unreachable(None));
-        for &ledge in &map.platform_stops[index] {
+        for ledge in self.stops_within_reach(index) {
             let plan = match self
                 .planner
                 .plan(self.planner.on_stop(ledge, platform.width / 2.0), destination)
@@ -171,6 +179,25 @@ impl Walker<'_, '_> {
             }
         }
         best.map(|(_, link)| link)
+    }
+
+    /// Returns the ledges of the stops that a body on a moving platform can ride to unharmed.
+    fn stops_within_reach(&self, index: usize) -> Vec<usize> {
+        let map = self.planner.map;
+        let at = self.planner.platforms[index].at;
+        let distance = |ledge: &usize| map.ledges[*ledge].left.distance(at);
+        let stops = map.platform_stops[index].iter().copied();
+        let mut reached = Vec::from_iter(stops.min_by(|a, b| distance(a).total_cmp(&distance(b))));
+        let mut next = 0;
+        while let Some(&ledge) = reached.get(next) {
+            for link in map.outgoing(ledge) {
+                if link.kind == LinkKind::Ride && !reached.contains(&link.to.ledge) {
+                    reached.push(link.to.ledge);
+                }
+            }
+            next += 1;
+        }
+        reached
     }
 
     /// Runs to `x` on a moving platform, and returns whether the body is there.

@@ -1,8 +1,8 @@
 //! Notices a link that fails, keeps a body off a link that goes on failing, and says what went wrong.
 //!
 //! A body tries a link once more after it has failed, faster and higher. After a second failure, the
-//! body plans without that link. It forgets its setbacks when none has happened for a while, since the
-//! cause may have passed.
+//! body plans without that link. When it has had no setback for a while, it gives each such link one more
+//! try, since the cause may have passed. That wait doubles each time, so that even a long way around ends.
 
 use glam::Vec2;
 
@@ -11,12 +11,8 @@ use crate::{
     api::{Footing, LinkKind},
     diagnostic::Problem,
     mind::{LinkAttempt, LinkTraversal, Setback, WalkerState},
-    nav::{
-        NoRoute,
-        platformer::{
-            destination::RouteEnd, ledges::LedgePoint, link_trial::LANDING_TOLERANCE,
-            planner::Planner,
-        },
+    nav::platformer::{
+        goal::RouteEnd, ledges::LedgePoint, link_trial::LANDING_TOLERANCE, planner::Planner,
     },
 };
 
@@ -25,8 +21,10 @@ const POINTS_PER_FAILURE: u32 = 4;
 const POINTS_PER_SHOVE: u32 = 1;
 /// A body keeps off a link that has this many points.
 const POINTS_TO_AVOID: u32 = 8;
-/// A body forgets its setbacks this many seconds after the last.
-const SECONDS_TO_FORGET: f64 = 60.0;
+/// A body first tries such a link again this many seconds after its last setback.
+const SECONDS_TO_RETRY: f64 = 60.0;
+/// A body forgets all its setbacks after this many times that wait.
+const WAITS_TO_FORGET: f64 = 10.0;
 /// A fall off a ledge is a setback if it adds more than this many seconds to the route.
 const HARMLESS_DELAY: f32 = 0.5;
 
@@ -34,23 +32,23 @@ impl Walker<'_, '_> {
     /// Tells the planner which links to keep off.
     pub(super) fn recall_setbacks(&mut self) {
         let walker = &mut self.state.walker;
-        if self.tick.time - walker.last_setback_at > SECONDS_TO_FORGET {
+        let waits = waits_since_setback(walker, self.tick.time);
+        if waits > WAITS_TO_FORGET {
             walker.setbacks.clear();
+            walker.retries = 0;
+        } else if waits > 1.0 && walker.setbacks.iter().any(is_avoided) {
+            for setback in &mut walker.setbacks {
+                setback.points = setback.points.min(POINTS_TO_AVOID - POINTS_PER_FAILURE);
+            }
+            walker.retries = walker.retries.saturating_add(1);
         }
-        self.planner.avoid(walker);
+        self.planner.avoid(walker, self.tick.time);
     }
 
     pub(super) fn has_failed(&self, link: u64) -> bool {
         let is_failure =
             |setback: &Setback| setback.link == link && setback.points >= POINTS_PER_FAILURE;
         self.state.walker.setbacks.iter().any(is_failure)
-    }
-
-    /// Returns the reason to give a script for having no route.
-    pub(super) fn explain(&self, reason: NoRoute) -> NoRoute {
-        let has_given_up =
-            !self.planner.avoided.is_empty() && matches!(reason, NoRoute::Unreachable(_));
-        if has_given_up { NoRoute::LinkFailed } else { reason }
     }
 
     /// Records how the flight of a link is going, and gives the note as soon as it is sure to miss. The
@@ -101,21 +99,20 @@ impl Walker<'_, '_> {
         let has_landed =
             self.state.walker.last_step.is_some_and(|last| last.footing == Footing::Air);
         if (attempt.is_taken || has_landed) && !self.has_gone_well(&attempt, support, destination) {
-            if !attempt.was_shoved {
+            let points = if attempt.was_shoved { POINTS_PER_SHOVE } else { POINTS_PER_FAILURE };
+            self.add_setback(attempt.link, points);
+            if !attempt.was_shoved || self.planner.avoided.contains(&attempt.link) {
                 let outcome =
                     if attempt.is_taken { "ended up at" } else { "fell off on the way there, to" };
                 self.step.note = Some(self.describe(&attempt, outcome));
             }
-            self.add_setback(
-                attempt.link,
-                if attempt.was_shoved { POINTS_PER_SHOVE } else { POINTS_PER_FAILURE },
-            );
         }
 
         // The attempt stays, so that a slide off the far end of the landing counts against its link too.
         if let Some(attempt) = &mut self.state.walker.attempt {
             if attempt.is_taken || has_landed {
                 attempt.is_running_up = false;
+                attempt.turns = 0;
                 attempt.waited = 0.0;
                 attempt.saw_platform_come = false;
                 attempt.was_shoved = false;
@@ -192,7 +189,7 @@ impl Walker<'_, '_> {
             }
             Err(index) => walker.setbacks.insert(index, Setback { link, points }),
         }
-        self.planner.avoid(walker);
+        self.planner.avoid(walker, self.tick.time);
     }
 
     /// Returns the note about a link that has failed. `outcome` leads up to where the body is.
@@ -208,6 +205,9 @@ impl Walker<'_, '_> {
         let differences = self.differences(attempt);
         let help = if attempt.kind == LinkKind::Action {
             "the game must perform the link's `action`, and put the body at its landing within twice its `seconds`".to_owned()
+        } else if attempt.was_shoved {
+            "it was hurt or pushed on the way: look at what hits it there, and at its `velocity`"
+                .to_owned()
         } else if differences.is_empty() {
             "it seemed to move as it declares: look at its `size`, at whether the level has what it hit, and at \
              whether anything changes its intent after `follow`"
@@ -281,11 +281,22 @@ impl Walker<'_, '_> {
 
 impl Planner<'_> {
     /// Has the planner keep off the links that have failed a walker too often.
-    pub(crate) fn avoid(&mut self, walker: &WalkerState) {
-        let is_avoided = |setback: &&Setback| setback.points >= POINTS_TO_AVOID;
-        self.avoided =
-            walker.setbacks.iter().filter(is_avoided).map(|setback| setback.link).collect();
+    pub(crate) fn avoid(&mut self, walker: &WalkerState, time: f64) {
+        self.avoided.clear();
+        if !walker.setbacks.is_empty() && waits_since_setback(walker, time) <= 1.0 {
+            let avoided = walker.setbacks.iter().filter(|setback| is_avoided(setback));
+            self.avoided.extend(avoided.map(|setback| setback.link));
+        }
     }
+}
+
+fn is_avoided(setback: &Setback) -> bool {
+    setback.points >= POINTS_TO_AVOID
+}
+
+/// Returns the time since a walker's last setback, as a multiple of its wait for a retry.
+fn waits_since_setback(walker: &WalkerState, time: f64) -> f64 {
+    (time - walker.last_setback_at) / (SECONDS_TO_RETRY * f64::from(1 << walker.retries.min(10)))
 }
 
 fn point_text(point: Vec2) -> String {

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::{Support, Walker};
 use crate::{
-    api::{Footing, LinkKind},
+    api::{Body, Footing, LinkKind},
     mind::{LastStep, LinkTraversal, Stall},
     nav::NoRoute,
 };
@@ -18,6 +18,8 @@ const NOTICEABLE_FACTOR: f32 = 1.25;
 /// the second number is more likely a slope or a conveyor.
 const INSTANT_ACCELERATION: f32 = 150.0;
 const LEAST_ACCELERATION: f32 = 2.0;
+/// A hit or a push is taken to move a body for this many seconds.
+const SHOVE_SECONDS: f32 = 1.0;
 /// A body has made progress once it is this many meters from where it stalled.
 const PROGRESS_METERS: f32 = 0.2;
 /// A body that has tried to run for these seconds and meters, and has not moved, jumps at whatever
@@ -57,6 +59,11 @@ fn learn_acceleration(
     }
 }
 
+/// Returns the game's field `health`, if it has one. A body that loses some may have been knocked back.
+fn health_of(body: &Body) -> Option<f32> {
+    Some(body.field("health")?.as_number()? as f32).filter(|health| health.is_finite())
+}
+
 impl Walker<'_, '_> {
     /// Looks at what has happened since the last tick, and works out the body's place and velocity.
     pub(super) fn watch(&mut self) {
@@ -64,6 +71,11 @@ impl Walker<'_, '_> {
         let walker = &mut self.state.walker;
         walker.has_velocity |= body.velocity != Vec2::ZERO;
         self.feet.y -= walker.foot_offset;
+
+        walker.shove_seconds = (walker.shove_seconds - self.tick.elapsed).max(0.0);
+        if walker.last_step.is_some_and(|last| health_of(body) < last.health) {
+            walker.shove_seconds = SHOVE_SECONDS;
+        }
 
         let elapsed = f64::from(self.tick.elapsed);
         match walker.last_step {
@@ -85,7 +97,11 @@ impl Walker<'_, '_> {
             }
         }
 
-        let seen = self.state.walker.seen;
+        let walker = &mut self.state.walker;
+        if let Some(attempt) = &mut walker.attempt {
+            attempt.was_shoved |= walker.shove_seconds > 0.0;
+        }
+        let seen = walker.seen;
         let movement = &mut self.ballistics.gait.movement;
         movement.acceleration = seen.acceleration.or(movement.acceleration);
         movement.air_acceleration = seen.air_acceleration.or(movement.air_acceleration);
@@ -110,9 +126,16 @@ impl Walker<'_, '_> {
 
         // Running only ever takes a speed toward what was asked for, and a wall takes it to 0.
         let speeds = [last.velocity.x, last.run, body.velocity.x];
+        let least = speeds[0].min(speeds[1]) - 1.0;
+        let most = speeds[0].max(speeds[1]) + 1.0;
+        let beside = body.position + Vec2::new(0.1_f32.copysign(speeds[0]), 0.1);
         let is_unasked = |speed: f32| {
-            speed > speeds[0].max(speeds[1]).max(0.0) + 1.0
-                || speed < speeds[0].min(speeds[1]).min(0.0) - 1.0
+            let is_stopped = || {
+                let is_slower = (least.min(0.0)..=most.max(0.0)).contains(&speed);
+                speed.abs() < LEAST_SPEED_CHANGE
+                    || (is_slower && self.planner.terrain.solid_at(body.size, beside).is_some())
+            };
+            !(least..=most).contains(&speed) && !is_stopped()
         };
         let was_lifted = body.footing == Footing::Air
             && body.velocity.y > last.velocity.y.max(0.0) + 1.0
@@ -123,9 +146,9 @@ impl Walker<'_, '_> {
             .attempt
             .is_some_and(|attempt| matches!(attempt.kind, LinkKind::Portal | LinkKind::Action));
         if is_unasked(speeds[2]) || was_lifted || (was_moved && !takes_portal) {
-            if let Some(attempt) = &mut walker.attempt {
-                attempt.was_shoved = true;
-            }
+            walker.shove_seconds = SHOVE_SECONDS;
+        }
+        if walker.shove_seconds > 0.0 {
             return;
         }
 
@@ -158,9 +181,16 @@ impl Walker<'_, '_> {
         let stall = &mut self.state.walker.stall;
         let effort = last.run.abs() + last.climb.abs();
         let is_in_air = self.tick.body.footing == Footing::Air;
-        let has_moved = !is_in_air && self.feet.distance(stall.at) > PROGRESS_METERS;
+        let offset = (self.feet - stall.at).abs();
+        // A jump on the spot is no progress, and nor is a hop until it has landed.
+        let has_moved = if is_in_air {
+            let is_past_a_jump = offset.y > self.ballistics.gait.jump + PROGRESS_METERS;
+            is_past_a_jump || (stall.hops == 0 && offset.x > PROGRESS_METERS)
+        } else {
+            offset.length() > PROGRESS_METERS
+        };
         let is_resting = effort == 0.0 && last.footing != Footing::Air && !last.pressed_button;
-        if has_moved || is_resting || (is_in_air && stall.hops == 0) {
+        if has_moved || is_resting {
             *stall = Stall { at: self.feet, ..Stall::default() };
         } else {
             stall.seconds += self.tick.elapsed;
@@ -205,7 +235,8 @@ impl Walker<'_, '_> {
             ledge.point_near(self.feet.x + side * (gait.size.x + meters), gait.size.x / 2.0);
         let distance = (landing.x - self.feet.x) * side;
         let seconds = self.ballistics.air_time(gait.jump, 0.0);
-        if gait.jump <= 0.0 || distance < gait.size.x / 2.0 {
+        if gait.jump <= 0.0 || distance < gait.size.x / 2.0 || self.could_jump_into_hazard(landing)
+        {
             return false;
         }
         let speed = (1.5 * distance / seconds).min(gait.speed);
@@ -229,6 +260,7 @@ impl Walker<'_, '_> {
             feet: body.position,
             velocity: body.velocity,
             footing: body.footing,
+            health: health_of(body),
             run: drive.run,
             climb: drive.climb,
             pressed_button: drive.jump > 0.0 || drive.dash != 0.0,

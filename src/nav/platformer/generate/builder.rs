@@ -146,6 +146,15 @@ impl<'a> LinkBuilder<'a> {
         self.extent.add(trial.swept.grown(Vec2::X * stopping_distance));
     }
 
+    /// Adds a ledge that a link lands on to the extent, if it slopes. The height of a point on a slope
+    /// is rounded by where that slope ends.
+    pub fn note_landing(&mut self, onto: usize) {
+        let ledge = &self.site.ledges[onto];
+        if ledge.left.y != ledge.right.y {
+            self.extent.add(ledge.extent());
+        }
+    }
+
     /// Runs the exact trial with no target, and returns the ledge that the body lands on, and whether
     /// it went through a portal.
     pub fn explore(&mut self, source: &Ledge, proposal: &Proposal) -> Option<(usize, bool)> {
@@ -252,6 +261,7 @@ impl<'a> LinkBuilder<'a> {
             ends.onto,
             LinkTrial::new(ballistics, proposal.traversal.clone(), takeoff_speed, TRIAL_DT),
         )?;
+        self.note_landing(ends.onto);
         let takeoff = proposal.traversal.takeoff;
         self.extent.add(
             Extent::between(takeoff, takeoff)

@@ -8,7 +8,7 @@ use glam::Vec2;
 
 use super::{
     builder::{LinkBuilder, LinkEnds, Proposal},
-    shapes::{LOW_OPENING, LedgeGap, MIN_CLEARANCE, PREFERRED_CLEARANCE, Shape},
+    shapes::{FlightShape, LOW_OPENING, LedgeGap, MIN_CLEARANCE, PREFERRED_CLEARANCE},
 };
 use crate::{
     api::{Footing, LinkKind},
@@ -158,7 +158,7 @@ impl LinkBuilder<'_> {
     }
 
     /// Tries each shape that might work at a lower speed than any before it.
-    fn add_shapes(&mut self, ends: LinkEnds, gap: &LedgeGap, shapes: Vec<Shape>) {
+    fn add_shapes(&mut self, ends: LinkEnds, gap: &LedgeGap, shapes: Vec<FlightShape>) {
         let ballistics = self.site.ballistics;
         // A new link must be no faster than this.
         let mut limit = ballistics.gait.speed;
@@ -184,7 +184,7 @@ impl LinkBuilder<'_> {
         &mut self,
         ends: LinkEnds,
         gap: &LedgeGap,
-        shape: &Shape,
+        shape: &FlightShape,
         limit: f32,
     ) -> Vec<MapLink> {
         let ballistics = self.site.ballistics;

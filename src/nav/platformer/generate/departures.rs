@@ -16,6 +16,7 @@ use crate::{
     nav::platformer::{
         extent::Extent,
         ledges::{LEDGE_MARGIN, Ledge, LedgePoint, Ledges},
+        link_trial::LANDING_TOLERANCE,
         map_link::{MapLink, rank_alternatives},
     },
 };
@@ -94,6 +95,7 @@ impl LinkBuilder<'_> {
             if let Some(landing) = ledges.under_trial_feet(motion.position)
                 && landing.ledge != from
             {
+                self.note_landing(landing.ledge);
                 let traversal = LinkTraversal {
                     landing: landing.at,
                     ..LinkTraversal::new(start.at, side, 0.0)
@@ -140,7 +142,9 @@ impl LinkBuilder<'_> {
             };
             let points = [inset(ends.source), inset(&self.site.ledges[ends.onto])];
             let traversal = LinkTraversal::climbing(points, column, ladder.min.y, &climber);
-            if let Ok(mut link) = self.run_exactly(ends, &Proposal::from_rest(traversal)) {
+            if let Ok(mut link) = self.run_exactly(ends, &Proposal::from_rest(traversal))
+                && link.traversal.landing.distance(points[1]) < LANDING_TOLERANCE
+            {
                 link.meters = std::mem::take(&mut link.seconds) * climber.gait.speed;
                 link.traversal.landing = points[1];
                 self.links.push(link);

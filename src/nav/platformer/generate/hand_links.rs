@@ -118,10 +118,6 @@ impl HandLinks {
         })
     }
 
-    pub fn has_barrier_on(&self, ledge: usize) -> bool {
-        self.barriers.iter().any(|barrier| barrier.point.ledge == ledge)
-    }
-
     /// Returns whether the designer has forbidden a generated link.
     #[inline]
     pub fn forbids(&self, link: &MapLink) -> bool {

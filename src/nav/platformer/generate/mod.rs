@@ -41,6 +41,8 @@ use crate::{
 /// A jump onto a ledge is tried from ledges up to this many meters above it. Running off the end of
 /// a ledge has no such limit.
 const MAX_DROP: f32 = 32.0;
+/// A ledge that is up to this many meters too low is tried too, so that the designer sees why it fails.
+pub(super) const EXPLAINED_DEPTH: f32 = 4.0;
 /// Only this many of the nearest ledges are tried, which keeps the work in proportion to the
 /// level's size.
 const MAX_SOURCE_LEDGES: usize = 24;
@@ -137,9 +139,8 @@ impl Site<'_> {
     fn add_crossings(&self, onto: usize, agenda: &mut Agenda) {
         let target = self.ledges[onto].extent();
         let reach = self.reach();
-        // A ledge that is a little too low is listed too, so that the designer is told why it fails.
         let searched = Extent {
-            min: target.min - Vec2::new(reach.x, reach.y + 4.0),
+            min: target.min - Vec2::new(reach.x, reach.y + EXPLAINED_DEPTH),
             max: target.max + Vec2::new(reach.x, MAX_DROP),
         };
 

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::builder::{Proposal, SPEED_MARGIN};
 use crate::{
-    mind::{Leg, LegEnd, LinkTraversal},
+    mind::{FlightLeg, LegEnd, LinkTraversal},
     nav::platformer::{ballistics::Ballistics, ledges::Ledge, speeds, takeoff::takeoff_slack},
 };
 
@@ -44,13 +44,13 @@ pub(super) struct LedgeGap<'a> {
 }
 
 /// One way across a gap, which can be flown at different speeds.
-pub(super) struct Shape {
+pub(super) struct FlightShape {
     takeoff: Vec2,
     /// The direction in which the body sets off.
     heading: f32,
     is_running: bool,
     jump: f32,
-    legs: Arc<[Leg]>,
+    legs: Arc<[FlightLeg]>,
     /// The x at which the body is meant to land.
     landing: f32,
     /// The speed at which the formulas have the body land there.
@@ -124,7 +124,7 @@ pub(super) fn aim_for(
     target.point_near(beyond, inset).x
 }
 
-impl Shape {
+impl FlightShape {
     /// Returns whether the body turns or uses an ability in the air.
     pub fn has_legs(&self) -> bool {
         !self.legs.is_empty()
@@ -176,7 +176,7 @@ impl Ballistics {
     pub(super) fn straight_up(&self, takeoff: Vec2, height: f32) -> LinkTraversal {
         let jump = self.gait.jump;
         let jumps_needed = ((height - PREFERRED_CLEARANCE + MIN_CLEARANCE) / jump).floor() as u32;
-        let air_jump = Leg { toward: takeoff.x, end: LegEnd::AirJump(takeoff.y + height) };
+        let air_jump = FlightLeg { toward: takeoff.x, end: LegEnd::AirJump(takeoff.y + height) };
         LinkTraversal {
             aim: Some(takeoff.x),
             legs: (0..jumps_needed.min(self.gait.movement.air_jumps)).map(|_| air_jump).collect(),
@@ -186,7 +186,7 @@ impl Ballistics {
 
     /// Proposes the ways across a gap that the body comes to head on. They are in order from quick
     /// and safe to slow and tight.
-    pub(super) fn shapes_across(&self, gap: &LedgeGap) -> Vec<Shape> {
+    pub(super) fn shapes_across(&self, gap: &LedgeGap) -> Vec<FlightShape> {
         let half_width = self.gait.size.x / 2.0;
         let rise = gap.rise();
         let usual_speed = self.usual_speed();
@@ -283,7 +283,7 @@ impl Ballistics {
 
     /// Proposes the ways onto a ledge that the body must first move away from, and then turn back to:
     /// up around its end, or down and under the ledge that the body leaves.
-    pub(super) fn shapes_turning_back(&self, gap: &LedgeGap) -> Vec<Shape> {
+    pub(super) fn shapes_turning_back(&self, gap: &LedgeGap) -> Vec<FlightShape> {
         let &LedgeGap { source, edge, side, .. } = gap;
         let start = source.end(-side);
         if (edge.x - start.x).abs() > MAX_DETOUR && gap.rise() > 0.0 {
@@ -295,14 +295,16 @@ impl Ballistics {
         }
 
         let takeoff = source.point_near(start.x, TAKEOFF_INSET);
-        let below =
-            Leg { toward: start.x - side * CORNER_CLEARANCE, end: LegEnd::FallsTo(start.y - 0.1) };
+        let below = FlightLeg {
+            toward: start.x - side * CORNER_CLEARANCE,
+            end: LegEnd::FallsTo(start.y - 0.1),
+        };
         let landing = gap.landing(self.gait.size.x / 2.0);
         let seconds = self.fall_time(start.y - edge.y) - self.fall_time(self.gait.size.y);
         let speed_to = |x: f32| self.speed_to_cover((x - below.toward).abs(), seconds, 0.0);
         let mut shapes = Vec::new();
         if seconds > 0.0 {
-            shapes.push(Shape {
+            shapes.push(FlightShape {
                 takeoff,
                 heading: -side,
                 is_running: false,
@@ -354,7 +356,7 @@ impl Ballistics {
     }
 
     /// Returns the shape of a jump in one style, unless the formulas rule it out.
-    fn jump_shape(&self, gap: &LedgeGap, style: JumpStyle) -> Option<Shape> {
+    fn jump_shape(&self, gap: &LedgeGap, style: JumpStyle) -> Option<FlightShape> {
         let &LedgeGap { source, edge, side, .. } = gap;
         let JumpStyle { height, moves, .. } = style;
         let takeoff =
@@ -373,12 +375,14 @@ impl Ballistics {
         // An air jump at the peak comes as soon as the body stops rising, however high that is.
         let above_any_peak = if is_for_distance { 0.0 } else { self.gait.jump };
         let toward = gap.landing(self.gait.size.x).x;
-        let jump_at =
-            |height: f32| Leg { toward, end: LegEnd::AirJump(takeoff.y + height + above_any_peak) };
-        let mut legs: Vec<Leg> = jump_heights.into_iter().map(jump_at).collect();
+        let jump_at = |height: f32| FlightLeg {
+            toward,
+            end: LegEnd::AirJump(takeoff.y + height + above_any_peak),
+        };
+        let mut legs: Vec<FlightLeg> = jump_heights.into_iter().map(jump_at).collect();
         let mut dash_meters = 0.0;
         if let Some(dash) = self.gait.movement.dash.filter(|_| moves.dashes) {
-            legs.push(Leg { toward: toward + side * 100.0, end: LegEnd::Dash });
+            legs.push(FlightLeg { toward: toward + side * 100.0, end: LegEnd::Dash });
             dash_meters = dash.speed * dash.seconds;
         }
 
@@ -405,7 +409,7 @@ impl Ballistics {
             natural_speed = natural_speed
                 .min((to_edge / time_to_rise).max(speed_for(to_edge + 0.4)).max(sure_speed));
         }
-        Some(Shape {
+        Some(FlightShape {
             takeoff,
             heading: side,
             is_running: !gap.is_from_rest,
@@ -420,7 +424,7 @@ impl Ballistics {
 
     /// Returns the jump that stays clear of the target's end until the body's head is above the
     /// target, and only then makes for it. That is the way up through a hole, and around an overhang.
-    fn shape_around_corner(&self, gap: &LedgeGap, air_jumps: u32) -> Option<Shape> {
+    fn shape_around_corner(&self, gap: &LedgeGap, air_jumps: u32) -> Option<FlightShape> {
         let &LedgeGap { source, edge, side, .. } = gap;
         let corner = edge.x - side * CORNER_CLEARANCE;
         let takeoff = source.point_near(corner, TAKEOFF_INSET);
@@ -428,16 +432,19 @@ impl Ballistics {
         let (jump_heights, seconds) =
             self.air_jump_heights(self.gait.jump, air_jumps, rise, false)?;
 
-        let jump_at = |height: f32| Leg {
+        let jump_at = |height: f32| FlightLeg {
             toward: corner,
             end: LegEnd::AirJump(takeoff.y + height + self.gait.jump),
         };
-        let mut legs: Vec<Leg> = jump_heights.into_iter().map(jump_at).collect();
-        legs.push(Leg { toward: corner, end: LegEnd::RisesTo(edge.y - self.gait.size.y + 0.05) });
+        let mut legs: Vec<FlightLeg> = jump_heights.into_iter().map(jump_at).collect();
+        legs.push(FlightLeg {
+            toward: corner,
+            end: LegEnd::RisesTo(edge.y - self.gait.size.y + 0.05),
+        });
 
         let offset = corner - takeoff.x;
         let is_beside_corner = offset.abs() < 0.01;
-        Some(Shape {
+        Some(FlightShape {
             takeoff,
             heading: if is_beside_corner { side } else { offset.signum() },
             is_running: !is_beside_corner && !gap.is_from_rest,

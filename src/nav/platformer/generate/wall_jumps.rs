@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     api::Footing,
-    mind::{Leg, LegEnd, LinkTraversal},
+    mind::{FlightLeg, LegEnd, LinkTraversal},
     movement::Motion,
     nav::platformer::{
         extent::Extent,
@@ -63,8 +63,9 @@ struct Climb {
 
 impl Climb {
     /// Returns a copy of the climb, and of its trial, that goes on with `more` legs.
-    fn with_legs(&self, more: &[Leg]) -> Self {
-        let legs: Arc<[Leg]> = self.proposal.traversal.legs.iter().chain(more).copied().collect();
+    fn with_legs(&self, more: &[FlightLeg]) -> Self {
+        let legs: Arc<[FlightLeg]> =
+            self.proposal.traversal.legs.iter().chain(more).copied().collect();
         let mut climb =
             Self { proposal: self.proposal.clone(), trial: self.trial.clone(), ..*self };
         climb.proposal.traversal.legs = legs.clone();
@@ -147,13 +148,13 @@ impl LinkBuilder<'_> {
         // The body takes off clear of a wall that hangs over the ledge, and reaches it near its peak.
         let distance = (speed * ballistics.rise_time(ballistics.gait.jump)).min(1.0);
         let takeoff = source.point_near(x - side * distance, TAKEOFF_INSET);
-        let air_jump = Leg { toward: x - side * 0.1, end: LegEnd::AirJump(f32::MAX) };
-        let hold_off = Leg { toward: x - side * 0.1, end: LegEnd::RisesTo(bottom + 0.05) };
+        let air_jump = FlightLeg { toward: x - side * 0.1, end: LegEnd::AirJump(f32::MAX) };
+        let hold_off = FlightLeg { toward: x - side * 0.1, end: LegEnd::RisesTo(bottom + 0.05) };
         let mut legs = vec![air_jump; air_jumps as usize];
         if bottom > takeoff.y {
             legs.push(hold_off);
         }
-        legs.push(Leg { toward: x, end: LegEnd::WallJump(side) });
+        legs.push(FlightLeg { toward: x, end: LegEnd::WallJump(side) });
 
         let traversal = LinkTraversal {
             legs: legs.into(),
@@ -191,7 +192,8 @@ impl LinkBuilder<'_> {
         let opposite = (probe.velocity.x == 0.0).then_some((-climb.side, probe.position.x));
 
         opposite.into_iter().chain([(climb.side, climb.wall_x)]).find_map(|(side, wall_x)| {
-            let next = climb.with_legs(&[Leg { toward: wall_x, end: LegEnd::WallJump(side) }]);
+            let next =
+                climb.with_legs(&[FlightLeg { toward: wall_x, end: LegEnd::WallJump(side) }]);
             let next = self.fly_to_wall(Climb { side, wall_x, ..next })?;
             (next.trial.motion.position.y > position.y + MIN_GAIN).then_some(next)
         })
@@ -231,12 +233,12 @@ impl LinkBuilder<'_> {
                     aim
                 };
                 endings.push(vec![
-                    Leg { toward, end: LegEnd::AirJump(f32::MAX) };
+                    FlightLeg { toward, end: LegEnd::AirJump(f32::MAX) };
                     climb.air_jumps_left as usize
                 ]);
             }
             if ballistics.gait.movement.dash.is_some() {
-                let dash = Leg { toward: aim, end: LegEnd::Dash };
+                let dash = FlightLeg { toward: aim, end: LegEnd::Dash };
                 endings.push(endings[endings.len() - 1].iter().copied().chain([dash]).collect());
             }
 

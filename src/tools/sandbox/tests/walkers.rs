@@ -89,6 +89,23 @@ fn a_follower_climbs_to_a_player_on_a_ladder_from_below_or_from_above() {
 }
 
 #[test]
+fn a_follower_does_not_jump_at_a_ladder_through_the_slab_that_it_stands_on() {
+    let level = room("(min: (15, 1.5), max: (25, 2))", "ladders: [(at: (20, 2), height: 12)]");
+    let player = "player: (at: (20, 2), pilot: Timeline([(time: 0, stick: (0, 1)), (time: 2)]))";
+    let mut sandbox =
+        play(&level, &format!("{player}, enemies: [(script: \"test\", at: (20, 0))]"), FOLLOW);
+    assert!(sandbox.until(600, Sandbox::has_caught));
+}
+
+#[test]
+fn a_walker_that_seldom_thinks_lands_on_a_narrow_pillar_and_stays_there() {
+    let level = "view: Platformer, walls: [(min: (0, -1), max: (10, 0)), (min: (13, -1), max: (14, 0)), (min: (17, -1), max: (18, 0))]";
+    let fields =
+        "player: (at: (17.5, 0)), enemies: [(script: \"test\", at: (2, 0), think_rate: 2)]";
+    assert!(play(level, fields, FOLLOW).run(600).has_caught());
+}
+
+#[test]
 fn a_player_in_mid_leap_is_sought_where_it_will_land() {
     // The follower is on the floor, right under the gap, and the way up is far to the right.
     let level = room(
