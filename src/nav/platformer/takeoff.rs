@@ -87,6 +87,16 @@ impl Approach<'_> {
         }
     }
 
+    /// Runs straight to the takeoff, and takes off at whatever speed the body has there.
+    pub fn rush(&self, link: &MapLink) -> ApproachStep {
+        let offset = link.from.at.x - self.x;
+        if offset.abs() <= 2.0 * POSITION_TOLERANCE {
+            ApproachStep::TakeOff
+        } else {
+            ApproachStep::RunUp(self.run_to(link.from.at.x))
+        }
+    }
+
     /// Steps onto the takeoff. A body that is near it gets one tick to step exactly onto it, and after
     /// that, near is enough.
     fn step_onto(&self, link: &MapLink, has_inertia: bool) -> ApproachStep {

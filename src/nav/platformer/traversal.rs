@@ -167,6 +167,10 @@ impl LinkTraversal {
             Footing::Ground if self.starts_on_foot() => {
                 body.feet.distance(self.takeoff) >= (self.column - self.takeoff.x).abs()
             }
+            Footing::Ground if self.is_climb => {
+                let seconds_to_ladder = (self.column - self.takeoff.x).abs() / self.climb.abs();
+                self.age > MAX_START_SECONDS + seconds_to_ladder
+            }
             Footing::Ground => self.age > MAX_START_SECONDS,
             // Some controllers keep a body on its ladder until it walks off.
             Footing::Ladder => {

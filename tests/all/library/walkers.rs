@@ -170,7 +170,7 @@ fn a_body_that_never_gets_up_to_its_declared_speed_does_not_take_run_ups_for_eve
         body.position.x += body.velocity.x / 60.0;
         intent.jump.is_some()
     });
-    assert!(has_jumped && frame.bodies[0].position.x < 0.4);
+    assert!(has_jumped && frame.bodies[0].position.x < 0.4, "{}", last_line(&mut ai));
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn path_plans_for_the_movement_that_it_is_given() {
     };
     // The node is 12 m up, and each jump is 3.2 m high.
     path("(air_jumps:2)").assert_exit(0, &["no route", "too high"]);
-    path("(air_jumps:3)").assert_exit(0, &["air jump"]);
+    path("(air_jumps:3)").assert_exit(0, &["air_jump"]);
     path("(air_jump:3)").assert_exit(2, &["air_jumps"]);
     path("(jump_cut:7)").assert_exit(2, &["from 0 to 1"]);
 }

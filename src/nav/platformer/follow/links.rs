@@ -86,11 +86,9 @@ impl Walker<'_, '_> {
         }
 
         let is_platform_ready = self.is_platform_ready(link);
-        let has_dithered = self.attempt(link, is_fallback).turns >= MAX_TURNS
-            && distance < COMMITTING_DISTANCE
-            && self.velocity.x * link.takeoff_speed >= 0.0;
+        let has_dithered = self.attempt(link, is_fallback).turns >= MAX_TURNS;
         let step = if has_dithered {
-            ApproachStep::TakeOff
+            self.approach(&ledges[link.from.ledge]).rush(link)
         } else if self.needs_unplanned_run_up(link) {
             let link = MapLink { needs_run_up: true, ..link.clone() };
             self.approach(&ledges[link.from.ledge]).step(&link)

@@ -18,8 +18,11 @@ const NOTICEABLE_FACTOR: f32 = 1.25;
 /// the second number is more likely a slope or a conveyor.
 const INSTANT_ACCELERATION: f32 = 150.0;
 const LEAST_ACCELERATION: f32 = 2.0;
-/// A hit or a push is taken to move a body for this many seconds.
+/// A hit or a push is taken to move a body until it has stood for this many seconds.
 const SHOVE_SECONDS: f32 = 1.0;
+/// A body steers in the air as if it had at least this acceleration, whatever it has seen. One that had
+/// mistaken a push for poor control would otherwise brake so early that it fell short.
+const LEAST_AIR_ACCELERATION: f32 = 10.0;
 /// A body has made progress once it is this many meters from where it stalled.
 const PROGRESS_METERS: f32 = 0.2;
 /// A body that has tried to run for these seconds and meters, and has not moved, jumps at whatever
@@ -72,7 +75,9 @@ impl Walker<'_, '_> {
         walker.has_velocity |= body.velocity != Vec2::ZERO;
         self.feet.y -= walker.foot_offset;
 
-        walker.shove_seconds = (walker.shove_seconds - self.tick.elapsed).max(0.0);
+        if body.footing != Footing::Air {
+            walker.shove_seconds = (walker.shove_seconds - self.tick.elapsed).max(0.0);
+        }
         if walker.last_step.is_some_and(|last| health_of(body) < last.health) {
             walker.shove_seconds = SHOVE_SECONDS;
         }
@@ -104,7 +109,10 @@ impl Walker<'_, '_> {
         let seen = walker.seen;
         let movement = &mut self.ballistics.gait.movement;
         movement.acceleration = seen.acceleration.or(movement.acceleration);
-        movement.air_acceleration = seen.air_acceleration.or(movement.air_acceleration);
+        if let Some(rate) = seen.air_acceleration {
+            let declared = movement.air_acceleration.unwrap_or(f32::MAX);
+            movement.air_acceleration = Some(rate.max(LEAST_AIR_ACCELERATION).min(declared));
+        }
         movement.fall_gravity = seen.fall_gravity.unwrap_or(movement.fall_gravity);
     }
 

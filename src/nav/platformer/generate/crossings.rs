@@ -8,7 +8,9 @@ use glam::Vec2;
 
 use super::{
     builder::{LinkBuilder, LinkEnds, Proposal},
-    shapes::{FlightShape, LOW_OPENING, LedgeGap, MIN_CLEARANCE, PREFERRED_CLEARANCE},
+    shapes::{
+        FlightShape, LOW_OPENING, LedgeGap, MIN_CLEARANCE, PREFERRED_CLEARANCE, TAKEOFF_INSET,
+    },
 };
 use crate::{
     api::{Footing, LinkKind},
@@ -59,6 +61,9 @@ impl LinkBuilder<'_> {
             }
             self.add_ways_across(ends, side);
             rank_alternatives(&mut self.links[first..]);
+            if self.links.len() > first && least_wait.is_none() {
+                self.add_standing_jump(ends, side, first);
+            }
             if least_wait.is_some() && self.links.len() == first {
                 self.add_step_across(ends, side);
             }
@@ -246,6 +251,28 @@ impl LinkBuilder<'_> {
                 link.latest_takeoff = foot.x + gap.side * 0.1;
             }
         }
+    }
+
+    /// Adds a jump from rest at the foot of a step, if the quickest link onto that step, which has
+    /// the index `quickest`, would have a body back up from there.
+    fn add_standing_jump(&mut self, ends: LinkEnds, side: f32, quickest: usize) {
+        let ballistics = self.site.ballistics;
+        let target = &self.site.ledges[ends.onto];
+        let edge = target.end(-side);
+        let foot = ends.source.point_near(ends.source.end(side).x, TAKEOFF_INSET);
+        let is_step =
+            edge.y > foot.y && (edge.x - ends.source.end(side).x).abs() < 3.0 * LEDGE_MARGIN;
+        if !is_step || self.links[quickest].allows_takeoff_at(foot.x) {
+            return;
+        }
+
+        let jump = (edge.y - foot.y + PREFERRED_CLEARANCE).max(ballistics.lowest_jump());
+        let speed = side * ballistics.usual_speed() / 2.0;
+        let start = LinkTraversal::new(foot, speed, jump.min(ballistics.gait.jump));
+        let aim = target.point_near(edge.x + side * ballistics.gait.size.x, TAKEOFF_INSET).x;
+        let proposal = Proposal::from_rest(LinkTraversal { aim: Some(aim), ..start });
+        let link = self.prove(ends, &proposal);
+        self.links.extend(link.map(|link| MapLink { latest_takeoff: foot.x + side * 0.2, ..link }));
     }
 
     /// Adds a walk onto or off a moving platform that is level with the other ledge at its stop.

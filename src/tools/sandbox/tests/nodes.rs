@@ -185,6 +185,8 @@ fn reaches(sandbox: &mut Sandbox, name: &str, knock: Vec2) -> Option<bool> {
     let is_told =
         |sandbox: &Sandbox| sandbox.mind("stalker").memory_slot("why") != Some(&Value::Bool(false));
     sandbox.until(2400, |now| is_there(now) || is_told(now) || !now.named("stalker").life.is_alive);
+    // A knock that only shortens a jump looks like a failed link, and gets its note.
+    sandbox.runtime.take_diagnostics();
     let (arrives, was_told) = (is_there(sandbox), is_told(sandbox));
     let stops = graph.nodes_under(sandbox.at("stalker"));
     let is_cut_off = was_told

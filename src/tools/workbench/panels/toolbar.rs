@@ -76,7 +76,7 @@ fn show_scenario_picker(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCom
     let list = ComboBox::from_id_salt(("scenario", scenarios.len()))
         .selected_text(playing.stem())
         .width(140.0)
-        .height(ui.ctx().content_rect().height() - 60.0);
+        .height(600.0);
     let shown = list.show_ui(ui, |ui| {
         for scenario in scenarios {
             if ui.selectable_label(scenario == playing, scenario.stem()).clicked() {

@@ -56,6 +56,8 @@ impl Window {
     fn choose(&mut self, list: &str, item: &str) {
         self.ui.get_by_role_and_label(Role::ComboBox, list).click();
         self.ui.run_steps(3);
+        self.ui.get_by_role_and_label(Role::Button, item).scroll_to_me();
+        self.ui.run_steps(3);
         self.ui.get_by_role_and_label(Role::Button, item).click();
         self.ui.run_steps(3);
     }
