@@ -122,6 +122,11 @@ pub struct HandLink {
 }
 
 impl HandLink {
+    /// Returns how long the link's `action` takes: its `seconds`, or else half a second.
+    pub fn action_seconds(&self) -> f32 {
+        self.seconds.unwrap_or(0.5)
+    }
+
     /// Makes a link between the two named nodes, whose jump and speed are worked out for each body.
     pub fn new(from: &str, to: &str) -> Self {
         Self {

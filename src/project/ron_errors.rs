@@ -91,6 +91,8 @@ fn describe_type(name: Option<&str>) -> String {
         "Area" => "an area".to_owned(),
         "Bounds" => "a rectangle of `bounds`".to_owned(),
         "TileGrid" => "a grid of `tiles`".to_owned(),
+        "MovingPlatform" => "a moving platform".to_owned(),
+        "WallJump" => "a `wall_jump`".to_owned(),
         "HandLink" => "a link".to_owned(),
         "Vec2" => "a pair such as (1, 2)".to_owned(),
         name => format!("a {}", name.to_lowercase()),

@@ -64,11 +64,11 @@ impl Runtime {
         }
     }
 
-    /// Runs at the start of a tick, before the changes to the level are committed. Drops the long searches if the level
-    /// has changed, and otherwise takes up those of a snapshot that has been restored.
-    pub(super) fn prepare_long_searches(&mut self) {
+    /// Runs at the start of a tick. Drops the long searches if the level has changed, and otherwise takes up those of a
+    /// snapshot that has been restored.
+    pub(super) fn prepare_long_searches(&mut self, has_level_changed: bool) {
         let restored = self.restored_searches.take();
-        if self.level_state.are_paths_stale_with(&self.level_state.walls) {
+        if has_level_changed {
             self.shared.long_searches = LongSearches::default();
             return;
         }

@@ -172,7 +172,8 @@ impl Runtime {
 
     /// Runs at the start of a tick. Marks the minds' paths as stale if the level, its walls or its tiles have changed,
     /// and gives a note if a snapshot was restored into the wrong level.
-    pub(super) fn commit_level_changes(&mut self) {
+    /// Returns whether the walls or tiles have changed.
+    pub(super) fn commit_level_changes(&mut self) -> bool {
         let state = &mut self.level_state;
         let was_restored = state.restored_changes.take().is_some();
         if was_restored && state.are_paths_from_another_level() {
@@ -183,11 +184,13 @@ impl Runtime {
                 .push(Diagnostic::new(Severity::Note, "level", note).with_help(help.to_owned()));
         }
 
-        if state.catch_up_walls_of_paths() {
+        let has_changed = state.catch_up_walls_of_paths();
+        if has_changed {
             for (_, mind) in self.minds.iter_mut() {
                 mark_path_stale(mind);
             }
         }
+        has_changed
     }
 }
 

@@ -56,8 +56,8 @@ impl Runtime {
 
     /// Runs a frame that has been checked and indexed. The frame and the resulting decisions are in meters.
     fn run_tick(&mut self, frame: &Frame, game: &mut dyn Game) {
-        self.prepare_long_searches();
-        self.commit_level_changes();
+        let has_level_changed = self.commit_level_changes();
+        self.prepare_long_searches(has_level_changed);
         self.shared.platforms.clone_from(&frame.platforms);
         self.footing.update(frame, &self.terrain, &mut self.shared.footing_mistakes);
 

@@ -101,19 +101,28 @@ impl ClearanceGrid {
             max = max.max(portal.to);
         }
 
-        // The spacing is a power of two, and cells are offset by half a meter, so that they fall on
-        // the centers of tiles.
+        // Cells fall on the centers of the level's tiles, or else on those of tiles of one meter. The
+        // spacing is a tile's size times a power of two.
+        let tiles = terrain.level().tiles.as_ref();
+        let tile_size = tiles.map_or(1.0, |tiles| tiles.tile_size);
+        let anchor =
+            tiles.map_or(Vec2::ZERO, |tiles| tiles.top_left).rem_euclid(Vec2::splat(tile_size))
+                + tile_size / 2.0;
+        let mut widest = DEFAULT_SPACING.min(size.min_element());
+        if tile_size >= DEFAULT_SPACING {
+            widest = widest.min(tile_size / 2.0);
+        }
         let coarsest = size.min_element().max(1.0);
-        let mut spacing = DEFAULT_SPACING.min(size.min_element().log2().floor().exp2());
+        let mut spacing = tile_size * (widest / tile_size).log2().floor().exp2();
         while spacing > 0.0 && spacing <= coarsest {
             // The grid extends past the level, so that a body has room to go around the outside.
             let [first, last] = [min - size / 2.0 - spacing, max + size / 2.0 + spacing]
-                .map(|corner| ((corner - 0.5) / spacing).round());
+                .map(|corner| ((corner - anchor) / spacing).round());
             let cell_counts = (last - first + 1.0).as_ivec2();
             if cell_counts.max_element() <= MAX_SIDE + 8 {
                 return Some(Self {
                     size: size.max(Vec2::splat(spacing)),
-                    origin: (first - 1.0) * spacing + 0.5,
+                    origin: (first - 1.0) * spacing + anchor,
                     spacing,
                     grid: Grid::new(cell_counts),
                 });

@@ -30,6 +30,8 @@ const GOAL_TOLERANCE: f32 = 0.75;
 const GOAL_TOLERANCE_FRACTION: f32 = 0.15;
 /// A body that stands still for more than this many seconds requests a new path.
 const MAX_STALL_SECONDS: f32 = 0.7;
+/// A body that has waited this many seconds for a long search says so.
+const MAX_SEARCH_SECONDS: f32 = 3.0;
 /// A body asks for the next part of a long route this many seconds before it needs it.
 const ASK_AHEAD_SECONDS: f32 = 0.25;
 /// The most waypoints that a body passes in one tick.
@@ -147,7 +149,9 @@ impl PathQuery<'_> {
         }
 
         let (mut step, needs_new_path) = self.advance(path, dt);
-        step.no_route = checked.and_then(Result::err);
+        let has_waited_long = step.target.is_none() && path.stalled_seconds > MAX_SEARCH_SECONDS;
+        step.no_route =
+            checked.and_then(Result::err).or(has_waited_long.then_some(NoRoute::Searching));
         if !needs_new_path {
             return step;
         }
@@ -189,6 +193,16 @@ impl PathQuery<'_> {
                     step.request = Some(self.request(Purpose::Escape(touch_meters), cells, path));
                 }
                 None => step.no_route = Some(NoRoute::Blocked),
+            }
+        }
+
+        // A body that is in danger does not stand and wait for its path.
+        let center = self.body.center();
+        if step.target.is_none() && center.distance(self.goal) < DANGER_METERS {
+            let away = center + (center - self.goal).normalize_or_zero() * self.body.speed / 2.0;
+            if self.is_shortcut(center, away) {
+                step =
+                    FollowStep { request: step.request, ..FollowStep::straight(self.body, away) };
             }
         }
         step
@@ -251,7 +265,9 @@ impl PathQuery<'_> {
         // A new path does not help a body that is waiting in a queue.
         let is_stalled =
             body.velocity.length() < 0.05 * body.speed && !corners.is_empty() && !is_crowded(path);
-        path.stalled_seconds = if is_stalled { path.stalled_seconds + dt } else { 0.0 };
+        let is_waiting = path.is_too_far && step.target.is_none();
+        path.stalled_seconds =
+            if is_stalled || is_waiting { path.stalled_seconds + dt } else { 0.0 };
         let has_goal_moved =
             goal_shift > GOAL_TOLERANCE.max(GOAL_TOLERANCE_FRACTION * center.distance(self.goal));
         let needs_new_path = is_off_path

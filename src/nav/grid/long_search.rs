@@ -120,7 +120,12 @@ impl LongSearches {
         self.entries.len() >= MAX_LONG_SEARCHES && self.replaceable().is_none()
     }
 
+    /// Returns the search that may give way to a new one. Only one does so at a time, so that the
+    /// results of the others stay in use.
     fn replaceable(&self) -> Option<usize> {
+        if self.entries.iter().any(|entry| entry.is_under_way) {
+            return None;
+        }
         self.entries.iter().position(|entry| entry.search.idle_ticks >= MIN_IDLE_TICKS)
     }
 

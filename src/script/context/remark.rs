@@ -23,6 +23,8 @@ pub(crate) enum Remark {
     NoDash,
     /// A walker has failed to travel a link, or to walk along a ledge.
     FailedLink(Box<Problem>),
+    /// A walker has started a link's action that the vocabulary does not declare.
+    UndeclaredLinkAction(Box<Problem>),
     /// Memory has made room by dropping the entries of bodies that are not in the frame.
     Forgot,
 }
@@ -50,13 +52,14 @@ impl Remark {
             Self::Footing(_, FootingMistake::OffTheFloor(_)) => "feet",
             Self::NoDash => "no dash",
             Self::FailedLink(_) => "link",
+            Self::UndeclaredLinkAction(_) => "link action",
             Self::Forgot => "memory",
         }
     }
 
     /// Returns whether the game is the cause, so that one note will do for every line.
     pub fn is_about_the_game(&self) -> bool {
-        matches!(self, Self::Footing(..) | Self::FailedLink(_))
+        matches!(self, Self::Footing(..) | Self::FailedLink(_) | Self::UndeclaredLinkAction(_))
     }
 
     /// Returns the message and the help that the designer reads.
@@ -107,7 +110,9 @@ impl Remark {
                 "`dash` does nothing for a body that has no dash".to_owned(),
                 "give the body `movement = { dash = { speed = 18, seconds = 0.2 } }`",
             ),
-            Self::FailedLink(problem) => return Problem::clone(problem),
+            Self::FailedLink(problem) | Self::UndeclaredLinkAction(problem) => {
+                return Problem::clone(problem);
+            }
             Self::Forgot => (
                 "memory is full, so it has forgotten the bodies that are away".to_owned(),
                 "remove a body from a table once it is gone for good",

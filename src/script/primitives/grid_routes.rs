@@ -248,7 +248,8 @@ pub(super) fn search_grid(
     search.work = 0;
     let result = grid.and_then(|grid| {
         query.route_by(grid, search, |search, cells| {
-            let result = long_searches.find_path(grid, search, body.size, cells, has_asked);
+            let is_hurried = has_asked || long_searches.is_full();
+            let result = long_searches.find_path(grid, search, body.size, cells, is_hurried);
             request = result.is_err().then(|| query.first_request(Purpose::Measure, cells));
             search.cut_path(MAX_TURNS_LISTED);
             result

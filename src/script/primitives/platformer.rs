@@ -78,8 +78,10 @@ primitives!(
     #[declare(Me, Function)]
     #[example = "me:dash(1)"]
     fn dash(context: &mut MindContext, this: &Body, direction: f32) {
-        context.intent.dash = true;
-        context.intent.run = Some(side(direction) * this.speed);
+        if this.movement().dash.is_some() {
+            context.intent.dash = true;
+            context.intent.run = Some(side(direction) * this.speed);
+        }
         warn_unless_walking(context, this, "dash");
         context.remark(this.movement().dash.is_none().then_some(Remark::NoDash));
     }

@@ -147,7 +147,12 @@ fn start_link_action(context: &mut SharedContext, name: Arc<str>, landing: Vec2)
         return;
     }
     let declared = context.schema.vocabulary.action(&name);
-    let takes_point = declared.is_ok_and(|action| action.takes.first() == Some(&Kind::Point));
+    let takes_point =
+        declared.as_ref().is_ok_and(|action| action.takes.first() == Some(&Kind::Point));
+    context.remark(declared.err().map(|mut problem| {
+        problem.message = format!("in the level's `links`, {}", problem.message);
+        Remark::UndeclaredLinkAction(Box::new(problem))
+    }));
     let arguments = if takes_point { vec![Value::Vector(landing)] } else { Vec::new() };
     let id = ActionId { body: context.id, serial: context.next_action_serial() };
     context.intent.started_actions.get_or_insert_default().0.push(Action { id, name, arguments });

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{SandboxWorld, duration_in_ticks, shots::Trigger};
 use lurcher::{
-    Action, ActionStatus, BodyId, Decisions, Intent, LinkKind, Value, Vocabulary, nav::Terrain,
+    Action, ActionStatus, BodyId, Decisions, HandLink, Intent, LinkKind, Value, Vocabulary,
+    nav::Terrain,
 };
 
 /// The impulse with which a melee attack throws its victim back, in newton-seconds.
@@ -30,13 +31,15 @@ pub(crate) struct RunningAction {
 }
 
 impl RunningAction {
-    /// Starts `action` at `tick`. It lasts at least one tick, and fails if `vocabulary` does not declare it, unless it
-    /// is a link's action with a `landing`.
-    fn new(action: &Action, landing: Option<Vec2>, vocabulary: &Vocabulary, tick: u64) -> Self {
-        let (seconds, fails) = match vocabulary.action(&action.name) {
-            Ok(declared) => (declared.seconds, declared.fails),
-            Err(_) => (0.0, landing.is_none()),
+    /// Starts `action` at `tick`. It lasts at least one tick, and fails if `vocabulary` does not declare it. The action
+    /// of a link never fails, and `link` has its landing and its seconds.
+    fn new(action: &Action, link: Option<(Vec2, f32)>, vocabulary: &Vocabulary, tick: u64) -> Self {
+        let (seconds, fails) = match (link, vocabulary.action(&action.name)) {
+            (Some((_, seconds)), _) => (seconds, false),
+            (None, Ok(declared)) => (declared.seconds, declared.fails),
+            (None, Err(_)) => (0.0, true),
         };
+        let landing = link.map(|(landing, _)| landing);
         let duration = duration_in_ticks(f64::from(seconds)).max(1);
         Self { action: action.clone(), start_tick: tick, end_tick: tick + duration, fails, landing }
     }
@@ -55,11 +58,17 @@ fn is_shot(action: &Action) -> bool {
     &*action.name == "shoot"
 }
 
-/// Returns where the body lands, if `action` is the action of the link that `intent` is taking.
-fn link_landing(action: &Action, intent: &Intent, terrain: &Terrain) -> Option<Vec2> {
-    let link = intent.link.filter(|link| link.kind == LinkKind::Action)?;
-    let mut names = terrain.level().links.iter().filter_map(|link| link.action.as_ref());
-    names.any(|name| *name == action.name).then_some(link.landing)
+/// Returns where the body lands and after how many seconds, if `action` is the action of the link that `intent` is taking.
+fn link_of(action: &Action, intent: &Intent, terrain: &Terrain) -> Option<(Vec2, f32)> {
+    let landing = intent.link.filter(|link| link.kind == LinkKind::Action)?.landing;
+    let level = terrain.level();
+    let distance = |link: &HandLink| {
+        let node = level.nodes.iter().find(|node| node.name == link.to);
+        node.map_or(f32::MAX, |node| node.at.distance(landing))
+    };
+    let links = level.links.iter().filter(|link| link.action.as_ref() == Some(&action.name));
+    let link = links.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    Some((landing, link.action_seconds()))
 }
 
 impl SandboxWorld {
@@ -77,8 +86,8 @@ impl SandboxWorld {
             .intents()
             .flat_map(|(_, intent)| intent.actions().iter().map(move |action| (action, intent)));
         for (action, intent) in started {
-            let landing = link_landing(action, intent, terrain);
-            self.running_actions.push(RunningAction::new(action, landing, vocabulary, self.tick));
+            let link = link_of(action, intent, terrain);
+            self.running_actions.push(RunningAction::new(action, link, vocabulary, self.tick));
             if is_shot(action)
                 && let Some(shooter_index) = self.index_of_living(action.id.body)
             {

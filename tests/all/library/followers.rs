@@ -2,7 +2,7 @@
 
 use lurcher::{Body, Config, Frame, Level, Runtime, Scripts, Vec2, Wall};
 
-use crate::support::state_script;
+use crate::support::{TestGame, state_script};
 
 /// Enough minds to wake the worker threads.
 const COUNT: u64 = 600;
@@ -54,4 +54,10 @@ fn a_crowd_plays_alike_on_any_threads_in_any_order_and_across_saved_games() {
         }
     });
     assert_eq!(plain, reloaded);
+}
+
+#[test]
+fn an_enemy_beside_a_threat_runs_before_it_has_a_route() {
+    let mut game = TestGame::new(&state_script("me:escape(me.position + vec(2, 0))"));
+    assert!(game.tick().unwrap().velocity.unwrap().x < -5.0);
 }

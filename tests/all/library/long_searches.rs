@@ -87,3 +87,22 @@ fn a_query_from_rust_never_gives_up() {
     let meters = links.iter().map(|link| link.cost).sum::<f32>() * body.speed;
     assert!((2.0 * WALL_END..2.0 * WALL_END + 8.0).contains(&meters), "{meters}");
 }
+
+#[test]
+fn a_follower_says_so_while_a_changing_level_keeps_its_search_from_ending() {
+    let mut game = game("local status, why = me:follow(vec(4, 0)) mem.x = why or status");
+    game.frame.dt = 0.25;
+    for tick in 0..20 {
+        let corner = Vec2::new(1.0, tick as f32);
+        game.ai.set_wall(1, Wall::new(corner, corner + 0.5)).unwrap();
+        game.ticks(1);
+    }
+    assert_eq!(game.memory("x"), Value::from("searching"));
+    assert!(
+        (0..200).any(|_| game
+            .tick()
+            .unwrap()
+            .velocity
+            .is_some_and(|velocity| velocity.y.abs() > 0.5))
+    );
+}

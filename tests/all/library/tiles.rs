@@ -7,7 +7,7 @@ use std::{
 
 use lurcher::{
     Body, Config, Footing, Level, Portal, Runtime, Snapshot, Tile, TileGrid, Value, Vec2, View,
-    nav::{Drive, Gait, Motion},
+    nav::{ClearanceGrid, Drive, Gait, Motion, PathQuery, Terrain},
     record::{Record, RecordReader},
 };
 use proptest::{prelude::*, test_runner::RngSeed};
@@ -61,6 +61,23 @@ fn digging_opens_a_route_and_filling_or_a_hazard_closes_it() {
         assert!((6.47..6.83).contains(&length), "{length}");
         game.ai.set_tile(4, 1, closing).unwrap();
         assert_eq!(game.ticks(1).memory("x"), blocked);
+    }
+}
+
+#[test]
+fn a_door_of_one_tile_is_found_whatever_the_size_and_the_corner_of_the_tiles() {
+    let rows = ["#########", "#.......#", "#...#...#", "#...#...#", "#########"];
+    for (tile_size, corner) in
+        [(1.5, 0.0), (0.75, 0.0), (0.5, 0.0), (1.0, 0.25), (0.6, -7.13), (3.0, 1.0)]
+    {
+        let center = |column: f32| Vec2::new(corner + column * tile_size, corner - 3.5 * tile_size);
+        let level = level_of(View::TopDown, TileGrid::from_rows((corner, corner), tile_size, rows));
+        let terrain = Terrain::new(level);
+        let mut body = Body::new(0, center(2.5));
+        body.size = Vec2::splat(tile_size);
+        let clearance = ClearanceGrid::new(&terrain, body.size).unwrap();
+        let query = PathQuery { terrain: &terrain, body: &body, goal: center(6.5) };
+        assert!(query.route(&clearance, &mut Default::default()).is_ok(), "{tile_size} {corner}");
     }
 }
 

@@ -350,6 +350,18 @@ fn a_link_with_an_action_asks_the_game_once_and_waits_for_the_body_to_land() {
 }
 
 #[test]
+fn a_misspelled_link_action_gets_a_note() {
+    let mut ai = two_floors(Config::default(), 30.0, "me:follow(me:node('far'))", |level| {
+        let mut link = HandLink::new("near", "far");
+        link.action = Some("valut".into());
+        level.links.push(link);
+    });
+    ai.tick(&Frame::new(0.1).with_body(walker(1, -2.0))).unwrap();
+    let text = message_with_help(&ai.take_diagnostics()[0]);
+    assert!(text.contains("`links`") && text.contains("did you mean `vault`"), "{text}");
+}
+
+#[test]
 fn a_platform_that_never_comes_is_given_up() {
     let add_ferry = |level: &mut Level| {
         level.moving_platforms.push(MovingPlatform::new([(0.0, 0.0), (17.0, 0.0)], 3.0, 17.0))

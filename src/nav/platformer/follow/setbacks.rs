@@ -174,8 +174,8 @@ impl Walker<'_, '_> {
             point_text(attempt.takeoff),
             point_text(attempt.landing),
         );
-        let help =
-            "give each frame's `platforms`, and check the platform's `path`, `speed` and `wait`";
+        let help = "check the platform's `path`, `speed` and `wait`: to change platforms, both must be at their stops at once. \
+             A game must also give each frame's `platforms`";
         self.step.note = Some(Problem { message, help: Some(help.to_owned()) });
         self.add_setback(attempt.link, POINTS_TO_AVOID);
     }

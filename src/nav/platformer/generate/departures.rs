@@ -18,6 +18,7 @@ use crate::{
         ledges::{LEDGE_MARGIN, Ledge, LedgePoint, Ledges},
         link_trial::LANDING_TOLERANCE,
         map_link::{MapLink, rank_alternatives},
+        speeds::MIN_LINK_SPEED,
     },
 };
 
@@ -42,26 +43,27 @@ impl LinkBuilder<'_> {
 
         let takeoff = source.point_near(end.x, TAKEOFF_INSET);
         let usual_speed = ballistics.usual_speed();
-        for speed in [usual_speed, usual_speed / 2.0, STEPPING_SPEED] {
+        for speed in [usual_speed, usual_speed / 2.0, STEPPING_SPEED, MIN_LINK_SPEED] {
             let mut proposal = Proposal::running(running_off(takeoff, side * speed));
-            let Some((mut onto, is_portal)) = self
-                .explore(source, &proposal)
-                .or((speed == STEPPING_SPEED).then_some((from, false)))
-            else {
-                continue;
-            };
-            if speed == STEPPING_SPEED && !is_portal {
+            let mut landing = self.explore(source, &proposal);
+            // A body cannot steer through a portal, so where it lands there depends on its speed.
+            let steps_off =
+                speed == STEPPING_SPEED && !landing.is_some_and(|(_, is_portal)| is_portal);
+            if steps_off {
                 proposal.traversal.aim = Some(end.x + side * STEPPING_CLEARANCE);
-                let Some((below, false)) = self.explore(source, &proposal) else { continue };
-                onto = below;
+                landing = self.explore(source, &proposal).filter(|(_, is_portal)| !is_portal);
             }
-            if (onto != from || is_portal)
+            if let Some((onto, is_portal)) = landing
+                && (onto != from || is_portal)
                 && let Some(mut link) = self.prove(LinkEnds { from, source, onto }, &proposal)
             {
-                if speed == STEPPING_SPEED {
+                if steps_off || speed == MIN_LINK_SPEED {
                     link.least_speed = 0.0;
                 }
                 self.links.push(link);
+            }
+            if steps_off {
+                break;
             }
         }
         rank_alternatives(&mut self.links);

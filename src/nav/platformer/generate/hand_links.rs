@@ -29,9 +29,6 @@ use crate::{
     },
 };
 
-/// The seconds that an action takes, unless its link says otherwise.
-const DEFAULT_ACTION_SECONDS: f32 = 0.5;
-
 /// A point on a ledge that may not be passed in one direction.
 #[derive(Clone, Debug)]
 struct WalkBarrier {
@@ -154,7 +151,7 @@ fn link_forms(
     if let Some(action) = &link.action {
         let traversal = LinkTraversal { landing: to.at, ..LinkTraversal::new(from.at, 0.0, 0.0) };
         let form = MapLink {
-            seconds: link.seconds.unwrap_or(DEFAULT_ACTION_SECONDS),
+            seconds: link.action_seconds(),
             is_by_hand: true,
             action: Some(action.clone()),
             ..MapLink::new(LinkKind::Action, from, to, traversal)

@@ -184,7 +184,12 @@ fn reaches(sandbox: &mut Sandbox, name: &str, knock: Vec2) -> Option<bool> {
     sandbox.run(20).world.entities[0].knockback = knock;
     let is_told =
         |sandbox: &Sandbox| sandbox.mind("stalker").memory_slot("why") != Some(&Value::Bool(false));
-    sandbox.until(2400, |now| is_there(now) || is_told(now) || !now.named("stalker").life.is_alive);
+    for _ in 0..2400 {
+        sandbox.step(Controls::default()).unwrap();
+        if is_there(sandbox) || is_told(sandbox) || !sandbox.named("stalker").life.is_alive {
+            break;
+        }
+    }
     // A knock that only shortens a jump looks like a failed link, and gets its note.
     sandbox.runtime.take_diagnostics();
     let (arrives, was_told) = (is_there(sandbox), is_told(sandbox));

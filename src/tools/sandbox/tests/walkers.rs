@@ -153,13 +153,15 @@ fn a_cornered_walker_escapes_over_the_threat_and_comes_to_rest_far_away() {
 
 #[test]
 fn the_sandbox_performs_the_action_of_a_link() {
-    let fields = "nodes: [(name: \"a\", at: (5, 0)), (name: \"b\", at: (30, 0))], links: [(from: \"a\", to: \"b\", action: \"blink\")]";
+    let fields = "nodes: [(name: \"a\", at: (5, 0)), (name: \"b\", at: (30, 0))], links: [(from: \"a\", to: \"b\", action: \"slash\", seconds: 5)]";
     let mut sandbox = play(
         &room("(min: (19, 0), max: (21, 30))", fields),
         "player: (at: (35, 0)), enemies: [(script: \"test\", at: (2, 0))]",
         FOLLOW,
     );
-    assert!(sandbox.until(120, Sandbox::has_caught));
+    // The walk to the link takes half a second.
+    assert!(sandbox.run(325).at("test").x < 6.0 && sandbox.run(15).at("test").x >= 30.0);
+    assert!(sandbox.until(60, Sandbox::has_caught));
 }
 
 #[test]
