@@ -52,4 +52,4 @@ pub(crate) use senses::Sighting;
 pub(crate) use state::{Clocks, Mind};
 pub(crate) use think_schedule::ThinkSchedule;
 pub(crate) use timers::TIME_SLACK;
-pub(crate) use walker_state::{LastStep, LinkAttempt, Setback, Stall, WalkerState};
+pub(crate) use walker_state::{Lap, LastStep, LinkAttempt, Setback, Stall, WalkerState};

@@ -27,6 +27,7 @@ pub(crate) struct WalkerState {
     /// The seconds for which a shove may still be moving the body.
     pub shove_seconds: f32,
     pub stall: Stall,
+    pub lap: Lap,
     /// Where the body is fleeing to, and when it chose that place.
     pub refuge: Option<(Vec2, f64)>,
     /// The jump that the script itself asked for, while its button is down.
@@ -110,11 +111,21 @@ pub(crate) struct Stall {
     pub hops: u32,
 }
 
+/// What it takes to notice that the body is going round in a circle, by Brent's method.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Lap {
+    /// Where the goal has been, more or less, for all the links that are counted.
+    pub goal: Vec2,
+    pub links_taken: u32,
+    /// The id of the last link whose number in that count was a power of two.
+    pub marked_link: Option<u64>,
+}
+
 impl WalkerState {
     pub(super) fn is_finite(&self) -> bool {
         let Self { seen, stall, .. } = self;
         let mut numbers = vec![self.foot_offset, self.shove_seconds, stall.seconds, stall.meters];
-        let mut points = vec![stall.at];
+        let mut points = vec![stall.at, self.lap.goal];
         let mut times = vec![self.last_setback_at];
         if let Some(step) = self.last_step {
             numbers.extend([step.run, step.climb, step.health.unwrap_or(0.0)]);

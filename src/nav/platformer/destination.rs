@@ -132,7 +132,10 @@ impl Planner<'_> {
                 return Some(RouteEnd { ends, finish: Finish::Ladder { ladder, at } });
             }
         }
-        self.locate(goal.position).map(RouteEnd::on_floor)
+        let point = self.locate(goal.position)?;
+        let mut destination = RouteEnd::on_floor(point);
+        destination.ends.extend(ledges.twin_of(point));
+        Some(destination)
     }
 
     /// Returns the floors of a ladder that no wall or hazard cuts off from the height `y` on it.

@@ -5,7 +5,7 @@ use std::{cmp::Ordering, ops::Index};
 use glam::Vec2;
 
 use super::{extent::Extent, gait::Gait};
-use crate::space::{AabbTree, Terrain};
+use crate::space::{AabbTree, SKIN, Terrain};
 
 /// A body is never sent closer to the end of a ledge than this many meters.
 pub(super) const LEDGE_MARGIN: f32 = 0.01;
@@ -223,6 +223,22 @@ impl Ledges {
     /// Returns the point that a simulated body with its feet at `feet` is standing on.
     pub fn under_trial_feet(&self, feet: Vec2) -> Option<LedgePoint> {
         self.nearest(feet, Vec2::new(LEDGE_MARGIN, TRIAL_FLOOR_TOLERANCE), 0.0, |_| true)
+    }
+
+    /// Returns whether a simulated body stands on `ledge`, and not on another that lies just over it.
+    pub fn is_under(&self, ledge: usize, feet: Vec2) -> bool {
+        let gap = (self[ledge].point_near(feet.x, 0.0).y - feet.y).abs();
+        let is_nearer = |other: LedgePoint| (other.at.y - feet.y).abs() < gap - SKIN;
+        self[ledge].holds(feet)
+            && (gap <= SKIN || !self.under_trial_feet(feet).is_some_and(is_nearer))
+    }
+
+    /// Returns the point of another ledge that is so little above or below `point` that a body there
+    /// is as good as at `point`.
+    pub fn twin_of(&self, point: LedgePoint) -> Option<LedgePoint> {
+        let is_other = |ledge: &Ledge| *ledge != self[point.ledge] && !ledge.is_in_portal;
+        self.nearest(point.at, Vec2::new(0.0, TRIAL_FLOOR_TOLERANCE), LEDGE_MARGIN, is_other)
+            .filter(|twin| twin.at.x == point.at.x)
     }
 
     /// Returns where a body should stand to be at `floor`, which is a point on the level's own

@@ -175,7 +175,7 @@ impl LinkTraversal {
             // Some controllers keep a body on its ladder until it walks off.
             Footing::Ladder => {
                 self.is_climb
-                    && self.progress.level_seconds > LADDER_SEARCH_SECONDS
+                    && self.progress.level_seconds > self.seconds_to_step_off()
                     && body.feet.distance(self.landing) < POSITION_TOLERANCE
             }
             _ => false,
@@ -277,18 +277,22 @@ impl LinkTraversal {
         (meters / seconds).clamp(own_speed, body.spare_speed)
     }
 
+    /// Returns the seconds that a climber allows for one try at stepping off its ladder.
+    fn seconds_to_step_off(&self) -> f32 {
+        LADDER_SEARCH_SECONDS + (self.landing.x - self.column).abs() / self.climb.abs()
+    }
+
     /// Returns the controls that climb at `column` until level with the landing, and then step
     /// across to it.
     fn ladder_drive(&mut self, feet: Vec2, dt: f32) -> Drive {
         let speed_for = |meters: f32| (meters / dt).clamp(-self.climb.abs(), self.climb.abs());
+        let seconds_per_search = self.seconds_to_step_off();
         let level_seconds = &mut self.progress.level_seconds;
         if *level_seconds > 0.0 || (self.landing.y - feet.y).abs() < POSITION_TOLERANCE {
             *level_seconds += dt;
         }
 
         let searches = [0.0, LADDER_SEARCH_METERS, -LADDER_SEARCH_METERS];
-        let seconds_to_step_off = (self.landing.x - self.column).abs() / self.climb.abs();
-        let seconds_per_search = LADDER_SEARCH_SECONDS + seconds_to_step_off;
         let search = searches[(*level_seconds / seconds_per_search) as usize % searches.len()];
         let height_left = self.landing.y + search - feet.y;
         let climb = if height_left.abs() < SKIN / 2.0 { 0.0 } else { speed_for(height_left) };

@@ -350,6 +350,27 @@ fn a_link_with_an_action_asks_the_game_once_and_waits_for_the_body_to_land() {
 }
 
 #[test]
+fn a_body_that_is_always_carried_back_over_a_link_gives_that_link_up() {
+    let mut ai = two_floors(Config::default(), 1.0, "print(me:follow(vec(15, 0)))", |level| {
+        let mut link = HandLink::new("near", "far");
+        link.action = Some("vault".into());
+        level.links.push(link);
+        level.walls.push(Wall::new((0.0, 0.0), (1.0, 50.0)));
+    });
+    // The vault works, and then a conveyor that the level does not know takes the body back.
+    let mut frame = Frame::new(0.1).with_body(walker(1, -2.0));
+    let mut vaults = 0;
+    for _ in 0..300 {
+        let starts_vault = !ai.tick(&frame).unwrap().intent(1).unwrap().actions().is_empty();
+        vaults += u32::from(starts_vault);
+        let x = &mut frame.bodies[0].position.x;
+        *x = if starts_vault { 3.0 } else { (*x - 0.25).max(-2.0) };
+    }
+    assert!((2..=6).contains(&vaults), "{vaults}");
+    assert!(last_line(&mut ai).contains("a link keeps failing"));
+}
+
+#[test]
 fn a_misspelled_link_action_gets_a_note() {
     let mut ai = two_floors(Config::default(), 30.0, "me:follow(me:node('far'))", |level| {
         let mut link = HandLink::new("near", "far");

@@ -160,6 +160,7 @@ impl Walker<'_, '_> {
             attempt.apex = self.feet.y;
             attempt.top_speed = 0.0;
         }
+        self.count_link(link.id);
         self.start(traversal);
     }
 

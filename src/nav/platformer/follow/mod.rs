@@ -38,7 +38,7 @@ use super::{
 use crate::{
     api::{Body, Footing, LinkUnderWay},
     diagnostic::Problem,
-    mind::NavState,
+    mind::{Lap, NavState},
     movement::Drive,
     nav::NoRoute,
     space::ColliderKind,
@@ -143,6 +143,7 @@ impl<'a, 'map> Walker<'a, 'map> {
     }
 
     fn follow(&mut self, goal: WalkerGoal) {
+        self.watch_goal(goal.position);
         let destination = self.planner.destination(goal);
         if self.continue_link(destination.as_ref().ok()) || self.tick.body.footing == Footing::Air {
             self.report_in_flight(destination);
@@ -157,6 +158,9 @@ impl<'a, 'map> Walker<'a, 'map> {
         let result =
             destination.clone().and_then(|destination| self.head_for(support, &destination, false));
         self.step.has_arrived = result;
+        if result == Ok(true) {
+            self.state.walker.lap = Lap::default();
+        }
         if result.is_err() {
             let wanted =
                 destination.ok().and_then(|destination| Some(destination.ends.first()?.at));

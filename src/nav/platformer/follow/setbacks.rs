@@ -10,7 +10,7 @@ use super::{Support, Walker};
 use crate::{
     api::{Footing, LinkKind},
     diagnostic::Problem,
-    mind::{LinkAttempt, LinkTraversal, Setback, WalkerState},
+    mind::{Lap, LinkAttempt, LinkTraversal, Setback, WalkerState},
     nav::platformer::{
         goal::RouteEnd, ledges::LedgePoint, link_trial::LANDING_TOLERANCE, planner::Planner,
     },
@@ -163,6 +163,31 @@ impl Walker<'_, '_> {
         !has_stayed && cost_from(here).is_some_and(|cost| cost < cost_before + allowance)
     }
 
+    /// Starts the count of links again if the body has a new reason to take one twice.
+    pub(super) fn watch_goal(&mut self, goal: Vec2) {
+        let walker = &mut self.state.walker;
+        if walker.lap.goal.distance(goal) > LANDING_TOLERANCE || walker.shove_seconds > 0.0 {
+            walker.lap = Lap { goal, ..Lap::default() };
+        }
+    }
+
+    /// Counts the link that the body is starting. One that comes round again is a setback, though every
+    /// link on the way has seemed to work.
+    pub(super) fn count_link(&mut self, link: u64) {
+        let lap = &mut self.state.walker.lap;
+        lap.links_taken = lap.links_taken.saturating_add(1);
+        if lap.marked_link == Some(link) {
+            self.add_setback(link, POINTS_PER_FAILURE);
+            if let Some(attempt) =
+                self.state.walker.attempt.filter(|_| self.planner.avoided.contains(&link))
+            {
+                self.step.note = Some(self.describe(&attempt, "came round again to"));
+            }
+        } else if lap.links_taken.is_power_of_two() {
+            lap.marked_link = Some(link);
+        }
+    }
+
     /// Gives up the link whose moving platform has not come.
     pub(super) fn give_up_waiting(&mut self) {
         let Some(attempt) = self.state.walker.attempt.take() else { return };
@@ -183,6 +208,7 @@ impl Walker<'_, '_> {
     fn add_setback(&mut self, link: u64, points: u32) {
         let walker = &mut self.state.walker;
         walker.last_setback_at = self.tick.time;
+        walker.lap = Lap::default();
         match walker.setbacks.binary_search_by_key(&link, |setback| setback.link) {
             Ok(index) => {
                 walker.setbacks[index].points = walker.setbacks[index].points.saturating_add(points)

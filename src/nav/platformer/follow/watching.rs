@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::{Support, Walker};
 use crate::{
     api::{Body, Footing, LinkKind},
-    mind::{LastStep, LinkTraversal, Stall},
+    mind::{Lap, LastStep, LinkTraversal, Stall},
     nav::NoRoute,
 };
 
@@ -96,6 +96,7 @@ impl Walker<'_, '_> {
             _ => {
                 walker.attempt = None;
                 walker.stall = Stall::default();
+                walker.lap = Lap::default();
                 if body.footing == Footing::Ground && walker.last_step.is_some() {
                     self.state.traversal = None;
                 }

@@ -135,8 +135,8 @@ impl<'a> LinkBuilder<'a> {
         let holds_speed = trial.traversal.aim.is_none();
         let landing = trial.finish(self.course((!holds_speed).then_some(target)));
         self.note_trial(&trial);
-        let has_landed =
-            landing.is_some_and(|feet| target.holds(feet)) && (holds_speed || !trial.met.portal);
+        let has_landed = landing.is_some_and(|feet| self.site.ledges.is_under(onto, feet))
+            && (holds_speed || !trial.met.portal);
         if has_landed && trial.can_stop_on(target) { Ok(trial) } else { Err(trial.failure()) }
     }
 

@@ -106,6 +106,14 @@ fn a_walker_that_seldom_thinks_lands_on_a_narrow_pillar_and_stays_there() {
 }
 
 #[test]
+fn a_goal_just_under_a_one_way_platform_is_reached_on_that_platform() {
+    let level = room("(min: (10, 0), max: (14, 2))", "platforms: [(at: (9, 2.03), width: 6)]");
+    let code = "mem.a = me:follow(vec(12, 2))";
+    let mut sandbox = play(&level, "player: None, enemies: [(script: \"test\", at: (2, 0))]", code);
+    assert_eq!(sandbox.run(240).status()[0], "arrived");
+}
+
+#[test]
 fn a_player_in_mid_leap_is_sought_where_it_will_land() {
     // The follower is on the floor, right under the gap, and the way up is far to the right.
     let level = room(
