@@ -31,7 +31,7 @@ const PLAYER: u64 = 2;
 const FOLLOW_PLAYER: &str =
     "return behavior { states = { run = function(me) me:follow(me:nearest('player')) end } }";
 
-/// Returns a runtime with one follower, in a cave of tiles one meter wide that has a solid border.
+/// Returns a runtime whose level is a cave of tiles one meter wide that has a solid border.
 pub fn cave(view: View, columns: i32, rows: i32) -> Outcome<Runtime> {
     let tile_at = |column: i32, row: i32| {
         if column == 0 || row == 0 || column == columns - 1 || row == rows - 1 {
@@ -46,8 +46,6 @@ pub fn cave(view: View, columns: i32, rows: i32) -> Outcome<Runtime> {
 
     let mut ai = Runtime::new(Config::default())?;
     ai.set_level(level)?;
-    ai.load(&Scripts::new().with("follower", FOLLOW_PLAYER))?;
-    ai.attach(FOLLOWER, "follower")?;
     Ok(ai)
 }
 
@@ -69,6 +67,8 @@ fn frame_in_room(view: View, left: i32, top: i32) -> Frame {
 /// back afterward, so that every dig meets the same surroundings.
 fn seconds_per_dig(view: View, columns: i32, rows: i32) -> Outcome<f64> {
     let mut ai = cave(view, columns, rows)?;
+    ai.load(&Scripts::new().with("follower", FOLLOW_PLAYER))?;
+    ai.attach(FOLLOWER, "follower")?;
     let rooms_across = (columns - 2) / ROOM_WIDTH;
     let room_count = rooms_across * ((rows - 2) / ROOM_HEIGHT);
 

@@ -1,12 +1,12 @@
 //! Moves the bodies of a top-down level. They are balls among walls, and the rapier physics engine resolves their
 //! collisions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use glam::{IVec2, Vec2};
 use rapier2d::prelude::{
-    ColliderBuilder, Group, InteractionGroups, PhysicsWorld, RigidBody, RigidBodyBuilder,
-    RigidBodyHandle,
+    ColliderBuilder, Group, IntegrationParameters, InteractionGroups, PhysicsWorld, RigidBody,
+    RigidBodyBuilder, RigidBodyHandle,
 };
 
 use super::{
@@ -28,9 +28,9 @@ const RESTITUTION: f32 = 0.8;
 /// The greatest speed of a body, in meters a second. This is rapier's own limit.
 const MAX_SPEED: f64 = 400.0;
 
-/// Rapier reuses a contact until the bodies have moved this many meters. With its default of 5 cm, the stale contacts
-/// with two door posts wedge a ball that is as wide as the door.
-const CONTACT_REUSE_METERS: f32 = 0.002;
+/// Rapier reuses a contact until the bodies have moved a few centimeters. Stale contacts with two door posts would wedge
+/// a ball that is as wide as the door, so while any ball is in such a gap, they last for only this many meters.
+const CONTACT_REUSE_IN_GAPS: f32 = 0.002;
 
 /// The greatest number of steps into which the impacts of fast balls cut one tick.
 const MAX_SUBSTEPS: u32 = 64;
@@ -53,8 +53,7 @@ pub(super) struct TopDownPhysics {
 
 impl Default for TopDownPhysics {
     fn default() -> Self {
-        let mut world = PhysicsWorld { gravity: Vec2::ZERO, ..PhysicsWorld::new() };
-        world.integration_parameters.normalized_contact_recycle_distance = CONTACT_REUSE_METERS;
+        let world = PhysicsWorld { gravity: Vec2::ZERO, ..PhysicsWorld::new() };
         Self { world, balls: BTreeMap::new(), has_walls: false }
     }
 }
@@ -125,6 +124,12 @@ impl TopDownPhysics {
         for entity in entities.iter_mut().filter(|entity| entity.is_mobile()) {
             self.apply_intent(entity, decisions.intent(entity.body.id));
         }
+        self.world.integration_parameters.normalized_contact_recycle_distance =
+            if self.is_any_ball_in_gap() {
+                CONTACT_REUSE_IN_GAPS
+            } else {
+                IntegrationParameters::default().normalized_contact_recycle_distance
+            };
         let bounces = self.simulate(entities);
 
         let level = terrain.level();
@@ -137,6 +142,25 @@ impl TopDownPhysics {
             }
         }
         bounces
+    }
+
+    /// Returns whether some ball has walls against it on two opposite sides.
+    fn is_any_ball_in_gap(&self) -> bool {
+        let mut wall_normals: HashMap<RigidBodyHandle, Vec<Vec2>> = HashMap::new();
+        let manifolds = self.world.narrow_phase.contact_pairs().flat_map(|pair| pair.manifolds());
+        for contact in manifolds.filter(|manifold| !manifold.points.is_empty()) {
+            let (ball, normal) = match (contact.data.rigid_body1, contact.data.rigid_body2) {
+                (Some(ball), None) => (ball, -contact.data.normal),
+                (None, Some(ball)) => (ball, contact.data.normal),
+                _ => continue,
+            };
+            let others = wall_normals.entry(ball).or_default();
+            if others.iter().any(|other| other.dot(normal) < -0.1) {
+                return true;
+            }
+            others.push(normal);
+        }
+        false
     }
 
     /// Gives the entity's ball its position and velocity for this tick, and sets the body's facing.
