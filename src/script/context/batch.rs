@@ -10,7 +10,7 @@ use super::{
 use crate::{
     api::{BodyId, Param, PlatformState, Value},
     diagnostic::Diagnostic,
-    mind::{Groups, MindExtras},
+    mind::{Groups, MindExtras, NavState},
     nav::{Crowd, LongSearches, NavCache},
 };
 
@@ -48,6 +48,8 @@ pub(in crate::script) struct CallScratch {
     pub step: Option<RunningStep>,
     /// An allocation for the next call that changes its mind's extras.
     pub spare_extras: Option<Box<MindExtras>>,
+    /// The same for its route state.
+    pub spare_nav_state: Option<Box<NavState>>,
     /// The serial number of each action that the enemy has asked for in this tick, with the
     /// arguments that it first gave.
     pub requested_actions: Vec<(u32, Vec<Value>)>,

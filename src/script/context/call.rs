@@ -79,7 +79,7 @@ pub(in crate::script) struct PendingMind {
     /// The seconds for which the script has asked to sleep.
     pub sleep: Option<f32>,
     pub recent_nearest: Option<RecentNearest>,
-    pub nav_state: Option<NavState>,
+    pub nav_state: Option<Box<NavState>>,
     pub extras: Option<Box<MindExtras>>,
     /// The point that the script has last steered toward in this call. The mind does not keep it.
     pub sought: Option<Vec2>,

@@ -185,8 +185,20 @@ impl<'a> MindContext<'a> {
 
     /// Returns the call's copy of the mind's route state, which the first use makes.
     pub fn nav_state_mut(&mut self) -> &mut NavState {
-        let committed = self.pure.mind.nav_state.as_deref();
-        self.pending.nav_state.get_or_insert_with(|| committed.cloned().unwrap_or_default())
+        let nav_state = self.take_nav_state();
+        self.pending.nav_state.insert(nav_state)
+    }
+
+    /// Takes the call's copy of the route state out, to be changed and put back in `pending`.
+    pub fn take_nav_state(&mut self) -> Box<NavState> {
+        self.pending.nav_state.take().unwrap_or_else(|| {
+            let mut copy = self.scratch.spare_nav_state.take().unwrap_or_default();
+            match &self.pure.mind.nav_state {
+                Some(committed) => copy.clone_from(committed),
+                None => *copy = NavState::default(),
+            }
+            copy
+        })
     }
 
     #[inline(always)]

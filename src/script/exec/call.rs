@@ -185,7 +185,7 @@ fn commit_mind(
         mind.nearest = recent_nearest;
     }
     if let Some(nav_state) = pending.nav_state {
-        **mind.nav_state.get_or_insert_default() = nav_state;
+        batch.scratch.call.spare_nav_state = mind.nav_state.replace(nav_state);
     }
     if let Some(extras) = pending.extras {
         batch.scratch.call.spare_extras = mind.extras.replace(extras);

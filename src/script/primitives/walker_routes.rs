@@ -80,9 +80,13 @@ fn take_step(
     let is_inspected = context.debug.is_some();
 
     // The last call of a tick wins, so each call starts from where the tick did.
-    let mut state = context.mind.nav_state.as_deref().cloned().unwrap_or_default();
+    let pending_step = context.pending.nav_state.as_ref().and_then(|state| state.walker.last_step);
+    if pending_step.is_some_and(|step| step.time == time) {
+        undo_step(context);
+    }
+    let mut state = context.take_nav_state();
     let mut route_to_draw = None;
-    let RouteSearch { result, steps } = search_graph(context, body, |planner| {
+    let search = search_graph(context, body, |planner| {
         let (step, goal) = decide(planner, tick, &mut state);
         if is_inspected {
             let start =
@@ -90,24 +94,24 @@ fn take_step(
             route_to_draw = planner.route(start, goal).ok();
         }
         Ok(step)
-    })?;
-    if let Some(pending) = context.pending.nav_state.take() {
-        if pending.walker.last_step.is_some_and(|step| step.time == time) {
-            undo_step(context);
-        }
-        state.goal = pending.goal;
-        state.grid_path = pending.grid_path;
-        state.walker.held_jump = pending.walker.held_jump;
-    }
+    });
     context.pending.nav_state = Some(state);
+    let RouteSearch { result, steps } = search?;
     if let Some(steps) = route_to_draw {
         context.mark(|| Mark::Route { steps });
     }
     Ok(RouteSearch { result: result.and_then(|step| apply(context, step)), steps })
 }
 
-/// Takes back what an earlier call of this tick has asked for.
+/// Takes back the step that an earlier call of this tick has taken, and what that call asked for.
 fn undo_step(context: &mut SharedContext) {
+    let mut at_start = context.mind.nav_state.as_deref().cloned().unwrap_or_default();
+    let pending = context.nav_state_mut();
+    at_start.goal = pending.goal.take();
+    at_start.grid_path = pending.grid_path.take();
+    at_start.walker.held_jump = pending.walker.held_jump;
+    *pending = at_start;
+
     let links = &context.frame.terrain().level().links;
     let intent = &mut context.intent;
     if intent.link.is_some_and(|link| link.kind == LinkKind::Action)
