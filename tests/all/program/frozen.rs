@@ -86,10 +86,7 @@ fn a_scenario_with_movements_a_moving_platform_and_a_link_action_plays() {
     let folder = TempFolder::new(&[
         ("content/ferry.ron", include_str!("../../frozen/content/v1_movement.ron")),
         ("content/levels/v2_ferry.ron", level),
-        (
-            "scripts/stalker.lua",
-            "return behavior { states = { run = function(me) me:follow(me:nearest('player')) end } }",
-        ),
+        ("scripts/chaser_v1.lua", include_str!("../../frozen/scripts/chaser_v1.lua")),
     ]);
     assert_eq!(folder.run("test").exit_code, 0);
     for needed in ["moving_platforms:", "links:"] {
