@@ -1,11 +1,8 @@
 //! What it costs when speeds change in every tick, and when a platform moves, against a quiet tick.
 
-use lurcher::{
-    Body, Footing, Frame, MovingPlatform, Runtime, Scripts, Vec2, View, Wall,
-    nav::{Drive, Motion},
-};
+use lurcher::{Body, Footing, Frame, MovingPlatform, Runtime, Scripts, Vec2, View, Wall};
 
-use crate::{Outcome, dig, interleave, time};
+use crate::{Outcome, dig, interleave, platformer::move_bodies, time};
 
 const FOLLOWERS: u64 = 100;
 const TICKS: u32 = 1800;
@@ -51,21 +48,6 @@ fn mean_tick(mut ai: Runtime, ends: [Vec2; 2], speed_of: fn(u64, f32) -> f32) ->
     }
     assert!(has_arrived.iter().all(|has_arrived| *has_arrived), "a follower never got across");
     Ok(seconds / f64::from(TICKS))
-}
-
-fn move_bodies(ai: &Runtime, frame: &mut Frame) {
-    for (body, (_, intent)) in frame.bodies.iter_mut().zip(ai.decisions().intents()) {
-        let mut drive = Drive::default();
-        drive.run = intent.run.unwrap_or_default();
-        drive.jump = intent.jump.unwrap_or_default();
-        drive.climb = intent.climb.unwrap_or_default();
-
-        let mut motion = Motion::from(&*body);
-        ai.terrain().walk_among(&frame.platforms, &mut motion, drive, frame.dt);
-        body.position = motion.position;
-        body.velocity = motion.velocity;
-        body.footing = motion.footing;
-    }
 }
 
 fn print_ratio(what: &str, (changing, quiet): (f64, f64)) {

@@ -74,7 +74,7 @@ pub fn crowd(count: u64) -> Outcome<Crowd> {
 }
 
 /// Moves each body as its intent asks, as a game's physics would.
-fn move_bodies(ai: &Runtime, frame: &mut Frame) {
+pub fn move_bodies(ai: &Runtime, frame: &mut Frame) {
     for (body, (_, intent)) in frame.bodies.iter_mut().zip(ai.decisions().intents()) {
         let mut drive = Drive::default();
         drive.run = intent.run.unwrap_or_default();
@@ -82,7 +82,7 @@ fn move_bodies(ai: &Runtime, frame: &mut Frame) {
         drive.climb = intent.climb.unwrap_or_default();
 
         let mut motion = Motion::from(&*body);
-        ai.terrain().walk(&mut motion, drive, frame.dt);
+        ai.terrain().walk_among(&frame.platforms, &mut motion, drive, frame.dt);
         body.position = motion.position;
         body.velocity = motion.velocity;
         body.footing = motion.footing;

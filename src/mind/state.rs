@@ -6,7 +6,7 @@ use rand_pcg::{Pcg32, rand_core::Rng};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{MindExtras, MindLayout, NavState, RecentNearest, Schema, ThinkSchedule};
+use super::{GridPath, MindExtras, MindLayout, NavState, RecentNearest, Schema, ThinkSchedule};
 use crate::{
     api::{BodyId, Limits, Param, ParamValue, Value},
     diagnostic::Diagnostic,
@@ -134,16 +134,25 @@ impl Mind {
         self.param_override(param).or_else(from_preset).unwrap_or(&param.default)
     }
 
+    /// Returns the enemy's top-down or flying route, if it has ever had one.
+    #[inline]
+    pub fn grid_path(&self) -> Option<&GridPath> {
+        self.nav_state.as_ref()?.grid_path.as_ref()
+    }
+
+    /// Returns that route, which the first use makes.
+    pub fn grid_path_mut(&mut self) -> &mut GridPath {
+        self.nav_state.get_or_insert_default().grid_path.get_or_insert_default()
+    }
+
     /// Returns whether the game has said that the enemy's body is meant to overlap others.
     pub fn overlaps(&self) -> bool {
-        let path = self.nav_state.as_ref().and_then(|nav_state| nav_state.grid_path.as_ref());
-        path.is_some_and(|path| path.overlaps)
+        self.grid_path().is_some_and(|path| path.overlaps)
     }
 
     pub fn set_overlaps(&mut self, overlaps: bool) {
         if self.overlaps() != overlaps {
-            self.nav_state.get_or_insert_default().grid_path.get_or_insert_default().overlaps =
-                overlaps;
+            self.grid_path_mut().overlaps = overlaps;
         }
     }
 

@@ -25,7 +25,7 @@ impl Runtime {
         let scene = self.frame_index.scene(&frame.bodies, &self.terrain, &game);
         let mut cursor = scene.cursor_at(0.into());
         for (id, mind) in self.minds.iter_mut() {
-            let path = mind.nav_state.as_ref().and_then(|nav_state| nav_state.grid_path.as_ref());
+            let path = mind.grid_path();
             if path.is_some_and(|path| !path.is_in_crowd()) {
                 continue;
             }

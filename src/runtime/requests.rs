@@ -81,7 +81,7 @@ impl RequestResolver<'_> {
             path_requests,
             |id, found| {
                 let Some(mind) = self.population.minds.get_mut(id) else { return };
-                let path = mind.nav_state.get_or_insert_default().grid_path.get_or_insert_default();
+                let path = mind.grid_path_mut();
                 match found {
                     Some(found) => path.replace_route(found),
                     None => path.wait_for_long_search(),

@@ -30,6 +30,14 @@ pub enum ColliderKind {
     Portal(Vec2),
 }
 
+impl ColliderKind {
+    /// Returns whether a body must keep out of a collider of this kind.
+    #[inline]
+    pub(crate) fn is_solid_or_hazard(self) -> bool {
+        matches!(self, Self::Solid | Self::Hazard)
+    }
+}
+
 /// One convex part of a level: an axis-aligned box whose top and bottom edges may be slanted.
 ///
 /// A concave polygon becomes several colliders. Positions are in meters, with y up.

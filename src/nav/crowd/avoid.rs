@@ -307,7 +307,7 @@ impl Leg<'_> {
 
         let sides = [nearer_side, -nearer_side].into_iter().take(sides_to_try);
         sides.map(|side| ahead.perp() * (side * room + to_the_left)).find(|sidestep| {
-            let blocks = |kind| matches!(kind, ColliderKind::Solid | ColliderKind::Hazard);
+            let blocks = ColliderKind::is_solid_or_hazard;
             let size = self.body.size * SQUARE_IN_CIRCLE;
             self.terrain.is_clear(size, center, abreast + *sidestep * share, blocks)
         })

@@ -220,9 +220,14 @@ impl Grid {
         open[cell.y as usize * words_per_row + (cell.x >> 6) as usize] >> (cell.x & 63) & 1 != 0
     }
 
+    /// Returns whether a cell is in the grid, and not on its border or beyond.
+    pub(super) fn contains(&self, cell: IVec2) -> bool {
+        cell.clamp(IVec2::ONE, self.last_cell()) == cell
+    }
+
     /// Returns whether a cell, which may lie anywhere, is in the grid and open.
     pub(super) fn has_open_cell(&self, cell: IVec2) -> bool {
-        cell.clamp(IVec2::ONE, self.last_cell()) == cell && self.is_open(cell)
+        self.contains(cell) && self.is_open(cell)
     }
 
     /// Returns the number of open cells.

@@ -143,24 +143,20 @@ impl ClearanceGrid {
         ((point - self.origin) / self.spacing).round().clamp(-limit, limit).as_ivec2()
     }
 
-    fn contains(&self, cell: IVec2) -> bool {
-        cell.clamp(IVec2::ONE, self.grid.last_cell()) == cell
-    }
-
     /// Returns whether the body fits at a cell. Outside the grid there is nothing in its way.
     pub(super) fn has_room_at(&self, cell: IVec2) -> bool {
-        !self.contains(cell) || self.grid.is_open(cell)
+        !self.grid.contains(cell) || self.grid.is_open(cell)
     }
 
     /// Returns the weight of a cell, which may lie outside the grid.
     pub(super) fn weight_of(&self, cell: IVec2) -> f32 {
-        if self.contains(cell) { self.grid.weight(cell) } else { BASE_WEIGHT }.into()
+        if self.grid.contains(cell) { self.grid.weight(cell) } else { BASE_WEIGHT }.into()
     }
 
     /// Returns the cell with room for the body that is nearest to `point`, in the grid or outside it.
     pub(super) fn cell_for(&self, terrain: &Terrain, point: Vec2) -> Option<IVec2> {
         let cell = self.cell_at(point);
-        if self.contains(cell) { self.nearest_open_cell(terrain, point) } else { Some(cell) }
+        if self.grid.contains(cell) { self.nearest_open_cell(terrain, point) } else { Some(cell) }
     }
 
     pub(in crate::nav) fn position_of(&self, cell: IVec2) -> Vec2 {

@@ -296,7 +296,7 @@ impl PathQuery<'_> {
     /// box, because from above a body is a ball, which slides off a corner that it only brushes.
     fn can_reach(&self, point: Vec2) -> bool {
         let scale = if self.terrain.has_gravity() { 0.99 } else { SQUARE_IN_CIRCLE };
-        let blocks = |kind| matches!(kind, ColliderKind::Solid | ColliderKind::Hazard);
+        let blocks = ColliderKind::is_solid_or_hazard;
         self.terrain.is_clear(self.body.size * scale, self.body.center(), point, blocks)
     }
 

@@ -30,7 +30,7 @@ impl Grid {
                 for (direction, side) in [(0, 1), (2, -1)] {
                     let mut cell = goal.with_y(y);
                     while cell.distance_squared(goal) < best.distance_squared(goal)
-                        && cell.clamp(IVec2::ONE, self.last_cell()) == cell
+                        && self.contains(cell)
                     {
                         cells_seen += 1;
                         let mut stride = 1 + (cell.x - goal.x).abs() / CELLS_PER_SKIP;

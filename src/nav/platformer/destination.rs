@@ -143,7 +143,7 @@ impl Planner<'_> {
         let gait = &self.map.ballistics.gait;
         let middle_at =
             |y: f32| Vec2::new(ladder.min.x.midpoint(ladder.max.x), y + gait.size.y / 2.0);
-        let is_in_the_way = |kind| matches!(kind, ColliderKind::Solid | ColliderKind::Hazard);
+        let is_in_the_way = ColliderKind::is_solid_or_hazard;
         let is_open = |floor: &LedgePoint| {
             self.terrain.is_clear(Vec2::ZERO, middle_at(floor.at.y), middle_at(y), is_in_the_way)
         };

@@ -87,6 +87,11 @@ impl Gait {
         gait
     }
 
+    /// Returns how many jumps the body can make in one flight, without a wall.
+    pub(super) fn jumps_per_flight(&self) -> f32 {
+        1.0 + self.movement.air_jumps as f32
+    }
+
     /// Returns whether a jump of `height` is as high as the body jumps, apart from that rounding.
     pub(super) fn is_full_jump(&self, height: f32) -> bool {
         height > self.jump - 1.0 / JUMP_STEPS_PER_METER + 1e-3

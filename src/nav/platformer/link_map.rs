@@ -311,7 +311,7 @@ impl LinkMap {
             let landing = target.point_near(takeoff.x, inset);
             let offset = landing - takeoff;
             let gait = &self.ballistics.gait;
-            let jumps = 1.0 + gait.movement.air_jumps as f32;
+            let jumps = gait.jumps_per_flight();
             let reach = speed * self.ballistics.air_time(gait.jump, offset.y / jumps) * jumps;
             let is_too_far =
                 failure != LinkFailure::TooHigh && offset.x.abs() - 2.0 * inset > reach;
@@ -337,8 +337,7 @@ impl LinkMap {
         // No jump is tried from a floor that is far below, though that floor may be the nearest.
         let nearest = self.rejections_onto(ledge, speed).next();
         let depth = nearest.map_or(f32::MAX, |jump| jump.takeoff.distance(jump.landing));
-        let reach =
-            self.ballistics.gait.jump * (1.0 + self.ballistics.gait.movement.air_jumps as f32);
+        let reach = self.ballistics.gait.jump * self.ballistics.gait.jumps_per_flight();
         let top = self.ledges[ledge].extent();
         let below = Extent {
             min: top.min - Vec2::new(reach, depth),

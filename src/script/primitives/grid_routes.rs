@@ -140,8 +140,7 @@ fn take_path(context: &mut MindContext) -> GridPath {
     if is_unchanged {
         return pending;
     }
-    let committed =
-        context.mind.nav_state.as_ref().and_then(|nav_state| nav_state.grid_path.clone());
+    let committed = context.mind.grid_path().cloned();
     GridPath { ignores_crowd: pending.ignores_crowd, ..committed.unwrap_or_default() }
 }
 

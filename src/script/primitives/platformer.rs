@@ -181,7 +181,7 @@ primitives!(
     fn is_open(context: &mut PureContext, this: &Body, point: Point) -> Result<bool, Fault> {
         context.charge(PROBE_STEPS)?;
         let center = point.0 + this.center_offset;
-        let blocks = |kind| matches!(kind, ColliderKind::Solid | ColliderKind::Hazard);
+        let blocks = ColliderKind::is_solid_or_hazard;
         Ok(context.frame.terrain().is_clear(this.size, center, center, blocks))
     }
 

@@ -130,7 +130,7 @@ impl Site<'_> {
     /// Returns how far to the side and how high the body can get, with all its moves but wall jumps.
     fn reach(&self) -> Vec2 {
         let gait = &self.ballistics.gait;
-        let jumps = 1.0 + gait.movement.air_jumps as f32;
+        let jumps = gait.jumps_per_flight();
         let seconds = self.ballistics.air_time(gait.jump, -MAX_DROP / jumps) * jumps;
         let dash = gait.movement.dash.map_or(0.0, |dash| dash.speed * dash.seconds);
         Vec2::new(gait.speed * seconds + dash, gait.jump * jumps)

@@ -22,7 +22,7 @@ pub(in crate::nav::platformer) fn ride_links(site: Site, stops: &[Vec<usize>]) -
                 at: site.ledges[stops[stop]].middle(),
             });
             let [start, end] = [from, to].map(|point| point.at + Vec2::Y * size.y / 2.0);
-            let is_harmful = |kind| matches!(kind, ColliderKind::Solid | ColliderKind::Hazard);
+            let is_harmful = ColliderKind::is_solid_or_hazard;
             if site.terrain.is_clear(size, start, end, is_harmful) {
                 let traversal =
                     LinkTraversal { landing: to.at, ..LinkTraversal::new(from.at, 0.0, 0.0) };
