@@ -39,6 +39,10 @@ declare extern type Body with
   mass: number
   --- The name that the game gave the body, or else the body's id.
   name: string
+  --- The name of the enemy's state, or nil for a body with no script. For `me` it is the state that is running, and for any other enemy it is the state as the tick began.
+  state: string?
+  --- The name of the step of a sequence that the enemy is at, or nil if that step has no name. For an enemy other than `me`, it is the step as the tick began.
+  step: string?
   --- Returns whether the body has this tag.
   function has_tag(self, tag: string): boolean
   --- Returns the nearest other body with this tag, or nil. If two are equally near, the one that was returned last time wins, and otherwise the first by name.
@@ -51,8 +55,12 @@ declare extern type Body with
   function direction_to(self, point: Vector | Body | Node): Vector
   --- Returns where the body is going to be. The mode `"position"` gives where the body is now. `"velocity"` adds `lead` seconds of its velocity. `"intent"` also adds `stick_lead` meters along its stick. A lead that is left out is 0.
   function predict(self, mode: string, lead: number?, stick_lead: number?): Vector
+  --- Returns whether the shape of `attack`, made by this body as it stands and faces now, would reach `other`, with no wall between them.
+  function would_hit(self, attack: string, other: Body): boolean
   --- Returns whether no wall is between the body's center and `point`. If `point` is a body, that body's center is used.
   function can_see(self, point: Vector | Body | Node): boolean
+  --- Returns the point at which a wall stops a ray from the body's center along `direction`, or nil if no wall is within `range` meters.
+  function raycast(self, direction: Vector, range: number): Vector?
   --- Whether the body stands on a floor.
   grounded: boolean
   --- The body's running speed, in meters a second.
@@ -68,8 +76,6 @@ declare extern type Me extends Body with
   time: number
   --- The seconds that this enemy has been in its current state. It is 0 on the state's first call.
   state_time: number
-  --- The name of the state that is running.
-  state: string
   --- The seconds since this enemy last thought. That is one tick, unless the enemy has a `think_rate` or has slept.
   dt: number
   --- Slides an aim onto the player as this enemy closes in, and returns that aim. The aim is `ahead` at a distance of `blend_cap` meters or more, halfway between the two at half of that, and `player` at 0. A cap of 0 always gives `ahead`.
@@ -98,8 +104,34 @@ declare extern type Me extends Body with
   function wait(self, seconds: number?): ()
   --- Stays in this step of a sequence until `event` comes or `seconds` have passed. Returns true once the event has come.
   function wait_for(self, event: string, seconds: number?): boolean
-  --- Starts one of the game's actions, unless that action is already under way, and returns its status. The status is `"running"`, and at the end it is `"done"` or `"failed"` for one call. A step of a sequence waits for the action, and gets nil after that call. Leaving the state cancels the action.
+  --- Starts one of the game's actions, unless that action is already under way, and returns its status. The status is `"running"`, and at the end it is `"done"` or `"failed"` for one call. A step of a sequence waits for the action, and gets nil after that call. Leaving the state cancels the action. An [attack](fights.md#attacks) is an action, and may be given a table of numbers for this one time, such as `{ startup = 0.3 }`.
   function act(self, action: string, ...: any): string?
+  --- Fires one projectile of this kind, from `from` or else from this enemy's center. Call it as often as a pattern needs, up to 10,000 times in a tick.
+  function fire(self, kind: string, velocity: Vector, from: (Vector | Body | Node)?): ()
+  --- Returns a list of the projectiles within `radius` meters, nearest first, or only those of one `kind`. Each has a `kind`, a `position`, a `velocity`, a `radius` and an `owner`, and is `hostile` if it can hit this enemy.
+  function projectiles(self, radius: number, kind: string?): { Projectile }
+  --- Returns the hostile projectile that would hit this enemy first if the enemy stood still for `seconds`, or nil. A projectile that passes within `margin` meters counts as a hit. The result is as for `projectiles`, with the `seconds` until the hit. Walls and gravity are left out.
+  function incoming(self, seconds: number, margin: number?): Projectile?
+  --- Asks the game to change a field of this enemy's body, which the vocabulary must mark `settable`. The new value shows on the next tick, and lasts. With nil, the field goes back to the value that the body started with.
+  function set(self, field: string, value: any?): ()
+  --- Asks the game to put this enemy at `point` at once.
+  function teleport(self, point: Vector | Body | Node): ()
+  --- Asks the game to remove this enemy after this tick, with no death and no respawn.
+  function despawn(self): ()
+  --- The body that spawned or fired this one. It is nil if there is none, and while that body is absent.
+  owner: Body?
+  --- Shows this enemy in a color for this tick: `"red"`, `"orange"`, `"yellow"`, `"green"`, `"blue"`, `"purple"`, `"pink"`, `"white"`, `"gray"`, or a code such as `"#ff8800"`.
+  function tint(self, color: string): ()
+  --- Makes this enemy blink for this tick.
+  function flash(self): ()
+  --- Shows a symbol or a word over this enemy for this tick.
+  function icon(self, text: string): ()
+  --- Shows a bar over this enemy for this tick. It is empty at 0, and full at 1 or more.
+  function meter(self, fraction: number): ()
+  --- Marks a disk as dangerous for this tick. The mark hurts no one.
+  function danger_circle(self, at: Vector | Body | Node, radius: number): ()
+  --- Marks the lane from this enemy's center to `to` as dangerous for this tick. The lane is `width` meters wide, or else as wide as the enemy. The mark hurts no one.
+  function danger_line(self, to: Vector | Body | Node, width: number?): ()
   --- Returns the name with the highest score, or nil if no score is above 0. So that the enemy does not dither, the name that it last chose from the same names counts for more, by the share `loyalty`, which is 0.25 by default.
   function choose(self, scores: Weights, loyalty: number?): string?
   --- Makes this enemy go at the velocity `desired`, but no faster than its `speed`. With no `force`, the enemy takes that velocity at once, as with `move`. With a `force`, it pushes with at most that many newtons. The functions below return desired velocities, which you can multiply by weights and add up.
@@ -132,7 +164,7 @@ declare extern type Me extends Body with
   function intercept(self, target: Body, speed: number): Vector?
   --- Returns a velocity toward each of `points` in turn, and after the last point, toward the first again. The enemy goes on to the next point once it is within its own width of the current one, and it remembers its place in the list.
   function follow_path(self, points: { Vector | Body | Node }): Vector
-  --- Returns the nearest body with this tag that has been in view for `delay` seconds without a break, or nil. A body is in view if it is within `range` meters, in a cone `degrees` wide around this enemy's `facing`, and not behind a wall. Call it on every tick.
+  --- Returns the nearest body with this tag that has been in view for `delay` seconds without a break, or nil. A body is in view if it is within `range` meters, in a cone `degrees` wide around this enemy's `facing`, and not behind a wall. Call it on every tick. The player sees the cone.
   function look_for(self, tag: string, range: number, degrees: number, delay: number?): Body?
   --- Where `look_for` last found a body, or where this enemy last heard a noise. It is nil if neither has happened.
   last_known: Vector?
@@ -154,14 +186,16 @@ declare extern type Me extends Body with
   function shared(self, name: string): any
   --- Sets a param from the next tick on. `whom` is one enemy, or a tag or a group's name, which stands for all of its enemies that have the param.
   function set_param(self, whom: Body | string, name: string, value: number | string | boolean): ()
-  --- Asks the game for a new enemy with this behavior.
-  function spawn(self, behavior: string, at: Vector | Body | Node, preset: string?): ()
+  --- Asks the game for a new enemy with this behavior, whose `owner` is this enemy. `options` is the name of a preset, or a table with any of `params`, `velocity` and `preset`.
+  function spawn(self, behavior: string, at: Vector | Body | Node, options: (SpawnOptions | string)?): ()
   --- Runs for this tick at `speed` meters a second: to the right if `speed` is above 0, and to the left if it is below. This also steers the enemy in the air.
   function run(self, speed: number): ()
   --- Jumps `height` meters, or by default this enemy's `jump_height`. In the air it makes a wall jump or an air jump if the body's `movement` has one, and otherwise does nothing.
   function jump(self, height: number?): ()
   --- Dashes to the right if `direction` is above 0, and otherwise to the left. The body's `movement` must have a `dash`. An enemy can dash once until it lands.
   function dash(self, direction: number): ()
+  --- Sets a walker's vertical speed for this tick, in meters a second upward, whatever gravity does. With 0 the enemy hovers. Once the calls stop, it falls on from that speed.
+  function rise(self, speed: number): ()
   --- Climbs a ladder for this tick, at `speed` meters a second. With a speed below 0, the enemy climbs down, or drops through a one-way platform.
   function climb(self, speed: number): ()
   --- Returns what is just ahead of this enemy: `"wall"`, `"ledge"`, `"hazard"` or nil. Ahead is to the right if `direction` is above 0, and otherwise to the left. Off the ground, the enemy feels only walls.
@@ -196,6 +230,14 @@ declare extern type Me extends Body with
   function next_step(self, goal: Vector | Body | Node): (Step?, string?)
   --- Returns the most desirable node and its score, or nil while no node stands out. A node's score is its desirability plus three kinds of weight: for each body in the node's circle (`tags`, by default `{ player = 300 }`), for each body that the node can see (`sight`), and for each second of the way to the node (`route`). [Platformers](platformer.md#scoring) has the rules for ties.
   function best_node(self, terms: Terms?): (Node?, number?)
+  --- Returns the best place for this enemy to stand and the place's score, or nil if no place will do. The terms say what the place should be `near`, `far` from, `hidden_from` and `visible_from`, and how far `apart` from other enemies. [Fights](fights.md#finding-a-place) lists them all.
+  function find_place(self, terms: PlaceTerms): (Vector?, number?)
+  --- Returns a list of the level's nodes that have this tag, nearest first.
+  function nodes(self, tag: string): { Node }
+  --- Returns the points of the level's path called `name`. It is a fault if the level has no such path.
+  function path(self, name: string): { Vector }
+  --- Returns the point that this enemy should head for as it patrols the level's path called `name`. The patrol starts at the path's nearest point, and moves on each time that the enemy reaches a point. With no `name`, the enemy keeps to its last path, or else takes the nearest. The result is then nil if the level has no paths.
+  function waypoint(self, name: string?): Vector?
   --- Reports a number for `lurcher sweep` to compare. The last number that is given under a name is the one that counts.
   function measure(self, name: string, value: number): ()
   --- Draws a line for this tick, if this enemy is being inspected.
@@ -211,6 +253,8 @@ end
 declare extern type Node with
   --- The node's name in the level.
   name: string
+  --- Returns whether the node has this tag.
+  function has_tag(self, tag: string): boolean
   --- Where the node is.
   position: Vector
   --- The radius of the node's circle, in meters.
@@ -233,17 +277,23 @@ export type Point = Vector | Body | Node
 export type Weights = { [string]: number }
 export type Terms = { tags: Weights?, sight: Weights?, route: number? }
 export type Step = { kind: string, takeoff: Vector, landing: Vector, speed: number, jump: number, climb: number, cost: number }
+export type PlaceTerms = { around: Point?, radius: number?, spacing: number?, tag: string?, near: Point?, near_weight: number?, far: Point?, far_weight: number?, hidden_from: Point?, visible_from: Point?, reachable: boolean?, apart: number? }
+export type Projectile = { kind: string, position: Vector, velocity: Vector, radius: number, owner: Body?, hostile: boolean, seconds: number? }
 export type Named = { [string]: any }
+export type SpawnOptions = { params: Named?, velocity: Vector?, preset: string? }
 export type State = (me: Me, p: Named, mem: Named) -> ...string?
 export type Handler = (me: Me, p: Named, mem: Named, event: Named) -> ...string?
 export type States = { [string]: State }
-export type Behavior = { states: States, enter: States, exit: States, on: { [string]: Handler }, always: State? }
-export type Declaration = { start: string?, params: Named?, memory: Named?, states: States?, extends: Behavior?, body: (Named | false)?, group: string?, think_rate: number?, formerly: { states: Named?, memory: Named?, params: Named? }?, presets: { [string]: Named }? }
+export type Parent = { on: { [string]: Handler }, always: State? }
+export type Behavior = { states: States, enter: States, exit: States, on: { [string]: Handler }, always: State?, parents: { [string]: Parent } }
+export type Declaration = { start: string?, params: Named?, memory: Named?, states: States?, extends: Behavior?, body: (Named | false)?, group: string?, think_rate: number?, formerly: { states: Named?, memory: Named?, params: Named? }?, presets: { [string]: Named }?, parents: { [string]: { string } }? }
 
 --- Declares a kind of enemy: the state to `start` in, its `params` and its `memory`. Add functions to the result's `states`, and then return the result from the file.
 declare function behavior(declaration: Declaration): Behavior
---- Makes a state out of a list of steps, which may end with the name of the state to go to next. A step runs once, unless it waits with `act`, `wait` or `wait_for`. Then it runs on every tick until the wait is over.
+--- Makes a state out of a list of steps, which may end with the name of the state to go to next. A step runs once, unless it waits with `act`, `wait` or `wait_for`. Then it runs on every tick until the wait is over. A step may itself be a sequence.
 declare function sequence(steps: { State | string }): State
+--- Gives a name to a step of a sequence, or to all the steps of an inner sequence. The name shows in the inspector and in `body.step`, and a reload finds the step by it.
+declare function step(name: string, run: State): State
 --- Declares a param whose value is one of the strings in `options`.
 declare function choice(default: string, options: { string }, help: string?): Param
 --- Declares a param whose value is a number from `min` to `max`.

@@ -9,6 +9,10 @@
 #[doc = include_str!("../docs/routes.md")]
 struct Routes;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/performing-fights.md")]
+struct PerformingFights;
+
 // Test fixtures that the program shares name the library as a game would.
 #[cfg(test)]
 extern crate self as lurcher;
@@ -33,17 +37,19 @@ mod space;
 pub mod steer;
 
 pub use api::{
-    Action, ActionId, ActionStatus, Body, BodyId, Call, Dash, Decisions, Event, Footing, Frame,
-    Game, Intent, Kind, Limits, LinkKind, LinkUnderWay, Movement, Noise, Param, ParamKind,
-    ParamValue, PlatformState, Scripts, SpawnRequest, Table, Value, Vocabulary, WallJump,
+    Action, ActionId, ActionStatus, Attack, AttackPhase, AttackShape, AttackStage, Attacks, Body,
+    BodyId, Call, Dash, Decisions, Event, Footing, Frame, Game, Gun, Hits, Intent, Kind, Limits,
+    LinkKind, LinkUnderWay, Movement, Noise, Param, ParamKind, ParamValue, PlatformState,
+    Projectile, ProjectileKind, Scripts, Shot, SightCone, SpawnRequest, Table, Telegraph, Value,
+    Vocabulary, WallJump, Zone,
 };
 pub use diagnostic::{Diagnostic, Severity};
 pub use glam::Vec2;
 pub use level::{
-    Area, Bounds, HandLink, Hazard, Ladder, Level, MovingPlatform, Node, Platform, Polygon, Portal,
-    Slope, Spawn, Tile, TileGrid, View, Wall, WallId,
+    Area, Bounds, HandLink, Hazard, Ladder, Level, MovingPlatform, Node, PatrolPath, Platform,
+    Polygon, Portal, Slope, Spawn, Tile, TileGrid, View, Wall, WallId,
 };
-pub use mind::{Mark, Score};
+pub use mind::{Mark, PlaceScore, Score};
 #[cfg(feature = "watch")]
 pub use project::ScriptWatcher;
 pub use record::Snapshot;

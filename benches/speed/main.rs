@@ -13,6 +13,7 @@ mod grid;
 mod hunter;
 mod latency;
 mod platformer;
+mod projectiles;
 mod rewind;
 mod scale;
 mod sweep;
@@ -51,6 +52,7 @@ fn main() -> Outcome {
         ("table", tables::read_and_write),
         ("flock", flock::scaling),
         ("followers", followers::against_no_avoidance),
+        ("shots", projectiles::against_hunters),
         ("history", rewind::history),
         ("recording", rewind::recording_overhead),
         ("window", window::frames),

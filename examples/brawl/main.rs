@@ -1,21 +1,21 @@
 //! A small game with its own physics, whose enemies are run by Lurcher. `world.rs` is the game,
-//! this file is its window, and `glue.rs` is the part to copy.
+//! this file is its window, and `drawing.rs` paints it. `glue.rs` is the part to copy, and `fight.rs`
+//! adds the designer's attacks and projectiles to that.
 //!
 //! `cargo run --release --example brawl` plays it with hot reload and the inspector. Add
 //! `--no-default-features --features project` for the build that would ship.
 
+mod drawing;
+mod fight;
 mod glue;
 mod world;
 
 use std::{error::Error, fs};
 
-use eframe::egui::{self, Color32, InputState, Key, Pos2, Stroke, Ui};
-use glam::{Vec2, vec2};
+use eframe::egui::{self, InputState, Key, Ui};
+use glam::vec2;
 use lurcher::{Runtime, Snapshot};
-use world::{
-    ARENA, Fighter, HEALTH, PILLAR_CENTER, PILLAR_RADIUS, RADIUS, REACH, SWING_SECONDS, Swing,
-    World,
-};
+use world::{ARENA, Swing, World};
 
 const HELP: &str =
     "WASD and Space, or the arrows and Enter. F5 saves, F9 loads, F6 records to brawl.rec.";
@@ -40,13 +40,24 @@ impl Brawl {
 
         let dt = input.stable_dt.min(0.05);
         self.world.step(dt);
-        let frame = glue::think(&mut self.ai, &mut self.world, dt);
+        let mut frame = fight::advance(&mut self.ai, &mut self.world, dt);
+        let thought = glue::think(&mut self.ai, &mut self.world, &mut frame);
         // The tools run even if the frame was refused, so that saving a fix can recover from that.
         #[cfg(all(feature = "watch", feature = "inspector"))]
-        glue::tools(ui, &mut self.ai, &frame.clone().unwrap_or_default(), &mut self.watcher);
-        frame?;
+        self.show_tools(ui, &frame);
+        thought?;
+        fight::grant(&mut self.ai, &mut self.world, &frame)?;
 
         self.save_load_or_record(&input)
+    }
+
+    /// Reloads the scripts when they are saved, and shows the inspector. A build for shipping does
+    /// neither.
+    #[cfg(all(feature = "watch", feature = "inspector"))]
+    fn show_tools(&mut self, ui: &Ui, frame: &lurcher::Frame) {
+        // The error can be dropped, because the inspector shows what is wrong with a broken script.
+        self.watcher.changed().inspect(|scripts| _ = self.ai.load(scripts));
+        egui::Window::new("Minds").show(ui, |ui| lurcher::inspector::show(ui, &mut self.ai, frame));
     }
 
     fn control_players(&mut self, input: &InputState) {
@@ -74,40 +85,6 @@ impl Brawl {
         }
         Ok(())
     }
-
-    fn draw(&self, ui: &Ui) {
-        let painter = ui.painter();
-        painter.rect_filled(ui.max_rect(), 0.0, Color32::from_gray(24));
-        painter.circle_filled(to_screen(PILLAR_CENTER), PILLAR_RADIUS, Color32::from_gray(80));
-        for fighter in &self.world.fighters {
-            draw_fighter(painter, fighter);
-        }
-        painter.text(
-            to_screen(vec2(12.0, ARENA.y - 8.0)),
-            egui::Align2::LEFT_BOTTOM,
-            HELP,
-            egui::FontId::default(),
-            Color32::GRAY,
-        );
-    }
-}
-
-/// Draws a circle that fades as the fighter is hurt, and a line for its weapon.
-fn draw_fighter(painter: &egui::Painter, fighter: &Fighter) {
-    let color = if fighter.is_player { Color32::LIGHT_BLUE } else { Color32::ORANGE };
-    let fill = color.gamma_multiply(fighter.health / HEALTH);
-    painter.circle(to_screen(fighter.at), RADIUS, fill, Stroke::new(2.0, color));
-
-    let (angle, length) = match &fighter.swing {
-        Some(swing) => (3.0 * (swing.age / SWING_SECONDS).powi(3) - 1.5, REACH),
-        None => (0.0, RADIUS * 1.5),
-    };
-    let tip = fighter.at + fighter.facing.rotate(Vec2::from_angle(angle)) * length;
-    painter.line_segment([to_screen(fighter.at), to_screen(tip)], Stroke::new(3.0, color));
-}
-
-fn to_screen(point: Vec2) -> Pos2 {
-    Pos2::from(point.to_array())
 }
 
 impl eframe::App for Brawl {
@@ -115,7 +92,7 @@ impl eframe::App for Brawl {
         if let Err(error) = self.play(ui) {
             eprintln!("{error}");
         }
-        self.draw(ui);
+        drawing::draw(ui, &self.world, &self.ai, HELP);
         ui.request_repaint();
     }
 }

@@ -1,6 +1,7 @@
 //! The game itself, in pixels with y down. It knows nothing about scripts.
 
 use glam::{Vec2, vec2};
+use lurcher::{ActionId, Attack, Projectile, ProjectileKind};
 use serde::{Deserialize, Serialize};
 
 /// The arena's width and height.
@@ -20,6 +21,8 @@ pub const HEALTH: f32 = 5.0;
 pub struct Fighter {
     pub id: u64,
     pub is_player: bool,
+    /// `player`, or the name of the behavior that the enemy runs.
+    pub role: String,
     pub at: Vec2,
     pub velocity: Vec2,
     /// The velocity that the fighter is accelerating toward.
@@ -27,44 +30,75 @@ pub struct Fighter {
     pub desired_velocity: Vec2,
     pub facing: Vec2,
     pub health: f32,
+    pub is_invulnerable: bool,
     pub swing: Option<Swing>,
 }
 
-/// An attack in progress. It strikes when it ends.
+/// The game's own attack, in progress. It strikes when it ends.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Swing {
     /// The seconds since the swing began.
     pub age: f32,
     /// For an enemy's swing, the id with which to tell Lurcher that it has ended.
-    pub action: Option<lurcher::ActionId>,
+    pub action: Option<ActionId>,
+}
+
+/// One of the designer's attacks, in progress.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Strike {
+    pub attack: Attack,
+    pub action: ActionId,
+    /// The seconds since the attack began.
+    pub age: f32,
+    /// The fighters that the attack has hit. It hits none of them again.
+    pub struck: Vec<u64>,
+}
+
+/// One of the designer's projectiles, in flight.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Flight {
+    pub id: u64,
+    pub projectile: Projectile,
+    pub kind: ProjectileKind,
+    /// The seconds since the projectile was fired.
+    pub age: f32,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct World {
     pub fighters: Vec<Fighter>,
+    pub strikes: Vec<Strike>,
+    pub flights: Vec<Flight>,
     /// Each hit of the last step: the id of the fighter who was hit, and then the attacker's.
     pub hits: Vec<(u64, u64)>,
     /// The swings that ended in the last step.
     pub ended: Vec<Swing>,
     /// The ids of the enemies that died in the last step.
     pub fallen: Vec<u64>,
-    /// How many fighters there have been, which is also the id of the latest.
-    spawned: u64,
+    last_id: u64,
 }
 
 impl World {
-    fn spawn(&mut self, is_player: bool) {
-        self.spawned += 1;
+    /// Returns an id that nothing has had before.
+    pub fn new_id(&mut self) -> u64 {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    /// Adds a fighter, and returns it.
+    pub fn spawn(&mut self, role: &str) -> &mut Fighter {
+        let id = self.new_id();
+        let is_player = role == "player";
         let distance = if is_player { 120.0 } else { 270.0 };
-        let at = ARENA / 2.0 + Vec2::from_angle(self.spawned as f32 * 2.4) * distance;
-        self.fighters.push(Fighter {
-            id: self.spawned,
+        self.fighters.push_mut(Fighter {
+            id,
             is_player,
-            at,
+            role: role.to_owned(),
+            at: ARENA / 2.0 + Vec2::from_angle(id as f32 * 2.4) * distance,
             facing: Vec2::X,
             health: HEALTH,
             ..Fighter::default()
-        });
+        })
     }
 
     /// Advances the game by `dt` seconds.
@@ -78,8 +112,10 @@ impl World {
             .collect();
 
         // The first two fighters are the players. An enemy that falls is replaced at once.
-        while self.fighters.len() < 5 {
-            self.spawn(self.fighters.len() < 2);
+        for (role, count) in [("player", 2), ("brute", 2), ("shaman", 1)] {
+            while self.fighters.iter().filter(|fighter| fighter.role == role).count() < count {
+                self.spawn(role);
+            }
         }
 
         for index in 0..self.fighters.len() {
@@ -116,18 +152,29 @@ impl World {
     /// Hurts every opponent that is within reach and in front of the fighter at `index`.
     fn strike(&mut self, index: usize) {
         let Fighter { id, is_player, at, facing, .. } = self.fighters[index];
-        for other in self.fighters.iter_mut().filter(|other| other.is_player != is_player) {
-            if other.at.distance(at) < REACH + RADIUS && (other.at - at).dot(facing) > 0.0 {
-                other.velocity += facing * 600.0;
-                // A player who is down gets up again.
-                other.health = if other.is_player && other.health <= 1.0 {
-                    HEALTH
-                } else {
-                    other.health - 1.0
-                };
-                self.hits.push((other.id, id));
+        for victim in 0..self.fighters.len() {
+            let other = &self.fighters[victim];
+            let is_in_reach =
+                other.at.distance(at) < REACH + RADIUS && (other.at - at).dot(facing) > 0.0;
+            if other.is_player != is_player && is_in_reach {
+                self.hurt(victim, id, 1.0, facing * 600.0);
             }
         }
+    }
+
+    /// Hurts and shoves the fighter at `index`, unless it is invulnerable.
+    pub fn hurt(&mut self, index: usize, attacker: u64, damage: f32, shove: Vec2) {
+        let victim = &mut self.fighters[index];
+        if victim.is_invulnerable {
+            return;
+        }
+        victim.velocity += shove;
+        victim.health -= damage;
+        // A player who is down gets up again.
+        if victim.is_player && victim.health <= 0.0 {
+            victim.health = HEALTH;
+        }
+        self.hits.push((victim.id, attacker));
     }
 
     /// Returns the point where the line from `from` to `to` first meets the pillar, if it does.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::Value;
+use super::{Param, ParamValue, Value};
 use crate::body_id::BodyId;
 
 /// Identifies one performance of an [`Action`], from its start to its end.
@@ -27,8 +27,19 @@ pub struct Action {
     pub id: ActionId,
     /// The action's name in the [`Vocabulary`](crate::Vocabulary).
     pub name: Arc<str>,
-    /// One value for each argument that the vocabulary declares, in the game's units.
+    /// One value for each argument that the vocabulary declares, in the game's units. An attack that the
+    /// vocabulary does not declare has one argument or none: its damage, or a point to aim at.
     pub arguments: Vec<Value>,
+    /// The numbers of an attack that the script has changed for this one time, by name.
+    #[serde(default)]
+    pub(crate) changes: Vec<(Arc<str>, f32)>,
+}
+
+impl Action {
+    /// Returns the first argument if it is a vector, as is the point that an attack is aimed at.
+    pub fn aim(&self) -> Option<Vec2> {
+        self.arguments.first()?.as_vector()
+    }
 }
 
 /// Whether an [`Action`] is still running, and if not, how it ended.
@@ -67,4 +78,19 @@ pub struct SpawnRequest {
     pub at: Vec2,
     /// The preset that the new enemy should start with, which is one that the behavior has.
     pub preset: Option<Arc<str>>,
+    /// The values that the new enemy's params should start with, which its behavior accepts.
+    #[serde(default)]
+    pub params: Vec<(Arc<str>, ParamValue)>,
+    /// The velocity that the new enemy should start with, in the game's units.
+    #[serde(default)]
+    pub velocity: Vec2,
+}
+
+impl SpawnRequest {
+    /// Returns the name and the value of each param to set on the new enemy, including the one that
+    /// chooses its preset.
+    pub fn param_values(&self) -> impl Iterator<Item = (&str, ParamValue)> {
+        let preset = self.preset.iter().map(|preset| (Param::PRESET_NAME, preset.clone().into()));
+        preset.chain(self.params.iter().map(|(name, value)| (&**name, value.clone())))
+    }
 }

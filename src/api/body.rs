@@ -219,6 +219,11 @@ impl Body {
         self.tags.retain(|existing| &**existing != tag);
     }
 
+    /// Removes every tag, so that no script finds the body by one.
+    pub fn clear_tags(&mut self) {
+        self.tags.clear();
+    }
+
     /// Sets one of the game's own fields, as [`set_field`](Self::set_field) does.
     #[must_use]
     pub fn with_field(mut self, name: &str, value: impl Into<Value>) -> Self {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{ActionId, ActionStatus, Body, Event, Noise};
+use super::{ActionId, ActionStatus, Body, Event, Noise, Projectile};
 
 /// The game's world at one moment, which is the input to [`Runtime::tick`](crate::Runtime::tick).
 ///
@@ -25,6 +25,9 @@ pub struct Frame {
     /// The state of each of the level's `moving_platforms`, in the level's order.
     #[serde(default)]
     pub platforms: Vec<PlatformState>,
+    /// Every projectile that scripts can see, in any order.
+    #[serde(default)]
+    pub projectiles: Vec<Projectile>,
 }
 
 /// Where a [`MovingPlatform`](crate::MovingPlatform) is, and how it is moving, in the game's units.

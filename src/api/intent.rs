@@ -1,9 +1,11 @@
 //! What the runtime tells the game about each enemy on each tick.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, LinkUnderWay};
+use super::{Action, LinkUnderWay, Shot, Telegraph, UnitScale, Value};
 
 /// How one enemy wants to move and act in this tick. The game applies the parts that it has a use
 /// for.
@@ -47,6 +49,25 @@ pub struct Intent {
     /// The link that a walker is taking, from its takeoff to its landing.
     #[serde(default)]
     pub link: Option<LinkUnderWay>,
+    /// The vertical speed for a walker to have in this tick, whatever gravity does, in meters per
+    /// second. Positive is up.
+    #[serde(default)]
+    pub rise: Option<f32>,
+    /// What the enemy shows to the player.
+    #[serde(default)]
+    pub telegraph: Option<Box<Telegraph>>,
+    /// The requests that few intents have, which are boxed to keep an intent small.
+    #[serde(default)]
+    pub(crate) requests: Option<Box<IntentRequests>>,
+}
+
+/// What a script has asked the game to do once, besides its actions.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct IntentRequests {
+    pub shots: Vec<Shot>,
+    pub field_changes: Vec<(Arc<str>, Value)>,
+    pub teleport: Option<Vec2>,
+    pub despawns: bool,
 }
 
 /// The actions that a script has started in one tick.
@@ -58,5 +79,61 @@ impl Intent {
     /// Returns the actions that the game should start in this tick.
     pub fn actions(&self) -> &[Action] {
         self.started_actions.as_ref().map_or(&[], |started| &started.0)
+    }
+
+    /// Returns whether the intent has any shots or changes of fields, a teleport, or a despawn.
+    pub fn has_requests(&self) -> bool {
+        self.requests.is_some()
+    }
+
+    /// Returns the projectiles that the game should fire in this tick.
+    pub fn shots(&self) -> &[Shot] {
+        self.requests.as_ref().map_or(&[], |requests| &requests.shots)
+    }
+
+    /// Returns the name and the new value of each field that the game should set on the enemy's body.
+    /// The vocabulary marks each of them `settable`. Nil asks for the value that the body started with.
+    pub fn field_changes(&self) -> &[(Arc<str>, Value)] {
+        self.requests.as_ref().map_or(&[], |requests| &requests.field_changes)
+    }
+
+    /// Returns the position at which the game should put the enemy, if the script asked for one.
+    pub fn teleport(&self) -> Option<Vec2> {
+        self.requests.as_ref()?.teleport
+    }
+
+    /// Returns whether the game should remove the enemy, with no death, and
+    /// [detach](crate::Runtime::detach) its mind.
+    pub fn despawns(&self) -> bool {
+        self.requests.as_ref().is_some_and(|requests| requests.despawns)
+    }
+}
+
+impl UnitScale {
+    /// Converts an intent in place, apart from its actions and fields. A positive jump, climb or rise is still
+    /// upward.
+    pub fn convert_intent(self, intent: &mut Intent) {
+        intent.force = self.point(intent.force);
+        intent.impulse = self.point(intent.impulse);
+        intent.velocity = intent.velocity.map(|velocity| self.point(velocity));
+        intent.aim = intent.aim.map(|aim| self.point(aim));
+        intent.run = intent.run.map(|speed| self.length(speed));
+        intent.jump = intent.jump.map(|height| self.length(height));
+        intent.climb = intent.climb.map(|speed| self.length(speed));
+        intent.facing = intent.facing.map(|facing| self.direction(facing));
+        if let Some(link) = &mut intent.link {
+            link.landing = self.point(link.landing);
+        }
+        intent.rise = intent.rise.map(|speed| self.length(speed));
+        if let Some(telegraph) = &mut intent.telegraph {
+            telegraph.convert(self);
+        }
+        if let Some(requests) = &mut intent.requests {
+            requests.teleport = requests.teleport.map(|position| self.point(position));
+            for shot in &mut requests.shots {
+                shot.from = self.point(shot.from);
+                shot.velocity = self.point(shot.velocity);
+            }
+        }
     }
 }

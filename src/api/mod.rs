@@ -1,17 +1,18 @@
 //! The plain data that a game and the runtime hand to each other.
 //!
-//! - Before the first tick, the game provides its `scripts`, its `vocabulary` and the `limits`, and
-//!   may set each `param` that a behavior declares.
+//! - Before the first tick, the game provides its `scripts`, its `vocabulary`, its `attacks` and the
+//!   `limits`, and may set each `param` that a behavior declares.
 //! - On each tick, the game passes in a `frame`, which lists every `body` and `event`. A body may
 //!   declare its `movement`.
 //! - During the tick, scripts may call back into the `game`.
 //! - The tick returns its `decisions`: an `intent` for each enemy, which may start an `action`,
-//!   and names the `link_kind` that is under way.
+//!   shows a `telegraph`, and names the `link_kind` that is under way.
 //!
 //! A `value` carries the game's own data through all of these, and `units` converts between the
 //! game's units and meters.
 
 mod action;
+mod attacks;
 mod body;
 mod decisions;
 mod event;
@@ -23,11 +24,16 @@ mod link_kind;
 mod movement;
 mod param;
 mod scripts;
+mod telegraph;
 mod units;
 mod value;
 mod vocabulary;
 
 pub use action::{Action, ActionId, ActionStatus, SpawnRequest};
+pub use attacks::{
+    Attack, AttackPhase, AttackShape, AttackStage, Attacks, Gun, Hits, Projectile, ProjectileKind,
+    Shot, Zone,
+};
 pub use body::{Body, Footing};
 pub use decisions::Decisions;
 pub use event::{Event, Noise};
@@ -41,6 +47,7 @@ pub use movement::{Dash, Movement, WallJump};
 pub use param::{Param, ParamKind, ParamValue};
 pub use scripts::Scripts;
 pub(crate) use scripts::SourceText;
+pub use telegraph::{SightCone, Telegraph};
 pub(crate) use units::UnitScale;
 pub use value::{Table, Value};
 pub(crate) use vocabulary::FunctionDef;

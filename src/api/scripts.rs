@@ -2,14 +2,14 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::Vocabulary;
-use crate::diagnostic::Diagnostic;
+use super::{Attacks, Vocabulary};
+use crate::diagnostic::{Diagnostic, ValidationErrors};
 
 /// A file's text, or the reason that the file could not be read.
 pub(crate) type SourceText = Result<Arc<str>, String>;
 
 /// A complete set of scripts, ready for [`Runtime::load`](crate::Runtime::load): the behaviors, the
-/// modules that they require, and the game's [`Vocabulary`].
+/// modules that they require, and the game's [`Vocabulary`] and [`Attacks`].
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Scripts {
     /// The folder that diagnostics say the scripts are in. It is empty for the current folder.
@@ -18,6 +18,25 @@ pub struct Scripts {
     files: BTreeMap<String, SourceText>,
     /// The vocabulary, which has been validated, or else its problems.
     pub(crate) vocabulary: Result<Arc<Vocabulary>, Vec<Diagnostic>>,
+    /// The project's own attacks, which have been validated, or else their problems.
+    #[serde(default = "no_attacks")]
+    pub(crate) attacks: Result<Arc<Attacks>, Vec<Diagnostic>>,
+    /// The attacks that come with the sandbox's vocabulary, while that is the one in use.
+    #[serde(default)]
+    pub(crate) built_in_attacks: Option<Arc<Attacks>>,
+}
+
+fn no_attacks() -> Result<Arc<Attacks>, Vec<Diagnostic>> {
+    Ok(Arc::default())
+}
+
+/// Returns `value` if it has no `errors`, and otherwise those errors as problems in `file`.
+fn validated<T>(errors: ValidationErrors, value: T, file: &str) -> Result<Arc<T>, Vec<Diagnostic>> {
+    if errors.0.is_empty() {
+        return Ok(Arc::new(value));
+    }
+    let errors = errors.0.into_iter();
+    Err(errors.map(|error| Diagnostic::error(file, error.message).with_help(error.help)).collect())
 }
 
 impl Default for Scripts {
@@ -35,7 +54,13 @@ impl Scripts {
     /// Makes an empty set whose scripts diagnostics will place in `folder`.
     pub(crate) fn in_folder(folder: &str) -> Self {
         let folder = if folder == "." { "" } else { folder.trim_end_matches('/') };
-        Self { folder: folder.to_owned(), files: BTreeMap::new(), vocabulary: Ok(Arc::default()) }
+        Self {
+            folder: folder.to_owned(),
+            files: BTreeMap::new(),
+            vocabulary: Ok(Arc::default()),
+            attacks: no_attacks(),
+            built_in_attacks: None,
+        }
     }
 
     /// Adds or replaces a file. `path` is relative to the scripts folder, such as `hunter.lua` or
@@ -53,23 +78,37 @@ impl Scripts {
     /// Sets the game's vocabulary. Any problems with it are reported when the scripts are loaded.
     #[must_use]
     pub fn with_vocabulary(mut self, vocabulary: Vocabulary) -> Self {
-        let problems: Vec<_> = vocabulary
-            .validate()
-            .0
-            .into_iter()
-            .map(|error| Diagnostic::error("vocabulary", error.message).with_help(error.help))
-            .collect();
-        self.vocabulary =
-            if problems.is_empty() { Ok(Arc::new(vocabulary)) } else { Err(problems) };
+        self.vocabulary = validated(vocabulary.validate(), vocabulary, "vocabulary");
+        self.built_in_attacks = None;
         self
     }
 
-    /// Returns the vocabulary that the scripts are loaded against.
+    /// Sets the game's attacks. Any problems with them are reported when the scripts are loaded.
+    #[must_use]
+    pub fn with_attacks(mut self, attacks: Attacks) -> Self {
+        self.attacks = validated(attacks.validate(), attacks, "attacks");
+        self
+    }
+
+    /// Returns the vocabulary that the scripts are loaded against, with the attacks in it.
     ///
     /// # Errors
-    /// Returns the vocabulary's problems if it could not be read or is not valid.
+    /// Returns the problems of the vocabulary and of the attacks, if either could not be read or is
+    /// not valid.
     pub fn vocabulary(&self) -> Result<Arc<Vocabulary>, Vec<Diagnostic>> {
-        self.vocabulary.clone()
+        let (Ok(declared), Ok(own_attacks)) = (&self.vocabulary, &self.attacks) else {
+            let problems = [self.vocabulary.as_ref().err(), self.attacks.as_ref().err()];
+            return Err(problems.into_iter().flatten().flatten().cloned().collect());
+        };
+
+        let mut vocabulary = Vocabulary::clone(declared);
+        let mut attacks = Attacks::clone(own_attacks);
+        if let Some(built_in) = &self.built_in_attacks {
+            // An entry takes the place of a built-in action altogether, arguments and all.
+            vocabulary.actions.retain(|action| own_attacks.attack(&action.name).is_none());
+            attacks = attacks.joined_with(built_in);
+        }
+        Ok(Arc::new(vocabulary.with_attacks(attacks)))
     }
 
     /// Returns the text of the file at `path`, or `None` if there is no such file or it could not

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Intent, Kind, Movement, Value};
+use super::{Body, Movement};
 
 /// A conversion of units in one direction: from meters to the game's units, or the inverse of that.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,12 @@ impl UnitScale {
         if self.divides { length / self.factor } else { length * self.factor }
     }
 
+    /// Does the same as [`length`](Self::length) for a number of a script.
+    pub fn precise_length(self, length: f64) -> f64 {
+        let factor = f64::from(self.factor);
+        if self.divides { length / factor } else { length * factor }
+    }
+
     /// Converts a direction, which keeps its length.
     pub fn direction(self, direction: Vec2) -> Vec2 {
         // Unlike negation, subtracting from zero never makes a -0.0.
@@ -50,19 +56,6 @@ impl UnitScale {
     /// Converts a position, an offset, a velocity or a force.
     pub fn point(self, point: Vec2) -> Vec2 {
         self.direction(point).map(|coordinate| self.length(coordinate))
-    }
-
-    /// Converts one of the game's own values in place, if its `kind` has units.
-    pub fn convert_value(self, kind: Kind, value: &mut Value) {
-        let factor = f64::from(self.factor);
-        match (kind, value) {
-            (Kind::Meters, Value::Number(meters)) => {
-                *meters = if self.divides { *meters / factor } else { *meters * factor }
-            }
-            (Kind::Point, Value::Vector(point)) => *point = self.point(*point),
-            (Kind::Direction, Value::Vector(direction)) => *direction = self.direction(*direction),
-            _ => {}
-        }
     }
 
     /// Converts a body in place, apart from the game's own fields.
@@ -98,22 +91,6 @@ impl UnitScale {
         }
         movement.step_up = self.length(movement.step_up);
         movement
-    }
-
-    /// Converts an intent in place, apart from its actions. A positive jump or climb is still
-    /// upward.
-    pub fn convert_intent(self, intent: &mut Intent) {
-        intent.force = self.point(intent.force);
-        intent.impulse = self.point(intent.impulse);
-        intent.velocity = intent.velocity.map(|velocity| self.point(velocity));
-        intent.aim = intent.aim.map(|aim| self.point(aim));
-        intent.run = intent.run.map(|speed| self.length(speed));
-        intent.jump = intent.jump.map(|height| self.length(height));
-        intent.climb = intent.climb.map(|speed| self.length(speed));
-        intent.facing = intent.facing.map(|facing| self.direction(facing));
-        if let Some(link) = &mut intent.link {
-            link.landing = self.point(link.landing);
-        }
     }
 
     /// Converts a rectangle's corners in place, so that `min` keeps the lesser coordinates.

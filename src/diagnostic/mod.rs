@@ -17,7 +17,7 @@ pub use message::{Diagnostic, Severity};
 pub use problem::Problem;
 #[cfg(feature = "project")]
 pub(crate) use suggestion::BACKSLASH_HELP;
-pub use suggestion::{backslash_help, did_you_mean};
+pub use suggestion::{backslash_help, close_match, did_you_mean};
 #[cfg(feature = "import")]
 pub(crate) use suggestion::{nearest_name, suggest_and_list};
 pub use validation::{ValidationError, ValidationErrors};

@@ -77,3 +77,12 @@ fn comparable(name: &str) -> String {
     const MAX_COMPARED_CHARS: usize = 64;
     name.chars().take(MAX_COMPARED_CHARS).collect::<String>().to_lowercase()
 }
+
+/// Returns a suggestion only if one of `names` is close to `name`. Unlike [`did_you_mean`], it never
+/// falls back to listing the names.
+pub fn close_match<T: AsRef<str>>(
+    name: &str,
+    names: impl IntoIterator<Item = T>,
+) -> Option<String> {
+    did_you_mean(name, names).filter(|help| help.ends_with('?'))
+}

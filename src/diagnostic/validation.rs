@@ -61,6 +61,15 @@ impl ValidationErrors {
         }
     }
 
+    /// Adds an error if `value` is given, and is zero or out of range. Its path is `parent/field`.
+    pub fn check_direction(&mut self, parent: impl Display, field: &str, value: Option<Vec2>) {
+        let Some(value) = value else { return };
+        if value.try_normalize().is_none() {
+            let message = format!("`{field}` must be a direction, such as (-1, 0) for left");
+            self.add(format_args!("{parent}/{field}"), message, None);
+        }
+    }
+
     /// Adds an error that says the entry at the path `parent` has the same `name` as another.
     /// `kind` is the plural for such entries, such as `nodes`.
     pub fn add_duplicate_name(&mut self, parent: impl Display, kind: &str, name: &str) {

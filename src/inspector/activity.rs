@@ -7,6 +7,9 @@ use crate::runtime::MindView;
 
 /// Adds a row for each thing in progress to a grid of two columns.
 pub(super) fn show_rows(ui: &mut Ui, mind: MindView) {
+    for parent in mind.parents() {
+        row(ui, "parent", parent.to_owned());
+    }
     if let Some(rate) = mind.think_rate() {
         row(ui, "thinks", format!("{rate} times a second"));
     }
@@ -14,7 +17,8 @@ pub(super) fn show_rows(ui: &mut Ui, mind: MindView) {
         row(ui, "asleep", "until its time is up or an event comes".to_owned());
     }
     if let Some((step, steps)) = mind.step() {
-        row(ui, "step", format!("{step} of {steps}"));
+        let name = mind.step_name().map(|name| format!(", {name}")).unwrap_or_default();
+        row(ui, "step", format!("{step} of {steps}{name}"));
     }
     for action in mind.actions() {
         row(ui, "action", format!("{}, {:.2} s", action.name, action.seconds));

@@ -4,14 +4,21 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec2;
 
 use super::palette::{GREEN, PINK, SKY, VERMILION, YELLOW};
-use crate::{api::LinkKind, api::ParamValue, level::Link, mind::Mark, runtime::MindView};
+use crate::{
+    api::LinkKind,
+    api::ParamValue,
+    level::Link,
+    mind::{Mark, PlaceScore},
+    runtime::MindView,
+};
 
 /// How far from the middle of the view a point may be drawn, in pixels. A point that is farther is
 /// pulled in, since the cost of a dashed line grows with its length.
 const MAX_OFFSET: f32 = 20_000.0;
 
 /// Draws an enemy's aim, and a circle for each of its params whose name ends in `radius`. If the
-/// enemy is [watched](crate::Runtime::watch), it also draws the [`Mark`]s that led to that aim.
+/// enemy is [watched](crate::Runtime::watch), it also draws the [`Mark`]s that led to that aim,
+/// and the places of its last search for one.
 ///
 /// `position` is the enemy's center, in the game's units. `to_screen` must convert a point in the
 /// game's units to a position on the screen.
@@ -20,6 +27,17 @@ pub fn diagram(
     to_screen: &dyn Fn(Vec2) -> Pos2,
     position: Vec2,
     mind: MindView,
+) {
+    diagram_with(painter, to_screen, position, mind, &|_| true);
+}
+
+/// Draws the same as [`diagram`], but only those marks for which `is_drawn` returns true.
+pub fn diagram_with(
+    painter: &Painter,
+    to_screen: &dyn Fn(Vec2) -> Pos2,
+    position: Vec2,
+    mind: MindView,
+    is_drawn: &dyn Fn(&Mark) -> bool,
 ) {
     // The caller works in the game's units, but marks and params are in meters.
     let to_meters = mind.to_game_units.inverse();
@@ -34,7 +52,8 @@ pub fn diagram(
             pen.circle(position, *meters as f32, VERMILION, &param.name);
         }
     }
-    for mark in mind.marks() {
+    pen.places(mind.places());
+    for mark in mind.marks().iter().filter(|mark| is_drawn(mark)) {
         pen.mark(position, mark);
     }
 
@@ -87,6 +106,27 @@ impl Pen<'_> {
                 let ends = [self.screen(player), self.screen(ahead)];
                 self.painter.extend(Shape::dashed_line(&ends, stroke, 4.0, 4.0));
             }
+        }
+    }
+
+    /// Draws the places of a search. Those that will do are brighter the more they score, and the best is labeled.
+    fn places(&self, places: &[PlaceScore]) {
+        let usable = || places.iter().filter(|place| place.ruled_out.is_none());
+        let best = usable().next();
+        let least_score = usable().next_back().map_or(0.0, |worst| worst.score);
+        let score_range = best.map_or(0.0, |best| best.score - least_score).max(1e-3);
+
+        for place in places {
+            if place.ruled_out.is_some() {
+                self.painter.circle_filled(self.screen(place.at), 1.0, Color32::from_gray(90));
+            } else {
+                let merit = (place.score - least_score) / score_range;
+                let color = GREEN.gamma_multiply(0.3 + 0.6 * merit);
+                self.painter.circle_filled(self.screen(place.at), 1.5 + 2.0 * merit, color);
+            }
+        }
+        if let Some(best) = best {
+            self.cross(best.at, &format!("place {:.1}", best.score), GREEN);
         }
     }
 

@@ -16,9 +16,14 @@ pub(super) fn show(ui: &mut Ui, mind: MindView) {
         ("impulse", unless_zero(intent.impulse), " N s"),
         ("move", intent.velocity, " m/s"),
         ("face", intent.facing, ""),
+        ("teleport", intent.teleport(), ""),
     ];
-    let numbers =
-        [("run", intent.run, " m/s"), ("jump", intent.jump, " m"), ("climb", intent.climb, " m/s")];
+    let numbers = [
+        ("run", intent.run, " m/s"),
+        ("jump", intent.jump, " m"),
+        ("climb", intent.climb, " m/s"),
+        ("rise", intent.rise, " m/s"),
+    ];
 
     let mut rows = Vec::new();
     for (name, vector, unit) in vectors {
@@ -31,10 +36,18 @@ pub(super) fn show(ui: &mut Ui, mind: MindView) {
             rows.push((name, format!("{number:.2}{unit}")));
         }
     }
-    for (name, is_set) in [("hold jump", intent.hold_jump), ("dash", intent.dash)] {
+    for (name, is_set) in
+        [("hold jump", intent.hold_jump), ("dash", intent.dash), ("despawn", intent.despawns())]
+    {
         if is_set {
             rows.push((name, "yes".to_owned()));
         }
+    }
+    for volley in intent.shots().chunk_by(|a, b| a.kind == b.kind) {
+        rows.push(("fire", format!("{} of {}", volley.len(), volley[0].kind)));
+    }
+    for (field, value) in intent.field_changes() {
+        rows.push(("set", format!("{field} = {value}")));
     }
     if let Some(link) = intent.link {
         rows.push(("link", format!("{} to {}", link.kind, vector_text(link.landing))));

@@ -23,7 +23,7 @@ pub mod params;
 mod scores;
 mod widgets;
 
-pub use diagram::{diagram, route};
+pub use diagram::{diagram, diagram_with, route};
 pub use edit::Edit;
 use egui::{ComboBox, Grid, Ui};
 use widgets::{row, section};
@@ -107,6 +107,9 @@ pub fn panel_with(
     section(ui, "Params", |ui| show_params(ui, &mut edits));
     if !mind.scores().is_empty() {
         section(ui, "Node scores", |ui| scores::show(ui, mind));
+    }
+    if !mind.places().is_empty() {
+        section(ui, "Place scores", |ui| scores::show_places(ui, mind.places()));
     }
     section(ui, "Memory", |ui| memory::show(ui, mind, frame, is_paused.then_some(&mut edits)));
     if mind.watch_values().next().is_some() {

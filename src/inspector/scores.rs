@@ -1,8 +1,14 @@
-//! Shows a table of the nodes that an enemy scored, best first, with a column for each term.
+//! Shows tables of the nodes and of the places that an enemy scored, best first.
+
+use std::collections::BTreeMap;
 
 use egui::{Grid, RichText, ScrollArea, Ui};
 
-use crate::{mind::Score, runtime::MindView};
+use super::widgets::{row, vector_text};
+use crate::{
+    mind::{PlaceScore, Score},
+    runtime::MindView,
+};
 
 /// The most nodes that are listed.
 const MAX_ROWS: usize = 12;
@@ -51,4 +57,25 @@ fn show_row(ui: &mut Ui, score: &Score, is_goal: bool) {
 
 fn number_text(value: Option<f32>) -> RichText {
     RichText::new(value.map_or("none".to_owned(), |value| format!("{value:.0}"))).monospace()
+}
+
+/// Shows the best few places that will do, and how many were ruled out for each reason.
+pub(super) fn show_places(ui: &mut Ui, places: &[PlaceScore]) {
+    const MAX_PLACES: usize = 5;
+
+    let mut ruled_out = BTreeMap::<&str, usize>::new();
+    for reason in places.iter().filter_map(|place| place.ruled_out) {
+        *ruled_out.entry(reason).or_default() += 1;
+    }
+    let usable = places.iter().filter(|place| place.ruled_out.is_none());
+
+    Grid::new("places").striped(true).num_columns(2).show(ui, |ui| {
+        for (rank, place) in usable.take(MAX_PLACES).enumerate() {
+            let chosen = if rank == 0 { " (chosen)" } else { "" };
+            row(ui, &(vector_text(place.at) + chosen), format!("{:.1}", place.score));
+        }
+        for (reason, count) in ruled_out {
+            row(ui, reason, format!("{count} of {} places", places.len()));
+        }
+    });
 }

@@ -1,7 +1,8 @@
 //! A level as plain data.
 //!
 //! A [`Level`] is a set of lists: of the geometry in `shapes.rs` and `moving_platform.rs`, and of
-//! the nodes and hand-made links in `node.rs`. It may have a grid of tiles, from `tiles.rs`, and it
+//! the nodes and hand-made links in `node.rs` and the paths in `patrol_path.rs`.
+//! It may have a grid of tiles, from `tiles.rs`, and it
 //! may name an LDtk or Tiled file to import, as `source.rs` describes.
 //! `validation.rs` checks a level, and `units.rs` converts one. `link.rs` holds the links that
 //! pathfinding works out from a level.
@@ -9,6 +10,7 @@
 mod link;
 mod moving_platform;
 mod node;
+mod patrol_path;
 mod shapes;
 mod source;
 mod tiles;
@@ -21,6 +23,7 @@ use glam::Vec2;
 pub use link::Link;
 pub use moving_platform::MovingPlatform;
 pub use node::{HandLink, Node};
+pub use patrol_path::PatrolPath;
 use serde::{Deserialize, Serialize};
 pub use shapes::{
     Area, Bounds, Hazard, Ladder, Platform, Polygon, Portal, Slope, Spawn, Wall, WallId,
@@ -93,6 +96,8 @@ pub struct Level {
     pub source: Option<LevelSource>,
     /// A grid of tiles, which adds to the shapes in the lists and which a game can change.
     pub tiles: Option<TileGrid>,
+    /// Named lines for enemies to patrol.
+    pub paths: Vec<PatrolPath>,
     /// How many entries at the start of each list came from the imported file, by the list's name,
     /// such as `walls`. Tools use this to tell imported entries from those in the level's own file.
     /// It has no effect on play.
@@ -116,8 +121,8 @@ impl Default for Level {
 }
 
 impl Level {
-    /// The newest version of the level file's format. It differs from version 1 only in that
-    /// `source` states the scale and every role.
+    /// The newest version of the level file's format. It differs from version 1 in that
+    /// `source` states the scale and every role, and imports the facing of each spawn.
     pub const VERSION: u32 = 2;
 
     /// Makes an empty level. Push shapes and nodes onto its lists to fill it.
@@ -141,6 +146,7 @@ impl Level {
             bounds: Vec::new(),
             source: None,
             tiles: None,
+            paths: Vec::new(),
             imported_counts: BTreeMap::new(),
             notes: Vec::new(),
         }

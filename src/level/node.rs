@@ -35,6 +35,9 @@ pub struct Node {
     /// The height for an enemy to jump from the node, in meters, or 0 for no jump.
     #[serde(default)]
     pub jump: f32,
+    /// Labels by which scripts find the node, such as `cover`.
+    #[serde(default)]
+    pub tags: Vec<String>,
 }
 
 impl Node {
@@ -53,6 +56,7 @@ impl Node {
             left_speed: None,
             right_speed: None,
             jump: 0.0,
+            tags: Vec::new(),
         }
     }
 
@@ -67,6 +71,11 @@ impl Node {
     /// Returns whether `point` is inside the node's circle or on its edge.
     pub fn contains(&self, point: Vec2) -> bool {
         self.at.distance_squared(point) <= self.radius * self.radius
+    }
+
+    /// Returns whether the node has this tag.
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| own == tag)
     }
 
     /// Adds whatever is wrong with the node at `path` to `errors`.

@@ -153,6 +153,9 @@ shape! {
         ..
         /// What belongs at this spawn, such as `player`.
         tags: Vec<String>,
+        ..
+        /// The direction that a body faces as it enters here.
+        facing: Option<Vec2>,
     }
 }
 

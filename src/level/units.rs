@@ -49,6 +49,10 @@ impl UnitScale {
         }
         for spawn in &mut level.spawns {
             spawn.at = self.point(spawn.at);
+            spawn.facing = spawn.facing.map(|facing| self.direction(facing));
+        }
+        for point in level.paths.iter_mut().flat_map(|path| &mut path.points) {
+            *point = self.point(*point);
         }
         for platform in &mut level.platforms {
             platform.at = self.point(platform.at);

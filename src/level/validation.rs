@@ -25,6 +25,7 @@ impl Level {
         self.check_platforms(&mut errors);
         self.check_ladders_and_spawns(&mut errors);
         self.check_nodes_and_links(&mut errors);
+        self.check_paths(&mut errors);
         if let Some(tiles) = &self.tiles {
             tiles.check(self.view == View::TopDown, &mut errors);
         }
@@ -141,6 +142,7 @@ impl Level {
         }
         for (index, spawn) in self.spawns.iter().enumerate() {
             errors.check_point(format_args!("spawns/{index}"), "at", spawn.at);
+            errors.check_direction(format_args!("spawns/{index}"), "facing", spawn.facing);
         }
     }
 
@@ -162,6 +164,17 @@ impl Level {
                     let message = format!("there is no node `{name}`");
                     errors.add(format_args!("{path}/{field}"), message, did_you_mean(name, &names));
                 }
+            }
+        }
+    }
+
+    fn check_paths(&self, errors: &mut ValidationErrors) {
+        let mut names = BTreeSet::new();
+        for (index, patrol) in self.paths.iter().enumerate() {
+            let path = format!("paths/{index}");
+            patrol.check(&path, errors);
+            if !names.insert(&*patrol.name) {
+                errors.add_duplicate_name(&path, "paths", &patrol.name);
             }
         }
     }

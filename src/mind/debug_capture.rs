@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
+
 use super::{Explanation, Mark};
 use crate::api::Value;
 
@@ -31,6 +33,19 @@ impl Score {
     }
 }
 
+/// How one place fared in an enemy's search with `find_place`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlaceScore {
+    /// Where the enemy would be, in meters with y up.
+    pub at: Vec2,
+    /// The place's score. The enemy chose the highest among the places that are not ruled out.
+    pub score: f32,
+    /// Why the place will not do, if it will not: `"taken"`, `"in view"`, `"out of view"`, `"no route"`, or
+    /// `"not tried"` once the searches for routes have used up their budget.
+    pub ruled_out: Option<&'static str>,
+}
+
 /// The debug data for one watched enemy. It never affects what the enemy does.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DebugCapture {
@@ -40,6 +55,8 @@ pub(crate) struct DebugCapture {
     pub watch_values: Vec<(String, Value)>,
     /// Each node's score, from the last time that the script chose a node.
     pub scores: Vec<Score>,
+    /// Each place of the script's last search for one, by descending score.
+    pub places: Vec<PlaceScore>,
     /// While this is present, each run of the script is traced into it.
     pub explanation: Option<Box<Explanation>>,
     /// For each option of the last `me:choose`: its name, its score, and whether it won.

@@ -35,7 +35,7 @@ mod walker_state;
 
 pub(crate) use actions::{Actions, ActiveAction};
 pub(crate) use debug_capture::DebugCapture;
-pub use debug_capture::Score;
+pub use debug_capture::{PlaceScore, Score};
 pub use explanation::{ExecutedLine, Explanation, MemoryChange, PrimitiveUse};
 pub(crate) use extras::MindExtras;
 pub(crate) use follower::{Follower, RightOfWay, Standing};
@@ -44,7 +44,7 @@ pub(crate) use group::{GroupState, Groups};
 pub(crate) use inbox::Inbox;
 pub(crate) use link_traversal::{FlightLeg, FlightProgress, HeldJump, LegEnd, LinkTraversal};
 pub use mark::Mark;
-pub(crate) use nav_state::NavState;
+pub(crate) use nav_state::{NavState, Patrol};
 pub(crate) use nearest::RecentNearest;
 pub(crate) use schema::{BodySpec, FormerNames, Renamings, SequenceSpec, StepSignature};
 pub use schema::{MindLayout, Schema};

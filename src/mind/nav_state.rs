@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{GridPath, LinkTraversal, WalkerState};
@@ -23,6 +24,20 @@ pub(crate) struct NavState {
     /// What else a platformer's walker remembers.
     #[serde(default)]
     pub walker: WalkerState,
+    /// The place that `find_place` last chose, which other enemies count as taken.
+    #[serde(default)]
+    pub place: Option<Vec2>,
+    #[serde(default)]
+    pub patrol: Option<Patrol>,
+}
+
+/// How far an enemy has come along one of the level's paths.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Patrol {
+    /// The path's name.
+    pub path: Arc<str>,
+    /// The number of the visit that the enemy is heading for.
+    pub visit: u32,
 }
 
 impl NavState {
@@ -34,6 +49,7 @@ impl NavState {
     pub fn is_finite(&self) -> bool {
         self.traversal.as_ref().is_none_or(LinkTraversal::is_finite)
             && self.walker.is_finite()
+            && self.place.is_none_or(Vec2::is_finite)
             && self.grid_path.as_ref().is_none_or(GridPath::is_finite)
     }
 
@@ -53,6 +69,9 @@ impl NavState {
         }
         if let Some(path) = &self.grid_path {
             path.digest(write);
+        }
+        if self.place.is_some() || self.patrol.is_some() {
+            write(&postcard::to_stdvec(&(self.place, &self.patrol)).unwrap_or_default());
         }
     }
 }

@@ -51,6 +51,13 @@ impl MindLayout {
         self.steps.get(state).map_or(&[], Vec::as_slice)
     }
 
+    /// Returns the name of a step of a state, if the state is a sequence and that step has a name. A
+    /// sequence that has run to its end counts as being at its last step.
+    pub(crate) fn step_name(&self, state: u32, step: u32) -> Option<&Arc<str>> {
+        let steps = self.steps_of(state as usize);
+        steps.get(step as usize).or(steps.last())?.name.as_ref()
+    }
+
     /// Returns whether the two layouts come from the same text, even if different versions of
     /// Lurcher loaded it.
     pub(crate) fn is_of_same_script(&self, other: &Self) -> bool {
@@ -74,6 +81,9 @@ pub(crate) struct StepSignature {
     /// A hash of each name and string that the step and its helpers use, in sorted order.
     #[serde(rename = "words")]
     pub name_hashes: Vec<u32>,
+    /// The name that the script has given the step, if any.
+    #[serde(default)]
+    pub name: Option<Arc<str>>,
 }
 
 /// Everything that a behavior declares, apart from its code.
@@ -93,8 +103,16 @@ pub struct Schema {
     /// Whether the script's text mentions `last_known`. A noise means nothing to a script that
     /// neither does so nor has a handler.
     pub(crate) reads_last_known: bool,
-    /// The names of the events that the behavior has handlers for.
+    /// Whether the script's text mentions something that reads other minds, such as `state`.
+    pub(crate) observes_minds: bool,
+    /// Whether the script's text mentions something that reads projectiles.
+    pub(crate) observes_projectiles: bool,
+    /// The names of the events that the behavior or a parent of its states has handlers for.
     pub(crate) handled_events: Vec<String>,
+    /// The names of the events that the script's text may pass to `wait_for`.
+    pub(crate) awaited_events: Vec<Arc<str>>,
+    /// For each state, the names of its parents, outermost first.
+    pub(crate) parents: Vec<Vec<Arc<str>>>,
     /// The body that the behavior asks for, or `None` for a director, which needs no body.
     pub(crate) body_spec: Option<BodySpec>,
     /// The name of the group that the behavior's enemies are in, unless the game moves them.

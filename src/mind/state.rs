@@ -60,6 +60,9 @@ pub(crate) struct Mind {
     pub overrides: Vec<(Arc<str>, ParamValue)>,
     /// The error that parked the enemy, if it is parked.
     pub fault: Option<Box<Diagnostic>>,
+    /// The body that spawned or fired this one. Like the params, it is set from outside and is not hashed.
+    #[serde(default)]
+    pub owner: Option<BodyId>,
 }
 
 impl Mind {
@@ -80,6 +83,7 @@ impl Mind {
             schedule: None,
             overrides: Vec::new(),
             fault: None,
+            owner: None,
         }
     }
 

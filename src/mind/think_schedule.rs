@@ -27,20 +27,21 @@ pub(crate) struct ThinkSchedule {
 impl ThinkSchedule {
     /// Returns whether the rate is in range and every number is finite, as in a valid snapshot.
     pub fn is_finite(&self) -> bool {
-        let Intent { force, velocity, facing, run, climb, aim, .. } = self.held_intent;
+        let Intent { force, velocity, facing, run, climb, aim, rise, .. } = self.held_intent;
         let vectors = [Some(force), velocity, facing, aim];
         self.rate.is_none_or(|rate| Limits::THINK_RATES.contains(&rate))
             && self.thought_at.is_finite()
             && self.sleeps_until.is_none_or(f64::is_finite)
             && vectors.into_iter().flatten().all(|vector| vector.is_finite())
-            && [run, climb].into_iter().flatten().all(f32::is_finite)
+            && [run, climb, rise].into_iter().flatten().all(f32::is_finite)
+            && self.held_intent.telegraph.as_ref().is_none_or(|telegraph| telegraph.is_finite())
     }
 
     /// Passes the schedule to `write` as bytes for a hash. Recordings store that hash, so these bytes must not change:
     /// write a new field after them, and only when the field is set.
     pub fn digest(&self, write: &mut impl FnMut(&[u8])) {
         let Self { rate, thought_at, sleeps_until, may_skip, held_intent } = self;
-        // The last three fields are never held.
+        // A telegraph decides nothing, and the other fields that are left out are never held.
         let Intent {
             force,
             impulse,
@@ -54,10 +55,16 @@ impl ThinkSchedule {
             hold_jump: _,
             dash: _,
             link: _,
+            rise,
+            telegraph: _,
+            requests: _,
         } = held_intent;
         let timing = (rate, thought_at, sleeps_until, may_skip);
         let intent = (force, impulse, velocity, facing, run, jump, climb, aim, started_actions);
         write(&postcard::to_stdvec(&(timing, intent)).unwrap_or_default());
+        if let Some(rise) = rise {
+            write(&rise.to_le_bytes());
+        }
     }
 }
 

@@ -77,7 +77,7 @@ impl Mind {
         schedule.may_skip = true;
         schedule.sleeps_until = sleep.map(|seconds| now + f64::from(seconds));
 
-        // An impulse, a jump or an action happens once, so it is not held. Every field is named here, so that the
+        // An impulse, a jump, an action or a request happens once, so it is not held. Every field is named here, so that the
         // compiler asks about a new one.
         let Intent {
             force,
@@ -92,9 +92,22 @@ impl Mind {
             hold_jump: _,
             dash: _,
             link: _,
+            rise,
+            ref telegraph,
+            requests: _,
         } = *intent;
-        schedule.held_intent =
-            Intent { force, velocity, facing, run, climb, aim, ..Intent::default() };
+        let telegraph = telegraph.clone();
+        schedule.held_intent = Intent {
+            force,
+            velocity,
+            facing,
+            run,
+            climb,
+            aim,
+            rise,
+            telegraph,
+            ..Intent::default()
+        };
     }
 
     /// Notes the intent that a thought has ended with, which may differ from what `follow` asked for.

@@ -26,7 +26,7 @@ pub(super) struct Speeds {
     pub climb: f32,
     /// Whether a jump or a shove takes the body off the ground.
     pub is_launched: bool,
-    /// Whether gravity is off, as it is in a dash.
+    /// Whether gravity is off, as it is in a dash and at a set `rise`.
     pub is_weightless: bool,
 }
 
@@ -58,7 +58,7 @@ impl Motion {
         let mut rise = if self.footing == Footing::Air { self.velocity.y } else { 0.0 };
         let jump_height = self.start_jump(drive, wall_side);
         if let Some(height) = jump_height {
-            rise = (2.0 * gravity * height).sqrt();
+            rise = (2.0 * gravity.max(0.0) * height).sqrt();
             self.drift = 0.0;
         } else if !drive.hold_jump && std::mem::take(&mut self.abilities.can_cut_jump) && rise > 0.0
         {
@@ -72,10 +72,13 @@ impl Motion {
         Speeds {
             mean_run,
             end_run,
-            rise: clamp_speed(rise + drive.shove.y),
+            rise: clamp_speed(drive.rise.unwrap_or(rise + drive.shove.y)),
             climb: clamp_speed(drive.climb),
-            is_launched: jump_height.is_some() || drive.shove.y > gravity * dt,
-            is_weightless: false,
+            is_launched: match drive.rise {
+                Some(rise) => rise > 0.0,
+                None => jump_height.is_some() || drive.shove.y > gravity * dt,
+            },
+            is_weightless: drive.rise.is_some(),
         }
     }
 
@@ -166,7 +169,7 @@ impl Movement {
     /// curve, so that a jump is equally high at any `dt`.
     pub(super) fn fall(&self, rise: f32, gravity: f32, dt: f32) -> Fall {
         let is_plain = self.fall_gravity == 1.0 && self.max_fall.is_none();
-        if is_plain || rise >= gravity * dt {
+        if is_plain || gravity <= 0.0 || rise >= gravity * dt {
             return Fall { mean_rise: rise - gravity * dt / 2.0, end_rise: rise - gravity * dt };
         }
 

@@ -26,6 +26,8 @@ pub struct Motion {
     pub movement: Movement,
     /// What the body has used of its abilities. Keep this from one step to the next, as for `drift`.
     pub abilities: AbilityState,
+    /// What the level's gravity is multiplied by for this body. Below 0, the body falls upward.
+    pub gravity_scale: f32,
 }
 
 /// What a body has used of its air jumps, its dash and its jump cut.
@@ -67,6 +69,7 @@ impl Motion {
             jump: Body::DEFAULT_JUMP,
             movement: Movement::IDEAL,
             abilities: AbilityState::default(),
+            gravity_scale: 1.0,
         }
     }
 }
@@ -101,6 +104,8 @@ pub struct Drive {
     pub climb: f32,
     /// A change of velocity from outside, such as knockback, in meters a second.
     pub shove: Vec2,
+    /// The upward speed to have during the step, in meters a second, in place of any jump or fall.
+    pub rise: Option<f32>,
 }
 
 /// What a body met during one step.

@@ -57,12 +57,12 @@ impl Terrain {
         drive: Drive,
         dt: f32,
     ) -> Met {
-        let gravity = self.level().gravity;
+        let gravity = self.level().gravity * motion.gravity_scale;
         let footing = motion.footing;
         let speeds = motion.control(drive, self.wall_to_jump_off(motion, drive), gravity, dt);
         let run = speeds.mean_run;
         let fall = if speeds.is_weightless {
-            Fall { mean_rise: 0.0, end_rise: 0.0 }
+            Fall { mean_rise: speeds.rise, end_rise: speeds.rise }
         } else {
             motion.movement.fall(speeds.rise, gravity, dt)
         };
@@ -70,7 +70,7 @@ impl Terrain {
         let top_speed = run.abs() * (1.0 + MAX_FLOOR_SLOPE)
             + speeds.rise.abs()
             + speeds.climb.abs()
-            + gravity * motion.movement.fall_gravity.max(1.0) * dt;
+            + gravity.abs() * motion.movement.fall_gravity.max(1.0) * dt;
         let max_distance = top_speed * dt + motion.movement.step_up;
         let mut step = MoveStep::new(self, platforms, motion, max_distance);
         let may_climb = !speeds.is_launched && !speeds.is_weightless;

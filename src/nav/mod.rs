@@ -26,6 +26,7 @@ mod failure;
 pub mod grid;
 #[cfg(feature = "project")]
 mod placement;
+mod places;
 mod platformer;
 mod requests;
 mod scoring;
@@ -41,6 +42,7 @@ pub(crate) use grid::{
 };
 #[cfg(feature = "project")]
 pub(crate) use placement::{out_of_bounds_errors, placement_errors};
+pub(crate) use places::{PlaceSearch, PlaceTerms};
 pub(crate) use platformer::{
     FLOOR_TOLERANCE, Planner, WalkerGoal, WalkerStep, WalkerTick, platform_under,
 };

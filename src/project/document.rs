@@ -10,7 +10,7 @@ use super::{
     ron_errors::diagnose_parse_error,
 };
 use crate::{
-    api::{Limits, SourceText, Vocabulary},
+    api::{Attacks, Limits, SourceText, Vocabulary},
     diagnostic::{Diagnostic, Severity, ValidationErrors},
 };
 
@@ -44,6 +44,14 @@ pub trait Format: DeserializeOwned {
 }
 
 impl Format for Vocabulary {
+    const VERSION: u32 = Self::VERSION;
+
+    fn validate(&self, _: &Limits) -> ValidationErrors {
+        self.validate()
+    }
+}
+
+impl Format for Attacks {
     const VERSION: u32 = Self::VERSION;
 
     fn validate(&self, _: &Limits) -> ValidationErrors {

@@ -116,6 +116,6 @@ pub fn is_level(location: &Location, text: &str) -> bool {
     let mut outline = RonOutline::new(text);
     let mut has_any = |fields: &[&str]| fields.iter().any(|field| outline.get(field).is_some());
     !has_any(&["level", "enemies", "player"])
-        && (has_any(&["view", "walls", "tiles", "nodes", "source"])
+        && (has_any(&["view", "walls", "tiles", "nodes", "paths", "source"])
             || is_named(location.parent().path(), "levels"))
 }

@@ -22,6 +22,8 @@ static CONTENT: Dir = include_dir!("$CARGO_MANIFEST_DIR/content");
 /// The path of a project's vocabulary, from the folder that holds `scripts`.
 const VOCABULARY: &str = "content/game.ron";
 
+/// The path of a project's attacks, from the same folder.
+const ATTACKS: &str = "content/attacks.ron";
 /// Listing stops here, so that a wrong folder, such as a whole disk, is refused quickly.
 const MAX_ENTRIES: usize = 100_000;
 
@@ -237,25 +239,40 @@ impl Location {
 
     /// Returns where the vocabulary for this scripts folder belongs: `content/game.ron`, beside the folder.
     pub fn project_vocabulary(&self) -> Self {
-        let project =
-            if self.path().file_name().is_some() { self.parent() } else { self.join("..") };
-        project.join(VOCABULARY)
+        self.project().join(VOCABULARY)
+    }
+
+    /// Returns where the attacks for this scripts folder belong: `content/attacks.ron`, beside the folder.
+    pub fn project_attacks(&self) -> Self {
+        self.project().join(ATTACKS)
+    }
+
+    /// Returns the folder that holds this scripts folder.
+    fn project(&self) -> Self {
+        if self.path().file_name().is_some() { self.parent() } else { self.join("..") }
+    }
+
+    /// Returns whether something is at this location on disk.
+    pub fn is_on_disk(&self) -> bool {
+        self.on_disk().is_some_and(Path::exists)
     }
 
     /// Returns the vocabulary that applies to this scripts folder: the project's if it exists, or else
     /// the built-in one.
     pub fn vocabulary(&self) -> Self {
         let in_project = self.project_vocabulary();
-        if in_project.on_disk().is_some_and(Path::exists) {
-            in_project
-        } else {
-            Self::built_in(VOCABULARY)
-        }
+        if in_project.is_on_disk() { in_project } else { Self::built_in(VOCABULARY) }
     }
 
     /// Returns whether the file is called `game.ron`, in any letter case.
     pub fn is_vocabulary(&self) -> bool {
         is_named(self.path(), "game.ron")
+    }
+
+    /// Returns whether the file is `attacks.ron` in a folder called `content`, in any letter case.
+    pub fn is_attacks(&self) -> bool {
+        is_named(self.path(), "attacks.ron")
+            && is_named(self.parent().canonical().path(), "content")
     }
 }
 

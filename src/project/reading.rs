@@ -1,6 +1,9 @@
 //! The functions with which a game gets its scripts, vocabulary and levels, from disk or compiled in.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{Arc, LazyLock},
+};
 
 use include_dir::Dir;
 
@@ -10,7 +13,7 @@ use super::{
     spelling::resolve_path,
 };
 use crate::{
-    api::{Limits, Scripts, Vocabulary},
+    api::{Attacks, Limits, Scripts, Vocabulary},
     diagnostic::Diagnostic,
     level::Level,
     runtime::Error,
@@ -41,6 +44,7 @@ pub fn embedded_scripts(folder: &'static Dir) -> Scripts {
     let mut scripts = Scripts::new();
     scripts.vocabulary =
         Document::read(Location::built_in("scripts").vocabulary(), &Limits::default(), None).parsed;
+    scripts.built_in_attacks = Some(Attacks::built_in());
     for (path, bytes) in files_in(folder) {
         let path = slash_separated(path);
         if is_script(&path) {
@@ -60,19 +64,22 @@ fn parse<T: Format + Clone>(label: &str, text: &str) -> Result<T, Error> {
 }
 
 impl Location {
-    /// Reads the scripts in this folder, with their vocabulary.
+    /// Reads the scripts in this folder, with their vocabulary and their attacks.
     ///
-    /// A script or a vocabulary that cannot be read is reported later, when the scripts are loaded.
+    /// A file that cannot be read is reported later, when the scripts are loaded.
     ///
     /// # Errors
     /// If the folder cannot be listed.
     pub fn scripts(&self, limits: &Limits) -> Result<Scripts, Diagnostic> {
         let mut scripts = Scripts::in_folder(&self.label());
-        scripts.vocabulary = Document::read(self.vocabulary(), limits, None).parsed;
+        let vocabulary = self.vocabulary();
+        scripts.built_in_attacks = vocabulary.on_disk().is_none().then(Attacks::built_in);
+        scripts.vocabulary = Document::read(vocabulary, limits, None).parsed;
         for path in self.list(is_script)? {
             let source = self.join(&path).read(limits.script_bytes);
             scripts.insert(path, source);
         }
+        scripts.read_attacks(&self.project_attacks(), limits);
         Ok(scripts)
     }
 }
@@ -80,8 +87,8 @@ impl Location {
 impl Scripts {
     /// Reads every `.lua` and `.luau` file under `folder`, but for hidden ones.
     ///
-    /// The vocabulary comes from `content/game.ron` beside the folder, or else is the sandbox's. A file that
-    /// cannot be read is reported when the scripts are loaded.
+    /// The vocabulary comes from `content/game.ron` beside the folder, or else is the sandbox's. The
+    /// attacks come from `content/attacks.ron`. A file that cannot be read is reported when the scripts are loaded.
     ///
     /// # Errors
     /// If the folder cannot be listed.
@@ -99,6 +106,19 @@ impl Scripts {
             .map_err(|problem| Error::Files(vec![problem]))
     }
 
+    /// Takes the attacks from `file`, if that file is on disk. Any problems with it, such as a projectile whose
+    /// script is not in this set, are reported when the scripts are loaded.
+    pub fn read_attacks(&mut self, file: &Location, limits: &Limits) {
+        if !file.is_on_disk() {
+            return;
+        }
+        let document = Document::<Attacks>::read(file.clone(), limits, None);
+        self.attacks = document.parsed.clone().and_then(|attacks| {
+            let problems = document.locate_errors(attacks.missing_scripts(self.names()));
+            if problems.is_empty() { Ok(attacks) } else { Err(problems) }
+        });
+    }
+
     /// Returns the example scripts that ship with Lurcher.
     pub fn built_in() -> Self {
         Location::built_in("scripts").scripts(&Limits::default()).unwrap_or_default()
@@ -112,6 +132,25 @@ impl Vocabulary {
     /// If the file is not valid, with a diagnostic for each problem.
     pub fn parse(text: &str) -> Result<Self, Error> {
         parse("game.ron", text)
+    }
+}
+
+impl Attacks {
+    /// Reads the text of an `attacks.ron`, such as one that is compiled into the game.
+    ///
+    /// # Errors
+    /// If the file is not valid, with a diagnostic for each problem.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        parse("attacks.ron", text)
+    }
+
+    /// Returns the attacks that ship with Lurcher.
+    pub fn built_in() -> Arc<Self> {
+        static BUILT_IN: LazyLock<Arc<Attacks>> = LazyLock::new(|| {
+            let file = Location::built_in("scripts").project_attacks();
+            Document::read(file, &Limits::default(), None).parsed.unwrap_or_default()
+        });
+        BUILT_IN.clone()
     }
 }
 

@@ -38,8 +38,11 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// Estimates how many bytes of memory the checkpoint uses, not counting the scripts and the level that it shares.
     pub fn estimated_bytes(&self) -> usize {
-        let capture_bytes =
-            |capture: &DebugCapture| 200 + 200 * capture.scores.len() + 100 * capture.marks.len();
+        let capture_bytes = |capture: &DebugCapture| {
+            200 + 200 * capture.scores.len()
+                + 100 * capture.marks.len()
+                + size_of_val(&*capture.places)
+        };
         self.snapshot.estimated_bytes()
             + 100 * self.decisions.intents().len()
             + self.watched.values().map(capture_bytes).sum::<usize>()

@@ -49,4 +49,6 @@ pub enum RuntimeCommand {
     Tile(i32, i32, Tile),
     /// Says whether an enemy is meant to overlap others, as [`set_overlaps`](crate::Runtime::set_overlaps) does.
     Overlaps(BodyId, bool),
+    /// Sets an enemy's owner, as [`set_owner`](crate::Runtime::set_owner) does.
+    Owner(BodyId, Option<BodyId>),
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Runtime, error::Error};
 use crate::{
-    api::{Body, BodyId, Footing, Kind, Param, SpawnRequest},
+    api::{Body, BodyId, Footing, Kind, SpawnRequest},
     mind::BodySpec,
     nav::Gait,
 };
@@ -40,11 +40,11 @@ impl Runtime {
         Ok(Some(body))
     }
 
-    /// Attaches the behavior that a script has asked for, with its preset, and returns its body as
-    /// [`body_for`](Self::body_for) does.
+    /// Attaches the behavior that a script has asked for, with its preset, its params and its owner. Returns its body as
+    /// [`body_for`](Self::body_for) does, with the velocity that the script asked for.
     ///
     /// # Errors
-    /// If a reload has since taken that preset away.
+    /// If a reload has since taken that preset or one of those params away.
     pub fn spawn(
         &mut self,
         id: impl Into<BodyId>,
@@ -52,13 +52,15 @@ impl Runtime {
     ) -> Result<Option<Body>, Error> {
         let id = id.into();
         self.attach(id, &request.behavior)?;
-        if let Some(preset) = &request.preset
-            && let Err(error) = self.set_param(id, Param::PRESET_NAME, preset.clone())
-        {
-            self.detach(id);
-            return Err(error);
+        self.set_owner(id, Some(request.by))?;
+        for (name, value) in request.param_values() {
+            if let Err(error) = self.set_param(id, name, value) {
+                self.detach(id);
+                return Err(error);
+            }
         }
-        self.body_for(&request.behavior, id, request.at)
+        let body = self.body_for(&request.behavior, id, request.at)?;
+        Ok(body.map(|body| body.with_velocity(request.velocity)))
     }
 
     /// Makes a body without the spec's fields. `spec` is in meters. `position` and the result are in the game's units.

@@ -38,8 +38,10 @@ pub(super) struct Catalog {
     indices: BTreeMap<String, u32>,
     /// The files of `scripts`, by name.
     files: BTreeMap<String, CatalogFile>,
-    /// The folder that was loaded last, with the last good vocabulary.
+    /// The folder that was loaded last, with the last good vocabulary and attacks.
     scripts: Arc<Scripts>,
+    /// That vocabulary, with those attacks in it.
+    vocabulary: Arc<Vocabulary>,
     /// What is wrong with that folder.
     pub problems: Vec<Diagnostic>,
     /// The folders that reproduce this catalog when they are loaded in order. The last is `scripts`. Each other one
@@ -78,11 +80,18 @@ impl Catalog {
         limits: &Limits,
         in_use: &BTreeSet<u32>,
     ) -> LoadReport {
-        // A vocabulary that is broken leaves the last good one in use.
-        let old_vocabulary = self.vocabulary();
-        let vocabulary_errors = scripts.vocabulary.clone().err().unwrap_or_default();
+        // A vocabulary or attacks that are broken leave the last good ones in use.
+        let vocabulary_errors = scripts.vocabulary().err().unwrap_or_default();
         let mut scripts = scripts.clone();
-        scripts.vocabulary = scripts.vocabulary.or(Ok(old_vocabulary.clone()));
+        if scripts.vocabulary.is_err() {
+            scripts.vocabulary.clone_from(&self.scripts.vocabulary);
+            scripts.built_in_attacks.clone_from(&self.scripts.built_in_attacks);
+        }
+        if scripts.attacks.is_err() {
+            scripts.attacks.clone_from(&self.scripts.attacks);
+        }
+        let vocabulary = scripts.vocabulary().unwrap_or_default();
+        let old_vocabulary = std::mem::replace(&mut self.vocabulary, vocabulary);
         self.scripts = Arc::new(scripts);
 
         let mut report = LoadReport::default();
@@ -104,7 +113,11 @@ impl Catalog {
 
         let mut changed_names = BTreeSet::new();
         for name in names {
-            if self.files.get(name).is_some_and(|file| file.inputs.are_unchanged(&scripts)) {
+            if self
+                .files
+                .get(name)
+                .is_some_and(|file| file.inputs.are_unchanged(&scripts, &self.vocabulary))
+            {
                 continue;
             }
             changed_names.insert(name.to_owned());
@@ -256,7 +269,7 @@ impl Catalog {
 
     /// Returns the last good vocabulary.
     pub fn vocabulary(&self) -> Arc<Vocabulary> {
-        self.scripts.vocabulary.clone().unwrap_or_default()
+        self.vocabulary.clone()
     }
 
     /// Returns the names of the behaviors that have loaded, and whose files are still there.

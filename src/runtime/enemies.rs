@@ -22,7 +22,9 @@ impl Runtime {
     pub fn attach(&mut self, id: impl Into<BodyId>, behavior: &str) -> Result<(), Error> {
         let id = id.into();
         let index = self.catalog.find(behavior)?;
-        let mut mind = Mind::new(index, &self.catalog.program(index).schema, id, self.config.seed);
+        let schema = &self.catalog.program(index).schema;
+        let mut mind = Mind::new(index, schema, id, self.config.seed);
+        self.may_have_observers |= schema.observes_minds || schema.observes_projectiles;
         if let Some(inherited) = self.release(id) {
             mind.extras = Some(Box::new(MindExtras { group: None, ..inherited }));
         }
@@ -42,8 +44,8 @@ impl Runtime {
         self.minds.remove(id).is_some()
     }
 
-    /// Starts a mind afresh, as for a respawn. The mind keeps the params, the group, the think rate and the overlapping
-    /// that were set on it.
+    /// Starts a mind afresh, as for a respawn. The mind keeps the params, the group, the owner, the think rate and the
+    /// overlapping that were set on it.
     ///
     /// # Errors
     /// If the body has no mind.
@@ -57,7 +59,12 @@ impl Runtime {
         let overrides = std::mem::take(&mut mind.overrides);
         let overlaps = mind.overlaps();
         let rate = mind.schedule.as_ref().and_then(|schedule| schedule.rate);
-        *mind = Mind { overrides, extras, ..Mind::new(mind.behavior, schema, id, seed) };
+        *mind = Mind {
+            overrides,
+            extras,
+            owner: mind.owner,
+            ..Mind::new(mind.behavior, schema, id, seed)
+        };
         mind.set_think_rate(rate);
         mind.set_overlaps(overlaps);
         Ok(())
@@ -142,6 +149,17 @@ impl Runtime {
 
         let (mind, _) = self.mind_mut(id)?;
         mind.set_overlaps(overlaps);
+        Ok(())
+    }
+
+    /// Sets the body that an enemy's script knows as `me.owner`. [`spawn`](Self::spawn) sets it for you.
+    ///
+    /// # Errors
+    /// If the body has no mind.
+    pub fn set_owner(&mut self, id: impl Into<BodyId>, owner: Option<BodyId>) -> Result<(), Error> {
+        let id = id.into();
+        self.record_command(|| RuntimeCommand::Owner(id, owner));
+        self.mind_mut(id)?.0.owner = owner;
         Ok(())
     }
 

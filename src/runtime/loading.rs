@@ -41,6 +41,7 @@ impl Runtime {
 
         if !report.replaced.is_empty() {
             self.diagnostics.forget_noted();
+            self.may_have_observers = true;
         }
         for message in report.messages {
             self.diagnostics.push(message);

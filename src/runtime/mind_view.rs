@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::{
     api::{ActionId, ActionStatus, BodyId, Decisions, Intent, Param, ParamValue, Value},
     diagnostic::Diagnostic,
-    mind::{DebugCapture, GroupState, Groups, Mark, Mind, MindExtras, Score},
+    mind::{DebugCapture, GroupState, Groups, Mark, Mind, MindExtras, PlaceScore, Score},
     script::Program,
 };
 
@@ -138,6 +138,30 @@ impl<'a> MindView<'a> {
         Some((index.min(steps - 1) + 1, steps))
     }
 
+    /// Returns the name of that step, if the script has given it one.
+    pub fn step_name(&self) -> Option<&'a str> {
+        let step = self.extras().map_or(0, |extras| extras.sequence.step);
+        self.program.schema.layout.step_name(self.mind.state, step).map(|name| &**name)
+    }
+
+    /// Returns the parents of the enemy's state, outermost first.
+    pub fn parents(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.program.schema.parents[self.mind.state as usize].iter().map(|parent| &**parent)
+    }
+
+    /// Returns the body that spawned or fired this one, if any.
+    pub fn owner(&self) -> Option<BodyId> {
+        self.mind.owner
+    }
+
+    /// Returns whether the enemy's script has a handler for `event`, or may wait for it. A game can skip the work of
+    /// finding and sending an event that no script hears.
+    pub fn hears(&self, event: &str) -> bool {
+        let schema = &self.program.schema;
+        schema.handled_events.iter().any(|name| name == event)
+            || schema.awaited_events.iter().any(|name| **name == *event)
+    }
+
     /// Returns the actions that the enemy has started, and that the game has not ended.
     pub fn actions(&self) -> impl Iterator<Item = ActionView<'a>> + use<'a> {
         let body = self.id;
@@ -148,11 +172,14 @@ impl<'a> MindView<'a> {
             let seconds = now - action.since;
             let expected =
                 vocabulary.action(&action.name).map_or(0.0, |definition| definition.seconds);
+            // A script may have stretched an attack's phases.
+            let grace =
+                if vocabulary.attacks().attack(&action.name).is_some() { 10.0 } else { 1.0 };
             ActionView {
                 id: ActionId { body, serial: action.serial },
                 name: &action.name,
                 seconds,
-                is_overdue: seconds > 2.0 * f64::from(expected) + 1.0,
+                is_overdue: seconds > 2.0 * f64::from(expected) + grace,
             }
         })
     }
@@ -229,5 +256,11 @@ impl<'a> MindView<'a> {
     /// Returns each node's score from when the enemy last chose one. There are none unless the enemy was watched.
     pub fn scores(&self) -> &'a [Score] {
         self.capture.map_or(&[], |capture| &capture.scores)
+    }
+
+    /// Returns each place of the enemy's last `find_place`, by descending score. The first that is not ruled out is the
+    /// one that it chose. There are none unless the enemy was watched.
+    pub fn places(&self) -> &'a [PlaceScore] {
+        self.capture.map_or(&[], |capture| &capture.places)
     }
 }

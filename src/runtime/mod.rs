@@ -2,7 +2,8 @@
 //!
 //! The methods of `Runtime` are spread over files by subject:
 //!
-//! - `loading` loads scripts, and `enemies` attaches and changes minds. `bodies` makes a body for a behavior.
+//! - `loading` loads scripts, and `enemies` attaches and changes minds. `bodies` makes a body for a behavior,
+//!   and `fights` gives attacks and projectiles in the game's units.
 //! - `level` sets the level and its walls, `tiles` changes its tiles, and `routes` prepares pathfinding in it.
 //! - `tick` runs one tick. Start reading there.
 //! - `snapshot` saves and restores the minds, and `hash` hashes them. `recording` produces the record stream, and
@@ -13,8 +14,8 @@
 //!
 //! 1. `validate` checks the frame, and `units` converts it to meters. `footing` looks for a common mistake in it.
 //! 2. `events` delivers the frame's events to the minds.
-//! 3. `followers` gathers what enemies on routes share. `batch` runs the scripts, and `workers` spreads the batches over
-//!    threads. Scripts reach the game through `game_adapter`.
+//! 3. `followers` gathers what enemies on routes share, and `observations` what scripts can see of each other. `batch`
+//!    runs the scripts, and `workers` spreads the batches over threads. Scripts reach the game through `game_adapter`.
 //! 4. `requests` carries out what the scripts asked for, with the help of `audience` and `claims`.
 //! 5. `units` converts the decisions to the game's units.
 //!
@@ -33,6 +34,7 @@ mod diagnostic_queue;
 mod enemies;
 mod error;
 mod events;
+mod fights;
 mod followers;
 mod footing;
 mod game_adapter;
@@ -44,6 +46,7 @@ mod loading;
 mod migrate;
 mod mind_store;
 mod mind_view;
+mod observations;
 mod params;
 mod population;
 mod recording;
@@ -95,6 +98,8 @@ pub struct Runtime {
     shared: SharedState,
     /// Whether some mind may be following a top-down or flying route. It only saves looking, and decides nothing.
     may_have_followers: bool,
+    /// The same for a mind whose script observes other minds or projectiles.
+    may_have_observers: bool,
     /// From a restore until the next tick, this holds the snapshot's long searches.
     restored_searches: Option<Vec<LongSearch>>,
     /// The last frame converted to meters, if the game has other units. It is kept so that its allocations are reused.
@@ -132,6 +137,7 @@ impl Runtime {
             footing: FootingCheck::default(),
             shared: SharedState::default(),
             may_have_followers: false,
+            may_have_observers: false,
             restored_searches: None,
             converted_frame: Frame::default(),
             minds: MindStore::default(),

@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// The most spawn requests that one tick passes on to the game.
-const MAX_SPAWNS: usize = 16;
+const MAX_SPAWNS: usize = 1000;
 
 /// The most requests in one tick that go to many enemies: noises, messages to a tag or a group, and params for a tag.
 const MAX_BROADCASTS: usize = 256;
@@ -219,7 +219,7 @@ impl RequestResolver<'_> {
     fn spawn(&mut self, request: SpawnRequest) -> Result<(), Problem> {
         let pending = self.decisions.spawn_requests.len();
         let limit = if pending == MAX_SPAWNS {
-            format!("{MAX_SPAWNS} in one tick")
+            format!("{} in one tick", Limits::count_text(MAX_SPAWNS))
         } else if self.population.minds.len() + pending >= self.limits.spawn_population {
             format!("{} enemies", Limits::count_text(self.limits.spawn_population))
         } else {

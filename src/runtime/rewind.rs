@@ -102,6 +102,7 @@ impl Runtime {
             RuntimeCommand::Wall(id, wall) => _ = self.replace_wall(*id, wall.clone())?,
             RuntimeCommand::Rate(id, rate) => self.set_think_rate(*id, *rate)?,
             RuntimeCommand::Overlaps(id, overlaps) => self.set_overlaps(*id, *overlaps)?,
+            RuntimeCommand::Owner(id, owner) => self.set_owner(*id, *owner)?,
             RuntimeCommand::Seed(seed) => self.set_seed(*seed),
             RuntimeCommand::Tile(column, row, tile) => self.set_tile(*column, *row, *tile)?,
         }

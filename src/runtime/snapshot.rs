@@ -113,6 +113,7 @@ impl Runtime {
             self.leave_out(missing);
         }
         self.restore_followers(snapshot);
+        self.may_have_observers = true;
         self.restore_walls(snapshot.walls.as_ref());
 
         self.decisions.clear();

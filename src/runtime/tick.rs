@@ -66,6 +66,7 @@ impl Runtime {
         if frame.dt > 0.0 {
             self.prepare_batches();
             self.gather_crowd(frame, &game);
+            self.gather_observations(frame);
             self.run_batches_in_parallel(frame, game.has_obstacles);
             self.finish_batches_in_order(frame, &game);
             self.merge_batches();

@@ -41,10 +41,15 @@ pub(super) fn frame_to_meters<'a>(
         platform.at = to_meters.point(platform.at);
         platform.velocity = to_meters.point(platform.velocity);
     }
+    for projectile in &mut buffer.projectiles {
+        projectile.position = to_meters.point(projectile.position);
+        projectile.velocity = to_meters.point(projectile.velocity);
+        projectile.radius = to_meters.length(projectile.radius);
+    }
     buffer
 }
 
-/// Converts the spawn requests, the intents, and the arguments of the actions that the intents start.
+/// Converts the spawn requests, the intents, and the values in the intents' actions and changes of fields.
 pub(super) fn decisions_to_game_units(
     decisions: &mut Decisions,
     to_game_units: UnitScale,
@@ -55,13 +60,22 @@ pub(super) fn decisions_to_game_units(
     }
     for request in &mut decisions.spawn_requests {
         request.at = to_game_units.point(request.at);
+        request.velocity = to_game_units.point(request.velocity);
     }
     for (_, intent) in &mut decisions.intents {
         to_game_units.convert_intent(intent);
+        for (name, value) in
+            intent.requests.iter_mut().flat_map(|requests| &mut requests.field_changes)
+        {
+            let kind = vocabulary.field(name).map_or(Kind::Any, |field| field.kind);
+            to_game_units.convert_value(kind, value);
+        }
         let Some(started) = &mut intent.started_actions else { continue };
         for action in &mut started.0 {
             let Ok(definition) = vocabulary.action(&action.name) else { continue };
-            for (kind, argument) in definition.takes.iter().zip(&mut action.arguments) {
+            let kinds =
+                if definition.is_undeclared_attack { &[Kind::Point] } else { &*definition.takes };
+            for (kind, argument) in kinds.iter().zip(&mut action.arguments) {
                 to_game_units.convert_value(*kind, argument);
             }
         }

@@ -6,8 +6,8 @@ use crate::{
     diagnostic::{Problem, did_you_mean},
 };
 
-/// Checks a frame's time step, events, noises and platforms, and the number of its bodies. The bodies themselves are checked as
-/// they are indexed, and by [`check_body_extras`].
+/// Checks a frame's time step, events, noises, platforms and projectiles, and the number of its bodies. The bodies
+/// themselves are checked as they are indexed, and by [`check_body_extras`].
 pub(super) fn check_frame(
     frame: &Frame,
     vocabulary: &Vocabulary,
@@ -35,6 +35,11 @@ pub(super) fn check_frame(
     }
     if let Some(index) = frame.platforms.iter().position(|platform| !platform.is_finite()) {
         return Err(Error::frame(format!("`platforms[{index}]` has a number that is not finite")));
+    }
+    if let Some(index) = frame.projectiles.iter().position(|projectile| !projectile.is_valid()) {
+        let message =
+            format!("`projectiles[{index}]` needs finite numbers, and a radius of 0 or more");
+        return Err(Error::frame(message));
     }
     Ok(())
 }

@@ -25,8 +25,8 @@ pub use bind::{
 };
 pub use context::explain_removed_name;
 pub(crate) use context::{
-    Audience, BatchOutput, CallSite, FootingMistake, LoadInputs, RemarkAt, Request, SharedState,
-    WorkerScratch,
+    Audience, BatchOutput, CallSite, FootingMistake, LoadInputs, ObservedMind, RemarkAt, Request,
+    SharedState, WorkerScratch,
 };
 pub(crate) use exec::{BatchContext, EnemyRef, Halt, Loaded, Program};
 pub use load::compiles;

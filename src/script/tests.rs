@@ -2,7 +2,8 @@
 
 use super::{bind::all_defs, context::Effect, primitives::declare::PrimitiveDef};
 use crate::{
-    Body, Config, Frame, Kind, Level, Node, Runtime, Scripts, Severity, View, Vocabulary, Wall,
+    Attacks, Body, Config, Frame, Kind, Level, Node, PatrolPath, Runtime, Scripts, Severity, View,
+    Vocabulary, Wall,
 };
 
 /// A new primitive needs a use in a new frozen script, so that it goes on working in later versions.
@@ -13,6 +14,8 @@ fn a_frozen_script_uses_every_primitive() {
         include_str!("../../tests/frozen/scripts/platformer_v1.lua"),
         include_str!("../../tests/frozen/scripts/routes_v1.lua"),
         include_str!("../../tests/frozen/scripts/movement_v1.lua"),
+        include_str!("../../tests/frozen/fight/scripts/fight_v1.lua"),
+        include_str!("../../tests/frozen/fight/scripts/seeker_v1.lua"),
     );
     let code = frozen.lines().map(|line| line.split_once("--").map_or(line, |(code, _)| code));
     let words: Vec<_> =
@@ -35,15 +38,24 @@ fn script_with_example(def: &PrimitiveDef) -> String {
 
 #[test]
 fn every_example_runs_and_uses_its_primitive() {
+    let vocabulary = Vocabulary::new()
+        .with_action("slash", &[Kind::Number], 1.0)
+        .with_settable_field("invulnerable", Kind::Bool, false);
+    let attacks: Attacks = serde_json::from_str(
+        r#"{"attacks": [{"name": "stab"}], "projectiles": [{"name": "pellet"}]}"#,
+    )
+    .unwrap();
     for def in all_defs() {
         let scripts = Scripts::new()
             .with("example", &script_with_example(def))
             .with("lib/aim", "return {}")
             .with("hunter", include_str!("../../scripts/hunter.lua"))
-            .with_vocabulary(Vocabulary::new().with_action("slash", &[Kind::Number], 1.0));
+            .with_vocabulary(vocabulary.clone())
+            .with_attacks(attacks.clone());
         let mut level = Level::new(View::Platformer);
         level.walls.push(Wall::new((-9.0, -1.0), (9.0, 0.0)));
         level.nodes.push(Node::new("top", (5.0, 0.0)));
+        level.paths.push(PatrolPath::new("rounds", vec![(1.0, 0.0).into(), (5.0, 0.0).into()]));
         let player = Body::new(2, (3.0, 4.0)).with_tag("player");
 
         let mut ai = Runtime::new(Config::default()).unwrap();

@@ -106,6 +106,11 @@ impl FrameIndex {
         Ok(())
     }
 
+    /// Returns whether the frame has a body with this id.
+    pub fn contains(&self, id: BodyId) -> bool {
+        self.by_id.binary_search_by_key(&id, |(id, _)| *id).is_ok()
+    }
+
     fn sort_by_id(&mut self, bodies: &[Body]) -> Result<(), FrameError> {
         self.by_offset.clear();
         self.by_id.clear();

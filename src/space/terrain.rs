@@ -224,22 +224,31 @@ impl Terrain {
     /// platforms do not stop it. The line may graze a corner, but does not pass between two solids
     /// that meet at their corners.
     pub fn ray(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
+        self.ray_with_normal(from, to).map(|(point, _)| point)
+    }
+
+    /// Does the same as [`ray`](Self::ray), and also returns the unit normal of the surface that the
+    /// line meets. The normal is zero if the line starts inside a solid.
+    #[inline]
+    pub fn ray_with_normal(&self, from: Vec2, to: Vec2) -> Option<(Vec2, Vec2)> {
         // The ray is a tiny box that makes up for the skin. A line would pass along the seam
         // between two walls.
         let size = Vec2::splat(3.0 * SKIN);
         let feet = from - Vec2::Y * 1.5 * SKIN;
-        let mut first_hit: Option<f32> = None;
+        let mut first_hit: Option<(f32, Vec2)> = None;
         self.any_in_sweep(Vec2::ZERO, from, to, |collider| {
             if collider.kind == ColliderKind::Solid
                 && let Some(overlap) = collider.sweep(size, feet, to - from)
+                && first_hit.is_none_or(|(first, _)| overlap.enter < first)
                 && ((overlap.leave - overlap.enter) * from.distance(to) > GRAZE_METERS
                     || self.is_pinched(from, to, from.lerp(to, overlap.enter)))
             {
-                first_hit = Some(first_hit.map_or(overlap.enter, |first| first.min(overlap.enter)));
+                let normal = overlap.entry_face.map_or(Vec2::ZERO, |face| face.normal);
+                first_hit = Some((overlap.enter, normal));
             }
             false
         });
-        first_hit.map(|fraction| from.lerp(to, fraction))
+        first_hit.map(|(fraction, normal)| (from.lerp(to, fraction), normal))
     }
 
     /// Returns whether the line from `from` to `to`, which grazes a solid at `point`, has a solid on

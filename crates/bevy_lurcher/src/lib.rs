@@ -5,7 +5,7 @@ mod systems;
 
 use bevy_app::{App, FixedUpdate, Plugin};
 use bevy_ecs::prelude::*;
-pub use components::{Behavior, Body, Intent, Mover};
+pub use components::{Behavior, Body, Intent, Mover, Projectile};
 pub use lurcher;
 use lurcher::{BodyId, Config, Diagnostic, Frame, Game, Runtime, Scripts};
 
@@ -20,7 +20,7 @@ pub fn id(entity: Entity) -> BodyId {
 pub enum LurcherSystems {
     /// Runs the scripts, and writes each [`Intent`].
     Think,
-    /// Moves each [`Mover`].
+    /// Moves each [`Mover`], and despawns each entity whose script has asked for that.
     Move,
 }
 
@@ -96,7 +96,10 @@ impl Plugin for LurcherPlugin {
                 FixedUpdate,
                 (systems::attach, systems::think).chain().in_set(LurcherSystems::Think),
             )
-            .add_systems(FixedUpdate, systems::apply.in_set(LurcherSystems::Move));
+            .add_systems(
+                FixedUpdate,
+                (systems::apply, systems::despawn).in_set(LurcherSystems::Move),
+            );
         #[cfg(feature = "watch")]
         if let Some(mut watcher) = self.watcher.lock().ok().and_then(|mut watcher| watcher.take()) {
             app.add_systems(

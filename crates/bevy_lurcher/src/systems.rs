@@ -1,11 +1,11 @@
-//! The systems that make up one fixed step: attach minds, run the scripts, and move the bodies.
+//! The systems that make up one fixed step: attach minds, run the scripts, move the bodies, and despawn.
 
 use bevy_ecs::{entity::EntityHashMap, entity_disabling::Disabled, prelude::*, query::Allow};
 use bevy_time::Time;
 use bevy_transform::components::Transform;
-use lurcher::{BodyId, Diagnostic, Error, Runtime, Severity};
+use lurcher::{BodyId, Diagnostic, Error, Runtime, Severity, Vec2};
 
-use crate::{Behavior, Body, Intent, Lurcher, Mover, Said};
+use crate::{Behavior, Body, Intent, Lurcher, Mover, Projectile, Said};
 
 /// Logs a diagnostic, and wraps it in a message.
 pub(crate) fn log_diagnostic(diagnostic: Diagnostic) -> Said {
@@ -45,6 +45,9 @@ impl AppliedBehavior {
             runtime.detach(id);
             errors.push(error);
         } else {
+            if behavior.owner.is_some() {
+                errors.extend(runtime.set_owner(id, behavior.owner).err());
+            }
             for name in &self.param_names {
                 if !param_names.contains(name) {
                     // This fails only for a param that the behavior lacks, which needs no reset.
@@ -103,11 +106,13 @@ pub(crate) fn attach(
     }
 }
 
-/// Builds the frame from every [`Body`], runs one tick, and writes each entity's [`Intent`].
+/// Builds the frame from every [`Body`] and [`Projectile`], runs one tick, writes each entity's [`Intent`], and sets the
+/// fields that scripts have asked to set.
 pub(crate) fn think(
     mut ai: ResMut<Lurcher>,
     time: Res<Time>,
     mut bodies: Query<(Entity, &mut Body, &Transform)>,
+    mut projectiles: Query<(&mut Projectile, &Transform)>,
     mut intents: Query<(Entity, Option<&Behavior>, &mut Intent)>,
     mut messages: MessageWriter<Said>,
 ) {
@@ -120,15 +125,25 @@ pub(crate) fn think(
         body.position = transform.translation.truncate();
         frame.bodies.push((**body).clone());
     }
+    frame.projectiles.clear();
+    for (mut projectile, transform) in &mut projectiles {
+        projectile.bypass_change_detection().0.position = transform.translation.truncate();
+        frame.projectiles.push(projectile.0.clone());
+    }
 
     let decisions = runtime.tick_with(frame, &mut **game);
     for (entity, behavior, mut intent) in &mut intents {
-        let body = bodies.get(entity).ok().map(|(_, body, _)| body);
-        let id = Body::id_of(body, behavior, entity);
+        let body = bodies.get_mut(entity).ok().map(|(_, body, _)| body);
+        let id = Body::id_of(body.as_deref(), behavior, entity);
         intent.0 = match &decisions {
             Ok(decisions) => decisions.intent(id).cloned().unwrap_or_default(),
             Err(_) => lurcher::Intent::default(),
         };
+        if let Some(mut body) = body {
+            for (name, value) in intent.0.field_changes() {
+                body.change_field(name, value);
+            }
+        }
     }
 
     let frame_error = decisions.err().map(Diagnostic::from);
@@ -159,5 +174,18 @@ pub(crate) fn apply(
         let heading = intent.velocity.unwrap_or(intent.force).try_normalize();
         body.facing = intent.facing.or(heading).unwrap_or(body.facing);
         transform.translation += (body.velocity * dt).extend(0.0);
+        if let Some(position) = intent.teleport() {
+            transform.translation = position.extend(transform.translation.z);
+            body.velocity = Vec2::ZERO;
+        }
+    }
+}
+
+/// Despawns each entity whose script has asked for that.
+pub(crate) fn despawn(mut commands: Commands, intents: Query<(Entity, &Intent)>) {
+    for (entity, Intent(intent)) in &intents {
+        if intent.despawns() {
+            commands.entity(entity).try_despawn();
+        }
     }
 }

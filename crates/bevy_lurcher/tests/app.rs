@@ -6,7 +6,7 @@ use bevy_app::App;
 use bevy_ecs::{entity_disabling::Disabled, prelude::*};
 use bevy_lurcher::{
     Behavior, Body, Intent, Lurcher, LurcherPlugin, Mover, Said, id,
-    lurcher::{Config, Event, Scripts},
+    lurcher::{Config, Event, Kind, Scripts, Vocabulary},
 };
 use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
 use bevy_transform::components::Transform;
@@ -138,4 +138,32 @@ fn a_saved_script_takes_over_and_keeps_its_memory() {
         (place(&app, enemy)[0], thoughts(&app)),
         (328.0, vec![3.0 + f64::from(waited.unwrap())])
     );
+}
+
+#[test]
+fn a_script_sets_and_resets_a_field_teleports_spawns_with_an_owner_and_despawns() {
+    let parent = "return behavior { states = { go = sequence {
+        function(me) me:set('bolt_range', 3) me:teleport(vec(1, 2)) me:spawn('child', me, { params = { size = 4 } }) me:wait(0.2) end,
+        function(me) me:set('bolt_range', nil) me:wait(0.2) end,
+        function(me) me:despawn() end,
+    } } }";
+    let child = "return behavior { params = { size = 1 }, states = { go = function(me, p) print(p.size, me.owner ~= nil) end } }";
+    let vocabulary = Vocabulary::new().with_settable_field("bolt_range", Kind::Meters, 0);
+    let scripts =
+        Scripts::new().with("parent", parent).with("child", child).with_vocabulary(vocabulary);
+    let (mut app, enemy) = start(LurcherPlugin::new(scripts), Behavior::new("parent"));
+    app.world_mut().get_mut::<Body>(enemy).unwrap().set_field("bolt_range", 10);
+    let range = |app: &App| app.world().get::<Body>(enemy).unwrap().field("bolt_range").cloned();
+
+    steps(&mut app, 1);
+    assert_eq!((range(&app), place(&app, enemy)), (Some(96.into()), [32.0, 64.0, 7.0]));
+    let behavior =
+        Behavior::from(&app.world().resource::<Lurcher>().runtime.decisions().spawn_requests()[0]);
+    app.world_mut().spawn((Body::new("enemy", (32.0, 32.0)), behavior));
+
+    assert!(steps(&mut app, 1)[0].contains("4\ttrue"));
+    assert_eq!(range(&app), Some(10.into()));
+    steps(&mut app, 1);
+    assert!(app.world().get_entity(enemy).is_err());
+    assert!(steps(&mut app, 1)[0].contains("4\tfalse"));
 }

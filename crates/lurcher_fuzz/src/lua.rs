@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use lurcher::{Config, Level, Runtime, Scripts};
+use lurcher::{Attacks, Config, Level, Runtime, Scripts};
 
 const VALUES: &[&str] = &[
     "me",
@@ -33,6 +33,9 @@ const VALUES: &[&str] = &[
     "'intent'",
     "'slash'",
     "'shoot'",
+    "'petal'",
+    "'block'",
+    "'red'",
     "'hit'",
     "'e'",
     "'k'",
@@ -48,6 +51,9 @@ const VALUES: &[&str] = &[
     "{ vec(1, 1), player }",
     "{ a = 1, b = 3e38 }",
     "{ tags = { enemy = 1 }, sight = { player = 2 }, route = -1 }",
+    "{ hidden_from = player, far = vec(3e38, 0), spacing = 1e-40, apart = 1e6 }",
+    "{ startup = 1e6, lunge = 3e38 }",
+    "{ params = { a = 1 }, velocity = vec(3e38, 3e38) }",
     "{ [me] = { node } }",
     "setmetatable({}, {})",
     "print",
@@ -100,7 +106,8 @@ pub fn calls(bytes: &[u8]) -> Option<()> {
     );
     let mut ai = Runtime::new(Config::default()).ok()?;
     let words = lurcher::Vocabulary::parse(include_str!("../../../content/game.ron")).ok()?;
-    ai.load(&Scripts::new().with("e", &script).with_vocabulary(words)).expect("the script loads");
+    let scripts = Scripts::new().with("e", &script).with_vocabulary(words);
+    ai.load(&scripts.with_attacks(Attacks::clone(&Attacks::built_in()))).expect("the script loads");
     let level = "walls: [(min: (-9, -1), max: (9, 0)), (min: (2, 0), max: (3, 2))], nodes: [(name: \"top\", at: (5, 0))]";
     ai.set_level(
         Level::parse(&format!(
@@ -114,11 +121,16 @@ pub fn calls(bytes: &[u8]) -> Option<()> {
     ai.watch((mode & 4 != 0).then_some(1.into()));
     for _ in 0..3 {
         for (_, intent) in ai.tick(&crate::frame()).expect("the frame is good").intents() {
-            let vectors =
-                [Some(intent.force), Some(intent.impulse), intent.velocity, intent.facing];
+            let vectors = [
+                Some(intent.force),
+                Some(intent.impulse),
+                intent.velocity,
+                intent.facing,
+                intent.teleport(),
+            ];
             assert!(vectors.iter().flatten().all(|vector| vector.is_finite()), "{script}");
             assert!(
-                [intent.run, intent.jump, intent.climb]
+                [intent.run, intent.jump, intent.climb, intent.rise]
                     .iter()
                     .flatten()
                     .all(|number| number.is_finite()),

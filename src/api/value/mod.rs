@@ -74,6 +74,12 @@ impl Value {
     /// bytes.
     pub(crate) const STRING_BYTES_PER_VALUE: usize = 100;
 
+    /// Makes a table whose keys are names. A nil value is left out.
+    pub fn record<'a>(entries: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
+        let pairs = entries.into_iter().map(|(name, value)| (name.into(), value));
+        Self::Table(Table::new(pairs.collect()))
+    }
+
     /// Returns the number, or `None` if this value is not a number.
     pub fn as_number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some(*number) } else { None }

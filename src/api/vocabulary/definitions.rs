@@ -18,22 +18,26 @@ use crate::api::Value;
 pub struct FieldDef {
     /// The name that scripts read the value by.
     pub name: Arc<str>,
-    pub(crate) kind: Kind,
+    /// The type of the value.
+    pub kind: Kind,
     /// The value when the game sets none, in meters with y up.
     #[serde(
         default,
         deserialize_with = "deserialize_literal",
         serialize_with = "serialize_literal"
     )]
-    pub(crate) default: Value,
+    pub default: Value,
     /// A description for the designer.
     #[serde(default)]
-    pub(crate) about: String,
+    pub about: String,
+    /// Whether a script may ask the game to change the field, with `me:set`.
+    #[serde(default)]
+    pub settable: bool,
 }
 
 impl FieldDef {
     pub(super) fn new(name: &str, kind: Kind, default: Value) -> Self {
-        Self { name: name.into(), kind, default, about: String::new() }
+        Self { name: name.into(), kind, default, about: String::new(), settable: false }
     }
 
     /// Returns a message that says why `value` is not of the declared kind, or `None` if it is. Nil
@@ -80,6 +84,9 @@ pub struct ActionDef {
     /// Whether the workbench's stand-in for the action ends as failed.
     #[serde(default)]
     pub fails: bool,
+    /// Whether the action is an attack that the vocabulary itself does not declare.
+    #[serde(skip)]
+    pub is_undeclared_attack: bool,
     /// A description for the designer, which may be empty.
     #[serde(default)]
     pub about: String,

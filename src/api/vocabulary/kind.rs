@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::api::Value;
+use crate::api::{UnitScale, Value};
 
 /// How deeply tables may nest in a value that passes between a game and its scripts.
 const MAX_TABLE_DEPTH: usize = 16;
@@ -57,6 +57,18 @@ impl Kind {
             Self::Direction => "a finite vector",
             Self::Body => "a body",
             Self::Any => "a value that memory can hold",
+        }
+    }
+}
+
+impl UnitScale {
+    /// Converts one of the game's own values in place, if its `kind` has units.
+    pub fn convert_value(self, kind: Kind, value: &mut Value) {
+        match (kind, value) {
+            (Kind::Meters, Value::Number(meters)) => *meters = self.precise_length(*meters),
+            (Kind::Point, Value::Vector(point)) => *point = self.point(*point),
+            (Kind::Direction, Value::Vector(direction)) => *direction = self.direction(*direction),
+            _ => {}
         }
     }
 }

@@ -9,6 +9,8 @@ mod kind;
 mod literal;
 mod validation;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::definitions::FunctionDef;
@@ -19,8 +21,8 @@ pub use self::{
     definitions::{ActionDef, EventDef, FieldDef},
     kind::Kind,
 };
-use super::Value;
-use crate::diagnostic::{Problem, did_you_mean};
+use super::{Attacks, Value};
+use crate::diagnostic::{Problem, close_match};
 
 /// The fields, events, actions and functions that one game adds for its scripts.
 ///
@@ -36,6 +38,9 @@ pub struct Vocabulary {
     pub(crate) events: Vec<EventDef>,
     pub(crate) actions: Vec<ActionDef>,
     pub(crate) functions: Vec<FunctionDef>,
+    /// The attacks have a file of their own, and join the vocabulary when scripts are loaded.
+    #[serde(skip)]
+    attacks: Arc<Attacks>,
 }
 
 impl Default for Vocabulary {
@@ -46,6 +51,7 @@ impl Default for Vocabulary {
             events: Vec::new(),
             actions: Vec::new(),
             functions: Vec::new(),
+            attacks: Arc::default(),
         }
     }
 }
@@ -68,6 +74,19 @@ impl Vocabulary {
         self
     }
 
+    /// Does the same as [`with_field`](Self::with_field), and lets scripts ask for a new value with
+    /// `me:set`.
+    #[must_use]
+    pub fn with_settable_field(
+        mut self,
+        name: &str,
+        kind: Kind,
+        default: impl Into<Value>,
+    ) -> Self {
+        self.fields.push(FieldDef { settable: true, ..FieldDef::new(name, kind, default.into()) });
+        self
+    }
+
     /// Adds an event that scripts handle as `on.name`. `data` gives the name and kind of each part
     /// that the event may carry.
     #[must_use]
@@ -86,6 +105,7 @@ impl Vocabulary {
             takes: takes.into(),
             seconds,
             fails: false,
+            is_undeclared_attack: false,
             about: String::new(),
         });
         self
@@ -110,6 +130,49 @@ impl Vocabulary {
             about: String::new(),
         });
         self
+    }
+
+    /// Returns the vocabulary with these attacks, each of which is also an action.
+    pub(super) fn with_attacks(mut self, attacks: Attacks) -> Self {
+        self.actions.retain(|action| !action.is_undeclared_attack);
+        for attack in &attacks.attacks {
+            match self.actions.iter_mut().find(|action| action.name == attack.name) {
+                Some(declared) => declared.seconds = attack.seconds(),
+                None => self.actions.push(ActionDef {
+                    name: attack.name.clone(),
+                    takes: Vec::new(),
+                    seconds: attack.seconds(),
+                    fails: false,
+                    is_undeclared_attack: true,
+                    about: attack.about.clone(),
+                }),
+            }
+        }
+        Self { attacks: Arc::new(attacks), ..self }
+    }
+
+    /// Returns the attacks and the projectiles that scripts can use. Only a vocabulary that comes from
+    /// [`Scripts`](crate::Scripts) or from a runtime has any.
+    pub fn attacks(&self) -> &Attacks {
+        &self.attacks
+    }
+
+    /// Returns the game's fields, in the order in which they were declared.
+    pub fn fields(&self) -> &[FieldDef] {
+        &self.fields
+    }
+
+    /// Returns the field called `name`, for a script to set.
+    ///
+    /// # Errors
+    /// If there is no such field, or it is not `settable`.
+    pub fn settable_field(&self, name: &str) -> Result<&FieldDef, Problem> {
+        let field = self.field(name)?;
+        if field.settable {
+            return Ok(field);
+        }
+        let help = "if the game can change it, add `settable: true` to it in content/game.ron";
+        Err(Problem { message: format!("`{name}` is not settable"), help: Some(help.to_owned()) })
     }
 
     /// Returns the field called `name`.
@@ -168,9 +231,7 @@ fn look_up<'a, T: 'a>(
     if let Some(found) = definitions.clone().find(|definition| name_of(definition) == name) {
         return Ok(found);
     }
-    // Only a near miss, whose help is a question, is worth offering. A list of the names is not.
-    let help = did_you_mean(name, definitions.map(name_of))
-        .filter(|help| help.ends_with('?'))
+    let help = close_match(name, definitions.map(name_of))
         .unwrap_or("declare it in content/game.ron".to_owned());
     Err(Problem { message: format!("`{name}` is not {what} of this game"), help: Some(help) })
 }

@@ -9,6 +9,7 @@ use glam::Vec2;
 use super::{
     decision::RoleDecision,
     markers::{Marker, add_markers, marker_position},
+    markup::{facing_of, paths_of},
     raw::{LayerKind, RawLevel, ShapeGroup, check_weight},
     report::ImportReport,
     resolver::RoleResolver,
@@ -282,6 +283,8 @@ impl<'a> GroupSorter<'a> {
             at,
             entity,
             points,
+            facing: facing_of(group),
+            paths: Vec::new(),
         };
 
         if let Some(entity) = entity {
@@ -290,7 +293,8 @@ impl<'a> GroupSorter<'a> {
                 self.exits.insert(&entity.id, at);
             }
             let points = entity.points.iter().map(|(field, at)| (&**field, self.scale.point(*at)));
-            self.markers.push(marker(at, points.collect()));
+            let paths = paths_of(group, entity, at, self.scale);
+            self.markers.push(Marker { paths, ..marker(at, points.collect()) });
             return Ok(());
         }
 

@@ -1,4 +1,4 @@
-//! Turns markers into the spawns, nodes and portals of a level. All lengths are in meters.
+//! Turns markers into the spawns, nodes, portals and paths of a level. All lengths are in meters.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 
 use super::{raw::RawEntity, report::ImportReport, shape::Shape};
 use crate::{
-    level::{ImportRole, Level, Node, Portal, Spawn, View},
+    level::{ImportRole, Level, Node, PatrolPath, Portal, Spawn, View},
     space::Terrain,
 };
 
@@ -27,6 +27,8 @@ pub(super) struct Marker<'a> {
     pub entity: Option<&'a RawEntity>,
     /// The name of each of the entity's fields that holds a point, with that point. Each becomes a node.
     pub points: Vec<(&'a str, Vec2)>,
+    pub facing: Option<Vec2>,
+    pub paths: Vec<PatrolPath>,
 }
 
 /// Returns the point that an outline stands for: a line's start, or else its feet from the side and its
@@ -39,14 +41,20 @@ pub(super) fn marker_position(outline: &Shape, view: View) -> Vec2 {
     }
 }
 
-/// Gives each node a name that no other has: `post`, `post.2`, `post.3`.
-struct NodeNamer {
+/// Gives each node, or each path, a name that no other has: `post`, `post.2`, `post.3`.
+#[derive(Default)]
+struct Namer {
     used: BTreeSet<String>,
     /// The last number that was tried for each stem.
     counts: BTreeMap<String, u32>,
 }
 
-impl NodeNamer {
+impl Namer {
+    /// Returns a node that is named after `label`, and has that label as its tag.
+    fn node(&mut self, label: &str, at: Vec2) -> Node {
+        Node { tags: vec![label.to_owned()], ..Node::new(&self.unique_name(label), at) }
+    }
+
     fn unique_name(&mut self, stem: &str) -> String {
         let stem = stem.trim().trim_start_matches(Node::GENERATED_PREFIX);
         let count = self.counts.entry(stem.to_owned()).or_default();
@@ -81,9 +89,18 @@ pub(super) fn add_markers(
         if terrain.has_gravity() { terrain.floor_below(PROBE_SIZE, start, 1e4) } else { Some(at) }
     };
     let used = added_nodes.iter().map(|node| node.name.to_string()).collect();
-    let mut namer = NodeNamer { used, counts: BTreeMap::new() };
+    let mut namer = Namer { used, counts: BTreeMap::new() };
 
+    let mut path_namer = Namer::default();
     for marker in markers {
+        for path in &marker.paths {
+            level.paths.push(PatrolPath {
+                name: path_namer.unique_name(&path.name).into(),
+                ..path.clone()
+            });
+            report.add_path(&path.name);
+        }
+
         let Some(floor) = settle(marker.at) else {
             report.unplaced.insert(marker.description.clone());
             continue;
@@ -102,7 +119,7 @@ pub(super) fn add_markers(
 
         let spawn = |tag: &str| {
             let tags = BTreeSet::from([tag.to_owned(), marker.label.to_owned()]);
-            Spawn { at, tags: tags.into_iter().collect() }
+            Spawn { at, tags: tags.into_iter().collect(), facing: marker.facing }
         };
         let mut references = marker.entity.iter().flat_map(|entity| &entity.references);
         let exit = references.find_map(|(_, id)| settle(*exits.get(id.as_str())?));
@@ -112,7 +129,7 @@ pub(super) fn add_markers(
                 ImportRole::Portal
             }
             (ImportRole::Node, _) => {
-                level.nodes.push(Node::new(&namer.unique_name(marker.label), at));
+                level.nodes.push(namer.node(marker.label, at));
                 ImportRole::Node
             }
             (ImportRole::Player | ImportRole::Enemy, _) => {
@@ -128,7 +145,7 @@ pub(super) fn add_markers(
 
         for (field, point) in &marker.points {
             if let Some(at) = settle(*point) {
-                level.nodes.push(Node::new(&namer.unique_name(field), at));
+                level.nodes.push(namer.node(field, at));
             }
             report.add_imported(ImportRole::Node, field);
         }

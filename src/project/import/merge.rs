@@ -44,9 +44,13 @@ pub(in crate::project) fn merge(
     let roles = Roles::listed_in(&source);
     let resolver = RoleResolver::of_level(&raw, level, &source, &roles);
     let scale = MapScale::new(&raw, &source, &resolver);
-    let (imported, _) = convert(&raw, &resolver, scale, level.view, &level.nodes)
+    let (mut imported, _) = convert(&raw, &resolver, scale, level.view, &level.nodes)
         .map_err(|reason| ImportError::in_map(format!("in {}, {reason}", source.file)))?;
     check_has_terrain(&imported, &raw, &source)?;
+    imported.paths.retain(|path| level.paths.iter().all(|own| own.name != path.name));
+    if is_first_version {
+        imported.spawns.iter_mut().for_each(|spawn| spawn.facing = None);
+    }
 
     let mut notes = ValidationErrors::default();
     note_level_name(&raw, &source, &mut notes);
@@ -65,7 +69,7 @@ pub(in crate::project) fn merge(
         level.imported_counts.insert(stringify!($list), imported.$list.len());
         level.$list.splice(..0, imported.$list);
     )*}; }
-    prepend!(walls polygons areas platforms ladders hazards portals nodes spawns bounds);
+    prepend!(walls polygons areas platforms ladders hazards portals nodes spawns bounds paths);
     Ok(())
 }
 

@@ -49,6 +49,7 @@ mod first_version;
 mod guess;
 mod ldtk;
 mod markers;
+mod markup;
 mod merge;
 mod name_checks;
 mod raw;

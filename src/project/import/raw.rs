@@ -165,6 +165,10 @@ pub(crate) struct RawEntity {
     pub references: Vec<(String, String)>,
     /// The name of each field that holds a point, with that point in pixels.
     pub points: Vec<(String, Vec2)>,
+    /// The direction in which the entity's own x axis points, if it has been rotated or flipped.
+    pub turned_to: Option<Vec2>,
+    /// For an entity that is drawn as a line or a polygon, its name or else its class.
+    pub line_name: Option<String>,
 }
 
 /// One of a tile's collision shapes, with a copy for each place where a layer has that tile.

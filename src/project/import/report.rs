@@ -37,6 +37,10 @@ impl ImportReport {
         self.imported.entry(became).or_default().insert(name.to_owned());
     }
 
+    pub(super) fn add_path(&mut self, name: &str) {
+        self.imported.entry("paths").or_default().insert(name.to_owned());
+    }
+
     /// Returns the report for display: each heading that has names, with those names joined by commas.
     pub fn lines(&self) -> Vec<(String, String)> {
         let mut lines = Vec::new();

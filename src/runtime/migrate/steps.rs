@@ -1,6 +1,6 @@
 //! Finds the steps of a sequence in a new version of that sequence.
 //!
-//! Steps have no names, so they are known by their signatures. A signature has a hash of the step's code, and the
+//! A step that has a name of its own is known by that name, and any other by its signature. A signature has a hash of the step's code, and the
 //! step's words, which are the names and strings that it uses. A step in which only numbers were edited keeps its
 //! words.
 
@@ -39,6 +39,10 @@ pub(super) fn match_steps(old: &[StepSignature], new: &[StepSignature]) -> Vec<O
     for old_index in (0..old.len()).filter(|index| candidates[*index].is_empty()) {
         let moved = find_moved(old_index, old, new).filter(|index| claim_counts[*index] == 0);
         matches[old_index] = moved.or_else(|| find_edited(old_index, old, new, &aligned));
+    }
+    for (old_index, step) in old.iter().enumerate() {
+        let has_same_name = |other: &StepSignature| step.name.is_some() && other.name == step.name;
+        matches[old_index] = find_only(old, new, has_same_name).or(matches[old_index]);
     }
     matches
 }
@@ -88,9 +92,18 @@ fn alignment_candidates(old: &[StepSignature], new: &[StepSignature]) -> Vec<Vec
 /// Finds a step that has moved without changing. Its code must be unique in both the old and the new sequence.
 fn find_moved(old_index: usize, old: &[StepSignature], new: &[StepSignature]) -> Option<usize> {
     let has_same_code = |other: &StepSignature| other.code_hash == old[old_index].code_hash;
+    find_only(old, new, has_same_code)
+}
+
+/// Returns the index of the new step that `is_match` accepts, if it accepts exactly one old step and one new step.
+fn find_only(
+    old: &[StepSignature],
+    new: &[StepSignature],
+    is_match: impl Fn(&StepSignature) -> bool,
+) -> Option<usize> {
     let is_unique_in =
-        |steps: &[StepSignature]| steps.iter().filter(|other| has_same_code(other)).count() == 1;
-    if is_unique_in(old) && is_unique_in(new) { new.iter().position(has_same_code) } else { None }
+        |steps: &[StepSignature]| steps.iter().filter(|step| is_match(step)).count() == 1;
+    if is_unique_in(old) && is_unique_in(new) { new.iter().position(is_match) } else { None }
 }
 
 /// Finds a step that was edited in place. It is looked for between the nearest aligned steps before and after it, and

@@ -18,7 +18,7 @@ use crate::{
     script::{
         context::Fault,
         primitives::arguments::{
-            Center, Count, FilterFunction, Goal, NonNegative, Point, finite_f32,
+            Center, Color, Count, FilterFunction, Goal, NonNegative, Point, finite_f32,
         },
     },
     space::{BodyIndex, Scene},
@@ -245,5 +245,17 @@ impl<'a> SimpleArgument<'a> for Aim {
 
     fn help(lua: &Stack, at: i32) -> Option<String> {
         did_you_mean(&lua.text(at)?, ["position", "velocity", "intent"])
+    }
+}
+
+impl<'a> SimpleArgument<'a> for Color {
+    const EXPECTED: &'static str = r##"a color, such as "red" or "#ff8800","##;
+
+    fn read(lua: &'a Stack, _: Option<Scene<'a>>, at: i32) -> Option<Self> {
+        Self::parse(<&str>::read(lua, None, at)?)
+    }
+
+    fn help(lua: &Stack, at: i32) -> Option<String> {
+        did_you_mean(&lua.text(at)?, Self::NAMED.map(|(name, _)| name))
     }
 }

@@ -1,7 +1,7 @@
 //! Reads the arguments that are tables, that depend on the argument before them, or that have
 //! messages of their own.
 
-use std::sync::Arc;
+use std::ops::RangeInclusive;
 
 use glam::Vec2;
 
@@ -10,16 +10,16 @@ use super::{
     stack::{body_at, charge, describe, key_name},
 };
 use crate::{
-    api::{Kind, Limits, ParamValue, Value},
+    api::{Kind, Limits, ParamValue, Value, Vocabulary},
     diagnostic::did_you_mean,
     luau::{LuaType, Stack},
     nav::ScoreTerms,
     script::{
         context::{Fault, truncate},
         primitives::arguments::{
-            ActionArguments, ActionName, Center, ChoiceDefault, ChoiceHelp, ChoiceOptions, Loyalty,
-            MessageValue, NonNegative, OptionScores, Point, PointList, PointSource, RandomBound,
-            Recipient, StorableValue, WatchedValue,
+            ActionArguments, ActionName, Center, ChoiceDefault, ChoiceHelp, ChoiceOptions,
+            FieldChange, FieldName, Loyalty, MessageValue, NonNegative, OptionScores, Point,
+            PointList, PointSource, RandomBound, Recipient, StorableValue, WatchedValue,
         },
     },
 };
@@ -46,21 +46,22 @@ impl<'a> ArgumentReader<'a> {
     }
 
     /// Replaces a proxy at `at` with a plain table, whose entries can be walked.
-    fn copy_out_of_memory(&self, at: i32) -> Result<(), Fault> {
+    pub fn copy_out_of_memory(&self, at: i32) -> Result<(), Fault> {
         self.proxies.borrow_mut().replace_with_copy(self.lua, self.scene()?, at)
     }
 
-    /// Reads the arguments from `first` on for `name`, which is one of the game's actions or
+    /// Reads the arguments at `positions` for `name`, which is one of the game's actions or
     /// functions, and takes arguments of these kinds.
     pub fn read_declared(
         &self,
         name: &str,
         kinds: &[Kind],
-        first: i32,
+        positions: RangeInclusive<i32>,
     ) -> Result<Vec<Value>, Fault> {
         let lua = self.lua;
+        let (first, last) = positions.into_inner();
         let end = first + kinds.len() as i32;
-        if lua.top() >= end {
+        if last >= end {
             return Err(extra_argument(lua, end, name));
         }
 
@@ -86,24 +87,54 @@ impl<'a> ArgumentReader<'a> {
         Ok(values)
     }
 
-    /// Returns the name of one of the game's actions as the vocabulary has it, and the kinds of its arguments.
-    fn action(&self, name: &str) -> Result<(&'a Arc<str>, &'a [Kind]), Fault> {
-        let vocabulary = self.vocabulary.ok_or_else(|| Fault::outside_a_state(self.function))?;
-        let action = vocabulary.action(name)?;
-        Ok((&action.name, &action.takes))
+    fn vocabulary(&self) -> Result<&'a Vocabulary, Fault> {
+        self.vocabulary.ok_or_else(|| Fault::outside_a_state(self.function))
     }
 }
 
-// The game's actions.
+// The game's actions and fields.
 
 argument!(ActionName, |reader, at| {
-    let (name, _) = reader.action(reader.read(at, "action")?)?;
-    Ok(ActionName(name.clone()))
+    Ok(ActionName(reader.vocabulary()?.action(reader.read(at, "action")?)?.name.clone()))
 });
 
 argument!(ActionArguments, |reader, at| {
-    let (name, kinds) = reader.action(reader.name_before(at))?;
-    reader.read_declared(name, kinds, at).map(ActionArguments)
+    let lua = reader.lua;
+    let vocabulary = reader.vocabulary()?;
+    let action = vocabulary.action(reader.name_before(at))?;
+
+    let mut last = lua.top();
+    let mut changes = Vec::new();
+    let ends_with_table =
+        last >= at + action.takes.len() as i32 && lua.type_of(last) == LuaType::Table;
+    if ends_with_table && vocabulary.attacks().attack(&action.name).is_some() {
+        changes = reader.read_attack_changes(last)?;
+        last -= 1;
+    }
+
+    // An attack that the vocabulary does not declare may be given its damage, or a point to aim at.
+    let kinds: &[Kind] = match lua.type_of(at) {
+        _ if !action.is_undeclared_attack || last < at => &action.takes,
+        LuaType::Number => &[Kind::Number],
+        _ => &[Kind::Point],
+    };
+    Ok(ActionArguments { values: reader.read_declared(&action.name, kinds, at..=last)?, changes })
+});
+
+argument!(FieldName, |reader, at| {
+    Ok(FieldName(reader.vocabulary()?.settable_field(reader.read(at, "field")?)?.name.clone()))
+});
+
+argument!(FieldChange, |reader, at| {
+    let field = reader.vocabulary()?.field(reader.name_before(at))?;
+    let value = match Center::read(reader.lua, reader.scene, at) {
+        Some(center) if field.kind == Kind::Point => center.0.into(),
+        _ => reader.read::<StorableValue>(at, "value")?.0,
+    };
+    match field.validation_error(&value) {
+        Some(message) => Err(Fault::new(message)),
+        None => Ok(FieldChange(value)),
+    }
 });
 
 // Values that are kept after the call.

@@ -20,16 +20,23 @@ const TYPE_ALIASES: &str = "export type Point = Vector | Body | Node\n\
     export type Terms = { tags: Weights?, sight: Weights?, route: number? }\n\
     export type Step = { kind: string, takeoff: Vector, landing: Vector, speed: number, \
       jump: number, climb: number, cost: number }\n\
+    export type PlaceTerms = { around: Point?, radius: number?, spacing: number?, tag: string?, \
+        near: Point?, near_weight: number?, far: Point?, far_weight: number?, hidden_from: Point?, \
+        visible_from: Point?, reachable: boolean?, apart: number? }\n\
+    export type Projectile = { kind: string, position: Vector, velocity: Vector, radius: number, \
+        owner: Body?, hostile: boolean, seconds: number? }\n\
     export type Named = { [string]: any }\n\
+    export type SpawnOptions = { params: Named?, velocity: Vector?, preset: string? }\n\
     export type State = (me: Me, p: Named, mem: Named) -> ...string?\n\
     export type Handler = (me: Me, p: Named, mem: Named, event: Named) -> ...string?\n\
     export type States = { [string]: State }\n\
+    export type Parent = { on: { [string]: Handler }, always: State? }\n\
     export type Behavior = { states: States, enter: States, exit: States, \
-      on: { [string]: Handler }, always: State? }\n\
+      on: { [string]: Handler }, always: State?, parents: { [string]: Parent } }\n\
     export type Declaration = { start: string?, params: Named?, memory: Named?, \
       states: States?, extends: Behavior?, body: (Named | false)?, group: string?, \
       think_rate: number?, formerly: { states: Named?, memory: Named?, params: Named? }?, \
-      presets: { [string]: Named }? }\n";
+      presets: { [string]: Named }?, parents: { [string]: { string } }? }\n";
 
 /// Returns the types of all that Lurcher and the game's `vocabulary` give to scripts, as the text of
 /// a `.d.luau` file for luau-lsp.
@@ -69,6 +76,7 @@ fn member(def: &PrimitiveDef) -> String {
         format!("function {name}({}): {result_type}", arguments.join(", "))
     };
     format!("  --- {}\n  {declaration}\n", one_line(def.doc))
+        .replace("Point?", "(Point)?")
         .replace("Point", "Vector | Body | Node")
 }
 

@@ -21,6 +21,7 @@ mod host;
 mod library;
 mod mem;
 mod memory;
+mod option_tables;
 mod params;
 mod reference;
 mod results;

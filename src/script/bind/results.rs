@@ -16,7 +16,7 @@ use crate::{
         context::{Fault, MindContext},
         primitives::results::{
             FirstAccepted, FollowStatus, NodeIndex, PROBE_STEPS, ParamIndex, RouteResult,
-            ScoredNode, StateName, finite, too_large,
+            ScoredNode, ScoredPlace, SeenProjectile, StateName, finite, too_large,
         },
     },
     space::BodyIndex,
@@ -64,22 +64,39 @@ one_value!(Option<Vec2>, |lua, vector, _, function| match vector {
 one_value!(String, |lua, text| lua.push_text(&text));
 one_value!(Option<&str>, |lua, text| push_optional_text(lua, text));
 one_value!(Option<Arc<str>>, |lua, text| push_optional_text(lua, text.as_deref()));
-one_value!(StateName, |lua, state, host, function| {
-    let states = &host.phase.call(function)?.inputs.schema.layout.states;
-    lua.push_text(&states[state.0 as usize]);
+one_value!(Option<StateName>, |lua, state, host, function| {
+    let call = host.phase.call(function)?;
+    let name = state.map(|state| match state {
+        StateName::Own(state) => &*call.inputs.schema.layout.states[state as usize],
+        StateName::Observed(behavior, state) => {
+            &*call.shared.observed.layouts[behavior as usize].states[state as usize]
+        }
+    });
+    push_optional_text(lua, name);
 });
-
 one_value!(Option<BodyIndex>, |lua, body| push_body(lua, body));
-one_value!(Vec<BodyIndex>, |lua, bodies| {
-    let list = lua.push_table(bodies.len(), 0);
-    for (body, index) in bodies.into_iter().zip(1..) {
-        push_body(lua, Some(body));
-        lua.set_item(list, index);
-    }
+one_value!(Vec<BodyIndex>, |lua, bodies| push_list(lua, bodies, |body| push_body(lua, Some(body))));
+one_value!(Vec<NodeIndex>, |lua, nodes| push_list(lua, nodes, |node| push_node(lua, Some(node.0))));
+one_value!(Vec<Vec2>, |lua, points| push_list(lua, points, |point| lua.push_vector(point)));
+one_value!(Option<SeenProjectile>, |lua, seen, host, _| {
+    host.push_value(lua, &seen.map_or(Value::Nil, |seen| seen.0))?;
+});
+one_value!(Vec<SeenProjectile>, |lua, seen, host, _| {
+    host.push_value(lua, &seen.into_iter().map(|seen| seen.0).collect())?;
 });
 one_value!(Option<NodeIndex>, |lua, node| push_node(lua, node.map(|node| node.0)));
 one_value!(ParamIndex, |lua, param| lua.push_light_userdata(PARAM_TAG, param.0));
 one_value!(Value, |lua, value, host, _| host.push_value(lua, &value)?);
+
+/// Pushes a list of `items`. `push_item` must push one value.
+#[inline(always)]
+fn push_list<T>(lua: &Stack, items: Vec<T>, push_item: impl Fn(T)) {
+    let list = lua.push_table(items.len(), 0);
+    for (item, index) in items.into_iter().zip(1..) {
+        push_item(item);
+        lua.set_item(list, index);
+    }
+}
 
 #[inline(always)]
 fn push_optional_number(lua: &Stack, number: Option<f32>) {
@@ -114,6 +131,14 @@ impl ReturnValue for ScoredNode {
     fn push(self, lua: &mut Lua, _: &mut Host, _: &str) -> NativeResult {
         push_node(lua, self.node.map(|node| node.0));
         push_optional_number(lua, self.score);
+        Ok(NativeReturn::values(2))
+    }
+}
+
+impl ReturnValue for ScoredPlace {
+    fn push(self, lua: &mut Lua, host: &mut Host, function: &str) -> NativeResult {
+        self.0.map(|place| place.at).push(lua, host, function)?;
+        push_optional_number(lua, self.0.map(|place| place.score));
         Ok(NativeReturn::values(2))
     }
 }

@@ -32,8 +32,22 @@ const FILE_FUNCTIONS: &[PrimitiveDef] = &[
         result_type: "State",
         doc: "Makes a state out of a list of steps, which may end with the name of the state to go to \
               next. A step runs once, unless it waits with `act`, `wait` or `wait_for`. Then it runs on \
-              every tick until the wait is over.",
+              every tick until the wait is over. A step may itself be a sequence.",
         example: "local rest = sequence { function(me) me:wait(1) end, \"hunt\" }",
+    },
+    PrimitiveDef {
+        owner: Owner::Global,
+        form: Form::LenientFunction,
+        effect: Effect::Shared,
+        name: "step",
+        arguments: &[
+            ArgumentDef { name: "name", type_name: "string" },
+            ArgumentDef { name: "run", type_name: "State" },
+        ],
+        result_type: "State",
+        doc: "Gives a name to a step of a sequence, or to all the steps of an inner sequence. The name \
+            shows in the inspector and in `body.step`, and a reload finds the step by it.",
+        example: "local pause = step(\"pause\", function(me) me:wait(1) end)",
     },
     PrimitiveDef {
         owner: Owner::Global,

@@ -65,7 +65,7 @@ fn call(lua: &mut Lua, host: &mut Host, function: &FunctionDef, this: BodyIndex)
 
     let proxies = &mut host.state.memory.proxies;
     let reader = ArgumentReader::new(stack, name, host.limits, &host.phase, proxies);
-    let arguments = reader.read_declared(name, &function.takes, 2)?;
+    let arguments = reader.read_declared(name, &function.takes, 2..=stack.top())?;
 
     let mut context = GameContext::new(host.phase.call(name)?, stack);
     call_game_function(&mut context, function, this, arguments).push(lua, host, name)

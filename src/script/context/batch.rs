@@ -4,6 +4,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
+    observed::Observed,
     remark::{FootingMistake, Remark},
     request::{CallSite, Request},
 };
@@ -30,6 +31,7 @@ pub(crate) struct SharedState {
     /// The bodies that followers avoid.
     pub crowd: Crowd,
     pub long_searches: LongSearches,
+    pub observed: Observed,
 }
 
 /// One thread's caches and buffers. No result depends on what earlier calls left in them.

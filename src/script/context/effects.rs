@@ -21,6 +21,7 @@ use super::{
     batch::{CallScratch, RemarkAt, SharedState},
     call::{CallContext, CallInputs, PendingMind},
     fault::Fault,
+    observed::Observed,
     remark::Remark,
     request::{CallSite, Request},
 };
@@ -34,7 +35,7 @@ use crate::{
 /// The most marks that one enemy draws in one tick.
 const MAX_MARKS: usize = 64;
 /// The most requests that one enemy makes in one tick.
-const MAX_REQUESTS: usize = 64;
+const MAX_REQUESTS: usize = 256;
 
 /// What a primitive can touch, from least to most. An executor may run many enemies side by side
 /// through a primitive that is `Pure` or `OwnMind`, since no enemy can then affect another.
@@ -156,6 +157,11 @@ impl<'a> PureContext<'a> {
             .footing_mistakes
             .get(&body.id)
             .map(|mistake| Remark::Footing(body.label(), *mistake))
+    }
+
+    /// Returns the other minds and the projectiles, as they were when the tick began.
+    pub fn observed(&self) -> &'a Observed {
+        &self.shared.observed
     }
 
     /// Returns whether `body` gets about by running and jumping, and not by flying or from above.

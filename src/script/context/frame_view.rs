@@ -4,7 +4,7 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use crate::{
-    api::Body,
+    api::{Body, BodyId},
     mind::RecentNearest,
     space::{BodyIndex, Scene, Terrain},
 };
@@ -30,6 +30,10 @@ impl<'a> FrameView<'a> {
     #[inline(always)]
     pub fn body(&self, index: BodyIndex) -> &'a Body {
         self.scene.body(index)
+    }
+
+    pub fn find(&self, id: BodyId) -> Option<BodyIndex> {
+        self.scene.find(id)
     }
 
     #[inline(always)]

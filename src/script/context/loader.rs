@@ -27,8 +27,8 @@ pub(crate) struct LoadInputs {
 }
 
 impl LoadInputs {
-    pub fn are_unchanged(&self, scripts: &Scripts) -> bool {
-        scripts.vocabulary.as_ref() == Ok(&self.vocabulary)
+    pub fn are_unchanged(&self, scripts: &Scripts, vocabulary: &Arc<Vocabulary>) -> bool {
+        *vocabulary == self.vocabulary
             && self.files.iter().all(|(name, files)| scripts.files_named(name) == *files)
     }
 
@@ -51,6 +51,8 @@ pub(in crate::script) struct Loader {
     pub behavior_line: Option<SourceLine>,
     /// The line that made each sequence, by the identity of the sequence's table.
     pub sequence_lines: BTreeMap<usize, SourceLine>,
+    /// The name that `step` gave to each sequence that it made, by the same identity.
+    pub step_names: BTreeMap<usize, Arc<str>>,
     /// What the bytecode says of each function, by its file's path and then by its index.
     pub functions: BTreeMap<String, Vec<FunctionSummary>>,
     /// Why a file failed. The load fails even if a script catches the error.
@@ -64,13 +66,14 @@ pub(in crate::script) struct Loader {
 
 impl Loader {
     pub fn new(scripts: &Arc<Scripts>) -> Self {
-        let vocabulary = scripts.vocabulary.clone().unwrap_or_default();
+        let vocabulary = scripts.vocabulary().unwrap_or_default();
         Self {
             scripts: scripts.clone(),
             inputs: LoadInputs { files: BTreeMap::new(), vocabulary },
             params: Vec::new(),
             behavior_line: None,
             sequence_lines: BTreeMap::new(),
+            step_names: BTreeMap::new(),
             functions: BTreeMap::new(),
             failure: None,
             running_files: Vec::new(),

@@ -3,6 +3,7 @@
 //! - `fault` is a script's error, with `hints` for its help. A `remark` is a warning that stops nothing.
 //! - `request` is what a script asks of things that enemies share.
 //! - `batch` has the data that outlives a call: what a tick shares, and what a batch puts out.
+//!   `observed` is the part of it that describes other minds and the projectiles.
 //! - `call` splits one call into its inputs and its pending effects. It reads the frame through `frame_view`.
 //! - `effects` has the views of a call that primitives get, one for each effect class.
 //! - `loader` is the data of a load, which takes the place of a call while files run.
@@ -14,6 +15,7 @@ mod fault;
 mod frame_view;
 mod hints;
 mod loader;
+mod observed;
 mod remark;
 mod request;
 
@@ -30,5 +32,6 @@ pub use hints::explain_removed_name;
 pub(super) use hints::{USE_MEMORY, identifiers, syntax_hint};
 pub(crate) use loader::LoadInputs;
 pub(super) use loader::{Loader, MAX_PARAMS, too_many_params};
+pub(crate) use observed::ObservedMind;
 pub(crate) use remark::{FootingMistake, Remark};
 pub(crate) use request::{Audience, CallSite, Request};

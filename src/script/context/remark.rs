@@ -7,9 +7,9 @@ use crate::{diagnostic::Problem, nav::NoRoute};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Remark {
-    /// This function (`run`, `jump` or `climb`) was called in a level that is seen from above.
+    /// This function (such as `run` or `jump`) was called in a level that is seen from above.
     FromAbove(&'static str),
-    /// This function (`run`, `jump` or `climb`) was called for a body that flies.
+    /// This function (such as `run` or `jump`) was called for a body that flies.
     InFlight(&'static str),
     /// This function (`move` or `steer`) was given a velocity with a y, for a body that walks.
     WalkerWithY(&'static str),

@@ -23,7 +23,7 @@ pub(super) struct StateRunner<'a, 'host> {
     pub stack: &'a StackLayout,
 }
 
-impl<'host> StateRunner<'_, 'host> {
+impl<'a, 'host> StateRunner<'a, 'host> {
     #[inline(always)]
     pub fn context(&mut self) -> &mut CallContext<'host> {
         match &mut self.host.phase {
@@ -90,10 +90,23 @@ impl<'host> StateRunner<'_, 'host> {
         }
     }
 
-    /// Calls `behavior[part]`, or `behavior[part][name]`, if that is a function.
-    fn run_hook(&mut self, part: &str, name: Option<&str>, event: Option<&Value>) -> Transition {
+    /// Calls `owner[part]`, or `owner[part][name]`, if that is a function. The owner is the behavior's `parent` of that
+    /// name, or else the behavior itself.
+    fn run_hook(
+        &mut self,
+        parent: Option<&str>,
+        part: &str,
+        name: Option<&str>,
+        event: Option<&Value>,
+    ) -> Transition {
         let top = self.lua.top();
-        let mut hook_type = self.lua.push_field(self.stack.behavior, part);
+        let mut owner = self.stack.behavior;
+        if let Some(parent) = parent {
+            self.lua.push_field(owner, "parents");
+            self.lua.push_field(-1, parent);
+            owner = self.lua.top();
+        }
+        let mut hook_type = self.lua.push_field(owner, part);
         if let Some(name) = name
             && hook_type == LuaType::Table
         {
@@ -116,36 +129,50 @@ impl<'host> StateRunner<'_, 'host> {
     fn run_state_hook(&mut self, part: &str) -> Result<(), LocatedFault> {
         if !self.schema.is_plain {
             let state = &self.schema.layout.states[self.context().inputs.state as usize];
-            self.run_hook(part, Some(state), None)?;
+            self.run_hook(None, part, Some(state), None)?;
         }
         Ok(())
     }
 
-    /// Runs the handler of each event that has one. A handler may change the state at once.
+    /// Returns the owners of the hooks that apply in the current state: the behavior, as `None`, and then each of the
+    /// state's parents from the outermost in.
+    fn hook_owners(&mut self) -> impl Iterator<Item = Option<&'a str>> + use<'a> {
+        let parents = &self.schema.parents[self.context().inputs.state as usize];
+        [None].into_iter().chain(parents.iter().map(|parent| Some(&**parent)))
+    }
+
+    /// Runs the handlers of each event. A handler may change the state at once, and is then that event's last.
     fn handle_events(&mut self, inbox: &[Event]) -> Result<(), LocatedFault> {
         for event in inbox {
             if !self.schema.handled_events.iter().any(|name| **name == *event.name) {
                 continue;
             }
-            let last_serial = self.last_action_serial();
             let argument = event_table(event, self.schema);
-            if let Some(next) = self.run_hook("on", Some(&event.name), Some(&argument))? {
-                self.change_state(next, last_serial)?;
+            for owner in self.hook_owners() {
+                let last_serial = self.last_action_serial();
+                if let Some(next) =
+                    self.run_hook(owner, "on", Some(&event.name), Some(&argument))?
+                {
+                    self.change_state(next, last_serial)?;
+                    break;
+                }
             }
         }
         Ok(())
     }
 
-    /// Runs the `always` hook. It may change the state at once, but does not restart the current one.
+    /// Runs the `always` hooks, until one changes the state. Such a hook does not restart the current state.
     fn run_always(&mut self) -> Result<(), LocatedFault> {
         if self.schema.is_plain {
             return Ok(());
         }
-        let last_serial = self.last_action_serial();
-        if let Some(next) = self.run_hook("always", None, None)?
-            && next != self.context().inputs.state
-        {
-            self.change_state(next, last_serial)?;
+        for owner in self.hook_owners() {
+            let last_serial = self.last_action_serial();
+            if let Some(next) = self.run_hook(owner, "always", None, None)?
+                && next != self.context().inputs.state
+            {
+                return self.change_state(next, last_serial);
+            }
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     environment::new_vm, files::run_file, marks::is_behavior, reader::BehaviorReader,
-    schema::read_schema,
+    schema::read_schema, sequences::push_steps,
 };
 use crate::{
     api::{Limits, Scripts},
@@ -57,7 +57,7 @@ pub(in crate::script) struct StackLayout {
 }
 
 impl StackLayout {
-    /// Returns the position of a state, which is a function or a sequence.
+    /// Returns the position of a state, which is a function or a flat list of steps.
     #[inline(always)]
     pub fn state(&self, state: u32) -> i32 {
         self.memory + 1 + state as i32
@@ -127,8 +127,13 @@ fn lay_out_stack(lua: &Lua, behavior: i32, schema: &Schema) -> (ParamTable, Stac
     let states = lua.top();
     let params = ParamTable::push(lua, &schema.params);
     let memory = push_mem(lua);
-    for state in &schema.layout.states {
+    for (state, sequence) in schema.layout.states.iter().zip(&schema.sequences) {
         lua.push_field(states, state);
+        if sequence.is_some() {
+            let list = lua.top();
+            push_steps(lua, list);
+            lua.replace(list);
+        }
     }
     let stack = StackLayout { behavior, params: params.position, memory, top: lua.top() };
     (params, stack)

@@ -2,10 +2,11 @@
 
 use super::{
     movement::read_movement,
-    reader::{BehaviorReader, close_match, string_list},
+    reader::{BehaviorReader, string_list},
 };
 use crate::{
     api::{Value, Vocabulary},
+    diagnostic::close_match,
     mind::BodySpec,
     script::{
         bind::read_value,

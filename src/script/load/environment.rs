@@ -54,6 +54,9 @@ fn install_file_functions(lua: &Lua) {
     define_global(lua, "sequence", |lua, host| {
         run_traced(lua, host, "sequence", UseForm::Function, declarations::sequence)
     });
+    define_global(lua, "step", |lua, host| {
+        run_traced(lua, host, "step", UseForm::Function, declarations::step)
+    });
     define_global(lua, "require", |lua, host| {
         run_traced(lua, host, "require", UseForm::Function, files::require)
     });

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The parts that are inherited, besides `formerly`. A part that is a table in both merges key by key.
-const INHERITED_PARTS: [&str; 12] = [
+const INHERITED_PARTS: [&str; 13] = [
     "start",
     "always",
     "group",
@@ -23,6 +23,7 @@ const INHERITED_PARTS: [&str; 12] = [
     "exit",
     "on",
     "presets",
+    "parents",
 ];
 
 /// Fills in the new behavior at `child` from the one that it extends, if it extends one.

@@ -1,9 +1,10 @@
 //! Reads `formerly`: what a behavior's states, slots and params were called before, so that minds
 //! can follow a renaming.
 
-use super::reader::{BehaviorReader, close_match, string_list};
+use super::reader::{BehaviorReader, string_list};
 use crate::{
     api::Value,
+    diagnostic::close_match,
     luau::LuaType,
     mind::{FormerNames, Renamings, Schema},
     script::{

@@ -7,13 +7,13 @@
 //!
 //! - `environment` makes the VM.
 //! - `files` runs a file and has `require`. It uses `compile` before a file runs, and `freeze` after.
-//! - `declarations` has the Lua functions `behavior` and `sequence`, and `extends` merges in a parent.
+//! - `declarations` has the Lua functions `behavior`, `sequence` and `step`, and `extends` merges in a parent.
 //! - `marks` tells those tables from others.
 //!
 //! Afterward:
 //!
 //! - `schema` reads the behavior's table, with the helpers in `reader`.
-//! - `params`, `optional_parts`, `body`, `sequences` and `formerly` each read some of its parts.
+//! - `params`, `optional_parts`, `parents`, `body`, `sequences` and `formerly` each read some of its parts.
 //! - `signatures` hashes the steps of sequences, so that a reload can recognize them.
 
 mod behavior;
@@ -29,6 +29,7 @@ mod marks;
 mod movement;
 mod optional_parts;
 mod params;
+mod parents;
 mod reader;
 mod schema;
 mod sequences;

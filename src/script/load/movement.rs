@@ -1,8 +1,8 @@
 //! Reads the `movement` of a behavior's `body`.
 
-use super::reader::close_match;
 use crate::{
     api::{Dash, Movement, Value, WallJump},
+    diagnostic::close_match,
     script::context::Fault,
 };
 

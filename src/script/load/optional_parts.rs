@@ -29,10 +29,7 @@ pub(super) fn read_hooks(reader: &BehaviorReader, schema: &mut Schema) -> Result
         has_hooks |= !hooks.is_empty();
     }
 
-    let handlers = reader.read_part("on", |event, at| {
-        schema.vocabulary.event(event)?;
-        expect_function(lua, event, at)
-    })?;
+    let handlers = reader.read_part("on", |event, at| check_handler(lua, schema, event, at))?;
     has_hooks |= !handlers.is_empty();
     schema.handled_events = handlers.into_iter().map(|(event, ())| event).collect();
 
@@ -44,7 +41,18 @@ pub(super) fn read_hooks(reader: &BehaviorReader, schema: &mut Schema) -> Result
     Ok(())
 }
 
-fn expect_function(lua: &Stack, name: &str, at: i32) -> Result<(), Fault> {
+/// Checks that the vocabulary has `event`, and that the value at `at` can handle it.
+pub(super) fn check_handler(
+    lua: &Stack,
+    schema: &Schema,
+    event: &str,
+    at: i32,
+) -> Result<(), Fault> {
+    schema.vocabulary.event(event)?;
+    expect_function(lua, event, at)
+}
+
+pub(super) fn expect_function(lua: &Stack, name: &str, at: i32) -> Result<(), Fault> {
     if is_script_function(lua, at) {
         return Ok(());
     }

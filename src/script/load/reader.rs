@@ -129,15 +129,6 @@ pub(super) fn read_state(lua: &Stack, at: i32, layout: &MindLayout) -> Result<us
     state.ok_or_else(|| unknown_state(&key_name(lua, at), layout))
 }
 
-/// Returns a suggestion only if one of `names` is close to `name`. Unlike [`did_you_mean`], it never
-/// falls back to listing the names.
-pub(super) fn close_match<T: AsRef<str>>(
-    name: &str,
-    names: impl IntoIterator<Item = T>,
-) -> Option<String> {
-    did_you_mean(name, names).filter(|help| help.ends_with('?'))
-}
-
 /// Returns the items of `value`, if it is a list of strings.
 pub(super) fn string_list(value: &Value) -> Option<Vec<String>> {
     let Value::Table(list) = value else { return None };

@@ -1,6 +1,6 @@
 //! Reads and checks all that a behavior declares.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -10,6 +10,7 @@ use super::{
     marks::is_sequence,
     optional_parts::{read_group, read_hooks, read_think_rate},
     params::{add_presets, read_params},
+    parents::read_parents,
     reader::{BehaviorReader, is_script_function, read_state},
     sequences::read_sequences,
 };
@@ -25,7 +26,7 @@ use crate::{
 };
 
 /// The keys that a behavior's table may have.
-const PARTS: [&str; 14] = [
+const PARTS: [&str; 15] = [
     "start",
     "params",
     "memory",
@@ -40,6 +41,7 @@ const PARTS: [&str; 14] = [
     "group",
     "think_rate",
     "formerly",
+    "parents",
 ];
 
 /// Reads the behavior called `name`. The order of the steps decides which of several mistakes is reported.
@@ -59,11 +61,12 @@ pub(super) fn read_schema(reader: &BehaviorReader, name: &str) -> Result<Schema,
         params: read_params(reader)?,
         layout: Arc::new(layout),
         vocabulary: reader.loader.inputs.vocabulary.clone(),
-        reads_last_known: reader.loader.texts().any(|text| text.contains("last_known")),
         ..Schema::default()
     };
 
+    note_mentions(reader, &mut schema);
     read_hooks(reader, &mut schema)?;
+    read_parents(reader, &mut schema)?;
     schema.group = read_group(reader, name)?;
     schema.think_rate = read_think_rate(reader)?;
     schema.body_spec = read_body(reader, &schema.vocabulary)?;
@@ -73,6 +76,26 @@ pub(super) fn read_schema(reader: &BehaviorReader, name: &str) -> Result<Schema,
 
     reader.lua.set_top(top);
     Ok(schema)
+}
+
+/// Records which of the things that cost time in every tick the script's text mentions. A script pays for no others.
+fn note_mentions(reader: &BehaviorReader, schema: &mut Schema) {
+    let texts = || reader.loader.texts();
+    let words: BTreeSet<&str> =
+        texts().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+    let has_any = |names: &[&str]| names.iter().any(|name| words.contains(name));
+
+    schema.reads_last_known = texts().any(|text| text.contains("last_known"));
+    schema.observes_minds = has_any(&["state", "step", "find_place"]);
+    schema.observes_projectiles = has_any(&["projectiles", "incoming"]);
+    if words.contains("wait_for") {
+        let events = schema.vocabulary.all_events().map(|event| event.name.clone());
+        let is_quoted = |name: &Arc<str>| {
+            let spellings = ['"', '\'', '`'].map(|quote| format!("{quote}{name}{quote}"));
+            texts().any(|text| spellings.iter().any(|quoted| text.contains(quoted)))
+        };
+        schema.awaited_events = events.filter(is_quoted).collect();
+    }
 }
 
 fn refuse_unknown_parts(reader: &BehaviorReader) -> Result<(), LocatedFault> {

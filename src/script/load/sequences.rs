@@ -1,13 +1,16 @@
 //! Reads the states that are sequences, and checks their steps.
+//!
+//! A sequence may hold other sequences. It is flattened as it loads, so a mind's place in it is one number.
 
 use std::sync::Arc;
 
 use super::{
+    marks::is_sequence,
     reader::{BehaviorReader, find_identifier, is_script_function, read_state},
     signatures::StepSigner,
 };
 use crate::{
-    luau::{LuaType, SourceLine},
+    luau::{LuaType, SourceLine, Stack},
     mind::{MindLayout, Schema, SequenceSpec},
     script::{
         bind::describe,
@@ -16,8 +19,12 @@ use crate::{
 };
 
 const MAX_STEPS: usize = 1000;
-const FORM: &str =
-    "a sequence is a list of functions, and may end with the name of the state to go to";
+
+/// How deeply sequences may nest. A named step counts as one level.
+const MAX_DEPTH: usize = 32;
+
+const FORM: &str = "a sequence is a list of functions and other sequences, \
+    and may end with the name of the state to go to";
 
 /// Records for each state whether it is a sequence, and the signatures of its steps. A behavior that
 /// has a sequence is not plain.
@@ -34,10 +41,16 @@ pub(super) fn read_sequences(
     for name in &schema.layout.states {
         if lua.push_field(states, name) == LuaType::Table {
             let list = lua.top();
-            let start = reader.loader.sequence_lines.get(&lua.identity(list));
-            let sequence = SequenceReader { reader, name, list, start }.read(&schema.layout)?;
-            signatures.push(signer.sign_steps(list, sequence.steps));
-            schema.sequences.push(Some(sequence));
+            let mut steps = StepList::default();
+            SequenceReader::new(reader, &schema.layout, name, list).read(&mut steps, None, 1)?;
+
+            let count = steps.names.len() as u32;
+            let mut signed = signer.sign_steps(push_steps(lua, list), count);
+            for (signature, name) in signed.iter_mut().zip(steps.names) {
+                signature.name = name;
+            }
+            signatures.push(signed);
+            schema.sequences.push(Some(SequenceSpec { steps: count, then: steps.then }));
             schema.is_plain = false;
         } else {
             signatures.push(Vec::new());
@@ -45,13 +58,44 @@ pub(super) fn read_sequences(
         }
         lua.set_top(states);
     }
+
     Arc::make_mut(&mut schema.layout).steps = signatures;
     Ok(())
+}
+
+/// Pushes a flat list of the functions in the sequence at `list`, which has been checked, and returns its position.
+pub(super) fn push_steps(lua: &Stack, list: i32) -> i32 {
+    fn append(lua: &Stack, list: i32, flat: i32) {
+        for index in 1..=lua.length(list) {
+            match lua.push_item(list, index) {
+                LuaType::Function => lua.set_item(flat, lua.length(flat) + 1),
+                LuaType::Table => {
+                    append(lua, lua.top(), flat);
+                    lua.pop();
+                }
+                _ => lua.pop(),
+            }
+        }
+    }
+
+    let flat = lua.push_table(0, 0);
+    append(lua, list, flat);
+    flat
+}
+
+/// What has been read so far of one state's sequence, and of those within it.
+#[derive(Default)]
+struct StepList {
+    /// One entry for each step, with its name if it has one.
+    names: Vec<Option<Arc<str>>>,
+    /// The state to enter after the last step.
+    then: Option<u32>,
 }
 
 /// Reads one sequence.
 struct SequenceReader<'a> {
     reader: &'a BehaviorReader<'a>,
+    layout: &'a MindLayout,
     /// The name of the state.
     name: &'a str,
     /// The position of the sequence's table.
@@ -60,28 +104,74 @@ struct SequenceReader<'a> {
     start: Option<&'a SourceLine>,
 }
 
-impl SequenceReader<'_> {
-    fn read(&self, layout: &MindLayout) -> Result<SequenceSpec, LocatedFault> {
+impl<'a> SequenceReader<'a> {
+    fn new(
+        reader: &'a BehaviorReader<'a>,
+        layout: &'a MindLayout,
+        name: &'a str,
+        list: i32,
+    ) -> Self {
+        let start = reader.loader.sequence_lines.get(&reader.lua.identity(list));
+        Self { reader, layout, name, list, start }
+    }
+
+    /// Adds the sequence's steps to `steps`. They are called `outer_name`, unless they have names of their own.
+    fn read(
+        &self,
+        steps: &mut StepList,
+        outer_name: Option<&Arc<str>>,
+        depth: usize,
+    ) -> Result<(), LocatedFault> {
         let lua = self.reader.lua;
-        let mut steps = self.highest_index()?;
-
-        let mut then = None;
-        if steps <= MAX_STEPS + 1 && lua.push_item(self.list, steps) == LuaType::Text {
-            let state =
-                read_state(lua, -1, layout).map_err(|fault| fault.at(self.line_of_item(steps)))?;
-            then = Some(state as u32);
-            steps -= 1;
-        }
-        if !(1..=MAX_STEPS).contains(&steps) {
-            let message =
-                format!("the sequence `{}` must be a list of 1 to 1,000 functions", self.name);
-            return Err(Fault::new(message).help(FORM).at(self.start.cloned()));
+        if depth > MAX_DEPTH {
+            let message = format!(
+                "the sequence `{}` holds itself, or is past the limit of {MAX_DEPTH} deep",
+                self.name
+            );
+            return Err(Fault::new(message).at(self.start.cloned()));
         }
 
-        for step in 1..=steps {
-            self.check_step(step)?;
+        let top = lua.top();
+        let length = self.highest_index()?;
+        let ends_with_state =
+            length <= MAX_STEPS + 1 && lua.push_item(self.list, length) == LuaType::Text;
+        let item_count = length - usize::from(ends_with_state);
+        let then = ends_with_state.then(|| read_state(lua, -1, self.layout)).transpose();
+        let then = then.map_err(|fault| fault.at(self.line_of_item(length)))?;
+        if item_count == 0 || steps.names.len() + item_count > MAX_STEPS {
+            return Err(self.wrong_length());
         }
-        Ok(SequenceSpec { steps: steps as u32, then })
+
+        let step_name = self.reader.loader.step_names.get(&lua.identity(self.list)).or(outer_name);
+        for item in 1..=item_count {
+            self.refuse_after_the_end(steps, item)?;
+            self.read_item(steps, item, step_name, depth)?;
+        }
+        if let Some(state) = then {
+            self.refuse_after_the_end(steps, length)?;
+            steps.then = Some(state as u32);
+        }
+        lua.set_top(top);
+        Ok(())
+    }
+
+    fn wrong_length(&self) -> LocatedFault {
+        let message =
+            format!("the sequence `{}` must be a list of 1 to 1,000 functions", self.name);
+        Fault::new(message).help(FORM).at(self.start.cloned())
+    }
+
+    /// Fails if an inner sequence has already named the next state, so that `item` would never be reached.
+    fn refuse_after_the_end(&self, steps: &StepList, item: usize) -> Result<(), LocatedFault> {
+        let Some(state) = steps.then else { return Ok(()) };
+        let state = &self.layout.states[state as usize];
+        let message = format!(
+            "this part of `{}` is never reached: the sequence before it goes to `{state}`",
+            self.name
+        );
+        Err(Fault::new(message)
+            .help("name the next state only at the end of the outermost sequence")
+            .at(self.line_of_item(item)))
     }
 
     /// Returns the highest index in the list, which unlike `#` does not stop at a hole. Fails if any
@@ -91,7 +181,7 @@ impl SequenceReader<'_> {
         let mut highest = 0;
         lua.try_for_each_entry(self.list, |key, _| match lua.number(key) {
             Some(index) if index.fract() == 0.0 && index >= 1.0 => {
-                highest = highest.max(index as usize);
+                highest = highest.max(index as u32 as usize);
                 Ok(())
             }
             _ => {
@@ -108,20 +198,38 @@ impl SequenceReader<'_> {
         Ok(highest)
     }
 
-    fn check_step(&self, step: usize) -> Result<(), LocatedFault> {
+    /// Adds the function or the sequence that is the list's `item`, counting from 1.
+    fn read_item(
+        &self,
+        steps: &mut StepList,
+        item: usize,
+        step_name: Option<&Arc<str>>,
+        depth: usize,
+    ) -> Result<(), LocatedFault> {
         let lua = self.reader.lua;
-        let step_type = lua.push_item(self.list, step);
-        if is_script_function(lua, -1) {
-            lua.pop();
-            return Ok(());
-        }
-        let found = if step_type == LuaType::Function {
-            "a built-in function".to_owned()
+        let item_type = lua.push_item(self.list, item);
+        let at = lua.top();
+        if is_sequence(lua, at) {
+            SequenceReader::new(self.reader, self.layout, self.name, at).read(
+                steps,
+                step_name,
+                depth + 1,
+            )?;
+        } else if !is_script_function(lua, at) {
+            let found = if item_type == LuaType::Function {
+                "a built-in function".to_owned()
+            } else {
+                describe(lua, at)
+            };
+            let message = format!("step {item} of the sequence `{}` is {found}", self.name);
+            return Err(Fault::new(message).help(FORM).at(self.line_of_item(item)));
+        } else if steps.names.len() == MAX_STEPS {
+            return Err(self.wrong_length());
         } else {
-            describe(lua, -1)
-        };
-        let message = format!("step {step} of the sequence `{}` is {found}", self.name);
-        Err(Fault::new(message).help(FORM).at(self.line_of_item(step)))
+            steps.names.push(step_name.cloned());
+        }
+        lua.set_top(at - 1);
+        Ok(())
     }
 
     /// Returns the first line of the sequence that mentions the string at the position `key`.

@@ -56,7 +56,7 @@ impl<'a> StepSigner<'a> {
                 }
             }
         }
-        StepSignature { code_hash: code, name_hashes: strings.into_iter().collect() }
+        StepSignature { code_hash: code, name_hashes: strings.into_iter().collect(), name: None }
     }
 
     fn summary(&self, function: i32) -> Option<&'a FunctionSummary> {

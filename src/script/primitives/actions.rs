@@ -17,7 +17,8 @@ primitives!(
     /// Starts one of the game's actions, unless that action is already under way, and returns its
     /// status. The status is `"running"`, and at the end it is `"done"` or `"failed"` for one call.
     /// A step of a sequence waits for the action, and gets nil after that call. Leaving the state
-    /// cancels the action.
+    /// cancels the action. An [attack](fights.md#attacks) is an action, and may be given a table of
+    /// numbers for this one time, such as `{ startup = 0.3 }`.
     #[declare(Me, LenientFunction)]
     #[example = "if me:act(\"slash\", 2) == \"failed\" then print(\"blocked\") end"]
     fn act(
@@ -29,7 +30,7 @@ primitives!(
         let is_in_step = context.scratch.step.is_some();
         let mut started = context.extras_mut().actions.active.iter_mut();
         let Some(active) = started.find(|active| active.name == action.0) else {
-            start_action(context, action.0, arguments.0);
+            start_action(context, action.0, arguments);
             return Some(ActionStatus::Running.lua_name());
         };
 
@@ -40,12 +41,13 @@ primitives!(
         let status = active.status;
         let serial = active.serial;
 
-        warn_of_new_arguments(context, action.0, serial, arguments.0);
+        warn_of_new_arguments(context, action.0, serial, arguments.values);
         if was_told { None } else { Some(status.lua_name()) }
     }
 );
 
-fn start_action(context: &mut MindContext, name: Arc<str>, arguments: Vec<Value>) {
+fn start_action(context: &mut MindContext, name: Arc<str>, arguments: ActionArguments) {
+    let ActionArguments { values: arguments, changes } = arguments;
     let serial = context.next_action_serial();
     let active = ActiveAction {
         serial,
@@ -59,7 +61,12 @@ fn start_action(context: &mut MindContext, name: Arc<str>, arguments: Vec<Value>
     context.scratch.requested_actions.push((serial, arguments.clone()));
 
     let id = ActionId { body: context.id, serial };
-    context.intent.started_actions.get_or_insert_default().0.push(Action { id, name, arguments });
+    context.intent.started_actions.get_or_insert_default().0.push(Action {
+        id,
+        name,
+        arguments,
+        changes,
+    });
 }
 
 /// Remarks on an action that the script has already asked for in this tick, with other arguments.

@@ -12,7 +12,7 @@ use super::declare::{ScriptType, script_types};
 use crate::{
     api::{Body, ParamValue, Value},
     level::Node,
-    nav::ScoreTerms,
+    nav::{PlaceTerms, ScoreTerms},
     script::context::Fault,
     space::BodyIndex,
     steer::Aim,
@@ -37,6 +37,12 @@ script_types! {
     Point => "Point",
     Goal => "Point",
     Center => "Point",
+    Option<Center> => "Point?",
+    Color => "string",
+    FieldName => "string",
+    FieldChange => "any?",
+    SpawnOptions => "(SpawnOptions | string)?",
+    PlaceTerms => "PlaceTerms",
     PointList<'_> => "{ Point }",
     Recipient<'_> => "Body | string",
     Option<Recipient<'_>> => "(Body | string)?",
@@ -154,11 +160,59 @@ impl WatchedValue {
 pub(in crate::script) struct ActionName(pub Arc<str>);
 
 /// All the arguments after an [`ActionName`], as the vocabulary declares them for that action.
-pub(in crate::script) struct ActionArguments(pub Vec<Value>);
+pub(in crate::script) struct ActionArguments {
+    pub values: Vec<Value>,
+    /// The numbers in the table that may follow the arguments of an attack.
+    pub changes: Vec<(Arc<str>, f32)>,
+}
 
 impl ScriptType for ActionArguments {
     const NAME: &'static str = "any";
     const IS_VARIADIC: bool = true;
+}
+
+/// The name of a field that the game's vocabulary marks `settable`.
+pub(in crate::script) struct FieldName(pub Arc<str>);
+
+/// The value after a [`FieldName`], which is nil or of that field's kind.
+pub(in crate::script) struct FieldChange(pub Value);
+
+/// What a new enemy starts with. A script gives a table, or only the name of a preset.
+#[derive(Default)]
+pub(in crate::script) struct SpawnOptions {
+    pub preset: Option<String>,
+    /// In order of name.
+    pub params: Vec<(Arc<str>, ParamValue)>,
+    pub velocity: Vec2,
+}
+
+/// Red, green and blue in sRGB.
+pub(in crate::script) struct Color(pub [u8; 3]);
+
+impl Color {
+    pub const NAMED: [(&str, u32); 9] = [
+        ("red", 0xff4040),
+        ("orange", 0xff9a20),
+        ("yellow", 0xffe040),
+        ("green", 0x40d070),
+        ("blue", 0x4070ff),
+        ("purple", 0xb060ff),
+        ("pink", 0xff90d0),
+        ("white", 0xffffff),
+        ("gray", 0x808890),
+    ];
+
+    /// Reads one of the [`NAMED`](Self::NAMED) colors, or a code such as `#ff8800`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let code = match text.strip_prefix('#') {
+            Some(digits) if digits.len() == 6 && !digits.starts_with('+') => {
+                u32::from_str_radix(digits, 16).ok()?
+            }
+            _ => Self::NAMED.iter().find(|(name, _)| *name == text)?.1,
+        };
+        let [_, red, green, blue] = code.to_be_bytes();
+        Some(Self([red, green, blue]))
+    }
 }
 
 /// The options of `choose`: names with finite scores, in no fixed order.

@@ -1,5 +1,7 @@
 //! What a script can read of any body and of its own clocks, and how it aims at a body.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
 use super::{
@@ -70,6 +72,32 @@ primitives!(
     #[example = "print(player.name)"]
     fn name(_: &mut NoContext, this: &Body) -> String {
         this.label()
+    }
+
+    /// The name of the enemy's state, or nil for a body with no script. For `me` it is the state that
+    /// is running, and for any other enemy it is the state as the tick began.
+    #[declare(Body, Field)]
+    #[example = "print(me.state)"]
+    fn state(context: &mut PureContext, this: BodyIndex) -> Option<StateName> {
+        if this == context.me {
+            return Some(StateName::Own(context.state));
+        }
+        let other = context.observed().mind(context.id_of(this))?;
+        Some(StateName::Observed(other.behavior, other.state))
+    }
+
+    /// The name of the step of a sequence that the enemy is at, or nil if that step has no name. For
+    /// an enemy other than `me`, it is the step as the tick began.
+    #[declare(Body, Field)]
+    #[example = "local is_open = me.step == \"recover\""]
+    fn step(context: &mut MindContext, this: BodyIndex) -> Option<Arc<str>> {
+        if this == context.me {
+            let step = context.extras().map_or(0, |extras| extras.sequence.step);
+            return context.schema.layout.step_name(context.state, step).cloned();
+        }
+        let observed = context.observed();
+        let other = observed.mind(context.id_of(this))?;
+        observed.layouts[other.behavior as usize].step_name(other.state, other.step).cloned()
     }
 
     /// Returns whether the body has this tag.
@@ -160,13 +188,6 @@ primitives!(
     #[example = "local rested = me.state_time >= 2"]
     fn state_time(context: &mut PureContext, _this: BodyIndex) -> f64 {
         context.state_time
-    }
-
-    /// The name of the state that is running.
-    #[declare(Me, Field)]
-    #[example = "print(me.state)"]
-    fn state(context: &mut PureContext, _this: BodyIndex) -> StateName {
-        StateName(context.state)
     }
 
     /// The seconds since this enemy last thought. That is one tick, unless the enemy has a

@@ -5,7 +5,7 @@
 use glam::Vec2;
 
 use super::{
-    arguments::{Count, MessageValue, NonNegative, Point, Recipient, StorableValue},
+    arguments::{Count, MessageValue, NonNegative, Point, Recipient, SpawnOptions, StorableValue},
     declare::primitives,
 };
 use crate::{
@@ -137,16 +137,18 @@ primitives!(
         context.request(Request::SetParam(site, audience, name.into(), value))
     }
 
-    /// Asks the game for a new enemy with this behavior.
+    /// Asks the game for a new enemy with this behavior, whose `owner` is this enemy. `options` is the
+    /// name of a preset, or a table with any of `params`, `velocity` and `preset`.
     #[declare(Me, Function)]
-    #[example = "me:spawn(\"hunter\", player.position + vec(15, 0))"]
+    #[example = "me:spawn(\"hunter\", player.position + vec(15, 0), { params = { force = 20 } })"]
     fn spawn(
         context: &mut SharedContext,
         _this: BodyIndex,
         behavior: &str,
         at: Point,
-        preset: Option<String>,
+        options: SpawnOptions,
     ) -> Result<(), Fault> {
+        let SpawnOptions { preset, params: values, velocity } = options;
         let behaviors = &context.shared().params;
         let Some(params) = behaviors.get(behavior) else {
             return Err(Fault::new(format!("no behavior `{behavior}` has loaded"))
@@ -155,12 +157,17 @@ primitives!(
         if let Some(preset) = &preset {
             check_param(params.iter(), Param::PRESET_NAME, &preset.as_str().into(), behavior)?;
         }
+        for (name, value) in &values {
+            check_param(params.iter(), name, value, behavior)?;
+        }
 
         let spawn = SpawnRequest {
             by: context.id,
             behavior: behavior.into(),
             at: at.0,
             preset: preset.map(Into::into),
+            params: values,
+            velocity,
         };
         let site = context.call_site();
         context.request(Request::Spawn(site, spawn))

@@ -16,6 +16,7 @@ pub(super) mod body;
 pub(super) mod choose;
 pub(super) mod debug;
 pub(super) mod declare;
+pub(super) mod fighting;
 pub(super) mod forces;
 mod grid_routes;
 pub(super) mod group;
@@ -23,6 +24,7 @@ pub(super) mod math;
 pub(super) mod node;
 mod obstacles;
 pub(super) mod params;
+pub(super) mod places;
 pub(super) mod platformer;
 pub(super) mod results;
 mod route_search;
@@ -30,6 +32,7 @@ pub(super) mod routes;
 pub(super) mod scoring;
 pub(super) mod senses;
 pub(super) mod steering;
+pub(super) mod telegraphs;
 pub(super) mod timers;
 mod walker_routes;
 
@@ -40,8 +43,8 @@ mod walker_routes;
 macro_rules! map_primitive_files {
     ($adapter:ident) => {
         map_primitive_files!(
-            $adapter: params, math, body, forces, timers, actions, choose, steering, senses, group,
-            platformer, routes, scoring, debug, node
+            $adapter: params, math, body, forces, timers, actions, fighting, telegraphs, choose,
+            steering, senses, group, platformer, routes, scoring, places, debug, node
         )
     };
     ($adapter:ident: $($file:ident),*) => {

@@ -17,6 +17,13 @@ primitives!(
         this.name.to_string()
     }
 
+    /// Returns whether the node has this tag.
+    #[declare(Node, Function)]
+    #[example = "local is_safe = node:has_tag(\"cover\")"]
+    fn has_tag(_: &mut NoContext, this: &Node, tag: &str) -> bool {
+        this.has_tag(tag)
+    }
+
     /// Where the node is.
     #[declare(Node, Field)]
     #[example = "local is_above = node.position.y > me.position.y"]

@@ -86,6 +86,15 @@ primitives!(
         context.remark(this.movement().dash.is_none().then_some(Remark::NoDash));
     }
 
+    /// Sets a walker's vertical speed for this tick, in meters a second upward, whatever gravity
+    /// does. With 0 the enemy hovers. Once the calls stop, it falls on from that speed.
+    #[declare(Me, Function)]
+    #[example = "me:rise(3)"]
+    fn rise(context: &mut MindContext, this: &Body, speed: f32) {
+        context.intent.rise = Some(speed);
+        warn_unless_walking(context, this, "rise");
+    }
+
     /// Climbs a ladder for this tick, at `speed` meters a second. With a speed below 0, the enemy
     /// climbs down, or drops through a one-way platform.
     #[declare(Me, Function)]

@@ -11,6 +11,7 @@ use super::{arguments::FilterFunction, declare::script_types};
 use crate::{
     api::Value,
     level::Link,
+    mind::PlaceScore,
     nav::NoRoute,
     script::context::{Fault, MindContext},
     space::BodyIndex,
@@ -21,7 +22,12 @@ script_types! {
     String => "string",
     Option<&str> => "string?",
     Option<Arc<str>> => "string?",
-    StateName => "string",
+    Option<StateName> => "string?",
+    Vec<Vec2> => "{ Vector }",
+    Vec<NodeIndex> => "{ Node }",
+    ScoredPlace => "(Vector?, number?)",
+    Option<SeenProjectile> => "Projectile?",
+    Vec<SeenProjectile> => "{ Projectile }",
     Option<Vec2> => "Vector?",
     Option<BodyIndex> => "Body?",
     Vec<BodyIndex> => "{ Body }",
@@ -39,8 +45,19 @@ script_types! {
 /// The steps that a ray or a trial move costs. Handing a [`Link`] to a script costs as much.
 pub(in crate::script) const PROBE_STEPS: usize = 8;
 
-/// The name of the behavior's state that has this index.
-pub(in crate::script) struct StateName(pub u32);
+/// The name of a state, by its index.
+pub(in crate::script) enum StateName {
+    /// A state of the behavior that is running.
+    Own(u32),
+    /// A state of the behavior with the first index.
+    Observed(u32, u32),
+}
+
+/// Two results: a place and its score.
+pub(in crate::script) struct ScoredPlace(pub Option<PlaceScore>);
+
+/// The table that describes a projectile to a script.
+pub(in crate::script) struct SeenProjectile(pub Value);
 
 /// The index of a node among the level's nodes.
 pub(in crate::script) struct NodeIndex(pub usize);

@@ -8,16 +8,23 @@ use super::{
     results::{FirstAccepted, PROBE_STEPS},
 };
 use crate::{
-    api::{Body, Noise},
+    api::{Body, Noise, SightCone},
     mind::{Mark, Sighting, TIME_SLACK},
     script::context::{Fault, GameContext, MindContext, Request, SharedContext},
     space::BodyIndex,
+    steer,
 };
 
 /// One call of `look_for` sees no more than this many bodies, the nearest ones.
 const MAX_IN_VIEW: usize = 8;
 /// An enemy keeps about this many sightings, over all of its calls of `look_for`.
 const MAX_SIGHTINGS: usize = 4 * MAX_IN_VIEW;
+
+/// A longer ray is cut to this many meters, beyond which its end would be too coarse.
+const MAX_RAY_METERS: f32 = 10_000.0;
+
+/// The most cones of sight that one enemy shows in one tick.
+const MAX_CONES: usize = 8;
 
 primitives!(
     /// Returns whether no wall is between the body's center and `point`. If `point` is a body, that
@@ -30,9 +37,25 @@ primitives!(
         Ok(is_visible)
     }
 
+    /// Returns the point at which a wall stops a ray from the body's center along `direction`, or nil
+    /// if no wall is within `range` meters.
+    #[declare(Body, Function)]
+    #[example = "local ceiling = me:raycast(vec(0, 1), 10)"]
+    fn raycast(
+        context: &mut GameContext,
+        this: &Body,
+        direction: Vec2,
+        range: NonNegative,
+    ) -> Result<Option<Vec2>, Fault> {
+        context.charge(PROBE_STEPS)?;
+        let ray = steer::toward(Vec2::ZERO, direction, range.0.min(MAX_RAY_METERS));
+        Ok(context.scene().ray(this.center(), this.center() + ray))
+    }
+
     /// Returns the nearest body with this tag that has been in view for `delay` seconds without a
     /// break, or nil. A body is in view if it is within `range` meters, in a cone `degrees` wide
-    /// around this enemy's `facing`, and not behind a wall. Call it on every tick.
+    /// around this enemy's `facing`, and not behind a wall. Call it on every tick. The player sees
+    /// the cone.
     #[declare(Me, Function)]
     #[example = "local intruder = me:look_for(\"player\", 12, 90, 0.3)"]
     fn look_for(
@@ -45,7 +68,19 @@ primitives!(
     ) -> Result<Option<BodyIndex>, Fault> {
         let radians = degrees.0.min(360.0).to_radians();
         let (in_view, steps) = bodies_in_view(context, this, tag, range.0, radians);
-        let noticed = update_sightings(context, &in_view, delay.map_or(0.0, |delay| delay.0));
+        let (noticed, alertness) =
+            update_sightings(context, &in_view, delay.map_or(0.0, |delay| delay.0));
+
+        let cones = &mut context.intent.telegraph.get_or_insert_default().cones;
+        if cones.len() < MAX_CONES {
+            let facing = this.facing.normalize_or(Vec2::X);
+            cones.push(SightCone {
+                facing,
+                range: range.0,
+                degrees: degrees.0.min(360.0),
+                alertness,
+            });
+        }
         context.charge(steps)?;
         Ok(noticed)
     }
@@ -122,12 +157,13 @@ fn bodies_in_view(
     (in_view, in_range.len() + rays * PROBE_STEPS)
 }
 
-/// Records that these bodies are in view. Returns the first that has been so for `delay` seconds on end.
+/// Records that these bodies are in view. Returns the first that has been so for `delay` seconds on end,
+/// and the greatest share of that delay that has passed for any of them.
 fn update_sightings(
     context: &mut MindContext,
     in_view: &[BodyIndex],
     delay: f32,
-) -> Option<BodyIndex> {
+) -> (Option<BodyIndex>, f32) {
     let now = context.mind.time;
     // A short sleep does not break a sighting, but one of more than a second does.
     let previous_call = now - f64::from(context.elapsed.min(1.0 + context.dt)) - TIME_SLACK;
@@ -136,6 +172,7 @@ fn update_sightings(
     }
 
     let mut first_noticed = None;
+    let mut alertness = 0.0_f32;
     for &index in in_view {
         let body = context.frame.body(index);
         let senses = &mut context.extras_mut().senses;
@@ -146,13 +183,14 @@ fn update_sightings(
 
         // This goes from 0 to 1 over the delay.
         let noticed = ((now - since + TIME_SLACK) / f64::from(delay)).min(1.0) as f32;
+        alertness = alertness.max(noticed);
         if noticed == 1.0 && first_noticed.is_none() {
             first_noticed = Some(index);
             senses.last_known = Some(body.position);
         }
         context.mark(|| Mark::Sighting { at: body.center(), noticed });
     }
-    first_noticed
+    (first_noticed, alertness)
 }
 
 /// Returns the other bodies with `tag`, nearest first. The last target counts as `loyalty` meters

@@ -159,5 +159,10 @@ fn start_link_action(context: &mut SharedContext, name: Arc<str>, landing: Vec2)
     }));
     let arguments = if takes_point { vec![Value::Vector(landing)] } else { Vec::new() };
     let id = ActionId { body: context.id, serial: context.next_action_serial() };
-    context.intent.started_actions.get_or_insert_default().0.push(Action { id, name, arguments });
+    context.intent.started_actions.get_or_insert_default().0.push(Action {
+        id,
+        name,
+        arguments,
+        changes: Vec::new(),
+    });
 }

@@ -103,18 +103,17 @@ fn keyboard_pilot(timeline: &Timeline, end: u64) -> String {
     format!("Timeline({})", ron_list(&keys))
 }
 
-fn pilot_key(tick: u64, Controls { stick, jump, fire, aim, dash }: Controls) -> String {
+fn pilot_key(tick: u64, controls: Controls) -> String {
+    let Controls { stick, jump, fire, aim, dash, attack, parry } = controls;
     // The time is rounded down, so that the key takes effect on its own tick and not on the next.
     let time = (tick as f64 / TICKS_PER_SECOND * 1e3).floor() / 1e3;
     let mut fields = format!("time: {time}, stick: ({}, {})", stick.x, stick.y);
-    if jump {
-        fields += ", jump: true";
-    }
-    if dash {
-        fields += ", dash: true";
-    }
-    if fire {
-        fields += ", fire: true";
+    for (button, is_held) in
+        [("jump", jump), ("dash", dash), ("fire", fire), ("attack", attack), ("parry", parry)]
+    {
+        if is_held {
+            fields += &format!(", {button}: true");
+        }
     }
     if let Some(aim) = aim {
         fields += &format!(", aim: ({}, {})", aim.x, aim.y);

@@ -61,8 +61,9 @@ struct ProjectChecker<'a> {
     /// The scripts folder of every scenario, if the user gave one.
     scripts_override: Option<&'a Location>,
     limits: Limits,
-    /// Each scripts folder that has been read, with a runtime that has loaded it. Many scenarios share one folder.
-    loaded_folders: BTreeMap<Location, (Runtime, Scripts)>,
+    /// Each scripts folder that has been read with a file of attacks, and a runtime that has loaded them. Many scenarios
+    /// share one folder.
+    loaded_folders: BTreeMap<[Location; 2], (Runtime, Scripts)>,
     report: CheckReport,
 }
 
@@ -86,11 +87,17 @@ impl ProjectChecker<'_> {
         }
     }
 
-    fn load_scripts(&mut self, folder: &Location) -> Result<&(Runtime, Scripts), Diagnostic> {
-        match self.loaded_folders.entry(folder.canonical()) {
+    /// Loads the scripts in `folder`, as they are for the file or the folder `user`.
+    fn load_scripts(
+        &mut self,
+        folder: &Location,
+        user: &Location,
+    ) -> Result<&(Runtime, Scripts), Diagnostic> {
+        let paths = ScenarioPaths { scenario: user.clone(), scripts: folder.clone() };
+        match self.loaded_folders.entry([folder.canonical(), paths.attacks().canonical()]) {
             Entry::Occupied(loaded) => Ok(loaded.into_mut()),
             Entry::Vacant(vacant) => {
-                let scripts = folder.scripts(&self.limits)?;
+                let scripts = paths.read_scripts(&self.limits)?;
                 let mut runtime = Runtime::new(Config::default())
                     .map_err(|error| Diagnostic::error(&folder.label(), error.to_string()))?;
                 // The runtime keeps the errors of loading, and callers ask it for those that concern them.
@@ -106,7 +113,7 @@ impl ProjectChecker<'_> {
         let is_project = project_scripts.on_disk().is_none_or(Path::is_dir);
         let root = if is_project { project_scripts } else { scripts_root(folder) };
 
-        let (runtime, scripts) = self.load_scripts(&root)?;
+        let (runtime, scripts) = self.load_scripts(&root, folder)?;
         let files: Vec<_> = scripts.paths().map(|path| scripts.label(path)).collect();
         let mut problems = runtime.problems().to_vec();
         problems.extend(lint_scripts(scripts, scripts.paths()));
@@ -122,7 +129,7 @@ impl ProjectChecker<'_> {
     /// Checks one script. Its whole folder is loaded, since the script may require others.
     fn check_script(&mut self, file: &Location) -> Result<(), Diagnostic> {
         let root = scripts_root(&file.parent());
-        let (runtime, scripts) = self.load_scripts(&root)?;
+        let (runtime, scripts) = self.load_scripts(&root, file)?;
         let path = scripts.paths().find(|path| root.join(path).canonical() == file.canonical());
         let Some(name) = path.and_then(Scripts::name_of) else {
             return Err(Diagnostic::error(&file.label(), "hidden files do not load"));
@@ -135,7 +142,7 @@ impl ProjectChecker<'_> {
         Ok(())
     }
 
-    /// Checks a vocabulary, a level or a scenario.
+    /// Checks a vocabulary, a file of attacks, a level or a scenario.
     fn check_ron_file(&mut self, file: &Location) {
         // A level may have been checked already, along with the first scenario that names it.
         if !self.report.files.insert(file.label()) {
@@ -145,6 +152,8 @@ impl ProjectChecker<'_> {
         if file.is_vocabulary() {
             let vocabulary = Document::<Vocabulary>::read(file.clone(), &self.limits, None);
             self.add_problems(vocabulary.problems().to_vec());
+        } else if file.is_attacks() {
+            self.check_attacks_file(file);
         } else if is_level(file, &file.read(self.limits.file_bytes).unwrap_or_default()) {
             let level = Document::<Level>::read(file.clone(), &self.limits, None);
             self.add_problems(level.problems().to_vec());
@@ -152,6 +161,23 @@ impl ProjectChecker<'_> {
         } else {
             self.check_scenario_file(file);
         }
+    }
+
+    /// Checks a file of attacks, and that the scripts of its projectiles exist.
+    fn check_attacks_file(&mut self, file: &Location) {
+        let folder = self
+            .scripts_override
+            .cloned()
+            .unwrap_or_else(|| ScenarioPaths::beside(file.clone()).scripts);
+        let problems = match folder.scripts(&self.limits) {
+            Ok(scripts) => {
+                let mut scripts = scripts.with_vocabulary(Vocabulary::new());
+                scripts.read_attacks(file, &self.limits);
+                scripts.vocabulary().err().unwrap_or_default()
+            }
+            Err(problem) => vec![problem],
+        };
+        self.add_problems(problems);
     }
 
     /// Checks a scenario, with its level and the scripts that it uses.
@@ -179,7 +205,7 @@ impl ProjectChecker<'_> {
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
         let document = &files.scenario;
         let Ok(scenario) = &document.parsed else { return Ok(document.problems().to_vec()) };
-        let (runtime, scripts) = self.load_scripts(scripts_folder)?;
+        let (runtime, scripts) = self.load_scripts(scripts_folder, &document.location)?;
         let entries = scenario.entries();
         let is_used = |path: &&str| {
             entries.iter().any(|entry| entry.actor.behavior() == Scripts::name_of(path))

@@ -59,7 +59,10 @@ pub(crate) fn test_scenarios(
 /// Returns whether a file is a scenario with expectations. One that does not parse may have some, so it counts too.
 fn is_test(file: &Location) -> bool {
     let document = Document::<Scenario>::read(file.clone(), &Limits::default(), None);
-    if file.is_vocabulary() || is_level(file, document.source.as_deref().unwrap_or_default()) {
+    if file.is_vocabulary()
+        || file.is_attacks()
+        || is_level(file, document.source.as_deref().unwrap_or_default())
+    {
         return false;
     }
     match document.parsed {

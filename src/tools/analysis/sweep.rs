@@ -12,7 +12,7 @@ use std::{
 };
 
 use super::loaded_scenario::{LoadedScenario, RunSpec, take_first_fault};
-use crate::tools::sandbox::{CommandLineSetting, Controls, Sandbox, check_setting};
+use crate::tools::sandbox::{CommandLineSetting, Controls, Entity, Sandbox, check_setting};
 use lurcher::{BodyId, Diagnostic, Limits, diagnostic::Problem};
 
 const MAX_ROWS: u64 = 10_000;
@@ -116,6 +116,12 @@ pub(crate) struct SweepRow {
     pub first_catch: Distribution,
     /// The number of catches in each run.
     pub catches: Distribution,
+    /// The damage that all the players together took in each run.
+    pub damage_taken: Distribution,
+    /// The seconds until every enemy that the scenario lists had been killed, of the runs in which that happened.
+    pub time_to_kill: Distribution,
+    /// How often enemies started each attack, or fired a volley of each projectile, in all the runs together.
+    pub attack_counts: BTreeMap<String, u64>,
     /// For each name given to `me:measure`, each run's mean over the enemies that report it, to five digits.
     pub measures: BTreeMap<String, Distribution>,
     /// The seconds until the first catch, if there was one, by seed index. Only the first seeds are kept.
@@ -150,6 +156,14 @@ impl SweepRow {
             self.first_catch_by_seed.insert(seed_index, catches.first);
         }
 
+        let players = sandbox.entities().iter().filter(|entity| entity.is_player());
+        self.damage_taken.add(players.fold(0.0, |sum, player| sum + player.life.damage_taken));
+        if let Some(seconds) = result.time_to_kill {
+            self.time_to_kill.add(seconds);
+        }
+        for (name, count) in sandbox.attack_counts() {
+            *self.attack_counts.entry(name.to_string()).or_default() += count;
+        }
         self.add_measures(result.measures.values().flatten());
     }
 
@@ -170,6 +184,17 @@ impl SweepRow {
         while self.measures.len() > MAX_MEASURES {
             self.measures.pop_last();
         }
+    }
+
+    /// Returns whether an enemy attacked or was killed in any of the row's runs.
+    pub fn has_fight(&self) -> bool {
+        !self.attack_counts.is_empty() || self.time_to_kill.count() > 0
+    }
+
+    /// Returns the share of all the enemies' attacks that the one called `name` had, from 0 to 1.
+    pub fn attack_share(&self, name: &str) -> f64 {
+        let total: u64 = self.attack_counts.values().sum();
+        self.attack_counts.get(name).map_or(0.0, |count| *count as f64 / total as f64)
     }
 
     /// Returns the combination as text, such as `lead=1, mode="intent"`.
@@ -315,10 +340,11 @@ fn check_axes(loaded: &LoadedScenario, axes: &[SweepAxis]) -> Result<(), Diagnos
     Ok(())
 }
 
-/// What a run gives besides the catches, which the sandbox counts.
+/// What a run gives besides what the sandbox counts.
 #[derive(Default)]
 struct SweepRunResult {
     fault: Option<Diagnostic>,
+    time_to_kill: Option<f64>,
     /// The last values that each enemy gave to `me:measure`, including enemies that have left play since.
     measures: BTreeMap<BodyId, Vec<(String, f32)>>,
 }
@@ -337,12 +363,24 @@ fn play_to_end(sandbox: &mut Sandbox, tick_count: u64) -> SweepRunResult {
             }
         }
         sandbox.advance();
+        if result.time_to_kill.is_none() && are_all_enemies_killed(sandbox) {
+            result.time_to_kill = Some(sandbox.seconds());
+        }
     }
 
     if let Some(fault) = take_first_fault(&mut sandbox.runtime) {
         result.fault = Some(fault);
     }
     result
+}
+
+/// Returns whether each enemy that the scenario lists has died or despawned, and at least one has died.
+fn are_all_enemies_killed(sandbox: &Sandbox) -> bool {
+    let is_listed = |entity: &&Entity| {
+        entity.is_enemy() && !entity.template.is_spawned && entity.template.has_body()
+    };
+    let mut enemies = sandbox.entities().iter().filter(is_listed);
+    enemies.clone().all(Entity::is_defeated) && enemies.any(|enemy| enemy.life.deaths > 0)
 }
 
 fn measures_of(sandbox: &Sandbox, id: BodyId) -> Vec<(String, f32)> {

@@ -261,7 +261,7 @@ impl<'a> RunSummary<'a> {
         let [p50, p99] = self.think_ns;
         let mut player_scores = BTreeMap::new();
         for player in players(sandbox) {
-            let score = json!({ "kills": player.life.kills, "deaths": player.life.deaths });
+            let score = json!({ "kills": player.life.kills, "deaths": player.life.deaths, "damage_taken": player.life.damage_taken });
             player_scores.insert(player.name(), score);
         }
         json!({
@@ -301,10 +301,13 @@ impl<'a> RunSummary<'a> {
             format!("  hash      {}", self.hash),
         ];
 
-        for player in players(sandbox).filter(|player| player.life.kills + player.life.deaths > 0) {
+        for player in players(sandbox).filter(|player| {
+            player.life.kills + player.life.deaths > 0 || player.life.damage_taken > 0.0
+        }) {
             let kills = counted(player.life.kills as usize, "kill", "kills");
             let deaths = counted(player.life.deaths as usize, "death", "deaths");
-            lines.push(format!("  {:9} {kills}, {deaths}", player.name()));
+            let damage = player.life.damage_taken as f32;
+            lines.push(format!("  {:9} {kills}, {deaths}, {damage} damage taken", player.name()));
         }
         if args.sync_test {
             lines.push(format!("  sync      {}", describe_sync_test(self.desync)));

@@ -30,7 +30,7 @@ pub(super) struct ScenarioArgs {
     /// The seed of each enemy's random numbers
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-    /// Sets a param or `mass`: for every body that has it, for a group, or for one enemy
+    /// Sets a param, `mass`, `speed`, `health` or a field, for all enemies or for one; or ATTACK.NUMBER, as in slash.startup=0.4
     #[arg(long = "set", value_name = "[ENEMY.]NAME=VALUE")]
     pub settings: Vec<CommandLineSetting>,
     /// How many threads to use. The number never changes the result [default: 1 for `run`, else one for each core]

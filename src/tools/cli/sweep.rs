@@ -27,7 +27,7 @@ use lurcher::Diagnostic;
 pub(super) struct SweepArgs {
     #[command(flatten)]
     play: ScenarioArgs,
-    /// Values to try for a param or `mass`. Repeat --vary to try every combination
+    /// Values to try for anything that --set takes. Repeat --vary to try every combination
     #[arg(long, value_name = "[ENEMY.]NAME=A,B,C", required = true)]
     vary: Vec<SweepAxis>,
     /// How many seeds to play, from --seed on [default: the scenario's `seeds`, or 1]

@@ -11,6 +11,12 @@ use lurcher::ParamValue;
 /// In CSV a distribution takes three columns, whose headings start with these.
 const QUARTILE_PREFIXES: [&str; 3] = ["q1_", "median_", "q3_"];
 
+/// The heading of an attack's column starts with this.
+const SHARE_PREFIX: &str = "share_";
+
+/// The heading of the column that counts the runs in which every enemy was killed.
+const KILLED: &str = "killed";
+
 #[derive(Clone, Copy, PartialEq)]
 enum TableStyle {
     Terminal,
@@ -43,7 +49,11 @@ pub(super) fn text(rows: &[SweepRow]) -> String {
         text += padded.trim_end();
         text += "\n";
     }
-    text + "Medians, with quartiles. first_catch is in seconds, over the runs that had one."
+    text += "Medians, with quartiles. first_catch is in seconds, over the runs that had one.";
+    if rows.iter().any(SweepRow::has_fight) {
+        text += "\nSo is time_to_kill, over the runs in which every enemy was killed. Each attack has its share of all attacks.";
+    }
+    text
 }
 
 /// Returns the records of the CSV file, starting with the headings.
@@ -57,19 +67,30 @@ pub(super) fn is_csv_heading(line: &str) -> bool {
     let quartile_columns = format!("q1_{rest}");
     let mut reader = csv::Reader::from_reader(quartile_columns.as_bytes());
     let headings = reader.headers().cloned().unwrap_or_default();
-    headings
-        .iter()
-        .all(|heading| QUARTILE_PREFIXES.iter().any(|prefix| heading.starts_with(prefix)))
+    headings.iter().all(|heading| {
+        heading == KILLED
+            || QUARTILE_PREFIXES
+                .iter()
+                .chain([&SHARE_PREFIX])
+                .any(|prefix| heading.starts_with(prefix))
+    })
 }
 
 /// Returns a line of headings, and then a line of cells for each row.
 fn cells(rows: &[SweepRow], style: TableStyle) -> Vec<Vec<String>> {
-    // Every line has a column for each measure that any row has.
+    // Every line has a column for each measure and each attack that any row has.
     let measures = rows.iter().flat_map(|row| row.measures.keys()).map(String::as_str).collect();
 
+    let attacks =
+        rows.iter().flat_map(|row| row.attack_counts.keys()).map(String::as_str).collect();
+    let is_fight = rows.iter().any(SweepRow::has_fight);
     let mut table = Vec::new();
     for row in rows {
-        let (headings, values) = columns(row, &measures, style).into_iter().unzip();
+        let mut columns = columns(row, &measures, style);
+        if is_fight {
+            columns.extend(fight_columns(row, &attacks, style));
+        }
+        let (headings, values) = columns.into_iter().unzip();
         if table.is_empty() {
             table.push(headings);
         }
@@ -97,24 +118,55 @@ fn columns(row: &SweepRow, measures: &BTreeSet<&str>, style: TableStyle) -> Vec<
         vec![("first_catch", Some(&row.first_catch)), ("catches", Some(&row.catches))];
     distributions.extend(measures.iter().map(|name| (*name, row.measures.get(*name))));
     for (name, distribution) in distributions {
-        let quartiles = distribution.and_then(Distribution::quartiles);
-        match style {
-            TableStyle::Csv => {
-                for (index, prefix) in QUARTILE_PREFIXES.iter().enumerate() {
-                    let value = quartiles.map(|quartiles| quartiles[index].to_string());
-                    columns.push((format!("{prefix}{name}"), value.unwrap_or_default()));
-                }
-            }
-            TableStyle::Terminal => {
-                let value = match quartiles {
-                    Some([q1, median, q3]) => format!("{median:.2} ({q1:.2} to {q3:.2})"),
-                    None => "-".to_owned(),
-                };
-                columns.push((name.to_owned(), value));
-            }
-        }
+        columns.extend(distribution_columns(name, distribution, style));
     }
     columns
+}
+
+/// Returns the heading and the value of each column that only a sweep with a fight has.
+fn fight_columns(
+    row: &SweepRow,
+    attacks: &BTreeSet<&str>,
+    style: TableStyle,
+) -> Vec<(String, String)> {
+    let mut columns = distribution_columns("damage_taken", Some(&row.damage_taken), style);
+    columns.push((KILLED.to_owned(), row.time_to_kill.count().to_string()));
+    columns.extend(distribution_columns("time_to_kill", Some(&row.time_to_kill), style));
+    columns.extend(attacks.iter().map(|name| match style {
+        TableStyle::Csv => (format!("{SHARE_PREFIX}{name}"), row.attack_share(name).to_string()),
+        TableStyle::Terminal => {
+            ((*name).to_owned(), format!("{:.0}%", 100.0 * row.attack_share(name)))
+        }
+    }));
+    columns
+}
+
+/// Returns the heading and the value of each column of one distribution.
+fn distribution_columns(
+    name: &str,
+    distribution: Option<&Distribution>,
+    style: TableStyle,
+) -> Vec<(String, String)> {
+    let quartiles = distribution.and_then(Distribution::quartiles);
+    match style {
+        TableStyle::Csv => {
+            let value = |index: usize| {
+                quartiles.map(|quartiles| quartiles[index].to_string()).unwrap_or_default()
+            };
+            QUARTILE_PREFIXES
+                .iter()
+                .enumerate()
+                .map(|(index, prefix)| (format!("{prefix}{name}"), value(index)))
+                .collect()
+        }
+        TableStyle::Terminal => {
+            let value = match quartiles {
+                Some([q1, median, q3]) => format!("{median:.2} ({q1:.2} to {q3:.2})"),
+                None => "-".to_owned(),
+            };
+            vec![(name.to_owned(), value)]
+        }
+    }
 }
 
 pub(super) fn row_json(row: &SweepRow) -> Value {
@@ -138,6 +190,10 @@ pub(super) fn row_json(row: &SweepRow) -> Value {
         "first_catch": quartiles_json(&row.first_catch),
         "catches": quartiles_json(&row.catches),
         "measures": measures,
+        "damage_taken": quartiles_json(&row.damage_taken),
+        "killed": row.time_to_kill.count(),
+        "time_to_kill": quartiles_json(&row.time_to_kill),
+        "attacks": row.attack_counts,
     })
 }
 

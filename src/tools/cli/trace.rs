@@ -1,6 +1,6 @@
 //! Writes the file of `--trace`, which has one line of JSON for each tick.
 //!
-//! A line shows every body after the scripts have decided, and before anything has moved.
+//! A line shows every body and every projectile after the scripts have decided, and before anything has moved.
 
 use std::{
     collections::BTreeMap,
@@ -14,7 +14,7 @@ use serde::{Serialize, Serializer};
 
 use super::output_files::{OutputKind, write_error};
 use crate::tools::sandbox::{Entity, Sandbox};
-use lurcher::{Body, BodyId, Diagnostic, Footing, LinkUnderWay, MindView, Value};
+use lurcher::{Body, BodyId, Diagnostic, Footing, LinkUnderWay, MindView, Telegraph, Value};
 
 pub(super) struct TraceWriter {
     path: PathBuf,
@@ -43,7 +43,16 @@ impl TraceWriter {
         let bodies = sandbox.entities().iter().map(|entity| {
             (entity.name(), TraceBody::new(entity, sandbox.runtime.inspect(entity.body.id), &names))
         });
-        let line = TraceLine { tick: sandbox.ticks(), bodies: bodies.collect() };
+        let projectiles = sandbox.projectiles().map(|projectile| TraceProjectile {
+            kind: &projectile.kind,
+            position: projectile.position,
+            velocity: projectile.velocity,
+        });
+        let line = TraceLine {
+            tick: sandbox.ticks(),
+            bodies: bodies.collect(),
+            projectiles: projectiles.collect(),
+        };
 
         serde_json::to_writer(&mut self.file, &line).map_err(|error| self.error(&error.into()))?;
         self.file.write_all(b"\n").map_err(|error| self.error(&error))
@@ -66,6 +75,14 @@ struct TraceLine<'a> {
     tick: u64,
     #[serde(serialize_with = "as_ordered_map")]
     bodies: Vec<(&'a str, TraceBody<'a>)>,
+    projectiles: Vec<TraceProjectile<'a>>,
+}
+
+#[derive(Serialize)]
+struct TraceProjectile<'a> {
+    kind: &'a str,
+    position: Vec2,
+    velocity: Vec2,
 }
 
 /// Serializes named values as a JSON object whose keys stay in order.
@@ -97,6 +114,7 @@ struct TraceBody<'a> {
 #[derive(Serialize)]
 struct TraceMind<'a> {
     state: &'a str,
+    step: Option<&'a str>,
     parked: bool,
     #[serde(serialize_with = "as_ordered_map")]
     memory: Vec<(&'a str, TraceValue<'a>)>,
@@ -110,7 +128,9 @@ struct TraceMind<'a> {
     hold_jump: bool,
     dash: bool,
     climb: Option<f32>,
+    rise: Option<f32>,
     link: Option<LinkUnderWay>,
+    telegraph: Option<Box<Telegraph>>,
     actions: Vec<&'a str>,
     goal: Option<&'a str>,
     scores: BTreeMap<&'a str, Option<f32>>,
@@ -138,6 +158,7 @@ impl<'a> TraceMind<'a> {
         let intent = mind.intent().cloned().unwrap_or_default();
         Self {
             state: mind.state(),
+            step: mind.step_name(),
             parked: mind.fault().is_some(),
             memory: mind
                 .memory()
@@ -152,7 +173,9 @@ impl<'a> TraceMind<'a> {
             hold_jump: intent.hold_jump,
             dash: intent.dash,
             climb: intent.climb,
+            rise: intent.rise,
             link: intent.link,
+            telegraph: intent.telegraph,
             actions: mind.actions().map(|action| action.name).collect(),
             goal: mind.goal(),
             scores: mind.scores().iter().map(|score| (&*score.node, score.total)).collect(),

@@ -12,7 +12,7 @@ use lurcher::{
 ///
 /// Jumps and speeds belong to bodies, so they stay as they are.
 pub(super) fn scale_level(text: &str, level: &Level, factor: f32) -> String {
-    let lists: [(&str, usize, &[&str]); 11] = [
+    let lists: [(&str, usize, &[&str]); 12] = [
         ("walls", level.walls.len(), &["min", "max"]),
         ("slopes", level.slopes.len(), &["from", "to"]),
         ("polygons", level.polygons.len(), &["points"]),
@@ -23,6 +23,7 @@ pub(super) fn scale_level(text: &str, level: &Level, factor: f32) -> String {
         ("portals", level.portals.len(), &["from", "to"]),
         ("nodes", level.nodes.len(), &["at", "radius"]),
         ("spawns", level.spawns.len(), &["at"]),
+        ("paths", level.paths.len(), &["points"]),
         ("bounds", level.bounds.len(), &["min", "max"]),
     ];
     let mut paths = vec!["tiles/top_left".to_owned(), "tiles/tile_size".to_owned()];

@@ -55,6 +55,9 @@ impl Catches {
         let is_alive = |index: &usize| entities[*index].life.is_alive;
         for player_index in (0..player_count).filter(is_alive) {
             for other_index in (player_count..entities.len()).filter(is_alive) {
+                if entities[other_index].is_projectile() {
+                    continue;
+                }
                 let player = &entities[player_index];
                 let other = &entities[other_index];
                 let path = RelativePath::new(player, other, view);
@@ -122,7 +125,7 @@ impl RelativePath {
 }
 
 /// Returns the fraction of the way from `from` to `to` at which a segment is first inside a box centered on zero.
-pub(super) fn segment_enters_box(from: Vec2, to: Vec2, half_size: Vec2) -> Option<f32> {
+fn segment_enters_box(from: Vec2, to: Vec2, half_size: Vec2) -> Option<f32> {
     Aabb::new(-half_size, half_size).cast_local_ray(&Ray::new(from, to - from), 1.0, true)
 }
 

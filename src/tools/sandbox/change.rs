@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Controls, Sandbox};
 use crate::tools::scenario::Scenario;
 use lurcher::{
-    BodyId, Error, Event, Limits,
+    BodyId, Error, Event, Limits, ParamValue,
     record::{GameTick, RuntimeCommand},
 };
 
@@ -24,6 +24,10 @@ pub(crate) enum SandboxChange {
     Send(Event),
     /// Puts a body back at its starting position.
     Reenter(BodyId),
+    /// Sets a body's speed or one of its fields. With `None`, it goes back to what the files give.
+    BodyValue(BodyId, String, Option<ParamValue>),
+    /// Sets a number of an attack or a projectile, by a key such as `stab.damage`. `None` is as for a body.
+    AttackValue(String, Option<ParamValue>),
 }
 
 impl SandboxChange {
@@ -31,7 +35,10 @@ impl SandboxChange {
     pub fn is_setting(&self) -> bool {
         matches!(
             self,
-            Self::Runtime(RuntimeCommand::Param(..) | RuntimeCommand::Memory(..)) | Self::Mass(..)
+            Self::Runtime(RuntimeCommand::Param(..) | RuntimeCommand::Memory(..))
+                | Self::Mass(..)
+                | Self::BodyValue(..)
+                | Self::AttackValue(..)
         )
     }
 
@@ -46,6 +53,10 @@ impl SandboxChange {
                 id == other_id && name == other_name
             }
             (Self::Mass(id, _), Self::Mass(other_id, _)) => id == other_id,
+            (Self::BodyValue(id, name, _), Self::BodyValue(other_id, other_name, _)) => {
+                id == other_id && name == other_name
+            }
+            (Self::AttackValue(key, _), Self::AttackValue(other_key, _)) => key == other_key,
             _ => false,
         }
     }
@@ -119,7 +130,13 @@ impl Sandbox {
                     self.unrecorded_changes.pop();
                 }
             }
-            SandboxChange::Mass(id, mass) => self.set_value(*id, "mass", &(*mass).into()),
+            SandboxChange::Mass(id, mass) => {
+                self.set_body_value(*id, "mass", Some(&(*mass).into()))
+            }
+            SandboxChange::BodyValue(id, name, value) => {
+                self.set_body_value(*id, name, value.as_ref())
+            }
+            SandboxChange::AttackValue(key, value) => self.set_attack_value(key, value.as_ref()),
             SandboxChange::Reenter(id) => self.reenter(*id),
             SandboxChange::Send(event) => self.world.pending_events.events.push(event.clone()),
         }

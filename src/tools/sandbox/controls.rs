@@ -9,8 +9,13 @@ pub(crate) struct Controls {
     pub stick: Vec2,
     pub jump: bool,
     pub fire: bool,
-    /// A point to fire at, in place of straight ahead.
+    /// A point to fire or to strike at, in place of straight ahead.
     pub aim: Option<Vec2>,
     #[serde(default)]
     pub dash: bool,
+    /// The melee button.
+    #[serde(default)]
+    pub attack: bool,
+    #[serde(default)]
+    pub parry: bool,
 }

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Entity, Sandbox, SandboxChange, SandboxWorld, duration_in_ticks, placement};
 use crate::tools::scenario::Side;
-use lurcher::{BodyId, Footing, Level, View, nav::Terrain};
+use lurcher::{BodyId, Footing, Level, Spawn, View, nav::Terrain};
 
 /// How long a dead player and a taken pickup stay out of play, unless the scenario gives a `respawn`.
 const PLAYER_RESPAWN_SECONDS: f32 = 2.0;
@@ -18,6 +18,9 @@ impl Entity {
     /// died and does not respawn.
     fn entry_tick(&self, wave_starts: &BTreeMap<u32, u64>) -> Option<u64> {
         let actor = &self.template.actor;
+        if self.life.is_despawned || self.is_in_frame() {
+            return None;
+        }
         if self.life.deaths == 0 {
             let wave_start = match actor.wave {
                 Some(wave) => *wave_starts.get(&wave)?,
@@ -29,19 +32,36 @@ impl Entity {
         }
         let respawn_seconds = actor.respawn.or(match self.template.side {
             Side::Player => Some(PLAYER_RESPAWN_SECONDS),
-            Side::Enemy => None,
+            Side::Enemy | Side::Projectile => None,
             Side::Pickup => Some(PICKUP_RESPAWN_SECONDS),
         })?;
         Some(self.life.hurt_at? + duration_in_ticks(f64::from(respawn_seconds)))
     }
 
-    /// Returns where the entity enters, before any jitter. With `spawns`, each death moves it on to the next one.
-    fn entry_position(&self, level: &Level) -> Vec2 {
+    /// Returns the spawn point whose turn it is among the actor's `spawns`. Each death moves the entity on to the next.
+    fn listed_spawn<'a>(&self, level: &'a Level) -> Option<&'a Spawn> {
         let actor = &self.template.actor;
         let turn = (self.instance_index + u64::from(self.life.deaths)) as usize;
         let spawn_number = actor.spawns.get(turn % actor.spawns.len().max(1));
-        let spawn = spawn_number.and_then(|number| level.spawns.get(number.checked_sub(1)?));
-        let Some(spawn) = spawn else { return self.start_position };
+        level.spawns.get(spawn_number?.checked_sub(1)?)
+    }
+
+    /// Returns the direction that the entity faces as it enters, if its actor or its spawn point gives one.
+    fn entry_facing(&self, level: &Level) -> Option<Vec2> {
+        let actor = &self.template.actor;
+        let tagged_spawn = || {
+            let tag = actor.on.as_ref()?;
+            let mut tagged = level.spawns.iter().filter(|spawn| spawn.tags.contains(tag));
+            let count = tagged.clone().count().max(1);
+            tagged.nth(self.instance_index as usize % count)
+        };
+        actor.facing.or_else(|| self.listed_spawn(level).or_else(tagged_spawn)?.facing)
+    }
+
+    /// Returns where the entity enters, before any jitter.
+    fn entry_position(&self, level: &Level) -> Vec2 {
+        let actor = &self.template.actor;
+        let Some(spawn) = self.listed_spawn(level) else { return self.start_position };
 
         let shares_spawn = actor.count.is_some_and(|count| count as usize > actor.spawns.len())
             && self.life.deaths == 0
@@ -80,7 +100,14 @@ impl Entity {
             self.body.facing = Vec2::X * if velocity.x < 0.0 { -1.0 } else { 1.0 };
         }
 
-        self.set_health(self.template.number("health"));
+        if let Some(facing) = self.entry_facing(terrain.level()) {
+            self.body.facing = self.direction_it_can_face(facing, terrain);
+        }
+
+        self.set_health(self.full_health());
+        self.update_speed();
+        self.evasion = Default::default();
+        self.contacts = Default::default();
         self.previous_position = self.body.position;
         self.drift = velocity.x;
         self.abilities = Default::default();
@@ -91,18 +118,23 @@ impl Entity {
 }
 
 impl Sandbox {
-    /// Removes the spawned enemies that have died, begins the next wave if the last is over, and brings in each entity
-    /// that is due.
+    /// Removes the spawned entities that are out of play, begins the next wave if the last is over, and brings in each
+    /// entity that is due.
     pub(super) fn enter_due_entities(&mut self) {
         let SandboxWorld { tick, entities, wave_starts, .. } = &mut self.world;
-        for dead in
-            entities.extract_if(.., |entity| entity.template.is_spawned && entity.life.deaths > 0)
-        {
-            self.runtime.detach(dead.body.id);
-        }
+        entities.retain(|entity| {
+            let is_removed =
+                entity.template.is_spawned && entity.is_defeated() && !entity.is_in_frame();
+            if is_removed
+                || (entity.life.is_despawned && self.runtime.inspect(entity.body.id).is_some())
+            {
+                self.runtime.detach(entity.body.id);
+            }
+            !is_removed
+        });
 
         let undefeated =
-            entities.iter().filter(|entity| entity.life.deaths == 0 && entity.template.has_body());
+            entities.iter().filter(|entity| !entity.is_defeated() && entity.template.has_body());
         if let Some(lowest_wave) = undefeated.filter_map(|entity| entity.template.actor.wave).min()
         {
             wave_starts.entry(lowest_wave).or_insert(*tick);
@@ -111,6 +143,9 @@ impl Sandbox {
         for entity in entities {
             let is_waiting = !entity.life.is_alive && entity.template.has_body();
             if is_waiting && entity.entry_tick(wave_starts).is_some_and(|due| due <= *tick) {
+                if entity.life.deaths > 0 {
+                    entity.reset_fields(&self.runtime.vocabulary());
+                }
                 entity.enter(self.runtime.terrain(), self.runtime.seed());
                 if entity.life.deaths > 0 {
                     // This fails only for an entity with no script, which has no mind to restart.

@@ -1,15 +1,18 @@
 //! One player, enemy or pickup: its body, and what the sandbox keeps about it besides.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Controls, template::EntityTemplate};
 use crate::tools::scenario::Side;
-use lurcher::{Body, nav::AbilityState};
+use lurcher::{
+    Body, BodyId, Value,
+    nav::{AbilityState, Terrain},
+};
 
-/// One player, enemy or pickup. It exists before it enters play, and after it dies.
+/// One player, enemy, pickup or scripted projectile. It exists before it enters play, and after it dies.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Entity {
     pub body: Body,
@@ -46,6 +49,62 @@ pub(crate) struct Entity {
     /// A player's controls at its last move, which tell a new press from a held button.
     #[serde(default)]
     pub(super) last_controls: Controls,
+    /// The starting values that take the place of the template's, by the name of a field or `speed`.
+    #[serde(default)]
+    pub(super) tuned: BTreeMap<String, Value>,
+    /// For a projectile, the team of the body that fired it.
+    #[serde(default)]
+    pub(super) owner_team: Option<Arc<str>>,
+    #[serde(default)]
+    pub evasion: Evasion,
+    /// The velocity that a roll or a lunge gives the body in this tick, whatever it asks for.
+    #[serde(skip)]
+    pub(super) forced_velocity: Option<Vec2>,
+    #[serde(default)]
+    pub(super) contacts: Contacts,
+}
+
+/// Where an entity is in its roll and its parry. Each time is the first tick in which that no longer holds.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Evasion {
+    pub(super) roll_velocity: Vec2,
+    pub(super) rolls_until: u64,
+    pub(super) untouchable_until: u64,
+    pub(super) roll_ready_at: u64,
+    pub(super) parries_until: u64,
+    pub(super) parry_ready_at: u64,
+    /// Whether the entity is in the invulnerable part of a roll, as of the last tick.
+    pub is_untouchable: bool,
+    pub is_parrying: bool,
+}
+
+/// What an entity met as it last moved, until its script has been told.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Contacts {
+    /// The speed at which the body has landed, in meters a second.
+    pub landing_speed: Option<f32>,
+    /// The normal of the wall that the body has run into.
+    pub new_wall: Option<Vec2>,
+    is_at_wall: bool,
+}
+
+impl Contacts {
+    /// Records the normal of the wall that has stopped the body in this tick, if one has. Staying against a wall is no news.
+    pub fn meet_wall(&mut self, normal: Option<Vec2>) {
+        self.new_wall = normal.filter(|_| !self.is_at_wall);
+        self.is_at_wall = normal.is_some();
+    }
+}
+
+/// How far a death has come in being told to the entity's script.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) enum DeathNotice {
+    #[default]
+    None,
+    /// The entity has died in this tick.
+    Due,
+    /// The body stays in the next frame, for its script to handle the event `death`.
+    Sent,
 }
 
 /// Whether an entity is alive, with its score and its combat timers.
@@ -65,6 +124,17 @@ pub(crate) struct Life {
     pub(super) stagger_damage: f32,
     /// The tick before which the entity cannot fire.
     pub(super) reloads_until: u64,
+    /// All the damage that the entity has been dealt, over all its lives.
+    #[serde(default)]
+    pub damage_taken: f64,
+    /// Whether the entity's script has removed it for good.
+    #[serde(default)]
+    pub is_despawned: bool,
+    /// The body whose hit caused the entity's last death, if a hit did.
+    #[serde(default)]
+    pub(super) killer: Option<BodyId>,
+    #[serde(default)]
+    pub(super) death_notice: DeathNotice,
 }
 
 impl Entity {
@@ -73,7 +143,7 @@ impl Entity {
         Self {
             previous_position: body.position,
             start_position: body.position,
-            health: template.number("health"),
+            health: template.starting_health(),
             body,
             template,
             life: Life::default(),
@@ -85,6 +155,11 @@ impl Entity {
             rejected_params: Vec::new(),
             abilities: AbilityState::default(),
             last_controls: Controls::default(),
+            tuned: BTreeMap::new(),
+            owner_team: None,
+            evasion: Evasion::default(),
+            forced_velocity: None,
+            contacts: Contacts::default(),
         }
     }
 
@@ -104,6 +179,29 @@ impl Entity {
         self.template.side == Side::Pickup
     }
 
+    pub fn is_projectile(&self) -> bool {
+        self.template.side == Side::Projectile
+    }
+
+    /// Returns whether the entity's body is in the next frame: it is alive, or its script is about to hear of its death.
+    pub(super) fn is_in_frame(&self) -> bool {
+        self.life.is_alive || self.life.death_notice == DeathNotice::Sent
+    }
+
+    /// Returns whether the entity has died at least once, or has been despawned.
+    pub fn is_defeated(&self) -> bool {
+        self.life.deaths > 0 || self.life.is_despawned
+    }
+
+    /// Returns the direction nearest to `wanted` in which the body can roll or strike, as a unit vector. A walker has
+    /// only left and right. For a zero vector, it is the way that the body faces.
+    pub(super) fn direction_it_can_face(&self, wanted: Vec2, terrain: &Terrain) -> Vec2 {
+        let walks = terrain.has_gravity() && !self.body.flies;
+        let possible =
+            |direction: Vec2| if walks { direction.with_y(0.0) } else { direction }.try_normalize();
+        possible(wanted).or(possible(self.body.facing)).unwrap_or(Vec2::X)
+    }
+
     pub fn radius(&self) -> f32 {
         self.body.size.x / 2.0
     }
@@ -113,9 +211,9 @@ impl Entity {
         self.name() == name || self.template.name == name
     }
 
-    /// Returns whether the entity moves and can be shot: it is alive, and is no pickup.
+    /// Returns whether the entity moves and can be shot: it is alive, and is a player or an enemy.
     pub(super) fn is_mobile(&self) -> bool {
-        self.life.is_alive && !self.is_pickup()
+        self.life.is_alive && (self.is_enemy() || self.is_player())
     }
 
     /// Sets the health, and also the body's `health` field if the body has one for scripts to read.
@@ -126,11 +224,20 @@ impl Entity {
         }
     }
 
+    /// Takes the entity out of play for good, with no death.
+    pub(super) fn despawn(&mut self) {
+        self.life.is_alive = false;
+        self.life.is_despawned = true;
+        self.body.velocity = Vec2::ZERO;
+    }
+
     /// Takes the entity out of play.
     pub(super) fn die(&mut self, tick: u64) {
         self.life.is_alive = false;
         self.life.hurt_at = Some(tick);
         self.life.deaths += 1;
+        self.life.killer = None;
+        self.life.death_notice = DeathNotice::Due;
         self.set_health(self.health.map(|_| 0.0));
         self.body.velocity = Vec2::ZERO;
         self.previous_position = self.body.position;

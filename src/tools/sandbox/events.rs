@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::{DT, Flash, SandboxWorld};
+use super::{DT, Flash, Sandbox, SandboxWorld, entity::DeathNotice};
 use lurcher::{Call, Event, Frame, Game, Value, Vocabulary};
 
 impl SandboxWorld {
-    /// Moves the pending events, noises and action reports into `frame`, which keeps its bodies.
+    /// Moves the pending events, noises and action reports into `frame`, which keeps its bodies and projectiles.
     pub(super) fn flush_events(&mut self, frame: &mut Frame, vocabulary: &Vocabulary) {
-        let bodies = std::mem::take(&mut frame.bodies);
-        *frame = std::mem::take(&mut self.pending_events);
+        let old = std::mem::replace(frame, std::mem::take(&mut self.pending_events));
         frame.dt = DT;
-        frame.bodies = bodies;
+        frame.bodies = old.bodies;
+        frame.projectiles = old.projectiles;
 
         if !frame.events.is_empty() {
             self.drop_undeliverable(&mut frame.events, vocabulary);
@@ -38,6 +38,34 @@ impl SandboxWorld {
             });
             recipients.contains(&event.to)
         });
+    }
+}
+
+impl Sandbox {
+    /// Queues the events `land`, `wall` and `death` for the scripts that hear them. Other scripts get none, so that
+    /// these frequent events wake no sleeper and cost a crowd nothing.
+    pub(super) fn announce_contacts_and_deaths(&mut self) {
+        let events = &mut self.world.pending_events.events;
+        for entity in &mut self.world.entities {
+            let id = entity.body.id;
+            let hears = |event| self.runtime.inspect(id).is_some_and(|mind| mind.hears(event));
+            if let Some(speed) = entity.contacts.landing_speed.take().filter(|_| hears("land")) {
+                events.push(Event::new(id, "land").with("speed", speed));
+            }
+            if let Some(normal) = entity.contacts.new_wall.take().filter(|_| hears("wall")) {
+                events.push(Event::new(id, "wall").with("normal", normal));
+            }
+
+            let life = &mut entity.life;
+            if life.death_notice == DeathNotice::Due && hears("death") {
+                let mut death = Event::new(id, "death");
+                death.from = life.killer;
+                events.push(death);
+                life.death_notice = DeathNotice::Sent;
+            } else {
+                life.death_notice = DeathNotice::None;
+            }
+        }
     }
 }
 

@@ -8,13 +8,23 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Entity, Sandbox, SandboxInput, spawning, template::EntityTemplate};
 use crate::tools::scenario::{Actor, Pilot, Side};
 use lurcher::{
-    Body, BodyId, Decisions, Error, Value,
+    Body, BodyId, Decisions, Error, Intent, Value,
     record::{GameTick, RecordedGame},
 };
 
 /// Returns a short hash of `decisions`, for comparing what the scripts decide now with what the game recorded.
 pub(super) fn decisions_fingerprint(decisions: &Decisions) -> u32 {
-    xxh3_64(&postcard::to_stdvec(decisions).unwrap_or_default()) as u32
+    let intents: Vec<_> =
+        decisions.intents().map(|(id, intent)| (id, without_telegraph(intent))).collect();
+    let compared = (intents, decisions.canceled(), decisions.spawn_requests());
+    xxh3_64(&postcard::to_stdvec(&compared).unwrap_or_default()) as u32
+}
+
+/// Returns what an intent asks of the game. A telegraph is only for display, and older recordings have none.
+fn without_telegraph(intent: &Intent) -> Intent {
+    let mut asked = intent.clone();
+    asked.telegraph = None;
+    asked
 }
 
 impl Sandbox {
@@ -53,6 +63,8 @@ impl Sandbox {
         let behavior = self.runtime.inspect(body.id).map(|mind| mind.behavior().to_owned());
         let side = if body.has_tag("player") {
             Side::Player
+        } else if body.has_tag("projectile") && behavior.is_some() {
+            Side::Projectile
         } else if behavior.is_some() {
             Side::Enemy
         } else {
@@ -91,7 +103,10 @@ impl Sandbox {
         input.game_tick.iter().flat_map(|game_tick| {
             self.runtime
                 .minds()
-                .filter(|(id, mind)| mind.intent() != game_tick.decisions.intent(*id))
+                .filter(|(id, mind)| {
+                    mind.intent().map(without_telegraph)
+                        != game_tick.decisions.intent(*id).map(without_telegraph)
+                })
                 .map(|(id, _)| id)
         })
     }

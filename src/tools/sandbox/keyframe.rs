@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CommandLineSetting, Entity, Sandbox, SandboxWorld};
+use super::{CommandLineSetting, Entity, Flight, Sandbox, SandboxWorld};
 use crate::tools::scenario::Scenario;
-use lurcher::{Body, Error, Frame, Limits, record::Checkpoint};
+use lurcher::{Body, Error, Frame, Limits, Projectile, record::Checkpoint};
 
 /// The state of a sandbox between two ticks. A recording of the sandbox starts with one.
 #[derive(Clone, Serialize, Deserialize)]
@@ -46,8 +46,11 @@ impl SandboxKeyframe {
 
     /// Returns roughly how many bytes of memory the keyframe takes.
     pub(super) fn estimate_bytes(&self) -> usize {
-        // Each entity has a second copy of its body in the frame.
+        // The frame has a second copy of each body and of each projectile.
         let bytes_per_entity = size_of::<Entity>() + size_of::<Body>();
-        1000 + self.runtime.estimated_bytes() + self.world.entities.len() * bytes_per_entity
+        let bytes_per_flight = size_of::<Flight>() + size_of::<Projectile>();
+        1000 + self.runtime.estimated_bytes()
+            + self.world.entities.len() * bytes_per_entity
+            + self.world.flights.len() * bytes_per_flight
     }
 }

@@ -9,32 +9,34 @@
 //! - **Input.** `controls` is a player's stick and buttons, and `pilot` sets them. `settings` sets params by name and
 //!   follows the schedule. `events` passes what has happened on to the scripts.
 //! - **Movement.** `platformer` and `top_down` move the bodies in each view. `impacts` helps `top_down` with fast balls.
-//! - **Combat.** `actions` runs the scripts' actions, `shots` fires guns, `catches` finds who touches a player, and
-//!   `damage` applies the results.
+//! - **Fights.** `combat` runs actions, attacks and projectiles, and deals damage. `catches` finds who touches a player.
+//!   `fields` has an entity's health and defenses, and `requests` changes them as its script asks.
 //! - **Edits.** `change` is an edit from outside, and `reconcile` applies an edited scenario without a restart.
 //!   `validation` checks a scenario against its scripts.
 //! - **Replay.** `keyframe` saves the state, `summary` describes a tick for the timeline, and `replayable` joins both
 //!   to the history. `recording` reads and writes files, and `game_replay` plays a recording that a real game made.
+//!   `migration` reads what older recordings store in another form.
 
-mod actions;
 mod catches;
 mod change;
+mod combat;
 mod controls;
-mod damage;
 mod entering;
 mod entity;
 mod events;
+mod fields;
 mod game_replay;
 mod impacts;
 mod keyframe;
+mod migration;
 mod pilot;
 mod placement;
 mod platformer;
 mod reconcile;
 mod recording;
 mod replayable;
+mod requests;
 mod settings;
-mod shots;
 mod spawning;
 mod summary;
 mod template;
@@ -53,21 +55,22 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-pub(crate) use actions::RunningAction;
 pub(crate) use catches::Catches;
 pub(crate) use change::{SandboxChange, SandboxInput};
+pub(crate) use combat::{
+    Armory, AttackTuning, Flash, Flight, MAX_PROJECTILES, RunningAction, RunningAttack,
+};
 pub(crate) use controls::Controls;
 pub(crate) use entity::Entity;
 pub(crate) use keyframe::SandboxKeyframe;
 pub(crate) use recording::{Recording, RecordingWriter};
-pub(crate) use settings::CommandLineSetting;
-pub(crate) use shots::{Bolt, Flash};
+pub(crate) use settings::{CommandLineSetting, body_params};
 pub(crate) use summary::TimelineMarker;
 use top_down::TopDownPhysics;
 pub(crate) use validation::{check_scenario, check_setting};
 
 use super::scenario::Scenario;
-use lurcher::{BodyId, Error, Frame, PlatformState, Runtime, View};
+use lurcher::{BodyId, Error, Frame, PlatformState, Projectile, Runtime, View};
 
 pub(crate) const TICKS_PER_SECOND: f64 = 60.0;
 /// The length of one tick, in seconds.
@@ -123,7 +126,21 @@ struct SandboxWorld {
     /// The tick at which each wave began, by the wave's number.
     #[serde(rename = "waves")]
     wave_starts: BTreeMap<u32, u64>,
-    bolts: Vec<Bolt>,
+    /// Only a recording that has just been read has any of these. They become flights.
+    #[serde(default, rename = "bolts", skip_serializing)]
+    stored_bolts: Vec<migration::StoredBolt>,
+    #[serde(default)]
+    flights: Vec<Flight>,
+    /// Whether a projectile has been left unfired, because too many were in flight.
+    #[serde(skip)]
+    has_dropped_projectiles: bool,
+    #[serde(default)]
+    running_attacks: Vec<RunningAttack>,
+    #[serde(default)]
+    attack_tuning: AttackTuning,
+    /// How often enemies have started each attack, and have fired a volley of each projectile.
+    #[serde(default)]
+    attack_counts: BTreeMap<Arc<str>, u64>,
     #[serde(rename = "tasks")]
     running_actions: Vec<RunningAction>,
     /// Each recent flash, with the tick in which it happened.
@@ -168,6 +185,7 @@ impl Sandbox {
         self.runtime.watch([]);
 
         self.apply_scenario(self.scenario.clone());
+        self.tune_attacks_from_command_line();
         self.frame.bodies.clear();
         self.unrecorded_changes.clear();
         self.restarts += 1;
@@ -189,9 +207,7 @@ impl Sandbox {
             pilot::set_controls(entity, self.world.tick, keyboard);
         }
 
-        let alive = self.world.entities.iter().filter(|entity| entity.life.is_alive);
-        self.frame.bodies.clear();
-        self.frame.bodies.extend(alive.map(|entity| entity.body.clone()));
+        self.fill_frame();
         self.world.flush_events(&mut self.frame, &self.runtime.vocabulary());
         self.frame.platforms = self.platforms();
 
@@ -200,19 +216,37 @@ impl Sandbox {
         Ok(started.elapsed())
     }
 
+    /// Puts the bodies and the projectiles in the frame.
+    fn fill_frame(&mut self) {
+        self.frame.bodies.clear();
+        for entity in self.world.entities.iter().filter(|entity| entity.is_in_frame()) {
+            let mut body = entity.body.clone();
+            if !entity.life.is_alive {
+                // It is there only for its own script to handle its death, so no other script is to find it.
+                body.clear_tags();
+            }
+            self.frame.bodies.push(body);
+        }
+        self.frame.projectiles.clear();
+        self.frame
+            .projectiles
+            .extend(self.world.flights.iter().map(|flight| flight.projectile.clone()));
+    }
+
     /// Runs the second half of a step: runs the actions, moves the bodies, deals damage and brings in new entities.
     pub fn advance(&mut self) {
         if self.is_game_replay() {
             self.world.tick += 1;
             return;
         }
+        self.grant_fields_and_despawns();
         let world = &mut self.world;
         let decisions = self.runtime.decisions();
         let terrain = self.runtime.terrain();
         let view = terrain.level().view;
 
         world.flashes.retain(|(tick, _)| tick + FLASH_TICKS > world.tick);
-        world.run_actions(decisions, &self.runtime.vocabulary(), terrain);
+        world.fight(decisions, &self.runtime.vocabulary(), terrain);
 
         let bounces = if view == View::Platformer {
             platformer::step(
@@ -227,6 +261,8 @@ impl Sandbox {
             world.physics.step(&mut world.entities, decisions, terrain, world.tick)
         };
 
+        world.hold_facings();
+
         let now = (world.tick + 1) as f64 / TICKS_PER_SECOND;
         for touch in world.catches.update(&world.entities, &bounces, view, now) {
             world.resolve_touch(touch);
@@ -236,7 +272,10 @@ impl Sandbox {
         if world.tick.is_multiple_of(KEYFRAME_TICKS) {
             world.physics = TopDownPhysics::default();
         }
+        self.grant_teleports();
+        self.announce_contacts_and_deaths();
         self.spawn_requested_enemies();
+        self.spawn_scripted_projectiles();
         self.enter_due_entities();
     }
 
@@ -254,8 +293,28 @@ impl Sandbox {
         platforms.iter().map(|platform| platform.state_at(self.seconds(), DT)).collect()
     }
 
-    pub fn bolts(&self) -> &[Bolt] {
-        &self.world.bolts
+    /// Returns every projectile in flight.
+    pub fn projectiles(&self) -> impl Iterator<Item = &Projectile> {
+        let recorded = if self.is_game_replay() { &self.frame.projectiles[..] } else { &[] };
+        self.world.flights.iter().map(|flight| &flight.projectile).chain(recorded)
+    }
+
+    /// Returns whether a projectile has gone unfired since the start, because too many were in flight.
+    pub fn has_dropped_projectiles(&self) -> bool {
+        self.world.has_dropped_projectiles
+    }
+
+    pub fn running_attacks(&self) -> &[RunningAttack] {
+        &self.world.running_attacks
+    }
+
+    pub fn attack_tuning(&self) -> &AttackTuning {
+        &self.world.attack_tuning
+    }
+
+    /// Returns how often enemies have started each attack, and have fired a volley of each projectile.
+    pub fn attack_counts(&self) -> &BTreeMap<Arc<str>, u64> {
+        &self.world.attack_counts
     }
 
     pub fn running_actions(&self) -> &[RunningAction] {
@@ -295,7 +354,7 @@ impl Sandbox {
         &self.world.catches
     }
 
-    /// Returns a hash of the bodies and the minds.
+    /// Returns a hash of the bodies, the projectiles and the minds.
     pub fn hash(&self) -> u64 {
         let mut hasher = Xxh3::new();
         for Entity { body, life, health, .. } in &self.world.entities {
@@ -304,6 +363,12 @@ impl Sandbox {
             hasher.update(&body.id.0.to_le_bytes());
             for number in
                 [body.position, body.velocity, body.facing].iter().flat_map(Vec2::to_array)
+            {
+                hasher.update(&number.to_le_bytes());
+            }
+        }
+        for projectile in self.projectiles() {
+            for number in [projectile.position, projectile.velocity].iter().flat_map(Vec2::to_array)
             {
                 hasher.update(&number.to_le_bytes());
             }

@@ -22,6 +22,8 @@ pub(super) fn set_controls(entity: &mut Entity, tick: u64, keyboard: Controls) {
                 fire: key.fire,
                 aim: key.aim,
                 dash: key.dash,
+                attack: key.attack,
+                parry: key.parry,
             })
         }
         _ => {

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::{DT, Entity, top_down};
 use lurcher::{
     Decisions, Footing, Intent, PlatformState,
-    nav::{Drive, Gait, Motion, Terrain},
+    nav::{Drive, Gait, Met, Motion, Terrain},
 };
 
 /// A body that falls this far below the level dies.
@@ -27,18 +27,29 @@ pub(super) fn step(
         let mut motion = Motion::from(&entity.body);
         motion.drift = entity.drift;
         motion.abilities = entity.abilities;
+        motion.gravity_scale = entity.gravity_scale();
 
         let (contacts, facing) = if entity.body.flies {
             // A flyer accelerates as a top-down body does.
             let intent = top_down::effective_intent(entity, requested);
             let heading = intent.velocity.unwrap_or(intent.force).try_normalize();
             let velocity = top_down::next_velocity(entity, &intent);
-            (terrain.fly(&mut motion, velocity, DT), intent.facing.or(heading))
+            let contacts = terrain.fly(&mut motion, velocity, DT);
+            // A surface takes away the part of the velocity that points into it.
+            let taken = motion.velocity - velocity;
+            entity.contacts.meet_wall(taken.try_normalize().filter(|_| taken.length() > 1e-3));
+            (contacts, intent.facing.or(heading))
         } else {
             let intent = requested.cloned().unwrap_or_default();
-            let drive = drive(entity, &intent);
+            let mut drive = drive(entity, &intent);
+            if let Some(forced) = entity.forced_velocity {
+                drive.run = forced.x;
+                motion.velocity.x = forced.x;
+            }
             let heading = (drive.run != 0.0).then(|| Vec2::X * drive.run.signum());
-            (terrain.walk_among(platforms, &mut motion, drive, DT), intent.facing.or(heading))
+            let contacts = terrain.walk_among(platforms, &mut motion, drive, DT);
+            note_contacts(entity, &motion, drive, contacts);
+            (contacts, intent.facing.or(heading))
         };
 
         let body = &mut entity.body;
@@ -55,6 +66,16 @@ pub(super) fn step(
     }
 }
 
+/// Records whether a walker has landed or has run into a wall, in the step that takes its body to `motion`.
+fn note_contacts(entity: &mut Entity, motion: &Motion, drive: Drive, met: Met) {
+    let velocity = entity.body.velocity;
+    if entity.body.footing == Footing::Air && motion.footing == Footing::Ground {
+        entity.contacts.landing_speed = Some((-velocity.y).max(0.0));
+    }
+    let heading = if velocity.x == 0.0 { drive.run + drive.shove.x } else { velocity.x };
+    entity.contacts.meet_wall(met.wall.then(|| Vec2::new(-heading.signum(), 0.0)));
+}
+
 /// Returns how a walking body runs, jumps and climbs in this tick, and uses up its knockback. An enemy does as its
 /// script asks. A player keeps to its own speed and jump, whoever pilots it.
 fn drive(entity: &mut Entity, intent: &Intent) -> Drive {
@@ -69,6 +90,7 @@ fn drive(entity: &mut Entity, intent: &Intent) -> Drive {
     let mut dashes = intent.dash;
 
     if !entity.is_player() {
+        drive.rise = intent.rise;
         impulse += intent.impulse.as_dvec2() + intent.force.as_dvec2() * f64::from(DT);
     } else if entity.template.actor.behavior().is_some() {
         drive.run = drive.run.clamp(-body.speed, body.speed);
@@ -86,7 +108,7 @@ fn drive(entity: &mut Entity, intent: &Intent) -> Drive {
         let jumps = controls.jump && (body.footing != Footing::Air || !last.jump);
         drive.jump = if jumps { body.jump } else { 0.0 };
         drive.hold_jump = controls.jump;
-        dashes = controls.dash && !last.dash;
+        dashes = controls.dash && !last.dash && entity.forced_velocity.is_none();
     }
 
     if dashes {

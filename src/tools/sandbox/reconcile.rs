@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::{Entity, Sandbox, SandboxChange, settings, spawning};
 use crate::tools::scenario::Scenario;
-use lurcher::{BodyId, Error, Level, Reload, Scripts, record::RuntimeCommand};
+use lurcher::{BodyId, Error, Level, Reload, Scripts, Vocabulary, record::RuntimeCommand};
 
 impl Sandbox {
     /// Reloads the scripts. A script that fails to load keeps its last good code.
@@ -45,7 +45,7 @@ impl Sandbox {
             if let Some(old) = &old {
                 needs_restart |= old.template.actor.at != entity.template.actor.at
                     || old.template.actor.velocity != entity.template.actor.velocity;
-                entity.copy_state_from(old);
+                entity.copy_state_from(old, &self.runtime.vocabulary());
             }
             self.configure_mind(&mut entity, old.as_ref(), &old_scenario);
             self.world.entities.push(entity);
@@ -64,11 +64,12 @@ impl Sandbox {
         let mut entities = spawning::scenario_entities(&self.scenario, &self.runtime);
         for entity in &self.world.entities {
             let template = &entity.template;
-            if template.is_spawned {
+            if entity.is_projectile() {
+                entities.push(entity.clone());
+            } else if template.is_spawned {
                 let name = template.name.clone();
                 let actor = template.actor.clone();
-                let spawned =
-                    spawning::spawned_entities(name, template.number, actor, &self.runtime);
+                let spawned = spawning::spawned_entities(name, template.side, actor, &self.runtime);
                 entities.extend(spawned);
             }
         }
@@ -85,6 +86,9 @@ impl Sandbox {
     ) {
         let id = entity.body.id;
         let actor = &entity.template.actor;
+        if entity.life.is_despawned {
+            return;
+        }
         let keeps_mind = self.runtime.inspect(id).map(|mind| mind.behavior()) == actor.behavior();
         if !keeps_mind {
             self.runtime.detach(id);
@@ -130,11 +134,17 @@ impl Sandbox {
         for name in old_values.keys() {
             if !new_values.contains_key(name) {
                 _ = self.runtime.reset_param(entity.body.id, name);
+                if entity.tuned.contains_key(*name) {
+                    entity.tune(name, None, &self.runtime.vocabulary());
+                }
             }
         }
         for (name, value) in &new_values {
-            if old_values.get(name) != Some(value) {
-                settings::set_value(&mut self.runtime, entity, name, value);
+            // A value that the files have just changed is no longer tuned, but the command line still outranks them.
+            let has_lost_tuning = old.is_some_and(|old| old.tuned.contains_key(*name))
+                && !entity.tuned.contains_key(*name);
+            if old_values.get(name) != Some(value) || has_lost_tuning {
+                settings::set_value(&mut self.runtime, entity, name, *value);
             }
         }
     }
@@ -142,7 +152,7 @@ impl Sandbox {
 
 impl Entity {
     /// Copies from `old` what has changed in play. The health is kept only if the starting health is unchanged.
-    fn copy_state_from(&mut self, old: &Self) {
+    fn copy_state_from(&mut self, old: &Self, vocabulary: &Vocabulary) {
         self.body.position = old.body.position;
         self.body.velocity = old.body.velocity;
         self.body.facing = old.body.facing;
@@ -156,8 +166,9 @@ impl Entity {
         self.had_set_velocity = old.had_set_velocity;
         self.life = old.life;
         self.life.is_alive &= self.template.has_body();
-        if self.template.number("health") == old.template.number("health") {
-            self.set_health(old.health);
-        }
+        self.evasion = old.evasion;
+        self.contacts = old.contacts;
+        self.copy_fields_from(old, vocabulary);
+        self.update_speed();
     }
 }

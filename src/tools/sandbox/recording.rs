@@ -136,7 +136,10 @@ fn starting_sandbox(start: Option<SandboxRecord>, limits: Limits) -> Result<Sand
     let runtime = Runtime::new(Config::default().limits(limits)).map_err(damaged)?;
     let mut sandbox = Sandbox::new(runtime);
     match start {
-        Some(Record::Sandbox(keyframe)) => keyframe.restore(&mut sandbox).map_err(damaged)?,
+        Some(Record::Sandbox(keyframe)) => {
+            keyframe.restore(&mut sandbox).map_err(damaged)?;
+            sandbox.migrate_stored_fights();
+        }
         Some(Record::Game(checkpoint)) => {
             sandbox.world.replay_seconds = Some(0.0);
             sandbox.runtime.rewind(&checkpoint).map_err(damaged)?;

@@ -74,6 +74,13 @@ impl Replayable for Sandbox {
             add("velocity", &entity.body.velocity);
             add("health", &entity.health);
         }
+        for (number, projectile) in (1..).zip(self.projectiles()) {
+            values.push(ComparedValue {
+                owner: format!("projectile {number}"),
+                name: "flight".to_owned(),
+                text: format!("{:?}", (projectile.position, projectile.velocity)),
+            });
+        }
         values
     }
 

@@ -1,17 +1,24 @@
-//! Sets params and mass by name, for a scenario, its schedule, the command line and the workbench.
+//! Sets values by name, for a scenario, its schedule, the command line and the workbench.
 //!
-//! A *key* says what to set: `force` sets that param on every body whose script has it, and `hunter.force` sets it only
-//! on the body or the actor named `hunter`.
+//! A *key* says what to set. `force` sets that param on every body whose script has it, and `hunter.force` sets it only
+//! on the body or the actor named `hunter`. A name that is no param of a body's script sets the body's own speed or
+//! field. `stab.damage` sets a number of the attack or the projectile named `stab`.
 
-use std::{collections::BTreeMap, str::FromStr};
+use std::{collections::BTreeMap, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entity, Sandbox, tick_at};
+use super::{
+    Armory, Entity, Sandbox,
+    fields::{HEALTH, MIN_SPEED, SPEED},
+    tick_at,
+};
 use crate::tools::scenario::{MIN_MASS, Scenario};
-use lurcher::{BodyId, Event, Param, ParamKind, ParamValue, Runtime};
+use lurcher::{
+    BodyId, Event, Kind, Param, ParamKind, ParamValue, ProjectileKind, Runtime, Value, Vocabulary,
+};
 
-/// The one name that sets something on the body. If the script has a param of this name, that is set too.
+/// The one name that sets a value of the body even if the script has a param of that name, which is set too.
 pub(super) const MASS: &str = "mass";
 
 /// One `--set [BODY.]NAME=VALUE` from the command line.
@@ -51,21 +58,68 @@ pub(super) fn split_key(key: &str) -> (Option<&str>, &str) {
     }
 }
 
-/// Returns the name that `key` sets, if the key applies to `entity`. A bare `mass` applies only to enemies.
-fn name_for_entity<'a>(key: &'a str, entity: &Entity) -> Option<&'a str> {
+/// A value for one entity, from the scenario, the command line or the schedule.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct ConfiguredValue<'a> {
+    pub value: &'a ParamValue,
+    /// Whether the value may be for the body, and not only for a param of its script.
+    reaches_body: bool,
+}
+
+/// Returns the name that `key` sets and its value, if the key applies to `entity`. A key that names no body reaches
+/// the bodies of enemies alone.
+fn value_for_entity<'a>(
+    key: &'a str,
+    value: &'a ParamValue,
+    entity: &Entity,
+) -> Option<(&'a str, ConfiguredValue<'a>)> {
     let (target, name) = split_key(key);
     let applies = match target {
         Some(target) => entity.matches_name(target),
         None => name != MASS || entity.is_enemy(),
     };
-    applies.then_some(name)
+    applies.then_some((
+        name,
+        ConfiguredValue { value, reaches_body: target.is_some() || entity.is_enemy() },
+    ))
 }
 
-/// Describes a body's mass as a param, so that a value for it is checked as any param's is.
-pub(super) fn mass_param() -> Param {
+/// Returns a param that takes any number from `min` to 1,000,000.
+fn number_param(name: &str, min: f32) -> Param {
     // Rounding drops the stray digits that the `f32` gains as an `f64`, which a message would show.
-    let min = f64::from((MIN_MASS * 1e3).round()) / 1e3;
-    Param::new(MASS, ParamKind::Slider(min..=1e6), 1.into(), String::new())
+    let min = f64::from((min * 1e3).round()) / 1e3;
+    Param::new(name, ParamKind::Slider(min..=1e6), 1.into(), String::new())
+}
+
+/// Describes each value of a body that can be set as a param, so that a value for it is checked as any param's is.
+pub(crate) fn body_params(vocabulary: &Vocabulary) -> impl Iterator<Item = Param> {
+    /// The values that the sandbox has whatever the vocabulary says, each with its least value.
+    const BUILT_IN: [(&str, f32); 4] =
+        [(MASS, MIN_MASS), (SPEED, MIN_SPEED), (HEALTH, 0.001), ("damage", 0.0)];
+
+    let fields = vocabulary
+        .fields()
+        .iter()
+        .filter(|field| BUILT_IN.iter().all(|(name, _)| **name != *field.name));
+    let declared = fields.filter_map(|field| {
+        let (kind, default) = match field.kind {
+            Kind::Number | Kind::Meters => (ParamKind::Slider(-1e6..=1e6), 0.into()),
+            Kind::Bool => (ParamKind::Toggle, false.into()),
+            Kind::Text => (ParamKind::Text, "".into()),
+            _ => return None,
+        };
+        Some(Param::new(&field.name, kind, default, String::new()))
+    });
+    BUILT_IN.into_iter().map(|(name, min)| number_param(name, min)).chain(declared)
+}
+
+/// Describes each number of the attack or the projectile called `name` as a param. With no such entry, there are none.
+pub(super) fn attack_params(armory: &mut Armory, name: &str) -> Vec<Param> {
+    armory
+        .numbers(name)
+        .iter()
+        .map(|(number, _)| number_param(number, ProjectileKind::least(number)))
+        .collect()
 }
 
 /// Returns the values that are configured for `entity` before `tick` starts, by name. The schedule overrides the
@@ -75,63 +129,123 @@ pub(super) fn configured_values<'a>(
     scenario: &'a Scenario,
     settings: &'a [CommandLineSetting],
     tick: u64,
-) -> BTreeMap<&'a str, &'a ParamValue> {
+) -> BTreeMap<&'a str, ConfiguredValue<'a>> {
     let mut values = BTreeMap::new();
     for (name, value) in &entity.template.actor.params.0 {
-        values.insert(name.as_str(), value);
+        values.insert(name.as_str(), ConfiguredValue { value, reaches_body: name == MASS });
     }
 
     let from_command_line = settings.iter().map(|setting| (&setting.key, &setting.value));
     let past_cues = scenario.schedule.iter().take_while(|cue| tick_at(cue.time) < tick);
     let from_schedule = past_cues.flat_map(|cue| &cue.set.0).map(|(key, value)| (key, value));
-    for (key, value) in from_command_line.chain(from_schedule) {
-        if let Some(name) = name_for_entity(key, entity) {
-            values.insert(name, value);
-        }
-    }
+    values.extend(
+        from_command_line
+            .chain(from_schedule)
+            .filter_map(|(key, value)| value_for_entity(key, value, entity)),
+    );
     values
 }
 
-/// Sets the entity's mass or a param of its script. A bare key is for whichever scripts declare the param, so it is no
-/// error if this script does not. The entity remembers the name, in case a reload adds the param.
+/// Sets a param of the entity's script, or else a value of its body. A bare key is for whichever scripts declare the
+/// param, so it is no error if this script does not. The entity remembers the name, in case a reload adds the param.
 pub(super) fn set_value(
     runtime: &mut Runtime,
     entity: &mut Entity,
     name: &str,
-    value: &ParamValue,
+    configured: ConfiguredValue,
 ) {
-    if let (MASS, ParamValue::Number(mass)) = (name, value)
-        && mass_param().validation_error(value).is_none()
-    {
-        entity.body.mass = *mass as f32;
-    }
-
+    let ConfiguredValue { value, reaches_body } = configured;
     let id = entity.body.id;
     let is_declared = runtime.inspect(id).is_some_and(|mind| mind.param(name).is_some());
-    let is_accepted = is_declared && runtime.set_param(id, name, value.clone()).is_ok();
+    let is_for_body = reaches_body && (name == MASS || !is_declared);
+    let has_set_body = is_for_body && set_body_value(entity, name, value, &runtime.vocabulary());
+    let has_set_param = is_declared && runtime.set_param(id, name, value.clone()).is_ok();
+
     entity.rejected_params.retain(|rejected| rejected != name);
-    if !is_accepted && name != MASS {
+    if !has_set_body && !has_set_param && name != MASS {
         entity.rejected_params.push(name.to_owned());
     }
+}
+
+/// Sets the entity's mass, its speed or one of its fields. Returns false if there is no such thing, or `value` does not fit.
+fn set_body_value(
+    entity: &mut Entity,
+    name: &str,
+    value: &ParamValue,
+    vocabulary: &Vocabulary,
+) -> bool {
+    let accepts = |param: &Param| *param.name == *name && param.validation_error(value).is_none();
+    if !body_params(vocabulary).any(|param| accepts(&param)) {
+        return false;
+    }
+
+    match value {
+        ParamValue::Number(mass) if name == MASS => entity.body.mass = *mass as f32,
+        ParamValue::Number(number) => entity.tune(name, Some((*number).into()), vocabulary),
+        ParamValue::Bool(flag) => entity.tune(name, Some((*flag).into()), vocabulary),
+        ParamValue::Text(text) => entity.tune(name, Some(Value::Text(text.clone())), vocabulary),
+        _ => return false,
+    }
+    true
 }
 
 impl Sandbox {
     /// Returns the value that the scenario or the command line has given to a param of `entity` by now, if any.
     pub fn configured_value(&self, entity: &Entity, name: &str) -> Option<ParamValue> {
         let values = configured_values(entity, &self.scenario, &self.settings, self.world.tick);
-        values.get(name).copied().cloned()
+        values.get(name).map(|configured| configured.value.clone())
     }
 
-    /// Sets one body's mass, or a param of its script.
-    pub(super) fn set_value(&mut self, id: BodyId, name: &str, value: &ParamValue) {
-        if let Some(entity) = self.world.entities.iter_mut().find(|entity| entity.body.id == id) {
-            set_value(&mut self.runtime, entity, name, value);
+    /// Sets one body's mass, its speed or one of its fields. With `None`, a speed or a field goes back to what the files give.
+    pub(super) fn set_body_value(&mut self, id: BodyId, name: &str, value: Option<&ParamValue>) {
+        let Some(entity) = self.world.entities.iter_mut().find(|entity| entity.body.id == id)
+        else {
+            return;
+        };
+        match value {
+            Some(value) if name == MASS => {
+                set_value(
+                    &mut self.runtime,
+                    entity,
+                    name,
+                    ConfiguredValue { value, reaches_body: true },
+                );
+            }
+            Some(value) => _ = set_body_value(entity, name, value, &self.runtime.vocabulary()),
+            None => entity.tune(name, None, &self.runtime.vocabulary()),
+        }
+    }
+
+    /// Sets a number of the attack or the projectile that `key` names, if it names one and `value` fits. With `None`, the
+    /// number goes back to what the files give.
+    pub(super) fn set_attack_value(&mut self, key: &str, value: Option<&ParamValue>) {
+        let (Some(entry), name) = split_key(key) else { return };
+        let vocabulary = self.runtime.vocabulary();
+        let params = attack_params(&mut Armory::new(&vocabulary, &self.world.attack_tuning), entry);
+        let Some(param) = params.iter().find(|param| *param.name == *name) else { return };
+
+        let numbers =
+            Arc::make_mut(&mut self.world.attack_tuning).entry(entry.to_owned()).or_default();
+        match value {
+            Some(value @ ParamValue::Number(number)) if param.validation_error(value).is_none() => {
+                numbers.insert(name.to_owned(), *number as f32);
+            }
+            Some(_) => {}
+            None => _ = numbers.remove(name),
+        }
+    }
+
+    /// Sets the numbers of attacks that the command line gives.
+    pub(super) fn tune_attacks_from_command_line(&mut self) {
+        for CommandLineSetting { key, value } in self.settings.clone() {
+            self.set_attack_value(&key, Some(&value));
         }
     }
 
     /// Sends the events and sets the values that the scenario's schedule has for this tick.
     pub(super) fn follow_schedule(&mut self) {
-        let schedule = &self.scenario.schedule;
+        let scenario = self.scenario.clone();
+        let schedule = &scenario.schedule;
         let tick = self.world.tick;
         let upcoming = &schedule[schedule.partition_point(|cue| tick_at(cue.time) < tick)..];
         for cue in upcoming.iter().take_while(|cue| tick_at(cue.time) == tick) {
@@ -142,8 +256,9 @@ impl Sandbox {
                 self.world.pending_events.events.extend(events);
             }
             for (key, value) in &cue.set.0 {
+                self.set_attack_value(key, Some(value));
                 for entity in &mut self.world.entities {
-                    if let Some(name) = name_for_entity(key, entity) {
+                    if let Some((name, value)) = value_for_entity(key, value, entity) {
                         set_value(&mut self.runtime, entity, name, value);
                     }
                 }

@@ -1,10 +1,10 @@
-//! Creates entities: those that a scenario lists, and those that scripts spawn. Each then waits to enter play.
+//! Creates entities: those that a scenario lists, those that scripts spawn, and those of projectiles that have scripts.
 
 use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Entity, Sandbox, placement, template::EntityTemplate};
+use super::{Entity, Flight, Sandbox, placement, template::EntityTemplate};
 use crate::tools::scenario::{Actor, ParamAssignments, Scenario, Side};
 use lurcher::{Body, BodyId, Runtime, SpawnRequest, View};
 
@@ -28,11 +28,12 @@ pub(super) fn scenario_entities(scenario: &Scenario, runtime: &Runtime) -> Vec<E
 /// Creates the entities of an actor that a script has spawned.
 pub(super) fn spawned_entities(
     name: String,
-    color_index: usize,
+    side: Side,
     actor: Actor,
     runtime: &Runtime,
 ) -> Vec<Entity> {
-    let mut template = EntityTemplate::new(name, Side::Enemy, color_index, actor, runtime);
+    let color_index = BodyId::from_name(actor.behavior().unwrap_or_default()).0 as usize;
+    let mut template = EntityTemplate::new(name, side, color_index, actor, runtime);
     template.is_spawned = true;
     instantiate(template, runtime)
 }
@@ -69,33 +70,75 @@ impl Sandbox {
     /// Adds the enemies that scripts asked for in this tick. Their names have a `#`, which no scenario's names can.
     pub(super) fn spawn_requested_enemies(&mut self) {
         let requests = self.runtime.decisions().spawn_requests().to_vec();
-        for SpawnRequest { behavior, at, preset, .. } in requests {
+        for request in requests {
+            let values = request.param_values().map(|(name, value)| (name.to_owned(), value));
+            let params = ParamAssignments(values.collect());
+            let SpawnRequest { behavior, at, velocity, by, .. } = request;
             self.world.spawned_count += 1;
-            let mut params = ParamAssignments::default();
-            if let Some(preset) = preset {
-                params.0.push(("preset".to_owned(), (&*preset).into()));
-            }
             let actor = Actor {
                 script: Some(behavior.to_string()),
                 at: at.clamp_length_max(1e6) + self.offset_from_crowd(at),
+                velocity: velocity.clamp(Vec2::splat(-1e6), Vec2::splat(1e6)),
                 params,
                 ..Actor::default()
             };
+            self.add_spawned(&behavior, Side::Enemy, actor, by);
+        }
+    }
 
-            let name = format!("{behavior}#{}", self.world.spawned_count);
-            let color_index = BodyId::from_name(&behavior).0 as usize;
-            for mut entity in spawned_entities(name, color_index, actor, &self.runtime) {
-                self.configure_mind(&mut entity, None, &self.scenario.clone());
-                self.world.entities.push(entity);
+    /// Gives an entity to each projectile that has a script and no entity yet. While the sandbox is at its limit on
+    /// spawning, or the script is broken, such a projectile flies straight.
+    pub(super) fn spawn_scripted_projectiles(&mut self) {
+        for index in 0..self.world.flights.len() {
+            let Flight { projectile, kind, entity: None, .. } = &self.world.flights[index] else {
+                continue;
+            };
+            let Some(script) = kind.script.clone() else { continue };
+            let is_full = self.world.entities.len() >= self.runtime.limits().spawn_population;
+            if is_full || !matches!(self.runtime.body_for(&script, 0, Vec2::ZERO), Ok(Some(_))) {
+                continue;
+            }
+
+            let projectile = projectile.clone();
+            self.world.spawned_count += 1;
+            let actor = Actor { script: Some(script.to_string()), ..Actor::default() };
+            if let Some(entity) =
+                self.add_spawned(&projectile.kind, Side::Projectile, actor, projectile.owner)
+            {
+                entity.body = projectile.shape_body(entity.body.clone());
+                entity.previous_position = projectile.position;
+                entity.owner_team = Some(projectile.team);
+                entity.life.is_alive = true;
+                self.world.flights[index].entity = Some(entity.body.id);
             }
         }
+    }
+
+    /// Adds one entity that is named after `stem`, with a mind whose owner is `owner`.
+    fn add_spawned(
+        &mut self,
+        stem: &str,
+        side: Side,
+        actor: Actor,
+        owner: BodyId,
+    ) -> Option<&mut Entity> {
+        let name = format!("{stem}#{}", self.world.spawned_count);
+        let mut entity = spawned_entities(name, side, actor, &self.runtime).pop()?;
+        self.configure_mind(&mut entity, None, &self.scenario.clone());
+        // This fails only if the script has just broken, and the entity then has no mind.
+        _ = self.runtime.set_owner(entity.body.id, Some(owner));
+        self.world.entities.push(entity);
+        self.world.entities.last_mut()
     }
 
     /// Returns how far to move a new enemy from `position`, if other bodies are there. The top-down physics would take
     /// very long to separate many balls on one spot.
     fn offset_from_crowd(&self, position: Vec2) -> Vec2 {
-        let is_near =
-            |other: &&Entity| other.life.is_alive && other.body.position.distance(position) < 1.0;
+        let is_near = |other: &&Entity| {
+            other.life.is_alive
+                && !other.is_projectile()
+                && other.body.position.distance(position) < 1.0
+        };
         let crowd = self.world.entities.iter().filter(is_near).count();
         let offset = if crowd > 0 && self.runtime.level().view == View::TopDown {
             Vec2::from_angle(self.world.spawned_count as f32 * GOLDEN_ANGLE)

@@ -52,9 +52,8 @@ impl EntityTemplate {
         self.prototype.is_some()
     }
 
-    /// Returns the value that the bodies start with in a numeric field, such as `health`.
-    pub fn number(&self, field: &str) -> Option<f32> {
-        Some(self.prototype.as_ref()?.field(field)?.as_number()? as f32)
+    pub(super) fn starting_health(&self) -> Option<f32> {
+        Some(self.prototype.as_ref()?.field("health")?.as_number()? as f32)
     }
 }
 

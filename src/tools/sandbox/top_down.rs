@@ -4,9 +4,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use glam::{IVec2, Vec2};
+use rapier2d::parry::query::TrackedContact;
 use rapier2d::prelude::{
-    ColliderBuilder, Group, IntegrationParameters, InteractionGroups, PhysicsWorld, RigidBody,
-    RigidBodyBuilder, RigidBodyHandle,
+    ColliderBuilder, ContactData, ContactManifold, Group, IntegrationParameters, InteractionGroups,
+    PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle,
 };
 
 use super::{
@@ -32,15 +33,18 @@ const MAX_SPEED: f64 = 400.0;
 /// a ball that is as wide as the door, so while any ball is in such a gap, they last for only this many meters.
 const CONTACT_REUSE_IN_GAPS: f32 = 0.002;
 
+/// A ball that is this near to a wall is touching it.
+const WALL_TOUCH_METERS: f32 = 0.02;
 /// The greatest number of steps into which the impacts of fast balls cut one tick.
 const MAX_SUBSTEPS: u32 = 64;
 
-/// An entity's rigid body in rapier, with the radius and the mass that it was made with.
+/// An entity's rigid body in rapier, with the radius, the mass and the groups that it was made with.
 #[derive(Clone)]
 struct Ball {
     handle: RigidBodyHandle,
     radius: f32,
     mass: f32,
+    groups: InteractionGroups,
 }
 
 /// Rapier's copy of the level and the bodies. Each step fills in whatever is missing, so it can start out empty.
@@ -135,8 +139,10 @@ impl TopDownPhysics {
         let level = terrain.level();
         let may_have_triggers =
             !level.portals.is_empty() || !level.hazards.is_empty() || level.tiles.is_some();
+        let walls_met = self.walls_met();
         for entity in entities.iter_mut().filter(|entity| entity.is_mobile()) {
             self.read_back(entity, terrain);
+            entity.contacts.meet_wall(walls_met.get(&entity.body.id).copied());
             if may_have_triggers {
                 apply_portals_and_hazards(entity, terrain, tick);
             }
@@ -144,16 +150,22 @@ impl TopDownPhysics {
         bounces
     }
 
+    /// Returns each contact of a ball with a wall, with the wall's normal.
+    fn wall_contacts(&self) -> impl Iterator<Item = (RigidBodyHandle, Vec2, &ContactManifold)> {
+        let manifolds = self.world.narrow_phase.contact_pairs().flat_map(|pair| pair.manifolds());
+        manifolds.filter(|manifold| !manifold.points.is_empty()).filter_map(|contact| {
+            match (contact.data.rigid_body1, contact.data.rigid_body2) {
+                (Some(ball), None) => Some((ball, -contact.data.normal, contact)),
+                (None, Some(ball)) => Some((ball, contact.data.normal, contact)),
+                _ => None,
+            }
+        })
+    }
+
     /// Returns whether some ball has walls against it on two opposite sides.
     fn is_any_ball_in_gap(&self) -> bool {
         let mut wall_normals: HashMap<RigidBodyHandle, Vec<Vec2>> = HashMap::new();
-        let manifolds = self.world.narrow_phase.contact_pairs().flat_map(|pair| pair.manifolds());
-        for contact in manifolds.filter(|manifold| !manifold.points.is_empty()) {
-            let (ball, normal) = match (contact.data.rigid_body1, contact.data.rigid_body2) {
-                (Some(ball), None) => (ball, -contact.data.normal),
-                (None, Some(ball)) => (ball, contact.data.normal),
-                _ => continue,
-            };
+        for (ball, normal, _) in self.wall_contacts() {
             let others = wall_normals.entry(ball).or_default();
             if others.iter().any(|other| other.dot(normal) < -0.1) {
                 return true;
@@ -161,6 +173,20 @@ impl TopDownPhysics {
             others.push(normal);
         }
         false
+    }
+
+    /// Returns the normal of the wall that each body touched in the last step, for those that touched one.
+    fn walls_met(&self) -> BTreeMap<BodyId, Vec2> {
+        let is_touching = |point: &TrackedContact<ContactData>| {
+            point.dist <= WALL_TOUCH_METERS || point.data.impulse > 0.0
+        };
+        let touching =
+            self.wall_contacts().filter(|(.., contact)| contact.points.iter().any(is_touching));
+        touching
+            .filter_map(|(ball, normal, _)| {
+                Some((BodyId(self.world.bodies.get(ball)?.user_data as u64), normal))
+            })
+            .collect()
     }
 
     /// Gives the entity's ball its position and velocity for this tick, and sets the body's facing.
@@ -179,25 +205,27 @@ impl TopDownPhysics {
         entity.body.facing = intent.facing.or(heading).unwrap_or(entity.body.facing);
     }
 
-    /// Returns the entity's ball. Makes a new one if the entity has none, or if its radius or its mass has changed.
+    /// Returns the entity's ball. Makes a new one if the entity has none, or if its radius, its mass or its
+    /// groups have changed.
     fn ball_for(&mut self, entity: &Entity) -> RigidBodyHandle {
         let radius = entity.radius();
         let mass = entity.body.mass;
+        let groups = collision_groups(entity);
         if let Some(ball) = self.balls.get(&entity.body.id) {
-            if ball.radius == radius && ball.mass == mass {
+            if ball.radius == radius && ball.mass == mass && ball.groups == groups {
                 return ball.handle;
             }
             self.world.remove_body(ball.handle);
         }
 
         let rigid_body = RigidBodyBuilder::dynamic()
+            .user_data(entity.body.id.0.into())
             .translation(entity.body.position)
             .lock_rotations()
             .can_sleep(false);
-        let shape =
-            ColliderBuilder::ball(radius).mass(mass).collision_groups(collision_groups(entity));
+        let shape = ColliderBuilder::ball(radius).mass(mass).collision_groups(groups);
         let (handle, _) = self.world.insert(rigid_body, slippery(shape));
-        self.balls.insert(entity.body.id, Ball { handle, radius, mass });
+        self.balls.insert(entity.body.id, Ball { handle, radius, mass, groups });
         handle
     }
 
@@ -290,14 +318,17 @@ fn apply_portals_and_hazards(entity: &mut Entity, terrain: &Terrain, tick: u64) 
     }
 }
 
-/// Enemies are in a group of their own, so that one with `overlaps` can pass through other enemies.
+/// Players and enemies are in groups of their own, so that a body can pass through either. Walls are in every group.
 fn collision_groups(entity: &Entity) -> InteractionGroups {
-    let (memberships, filter) = match (entity.is_enemy(), entity.template.actor.overlaps) {
-        (false, _) => (Group::GROUP_1, Group::ALL),
-        (true, false) => (Group::GROUP_2, Group::ALL),
-        (true, true) => (Group::GROUP_2, Group::GROUP_1),
+    let (own, other) = if entity.is_enemy() {
+        (Group::GROUP_2, Group::GROUP_1)
+    } else {
+        (Group::GROUP_1, Group::GROUP_2)
     };
-    InteractionGroups::all().with_memberships(memberships).with_filter(filter)
+    let mut filter = Group::ALL;
+    filter.set(own, !(entity.is_enemy() && entity.template.actor.overlaps));
+    filter.set(other, !entity.passes_through());
+    InteractionGroups::all().with_memberships(own).with_filter(filter)
 }
 
 /// Gives a collider the surface that all walls and balls have: no friction, and a bounce.
@@ -306,10 +337,11 @@ fn slippery(shape: ColliderBuilder) -> ColliderBuilder {
 }
 
 /// Returns the intent that moves the body. An enemy does as its script asks. A player has only a stick, so a scripted
-/// pilot's intent is turned into a tilt of that stick.
+/// pilot's intent is turned into a tilt of that stick. A roll or a lunge overrides both.
 pub(super) fn effective_intent(entity: &mut Entity, intent: Option<&Intent>) -> Intent {
-    let intent = intent.cloned().unwrap_or_default();
+    let mut intent = intent.cloned().unwrap_or_default();
     if !entity.is_player() {
+        intent.velocity = entity.forced_velocity.or(intent.velocity);
         return intent;
     }
     let actor = &entity.template.actor;
@@ -324,6 +356,7 @@ pub(super) fn effective_intent(entity: &mut Entity, intent: Option<&Intent>) -> 
     let mut steered = Intent::default();
     steered.force = entity.body.stick * force;
     steered.facing = intent.facing;
+    steered.velocity = entity.forced_velocity;
     steered
 }
 

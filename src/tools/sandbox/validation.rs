@@ -5,13 +5,13 @@ use std::cell::LazyCell;
 use glam::Vec2;
 
 use super::{
-    CommandLineSetting, placement,
-    settings::{MASS, mass_param, split_key},
+    Armory, CommandLineSetting, placement,
+    settings::{MASS, attack_params, body_params, split_key},
 };
 use crate::tools::scenario::{Cue, Expectation, FieldValue, Scenario, ScenarioEntry, Side};
 use lurcher::{
-    Error, Level, Limits, Param, ParamValue, Runtime,
-    diagnostic::{Problem, ValidationErrors, did_you_mean},
+    Attacks, Error, Level, Limits, Param, ParamValue, Runtime, Vocabulary,
+    diagnostic::{Problem, ValidationErrors, close_match, did_you_mean},
     nav::Terrain,
 };
 
@@ -39,7 +39,7 @@ pub(crate) fn check_scenario(
     errors
 }
 
-/// Checks that a setting from the command line names a param in `scenario`, and gives it a valid value.
+/// Checks that a setting from the command line names something in `scenario`, and gives it a valid value.
 pub(crate) fn check_setting(
     scenario: &Scenario,
     runtime: &Runtime,
@@ -71,8 +71,18 @@ fn check_entry(errors: &mut ValidationErrors, entry: &ScenarioEntry, runtime: &R
         }
     }
 
+    let untuned = Default::default();
+    let armory = Armory::new(&vocabulary, &untuned);
+    for (field, attack) in [("melee", &actor.melee), ("gun", &actor.gun)] {
+        if let Some(name) = attack.as_deref().filter(|name| armory.attack(name).is_none())
+            && let Err(Problem { message, help }) = vocabulary.attacks().find_attack(name)
+        {
+            errors.add(format_args!("{path}/{field}"), message, help);
+        }
+    }
+
     for (index, (name, value)) in actor.params.0.iter().enumerate() {
-        if let Err(Problem { message, help }) = check_param(&[entry], runtime, name, value, None) {
+        if let Err(Problem { message, help }) = check_param(&[entry], runtime, name, value, &[]) {
             errors.add(format_args!("{path}/params/{index}"), message, help);
         }
     }
@@ -227,48 +237,94 @@ fn check_key(
     value: &ParamValue,
 ) -> Result<(), Problem> {
     let (target, name) = split_key(key);
-    if let Some(target) = target {
-        check_target(entries, target)?;
+    let vocabulary = runtime.vocabulary();
+    let untuned = Default::default();
+    let mut other_params =
+        attack_params(&mut Armory::new(&vocabulary, &untuned), target.unwrap_or_default());
+    if let Some(target) = target
+        && let Err(no_such_body) = check_target(entries, target)
+    {
+        return match &other_params[..] {
+            [] => Err(no_such_target(no_such_body, target, &vocabulary)),
+            numbers => check_among(numbers.iter().collect(), name, value, "a number", target),
+        };
     }
+
     let applies = |entry: &&ScenarioEntry| match target {
         Some(target) => entry.matches_name(target),
         None => name != MASS || entry.side == Side::Enemy,
     };
     let affected: Vec<_> = entries.iter().filter(applies).collect();
-    check_param(&affected, runtime, name, value, Some(&mass_param()))
+
+    // A param of a script hides a value of the body that has its name.
+    let has_param = |entry: &ScenarioEntry| {
+        let params = entry.actor.behavior().and_then(|behavior| runtime.params(behavior).ok());
+        params.is_some_and(|params| params.iter().any(|param| *param.name == *name))
+    };
+    if name == MASS || !affected.iter().any(|entry| has_param(entry)) {
+        other_params.extend(body_params(&vocabulary));
+    }
+    check_param(&affected, runtime, name, value, &other_params)
+}
+
+/// Returns `no_such_body`, or a problem with better help if `target` is near to the name of an attack or a projectile.
+fn no_such_target(no_such_body: Problem, target: &str, vocabulary: &Vocabulary) -> Problem {
+    let Attacks { attacks, projectiles, .. } = vocabulary.attacks();
+    let names =
+        attacks.iter().map(|attack| &attack.name).chain(projectiles.iter().map(|kind| &kind.name));
+    let has_near_body = no_such_body.help.as_ref().is_some_and(|help| help.ends_with('?'));
+    match close_match(target, names).filter(|_| !has_near_body) {
+        Some(help) => {
+            Problem { message: format!("no body or attack is named `{target}`"), help: Some(help) }
+        }
+        None => no_such_body,
+    }
 }
 
 /// Checks that at least one of the scripts of `entries` has the param `name`, and that `value` is valid for each script
-/// that has it. `body_param` counts as one more declared param.
+/// that has it. `other_params` count as declared too.
 fn check_param(
     entries: &[&ScenarioEntry],
     runtime: &Runtime,
     name: &str,
     value: &ParamValue,
-    body_param: Option<&Param>,
+    other_params: &[Param],
 ) -> Result<(), Problem> {
     let mut behaviors: Vec<&str> =
         entries.iter().filter_map(|entry| entry.actor.behavior()).collect();
     behaviors.sort_unstable();
     behaviors.dedup();
 
-    let mut params: Vec<&Param> = body_param.into_iter().collect();
+    let mut params: Vec<&Param> = other_params.iter().collect();
     for behavior in &behaviors {
         // A script that has not loaded is reported for that, and may well have the param.
         let Ok(declared) = runtime.params(behavior) else { return Ok(()) };
         params.extend(declared);
     }
 
+    let scripts =
+        if behaviors.is_empty() { "any script here".into() } else { behaviors.join(" or ") };
+    check_among(params, name, value, "a parameter", &scripts)
+}
+
+/// Checks that one of `params` is called `name`, and that `value` is valid for each that is. A message calls such a param
+/// `noun`, of `owner`.
+fn check_among(
+    params: Vec<&Param>,
+    name: &str,
+    value: &ParamValue,
+    noun: &str,
+    owner: &str,
+) -> Result<(), Problem> {
     let matching: Vec<_> = params.iter().filter(|param| *param.name == *name).collect();
     if matching.is_empty() {
-        let scripts =
-            if behaviors.is_empty() { "any script here".into() } else { behaviors.join(" or ") };
         let help = match name {
             MASS => Some("`mass` is a field of the body, beside `at`".to_owned()),
             _ => did_you_mean(name, params.iter().map(|param| &param.name)),
         };
-        return Err(Problem { message: format!("`{name}` is not a parameter of {scripts}"), help });
+        return Err(Problem { message: format!("`{name}` is not {noun} of {owner}"), help });
     }
+
     for param in matching {
         if let Some(message) = param.validation_error(value) {
             return Err(Problem { message, help: param.suggestion(value) });

@@ -12,6 +12,8 @@ pub(crate) enum Side {
     Player,
     Enemy,
     Pickup,
+    /// A projectile that has a script. No scenario lists one.
+    Projectile,
 }
 
 impl Side {
@@ -21,6 +23,7 @@ impl Side {
             Self::Player => "player",
             Self::Enemy => "enemy",
             Self::Pickup => "pickup",
+            Self::Projectile => "projectile",
         }
     }
 }

@@ -6,7 +6,7 @@ use lurcher::{
     diagnostic::{ValidationErrors, backslash_help},
     project::{
         Document, Format, Location, Watch, WatchedFolder,
-        spelling::{case_insensitive_matches, resolve_path},
+        spelling::{case_insensitive_matches, is_named, resolve_path},
     },
 };
 
@@ -41,6 +41,30 @@ impl ScenarioPaths {
                 .map_or(Location::built_in("scripts"), Location::relative_to_working_folder),
         }
     }
+
+    /// Returns where the project's own attacks belong: beside its scripts folder or, if it plays the built-in scripts,
+    /// in the `content` folder that holds the scenario.
+    pub fn attacks(&self) -> Location {
+        let scenario = self.scenario.canonical();
+        let content = scenario
+            .on_disk()
+            .and_then(|path| path.ancestors().find(|folder| is_named(folder, "content")));
+        match content {
+            Some(content) if matches!(self.scripts, Location::BuiltIn(_)) => {
+                Location::relative_to_working_folder(content).join("attacks.ron")
+            }
+            _ => self.scripts.project_attacks(),
+        }
+    }
+
+    /// Reads the scripts, with their vocabulary and their attacks. Fails if the folder cannot be listed.
+    pub fn read_scripts(&self, limits: &Limits) -> Result<Scripts, Diagnostic> {
+        let mut scripts = self.scripts.scripts(limits)?;
+        if matches!(self.scripts, Location::BuiltIn(_)) {
+            scripts.read_attacks(&self.attacks(), limits);
+        }
+        Ok(scripts)
+    }
 }
 
 /// The files of a [`ScenarioPaths`], as they were at one moment.
@@ -64,7 +88,7 @@ impl ScenarioFiles {
             Err(_) => old_level.map(|level| level.location.clone()),
         };
         let level = level_location.map(|location| Document::read(location, limits, old_level));
-        Self { scenario, level, scripts: paths.scripts.scripts(limits) }
+        Self { scenario, level, scripts: paths.read_scripts(limits) }
     }
 
     /// Watches the files at `paths` from another thread, and calls `wake` when they differ from `self`.

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Expectation, ParamAssignments};
+use super::{
+    Expectation, ParamAssignments,
+    moves::{Parry, Roll},
+};
 use lurcher::Movement;
 
 /// The contents of a scenario file.
@@ -112,9 +115,22 @@ pub(crate) struct Actor {
     pub params: ParamAssignments,
     /// How a platformer's body moves, in place of what its script declares.
     pub movement: Option<Movement>,
+    /// The direction that the bodies face as they enter.
+    pub facing: Option<Vec2>,
+    /// The attack that a player's melee button starts.
+    pub melee: Option<String>,
+    /// The attack that a player's fire button starts, in place of the usual gun.
+    pub gun: Option<String>,
+    pub roll: Option<Roll>,
+    pub parry: Option<Parry>,
 }
 
 impl Actor {
+    /// Returns the name of the attack that a player's fire button starts.
+    pub fn gun_name(&self) -> &str {
+        self.gun.as_deref().unwrap_or("shoot")
+    }
+
     /// Returns the name of the behavior that steers the actor: an enemy's script, or a player's scripted pilot.
     pub fn behavior(&self) -> Option<&str> {
         match &self.pilot {
@@ -147,9 +163,11 @@ pub(crate) struct TimelineKey {
     pub stick: Vec2,
     pub jump: bool,
     pub fire: bool,
-    /// A point to fire at.
+    /// A point to fire or to strike at.
     pub aim: Option<Vec2>,
     pub dash: bool,
+    pub attack: bool,
+    pub parry: bool,
 }
 
 /// One item of the schedule: the values to set and the events to send at `time`, in seconds.

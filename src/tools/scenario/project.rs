@@ -56,6 +56,7 @@ impl Project {
         let mut found: Vec<_> = files.iter().map(|path| content.join(path)).collect();
         found.retain(|file| {
             !file.is_vocabulary()
+                && !file.is_attacks()
                 && !is_level(file, &file.read(Limits::default().file_bytes).unwrap_or_default())
         });
         if found.is_empty() && self.root.on_disk().is_some() {

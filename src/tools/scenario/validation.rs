@@ -148,6 +148,8 @@ impl ScenarioEntry<'_> {
             ("wave", actor.wave.is_some(), Side::Enemy),
             ("damage", actor.damage.is_some(), Side::Enemy),
             ("heals", actor.heals.is_some(), Side::Pickup),
+            ("melee", actor.melee.is_some(), Side::Player),
+            ("gun", actor.gun.is_some(), Side::Player),
         ] {
             if is_given && *side != allowed_side {
                 report(
@@ -171,6 +173,7 @@ impl ScenarioEntry<'_> {
         let Self { path, actor, .. } = self;
         errors.check_point(path, "at", actor.at);
         errors.check_point(path, "velocity", actor.velocity);
+        errors.check_direction(path, "facing", actor.facing);
         for (field, value, min) in [
             ("mass", actor.mass, MIN_MASS),
             ("radius", actor.radius, MIN_RADIUS),
@@ -191,6 +194,12 @@ impl ScenarioEntry<'_> {
             if let Some(value) = value {
                 errors.check_at_least(path, field, value, min);
             }
+        }
+        if let Some(roll) = &actor.roll {
+            roll.check(&format!("{path}/roll"), errors);
+        }
+        if let Some(parry) = &actor.parry {
+            parry.check(&format!("{path}/parry"), errors);
         }
         if let Some(movement) = &actor.movement {
             movement.check(format_args!("{path}/movement"), errors);

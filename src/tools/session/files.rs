@@ -139,7 +139,14 @@ impl SessionFiles {
         scripts.paths().find(|path| scripts.label(path) == label)
     }
 
-    /// Returns the scripts, the scenario, the level and the vocabulary. For a recording, returns only the scripts.
+    /// Returns the project's file of attacks if it has one, and otherwise the built-in file.
+    fn attacks_file(&self) -> Location {
+        let own = Some(self.paths.attacks()).filter(Location::is_on_disk);
+        own.unwrap_or_else(|| Location::built_in("scripts").project_attacks())
+    }
+
+    /// Returns the scripts, the scenario, the level, the vocabulary and the attacks. For a recording, returns only the
+    /// scripts.
     pub fn editable_files(&self) -> Vec<Location> {
         let mut files = Vec::new();
         if let Some(scripts) = self.scripts() {
@@ -149,6 +156,7 @@ impl SessionFiles {
             files.push(self.paths.scenario.clone());
             files.extend(self.level_location().cloned());
             files.push(self.paths.scripts.vocabulary());
+            files.push(self.attacks_file());
         }
         files
     }

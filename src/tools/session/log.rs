@@ -1,16 +1,18 @@
 //! The messages that a session has collected and that the user has not yet been shown.
 
 use crate::tools::{
-    sandbox::Sandbox,
+    sandbox::{MAX_PROJECTILES, Sandbox},
     scenario::{is_too_far, too_far_message},
 };
-use lurcher::{Diagnostic, Severity, project::Location};
+use lurcher::{Diagnostic, Limits, Severity, project::Location};
 
 #[derive(Default)]
 pub(super) struct SessionLog {
     messages: Vec<Diagnostic>,
     /// The sandbox's count of restarts when a body was last reported to be too far from zero.
     distant_body_reported_in: Option<u64>,
+    /// The same for when a projectile was last reported to have been dropped.
+    dropped_projectiles_reported_in: Option<u64>,
 }
 
 impl SessionLog {
@@ -32,6 +34,20 @@ impl SessionLog {
         std::mem::take(&mut self.messages)
     }
 
+    /// Adds a note if a projectile has been dropped, at most once between restarts.
+    pub fn report_dropped_projectiles(&mut self, sandbox: &Sandbox, scenario: &Location) {
+        if sandbox.has_dropped_projectiles()
+            && self.dropped_projectiles_reported_in != Some(sandbox.restarts)
+        {
+            let limit = Limits::count_text(MAX_PROJECTILES);
+            let note = format!(
+                "projectiles are past the limit of {limit} in flight, and the newest are dropped"
+            );
+            self.push_note(&scenario.label(), note);
+            self.dropped_projectiles_reported_in = Some(sandbox.restarts);
+        }
+    }
+
     /// Adds a note if a body is too far from zero, at most once between restarts. Validation keeps a body from
     /// starting that far out, but on an endless plain a body can travel there.
     pub fn report_distant_body(&mut self, sandbox: &Sandbox, scenario: &Location) {
@@ -39,8 +55,10 @@ impl SessionLog {
         if is_reported || sandbox.is_game_replay() || sandbox.ticks() == 0 {
             return;
         }
-        if let Some(entity) =
-            sandbox.entities().iter().find(|entity| is_too_far(entity.body.position))
+        if let Some(entity) = sandbox
+            .entities()
+            .iter()
+            .find(|entity| !entity.is_projectile() && is_too_far(entity.body.position))
         {
             self.push_note(&scenario.label(), too_far_message(entity.name()));
             self.distant_body_reported_in = Some(sandbox.restarts);

@@ -169,6 +169,7 @@ impl Session {
     pub fn take_log(&mut self) -> Vec<Diagnostic> {
         self.log.extend(self.sandbox.runtime.take_diagnostics());
         self.log.report_distant_body(&self.sandbox, &self.files.paths.scenario);
+        self.log.report_dropped_projectiles(&self.sandbox, &self.files.paths.scenario);
         self.log.take()
     }
 
@@ -201,8 +202,8 @@ impl Session {
         self.files.script_path(file)
     }
 
-    /// Returns every file that a user can edit: the scripts, the scenario, the level and the vocabulary. A recording
-    /// has only scripts.
+    /// Returns every file that a user can edit: the scripts, the scenario, the level, the vocabulary and the attacks.
+    /// A recording has only scripts.
     pub fn editable_files(&self) -> Vec<Location> {
         self.files.editable_files()
     }

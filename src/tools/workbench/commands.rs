@@ -2,10 +2,12 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::state::{BottomTab, Breakpoints, ConsoleFilter, OverlayLayers, TimelineCommand};
+use super::state::{
+    BottomTab, Breakpoints, ConsoleFilter, FightValue, OverlayLayers, TimelineCommand,
+};
 use crate::tools::analysis::loaded_scenario::{LoadedScenario, RunSpec};
 use lurcher::{
-    BodyId, Event,
+    BodyId, Event, ParamValue,
     inspector::Edit,
     project::{Location, Patch},
 };
@@ -42,6 +44,10 @@ pub(crate) enum AppCommand {
     EditMind(BodyId, Edit),
     /// Sets a body's mass, in kilograms.
     SetMass(BodyId, f32),
+    /// Sets a value of a body or an attack. With `None`, it goes back to what the files give.
+    SetValue(FightValue, Option<ParamValue>),
+    /// Writes a value of a body into the scenario, or a value of an attack into the file of attacks.
+    SaveValue(FightValue),
     SendEvent(Event),
     /// Chooses whether a slider changes every enemy that shares the script, or only one.
     SetTuneAll(bool),

@@ -13,6 +13,7 @@ mod controllers;
 #[cfg(feature = "cli")]
 mod walkers;
 
+mod composition;
 mod docs;
 mod followers;
 mod frozen;

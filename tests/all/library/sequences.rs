@@ -114,7 +114,7 @@ fn an_error_in_a_sequence_is_on_its_own_line() {
         ("5", "step 18 of the sequence `go` is 5"),
         ("print", "is a built-in function"),
         ("nil, 'done'", "is nil"),
-        ("sequence { function() end }", "is a table"),
+        ("{ function() end }", "is a table"),
         ("rest = 5", "an entry named \"rest\""),
     ] {
         let steps = "function(me)\nme:wait(5) print('done')\nend,\n".repeat(17);

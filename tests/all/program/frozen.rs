@@ -55,8 +55,9 @@ fn a_version_1_platformer_opens_and_plays() {
     );
 }
 
-/// A recording may diverge on another build or platform, which does not count as a failure to open it. A game's
-/// recording runs no physics, so on the platform that made it, it must also repeat exactly.
+/// A recording may diverge on another build or platform, which does not count as a failure to open it. On the
+/// platform that made them, a game's recordings and those of fights must also repeat exactly. `attacks_v1.rec` has
+/// `slash`, `slam` and `shoot`, from before attacks were data.
 #[test]
 fn recordings_play_to_their_ends() {
     for (file, ticks) in [
@@ -65,6 +66,8 @@ fn recordings_play_to_their_ends() {
         ("game_v1.rec", 10),
         ("sandbox_v2.rec", 150),
         ("game_v2.rec", 12),
+        ("attacks_v1.rec", 480),
+        ("fight_v2.rec", 180),
     ] {
         let path = std::path::absolute("tests/frozen").unwrap().join(file);
         let output = RunOutput::from(
@@ -74,7 +77,9 @@ fn recordings_play_to_their_ends() {
             (&output.json()["ticks"], &output.json()["truncated"], &output.json()["faults"]),
             (&json!(ticks), &json!(false), &json!([]))
         );
-        if file.starts_with("game") && cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        if ["game", "attacks", "fight"].iter().any(|kind| file.starts_with(kind))
+            && cfg!(all(target_os = "linux", target_arch = "x86_64"))
+        {
             assert_eq!(output.json()["diverged_at"], json!(null), "{file}");
         }
     }
@@ -93,4 +98,10 @@ fn a_scenario_with_movements_a_moving_platform_and_a_link_action_plays() {
         folder.write("content/levels/v2_ferry.ron", level.replace(needed, "//"));
         assert_eq!(folder.run("test").exit_code, 1, "{needed}");
     }
+}
+
+#[test]
+fn a_fight_with_every_field_of_attacks_and_every_function_for_fights_plays() {
+    let project = std::path::absolute("tests/frozen/fight").unwrap();
+    TempFolder::new(&[]).run_with_path("test", project).assert_exit(0, &["1 passed"]);
 }

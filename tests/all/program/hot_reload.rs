@@ -107,3 +107,33 @@ fn a_saved_scenario_or_level_takes_effect_and_keeps_live_state() {
     run.child.kill().unwrap();
     run.child.wait().unwrap();
 }
+
+#[test]
+fn a_saved_file_of_attacks_takes_effect_and_a_broken_one_leaves_the_last_good_one_playing() {
+    let attacks = |damage: &str| {
+        format!(
+            "(attacks: [(name: \"slash\", recovery: 0.1,\ndamage: {damage}, shape: Circle(radius: 1e5))])"
+        )
+    };
+    let mut run = WatchedRun::start("--seconds 60");
+    run.folder.write("content/a.ron", scenario("").replace("None", "(health: 1e6, at: (0, 50))"));
+    run.folder.write("content/attacks.ron", attacks("1000"));
+    run.folder.write("scripts/a.lua", state_script("me:act('slash')"));
+    let wait_for_a_hit_below = |health: f64| {
+        let health_in = |bodies: &Value| bodies["player"]["health"].as_f64();
+        health_in(&run.wait_for_tick(|bodies| health_in(bodies).is_some_and(|now| now < health))["bodies"]).unwrap()
+    };
+    wait_for_a_hit_below(1e6);
+
+    run.folder.write("content/attacks.ron", attacks("-1"));
+    run.wait_for_message("content/attacks.ron:2");
+    let health = wait_for_a_hit_below(wait_for_a_hit_below(1e6) - 2500.0);
+    assert_eq!(health % 1000.0, 0.0);
+
+    run.folder.write("content/attacks.ron", attacks("0.5"));
+    run.wait_for_tick(|bodies| {
+        bodies["player"]["health"].as_f64().is_some_and(|now| now.fract() == 0.5)
+    });
+    run.child.kill().unwrap();
+    run.child.wait().unwrap();
+}

@@ -52,7 +52,10 @@ fn a_wrong_scenario_is_refused_with_its_line_and_cause() {
         ("player: (pilot: Timeline([(time: 2), (time: 1)]))".into(), "first to last"),
         ("enemies: [(at: (0, 0))]".into(), "needs a `script`"),
         ("enemies: [(script: \"huntr\")]".into(), "did you mean `hunter`?"),
-        ("schedule: [(time: 1, set: {\"ghost.force\": 1})]".into(), "no body is named `ghost`"),
+        (
+            "schedule: [(time: 1, set: {\"ghost.force\": 1})]".into(),
+            "no body or attack is named `ghost`",
+        ),
         (enemy("mas: 2"), "did you mean `mass`?"),
         (enemy("mass: 0"), "`mass` must be"),
         (enemy("mass: NaN"), "not NaN"),

@@ -6,6 +6,7 @@
 
 mod brawl;
 mod budgets;
+mod fights;
 mod frozen;
 mod hot_reload;
 mod import;

@@ -10,11 +10,9 @@ use crate::support::{ENEMY, HUNTER, TempFolder, TestGame, behavior_script};
 #[test]
 fn every_shipped_scenario_passes_the_sync_test_and_replays_to_the_same_hash() {
     let folder = TempFolder::new(&[]);
-    for file in fs::read_dir("content")
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(|file| file.is_file() && !file.ends_with("game.ron"))
-    {
+    for file in fs::read_dir("content").unwrap().map(|entry| entry.unwrap().path()).filter(|file| {
+        file.is_file() && !file.ends_with("game.ron") && !file.ends_with("attacks.ron")
+    }) {
         let name = file.file_stem().unwrap().to_str().unwrap();
         let output = folder
             .run(&format!("run {name} --seconds 4.5 --seed 3 --sync-test --record a.rec --json"));

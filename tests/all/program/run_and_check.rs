@@ -146,7 +146,7 @@ fn the_built_in_files_check_and_run_anywhere() {
     let folder = TempFolder::new(&[]);
     folder.run("check").assert_exit(0, &["built-in", "0 problems"]);
     for file in std::fs::read_dir("content").unwrap().map(|entry| entry.unwrap().path()) {
-        if file.is_file() && !file.ends_with("game.ron") {
+        if file.is_file() && !file.ends_with("game.ron") && !file.ends_with("attacks.ron") {
             let name = file.file_stem().unwrap().to_str().unwrap();
             folder
                 .run(&format!("run {name} --seconds 3"))

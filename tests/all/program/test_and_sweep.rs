@@ -19,6 +19,12 @@ fn every_shipped_enemy_has_expectations_that_pass_and_that_fail_with_its_states_
     for script in files("scripts") {
         let folder = TempFolder::new(&[]);
         let name = format!("{:?}", script.file_stem().unwrap());
+        // No scenario names a script that another script spawns or fires.
+        let name = match &*name {
+            "\"glaive\"" => "\"duelist\"",
+            "\"seedling\"" => "\"sunflower\"",
+            name => name,
+        };
         let uses_script = |text: &str| {
             text.contains(&format!("script: {name}")) || text.contains(&format!("Script({name})"))
         };

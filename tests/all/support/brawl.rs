@@ -1,6 +1,7 @@
 //! Compiles in the example game `brawl`, and plays it with no window.
 
-#[allow(dead_code, reason = "the window uses the rest")]
+#[path = "../../../examples/brawl/fight.rs"]
+mod fight;
 #[path = "../../../examples/brawl/glue.rs"]
 pub mod glue;
 #[path = "../../../examples/brawl/world.rs"]
@@ -15,7 +16,9 @@ pub fn play(ai: &mut Runtime, world: &mut World, frames: usize) -> Vec<u64> {
     let mut hit = Vec::new();
     for dt in [0.007, 0.016, 0.033].into_iter().cycle().take(frames) {
         world.step(dt);
-        glue::think(ai, world, dt).unwrap();
+        let mut frame = fight::advance(ai, world, dt);
+        glue::think(ai, world, &mut frame).unwrap();
+        fight::grant(ai, world, &frame).unwrap();
         hit.extend(world.hits.iter().map(|(victim, _)| *victim));
     }
     hit

@@ -32,7 +32,7 @@ pub fn example_scripts() -> Scripts {
         .with_vocabulary(sandbox_vocabulary())
 }
 
-/// Returns the vocabulary of `content/game.ron`, built in Rust so that it needs no feature.
+/// Returns the part of `content/game.ron` that the tests use, built in Rust so that it needs no feature.
 ///
 /// A test in `library/project` checks that the two agree.
 pub fn sandbox_vocabulary() -> Vocabulary {

@@ -227,6 +227,8 @@ impl TiledMapReader<'_, '_, '_> {
             is_sprite: resolved.tile.is_some(),
             references: references.map(|(key, id)| (key.to_owned(), id_in_world(id))).collect(),
             points: Vec::new(),
+            turned_to: placement.matrix2.x_axis.try_normalize().filter(|axis| *axis != Vec2::X),
+            line_name: resolved.line_name().map(str::to_owned),
         });
         self.raw.groups.push(group);
 

@@ -37,6 +37,13 @@ impl ResolvedObject {
         labels.into_iter().find(|label| !label.is_empty())
     }
 
+    /// Returns the object's name or else its class, if the object is drawn point by point.
+    pub fn line_name(&self) -> Option<&str> {
+        let TiledObject { name, polygon, polyline, .. } = &self.object;
+        let name = name.as_deref().filter(|name| !name.trim().is_empty()).or(self.label());
+        name.filter(|_| polygon.is_some() || polyline.is_some())
+    }
+
     /// Returns whether the object or its template has a class, and not only its tile.
     pub fn states_a_class(&self) -> bool {
         !self.object.kind.is_empty()

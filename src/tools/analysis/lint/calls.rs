@@ -73,6 +73,22 @@ impl Linter<'_> {
         let action = self.vocabulary.action(name).ok()?;
         // The first argument is the action's name.
         arguments.types.remove(0);
+        if self.vocabulary.attacks().attack(name).is_some() {
+            // A table of numbers may follow the arguments, and a value of unknown type may be one.
+            let has_extra = arguments.types.len() > action.takes.len();
+            arguments
+                .types
+                .pop_if(|last| has_extra && matches!(last, Some(StaticType::Table) | None));
+        }
+        if action.is_undeclared_attack {
+            let parameter =
+                ("its damage or its aim".to_owned(), "(number | Vector | Body | Node)?".to_owned());
+            return arguments.problem(
+                name,
+                &[parameter],
+                &format!("me:act({name:?}, damage or aim, numbers)"),
+            );
+        }
         let kinds: String = action.takes.iter().map(|kind| format!(", {kind:?}")).collect();
         let signature = format!("me:act({:?}{kinds})", action.name);
         arguments.problem(&action.name, &describe_arguments(&action.takes), &signature)

@@ -7,14 +7,16 @@ use full_moon::{
 };
 
 use super::syntax::{
-    first_string_argument, is_call_of, plain_call_arguments, string_literal, with_tree,
+    field_name, first_string_argument, is_call_of, plain_call_arguments, string_literal,
+    token_text, with_tree,
 };
 
-/// A call `function("name")`, perhaps followed by `== "compared_with"`.
+/// A call `function("name")`, perhaps followed by `== "compared_with"` or by `.field`.
 pub(crate) struct NameMention {
     pub function: String,
     pub name: String,
     pub compared_with: Option<String>,
+    pub field: Option<String>,
 }
 
 /// Returns each call of one of `functions` whose first argument is a string. Luau must have compiled `text` already.
@@ -44,6 +46,7 @@ impl MentionFinder<'_> {
                 function,
                 name: name.to_owned(),
                 compared_with: compared_with.map(str::to_owned),
+                field: call.suffixes().nth(1).and_then(field_name).map(token_text),
             });
         }
     }

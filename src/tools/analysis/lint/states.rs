@@ -105,20 +105,12 @@ impl Linter<'_> {
             self.add_state(state, definition);
         }
 
-        let mut callback = ScriptCallback { state, is_step: false };
+        let callback = ScriptCallback { state, is_step: false };
         match source {
             CallbackSource::Declared(body) => {
                 self.upcoming_callbacks.insert(address(body), callback);
             }
-            CallbackSource::Assigned(value) => match sequence_steps(value) {
-                Some(steps) => {
-                    callback.is_step = true;
-                    for step in steps {
-                        self.define_callback(step, &callback);
-                    }
-                }
-                None => self.define_callback(value, &callback),
-            },
+            CallbackSource::Assigned(value) => self.define_callback(value, &callback),
         }
     }
 
@@ -140,13 +132,19 @@ impl Linter<'_> {
         self.findings.states.push((state.to_owned(), first_line..=end.line() as u32));
     }
 
-    /// Handles a `value` given as a callback: a function, the name of a helper, or the name of the next state.
+    /// Handles a `value` given as a callback: a function, a sequence, the name of a helper, or the name of the next state.
     fn define_callback(&mut self, value: &Expression, callback: &ScriptCallback) {
         match value {
             Expression::Function(function) => {
                 self.upcoming_callbacks.insert(address(function.body()), callback.clone());
             }
             Expression::Var(Var::Name(helper)) => self.check_helper(helper, callback.is_step),
+            Expression::FunctionCall(call) => {
+                let step = ScriptCallback { is_step: true, ..callback.clone() };
+                for item in steps_of(call) {
+                    self.define_callback(item, &step);
+                }
+            }
             Expression::String(token) => {
                 if let Some(next) = string_literal(token) {
                     self.findings.transitions.push((callback.state.clone(), next.to_owned()));
@@ -157,20 +155,37 @@ impl Linter<'_> {
     }
 }
 
-/// Returns the steps if `value` is written `sequence { ... }`.
-fn sequence_steps(value: &Expression) -> Option<impl Iterator<Item = &Expression>> {
-    let Expression::FunctionCall(call) = value else { return None };
-    if !is_call_of(call, &["sequence"]) {
-        return None;
+/// Returns the items of `sequence { ... }`, or the one of `step("name", ...)`. Any other call has none.
+fn steps_of(call: &ast::FunctionCall) -> Vec<&Expression> {
+    match plain_call_arguments(call.suffixes().next()) {
+        Some(FunctionArgs::TableConstructor(table)) if is_call_of(call, &["sequence"]) => {
+            let items = table.fields().iter().filter_map(|field| match field {
+                ast::Field::NoKey(step) => Some(step),
+                _ => None,
+            });
+            items.collect()
+        }
+        Some(FunctionArgs::Parentheses { arguments, .. }) if is_call_of(call, &["step"]) => {
+            arguments.iter().skip(1).collect()
+        }
+        _ => Vec::new(),
     }
-    let FunctionArgs::TableConstructor(table) = plain_call_arguments(call.suffixes().next())?
-    else {
-        return None;
-    };
-    Some(table.fields().iter().filter_map(|field| match field {
-        ast::Field::NoKey(step) => Some(step),
-        _ => None,
-    }))
+}
+
+impl Linter<'_> {
+    /// Handles the steps of a sequence that is no state itself, such as one that a helper returns.
+    pub(super) fn define_loose_steps(&mut self, call: &ast::FunctionCall) {
+        let is_global = |name: &str| self.scopes.get(name).is_none();
+        if !is_global("sequence") || !is_global("step") {
+            return;
+        }
+        for item in steps_of(call) {
+            if let Expression::Function(function) = item {
+                let step = ScriptCallback { state: None, is_step: true };
+                self.upcoming_callbacks.entry(address(function.body())).or_insert(step);
+            }
+        }
+    }
 }
 
 // The uses of states.

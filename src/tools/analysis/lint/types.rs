@@ -29,7 +29,7 @@ impl StaticType {
             "Vector" => Self::Vector,
             "Body" => Self::Body,
             "Node" => Self::Node,
-            "Weights" | "Terms" | "Declaration" => Self::Table,
+            "Weights" | "Terms" | "PlaceTerms" | "SpawnOptions" | "Declaration" => Self::Table,
             list if list.starts_with('{') => Self::Table,
             function if function.contains("->") => Self::Function,
             _ => return None,

@@ -74,7 +74,7 @@ impl Linter<'_> {
         if owner == LocalValue::Me
             && let Some(arguments) = method_arguments
         {
-            self.check_action_or_event(&name, arguments);
+            self.check_named_word(&name, arguments);
         }
     }
 
@@ -108,11 +108,15 @@ impl Linter<'_> {
         }
     }
 
-    /// Checks that the vocabulary has the action of `me:act("name")`, or the event of `me:wait_for("name")`.
-    fn check_action_or_event(&mut self, method: &str, arguments: &FunctionArgs) {
+    /// Checks that the vocabulary has what a call such as `me:act("name")` names.
+    fn check_named_word(&mut self, method: &str, arguments: &FunctionArgs) {
         let Some(Expression::String(token)) = first_argument(arguments) else { return };
         let name = string_literal(token).unwrap_or_default();
         let problem = match method {
+            _ if self.is_game_member(method) => None,
+            "fire" => self.vocabulary.attacks().find_projectile(name).err(),
+            "would_hit" => self.vocabulary.attacks().find_attack(name).err(),
+            "set" => self.vocabulary.settable_field(name).err(),
             "act" => self.vocabulary.action(name).err(),
             "wait_for" => self.vocabulary.event(name).err(),
             _ => None,

@@ -134,6 +134,7 @@ impl Visitor for Linter<'_> {
 
     fn visit_function_call(&mut self, call: &ast::FunctionCall) {
         self.define_by_behavior_call(call);
+        self.define_loose_steps(call);
         self.check_member(call.prefix(), call.suffixes().next(), is_dot_call_without_self(call));
         self.check_calls(call.prefix(), call.suffixes());
         self.check_helper_call(call);

@@ -3,10 +3,12 @@
 mod avoid_walls;
 mod crowds;
 mod escape;
+mod fights;
 mod grid_levels;
 mod nodes;
 mod platformer;
 mod progress;
+mod projectiles;
 mod shipped_enemies;
 mod threads;
 mod tiles;
@@ -35,8 +37,20 @@ fn play(level: &str, fields: &str, code: &str) -> Sandbox {
     let script = format!(
         "return behavior {{ memory = {{ a = false, b = false }}, states = {{ run = function(me, p, mem) {code} end }} }}"
     );
+    play_scripts(level, fields, &Scripts::built_in().with("test", &script))
+}
+
+/// Does the same as [`play`], with the fields of an `attacks.ron`. `parts` is code that defines the parts of the
+/// behavior `e`, which is the script `test`. Its slot `log` starts as an empty string.
+fn fight(level: &str, fields: &str, attacks: &str, parts: &str) -> Sandbox {
+    let script = format!("local e = behavior {{ memory = {{ log = '' }} }} {parts} return e");
+    let attacks = parse(&format!("({attacks})")).unwrap();
+    play_scripts(level, fields, &Scripts::built_in().with("test", &script).with_attacks(attacks))
+}
+
+fn play_scripts(level: &str, fields: &str, scripts: &Scripts) -> Sandbox {
     let mut runtime = Runtime::new(Config::default()).unwrap();
-    runtime.load(&Scripts::built_in().with("test", &script)).unwrap();
+    runtime.load(scripts).unwrap();
     runtime.set_level(parse(&format!("({level})")).unwrap()).unwrap();
     assert_eq!(check_scenario(&scenario(fields), &runtime, Some(runtime.level())).0, []);
     let mut sandbox = Sandbox::new(runtime);
@@ -86,6 +100,15 @@ impl Sandbox {
     fn put(&mut self, name: &str, position: impl Into<Vec2>) {
         let entity = self.world.entities.iter_mut().find(|entity| entity.name() == name).unwrap();
         entity.body.position = position.into();
+    }
+
+    fn health(&self, name: &str) -> f32 {
+        self.named(name).health.unwrap()
+    }
+
+    /// Returns the slot `log` of a script from [`fight`].
+    fn log(&self, name: &str) -> String {
+        self.mind(name).memory_slot("log").unwrap().to_string().replace('"', "")
     }
 
     fn param(&self, name: &str, param: &str) -> ParamValue {

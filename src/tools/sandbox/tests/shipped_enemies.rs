@@ -15,10 +15,6 @@ impl Sandbox {
         self.step(Controls { fire: true, aim: Some(self.at(name)), ..Controls::default() })
             .unwrap();
     }
-
-    fn health(&self, name: &str) -> f32 {
-        self.named(name).health.unwrap()
-    }
 }
 
 const GUARD: &str = r#"player: (at: (6, 0)), enemies: [(script: "guard", params: {"beat": 0.1})]"#;

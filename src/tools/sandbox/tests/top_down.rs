@@ -138,8 +138,8 @@ fn a_changed_scenario_applies_only_what_changed() {
     };
     let mut sandbox = play("", &fields(r#""force": 20, "lead": 1, "punch": 1"#, "old"), "");
     let id = BodyId::from_name("hunter");
-    sandbox.run(30).set_value(id, "force", &99.into());
-    sandbox.set_value(id, "mass", &5.into());
+    sandbox.run(30).runtime.set_param(id, "force", 99).unwrap();
+    sandbox.change(SandboxChange::Mass(id, 5.0));
     let before = sandbox.named("hunter").body.clone();
     sandbox.apply_scenario(scenario(&fields(r#""force": 20, "lead": 2"#, "new")));
     assert_eq!(sandbox.named("hunter").body, before);

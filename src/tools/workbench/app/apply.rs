@@ -8,7 +8,7 @@ use std::path::Path;
 use egui::{Context, ViewportCommand};
 
 use super::{
-    Workbench, files, params,
+    Workbench, fight_values, files, params,
     recordings::{self, OpenedRecording},
 };
 use crate::tools::{
@@ -19,7 +19,7 @@ use crate::tools::{
         dialogs::Dialog,
         input,
         level_editor::{self, LevelEditor, UndoHistory},
-        state::BottomTab,
+        state::{BottomTab, FightValue},
     },
 };
 use lurcher::{
@@ -68,6 +68,10 @@ impl Workbench {
             AppCommand::SetMass(id, mass) => {
                 state.session.sandbox.change(SandboxChange::Mass(id, mass))
             }
+            AppCommand::SetValue(which, value) => {
+                state.tuning.set_value(&mut state.session.sandbox, which, value)
+            }
+            AppCommand::SaveValue(which) => self.attempt(|app| app.save_value(&which)),
             AppCommand::SendEvent(event) => {
                 state.session.sandbox.change(SandboxChange::Send(event))
             }
@@ -336,6 +340,17 @@ impl Workbench {
         Ok(())
     }
 
+    /// Writes a value of a body or an attack, as it is now, into a file.
+    fn save_value(&mut self, which: &FightValue) -> Result<(), String> {
+        let Self { state, buffers, undo_history, .. } = self;
+        let written = fight_values::write(state, buffers, undo_history, which)?;
+        if !written.had_unsaved_edits && self.save(vec![written.file]) {
+            // The file has the value now, and a later edit of the file is to take effect.
+            self.state.tuning.set_value(&mut self.state.session.sandbox, which.clone(), None);
+        }
+        Ok(())
+    }
+
     /// Saves every file and every moved slider, and quits if nothing is left unsaved.
     fn save_and_quit(&mut self, context: &Context) {
         self.dialog = None;
@@ -347,6 +362,9 @@ impl Workbench {
         self.attempt(|app| {
             for param in app.state.tuning.unsaved_params(&app.state.session.sandbox) {
                 app.save_param(param.enemy, &param.name, SaveTarget::Scenario)?;
+            }
+            for value in app.state.tuning.unsaved_values(&app.state.session.sandbox) {
+                app.save_value(&value)?;
             }
             if app.buffers.unsaved().next().is_none() {
                 app.apply(context, AppCommand::Quit);

@@ -6,6 +6,7 @@
 //! need.
 
 mod apply;
+mod fight_values;
 mod files;
 mod params;
 mod recordings;
@@ -174,6 +175,11 @@ impl Workbench {
             for param in self.state.tuning.unsaved_params(sandbox) {
                 if let Some(enemy) = sandbox.entity(param.enemy) {
                     unsaved.push(format!("{}.{} = {}", enemy.name(), param.name, param.value));
+                }
+            }
+            for value in self.state.tuning.unsaved_values(sandbox) {
+                if let (Some(key), Some(in_play)) = (value.key(sandbox), value.in_play(sandbox)) {
+                    unsaved.push(format!("{key} = {in_play}"));
                 }
             }
         }

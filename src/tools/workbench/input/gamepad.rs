@@ -31,6 +31,9 @@ impl Gamepad {
                 glam::Vec2::new(pad.value(Axis::LeftStickX), pad.value(Axis::LeftStickY));
             controls.jump |= pad.is_pressed(Button::South);
             controls.dash |= pad.is_pressed(Button::East);
+            controls.attack |=
+                pad.is_pressed(Button::North) || pad.is_pressed(Button::RightTrigger);
+            controls.parry |= pad.is_pressed(Button::LeftTrigger);
             controls.fire |= pad.is_pressed(Button::West) || pad.is_pressed(Button::RightTrigger2);
         }
     }

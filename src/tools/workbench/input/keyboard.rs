@@ -38,6 +38,8 @@ pub(crate) fn keyboard_controls(context: &Context, aim: Option<Vec2>) -> Control
             fire: is_held_or_tapped(Key::J) || aim.is_some(),
             aim,
             dash: is_held_or_tapped(Key::K),
+            attack: is_held_or_tapped(Key::U),
+            parry: is_held_or_tapped(Key::I),
         }
     })
 }
@@ -80,10 +82,11 @@ pub(crate) fn read_shortcuts(context: &Context, commands: &mut Vec<AppCommand>) 
 }
 
 /// The list that F1 shows: each row has some keys, and what they do.
-pub(crate) const KEY_HELP: [(&str, &str); 18] = [
+pub(crate) const KEY_HELP: [(&str, &str); 19] = [
     ("WASD, arrows", "Steer. In a platformer W and S climb"),
     ("Drag with the left button", "Steer, as an analog stick. In a pause, pan"),
-    ("Space, K", "Jump, and dash if the player has a dash"),
+    ("Space, K", "Jump, and dash or roll if the player can"),
+    ("U, I", "Strike, and parry, if the player can"),
     ("J, or the right button", "Fire ahead, or at the pointer"),
     ("P, R", "Pause or resume, and restart"),
     ("N, B", "Step forward, and back"),

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{
     LevelEditor, LevelTool,
-    items::{self, DragHandle, LevelItem, snap},
+    items::{self, DragHandle, LevelItem, format_point, snap},
     new_item::{self, NewItem},
     route,
 };
@@ -59,7 +59,7 @@ pub(crate) fn show(
     }
 
     match editor.tool {
-        LevelTool::Move => draw_handles(canvas, &items, selected),
+        LevelTool::Move | LevelTool::Path => draw_handles(canvas, &items, selected),
         LevelTool::Route => route::draw(canvas, state, &editor.route_ends),
         _ => {}
     }
@@ -77,7 +77,10 @@ fn begin_gesture(
         LevelTool::Move => pick(items, editor.selected_path.as_deref(), transform, pointer),
         _ => None,
     };
-    editor.selected_path = editor.dragged.as_ref().map(|(item, _)| item.path.clone());
+    // The Path tool goes on adding to the path that is selected.
+    if editor.tool != LevelTool::Path {
+        editor.selected_path = editor.dragged.as_ref().map(|(item, _)| item.path.clone());
+    }
 }
 
 /// Handles each frame from a press up to and including its release.
@@ -116,6 +119,11 @@ fn continue_gesture(
             let [start, end] = [from, to].map(|point| snap(point, step));
             if !is_released {
                 draw_outline(canvas, tool, start, end);
+            } else if let Some(path) =
+                editor.selected_item(items).filter(|item| item.path.starts_with("paths/"))
+            {
+                let point = Patch::Push(format!("{}/points", path.path), format_point(end));
+                editor.push_edit(path.file, vec![point], commands);
             } else if let Some(new_item) = new_item::from_drag(state, editor, start, end) {
                 place(editor, items, new_item, commands);
             }

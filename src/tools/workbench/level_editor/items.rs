@@ -14,8 +14,9 @@ pub(super) struct LevelItem {
     pub file: EditedFile,
     /// Where the item is in its file, such as `walls/3`.
     pub path: String,
-    /// The name and value of each field that is a position. `min` and `max` make a rectangle.
-    pub points: Vec<(&'static str, Vec2)>,
+    /// The path from the item to each of its positions, such as `at` or `points/2`, and that position. `min` and `max`
+    /// make a rectangle.
+    pub points: Vec<(String, Vec2)>,
     length: Option<LengthField>,
 }
 
@@ -56,7 +57,7 @@ pub(super) fn snap(point: Vec2, step: f32) -> Vec2 {
 /// Returns every item that can be edited with the pointer: the level's, and then the scenario's.
 pub(super) fn all(level: &Level, scenario: &Scenario) -> Vec<LevelItem> {
     let mut items = Vec::new();
-    let mut add = |list: &str, index: usize, points: &[(&'static str, Vec2)], length| {
+    let mut add = |list: &str, index: usize, points: &[(&str, Vec2)], length| {
         // A list starts with the items of an imported map, which are not in the level's text.
         let imported = level.imported_counts.get(list).copied().unwrap_or(0);
         if let Some(index) = index.checked_sub(imported) {
@@ -64,7 +65,7 @@ pub(super) fn all(level: &Level, scenario: &Scenario) -> Vec<LevelItem> {
             items.push(LevelItem {
                 file: EditedFile::Level,
                 path,
-                points: points.to_vec(),
+                points: points.iter().map(|(field, point)| (field.to_string(), *point)).collect(),
                 length,
             });
         }
@@ -101,6 +102,13 @@ pub(super) fn all(level: &Level, scenario: &Scenario) -> Vec<LevelItem> {
     for (index, node) in level.nodes.iter().enumerate() {
         add("nodes", index, &[("at", node.at)], length("radius", Vec2::X, node.radius));
     }
+    for (index, path) in level.paths.iter().enumerate() {
+        let fields: Vec<_> =
+            (0..path.points.len()).map(|point| format!("points/{point}")).collect();
+        let points: Vec<_> =
+            fields.iter().map(String::as_str).zip(path.points.iter().copied()).collect();
+        add("paths", index, &points, None);
+    }
 
     for entry in scenario.entries() {
         let is_placed_by_position = entry.actor.spawns.is_empty() && entry.actor.on.is_none();
@@ -108,7 +116,7 @@ pub(super) fn all(level: &Level, scenario: &Scenario) -> Vec<LevelItem> {
             items.push(LevelItem {
                 file: EditedFile::Scenario,
                 path: entry.path,
-                points: vec![("at", entry.actor.at)],
+                points: vec![("at".to_owned(), entry.actor.at)],
                 length: None,
             });
         }
@@ -123,8 +131,8 @@ impl LevelItem {
 
     /// Returns the item's least and greatest corners, if it is a rectangle.
     pub fn rectangle(&self) -> Option<(Vec2, Vec2)> {
-        match self.points[..] {
-            [("min", min), (_, max)] => Some((min, max)),
+        match &self.points[..] {
+            [(first, min), (_, max)] if first == "min" => Some((*min, *max)),
             _ => None,
         }
     }
@@ -158,8 +166,8 @@ impl LevelItem {
                 vec![self.set(length.name, format_number(meters))]
             }
             (DragHandle::Point(index), _) => {
-                let (field, point) = self.points[index];
-                let mut point = snap(point + offset, step);
+                let (field, point) = &self.points[index];
+                let mut point = snap(*point + offset, step);
                 // A corner stops short of the opposite one.
                 if let Some((min, max)) = self.rectangle() {
                     let gap = step.max(MIN_THICKNESS);

@@ -46,14 +46,34 @@ pub(super) fn from_drag(
             ("portals", format!("(from: {}, to: {})", format_point(start), format_point(exit)))
         }
         LevelTool::Node => ("nodes", node_text(state, end)),
-        LevelTool::Spawn => ("spawns", format!("(at: {})", format_point(end))),
+        LevelTool::Spawn => ("spawns", format!("({})", placement(start, end))),
+        LevelTool::Path => ("paths", path_text(state, start, end)),
         LevelTool::Enemy => {
             let script = editor.script.as_deref().unwrap_or_default();
-            let text = format!("(script: {script:?}, at: {})", format_point(end));
+            let text = format!("(script: {script:?}, {})", placement(start, end));
             return Some(NewItem { file: EditedFile::Scenario, list: "enemies", text });
         }
     };
     Some(NewItem { file: EditedFile::Level, list, text })
+}
+
+/// Returns the fields that put a body at `start`. After a drag, the body faces toward `end`.
+fn placement(start: Vec2, end: Vec2) -> String {
+    let facing =
+        (end - start).try_normalize().map(|facing| format!(", facing: {}", format_point(facing)));
+    format!("at: {}{}", format_point(start), facing.unwrap_or_default())
+}
+
+/// Returns a path with a name that is free. A click gives it one point, and a drag two.
+fn path_text(state: &AppState, start: Vec2, end: Vec2) -> String {
+    let paths = &state.session.sandbox.runtime.level().paths;
+    let name = (1..)
+        .map(|number| format!("path{number}"))
+        .find(|name| paths.iter().all(|path| *path.name != **name))
+        .unwrap_or_default();
+    let mut points = vec![format_point(start), format_point(end)];
+    points.dedup();
+    format!("(name: {name:?}, points: [{}])", points.join(", "))
 }
 
 /// Returns a node with a name that is free. In a platformer it stands on the floor below `clicked`.

@@ -2,7 +2,7 @@
 
 use egui::{RichText, ScrollArea, Sense, Slider, SliderClamping, TextEdit, Ui};
 
-use super::{params, state_diagram};
+use super::{fight_values, params, state_diagram};
 use crate::tools::{
     sandbox::Entity,
     workbench::{
@@ -39,6 +39,7 @@ pub(crate) fn show(
             ui.horizontal(|ui| show_mass_and_speed(ui, entity, commands));
         }
 
+        fight_values::show(ui, state, entity, commands);
         if let Some(mind) = mind {
             show_mind(ui, state, buffers, entity, mind, commands);
         } else if let Some(script) = entity.template.actor.behavior() {
@@ -103,7 +104,7 @@ fn show_row(
     }
 
     if !entity.life.is_alive && entity.template.has_body() {
-        ui.weak(if entity.life.deaths == 0 { "waiting" } else { "gone" });
+        ui.weak(if entity.is_defeated() { "gone" } else { "waiting" });
     } else if let Some(mind) = state.session.sandbox.runtime.inspect(id) {
         if mind.fault().is_some() {
             ui.colored_label(ui.visuals().error_fg_color, "parked");

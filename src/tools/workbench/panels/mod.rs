@@ -4,7 +4,7 @@
 //! | Where | File | Its parts |
 //! |---|---|---|
 //! | Top | `toolbar.rs` | |
-//! | Right | `bodies.rs` | `state_diagram.rs`, `params.rs` |
+//! | Right | `bodies.rs` | `fight_values.rs`, `state_diagram.rs`, `params.rs` |
 //! | Under the viewport | `bottom.rs` | A file for each tab: `console.rs`, `why.rs`, `plot.rs`, `script_times.rs`, `test_results.rs`, `sweep.rs` |
 //! | Bottom | `timeline.rs` | |
 //!
@@ -33,6 +33,7 @@
 pub(super) mod bodies;
 mod bottom;
 mod console;
+mod fight_values;
 mod params;
 mod plot;
 mod script_times;

@@ -163,6 +163,10 @@ impl SweepPanel {
             row.faulted
         ));
         ui.end_row();
+        if row.has_fight() {
+            ui.label(fight_summary(row));
+            ui.end_row();
+        }
 
         for (name, value, count) in [
             ("row", &mut self.selected.row, self.rows.len() as u64),
@@ -228,6 +232,25 @@ impl SweepPanel {
             }
         }
     }
+}
+
+/// Returns a row's median damage and time to kill, and its mix of attacks.
+fn fight_summary(row: &SweepRow) -> String {
+    let mut parts = Vec::new();
+    if let Some([low, median, high]) = row.damage_taken.quartiles() {
+        parts.push(format!("{median:.1} damage taken ({low:.1} to {high:.1})"));
+    }
+    if let Some([_, median, _]) = row.time_to_kill.quartiles() {
+        parts.push(format!(
+            "{} of {} killed, at {median:.2} s",
+            row.time_to_kill.count(),
+            row.runs
+        ));
+    }
+    for name in row.attack_counts.keys() {
+        parts.push(format!("{name} {:.0}%", 100.0 * row.attack_share(name)));
+    }
+    parts.join(", ")
 }
 
 /// Returns a dot for each run that the rows have kept. A row's dots are spread sideways by seed.

@@ -104,11 +104,11 @@ fn show_layer_toggles(
         ui.toggle_value(&mut layers.art, "Art").on_hover_text("The map's own tiles");
     }
 
-    let has_nodes = !state.session.sandbox.runtime.level().nodes.is_empty();
-    if state.selection.graph.is_some() || has_nodes {
+    let level = state.session.sandbox.runtime.level();
+    if state.selection.graph.is_some() || !level.nodes.is_empty() || !level.paths.is_empty() {
         ui.separator();
         for (is_on, text, hint) in [
-            (&mut layers.nodes, "Nodes", "Circles with their scores, and spawns"),
+            (&mut layers.nodes, "Nodes", "Circles with their scores, spawns and paths"),
             (&mut layers.links, "Links", "Where the selected body can go"),
             (&mut layers.misses, "Misses", "Jumps that do not work, and why"),
         ] {

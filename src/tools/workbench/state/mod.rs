@@ -6,6 +6,7 @@
 mod breakpoints;
 mod clock;
 mod console;
+mod fight_values;
 mod playback;
 mod plots;
 mod selection;
@@ -23,6 +24,7 @@ use crate::tools::{
 };
 pub(crate) use breakpoints::{Breakpoints, LineBreakpoint};
 pub(crate) use console::{ConsoleFilter, ConsoleLine, ConsoleLog};
+pub(crate) use fight_values::FightValue;
 use lurcher::{Diagnostic, MindView, project::Location};
 pub(crate) use playback::{Playback, TimelineCommand};
 pub(crate) use plots::{Plots, StateTransition};

@@ -1,7 +1,8 @@
-//! The inspector's edits to running minds, and which of its sliders have not been saved.
+//! The inspector's edits to running minds, bodies and attacks, and which of its sliders have not been saved.
 
 use std::{collections::BTreeSet, sync::Arc};
 
+use super::FightValue;
 use crate::tools::sandbox::{Entity, Sandbox, SandboxChange};
 use lurcher::{BodyId, MindView, Param, ParamValue, inspector::Edit, record::RuntimeCommand};
 
@@ -12,6 +13,8 @@ pub(crate) struct Tuning {
     pub applies_to_all: bool,
     /// Each enemy and param whose slider has been moved.
     moved: BTreeSet<(BodyId, Arc<str>)>,
+    /// Each value of a body or an attack whose slider has been moved.
+    moved_values: BTreeSet<FightValue>,
 }
 
 /// A param whose slider has been moved away from the value that the files give.
@@ -44,8 +47,8 @@ impl Tuning {
     pub fn affected_enemies(&self, sandbox: &Sandbox, id: BodyId) -> Vec<Entity> {
         let behavior = |id| sandbox.runtime.inspect(id).map(|mind| mind.behavior());
         let is_affected = |entity: &&Entity| {
-            entity.body.id == id
-                || (self.applies_to_all && behavior(entity.body.id) == behavior(id))
+            let is_alike = behavior(id).is_some() && behavior(entity.body.id) == behavior(id);
+            entity.body.id == id || (self.applies_to_all && is_alike)
         };
         sandbox.entities().iter().filter(is_affected).cloned().collect()
     }
@@ -64,8 +67,42 @@ impl Tuning {
         self.moved.iter().filter_map(unsaved).collect()
     }
 
+    /// Returns the values of bodies and attacks whose sliders have been moved, and which still differ from the files.
+    pub fn unsaved_values(&self, sandbox: &Sandbox) -> Vec<FightValue> {
+        self.moved_values
+            .iter()
+            .filter(|value| value.differs_from_files(sandbox))
+            .cloned()
+            .collect()
+    }
+
     pub(super) fn forget_moved_sliders(&mut self) {
         self.moved.clear();
+        self.moved_values.clear();
+    }
+
+    /// Sets a value of an attack, or of every affected body. With `None`, it goes back to what the files give.
+    pub fn set_value(
+        &mut self,
+        sandbox: &mut Sandbox,
+        which: FightValue,
+        value: Option<ParamValue>,
+    ) {
+        match &which {
+            FightValue::Body { id, name } => {
+                for entity in self.affected_enemies(sandbox, *id) {
+                    sandbox.change(SandboxChange::BodyValue(
+                        entity.body.id,
+                        name.clone(),
+                        value.clone(),
+                    ));
+                }
+            }
+            FightValue::Attack { entry, name } => {
+                sandbox.change(SandboxChange::AttackValue(format!("{entry}.{name}"), value));
+            }
+        }
+        self.moved_values.insert(which);
     }
 
     /// Applies an edit from the inspector of the enemy `id`.

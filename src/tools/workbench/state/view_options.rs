@@ -12,7 +12,7 @@ pub(crate) struct ViewOptions {
 /// Which of the viewport's optional layers are drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct OverlayLayers {
-    /// The level's nodes with their scores, and its spawns.
+    /// The level's nodes with their scores, its spawns and its paths.
     pub nodes: bool,
     /// The links of the navigation graph.
     pub links: bool,

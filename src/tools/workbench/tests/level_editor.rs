@@ -214,3 +214,27 @@ fn an_edit_of_a_level_leaves_its_tiles_as_they_are() {
     assert_eq!(window.level().tiles.as_ref().unwrap().rows(), ["#.", "^#"]);
     assert!(std::fs::read_to_string(&file).unwrap().contains(tiles));
 }
+
+#[test]
+fn clicks_draw_a_path_whose_points_can_be_moved_and_a_drag_gives_a_facing() {
+    let mut window = Window::new();
+    window.click("Edit level");
+    window.click("Path");
+    for point in [(1.0, 1.0), (5.0, 1.0), (5.0, 4.0)] {
+        window.drag(point, point);
+    }
+    window.fill("name", "beat");
+    window.ui.get_by_role_and_label(Role::CheckBox, "loops").click();
+    window.click("Move");
+    window.drag((5.0, 1.0), (6.0, 2.0));
+    window.click("Spawn");
+    window.drag((-3.0, -3.0), (-3.0, -6.0));
+    window.click("Save all files");
+
+    let level = window.file("content/levels/field.ron");
+    assert!(
+        level.contains(r#"(name: "beat", points: [(1, 1), (6, 2), (5, 4)], loops: true)"#),
+        "{level}"
+    );
+    assert!(level.contains("(at: (-3, -3), facing: (0, -1))"), "{level}");
+}

@@ -2,6 +2,7 @@
 //! on the state and on the files. [`Window`] is the harness that all of them use.
 
 mod code_editor;
+mod fights;
 mod import;
 mod inspector;
 mod level_editor;

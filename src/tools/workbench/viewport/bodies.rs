@@ -1,8 +1,8 @@
-//! Paints players, enemies and pickups, with their health and their names.
+//! Paints players, enemies and pickups, with their health, their defenses and their names.
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Stroke, StrokeKind, vec2};
 
-use super::{camera::to_screen_axes, level::BACKGROUND};
+use super::{camera::to_screen_axes, level::BACKGROUND, telegraphs};
 use crate::tools::{sandbox::Entity, workbench::state::AppState};
 use lurcher::{View, inspector::palette};
 
@@ -48,7 +48,8 @@ pub(super) fn draw(painter: &Painter, state: &AppState, visible: &[(&Entity, Pos
     let mut mesh = Mesh::default();
     for (entity, center) in visible {
         if is_plain(entity) {
-            add_hexagon(&mut mesh, entity, *center, zoom);
+            let color = telegraphs::shown_color(&state.session.sandbox, entity, body_color(entity));
+            add_hexagon(&mut mesh, entity, *center, zoom, color);
         }
     }
     painter.add(mesh);
@@ -64,7 +65,7 @@ pub(super) fn draw(painter: &Painter, state: &AppState, visible: &[(&Entity, Pos
     draw_labels(painter, labels);
 }
 
-fn add_hexagon(mesh: &mut Mesh, entity: &Entity, center: Pos2, zoom: f32) {
+fn add_hexagon(mesh: &mut Mesh, entity: &Entity, center: Pos2, zoom: f32, color: Color32) {
     const CORNERS: [egui::Vec2; 6] = [
         vec2(1.0, 0.0),
         vec2(0.5, 0.87),
@@ -75,8 +76,6 @@ fn add_hexagon(mesh: &mut Mesh, entity: &Entity, center: Pos2, zoom: f32) {
     ];
     let first = mesh.vertices.len() as u32;
     let half_size = (vec2(entity.body.size.x, entity.body.size.y) * zoom / 2.0).max(vec2(1.0, 1.0));
-    let color = body_color(entity);
-
     for corner in CORNERS {
         mesh.colored_vertex(center + corner * half_size, color);
     }
@@ -129,14 +128,27 @@ fn draw_body(
     if is_parked {
         draw_shape(0.0, Color32::TRANSPARENT, Stroke::new(1.5, color));
     } else {
-        draw_shape(0.0, if is_hurt { Color32::LIGHT_RED } else { color }, Stroke::NONE);
+        let fill = if is_hurt {
+            Color32::LIGHT_RED
+        } else {
+            telegraphs::shown_color(sandbox, entity, color)
+        };
+        if entity.is_invulnerable() {
+            draw_shape(0.0, fill.gamma_multiply(0.55), Stroke::new(1.5, fill));
+        } else {
+            draw_shape(0.0, fill, Stroke::NONE);
+        }
         let eye = center + to_screen_axes(entity.body.facing) * radius * 0.55;
         painter.circle_filled(eye, radius * 0.22, BACKGROUND);
     }
     if is_selected {
         draw_shape(3.0, Color32::TRANSPARENT, Stroke::new(1.5, Color32::WHITE));
     }
+    draw_guard(painter, entity, rect);
     draw_health_bar(painter, entity, rect);
+    if let Some(telegraph) = telegraphs::of(sandbox, entity) {
+        telegraphs::draw_above(painter, telegraph, rect);
+    }
 
     if !is_named {
         return None;
@@ -149,9 +161,26 @@ fn draw_body(
     Some(BodyLabel { text, top: rect.center_bottom() + vec2(0.0, 5.0), color, is_selected })
 }
 
+/// Draws the arc from which hits do nothing to a body: its shield, or a whole ring while it parries.
+fn draw_guard(painter: &Painter, entity: &Entity, body: Rect) {
+    const SEGMENTS: u8 = 24;
+
+    let degrees = if entity.evasion.is_parrying { 360.0 } else { entity.block_degrees() };
+    if degrees > 0.0 {
+        let heading = to_screen_axes(entity.body.facing).angle();
+        let radius = body.size().max_elem() / 2.0 + 5.0;
+        let points = (0..=SEGMENTS).map(|index| {
+            let angle =
+                heading + degrees.to_radians() * (f32::from(index) / f32::from(SEGMENTS) - 0.5);
+            body.center() + egui::Vec2::angled(angle) * radius
+        });
+        painter.line(points.collect(), (4.0, palette::SKY));
+    }
+}
+
 /// Draws a bar over a body that has lost some of its health.
 fn draw_health_bar(painter: &Painter, entity: &Entity, body: Rect) {
-    if let (Some(health), Some(full)) = (entity.health, entity.template.number("health"))
+    if let (Some(health), Some(full)) = (entity.health, entity.full_health())
         && health < full
     {
         let size = vec2(body.width().max(20.0), 3.0);

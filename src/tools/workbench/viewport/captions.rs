@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, StrokeKind};
 
 use super::level::BACKGROUND;
-use crate::tools::{sandbox::Entity, workbench::state::AppState};
+use crate::tools::workbench::state::AppState;
 use lurcher::{View, inspector::palette};
 
 const TEXT_COLOR: Color32 = Color32::from_gray(190);
@@ -43,18 +43,30 @@ pub(super) fn draw(painter: &Painter, state: &AppState, rect: Rect) {
 }
 
 /// Returns how to steer the player, or nothing if the keys would not steer it now.
-fn steering_hint(state: &AppState, is_typing: bool) -> &'static str {
+fn steering_hint(state: &AppState, is_typing: bool) -> String {
     let sandbox = &state.session.sandbox;
-    let can_steer = sandbox.entities().iter().any(Entity::follows_keyboard)
-        && !state.playback.timeline.is_past(sandbox);
-
-    if !can_steer {
-        ""
-    } else if is_typing {
-        "Click here to steer again. "
-    } else if sandbox.runtime.level().view == View::Platformer {
-        "A and D run, Space jumps, W and S climb, J or the right button fires. "
-    } else {
-        "Roll with WASD or by dragging. Click an enemy to see its mind. "
+    let player = sandbox.entities().iter().find(|entity| entity.follows_keyboard());
+    let Some(player) = player.filter(|_| !state.playback.timeline.is_past(sandbox)) else {
+        return String::new();
+    };
+    if is_typing {
+        return "Click here to steer again. ".to_owned();
     }
+
+    let actor = &player.template.actor;
+    let moves = [
+        (actor.melee.is_some(), "U strikes. "),
+        (actor.roll.is_some(), "K rolls. "),
+        (actor.parry.is_some(), "I parries. "),
+    ];
+    let moves: String =
+        moves.into_iter().filter_map(|(has_move, hint)| has_move.then_some(hint)).collect();
+    let steering = if sandbox.runtime.level().view == View::Platformer {
+        "A and D run, Space jumps, W and S climb, J or the right button fires. "
+    } else if moves.is_empty() {
+        "Roll with WASD or by dragging. Click an enemy to see its mind. "
+    } else {
+        "WASD steers, and J or the right button fires. "
+    };
+    format!("{steering}{moves}")
 }

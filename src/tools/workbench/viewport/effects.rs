@@ -1,39 +1,82 @@
-//! Paints shots, noises and the actions that are under way.
+//! Paints projectiles, and whatever is over within one tick: instant shots, blows, blocks and noises.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
+use egui::{Color32, Mesh, Painter, Pos2, emath::Rot2};
 
-use super::camera::{ViewTransform, to_screen_axes};
-use crate::tools::sandbox::{Entity, FLASH_TICKS, Flash, Sandbox};
+use super::{
+    attacks::BLOW,
+    camera::{ViewTransform, to_screen_axes},
+    zones::ScreenZone,
+};
+use crate::tools::sandbox::{DT, FLASH_TICKS, Flash, Sandbox};
 use lurcher::inspector::palette;
 
 const SHOT: Color32 = Color32::from_rgb(255, 220, 170);
-const ACTION: Color32 = palette::VERMILION;
-/// The most actions that are drawn at once.
-const MAX_ACTIONS: usize = 96;
+/// The color of a projectile that is not the players' own.
+const HOSTILE_SHOT: Color32 = Color32::from_rgb(255, 120, 150);
 
-/// Draws all effects. `center_of` gives the pixel at which the middle of a body is drawn.
+/// Draws all effects. `interpolation` is how far the bodies are drawn along their last step, from 0 to 1.
 pub(super) fn draw(
     painter: &Painter,
     transform: ViewTransform,
     sandbox: &Sandbox,
-    center_of: impl Fn(&Entity) -> Pos2,
+    interpolation: f32,
 ) {
     draw_flashes(painter, transform, sandbox);
-    for bolt in sandbox.bolts() {
-        let ends = [bolt.at, bolt.at - bolt.velocity.clamp_length_max(20.0) * 0.03];
-        painter.line_segment(ends.map(|end| transform.to_screen(end)), (3.0, SHOT));
-    }
-    draw_actions(painter, transform.zoom, sandbox, center_of);
+    draw_projectiles(painter, transform, sandbox, interpolation);
 }
 
-/// Draws recent pellets and noises, which fade as they age.
+/// Draws each projectile as a disk of the size that hits, or as a streak if it has no size. The disks are one mesh,
+/// since there may be thousands.
+fn draw_projectiles(
+    painter: &Painter,
+    transform: ViewTransform,
+    sandbox: &Sandbox,
+    interpolation: f32,
+) {
+    const MIN_RADIUS: f32 = 2.0;
+
+    let mut disks = Mesh::default();
+    for projectile in sandbox.projectiles() {
+        let position = projectile.position - projectile.velocity * DT * (1.0 - interpolation);
+        let center = transform.to_screen(position);
+        let radius = (projectile.radius * transform.zoom).max(MIN_RADIUS);
+        if !transform.rect.expand(radius).contains(center) {
+            continue;
+        }
+
+        let color = if &*projectile.team == "player" { SHOT } else { HOSTILE_SHOT };
+        if projectile.radius > 0.0 {
+            add_disk(&mut disks, center, radius, color);
+        } else {
+            let tail = position - projectile.velocity.clamp_length_max(20.0) * 0.03;
+            painter.line_segment([center, transform.to_screen(tail)], (3.0, color));
+        }
+    }
+    painter.add(disks);
+}
+
+fn add_disk(mesh: &mut Mesh, center: Pos2, radius: f32, color: Color32) {
+    let corners = if radius < 6.0 { 8 } else { 20 };
+    let first = mesh.vertices.len() as u32;
+    for corner in 0..corners {
+        mesh.colored_vertex(
+            center + egui::Vec2::angled(TAU * corner as f32 / corners as f32) * radius,
+            color,
+        );
+    }
+    for corner in 1..corners - 1 {
+        mesh.add_triangle(first, first + corner, first + corner + 1);
+    }
+}
+
+/// Draws the recent flashes, which fade as they age.
 fn draw_flashes(painter: &Painter, transform: ViewTransform, sandbox: &Sandbox) {
     for (tick, flash) in sandbox.flashes() {
         let opacity = 1.0 - (sandbox.ticks() - tick) as f32 / (FLASH_TICKS + 1) as f32;
         match *flash {
-            Flash::Pellet { from, to } => {
+            Flash::Shot { from, to } => {
                 let ends = [from, to].map(|end| transform.to_screen(end));
                 painter.line_segment(ends, (1.5, SHOT.gamma_multiply(opacity)));
             }
@@ -42,54 +85,21 @@ fn draw_flashes(painter: &Painter, transform: ViewTransform, sandbox: &Sandbox) 
                 let stroke = (1.0, palette::SKY.gamma_multiply(opacity * 0.6));
                 painter.circle_stroke(transform.to_screen(noise.at), radius, stroke);
             }
+            Flash::Blow(zone) => {
+                ScreenZone::new(zone, transform).fill(
+                    painter,
+                    BLOW.gamma_multiply(0.6 * opacity),
+                    1.0,
+                );
+            }
+            Flash::Deflection { at, toward_attacker } => {
+                let origin = transform.to_screen(at);
+                for angle in [-1.0, -0.35, 0.35, 1.0] {
+                    let spark = Rot2::from_angle(angle) * to_screen_axes(toward_attacker);
+                    let ends = [origin + spark * 4.0, origin + spark * 16.0];
+                    painter.line_segment(ends, (2.0, palette::YELLOW.gamma_multiply(opacity)));
+                }
+            }
         }
     }
-}
-
-/// Draws each running action with its name. One that has a reach fills that area as it progresses.
-/// Any other is a ring that closes in, and a line that grows ahead of the body.
-fn draw_actions(
-    painter: &Painter,
-    zoom: f32,
-    sandbox: &Sandbox,
-    center_of: impl Fn(&Entity) -> Pos2,
-) {
-    for running in sandbox.running_actions().iter().take(MAX_ACTIONS) {
-        let Some(entity) = sandbox.entity(running.action.id.body) else { continue };
-        if !entity.life.is_alive {
-            continue;
-        }
-        let center = center_of(entity);
-        let body_radius = entity.radius() * zoom;
-        let ahead = to_screen_axes(entity.body.facing);
-        let progress = (sandbox.ticks() - running.start_tick) as f32
-            / (running.end_tick - running.start_tick) as f32;
-
-        if let Some((reach, is_ahead_only)) = running.melee_reach() {
-            let span = if is_ahead_only { PI } else { TAU };
-            let radius = (entity.radius() + reach) * zoom;
-            let outline = arc(center, radius, ahead.angle(), span);
-            let filled = arc(center, radius * progress, ahead.angle(), span);
-            painter.add(Shape::closed_line(outline, (1.0, ACTION)));
-            painter.add(Shape::convex_polygon(filled, ACTION.gamma_multiply(0.3), Stroke::NONE));
-        } else {
-            painter.circle_stroke(center, body_radius + (1.0 - progress) * 14.0, (2.0, ACTION));
-            let tip = center + ahead * (body_radius + 3.0 * progress * zoom);
-            painter.line_segment([center + ahead * body_radius, tip], (2.0, ACTION));
-        }
-
-        let above = center - vec2(0.0, body_radius + 12.0);
-        let font = FontId::proportional(11.0);
-        painter.text(above, Align2::CENTER_BOTTOM, &running.action.name, font, ACTION);
-    }
-}
-
-/// Returns points along an arc that spans `span` radians, with its middle at the angle `heading`.
-fn arc(center: Pos2, radius: f32, heading: f32, span: f32) -> Vec<Pos2> {
-    const POINTS: u8 = 24;
-    let point = |index: u8| {
-        let angle = heading + span * ((f32::from(index) + 0.5) / f32::from(POINTS) - 0.5);
-        center + egui::Vec2::angled(angle) * radius
-    };
-    (0..POINTS).map(point).collect()
 }

@@ -2,10 +2,12 @@
 //!
 //! [`Viewport`] moves the camera (`camera.rs`), and then paints from back to front: the level
 //! (`level.rs`, with the tile art of `art/`), the navigation overlay (`overlay.rs`), the run that
-//! an edit replaced (`ghosts.rs`), the bodies (`bodies.rs`), their attacks (`effects.rs`), and the
-//! text in the corners (`captions.rs`).
+//! an edit replaced (`ghosts.rs`), what enemies warn of (`telegraphs.rs`), the bodies
+//! (`bodies.rs`), their attacks (`attacks.rs`), projectiles and flashes (`effects.rs`), and the text
+//! in the corners (`captions.rs`). Several of those fill shapes with `zones.rs`.
 
 pub(super) mod art;
+mod attacks;
 mod bodies;
 mod camera;
 mod captions;
@@ -13,6 +15,8 @@ mod effects;
 mod ghosts;
 mod level;
 mod overlay;
+mod telegraphs;
+mod zones;
 
 use egui::{Painter, Pos2, Response, Role, Sense, Ui, WidgetInfo};
 use glam::Vec2;
@@ -27,7 +31,7 @@ use art::LevelArt;
 pub(super) use bodies::body_color;
 pub(super) use camera::{Camera, ViewTransform};
 pub(super) use level::{BACKGROUND, fill_colliders};
-use lurcher::inspector;
+use lurcher::{Mark, inspector};
 
 /// A click within so many pixels of a body selects it, since bodies are small and fast.
 const PICK_DISTANCE: f32 = 30.0;
@@ -65,7 +69,15 @@ impl Viewport {
             && entity.life.is_alive
         {
             let center = drawn_position(state, entity) + entity.body.center_offset;
-            inspector::diagram(&painter, &|point| transform.to_screen(point), center, mind);
+            // Its cone is already drawn, and cut by the walls.
+            let is_drawn = |mark: &Mark| !matches!(mark, Mark::Cone { .. });
+            inspector::diagram_with(
+                &painter,
+                &|point| transform.to_screen(point),
+                center,
+                mind,
+                &is_drawn,
+            );
         }
         captions::draw(&painter, state, response.rect);
 
@@ -126,14 +138,17 @@ impl Viewport {
         let center_of = |entity: &Entity| screen_center(state, transform, entity);
         let visible_area = response.rect.expand(PICK_DISTANCE);
         let visible: Vec<_> = living_bodies(state)
+            .filter(|entity| !entity.is_projectile())
             .map(|entity| (entity, center_of(entity)))
             .filter(|(entity, center)| {
                 let size = entity.body.size.max_element() * transform.zoom;
                 visible_area.expand(size).contains(*center)
             })
             .collect();
+        telegraphs::draw_on_ground(&painter, transform, sandbox, center_of);
         bodies::draw(&painter, state, &visible, transform.zoom);
-        effects::draw(&painter, transform, sandbox, center_of);
+        attacks::draw(&painter, transform, sandbox, center_of);
+        effects::draw(&painter, transform, sandbox, state.playback.clock.interpolation());
 
         Canvas { response, painter, transform }
     }

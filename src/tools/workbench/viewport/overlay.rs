@@ -1,13 +1,13 @@
-//! Paints navigation over the level: the graph's links, the jumps that miss, nodes and spawns.
+//! Paints navigation over the level: the graph's links, the jumps that miss, nodes, spawns and paths.
 
 use egui::{Align, Align2, Color32, FontId, Painter, Shape, Stroke, text::LayoutJob, vec2};
 use glam::Vec2;
 
-use super::camera::ViewTransform;
+use super::camera::{ViewTransform, to_screen_axes};
 use crate::tools::workbench::state::AppState;
 use lurcher::{
     Level, Node,
-    inspector::palette::{VERMILION, YELLOW},
+    inspector::palette::{GREEN, VERMILION, YELLOW},
     nav::{Graph, LinkKind, PLAYER_WEIGHT},
 };
 
@@ -33,6 +33,7 @@ pub(super) fn draw(painter: &Painter, transform: ViewTransform, state: &AppState
             draw_node(painter, transform, state, index, node);
         }
         draw_spawns(painter, transform, level);
+        draw_paths(painter, transform, level);
     }
 }
 
@@ -132,9 +133,30 @@ fn node_score(state: &AppState, index: usize, node: &Node) -> Option<f32> {
     Some(node.desirability + PLAYER_WEIGHT * inside.count() as f32)
 }
 
-/// Draws the number of each spawn that has no tags, counted from 1.
+/// Draws each patrol path, with its name at its first point.
+fn draw_paths(painter: &Painter, transform: ViewTransform, level: &Level) {
+    let color = GREEN.gamma_multiply(0.6);
+    for path in &level.paths {
+        let points: Vec<_> = path.points.iter().map(|point| transform.to_screen(*point)).collect();
+        for point in &points {
+            painter.circle_filled(*point, 3.0, color);
+        }
+        if let Some(first) = points.first() {
+            let font = FontId::proportional(12.0);
+            painter.text(*first + vec2(5.0, -3.0), Align2::LEFT_BOTTOM, &path.name, font, color);
+        }
+        let line = if path.loops && points.len() > 2 { Shape::closed_line } else { Shape::line };
+        painter.add(line(points, Stroke::new(1.0, color)));
+    }
+}
+
+/// Draws the way that each spawn faces, and the number of each that has no tags, counted from 1.
 fn draw_spawns(painter: &Painter, transform: ViewTransform, level: &Level) {
     for (spawn, number) in level.spawns.iter().zip(1..) {
+        if let Some(facing) = spawn.facing {
+            let arrow = to_screen_axes(facing.normalize_or_zero()) * 22.0;
+            painter.arrow(transform.to_screen(spawn.at), arrow, (1.5, SPAWN));
+        }
         if spawn.tags.is_empty() {
             let bottom = transform.to_screen(spawn.at + Vec2::Y * 0.2);
             painter.text(bottom, Align2::CENTER_BOTTOM, number, FontId::proportional(18.0), SPAWN);

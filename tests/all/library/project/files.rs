@@ -1,6 +1,6 @@
 //! Reading the files of a project.
 
-use lurcher::{Config, Level, Runtime, Scripts, Vec2, Vocabulary, Wall};
+use lurcher::{Attacks, Config, Level, Runtime, Scripts, Vec2, Vocabulary, Wall};
 
 use crate::support::{TempFolder, TestGame, sandbox_vocabulary, state_script};
 
@@ -9,7 +9,11 @@ fn files_that_are_compiled_in_are_read_as_those_on_disk() {
     fn is_shareable<T: Send + Sync>() {}
     is_shareable::<Runtime>();
     assert_eq!(
-        lurcher::include_scripts!("$CARGO_MANIFEST_DIR/scripts"),
+        lurcher::include_scripts!("$CARGO_MANIFEST_DIR/scripts")
+            .with_vocabulary(
+                Vocabulary::parse(include_str!("../../../../content/game.ron")).unwrap()
+            )
+            .with_attacks(Attacks::parse(include_str!("../../../../content/attacks.ron")).unwrap()),
         Scripts::read("scripts").unwrap()
     );
     let text = include_str!("../../../../content/levels/tower.ron");
@@ -43,20 +47,22 @@ fn the_built_in_scripts_load_and_have_the_vocabulary_that_the_tests_copy() {
     let scripts = Scripts::built_in();
     Runtime::new(Config::default()).unwrap().load(&scripts).unwrap();
 
-    // A vocabulary that is built in Rust has no descriptions.
-    let without_descriptions = |vocabulary: &Vocabulary| {
-        let mut json = serde_json::to_value(vocabulary).unwrap();
-        for list in ["fields", "events", "actions", "functions"] {
-            for entry in json[list].as_array_mut().unwrap() {
-                entry["about"].take();
-            }
+    // The copy has no descriptions, and none of the words that only the scripts of fights use.
+    let entries = |vocabulary: &Vocabulary| {
+        let json = serde_json::to_value(vocabulary).unwrap();
+        let lists = ["fields", "events", "actions", "functions"];
+        let mut entries: Vec<_> =
+            lists.iter().flat_map(|list| json[list].as_array().unwrap().clone()).collect();
+        for entry in &mut entries {
+            entry["about"].take();
+            entry["settable"].take();
         }
-        json
+        entries
     };
-    assert_eq!(
-        without_descriptions(&scripts.vocabulary().unwrap()),
-        without_descriptions(&sandbox_vocabulary())
-    );
+    let built_in = entries(&scripts.vocabulary().unwrap());
+    for entry in entries(&sandbox_vocabulary()) {
+        assert!(built_in.contains(&entry), "{entry}");
+    }
 }
 
 #[cfg(not(feature = "import"))]

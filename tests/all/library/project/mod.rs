@@ -4,5 +4,6 @@
 //! `brawl` plays the example game, which compiles its scripts in.
 
 mod brawl;
+mod fights;
 mod files;
 mod frozen;

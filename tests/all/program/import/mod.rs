@@ -1,12 +1,13 @@
 //! The command `import`, which links a level to an LDtk or Tiled map.
 //!
 //! This file builds small maps and imports them. `tiled` and `ldtk` cover each format, `roles`
-//! covers what the map's names become, and `relinking` covers a map that changes. `playing` runs
-//! bodies in imported levels, `third_party` imports real maps, and `bad_maps` has the ones that are
+//! covers what the map's names become, `markup` its paths and facings, and `relinking` a map that changes.
+//! `playing` runs bodies in imported levels, `third_party` imports real maps, and `bad_maps` has the ones that are
 //! refused.
 
 mod bad_maps;
 mod ldtk;
+mod markup;
 mod playing;
 mod relinking;
 mod roles;

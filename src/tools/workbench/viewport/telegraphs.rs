@@ -1,0 +1,114 @@
+//! Paints what enemies show to the player: cones of sight, danger zones, colors, icons and meters.
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
+use glam::Vec2;
+
+use super::{attacks::BLOW, camera::ViewTransform, zones::ScreenZone};
+use crate::tools::sandbox::{Entity, Sandbox};
+use lurcher::{SightCone, Telegraph, inspector::palette, nav::Terrain};
+
+/// The most cones that are drawn at once, since each casts many rays.
+const MAX_CONES: usize = 200;
+
+/// A body that blinks is white for so many ticks, and then its own color for as many.
+const BLINK_TICKS: u64 = 10;
+
+/// Returns what an entity's script shows in this tick.
+pub(super) fn of<'a>(sandbox: &'a Sandbox, entity: &Entity) -> Option<&'a Telegraph> {
+    sandbox.runtime.decisions().intent(entity.body.id)?.telegraph.as_deref()
+}
+
+/// Returns the color that a body whose own is `color` has in this tick.
+pub(super) fn shown_color(sandbox: &Sandbox, entity: &Entity, color: Color32) -> Color32 {
+    match of(sandbox, entity) {
+        Some(telegraph) if telegraph.flash && (sandbox.ticks() / BLINK_TICKS).is_multiple_of(2) => {
+            Color32::WHITE
+        }
+        Some(Telegraph { tint: Some([red, green, blue]), .. }) => {
+            Color32::from_rgb(*red, *green, *blue)
+        }
+        _ => color,
+    }
+}
+
+/// Draws every enemy's cones and danger zones, which go under the bodies. `center_of` gives the pixel at which the
+/// middle of a body is drawn.
+pub(super) fn draw_on_ground(
+    painter: &Painter,
+    transform: ViewTransform,
+    sandbox: &Sandbox,
+    center_of: impl Fn(&Entity) -> Pos2,
+) {
+    let mut cones_drawn = 0;
+    for entity in sandbox.entities().iter().filter(|entity| !entity.life.is_despawned) {
+        let Some(telegraph) = of(sandbox, entity) else { continue };
+        for cone in &telegraph.cones {
+            let eye = center_of(entity);
+            if cones_drawn < MAX_CONES
+                && transform.rect.expand(cone.range * transform.zoom).contains(eye)
+            {
+                draw_cone(
+                    painter,
+                    transform,
+                    sandbox.runtime.terrain(),
+                    transform.to_world(eye),
+                    cone,
+                );
+                cones_drawn += 1;
+            }
+        }
+        for zone in &telegraph.zones {
+            let zone = ScreenZone::new(*zone, transform);
+            zone.fill(painter, BLOW.gamma_multiply(0.22), 1.0);
+            zone.stroke(painter, (1.0, BLOW.gamma_multiply(0.7)));
+        }
+    }
+}
+
+/// Draws a cone as far as the walls let the enemy see. It reddens as the enemy notices someone.
+fn draw_cone(
+    painter: &Painter,
+    transform: ViewTransform,
+    terrain: &Terrain,
+    eye: Vec2,
+    cone: &SightCone,
+) {
+    const DEGREES_PER_RAY: f32 = 1.5;
+
+    let gaps = (cone.degrees / DEGREES_PER_RAY).ceil().max(1.0);
+    let rim = (0..=gaps as u32).map(|ray| {
+        let angle = cone.degrees.to_radians() * (ray as f32 / gaps - 0.5);
+        let limit = eye + Vec2::from_angle(angle).rotate(cone.facing) * cone.range.min(1e4);
+        terrain.ray(eye, limit).unwrap_or(limit)
+    });
+    let tip = (cone.degrees < 360.0).then_some(eye);
+    let outline = tip.into_iter().chain(rim).map(|point| transform.to_screen(point)).collect();
+
+    let color = palette::YELLOW.lerp_to_gamma(BLOW, cone.alertness);
+    let zone = ScreenZone { center: transform.to_screen(eye), outline };
+    zone.fill(painter, color.gamma_multiply(0.1 + 0.1 * cone.alertness), 1.0);
+}
+
+/// Draws the meter and the icon of a body that fills `body` on the screen. They go above its health bar.
+pub(super) fn draw_above(painter: &Painter, telegraph: &Telegraph, body: Rect) {
+    let mut bottom = body.center_top() - vec2(0.0, 11.0);
+    if let Some(fraction) = telegraph.meter {
+        let bar = Align2::CENTER_BOTTOM.anchor_size(bottom, vec2(body.width().max(26.0), 5.0));
+        painter.rect_filled(bar, 1.0, Color32::from_gray(70));
+        painter.rect_filled(
+            bar.with_max_x(bar.left() + bar.width() * fraction),
+            1.0,
+            palette::YELLOW,
+        );
+        bottom.y = bar.top() - 2.0;
+    }
+    if let Some(icon) = &telegraph.icon {
+        painter.text(
+            bottom,
+            Align2::CENTER_BOTTOM,
+            icon,
+            FontId::proportional(22.0),
+            palette::YELLOW,
+        );
+    }
+}
