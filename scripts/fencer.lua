@@ -42,7 +42,7 @@ function fencer.states.fight(me, p, mem)
     me:act("roll", -shot.velocity)
   elseif must_roll then
     me:act("roll", me:direction_to(foe))
-  elseif p.strikes and foe.step == "recover" then
+  elseif p.strikes and (foe.attack_phase == "recovery" or foe.step == "recover") then
     if me:would_hit("sword", foe) then me:act("sword") else me:follow(foe) end
   end
 end

@@ -1,6 +1,6 @@
 //! Performs the designer's attacks, projectiles and requests in the game's own world.
 //!
-//! This game has no use for bounces, piercing or lunges, and so leaves them out.
+//! This game has no use for guns, lunges, bounces or piercing, and so leaves them out.
 
 use lurcher::{
     ActionStatus, AttackPhase, Body, BodyId, Error, Frame, Intent, Projectile, Runtime, Shot, Value,

@@ -94,6 +94,12 @@ fn describe_type(name: Option<&str>) -> String {
         "MovingPlatform" => "a moving platform".to_owned(),
         "WallJump" => "a `wall_jump`".to_owned(),
         "HandLink" => "a link".to_owned(),
+        "Attack" => "an attack".to_owned(),
+        "Attacks" => "a file of attacks".to_owned(),
+        "AttackShape" => "a shape".to_owned(),
+        "ProjectileKind" => "a projectile".to_owned(),
+        "Hits" => "a value of `hits`".to_owned(),
+        "PatrolPath" => "a path".to_owned(),
         "Vec2" => "a pair such as (1, 2)".to_owned(),
         name => format!("a {}", name.to_lowercase()),
     }

@@ -6,6 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    projectile::ProjectileKind,
     teams::Hits,
     zone::{AttackShape, Zone},
 };
@@ -35,7 +36,7 @@ pub struct Attack {
     /// The seconds from the end of the active phase until the attacker is free.
     #[serde(default)]
     pub recovery: f32,
-    /// The health that a hit by the `shape` takes.
+    /// The health that a hit by the `shape` takes. It also multiplies the damage of the gun's shots.
     #[serde(default = "super::projectile::one")]
     pub damage: f32,
     /// The speed at which a hit throws its victim back, in meters per second.
@@ -178,6 +179,14 @@ impl Attack {
     pub fn impulse_on(&self, attacker: &Body, victim: &Body) -> Vec2 {
         let away = (victim.center() - attacker.center()).normalize_or_zero();
         away * (self.impulse + self.knockback * victim.mass)
+    }
+
+    /// Returns `kind` as the attack's gun fires it: with its damage multiplied by the attack's.
+    pub fn shot_kind(&self, mut kind: Arc<ProjectileKind>) -> Arc<ProjectileKind> {
+        if self.damage != 1.0 {
+            Arc::make_mut(&mut kind).damage *= self.damage;
+        }
+        kind
     }
 
     /// Returns the attack with the numbers that a script gave when it started `action`.

@@ -79,7 +79,7 @@ impl Attacks {
         if self.projectile(&gun.projectile).is_none() {
             let message = format!("this file has no projectile `{}`", gun.projectile);
             let help = close_match(&gun.projectile, self.projectiles.iter().map(|kind| &kind.name))
-                .unwrap_or("add it to `projectiles`".to_owned());
+                .unwrap_or("add it to `projectiles`, even if it is a built-in one".to_owned());
             errors.add(format_args!("{path}/projectile"), message, Some(help));
         }
         if !(1..=MAX_SHOTS).contains(&gun.count) {

@@ -167,6 +167,10 @@ impl Vocabulary {
     /// # Errors
     /// If there is no such field, or it is not `settable`.
     pub fn settable_field(&self, name: &str) -> Result<&FieldDef, Problem> {
+        if name == "speed" && self.field(name).is_err() && self.field("speed_scale").is_ok() {
+            let help = Some("set `speed_scale`, which multiplies it".to_owned());
+            return Err(Problem { message: "`speed` is not settable".to_owned(), help });
+        }
         let field = self.field(name)?;
         if field.settable {
             return Ok(field);
@@ -210,7 +214,7 @@ impl Vocabulary {
     /// # Errors
     /// If there is no such action. The error suggests a similar name if there is one.
     pub fn action(&self, name: &str) -> Result<&ActionDef, Problem> {
-        look_up(self.actions.iter(), |action| &action.name, name, "an action")
+        look_up(self.actions.iter(), |action| &action.name, name, AN_ACTION)
     }
 
     /// Returns the names that the vocabulary adds to every body: its fields, and then its
@@ -220,6 +224,8 @@ impl Vocabulary {
         fields.chain(self.functions.iter().map(|function| &*function.name))
     }
 }
+
+const AN_ACTION: &str = "an action";
 
 /// Finds the definition called `name`. `what` says what is sought, such as "an event", for the error.
 fn look_up<'a, T: 'a>(
@@ -231,7 +237,8 @@ fn look_up<'a, T: 'a>(
     if let Some(found) = definitions.clone().find(|definition| name_of(definition) == name) {
         return Ok(found);
     }
+    let or_attack = if what == AN_ACTION { ", or add it to content/attacks.ron" } else { "" };
     let help = close_match(name, definitions.map(name_of))
-        .unwrap_or("declare it in content/game.ron".to_owned());
+        .unwrap_or(format!("declare it in content/game.ron{or_attack}"));
     Err(Problem { message: format!("`{name}` is not {what} of this game"), help: Some(help) })
 }

@@ -213,9 +213,8 @@ fn subjects<'a>(
     sandbox: &'a Sandbox,
     expectation: &'a Expectation,
 ) -> impl Iterator<Item = &'a Entity> {
-    let is_named = move |entity: &Entity| {
-        expectation.who().is_none_or(|who| entity.name() == who || entity.template.name == who)
-    };
+    let is_named =
+        move |entity: &Entity| expectation.who().is_none_or(|who| entity.matches_name(who));
     sandbox.entities().iter().filter(move |entity| is_named(entity) && is_in_play(entity))
 }
 

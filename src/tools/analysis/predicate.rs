@@ -10,7 +10,7 @@ use super::{
     lint::{self, NameMention},
     loaded_scenario::take_first_fault,
 };
-use crate::tools::sandbox::{DT, Entity, Sandbox};
+use crate::tools::sandbox::{DT, Entity, Sandbox, spawned_script};
 use lurcher::{
     Body, BodyId, Config, Error, Frame, Kind, Runtime, Scripts, Value, Vec2, Vocabulary,
     diagnostic::did_you_mean,
@@ -179,6 +179,9 @@ fn tagged_copy(entity: &Entity, sandbox: &Sandbox, with_memory: bool, stand_ins:
             body = body.with_tag(format!("{prefix} {name}"));
         }
     }
+    if let Some(script) = entity.template.actor.behavior().filter(|_| entity.template.is_spawned) {
+        body = body.with_tag(format!("named {script}#"));
+    }
     let mind = sandbox.runtime.inspect(entity.body.id);
     if let Some(mind) = mind.filter(|_| with_memory) {
         body.set_field(
@@ -225,12 +228,20 @@ fn check_names(lua: &str, sandbox: &Sandbox) -> Result<(), String> {
             continue;
         }
 
-        let entity = sandbox
-            .entities()
-            .iter()
-            .find(|entity| entity.name() == name || entity.template.name == name);
+        let is_script = |name: &str| sandbox.runtime.behaviors().any(|behavior| behavior == name);
+        if function == "bodies" && spawned_script(&name).is_some_and(is_script) {
+            continue;
+        }
+        let entity = sandbox.entities().iter().find(|entity| entity.matches_name(&name));
         let Some(entity) = entity else {
-            let help = did_you_mean(&name, single_body_names(sandbox));
+            let script = spawned_script(&name).unwrap_or(&name);
+            let help = if is_script(script) {
+                Some(format!(
+                    "for the bodies that are spawned with that script, write `bodies('{script}#')`"
+                ))
+            } else {
+                did_you_mean(&name, single_body_names(sandbox))
+            };
             return Err(join_help(format!("no body is named {name}"), help));
         };
         if function != "bodies" && !single_body_names(sandbox).contains(&*name) {

@@ -7,7 +7,10 @@ use serde_json::json;
 
 use super::output::{CommandError, OutputArgs, Verdict};
 use crate::tools::scenario::Project;
-use lurcher::{Diagnostic, Scripts, lua_definitions, project::Location};
+use lurcher::{
+    Attacks, Diagnostic, Scripts, lua_definitions,
+    project::{Location, Patch},
+};
 
 /// The path and text of each file that a game's folder may well have already. An existing one is kept.
 const OPTIONAL_FILES: [(&str, &str); 2] = [
@@ -28,11 +31,13 @@ pub(super) struct NewArgs {
 impl NewArgs {
     pub fn execute(&self) -> Result<Verdict, CommandError> {
         let definitions = lua_definitions(&*Scripts::built_in().vocabulary()?);
+        let attacks = starter_attacks();
         let mut files = vec![
             ("scripts/chaser.lua", include_str!("starter/scripts/chaser.lua")),
             ("content/chase.ron", include_str!("starter/content/chase.ron")),
             ("content/levels/room.ron", include_str!("starter/content/levels/room.ron")),
             ("content/game.ron", include_str!("../../../content/game.ron")),
+            ("content/attacks.ron", &attacks),
             ("lurcher.d.luau", &definitions),
             (".luaurc", "{\n  \"languageMode\": \"nonstrict\"\n}\n"),
         ];
@@ -56,6 +61,22 @@ impl NewArgs {
         self.output.print(&json, || summary(&label, &written, &kept));
         Ok(Verdict::Passed)
     }
+}
+
+/// Returns the built-in attacks, without the duelist's glaive, whose script a new project lacks.
+fn starter_attacks() -> String {
+    let text = include_str!("../../../content/attacks.ron");
+    let built_in = Attacks::built_in();
+    let throw = built_in.attacks.iter().position(|attack| &*attack.name == "throw");
+    let glaive = built_in.projectiles.iter().position(|kind| &*kind.name == "glaive");
+    let paths = [
+        throw.map(|index| format!("attacks/{index}")),
+        glaive.map(|index| format!("projectiles/{index}")),
+    ];
+    paths
+        .into_iter()
+        .flatten()
+        .fold(text.to_owned(), |text, path| Patch::Remove(path).apply(&text).unwrap_or(text))
 }
 
 fn summary(folder: &str, written: &[&str], kept: &[&str]) -> String {

@@ -51,7 +51,7 @@ pub(super) fn text(rows: &[SweepRow]) -> String {
     }
     text += "Medians, with quartiles. first_catch is in seconds, over the runs that had one.";
     if rows.iter().any(SweepRow::has_fight) {
-        text += "\nSo is time_to_kill, over the runs in which every enemy was killed. Each attack has its share of all attacks.";
+        text += "\nSo is time_to_kill, over the runs in which every listed enemy was killed. Each attack has its share of all attacks.";
     }
     text
 }

@@ -60,6 +60,9 @@ impl Catches {
                 }
                 let player = &entities[player_index];
                 let other = &entities[other_index];
+                if player.evasion.is_untouchable && other.is_enemy() {
+                    continue;
+                }
                 let path = RelativePath::new(player, other, view);
                 let has_bounced = bounces.contains(&[player_index, other_index]);
                 if !has_bounced && !path.comes_within(RELEASE_METERS) {

@@ -52,6 +52,9 @@ pub(crate) struct Entity {
     /// The starting values that take the place of the template's, by the name of a field or `speed`.
     #[serde(default)]
     pub(super) tuned: BTreeMap<String, Value>,
+    /// For a projectile, the body that fired it.
+    #[serde(default)]
+    pub(super) fired_by: Option<BodyId>,
     /// For a projectile, the team of the body that fired it.
     #[serde(default)]
     pub(super) owner_team: Option<Arc<str>>,
@@ -137,6 +140,11 @@ pub(crate) struct Life {
     pub(super) death_notice: DeathNotice,
 }
 
+/// Returns the script `wolf` for the name `wolf#`, which stands for every spawned body that runs that script.
+pub(crate) fn spawned_script(name: &str) -> Option<&str> {
+    name.strip_suffix('#')
+}
+
 impl Entity {
     /// Makes an entity that is waiting to enter play at the body's position.
     pub(super) fn new(body: Body, template: Arc<EntityTemplate>, instance_index: u64) -> Self {
@@ -156,6 +164,7 @@ impl Entity {
             abilities: AbilityState::default(),
             last_controls: Controls::default(),
             tuned: BTreeMap::new(),
+            fired_by: None,
             owner_team: None,
             evasion: Evasion::default(),
             forced_velocity: None,
@@ -206,9 +215,13 @@ impl Entity {
         self.body.size.x / 2.0
     }
 
-    /// Returns whether `name` is the entity's own name or its actor's.
-    pub(super) fn matches_name(&self, name: &str) -> bool {
-        self.name() == name || self.template.name == name
+    /// Returns whether `name` is the entity's own name or its actor's, or stands for all that are spawned with its script.
+    pub fn matches_name(&self, name: &str) -> bool {
+        let is_spawned_with =
+            |script| self.template.is_spawned && self.template.actor.behavior() == Some(script);
+        self.name() == name
+            || self.template.name == name
+            || spawned_script(name).is_some_and(is_spawned_with)
     }
 
     /// Returns whether the entity moves and can be shot: it is alive, and is a player or an enemy.

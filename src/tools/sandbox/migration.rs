@@ -50,7 +50,11 @@ impl Sandbox {
             world.flights.push(flight);
         }
 
-        for running in world.running_actions.iter().filter(|running| !running.fails) {
+        for running in world
+            .running_actions
+            .iter()
+            .filter(|running| !running.fails && running.landing.is_none())
+        {
             let id = running.action.id;
             if let Some(attack) =
                 armory.attack(&running.action.name).filter(|attack| attack.shape.is_some())

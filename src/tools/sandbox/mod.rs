@@ -61,7 +61,7 @@ pub(crate) use combat::{
     Armory, AttackTuning, Flash, Flight, MAX_PROJECTILES, RunningAction, RunningAttack,
 };
 pub(crate) use controls::Controls;
-pub(crate) use entity::Entity;
+pub(crate) use entity::{Entity, spawned_script};
 pub(crate) use keyframe::SandboxKeyframe;
 pub(crate) use recording::{Recording, RecordingWriter};
 pub(crate) use settings::{CommandLineSetting, body_params};

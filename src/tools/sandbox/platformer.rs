@@ -45,10 +45,15 @@ pub(super) fn step(
             if let Some(forced) = entity.forced_velocity {
                 drive.run = forced.x;
                 motion.velocity.x = forced.x;
+                drive.rise = if forced.y == 0.0 { drive.rise } else { Some(forced.y) };
             }
             let heading = (drive.run != 0.0).then(|| Vec2::X * drive.run.signum());
             let contacts = terrain.walk_among(platforms, &mut motion, drive, DT);
             note_contacts(entity, &motion, drive, contacts);
+            if entity.forced_velocity.is_some_and(|forced| forced.y != 0.0) {
+                // A lunge through the air leaves no momentum.
+                motion.velocity.y = 0.0;
+            }
             (contacts, intent.facing.or(heading))
         };
 
@@ -83,6 +88,10 @@ fn drive(entity: &mut Entity, intent: &Intent) -> Drive {
     let body = &entity.body;
     let climb_speed = Gait::from(body).climb_speed();
     let mut impulse = std::mem::take(&mut entity.knockback).as_dvec2();
+    if entity.gravity_scale() == 0.0 {
+        // Nothing would ever stop a weightless body that a hit had thrown upward.
+        impulse.y = 0.0;
+    }
     drive.run = intent.run.or(intent.velocity.map(|velocity| velocity.x)).unwrap_or(0.0);
     drive.jump = intent.jump.unwrap_or(0.0);
     drive.hold_jump = intent.hold_jump;

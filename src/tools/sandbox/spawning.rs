@@ -107,6 +107,7 @@ impl Sandbox {
             {
                 entity.body = projectile.shape_body(entity.body.clone());
                 entity.previous_position = projectile.position;
+                entity.fired_by = Some(projectile.owner);
                 entity.owner_team = Some(projectile.team);
                 entity.life.is_alive = true;
                 self.world.flights[index].entity = Some(entity.body.id);

@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::{
     Armory, CommandLineSetting, placement,
     settings::{MASS, attack_params, body_params, split_key},
+    spawned_script,
 };
 use crate::tools::scenario::{Cue, Expectation, FieldValue, Scenario, ScenarioEntry, Side};
 use lurcher::{
@@ -139,7 +140,7 @@ fn check_expectation(
         errors.add(format_args!("expect/{index}/{field}"), problem.message, problem.help);
     };
     if let Some(who) = expectation.who()
-        && let Err(problem) = check_target(entries, who)
+        && let Err(problem) = check_target(entries, runtime, who)
     {
         report("who", problem);
     } else if let Some(state) = expectation.state()
@@ -163,6 +164,7 @@ fn check_state(
     state: &str,
 ) -> Result<(), Problem> {
     let behaviors: Vec<&str> = match who {
+        Some(who) if spawned_script(who).is_some() => spawned_script(who).into_iter().collect(),
         Some(who) => entries
             .iter()
             .filter(|entry| entry.matches_name(who))
@@ -206,7 +208,7 @@ fn check_cue(
     let vocabulary = runtime.vocabulary();
     for (target, event) in &cue.send {
         if let Err(Problem { message, help }) =
-            check_target(entries, target).and(vocabulary.event(event))
+            check_target(entries, runtime, target).and(vocabulary.event(event))
         {
             errors.add(format_args!("schedule/{cue_index}/send/{target}"), message, help);
         }
@@ -218,15 +220,20 @@ fn check_cue(
     }
 }
 
-/// Checks that `target` is the name of an actor, or of one of an actor's bodies.
-fn check_target(entries: &[ScenarioEntry], target: &str) -> Result<(), Problem> {
-    if entries.iter().any(|entry| entry.matches_name(target)) {
+/// Checks that `target` is the name of an actor or of one of an actor's bodies, or stands for a script's spawned bodies.
+fn check_target(entries: &[ScenarioEntry], runtime: &Runtime, target: &str) -> Result<(), Problem> {
+    let is_script = |name: &str| runtime.behaviors().any(|behavior| behavior == name);
+    if entries.iter().any(|entry| entry.matches_name(target))
+        || spawned_script(target).is_some_and(is_script)
+    {
         return Ok(());
     }
-    Err(Problem {
-        message: format!("no body is named `{target}`"),
-        help: did_you_mean(target, entries.iter().map(|entry| &entry.name)),
-    })
+    let help = if is_script(target) {
+        Some(format!("for the bodies that are spawned with that script, write `{target}#`"))
+    } else {
+        did_you_mean(target, entries.iter().map(|entry| &entry.name))
+    };
+    Err(Problem { message: format!("no body is named `{target}`"), help })
 }
 
 /// Checks that a key such as `hunter.force` sets something, and that `value` is valid for it.
@@ -242,12 +249,19 @@ fn check_key(
     let mut other_params =
         attack_params(&mut Armory::new(&vocabulary, &untuned), target.unwrap_or_default());
     if let Some(target) = target
-        && let Err(no_such_body) = check_target(entries, target)
+        && let Err(no_such_body) = check_target(entries, runtime, target)
     {
         return match &other_params[..] {
-            [] => Err(no_such_target(no_such_body, target, &vocabulary)),
+            [] => Err(no_such_target(no_such_body, entries, target, &vocabulary)),
             numbers => check_among(numbers.iter().collect(), name, value, "a number", target),
         };
+    }
+
+    if let Some(script) = target.and_then(spawned_script) {
+        other_params.extend(runtime.params(script).into_iter().flatten().cloned());
+        let is_param = other_params.iter().any(|param| *param.name == *name);
+        other_params.extend(body_params(&vocabulary).filter(|_| !is_param));
+        return check_among(other_params.iter().collect(), name, value, "a parameter", script);
     }
 
     let applies = |entry: &&ScenarioEntry| match target {
@@ -268,11 +282,16 @@ fn check_key(
 }
 
 /// Returns `no_such_body`, or a problem with better help if `target` is near to the name of an attack or a projectile.
-fn no_such_target(no_such_body: Problem, target: &str, vocabulary: &Vocabulary) -> Problem {
+fn no_such_target(
+    no_such_body: Problem,
+    entries: &[ScenarioEntry],
+    target: &str,
+    vocabulary: &Vocabulary,
+) -> Problem {
     let Attacks { attacks, projectiles, .. } = vocabulary.attacks();
     let names =
         attacks.iter().map(|attack| &attack.name).chain(projectiles.iter().map(|kind| &kind.name));
-    let has_near_body = no_such_body.help.as_ref().is_some_and(|help| help.ends_with('?'));
+    let has_near_body = close_match(target, entries.iter().map(|entry| &entry.name)).is_some();
     match close_match(target, names).filter(|_| !has_near_body) {
         Some(help) => {
             Problem { message: format!("no body or attack is named `{target}`"), help: Some(help) }

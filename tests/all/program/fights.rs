@@ -130,3 +130,56 @@ fn an_expectation_reads_memory_and_a_slot_that_is_not_there_is_an_error() {
         expect("memory('a').missing == nil").stderr.contains("`missing` is not in the memory of a")
     );
 }
+
+#[test]
+fn a_vocabularys_own_action_stays_a_timer_though_a_built_in_attack_has_its_name() {
+    let folder = TempFolder::new(&[
+        (
+            "content/game.ron",
+            r#"(actions: [(name: "bash", seconds: 0.1), (name: "slam", takes: [Number], seconds: 0.1)])"#,
+        ),
+        ("content/a.ron", r#"(player: (health: 9), enemies: [(script: "a", at: (-2, 0))])"#),
+        (
+            "scripts/a.lua",
+            &state_script("if me.time == 0 then me:act('bash') me:act('slam', 5) end"),
+        ),
+    ]);
+    assert_eq!(
+        folder.run("run a --seconds 2 --json").json()["players"]["player"]["damage_taken"],
+        5.0
+    );
+}
+
+#[test]
+fn a_new_project_can_run_a_cookbook_fighter_as_it_is() {
+    let folder = TempFolder::new(&[
+        ("scripts/fencer.lua", include_str!("../../../scripts/fencer.lua")),
+        ("scripts/shieldbearer.lua", include_str!("../../../scripts/shieldbearer.lua")),
+        (
+            "content/a.ron",
+            r#"(player: (health: 9), enemies: [(script: "shieldbearer", at: (-2, 0))])"#,
+        ),
+    ]);
+    folder.run("new .").assert_exit(0, &["content/attacks.ron"]);
+    folder.run("check").assert_exit(0, &["0 problems"]);
+    assert_eq!(
+        folder.run("run a --seconds 2 --json").json()["players"]["player"]["damage_taken"],
+        2.0
+    );
+}
+
+#[test]
+fn a_scripts_name_with_a_hash_stands_for_the_bodies_that_are_spawned_with_it() {
+    let scenario = r#"(enemies: [(script: "a")], seconds: 1, schedule: [(time: 0, set: {"b#.health": 7, "b#.force": 2})], expect: [
+        Enters(who: "b#", state: "run"),
+        Eventually(lua: "bodies('b#')[2] ~= nil and bodies('b#')[2].health == 7 and memory(bodies('b#')[2]).n == 2"),
+    ])"#;
+    let folder = TempFolder::new(&[
+        ("content/a.ron", scenario),
+        ("scripts/a.lua", &state_script("if me.time < 0.02 then me:spawn('b', vec(9, 9)) end")),
+        ("scripts/b.lua", &state_script("mem.n = p.force")),
+    ]);
+    folder.run("test").assert_exit(0, &["1 passed"]);
+    folder.run("run a --set b.force=1").assert_exit(2, &["write `b#`"]);
+    folder.run("run a --set b#.forse=1").assert_exit(2, &["did you mean `force`?"]);
+}

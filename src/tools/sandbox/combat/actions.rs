@@ -7,7 +7,10 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{armory::Armory, targets::Targets};
-use crate::tools::sandbox::{SandboxWorld, duration_in_ticks};
+use crate::tools::{
+    sandbox::{SandboxWorld, duration_in_ticks},
+    scenario::Side,
+};
 use lurcher::{
     Action, ActionStatus, Decisions, Footing, HandLink, Intent, LinkKind, Value, nav::Terrain,
 };
@@ -26,7 +29,7 @@ pub(crate) struct RunningAction {
     pub fails: bool,
     /// For the action of a link, where the body is put when the action ends.
     #[serde(default)]
-    landing: Option<Vec2>,
+    pub landing: Option<Vec2>,
 }
 
 /// Returns where the body lands and after how many seconds, if `action` is the action of the link that `intent` is taking.
@@ -117,8 +120,16 @@ impl SandboxWorld {
         terrain: &Terrain,
     ) -> (f32, bool) {
         let Ok(declared) = armory.vocabulary.action(&action.name) else { return (0.0, true) };
-        let actor = &self.entities[index].template.actor;
+        let template = &self.entities[index].template;
+        let actor = &template.actor;
+        let has_moves = actor.melee.is_some() || actor.roll.is_some() || actor.parry.is_some();
         let started = match (&*action.name, armory.attack(&action.name)) {
+            // A script may not do more with a player's moves than a person could.
+            (_, Some(_))
+                if template.side == Side::Player && has_moves && self.is_mid_move(index) =>
+            {
+                None
+            }
             (_, Some(attack)) if !declared.fails => {
                 let attack = attack.as_started_by(action);
                 let seconds = attack.seconds();

@@ -8,6 +8,9 @@ use lurcher::{Attack, Attacks, ProjectileKind, Vocabulary};
 /// by the name of the number.
 pub(crate) type AttackTuning = Arc<BTreeMap<String, BTreeMap<String, f32>>>;
 
+/// The attacks that the sandbox performs for any vocabulary that declares them as actions, in the time that it gives.
+const SANDBOX_ACTIONS: [&str; 3] = ["slash", "slam", "shoot"];
+
 /// The attacks and the projectiles that the sandbox can perform.
 pub(crate) struct Armory<'a> {
     pub vocabulary: &'a Vocabulary,
@@ -21,27 +24,29 @@ impl<'a> Armory<'a> {
         Self { vocabulary, tuning, known_kinds: Vec::new() }
     }
 
-    /// Returns the attack called `name`: the project's, or else the built-in one. If the project's own vocabulary
-    /// declares a built-in attack as an action, the attack takes as long as that action does.
+    /// Returns the attack called `name`: the project's, or else the built-in one.
     pub fn attack(&self, name: &str) -> Option<Attack> {
-        let mut attack = match self.vocabulary.attacks().attack(name) {
-            Some(own) => own.clone(),
-            None => {
-                let mut built_in = Attacks::built_in().attack(name)?.clone();
-                if let Some(action) =
-                    self.vocabulary.actions().iter().find(|action| *action.name == *name)
-                {
-                    let is_gun = built_in.gun.is_some();
-                    built_in.startup = if is_gun { 0.0 } else { action.seconds };
-                    built_in.recovery = if is_gun { action.seconds } else { 0.0 };
-                }
-                built_in
-            }
-        };
+        let own = self.vocabulary.attacks().attack(name).cloned();
+        let mut attack = own.or_else(|| self.built_in_attack(name))?;
         for (number, value) in self.tuning.get(name).into_iter().flatten() {
             if let Some(slot) = attack.number_mut(number) {
                 *slot = *value;
             }
+        }
+        Some(attack)
+    }
+
+    /// Returns the built-in attack called `name`, for a project that has a vocabulary of its own. An action of that
+    /// vocabulary is the project's own word, unless it is one of [`SANDBOX_ACTIONS`].
+    fn built_in_attack(&self, name: &str) -> Option<Attack> {
+        let mut attack = Attacks::built_in().attack(name)?.clone();
+        if let Ok(action) = self.vocabulary.action(name) {
+            if !SANDBOX_ACTIONS.contains(&name) {
+                return None;
+            }
+            let is_gun = attack.gun.is_some();
+            attack.startup = if is_gun { 0.0 } else { action.seconds };
+            attack.recovery = if is_gun { action.seconds } else { 0.0 };
         }
         Some(attack)
     }

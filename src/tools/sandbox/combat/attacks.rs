@@ -12,8 +12,8 @@ use super::{
 };
 use crate::tools::sandbox::{DT, Entity, SandboxWorld, duration_in_ticks};
 use lurcher::{
-    ActionId, Attack, AttackPhase, AttackStage, Body, BodyId, Gun, Value, Vocabulary, Zone,
-    nav::Terrain,
+    ActionId, Attack, AttackPhase, AttackStage, Body, BodyId, Footing, Gun, Value, Vocabulary,
+    Zone, nav::Terrain,
 };
 
 /// The fields in which scripts read the name and the phase of a body's attack.
@@ -104,7 +104,10 @@ impl SandboxWorld {
 
         if running.attack.shape.is_some() && (action.is_none() || aim.is_some()) {
             let toward_aim = aim.map_or(Vec2::ZERO, |aim| aim - entity.body.center());
-            entity.body.facing = entity.direction_it_can_face(toward_aim, terrain);
+            let in_mid_air =
+                toward_aim.try_normalize().filter(|_| entity.body.footing == Footing::Air);
+            entity.body.facing =
+                in_mid_air.unwrap_or(entity.direction_it_can_face(toward_aim, terrain));
             running.held_facing = Some(entity.body.facing);
         }
         if entity.is_enemy() {

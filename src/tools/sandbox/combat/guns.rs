@@ -35,6 +35,7 @@ impl SandboxWorld {
                 && let Some(kind) = armory.projectile(&gun.projectile)
                 && self.entities[index].is_in_frame()
             {
+                let kind = running.attack.shot_kind(kind);
                 self.make_gun_noise(index, gun);
                 for direction in gun.directions(aim) {
                     match gun.range {

@@ -188,12 +188,9 @@ impl SandboxWorld {
                 let Some(kind) = armory.projectile(&volley[0].kind) else { continue };
                 let shooter = &self.entities[index];
                 let mut model = Flight::new(&kind, shooter, Vec2::ZERO, Vec2::ZERO, self.tick);
-                if shooter.is_projectile()
-                    && let Some(parent) =
-                        self.flights.iter().find(|flight| flight.entity == Some(id))
-                {
+                if let Some(owner) = shooter.fired_by {
                     // What a projectile fires belongs to whoever fired that projectile.
-                    model.projectile.owner = parent.projectile.owner;
+                    model.projectile.owner = owner;
                 } else if shooter.is_enemy() {
                     *self.attack_counts.entry(kind.name.clone()).or_default() += 1;
                 }

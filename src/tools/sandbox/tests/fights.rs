@@ -251,3 +251,36 @@ fn a_patrol_starts_facing_as_its_spawn_does_and_turns_back_at_the_ends_of_its_pa
     assert_eq!(sandbox.named("test.1").body.facing, Vec2::NEG_Y);
     assert_eq!(sandbox.run(220).log("test.1"), "(6 0)(6 6)(6 0)(0 0)(6 0)");
 }
+
+#[test]
+fn a_script_that_pilots_a_player_makes_one_move_at_a_time_and_a_roll_through_an_enemy_is_no_catch()
+{
+    let fields = r#"player: (pilot: Script("test"), roll: (), parry: ()), enemies: [(script: "lantern", at: (1.5, 0))]"#;
+    let mut sandbox =
+        fight("", fields, STAB, "function e.states.go(me) me:act('parry') me:act('stab') end");
+    assert!(
+        sandbox.run(5).running_attacks().is_empty() && sandbox.named("player").evasion.is_parrying
+    );
+
+    let mut sandbox = fight(
+        "",
+        fields,
+        "",
+        "function e.states.go(me) if me.time == 0 then me:act('roll', vec(1, 0)) end end",
+    );
+    assert!(sandbox.run(30).at("player").x > 3.0 && sandbox.catches().last.is_none());
+}
+
+#[test]
+fn a_hovering_walker_dives_along_its_aim_and_no_hit_makes_it_float_away() {
+    let start = r#"player: (health: 9, melee: "stab", pilot: Timeline([(time: 0, attack: true)])),
+        enemies: [(script: "test", at: (3, 3), fields: {"gravity_scale": 0}, health: 9, damage: 0)]"#;
+    let dive = r#"attacks: [(name: "stab", startup: 0.1, active: 0.5, lunge: 8, shape: Circle(radius: 0.5))]"#;
+    let aims = "function e.states.go(me) if me.time == 0 then me:act('stab', me.center - vec(3, 3)) end end";
+    let mut sandbox = fight(FLOOR, &start.replace("attack: true", "attack: false"), dive, aims);
+    assert!(sandbox.run(90).at("test").distance(Vec2::splat(3.0 - 4.0 / 2_f32.sqrt())) < 0.01);
+
+    let blast = r#"attacks: [(name: "stab", recovery: 9, knockback: 2, shape: Circle(radius: 9))]"#;
+    let mut sandbox = fight(FLOOR, start, blast, "function e.states.go() end");
+    assert_eq!((sandbox.run(120).health("test"), sandbox.at("test").y), (8.0, 3.0));
+}

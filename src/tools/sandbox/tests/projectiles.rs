@@ -103,3 +103,27 @@ fn a_script_sees_a_shot_coming_and_how_soon_it_will_hit() {
     let mut sandbox = fight("", scenario, "", parts);
     assert_eq!((&*sandbox.run(60).log("test"), sandbox.health("test")), ("bolt player 52", 3.0));
 }
+
+#[test]
+fn an_attacks_damage_multiplies_that_of_its_guns_shots() {
+    let attacks = r#"attacks: [(name: "fan", gun: (projectile: "pellet", count: 2))], projectiles: [(name: "pellet", damage: 2)]"#;
+    let scenario = r#"player: (at: (3, 0), health: 20), enemies: [(script: "test")]"#;
+    let mut sandbox = fight(
+        "",
+        scenario,
+        attacks,
+        "function e.states.go(me) if me.time == 0 then me:act('fan', 3) end end",
+    );
+    assert_eq!(sandbox.run(30).health("player"), 20.0 - 2.0 * 2.0 * 3.0);
+}
+
+#[test]
+fn the_fragments_of_a_projectile_that_expires_belong_to_whoever_threw_it() {
+    let attacks = r#"projectiles: [(name: "grenade", lifetime: 0.5, script: "test"), (name: "shard", hits: Everyone)]"#;
+    let parts = "function e.states.go(me) if me.time == 0 and not me.owner then me:fire('grenade', vec(4, 0)) end end
+        function e.on.death(me) me:fire('shard', vec(-4, 0)) end";
+    let mut sandbox = fight("", ALONE, attacks, parts);
+    sandbox.run(90);
+    let owners: Vec<_> = sandbox.projectiles().map(|shard| shard.owner).collect();
+    assert_eq!((owners, sandbox.health("test")), (vec![BodyId::from_name("test")], 3.0));
+}

@@ -1,5 +1,7 @@
 //! Writes the value of a body's slider into the scenario, and that of an attack's into the file of attacks.
 
+use std::collections::BTreeSet;
+
 use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 use serde::Serialize;
 
@@ -96,7 +98,8 @@ fn scenario_patches(
 }
 
 /// Returns the patches that set a number of the attack or the projectile called `entry` in the file's `text`. A
-/// built-in entry is first copied into the file. Returns `None` if the text has an error.
+/// built-in entry is first copied into the file, with the projectile that it fires.
+/// Returns `None` if the text has an error.
 fn attack_patches(
     session: &Session,
     text: &str,
@@ -119,10 +122,20 @@ fn attack_patches(
         ),
     };
 
+    let mut patches = Vec::new();
     let own_index = own_names.iter().position(|own| *own == entry);
-    let push = own_index.is_none().then(|| Patch::Push(list.to_owned(), copy));
+    if own_index.is_none() {
+        patches.push(Patch::Push(list.to_owned(), copy));
+        let guns =
+            attack.into_iter().flat_map(|attack| attack.gun.iter().chain(&attack.platformer_gun));
+        let fired: BTreeSet<&str> = guns.map(|gun| &*gun.projectile).collect();
+        for kind in fired.into_iter().filter(|kind| own.projectile(kind).is_none()) {
+            patches.push(Patch::Push("projectiles".to_owned(), to_ron(in_play.projectile(kind)?)?));
+        }
+    }
     let index = own_index.unwrap_or(own_names.len());
-    Some(push.into_iter().chain([Patch::Set(format!("{list}/{index}/{name}"), value)]).collect())
+    patches.push(Patch::Set(format!("{list}/{index}/{name}"), value));
+    Some(patches)
 }
 
 /// Writes an entry on one line.

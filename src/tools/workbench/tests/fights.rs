@@ -73,6 +73,18 @@ fn the_slider_of_a_built_in_attack_takes_effect_and_saves_into_a_new_file_of_att
         [expected]
     );
     assert!(window.state().tuning.unsaved_values(&window.session().sandbox).is_empty());
+
+    // A gun is of no use without its projectile.
+    window.choose("Attack", "shoot");
+    window.set(Role::Slider, "startup", 0.2);
+    window.click("startup differs from the file");
+    window.click("Save to attacks.ron");
+    assert!(
+        lurcher::Attacks::parse(&window.file("content/attacks.ron"))
+            .unwrap()
+            .projectile("bolt")
+            .is_some()
+    );
 }
 
 #[test]
