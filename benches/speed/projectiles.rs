@@ -24,18 +24,15 @@ end } }";
 const ATTACKS: &str =
     r#"(projectiles: [(name: "pellet", lifetime: 4.18, bounces: true, pierces: true)])"#;
 
-/// Opens a scenario with these `enemies` and a player, in a walled field with four posts.
-fn open(enemies: &str) -> Outcome<Sandbox> {
+/// Opens a scenario with a player and these `fields`. The level `field.ron` has walls and four posts.
+fn open(fields: &str) -> Outcome<Sandbox> {
     let folder = tempfile::tempdir()?;
     for (path, text) in [
         ("scripts/hunter.lua", crate::hunter::SCRIPT),
         ("scripts/fountain.lua", FOUNTAIN),
         ("content/attacks.ron", ATTACKS),
         ("content/field.ron", include_str!("../../content/levels/field.ron")),
-        (
-            "content/play.ron",
-            &format!(r#"(level: "field.ron", player: (at: (-15, 0)), enemies: [{enemies}])"#),
-        ),
+        ("content/play.ron", &format!(r#"(player: (at: (-15, 0)), {fields})"#)),
     ] {
         let file = folder.path().join(path);
         std::fs::create_dir_all(file.parent().ok_or("a file is in a folder")?)?;
@@ -63,10 +60,10 @@ fn mean_tick(sandbox: &mut Sandbox, ticks: u32) -> Outcome<f64> {
 }
 
 pub fn against_hunters() -> Outcome {
-    let mut fountain = open(r#"(script: "fountain")"#)?;
-    // The hunters overlap, which spares them the cost of a pile-up.
+    let mut fountain = open(r#"level: "field.ron", enemies: [(script: "fountain")]"#)?;
+    // The hunters cross an empty plain and never arrive, which is their cheapest case.
     let mut hunters =
-        open(r#"(script: "hunter", at: (3, 0), count: 1000, radius: 0.3, overlaps: true)"#)?;
+        open(r#"enemies: [(script: "hunter", at: (2000, 0), count: 1000, overlaps: true)]"#)?;
     mean_tick(&mut fountain, WARM_UP_TICKS)?;
     mean_tick(&mut hunters, WARM_UP_TICKS)?;
 
