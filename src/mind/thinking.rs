@@ -77,8 +77,8 @@ impl Mind {
         schedule.may_skip = true;
         schedule.sleeps_until = sleep.map(|seconds| now + f64::from(seconds));
 
-        // An impulse, a jump, an action or a request happens once, so it is not held. Every field is named here, so that the
-        // compiler asks about a new one.
+        // An impulse, a jump, an action or a request happens once, so it is not held. Every field is named
+        // here, so that the compiler asks about a new one.
         let Intent {
             force,
             velocity,

@@ -40,8 +40,8 @@ impl Runtime {
         Ok(Some(body))
     }
 
-    /// Attaches the behavior that a script has asked for, with its preset, its params and its owner. Returns its body as
-    /// [`body_for`](Self::body_for) does, with the velocity that the script asked for.
+    /// Attaches the behavior that a script has asked for, with its preset, its params and its owner. Returns
+    /// its body as [`body_for`](Self::body_for) does, with the velocity that the script asked for.
     ///
     /// # Errors
     /// If a reload has since taken that preset or one of those params away.

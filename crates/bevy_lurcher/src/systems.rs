@@ -106,8 +106,8 @@ pub(crate) fn attach(
     }
 }
 
-/// Builds the frame from every [`Body`] and [`Projectile`], runs one tick, writes each entity's [`Intent`], and sets the
-/// fields that scripts have asked to set.
+/// Builds the frame from every [`Body`] and [`Projectile`], runs one tick, writes each entity's [`Intent`],
+/// and sets the fields that scripts have asked to set.
 pub(crate) fn think(
     mut ai: ResMut<Lurcher>,
     time: Res<Time>,

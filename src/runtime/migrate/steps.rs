@@ -1,8 +1,8 @@
 //! Finds the steps of a sequence in a new version of that sequence.
 //!
-//! A step that has a name of its own is known by that name, and any other by its signature. A signature has a hash of the step's code, and the
-//! step's words, which are the names and strings that it uses. A step in which only numbers were edited keeps its
-//! words.
+//! A step that has a name of its own is known by that name, and any other by its signature. A signature has a
+//! hash of the step's code, and the step's words, which are the names and strings that it uses. A step in
+//! which only numbers were edited keeps its words.
 
 use std::ops::Range;
 

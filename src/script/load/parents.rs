@@ -55,7 +55,8 @@ pub(super) fn read_parents(
     Ok(())
 }
 
-/// Checks the parent at `at`, adds the events that it handles to `handled_events`, and returns the names of its children.
+/// Checks the parent at `at`, adds the events that it handles to `handled_events`, and returns the names of
+/// its children.
 fn read_parent(
     reader: &BehaviorReader,
     schema: &Schema,

@@ -57,7 +57,8 @@ primitives!(
     }
 
     /// Returns a list of the projectiles within `radius` meters, nearest first, or only those of one `kind`.
-    /// Each has a `kind`, a `position`, a `velocity`, a `radius` and an `owner`, and is `hostile` if it can hit this enemy.
+    /// Each has a `kind`, a `position`, a `velocity`, a `radius` and an `owner`, and is `hostile` if it can
+    /// hit this enemy.
     #[declare(Me, Function)]
     #[example = "for _, shot in me:projectiles(5) do print(shot.kind) end"]
     fn projectiles(

@@ -61,8 +61,8 @@ struct ProjectChecker<'a> {
     /// The scripts folder of every scenario, if the user gave one.
     scripts_override: Option<&'a Location>,
     limits: Limits,
-    /// Each scripts folder that has been read with a file of attacks, and a runtime that has loaded them. Many scenarios
-    /// share one folder.
+    /// Each scripts folder that has been read with a file of attacks, and a runtime that has loaded them.
+    /// Many scenarios share one folder.
     loaded_folders: BTreeMap<[Location; 2], (Runtime, Scripts)>,
     report: CheckReport,
 }

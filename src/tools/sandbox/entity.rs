@@ -92,7 +92,8 @@ pub(super) struct Contacts {
 }
 
 impl Contacts {
-    /// Records the normal of the wall that has stopped the body in this tick, if one has. Staying against a wall is no news.
+    /// Records the normal of the wall that has stopped the body in this tick, if one has. Staying against a
+    /// wall is no news.
     pub fn meet_wall(&mut self, normal: Option<Vec2>) {
         self.new_wall = normal.filter(|_| !self.is_at_wall);
         self.is_at_wall = normal.is_some();
@@ -192,7 +193,8 @@ impl Entity {
         self.template.side == Side::Projectile
     }
 
-    /// Returns whether the entity's body is in the next frame: it is alive, or its script is about to hear of its death.
+    /// Returns whether the entity's body is in the next frame: it is alive, or its script is about to hear of
+    /// its death.
     pub(super) fn is_in_frame(&self) -> bool {
         self.life.is_alive || self.life.death_notice == DeathNotice::Sent
     }
@@ -215,7 +217,8 @@ impl Entity {
         self.body.size.x / 2.0
     }
 
-    /// Returns whether `name` is the entity's own name or its actor's, or stands for all that are spawned with its script.
+    /// Returns whether `name` is the entity's own name or its actor's, or stands for all that are spawned
+    /// with its script.
     pub fn matches_name(&self, name: &str) -> bool {
         let is_spawned_with =
             |script| self.template.is_spawned && self.template.actor.behavior() == Some(script);

@@ -121,8 +121,8 @@ impl Entity {
         }
     }
 
-    /// Takes from `old`, which this entity replaces after an edit, each tuned or changed value whose value in the files is
-    /// the same as before.
+    /// Takes from `old`, which this entity replaces after an edit, each tuned or changed value whose value in
+    /// the files is the same as before.
     pub(super) fn copy_fields_from(&mut self, old: &Self, vocabulary: &Vocabulary) {
         for (name, value) in &old.tuned {
             if self.value_in_template(name) == old.value_in_template(name) {

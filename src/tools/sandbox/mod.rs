@@ -9,8 +9,9 @@
 //! - **Input.** `controls` is a player's stick and buttons, and `pilot` sets them. `settings` sets params by name and
 //!   follows the schedule. `events` passes what has happened on to the scripts.
 //! - **Movement.** `platformer` and `top_down` move the bodies in each view. `impacts` helps `top_down` with fast balls.
-//! - **Fights.** `combat` runs actions, attacks and projectiles, and deals damage. `catches` finds who touches a player.
-//!   `fields` has an entity's health and defenses, and `requests` changes them as its script asks.
+//! - **Fights.** `combat` runs actions, attacks and projectiles, and deals damage. `catches` finds who
+//!   touches a player. `fields` has an entity's health and defenses, and `requests` changes them as its
+//!   script asks.
 //! - **Edits.** `change` is an edit from outside, and `reconcile` applies an edited scenario without a restart.
 //!   `validation` checks a scenario against its scripts.
 //! - **Replay.** `keyframe` saves the state, `summary` describes a tick for the timeline, and `replayable` joins both

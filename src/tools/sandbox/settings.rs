@@ -167,7 +167,8 @@ pub(super) fn set_value(
     }
 }
 
-/// Sets the entity's mass, its speed or one of its fields. Returns false if there is no such thing, or `value` does not fit.
+/// Sets the entity's mass, its speed or one of its fields. Returns false if there is no such thing, or
+/// `value` does not fit.
 fn set_body_value(
     entity: &mut Entity,
     name: &str,
@@ -196,7 +197,8 @@ impl Sandbox {
         values.get(name).map(|configured| configured.value.clone())
     }
 
-    /// Sets one body's mass, its speed or one of its fields. With `None`, a speed or a field goes back to what the files give.
+    /// Sets one body's mass, its speed or one of its fields. With `None`, a speed or a field goes back to
+    /// what the files give.
     pub(super) fn set_body_value(&mut self, id: BodyId, name: &str, value: Option<&ParamValue>) {
         let Some(entity) = self.world.entities.iter_mut().find(|entity| entity.body.id == id)
         else {
@@ -216,8 +218,8 @@ impl Sandbox {
         }
     }
 
-    /// Sets a number of the attack or the projectile that `key` names, if it names one and `value` fits. With `None`, the
-    /// number goes back to what the files give.
+    /// Sets a number of the attack or the projectile that `key` names, if it names one and `value` fits. With
+    /// `None`, the number goes back to what the files give.
     pub(super) fn set_attack_value(&mut self, key: &str, value: Option<&ParamValue>) {
         let (Some(entry), name) = split_key(key) else { return };
         let vocabulary = self.runtime.vocabulary();

@@ -220,7 +220,8 @@ fn check_cue(
     }
 }
 
-/// Checks that `target` is the name of an actor or of one of an actor's bodies, or stands for a script's spawned bodies.
+/// Checks that `target` is the name of an actor or of one of an actor's bodies, or stands for a script's
+/// spawned bodies.
 fn check_target(entries: &[ScenarioEntry], runtime: &Runtime, target: &str) -> Result<(), Problem> {
     let is_script = |name: &str| runtime.behaviors().any(|behavior| behavior == name);
     if entries.iter().any(|entry| entry.matches_name(target))
@@ -326,8 +327,8 @@ fn check_param(
     check_among(params, name, value, "a parameter", &scripts)
 }
 
-/// Checks that one of `params` is called `name`, and that `value` is valid for each that is. A message calls such a param
-/// `noun`, of `owner`.
+/// Checks that one of `params` is called `name`, and that `value` is valid for each that is. A message calls
+/// such a param `noun`, of `owner`.
 fn check_among(
     params: Vec<&Param>,
     name: &str,

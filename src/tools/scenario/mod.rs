@@ -1,6 +1,7 @@
 //! Scenarios. A scenario is a RON file that names a level, lists the bodies in it, and says what should happen.
 //!
-//! - `format` has the types that the file is read into, with `assignments`, `moves` and `expectation` for some of its parts.
+//! - `format` has the types that the file is read into, with `assignments`, `moves` and `expectation` for
+//!   some of its parts.
 //! - `entry` gives each actor of a scenario a name and a side.
 //! - `validation` finds the mistakes that show without loading any script. The sandbox checks the rest.
 //! - `files` reads and watches a scenario together with its level and its scripts.

@@ -132,7 +132,8 @@ impl Linter<'_> {
         self.findings.states.push((state.to_owned(), first_line..=end.line() as u32));
     }
 
-    /// Handles a `value` given as a callback: a function, a sequence, the name of a helper, or the name of the next state.
+    /// Handles a `value` given as a callback: a function, a sequence, the name of a helper, or the name of
+    /// the next state.
     fn define_callback(&mut self, value: &Expression, callback: &ScriptCallback) {
         match value {
             Expression::Function(function) => {

@@ -32,7 +32,8 @@ pub(crate) struct RunningAction {
     pub landing: Option<Vec2>,
 }
 
-/// Returns where the body lands and after how many seconds, if `action` is the action of the link that `intent` is taking.
+/// Returns where the body lands and after how many seconds, if `action` is the action of the link that
+/// `intent` is taking.
 fn link_of(action: &Action, intent: &Intent, terrain: &Terrain) -> Option<(Vec2, f32)> {
     let landing = intent.link.filter(|link| link.kind == LinkKind::Action)?.landing;
     let level = terrain.level();

@@ -77,8 +77,8 @@ impl RunningAttack {
 }
 
 impl SandboxWorld {
-    /// Has the entity at `index` start `attack`. Returns false if the entity is rolling, or the attack has a gun and the
-    /// entity is reloading.
+    /// Has the entity at `index` start `attack`. Returns false if the entity is rolling, or the attack has a
+    /// gun and the entity is reloading.
     pub(super) fn start_attack(
         &mut self,
         index: usize,
@@ -117,7 +117,8 @@ impl SandboxWorld {
         true
     }
 
-    /// Lets each active attack hit and lunge, shows each attack in its attacker's fields, and drops those that are over.
+    /// Lets each active attack hit and lunge, shows each attack in its attacker's fields, and drops those
+    /// that are over.
     pub(super) fn continue_attacks(
         &mut self,
         vocabulary: &Vocabulary,

@@ -3,7 +3,8 @@
 //! [`SandboxWorld::fight`] runs the parts of one tick in order. It does so before the bodies move, so an attack finds
 //! them where the scripts saw them.
 //!
-//! - `actions` starts what scripts and players ask for, and reports each action's end. `evasion` has the roll and the parry.
+//! - `actions` starts what scripts and players ask for, and reports each action's end. `evasion` has the roll
+//!   and the parry.
 //! - `attacks` takes each attack through its phases, and `guns` fires the shots of those that have any.
 //! - `projectiles` flies whatever has been fired.
 //! - `damage` decides what a hit does to its victim.

@@ -115,8 +115,8 @@ impl Flight {
         }
     }
 
-    /// Adds to `hits` each body that the projectile strikes on its way to `end`, along `direction`. Returns the point at
-    /// which a body stops it, if one does.
+    /// Adds to `hits` each body that the projectile strikes on its way to `end`, along `direction`. Returns
+    /// the point at which a body stops it, if one does.
     #[inline]
     pub(super) fn strike_along(
         &mut self,
@@ -206,8 +206,8 @@ impl SandboxWorld {
         }
     }
 
-    /// Moves each projectile by one tick, and adds what it strikes to `hits`. A projectile ends at a body, at a wall, or
-    /// when its lifetime is over.
+    /// Moves each projectile by one tick, and adds what it strikes to `hits`. A projectile ends at a body, at
+    /// a wall, or when its lifetime is over.
     pub(super) fn fly_projectiles(
         &mut self,
         decisions: &Decisions,

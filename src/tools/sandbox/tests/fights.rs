@@ -12,7 +12,8 @@ const STAB_ONCE: &str = "e.states.go = sequence {
 const FLOOR: &str =
     "view: Platformer, walls: [(min: (-50, -1), max: (50, 0)), (min: (5, 0), max: (6, 9))]";
 
-/// Returns a scenario with the enemy `test` at the origin, facing right, and a player with 10 health and these `fields`.
+/// Returns a scenario with the enemy `test` at the origin, facing right, and a player with 10 health and
+/// these `fields`.
 fn duel(fields: &str) -> String {
     format!(r#"player: (health: 10, {fields}), enemies: [(script: "test", damage: 0)]"#)
 }

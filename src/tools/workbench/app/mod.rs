@@ -2,8 +2,8 @@
 //!
 //! [`Workbench::show`] advances the game, lays out the panels, and applies the commands that they
 //! pushed. `apply.rs` holds the one `match` on those commands. The larger commands are carried out
-//! by functions in `files.rs`, `params.rs` and `recordings.rs`, which take only the parts they
-//! need.
+//! by functions in `files.rs`, `params.rs`, `fight_values.rs` and `recordings.rs`, which take only
+//! the parts they need.
 
 mod apply;
 mod fight_values;

@@ -147,7 +147,8 @@ fn first_value(state: &AppState, which: &FightValue) -> ParamValue {
     if is_toggle { true.into() } else { 10.into() }
 }
 
-/// Returns a range that suits the value called `name`, and holds twice what the files give. A typed value may be outside it.
+/// Returns a range that suits the value called `name`, and holds twice what the files give. A typed value may
+/// be outside it.
 fn slider_range(name: &str, in_files: Option<&ParamValue>) -> RangeInclusive<f64> {
     let (least, most): (f64, f64) = match name {
         "block" => return 0.0..=360.0,

@@ -15,7 +15,9 @@ const BLINK_TICKS: u64 = 10;
 
 /// Returns what an entity's script shows in this tick.
 pub(super) fn of<'a>(sandbox: &'a Sandbox, entity: &Entity) -> Option<&'a Telegraph> {
-    sandbox.runtime.decisions().intent(entity.body.id)?.telegraph.as_deref()
+    // Before the first tick, the runtime still has the decisions from before the restart.
+    let decisions = Some(sandbox.runtime.decisions()).filter(|_| sandbox.ticks() > 0)?;
+    decisions.intent(entity.body.id)?.telegraph.as_deref()
 }
 
 /// Returns the color that a body whose own is `color` has in this tick.
