@@ -147,7 +147,7 @@ fn a_script_sets_and_resets_a_field_teleports_spawns_with_an_owner_and_despawns(
         function(me) me:set('bolt_range', nil) me:wait(0.2) end,
         function(me) me:despawn() end,
     } } }";
-    let child = "return behavior { params = { size = 1 }, states = { go = function(me, p) print(p.size, me.owner ~= nil) end } }";
+    let child = "return behavior { params = { size = 1 }, states = { go = function(me, p) print(`{p.size} {me.owner ~= nil}`) end } }";
     let vocabulary = Vocabulary::new().with_settable_field("bolt_range", Kind::Meters, 0);
     let scripts =
         Scripts::new().with("parent", parent).with("child", child).with_vocabulary(vocabulary);
@@ -161,9 +161,9 @@ fn a_script_sets_and_resets_a_field_teleports_spawns_with_an_owner_and_despawns(
         Behavior::from(&app.world().resource::<Lurcher>().runtime.decisions().spawn_requests()[0]);
     app.world_mut().spawn((Body::new("enemy", (32.0, 32.0)), behavior));
 
-    assert!(steps(&mut app, 1)[0].contains("4\ttrue"));
+    assert!(steps(&mut app, 1)[0].contains("4 true"));
     assert_eq!(range(&app), Some(10.into()));
     steps(&mut app, 1);
     assert!(app.world().get_entity(enemy).is_err());
-    assert!(steps(&mut app, 1)[0].contains("4\tfalse"));
+    assert!(steps(&mut app, 1)[0].contains("4 false"));
 }
