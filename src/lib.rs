@@ -24,6 +24,8 @@ pub mod diagnostic;
 pub mod inspector;
 pub mod introspect;
 mod level;
+#[cfg(feature = "live")]
+pub mod live;
 mod luau;
 mod mind;
 mod movement;
@@ -40,8 +42,8 @@ pub use api::{
     Action, ActionId, ActionStatus, Attack, AttackPhase, AttackShape, AttackStage, Attacks, Body,
     BodyId, Call, Dash, Decisions, Event, Footing, Frame, Game, Gun, Hits, Intent, Kind, Limits,
     LinkKind, LinkUnderWay, Movement, Noise, Param, ParamKind, ParamValue, PlatformState,
-    Projectile, ProjectileKind, Scripts, Shot, SightCone, SpawnRequest, Table, Telegraph, Value,
-    Vocabulary, WallJump, Zone,
+    Projectile, ProjectileKind, Scripts, Shot, SightCone, SpawnRequest, Table, Telegraph, Units,
+    Value, Vocabulary, WallJump, Zone,
 };
 pub use diagnostic::{Diagnostic, Severity};
 pub use glam::Vec2;

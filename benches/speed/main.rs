@@ -12,6 +12,7 @@ mod followers;
 mod grid;
 mod hunter;
 mod latency;
+mod live;
 mod platformer;
 mod projectiles;
 mod rewind;
@@ -53,6 +54,8 @@ fn main() -> Outcome {
         ("flock", flock::scaling),
         ("followers", followers::against_no_avoidance),
         ("shots", projectiles::against_hunters),
+        ("live", live::cost_of_a_tick),
+        ("stopped", live::memory_with_a_stopped_viewer),
         ("history", rewind::history),
         ("recording", rewind::recording_overhead),
         ("window", window::frames),

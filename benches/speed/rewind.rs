@@ -7,7 +7,8 @@ use crate::{
     tools::{
         sandbox::{Controls, Sandbox, SandboxChange},
         scenario::Project,
-        session::{Session, SessionOptions, Timeline},
+        session::{Session, SessionOptions},
+        world::Timeline,
     },
 };
 

@@ -2,8 +2,8 @@
 //! this file is its window, and `drawing.rs` paints it. `glue.rs` is the part to copy, and `fight.rs`
 //! adds the designer's attacks and projectiles to that.
 //!
-//! `cargo run --release --example brawl` plays it with hot reload and the inspector. Add
-//! `--no-default-features --features project` for the build that would ship.
+//! `cargo run --release --example brawl` plays it with hot reload and the inspector, and lets
+//! `lurcher attach brawl` watch it. Add `--no-default-features --features project` for the build that would ship.
 
 mod drawing;
 mod fight;
@@ -35,6 +35,11 @@ struct Brawl {
 impl Brawl {
     /// Runs one frame: the players' input, the game's physics, and then the enemies' scripts.
     fn play(&mut self, ui: &Ui) -> Result<(), Box<dyn Error>> {
+        #[cfg(feature = "live")]
+        if self.ai.should_pause() {
+            return Ok(());
+        }
+
         let input = ui.input(Clone::clone);
         self.control_players(&input);
 
@@ -97,10 +102,19 @@ impl eframe::App for Brawl {
     }
 }
 
+/// Makes the runtime. A build for shipping does not let the workbench attach.
+#[cfg_attr(not(feature = "live"), expect(unused_mut))]
+fn start_runtime() -> Result<Runtime, Box<dyn Error>> {
+    let mut ai = glue::start()?;
+    #[cfg(feature = "live")]
+    ai.listen("brawl")?;
+    Ok(ai)
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let game = Brawl {
         world: World::default(),
-        ai: glue::start()?,
+        ai: start_runtime()?,
         #[cfg(all(feature = "watch", feature = "inspector"))]
         watcher: lurcher::ScriptWatcher::new(concat!(
             env!("CARGO_MANIFEST_DIR"),

@@ -23,7 +23,7 @@ pub enum Footing {
 }
 
 /// The name and value of each field that a game has set on a body.
-type BodyFields = Vec<(Arc<str>, Value)>;
+pub(crate) type BodyFields = Vec<(Arc<str>, Value)>;
 
 /// Anything that scripts can see, such as a player, an enemy or a pickup.
 ///
@@ -68,7 +68,7 @@ pub struct Body {
     #[serde(rename = "stands")]
     pub(crate) position_is_feet: bool,
     /// The game's own fields. They are shared, so that a body is cheap to clone.
-    fields: Option<Arc<BodyFields>>,
+    pub(crate) fields: Option<Arc<BodyFields>>,
     name: Option<Arc<str>>,
     tags: SmallVec<[Arc<str>; 1]>,
     /// This is shared too, and is `None` for an ideal body.
@@ -287,6 +287,13 @@ impl Body {
         &self.tags
     }
 
+    /// Estimates how many bytes of memory a copy of the body holds on to, if the game makes its bodies anew in each tick.
+    pub(crate) fn estimated_bytes(&self) -> usize {
+        let allocations =
+            self.tags.len() + usize::from(self.name.is_some()) + 2 * self.fields().len();
+        size_of::<Self>() + 40 * allocations
+    }
+
     /// Returns whether all the body's numbers are finite, apart from those in the game's own
     /// fields.
     #[inline]
@@ -316,5 +323,68 @@ impl Body {
             ("speed or jump", Vec2::new(self.speed, self.jump)),
         ];
         fields.iter().find(|(_, value)| !value.is_finite()).map(|(name, _)| *name)
+    }
+}
+
+/// Comparisons to the bit, for storing a frame as its differences from the last. Unlike `==`, they tell 0 from -0.
+#[cfg(feature = "live")]
+impl Body {
+    /// Returns whether two bodies are the same in all but their ids, their motion and their fields.
+    #[inline]
+    pub(crate) fn has_same_build(&self, other: &Self) -> bool {
+        // Every part is named, so that a new one cannot be forgotten here.
+        let Self {
+            id: _,
+            position: _,
+            velocity: _,
+            facing: _,
+            stick: _,
+            fields: _,
+            center_offset,
+            size,
+            mass,
+            footing,
+            speed,
+            jump,
+            takes_boosts,
+            flies,
+            time_scale,
+            position_is_feet,
+            name,
+            tags,
+            movement,
+        } = self;
+        let differences = |a: f32, b: f32| a.to_bits() ^ b.to_bits();
+        let differing_bits = differences(center_offset.x, other.center_offset.x)
+            | differences(center_offset.y, other.center_offset.y)
+            | differences(size.x, other.size.x)
+            | differences(size.y, other.size.y)
+            | differences(*mass, other.mass)
+            | differences(*speed, other.speed)
+            | differences(*jump, other.jump)
+            | differences(*time_scale, other.time_scale);
+        differing_bits == 0
+            && *footing == other.footing
+            && *takes_boosts == other.takes_boosts
+            && *flies == other.flies
+            && *position_is_feet == other.position_is_feet
+            && *name == other.name
+            && *tags == other.tags
+            && *movement == other.movement
+    }
+
+    #[inline]
+    pub(crate) fn has_same_fields(&self, other: &Self) -> bool {
+        let is_same = |a: &Value, b: &Value| match (a, b) {
+            (Value::Number(a), Value::Number(b)) => a.to_bits() == b.to_bits(),
+            (Value::Vector(a), Value::Vector(b)) => {
+                a.to_array().map(f32::to_bits) == b.to_array().map(f32::to_bits)
+            }
+            _ => a == b,
+        };
+        let (own, others) = (self.fields(), other.fields());
+        own.len() == others.len()
+            && (std::ptr::eq(own, others)
+                || own.iter().zip(others).all(|(a, b)| a.0 == b.0 && is_same(&a.1, &b.1)))
     }
 }

@@ -75,10 +75,39 @@ impl Frame {
         self.reports.clear();
     }
 
+    /// Estimates how many bytes of memory the frame's lists take.
+    pub(crate) fn estimated_bytes(&self) -> usize {
+        self.bodies.iter().map(Body::estimated_bytes).sum::<usize>()
+            + self.events.iter().map(|event| 100 + 80 * event.data.len()).sum::<usize>()
+            + size_of_val(&*self.noises)
+            + size_of_val(&*self.reports)
+            + size_of_val(&*self.platforms)
+            + size_of_val(&*self.projectiles)
+    }
+
     /// Adds a body.
     #[must_use]
     pub fn with_body(mut self, body: Body) -> Self {
         self.bodies.push(body);
         self
+    }
+}
+
+#[cfg(feature = "live")]
+impl Frame {
+    pub(crate) fn has_news(&self) -> bool {
+        !(self.events.is_empty() && self.noises.is_empty() && self.reports.is_empty())
+    }
+
+    pub(crate) fn without_bodies(&self) -> Self {
+        Self {
+            dt: self.dt,
+            bodies: Vec::new(),
+            events: self.events.clone(),
+            noises: self.noises.clone(),
+            reports: self.reports.clone(),
+            platforms: self.platforms.clone(),
+            projectiles: self.projectiles.clone(),
+        }
     }
 }

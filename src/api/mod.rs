@@ -56,3 +56,6 @@ pub use vocabulary::deserialize_literal;
 pub use vocabulary::{ActionDef, EventDef, FieldDef, Kind, Vocabulary};
 
 pub use crate::body_id::BodyId;
+#[cfg(feature = "live")]
+pub(crate) use body::BodyFields;
+pub use units::Units;

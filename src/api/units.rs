@@ -5,6 +5,28 @@ use serde::{Deserialize, Serialize};
 
 use super::{Body, Movement};
 
+/// The units that a game has set in its [`Config`](crate::Config). A tool that plays the game's ticks in meters uses them
+/// to show numbers as the game has them. The default is meters, with y up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Units(pub(crate) UnitScale);
+
+impl Units {
+    /// Returns how many of the game's units make a meter.
+    pub fn per_meter(self) -> f32 {
+        self.0.factor
+    }
+
+    /// Returns whether the game's y grows downward.
+    pub fn is_y_down(self) -> bool {
+        self.0.flips_y
+    }
+
+    /// Converts a position or a velocity from meters to the game's units.
+    pub fn point(self, meters: Vec2) -> Vec2 {
+        self.0.point(meters)
+    }
+}
+
 /// A conversion of units in one direction: from meters to the game's units, or the inverse of that.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Scale")]

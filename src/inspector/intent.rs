@@ -4,25 +4,38 @@ use egui::{Grid, Ui};
 use glam::Vec2;
 
 use super::widgets::{row, vector_text};
-use crate::runtime::MindView;
+use crate::{api::Units, runtime::MindView};
+
+impl MindView<'_> {
+    /// Has the inspector show the intent in a game's `units`. This is for a runtime that plays that game's ticks in meters.
+    #[must_use]
+    pub fn shown_in(mut self, units: Units) -> Self {
+        self.shown_in = units;
+        self
+    }
+}
 
 /// Shows a row for each part of the intent that the script asked for.
 pub(super) fn show(ui: &mut Ui, mind: MindView) {
-    let intent = mind.intent().cloned().unwrap_or_default();
+    let mut intent = mind.intent().cloned().unwrap_or_default();
+    mind.shown_in.0.convert_intent(&mut intent);
+    let is_metric = mind.shown_in.per_meter() == 1.0 && mind.to_game_units.factor == 1.0;
+    let [length, speed, force, impulse] =
+        if is_metric { [" m", " m/s", " N", " N s"] } else { [" units", " units/s", "", ""] };
     let unless_zero = |vector: Vec2| (vector != Vec2::ZERO).then_some(vector);
     let vectors = [
         ("aim", intent.aim, ""),
-        ("push", unless_zero(intent.force), " N"),
-        ("impulse", unless_zero(intent.impulse), " N s"),
-        ("move", intent.velocity, " m/s"),
+        ("push", unless_zero(intent.force), force),
+        ("impulse", unless_zero(intent.impulse), impulse),
+        ("move", intent.velocity, speed),
         ("face", intent.facing, ""),
         ("teleport", intent.teleport(), ""),
     ];
     let numbers = [
-        ("run", intent.run, " m/s"),
-        ("jump", intent.jump, " m"),
-        ("climb", intent.climb, " m/s"),
-        ("rise", intent.rise, " m/s"),
+        ("run", intent.run, speed),
+        ("jump", intent.jump, length),
+        ("climb", intent.climb, speed),
+        ("rise", intent.rise, speed),
     ];
 
     let mut rows = Vec::new();

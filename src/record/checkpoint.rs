@@ -36,6 +36,11 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
+    /// Returns the scripts as they were last loaded, or `None` if there were none.
+    pub fn scripts(&self) -> Option<&Arc<Scripts>> {
+        self.script_versions.last()
+    }
+
     /// Estimates how many bytes of memory the checkpoint uses, not counting the scripts and the level that it shares.
     pub fn estimated_bytes(&self) -> usize {
         let capture_bytes = |capture: &DebugCapture| {

@@ -52,3 +52,23 @@ pub enum RuntimeCommand {
     /// Sets an enemy's owner, as [`set_owner`](crate::Runtime::set_owner) does.
     Owner(BodyId, Option<BodyId>),
 }
+
+impl RuntimeCommand {
+    /// Estimates how many bytes of memory the command holds on to.
+    pub fn estimated_bytes(&self) -> usize {
+        let contents = match self {
+            Self::Load(scripts) => {
+                scripts.paths().filter_map(|path| scripts.text(path)).map(str::len).sum()
+            }
+            Self::Level(level) => {
+                let tile_rows = level.tiles.iter().flat_map(|tiles| tiles.rows());
+                let tile_bytes: usize = tile_rows.map(String::len).sum();
+                1000 + 32 * level.walls.len() + 64 * level.nodes.len() + tile_bytes
+            }
+            Self::Restore(snapshot) => snapshot.estimated_bytes(),
+            Self::Memory(_, _, value) => 100 * value.size(),
+            _ => 32,
+        };
+        size_of::<Self>() + contents
+    }
+}

@@ -23,6 +23,17 @@ pub struct GameTick {
     pub fingerprint: u32,
 }
 
+impl GameTick {
+    /// Estimates how many bytes of memory the tick takes.
+    pub fn estimated_bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.commands.iter().map(RuntimeCommand::estimated_bytes).sum::<usize>()
+            + self.frame.estimated_bytes()
+            + self.answers.iter().map(GameAnswer::estimated_bytes).sum::<usize>()
+            + size_of_val(&*self.decisions.intents)
+    }
+}
+
 /// What the [`Game`](crate::Game) answered when a script asked it something.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -31,4 +42,14 @@ pub enum GameAnswer {
     Call(Call, Result<Value, String>),
     /// A ray that hit an obstacle, as `[from, to, hit]`. A ray that hit nothing is not recorded.
     Ray([Vec2; 3]),
+}
+
+impl GameAnswer {
+    pub(crate) fn estimated_bytes(&self) -> usize {
+        let values = match self {
+            Self::Call(call, result) => call.arguments.iter().chain(result).map(Value::size).sum(),
+            Self::Ray(_) => 0,
+        };
+        size_of::<Self>() + 48 * values
+    }
 }

@@ -7,7 +7,7 @@
 // - `game_tick` and `command` hold what happens from one moment to the next.
 // - `provenance` says which Lurcher made a recording.
 // - `codec` turns records into bytes and back, with the help of `inflate`. `error` says why reading failed.
-// - `recorder` writes a running game's records on a background thread.
+// - `recorder` writes a running game's records on a background thread, and `spool` keeps the disk from holding that up.
 // - `recorded_game` stands in for the game during a replay.
 
 mod checkpoint;
@@ -20,6 +20,7 @@ mod provenance;
 mod recorded_game;
 mod recorder;
 mod snapshot;
+mod spool;
 mod stream;
 mod walls;
 
@@ -30,7 +31,7 @@ pub use error::RecordError;
 pub use game_tick::{GameAnswer, GameTick};
 pub use provenance::Provenance;
 pub use recorded_game::RecordedGame;
-pub(crate) use recorder::Recorder;
+pub(crate) use recorder::{Recorder, RecorderStatus};
 pub use snapshot::Snapshot;
 pub use stream::Record;
 pub(crate) use walls::{TileChanges, WallState};

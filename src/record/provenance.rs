@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::api::Limits;
+use crate::api::{Limits, Units};
 
 /// A replay accepts recorded limits of up to this many times the defaults, so that no file can make it hang.
 const MAX_LIMIT_FACTOR: usize = 16;
@@ -17,6 +17,8 @@ pub struct Provenance {
     platform: String,
     #[serde(with = "StoredLimits")]
     limits: Limits,
+    #[serde(default)]
+    units: Units,
 }
 
 /// The stored form of [`Limits`].
@@ -39,7 +41,28 @@ impl Provenance {
     /// Returns the provenance of a recording that the running program makes under `limits`.
     pub fn current(limits: Limits) -> Self {
         let build = concat!(env!("CARGO_PKG_VERSION"), "+", env!("LURCHER_SOURCE_HASH"));
-        Self { build: build.to_owned(), platform: env!("LURCHER_TARGET").to_owned(), limits }
+        Self {
+            build: build.to_owned(),
+            platform: env!("LURCHER_TARGET").to_owned(),
+            limits,
+            units: Units::default(),
+        }
+    }
+
+    /// Sets the game's units.
+    #[must_use]
+    pub fn with_units(self, units: Units) -> Self {
+        Self { units, ..self }
+    }
+
+    /// Returns the game's units, for showing its numbers. The recording itself is in meters.
+    pub fn units(&self) -> Units {
+        self.units
+    }
+
+    /// Returns the game's limits. For a file, use [`limits_to_replay`](Self::limits_to_replay).
+    pub fn limits(&self) -> &Limits {
+        &self.limits
     }
 
     /// Returns the limits to give to a runtime that replays the recording. They are the recorded limits, except that

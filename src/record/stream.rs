@@ -14,7 +14,7 @@ use super::{checkpoint::Checkpoint, game_tick::GameTick, provenance::Provenance}
 #[derive(Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Record<Start = (), Input = ()> {
-    /// The state of the runtime when a game's recording starts.
+    /// The state of the runtime when a game's recording starts, or where it goes on after a break.
     Game(Box<Checkpoint>),
     /// One tick of a game.
     GameTick(Box<GameTick>),
@@ -27,6 +27,7 @@ pub enum Record<Start = (), Input = ()> {
     OpensAt(u64),
     /// The last record. A recording without it was cut short.
     End,
-    /// Which Lurcher made the recording. This is the first record, except in format version 1, which lacks it.
+    /// Which Lurcher made the recording. This is the first record, except in format version 1, which lacks it. It comes
+    /// again before a checkpoint at which the game was started anew.
     MadeBy(Provenance),
 }

@@ -64,6 +64,8 @@ impl Runtime {
             groups: &self.shared.groups,
             #[cfg(feature = "inspector")]
             to_game_units: self.config.scale,
+            #[cfg(feature = "inspector")]
+            shown_in: Default::default(),
         }
     }
 }

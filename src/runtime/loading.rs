@@ -34,6 +34,10 @@ impl Runtime {
     /// Does the same as [`load`](Self::load), but returns what loaded as well as what did not.
     pub fn reload(&mut self, scripts: &Scripts) -> Reload {
         self.record_command(|| RuntimeCommand::Load(Arc::new(scripts.clone())));
+        #[cfg(feature = "live")]
+        if let Some(edits) = self.designer_edits() {
+            edits.note_load();
+        }
 
         let mut in_use = BTreeSet::new();
         in_use.extend(self.minds.iter().map(|(_, mind)| mind.behavior));

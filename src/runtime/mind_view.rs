@@ -36,6 +36,9 @@ pub struct MindView<'a> {
     /// The conversion from meters to the game's units.
     #[cfg(feature = "inspector")]
     pub(crate) to_game_units: crate::api::UnitScale,
+    /// The units that the inspector converts the intent to.
+    #[cfg(feature = "inspector")]
+    pub(crate) shown_in: crate::api::Units,
 }
 
 impl<'a> MindView<'a> {

@@ -8,6 +8,7 @@
 //! - `tick` runs one tick. Start reading there.
 //! - `snapshot` saves and restores the minds, and `hash` hashes them. `recording` produces the record stream, and
 //!   `rewind` replays it.
+//! - `listening` lets the workbench attach. `designer` makes its edits, and `held_params` keeps its sliders in force.
 //! - `inspect`, `mind_view` and `statistics` are for tools and debug overlays.
 //!
 //! A tick goes through these files in order:
@@ -30,6 +31,8 @@ mod bodies;
 mod catalog;
 mod claims;
 mod config;
+#[cfg(feature = "live")]
+mod designer;
 mod diagnostic_queue;
 mod enemies;
 mod error;
@@ -39,9 +42,13 @@ mod followers;
 mod footing;
 mod game_adapter;
 mod hash;
+#[cfg(feature = "live")]
+mod held_params;
 mod inspect;
 mod level;
 mod level_state;
+#[cfg(feature = "live")]
+mod listening;
 mod loading;
 mod migrate;
 mod mind_store;
@@ -117,6 +124,9 @@ pub struct Runtime {
     requests: Vec<(BodyId, Request)>,
     /// The recording that is under way, if there is one.
     recorder: Option<Recorder>,
+    /// The link to the workbench, if the game listens.
+    #[cfg(feature = "live")]
+    listening: Option<Box<listening::Listening>>,
     /// The debug data of the enemies that were given to [`watch`](Self::watch).
     watched: BTreeMap<BodyId, DebugCapture>,
 }
@@ -147,6 +157,8 @@ impl Runtime {
             batch_states: Vec::new(),
             requests: Vec::new(),
             recorder: None,
+            #[cfg(feature = "live")]
+            listening: None,
             watched: BTreeMap::new(),
         })
     }

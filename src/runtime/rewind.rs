@@ -5,18 +5,27 @@ use std::{collections::BTreeSet, sync::Arc};
 use super::{Runtime, catalog::Catalog, error::Error, mind_store::MindStore};
 use crate::{
     mind::DebugCapture,
-    record::{Checkpoint, RuntimeCommand},
+    record::{Checkpoint, RuntimeCommand, Snapshot},
     script::Program,
 };
 
 impl Runtime {
     /// Saves the scripts, the level and every mind, for [`rewind`](Self::rewind) to go back to.
     pub fn checkpoint(&self) -> Checkpoint {
+        self.checkpoint_with(self.snapshot())
+    }
+
+    /// Returns a checkpoint for the runtime's own use, which the game cannot roll back to.
+    pub(super) fn own_checkpoint(&self) -> Checkpoint {
+        self.checkpoint_with(self.own_snapshot())
+    }
+
+    fn checkpoint_with(&self, snapshot: Snapshot) -> Checkpoint {
         Checkpoint {
             script_versions: self.catalog.script_versions.clone(),
             behavior_count: self.catalog.programs.len(),
             level: self.level_state.level.clone(),
-            snapshot: self.snapshot(),
+            snapshot,
             decisions: self.decisions.clone(),
             watched: self.watched.clone(),
         }
@@ -34,7 +43,8 @@ impl Runtime {
             return Err(Error::snapshot("the checkpoint has minds and no scripts".to_owned()));
         }
         // This is the last step that can fail, and it checks the level before it changes anything.
-        if !Arc::ptr_eq(&checkpoint.level, &self.level_state.level) {
+        let level = &self.level_state.level;
+        if !Arc::ptr_eq(&checkpoint.level, level) && checkpoint.level != *level {
             self.replace_level(checkpoint.level.clone())?;
         }
 

@@ -8,7 +8,7 @@ use crate::{
     api::{ActionId, BodyId},
     diagnostic::{Diagnostic, Problem, Severity},
     mind::{DebugCapture, Mind},
-    record::{RuntimeCommand, Snapshot},
+    record::Snapshot,
     script::Request,
 };
 
@@ -36,6 +36,16 @@ struct MissingBehavior {
 impl Runtime {
     /// Saves every mind with its params, what groups share, and the walls and tiles that the game has changed.
     pub fn snapshot(&self) -> Snapshot {
+        let snapshot = self.own_snapshot();
+        #[cfg(feature = "live")]
+        if let Some(listening) = &self.listening {
+            listening.feed.note_snapshot(&snapshot);
+        }
+        snapshot
+    }
+
+    /// Returns a snapshot for the runtime's own use, which the game cannot roll back to.
+    pub(super) fn own_snapshot(&self) -> Snapshot {
         let walls = self.level_state.walls_to_save();
         let are_paths_stale = self.level_state.are_paths_stale_with(&walls);
 
@@ -99,7 +109,7 @@ impl Runtime {
 
     /// Restores a snapshot that has passed its checks.
     pub(super) fn restore_checked(&mut self, snapshot: &Snapshot) {
-        self.record_command(|| RuntimeCommand::Restore(Box::new(snapshot.clone())));
+        self.record_restore(snapshot);
 
         self.config.seed = snapshot.seed;
         self.shared.last_retired_serial = snapshot.retired;

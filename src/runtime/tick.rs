@@ -32,6 +32,17 @@ impl Runtime {
     /// # Errors
     /// As for `tick`.
     pub fn tick_with(&mut self, frame: &Frame, game: &mut dyn Game) -> Result<&Decisions, Error> {
+        #[cfg(feature = "live")]
+        self.take_designer_edits();
+        let result = self.check_and_run_tick(frame, game);
+        #[cfg(feature = "live")]
+        if let (Err(error), Some(listening)) = (&result, &self.listening) {
+            listening.server.hub.report_refused_frame(error.to_string());
+        }
+        result.map(|()| &self.decisions)
+    }
+
+    fn check_and_run_tick(&mut self, frame: &Frame, game: &mut dyn Game) -> Result<(), Error> {
         let vocabulary = self.catalog.vocabulary();
         let scale = self.config.scale;
         // A frame that is refused must not leave the last tick's spawns and cancellations on offer.
@@ -51,17 +62,19 @@ impl Runtime {
 
         self.converted_frame = buffer;
         units::decisions_to_game_units(&mut self.decisions, scale, &vocabulary);
-        Ok(&self.decisions)
+        Ok(())
     }
 
     /// Runs a frame that has been checked and indexed. The frame and the resulting decisions are in meters.
     fn run_tick(&mut self, frame: &Frame, game: &mut dyn Game) {
+        #[cfg(feature = "live")]
+        self.begin_live_tick();
         let has_level_changed = self.commit_level_changes();
         self.prepare_long_searches(has_level_changed);
         self.shared.platforms.clone_from(&frame.platforms);
         self.footing.update(frame, &self.terrain, &mut self.shared.footing_mistakes);
 
-        let game = GameAdapter::new(game, self.config.scale, self.recorder.is_some());
+        let game = GameAdapter::new(game, self.config.scale, self.is_streaming());
         self.deliver_events(frame, &game);
         if frame.dt > 0.0 {
             self.prepare_batches();

@@ -47,10 +47,29 @@ impl Lurcher {
     }
 }
 
+/// A system that pauses Bevy's virtual time while the workbench asks for a pause. Add it to `Last`. It leaves a pause of
+/// the game's own alone.
+#[cfg(feature = "live")]
+pub fn honor_pause(
+    mut ai: ResMut<Lurcher>,
+    mut time: ResMut<bevy_time::Time<bevy_time::Virtual>>,
+    mut has_paused: Local<bool>,
+) {
+    if ai.runtime.should_pause() {
+        *has_paused |= !time.is_paused();
+        time.pause();
+    } else if std::mem::take(&mut *has_paused) {
+        time.unpause();
+    }
+}
+
 /// Adds the [`Lurcher`] resource and its systems to an app.
 pub struct LurcherPlugin {
     config: Config,
     scripts: Scripts,
+    /// The name to listen under, if any.
+    #[cfg(feature = "live")]
+    name: Option<String>,
     #[cfg(feature = "watch")]
     watcher: std::sync::Mutex<Option<lurcher::ScriptWatcher>>,
 }
@@ -61,6 +80,8 @@ impl LurcherPlugin {
         Self {
             config: Config::default(),
             scripts,
+            #[cfg(feature = "live")]
+            name: None,
             #[cfg(feature = "watch")]
             watcher: Default::default(),
         }
@@ -72,6 +93,14 @@ impl LurcherPlugin {
     pub fn watching(mut watcher: lurcher::ScriptWatcher) -> Self {
         let scripts = watcher.changed().unwrap_or_default();
         Self { watcher: Some(watcher).into(), ..Self::new(scripts) }
+    }
+
+    /// Lets the workbench attach to the game under this name, as [`Runtime::listen`] does. A failure to listen is
+    /// [`Said`], and stops nothing.
+    #[cfg(feature = "live")]
+    #[must_use]
+    pub fn listening(self, name: &str) -> Self {
+        Self { name: Some(name.to_owned()), ..self }
     }
 
     /// Sets the seed, the units, the threads and the limits.
@@ -90,6 +119,13 @@ impl Plugin for LurcherPlugin {
         app.add_message::<Said>();
         let failures = runtime.reload(&self.scripts).failures;
         app.world_mut().write_message_batch(failures.into_iter().map(systems::log_diagnostic));
+        #[cfg(feature = "live")]
+        if let Some(Err(error)) = self.name.as_ref().map(|name| runtime.listen(name)) {
+            app.world_mut().write_message(systems::log_diagnostic(Diagnostic::error(
+                "listen",
+                error.to_string(),
+            )));
+        }
         app.insert_resource(Lurcher { runtime, news: Frame::default(), game: Box::new(()) })
             .configure_sets(FixedUpdate, (LurcherSystems::Think, LurcherSystems::Move).chain())
             .add_systems(

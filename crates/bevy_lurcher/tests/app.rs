@@ -167,3 +167,32 @@ fn a_script_sets_and_resets_a_field_teleports_spawns_with_an_owner_and_despawns(
     assert!(app.world().get_entity(enemy).is_err());
     assert!(steps(&mut app, 1)[0].contains("4 false"));
 }
+
+#[cfg(feature = "live")]
+#[test]
+fn the_workbench_can_pause_the_app_and_step_it() {
+    use bevy_lurcher::lurcher::live::{GameConnection, LiveRequest};
+
+    let (mut app, enemy) = start(walker(), Behavior::new("walker"));
+    app.add_systems(bevy_app::Last, bevy_lurcher::honor_pause);
+    let folder = tempfile::tempdir().unwrap();
+    let runtime = &mut app.world_mut().resource_mut::<Lurcher>().into_inner().runtime;
+    runtime.listen_in(folder.path(), "test").unwrap();
+    let mut connection = GameConnection::open(runtime.listing().unwrap()).unwrap();
+
+    // Sends a request, waits until the runtime has it, runs ten frames, and returns how far the enemy has walked in them.
+    let mut pixels_after = |request: LiveRequest, is_paused: bool| {
+        connection.requests.send(&request).unwrap();
+        while app.world_mut().resource_mut::<Lurcher>().runtime.should_pause() != is_paused {
+            std::thread::yield_now();
+        }
+        let before = app.world().get::<Transform>(enemy).unwrap().translation.x;
+        (0..10).for_each(|_| app.update());
+        before - app.world().get::<Transform>(enemy).unwrap().translation.x
+    };
+    pixels_after(LiveRequest::Pause, true);
+    assert_eq!(pixels_after(LiveRequest::Pause, true), 0.0);
+    // One fixed step is a quarter of a second at 64 pixels a second.
+    assert_eq!(pixels_after(LiveRequest::Step, false), 16.0);
+    assert!(pixels_after(LiveRequest::Resume, false) >= 64.0);
+}

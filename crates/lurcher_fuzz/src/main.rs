@@ -1,6 +1,7 @@
 //! The readers and the Lua bindings under libFuzzer. The script `run` starts it.
 #![no_main]
 
+mod live;
 mod lua;
 #[expect(unused, reason = "only the program's readers are fuzzed")]
 #[path = "../../../src/tools/mod.rs"]
@@ -9,26 +10,38 @@ mod tools;
 use std::{env, fs, io::Write, path::PathBuf, sync::LazyLock};
 
 use lurcher::{Body, Config, Footing, Frame, Level, Runtime, Scripts, Snapshot};
-use tools::{analysis::MovingAiMap, sandbox::Recording, session::Timeline};
+use tools::{
+    analysis::MovingAiMap,
+    world::{Recording, Timeline},
+};
 
 static TARGET: LazyLock<String> =
     LazyLock::new(|| env::var("FUZZ_TARGET").expect("use crates/lurcher_fuzz/run"));
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: {
+    if *TARGET == "live" {
+        live::write_seeds(&work_file("").with_file_name("corpus")).expect("the seeds are written");
+    }
+}, |bytes: &[u8]| {
     _ = match TARGET.as_str() {
         "recording" => recording(bytes),
         "snapshot" => snapshot(bytes),
         "level" => level(bytes),
         "import" => import(bytes),
         "map" => map(bytes),
+        "live" => live::messages(bytes),
         "lua" => lua::calls(bytes),
         other => panic!("there is no target {other}"),
     };
 });
 
+fn work_file(extension: &str) -> PathBuf {
+    PathBuf::from(env::var_os("FUZZ_FILE").expect("use crates/lurcher_fuzz/run"))
+        .with_extension(extension)
+}
+
 fn on_disk(extension: &str, bytes: &[u8]) -> PathBuf {
-    let path = PathBuf::from(env::var_os("FUZZ_FILE").expect("use crates/lurcher_fuzz/run"))
-        .with_extension(extension);
+    let path = work_file(extension);
     fs::write(&path, bytes).expect("the work folder is writable");
     path
 }
@@ -42,11 +55,11 @@ fn frame() -> Frame {
 
 /// Reads a recording, and plays up to `max_ticks` of it.
 fn replay(file: &[u8], max_ticks: usize) -> Option<()> {
-    let Recording { mut sandbox, ticks, .. } = Recording::from_reader(file).ok()?;
+    let Recording { mut world, ticks, .. } = Recording::from_reader(file).ok()?;
     let count = ticks.len().min(max_ticks);
-    let mut timeline = Timeline::new(&mut sandbox, ticks);
-    timeline.go_to(sandbox.ticks() + count as u64);
-    timeline.catch_up(&mut sandbox, None);
+    let mut timeline = Timeline::new(&mut *world, ticks);
+    timeline.go_to(world.ticks() + count as u64);
+    timeline.catch_up(&mut *world, None);
     Some(())
 }
 

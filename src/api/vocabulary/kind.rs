@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::api::{UnitScale, Value};
+use crate::api::{UnitScale, Units, Value};
 
 /// How deeply tables may nest in a value that passes between a game and its scripts.
 const MAX_TABLE_DEPTH: usize = 16;
@@ -70,5 +70,13 @@ impl UnitScale {
             (Kind::Direction, Value::Vector(direction)) => *direction = self.direction(*direction),
             _ => {}
         }
+    }
+}
+
+impl Units {
+    /// Converts one of the game's own values from meters to the game's units, if its `kind` has units.
+    pub fn value(self, kind: Kind, mut value: Value) -> Value {
+        self.0.convert_value(kind, &mut value);
+        value
     }
 }

@@ -9,7 +9,8 @@ use super::loaded_scenario::{LoadedScenario, RunSpec};
 use crate::tools::{
     sandbox::{Controls, Sandbox, TICKS_PER_SECOND},
     scenario::Scenario,
-    session::{Session, Timeline},
+    session::Session,
+    world::Timeline,
 };
 use lurcher::project::Patch;
 
@@ -27,7 +28,7 @@ pub(crate) fn capture_test(
     timeline: &Timeline,
     tick_range: Range<u64>,
 ) -> Result<String, String> {
-    if tick_range.end < 2 || timeline.history.ticks().start > 0 || session.is_recording() {
+    if tick_range.end < 2 || timeline.history.ticks().start > 0 {
         return Err(
             "a test needs some play of a scenario, from its start: restart, and play it again"
                 .to_owned(),

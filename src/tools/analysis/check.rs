@@ -8,9 +8,10 @@ use std::{
 
 use super::lint;
 use crate::tools::{
-    sandbox::{Recording, check_scenario},
+    sandbox::check_scenario,
     scenario::{ScenarioFiles, ScenarioPaths},
     session::broken_scripts,
+    world::Recording,
 };
 use lurcher::{
     Config, Diagnostic, Level, Limits, Runtime, Scripts, Severity, Vocabulary,

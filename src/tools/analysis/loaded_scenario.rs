@@ -7,11 +7,10 @@ use std::{
 
 use crate::tools::{
     replay::Replayable,
-    sandbox::{
-        CommandLineSetting, Recording, RecordingWriter, Sandbox, SandboxInput, TICKS_PER_SECOND,
-    },
+    sandbox::{CommandLineSetting, Sandbox, TICKS_PER_SECOND},
     scenario::{Scenario, ScenarioPaths},
     session::{Session, SessionOptions},
+    world::{SandboxRecordingWriter, TickInput},
 };
 use lurcher::{Config, Diagnostic, Error, Level, Runtime, Scripts, Severity, project::Document};
 
@@ -87,7 +86,7 @@ impl LoadedScenario {
     pub fn check_recording_size(&self, run: &RunSpec) -> io::Result<()> {
         let mut sandbox = self.new_sandbox().map_err(io::Error::other)?;
         self.start(&mut sandbox, run);
-        Recording::check_size(&sandbox.save(), run.ticks)
+        SandboxRecordingWriter::check_size(&sandbox, run.ticks)
     }
 
     /// Plays `run`, and writes its recording to `file`. The workbench opens the recording at its last tick if
@@ -101,9 +100,9 @@ impl LoadedScenario {
         let mut sandbox = self.new_sandbox().map_err(io::Error::other)?;
         self.start(&mut sandbox, run);
 
-        let mut writer = RecordingWriter::new(file, &sandbox.save())?;
+        let mut writer = SandboxRecordingWriter::new(file, &sandbox)?;
         writer.open_at(if opens_at_the_end { run.ticks } else { 1 })?;
-        let input = SandboxInput::default();
+        let input = TickInput::default();
         for _ in 0..run.ticks {
             sandbox.play(&input);
             writer.write(&input, sandbox.fingerprint())?;

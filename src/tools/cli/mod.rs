@@ -8,12 +8,16 @@
 //! - Arguments: `scenario_args`, `level_args` and `parsers`.
 //! - Printing and exit codes: `output`, with `run_monitor` for what happens while a scenario plays.
 //! - Files that a command writes: `output_files`, which opens them safely.
+//! - The parts of `attach`: `following` and `live_settings`.
 //! - Formats: `trace`, `replay_report`, `sweep_table` and `nav_format`.
 
+mod attach;
 mod check;
 mod definitions;
+mod following;
 mod import;
 mod level_args;
+mod live_settings;
 mod nav;
 mod nav_format;
 mod new;
@@ -44,7 +48,7 @@ use scenario_args::ScenarioArgs;
     name = "lurcher",
     version,
     args_conflicts_with_subcommands = true,
-    after_help = "Examples:\n  lurcher new dungeon    makes a project\n  lurcher waves          plays a built-in scenario\n  lurcher bug.rec        opens a recording\n\n\
+    after_help = "Examples:\n  lurcher new dungeon    makes a project\n  lurcher waves          plays a built-in scenario\n  lurcher bug.rec        opens a recording\n  lurcher attach         opens a running game\n\n\
                   Exit codes: 0 fine; 1 a script faulted, a replay diverged, a link or an expectation failed or a check found a problem; \
                   2 bad usage, or a needed file that cannot be loaded."
 )]
@@ -69,6 +73,8 @@ enum CliCommand {
     Sweep(sweep::SweepArgs),
     /// Plays a recording again: verifies it, branches it with other scripts, or explains a tick
     Replay(replay::ReplayArgs),
+    /// Opens the workbench on a running game, or follows that game with no window
+    Attach(attach::AttachArgs),
     /// Reports a level's nodes and links, and the jumps that do not work
     Nav(nav::NavArgs),
     /// Finds the quickest route between two nodes of a level, or answers a grid map's queries
@@ -92,6 +98,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Test(args)) => (args.output, args.execute()),
         Some(CliCommand::Sweep(args)) => (args.output, args.execute()),
         Some(CliCommand::Replay(args)) => (args.output, args.execute()),
+        Some(CliCommand::Attach(args)) => (args.output, args.execute()),
         Some(CliCommand::Nav(args)) => (args.output, args.execute()),
         Some(CliCommand::Path(args)) => (args.output, args.execute()),
         Some(CliCommand::Import(args)) => (args.output, args.execute()),

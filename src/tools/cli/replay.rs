@@ -16,9 +16,8 @@ use super::{
     trace::TraceWriter,
 };
 use crate::tools::{
-    replay::Replayable,
-    sandbox::{DT, Recording, Sandbox, SandboxChange, SandboxInput},
-    session::Session,
+    sandbox::{DT, SandboxChange},
+    world::{LogEntry, Recording, TickInput, World},
 };
 use lurcher::{
     BodyId, Config, Diagnostic, Error, Limits, Runtime, Scripts, diagnostic::did_you_mean,
@@ -66,7 +65,7 @@ impl ReplayArgs {
         let branch_index = self.branch(&mut recording)?;
         let why_index = self.at.map(|time| self.tick_index(&recording, time)).transpose()?;
         let cause = recording.cause_of_divergence();
-        let Recording { sandbox, ticks, is_truncated, .. } = recording;
+        let Recording { mut world, ticks, is_truncated, .. } = recording;
         if is_truncated {
             print_stderr(&format!(
                 "This recording was cut short, by Ctrl+C or a crash. It plays up to its last whole tick: {}.",
@@ -74,75 +73,75 @@ impl ReplayArgs {
             ));
         }
 
-        let label = self.recording.to_string_lossy();
-        let mut session = Session::from_recording(&label, sandbox, Scripts::new());
+        let world = &mut *world;
         let mut trace = self.open_trace()?;
         let mut monitor = RunMonitor::without_progress_bar();
         let mut report =
             ReplayReport { tick_count: ticks.len(), is_truncated, ..ReplayReport::default() };
 
         for (index, (input, fingerprint)) in ticks.iter().enumerate() {
-            let sandbox = &mut session.sandbox;
-            let tick = sandbox.ticks();
+            let tick = world.ticks();
             let to_explain = if why_index == Some(index) { self.why.as_deref() } else { None };
-            self.play_tick(sandbox, input, to_explain, trace.as_mut(), &mut report)?;
+            self.play_tick(world, input, to_explain, trace.as_mut(), &mut report)?;
 
-            if report.diverged_at.is_none() && sandbox.fingerprint() != *fingerprint {
+            if report.diverged_at.is_none() && world.outcome() != *fingerprint {
                 report.diverged_at = Some(tick);
                 let has_branched = branch_index.is_some_and(|branch| index >= branch);
                 if !has_branched {
                     report.cause = Some(cause.clone());
                 }
             }
-            monitor.print_log(&mut session);
+            report.breaks += usize::from(input.is_break());
+            let entries = LogEntry::stamp(world.runtime_mut().take_diagnostics(), world);
+            monitor.print_entries(&entries, world.frame().dt);
         }
 
         if let Some(trace) = &mut trace {
             trace.flush()?;
         }
         report.faults = monitor.faults;
-        self.output.print(&report.json(&session.sandbox), || report.text(&session.sandbox));
+        self.output.print(&report.json(world), || report.text(world));
         Ok(Verdict::passed_if(report.faults.is_empty() && report.cause.is_none()))
     }
 
     /// Plays one recorded tick. `to_explain` is the name of the enemy to explain, if `--why` asks about this tick.
     fn play_tick(
         &self,
-        sandbox: &mut Sandbox,
-        input: &SandboxInput,
+        world: &mut dyn World,
+        input: &TickInput,
         to_explain: Option<&str>,
         trace: Option<&mut TraceWriter>,
         report: &mut ReplayReport,
     ) -> Result<(), CommandError> {
-        let tick = sandbox.ticks();
+        let tick = world.ticks();
         if trace.is_some() {
-            TraceWriter::request_scores(sandbox);
+            TraceWriter::request_scores(world);
         }
         let mut explained = None;
         if let Some(name) = to_explain {
-            let id = self.find_body(sandbox, input, name)?;
-            sandbox.runtime.trace(id);
+            let id = self.find_body(world, input, name)?;
+            world.runtime_mut().trace(id);
             explained = Some((name, id));
         }
 
-        sandbox.decide_from_input(input)?;
+        world.decide_from(input)?;
 
         if let Some(trace) = trace {
-            trace.write(sandbox)?;
+            trace.write(world)?;
         }
         if let Some((name, id)) = explained {
-            let Some(explanation) = sandbox.runtime.take_explanation(id) else {
+            let Some(explanation) = world.runtime_mut().take_explanation(id) else {
                 return Err(self.error("that body has no script".to_owned()).into());
             };
-            let scores = scores_json(&sandbox.runtime, id);
+            let scores = scores_json(world.runtime(), id);
             report.explained =
                 Some(WhyAnswer { tick, enemy: name.to_owned(), explanation, scores });
         }
-        for entity in sandbox.enemies_differing_from(input).filter_map(|id| sandbox.entity(id)) {
-            report.add_difference(entity.name(), tick);
+        for enemy in input.enemies_differing_in(world.runtime()).filter_map(|id| world.body(id)) {
+            report.add_difference(&enemy.name(), tick);
         }
 
-        sandbox.advance();
+        world.advance();
         Ok(())
     }
 
@@ -155,20 +154,21 @@ impl ReplayArgs {
         };
         let Some(folder) = &self.scripts else { return Ok(None) };
         let scripts = Location::disk(folder).scripts(&Limits::default())?;
-        check_scripts(&scripts, &recording.sandbox.runtime)?;
+        check_scripts(&scripts, recording.world.runtime())?;
 
         let load = SandboxChange::Runtime(RuntimeCommand::Load(scripts.into()));
-        let mut scenario = recording.sandbox.scenario().clone();
+        let mut scenario = recording.world.physics().map(|sandbox| sandbox.scenario().clone());
         for (index, (input, _)) in recording.ticks.iter_mut().enumerate() {
             for change in &input.changes {
                 if let SandboxChange::Scenario(edited) = change {
-                    scenario = edited.clone();
+                    scenario = Some(edited.clone());
                 }
             }
             // A recorded reload after the branch would bring the recorded scripts back.
-            input.retain(|change| index < branch_index || !load.is_undone_by(change));
+            input.changes.retain(|change| index < branch_index || !load.is_undone_by(change));
             if index == branch_index {
-                input.changes.extend([load.clone(), SandboxChange::Scenario(scenario.clone())]);
+                input.changes.push(load.clone());
+                input.changes.extend(scenario.clone().map(SandboxChange::Scenario));
             }
         }
         Ok(Some(branch_index))
@@ -176,11 +176,11 @@ impl ReplayArgs {
 
     /// Returns the index in the recording of the tick that starts nearest to `time`, which is in seconds.
     fn tick_index(&self, recording: &Recording, time: f64) -> Result<usize, Diagnostic> {
-        let start = recording.sandbox.seconds();
+        let start = recording.world.seconds();
         let mut end = start;
         let mut nearest = None;
         for (index, (input, _)) in recording.ticks.iter().enumerate() {
-            let dt = f64::from(input.game_tick.as_ref().map_or(DT, |game_tick| game_tick.frame.dt));
+            let dt = f64::from(input.game.as_ref().map_or(DT, |game| game.tick.frame.dt));
             end += dt;
             if time < end - dt / 2.0 {
                 nearest = Some(index);
@@ -199,20 +199,20 @@ impl ReplayArgs {
         }
     }
 
-    /// Finds a body by name, in the sandbox or in the frame of a game's recorded tick. A body with no name is called
+    /// Finds a body by name, in the world or in the frame of a game's recorded tick. A body with no name is called
     /// `#` and its id, and the `#` may be left out.
     fn find_body(
         &self,
-        sandbox: &Sandbox,
-        input: &SandboxInput,
+        world: &dyn World,
+        input: &TickInput,
         name: &str,
     ) -> Result<BodyId, Diagnostic> {
         let mut ids = BTreeMap::new();
-        for entity in sandbox.entities() {
-            ids.insert(entity.name().to_owned(), entity.body.id);
+        for view in world.bodies() {
+            ids.insert(view.name().into_owned(), view.body.id);
         }
-        if let Some(game_tick) = &input.game_tick {
-            ids.extend(game_tick.frame.bodies.iter().map(|body| (body.label(), body.id)));
+        if let Some(game) = &input.game {
+            ids.extend(game.tick.frame.bodies.iter().map(|body| (body.label(), body.id)));
         }
 
         let id = ids.get(name).or_else(|| ids.get(&format!("#{name}"))).copied();

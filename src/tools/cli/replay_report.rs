@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::output::{JsonDiagnostic, counted};
-use crate::tools::sandbox::Sandbox;
+use crate::tools::world::World;
 use lurcher::{BodyId, Runtime, introspect::Explanation};
 
 #[derive(Default)]
@@ -13,6 +13,8 @@ pub(super) struct ReplayReport {
     pub tick_count: usize,
     /// Whether the recording's file ends before its end was written.
     pub is_truncated: bool,
+    /// How often a tick does not follow from the one before.
+    pub breaks: usize,
     pub faults: Vec<JsonDiagnostic>,
     /// The first tick whose result was not the recorded one.
     pub diverged_at: Option<u64>,
@@ -48,16 +50,17 @@ impl ReplayReport {
         self.differences.entry(enemy.to_owned()).or_insert(first).tick_count += 1;
     }
 
-    /// Returns the report as JSON. `sandbox` is at the end of the replay.
-    pub fn json(&self, sandbox: &Sandbox) -> Value {
+    /// Returns the report as JSON. `world` is at the end of the replay.
+    pub fn json(&self, world: &dyn World) -> Value {
         let mut differences = Vec::new();
         for (enemy, IntentDifference { first_tick, tick_count }) in &self.differences {
             differences.push(json!({ "enemy": enemy, "first": first_tick, "ticks": tick_count }));
         }
         let mut json = json!({
             "truncated": self.is_truncated,
+            "breaks": self.breaks,
             "faults": self.faults,
-            "hash": format!("{:016x}", sandbox.hash()),
+            "hash": format!("{:016x}", world.hash()),
             "ticks": self.tick_count,
             "diverged_at": self.diverged_at,
             "differences": differences,
@@ -69,20 +72,24 @@ impl ReplayReport {
         json
     }
 
-    /// Returns the report as text. `sandbox` is at the end of the replay.
-    pub fn text(&self, sandbox: &Sandbox) -> String {
+    /// Returns the report as text. `world` is at the end of the replay.
+    pub fn text(&self, world: &dyn World) -> String {
         let ticks = counted(self.tick_count, "tick", "ticks");
-        let mut lines = vec![format!("Replayed {ticks} to the hash {:016x}.", sandbox.hash())];
+        let mut lines = vec![format!("Replayed {ticks} to the hash {:016x}.", world.hash())];
         lines.push(match (self.diverged_at, &self.cause) {
             (None, _) => "Every tick came out as it was recorded.".to_owned(),
             (Some(tick), None) => format!("With these scripts it first differs at tick {tick}."),
             (Some(tick), Some(cause)) => format!("It diverged at tick {tick}. {cause}"),
         });
-        if sandbox.is_game_replay() {
+        if world.physics().is_none() {
             let note = "This is a game's own recording. Its physics is not run again: bodies go where they went.";
             lines.push(note.to_owned());
         }
 
+        if self.breaks > 0 {
+            let breaks = counted(self.breaks, "break", "breaks");
+            lines.push(format!("It has {breaks}, where ticks are missing or the game started anew from another state."));
+        }
         for (enemy, IntentDifference { first_tick, tick_count }) in &self.differences {
             let ticks = counted(*tick_count as usize, "tick", "ticks");
             lines.push(format!(

@@ -23,8 +23,9 @@ use super::{
 use crate::tools::{
     analysis::loaded_scenario::seconds_to_ticks,
     replay::{Desync, Replayable, SyncCheck},
-    sandbox::{Controls, DT, Entity, Recording, RecordingWriter, Sandbox, SandboxInput},
+    sandbox::{Controls, DT, Entity, Sandbox, SandboxChange},
     session::Session,
+    world::{SandboxRecordingWriter, TickInput},
 };
 use lurcher::{Diagnostic, Severity, record::MAX_TICKS};
 
@@ -54,6 +55,9 @@ pub(super) struct RunArgs {
     /// Plays in real time, and reloads files as they are saved
     #[arg(long)]
     watch: bool,
+    /// Lets `lurcher attach` watch and edit this run, as it would a game, under the scenario's name
+    #[arg(long, requires = "watch", conflicts_with = "sync_test")]
+    listen: bool,
     #[command(flatten)]
     pub output: OutputArgs,
 }
@@ -61,7 +65,7 @@ pub(super) struct RunArgs {
 /// The files that a run writes on every tick. Each is `None` if it was not asked for, or has ended.
 struct RunWriters {
     trace: Option<TraceWriter>,
-    recording: Option<RecordingWriter<File>>,
+    recording: Option<SandboxRecordingWriter<File>>,
 }
 
 impl RunArgs {
@@ -82,6 +86,9 @@ impl RunArgs {
             RunMonitor::with_progress_bar(tick_count)
         };
 
+        if self.listen {
+            listen(&mut session)?;
+        }
         let desync = self.play_ticks(tick_count, &mut session, &mut writers, &mut monitor)?;
 
         monitor.print_log(&mut session);
@@ -124,7 +131,7 @@ impl RunArgs {
         if self.record.is_some() {
             // With no `--seconds` the length is not checked, since an endless `--watch` records as much as fits.
             let checked_ticks = if self.seconds.is_some() { tick_count } else { 0 };
-            Recording::check_size(&session.sandbox.save(), checked_ticks)
+            SandboxRecordingWriter::check_size(&session.sandbox, checked_ticks)
                 .map_err(|error| self.recording_error(&error))?;
         }
 
@@ -136,7 +143,7 @@ impl RunArgs {
         let trace =
             self.trace.as_deref().zip(trace_file).map(|(path, file)| TraceWriter::new(path, file));
         let recording = recording_file
-            .map(|file| RecordingWriter::new(file, &session.sandbox.save()))
+            .map(|file| SandboxRecordingWriter::new(file, &session.sandbox))
             .transpose()
             .map_err(|error| self.recording_error(&error))?;
         Ok(RunWriters { trace, recording })
@@ -155,6 +162,9 @@ impl RunArgs {
         for tick in 0..tick_count {
             if self.watch {
                 tick_due = wait_for_tick(tick_due);
+                while session.sandbox.runtime.should_pause() {
+                    tick_due = wait_for_tick(tick_due);
+                }
                 session.poll();
             }
 
@@ -182,16 +192,16 @@ impl RunArgs {
         writers: &mut RunWriters,
         monitor: &mut RunMonitor,
     ) -> Result<Option<Desync>, CommandError> {
-        let input = SandboxInput {
+        let mut input = TickInput {
             changes: session.sandbox.take_unrecorded_changes(),
-            ..SandboxInput::default()
+            ..TickInput::default()
         };
 
         let mut sync_check = None;
         if self.sync_test {
             // The tick's first run logs the same as its second, so its log is dropped. Earlier entries are printed.
             monitor.print_log(session);
-            sync_check = Some(SyncCheck::new(&mut session.sandbox, &SandboxInput::default()));
+            sync_check = Some(SyncCheck::new(&mut session.sandbox, &TickInput::default()));
             session.sandbox.runtime.discard_diagnostics();
         }
 
@@ -199,6 +209,8 @@ impl RunArgs {
             TraceWriter::request_scores(&mut session.sandbox);
         }
         let think_time = session.sandbox.decide(Controls::default())?;
+        let from_workbench = session.sandbox.runtime.designer_commands().iter().cloned();
+        input.changes.extend(from_workbench.map(SandboxChange::Runtime));
         monitor.count_tick(think_time, &session.sandbox);
         if let Some(trace) = &mut writers.trace {
             trace.write(&session.sandbox)?;
@@ -230,6 +242,18 @@ impl RunArgs {
         let path = self.record.as_deref().unwrap_or(Path::new(""));
         output_files::write_error(path, OutputKind::Recording, error)
     }
+}
+
+/// Lets the workbench attach to the session, under the name of its scenario.
+fn listen(session: &mut Session) -> Result<(), Diagnostic> {
+    let name = session.paths().scenario.stem();
+    session
+        .sandbox
+        .runtime
+        .listen(&name)
+        .map_err(|error| Diagnostic::error("--listen", error.to_string()))?;
+    print_stderr(&format!("Listening as {name}, for `lurcher attach`."));
+    Ok(())
 }
 
 /// Sleeps until `due`, and returns when the tick after this one is due.

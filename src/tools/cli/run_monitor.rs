@@ -1,17 +1,14 @@
 //! Follows a scenario or a recording while it plays: prints the scripts' log, collects faults, times the scripts, and
 //! shows a progress bar.
 
-use std::{
-    collections::BTreeMap,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use hdrhistogram::Histogram;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::output::{JsonDiagnostic, print_stderr};
-use crate::tools::{sandbox::Sandbox, session::Session};
-use lurcher::{BodyId, Diagnostic, Severity};
+use crate::tools::{sandbox::Sandbox, session::Session, world::LogEntry};
+use lurcher::{Diagnostic, Severity};
 
 /// A run that ends sooner than this shows no progress bar.
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
@@ -61,30 +58,34 @@ impl RunMonitor {
         self.progress.finish_and_clear();
     }
 
-    /// Prints what the session has logged since the last call, and keeps the faults. Enemies that have the same fault
-    /// share one message.
+    /// Prints what the session has logged since the last call, and keeps the faults.
     pub fn print_log(&mut self, session: &mut Session) {
-        let log = session.take_log();
-        if log.is_empty() {
-            return;
+        let entries = LogEntry::stamp(session.take_log(), &session.sandbox);
+        self.print_entries(&entries, session.sandbox.frame().dt);
+    }
+
+    /// Prints `entries`, and keeps the faults. Enemies that have the same fault share one message. `dt` is the length of
+    /// the tick that has just been played.
+    pub fn print_entries(&mut self, entries: &[LogEntry], dt: f32) {
+        let is_fault = |entry: &LogEntry| entry.diagnostic.severity == Severity::Error;
+        let mut messages = Vec::new();
+        for alike in
+            entries.chunk_by(|a, b| is_fault(a) && a.diagnostic.is_duplicate_of(&b.diagnostic))
+        {
+            let LogEntry { seconds, enemy_name, diagnostic } = &alike[0];
+            // Messages give the start of the tick, which is the time that `--at` takes.
+            let seconds = (seconds - f64::from(dt)).max(0.0);
+            messages.push(log_message(diagnostic, enemy_name.as_deref(), alike.len() - 1, seconds));
+        }
+        if !messages.is_empty() {
+            self.progress.suspend(|| print_stderr(&messages.join("\n")));
         }
 
-        let sandbox = &session.sandbox;
-        let names: BTreeMap<BodyId, &str> =
-            sandbox.entities().iter().map(|entity| (entity.body.id, entity.name())).collect();
-        let enemy_of = |entry: &Diagnostic| names.get(&entry.enemy?).copied();
-        // Messages give the start of the tick that has just been played, which is the time that `--at` takes.
-        let seconds = (sandbox.seconds() - f64::from(sandbox.frame().dt)).max(0.0);
-
-        let messages: Vec<_> = log
-            .chunk_by(|a, b| a.severity == Severity::Error && a.is_duplicate_of(b))
-            .map(|alike| log_message(&alike[0], enemy_of(&alike[0]), alike.len() - 1, seconds))
-            .collect();
-        self.progress.suspend(|| print_stderr(&messages.join("\n")));
-
-        for fault in log.iter().filter(|entry| entry.severity == Severity::Error) {
-            let enemy = enemy_of(fault).map(str::to_owned);
-            self.faults.push(JsonDiagnostic { enemy, ..fault.into() });
+        for fault in entries.iter().filter(|entry| is_fault(entry)) {
+            self.faults.push(JsonDiagnostic {
+                enemy: fault.enemy_name.clone(),
+                ..(&fault.diagnostic).into()
+            });
         }
     }
 }

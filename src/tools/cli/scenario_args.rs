@@ -9,9 +9,10 @@ use clap::Args;
 
 use super::{output::CommandError, parsers};
 use crate::tools::{
-    sandbox::{CommandLineSetting, Recording},
+    sandbox::CommandLineSetting,
     scenario::{Project, ScenarioPaths},
     session::SessionOptions,
+    world::Recording,
 };
 use lurcher::{
     Diagnostic, Scripts,

@@ -3,6 +3,7 @@
 //! A line shows every body and every projectile after the scripts have decided, and before anything has moved.
 
 use std::{
+    borrow::Cow,
     collections::BTreeMap,
     fs::File,
     io::{self, BufWriter, Write},
@@ -13,7 +14,7 @@ use glam::Vec2;
 use serde::{Serialize, Serializer};
 
 use super::output_files::{OutputKind, write_error};
-use crate::tools::sandbox::{Entity, Sandbox};
+use crate::tools::world::{BodyView, World};
 use lurcher::{Body, BodyId, Diagnostic, Footing, LinkUnderWay, MindView, Telegraph, Value};
 
 pub(super) struct TraceWriter {
@@ -27,29 +28,27 @@ impl TraceWriter {
     }
 
     /// Has the next tick keep the node scores of every mind. The runtime keeps them only for the minds that it watches.
-    pub fn request_scores(sandbox: &mut Sandbox) {
-        let everyone: Vec<_> = sandbox.runtime.minds().map(|(id, _)| id).collect();
-        sandbox.runtime.watch(everyone);
+    pub fn request_scores(world: &mut dyn World) {
+        let everyone: Vec<_> = world.runtime().minds().map(|(id, _)| id).collect();
+        world.runtime_mut().watch(everyone);
     }
 
     /// Writes the line of the present tick.
-    pub fn write(&mut self, sandbox: &Sandbox) -> Result<(), Diagnostic> {
-        let names = sandbox
-            .entities()
-            .iter()
-            .filter(|entity| entity.life.is_alive)
-            .map(|entity| (entity.body.id, entity.name()))
-            .collect();
-        let bodies = sandbox.entities().iter().map(|entity| {
-            (entity.name(), TraceBody::new(entity, sandbox.runtime.inspect(entity.body.id), &names))
+    pub fn write(&mut self, world: &dyn World) -> Result<(), Diagnostic> {
+        let named: Vec<(Cow<str>, BodyView)> =
+            world.bodies().map(|view| (view.name(), view)).collect();
+        let living = named.iter().filter(|(_, view)| view.is_alive);
+        let names = living.map(|(name, view)| (view.body.id, &**name)).collect();
+        let bodies = named.iter().map(|(name, view)| {
+            (&**name, TraceBody::new(*view, world.runtime().inspect(view.body.id), &names))
         });
-        let projectiles = sandbox.projectiles().map(|projectile| TraceProjectile {
+        let projectiles = world.projectiles().map(|projectile| TraceProjectile {
             kind: &projectile.kind,
             position: projectile.position,
             velocity: projectile.velocity,
         });
         let line = TraceLine {
-            tick: sandbox.ticks(),
+            tick: world.ticks(),
             bodies: bodies.collect(),
             projectiles: projectiles.collect(),
         };
@@ -137,17 +136,17 @@ struct TraceMind<'a> {
 }
 
 impl<'a> TraceBody<'a> {
-    fn new(entity: &Entity, mind: Option<MindView<'a>>, names: &'a BodyNames<'a>) -> Self {
-        let Body { position, velocity, facing, mass, stick, footing, .. } = entity.body;
+    fn new(view: BodyView, mind: Option<MindView<'a>>, names: &'a BodyNames<'a>) -> Self {
+        let Body { position, velocity, facing, mass, stick, footing, .. } = *view.body;
         Self {
             position,
             velocity,
             facing,
             mass,
-            alive: entity.life.is_alive,
-            health: entity.health,
+            alive: view.is_alive,
+            health: view.health(),
             grounded: footing == Footing::Ground,
-            stick: entity.is_player().then_some(stick),
+            stick: view.is_player().then_some(stick),
             mind: mind.map(|mind| TraceMind::new(mind, names)),
         }
     }

@@ -23,25 +23,42 @@ pub(crate) struct HistoryEntry<W: Replayable + ?Sized> {
     pub summary: W::Summary,
 }
 
-impl<W: Replayable> HistoryEntry<W> {
+impl<W: Replayable + ?Sized> HistoryEntry<W> {
     fn new(input: W::Input, fingerprint: u32) -> Self {
         Self { input, fingerprint, summary: Default::default() }
     }
 }
 
+impl<W: Replayable + ?Sized> Clone for HistoryEntry<W> {
+    fn clone(&self) -> Self {
+        Self {
+            input: self.input.clone(),
+            fingerprint: self.fingerprint,
+            summary: self.summary.clone(),
+        }
+    }
+}
+
+/// A tick that one history has played, in the form in which another can take it without playing it.
+pub(crate) struct PlayedTick<W: Replayable + ?Sized> {
+    pub entry: HistoryEntry<W>,
+    /// The state after the tick, if a keyframe is due then.
+    keyframe: Option<W::Keyframe>,
+}
+
 /// How one tick came out before an edit.
-struct GhostTick<W: Replayable> {
+struct GhostTick<W: Replayable + ?Sized> {
     fingerprint: u32,
     summary: W::Summary,
 }
 
 /// Where a catch-up ran out of time.
-struct ResumePoint<W: Replayable> {
+struct ResumePoint<W: Replayable + ?Sized> {
     tick: u64,
     keyframe: W::Keyframe,
 }
 
-pub(crate) struct History<W: Replayable> {
+pub(crate) struct History<W: Replayable + ?Sized> {
     /// The tick of the first entry.
     first_tick: u64,
     entries: VecDeque<HistoryEntry<W>>,
@@ -60,7 +77,7 @@ pub(crate) struct History<W: Replayable> {
     pub max_bytes: usize,
 }
 
-impl<W: Replayable> History<W> {
+impl<W: Replayable + ?Sized> History<W> {
     /// Starts a history at the current tick of `world`. `unplayed` holds the input and the fingerprint of each tick
     /// that a recording has after that.
     pub fn new(world: &W, unplayed: Vec<(W::Input, u32)>) -> Self {
@@ -121,20 +138,62 @@ impl<W: Replayable> History<W> {
     pub fn record(&mut self, world: &W, input: W::Input) {
         self.entries.push_back(HistoryEntry::new(input, world.fingerprint()));
         self.mark_played(world);
-        self.drop_oldest_ticks();
+        self.drop_oldest_ticks(1);
     }
 
-    /// Drops ticks from the start, one keyframe at a time, until the history fits in `max_bytes`.
-    fn drop_oldest_ticks(&mut self) {
-        while self.bytes > self.max_bytes
-            && let Some(new_first) = self.keyframes.keys().nth(1).copied()
-        {
-            self.bytes = self.bytes.saturating_sub(self.bytes_of(self.first_tick..new_first));
-            self.entries.drain(..self.index_of(new_first));
-            self.keyframes.pop_first();
-            self.ghost = self.ghost.split_off(&new_first);
-            self.first_tick = new_first;
+    /// Returns the last tick, if it has been played.
+    pub fn last_played(&self) -> Option<PlayedTick<W>> {
+        let entry =
+            self.entries.back().filter(|_| self.first_unplayed == self.ticks().end)?.clone();
+        Some(PlayedTick { entry, keyframe: self.keyframes.get(&self.first_unplayed).cloned() })
+    }
+
+    /// Appends a tick that another world has played. Every tick so far must have been played.
+    pub fn append(&mut self, PlayedTick { entry, keyframe }: PlayedTick<W>) {
+        self.bytes += W::estimate_bytes(&entry, keyframe.as_ref());
+        self.entries.push_back(entry);
+        self.first_unplayed += 1;
+        self.keyframes.extend(keyframe.map(|keyframe| (self.first_unplayed, keyframe)));
+        // The other world may yet take back the ticks since the last keyframe but one.
+        self.drop_oldest_ticks(3);
+    }
+
+    /// Returns a copy that has no ghost.
+    pub fn copy(&self) -> Self {
+        Self {
+            entries: self.entries.clone(),
+            keyframes: self.keyframes.clone(),
+            resume_point: None,
+            ghost: BTreeMap::new(),
+            ..*self
         }
+    }
+
+    /// Drops ticks from the start, one keyframe at a time, until the history fits in `max_bytes` or has only
+    /// `fewest_keyframes`.
+    fn drop_oldest_ticks(&mut self, fewest_keyframes: usize) {
+        while self.bytes > self.max_bytes
+            && self.keyframes.len() > fewest_keyframes
+            && let Some(second_keyframe) = self.keyframes.keys().nth(1).copied()
+        {
+            self.forget_before(second_keyframe);
+        }
+    }
+
+    /// Drops the ticks before the last keyframe that is at or before `tick`.
+    pub fn forget_before(&mut self, tick: u64) {
+        let Some((&new_first, _)) = self.keyframes.range(..=tick).next_back() else { return };
+        self.bytes = self.bytes.saturating_sub(self.bytes_of(self.first_tick..new_first));
+        self.entries.drain(..self.index_of(new_first));
+        self.keyframes = self.keyframes.split_off(&new_first);
+        self.ghost = self.ghost.split_off(&new_first);
+        self.first_tick = new_first;
+    }
+
+    /// Drops `tick` and all later ticks, as if they had never been. `tick` must not be before the first.
+    pub fn forget_from(&mut self, tick: u64) {
+        self.truncate(tick);
+        self.ghost.split_off(&tick);
     }
 
     fn index_of(&self, tick: u64) -> usize {
@@ -231,7 +290,7 @@ impl<W: Replayable> History<W> {
     }
 
     /// Returns whether a seek from the tick `current` to `target` should start from a saved state. It must if the
-    /// world is past the target or past an edit. Otherwise a saved state between the two ticks is a shortcut.
+    /// world is before the history, past the target or past an edit. Otherwise a saved state between the two ticks is a shortcut.
     fn should_rewind(&self, current: u64, target: u64) -> bool {
         let is_too_late = current > target.min(self.first_unplayed);
         let last_keyframe = self.keyframes.range(..=target).next_back();
@@ -241,7 +300,7 @@ impl<W: Replayable> History<W> {
             .resume_point
             .as_ref()
             .is_some_and(|resume| current < resume.tick && resume.tick <= target);
-        is_too_late || keyframe_is_nearer || resume_point_is_nearer
+        current < self.first_tick || is_too_late || keyframe_is_nearer || resume_point_is_nearer
     }
 
     /// Plays the next tick of `world`, which the history must hold.

@@ -10,17 +10,17 @@ mod sync_check;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use history::{History, HistoryEntry};
+pub(crate) use history::{History, HistoryEntry, PlayedTick};
 pub(crate) use sync_check::{Desync, SyncCheck};
 
 /// A simulation that gives the same result whenever it plays the same inputs from the same keyframe.
 pub(crate) trait Replayable {
     /// Everything that comes from outside in one tick.
-    type Input;
+    type Input: Clone;
     /// A copy of the whole state.
-    type Keyframe;
+    type Keyframe: Clone;
     /// What the history keeps of each tick, so that the tick can be shown without seeking to it.
-    type Summary: Default;
+    type Summary: Clone + Default;
 
     /// The history keeps a keyframe at each multiple of this many ticks.
     const KEYFRAME_TICKS: u64;

@@ -20,11 +20,11 @@ pub(crate) struct SandboxKeyframe {
     frame: Frame,
     /// The runtime's limits, which a recording that starts with this keyframe stores in its header.
     #[serde(skip)]
-    pub(super) limits: Limits,
+    pub limits: Limits,
 }
 
 impl SandboxKeyframe {
-    pub(super) fn capture(sandbox: &Sandbox) -> Self {
+    pub fn capture(sandbox: &Sandbox) -> Self {
         Self {
             runtime: sandbox.runtime.checkpoint(),
             scenario: sandbox.scenario.clone(),
@@ -36,7 +36,7 @@ impl SandboxKeyframe {
     }
 
     /// Puts `sandbox` into this state. Fails if the runtime refuses the checkpoint, as it may one from a damaged file.
-    pub(super) fn restore(&self, sandbox: &mut Sandbox) -> Result<(), Error> {
+    pub fn restore(&self, sandbox: &mut Sandbox) -> Result<(), Error> {
         sandbox.scenario = self.scenario.clone();
         sandbox.settings = self.settings.clone();
         sandbox.world = self.world.clone();
@@ -44,8 +44,14 @@ impl SandboxKeyframe {
         sandbox.runtime.rewind(&self.runtime)
     }
 
+    /// Returns the runtime's state, if this keyframe is from a file in which a game's ticks follow it. The workbench of
+    /// format version 1 saved a game's recording in that form.
+    pub fn game_checkpoint(&self) -> Option<&Checkpoint> {
+        self.world.stored_game_seconds.map(|_| &self.runtime)
+    }
+
     /// Returns roughly how many bytes of memory the keyframe takes.
-    pub(super) fn estimate_bytes(&self) -> usize {
+    pub fn estimate_bytes(&self) -> usize {
         // The frame has a second copy of each body and of each projectile.
         let bytes_per_entity = size_of::<Entity>() + size_of::<Body>();
         let bytes_per_flight = size_of::<Flight>() + size_of::<Projectile>();

@@ -31,7 +31,7 @@ struct StoredShooter {
 
 impl Sandbox {
     /// Makes a projectile of each stored bolt, and an attack of each running action that has a shape and lacks one.
-    pub(super) fn migrate_stored_fights(&mut self) {
+    pub fn migrate_stored_fights(&mut self) {
         let vocabulary = self.runtime.vocabulary();
         let world = &mut self.world;
         let mut armory = Armory::new(&vocabulary, &world.attack_tuning);

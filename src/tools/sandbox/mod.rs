@@ -14,9 +14,7 @@
 //!   script asks.
 //! - **Edits.** `change` is an edit from outside, and `reconcile` applies an edited scenario without a restart.
 //!   `validation` checks a scenario against its scripts.
-//! - **Replay.** `keyframe` saves the state, `summary` describes a tick for the timeline, and `replayable` joins both
-//!   to the history. `recording` reads and writes files, and `game_replay` plays a recording that a real game made.
-//!   `migration` reads what older recordings store in another form.
+//! - **Replay.** `keyframe` saves the state, and `migration` reads what older recordings store in another form.
 
 mod catches;
 mod change;
@@ -26,7 +24,6 @@ mod entering;
 mod entity;
 mod events;
 mod fields;
-mod game_replay;
 mod impacts;
 mod keyframe;
 mod migration;
@@ -34,12 +31,9 @@ mod pilot;
 mod placement;
 mod platformer;
 mod reconcile;
-mod recording;
-mod replayable;
 mod requests;
 mod settings;
 mod spawning;
-mod summary;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -57,28 +51,26 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 pub(crate) use catches::Catches;
-pub(crate) use change::{SandboxChange, SandboxInput};
+pub(crate) use change::SandboxChange;
 pub(crate) use combat::{
     Armory, AttackTuning, Flash, Flight, MAX_PROJECTILES, RunningAction, RunningAttack,
 };
 pub(crate) use controls::Controls;
 pub(crate) use entity::{Entity, spawned_script};
 pub(crate) use keyframe::SandboxKeyframe;
-pub(crate) use recording::{Recording, RecordingWriter};
 pub(crate) use settings::{CommandLineSetting, body_params};
-pub(crate) use summary::TimelineMarker;
 use top_down::TopDownPhysics;
 pub(crate) use validation::{check_scenario, check_setting};
 
 use super::scenario::Scenario;
-use lurcher::{BodyId, Error, Frame, PlatformState, Projectile, Runtime, View};
+use lurcher::{Body, BodyId, Error, Frame, PlatformState, Projectile, Runtime, View};
 
 pub(crate) const TICKS_PER_SECOND: f64 = 60.0;
 /// The length of one tick, in seconds.
 pub(crate) const DT: f32 = (1.0 / TICKS_PER_SECOND) as f32;
 
 /// The number of ticks from one keyframe to the next.
-const KEYFRAME_TICKS: u64 = 120;
+pub(crate) const KEYFRAME_TICKS: u64 = 120;
 /// The number of ticks for which a [`Flash`] is kept.
 pub(crate) const FLASH_TICKS: u64 = 12;
 
@@ -120,9 +112,9 @@ struct SandboxWorld {
     /// The physics is rebuilt at each keyframe, so that a recording need not store it.
     #[serde(skip)]
     physics: TopDownPhysics,
-    /// The time in seconds if a game's recording moves the bodies, and otherwise `None`.
-    #[serde(rename = "taped_seconds")]
-    replay_seconds: Option<f64>,
+    /// This is set only in an older file that holds a game's ticks, which [`SandboxKeyframe::game_checkpoint`] reads.
+    #[serde(default, rename = "taped_seconds", skip_serializing)]
+    stored_game_seconds: Option<f64>,
     catches: Catches,
     /// The tick at which each wave began, by the wave's number.
     #[serde(rename = "waves")]
@@ -236,10 +228,6 @@ impl Sandbox {
 
     /// Runs the second half of a step: runs the actions, moves the bodies, deals damage and brings in new entities.
     pub fn advance(&mut self) {
-        if self.is_game_replay() {
-            self.world.tick += 1;
-            return;
-        }
         self.grant_fields_and_despawns();
         let world = &mut self.world;
         let decisions = self.runtime.decisions();
@@ -280,6 +268,11 @@ impl Sandbox {
         self.enter_due_entities();
     }
 
+    /// Counts a tick whose first half has failed, and moves nothing.
+    pub fn skip_tick(&mut self) {
+        self.world.tick += 1;
+    }
+
     /// Returns each recent flash, with the tick in which it happened.
     pub fn flashes(&self) -> &[(u64, Flash)] {
         &self.world.flashes
@@ -287,17 +280,13 @@ impl Sandbox {
 
     /// Returns the state of each of the level's moving platforms, at the start of the next tick.
     pub fn platforms(&self) -> Vec<PlatformState> {
-        if self.is_game_replay() {
-            return self.frame.platforms.clone();
-        }
         let platforms = &self.runtime.level().moving_platforms;
         platforms.iter().map(|platform| platform.state_at(self.seconds(), DT)).collect()
     }
 
     /// Returns every projectile in flight.
     pub fn projectiles(&self) -> impl Iterator<Item = &Projectile> {
-        let recorded = if self.is_game_replay() { &self.frame.projectiles[..] } else { &[] };
-        self.world.flights.iter().map(|flight| &flight.projectile).chain(recorded)
+        self.world.flights.iter().map(|flight| &flight.projectile)
     }
 
     /// Returns whether a projectile has gone unfired since the start, because too many were in flight.
@@ -338,7 +327,7 @@ impl Sandbox {
 
     /// Returns the time played.
     pub fn seconds(&self) -> f64 {
-        self.world.replay_seconds.unwrap_or(self.world.tick as f64 / TICKS_PER_SECOND)
+        self.world.tick as f64 / TICKS_PER_SECOND
     }
 
     /// Returns every entity, alive or not: the players, the enemies and the pickups in the scenario's order, and then
@@ -357,9 +346,22 @@ impl Sandbox {
 
     /// Returns a hash of the bodies, the projectiles and the minds.
     pub fn hash(&self) -> u64 {
+        let bodies = self
+            .entities()
+            .iter()
+            .map(|entity| (&entity.body, entity.life.is_alive, entity.health));
+        Self::hash_of(bodies, self.projectiles(), &self.runtime)
+    }
+
+    /// Does the same for any world. Each body comes with whether it is alive, and with its health.
+    pub fn hash_of<'a>(
+        bodies: impl Iterator<Item = (&'a Body, bool, Option<f32>)>,
+        projectiles: impl Iterator<Item = &'a Projectile>,
+        runtime: &Runtime,
+    ) -> u64 {
         let mut hasher = Xxh3::new();
-        for Entity { body, life, health, .. } in &self.world.entities {
-            hasher.update(&[life.is_alive.into()]);
+        for (body, is_alive, health) in bodies {
+            hasher.update(&[is_alive.into()]);
             hasher.update(&health.unwrap_or(0.0).to_le_bytes());
             hasher.update(&body.id.0.to_le_bytes());
             for number in
@@ -368,13 +370,13 @@ impl Sandbox {
                 hasher.update(&number.to_le_bytes());
             }
         }
-        for projectile in self.projectiles() {
+        for projectile in projectiles {
             for number in [projectile.position, projectile.velocity].iter().flat_map(Vec2::to_array)
             {
                 hasher.update(&number.to_le_bytes());
             }
         }
-        hasher.update(&self.runtime.hash().to_le_bytes());
+        hasher.update(&runtime.hash().to_le_bytes());
         hasher.digest()
     }
 }

@@ -18,13 +18,9 @@ pub(super) struct SessionFiles {
 }
 
 impl SessionFiles {
-    pub fn new(paths: ScenarioPaths, current: ScenarioFiles) -> Self {
-        Self { paths, current, watcher: None, drafts: BTreeMap::new() }
-    }
-
     pub fn read(paths: ScenarioPaths) -> Self {
         let current = ScenarioFiles::read(&paths, &Limits::default(), None);
-        Self::new(paths, current)
+        Self { paths, current, watcher: None, drafts: BTreeMap::new() }
     }
 
     /// Reads another scenario and its level, and keeps the scripts as they were last read. Drops the watcher and the
@@ -44,11 +40,9 @@ impl SessionFiles {
         self.drafts.clear();
     }
 
-    /// Starts to watch the files, unless they come from a recording.
+    /// Starts to watch the files.
     pub fn watch(&mut self, wake: impl Fn() + Send + 'static) {
-        if !self.is_recording() {
-            self.watcher = Some(self.current.clone().watch(self.paths.clone(), wake));
-        }
+        self.watcher = Some(self.current.clone().watch(self.paths.clone(), wake));
     }
 
     /// Returns the files as the watcher read them, if they have changed since the last call.
@@ -103,11 +97,6 @@ impl SessionFiles {
         source.as_ref().is_ok_and(|source| source.lines().eq(text.lines()))
     }
 
-    /// Returns whether the files come from a recording, and so exist only in memory.
-    pub fn is_recording(&self) -> bool {
-        matches!(self.paths.scenario, Location::InMemory(..))
-    }
-
     /// Returns the name by which messages refer to the scenario's file.
     pub fn scenario_label(&self) -> String {
         self.paths.scenario.label()
@@ -124,19 +113,7 @@ impl SessionFiles {
 
     /// Returns the file of the script at `path` within the scripts folder.
     pub fn script_location(&self, path: &str) -> Location {
-        match self.scripts() {
-            Some(scripts) if self.is_recording() => {
-                Location::in_memory(&scripts.label(path), scripts.text(path).unwrap_or_default())
-            }
-            _ => self.paths.scripts.join(path),
-        }
-    }
-
-    /// Returns the path within the scripts folder of the script in `file`.
-    pub fn script_path(&self, file: &Location) -> Option<&str> {
-        let scripts = self.scripts()?;
-        let label = file.label();
-        scripts.paths().find(|path| scripts.label(path) == label)
+        self.paths.scripts.join(path)
     }
 
     /// Returns the project's file of attacks if it has one, and otherwise the built-in file.
@@ -145,19 +122,16 @@ impl SessionFiles {
         own.unwrap_or_else(|| Location::built_in("scripts").project_attacks())
     }
 
-    /// Returns the scripts, the scenario, the level, the vocabulary and the attacks. For a recording, returns only the
-    /// scripts.
+    /// Returns the scripts, the scenario, the level, the vocabulary and the attacks.
     pub fn editable_files(&self) -> Vec<Location> {
         let mut files = Vec::new();
         if let Some(scripts) = self.scripts() {
             files.extend(scripts.paths().map(|path| self.script_location(path)));
         }
-        if !self.is_recording() {
-            files.push(self.paths.scenario.clone());
-            files.extend(self.level_location().cloned());
-            files.push(self.paths.scripts.vocabulary());
-            files.push(self.attacks_file());
-        }
+        files.push(self.paths.scenario.clone());
+        files.extend(self.level_location().cloned());
+        files.push(self.paths.scripts.vocabulary());
+        files.push(self.attacks_file());
         files
     }
 

@@ -52,7 +52,7 @@ impl SessionLog {
     /// starting that far out, but on an endless plain a body can travel there.
     pub fn report_distant_body(&mut self, sandbox: &Sandbox, scenario: &Location) {
         let is_reported = self.distant_body_reported_in == Some(sandbox.restarts);
-        if is_reported || sandbox.is_game_replay() || sandbox.ticks() == 0 {
+        if is_reported || sandbox.ticks() == 0 {
             return;
         }
         if let Some(entity) = sandbox

@@ -1,4 +1,4 @@
-//! A scenario in play, kept up to date with its files, and the timeline of its past.
+//! A scenario in play, kept up to date with its files.
 //!
 //! [`Session`] is what the workbench and the command line hold. It owns the sandbox and three helpers:
 //!
@@ -6,17 +6,14 @@
 //! - `problems` holds what is wrong with the scenario and the level now.
 //! - `log` collects messages until the user interface takes them.
 //!
-//! `reload` has the methods of `Session` that put changed files into play, and `playback` has those for a session that
-//! plays a recording. `timeline` is separate from `Session`, because only a caller that rewinds needs a history.
+//! `reload` has the methods of `Session` that put changed files into play.
 
 mod files;
 mod log;
-mod playback;
 mod problems;
 mod reload;
 #[cfg(test)]
 mod tests;
-mod timeline;
 
 use std::path::PathBuf;
 
@@ -24,7 +21,6 @@ use files::SessionFiles;
 use log::SessionLog;
 use problems::FileProblems;
 pub(crate) use problems::broken_scripts;
-pub(crate) use timeline::{SuspendedTimeline, Timeline};
 
 use crate::tools::{
     sandbox::{CommandLineSetting, Sandbox},
@@ -68,21 +64,17 @@ impl Session {
             _ = runtime.load(scripts);
         }
 
-        let mut session = Self::new(Sandbox::new(runtime), files, options);
-        session.start();
-        Ok(session)
-    }
-
-    fn new(sandbox: Sandbox, files: SessionFiles, options: SessionOptions) -> Self {
-        Self {
-            sandbox,
+        let mut session = Self {
+            sandbox: Sandbox::new(runtime),
             options,
             files,
             problems: FileProblems::default(),
             log: SessionLog::default(),
             has_loaded: false,
             reloads: 0,
-        }
+        };
+        session.start();
+        Ok(session)
     }
 
     /// Starts another scenario. The scripts keep their last good code. The command line's settings are dropped,
@@ -160,11 +152,6 @@ impl Session {
         self.problems.first_error_in(file).is_none() && self.files.has_text(file, text)
     }
 
-    /// Adds `error` to the log, as an error in the scenario.
-    pub fn log(&mut self, error: &Error) {
-        self.log.push(Diagnostic::error(&self.files.scenario_label(), error.to_string()));
-    }
-
     /// Returns the faults, failed reloads, notes and printed lines since the last call.
     pub fn take_log(&mut self) -> Vec<Diagnostic> {
         self.log.extend(self.sandbox.runtime.take_diagnostics());
@@ -197,13 +184,7 @@ impl Session {
         self.files.script_location(path)
     }
 
-    /// Returns the path within the scripts folder of the script in `file`.
-    pub fn script_path(&self, file: &Location) -> Option<&str> {
-        self.files.script_path(file)
-    }
-
     /// Returns every file that a user can edit: the scripts, the scenario, the level, the vocabulary and the attacks.
-    /// A recording has only scripts.
     pub fn editable_files(&self) -> Vec<Location> {
         self.files.editable_files()
     }
@@ -211,13 +192,6 @@ impl Session {
     /// Returns the path of every file that the session reads from disk, including those that the level links to.
     pub fn paths_on_disk(&self) -> Vec<PathBuf> {
         self.files.paths_on_disk()
-    }
-
-    /// Returns the file and the line that a diagnostic is about.
-    pub fn source_of(&self, diagnostic: &Diagnostic) -> Option<(Location, Option<u32>)> {
-        let file =
-            self.editable_files().into_iter().find(|file| file.label() == diagnostic.file)?;
-        Some((file, diagnostic.line))
     }
 
     /// Returns the files whose unsaved text is in play.

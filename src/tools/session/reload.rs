@@ -23,9 +23,7 @@ impl Session {
 
     /// Reads the files now, without waiting for the watcher, and reloads any that have changed.
     pub fn reload_now(&mut self) {
-        if !self.is_recording() {
-            self.reload(self.files.read_again());
-        }
+        self.reload(self.files.read_again());
     }
 
     /// Plays `text` in place of `file`, which is the scenario or the level. With `None`, plays the saved file again.
@@ -42,10 +40,8 @@ impl Session {
 
     /// Puts the current files into play again, after a rewind has brought back older scripts or an older scenario.
     pub fn catch_up_with_files(&mut self) {
-        if !self.is_recording() {
-            self.reload_scripts(false);
-            self.reload_scenario_and_level(self.problems.errors.is_empty(), false);
-        }
+        self.reload_scripts(false);
+        self.reload_scenario_and_level(self.problems.errors.is_empty(), false);
     }
 
     /// Makes `files` current, puts what has changed into play, and logs the outcome. Returns whether anything differed

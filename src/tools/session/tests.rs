@@ -2,11 +2,12 @@
 
 use glam::Vec2;
 
-use super::{Session, SessionOptions, Timeline};
+use super::{Session, SessionOptions};
 use crate::tools::{
     replay::{Replayable, SyncCheck},
-    sandbox::{Controls, Recording, RecordingWriter, Sandbox, SandboxChange, SandboxInput},
+    sandbox::{Controls, Sandbox, SandboxChange},
     scenario::Project,
+    world::{Recording, SandboxRecordingWriter, TickInput, Timeline},
 };
 use lurcher::{BodyId, Scripts, record::RuntimeCommand};
 
@@ -95,8 +96,8 @@ fn every_shipped_scenario_seeks_in_any_order_and_branches_with_no_edit_alike() {
 
         game.seek(120);
         let mut file = Vec::new();
-        RecordingWriter::new(&mut file, &game.sandbox.save()).unwrap().finish().unwrap();
-        let mut reopened = Recording::from_reader(&file[..]).unwrap().sandbox;
+        SandboxRecordingWriter::new(&mut file, &game.sandbox).unwrap().finish().unwrap();
+        let mut reopened = Recording::from_reader(&file[..]).unwrap().world;
         for entry in game.timeline.history.entries().skip(120) {
             reopened.play(&entry.input);
         }
@@ -142,7 +143,7 @@ fn the_past_keeps_its_own_code_and_params_also_in_a_file() {
     }
     let mut file = Vec::new();
     game.timeline.save(&mut game.sandbox, &mut file).unwrap();
-    let Recording { mut sandbox, ticks, .. } = Recording::from_reader(&file[..]).unwrap();
+    let Recording { world: mut sandbox, ticks, .. } = Recording::from_reader(&file[..]).unwrap();
     assert_eq!(sandbox.ticks(), 240);
     for (input, _) in &ticks {
         sandbox.play(input);
@@ -186,7 +187,7 @@ fn asking_why_changes_nothing() {
 #[test]
 fn the_sync_test_names_the_enemy_and_the_value() {
     let mut game = TimelineFixture::new("hunt");
-    let input = SandboxInput::default();
+    let input = TickInput::default();
     let sync_check = SyncCheck::new(&mut game.sandbox, &input);
     game.sandbox.change(set_force(3));
     game.sandbox.play(&input);

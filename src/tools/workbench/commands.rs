@@ -2,13 +2,15 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::state::{
-    BottomTab, Breakpoints, ConsoleFilter, FightValue, OverlayLayers, TimelineCommand,
+use super::state::{BottomTab, ConsoleFilter, FightValue, OverlayLayers, TimelineCommand};
+use crate::tools::{
+    analysis::loaded_scenario::{LoadedScenario, RunSpec},
+    world::Breakpoints,
 };
-use crate::tools::analysis::loaded_scenario::{LoadedScenario, RunSpec};
 use lurcher::{
     BodyId, Event, ParamValue,
     inspector::Edit,
+    live::GameListing,
     project::{Location, Patch},
 };
 
@@ -91,6 +93,15 @@ pub(crate) enum AppCommand {
     SaveRecording(PathBuf),
     OpenRecording(PathBuf),
     ReplayRun(Box<RunToReplay>),
+
+    // A running game.
+    Attach(GameListing),
+    /// Goes to the game's present. Any edits of the past are dropped, or with `sends_trial` are sent to the game.
+    GoToNow {
+        sends_trial: bool,
+    },
+    /// Sends each file that the game has otherwise, or not at all.
+    SendFilesToGame,
 
     // Dialogs and the window.
     /// Pauses, and shows a dialog.

@@ -1,5 +1,5 @@
-//! The workbench: the window in which a designer plays a scenario, edits it and inspects its
-//! enemies.
+//! The workbench: the window in which a designer plays a scenario or watches a game, and inspects
+//! and edits its enemies.
 //!
 //! One rule shapes it. Each frame, the panels read the [`state::AppState`] and push
 //! [`commands::AppCommand`]s, and `app/apply.rs` then applies those commands. A panel changes only
@@ -17,6 +17,7 @@
 //! - [`input`] reads the keyboard, the mouse as a stick, and gamepads.
 //! - [`commands`] lists all that a panel can ask for.
 //! - [`state`] holds all that the panels read.
+//! - [`source`] is what is shown: a scenario, a recording or a running game.
 //! - [`theme`] and [`background`] are small helpers for colors and for threads.
 
 mod app;
@@ -27,6 +28,7 @@ mod dialogs;
 mod input;
 mod level_editor;
 mod panels;
+mod source;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -44,7 +46,8 @@ use super::{
 use app::OpenedRecording;
 pub(crate) use app::Workbench;
 use commands::AppCommand;
-use lurcher::Diagnostic;
+use lurcher::{Diagnostic, live::GameListing};
+use source::AttachedGame;
 
 /// Why the window is no longer open.
 pub(crate) enum WindowExit {
@@ -67,7 +70,7 @@ pub(crate) fn open(
     // A mistake in a file can be fixed in the window, but a mistake on the command line cannot.
     session.check_command_line()?;
 
-    Ok(run(|context| {
+    Ok(run(Context::default(), |context| {
         let mut workbench = Workbench::new(context, project, session);
         if let Some(file) = import {
             workbench.apply(context, AppCommand::OpenPath(file.into()));
@@ -84,19 +87,35 @@ pub(crate) fn open_recording(
     scripts: Option<&Path>,
 ) -> Result<WindowExit, Diagnostic> {
     let recording = OpenedRecording::read(path, scripts)?;
-    Ok(run(|context| Workbench::on_recording(context, recording)))
+    Ok(run(Context::default(), |context| Workbench::on_recording(context, recording)))
+}
+
+/// Opens the window on a running game, which is listed in `folder`, and waits for it to close.
+///
+/// `scripts` is the folder of the game's scripts. Without it, the workbench looks for that folder.
+pub(crate) fn open_game(
+    folder: &Path,
+    game: GameListing,
+    scripts: Option<&Path>,
+) -> Result<WindowExit, Diagnostic> {
+    let context = Context::default();
+    let (game, timeline) = AttachedGame::open(folder, game, scripts, &context)?;
+    Ok(run(context, |context| {
+        Workbench::on_source(context, Project::at("."), Box::new(game), timeline)
+    }))
 }
 
 /// Runs the native window until it closes.
-fn run(create: impl FnOnce(&Context) -> Workbench) -> WindowExit {
+fn run(context: Context, create: impl FnOnce(&Context) -> Workbench) -> WindowExit {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("lurcher")
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([900.0, 520.0]);
     let native = eframe::NativeOptions { viewport, ..Default::default() };
-    let result = eframe::run_native(
+    let result = eframe::run_native_ext(
         "Lurcher",
         native,
+        Some(context),
         Box::new(|creation| Ok(Box::new(create(&creation.egui_ctx)))),
     );
 

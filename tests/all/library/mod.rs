@@ -1,6 +1,6 @@
 //! Tests of the public API, which use the library as a game does and never run the program.
 //!
-//! Each of `import`, `inspector`, `project` and `watch` tests what the Cargo feature of that name
+//! Each of `import`, `inspector`, `live`, `project` and `watch` tests what the Cargo feature of that name
 //! adds. Every other module must run with no features, so it builds its scripts and levels in Rust
 //! rather than reading them.
 
@@ -22,6 +22,8 @@ mod groups;
 mod import;
 #[cfg(feature = "inspector")]
 mod inspector;
+#[cfg(feature = "live")]
+mod live;
 mod long_searches;
 mod memory;
 mod memory_tables;

@@ -21,6 +21,14 @@ fn run_shell_line(folder: &TempFolder, line: &str) {
         Some(sweep) if sweep.starts_with(" sweep") => folder
             .run(&format!("{} --seeds 2", sweep.replace("--seeds 50", "")))
             .assert_exit(0, &[]),
+        Some(attach) if attach.starts_with(" attach") => {
+            let _game = folder.start_listening("hunt");
+            if attach.contains("--") {
+                folder.run(attach).assert_exit(0, &[]);
+            } else {
+                folder.run(attach).assert_exit(2, &["no display"]);
+            }
+        }
         Some(arguments) => folder.run(arguments).assert_exit(0, &[]),
         None => assert!(
             ["cargo ", "cd ", ".ci/", "crates/"].iter().any(|start| command.starts_with(start)),
@@ -76,6 +84,7 @@ fn every_block_of_the_manual_runs() {
                     let name = page.file_name().unwrap().to_string_lossy();
                     let sources = [
                         include_str!("../../../src/lib.rs"),
+                        include_str!("../../../src/live/mod.rs"),
                         include_str!("../../../src/record/mod.rs"),
                     ]
                     .concat();

@@ -4,6 +4,7 @@
 //! subject that several commands share. `budgets`, `notes` and `vocabulary` go with the files of
 //! those names in `library`.
 
+mod attach;
 mod brawl;
 mod budgets;
 mod fights;

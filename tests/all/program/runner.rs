@@ -12,12 +12,13 @@ use serde_json::Value;
 use crate::support::TempFolder;
 
 impl TempFolder {
-    /// Returns a command that runs the program in this folder, with no display. `arguments` are
-    /// split at spaces.
+    /// Returns a command that runs the program in this folder, with no display. It lists games in
+    /// the folder `games`. `arguments` are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lurcher"));
         command.args(arguments.split_whitespace()).current_dir(self.root());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command.env("LURCHER_RUNTIME_DIR", self.path("games"));
         command
     }
 

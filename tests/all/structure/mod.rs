@@ -12,7 +12,7 @@ use std::{
 use source::{Crate, ItemPath};
 
 /// Each of the library's modules may import only those before it.
-const LIBRARY_ORDER: [&str; 16] = [
+const LIBRARY_ORDER: [&str; 17] = [
     "body_id",
     "diagnostic",
     "api",
@@ -25,6 +25,7 @@ const LIBRARY_ORDER: [&str; 16] = [
     "luau",
     "script",
     "record",
+    "live",
     "runtime",
     "introspect",
     "project",
@@ -32,8 +33,19 @@ const LIBRARY_ORDER: [&str; 16] = [
 ];
 
 /// The same for the modules in `tools`.
-const TOOLS_ORDER: [&str; 8] =
-    ["scenario", "replay", "sandbox", "session", "analysis", "import_setup", "workbench", "cli"];
+const TOOLS_ORDER: [&str; 11] = [
+    "scenario",
+    "replay",
+    "sandbox",
+    "mirror",
+    "world",
+    "session",
+    "attach",
+    "analysis",
+    "import_setup",
+    "workbench",
+    "cli",
+];
 
 /// The same for the folders in `script`.
 const SCRIPT_ORDER: [&str; 5] = ["context", "primitives", "bind", "load", "exec"];

@@ -6,6 +6,8 @@
 
 #[cfg(feature = "project")]
 pub mod brawl;
+#[cfg(feature = "live")]
+mod busy_game;
 mod frozen_platformer;
 mod manual;
 mod scripts;
@@ -18,9 +20,11 @@ mod test_game;
 pub mod tile_game;
 #[cfg(feature = "import")]
 pub mod tmx;
-#[cfg(feature = "watch")]
+#[cfg(any(feature = "live", feature = "watch"))]
 mod wait;
 
+#[cfg(feature = "live")]
+pub use busy_game::BusyGame;
 pub use frozen_platformer::frozen_platformer;
 pub use manual::manual_pages;
 #[cfg(feature = "project")]
@@ -31,5 +35,5 @@ pub use shared_data::shared_data;
 #[cfg(feature = "project")]
 pub use temp_folder::TempFolder;
 pub use test_game::{ENEMY, PLAYER, TestGame, load_error, message_with_help};
-#[cfg(feature = "watch")]
+#[cfg(any(feature = "live", feature = "watch"))]
 pub use wait::wait_for;

@@ -61,8 +61,14 @@ impl RunningAttack {
 
     /// Returns what the attack does in `tick`, with its attacker standing as `body` does.
     pub fn stage(&self, body: &Body, tick: u64) -> AttackStage {
+        let [old_age, age] = self.ages(tick);
+        self.attack.stage(body, old_age, age)
+    }
+
+    /// Returns the attack's age in seconds, before and after `tick`.
+    pub fn ages(&self, tick: u64) -> [f32; 2] {
         let ticks_before = tick.saturating_sub(self.start_tick);
-        self.attack.stage(body, ticks_before as f32 * DT, (ticks_before + 1) as f32 * DT)
+        [ticks_before as f32 * DT, (ticks_before + 1) as f32 * DT]
     }
 
     /// Returns the attack's gun for this level, if it has one.

@@ -8,25 +8,25 @@ use std::path::Path;
 use egui::{Context, ViewportCommand};
 
 use super::{
-    Workbench, fight_values, files, params,
+    Workbench, fight_values, files,
+    params::{self, NEEDS_SCENARIO},
     recordings::{self, OpenedRecording},
 };
 use crate::tools::{
     sandbox::SandboxChange,
-    session::{Session, SessionOptions},
     workbench::{
         commands::{AppCommand, SaveTarget},
         dialogs::Dialog,
         input,
-        level_editor::{self, LevelEditor, UndoHistory},
-        state::{BottomTab, FightValue},
+        level_editor::{self, LevelEditor},
+        state::{BottomTab, FightValue, TimelineCommand},
     },
 };
 use lurcher::{
     BodyId, Diagnostic,
+    inspector::Edit,
     project::{
         Location,
-        import::is_importable,
         spelling::{resolve_output_path, resolve_path},
     },
 };
@@ -38,19 +38,18 @@ impl Workbench {
         let state = &mut self.state;
 
         match command {
-            AppCommand::TogglePause => state.playback.clock.is_paused ^= true,
-            AppCommand::Step => {
-                state.playback.clock.is_paused = true;
-                state.step(input::keyboard_controls(context, None));
-            }
+            AppCommand::TogglePause => state.toggle_pause(),
+            AppCommand::Step => state.step_once(input::keyboard_controls(context, None)),
             AppCommand::SetSpeed(speed) => state.playback.clock.speed = speed,
-            AppCommand::Timeline(command) => state.playback.apply(&mut state.session, command),
+            AppCommand::Timeline(command) => state.playback.apply(&mut *state.source, command),
             AppCommand::SetBreakpoints(breakpoints) => state.playback.breakpoints = breakpoints,
-            AppCommand::Restart if state.session.is_recording() => state.playback.seek(0),
-            AppCommand::Restart => {
-                state.session.catch_up_with_files();
-                state.session.sandbox.restart();
-            }
+            AppCommand::Restart => match state.source.scenario_mut() {
+                Some(session) => {
+                    session.catch_up_with_files();
+                    session.sandbox.restart();
+                }
+                None => state.playback.apply(&mut *state.source, TimelineCommand::Seek(0)),
+            },
 
             AppCommand::ShowTab(tab) => state.view.tab = tab,
             AppCommand::SetLayers(layers) => state.view.layers = layers,
@@ -63,17 +62,17 @@ impl Workbench {
 
             AppCommand::Select(id) => self.select(id),
             AppCommand::EditMind(id, edit) => {
-                state.tuning.edit_mind(&mut state.session.sandbox, id, edit);
+                state.tuning.edit_mind(&mut *state.source, id, edit);
             }
             AppCommand::SetMass(id, mass) => {
-                state.session.sandbox.change(SandboxChange::Mass(id, mass))
+                state.source.world_mut().change(SandboxChange::Mass(id, mass))
             }
             AppCommand::SetValue(which, value) => {
-                state.tuning.set_value(&mut state.session.sandbox, which, value)
+                state.tuning.set_value(state.source.world_mut(), which, value)
             }
             AppCommand::SaveValue(which) => self.attempt(|app| app.save_value(&which)),
             AppCommand::SendEvent(event) => {
-                state.session.sandbox.change(SandboxChange::Send(event))
+                state.source.world_mut().change(SandboxChange::Send(event))
             }
             AppCommand::SetTuneAll(applies_to_all) => state.tuning.applies_to_all = applies_to_all,
             AppCommand::SaveParam { enemy, name, target } => {
@@ -83,13 +82,24 @@ impl Workbench {
             AppCommand::ToggleLevelEditor => self.toggle_level_editor(),
             AppCommand::EditLevel(edit) => self.attempt(|app| {
                 let Self { state, buffers, undo_history, .. } = app;
-                level_editor::apply_edit(&mut state.session, buffers, undo_history, edit)
+                level_editor::apply_edit(
+                    state.source.scenario_mut().ok_or(NEEDS_SCENARIO)?,
+                    buffers,
+                    undo_history,
+                    edit,
+                )
             }),
             AppCommand::Undo => {
-                self.attempt(|app| app.undo_history.undo(&mut app.state.session, &mut app.buffers));
+                self.attempt(|app| match app.state.source.scenario_mut() {
+                    Some(session) => app.undo_history.undo(session, &mut app.buffers),
+                    None => Ok(()),
+                });
             }
             AppCommand::Redo => {
-                self.attempt(|app| app.undo_history.redo(&mut app.state.session, &mut app.buffers));
+                self.attempt(|app| match app.state.source.scenario_mut() {
+                    Some(session) => app.undo_history.redo(session, &mut app.buffers),
+                    None => Ok(()),
+                });
             }
 
             AppCommand::OpenFile(file, line) => self.buffers.open(file, line),
@@ -99,7 +109,7 @@ impl Workbench {
                     self.buffers.unsaved().cloned().collect()
                 } else {
                     let current = self.buffers.current().into_iter();
-                    current.chain(state.session.drafted_files()).cloned().collect()
+                    current.chain(state.source.drafted_files()).cloned().collect()
                 };
                 self.save(files);
             }
@@ -124,7 +134,20 @@ impl Workbench {
                 Ok(())
             }),
 
-            AppCommand::OpenDialog(kind) => self.open_dialog(Dialog::new(kind)),
+            AppCommand::Attach(game) => {
+                self.attempt(|app| app.attach(context, game).map_err(|problem| problem.message))
+            }
+            AppCommand::GoToNow { sends_trial } => state.go_to_now(sends_trial),
+            AppCommand::SendFilesToGame => {
+                if let Some(game) = state.source.running_game_mut() {
+                    game.send_differing_files();
+                }
+            }
+
+            AppCommand::OpenDialog(kind) => {
+                let dialog = Dialog::new(kind, &state.workspace);
+                self.open_dialog(dialog);
+            }
             AppCommand::CloseDialog => self.dialog = None,
             AppCommand::SaveAndQuit => self.save_and_quit(context),
             AppCommand::Quit => {
@@ -150,106 +173,33 @@ impl Workbench {
         }
     }
 
-    fn open_dialog(&mut self, dialog: Dialog) {
+    /// Shows a dialog, and pauses play unless a game is running by itself.
+    pub(super) fn open_dialog(&mut self, dialog: Dialog) {
         self.dialog = Some(dialog);
-        self.state.playback.clock.is_paused = true;
+        self.state.playback.clock.is_paused |= self.state.source.running_game().is_none();
     }
 
     /// Selects a body, and shows its script unless the code editor is showing unsaved text.
-    fn select(&mut self, id: BodyId) {
+    pub(super) fn select(&mut self, id: BodyId) {
         self.state.selection.body = Some(id);
+        self.state.selection.behavior =
+            self.state.selected_mind().map(|mind| mind.behavior().to_owned());
 
         let is_mid_edit = self.buffers.unsaved().any(|file| Some(file) == self.buffers.current());
         if !is_mid_edit && let Some(mind) = self.state.selected_mind() {
-            let session = &self.state.session;
-            let fault_source = mind.fault().and_then(|fault| session.source_of(fault));
-            let (file, line) =
-                fault_source.unwrap_or((session.script_location(mind.script()), None));
+            let source = &self.state.source;
+            let fault_place = mind.fault().and_then(|fault| source.place_of(fault));
+            let (file, line) = fault_place.unwrap_or((source.script_location(mind.script()), None));
             self.buffers.open(file, line);
         }
     }
 
     fn toggle_level_editor(&mut self) {
-        self.state.console.take_log(&mut self.state.session);
+        self.state.console.extend(self.state.source.take_log());
         match self.level_editor.take() {
             Some(editor) => editor.close(&mut self.state),
             None => self.level_editor = LevelEditor::open(&mut self.state),
         }
-    }
-
-    /// Resets the window for a scenario or a recording that has just been opened.
-    pub(super) fn begin_session(&mut self, context: &Context) {
-        self.watch_files(context);
-        self.state.forget_previous_scenario();
-        self.viewport.reset();
-        self.level_editor = None;
-        self.undo_history = UndoHistory::default();
-        self.buffers.close(|_| true);
-        self.buffers.sync_with_disk();
-
-        // Of the files opened below, the code editor shows the last: a file that keeps the scenario
-        // from playing, or else the first enemy's script.
-        let session = &self.state.session;
-        let main_file = if session.is_recording() {
-            session.editable_files().into_iter().next()
-        } else {
-            Some(session.paths().scenario.clone())
-        };
-        if let Some(file) = main_file {
-            self.buffers.open(file, None);
-        }
-
-        let broken =
-            session.blocking_problems().into_iter().find_map(|problem| session.source_of(&problem));
-        let has_mind = |id: &BodyId| session.sandbox.runtime.inspect(*id).is_some();
-        let first_enemy =
-            session.sandbox.entities().iter().map(|entity| entity.body.id).find(has_mind);
-        if let Some(id) = first_enemy {
-            self.select(id);
-        }
-        if let Some((file, line)) = broken {
-            self.buffers.open(file, line);
-        }
-    }
-
-    /// Has the window wake up when one of the session's files changes, and lists the scenarios.
-    fn watch_files(&mut self, context: &Context) {
-        let context = context.clone();
-        self.state.session.watch(move || context.request_repaint());
-        self.state.workspace.refresh_scenarios();
-    }
-
-    /// Switches to another scenario of the open project.
-    fn play_scenario(&mut self, context: &Context, scenario: Location) {
-        let state = &mut self.state;
-        if state.session.is_recording() {
-            let paths = state.workspace.project.paths_for(scenario);
-            if let Ok(session) = Session::open(paths, SessionOptions::default()) {
-                state.session = session;
-            }
-        } else {
-            state.session.switch_to(scenario);
-        }
-        state.playback.start_over(&mut state.session.sandbox);
-        self.begin_session(context);
-    }
-
-    /// Opens a project's folder or a scenario. For an LDtk or Tiled file, opens the import dialog.
-    fn open_path(&mut self, context: &Context, path: &Path) -> Result<(), String> {
-        let path = &*resolve_path(path);
-        if is_importable(path) && path.is_file() {
-            let dialog = files::import_dialog(context, &self.state, path);
-            self.open_dialog(Dialog::Import(Box::new(dialog)));
-            return Ok(());
-        }
-
-        let (project, mut session) = files::open_scenario(path)?;
-        self.state.playback.start_over(&mut session.sandbox);
-        self.state.workspace.project = project;
-        self.state.session = session;
-        self.bottom_panel.tests = Default::default();
-        self.begin_session(context);
-        Ok(())
     }
 
     /// Writes the level that the import dialog shows, and plays it.
@@ -262,20 +212,11 @@ impl Workbench {
         self.state.console.add(0.0, files::import_notes(&outcome));
     }
 
-    fn show_recording(&mut self, context: &Context, recording: OpenedRecording) {
-        self.buffers.close_in_memory_files();
-        self.state.session = recording.session;
-        self.state.playback.timeline = recording.timeline;
-        self.state.playback.clock.is_paused = true;
-        self.state.console.add(0.0, recording.notes);
-        self.begin_session(context);
-    }
-
     fn save_recording(&mut self, path: &Path) -> Result<(), String> {
         // The level editor has set the play aside, and closing it brings the play back.
         if self.level_editor.is_some() {
             self.toggle_level_editor();
-            self.state.playback.timeline.record_changes(&mut self.state.session.sandbox);
+            self.state.record_changes();
         }
         recordings::save(&mut self.state, path)
     }
@@ -301,7 +242,7 @@ impl Workbench {
     ///
     /// A built-in file has nowhere to go, so saving one asks for a folder.
     fn save(&mut self, files: Vec<Location>) -> bool {
-        let outcome = files::save(&mut self.state.session, &mut self.buffers, files);
+        let outcome = files::save(&mut *self.state.source, &mut self.buffers, files);
         if outcome.needs_folder {
             self.dialog = Some(Dialog::copy_built_in());
         }
@@ -335,7 +276,12 @@ impl Workbench {
         }
         let is_saved = self.save(vec![written.file]);
         if is_saved && target == SaveTarget::Script {
-            params::follow_default(&mut self.state.session.sandbox, &written.enemies, name);
+            // The script has the value now, and a later edit of its default is to take effect.
+            self.state.tuning.edit_mind(
+                &mut *self.state.source,
+                enemy,
+                Edit::ResetParam(name.into()),
+            );
         }
         Ok(())
     }
@@ -346,7 +292,7 @@ impl Workbench {
         let written = fight_values::write(state, buffers, undo_history, which)?;
         if !written.had_unsaved_edits && self.save(vec![written.file]) {
             // The file has the value now, and a later edit of the file is to take effect.
-            self.state.tuning.set_value(&mut self.state.session.sandbox, which.clone(), None);
+            self.state.tuning.set_value(self.state.source.world_mut(), which.clone(), None);
         }
         Ok(())
     }
@@ -360,10 +306,17 @@ impl Workbench {
         }
 
         self.attempt(|app| {
-            for param in app.state.tuning.unsaved_params(&app.state.session.sandbox) {
-                app.save_param(param.enemy, &param.name, SaveTarget::Scenario)?;
+            let source = &app.state.source;
+            let target =
+                if source.can_edit_scenario() { SaveTarget::Scenario } else { SaveTarget::Script };
+            let mut params = app.state.tuning.unsaved_params(source.world());
+            params.retain(|_| source.can_save_scripts());
+            let values =
+                source.scenario().map(|session| app.state.tuning.unsaved_values(&session.sandbox));
+            for param in params {
+                app.save_param(param.enemy, &param.name, target)?;
             }
-            for value in app.state.tuning.unsaved_values(&app.state.session.sandbox) {
+            for value in values.unwrap_or_default() {
                 app.save_value(&value)?;
             }
             if app.buffers.unsaved().next().is_none() {

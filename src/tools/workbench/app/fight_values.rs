@@ -5,30 +5,19 @@ use std::collections::BTreeSet;
 use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 use serde::Serialize;
 
+use super::params::{self, BufferedValue, NEEDS_SCENARIO};
 use crate::tools::{
-    sandbox::Entity,
-    scenario::Scenario,
     session::Session,
     workbench::{
         code_editor::Buffers,
-        level_editor::{self, TextChange, UndoHistory},
+        level_editor::{self, UndoHistory},
         state::{AppState, FightValue},
     },
 };
-use lurcher::{
-    Attack, Attacks,
-    project::{Location, Patch},
-};
+use lurcher::{Attack, Attacks, project::Patch};
 
 /// The text that a project's first file of attacks starts from.
 const NO_ATTACKS: &str = "(\n    version: 1,\n)\n";
-
-/// A value that is in a buffer, and has yet to be saved.
-pub(super) struct BufferedValue {
-    pub file: Location,
-    /// Whether the buffer had unsaved text before the value was written.
-    pub had_unsaved_edits: bool,
-}
 
 /// Writes a value as it is now into a buffer, and shows that buffer.
 pub(super) fn write(
@@ -37,64 +26,34 @@ pub(super) fn write(
     undo_history: &mut UndoHistory,
     which: &FightValue,
 ) -> Result<BufferedValue, String> {
-    let session = &state.session;
+    let session = state.source.scenario_mut().ok_or(NEEDS_SCENARIO)?;
     let value = which.in_play(&session.sandbox).ok_or("that value has gone")?.to_literal();
-    let file = match which {
-        FightValue::Body { .. } => session.paths().scenario.clone(),
-        FightValue::Attack { .. } => session.paths().attacks(),
-    };
-    let buffer = buffers.get_or_load(&file);
-    let had_unsaved_edits = buffer.is_unsaved();
-    if matches!(which, FightValue::Attack { .. }) && buffer.text.is_empty() && !file.is_on_disk() {
-        buffer.text = NO_ATTACKS.to_owned();
-        buffer.read_error = None;
-    }
-    let before = buffer.text.clone();
-
-    let patches = match which {
+    match which {
         FightValue::Body { id, name } => {
-            level_editor::require_in_play(session, buffers, &file)?;
-            let bodies = state.tuning.affected_enemies(&session.sandbox, *id);
-            Some(scenario_patches(session.sandbox.scenario(), &bodies, name, &value)?)
+            let bodies = state.tuning.affected_entities(&session.sandbox, *id);
+            let patches = params::patch_each_entry(session.sandbox.scenario(), &bodies, |path| {
+                if ["speed", "health", "damage"].contains(&name.as_str()) {
+                    Patch::Set(format!("{path}/{name}"), value.clone())
+                } else {
+                    Patch::Insert(format!("{path}/fields"), name.clone(), value.clone())
+                }
+            })?;
+            params::patch_scenario(session, buffers, undo_history, &patches)
         }
-        FightValue::Attack { entry, name } => attack_patches(session, &before, entry, name, value),
-    };
-    let after = patches
-        .and_then(|patches| level_editor::patched(&before, &patches))
-        .ok_or_else(|| format!("{} has an error", file.label()))?;
-
-    buffers.get_or_load(&file).text.clone_from(&after);
-    buffers.open(file.clone(), None);
-    if state.session.drafted_files().any(|draft| *draft == file) {
-        state.session.set_draft(&file, Some(&after));
-    }
-    if matches!(which, FightValue::Body { .. }) {
-        undo_history.push(TextChange { file: file.clone(), before, after });
-    }
-    Ok(BufferedValue { file, had_unsaved_edits })
-}
-
-/// Returns the patches that set the speed or a field in the scenario's entries for `bodies`.
-fn scenario_patches(
-    scenario: &Scenario,
-    bodies: &[Entity],
-    name: &str,
-    value: &str,
-) -> Result<Vec<Patch>, &'static str> {
-    let mut patches = Vec::new();
-    for entry in scenario.entries() {
-        if bodies.iter().any(|body| body.template.name == entry.name) {
-            patches.push(if ["speed", "health", "damage"].contains(&name) {
-                Patch::Set(format!("{}/{name}", entry.path), value.to_owned())
-            } else {
-                Patch::Insert(format!("{}/fields", entry.path), name.to_owned(), value.to_owned())
-            });
+        FightValue::Attack { entry, name } => {
+            let file = session.paths().attacks();
+            let buffer = buffers.get_or_load(&file);
+            let is_first = buffer.text.is_empty() && !file.is_on_disk();
+            let before = if is_first { NO_ATTACKS } else { &buffer.text };
+            let after = attack_patches(session, before, entry, name, value)
+                .and_then(|patches| level_editor::patched(before, &patches))
+                .ok_or_else(|| format!("{} has an error", file.label()))?;
+            if is_first {
+                buffer.read_error = None;
+            }
+            Ok(params::put_in_buffer(buffers, file, after))
         }
     }
-    if patches.is_empty() {
-        return Err("a script spawned this enemy, so the scenario has no entry for it");
-    }
-    Ok(patches)
 }
 
 /// Returns the patches that set a number of the attack or the projectile called `entry` in the file's `text`. A

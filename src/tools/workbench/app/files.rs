@@ -4,12 +4,13 @@ use std::{fs, io::Write, path::Path};
 
 use egui::Context;
 
+use super::params::NEEDS_SCENARIO;
 use crate::tools::{
     analysis::capture_test,
     import_setup::ImportOutcome,
     scenario::{Project, ScenarioPaths},
     session::{Session, SessionOptions},
-    workbench::{code_editor::Buffers, dialogs::ImportDialog, state::AppState},
+    workbench::{code_editor::Buffers, dialogs::ImportDialog, source::Source, state::AppState},
 };
 use lurcher::{
     Diagnostic, Scripts, Severity,
@@ -47,7 +48,7 @@ pub(super) fn import_dialog(context: &Context, state: &AppState, map: &Path) -> 
     let folder = Location::disk(resolve_path(root.join("content/levels")));
 
     // The level in play comes first, so that it is the one offered for an update.
-    let in_play = state.session.level_file().cloned();
+    let in_play = state.source.scenario().and_then(Session::level_file).cloned();
     let listed = folder.list(is_ron).unwrap_or_default().into_iter().map(|name| folder.join(&name));
     let levels = in_play.into_iter().chain(listed);
     let level_files = levels.filter_map(|file| Some(file.on_disk()?.to_owned())).collect();
@@ -91,12 +92,12 @@ pub(super) fn create_script(
     text: &str,
 ) -> Result<Location, String> {
     let name = check_file_name(Scripts::name_of(name).unwrap_or(name))?;
-    let session = &mut state.session;
-    if session.scripts().is_some_and(|scripts| scripts.names().any(|taken| taken == name)) {
+    let source = &mut state.source;
+    if source.scripts().is_some_and(|scripts| scripts.names().any(|taken| taken == name)) {
         return Err(format!("there is a script {name} already"));
     }
 
-    let file = session.paths().scripts.join(&format!("{name}.lua"));
+    let file = source.script_location(&format!("{name}.lua"));
     match file.on_disk() {
         Some(path) => write_new_file(path, text)?,
         None => {
@@ -106,7 +107,7 @@ pub(super) fn create_script(
         }
     }
 
-    session.reload_now();
+    source.reload_now();
     state.workspace.last_script = Some(name.to_owned());
     Ok(file)
 }
@@ -114,7 +115,7 @@ pub(super) fn create_script(
 /// Writes a test scenario that repeats the loop, or else the play up to the tick that is shown.
 /// Returns its location, which is beside the scenario in play.
 pub(super) fn create_test(state: &AppState, name: &str) -> Result<Location, String> {
-    let session = &state.session;
+    let session = state.source.scenario().ok_or(NEEDS_SCENARIO)?;
     let timeline = &state.playback.timeline;
     let ticks = timeline.loop_range.clone().unwrap_or(0..session.sandbox.ticks());
     let text = capture_test(session, timeline, ticks)?;
@@ -135,18 +136,20 @@ pub(super) struct SaveOutcome {
     pub needs_folder: bool,
 }
 
-/// Saves the buffers of `files`, and reloads the session. A file that fails is shown in the code
+/// Saves the buffers of `files`, and reloads the source. A file that fails is shown in the code
 /// editor, which says why.
 pub(super) fn save(
-    session: &mut Session,
+    source: &mut (dyn Source + 'static),
     buffers: &mut Buffers,
     files: Vec<Location>,
 ) -> SaveOutcome {
     let mut outcome = SaveOutcome { all_saved: true, needs_folder: false };
     for file in files {
         if matches!(file, Location::InMemory(..)) {
-            if let Some(text) = buffers.mark_saved(&file) {
-                session.edit_recorded_script(&file, text);
+            if let Some(path) = source.script_path(&file).map(str::to_owned)
+                && let Some(text) = buffers.mark_saved(&file)
+            {
+                source.replace_script(&path, text);
             }
         } else if file.on_disk().is_none() {
             outcome.needs_folder = true;
@@ -157,15 +160,16 @@ pub(super) fn save(
         }
     }
 
-    drop_saved_drafts(session, buffers);
-    session.reload_now();
+    drop_saved_drafts(source, buffers);
+    source.reload_now();
     outcome
 }
 
 /// Drops each draft whose buffer has no unsaved text, so that the file plays from disk again.
 ///
 /// A draft is unsaved text that the session plays in place of a file. The level editor makes them.
-pub(super) fn drop_saved_drafts(session: &mut Session, buffers: &mut Buffers) {
+pub(super) fn drop_saved_drafts(source: &mut (dyn Source + 'static), buffers: &mut Buffers) {
+    let Some(session) = source.scenario_mut() else { return };
     let drafted: Vec<_> = session.drafted_files().cloned().collect();
     for file in drafted {
         if !buffers.get_or_load(&file).is_unsaved() {
@@ -181,6 +185,7 @@ pub(super) fn move_to_folder(
     buffers: &mut Buffers,
     folder: &Path,
 ) -> Result<(), String> {
+    let session = state.source.scenario_mut().ok_or(NEEDS_SCENARIO)?;
     let project = Project::copy_built_in(folder).map_err(|error| error.to_string())?;
     let moved = |file: &Location| match file {
         Location::BuiltIn(path) => Location::disk(folder.join(path)),
@@ -188,14 +193,14 @@ pub(super) fn move_to_folder(
     };
 
     buffers.relocate(moved);
-    let drafted = state.session.drafted_files().map(moved);
+    let drafted = session.drafted_files().map(moved);
     let to_save: Vec<_> = buffers.current().cloned().into_iter().chain(drafted).collect();
     for file in to_save {
         buffers.save(&file);
     }
 
-    let ScenarioPaths { scenario, scripts } = state.session.paths();
-    state.session.relocate(ScenarioPaths { scenario: moved(scenario), scripts: moved(scripts) });
+    let ScenarioPaths { scenario, scripts } = session.paths();
+    session.relocate(ScenarioPaths { scenario: moved(scenario), scripts: moved(scripts) });
     state.workspace.project = project;
     Ok(())
 }

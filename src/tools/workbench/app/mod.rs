@@ -3,11 +3,12 @@
 //! [`Workbench::show`] advances the game, lays out the panels, and applies the commands that they
 //! pushed. `apply.rs` holds the one `match` on those commands. The larger commands are carried out
 //! by functions in `files.rs`, `params.rs`, `fight_values.rs` and `recordings.rs`, which take only
-//! the parts they need.
+//! the parts they need. `opening.rs` changes the source.
 
 mod apply;
 mod fight_values;
 mod files;
+mod opening;
 mod params;
 mod recordings;
 
@@ -20,11 +21,12 @@ use super::{
     input::{self, Gamepad},
     level_editor::{self, LevelEditor, UndoHistory},
     panels::{self, BottomPanel},
+    source::Source,
     state::{AppState, BottomTab},
     theme,
     viewport::Viewport,
 };
-use crate::tools::{scenario::Project, session::Session};
+use crate::tools::{scenario::Project, session::Session, world::Timeline};
 use lurcher::project::Location;
 pub(super) use recordings::OpenedRecording;
 
@@ -48,10 +50,21 @@ pub(crate) struct Workbench {
 
 impl Workbench {
     /// Creates a workbench that plays `session`.
-    pub fn new(context: &Context, project: Project, session: Session) -> Self {
+    pub fn new(context: &Context, project: Project, mut session: Session) -> Self {
+        let timeline = Timeline::new(&mut session.sandbox, Vec::new());
+        Self::on_source(context, project, Box::new(session), timeline)
+    }
+
+    /// Creates a workbench that shows `source`, whose history is `timeline`.
+    pub(super) fn on_source(
+        context: &Context,
+        project: Project,
+        source: Box<dyn Source>,
+        timeline: Timeline,
+    ) -> Self {
         theme::set_up(context);
         let mut workbench = Self {
-            state: AppState::new(project, session),
+            state: AppState::new(project, source, timeline),
             buffers: Buffers::default(),
             find_bar: FindBar::default(),
             viewport: Viewport::default(),
@@ -62,14 +75,18 @@ impl Workbench {
             gamepad: Gamepad::new(),
             may_close: false,
         };
-        workbench.begin_session(context);
+        workbench.begin_source(context);
         workbench
     }
 
     /// Creates a workbench that is paused on a recording.
     pub(super) fn on_recording(context: &Context, recording: OpenedRecording) -> Self {
-        let mut workbench = Self::new(context, Project::at("."), recording.session);
-        workbench.state.playback.timeline = recording.timeline;
+        let mut workbench = Self::on_source(
+            context,
+            Project::at("."),
+            Box::new(recording.source),
+            recording.timeline,
+        );
         workbench.state.playback.clock.is_paused = true;
         workbench.state.console.add(0.0, recording.notes);
         workbench
@@ -94,17 +111,19 @@ impl Workbench {
 
         for command in commands {
             self.apply(&context, command);
-            self.state.playback.timeline.record_changes(&mut self.state.session.sandbox);
+            self.state.record_changes();
         }
     }
 
     /// Reloads the files that have changed on disk, and plays the ticks that are due.
     fn update(&mut self, context: &Context) {
-        if self.state.session.poll() {
+        if self.state.source.poll() {
             self.buffers.sync_with_disk();
         }
-        files::drop_saved_drafts(&mut self.state.session, &mut self.buffers);
-        let notes = self.viewport.art.update(context, self.state.session.files().level.as_ref());
+        files::drop_saved_drafts(&mut *self.state.source, &mut self.buffers);
+        let level_file =
+            self.state.source.scenario().and_then(|session| session.files().level.as_ref());
+        let notes = self.viewport.art.update(context, level_file);
         self.state.log(notes);
 
         let mut controls = input::keyboard_controls(context, self.viewport.mouse.aim);
@@ -113,6 +132,11 @@ impl Workbench {
         }
         self.gamepad.add_to(&mut controls);
         self.state.advance(context, controls);
+        if self.state.selection.needs_enemy
+            && !self.state.playback.timeline.is_past(self.state.world())
+        {
+            self.select_first_enemy();
+        }
     }
 
     /// Lays out the window. Each panel takes its room from what the ones before it have left.
@@ -133,6 +157,9 @@ impl Workbench {
         Panel::top("toolbar")
             .show(ui, |ui| panels::toolbar::show(ui, state, viewport, is_editing_level, commands));
 
+        if let Some(game) = state.source.running_game() {
+            Panel::top("game").show(ui, |ui| panels::game_bar::show(ui, state, game, commands));
+        }
         Panel::bottom("timeline").show(ui, |ui| panels::timeline::show(ui, state, commands));
 
         Panel::left("editor")
@@ -170,14 +197,16 @@ impl Workbench {
         }
 
         let mut unsaved: Vec<_> = self.buffers.unsaved().map(Location::label).collect();
-        if !self.state.session.is_recording() {
-            let sandbox = &self.state.session.sandbox;
-            for param in self.state.tuning.unsaved_params(sandbox) {
-                if let Some(enemy) = sandbox.entity(param.enemy) {
+        let state = &self.state;
+        if state.source.can_save_scripts() {
+            for param in state.tuning.unsaved_params(state.world()) {
+                if let Some(enemy) = state.world().body(param.enemy) {
                     unsaved.push(format!("{}.{} = {}", enemy.name(), param.name, param.value));
                 }
             }
-            for value in self.state.tuning.unsaved_values(sandbox) {
+        }
+        if let Some(Session { sandbox, .. }) = state.source.scenario() {
+            for value in state.tuning.unsaved_values(sandbox) {
                 if let (Some(key), Some(in_play)) = (value.key(sandbox), value.in_play(sandbox)) {
                     unsaved.push(format!("{key} = {in_play}"));
                 }

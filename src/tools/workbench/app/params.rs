@@ -2,8 +2,9 @@
 
 use crate::tools::{
     analysis::lint::with_default,
-    sandbox::{Entity, Sandbox, SandboxChange},
+    sandbox::Entity,
     scenario::Scenario,
+    session::Session,
     workbench::{
         code_editor::Buffers,
         commands::SaveTarget,
@@ -12,18 +13,19 @@ use crate::tools::{
     },
 };
 use lurcher::{
-    BodyId, Diagnostic, ParamValue, Severity,
+    BodyId, Diagnostic, Severity,
     project::{Location, Patch},
-    record::RuntimeCommand,
 };
 
-/// A param's value that is in a buffer, and has yet to be saved.
-pub(super) struct BufferedParam {
+/// The reason that something cannot be done to a recording or a running game.
+pub(super) const NEEDS_SCENARIO: &str =
+    "this needs a scenario: choose one from the list at the top";
+
+/// A value that is in a buffer, and has yet to be saved.
+pub(super) struct BufferedValue {
     pub file: Location,
     /// Whether the buffer had unsaved text before the value was written.
     pub had_unsaved_edits: bool,
-    /// The enemies that the param's slider changes.
-    pub enemies: Vec<Entity>,
 }
 
 /// Writes the value that an enemy's param has now into a buffer, and shows that buffer.
@@ -34,90 +36,68 @@ pub(super) fn write(
     enemy: BodyId,
     name: &str,
     target: SaveTarget,
-) -> Result<BufferedParam, String> {
-    let session = &state.session;
-    let mind = session.sandbox.runtime.inspect(enemy).ok_or("that enemy has gone")?;
-    let value = mind.param(name).ok_or("that param has gone")?;
-    let enemies = state.tuning.affected_enemies(&session.sandbox, enemy);
-    let file = match target {
-        SaveTarget::Script => session.script_location(mind.script()),
-        SaveTarget::Scenario => session.paths().scenario.clone(),
-    };
+) -> Result<BufferedValue, String> {
+    let mind = state.runtime().inspect(enemy).ok_or("that enemy has gone")?;
+    let value = mind.param(name).ok_or("that param has gone")?.clone();
+
     if target == SaveTarget::Scenario {
-        level_editor::require_in_play(session, buffers, &file)?;
+        let session = state.source.scenario_mut().ok_or(NEEDS_SCENARIO)?;
+        let enemies = state.tuning.affected_entities(&session.sandbox, enemy);
+        let patches = patch_each_entry(session.sandbox.scenario(), &enemies, |path| {
+            Patch::Insert(format!("{path}/params"), name.to_owned(), value.to_literal())
+        })?;
+        return patch_scenario(session, buffers, undo_history, &patches);
     }
 
-    let buffer = buffers.get_or_load(&file);
-    let had_unsaved_edits = buffer.is_unsaved();
-    let after = match target {
-        SaveTarget::Script => with_default(&buffer.text, name, value).ok_or_else(|| {
-            format!("{} has an error, or does not declare `{name}` itself", file.label())
-        })?,
-        SaveTarget::Scenario => {
-            let patches = scenario_patches(session.sandbox.scenario(), &enemies, name, value)?;
-            level_editor::patched(&buffer.text, &patches)
-                .ok_or_else(|| format!("{} has an error", file.label()))?
-        }
-    };
-    let before = std::mem::replace(&mut buffer.text, after.clone());
-    buffers.open(file.clone(), None);
-
-    if state.session.drafted_files().any(|draft| *draft == file) {
-        state.session.set_draft(&file, Some(&after));
+    let file = state.source.script_location(mind.script());
+    let text = with_default(&buffers.get_or_load(&file).text, name, &value).ok_or_else(|| {
+        format!("{} has an error, or does not declare `{name}` itself", file.label())
+    })?;
+    if let Some(own) = state.world().configured_value(enemy, name) {
+        let message = format!("this enemy's own `{name}` of {own} outranks the default");
+        state.log(vec![Diagnostic::new(Severity::Note, &state.source.title(), message)]);
     }
-    match target {
-        SaveTarget::Script => warn_if_overridden(state, enemy, name),
-        SaveTarget::Scenario => undo_history.push(TextChange { file: file.clone(), before, after }),
-    }
-    Ok(BufferedParam { file, had_unsaved_edits, enemies })
+    Ok(put_in_buffer(buffers, file, text))
 }
 
-/// Returns the patches that set a param in the scenario's entries for `enemies`.
-fn scenario_patches(
+/// Returns a patch for each of the scenario's entries that `bodies` come from. `patch` is given the entry's path.
+pub(super) fn patch_each_entry(
     scenario: &Scenario,
-    enemies: &[Entity],
-    name: &str,
-    value: &ParamValue,
+    bodies: &[&Entity],
+    patch: impl Fn(&str) -> Patch,
 ) -> Result<Vec<Patch>, &'static str> {
-    let mut patches = Vec::new();
-    for entry in scenario.entries() {
-        if enemies.iter().any(|enemy| enemy.template.name == entry.name) {
-            let path = format!("{}/params", entry.path);
-            patches.push(Patch::Insert(path, name.to_owned(), value.to_literal()));
-        }
-    }
-
-    if patches.is_empty() {
+    let mut entries = scenario.entries();
+    entries.retain(|entry| bodies.iter().any(|body| body.template.name == entry.name));
+    if entries.is_empty() {
         return Err("a script spawned this enemy, so the scenario has no entry for it");
     }
-    Ok(patches)
+    Ok(entries.iter().map(|entry| patch(&entry.path)).collect())
 }
 
-/// Says in the console if the scenario gives the enemy a value that hides the script's default.
-fn warn_if_overridden(state: &mut AppState, enemy: BodyId, name: &str) {
-    let sandbox = &state.session.sandbox;
-    if let Some(value) =
-        sandbox.entity(enemy).and_then(|entity| sandbox.configured_value(entity, name))
-    {
-        let note = Diagnostic::new(
-            Severity::Note,
-            &state.session.paths().scenario.label(),
-            format!("this enemy's own `{name}` of {value} outranks the default"),
-        );
-        state.log(vec![note]);
+/// Patches the scenario's buffer, as one step that can be undone.
+pub(super) fn patch_scenario(
+    session: &mut Session,
+    buffers: &mut Buffers,
+    undo_history: &mut UndoHistory,
+    patches: &[Patch],
+) -> Result<BufferedValue, String> {
+    let file = session.paths().scenario.clone();
+    level_editor::require_in_play(session, buffers, &file)?;
+    let before = buffers.get_or_load(&file).text.clone();
+    let after = level_editor::patched(&before, patches)
+        .ok_or_else(|| format!("{} has an error", file.label()))?;
+    if session.drafted_files().any(|draft| *draft == file) {
+        session.set_draft(&file, Some(&after));
     }
+    undo_history.push(TextChange { file: file.clone(), before, after: after.clone() });
+    Ok(put_in_buffer(buffers, file, after))
 }
 
-/// Drops the slider's value from each enemy that the scenario gives no value, so that the enemy
-/// follows the script's default again.
-pub(super) fn follow_default(sandbox: &mut Sandbox, enemies: &[Entity], name: &str) {
-    let followers: Vec<_> =
-        enemies.iter().filter(|enemy| sandbox.configured_value(enemy, name).is_none()).collect();
-    for enemy in followers {
-        sandbox.change(SandboxChange::Runtime(RuntimeCommand::Param(
-            enemy.body.id,
-            name.into(),
-            None,
-        )));
-    }
+/// Replaces the text of a file's buffer, and shows that buffer.
+pub(super) fn put_in_buffer(buffers: &mut Buffers, file: Location, text: String) -> BufferedValue {
+    let buffer = buffers.get_or_load(&file);
+    let had_unsaved_edits = buffer.is_unsaved();
+    buffer.text = text;
+    buffers.open(file.clone(), None);
+    BufferedValue { file, had_unsaved_edits }
 }

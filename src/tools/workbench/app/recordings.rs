@@ -1,17 +1,20 @@
-//! Opens a recording as a session, and saves the timeline as a recording.
+//! Opens a recording as a source, and saves the timeline as a recording.
 
 use std::{fs::File, io::ErrorKind, path::Path};
 
 use crate::tools::{
-    sandbox::Recording,
-    session::{Session, Timeline},
-    workbench::{commands::RunToReplay, state::AppState},
+    workbench::{
+        commands::RunToReplay,
+        source::{RecordedSource, Source},
+        state::AppState,
+    },
+    world::{Recording, Timeline},
 };
 use lurcher::{Diagnostic, Limits, Severity, project::Location};
 
 /// A recording that is ready to be shown.
 pub(crate) struct OpenedRecording {
-    pub session: Session,
+    pub source: RecordedSource,
     pub timeline: Timeline,
     /// What the console should say about the recording.
     pub notes: Vec<Diagnostic>,
@@ -38,25 +41,25 @@ impl OpenedRecording {
     fn new(recording: Recording, label: &str, scripts: Option<&Path>) -> Result<Self, Diagnostic> {
         let recorded_scripts = recording.scripts();
         let cause_of_divergence = recording.cause_of_divergence();
-        let mut session = Session::from_recording(label, recording.sandbox, recorded_scripts);
-        let mut timeline = Timeline::new(&mut session.sandbox, recording.ticks);
+        let mut source = RecordedSource::new(label, recording.world, recorded_scripts);
+        let mut timeline = Timeline::new(source.world_mut(), recording.ticks);
         timeline.cause_of_divergence = cause_of_divergence;
 
         if let Some(folder) = scripts {
-            session.replace_recorded_scripts(Location::disk(folder).scripts(&Limits::default())?);
-            timeline.record_changes(&mut session.sandbox);
+            source.replace_scripts(Location::disk(folder).scripts(&Limits::default())?);
+            timeline.record_changes(source.world_mut());
         }
 
         // A game's bodies are known only once it has had a tick.
-        timeline.history.seek(&mut session.sandbox, timeline.history.ticks().start + 1, None);
-        timeline.go_to(recording.opens_at.unwrap_or(session.sandbox.ticks()));
+        timeline.history.seek(source.world_mut(), timeline.history.ticks().start + 1, None);
+        timeline.go_to(recording.opens_at.unwrap_or(source.world().ticks()));
 
         let mut notes = Vec::new();
         if recording.is_truncated {
             let message = "this recording was cut short, and plays up to its last whole tick";
             notes.push(Diagnostic::new(Severity::Note, label, message));
         }
-        Ok(Self { session, timeline, notes })
+        Ok(Self { source, timeline, notes })
     }
 }
 
@@ -67,7 +70,7 @@ pub(super) fn save(state: &mut AppState, path: &Path) -> Result<(), String> {
         _ => error.to_string(),
     })?;
     let timeline = &mut state.playback.timeline;
-    timeline.save(&mut state.session.sandbox, &mut file).map_err(|error| error.to_string())?;
+    timeline.save(state.source.world_mut(), &mut file).map_err(|error| error.to_string())?;
 
     state.log(vec![Diagnostic::new(Severity::Note, &path.to_string_lossy(), "saved")]);
     Ok(())

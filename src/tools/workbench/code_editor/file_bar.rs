@@ -27,7 +27,7 @@ pub(super) fn show(
         if save.on_hover_text("Ctrl+S").clicked() {
             commands.push(AppCommand::Save);
         }
-        if ui.add_enabled(!state.session.is_recording(), Button::new("New script")).clicked() {
+        if ui.add_enabled(state.source.can_save_scripts(), Button::new("New script")).clicked() {
             commands.push(AppCommand::OpenDialog(DialogKind::NewScript));
         }
         if ui.selectable_label(*is_finding, "Search").on_hover_text("Ctrl+F").clicked() {
@@ -47,7 +47,7 @@ pub(super) fn show(
     });
 }
 
-/// Shows a list of the session's files, and of any other files that have unsaved text.
+/// Shows a list of the source's files, and of any other files that have unsaved text.
 fn show_picker(
     ui: &mut Ui,
     state: &AppState,
@@ -55,16 +55,15 @@ fn show_picker(
     unsaved: &[&Location],
     commands: &mut Vec<AppCommand>,
 ) {
-    let scripts_folder = state.session.paths().scripts.path();
     let title = |file: &Location| {
-        let name = match file.path().strip_prefix(scripts_folder) {
-            Ok(relative) => relative.to_string_lossy(),
-            Err(_) => file.path().file_name().unwrap_or_default().to_string_lossy(),
+        let name = match state.source.script_path(file) {
+            Some(path) => path.into(),
+            None => file.path().file_name().unwrap_or_default().to_string_lossy(),
         };
         if unsaved.contains(&file) { format!("{name} *") } else { name.into_owned() }
     };
 
-    let mut files = state.session.editable_files();
+    let mut files = state.source.editable_files();
     for &file in unsaved {
         if !files.contains(file) {
             files.push(file.clone());

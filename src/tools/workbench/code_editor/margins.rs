@@ -11,11 +11,8 @@ use egui::{
 };
 
 use super::{FONT, GUTTER_WIDTH};
-use crate::tools::workbench::{
-    commands::AppCommand,
-    state::{AppState, LineBreakpoint},
-    theme,
-};
+use crate::tools::workbench::{commands::AppCommand, state::AppState, theme};
+use crate::tools::world::LineBreakpoint;
 use lurcher::{Diagnostic, inspector::palette, introspect::Explanation};
 
 /// The most results of primitives that are shown beside a line that ran.

@@ -44,8 +44,7 @@ pub(super) fn show(
     let Some((file, buffer)) = buffers.current_mut() else { return };
     find_bar.show(ui, buffer);
 
-    if let (Some(scripts), Some(path)) = (state.session.scripts(), state.session.script_path(file))
-    {
+    if let (Some(scripts), Some(path)) = (state.source.scripts(), state.source.script_path(file)) {
         buffer.analysis.update(ui.ctx(), scripts, path, &buffer.text);
     }
     problems::show_notices(ui, state, file, buffer);
@@ -70,9 +69,9 @@ fn show_text(
     errors: &[Diagnostic],
     commands: &mut Vec<AppCommand>,
 ) {
-    let label = file.label();
+    let label = state.source.label_of(file);
     let is_lua = Scripts::name_of(&label).is_some();
-    let vocabulary = state.session.sandbox.runtime.vocabulary();
+    let vocabulary = state.runtime().vocabulary();
     let output = text_field::show(ui, file, buffer, is_lua, &vocabulary);
 
     margins::draw_line_numbers(ui, &output, errors, current_state_lines(state, file, buffer));
@@ -96,7 +95,7 @@ fn current_state_lines(
     buffer: &Buffer,
 ) -> Option<RangeInclusive<u32>> {
     let mind = state.selected_mind()?;
-    if state.session.script_path(file) != Some(mind.script()) {
+    if state.source.script_path(file) != Some(mind.script()) {
         return None;
     }
     let (_, lines) =

@@ -27,7 +27,7 @@ pub(super) fn show_notices(ui: &mut Ui, state: &AppState, file: &Location, buffe
     }
     if matches!(file, Location::InMemory(..)) {
         ui.weak(
-            "This is the recording's copy. Saving writes no file: copy out what you want to keep.",
+            "This copy is on no disk, so saving writes no file: copy out what you want to keep.",
         );
     }
 }
@@ -54,22 +54,23 @@ fn show_conflict(ui: &mut Ui, buffer: &mut Buffer) {
 
 /// Returns whether a past tick is shown, in which this saved script had another text.
 fn is_newer_than_shown_tick(state: &AppState, file: &Location, buffer: &Buffer) -> bool {
-    let sandbox = &state.session.sandbox;
-    if !state.playback.timeline.is_past(sandbox) || buffer.is_unsaved() {
+    if !state.playback.timeline.is_past(state.world())
+        || state.is_following_game()
+        || buffer.is_unsaved()
+    {
         return false;
     }
 
-    let text_that_ran = sandbox.runtime.scripts().and_then(|scripts| {
-        scripts.text(scripts.paths().find(|path| scripts.label(path) == file.label())?)
-    });
+    let text_that_ran =
+        state.runtime().scripts().and_then(|scripts| scripts.text(state.source.script_path(file)?));
     text_that_ran.is_some_and(|text| text.lines().ne(buffer.text.lines()))
 }
 
 /// Returns what is wrong with the text as it is typed, and the faults in it that have parked
 /// enemies.
 pub(super) fn errors_in(state: &AppState, file: &Location, buffer: &Buffer) -> Vec<Diagnostic> {
-    let session = &state.session;
-    let label = file.label();
+    let source = &state.source;
+    let label = source.label_of(file);
     let mut errors: Vec<Diagnostic> = Vec::new();
     let mut add = |error: &Diagnostic| {
         if error.file == label
@@ -80,10 +81,10 @@ pub(super) fn errors_in(state: &AppState, file: &Location, buffer: &Buffer) -> V
         }
     };
 
-    // The session's errors have the right lines only if this text is the one that it plays.
-    if !buffer.is_unsaved() || session.drafted_files().any(|draft| draft == file) {
-        let faults = session.sandbox.runtime.minds().filter_map(|(_, mind)| mind.fault());
-        for error in session.problems().chain(faults) {
+    // The source's errors have the right lines only if this text is the one that it plays.
+    if !buffer.is_unsaved() || source.drafted_files().any(|draft| draft == file) {
+        let faults = state.runtime().minds().filter_map(|(_, mind)| mind.fault());
+        for error in source.problems().into_iter().chain(faults) {
             add(error);
         }
     }

@@ -1,8 +1,9 @@
 //! Modal dialogs: questions that need an answer before anything else.
 //!
-//! The small ones are all in this file, and share one frame. `import/` is the large one, and
-//! `templates/` holds the scripts that "New script" starts from.
+//! The small ones are all in this file, and share one frame. `import/` is the large one.
+//! `game_list.rs` is a part of "Open". `templates/` holds the scripts that "New script" starts from.
 
+mod game_list;
 mod import;
 
 use std::path::Path;
@@ -12,7 +13,9 @@ use egui::{Context, Grid, Id, Key, Modal, Modifiers, TextEdit, Ui};
 use super::{
     commands::{AppCommand, DialogKind},
     input::KEY_HELP,
+    state::Workspace,
 };
+use game_list::GameList;
 pub(super) use import::ImportDialog;
 
 /// The title and the text of each template for a new script.
@@ -26,8 +29,8 @@ const TEMPLATES: [(&str, &str); 3] = [
 pub(super) enum Dialog {
     /// Lists the keys.
     Keys,
-    /// Asks for the path of a project, a scenario or a map.
-    Open(Prompt),
+    /// Asks for the path of a project, a scenario or a map, or for one of the running games.
+    Open(Prompt, GameList),
     /// Asks for a script's name, and for the index of its template.
     NewScript {
         name: Prompt,
@@ -78,10 +81,12 @@ impl Prompt {
 }
 
 impl Dialog {
-    pub fn new(kind: DialogKind) -> Self {
+    pub fn new(kind: DialogKind, workspace: &Workspace) -> Self {
         match kind {
             DialogKind::Keys => Self::Keys,
-            DialogKind::Open => Self::Open(Prompt::default()),
+            DialogKind::Open => {
+                Self::Open(Prompt::default(), GameList::new(workspace.games_folder.clone()))
+            }
             DialogKind::NewScript => Self::NewScript { name: Prompt::default(), template: 0 },
             DialogKind::NewTest => Self::NewTest(Prompt::default()),
             DialogKind::SaveRecording => {
@@ -104,7 +109,7 @@ impl Dialog {
     /// Has the dialog say why its last answer did not work.
     pub fn set_error(&mut self, reason: String) {
         match self {
-            Self::Open(prompt)
+            Self::Open(prompt, _)
             | Self::NewScript { name: prompt, .. }
             | Self::NewTest(prompt)
             | Self::SaveRecording(prompt)
@@ -131,7 +136,7 @@ impl Dialog {
 
         let modal = Modal::new(Id::unique("dialog")).show(context, |ui| {
             ui.set_width(440.0);
-            let answers = self.show_question(ui);
+            let answers = self.show_question(ui, commands);
             let close_text = if answers.is_empty() { "Close" } else { "Cancel" };
             // Enter gives the answer when there is only one.
             let is_entered = answers.len() == 1 && ui.input(|input| input.key_pressed(Key::Enter));
@@ -154,13 +159,18 @@ impl Dialog {
     }
 
     /// Shows the dialog's contents, and returns the label and the command of each answer on offer.
-    fn show_question(&mut self, ui: &mut Ui) -> Vec<(&'static str, AppCommand)> {
+    fn show_question(
+        &mut self,
+        ui: &mut Ui,
+        commands: &mut Vec<AppCommand>,
+    ) -> Vec<(&'static str, AppCommand)> {
         match self {
             Self::Keys => {
                 show_keys(ui);
                 Vec::new()
             }
-            Self::Open(path) => {
+            Self::Open(path, games) => {
+                games.show(ui, commands);
                 ui.heading("Open a project, a scenario, or an LDtk or Tiled file");
                 path.show_as_path(ui);
                 vec![("Open it", AppCommand::OpenPath(path.text.trim().into()))]

@@ -33,7 +33,7 @@ pub(crate) fn show(
     editor: &mut LevelEditor,
     commands: &mut Vec<AppCommand>,
 ) {
-    let sandbox = &state.session.sandbox;
+    let Some(sandbox) = state.physics() else { return };
     let items = items::all(sandbox.runtime.level(), sandbox.scenario());
     let response = &canvas.response;
     let context = &response.ctx;

@@ -19,7 +19,7 @@ use super::{
     commands::{AppCommand, EditedFile, LevelEdit},
     state::AppState,
 };
-use crate::tools::{scenario::ScenarioFiles, session::SuspendedTimeline};
+use crate::tools::{scenario::ScenarioFiles, world::SuspendedTimeline};
 pub(super) use edits::{TextChange, UndoHistory, apply_edit, patched, require_in_play};
 pub(super) use gestures::show as show_in_viewport;
 use items::{DragHandle, LevelItem};
@@ -73,12 +73,10 @@ struct SuspendedPlay {
 impl LevelEditor {
     /// Sets the play aside, and restarts the scenario so that bodies are edited where they start.
     ///
-    /// Returns `None` for a recording, which cannot be edited.
+    /// Returns `None` if the source has no scenario to edit.
     pub fn open(state: &mut AppState) -> Option<Self> {
-        let AppState { session, playback, workspace, .. } = state;
-        if session.is_recording() {
-            return None;
-        }
+        let AppState { source, playback, workspace, .. } = state;
+        let session = source.scenario_mut()?;
 
         let suspended = Box::new(SuspendedPlay {
             play: playback.timeline.suspend(&mut session.sandbox),
@@ -107,7 +105,8 @@ impl LevelEditor {
     /// Goes on with the play that was set aside. That play takes in the edits as it does a saved
     /// file.
     pub fn close(self, state: &mut AppState) {
-        let AppState { session, playback, workspace, .. } = state;
+        let AppState { source, playback, workspace, .. } = state;
+        let Some(session) = source.scenario_mut() else { return };
         let SuspendedPlay { play, was_paused, files } = *self.suspended;
         workspace.last_script = self.script;
         playback.timeline.resume(&mut session.sandbox, play);

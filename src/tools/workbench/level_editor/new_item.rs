@@ -66,7 +66,7 @@ fn placement(start: Vec2, end: Vec2) -> String {
 
 /// Returns a path with a name that is free. A click gives it one point, and a drag two.
 fn path_text(state: &AppState, start: Vec2, end: Vec2) -> String {
-    let paths = &state.session.sandbox.runtime.level().paths;
+    let paths = &state.runtime().level().paths;
     let name = (1..)
         .map(|number| format!("path{number}"))
         .find(|name| paths.iter().all(|path| *path.name != **name))
@@ -78,7 +78,7 @@ fn path_text(state: &AppState, start: Vec2, end: Vec2) -> String {
 
 /// Returns a node with a name that is free. In a platformer it stands on the floor below `clicked`.
 fn node_text(state: &AppState, clicked: Vec2) -> String {
-    let terrain = state.session.sandbox.runtime.terrain();
+    let terrain = state.runtime().terrain();
     let name = (1..)
         .map(|number| format!("node{number}"))
         .find(|name| terrain.find_node(name).is_none())

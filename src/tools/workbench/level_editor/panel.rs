@@ -38,7 +38,7 @@ pub(crate) fn show(
     ui.checkbox(&mut editor.snaps, "Snap to half meters");
 
     ui.horizontal(|ui| {
-        let has_drafts = state.session.drafted_files().next().is_some();
+        let has_drafts = state.source.drafted_files().next().is_some();
         for (text, hint, is_enabled, command) in [
             ("Undo", "Ctrl+Z", history.can_undo(), AppCommand::Undo),
             ("Redo", "Ctrl+Y", history.can_redo(), AppCommand::Redo),
@@ -51,13 +51,14 @@ pub(crate) fn show(
     });
     ui.separator();
 
-    let level = state.session.sandbox.runtime.level();
-    let items = items::all(level, state.session.sandbox.scenario());
+    let Some(sandbox) = state.physics() else { return };
+    let level = sandbox.runtime.level();
+    let items = items::all(level, sandbox.scenario());
     let Some(item) = editor.selected_item(&items) else {
         ui.weak("Nothing is chosen.");
         return;
     };
-    let patches = fields::show(ui, level, state.session.sandbox.scenario(), item);
+    let patches = fields::show(ui, level, sandbox.scenario(), item);
     if !patches.is_empty() {
         editor.push_edit(item.file, patches, commands);
     }
@@ -89,7 +90,7 @@ fn show_tools(ui: &mut Ui, state: &AppState, editor: &mut LevelEditor) {
 
 /// Shows the list of scripts for the Enemy tool. It starts on the selected enemy's script.
 fn show_script_picker(ui: &mut Ui, state: &AppState, editor: &mut LevelEditor) {
-    let runtime = &state.session.sandbox.runtime;
+    let runtime = state.runtime();
     let script = editor.script.get_or_insert_with(|| {
         let selected = state.selected_mind().map(|mind| mind.behavior());
         selected.or(runtime.behaviors().next()).unwrap_or_default().to_owned()

@@ -19,8 +19,8 @@ pub(super) fn draw(canvas: &Canvas, state: &AppState, ends: &[Vec2]) {
     }
     let &[start, goal] = ends else { return };
 
-    let terrain = state.session.sandbox.runtime.terrain();
-    let size = state.selected_entity().map_or(Vec2::ONE, |entity| entity.body.size);
+    let terrain = state.runtime().terrain();
+    let size = state.selected_body().map_or(Vec2::ONE, |view| view.body.size);
     let body = &Body::new(0, start).with_size(size);
     let route = match &state.selection.graph {
         Some(graph) => PlatformRouter::new(graph.clone()).route(terrain, body, goal),

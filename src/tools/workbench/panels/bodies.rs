@@ -2,12 +2,13 @@
 
 use egui::{RichText, ScrollArea, Sense, Slider, SliderClamping, TextEdit, Ui};
 
-use super::{fight_values, params, state_diagram};
+use super::{body_readout, fight_values, params, state_diagram};
 use crate::tools::{
     sandbox::Entity,
     workbench::{
         code_editor::Buffers, commands::AppCommand, state::AppState, viewport::body_color,
     },
+    world::BodyView,
 };
 use lurcher::{BodyId, Event, MindView, inspector};
 
@@ -25,24 +26,31 @@ pub(crate) fn show(
     show_list(ui, state, commands);
     ui.separator();
 
-    let Some(entity) = state.selected_entity() else {
+    let Some(view) = state.selected_body() else {
         ui.weak("Click an enemy to see its mind.");
         return;
     };
     ScrollArea::vertical().id_salt("mind").auto_shrink(false).show(ui, |ui| {
         let mind = state.selected_mind();
         ui.horizontal(|ui| {
-            ui.label(RichText::new(entity.name()).heading().strong());
+            ui.label(RichText::new(view.name()).heading().strong());
             ui.weak(mind.map_or("", |mind| mind.script()));
         });
-        if entity.template.has_body() {
-            ui.horizontal(|ui| show_mass_and_speed(ui, entity, commands));
+        match (state.physics(), view.entity) {
+            (Some(sandbox), Some(entity)) => {
+                if entity.template.has_body() {
+                    ui.horizontal(|ui| show_mass_and_speed(ui, entity, commands));
+                }
+                fight_values::show(ui, state, sandbox, entity, commands);
+            }
+            _ if view.is_alive => body_readout::show(ui, state.world(), view.body),
+            _ => {}
         }
 
-        fight_values::show(ui, state, entity, commands);
         if let Some(mind) = mind {
-            show_mind(ui, state, buffers, entity, mind, commands);
-        } else if let Some(script) = entity.template.actor.behavior() {
+            show_mind(ui, state, buffers, view.body.id, mind, commands);
+        } else if let Some(script) = view.entity.and_then(|entity| entity.template.actor.behavior())
+        {
             ui.label(format!("It waits for `{script}` to load."));
         }
     });
@@ -61,27 +69,25 @@ fn show_filter(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
 
 /// Lists the bodies whose name or state contains the filter's text.
 fn show_list(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
-    let sandbox = &state.session.sandbox;
     let filter = state.view.body_filter.trim();
-    let state_matches = |entity: &Entity| {
-        sandbox.runtime.inspect(entity.body.id).is_some_and(|mind| {
+    let state_matches = |view: &BodyView| {
+        state.runtime().inspect(view.body.id).is_some_and(|mind| {
             let state_name = if mind.fault().is_some() { "parked" } else { mind.state() };
             state_name.contains(filter)
         })
     };
-    let is_listed = |entity: &&Entity| {
-        filter.is_empty() || entity.name().contains(filter) || state_matches(entity)
-    };
-    let entities: Vec<_> = sandbox.entities().iter().filter(is_listed).collect();
+    let is_listed =
+        |view: &BodyView| filter.is_empty() || view.name().contains(filter) || state_matches(view);
+    let bodies: Vec<_> = state.world().bodies().filter(is_listed).collect();
 
     let row_height = ui.spacing().interact_size.y;
     let area = ScrollArea::vertical()
         .id_salt("bodies")
         .auto_shrink([false, true])
         .max_height(VISIBLE_ROWS * (row_height + ui.spacing().item_spacing.y));
-    area.show_rows(ui, row_height, entities.len(), |ui, rows| {
-        for entity in &entities[rows] {
-            ui.horizontal(|ui| show_row(ui, state, entity, row_height, commands));
+    area.show_rows(ui, row_height, bodies.len(), |ui, rows| {
+        for view in &bodies[rows] {
+            ui.horizontal(|ui| show_row(ui, state, *view, row_height, commands));
         }
     });
 }
@@ -90,22 +96,23 @@ fn show_list(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
 fn show_row(
     ui: &mut Ui,
     state: &AppState,
-    entity: &Entity,
+    view: BodyView,
     height: f32,
     commands: &mut Vec<AppCommand>,
 ) {
-    let id = entity.body.id;
+    let id = view.body.id;
     let (dot, _) = ui.allocate_exact_size([10.0, height].into(), Sense::hover());
     let outline = (1.0, ui.visuals().weak_text_color());
-    ui.painter().circle(dot.center(), 4.5, body_color(entity), outline);
+    ui.painter().circle(dot.center(), 4.5, body_color(view), outline);
 
-    if ui.selectable_label(state.selection.body == Some(id), entity.name()).clicked() {
+    if ui.selectable_label(state.selection.body == Some(id), view.name()).clicked() {
         commands.push(AppCommand::Select(id));
     }
 
-    if !entity.life.is_alive && entity.template.has_body() {
+    if let Some(entity) = view.entity.filter(|entity| !view.is_alive && entity.template.has_body())
+    {
         ui.weak(if entity.is_defeated() { "gone" } else { "waiting" });
-    } else if let Some(mind) = state.session.sandbox.runtime.inspect(id) {
+    } else if let Some(mind) = state.runtime().inspect(id) {
         if mind.fault().is_some() {
             ui.colored_label(ui.visuals().error_fg_color, "parked");
         } else {
@@ -129,33 +136,37 @@ fn show_mind(
     ui: &mut Ui,
     state: &AppState,
     buffers: &Buffers,
-    entity: &Entity,
+    id: BodyId,
     mind: MindView,
     commands: &mut Vec<AppCommand>,
 ) {
-    let sandbox = &state.session.sandbox;
-    let id = entity.body.id;
+    let world = state.world();
 
     // The code editor finds a script's transitions, so they are known only while it is open there.
-    let transitions = match buffers.get(&state.session.script_location(mind.script())) {
+    let transitions = match buffers.get(&state.source.script_location(mind.script())) {
         Some(buffer) => buffer.analysis.latest.transitions.as_slice(),
         None => &[],
     };
-    state_diagram::show(ui, mind, transitions, state.plots.last_transition(sandbox.ticks()));
+    state_diagram::show(ui, mind, transitions, state.plots.last_transition(world.ticks()));
 
-    let is_paused = state.playback.clock.is_paused;
-    let edits = inspector::panel_with(ui, mind, sandbox.frame(), is_paused, &mut |ui, edits| {
-        params::show(ui, state, entity, mind, edits, commands);
-    });
+    // A running game takes an edit of memory at any time.
+    let can_edit_memory = state.playback.clock.is_paused || state.source.running_game().is_some();
+    let shown = mind.shown_in(world.units());
+    let edits =
+        inspector::panel_with(ui, shown, world.frame(), can_edit_memory, &mut |ui, edits| {
+            params::show(ui, state, id, mind, edits, commands);
+        });
     commands.extend(edits.into_iter().map(|edit| AppCommand::EditMind(id, edit)));
 
-    ui.add_space(4.0);
-    ui.menu_button("Send an event", |ui| show_events(ui, state, id, commands));
+    if state.source.can_run_physics() {
+        ui.add_space(4.0);
+        ui.menu_button("Send an event", |ui| show_events(ui, state, id, commands));
+    }
 }
 
 /// Shows a button for each event that can be sent by hand to the enemy `id`.
 fn show_events(ui: &mut Ui, state: &AppState, id: BodyId, commands: &mut Vec<AppCommand>) {
-    for event in state.session.sandbox.runtime.vocabulary().all_events() {
+    for event in state.runtime().vocabulary().all_events() {
         if ["message", "noise"].contains(&&*event.name) {
             continue;
         }

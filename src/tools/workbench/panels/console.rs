@@ -16,14 +16,14 @@ pub(super) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>
     let mut link = |ui: &mut Ui, text: RichText, diagnostic: &Diagnostic| {
         let label = Label::new(text.monospace()).truncate().selectable(false).sense(Sense::CLICK);
         if ui.add(label).on_hover_cursor(CursorIcon::PointingHand).clicked()
-            && let Some((file, line)) = state.session.source_of(diagnostic)
+            && let Some((file, line)) = state.source.place_of(diagnostic)
         {
             commands.push(AppCommand::OpenFile(file, line));
         }
     };
     let error_color = ui.visuals().error_fg_color;
 
-    for problem in state.session.problems().take(MAX_PROBLEMS_SHOWN) {
+    for problem in state.source.problems().into_iter().take(MAX_PROBLEMS_SHOWN) {
         let text = format!("{}: {}", problem.place(), problem.message_with_help());
         let text = if problem.severity == Severity::Error {
             RichText::new(format!("Not loaded: {text}")).color(error_color)

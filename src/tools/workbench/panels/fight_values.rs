@@ -7,7 +7,7 @@ use egui::{
 };
 
 use crate::tools::{
-    sandbox::{Armory, Entity, body_params},
+    sandbox::{Armory, Entity, Sandbox, body_params},
     workbench::{
         commands::AppCommand,
         state::{AppState, FightValue},
@@ -16,34 +16,53 @@ use crate::tools::{
 use lurcher::{Attacks, ParamKind, ParamValue};
 
 /// Shows a section for the entity's body, if it has one, and a section for attacks. Both start collapsed.
-pub(super) fn show(ui: &mut Ui, state: &AppState, entity: &Entity, commands: &mut Vec<AppCommand>) {
+pub(super) fn show(
+    ui: &mut Ui,
+    state: &AppState,
+    sandbox: &Sandbox,
+    entity: &Entity,
+    commands: &mut Vec<AppCommand>,
+) {
     let header = |title| CollapsingHeader::new(RichText::new(title).strong());
     ui.scope(|ui| {
         ui.spacing_mut().slider_width = 84.0;
         if entity.template.has_body() && !entity.is_projectile() {
-            header("Body").show_unindented(ui, |ui| show_body(ui, state, entity, commands));
+            header("Body")
+                .show_unindented(ui, |ui| show_body(ui, state, sandbox, entity, commands));
         }
-        header("Attacks").show_unindented(ui, |ui| show_attacks(ui, state, entity, commands));
+        header("Attacks")
+            .show_unindented(ui, |ui| show_attacks(ui, state, sandbox, entity, commands));
     });
 }
 
-fn show_body(ui: &mut Ui, state: &AppState, entity: &Entity, commands: &mut Vec<AppCommand>) {
-    let vocabulary = state.session.sandbox.runtime.vocabulary();
+fn show_body(
+    ui: &mut Ui,
+    state: &AppState,
+    sandbox: &Sandbox,
+    entity: &Entity,
+    commands: &mut Vec<AppCommand>,
+) {
+    let vocabulary = state.runtime().vocabulary();
     Grid::new("body values").num_columns(3).min_col_width(0.0).show(ui, |ui| {
         // The mass has a slider of its own.
         for param in body_params(&vocabulary).filter(|param| &*param.name != "mass") {
             if param.kind != ParamKind::Text {
                 let about = vocabulary.field(&param.name).map_or("", |field| &field.about);
                 let which = FightValue::Body { id: entity.body.id, name: param.name.to_string() };
-                show_row(ui, state, which, about, commands);
+                show_row(ui, state, sandbox, which, about, commands);
             }
         }
     });
 }
 
 /// Shows a list of all attacks and projectiles, and the numbers of the one that is chosen. egui remembers the choice.
-fn show_attacks(ui: &mut Ui, state: &AppState, entity: &Entity, commands: &mut Vec<AppCommand>) {
-    let sandbox = &state.session.sandbox;
+fn show_attacks(
+    ui: &mut Ui,
+    state: &AppState,
+    sandbox: &Sandbox,
+    entity: &Entity,
+    commands: &mut Vec<AppCommand>,
+) {
     let vocabulary = sandbox.runtime.vocabulary();
     let Attacks { attacks, projectiles, .. } = vocabulary.attacks();
     let names = attacks
@@ -71,6 +90,7 @@ fn show_attacks(ui: &mut Ui, state: &AppState, entity: &Entity, commands: &mut V
             show_row(
                 ui,
                 state,
+                sandbox,
                 FightValue::Attack { entry: chosen.to_owned(), name },
                 "",
                 commands,
@@ -81,14 +101,11 @@ fn show_attacks(ui: &mut Ui, state: &AppState, entity: &Entity, commands: &mut V
 
 /// Returns the one of `names` that is a player's melee attack, or that the entity's script mentions, or else the first.
 fn likeliest_attack<'a>(state: &AppState, entity: &Entity, names: &[&'a str]) -> Option<&'a str> {
-    let session = &state.session;
-    let file = session
-        .sandbox
-        .runtime
-        .inspect(entity.body.id)
-        .map(|mind| session.script_location(mind.script()));
+    let source = &state.source;
+    let file =
+        state.runtime().inspect(entity.body.id).map(|mind| source.script_location(mind.script()));
     let script = file
-        .and_then(|file| session.scripts()?.text(session.script_path(&file)?))
+        .and_then(|file| source.scripts()?.text(source.script_path(&file)?))
         .unwrap_or_default();
     let is_used = |name: &&str| {
         entity.template.actor.melee.as_deref() == Some(*name)
@@ -101,11 +118,11 @@ fn likeliest_attack<'a>(state: &AppState, entity: &Entity, names: &[&'a str]) ->
 fn show_row(
     ui: &mut Ui,
     state: &AppState,
+    sandbox: &Sandbox,
     which: FightValue,
     about: &str,
     commands: &mut Vec<AppCommand>,
 ) {
-    let sandbox = &state.session.sandbox;
     let mut label = ui.label(which.name());
     if !about.is_empty() {
         label = label.on_hover_text(about);
@@ -141,7 +158,7 @@ fn show_row(
 
 /// Returns the value that a field takes when it stops being nil.
 fn first_value(state: &AppState, which: &FightValue) -> ParamValue {
-    let vocabulary = state.session.sandbox.runtime.vocabulary();
+    let vocabulary = state.runtime().vocabulary();
     let is_toggle = body_params(&vocabulary)
         .any(|param| *param.name == *which.name() && param.kind == ParamKind::Toggle);
     if is_toggle { true.into() } else { 10.into() }
@@ -180,7 +197,7 @@ fn show_unsaved_menu(
         if ui.button(format!("Reset {name} to {in_files}")).clicked() {
             commands.push(AppCommand::SetValue(which.clone(), None));
         }
-        if !state.session.is_recording() && ui.button(save_text).clicked() {
+        if state.source.can_edit_scenario() && ui.button(save_text).clicked() {
             commands.push(AppCommand::SaveValue(which.clone()));
         }
     });

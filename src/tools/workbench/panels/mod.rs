@@ -3,8 +3,8 @@
 //!
 //! | Where | File | Its parts |
 //! |---|---|---|
-//! | Top | `toolbar.rs` | |
-//! | Right | `bodies.rs` | `fight_values.rs`, `state_diagram.rs`, `params.rs` |
+//! | Top | `toolbar.rs`, and `game_bar.rs` for a running game | |
+//! | Right | `bodies.rs` | `fight_values.rs` or `body_readout.rs`, `state_diagram.rs`, `params.rs` |
 //! | Under the viewport | `bottom.rs` | A file for each tab: `console.rs`, `why.rs`, `plot.rs`, `script_times.rs`, `test_results.rs`, `sweep.rs` |
 //! | Bottom | `timeline.rs` | |
 //!
@@ -15,8 +15,8 @@
 //!
 //! 1. Make a file here, declare it below, and list it in the table above. Give it a function
 //!    `show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>)`. `why.rs` is a short
-//!    example to copy. The bodies are in `state.session.sandbox.entities()`, and the enemies' minds
-//!    are in `state.session.sandbox.runtime.minds()`.
+//!    example to copy. The bodies are in `state.world().bodies()`, and the enemies' minds
+//!    are in `state.runtime().minds()`. `state.source` says what can be done with them.
 //! 2. Give it a place.
 //!    - For a tab under the viewport, add a variant to `BottomTab` and to `BottomTab::ALL` in
 //!      `state/view_options.rs`, and an arm to the `match` in `bottom.rs`. The variant's name is the
@@ -31,9 +31,11 @@
 //! 6. Describe it in `docs/workbench.md`, which has a table of the tabs.
 
 pub(super) mod bodies;
+mod body_readout;
 mod bottom;
 mod console;
 mod fight_values;
+pub(super) mod game_bar;
 mod params;
 mod plot;
 mod script_times;

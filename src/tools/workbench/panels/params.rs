@@ -2,15 +2,12 @@
 
 use egui::{Role, Ui, WidgetInfo};
 
-use crate::tools::{
-    sandbox::Entity,
-    workbench::{
-        commands::{AppCommand, SaveTarget},
-        state::{AppState, value_in_files},
-    },
+use crate::tools::workbench::{
+    commands::{AppCommand, SaveTarget},
+    state::{AppState, value_in_files},
 };
 use lurcher::{
-    MindView, Param,
+    BodyId, MindView, Param,
     inspector::{self, Edit},
 };
 
@@ -19,7 +16,7 @@ use lurcher::{
 pub(super) fn show(
     ui: &mut Ui,
     state: &AppState,
-    entity: &Entity,
+    enemy: BodyId,
     mind: MindView,
     edits: &mut Vec<Edit>,
     commands: &mut Vec<AppCommand>,
@@ -38,7 +35,7 @@ pub(super) fn show(
 
     ui.spacing_mut().slider_width = 84.0;
     inspector::params::show(ui, mind, edits, &mut |ui, mind, param, edits| {
-        show_unsaved_menu(ui, state, entity, mind, param, edits, commands);
+        show_unsaved_menu(ui, state, enemy, mind, param, edits, commands);
     });
 }
 
@@ -46,14 +43,14 @@ pub(super) fn show(
 fn show_unsaved_menu(
     ui: &mut Ui,
     state: &AppState,
-    entity: &Entity,
+    enemy: BodyId,
     mind: MindView,
     param: &Param,
     edits: &mut Vec<Edit>,
     commands: &mut Vec<AppCommand>,
 ) {
     let name = &param.name;
-    let in_files = value_in_files(&state.session.sandbox, entity, mind, param);
+    let in_files = value_in_files(state.world(), enemy, mind, param);
     if mind.param(name) == Some(&in_files) {
         ui.allocate_space(egui::vec2(18.0, 0.0));
         return;
@@ -63,15 +60,11 @@ fn show_unsaved_menu(
         if ui.button(format!("Reset {name} to {in_files}")).clicked() {
             edits.push(Edit::ResetParam(name.clone()));
         }
-        if state.session.is_recording() {
-            return;
-        }
-        for (target, text) in [
-            (SaveTarget::Script, "Save as the script's default"),
-            (SaveTarget::Scenario, "Save to the scenario"),
+        for (is_possible, target, text) in [
+            (state.source.can_save_scripts(), SaveTarget::Script, "Save as the script's default"),
+            (state.source.can_edit_scenario(), SaveTarget::Scenario, "Save to the scenario"),
         ] {
-            if ui.button(text).clicked() {
-                let enemy = entity.body.id;
+            if is_possible && ui.button(text).clicked() {
                 commands.push(AppCommand::SaveParam { enemy, name: name.clone(), target });
             }
         }

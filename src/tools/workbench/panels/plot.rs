@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>
         ScrollArea::vertical().id_salt("numbers").show(ui, |ui| {
             ui.vertical(|ui| show_checkboxes(ui, &state.plots, commands));
         });
-        show_lines(ui, &state.plots, state.session.sandbox.seconds());
+        show_lines(ui, &state.plots, state.world().seconds());
     });
 }
 

@@ -97,7 +97,8 @@ impl SweepPanel {
             return Err("say what to vary, such as lead=0,0.5,1".to_owned());
         }
 
-        let loaded = LoadedScenario::from_session(&state.session)
+        let session = state.source.scenario().ok_or("a sweep needs a scenario")?;
+        let loaded = LoadedScenario::from_session(session)
             .map_err(|problems| problems[0].message_with_help())?;
         let base =
             RunSpec { ticks: seconds_to_ticks(loaded.scenario.seconds), ..RunSpec::default() };
@@ -135,7 +136,7 @@ impl SweepPanel {
             ui.ctx().request_repaint_after(Duration::from_millis(100));
         } else {
             let button = Button::new("Run the sweep");
-            if ui.add_enabled(!state.session.is_recording(), button).clicked() {
+            if ui.add_enabled(state.source.can_edit_scenario(), button).clicked() {
                 self.error = self.start(ui.ctx(), state).err();
             }
         }

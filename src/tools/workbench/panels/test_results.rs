@@ -3,7 +3,7 @@
 
 use std::sync::mpsc::{Receiver, TryRecvError};
 
-use egui::{Context, ScrollArea, Ui};
+use egui::{Button, Context, ScrollArea, Ui};
 
 use crate::tools::{
     analysis::expect::{self, ScenarioTestResult},
@@ -40,7 +40,10 @@ impl TestsPanel {
             results.iter().partition(|tested| matches!(tested.outcome, Ok((_, None))));
 
         ui.horizontal(|ui| {
-            let button = ui.button("Make a test of this play");
+            let button = ui.add_enabled(
+                state.source.can_edit_scenario(),
+                Button::new("Make a test of this play"),
+            );
             if button.on_hover_text("Up to the tick that is shown, or of the loop").clicked() {
                 commands.push(AppCommand::OpenDialog(DialogKind::NewTest));
             }
@@ -71,8 +74,9 @@ impl TestsPanel {
             self.running = None;
         }
 
-        if self.started_at_reload != Some(state.session.reloads) {
-            self.started_at_reload = Some(state.session.reloads);
+        let reloads = state.source.scenario().map_or(0, |session| session.reloads);
+        if self.started_at_reload != Some(reloads) {
+            self.started_at_reload = Some(reloads);
             let content = state.workspace.project.root.join("content");
             self.running =
                 Some(background::spawn(context, move || expect::test_scenarios(&content, None)));

@@ -9,12 +9,12 @@ use egui::{
 };
 
 use crate::tools::{
-    sandbox::TimelineMarker,
     workbench::{
         commands::{AppCommand, DialogKind},
-        state::{AppState, Breakpoints, LineBreakpoint, TimelineCommand},
+        state::{AppState, TimelineCommand},
         theme,
     },
+    world::{Breakpoints, LineBreakpoint, TimelineMarker},
 };
 use lurcher::inspector::palette;
 
@@ -24,13 +24,14 @@ const SPEEDS: [f64; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
 const MIN_SPAN: u64 = 600;
 /// Each kind of marker with its name and its color. Each has a row of its own on the bar, so that
 /// color is not all that tells them apart.
-const MARKER_ROWS: [(TimelineMarker, &str, Color32); 6] = [
+const MARKER_ROWS: [(TimelineMarker, &str, Color32); 7] = [
     (TimelineMarker::StateChange, "state change", palette::SKY),
     (TimelineMarker::Punch, "punch", palette::ORANGE),
     (TimelineMarker::Catch, "catch", palette::PINK),
     (TimelineMarker::Reload, "reload", palette::GREEN),
     (TimelineMarker::Fault, "fault", palette::VERMILION),
     (TimelineMarker::Differs, "intent differs", palette::YELLOW),
+    (TimelineMarker::Break, "break", palette::PINK),
 ];
 
 pub(crate) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
@@ -47,11 +48,10 @@ pub(crate) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>
 }
 
 fn show_buttons(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
-    let sandbox = &state.session.sandbox;
     let timeline = &state.playback.timeline;
-    let cursor = timeline.cursor(sandbox);
+    let cursor = timeline.cursor(state.world());
     let ticks = timeline.history.ticks();
-    let is_past = cursor < ticks.end;
+    let is_past = cursor < ticks.end && !state.is_following_game();
     let mut button = |ui: &mut Ui, text: &str, hint: &str, is_enabled: bool, command| {
         let button = ui.add_enabled(is_enabled, Button::new(text).min_size(vec2(58.0, 0.0)));
         if button.on_hover_text(hint).on_disabled_hover_text(hint).clicked() {
@@ -66,11 +66,23 @@ fn show_buttons(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
     button(ui, "Step", "N: one tick", true, AppCommand::Step);
     ui.separator();
 
-    let take_over = AppCommand::Timeline(TimelineCommand::TakeOver);
-    let can_take_over = is_past && !sandbox.is_game_replay();
-    button(ui, "Take over", "T: play on from here yourself", can_take_over, take_over);
-    let seek_to_end = AppCommand::Timeline(TimelineCommand::Seek(ticks.end));
-    button(ui, "To the end", "Where the recorded play stops", is_past, seek_to_end);
+    if state.source.can_run_physics() {
+        let take_over = AppCommand::Timeline(TimelineCommand::TakeOver);
+        button(ui, "Take over", "T: play on from here yourself", is_past, take_over);
+    }
+    if let Some(game) = state.source.running_game() {
+        let can_go = !game.is_at_now && !timeline.is_trial();
+        button(
+            ui,
+            "Now",
+            "Back to the game as it is now",
+            can_go,
+            AppCommand::GoToNow { sends_trial: false },
+        );
+    } else {
+        let seek_to_end = AppCommand::Timeline(TimelineCommand::Seek(ticks.end));
+        button(ui, "To the end", "Where the recorded play stops", is_past, seek_to_end);
+    }
     let toggle_loop = AppCommand::Timeline(TimelineCommand::ToggleLoop);
     if timeline.loop_range.is_some() {
         button(ui, "End loop", "L", true, toggle_loop);
@@ -168,9 +180,9 @@ impl TickAxis {
 fn show_bar(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
     let timeline = &state.playback.timeline;
     let history = &timeline.history;
-    let cursor = timeline.cursor(&state.session.sandbox);
+    let cursor = timeline.cursor(state.world());
     let (response, painter) =
-        ui.allocate_painter(vec2(ui.available_width(), 34.0), Sense::CLICK | Sense::DRAG);
+        ui.allocate_painter(vec2(ui.available_width(), 39.0), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::slider(true, cursor as f64, "Timeline"));
     let rect = response.rect.shrink2(vec2(4.0, 0.0));
     let axis = TickAxis { rect, ticks: history.ticks() };
@@ -231,7 +243,12 @@ fn draw_markers(painter: &Painter, visuals: &Visuals, axis: &TickAxis, state: &A
 /// Shows the markers' legend, the progress of a replay, and a sentence on where play stands.
 fn show_status(ui: &mut Ui, state: &AppState) {
     for (marker, name, color) in MARKER_ROWS {
-        if marker == TimelineMarker::Differs && !state.session.sandbox.is_game_replay() {
+        let applies = match marker {
+            TimelineMarker::Catch => state.source.can_run_physics(),
+            TimelineMarker::Differs | TimelineMarker::Break => !state.source.can_run_physics(),
+            _ => true,
+        };
+        if !applies {
             continue;
         }
         let (swatch, _) = ui.allocate_exact_size(vec2(3.0, 9.0), Sense::hover());
@@ -240,7 +257,9 @@ fn show_status(ui: &mut Ui, state: &AppState) {
     }
     ui.separator();
 
-    if let Some(progress) = state.playback.timeline.progress() {
+    if let Some(progress) =
+        state.playback.timeline.progress().filter(|_| !state.is_following_game())
+    {
         let bar = ProgressBar::new(progress).desired_width(160.0).desired_height(14.0);
         ui.add(bar.text("Playing it again"));
     }
@@ -262,7 +281,10 @@ fn status_text(state: &AppState) -> String {
         None if history.has_ghost() && timeline.progress().is_none() => {
             "The same as the old run so far.".to_owned()
         }
-        None if timeline.is_past(&state.session.sandbox) => {
+        None if state.is_following_game() => {
+            "Drag the bar to go back. The game goes on meanwhile.".to_owned()
+        }
+        None if timeline.is_past(state.world()) => {
             "In the past. Change a script or a slider, and the rest plays again.".to_owned()
         }
         None => "Drag the bar to go back.".to_owned(),

@@ -10,6 +10,7 @@ use crate::tools::{
         viewport::Viewport,
     },
 };
+use lurcher::project::Location;
 
 pub(crate) fn show(
     ui: &mut Ui,
@@ -18,19 +19,26 @@ pub(crate) fn show(
     is_editing_level: bool,
     commands: &mut Vec<AppCommand>,
 ) {
-    let sandbox = &state.session.sandbox;
     ui.add_space(3.0);
     ui.horizontal(|ui| {
         show_scenario_picker(ui, state, commands);
-        if ui.button("Open").on_hover_text("Ctrl+O: a project or a scenario").clicked() {
+        if ui
+            .button("Open")
+            .on_hover_text("Ctrl+O: a project, a scenario or a running game")
+            .clicked()
+        {
             commands.push(AppCommand::OpenDialog(DialogKind::Open));
         }
 
         ui.separator();
-        for (text, hint, command) in [
-            ("Restart", "R: everything as the scenario has it", AppCommand::Restart),
-            ("Fit view", "F", AppCommand::FitView),
-        ] {
+        let (restart, restart_hint) = if state.source.can_edit_scenario() {
+            ("Restart", "R: everything as the scenario has it")
+        } else {
+            ("To the start", "R: the first tick of the history")
+        };
+        for (text, hint, command) in
+            [(restart, restart_hint, AppCommand::Restart), ("Fit view", "F", AppCommand::FitView)]
+        {
             let button = ui.add(Button::new(text).min_size([64.0, 0.0].into()));
             if button.on_hover_text(hint).clicked() {
                 commands.push(command);
@@ -41,17 +49,19 @@ pub(crate) fn show(
             commands.push(AppCommand::ToggleFollow);
         }
         let edit = Button::selectable(is_editing_level, "Edit level");
-        if ui.add_enabled(!state.session.is_recording(), edit).on_hover_text("E").clicked() {
+        if ui.add_enabled(state.source.can_edit_scenario(), edit).on_hover_text("E").clicked() {
             commands.push(AppCommand::ToggleLevelEditor);
         }
         show_layer_toggles(ui, state, viewport, commands);
 
         ui.separator();
-        ui.monospace(format!("{:6.2} s", sandbox.seconds()));
-        ui.separator();
-        ui.label(format!("Catches: {}", sandbox.catches().count));
-        if let Some(wave) = sandbox.wave() {
-            ui.label(format!("Wave {wave}"));
+        ui.monospace(format!("{:6.2} s", state.world().seconds()));
+        if let Some(sandbox) = state.physics() {
+            ui.separator();
+            ui.label(format!("Catches: {}", sandbox.catches().count));
+            if let Some(wave) = sandbox.wave() {
+                ui.label(format!("Wave {wave}"));
+            }
         }
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -60,7 +70,9 @@ pub(crate) fn show(
             }
             ui.menu_button("Look", show_look_menu);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(player_scores(sandbox)).truncate());
+                ui.add(
+                    Label::new(state.physics().map(player_scores).unwrap_or_default()).truncate(),
+                );
             });
         });
     });
@@ -68,24 +80,27 @@ pub(crate) fn show(
 }
 
 fn show_scenario_picker(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
-    let playing = &state.session.paths().scenario;
+    let playing = state.source.scenario().map(|session| &session.paths().scenario);
     let scenarios = &state.workspace.scenarios;
     let label = ui.label("Scenario");
 
     // A list keeps the height that it first opened with, so each length has its own id.
     let list = ComboBox::from_id_salt(("scenario", scenarios.len()))
-        .selected_text(playing.stem())
+        .selected_text(state.source.title())
         .width(140.0)
         .height(600.0);
     let shown = list.show_ui(ui, |ui| {
         for scenario in scenarios {
-            if ui.selectable_label(scenario == playing, scenario.stem()).clicked() {
+            if ui.selectable_label(Some(scenario) == playing, scenario.stem()).clicked() {
                 commands.push(AppCommand::PlayScenario(scenario.clone()));
             }
         }
     });
 
-    let button = shown.response.labelled_by(label.id).on_hover_text(playing.label());
+    let button = shown
+        .response
+        .labelled_by(label.id)
+        .on_hover_text(playing.map_or_else(|| state.source.title(), Location::label));
     if button.hovered() && ui.input(|input| input.pointer.any_pressed()) {
         commands.push(AppCommand::RefreshScenarios);
     }
@@ -104,7 +119,7 @@ fn show_layer_toggles(
         ui.toggle_value(&mut layers.art, "Art").on_hover_text("The map's own tiles");
     }
 
-    let level = state.session.sandbox.runtime.level();
+    let level = state.runtime().level();
     if state.selection.graph.is_some() || !level.nodes.is_empty() || !level.paths.is_empty() {
         ui.separator();
         for (is_on, text, hint) in [

@@ -13,7 +13,7 @@ pub(super) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>
     };
 
     ScrollArea::vertical().id_salt("why").auto_shrink(false).show(ui, |ui| {
-        let tick = state.session.sandbox.ticks().saturating_sub(1);
+        let tick = state.world().ticks().saturating_sub(1);
         ui.strong(format!("Tick {tick}: {}", explanation.state_summary()));
         if !explanation.ran {
             ui.label(Explanation::DID_NOT_RUN);
@@ -50,10 +50,12 @@ fn show_lines(
 
         let text = RichText::new(format!("{:>4}  {}", line.line, line.text)).monospace();
         if ui.add(Label::new(text).truncate().selectable(false).sense(Sense::CLICK)).clicked() {
-            let sources = state.session.editable_files();
-            if let Some(file) = sources.into_iter().find(|file| file.label() == line.file) {
-                commands.push(AppCommand::OpenFile(file, Some(line.line)));
-            }
+            commands.extend(
+                state
+                    .source
+                    .file_labeled(&line.file)
+                    .map(|file| AppCommand::OpenFile(file, Some(line.line))),
+            );
         }
 
         for used in &line.uses {

@@ -34,8 +34,7 @@ impl PlaybackClock {
     /// returns false.
     pub fn run_until(&mut self, now: f64, mut step: impl FnMut() -> bool) {
         if self.is_paused {
-            self.last_frame = None;
-            self.ticks_owed = 0.0;
+            self.rest();
             return;
         }
 
@@ -51,6 +50,12 @@ impl PlaybackClock {
                 self.ticks_owed = 0.0;
             }
         }
+    }
+
+    /// Lets a frame go by in which the clock keeps no time.
+    pub fn rest(&mut self) {
+        self.last_frame = None;
+        self.ticks_owed = 0.0;
     }
 
     /// Returns how far along their last step bodies are drawn, from 0 to 1. In a pause it is 0, so

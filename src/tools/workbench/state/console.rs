@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::tools::session::Session;
+use crate::tools::world::LogEntry;
 use lurcher::{Diagnostic, Severity};
 
 /// The number of lines that are kept. Older ones are dropped.
@@ -53,13 +53,10 @@ impl ConsoleLog {
         self.lines.iter().filter(|line| self.filter.shows(line)).collect()
     }
 
-    /// Moves all that the session has logged into the console.
-    pub fn take_log(&mut self, session: &mut Session) {
-        let log = session.take_log();
-        let sandbox = &session.sandbox;
-        for diagnostic in log {
-            let enemy = diagnostic.enemy.and_then(|id| sandbox.entity(id));
-            self.push(sandbox.seconds(), diagnostic, enemy.map(|enemy| enemy.name()));
+    /// Adds what a source has logged.
+    pub fn extend(&mut self, entries: Vec<LogEntry>) {
+        for LogEntry { seconds, enemy_name, diagnostic } in entries {
+            self.push(seconds, diagnostic, enemy_name.as_deref());
         }
         self.drop_old_lines();
     }

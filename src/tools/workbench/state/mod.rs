@@ -2,30 +2,34 @@
 //!
 //! [`AppState`] is made of parts, most with a file of their own. A method that needs only one part
 //! belongs to that part. The methods here advance the game, which concerns several parts at once.
+//! Those in `running_game.rs` do the same for a game that runs by itself.
 
-mod breakpoints;
 mod clock;
 mod console;
 mod fight_values;
 mod playback;
 mod plots;
+mod running_game;
 mod selection;
 mod tuning;
 mod view_options;
 
-use std::time::{Duration, Instant};
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use egui::Context;
 
+use super::source::Source;
 use crate::tools::{
-    sandbox::{Controls, Entity},
+    sandbox::{Controls, Sandbox},
     scenario::Project,
-    session::Session,
+    world::{BodyView, Timeline, World},
 };
-pub(crate) use breakpoints::{Breakpoints, LineBreakpoint};
 pub(crate) use console::{ConsoleFilter, ConsoleLine, ConsoleLog};
 pub(crate) use fight_values::FightValue;
-use lurcher::{Diagnostic, MindView, project::Location};
+use lurcher::{Diagnostic, MindView, Runtime, live::listings_folder, project::Location};
 pub(crate) use playback::{Playback, TimelineCommand};
 pub(crate) use plots::{Plots, StateTransition};
 pub(crate) use selection::Selection;
@@ -40,8 +44,8 @@ const REPLAY_BUDGET: Duration = Duration::from_millis(12);
 /// What is open, what is playing, and what the designer has chosen.
 pub(crate) struct AppState {
     pub workspace: Workspace,
-    /// The scenario or recording that is playing, with its files and its sandbox.
-    pub session: Session,
+    /// The scenario, the recording or the game that is shown.
+    pub source: Box<dyn Source>,
     pub playback: Playback,
     pub selection: Selection,
     pub tuning: Tuning,
@@ -57,6 +61,8 @@ pub(crate) struct Workspace {
     pub scenarios: Vec<Location>,
     /// The script that was last created or placed, which the level editor offers first.
     pub last_script: Option<String>,
+    /// The folder in which running games are listed, unless this user has none.
+    pub games_folder: Option<PathBuf>,
 }
 
 impl Workspace {
@@ -67,11 +73,17 @@ impl Workspace {
 }
 
 impl AppState {
-    pub fn new(project: Project, mut session: Session) -> Self {
+    pub fn new(project: Project, source: Box<dyn Source>, timeline: Timeline) -> Self {
+        let games_folder = listings_folder().ok();
         Self {
-            workspace: Workspace { project, scenarios: Vec::new(), last_script: None },
-            playback: Playback::new(&mut session.sandbox),
-            session,
+            workspace: Workspace {
+                project,
+                scenarios: Vec::new(),
+                last_script: None,
+                games_folder,
+            },
+            playback: Playback::new(timeline),
+            source,
             selection: Selection::default(),
             tuning: Tuning::default(),
             view: ViewOptions::default(),
@@ -80,8 +92,8 @@ impl AppState {
         }
     }
 
-    /// Forgets what applied only to the scenario that was playing before this one.
-    pub fn forget_previous_scenario(&mut self) {
+    /// Forgets what applied only to the source that was shown before this one.
+    pub fn forget_previous_source(&mut self) {
         self.selection = Selection::default();
         self.tuning.forget_moved_sliders();
         self.workspace.last_script = None;
@@ -89,82 +101,108 @@ impl AppState {
         self.plots.plotted.insert("speed".to_owned());
     }
 
-    /// Returns the selected body, if it is still in the sandbox.
-    pub fn selected_entity(&self) -> Option<&Entity> {
-        self.session.sandbox.entity(self.selection.body?)
+    pub fn world(&self) -> &dyn World {
+        self.source.world()
+    }
+
+    pub fn runtime(&self) -> &Runtime {
+        self.world().runtime()
+    }
+
+    /// Returns the simulation that moves the bodies, if the world has one.
+    pub fn physics(&self) -> Option<&Sandbox> {
+        self.world().physics()
+    }
+
+    /// Returns the selected body, if it is still in the world.
+    pub fn selected_body(&self) -> Option<BodyView<'_>> {
+        self.world().body(self.selection.body?)
     }
 
     /// Returns the mind of the selected body, if it has one.
     pub fn selected_mind(&self) -> Option<MindView<'_>> {
-        self.session.sandbox.runtime.inspect(self.selection.body?)
+        self.runtime().inspect(self.selection.body?)
     }
 
     /// Adds the workbench's own messages to the console, stamped with the game's time.
     pub fn log(&mut self, diagnostics: Vec<Diagnostic>) {
-        self.console.add(self.session.sandbox.seconds(), diagnostics);
+        self.console.add(self.world().seconds(), diagnostics);
+    }
+
+    /// Has the timeline record the changes that have been made to the world.
+    pub fn record_changes(&mut self) {
+        self.playback.timeline.record_changes(self.source.world_mut());
     }
 
     /// Plays the ticks that are due in this frame, and brings all that depends on them up to date.
     pub fn advance(&mut self, context: &Context, controls: Controls) {
-        let entities = self.session.sandbox.entities().iter().take(MAX_WATCHED);
-        let watched: Vec<_> =
-            entities.map(|entity| entity.body.id).chain(self.selection.body).collect();
-        self.session.sandbox.runtime.watch(watched);
+        let bodies = self.world().bodies().take(MAX_WATCHED);
+        let watched: Vec<_> = bodies.map(|view| view.body.id).chain(self.selection.body).collect();
+        self.source.world_mut().runtime_mut().watch(watched);
+        self.record_changes();
 
         // The clock is copied out, since `step` borrows the whole state.
+        let is_following_game = self.follow_game(context);
         let mut clock = self.playback.clock;
-        clock.run_until(context.input(|input| input.time), || self.step(controls));
+        if is_following_game {
+            clock.rest();
+        } else {
+            clock.run_until(context.input(|input| input.time), || self.step(controls));
+        }
         self.playback.clock = clock;
 
         self.work_on_timeline(context);
         self.update_explanation(context);
-        self.selection.update_graph(&mut self.session.sandbox);
-        if !clock.is_paused {
+        self.selection.update_graph(self.source.world_mut());
+        if !clock.is_paused && !is_following_game {
             context.request_repaint();
         }
     }
 
     /// Plays one tick. Returns whether play should go on, rather than pause.
     pub fn step(&mut self, controls: Controls) -> bool {
-        let Self { session, playback, selection, plots, view, .. } = self;
+        let expects_more_ticks = self.expects_more_ticks();
+        let Self { source, playback, selection, plots, view, .. } = self;
         let Playback { timeline, breakpoints, .. } = playback;
+        let world = source.world_mut();
 
-        // A breakpoint on a line needs to know which lines ran.
-        let traced = if breakpoints.line.is_some() { selection.body } else { None };
+        let traced = breakpoints.enemy_to_trace(selection.body);
         if let Some(id) = traced {
-            session.sandbox.runtime.trace(id);
+            world.runtime_mut().trace(id);
         }
+        let was_past = timeline.is_past(world);
+        let stepped = timeline.step(world, controls);
 
-        let was_past = timeline.is_past(&session.sandbox);
-        let stepped = timeline.step(&mut session.sandbox, controls);
-        if let Err(error) = &stepped {
-            session.log(error);
-        }
-
-        let sandbox = &mut session.sandbox;
-        let explanation = traced.and_then(|id| sandbox.runtime.take_explanation(id));
-        plots.sample(sandbox, selection.body);
-        plots.script_times.add_tick(sandbox.runtime.take_times(view.tab == BottomTab::Time));
+        let explanation = traced.and_then(|id| world.runtime_mut().take_explanation(id));
+        plots.sample(world, selection.body);
+        plots.script_times.add_tick(world.runtime_mut().take_times(view.tab == BottomTab::Time));
 
         // Play pauses where the recorded input ends, so that the player is not caught off guard.
-        let has_run_out = was_past && !timeline.is_past(sandbox) && timeline.loop_range.is_none();
-        stepped == Ok(true)
-            && !has_run_out
-            && !breakpoints.is_hit(sandbox, selection.body, explanation.as_ref())
+        let has_run_out = was_past && !timeline.is_past(world) && timeline.loop_range.is_none();
+        let is_hit = breakpoints.is_hit(world.runtime(), selection.body, explanation.as_ref());
+        match stepped {
+            Ok(has_stepped) => !is_hit && (expects_more_ticks || (has_stepped && !has_run_out)),
+            Err(error) => {
+                self.log(vec![Diagnostic::error(&self.source.title(), error.to_string())]);
+                false
+            }
+        }
     }
 
     /// Records any changes in the timeline, and spends part of this frame on seeking and replaying.
     fn work_on_timeline(&mut self, context: &Context) {
+        self.record_changes();
+        self.console.extend(self.source.take_log());
+
         let timeline = &mut self.playback.timeline;
-        timeline.record_changes(&mut self.session.sandbox);
-        self.console.take_log(&mut self.session);
-
-        let sandbox = &mut self.session.sandbox;
-        timeline.catch_up(sandbox, Some(Instant::now() + REPLAY_BUDGET));
+        timeline.catch_up(self.source.world_mut(), Some(Instant::now() + REPLAY_BUDGET));
+        if let Some(game) = self.source.running_game_mut() {
+            game.show_early_commands(timeline);
+        }
         // The times of ticks that were only played again are thrown away.
-        sandbox.runtime.take_times(self.view.tab == BottomTab::Time);
-        self.plots.sample(sandbox, self.selection.body);
-
+        let world = self.source.world_mut();
+        world.runtime_mut().take_times(self.view.tab == BottomTab::Time);
+        self.plots.sample(world, self.selection.body);
         if timeline.progress().is_some() {
             context.request_repaint();
         }
@@ -178,12 +216,12 @@ impl AppState {
         }
 
         // During a seek or a drag the old explanation stays, since a new one replays a tick.
-        let sandbox = &mut self.session.sandbox;
+        let world = self.source.world_mut();
         let timeline = &mut self.playback.timeline;
-        let is_at_rest = timeline.cursor(sandbox) == sandbox.ticks()
+        let is_at_rest = timeline.cursor(world) == world.ticks()
             && !context.input(|input| input.pointer.any_down());
         if is_at_rest {
-            self.selection.explain(sandbox, timeline);
+            self.selection.explain(world, timeline);
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{breakpoints::Breakpoints, clock::PlaybackClock};
+use super::clock::PlaybackClock;
 use crate::tools::{
-    sandbox::Sandbox,
-    session::{Session, Timeline},
+    workbench::source::Source,
+    world::{Breakpoints, Timeline},
 };
 
 /// The game's history, and the controls that move through it.
@@ -13,6 +13,8 @@ pub(crate) struct Playback {
     pub clock: PlaybackClock,
     pub timeline: Timeline,
     pub breakpoints: Breakpoints,
+    /// The tick that was shown when a running game was last asked to pause.
+    pub(super) stopped_at: Option<u64>,
 }
 
 /// A request to move through the game's history.
@@ -33,32 +35,35 @@ pub(crate) enum TimelineCommand {
 }
 
 impl Playback {
-    /// Starts playing at normal speed, with an empty history.
-    pub fn new(sandbox: &mut Sandbox) -> Self {
+    /// Starts playing at normal speed.
+    pub fn new(timeline: Timeline) -> Self {
         Self {
             clock: PlaybackClock::default(),
-            timeline: Timeline::new(sandbox, Vec::new()),
+            timeline,
             breakpoints: Breakpoints::default(),
+            stopped_at: None,
         }
     }
 
-    /// Drops the history and resumes play. The speed and the breakpoints stay.
-    pub fn start_over(&mut self, sandbox: &mut Sandbox) {
-        self.timeline = Timeline::new(sandbox, Vec::new());
+    /// Replaces the history and resumes play. The speed and the breakpoints stay.
+    pub fn start_over(&mut self, timeline: Timeline) {
+        self.timeline = timeline;
         self.clock.is_paused = false;
     }
 
-    pub fn apply(&mut self, session: &mut Session, command: TimelineCommand) {
-        let cursor = self.timeline.cursor(&session.sandbox);
+    pub fn apply(&mut self, source: &mut (dyn Source + 'static), command: TimelineCommand) {
+        let cursor = self.timeline.cursor(source.world());
         let end = self.timeline.history.ticks().end;
 
         match command {
             TimelineCommand::Seek(tick) => self.seek(tick),
             TimelineCommand::StepBack => self.seek(cursor.saturating_sub(1)),
             TimelineCommand::TakeOver => {
-                if cursor < end && !session.sandbox.is_game_replay() {
-                    self.timeline.take_over(&mut session.sandbox);
-                    session.catch_up_with_files();
+                if cursor < end && source.can_run_physics() {
+                    self.timeline.take_over(source.world_mut());
+                    if let Some(session) = source.scenario_mut() {
+                        session.catch_up_with_files();
+                    }
                     self.clock.is_paused = false;
                 }
             }
@@ -68,6 +73,10 @@ impl Playback {
                 None => self.set_loop(cursor..end),
             },
             TimelineCommand::ClearGhosts => self.timeline.history.forget_ghost(),
+        }
+        if let Some(game) = source.running_game_mut() {
+            game.is_at_now &=
+                self.timeline.cursor(game.world()) == cursor && self.timeline.loop_range.is_none();
         }
     }
 

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use crate::tools::sandbox::{Entity, Sandbox};
+use crate::tools::world::{BodyView, World};
 use lurcher::{BehaviorTime, BodyId, MindView, ParamValue};
 
 /// The number of ticks whose samples are kept, which is half a minute.
@@ -16,7 +16,7 @@ const MAX_TIMED_TICKS: u64 = 120;
 /// The selected enemy's numbers in each tick that has been shown since it was selected.
 #[derive(Default)]
 pub(crate) struct Plots {
-    /// The enemy that the samples are of, and how often the sandbox had restarted by then.
+    /// The enemy that the samples are of, and how often the world had restarted by then.
     subject: Option<(BodyId, u64)>,
     /// The samples, by tick.
     pub samples: BTreeMap<u64, PlotSample>,
@@ -42,26 +42,26 @@ pub(crate) struct StateTransition<'a> {
 impl Plots {
     /// Samples the selected enemy in the tick that is shown. A new selection or a restart drops
     /// the earlier samples.
-    pub(super) fn sample(&mut self, sandbox: &Sandbox, selected: Option<BodyId>) {
-        let subject = selected.map(|id| (id, sandbox.restarts));
+    pub(super) fn sample(&mut self, world: &dyn World, selected: Option<BodyId>) {
+        let subject = selected.map(|id| (id, world.restarts()));
         if self.subject != subject {
             self.subject = subject;
             self.samples.clear();
         }
 
         let Some(id) = selected else { return };
-        let Some(entity) = sandbox.entity(id) else { return };
-        let Some(mind) = sandbox.runtime.inspect(id) else { return };
+        let Some(view) = world.body(id) else { return };
+        let Some(mind) = world.runtime().inspect(id) else { return };
         let sample = PlotSample {
-            seconds: sandbox.seconds(),
+            seconds: world.seconds(),
             state: mind.state().to_owned(),
-            numbers: plottable_numbers(sandbox, entity, mind),
+            numbers: plottable_numbers(world, view, mind),
         };
-        self.samples.insert(sandbox.ticks(), sample);
+        self.samples.insert(world.ticks(), sample);
 
         // The sample that goes is at the end that is farther from the tick that is shown.
         if self.samples.len() > MAX_SAMPLES {
-            let is_near_start = self.samples.range(..sandbox.ticks()).count() < MAX_SAMPLES / 2;
+            let is_near_start = self.samples.range(..world.ticks()).count() < MAX_SAMPLES / 2;
             if is_near_start {
                 self.samples.pop_last();
             } else {
@@ -86,17 +86,19 @@ impl Plots {
     }
 }
 
-/// Returns an enemy's numbers by name: its body's, its memory, its watched values and its params.
-fn plottable_numbers(sandbox: &Sandbox, entity: &Entity, mind: MindView) -> BTreeMap<String, f64> {
-    let body = &entity.body;
-    let player = sandbox.entities().first().filter(|first| first.is_player());
-    let player_distance = player.map(|player| player.body.position.distance(body.position));
+/// Returns an enemy's numbers by name: its body's in the world's units, its memory, its watched values and its params.
+fn plottable_numbers(world: &dyn World, view: BodyView, mind: MindView) -> BTreeMap<String, f64> {
+    let body = view.body;
+    let in_units = |meters| world.units().point(meters);
+    let player = world.bodies().next().filter(BodyView::is_player);
+    let player_distance =
+        player.map(|player| in_units(player.body.position - body.position).length());
     let of_body = [
-        ("speed", Some(body.velocity.length())),
-        ("x", Some(body.position.x)),
-        ("y", Some(body.position.y)),
-        ("push", Some(mind.intent().map_or(0.0, |intent| intent.force.length()))),
-        ("health", entity.health),
+        ("speed", Some(in_units(body.velocity).length())),
+        ("x", Some(in_units(body.position).x)),
+        ("y", Some(in_units(body.position).y)),
+        ("push", Some(mind.intent().map_or(0.0, |intent| in_units(intent.force).length()))),
+        ("health", view.health()),
         ("distance to the player", player_distance),
     ];
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::tools::{sandbox::Sandbox, session::Timeline};
+use crate::tools::world::{Timeline, World};
 use lurcher::{
     BodyId, View,
     introspect::Explanation,
@@ -13,6 +13,10 @@ use lurcher::{
 #[derive(Default)]
 pub(crate) struct Selection {
     pub body: Option<BodyId>,
+    /// The behavior that the body had when it was selected, if it had one.
+    pub behavior: Option<String>,
+    /// Whether a game has been attached, so that an enemy is to be selected as soon as there is one.
+    pub needs_enemy: bool,
     /// The navigation graph for the selected body, or for a default one. Only a platformer has it.
     pub graph: Option<Arc<Graph>>,
     explanation: Option<Explanation>,
@@ -37,13 +41,13 @@ impl Selection {
 
     /// Explains what the selected enemy did in the tick that is shown, unless that is known
     /// already.
-    pub(super) fn explain(&mut self, sandbox: &mut Sandbox, timeline: &mut Timeline) {
+    pub(super) fn explain(&mut self, world: &mut dyn World, timeline: &mut Timeline) {
         let Some(enemy) = self.body else { return };
         let wanted =
-            ExplainedTick { enemy, tick: sandbox.ticks(), timeline_revision: timeline.revision };
+            ExplainedTick { enemy, tick: world.ticks(), timeline_revision: timeline.revision };
         if self.explained != Some(wanted) {
             self.explained = Some(wanted);
-            self.explanation = timeline.explain_last_tick(sandbox, enemy);
+            self.explanation = timeline.explain_last_tick(world, enemy);
         }
     }
 
@@ -53,16 +57,16 @@ impl Selection {
     }
 
     /// Fetches the graph for the selected body's gait. A pickup or a flier gets the default gait's.
-    pub(super) fn update_graph(&mut self, sandbox: &mut Sandbox) {
-        if sandbox.runtime.level().view != View::Platformer {
+    pub(super) fn update_graph(&mut self, world: &mut dyn World) {
+        if world.runtime().level().view != View::Platformer {
             self.graph = None;
             return;
         }
 
-        let gait = match self.body.and_then(|id| sandbox.entity(id)) {
-            Some(entity) if !entity.is_pickup() && !entity.body.flies => Gait::from(&entity.body),
+        let gait = match self.body.and_then(|id| world.body(id)) {
+            Some(view) if !view.is_pickup() && !view.body.flies => Gait::from(view.body),
             _ => Gait::default(),
         };
-        self.graph = Some(sandbox.runtime.graph_for(gait));
+        self.graph = Some(world.runtime_mut().graph_for(gait));
     }
 }

@@ -3,8 +3,16 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use super::FightValue;
-use crate::tools::sandbox::{Entity, Sandbox, SandboxChange};
-use lurcher::{BodyId, MindView, Param, ParamValue, inspector::Edit, record::RuntimeCommand};
+use crate::tools::{
+    sandbox::{Entity, Sandbox, SandboxChange},
+    workbench::source::{Source, enemies_of},
+    world::World,
+};
+use lurcher::{
+    BodyId, MindView, Param, ParamValue,
+    inspector::Edit,
+    live::{LiveEdit, ParamTarget},
+};
 
 /// How the inspector's sliders apply, and which of them have been moved.
 #[derive(Default)]
@@ -24,15 +32,15 @@ pub(crate) struct UnsavedParam {
     pub value: ParamValue,
 }
 
-/// Returns the value that the files give to an enemy's param: the scenario's, or else the chosen
-/// preset's, or else the script's default.
+/// Returns the value that the files give to the param of the enemy `id`: the scenario's, or else the chosen preset's, or
+/// else the script's default.
 pub(crate) fn value_in_files(
-    sandbox: &Sandbox,
-    entity: &Entity,
+    world: &dyn World,
+    id: BodyId,
     mind: MindView,
     param: &Param,
 ) -> ParamValue {
-    if let Some(value) = sandbox.configured_value(entity, &param.name) {
+    if let Some(value) = world.configured_value(id, &param.name) {
         return value;
     }
     let chosen_preset = mind.param(Param::PRESET_NAME);
@@ -43,23 +51,30 @@ pub(crate) fn value_in_files(
 }
 
 impl Tuning {
-    /// Returns the enemies that a slider of the enemy `id` changes.
-    pub fn affected_enemies(&self, sandbox: &Sandbox, id: BodyId) -> Vec<Entity> {
-        let behavior = |id| sandbox.runtime.inspect(id).map(|mind| mind.behavior());
-        let is_affected = |entity: &&Entity| {
-            let is_alike = behavior(id).is_some() && behavior(entity.body.id) == behavior(id);
-            entity.body.id == id || (self.applies_to_all && is_alike)
-        };
-        sandbox.entities().iter().filter(is_affected).cloned().collect()
+    /// Returns whom a slider of the body `id` changes.
+    pub fn target(&self, world: &dyn World, id: BodyId) -> ParamTarget {
+        match world.runtime().inspect(id) {
+            Some(mind) if self.applies_to_all => ParamTarget::Behavior(mind.behavior().to_owned()),
+            _ => ParamTarget::Enemy(id),
+        }
+    }
+
+    /// Returns the entities that a slider of the body `id` changes.
+    pub fn affected_entities<'a>(&self, sandbox: &'a Sandbox, id: BodyId) -> Vec<&'a Entity> {
+        let affected = enemies_of(sandbox, &self.target(sandbox, id));
+        sandbox
+            .entities()
+            .iter()
+            .filter(|entity| affected.binary_search(&entity.body.id).is_ok())
+            .collect()
     }
 
     /// Returns the params whose sliders have been moved, and which still differ from the files.
-    pub fn unsaved_params(&self, sandbox: &Sandbox) -> Vec<UnsavedParam> {
+    pub fn unsaved_params(&self, world: &dyn World) -> Vec<UnsavedParam> {
         let unsaved = |(id, name): &(BodyId, Arc<str>)| {
-            let entity = sandbox.entity(*id)?;
-            let mind = sandbox.runtime.inspect(*id)?;
+            let mind = world.runtime().inspect(*id)?;
             let (param, value) = mind.params().find(|(param, _)| param.name == *name)?;
-            if *value == value_in_files(sandbox, entity, mind, param) {
+            if *value == value_in_files(world, *id, mind, param) {
                 return None;
             }
             Some(UnsavedParam { enemy: *id, name: name.clone(), value: value.clone() })
@@ -84,22 +99,18 @@ impl Tuning {
     /// Sets a value of an attack, or of every affected body. With `None`, it goes back to what the files give.
     pub fn set_value(
         &mut self,
-        sandbox: &mut Sandbox,
+        world: &mut dyn World,
         which: FightValue,
         value: Option<ParamValue>,
     ) {
         match &which {
             FightValue::Body { id, name } => {
-                for entity in self.affected_enemies(sandbox, *id) {
-                    sandbox.change(SandboxChange::BodyValue(
-                        entity.body.id,
-                        name.clone(),
-                        value.clone(),
-                    ));
+                for affected in enemies_of(world, &self.target(world, *id)) {
+                    world.change(SandboxChange::BodyValue(affected, name.clone(), value.clone()));
                 }
             }
             FightValue::Attack { entry, name } => {
-                sandbox.change(SandboxChange::AttackValue(format!("{entry}.{name}"), value));
+                world.change(SandboxChange::AttackValue(format!("{entry}.{name}"), value));
             }
         }
         self.moved_values.insert(which);
@@ -108,30 +119,17 @@ impl Tuning {
     /// Applies an edit from the inspector of the enemy `id`.
     ///
     /// An edit to a param reaches every affected enemy. Any other edit reaches that enemy alone.
-    pub fn edit_mind(&mut self, sandbox: &mut Sandbox, id: BodyId, edit: Edit) {
-        if let Edit::SetParam(name, _) = &edit {
-            self.moved.insert((id, name.clone()));
-        }
-
-        let command_for = |entity: &Entity| match &edit {
+    pub fn edit_mind(&mut self, source: &mut dyn Source, id: BodyId, edit: Edit) {
+        let target = self.target(source.world(), id);
+        source.edit(match edit {
             Edit::SetParam(name, value) => {
-                Some(RuntimeCommand::Param(entity.body.id, name.clone(), Some(value.clone())))
+                self.moved.insert((id, name.clone()));
+                LiveEdit::Param(target, name, Some(value))
             }
-            Edit::ResetParam(name) => {
-                let in_scenario = sandbox.configured_value(entity, name);
-                Some(RuntimeCommand::Param(entity.body.id, name.clone(), in_scenario))
-            }
-            _ if entity.body.id != id => None,
-            Edit::SetMemory(name, value) => {
-                Some(RuntimeCommand::Memory(id, name.clone(), value.clone()))
-            }
-            Edit::Restart => Some(RuntimeCommand::Restart(id)),
-            _ => None,
-        };
-        let commands: Vec<_> =
-            self.affected_enemies(sandbox, id).iter().filter_map(command_for).collect();
-        for command in commands {
-            sandbox.change(SandboxChange::Runtime(command));
-        }
+            Edit::ResetParam(name) => LiveEdit::Param(target, name, None),
+            Edit::SetMemory(name, value) => LiveEdit::Memory(id, name, value),
+            Edit::Restart => LiveEdit::Restart(id),
+            _ => return,
+        });
     }
 }

@@ -1,6 +1,7 @@
 //! Tests that drive the whole window with no screen. They find widgets by their labels, and assert
 //! on the state and on the files. [`Window`] is the harness that all of them use.
 
+mod attached;
 mod code_editor;
 mod fights;
 mod import;
@@ -146,11 +147,11 @@ impl Window {
     }
 
     fn session(&self) -> &Session {
-        &self.state().session
+        self.state().source.scenario().unwrap()
     }
 
     fn mind(&self, name: &str) -> MindView<'_> {
-        self.session().sandbox.runtime.inspect(BodyId::from_name(name)).unwrap()
+        self.state().runtime().inspect(BodyId::from_name(name)).unwrap()
     }
 
     /// Returns the tilt of the player's stick.

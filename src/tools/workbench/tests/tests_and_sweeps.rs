@@ -24,8 +24,8 @@ fn play_becomes_a_test_that_passes_and_then_fails_after_a_bad_save() {
     window.ui.run_steps(70);
     window.click("Tests");
     window.click("Make a test of this play");
-    let ticks = window.session().sandbox.ticks();
-    let hash = window.session().sandbox.hash();
+    let ticks = window.state().world().ticks();
+    let hash = window.state().world().hash();
     window.fill("Name", "mine");
     window.click("Create");
     assert!(
@@ -55,7 +55,7 @@ fn play_becomes_a_test_that_passes_and_then_fails_after_a_bad_save() {
     window.wait_until(|window| window.ui.query_by_label("0 passed, 1 failed").is_some());
     window.click("Replay mine");
     window.wait_until(|window| window.state().playback.timeline.progress().is_none());
-    assert!(window.session().is_recording() && window.session().sandbox.ticks() > 30);
+    assert!(!window.state().source.can_edit_scenario() && window.state().world().ticks() > 30);
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_sweep_is_charted_and_one_of_its_runs_opens_as_a_replay() {
     window.ui.get_by_label_contains("force=20: 3 of 3 caught");
     window.click("Replay this run");
     assert_eq!(
-        (window.session().sandbox.runtime.seed(), window.mind("hunter").param("force")),
+        (window.state().runtime().seed(), window.mind("hunter").param("force")),
         (2, Some(&20.into()))
     );
 }

@@ -1,11 +1,11 @@
 //! Scrubbing, loops, breakpoints and recordings.
 
 use super::*;
-use crate::tools::workbench::state::LineBreakpoint;
+use crate::tools::world::LineBreakpoint;
 
 impl Window {
     /// Clicks the timeline at a tick. The bar spans 600 ticks while the history is shorter.
-    fn scrub(&mut self, tick: f32) {
+    pub(super) fn scrub(&mut self, tick: f32) {
         let bar = self.ui.get_by_label("Timeline").rect().shrink(4.0);
         let at = bar.left_center() + egui::vec2(bar.width() * tick / 600.0, 0.0);
         self.ui.hover_at(at);
@@ -16,13 +16,13 @@ impl Window {
     }
 
     /// Waits until the timeline has finished seeking and replaying.
-    fn settle(&mut self) {
+    pub(super) fn settle(&mut self) {
         self.wait_until(|window| window.state().playback.timeline.progress().is_none());
         self.ui.run_steps(2);
     }
 
     fn ticks(&self) -> u64 {
-        self.session().sandbox.ticks()
+        self.state().world().ticks()
     }
 }
 
@@ -104,7 +104,7 @@ fn a_saved_recording_opens_and_editing_it_writes_to_no_file() {
     }
     window.click("To the end");
     window.settle();
-    assert!(window.session().is_recording() && window.session().sandbox.hash() == hash);
+    assert!(!window.state().source.can_edit_scenario() && window.state().world().hash() == hash);
     window.scrub(10.0);
     window.edit("p.force)", "3)");
     window.click("Save");

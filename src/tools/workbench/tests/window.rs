@@ -51,7 +51,7 @@ fn f1_closes_the_list_of_keys_and_no_key_replaces_a_dialog() {
     window.key(Modifiers::COMMAND, Key::O);
     window.key(Modifiers::COMMAND, Key::S);
     let dialog = &window.app().dialog;
-    assert!(matches!(dialog, Some(Dialog::Open(path)) if path.text == "half/typed"));
+    assert!(matches!(dialog, Some(Dialog::Open(path, _)) if path.text == "half/typed"));
 }
 
 #[test]

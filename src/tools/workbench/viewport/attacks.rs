@@ -6,7 +6,10 @@ use super::{
     camera::{ViewTransform, to_screen_axes},
     zones::ScreenZone,
 };
-use crate::tools::sandbox::{Entity, RunningAction, RunningAttack, Sandbox};
+use crate::tools::{
+    sandbox::RunningAction,
+    world::{AttackView, BodyView, World},
+};
 use lurcher::{AttackPhase, AttackStage, inspector::palette};
 
 /// The color of an enemy's blow as it lands.
@@ -20,33 +23,29 @@ const MAX_DRAWN: usize = 96;
 pub(super) fn draw(
     painter: &Painter,
     transform: ViewTransform,
-    sandbox: &Sandbox,
-    center_of: impl Fn(&Entity) -> Pos2,
+    world: &dyn World,
+    center_of: impl Fn(BodyView) -> Pos2,
 ) {
-    let living = |id| sandbox.entity(id).filter(|entity| entity.life.is_alive);
-    let attacks = sandbox.running_attacks();
-    for running in attacks.iter().take(MAX_DRAWN) {
-        if let Some(entity) = living(running.attacker) {
-            draw_attack(painter, transform, running, entity, center_of(entity), sandbox.ticks());
+    let living = |id| world.body(id).filter(|view| view.is_alive);
+    for running in world.attacks().take(MAX_DRAWN) {
+        if let Some(attacker) = living(running.attacker) {
+            draw_attack(painter, transform, &running, attacker, center_of(attacker));
         }
     }
 
-    for running in sandbox.running_actions().iter().take(MAX_DRAWN) {
-        let is_attack = attacks.iter().any(|attack| attack.action == Some(running.action.id));
+    // How long any other action lasts is known only where the sandbox performs it.
+    for running in
+        world.physics().iter().flat_map(|sandbox| sandbox.running_actions()).take(MAX_DRAWN)
+    {
+        let is_attack = world.attacks().any(|attack| attack.action == Some(running.action.id));
         // A roll and a parry are drawn with the body.
-        if let Some(entity) = living(running.action.id.body)
+        if let Some(view) = living(running.action.id.body)
             && !is_attack
-            && !entity.evasion.is_untouchable
-            && !entity.evasion.is_parrying
+            && !view
+                .entity
+                .is_some_and(|entity| entity.evasion.is_untouchable || entity.evasion.is_parrying)
         {
-            draw_action(
-                painter,
-                transform.zoom,
-                running,
-                entity,
-                center_of(entity),
-                sandbox.ticks(),
-            );
+            draw_action(painter, transform.zoom, running, view, center_of(view), world.ticks());
         }
     }
 }
@@ -55,14 +54,14 @@ pub(super) fn draw(
 fn draw_attack(
     painter: &Painter,
     transform: ViewTransform,
-    running: &RunningAttack,
-    attacker: &Entity,
+    running: &AttackView,
+    attacker: BodyView,
     center: Pos2,
-    ticks: u64,
 ) {
     let mut body = attacker.body.clone();
     body.position = transform.to_world(center) - body.center_offset;
-    let AttackStage { phase, progress, zone, .. } = running.stage(&body, ticks.saturating_sub(1));
+    let [old_age, age] = running.ages;
+    let AttackStage { phase, progress, zone, .. } = running.attack.stage(&body, old_age, age);
     let color = match phase {
         AttackPhase::Recovery => RECOVERY,
         _ if attacker.is_player() => Color32::WHITE,
@@ -92,31 +91,31 @@ fn draw_action(
     painter: &Painter,
     zoom: f32,
     running: &RunningAction,
-    entity: &Entity,
+    view: BodyView,
     center: Pos2,
     ticks: u64,
 ) {
     let color = palette::VERMILION;
     let progress =
         (ticks - running.start_tick) as f32 / (running.end_tick - running.start_tick) as f32;
-    let ahead = to_screen_axes(entity.body.facing) * zoom;
+    let ahead = to_screen_axes(view.body.facing) * zoom;
 
-    draw_closing_ring(painter, zoom, entity, center, progress, color);
+    draw_closing_ring(painter, zoom, view, center, progress, color);
     let ends =
-        [entity.radius(), entity.radius() + 3.0 * progress].map(|meters| center + ahead * meters);
+        [view.radius(), view.radius() + 3.0 * progress].map(|meters| center + ahead * meters);
     painter.line_segment(ends, (2.0, color));
-    draw_name(painter, zoom, entity, center, &running.action.name, color);
+    draw_name(painter, zoom, view, center, &running.action.name, color);
 }
 
 fn draw_closing_ring(
     painter: &Painter,
     zoom: f32,
-    entity: &Entity,
+    view: BodyView,
     center: Pos2,
     progress: f32,
     color: Color32,
 ) {
-    let radius = entity.body.size.max_element() / 2.0 * zoom;
+    let radius = view.body.size.max_element() / 2.0 * zoom;
     painter.circle_stroke(center, radius + (1.0 - progress) * 14.0, (2.0, color));
 }
 
@@ -124,11 +123,11 @@ fn draw_closing_ring(
 fn draw_name(
     painter: &Painter,
     zoom: f32,
-    entity: &Entity,
+    view: BodyView,
     center: Pos2,
     text: &str,
     color: Color32,
 ) {
-    let top = center + vec2(0.0, entity.body.size.y / 2.0 * zoom + 20.0);
+    let top = center + vec2(0.0, view.body.size.y / 2.0 * zoom + 20.0);
     painter.text(top, Align2::CENTER_TOP, text, FontId::proportional(11.0), color);
 }

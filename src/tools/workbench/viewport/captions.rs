@@ -1,6 +1,7 @@
 //! The text in the viewport's corners, and the glow around its edge after a catch.
 
 use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, StrokeKind};
+use glam::Vec2;
 
 use super::level::BACKGROUND;
 use crate::tools::workbench::state::AppState;
@@ -10,8 +11,8 @@ const TEXT_COLOR: Color32 = Color32::from_gray(190);
 /// How long the edge of the viewport glows after a catch, in seconds.
 const GLOW_SECONDS: f64 = 0.25;
 
-pub(super) fn draw(painter: &Painter, state: &AppState, rect: Rect) {
-    let sandbox = &state.session.sandbox;
+/// `pointer` is the point of the level under the mouse, if that is over the viewport.
+pub(super) fn draw(painter: &Painter, state: &AppState, rect: Rect, pointer: Option<Vec2>) {
     let write = |text: &str, corner: Align2, color: Color32| {
         let font = FontId::proportional(13.0);
         let galley = painter.layout(text.to_owned(), font, color, rect.width() - 24.0);
@@ -20,19 +21,21 @@ pub(super) fn draw(painter: &Painter, state: &AppState, rect: Rect) {
         painter.galley(area.min, galley, color);
     };
 
-    if sandbox.is_game_replay() {
-        let about = "A game's own recording. Its physics is not run again: after an edit, bodies go \
-                     where they went, and arrows show the recorded intent in gray and the new one \
-                     in yellow.";
-        write(about, Align2::LEFT_TOP, TEXT_COLOR);
-    } else if !sandbox.scenario().about.is_empty() {
-        write(&sandbox.scenario().about, Align2::LEFT_TOP, TEXT_COLOR);
+    if !state.source.caption().is_empty() {
+        write(state.source.caption(), Align2::LEFT_TOP, TEXT_COLOR);
     }
 
     let is_typing = painter.ctx().egui_wants_keyboard_input();
     let hint = format!("{}F1 lists the keys.", steering_hint(state, is_typing));
     write(&hint, Align2::LEFT_BOTTOM, TEXT_COLOR.gamma_multiply(0.7));
 
+    let Some(sandbox) = state.physics() else {
+        // A programmer knows a game's places by their coordinates.
+        if let Some(Vec2 { x, y }) = pointer.map(|pointer| state.world().units().point(pointer)) {
+            write(&format!("({x:.1}, {y:.1})"), Align2::RIGHT_BOTTOM, TEXT_COLOR);
+        }
+        return;
+    };
     if let Some(caught_at) = sandbox.catches().last {
         let elapsed = sandbox.seconds() - caught_at;
         if elapsed < GLOW_SECONDS {
@@ -44,7 +47,7 @@ pub(super) fn draw(painter: &Painter, state: &AppState, rect: Rect) {
 
 /// Returns how to steer the player, or nothing if the keys would not steer it now.
 fn steering_hint(state: &AppState, is_typing: bool) -> String {
-    let sandbox = &state.session.sandbox;
+    let Some(sandbox) = state.physics() else { return String::new() };
     let player = sandbox.entities().iter().find(|entity| entity.follows_keyboard());
     let Some(player) = player.filter(|_| !state.playback.timeline.is_past(sandbox)) else {
         return String::new();

@@ -9,7 +9,10 @@ use super::{
     camera::{ViewTransform, to_screen_axes},
     zones::ScreenZone,
 };
-use crate::tools::sandbox::{DT, FLASH_TICKS, Flash, Sandbox};
+use crate::tools::{
+    sandbox::{DT, FLASH_TICKS, Flash},
+    world::World,
+};
 use lurcher::inspector::palette;
 
 const SHOT: Color32 = Color32::from_rgb(255, 220, 170);
@@ -20,11 +23,11 @@ const HOSTILE_SHOT: Color32 = Color32::from_rgb(255, 120, 150);
 pub(super) fn draw(
     painter: &Painter,
     transform: ViewTransform,
-    sandbox: &Sandbox,
+    world: &dyn World,
     interpolation: f32,
 ) {
-    draw_flashes(painter, transform, sandbox);
-    draw_projectiles(painter, transform, sandbox, interpolation);
+    draw_flashes(painter, transform, world);
+    draw_projectiles(painter, transform, world, interpolation);
 }
 
 /// Draws each projectile as a disk of the size that hits, or as a streak if it has no size. The disks are one mesh,
@@ -32,13 +35,13 @@ pub(super) fn draw(
 fn draw_projectiles(
     painter: &Painter,
     transform: ViewTransform,
-    sandbox: &Sandbox,
+    world: &dyn World,
     interpolation: f32,
 ) {
     const MIN_RADIUS: f32 = 2.0;
 
     let mut disks = Mesh::default();
-    for projectile in sandbox.projectiles() {
+    for projectile in world.projectiles() {
         let position = projectile.position - projectile.velocity * DT * (1.0 - interpolation);
         let center = transform.to_screen(position);
         let radius = (projectile.radius * transform.zoom).max(MIN_RADIUS);
@@ -72,9 +75,9 @@ fn add_disk(mesh: &mut Mesh, center: Pos2, radius: f32, color: Color32) {
 }
 
 /// Draws the recent flashes, which fade as they age.
-fn draw_flashes(painter: &Painter, transform: ViewTransform, sandbox: &Sandbox) {
-    for (tick, flash) in sandbox.flashes() {
-        let opacity = 1.0 - (sandbox.ticks() - tick) as f32 / (FLASH_TICKS + 1) as f32;
+fn draw_flashes(painter: &Painter, transform: ViewTransform, world: &dyn World) {
+    for (tick, flash) in world.flashes() {
+        let opacity = 1.0 - (world.ticks() - tick) as f32 / (FLASH_TICKS + 1) as f32;
         match *flash {
             Flash::Shot { from, to } => {
                 let ends = [from, to].map(|end| transform.to_screen(end));

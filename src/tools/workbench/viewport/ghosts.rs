@@ -7,7 +7,7 @@ use super::{
     bodies::body_color,
     camera::{ViewTransform, to_screen_axes},
 };
-use crate::tools::{sandbox::Entity, workbench::state::AppState};
+use crate::tools::{workbench::state::AppState, world::BodyView};
 use lurcher::{BodyId, Intent, inspector::palette};
 
 /// The number of ticks that a trail reaches back, and also ahead.
@@ -16,15 +16,15 @@ const TRAIL_TICKS: u64 = 90;
 const MAX_GHOSTS: usize = 32;
 
 pub(super) fn draw(painter: &Painter, transform: ViewTransform, state: &AppState) {
-    let sandbox = &state.session.sandbox;
-    let now = sandbox.ticks().saturating_sub(1);
+    let world = state.world();
+    let now = world.ticks().saturating_sub(1);
 
-    if sandbox.is_game_replay() {
+    if !state.source.can_run_physics() {
         draw_changed_intents(painter, transform, state, now);
     } else if state.playback.timeline.history.has_ghost() {
-        let bodies = sandbox.entities().iter().filter(|entity| !entity.is_pickup());
-        for entity in bodies.take(MAX_GHOSTS) {
-            draw_ghost(painter, transform, state, entity, now);
+        let bodies = world.bodies().filter(|view| !view.is_pickup());
+        for view in bodies.take(MAX_GHOSTS) {
+            draw_ghost(painter, transform, state, view, now);
         }
     }
 }
@@ -34,14 +34,14 @@ fn draw_ghost(
     painter: &Painter,
     transform: ViewTransform,
     state: &AppState,
-    entity: &Entity,
+    view: BodyView,
     now: u64,
 ) {
     let history = &state.playback.timeline.history;
-    let trail_color = body_color(entity).gamma_multiply(0.6);
+    let trail_color = body_color(view).gamma_multiply(0.6);
     let find_on_screen = |positions: &[(BodyId, Vec2)]| {
-        let (_, position) = positions.iter().find(|(id, _)| *id == entity.body.id)?;
-        Some(transform.to_screen(*position + entity.body.center_offset))
+        let (_, position) = positions.iter().find(|(id, _)| *id == view.body.id)?;
+        Some(transform.to_screen(*position + view.body.center_offset))
     };
     let old_position = |tick| find_on_screen(&history.ghost(tick)?.positions);
     let new_position = |tick| find_on_screen(&history.entry(tick)?.summary.positions);
@@ -54,32 +54,31 @@ fn draw_ghost(
         painter.circle_filled(dot, 1.2, trail_color);
     }
     if let Some(center) = old_position(now) {
-        let fill = body_color(entity).gamma_multiply(0.2);
-        painter.circle(center, entity.radius() * transform.zoom, fill, (1.0, trail_color));
+        let fill = body_color(view).gamma_multiply(0.2);
+        painter.circle(center, view.radius() * transform.zoom, fill, (1.0, trail_color));
     }
 }
 
 /// Draws arrows for the recorded intent and the new one, on each enemy for which the two differ.
 ///
-/// This is for a game's own recording, in which bodies go where they went whatever they intend.
+/// This is for a game's own ticks, in which bodies go where they went whatever they intend.
 fn draw_changed_intents(painter: &Painter, transform: ViewTransform, state: &AppState, tick: u64) {
-    let sandbox = &state.session.sandbox;
+    let world = state.world();
     let Some(entry) = state.playback.timeline.history.entry(tick) else { return };
-    let draw_arrow = |entity: &Entity, intent: Option<&Intent>, color: Color32| {
+    let draw_arrow = |view: BodyView, intent: Option<&Intent>, color: Color32| {
         let push = intent.map_or(Vec2::ZERO, |intent| {
             let velocity = intent.velocity.unwrap_or(Vec2::X * intent.run.unwrap_or(0.0));
             intent.force + intent.impulse + velocity
         });
         let arrow = push.normalize_or_zero() * (20.0 + push.length().min(40.0));
-        let origin = transform.to_screen(entity.body.center());
+        let origin = transform.to_screen(view.body.center());
         painter.arrow(origin, to_screen_axes(arrow), Stroke::new(2.0, color));
     };
 
-    for id in sandbox.enemies_differing_from(&entry.input).take(MAX_GHOSTS) {
-        let Some(entity) = sandbox.entity(id) else { continue };
-        let game_tick = entry.input.game_tick.as_ref();
-        let recorded = game_tick.and_then(|game_tick| game_tick.decisions.intent(id));
-        draw_arrow(entity, recorded, Color32::GRAY);
-        draw_arrow(entity, sandbox.runtime.decisions().intent(id), palette::YELLOW);
+    for id in entry.input.enemies_differing_in(world.runtime()).take(MAX_GHOSTS) {
+        let Some(view) = world.body(id) else { continue };
+        let recorded = entry.input.game.as_ref().and_then(|game| game.tick.decisions.intent(id));
+        draw_arrow(view, recorded, Color32::GRAY);
+        draw_arrow(view, world.runtime().decisions().intent(id), palette::YELLOW);
     }
 }

@@ -26,7 +26,7 @@ use super::{
     input::{self, MouseControls},
     state::AppState,
 };
-use crate::tools::sandbox::Entity;
+use crate::tools::{sandbox::Entity, scenario::Side, world::BodyView};
 use art::LevelArt;
 pub(super) use bodies::body_color;
 pub(super) use camera::{Camera, ViewTransform};
@@ -62,13 +62,15 @@ impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
         // A drag with the left button steers if there is a player to steer, and pans otherwise.
         let is_steering = !state.playback.clock.is_paused
-            && state.session.sandbox.entities().iter().any(Entity::follows_keyboard);
+            && state
+                .physics()
+                .is_some_and(|sandbox| sandbox.entities().iter().any(Entity::follows_keyboard));
         let Canvas { response, painter, transform } = self.draw_world(ui, state, !is_steering);
 
-        if let (Some(entity), Some(mind)) = (state.selected_entity(), state.selected_mind())
-            && entity.life.is_alive
+        if let (Some(view), Some(mind)) = (state.selected_body(), state.selected_mind())
+            && view.is_alive
         {
-            let center = drawn_position(state, entity) + entity.body.center_offset;
+            let center = drawn_position(state, view) + view.body.center_offset;
             // Its cone is already drawn, and cut by the walls.
             let is_drawn = |mark: &Mark| !matches!(mark, Mark::Cone { .. });
             inspector::diagram_with(
@@ -79,7 +81,12 @@ impl Viewport {
                 &is_drawn,
             );
         }
-        captions::draw(&painter, state, response.rect);
+        captions::draw(
+            &painter,
+            state,
+            response.rect,
+            response.hover_pos().map(|pointer| transform.to_world(pointer)),
+        );
 
         self.mouse = MouseControls::default();
         if is_steering {
@@ -94,8 +101,8 @@ impl Viewport {
         if ui.input(|input| input.pointer.primary_pressed())
             && let Some(pointer) = response.interact_pointer_pos()
         {
-            if let Some(entity) = pick_body(state, transform, pointer) {
-                commands.push(AppCommand::Select(entity.body.id));
+            if let Some(view) = pick_body(state, transform, pointer) {
+                commands.push(AppCommand::Select(view.body.id));
             }
             ui.memory_mut(|memory| memory.stop_text_input());
         }
@@ -112,68 +119,66 @@ impl Viewport {
 
     /// Takes all of `ui`, moves the camera, and paints the level and all that is in it.
     fn draw_world(&mut self, ui: &mut Ui, state: &AppState, left_button_pans: bool) -> Canvas {
-        let sandbox = &state.session.sandbox;
-        let terrain = sandbox.runtime.terrain();
+        let world = state.world();
+        let terrain = world.runtime().terrain();
         let (response, painter) =
             ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Arena"));
 
-        let followed = if self.camera.follows_selection { state.selected_entity() } else { None };
-        let followed = followed.or(sandbox.entities().first());
-        let focus = followed.map_or(Vec2::ZERO, |entity| drawn_position(state, entity));
+        let followed = if self.camera.follows_selection { state.selected_body() } else { None };
+        let followed = followed.or(world.bodies().next());
+        let focus = followed.map_or(Vec2::ZERO, |view| drawn_position(state, view));
         let bounds = camera::level_bounds(terrain, focus);
         let transform = self.camera.update(&response, bounds, focus, left_button_pans);
 
         let shows_art = state.view.layers.art && self.art.backdrop.has_picture();
         level::draw(&painter, transform, terrain, shows_art.then_some(&self.art));
-        level::draw_moving_platforms(
-            &painter,
-            transform,
-            terrain.level(),
-            &state.session.sandbox.platforms(),
-        );
+        level::draw_moving_platforms(&painter, transform, terrain.level(), &world.platforms());
         overlay::draw(&painter, transform, state);
         ghosts::draw(&painter, transform, state);
 
-        let center_of = |entity: &Entity| screen_center(state, transform, entity);
+        let center_of = |view: BodyView| screen_center(state, transform, view);
         let visible_area = response.rect.expand(PICK_DISTANCE);
         let visible: Vec<_> = living_bodies(state)
-            .filter(|entity| !entity.is_projectile())
-            .map(|entity| (entity, center_of(entity)))
-            .filter(|(entity, center)| {
-                let size = entity.body.size.max_element() * transform.zoom;
+            .filter(|view| view.side != Side::Projectile)
+            .map(|view| (view, center_of(view)))
+            .filter(|(view, center)| {
+                let size = view.body.size.max_element() * transform.zoom;
                 visible_area.expand(size).contains(*center)
             })
             .collect();
-        telegraphs::draw_on_ground(&painter, transform, sandbox, center_of);
+        telegraphs::draw_on_ground(&painter, transform, world, center_of);
         bodies::draw(&painter, state, &visible, transform.zoom);
-        attacks::draw(&painter, transform, sandbox, center_of);
-        effects::draw(&painter, transform, sandbox, state.playback.clock.interpolation());
+        attacks::draw(&painter, transform, world, center_of);
+        // Without physics the projectiles are those of the frame, which has not moved on.
+        let interpolation =
+            if world.physics().is_some() { state.playback.clock.interpolation() } else { 1.0 };
+        effects::draw(&painter, transform, world, interpolation);
 
         Canvas { response, painter, transform }
     }
 }
 
-fn living_bodies(state: &AppState) -> impl Iterator<Item = &Entity> {
-    state.session.sandbox.entities().iter().filter(|entity| entity.life.is_alive)
+fn living_bodies(state: &AppState) -> impl Iterator<Item = BodyView<'_>> {
+    state.world().bodies().filter(|view| view.is_alive)
 }
 
 /// Returns where a body is drawn in this frame, in meters: part of the way along its last step.
-fn drawn_position(state: &AppState, entity: &Entity) -> Vec2 {
-    entity.previous_position.lerp(entity.body.position, state.playback.clock.interpolation())
+fn drawn_position(state: &AppState, view: BodyView) -> Vec2 {
+    view.previous_position().lerp(view.body.position, state.playback.clock.interpolation())
 }
 
 /// Returns the pixel at which the middle of a body is drawn.
-fn screen_center(state: &AppState, transform: ViewTransform, entity: &Entity) -> Pos2 {
-    transform.to_screen(drawn_position(state, entity) + entity.body.center_offset)
+fn screen_center(state: &AppState, transform: ViewTransform, view: BodyView) -> Pos2 {
+    transform.to_screen(drawn_position(state, view) + view.body.center_offset)
 }
 
 /// Returns the living body whose edge is nearest to the pointer, if it is near enough.
-fn pick_body(state: &AppState, transform: ViewTransform, pointer: Pos2) -> Option<&Entity> {
-    let distance = |entity: &Entity| {
-        screen_center(state, transform, entity).distance(pointer) - entity.radius() * transform.zoom
+fn pick_body(state: &AppState, transform: ViewTransform, pointer: Pos2) -> Option<BodyView<'_>> {
+    let distance = |view: BodyView| {
+        screen_center(state, transform, view).distance(pointer) - view.radius() * transform.zoom
     };
     living_bodies(state)
-        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-        .filter(|nearest| distance(nearest) < PICK_DISTANCE)
+        .min_by(|a, b| distance(*a).total_cmp(&distance(*b)))
+        .filter(|nearest| distance(*nearest) < PICK_DISTANCE)
 }

@@ -28,7 +28,7 @@ pub(super) fn draw(painter: &Painter, transform: ViewTransform, state: &AppState
     }
 
     if layers.nodes {
-        let level = state.session.sandbox.runtime.level();
+        let level = state.runtime().level();
         for (index, node) in level.nodes.iter().enumerate() {
             draw_node(painter, transform, state, index, node);
         }
@@ -119,17 +119,16 @@ fn draw_node(
 /// Returns the score that the selected enemy gave a node, which is `None` if it has no route there.
 /// If it has not scored the node, returns the score that `best_node` gives by default.
 fn node_score(state: &AppState, index: usize, node: &Node) -> Option<f32> {
-    if state.selected_entity().is_some_and(|entity| entity.life.is_alive)
+    if state.selected_body().is_some_and(|view| view.is_alive)
         && let Some(score) = state.selected_mind().and_then(|mind| mind.scores().get(index))
         && score.node == node.name
     {
         return score.total;
     }
 
-    // The players come first among the sandbox's bodies.
-    let players = state.session.sandbox.entities().iter().take_while(|entity| entity.is_player());
-    let inside =
-        players.filter(|player| player.life.is_alive && node.contains(player.body.position));
+    // The players come first among the bodies.
+    let players = state.world().bodies().take_while(|view| view.is_player());
+    let inside = players.filter(|player| player.is_alive && node.contains(player.body.position));
     Some(node.desirability + PLAYER_WEIGHT * inside.count() as f32)
 }
 

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
 use glam::Vec2;
 
 use super::{attacks::BLOW, camera::ViewTransform, zones::ScreenZone};
-use crate::tools::sandbox::{Entity, Sandbox};
+use crate::tools::world::{BodyView, World};
 use lurcher::{SightCone, Telegraph, inspector::palette, nav::Terrain};
 
 /// The most cones that are drawn at once, since each casts many rays.
@@ -13,17 +13,17 @@ const MAX_CONES: usize = 200;
 /// A body that blinks is white for so many ticks, and then its own color for as many.
 const BLINK_TICKS: u64 = 10;
 
-/// Returns what an entity's script shows in this tick.
-pub(super) fn of<'a>(sandbox: &'a Sandbox, entity: &Entity) -> Option<&'a Telegraph> {
+/// Returns what a body's script shows in this tick.
+pub(super) fn of<'a>(world: &'a dyn World, view: BodyView) -> Option<&'a Telegraph> {
     // Before the first tick, the runtime still has the decisions from before the restart.
-    let decisions = Some(sandbox.runtime.decisions()).filter(|_| sandbox.ticks() > 0)?;
-    decisions.intent(entity.body.id)?.telegraph.as_deref()
+    let decisions = Some(world.runtime().decisions()).filter(|_| world.ticks() > 0)?;
+    decisions.intent(view.body.id)?.telegraph.as_deref()
 }
 
 /// Returns the color that a body whose own is `color` has in this tick.
-pub(super) fn shown_color(sandbox: &Sandbox, entity: &Entity, color: Color32) -> Color32 {
-    match of(sandbox, entity) {
-        Some(telegraph) if telegraph.flash && (sandbox.ticks() / BLINK_TICKS).is_multiple_of(2) => {
+pub(super) fn shown_color(world: &dyn World, view: BodyView, color: Color32) -> Color32 {
+    match of(world, view) {
+        Some(telegraph) if telegraph.flash && (world.ticks() / BLINK_TICKS).is_multiple_of(2) => {
             Color32::WHITE
         }
         Some(Telegraph { tint: Some([red, green, blue]), .. }) => {
@@ -38,21 +38,23 @@ pub(super) fn shown_color(sandbox: &Sandbox, entity: &Entity, color: Color32) ->
 pub(super) fn draw_on_ground(
     painter: &Painter,
     transform: ViewTransform,
-    sandbox: &Sandbox,
-    center_of: impl Fn(&Entity) -> Pos2,
+    world: &dyn World,
+    center_of: impl Fn(BodyView) -> Pos2,
 ) {
     let mut cones_drawn = 0;
-    for entity in sandbox.entities().iter().filter(|entity| !entity.life.is_despawned) {
-        let Some(telegraph) = of(sandbox, entity) else { continue };
+    for view in
+        world.bodies().filter(|view| !view.entity.is_some_and(|entity| entity.life.is_despawned))
+    {
+        let Some(telegraph) = of(world, view) else { continue };
         for cone in &telegraph.cones {
-            let eye = center_of(entity);
+            let eye = center_of(view);
             if cones_drawn < MAX_CONES
                 && transform.rect.expand(cone.range * transform.zoom).contains(eye)
             {
                 draw_cone(
                     painter,
                     transform,
-                    sandbox.runtime.terrain(),
+                    world.runtime().terrain(),
                     transform.to_world(eye),
                     cone,
                 );

@@ -1,7 +1,6 @@
 //! The conditions of the "Pause when" menu.
 
-use crate::tools::sandbox::Sandbox;
-use lurcher::{BodyId, introspect::Explanation};
+use lurcher::{BodyId, Runtime, introspect::Explanation};
 
 /// The conditions on which play pauses by itself.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,18 +29,23 @@ impl LineBreakpoint {
 }
 
 impl Breakpoints {
+    /// Returns the enemy to trace in the next tick, since a breakpoint on a line needs to know which lines ran.
+    pub fn enemy_to_trace(&self, selected: Option<BodyId>) -> Option<BodyId> {
+        selected.filter(|_| self.line.is_some())
+    }
+
     /// Returns whether the tick that has just been played meets any of the conditions.
     ///
     /// `explanation` holds the lines that the selected enemy ran in that tick.
     pub fn is_hit(
         &self,
-        sandbox: &Sandbox,
+        runtime: &Runtime,
         selected: Option<BodyId>,
         explanation: Option<&Explanation>,
     ) -> bool {
-        let has_faulted = self.on_fault && sandbox.runtime.faulted().next().is_some();
+        let has_faulted = self.on_fault && runtime.faulted().next().is_some();
 
-        let mind = selected.and_then(|id| sandbox.runtime.inspect(id));
+        let mind = selected.and_then(|id| runtime.inspect(id));
         let has_entered_state = mind.is_some_and(|mind| {
             mind.intent().is_some()
                 && mind.state_time() == 0.0

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Sandbox, SandboxInput};
+use super::{TickInput, World};
 use lurcher::{BodyId, record::RuntimeCommand};
 
 /// The greatest number of positions, and of markers, that are kept for one tick.
@@ -18,11 +18,13 @@ pub(crate) enum TimelineMarker {
     /// The scripts or the level were loaded again.
     Reload,
     Fault,
-    /// In a game's recording, an enemy's intent is not the one that was recorded.
+    /// An enemy's intent is not the one that it had in the game.
     Differs,
+    /// The game has started anew or loaded a saved game, or some of its ticks are missing.
+    Break,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct TickSummary {
     /// The time at the end of the tick.
     pub seconds: f64,
@@ -33,13 +35,13 @@ pub(crate) struct TickSummary {
 }
 
 impl TickSummary {
-    /// Summarizes the tick that `sandbox` has just played with `input`.
-    pub(super) fn new(sandbox: &Sandbox, input: &SandboxInput) -> Self {
-        let bodies = sandbox.frame.bodies.iter().take(MAX_SUMMARIZED);
+    /// Summarizes the tick that `world` has just played with `input`.
+    pub(super) fn new(world: &(impl World + ?Sized), input: &TickInput) -> Self {
+        let bodies = world.frame().bodies.iter().take(MAX_SUMMARIZED);
         Self {
-            seconds: sandbox.seconds(),
+            seconds: world.seconds(),
             positions: bodies.map(|body| (body.id, body.position)).collect(),
-            markers: find_markers(sandbox, input),
+            markers: find_markers(world, input),
         }
     }
 
@@ -50,20 +52,23 @@ impl TickSummary {
 }
 
 /// Returns the markers of the last tick. The rarer kinds come first, so that a crowd does not push them past the limit.
-fn find_markers(sandbox: &Sandbox, input: &SandboxInput) -> Vec<(TimelineMarker, Option<BodyId>)> {
-    let runtime = &sandbox.runtime;
+fn find_markers(
+    world: &(impl World + ?Sized),
+    input: &TickInput,
+) -> Vec<(TimelineMarker, Option<BodyId>)> {
+    let runtime = world.runtime();
     let decisions = runtime.decisions();
     let has_reload = input
         .commands()
         .any(|command| matches!(command, RuntimeCommand::Load(_) | RuntimeCommand::Level(_)));
     let mut markers = if has_reload { vec![(TimelineMarker::Reload, None)] } else { Vec::new() };
-    if sandbox.world.catches.last == Some(sandbox.seconds()) {
+    if world.physics().is_some_and(|sandbox| sandbox.catches().last == Some(world.seconds())) {
         markers.push((TimelineMarker::Catch, None));
     }
+    markers.extend(input.is_break().then_some((TimelineMarker::Break, None)));
     markers.extend(runtime.faulted().map(|id| (TimelineMarker::Fault, Some(id))));
-    markers.extend(
-        sandbox.enemies_differing_from(input).map(|id| (TimelineMarker::Differs, Some(id))),
-    );
+    markers
+        .extend(input.enemies_differing_in(runtime).map(|id| (TimelineMarker::Differs, Some(id))));
 
     let punching = decisions.intents().filter(|(_, intent)| intent.impulse != Vec2::ZERO);
     markers.extend(punching.map(|(id, _)| (TimelineMarker::Punch, Some(id))));

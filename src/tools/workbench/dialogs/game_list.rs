@@ -1,0 +1,54 @@
+//! The running games that the Open dialog offers.
+
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use egui::Ui;
+
+use crate::tools::{attach::list_games, workbench::commands::AppCommand};
+use lurcher::live::GameListing;
+
+/// How often the games are listed while the dialog is open.
+const REFRESH_INTERVAL: Duration = Duration::from_millis(500);
+
+pub(crate) struct GameList {
+    /// The folder in which running games are listed.
+    folder: Option<PathBuf>,
+    games: Vec<GameListing>,
+    listed_at: Option<Instant>,
+}
+
+impl GameList {
+    pub(super) fn new(folder: Option<PathBuf>) -> Self {
+        Self { folder, games: Vec::new(), listed_at: None }
+    }
+
+    /// Shows a button for each game. With no games, shows nothing.
+    pub(super) fn show(&mut self, ui: &mut Ui, commands: &mut Vec<AppCommand>) {
+        if self.listed_at.is_none_or(|listed_at| listed_at.elapsed() >= REFRESH_INTERVAL) {
+            self.games = self
+                .folder
+                .as_deref()
+                .and_then(|folder| list_games(folder).ok())
+                .unwrap_or_default();
+            self.listed_at = Some(Instant::now());
+        }
+        ui.ctx().request_repaint_after(REFRESH_INTERVAL);
+        if self.games.is_empty() {
+            return;
+        }
+
+        ui.heading("Attach to a running game");
+        for game in &self.games {
+            ui.horizontal(|ui| {
+                if ui.button(&game.name).clicked() {
+                    commands.push(AppCommand::Attach(game.clone()));
+                }
+                ui.weak(format!("process {}", game.pid));
+            });
+        }
+        ui.separator();
+    }
+}
