@@ -10,7 +10,7 @@ use std::{
 
 use lurcher::{Frame, Runtime, Scripts, Vec2};
 
-use crate::{HEAP, Outcome, hunter, time};
+use crate::{HEAP, Outcome, hunter, interleave, time};
 
 const COUNT: u64 = 1000;
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
@@ -109,9 +109,28 @@ pub fn cost_of_a_tick() -> Outcome {
     Ok(())
 }
 
+/// Two equal games tick as fast as they can, in turns of 300 ticks. Their caches stay warm, which makes a tick cheaper.
+pub fn cost_when_unpaced() -> Outcome {
+    let folder = tempfile::tempdir()?;
+    let mut plain = MovingCrowd::new(None)?;
+    let mut listening = MovingCrowd::new(Some((folder.path(), "alone")))?;
+    let mean_tick =
+        |game: &mut MovingCrowd| Ok((0..300).map(|_| game.tick()).sum::<Outcome<f64>>()? / 300.0);
+    let (with, without) = interleave(|| mean_tick(&mut listening), || mean_tick(&mut plain))?;
+    println!(
+        "{:.0} µs a tick; not listening {:.0} µs; ratio {:.2}",
+        with * 1e6,
+        without * 1e6,
+        with / without
+    );
+    Ok(())
+}
+
 /// Measures the game's heap over ten minutes of play, while an attached program is stopped. It needs `kill`.
 pub fn memory_with_a_stopped_viewer() -> Outcome {
     let folder = tempfile::tempdir()?;
+    // The threads of an earlier benchmark may still be freeing their memory.
+    sleep(Duration::from_secs(1));
     let heap_before = HEAP.current_usage();
     let megabytes = || (HEAP.current_usage() - heap_before) as f64 / 1e6;
     let mut game = MovingCrowd::new(Some((folder.path(), "attached")))?;

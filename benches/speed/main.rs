@@ -55,6 +55,7 @@ fn main() -> Outcome {
         ("followers", followers::against_no_avoidance),
         ("shots", projectiles::against_hunters),
         ("live", live::cost_of_a_tick),
+        ("unpaced", live::cost_when_unpaced),
         ("stopped", live::memory_with_a_stopped_viewer),
         ("history", rewind::history),
         ("recording", rewind::recording_overhead),

@@ -368,8 +368,8 @@ impl Body {
             && *takes_boosts == other.takes_boosts
             && *flies == other.flies
             && *position_is_feet == other.position_is_feet
-            && *name == other.name
-            && *tags == other.tags
+            && are_same_words(name.as_slice(), other.name.as_slice())
+            && are_same_words(tags, &other.tags)
             && *movement == other.movement
     }
 
@@ -385,6 +385,22 @@ impl Body {
         let (own, others) = (self.fields(), other.fields());
         own.len() == others.len()
             && (std::ptr::eq(own, others)
-                || own.iter().zip(others).all(|(a, b)| a.0 == b.0 && is_same(&a.1, &b.1)))
+                || own
+                    .iter()
+                    .zip(others)
+                    .all(|(a, b)| is_same_word(&a.0, &b.0) && is_same(&a.1, &b.1)))
     }
+}
+
+/// Most games use one allocation again and again, so the text need not be fetched from memory.
+#[cfg(feature = "live")]
+#[inline]
+fn is_same_word(a: &Arc<str>, b: &Arc<str>) -> bool {
+    Arc::ptr_eq(a, b) || a == b
+}
+
+#[cfg(feature = "live")]
+#[inline]
+fn are_same_words(a: &[Arc<str>], b: &[Arc<str>]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same_word(a, b))
 }

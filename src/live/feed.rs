@@ -20,14 +20,18 @@ use super::{
 };
 use crate::{
     api::Frame,
-    record::{Checkpoint, GameAnswer, RuntimeCommand, Snapshot},
+    record::{Checkpoint, GameAnswer, RuntimeCommand, Snapshot, TickHint},
 };
 
 /// A checkpoint is also due after this many bytes of ticks, so that a backlog that is full still holds several.
 const CHECKPOINT_BYTES: usize = MAX_BACKLOG_BYTES / 8;
 
-/// With no one attached, one tick in so many gets a check, since hashing the minds is the dearest part of a tick's record.
-const UNWATCHED_CHECK_INTERVAL: u64 = 16;
+/// Hashing the minds is the dearest part of a tick's record. So with no one attached only one tick in so many gets a
+/// check, and never fewer.
+const MAX_CHECK_INTERVAL: u64 = 16;
+
+/// With someone attached, about this many minds are hashed for each tick. A larger crowd is checked every few ticks.
+const MINDS_CHECKED_PER_TICK: u64 = 256;
 
 /// The most snapshots that are remembered.
 const MAX_NOTED_SNAPSHOTS: usize = 1024;
@@ -43,6 +47,9 @@ pub(crate) struct Feed {
     hub: Arc<Hub>,
     known_bodies: KnownBodies,
     next_tick: u64,
+    /// The highest that `next_tick` has been. A workbench can take back only so many ticks in all, however many
+    /// rollbacks there are in a row.
+    furthest_tick: u64,
     /// The time at the end of the last tick.
     seconds: f64,
     since_checkpoint: SinceCheckpoint,
@@ -65,6 +72,7 @@ impl Feed {
             hub,
             known_bodies: KnownBodies::default(),
             next_tick: 0,
+            furthest_tick: 0,
             seconds: 0.0,
             since_checkpoint: SinceCheckpoint::default(),
             commands: Vec::new(),
@@ -93,8 +101,9 @@ impl Feed {
     }
 
     /// Notes that the game has taken `snapshot`, so that a rollback to it can be recognized.
-    pub fn note_snapshot(&self, snapshot: &Snapshot) {
-        let hash = hash_of(snapshot);
+    pub fn note_snapshot(&self, snapshot: &mut Snapshot) {
+        snapshot.taken_before = TickHint(Some(self.next_tick));
+        let Some(hash) = hash_of(snapshot) else { return };
         let mut snapshots = self.snapshots.lock().unwrap_or_else(PoisonError::into_inner);
         if snapshots.len() == MAX_NOTED_SNAPSHOTS {
             snapshots.pop_front();
@@ -107,10 +116,16 @@ impl Feed {
         self.has_restored = true;
         let hash = hash_of(snapshot);
         let snapshots = self.snapshots.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let taken_at =
-            snapshots.iter().rfind(|(noted, _)| *noted == hash).map(|(_, position)| *position);
+        let equals = snapshots
+            .iter()
+            .rev()
+            .filter(|(noted, _)| Some(*noted) == hash)
+            .map(|(_, position)| *position);
+        // Snapshots with no minds in them are all equal. One that has been stored has no hint, and is taken for the latest.
+        let hinted = equals.clone().find(|position| Some(position.tick) == snapshot.taken_before.0);
+        let taken_at = hinted.or_else(|| equals.clone().next());
         let recent =
-            taken_at.filter(|position| self.next_tick - position.tick <= MAX_ROLLBACK_TICKS);
+            taken_at.filter(|position| self.furthest_tick - position.tick <= MAX_ROLLBACK_TICKS);
         let rolled_back_to = recent.and_then(|position| self.roll_back(position));
         self.is_jump |= rolled_back_to.is_none();
         rolled_back_to
@@ -156,9 +171,14 @@ impl Feed {
         self.known_bodies.clear();
     }
 
-    /// Returns whether the tick that has just run is to have a check.
-    pub fn wants_check(&self) -> bool {
-        self.next_tick.is_multiple_of(UNWATCHED_CHECK_INTERVAL) || self.hub.lock().has_viewers()
+    /// Returns whether the tick that has just run, with so many minds, is to have a check.
+    pub fn wants_check(&self, mind_count: usize) -> bool {
+        let interval = if self.hub.lock().has_viewers() {
+            (mind_count as u64).div_ceil(MINDS_CHECKED_PER_TICK).clamp(1, MAX_CHECK_INTERVAL)
+        } else {
+            MAX_CHECK_INTERVAL
+        };
+        self.next_tick.is_multiple_of(interval)
     }
 
     /// Adds the tick that has just run, with the commands that came before it.
@@ -195,6 +215,7 @@ impl Feed {
             since_checkpoint: self.since_checkpoint,
         }));
         self.next_tick += 1;
+        self.furthest_tick = self.furthest_tick.max(self.next_tick);
         self.hub.publish(state);
     }
 }
@@ -205,6 +226,6 @@ fn outlasts_a_restore(command: &RuntimeCommand) -> bool {
 }
 
 /// Returns a hash of all that a snapshot holds, which is the same after the game has stored and read the snapshot.
-fn hash_of(snapshot: &Snapshot) -> u64 {
-    xxh3_64(&postcard::to_stdvec(snapshot).unwrap_or_default())
+fn hash_of(snapshot: &Snapshot) -> Option<u64> {
+    postcard::to_stdvec(snapshot).ok().map(|bytes| xxh3_64(&bytes))
 }

@@ -8,7 +8,7 @@ use super::{
     error::LiveError,
     framing::{self, MAX_REQUEST_BYTES},
 };
-use crate::api::{Attacks, BodyId, ParamValue, Value};
+use crate::api::{Attacks, BodyId, ParamValue, Scripts, Value};
 
 /// One message to a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,6 +55,22 @@ pub enum LiveEdit {
         /// The attacks that take the place of the game's own, if any.
         attacks: Option<Attacks>,
     },
+}
+
+impl LiveEdit {
+    /// Returns the scripts that a game which runs `scripts` loads for an edit with these `files` and `attacks`.
+    pub fn lay_over(
+        scripts: &Scripts,
+        files: &[(String, String)],
+        attacks: Option<&Attacks>,
+    ) -> Scripts {
+        let with_files =
+            files.iter().fold(scripts.clone(), |scripts, (path, text)| scripts.with(path, text));
+        match attacks {
+            Some(attacks) => with_files.with_attacks(attacks.clone()),
+            None => with_files,
+        }
+    }
 }
 
 /// The enemies whose param an edit sets.

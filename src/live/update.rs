@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     api::Decisions,
     diagnostic::Diagnostic,
-    record::{Checkpoint, GameTick, Provenance, RuntimeCommand},
+    record::{Checkpoint, GameTick, Provenance},
 };
 
 /// What a game says about itself as a connection opens.
@@ -49,7 +49,7 @@ pub struct LiveTick {
     pub checkpoint: Option<(TickStart, Arc<Checkpoint>)>,
     /// The commands, the frame and the game's answers. The decisions and the fingerprint are left for a mirror to fill in.
     pub tick: GameTick,
-    /// How the tick came out in the game. Of the ticks that ran with no one attached, only some have this.
+    /// How the tick came out in the game. In a crowd, or with no one attached, only some ticks have this.
     pub check: Option<TickCheck>,
 }
 
@@ -99,13 +99,11 @@ pub struct EditReply {
     pub edit: u64,
     /// Why the edit was refused. The list is empty if it was made.
     pub refusals: Vec<Diagnostic>,
-    /// The commands that carried the edit out. The next tick has them too.
-    pub commands: Vec<RuntimeCommand>,
 }
 
 impl EditReply {
     /// Returns a reply that refuses the edit numbered `edit`, for a tool that could not send that edit.
     pub fn refused(edit: u64, refusal: Diagnostic) -> Self {
-        Self { edit, refusals: vec![refusal], commands: Vec::new() }
+        Self { edit, refusals: vec![refusal] }
     }
 }

@@ -33,5 +33,7 @@ pub use provenance::Provenance;
 pub use recorded_game::RecordedGame;
 pub(crate) use recorder::{Recorder, RecorderStatus};
 pub use snapshot::Snapshot;
+#[cfg(feature = "live")]
+pub(crate) use snapshot::TickHint;
 pub use stream::Record;
 pub(crate) use walls::{TileChanges, WallState};

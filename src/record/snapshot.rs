@@ -39,6 +39,22 @@ pub struct Snapshot {
     /// How far each search that takes several ticks has come.
     #[serde(default)]
     pub(crate) long_searches: Vec<LongSearch>,
+    #[cfg(feature = "live")]
+    #[serde(skip)]
+    pub(crate) taken_before: TickHint,
+}
+
+/// The number of the tick before which a listening runtime took a snapshot. It is no part of the snapshot's value, so all
+/// hints are equal.
+#[cfg(feature = "live")]
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TickHint(pub Option<u64>);
+
+#[cfg(feature = "live")]
+impl PartialEq for TickHint {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Snapshot {

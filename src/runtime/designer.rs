@@ -3,7 +3,7 @@
 //! Each edit is carried out by the runtime's public methods, so it reaches a recording and the workbench's mirror as
 //! ordinary commands.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use super::{Runtime, error::Error, held_params::HeldParams};
 use crate::{
@@ -20,8 +20,9 @@ const MAX_RECENT: usize = 1024;
 #[derive(Default)]
 pub(super) struct DesignerEdits {
     pub params: HeldParams,
-    /// The scripts with the designer's changes, until the game loads others.
-    scripts: Option<Arc<Scripts>>,
+    /// The designer's scripts by path, and attacks, until the game loads others.
+    files: BTreeMap<String, String>,
+    attacks: Option<Attacks>,
     /// Whether a rewind may have brought back other scripts.
     may_have_lost_scripts: bool,
     /// The edits of single minds that a rollback could still undo, each with the place just before it.
@@ -38,13 +39,14 @@ pub(super) struct DesignerEdits {
 impl DesignerEdits {
     /// Returns the edits that still hold when the runtime listens anew, and its ticks count from 0.
     pub fn for_new_stream(self) -> Self {
-        Self { params: self.params, scripts: self.scripts, ..Self::default() }
+        Self { params: self.params, files: self.files, attacks: self.attacks, ..Self::default() }
     }
 
     pub fn note_command(&mut self, command: &RuntimeCommand) {
         if self.is_editing {
             self.commands.push(command.clone());
         } else {
+            self.may_have_lost_scripts |= matches!(command, RuntimeCommand::Load(_));
             self.params.note_game_command(command);
         }
     }
@@ -52,14 +54,14 @@ impl DesignerEdits {
     /// Notes that scripts are being loaded. The game's own take the place of the designer's.
     pub fn note_load(&mut self) {
         if !self.is_editing {
-            self.scripts = None;
+            self.files.clear();
+            self.attacks = None;
         }
     }
 
     /// Notes a restore or a rewind, which is a rollback if it has a place in the stream.
     pub fn note_restore(&mut self, rolled_back_to: Option<StreamPosition>) {
         self.params.note_restore();
-        self.may_have_lost_scripts = true;
         match rolled_back_to {
             Some(position) => {
                 let kept = self.recent.partition_point(|(made_at, _)| *made_at < position);
@@ -85,20 +87,22 @@ impl Runtime {
         Some(&mut self.listening.as_mut()?.edits)
     }
 
-    /// Puts back what the game has undone since the last call, and then makes the edits that have arrived.
-    pub(super) fn take_designer_edits(&mut self) -> Option<()> {
+    /// Puts back what the game has undone since the last call, and then makes the edits that have arrived. The sliders
+    /// reach the minds only if a tick is about to run.
+    pub(super) fn take_designer_edits(&mut self, is_before_tick: bool) -> Option<()> {
         let hub = self.listening.as_ref()?.server.hub.clone();
         self.designer_edits()?.is_editing = true;
         self.put_back_designer_edits();
         for waiting in hub.take_edits() {
-            let earlier_commands = self.designer_edits()?.commands.len();
             let refusals = match self.make_edit(waiting.edit) {
                 Ok(()) => Vec::new(),
                 Err(Error::Scripts(problems)) => problems,
                 Err(error) => vec![error.into()],
             };
-            let commands = self.designer_edits()?.commands[earlier_commands..].to_vec();
-            hub.reply(waiting.viewer, EditReply { edit: waiting.number, refusals, commands });
+            hub.reply(waiting.viewer, EditReply { edit: waiting.number, refusals });
+        }
+        if is_before_tick {
+            self.with_held_params(HeldParams::enforce);
         }
         self.designer_edits()?.is_editing = false;
         Some(())
@@ -106,14 +110,13 @@ impl Runtime {
 
     fn put_back_designer_edits(&mut self) -> Option<()> {
         let edits = self.designer_edits()?;
-        let undone = std::mem::take(&mut edits.undone);
+        let mut undone = std::mem::take(&mut edits.undone);
         if std::mem::take(&mut edits.may_have_lost_scripts)
-            && let Some(scripts) = edits.scripts.clone()
-            && self.scripts() != Some(&scripts)
+            && (!edits.files.is_empty() || edits.attacks.is_some())
         {
-            self.reload(&scripts);
+            let files = edits.files.clone().into_iter().collect();
+            undone.insert(0, LiveEdit::Scripts { files, attacks: edits.attacks.clone() });
         }
-        self.with_held_params(HeldParams::enforce);
         for edit in undone {
             // The enemy may not exist in the run that now stands.
             _ = self.make_edit(edit);
@@ -162,17 +165,12 @@ impl Runtime {
         files: &[(String, String)],
         attacks: Option<Attacks>,
     ) -> Result<(), Error> {
-        let Some(mut scripts) = self.scripts().map(|scripts| Scripts::clone(scripts)) else {
+        let Some(running) = self.scripts() else {
             let problem =
                 Diagnostic::error("scripts", "the game has not loaded its own scripts yet");
             return Err(Error::Scripts(vec![problem]));
         };
-        for (path, text) in files {
-            scripts = scripts.with(path, text);
-        }
-        if let Some(attacks) = attacks {
-            scripts = scripts.with_attacks(attacks);
-        }
+        let scripts = LiveEdit::lay_over(running, files, attacks.as_ref());
 
         // A script that is as broken as before is no new failure, but it is still refused.
         let mut problems = self.reload(&scripts).failures;
@@ -180,9 +178,9 @@ impl Runtime {
             let problem = self.problem_of(name).filter(|problem| !problems.contains(problem));
             problems.extend(problem.cloned());
         }
-        let loaded = self.scripts().cloned();
         if let Some(edits) = self.designer_edits() {
-            edits.scripts = loaded;
+            edits.files.extend(files.iter().cloned());
+            edits.attacks = attacks.or(edits.attacks.take());
         }
         if problems.is_empty() { Ok(()) } else { Err(Error::Scripts(problems)) }
     }

@@ -1,7 +1,7 @@
 //! The params that a designer's sliders hold, whatever the game sets, attaches or restores.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, VecDeque},
     sync::Arc,
 };
 
@@ -16,27 +16,28 @@ use crate::{
     record::RuntimeCommand,
 };
 
-/// The value of each slider, by the param's name. `None` is a slider that has been reset.
-type SliderValues = BTreeMap<Arc<str>, Option<ParamValue>>;
+/// The most past values of sliders that are kept.
+const MAX_PAST_VALUES: usize = 4096;
+
+/// The game's values are kept for so many enemies that have gone, since a restore may bring them back.
+const MAX_GONE_ENEMIES: usize = 4096;
+
+/// A value for each of some params, by name. `None` is a param that is not set, or a slider that has been reset.
+type ParamValues = BTreeMap<Arc<str>, Option<ParamValue>>;
 
 #[derive(Default)]
 pub(super) struct HeldParams {
-    by_behavior: BTreeMap<String, SliderValues>,
+    by_behavior: BTreeMap<String, ParamValues>,
     /// The sliders of single enemies, which outrank those of a behavior. Each enemy comes with the behavior that it had
     /// then, since a game may use its id again.
-    by_enemy: BTreeMap<BodyId, (String, SliderValues)>,
-    /// Each value that a slider has set, by enemy and name.
-    replaced: BTreeMap<BodyId, BTreeMap<Arc<str>, ReplacedParam>>,
+    by_enemy: BTreeMap<BodyId, (String, ParamValues)>,
+    /// What the game had set for each param that a slider has set since, by enemy. A reset brings that back.
+    games_values: BTreeMap<BodyId, ParamValues>,
+    /// The latest values that sliders have had, each with its param. A snapshot may bring one back after a reset.
+    past_values: VecDeque<(Arc<str>, ParamValue)>,
     /// The enemies whose params the game has touched since they were last enforced.
     touched: BTreeSet<BodyId>,
     are_all_touched: bool,
-}
-
-struct ReplacedParam {
-    /// What the game had set, which a reset brings back.
-    games_value: Option<ParamValue>,
-    /// What the slider last set.
-    designers_value: ParamValue,
 }
 
 impl HeldParams {
@@ -50,18 +51,15 @@ impl HeldParams {
         }
         match command {
             RuntimeCommand::Attach(id, _) => {
-                self.replaced.remove(id);
+                self.games_values.remove(id);
                 self.touched.insert(*id);
             }
-            RuntimeCommand::Detach(id) => {
-                self.replaced.remove(id);
-                self.touched.remove(id);
-            }
+            RuntimeCommand::Detach(id) => _ = self.touched.remove(id),
             RuntimeCommand::Param(id, name, value) => {
-                if let Some(replaced) =
-                    self.replaced.get_mut(id).and_then(|params| params.get_mut(name))
+                if let Some(games_value) =
+                    self.games_values.get_mut(id).and_then(|params| params.get_mut(name))
                 {
-                    replaced.games_value.clone_from(value);
+                    games_value.clone_from(value);
                     self.touched.insert(*id);
                 }
             }
@@ -73,10 +71,11 @@ impl HeldParams {
         self.are_all_touched = !self.is_empty();
     }
 
-    /// Moves or resets a slider.
+    /// Moves or resets a slider. The enemies get its value from [`enforce`](Self::enforce), so a drag during a pause
+    /// piles up no commands.
     pub fn hold(
         &mut self,
-        runtime: &mut Runtime,
+        runtime: &Runtime,
         target: ParamTarget,
         name: Arc<str>,
         value: Option<ParamValue>,
@@ -91,6 +90,11 @@ impl HeldParams {
             Some(value) => find_param_accepting(schema, &name, value)?,
             None => find_param(schema, &name)?,
         };
+
+        self.past_values.extend(value.clone().map(|value| (name.clone(), value)));
+        if self.past_values.len() > MAX_PAST_VALUES {
+            self.past_values.pop_front();
+        }
 
         let behavior = schema.layout.behavior.clone();
         if let ParamTarget::Enemy(id) = target {
@@ -108,7 +112,6 @@ impl HeldParams {
             self.by_behavior.entry(behavior).or_default().insert(name, value);
             self.are_all_touched = true;
         }
-        self.enforce(runtime);
         Ok(())
     }
 
@@ -117,7 +120,9 @@ impl HeldParams {
         let mut touched = std::mem::take(&mut self.touched);
         if std::mem::take(&mut self.are_all_touched) {
             touched.extend(runtime.minds.iter().map(|(id, _)| id));
-            self.replaced.retain(|id, _| runtime.minds.get(*id).is_some());
+        }
+        if self.games_values.len() > runtime.minds.len() + MAX_GONE_ENEMIES {
+            self.games_values.retain(|id, _| runtime.minds.get(*id).is_some());
         }
         for id in touched {
             for (name, value) in self.sliders_of(runtime, id) {
@@ -126,8 +131,8 @@ impl HeldParams {
         }
     }
 
-    fn sliders_of(&self, runtime: &Runtime, id: BodyId) -> SliderValues {
-        let Some(mind) = runtime.minds.get(id) else { return SliderValues::new() };
+    fn sliders_of(&self, runtime: &Runtime, id: BodyId) -> ParamValues {
+        let Some(mind) = runtime.minds.get(id) else { return ParamValues::new() };
         let behavior = &runtime.catalog.schema_of(mind).layout.behavior;
         let mut sliders = self.by_behavior.get(behavior).cloned().unwrap_or_default();
         if let Some((_, own)) = self.by_enemy.get(&id).filter(|(held, _)| held == behavior) {
@@ -146,23 +151,19 @@ impl HeldParams {
         let overrides = runtime.minds.get(id).map_or(&[][..], |mind| &mind.overrides);
         let present =
             overrides.iter().find(|(param, _)| *param == name).map(|(_, value)| value.clone());
-        let replaced = self.replaced.entry(id).or_default();
-        let wanted = match (slider, replaced.get_mut(&name)) {
-            (Some(value), Some(replaced)) => {
-                replaced.designers_value = value.clone();
+        let is_from_a_slider = |value: &ParamValue| {
+            self.past_values.iter().any(|past| past.0 == name && past.1 == *value)
+        };
+        let games_values = self.games_values.entry(id).or_default();
+        let wanted = match (slider, games_values.get(&name)) {
+            (Some(value), _) => {
+                games_values.entry(name.clone()).or_insert_with(|| present.clone());
                 Some(value)
             }
-            (Some(value), None) => {
-                let games_value = present.clone();
-                replaced.insert(
-                    name.clone(),
-                    ReplacedParam { games_value, designers_value: value.clone() },
-                );
-                Some(value)
-            }
-            // A snapshot from before the reset brings the slider's value back.
-            (None, Some(replaced)) if present.as_ref() == Some(&replaced.designers_value) => {
-                replaced.games_value.clone()
+            (None, Some(games_value))
+                if *games_value != present && present.as_ref().is_some_and(is_from_a_slider) =>
+            {
+                games_value.clone()
             }
             (None, _) => return,
         };

@@ -69,7 +69,7 @@ impl Runtime {
     ///
     /// It is false if no workbench is attached, so one that is killed leaves no game frozen.
     pub fn should_pause(&mut self) -> bool {
-        self.take_designer_edits();
+        self.take_designer_edits(false);
         self.listening.as_ref().is_some_and(|listening| listening.server.hub.should_pause())
     }
 
@@ -99,7 +99,7 @@ impl Runtime {
         let Some(listening) = &self.listening else { return };
         let check = listening
             .feed
-            .wants_check()
+            .wants_check(self.minds.len())
             .then(|| TickCheck::new(self.fingerprint(), &self.decisions));
         if let Some(listening) = &mut self.listening {
             listening.feed.add_tick(frame, answers, check);

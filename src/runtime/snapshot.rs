@@ -36,12 +36,13 @@ struct MissingBehavior {
 impl Runtime {
     /// Saves every mind with its params, what groups share, and the walls and tiles that the game has changed.
     pub fn snapshot(&self) -> Snapshot {
-        let snapshot = self.own_snapshot();
         #[cfg(feature = "live")]
         if let Some(listening) = &self.listening {
-            listening.feed.note_snapshot(&snapshot);
+            let mut snapshot = self.own_snapshot();
+            listening.feed.note_snapshot(&mut snapshot);
+            return snapshot;
         }
-        snapshot
+        self.own_snapshot()
     }
 
     /// Returns a snapshot for the runtime's own use, which the game cannot roll back to.
@@ -75,6 +76,8 @@ impl Runtime {
             retired: self.shared.last_retired_serial,
             walls: Some(walls),
             long_searches: if are_paths_stale { Vec::new() } else { self.long_searches_to_save() },
+            #[cfg(feature = "live")]
+            taken_before: Default::default(),
         }
     }
 

@@ -33,7 +33,7 @@ impl Runtime {
     /// As for `tick`.
     pub fn tick_with(&mut self, frame: &Frame, game: &mut dyn Game) -> Result<&Decisions, Error> {
         #[cfg(feature = "live")]
-        self.take_designer_edits();
+        self.take_designer_edits(true);
         let result = self.check_and_run_tick(frame, game);
         #[cfg(feature = "live")]
         if let (Err(error), Some(listening)) = (&result, &self.listening) {

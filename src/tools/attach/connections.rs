@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
     sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use super::{
@@ -23,6 +23,9 @@ use lurcher::{
 
 /// How often the list of games is read while the game is gone.
 const SEARCH_INTERVAL: Duration = Duration::from_millis(100);
+
+/// How long to wait before trying a game again that has ended or refused a connection, and still listens.
+const RETRY_DELAY: Duration = Duration::from_secs(3);
 
 /// When the game has been silent for so long, the ticks that were held back are shown.
 const SILENCE: Duration = Duration::from_millis(100);
@@ -55,18 +58,27 @@ impl Supervisor {
                 Err(error) => Some(error),
             };
             self.controls.lock().requests = None;
+            let is_worth_retrying =
+                matches!(error, None | Some(LiveError::Io(_) | LiveError::Refused));
             self.events.send(LinkEvent::Detached(error.map(|error| error.to_string())));
 
-            let Some(next) = self.wait_for_successor(&game) else { return };
+            let Some(next) = self.wait_for_successor(&game, is_worth_retrying) else { return };
             game = next;
             connection = GameConnection::open(&game);
         }
     }
 
-    /// Returns a new game with the name of `old`, or `None` once the link is dropped.
-    fn wait_for_successor(&mut self, old: &GameListing) -> Option<GameListing> {
+    /// Returns a new game with the name of `old`, or else `old` again if that `is_worth_retrying` and still listens.
+    /// Returns `None` once the link is dropped.
+    fn wait_for_successor(
+        &mut self,
+        old: &GameListing,
+        is_worth_retrying: bool,
+    ) -> Option<GameListing> {
+        let started = Instant::now();
         while !self.controls.lock().is_closed {
             let mut games = GameListing::all_in(&self.folder).unwrap_or_default();
+            let is_old_listening = games.contains(old);
             games.retain(|game| {
                 game.name == old.name && game != old && !self.known_games.contains(game)
             });
@@ -74,6 +86,9 @@ impl Supervisor {
             if let Some(game) = games.into_iter().max_by_key(|game| game.pid == old.pid) {
                 self.known_games.push(game.clone());
                 return Some(game);
+            }
+            if is_worth_retrying && is_old_listening && started.elapsed() > RETRY_DELAY {
+                return Some(old.clone());
             }
             thread::sleep(SEARCH_INTERVAL);
         }

@@ -47,7 +47,8 @@ struct FollowedConnection {
     /// The game's own numbers of the latest ticks in the history.
     recent_numbers: VecDeque<u64>,
     has_caught_up: bool,
-    has_diverged: bool,
+    /// The first tick of the history in which the mirror has differed from this connection's game.
+    diverged_at: Option<u64>,
 }
 
 impl MirrorFollower {
@@ -65,7 +66,7 @@ impl MirrorFollower {
             info,
             recent_numbers: VecDeque::new(),
             has_caught_up: false,
-            has_diverged: false,
+            diverged_at: None,
         });
     }
 
@@ -77,11 +78,15 @@ impl MirrorFollower {
 
     /// Takes back the tick that the game numbers `number`, and all later ones, if any of them has been played.
     pub fn roll_back(&mut self, number: u64) {
-        let Some(FollowedConnection { recent_numbers, .. }) = &mut self.connection else { return };
+        let Some(FollowedConnection { recent_numbers, diverged_at, .. }) = &mut self.connection
+        else {
+            return;
+        };
         let void_count = recent_numbers.iter().filter(|played| **played >= number).count();
         if void_count > 0 {
             recent_numbers.truncate(recent_numbers.len() - void_count);
             let first_void = self.mirror.ticks() - void_count as u64;
+            diverged_at.take_if(|tick| *tick >= first_void);
             self.history.forget_from(first_void);
             self.history.seek(&mut self.mirror, first_void, None);
             self.mirror.runtime.discard_diagnostics();
@@ -126,7 +131,10 @@ impl MirrorFollower {
         let mut tick = self.mirror.as_played(tick);
         let agrees = is_played
             && check.is_none_or(|check| check == TickCheck::new(tick.fingerprint, &tick.decisions));
-        let is_first_divergence = !agrees && !std::mem::replace(&mut connection.has_diverged, true);
+        let is_first_divergence = !agrees && connection.diverged_at.is_none();
+        if is_first_divergence {
+            connection.diverged_at = Some(self.history.ticks().end);
+        }
         let divergence =
             is_first_divergence.then(|| Provenance::cause_of_divergence(Some(provenance)));
         // A recording of this tick is to hold the game's own result.

@@ -48,14 +48,11 @@ impl ScriptFiles {
 
     /// Returns the game's `scripts` with these in place of its own.
     pub fn laid_over(&self, scripts: &Scripts) -> Scripts {
-        let with_texts = self
-            .texts
-            .iter()
-            .fold(scripts.clone(), |scripts, (path, text)| scripts.with(path, text));
-        match &self.attacks {
-            Some(attacks) => with_texts.with_attacks(Attacks::clone(attacks)),
-            None => with_texts,
-        }
+        LiveEdit::lay_over(scripts, &self.files(), self.attacks.as_deref())
+    }
+
+    fn files(&self) -> Vec<(String, String)> {
+        self.texts.iter().map(|(path, text)| (path.clone(), text.to_string())).collect()
     }
 
     /// Returns those of these files that the game, which runs `scripts`, has otherwise or not at all.
@@ -90,8 +87,7 @@ impl ScriptFiles {
 
     /// Returns the edit that gives these files to a game, or `None` if there are none.
     pub fn to_edit(&self) -> Option<LiveEdit> {
-        let files: Vec<_> =
-            self.texts.iter().map(|(path, text)| (path.clone(), text.to_string())).collect();
+        let files = self.files();
         let attacks = self.attacks.as_deref().cloned();
         (!files.is_empty() || attacks.is_some()).then_some(LiveEdit::Scripts { files, attacks })
     }

@@ -61,6 +61,10 @@ impl AttachArgs {
             );
         }
 
+        if self.output.json && self.seconds.is_none() {
+            return Err(Diagnostic::error("--json", "this needs `--seconds` or `--list`").into());
+        }
+
         let game = find_game(&folder, self.game.as_deref())?;
         let Some(seconds) = self.seconds else { return self.open_window(&folder, game) };
         let options = FollowingOptions {

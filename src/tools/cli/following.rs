@@ -18,13 +18,13 @@ use super::{
     run_monitor::RunMonitor,
 };
 use crate::tools::{
-    attach::{FollowedTick, GameLink, LinkEvent, ScriptFiles},
+    attach::{FollowedTick, GameLink, LinkEvent},
     mirror::{GameInput, GameMirror, GameRecordingWriter},
     sandbox::CommandLineSetting,
     world::{World, WorldKeyframe},
 };
 use lurcher::{
-    Diagnostic,
+    Diagnostic, Severity,
     live::{GameListing, MAX_ROLLBACK_TICKS},
     project::Location,
 };
@@ -59,6 +59,12 @@ struct Following<'a> {
     gone_at: Option<Instant>,
     /// The numbers of the edits that the game has yet to answer.
     unanswered: BTreeSet<u64>,
+    /// The files and the values that have been sent.
+    sent: Vec<String>,
+    /// How many faults there were before the command began.
+    earlier_faults: usize,
+    /// The length of the last tick, in seconds.
+    last_dt: f32,
 }
 
 pub(super) fn follow(
@@ -81,6 +87,9 @@ pub(super) fn follow(
         caught_up_at: None,
         gone_at: None,
         unanswered: BTreeSet::new(),
+        sent: Vec::new(),
+        earlier_faults: 0,
+        last_dt: 0.0,
     };
     let result = following.run();
     following.finish_recording()?;
@@ -88,7 +97,7 @@ pub(super) fn follow(
 
     let (diverged_at, cause) = following.divergence.clone().unzip();
     let Following { ticks, gaps, monitor, .. } = &following;
-    let summary = json!({ "ticks": ticks, "gaps": gaps, "diverged_at": diverged_at, "cause": cause, "faults": monitor.faults });
+    let summary = json!({ "ticks": ticks, "gaps": gaps, "diverged_at": diverged_at, "cause": cause, "faults": monitor.faults, "has_gone": following.gone_at.is_some() });
     output.print(&summary, || following.summary_text());
     Ok(Verdict::passed_if(diverged_at.is_none() && monitor.faults.is_empty()))
 }
@@ -130,12 +139,9 @@ impl Following<'_> {
                 let void_count = (self.ticks - first_void) as usize;
                 self.unwritten.truncate(self.unwritten.len().saturating_sub(void_count));
                 self.ticks = first_void;
+                self.divergence.take_if(|(tick, _)| *tick >= first_void);
             }
             LinkEvent::CaughtUp(keyframe) => {
-                if self.caught_up_at.is_none() {
-                    // What went wrong before the command began has been printed, and does not fail it.
-                    self.monitor.faults.clear();
-                }
                 self.send_edits(&keyframe)?;
                 self.caught_up_at.get_or_insert_with(Instant::now);
             }
@@ -144,7 +150,14 @@ impl Following<'_> {
             }
             LinkEvent::Reply(reply) => _ = self.unanswered.remove(&reply.edit),
             LinkEvent::Paused(_) => {}
-            LinkEvent::Log(entries) => self.monitor.print_entries(&entries, 0.0),
+            // What scripts reported before the command began could be taken for its result, so it is only counted.
+            LinkEvent::Log(entries) if self.caught_up_at.is_none() && self.ticks > 0 => {
+                self.earlier_faults += entries
+                    .iter()
+                    .filter(|entry| entry.diagnostic.severity == Severity::Error)
+                    .count();
+            }
+            LinkEvent::Log(entries) => self.monitor.print_entries(&entries, self.last_dt),
             LinkEvent::Detached(Some(reason)) => return Err(self.error(&reason)),
             LinkEvent::Detached(None) => {
                 print_stderr(&format!("{} has stopped listening.", self.name));
@@ -162,31 +175,25 @@ impl Following<'_> {
         let mut mirror = GameMirror::default();
         mirror.go_to_keyframe(now);
         let mut edits = Vec::new();
+        let mut sent = Vec::new();
         if let Some(folder) = self.options.scripts {
-            let folder = Location::disk(folder);
-            let files = ScriptFiles::read(&folder, mirror.runtime.limits());
-            if !files.problems.is_empty() {
-                return Err(files.problems.into());
-            }
-            edits.push(
-                files.to_edit().ok_or_else(|| {
-                    Diagnostic::error(&folder.label(), "this folder has no scripts")
-                })?,
-            );
-            let running = mirror.runtime.scripts().cloned().unwrap_or_default();
-            let failures = mirror.runtime.reload(&files.laid_over(&running)).failures;
-            if !failures.is_empty() {
-                return Err(failures.into());
-            }
+            let (names, edit) =
+                live_settings::edit_for_scripts(&Location::disk(folder), &mut mirror.runtime)?;
+            sent.extend(names);
+            edits.push(edit);
         }
         for setting in self.options.settings {
             match live_settings::edits_for(setting, &mirror) {
-                Ok(more) => edits.extend(more),
+                Ok(more) => {
+                    edits.extend(more);
+                    sent.push(format!("{} = {}", setting.key, setting.value));
+                }
                 // The next level need not have the enemies that the first had.
                 Err(_) if self.caught_up_at.is_some() => {}
                 Err(problem) => return Err(problem.into()),
             }
         }
+        self.sent = sent;
         self.unanswered =
             edits.into_iter().map(|edit| self.link.send_edit(edit).unwrap_or_default()).collect();
         Ok(())
@@ -198,6 +205,7 @@ impl Following<'_> {
             self.divergence.get_or_insert((self.ticks, cause));
         }
         self.ticks += 1;
+        self.last_dt = tick.played.entry.input.game.as_ref().map_or(0.0, |game| game.tick.frame.dt);
         if self.options.record.is_some() {
             self.unwritten.extend(tick.played.entry.input.game);
             self.write_all_but(MAX_ROLLBACK_TICKS as usize)?;
@@ -239,6 +247,15 @@ impl Following<'_> {
     fn summary_text(&self) -> String {
         let ticks = counted(self.ticks as usize, "tick", "ticks");
         let mut lines = vec![format!("Followed {} for {ticks}.", self.name)];
+        if self.earlier_faults > 0 {
+            lines.push(format!(
+                "Before this command began, it had {}.",
+                counted(self.earlier_faults, "fault", "faults")
+            ));
+        }
+        if !self.sent.is_empty() {
+            lines.push(format!("It has taken {}.", self.sent.join(", ")));
+        }
         if self.gaps > 0 {
             lines.push(format!(
                 "Lurcher fell behind {}, and lost ticks.",

@@ -1,13 +1,46 @@
-//! Turns `lurcher attach --set` into edits of a running game.
+//! Turns the `--set` and the `--scripts` of `lurcher attach` into edits of a running game.
 
 use std::collections::BTreeSet;
 
-use crate::tools::{sandbox::CommandLineSetting, world::World};
+use crate::tools::{attach::ScriptFiles, sandbox::CommandLineSetting, world::World};
 use lurcher::{
-    Diagnostic,
+    Diagnostic, Runtime,
     diagnostic::did_you_mean,
     live::{LiveEdit, ParamTarget},
+    project::Location,
 };
+
+/// Returns the names of the files in the scripts `folder`, and the edit that sends them. They are loaded into `mirror`
+/// first, so that a script with a mistake in it changes nothing in the game.
+pub(super) fn edit_for_scripts(
+    folder: &Location,
+    mirror: &mut Runtime,
+) -> Result<(Vec<String>, LiveEdit), Vec<Diagnostic>> {
+    let files = ScriptFiles::read(folder, mirror.limits());
+    if !files.problems.is_empty() {
+        return Err(files.problems);
+    }
+    let running = mirror.scripts().cloned().unwrap_or_default();
+    let replaces_any = files.texts.keys().any(|path| running.text(path).is_some());
+    let Some(edit) = files.to_edit().filter(|_| replaces_any) else {
+        let example = running.paths().next().unwrap_or("enemy.lua");
+        let problem =
+            Diagnostic::error(&folder.label(), "this folder has none of the game's scripts");
+        return Err(vec![problem.with_help(format!("name the folder that `{example}` is in"))]);
+    };
+
+    let mut failures = mirror.reload(&files.laid_over(&running)).failures;
+    if failures.is_empty() {
+        return Ok((files.names(), edit));
+    }
+    // The runtime names a file by the game's own folder.
+    for failure in &mut failures {
+        if let Some(path) = files.texts.keys().find(|path| running.label(path) == failure.file) {
+            failure.file = folder.join(path).label();
+        }
+    }
+    Err(failures)
+}
 
 /// Returns the edits that carry out `setting` in the game that `world` mirrors. They are checked first, so that a
 /// command line with a mistake in it changes nothing.
@@ -24,7 +57,8 @@ pub(super) fn edits_for(
     let runtime = world.runtime();
     let targets = targets_named(who, world);
     if let Some(who) = who.filter(|_| targets.is_empty()) {
-        let names = world.bodies().map(|view| view.name().into_owned());
+        let enemies = world.bodies().filter(|view| runtime.inspect(view.body.id).is_some());
+        let names = enemies.map(|view| view.name().into_owned());
         let help = did_you_mean(who, names.chain(runtime.behaviors().map(str::to_owned)));
         return Err(error(format!("the game has no enemy and no behavior named `{who}`"), help));
     }

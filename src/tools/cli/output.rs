@@ -55,7 +55,7 @@ impl From<Error> for CommandError {
 pub(super) struct OutputArgs {
     /// Prints the result as one JSON object
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 impl OutputArgs {

@@ -11,11 +11,16 @@ use crate::tools::{
 };
 use lurcher::{ActionId, Attack, Body, BodyId, Frame, Runtime};
 
+/// The order in which bodies are listed.
+const SIDES: [Side; 4] = [Side::Player, Side::Enemy, Side::Projectile, Side::Pickup];
+
 /// A body of the game's frame, or a stand-in for a mind that has none there.
 pub(crate) struct MirroredBody {
     pub body: Body,
     /// A body that is no player and has no mind counts as a pickup.
     pub side: Side,
+    /// What the workbench calls the body: its name, or else its behavior or side and its id.
+    pub title: String,
     /// A number that is the same for all enemies with one behavior.
     pub color_index: usize,
     pub is_in_frame: bool,
@@ -74,7 +79,7 @@ impl GameMirror {
             bodies.extend(
                 absent.into_iter().map(|id| self.describe(Body::new(id, Vec2::ZERO), false)),
             );
-            bodies.sort_by_key(|listed| (listed.side != Side::Player, listed.side == Side::Pickup));
+            bodies.sort_by_key(|listed| SIDES.iter().position(|side| *side == listed.side));
             bodies
         })
     }
@@ -88,7 +93,13 @@ impl GameMirror {
             None => Side::Pickup,
         };
         let color_index = behavior.map_or(0, |behavior| BodyId::from_name(behavior).0 as usize);
-        MirroredBody { body, side, color_index, is_in_frame }
+        let title = match (body.name(), behavior) {
+            (Some(name), _) => name.to_owned(),
+            (None, Some(behavior)) => format!("{behavior} {}", body.id),
+            (None, None) if side == Side::Player => format!("player {}", body.id),
+            (None, None) => body.label(),
+        };
+        MirroredBody { body, title, side, color_index, is_in_frame }
     }
 
     pub fn attacks(&self) -> &[MirroredAttack] {

@@ -44,8 +44,8 @@ impl SandboxKeyframe {
         sandbox.runtime.rewind(&self.runtime)
     }
 
-    /// Returns the runtime's state, if this keyframe is from a file in which a game's ticks follow it. The workbench of
-    /// format version 1 saved a game's recording in that form.
+    /// Returns the runtime's state, if this keyframe is from a file in which a game's ticks follow it. Older workbenches
+    /// saved a game's recording in that form.
     pub fn game_checkpoint(&self) -> Option<&Checkpoint> {
         self.world.stored_game_seconds.map(|_| &self.runtime)
     }

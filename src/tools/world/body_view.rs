@@ -10,6 +10,8 @@ use lurcher::{Body, Value};
 #[derive(Clone, Copy)]
 pub(crate) struct BodyView<'a> {
     pub body: &'a Body,
+    /// What the workbench calls the body. For one with no name, this says more than its id.
+    pub title: &'a str,
     pub side: Side,
     /// The number by which the workbench picks a color.
     pub color_index: usize,
@@ -23,6 +25,7 @@ impl<'a> From<&'a Entity> for BodyView<'a> {
     fn from(entity: &'a Entity) -> Self {
         Self {
             body: &entity.body,
+            title: entity.name(),
             side: entity.template.side,
             color_index: entity.template.number,
             is_alive: entity.life.is_alive,
@@ -33,8 +36,15 @@ impl<'a> From<&'a Entity> for BodyView<'a> {
 
 impl<'a> From<&'a MirroredBody> for BodyView<'a> {
     fn from(mirrored: &'a MirroredBody) -> Self {
-        let MirroredBody { body, side, color_index, is_in_frame } = mirrored;
-        Self { body, side: *side, color_index: *color_index, is_alive: *is_in_frame, entity: None }
+        let MirroredBody { body, title, side, color_index, is_in_frame } = mirrored;
+        Self {
+            body,
+            title,
+            side: *side,
+            color_index: *color_index,
+            is_alive: *is_in_frame,
+            entity: None,
+        }
     }
 }
 

@@ -116,7 +116,8 @@ fn values_and_scripts_change_the_game_and_both_ends_record_that() {
         ("--set force=51", "from 0 to 50"),
         ("--set c.force=2", "no enemy and no behavior named `c`"),
         ("--set speed=2", "belong to the game"),
-        ("--scripts broken", "pusher.lua:1"),
+        ("--scripts broken", "broken/pusher.lua:1"),
+        ("--scripts .", "none of the game's scripts"),
         ("--scripts nowhere", "no such folder"),
         ("--record scripts/pusher.lua", "not written over"),
     ] {
@@ -170,7 +171,7 @@ fn a_new_runtime_for_the_next_level_is_followed_and_gets_the_values_too() {
             }
         },
     );
-    output.assert_exit(0, &["stopped listening"]);
+    output.assert_exit(0, &["stopped listening", r#""has_gone":true"#]);
     assert_eq!((levels_tuned, &output.json()["ticks"]), (2, &json!(ticks)));
     let replayed = folder.run("replay a.rec --json").json();
     assert!(
@@ -304,4 +305,17 @@ fn a_stalled_disk_holds_no_tick_up_and_the_recording_goes_on_from_a_checkpoint()
         "{replayed}"
     );
     assert!((ticks + 1..ticks + 1000).contains(&(replayed["ticks"].as_u64().unwrap() as usize)));
+}
+
+#[test]
+fn a_script_that_faults_fails_the_command_that_sent_it_and_not_the_one_that_mends_it() {
+    let folder = pushers();
+    folder.write("faulty/pusher.lua", PUSHER.replace("p.force", "p.forse"));
+    let _game = folder.start_listening("yard");
+    folder
+        .run("attach --seconds 1 --scripts faulty")
+        .assert_exit(1, &["forse", "and 1 more are parked"]);
+    let mended = folder.run("attach --seconds 0.2 --scripts scripts --set force=2");
+    mended.assert_exit(0, &["it had 2 faults", "It has taken pusher.lua, force = 2."]);
+    assert_eq!(mended.stderr, "");
 }

@@ -57,7 +57,8 @@ fn a_version_1_platformer_opens_and_plays() {
 
 /// A recording may diverge on another build or platform, which does not count as a failure to open it. On the
 /// platform that made them, a game's recordings and those of fights must also repeat exactly. `attacks_v1.rec` has
-/// `slash`, `slam` and `shoot`, from before attacks were data.
+/// `slash`, `slam` and `shoot`, from before attacks were data. `game_edited_v2.rec` has a game's ticks and an edit of
+/// them in the sandbox's records, and `game_attached_v2.rec` has a break.
 #[test]
 fn recordings_play_to_their_ends() {
     for (file, ticks) in [
@@ -66,6 +67,8 @@ fn recordings_play_to_their_ends() {
         ("game_v1.rec", 10),
         ("sandbox_v2.rec", 150),
         ("game_v2.rec", 12),
+        ("game_edited_v2.rec", 10),
+        ("game_attached_v2.rec", 72),
         ("attacks_v1.rec", 480),
         ("fight_v2.rec", 180),
     ] {

@@ -39,6 +39,8 @@ return ant";
 pub struct BusyGame {
     pub ai: Runtime,
     pub ticks: u64,
+    /// The hash as the last tick left it, before the game spawned anything.
+    pub hash: u64,
     bodies: Vec<Body>,
 }
 
@@ -80,12 +82,12 @@ impl BusyGame {
             ai.body(PLAYER, (200.0, 0.0)).with_tag("player"),
             ai.body(NEST, (-200.0, 0.0)).with_name("nest"),
         ];
-        Self { ai, ticks: 0, bodies }
+        Self { ai, ticks: 0, hash: 0, bodies }
     }
 
     pub fn tick(&mut self) {
         self.ticks += 1;
-        let Self { ai, ticks, bodies } = self;
+        let Self { ai, ticks, hash, bodies } = self;
         if ticks.is_multiple_of(700) {
             ai.load(&scripts(*ticks)).unwrap();
         }
@@ -109,6 +111,7 @@ impl BusyGame {
         frame.bodies.clone_from(bodies);
 
         let decisions = ai.tick_with(&frame, &mut Answers(*ticks)).unwrap().clone();
+        *hash = ai.hash();
         for body in bodies.iter_mut() {
             let intent = decisions.intent(body.id).cloned().unwrap_or_default();
             body.velocity = intent.velocity.unwrap_or(body.velocity + intent.force * DT);

@@ -176,7 +176,7 @@ impl Workbench {
     /// Shows a dialog, and pauses play unless a game is running by itself.
     pub(super) fn open_dialog(&mut self, dialog: Dialog) {
         self.dialog = Some(dialog);
-        self.state.playback.clock.is_paused |= self.state.source.running_game().is_none();
+        self.state.playback.clock.is_paused |= !self.state.source.has_present();
     }
 
     /// Selects a body, and shows its script unless the code editor is showing unsaved text.

@@ -39,6 +39,8 @@ pub(super) fn show(
     find_bar: &mut FindBar,
     commands: &mut Vec<AppCommand>,
 ) {
+    // The panel would otherwise shrink while it has no file, as before a game's first tick.
+    ui.take_available_width();
     ui.add_space(6.0);
     file_bar::show(ui, state, buffers, &mut find_bar.is_open, commands);
     let Some((file, buffer)) = buffers.current_mut() else { return };

@@ -55,7 +55,7 @@ fn show_conflict(ui: &mut Ui, buffer: &mut Buffer) {
 /// Returns whether a past tick is shown, in which this saved script had another text.
 fn is_newer_than_shown_tick(state: &AppState, file: &Location, buffer: &Buffer) -> bool {
     if !state.playback.timeline.is_past(state.world())
-        || state.is_following_game()
+        || state.source.is_at_present()
         || buffer.is_unsaved()
     {
         return false;

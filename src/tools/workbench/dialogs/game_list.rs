@@ -25,7 +25,7 @@ impl GameList {
         Self { folder, games: Vec::new(), listed_at: None }
     }
 
-    /// Shows a button for each game. With no games, shows nothing.
+    /// Shows a button for each game.
     pub(super) fn show(&mut self, ui: &mut Ui, commands: &mut Vec<AppCommand>) {
         if self.listed_at.is_none_or(|listed_at| listed_at.elapsed() >= REFRESH_INTERVAL) {
             self.games = self
@@ -36,11 +36,11 @@ impl GameList {
             self.listed_at = Some(Instant::now());
         }
         ui.ctx().request_repaint_after(REFRESH_INTERVAL);
-        if self.games.is_empty() {
-            return;
-        }
 
         ui.heading("Attach to a running game");
+        if self.games.is_empty() {
+            ui.weak("No game is listening. A game shows here once it calls listen.");
+        }
         for game in &self.games {
             ui.horizontal(|ui| {
                 if ui.button(&game.name).clicked() {

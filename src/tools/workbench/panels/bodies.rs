@@ -33,7 +33,7 @@ pub(crate) fn show(
     ScrollArea::vertical().id_salt("mind").auto_shrink(false).show(ui, |ui| {
         let mind = state.selected_mind();
         ui.horizontal(|ui| {
-            ui.label(RichText::new(view.name()).heading().strong());
+            ui.label(RichText::new(view.title).heading().strong());
             ui.weak(mind.map_or("", |mind| mind.script()));
         });
         match (state.physics(), view.entity) {
@@ -77,7 +77,7 @@ fn show_list(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
         })
     };
     let is_listed =
-        |view: &BodyView| filter.is_empty() || view.name().contains(filter) || state_matches(view);
+        |view: &BodyView| filter.is_empty() || view.title.contains(filter) || state_matches(view);
     let bodies: Vec<_> = state.world().bodies().filter(is_listed).collect();
 
     let row_height = ui.spacing().interact_size.y;
@@ -105,7 +105,7 @@ fn show_row(
     let outline = (1.0, ui.visuals().weak_text_color());
     ui.painter().circle(dot.center(), 4.5, body_color(view), outline);
 
-    if ui.selectable_label(state.selection.body == Some(id), view.name()).clicked() {
+    if ui.selectable_label(state.selection.body == Some(id), view.title).clicked() {
         commands.push(AppCommand::Select(id));
     }
 
@@ -149,8 +149,7 @@ fn show_mind(
     };
     state_diagram::show(ui, mind, transitions, state.plots.last_transition(world.ticks()));
 
-    // A running game takes an edit of memory at any time.
-    let can_edit_memory = state.playback.clock.is_paused || state.source.running_game().is_some();
+    let can_edit_memory = state.playback.clock.is_paused || state.source.has_present();
     let shown = mind.shown_in(world.units());
     let edits =
         inspector::panel_with(ui, shown, world.frame(), can_edit_memory, &mut |ui, edits| {

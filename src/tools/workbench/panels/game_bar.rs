@@ -1,11 +1,13 @@
 //! The bar under the toolbar, for a running game: whether it is attached, whether it runs the designer's files, and what
 //! has become of the last edit.
 
+use std::time::Duration;
+
 use egui::{Align, Button, Label, Layout, RichText, Sense, Ui};
 
 use crate::tools::workbench::{
     commands::AppCommand,
-    source::{AttachedGame, EditStatus, GamePause},
+    source::{AttachedGame, EditStatus, GamePause, Source},
     state::AppState,
     theme,
 };
@@ -13,6 +15,9 @@ use lurcher::inspector::palette;
 
 /// The most files that are named. The rest are counted.
 const MAX_NAMED_FILES: usize = 3;
+
+/// A game that has not ticked for so long is said to stand still.
+const STALL: Duration = Duration::from_secs(2);
 
 pub(crate) fn show(
     ui: &mut Ui,
@@ -35,9 +40,16 @@ pub(crate) fn show(
 
 fn show_connection(ui: &mut Ui, game: &AttachedGame) {
     let name = &game.name;
+    ui.ctx().request_repaint_after(STALL);
     let (color, text) = match game.pause {
         _ if game.pid.is_none() => {
             (palette::VERMILION, format!("{name} has gone. Waiting for it to start again"))
+        }
+        GamePause::NotAsked if game.is_game_paused => {
+            (palette::SKY, format!("{name} is paused by another window"))
+        }
+        GamePause::NotAsked if game.last_tick_at.elapsed() > STALL => {
+            (palette::YELLOW, format!("{name} is not ticking"))
         }
         GamePause::NotAsked => (palette::GREEN, format!("{name} is running")),
         GamePause::Asked(_) => (palette::YELLOW, format!("{name} is asked to pause")),
@@ -71,22 +83,21 @@ fn show_trial(ui: &mut Ui, game: &AttachedGame, commands: &mut Vec<AppCommand>) 
 }
 
 fn show_files(ui: &mut Ui, game: &AttachedGame, commands: &mut Vec<AppCommand>) {
+    if game.pid.is_none() || game.scripts().is_none() {
+        return;
+    }
     let warning_color = ui.visuals().warn_fg_color;
     let differing = game.files.differing_names();
     let missing = game.files.missing_names();
-    let Some(folder) = &game.files.folder else {
-        ui.colored_label(
-            warning_color,
-            "The game's scripts folder was not found, so a save writes no file.",
-        )
-        .on_hover_text("Name the folder with `lurcher attach --scripts DIR`");
-        return;
-    };
-
     let label = if !differing.is_empty() {
         ui.colored_label(
             warning_color,
             format!("The game does not run your {}.", list_files(&differing)),
+        )
+    } else if game.files.folder.is_none() {
+        ui.colored_label(
+            warning_color,
+            "The game's scripts folder was not found, so a save writes no file.",
         )
     } else if !missing.is_empty() {
         ui.colored_label(
@@ -101,11 +112,12 @@ fn show_files(ui: &mut Ui, game: &AttachedGame, commands: &mut Vec<AppCommand>) 
     } else {
         ui.weak("The game runs your files.")
     };
-    label.on_hover_text(folder.label());
+    label.on_hover_text(match &game.files.folder {
+        Some(folder) => folder.canonical().label(),
+        None => "Name the folder with `lurcher attach --scripts DIR`".to_owned(),
+    });
     if !differing.is_empty()
-        && ui
-            .add_enabled(game.pid.is_some() && !game.sent.is_waiting(), Button::new("Send to game"))
-            .clicked()
+        && ui.add_enabled(!game.sent.is_waiting(), Button::new("Send to game")).clicked()
     {
         commands.push(AppCommand::SendFilesToGame);
     }

@@ -51,7 +51,7 @@ fn show_buttons(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
     let timeline = &state.playback.timeline;
     let cursor = timeline.cursor(state.world());
     let ticks = timeline.history.ticks();
-    let is_past = cursor < ticks.end && !state.is_following_game();
+    let is_past = cursor < ticks.end && !state.source.is_at_present();
     let mut button = |ui: &mut Ui, text: &str, hint: &str, is_enabled: bool, command| {
         let button = ui.add_enabled(is_enabled, Button::new(text).min_size(vec2(58.0, 0.0)));
         if button.on_hover_text(hint).on_disabled_hover_text(hint).clicked() {
@@ -70,8 +70,8 @@ fn show_buttons(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
         let take_over = AppCommand::Timeline(TimelineCommand::TakeOver);
         button(ui, "Take over", "T: play on from here yourself", is_past, take_over);
     }
-    if let Some(game) = state.source.running_game() {
-        let can_go = !game.is_at_now && !timeline.is_trial();
+    if state.source.has_present() {
+        let can_go = !state.source.is_at_present() && !timeline.is_trial();
         button(
             ui,
             "Now",
@@ -258,7 +258,7 @@ fn show_status(ui: &mut Ui, state: &AppState) {
     ui.separator();
 
     if let Some(progress) =
-        state.playback.timeline.progress().filter(|_| !state.is_following_game())
+        state.playback.timeline.progress().filter(|_| !state.source.is_at_present())
     {
         let bar = ProgressBar::new(progress).desired_width(160.0).desired_height(14.0);
         ui.add(bar.text("Playing it again"));
@@ -281,10 +281,8 @@ fn status_text(state: &AppState) -> String {
         None if history.has_ghost() && timeline.progress().is_none() => {
             "The same as the old run so far.".to_owned()
         }
-        None if state.is_following_game() => {
-            "Drag the bar to go back. The game goes on meanwhile.".to_owned()
-        }
-        None if timeline.is_past(state.world()) => {
+
+        None if timeline.is_past(state.world()) && !state.source.is_at_present() => {
             "In the past. Change a script or a slider, and the rest plays again.".to_owned()
         }
         None => "Drag the bar to go back.".to_owned(),

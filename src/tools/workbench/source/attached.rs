@@ -12,7 +12,11 @@ use std::{
 
 use egui::Context;
 
-use super::{NO_PHYSICS_CAPTION, Source, edit_world, game_edits::SentEdits, game_files::GameFiles};
+use super::{
+    NO_PHYSICS_CAPTION, Source, commands_for, edit_world,
+    game_edits::{SentEdits, add_edit},
+    game_files::GameFiles,
+};
 use crate::tools::{
     attach::{FollowedTick, GameLink, LinkEvent, ScriptFiles},
     mirror::GameMirror,
@@ -22,7 +26,6 @@ use lurcher::{
     BodyId, Diagnostic, Scripts, Severity,
     live::{EditReply, GameListing, LiveEdit, LiveRequest},
     project::Location,
-    record::RuntimeCommand,
 };
 
 /// The memory that the history may take. It may take twice that while the designer is looking at the past.
@@ -54,13 +57,22 @@ pub(crate) struct AttachedGame {
     pub has_broken_scripts: bool,
     pub sent: SentEdits,
     pub pause: GamePause,
+    /// Whether the game says that it stands still, which another window may have asked for.
+    pub is_game_paused: bool,
     /// Whether the designer is at the present, rather than in the past.
-    pub is_at_now: bool,
+    pub is_at_present: bool,
+    /// Whether the tick is shown at which a breakpoint has paused the game. An edit there is meant for the game.
+    pub is_at_stop: bool,
+    /// When the game's last tick came.
+    pub last_tick_at: Instant,
     /// The edits that have been tried in the past.
     tried: Vec<LiveEdit>,
-    /// The commands that the game has carried out since its last tick, and how many of them the mirror has been shown.
-    early_commands: Vec<RuntimeCommand>,
-    early_commands_shown: usize,
+    /// The edits that the game has taken since its last tick.
+    early_edits: Vec<LiveEdit>,
+    /// How many of those the mirror has been shown.
+    early_edits_shown: usize,
+    /// Whether the mirror may have been shown any, and so is no longer in a state of the history.
+    is_mirror_ahead: bool,
     /// The scripts of the game's last tick.
     last_scripts: Option<Arc<Scripts>>,
     log: Vec<LogEntry>,
@@ -93,10 +105,14 @@ impl AttachedGame {
             has_broken_scripts: false,
             sent: SentEdits::default(),
             pause: GamePause::NotAsked,
-            is_at_now: true,
+            is_at_present: true,
+            is_at_stop: false,
+            last_tick_at: Instant::now(),
             tried: Vec::new(),
-            early_commands: Vec::new(),
-            early_commands_shown: 0,
+            early_edits: Vec::new(),
+            early_edits_shown: 0,
+            is_mirror_ahead: false,
+            is_game_paused: false,
             last_scripts: None,
             log: Vec::new(),
         };
@@ -107,7 +123,8 @@ impl AttachedGame {
 
     /// Takes in what has come from the game, and adds its ticks to `timeline`.
     pub fn receive(&mut self, timeline: &mut Timeline, context: &Context) -> GameNews {
-        timeline.true_history().max_bytes = MAX_HISTORY_BYTES * if self.is_at_now { 1 } else { 2 };
+        timeline.true_history().max_bytes =
+            MAX_HISTORY_BYTES * if self.is_at_present { 1 } else { 2 };
         let mut news = GameNews::default();
         let started = Instant::now();
         while let Ok(event) = self.link.events.try_recv() {
@@ -127,6 +144,7 @@ impl AttachedGame {
         match event {
             LinkEvent::Attached { pid, info } => {
                 self.pid = Some(pid);
+                self.sent.status = None;
                 self.files.set_game(info.working_folder, info.provenance.limits().clone());
                 self.note(Severity::Note, format!("attached to process {pid}"), timeline);
             }
@@ -144,13 +162,16 @@ impl AttachedGame {
                 self.sent.send_sliders_again(&mut self.link);
             }
             LinkEvent::Reply(reply) => self.take_reply(reply),
-            LinkEvent::Paused(true) if self.pause != GamePause::NotAsked => {
-                self.pause = GamePause::Honored
+            LinkEvent::Paused(is_paused) => {
+                self.is_game_paused = is_paused;
+                if is_paused && self.pause != GamePause::NotAsked {
+                    self.pause = GamePause::Honored;
+                }
             }
-            LinkEvent::Paused(_) => {}
             LinkEvent::Log(entries) => self.log.extend(entries),
             LinkEvent::Detached(reason) => {
                 self.pid = None;
+                self.is_game_paused = false;
                 self.pause = GamePause::NotAsked;
                 self.sent.give_up();
                 match reason {
@@ -166,11 +187,13 @@ impl AttachedGame {
     }
 
     fn add_tick(&mut self, tick: FollowedTick, timeline: &mut Timeline, news: &mut GameNews) {
-        // The tick has the early commands too, so the mirror must forget that it has seen them.
-        self.early_commands.clear();
-        if std::mem::take(&mut self.early_commands_shown) > 0 && !timeline.is_trial() {
+        // The tick has the early edits too, so the mirror must forget that it has seen them.
+        self.early_edits.clear();
+        self.early_edits_shown = 0;
+        if std::mem::take(&mut self.is_mirror_ahead) && !timeline.is_trial() {
             timeline.reload(&mut self.mirror);
         }
+        self.last_tick_at = Instant::now();
         self.has_broken_scripts = tick.has_broken_scripts;
         if let Some(scripts) = tick.scripts
             && !self.last_scripts.as_ref().is_some_and(|last| Arc::ptr_eq(last, &scripts))
@@ -189,7 +212,7 @@ impl AttachedGame {
 
         match self.pause {
             GamePause::NotAsked if tick.is_hit => {
-                self.pause = GamePause::Asked(Instant::now());
+                self.note_asked_to_pause();
                 news.hit = Some(number + 1);
             }
             GamePause::Asked(at) if at.elapsed() > PAUSE_PATIENCE => {
@@ -200,13 +223,15 @@ impl AttachedGame {
     }
 
     fn take_reply(&mut self, reply: EditReply) {
-        self.sent.take_reply(&reply);
-        for command in reply.commands {
-            if let RuntimeCommand::Load(scripts) = &command {
-                self.files.set_running(scripts.clone());
-                self.has_broken_scripts = !reply.refusals.is_empty();
-            }
-            self.early_commands.push(command);
+        let Some(edit) = self.sent.take_reply(&reply) else { return };
+        if let LiveEdit::Scripts { files, attacks } = &edit {
+            self.files.add_to_running(files, attacks.as_ref());
+            self.has_broken_scripts = !reply.refusals.is_empty();
+        }
+        // A game that refuses some scripts still loads the others.
+        if reply.refusals.is_empty() || matches!(edit, LiveEdit::Scripts { .. }) {
+            add_edit(&mut self.early_edits, edit);
+            self.early_edits_shown = self.early_edits_shown.min(self.early_edits.len() - 1);
         }
         self.log.extend(LogEntry::stamp(reply.refusals, &self.mirror));
     }
@@ -223,14 +248,17 @@ impl AttachedGame {
     }
 
     /// Shows the edits that a paused game has made, which no tick has brought yet.
-    pub fn show_early_commands(&mut self, timeline: &Timeline) {
+    pub fn show_early_edits(&mut self, timeline: &Timeline) {
         if timeline.is_past(&self.mirror) || timeline.is_trial() {
-            self.early_commands_shown = 0;
-        } else if self.pause == GamePause::Honored {
-            for command in &self.early_commands[self.early_commands_shown..] {
-                _ = self.mirror.runtime.apply_command(command);
+            self.early_edits_shown = 0;
+        } else if self.is_game_paused {
+            for edit in &self.early_edits[self.early_edits_shown..] {
+                self.is_mirror_ahead = true;
+                for command in commands_for(&self.mirror, edit) {
+                    _ = self.mirror.runtime.apply_command(&command);
+                }
             }
-            self.early_commands_shown = self.early_commands.len();
+            self.early_edits_shown = self.early_edits.len();
         }
     }
 
@@ -245,8 +273,13 @@ impl AttachedGame {
     pub fn ask_to_pause(&mut self, request: LiveRequest) {
         self.link.send(request);
         if self.pause == GamePause::NotAsked && self.pid.is_some() {
-            self.pause = GamePause::Asked(Instant::now());
+            self.note_asked_to_pause();
         }
+    }
+
+    fn note_asked_to_pause(&mut self) {
+        self.pause =
+            if self.is_game_paused { GamePause::Honored } else { GamePause::Asked(Instant::now()) };
     }
 
     pub fn resume(&mut self) {
@@ -342,19 +375,14 @@ impl Source for AttachedGame {
     }
 
     fn edit(&mut self, edit: LiveEdit) {
-        if self.is_at_now {
+        self.is_at_present |= self.is_at_stop;
+        if self.is_at_present {
             self.sent.send(&mut self.link, edit);
             return;
         }
+        self.sent.status = None;
         edit_world(&mut self.mirror, &edit);
-        // Dragging a slider leaves only its last value.
-        if let (LiveEdit::Param(target, name, _), Some(LiveEdit::Param(last_target, last_name, _))) =
-            (&edit, self.tried.last())
-            && (target, name) == (last_target, last_name)
-        {
-            self.tried.pop();
-        }
-        self.tried.push(edit);
+        add_edit(&mut self.tried, edit);
     }
 
     fn running_game(&self) -> Option<&AttachedGame> {

@@ -1,6 +1,7 @@
 //! The designer's copy of a running game's scripts, and how it differs from what the game runs.
 
 use std::{
+    collections::BTreeMap,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -9,7 +10,8 @@ use egui::Context;
 
 use crate::tools::attach::{ScriptFiles, find_scripts_folder};
 use lurcher::{
-    Diagnostic, Limits, Scripts,
+    Attacks, Diagnostic, Limits, Scripts,
+    live::LiveEdit,
     project::{Location, Watch, WatchedFolder},
 };
 
@@ -22,7 +24,9 @@ pub(crate) struct GameFiles {
     working_folder: Option<PathBuf>,
     limits: Limits,
     watcher: Option<Watch<ScriptFiles>>,
-    own: ScriptFiles,
+    on_disk: ScriptFiles,
+    /// The designer's edits of scripts that are on no disk, by path.
+    in_memory: BTreeMap<String, Arc<str>>,
     /// The scripts that the game has now.
     running: Option<Arc<Scripts>>,
     /// The game's scripts, with the designer's in their place.
@@ -40,7 +44,8 @@ impl GameFiles {
             working_folder: None,
             limits: Limits::default(),
             watcher: None,
-            own: ScriptFiles::default(),
+            on_disk: ScriptFiles::default(),
+            in_memory: BTreeMap::new(),
             running: None,
             merged: None,
             differing: ScriptFiles::default(),
@@ -77,7 +82,7 @@ impl GameFiles {
     }
 
     fn open_folder(&mut self, folder: Location) {
-        self.own = ScriptFiles::read(&folder, &self.limits);
+        self.on_disk = ScriptFiles::read(&folder, &self.limits);
         let watched = vec![
             WatchedFolder::recursive(folder.path()),
             WatchedFolder::shallow(folder.project_attacks().parent().path()),
@@ -85,7 +90,7 @@ impl GameFiles {
         let (read_from, limits, context) =
             (folder.clone(), self.limits.clone(), self.context.clone());
         self.watcher = Some(Watch::start(
-            self.own.clone(),
+            self.on_disk.clone(),
             move |_| ScriptFiles::read(&read_from, &limits),
             move |_| watched.clone(),
             move || context.request_repaint(),
@@ -94,17 +99,28 @@ impl GameFiles {
         self.compare();
     }
 
-    fn compare(&mut self) {
+    /// Takes note that the game has loaded these files, which its next tick will show.
+    pub(super) fn add_to_running(&mut self, files: &[(String, String)], attacks: Option<&Attacks>) {
         if let Some(running) = &self.running {
-            self.merged = Some(self.own.laid_over(running));
-            self.differing = self.own.differing_from(running);
+            self.set_running(LiveEdit::lay_over(running, files, attacks).into());
         }
     }
 
-    /// Makes `files` the designer's, and returns those that have changed.
+    fn compare(&mut self) {
+        let mut own = self.on_disk.clone();
+        for (path, text) in &self.in_memory {
+            own.texts.entry(path.clone()).or_insert_with(|| text.clone());
+        }
+        if let Some(running) = &self.running {
+            self.merged = Some(own.laid_over(running));
+            self.differing = own.differing_from(running);
+        }
+    }
+
+    /// Takes `files` for what is on disk, and returns those that have changed.
     fn update(&mut self, files: ScriptFiles) -> ScriptFiles {
-        let changed = files.changed_since(&self.own);
-        self.own = files;
+        let changed = files.changed_since(&self.on_disk);
+        self.on_disk = files;
         self.compare();
         changed
     }
@@ -124,9 +140,11 @@ impl GameFiles {
 
     /// Changes a script in memory, and returns it as a file that has changed.
     pub(super) fn replace(&mut self, path: &str, text: &str) -> ScriptFiles {
-        let mut files = self.own.clone();
-        files.texts.insert(path.to_owned(), text.into());
-        self.update(files)
+        self.in_memory.insert(path.to_owned(), text.into());
+        self.compare();
+        let mut changed = ScriptFiles::default();
+        changed.texts.insert(path.to_owned(), text.into());
+        changed
     }
 
     /// Returns the names of the designer's files that the game has otherwise, or not at all.
@@ -141,11 +159,11 @@ impl GameFiles {
             .iter()
             .filter(|_| self.folder.is_some())
             .flat_map(|running| running.paths());
-        paths.filter(|path| !self.own.texts.contains_key(*path)).collect()
+        paths.filter(|path| !self.on_disk.texts.contains_key(*path)).collect()
     }
 
     pub(super) fn problems(&self) -> &[Diagnostic] {
-        &self.own.problems
+        &self.on_disk.problems
     }
 
     /// Returns the file of the script at `path`. One that only the game has is in memory.
@@ -156,7 +174,7 @@ impl GameFiles {
             .and_then(|scripts| Some((scripts.label(path), scripts.text(path)?)));
         match (&self.folder, in_game) {
             (Some(folder), None) => folder.join(path),
-            (Some(folder), Some(_)) if self.own.texts.contains_key(path) => folder.join(path),
+            (Some(folder), Some(_)) if self.on_disk.texts.contains_key(path) => folder.join(path),
             (_, Some((label, text))) => Location::in_memory(&label, text),
             (None, None) => Location::in_memory(path, ""),
         }

@@ -123,6 +123,16 @@ impl dyn Source {
         self.world().physics().is_some()
     }
 
+    /// Returns whether the history has a present that moves on by itself. Memory can then be edited without a pause.
+    pub fn has_present(&self) -> bool {
+        self.running_game().is_some()
+    }
+
+    /// Returns whether that present is what is shown.
+    pub fn is_at_present(&self) -> bool {
+        self.running_game().is_some_and(|game| game.is_at_present)
+    }
+
     /// Returns the path within the scripts folder of the script in `file`.
     pub fn script_path(&self, file: &Location) -> Option<&str> {
         let scripts = self.scripts()?;
@@ -148,8 +158,14 @@ impl dyn Source {
 
 /// Makes `edit` in a world that this program runs.
 fn edit_world(world: &mut dyn World, edit: &LiveEdit) {
-    let runtime = world.runtime();
-    let commands = match edit {
+    for command in commands_for(world, edit) {
+        world.change(SandboxChange::Runtime(command));
+    }
+}
+
+/// Returns the commands that carry out `edit` in the tick that is shown.
+fn commands_for(world: &dyn World, edit: &LiveEdit) -> Vec<RuntimeCommand> {
+    match edit {
         LiveEdit::Param(target, name, value) => {
             // With no value, the param goes back to what the scenario gives.
 
@@ -167,20 +183,10 @@ fn edit_world(world: &mut dyn World, edit: &LiveEdit) {
         }
         LiveEdit::Restart(id) => vec![RuntimeCommand::Restart(*id)],
         LiveEdit::Scripts { files, attacks } => {
-            let mut scripts =
-                runtime.scripts().map(|scripts| Scripts::clone(scripts)).unwrap_or_default();
-            for (path, text) in files {
-                scripts = scripts.with(path, text);
-            }
-            if let Some(attacks) = attacks {
-                scripts = scripts.with_attacks(attacks.clone());
-            }
-            vec![RuntimeCommand::Load(scripts.into())]
+            let running = world.runtime().scripts().cloned().unwrap_or_default();
+            vec![RuntimeCommand::Load(LiveEdit::lay_over(&running, files, attacks.as_ref()).into())]
         }
         _ => Vec::new(),
-    };
-    for command in commands {
-        world.change(SandboxChange::Runtime(command));
     }
 }
 

@@ -197,7 +197,7 @@ impl AppState {
         let timeline = &mut self.playback.timeline;
         timeline.catch_up(self.source.world_mut(), Some(Instant::now() + REPLAY_BUDGET));
         if let Some(game) = self.source.running_game_mut() {
-            game.show_early_commands(timeline);
+            game.show_early_edits(timeline);
         }
         // The times of ticks that were only played again are thrown away.
         let world = self.source.world_mut();

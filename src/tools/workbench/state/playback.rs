@@ -75,7 +75,8 @@ impl Playback {
             TimelineCommand::ClearGhosts => self.timeline.history.forget_ghost(),
         }
         if let Some(game) = source.running_game_mut() {
-            game.is_at_now &=
+            game.is_at_stop = false;
+            game.is_at_present &=
                 self.timeline.cursor(game.world()) == cursor && self.timeline.loop_range.is_none();
         }
     }

@@ -19,35 +19,41 @@ impl AppState {
     pub(super) fn follow_game(&mut self, context: &Context) -> bool {
         let Some(game) = self.source.running_game_mut() else { return false };
         let playback = &mut self.playback;
-        game.is_at_now |= playback.is_at_end(game) && !playback.is_where_it_stopped(game);
+        game.is_at_present |= playback.is_at_end(game) && !playback.is_where_it_stopped(game);
 
         let news = game.receive(&mut playback.timeline, context);
         game.watch_for(&playback.breakpoints, self.selection.body);
         self.selection.needs_enemy |= news.has_caught_up;
-        if news.has_caught_up && game.is_at_now && game.pause == GamePause::NotAsked {
+        if news.has_caught_up && game.is_at_present && game.pause == GamePause::NotAsked {
             playback.clock.is_paused = false;
         }
         if let Some(tick) = news.hit.filter(|_| !playback.timeline.is_trial()) {
-            game.is_at_now = false;
+            game.is_at_present = false;
             playback.timeline.loop_range = None;
             playback.stopped_at = Some(tick);
             playback.seek(tick);
         }
 
+        if game.is_at_present && game.pause == GamePause::Ignored && !playback.clock.is_paused {
+            game.resume();
+        }
+
+        game.is_at_stop = game.pause == GamePause::Honored && playback.is_where_it_stopped(game);
+
         let end = playback.timeline.history.ticks().end;
         let behind = end.saturating_sub(playback.timeline.cursor(game.world()));
         let should_follow = match game.pause {
-            _ if !game.is_at_now => false,
+            _ if !game.is_at_present => false,
             GamePause::Honored => true,
             GamePause::Asked(_) => false,
             // The view has paused and the game has not, so the view falls into the past.
             GamePause::NotAsked | GamePause::Ignored if playback.clock.is_paused => {
-                game.is_at_now = behind == 0;
+                game.is_at_present = behind == 0;
                 false
             }
             GamePause::NotAsked | GamePause::Ignored => true,
         };
-        let is_at_now = game.is_at_now;
+        let is_at_present = game.is_at_present;
 
         if should_follow && behind > 0 {
             if behind > MAX_TICKS_TO_PLAY || playback.timeline.progress().is_some() {
@@ -56,12 +62,7 @@ impl AppState {
                 (0..behind).for_each(|_| _ = self.step(Controls::default()));
             }
         }
-        is_at_now
-    }
-
-    /// Returns whether a running game's present is what is shown.
-    pub fn is_following_game(&self) -> bool {
-        self.source.running_game().is_some_and(|game| game.is_at_now)
+        is_at_present
     }
 
     /// Pauses or resumes. At the present, or where it was stopped, a running game is asked to do the same.
@@ -69,13 +70,13 @@ impl AppState {
         let playback = &mut self.playback;
         playback.clock.is_paused ^= true;
         let Some(game) = self.source.running_game_mut() else { return };
-        if playback.clock.is_paused && game.is_at_now {
+        if playback.clock.is_paused && game.is_at_present {
             playback.stopped_at = Some(playback.timeline.cursor(game.world()));
             game.ask_to_pause(LiveRequest::Pause);
         } else if !playback.clock.is_paused
-            && (game.is_at_now || playback.is_where_it_stopped(game))
+            && (game.is_at_present || playback.is_where_it_stopped(game))
         {
-            game.is_at_now = true;
+            game.is_at_present = true;
             game.resume();
         }
     }
@@ -84,9 +85,9 @@ impl AppState {
     pub fn step_once(&mut self, controls: Controls) {
         self.playback.clock.is_paused = true;
         if let Some(game) = self.source.running_game_mut()
-            && (game.is_at_now || self.playback.is_at_end(game))
+            && (game.is_at_present || self.playback.is_at_end(game))
         {
-            game.is_at_now = true;
+            game.is_at_present = true;
             self.playback.stopped_at = Some(self.playback.timeline.cursor(game.world()));
             game.ask_to_pause(LiveRequest::Step);
         } else {
@@ -102,7 +103,7 @@ impl AppState {
         game.end_trial(timeline, sends_trial);
         timeline.loop_range = None;
         timeline.go_to(timeline.history.ticks().end);
-        game.is_at_now = true;
+        game.is_at_present = true;
         clock.is_paused = game.pause == GamePause::Honored;
         if !clock.is_paused {
             game.resume();

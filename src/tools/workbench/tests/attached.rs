@@ -266,3 +266,52 @@ fn the_history_outlasts_the_game_and_its_next_run_gets_the_breakpoints_and_the_s
     assert_eq!(attached.window.state().runtime().hash(), hash);
     assert_eq!(attached.window.state().playback.timeline.history.diverged_at, None);
 }
+
+#[test]
+fn a_script_that_is_on_no_disk_is_sent_and_can_be_sent_again_to_the_next_run() {
+    let mut attached = Attached::new();
+    let games = attached.window.folder.path().join("games");
+    let start_compiled_in = |attached: &mut Attached| {
+        let mut ai = Runtime::new(Config::default()).unwrap();
+        ai.load(&Scripts::new().with("strider", WALKER)).unwrap();
+        ai.attach(1, "strider").unwrap();
+        ai.listen_in(&games, "my game").unwrap();
+        attached.game = Some(ai);
+        attached.play(20);
+        attached.window.ui.run_steps(4);
+    };
+    start_compiled_in(&mut attached);
+    attached.window.ui.get_by_label_contains("This copy is on no disk");
+    attached.window.edit("vec(p.pace, 0)", "vec(7, 0)");
+    attached.window.click("Save");
+    attached.play_until(|attached| attached.pace() == 7.0);
+
+    start_compiled_in(&mut attached);
+    attached.window.ui.get_by_label_contains("does not run your strider.lua");
+    attached.window.click("Send to game");
+    attached.play_until(|attached| attached.pace() == 7.0);
+}
+
+#[test]
+fn an_edit_where_a_breakpoint_has_stopped_the_game_goes_to_the_game() {
+    let mut attached = Attached::new();
+    attached.window.click("Pause when");
+    attached.window.click("it enters sulk");
+    attached.window.ui.key_press(Key::Escape);
+    attached.window.ui.run_steps(2);
+    // The game runs past the breakpoint before it hears of it.
+    let ai = attached.game.as_mut().unwrap();
+    ai.set_memory(1, "mood", 6).unwrap();
+    (0..5).for_each(|_| _ = ai.tick(&attached.frame).unwrap());
+    attached.ticks += 5;
+    attached.play_until(|attached| attached.source().pause == GamePause::Honored);
+    attached.window.settle();
+    assert_eq!(attached.shown_tick(), 102);
+
+    attached.window.set(Role::Slider, "pace", 2.0);
+    attached.play_until(Attached::is_confirmed);
+    assert_eq!(attached.window.state().selected_mind().unwrap().param("pace"), Some(&2.into()));
+    attached.window.click("Resume");
+    attached.play(3);
+    assert_eq!(attached.game.as_ref().unwrap().inspect(1).unwrap().param("pace"), Some(&2.into()));
+}

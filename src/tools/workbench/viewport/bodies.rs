@@ -156,9 +156,9 @@ fn draw_body(
         return None;
     }
     let text = match mind {
-        _ if is_parked => format!("{}: parked", view.name()),
-        Some(mind) => format!("{}: {}", view.name(), mind.state()),
-        None => view.name().into_owned(),
+        _ if is_parked => format!("{}: parked", view.title),
+        Some(mind) => format!("{}: {}", view.title, mind.state()),
+        None => view.title.to_owned(),
     };
     Some(BodyLabel { text, top: rect.center_bottom() + vec2(0.0, 5.0), color, is_selected })
 }

@@ -134,3 +134,35 @@ fn a_pause_holds_a_step_lets_one_tick_through_and_a_lost_viewer_lets_go() {
     drop(viewer);
     wait_for(|| (!game.ai.should_pause()).then_some(()));
 }
+
+#[test]
+fn a_reset_works_on_an_enemy_that_a_restore_has_brought_back_with_an_older_value() {
+    let mut game = CountingGame::new();
+    game.ai.set_param(2, "force", 3).unwrap();
+    let mut viewer = Viewer::attach(&game.ai);
+    viewer.edit(&mut game.ai, force(every_counter(), Some(5.0)));
+    game.tick(1);
+    let at_five = game.ai.snapshot();
+    viewer.edit(&mut game.ai, force(every_counter(), Some(7.0)));
+    game.ai.detach(2);
+    game.tick(1);
+
+    game.ai.restore(&at_five).unwrap();
+    game.tick(1);
+    assert_eq!([1, 2].map(|id| game.force_of(id)), [7.0, 7.0]);
+    viewer.edit(&mut game.ai, force(every_counter(), None));
+    game.ai.restore(&at_five).unwrap();
+    game.tick(1);
+    assert_eq!([1, 2].map(|id| game.force_of(id)), [1.0, 3.0]);
+}
+
+#[test]
+fn a_drag_during_a_pause_leaves_one_command_for_each_enemy() {
+    let mut game = CountingGame::new();
+    let mut viewer = Viewer::attach(&game.ai);
+    for value in 2..6 {
+        viewer.edit(&mut game.ai, force(every_counter(), Some(value.into())));
+    }
+    game.tick(1);
+    assert_eq!((game.ai.designer_commands().len(), game.force_of(1)), (2, 5.0));
+}

@@ -27,7 +27,7 @@ fn the_mirror_has_the_games_hash_after_every_tick_of_ten_minutes() {
     for _ in 0..minutes * 3600 {
         game.tick();
         viewer.read_to(game.ticks - 1);
-        assert_eq!(viewer.mirror.hash(), game.ai.hash(), "at tick {}", game.ticks);
+        assert_eq!(viewer.mirror.hash(), game.hash, "at tick {}", game.ticks);
     }
     assert!(
         matches!(starts(&viewer)[..], [(600..=1200, TickStart::First)]),
@@ -147,4 +147,36 @@ fn a_refused_frame_is_reported_once() {
         matches!(viewer.read(), Some(LiveUpdate::FrameRefused(why)) if why.contains("two bodies"))
     );
     assert!(viewer.read().is_none());
+}
+
+#[test]
+fn rollbacks_in_a_row_take_back_no_more_than_one_can() {
+    let mut game = CountingGame::new();
+    let mut viewer = Viewer::attach(&game.ai);
+    let mut saved = Vec::new();
+    for _ in 0..200 {
+        saved.push(game.ai.snapshot());
+        game.tick(1);
+    }
+    viewer.read_to(199);
+    saved[10..].iter().rev().for_each(|snapshot| game.ai.restore(snapshot).unwrap());
+    game.tick(150);
+
+    viewer.read_to(229);
+    assert_eq!(starts(&viewer), [(0, TickStart::First), (80, TickStart::Jump)]);
+    assert_eq!((viewer.mirror.hash(), game.slot(1, "ticks")), (game.ai.hash(), 160.0));
+}
+
+#[test]
+fn a_rollback_is_recognized_when_there_are_no_enemies() {
+    let mut game = CountingGame::new();
+    assert!(game.ai.detach(1) && game.ai.detach(2));
+    game.tick(5);
+    let confirmed = game.ai.snapshot();
+    for _ in 0..3 {
+        game.tick(1);
+        assert_eq!(game.ai.snapshot(), confirmed);
+    }
+    game.ai.restore(&confirmed).unwrap();
+    assert_eq!(Viewer::attach(&game.ai).connection.info.next_tick, 5);
 }
