@@ -92,7 +92,11 @@ impl Catalog {
         }
         let vocabulary = scripts.vocabulary().unwrap_or_default();
         let old_vocabulary = std::mem::replace(&mut self.vocabulary, vocabulary);
+        let has_moved = scripts.label("") != self.scripts.label("");
         self.scripts = Arc::new(scripts);
+        if has_moved {
+            self.follow_folder();
+        }
 
         let mut report = LoadReport::default();
         let changed_names = self.load_changed_files(limits, &mut report);
@@ -103,6 +107,21 @@ impl Catalog {
         self.update_script_versions();
         report.failures = self.update_problems(vocabulary_errors, &changed_names, in_use);
         report
+    }
+
+    /// Has the scripts that are unchanged name the folder that they are now in, as when a game's compiled-in scripts give
+    /// way to those on disk. Their enemies notice nothing.
+    fn follow_folder(&mut self) {
+        // A broken file is loaded again, for an error with the new name.
+        self.files.retain(|_, file| !matches!(file.status, FileStatus::Broken(_)));
+        for (name, file) in &self.files {
+            if file.status == FileStatus::Behavior
+                && file.inputs.are_unchanged(&self.scripts, &self.vocabulary)
+                && let Some(behavior) = self.indices.get(name)
+            {
+                self.programs[*behavior as usize].move_to(&self.scripts);
+            }
+        }
     }
 
     /// Loads each file that is new or whose inputs have changed, and returns the names of those files.

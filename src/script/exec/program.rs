@@ -86,6 +86,11 @@ impl Program {
         &self.scripts
     }
 
+    /// Has diagnostics name the folder of `scripts`, in which every file that the behavior has read is the same.
+    pub fn move_to(&mut self, scripts: &Arc<Scripts>) {
+        self.scripts = scripts.clone();
+    }
+
     /// Loads the same code into another VM, for another thread.
     pub fn worker_copy(&self, limits: &Limits) -> Option<Self> {
         Self::load(&self.schema.layout.behavior, &self.scripts, limits).program.ok()?

@@ -87,3 +87,20 @@ fn after_a_wall_changes_the_links_are_those_of_a_fresh_graph() {
         last = links;
     }
 }
+
+#[test]
+fn an_unchanged_script_is_named_by_the_folder_that_was_loaded_last() {
+    use lurcher::{Body, Config, Frame, Runtime};
+
+    let script = "return behavior { states = { go = function() error('no') end } }";
+    let folder = TempFolder::new(&[("on disk/enemy.lua", script)]);
+    let read = Scripts::read(folder.path("on disk")).unwrap();
+    let mut ai = Runtime::new(Config::default()).unwrap();
+    ai.load(&Scripts::built_in().with("enemy", script)).unwrap();
+    ai.attach(1, "enemy").unwrap();
+    assert_eq!(ai.reload(&read).files, [""; 0]);
+
+    ai.tick(&Frame::new(0.1).with_body(Body::new(1, (0.0, 0.0)))).unwrap();
+    let fault = ai.take_diagnostics().remove(0);
+    assert!(fault.file.ends_with("on disk/enemy.lua"), "{fault}");
+}
