@@ -23,12 +23,12 @@ pub(super) struct GameAdapter<'a> {
 }
 
 impl<'a> GameAdapter<'a> {
-    pub fn new(game: &'a mut dyn Game, to_game_units: UnitScale, is_recording: bool) -> Self {
+    pub fn new(game: &'a mut dyn Game, to_game_units: UnitScale, keeps_answers: bool) -> Self {
         Self {
             has_obstacles: game.has_obstacles(),
             game: RefCell::new(game),
             to_game_units,
-            answers: is_recording.then(RefCell::default),
+            answers: keeps_answers.then(RefCell::default),
         }
     }
 

@@ -180,7 +180,7 @@ fn the_workbench_can_pause_the_app_and_step_it() {
     runtime.listen_in(folder.path(), "test").unwrap();
     let mut connection = GameConnection::open(runtime.listing().unwrap()).unwrap();
 
-    // Sends a request, waits until the runtime has it, runs ten frames, and returns how far the enemy has walked in them.
+    // Sends a request, runs ten frames once it has arrived, and returns how far the enemy has walked in them.
     let mut pixels_after = |request: LiveRequest, is_paused: bool| {
         connection.requests.send(&request).unwrap();
         while app.world_mut().resource_mut::<Lurcher>().runtime.should_pause() != is_paused {

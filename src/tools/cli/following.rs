@@ -97,7 +97,14 @@ pub(super) fn follow(
 
     let (diverged_at, cause) = following.divergence.clone().unzip();
     let Following { ticks, gaps, monitor, .. } = &following;
-    let summary = json!({ "ticks": ticks, "gaps": gaps, "diverged_at": diverged_at, "cause": cause, "faults": monitor.faults, "has_gone": following.gone_at.is_some() });
+    let summary = json!({
+        "ticks": ticks,
+        "gaps": gaps,
+        "diverged_at": diverged_at,
+        "cause": cause,
+        "faults": monitor.faults,
+        "has_gone": following.gone_at.is_some(),
+    });
     output.print(&summary, || following.summary_text());
     Ok(Verdict::passed_if(diverged_at.is_none() && monitor.faults.is_empty()))
 }

@@ -290,7 +290,8 @@ impl<W: Replayable + ?Sized> History<W> {
     }
 
     /// Returns whether a seek from the tick `current` to `target` should start from a saved state. It must if the
-    /// world is before the history, past the target or past an edit. Otherwise a saved state between the two ticks is a shortcut.
+    /// world is before the history, past the target or past an edit. Otherwise a saved state between the two ticks is a
+    /// shortcut.
     fn should_rewind(&self, current: u64, target: u64) -> bool {
         let is_too_late = current > target.min(self.first_unplayed);
         let last_keyframe = self.keyframes.range(..=target).next_back();

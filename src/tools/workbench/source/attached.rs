@@ -125,6 +125,10 @@ impl AttachedGame {
     pub fn receive(&mut self, timeline: &mut Timeline, context: &Context) -> GameNews {
         timeline.true_history().max_bytes =
             MAX_HISTORY_BYTES * if self.is_at_present { 1 } else { 2 };
+        if self.is_at_present {
+            // An edit of the past that touched no enemy has started no trial.
+            self.tried.clear();
+        }
         let mut news = GameNews::default();
         let started = Instant::now();
         while let Ok(event) = self.link.events.try_recv() {

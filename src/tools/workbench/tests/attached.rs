@@ -315,3 +315,23 @@ fn an_edit_where_a_breakpoint_has_stopped_the_game_goes_to_the_game() {
     attached.play(3);
     assert_eq!(attached.game.as_ref().unwrap().inspect(1).unwrap().param("pace"), Some(&2.into()));
 }
+
+#[test]
+fn a_rollback_takes_its_ticks_off_the_timeline_even_while_one_of_them_is_shown() {
+    let mut attached = Attached::new();
+    let confirmed = attached.game.as_ref().unwrap().snapshot();
+    attached.frame.bodies[0].position.x = -320.0;
+    attached.play(30);
+    attached.window.scrub(120.0);
+
+    attached.game.as_mut().unwrap().restore(&confirmed).unwrap();
+    attached.ticks = 100;
+    attached.frame.bodies[0].position.x = 320.0;
+    attached.play(10);
+    attached.window.settle();
+    let history = &attached.window.state().playback.timeline.history;
+    let places: Vec<f32> =
+        history.entries().skip(99).map(|entry| entry.summary.positions[0].1.x).collect();
+    assert_eq!(places, [[2.0].as_slice(), &[10.0; 10]].concat());
+    assert!(attached.shown_tick() <= 110 && !history.has_ghost() && history.diverged_at.is_none());
+}

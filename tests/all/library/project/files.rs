@@ -1,6 +1,6 @@
 //! Reading the files of a project.
 
-use lurcher::{Attacks, Config, Level, Runtime, Scripts, Vec2, Vocabulary, Wall};
+use lurcher::{Attacks, Body, Config, Frame, Level, Runtime, Scripts, Vec2, Vocabulary, Wall};
 
 use crate::support::{TempFolder, TestGame, sandbox_vocabulary, state_script};
 
@@ -90,8 +90,6 @@ fn after_a_wall_changes_the_links_are_those_of_a_fresh_graph() {
 
 #[test]
 fn an_unchanged_script_is_named_by_the_folder_that_was_loaded_last() {
-    use lurcher::{Body, Config, Frame, Runtime};
-
     let script = "return behavior { states = { go = function() error('no') end } }";
     let folder = TempFolder::new(&[("on disk/enemy.lua", script)]);
     let read = Scripts::read(folder.path("on disk")).unwrap();
