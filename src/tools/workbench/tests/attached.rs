@@ -182,6 +182,7 @@ fn an_edit_in_the_past_is_a_trial_until_it_is_sent() {
         assert_eq!(attached.pace(), 32.0);
 
         attached.window.click(button);
+        attached.play_until(|attached| !attached.source().sent.is_waiting());
         attached.play(20);
         assert_eq!(attached.pace(), pace_after);
         let history = &attached.window.state().playback.timeline.history;
@@ -278,16 +279,19 @@ fn a_script_that_is_on_no_disk_is_sent_and_can_be_sent_again_to_the_next_run() {
         ai.listen_in(&games, "my game").unwrap();
         attached.game = Some(ai);
         attached.play(20);
-        attached.window.ui.run_steps(4);
     };
     start_compiled_in(&mut attached);
-    attached.window.ui.get_by_label_contains("This copy is on no disk");
+    attached.window.wait_until(|window| {
+        window.ui.query_by_label_contains("This copy is on no disk").is_some()
+    });
     attached.window.edit("vec(p.pace, 0)", "vec(7, 0)");
     attached.window.click("Save");
     attached.play_until(|attached| attached.pace() == 7.0);
 
     start_compiled_in(&mut attached);
-    attached.window.ui.get_by_label_contains("does not run your strider.lua");
+    attached.window.wait_until(|window| {
+        window.ui.query_by_label_contains("does not run your strider.lua").is_some()
+    });
     attached.window.click("Send to game");
     attached.play_until(|attached| attached.pace() == 7.0);
 }
