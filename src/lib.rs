@@ -27,6 +27,7 @@ mod level;
 #[cfg(feature = "live")]
 pub mod live;
 mod luau;
+pub mod math;
 mod mind;
 mod movement;
 pub mod nav;
@@ -54,6 +55,6 @@ pub use level::{
 pub use mind::{Mark, PlaceScore, Score};
 #[cfg(feature = "watch")]
 pub use project::ScriptWatcher;
-pub use record::Snapshot;
+pub use record::{SavedMind, Snapshot};
 pub use runtime::{ActionView, BehaviorTime, Config, Error, MindView, Reload, Runtime, Statistics};
 pub use script::{lua_definitions, lua_reference};

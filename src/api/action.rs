@@ -15,7 +15,14 @@ pub struct ActionId {
     /// The body that performs the action.
     pub body: BodyId,
     /// Tells this action from the others that the same body has started.
-    pub(crate) serial: u32,
+    pub serial: u32,
+}
+
+impl ActionId {
+    /// Makes an id again from its two parts, for a game that has stored them as plain numbers.
+    pub fn new(body: impl Into<BodyId>, serial: u32) -> Self {
+        Self { body: body.into(), serial }
+    }
 }
 
 /// Something that a script has asked the game to start doing, such as an attack animation. The
@@ -87,6 +94,18 @@ pub struct SpawnRequest {
 }
 
 impl SpawnRequest {
+    /// Makes a request for an enemy at rest, with no preset and no params.
+    pub fn new(by: impl Into<BodyId>, behavior: impl Into<Arc<str>>, at: impl Into<Vec2>) -> Self {
+        Self {
+            by: by.into(),
+            behavior: behavior.into(),
+            at: at.into(),
+            preset: None,
+            params: Vec::new(),
+            velocity: Vec2::ZERO,
+        }
+    }
+
     /// Returns the name and the value of each param to set on the new enemy, including the one that
     /// chooses its preset.
     pub fn param_values(&self) -> impl Iterator<Item = (&str, ParamValue)> {

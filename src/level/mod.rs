@@ -34,6 +34,7 @@ pub(crate) use shapes::{MAX_BOUNDS, MAX_POLYGON_POINTS};
 pub use source::ImportRole;
 pub use source::LevelSource;
 pub use tiles::{Tile, TileGrid};
+pub(crate) use units::KnownUnits;
 
 use crate::diagnostic::Diagnostic;
 
@@ -107,6 +108,9 @@ pub struct Level {
     /// diagnostics when it is given the level.
     #[serde(skip)]
     pub(crate) notes: Vec<Diagnostic>,
+    /// The units that the level is in, if Lurcher made it.
+    #[serde(skip)]
+    pub(crate) known_units: KnownUnits,
 }
 
 /// Returns the version of a file that states none.
@@ -149,6 +153,7 @@ impl Level {
             paths: Vec::new(),
             imported_counts: BTreeMap::new(),
             notes: Vec::new(),
+            known_units: KnownUnits::Unknown,
         }
     }
 

@@ -33,9 +33,9 @@ macro_rules! shape {
 shape! {
     /// A solid rectangle.
     Wall {
-        /// The lower left corner.
+        /// The corner with the lesser x and y. With y up, that is the lower left one.
         min: Vec2,
-        /// The upper right corner.
+        /// The opposite corner.
         max: Vec2,
         ..
         /// The id by which a game [replaces or removes](crate::Runtime::set_wall) the wall, if it
@@ -68,9 +68,9 @@ shape! {
     /// A rectangle that top-down and flying routes prefer to go around. It does not slow the bodies
     /// that cross it.
     Area {
-        /// The lower left corner.
+        /// The corner with the lesser x and y. With y up, that is the lower left one.
         min: Vec2,
-        /// The upper right corner.
+        /// The opposite corner.
         max: Vec2,
         /// How many meters of ordinary route one meter in the area counts as, from 1 to 100.
         cost: f32,
@@ -114,9 +114,9 @@ shape! {
 shape! {
     /// A rectangle, or a shape within a rectangle, that kills whatever touches it.
     Hazard {
-        /// The lower left corner.
+        /// The corner with the lesser x and y. With y up, that is the lower left one.
         min: Vec2,
-        /// The upper right corner.
+        /// The opposite corner.
         max: Vec2,
         ..
         /// The corners of the hazard's shape, in order. With none, the hazard fills the rectangle.
@@ -128,9 +128,9 @@ shape! {
     /// A rectangle of the playable part of a top-down level. If a level has any bounds, everything
     /// outside all of them is solid.
     Bounds {
-        /// The lower left corner.
+        /// The corner with the lesser x and y. With y up, that is the lower left one.
         min: Vec2,
-        /// The upper right corner.
+        /// The opposite corner.
         max: Vec2,
     }
 }

@@ -3,6 +3,24 @@
 use super::Level;
 use crate::api::UnitScale;
 
+/// The units that a level is known to be in. They are no part of the level's value, so all are equal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum KnownUnits {
+    /// The game has built the level.
+    #[default]
+    Unknown,
+    /// Meters with y up, as in a file.
+    Meters,
+    /// The game's own, as `level_in_units` gives them.
+    Game,
+}
+
+impl PartialEq for KnownUnits {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 impl UnitScale {
     /// Converts every position, length and speed of a level in place.
     pub fn convert_level(self, level: &mut Level) {

@@ -5,14 +5,14 @@
 
 use std::{
     env,
-    fs::{self, DirBuilder, File},
+    fs::{self, File},
     io::{self, Read, Write},
     path::{Path, PathBuf},
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::handshake::new_token;
+use super::{handshake::new_token, private_file};
 
 const EXTENSION: &str = "lurcher-game";
 const FORMAT_VERSION: u32 = 1;
@@ -126,24 +126,16 @@ impl Drop for ListingFile {
 
 /// Writes a file that only this user can read. It gets its name last, so that no one finds it unlocked or half written.
 fn write_locked(folder: &Path, path: &Path, listing: &GameListing) -> io::Result<File> {
-    let mut folder_builder = DirBuilder::new();
-    let mut options = File::options();
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
-        folder_builder.mode(0o700);
-        options.mode(0o600);
-    }
-    folder_builder.recursive(true).create(folder)?;
+    private_file::create_folder(folder)?;
     // Listing the games removes what crashes have left.
     GameListing::all_in(folder)?;
 
     let unfinished = path.with_extension("new");
-    let mut file = options.read(true).write(true).create_new(true).open(&unfinished)?;
-    // A shared lock still lets others read the file on Windows.
+    let mut file = private_file::create(&unfinished)?;
+    // On Windows a shared lock lets everyone read the file, and lets no one write it, not even the lock's holder.
     let finished = file
-        .lock_shared()
-        .and_then(|()| file.write_all(&serde_json::to_vec(listing)?))
+        .write_all(&serde_json::to_vec(listing)?)
+        .and_then(|()| file.lock_shared())
         .and_then(|()| fs::rename(&unfinished, path));
     if finished.is_err() {
         _ = fs::remove_file(&unfinished);

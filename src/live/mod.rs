@@ -2,7 +2,8 @@
 
 // This module holds both ends of the link between a game and the workbench. `runtime/listening.rs` drives the game's end.
 //
-// - `listing` has the file by which a game can be found, and `handshake` is what opens a connection.
+// - `listing` has the file by which a game can be found, which `private_file` keeps from other users. `handshake`
+//   is what opens a connection.
 // - `request` has what the workbench sends, and `update` what the game sends. `framing` turns either into bytes.
 // - In the game, `feed` turns ticks into entries of the `backlog`, with the help of `frame_delta`. `hub` holds all that
 //   the game shares with the threads of `server`.
@@ -17,6 +18,7 @@ mod framing;
 mod handshake;
 mod hub;
 mod listing;
+mod private_file;
 mod request;
 mod server;
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! A safe layer over Luau's C API. All of Lurcher's `unsafe` code is here, and none of it knows
+//! A safe layer over Luau's C API. Nothing here knows
 //! about enemies: the program that embeds a VM describes itself through [`Embedder`].
 //!
 //! Every safe function is sound for any argument. Reading a stack position that holds no value gives
@@ -20,6 +20,7 @@
 //! - `stack` defines [`Stack`]. `values`, `tables`, `debug`, `gc` and `loops` add its operations.
 //! - `bytecode` reads compiled functions, and `compile` makes and loads them.
 //! - `call` crosses between Rust and Lua, and `vm` makes and closes a VM.
+//! - `math` has the functions that Luau calls in place of the C library's.
 #![allow(unsafe_code)]
 
 mod budget;
@@ -31,6 +32,7 @@ mod gc;
 mod heap;
 mod layout;
 mod loops;
+mod math;
 mod source_line;
 mod stack;
 mod tables;

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::api::BodyId;
+use crate::{api::BodyId, math::Squared};
 
 /// Followers whose goals are within this many meters of each other are bound for the same place.
 const SAME_GOAL_METERS: f32 = 1.0;
@@ -39,7 +39,7 @@ pub(crate) struct RightOfWay {
 impl RightOfWay {
     #[inline]
     pub fn is_bound_for(&self, goal: Vec2) -> bool {
-        self.goal.distance_squared(goal) < SAME_GOAL_METERS.powi(2)
+        self.goal.distance_squared(goal) < SAME_GOAL_METERS.squared()
     }
 
     /// Returns `Less` if this claim goes before `other`.

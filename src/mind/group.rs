@@ -8,7 +8,10 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::api::{BodyId, Value};
+use crate::{
+    api::{BodyId, Value},
+    math,
+};
 
 /// Every group's shared state, by the group's name.
 pub(crate) type Groups = BTreeMap<Arc<str>, GroupState>;
@@ -65,7 +68,7 @@ impl GroupState {
     /// Returns the direction from a target to one of the `count` slots around it. Slot 0 is to the
     /// right, and the rest follow counterclockwise.
     pub fn slot_direction(slot: usize, count: usize) -> Vec2 {
-        Vec2::from_angle(std::f32::consts::TAU * slot as f32 / count as f32)
+        math::direction(std::f32::consts::TAU * slot as f32 / count as f32)
     }
 }
 

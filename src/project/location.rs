@@ -82,7 +82,7 @@ impl Location {
     /// Names an absolute path on disk, relative to the working folder if it lies within that folder.
     pub fn relative_to_working_folder(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
-        let working_folder = Path::new(".").canonicalize().unwrap_or_default();
+        let working_folder = dunce::canonicalize(".").unwrap_or_default();
         Self::disk(path.strip_prefix(working_folder).unwrap_or(path))
     }
 
@@ -90,7 +90,9 @@ impl Location {
     ///
     /// A location that does not exist on disk is returned as it is.
     pub fn canonical(&self) -> Self {
-        self.on_disk().and_then(|path| path.canonicalize().ok()).map_or(self.clone(), Self::Disk)
+        self.on_disk()
+            .and_then(|path| dunce::canonicalize(path).ok())
+            .map_or(self.clone(), Self::Disk)
     }
 
     /// Names a built-in file or folder, such as `scripts/hunter.lua`.

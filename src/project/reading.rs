@@ -15,7 +15,7 @@ use super::{
 use crate::{
     api::{Attacks, Limits, Scripts, Vocabulary},
     diagnostic::Diagnostic,
-    level::Level,
+    level::{KnownUnits, Level},
     runtime::Error,
 };
 
@@ -175,6 +175,7 @@ impl Level {
         let notes = document.import_notes();
         let mut level = document.parsed.map(Arc::unwrap_or_clone).map_err(Error::Files)?;
         level.notes = notes;
+        level.known_units = KnownUnits::Meters;
         Ok(level)
     }
 
@@ -183,6 +184,6 @@ impl Level {
     /// # Errors
     /// If the level is not valid, with a diagnostic for each problem, or if it links to another file.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        parse("level.ron", text)
+        Ok(Self { known_units: KnownUnits::Meters, ..parse("level.ron", text)? })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::snapshot::Snapshot;
+use super::{saved_mind::SavedMind, snapshot::Snapshot};
 use crate::{
     api::{BodyId, ParamValue, Scripts, Value},
     level::{Level, Tile, Wall, WallId},
@@ -51,6 +51,8 @@ pub enum RuntimeCommand {
     Overlaps(BodyId, bool),
     /// Sets an enemy's owner, as [`set_owner`](crate::Runtime::set_owner) does.
     Owner(BodyId, Option<BodyId>),
+    /// Gives a body a saved mind, as [`restore_mind`](crate::Runtime::restore_mind) does.
+    RestoreMind(BodyId, Box<SavedMind>),
 }
 
 impl RuntimeCommand {
@@ -67,6 +69,9 @@ impl RuntimeCommand {
             }
             Self::Restore(snapshot) => snapshot.estimated_bytes(),
             Self::Memory(_, _, value) => 100 * value.size(),
+            Self::RestoreMind(_, saved) => {
+                1000 + 48 * saved.mind.memory.iter().map(Value::size).sum::<usize>()
+            }
             _ => 32,
         };
         size_of::<Self>() + contents

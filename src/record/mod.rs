@@ -4,12 +4,14 @@
 //
 // - `stream` has `Record`, one item of the stream.
 // - `checkpoint`, `snapshot` and `walls` hold the runtime's state at one moment. Each contains the next.
+//   `saved_mind` holds one mind, and `bytes` stores that or a snapshot.
 // - `game_tick` and `command` hold what happens from one moment to the next.
 // - `provenance` says which Lurcher made a recording.
 // - `codec` turns records into bytes and back, with the help of `inflate`. `error` says why reading failed.
 // - `recorder` writes a running game's records on a background thread, and `spool` keeps the disk from holding that up.
 // - `recorded_game` stands in for the game during a replay.
 
+mod bytes;
 mod checkpoint;
 mod codec;
 mod command;
@@ -19,11 +21,13 @@ mod inflate;
 mod provenance;
 mod recorded_game;
 mod recorder;
+mod saved_mind;
 mod snapshot;
 mod spool;
 mod stream;
 mod walls;
 
+pub(crate) use bytes::ByteFormat;
 pub use checkpoint::Checkpoint;
 pub use codec::{FILE_SIGNATURE, MAX_TICKS, RecordReader, RecordWriter, check_tick_count};
 pub use command::RuntimeCommand;
@@ -32,6 +36,7 @@ pub use game_tick::{GameAnswer, GameTick};
 pub use provenance::Provenance;
 pub use recorded_game::RecordedGame;
 pub(crate) use recorder::{Recorder, RecorderStatus};
+pub use saved_mind::SavedMind;
 pub use snapshot::Snapshot;
 #[cfg(feature = "live")]
 pub(crate) use snapshot::TickHint;

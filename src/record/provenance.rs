@@ -7,8 +7,12 @@ use crate::api::{Limits, Units};
 /// A replay accepts recorded limits of up to this many times the defaults, so that no file can make it hang.
 const MAX_LIMIT_FACTOR: usize = 16;
 
-/// Which build of Lurcher made a recording, on which platform, and under which limits. A replay repeats exactly when
-/// all three are the same.
+/// Why a recording from before [`Provenance::has_portable_math`] may not repeat.
+const PLATFORM_MATH: &str = "That Lurcher took `sin`, `^` and other math from its platform, and this one computes them \
+                             itself, which can change the last bit of a number.";
+
+/// Which build of Lurcher made a recording, on which platform, and under which limits. A replay repeats exactly, on any
+/// platform, when the build and the limits are the same.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Provenance {
     /// Lurcher's version, and a hash of its source.
@@ -19,6 +23,9 @@ pub struct Provenance {
     limits: Limits,
     #[serde(default)]
     units: Units,
+    /// Whether that build computed the same bits on every platform.
+    #[serde(default)]
+    has_portable_math: bool,
 }
 
 /// The stored form of [`Limits`].
@@ -46,6 +53,7 @@ impl Provenance {
             platform: env!("LURCHER_TARGET").to_owned(),
             limits,
             units: Units::default(),
+            has_portable_math: true,
         }
     }
 
@@ -90,8 +98,9 @@ impl Provenance {
     /// for a recording of format version 1, which has no provenance.
     pub fn cause_of_divergence(recorded: Option<&Self>) -> String {
         let Some(recorded) = recorded else {
-            return "An earlier Lurcher recorded it, and some results have been corrected since."
-                .to_owned();
+            return format!(
+                "An earlier Lurcher recorded it, and some results have been corrected since. {PLATFORM_MATH}"
+            );
         };
         let here = Self::current(recorded.limits_to_replay());
 
@@ -102,11 +111,8 @@ impl Provenance {
                 recorded.build, here.build
             ));
         }
-        if recorded.platform != here.platform {
-            causes.push(format!(
-                "It was recorded on another platform, {}, and this is {}.",
-                recorded.platform, here.platform
-            ));
+        if !recorded.has_portable_math {
+            causes.push(PLATFORM_MATH.to_owned());
         }
         if recorded.limits != here.limits {
             causes.push(format!(
@@ -114,9 +120,11 @@ impl Provenance {
             ));
         }
         if causes.is_empty() {
-            let cause = "This same Lurcher recorded it, so the file has been altered, \
-                         or this is a bug in Lurcher: please report it.";
-            causes.push(cause.to_owned());
+            causes.push(format!(
+                "This same Lurcher recorded it, on {}, so the file has been altered, or this is a bug in Lurcher: \
+                 please report it.",
+                recorded.platform
+            ));
         }
         causes.join(" ")
     }
@@ -131,7 +139,7 @@ mod tests {
         let here = Provenance::current(Limits::default());
         let blamed = |recorded: Provenance| {
             let cause = Provenance::cause_of_divergence(Some(&recorded));
-            ["by Lurcher 9.9", "platform", "limit", "bug"].map(|phrase| cause.contains(phrase))
+            ["by Lurcher 9.9", "math", "limit", "bug"].map(|phrase| cause.contains(phrase))
         };
         let raised = Limits { call_steps: u32::MAX, ..Limits::default() };
         assert_eq!(
@@ -139,8 +147,12 @@ mod tests {
             [true, false, false, false]
         );
         assert_eq!(
-            blamed(Provenance { platform: "vax".into(), ..here.clone() }),
+            blamed(Provenance { has_portable_math: false, ..here.clone() }),
             [false, true, false, false]
+        );
+        assert_eq!(
+            blamed(Provenance { platform: "vax".into(), ..here.clone() }),
+            [false, false, false, true]
         );
         assert_eq!(blamed(Provenance::current(raised)), [false, false, true, false]);
         assert_eq!(blamed(here), [false, false, false, true]);

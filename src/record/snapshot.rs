@@ -14,8 +14,8 @@ use crate::{
 /// Every mind at one moment, and the walls and tiles that the game has set, for a save game or a rollback. A snapshot
 /// holds no code and no level.
 ///
-/// Store it in a serde format that keeps 64-bit numbers exact. If a later Lurcher is to read it, the format must also
-/// name its fields.
+/// Store it with [`to_bytes`](Self::to_bytes), or in a serde format that keeps 64-bit numbers exact. If a later Lurcher
+/// is to read it, that format must also name its fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub(crate) version: u32,
@@ -74,13 +74,7 @@ impl Snapshot {
     /// Checks everything that the runtime relies on, since a snapshot may come from a damaged file. The error says what
     /// is wrong.
     pub(crate) fn check(&self, limits: &Limits) -> Result<(), String> {
-        if !(1..=Self::VERSION).contains(&self.version) {
-            return Err(format!(
-                "it is version {}, and this Lurcher reads up to {}",
-                self.version,
-                Self::VERSION
-            ));
-        }
+        super::bytes::check_version(self.version, Self::VERSION)?;
         if !self.minds.is_sorted_by(|a, b| a.0 < b.0) {
             return Err("its minds are out of order, or one is there twice".to_owned());
         }

@@ -74,7 +74,7 @@ impl Runtime {
     ///
     /// Returns what a new mind for the same body inherits: the group, and the last action serial. With the serial, a
     /// late report about an old action is not mistaken for one about a new action.
-    fn release(&mut self, id: BodyId) -> Option<MindExtras> {
+    pub(super) fn release(&mut self, id: BodyId) -> Option<MindExtras> {
         let mind = self.minds.get_mut(id)?;
         for group in self.shared.groups.values_mut() {
             group.retain(|holder| holder != id);

@@ -95,7 +95,11 @@ fn find_mistake(body: &Body, terrain: &Terrain) -> Option<FootingMistake> {
             height_over_floor(FLOOR_TOLERANCE, height).map(|_| FootingMistake::NeverSet)
         }
         Footing::Ground if height_over_floor(FLOOR_TOLERANCE, FLOOR_TOLERANCE).is_none() => {
-            Some(FootingMistake::OffTheFloor(height_over_floor(height, 2.0 * height)))
+            Some(if terrain.is_on_ceiling(body.position) {
+                FootingMistake::UpsideDown
+            } else {
+                FootingMistake::OffTheFloor(height_over_floor(height, 2.0 * height))
+            })
         }
         _ => None,
     }

@@ -50,7 +50,7 @@ impl HeldParams {
             return;
         }
         match command {
-            RuntimeCommand::Attach(id, _) => {
+            RuntimeCommand::Attach(id, _) | RuntimeCommand::RestoreMind(id, _) => {
                 self.games_values.remove(id);
                 self.touched.insert(*id);
             }

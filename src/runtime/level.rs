@@ -6,10 +6,11 @@ use super::{
     Runtime,
     error::Error,
     level_state::{RestoredChanges, find_wall, mark_path_stale},
+    level_units,
 };
 use crate::{
     diagnostic::{Diagnostic, Severity},
-    level::{Level, View, Wall, WallId},
+    level::{KnownUnits, Level, Wall, WallId},
     nav::{Gait, NavCache},
     record::{RuntimeCommand, WallState},
     space::Terrain,
@@ -21,31 +22,31 @@ impl Runtime {
     /// [`set_level_in_meters`](Self::set_level_in_meters).
     ///
     /// # Errors
-    /// If the level is malformed, or is a platformer in pixels that still has the default gravity, which is in meters.
+    /// If the level is malformed, or is plainly not in the game's units: it comes from a file, or is a platformer in
+    /// pixels that still has the default gravity.
     pub fn set_level(&mut self, mut level: Level) -> Result<(), Error> {
-        let units_per_meter = self.config.scale.factor;
-        let default_gravity = Level::default().gravity;
-        if level.view == View::Platformer
-            && level.gravity == default_gravity
-            && units_per_meter >= 4.0
-        {
-            return Err(Error::level(format!(
-                "its gravity is the default of {default_gravity}, and would be in the game's units: make it {}, \
-                 or use `set_level_in_meters`",
-                default_gravity * units_per_meter
-            )));
-        }
+        let scale = self.config.scale;
+        level_units::check_is_in_game_units(&level, scale).map_err(Error::level)?;
+        scale.inverse().convert_level(&mut level);
+        level.known_units = KnownUnits::Meters;
+        self.set_level_in_meters(level)?;
 
-        self.config.scale.inverse().convert_level(&mut level);
-        self.set_level_in_meters(level)
+        if scale.flips_y
+            && let Some(note) = level_units::upside_down_note(&self.terrain)
+        {
+            self.diagnostics.push(note);
+        }
+        Ok(())
     }
 
     /// Sets a level that is in meters with y up whatever the game's units are, as a level from the workbench or from
     /// `lurcher import` is. Its origin is the game's origin.
     ///
     /// # Errors
-    /// If the level is malformed.
+    /// If the level is malformed, or comes from [`level_in_units`](Self::level_in_units) and so is not in meters.
     pub fn set_level_in_meters(&mut self, mut level: Level) -> Result<(), Error> {
+        level_units::check_is_in_meters(&level, self.config.scale).map_err(Error::level)?;
+        level.known_units = KnownUnits::Meters;
         let notes = std::mem::take(&mut level.notes);
         self.replace_level(Arc::new(level))?;
         for note in notes {
@@ -87,6 +88,7 @@ impl Runtime {
     pub fn level_in_units(&self) -> Level {
         let mut level = self.level().clone();
         self.config.scale.convert_level(&mut level);
+        level.known_units = KnownUnits::Game;
         level
     }
 
@@ -101,6 +103,8 @@ impl Runtime {
     /// # Errors
     /// If the wall is malformed.
     pub fn set_wall(&mut self, id: impl Into<WallId>, mut wall: Wall) -> Result<(), Error> {
+        level_units::check_corners("the wall", wall.min, wall.max, self.config.scale)
+            .map_err(Error::level)?;
         self.config.scale.inverse().convert_corners(&mut wall.min, &mut wall.max);
         self.replace_wall(id.into(), Some(wall))?;
         Ok(())

@@ -4,10 +4,11 @@
 //!
 //! - `loading` loads scripts, and `enemies` attaches and changes minds. `bodies` makes a body for a behavior,
 //!   and `fights` gives attacks and projectiles in the game's units.
-//! - `level` sets the level and its walls, `tiles` changes its tiles, and `routes` prepares pathfinding in it.
+//! - `level` sets the level and its walls, once `level_units` has looked for mistakes of units. `tiles` changes its tiles,
+//!   and `routes` prepares pathfinding in it.
 //! - `tick` runs one tick. Start reading there.
-//! - `snapshot` saves and restores the minds, and `hash` hashes them. `recording` produces the record stream, and
-//!   `rewind` replays it.
+//! - `snapshot` saves and restores the minds, `saved_mind` does so for one, and `hash` hashes them. `recording` produces
+//!   the record stream, and `rewind` replays it.
 //! - `listening` lets the workbench attach. `designer` makes its edits, and `held_params` keeps its sliders in force.
 //! - `inspect`, `mind_view` and `statistics` are for tools and debug overlays.
 //!
@@ -47,6 +48,7 @@ mod held_params;
 mod inspect;
 mod level;
 mod level_state;
+mod level_units;
 #[cfg(feature = "live")]
 mod listening;
 mod loading;
@@ -60,6 +62,7 @@ mod recording;
 mod requests;
 mod rewind;
 mod routes;
+mod saved_mind;
 mod snapshot;
 mod statistics;
 mod tick;

@@ -113,6 +113,7 @@ impl Runtime {
             RuntimeCommand::Rate(id, rate) => self.set_think_rate(*id, *rate)?,
             RuntimeCommand::Overlaps(id, overlaps) => self.set_overlaps(*id, *overlaps)?,
             RuntimeCommand::Owner(id, owner) => self.set_owner(*id, *owner)?,
+            RuntimeCommand::RestoreMind(id, saved) => self.restore_mind(*id, saved)?,
             RuntimeCommand::Seed(seed) => self.set_seed(*seed),
             RuntimeCommand::Tile(column, row, tile) => self.set_tile(*column, *row, *tile)?,
         }

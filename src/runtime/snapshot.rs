@@ -8,12 +8,15 @@ use crate::{
     api::{ActionId, BodyId},
     diagnostic::{Diagnostic, Problem, Severity},
     mind::{DebugCapture, Mind},
-    record::Snapshot,
+    record::{ByteFormat, Snapshot},
     script::Request,
 };
 
 /// The most ids that the note about minds that were left out lists.
 const MAX_LISTED_IDS: usize = 20;
+
+const BYTE_FORMAT: ByteFormat =
+    ByteFormat { signature: b"LURCHSNP", version: Snapshot::VERSION, name: "a snapshot" };
 
 /// What becomes of the saved minds of one behavior.
 enum RestorePlan<'a> {
@@ -201,6 +204,21 @@ impl Runtime {
         let note =
             format!("the saved minds of `{name}` are left out ({}): {message}", list_ids(&ids));
         self.diagnostics.push(Diagnostic::new(Severity::Note, "snapshot", note).with_help(help));
+    }
+}
+
+impl Snapshot {
+    /// Returns the snapshot as bytes, which are the same on every platform, and which later versions of Lurcher can read.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        BYTE_FORMAT.encode(self)
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) has written.
+    ///
+    /// # Errors
+    /// If the bytes are not a snapshot, are damaged, or come from a newer Lurcher.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        BYTE_FORMAT.decode(bytes).map_err(Error::snapshot)
     }
 }
 

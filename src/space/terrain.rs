@@ -305,6 +305,18 @@ impl Terrain {
             .find(|collider| collider.kind == ColliderKind::Solid && collider.overlaps(size, feet))
     }
 
+    /// Returns whether there is a solid just above `point` for a `side` of 1, or just below it for -1.
+    pub(crate) fn is_solid_beside(&self, point: Vec2, side: f32) -> bool {
+        const PROBE_SIZE: f32 = 0.01;
+        let feet = point + Vec2::Y * (4.0 * side * PROBE_SIZE - PROBE_SIZE / 2.0);
+        self.solid_at(Vec2::splat(PROBE_SIZE), feet).is_some()
+    }
+
+    /// Returns whether `point` is on the underside of a solid.
+    pub(crate) fn is_on_ceiling(&self, point: Vec2) -> bool {
+        self.is_solid_beside(point, 1.0) && !self.is_solid_beside(point, -1.0)
+    }
+
     /// Pushes a box out of solids. Returns the nearest position for its feet, straight up, down or
     /// sideways, at which it overlaps no solid, or `None` if it is buried too deep.
     pub(crate) fn nearest_free_position(&self, size: Vec2, feet: Vec2) -> Option<Vec2> {

@@ -3,7 +3,10 @@
 use glam::Vec2;
 
 use super::aim::toward;
-use crate::api::Body;
+use crate::{
+    api::Body,
+    math::{self, Squared},
+};
 
 /// Returns the velocity straight toward `point`, at the body's full speed.
 pub fn seek(body: &Body, point: Vec2) -> Vec2 {
@@ -38,7 +41,7 @@ fn heading(body: &Body) -> Vec2 {
 /// Returns the velocity along the body's heading, turned counterclockwise by `radians`, at full
 /// speed.
 pub fn wander(body: &Body, radians: f32) -> Vec2 {
-    Vec2::from_angle(radians).rotate(heading(body)) * body.speed
+    math::direction(radians).rotate(heading(body)) * body.speed
 }
 
 /// Returns the velocity that circles `center` at `radius` meters: counterclockwise, or clockwise if
@@ -174,7 +177,7 @@ pub(crate) fn turn_until_open(
         [favored_side, -favored_side]
             .map(|side| side * eighths as f32 * std::f32::consts::FRAC_PI_8)
     });
-    let mut turns = [0.0].into_iter().chain(angles).map(Vec2::from_angle);
+    let mut turns = [0.0].into_iter().chain(angles).map(math::direction);
     turns.find(|turn| is_open(turn.rotate(ahead))).map(|turn| turn.rotate(desired))
 }
 
@@ -185,7 +188,7 @@ pub fn intercept(from: Vec2, target: &Body, speed: f32) -> Option<Vec2> {
     let velocity = target.velocity.as_dvec2();
 
     // The shot meets the target at a time t for which a t^2 + 2 b t + c = 0.
-    let a = velocity.length_squared() - f64::from(speed).powi(2);
+    let a = velocity.length_squared() - f64::from(speed).squared();
     let b = offset.dot(velocity);
     let c = offset.length_squared();
     // This is the least root that is not negative, in a form that also holds when a is 0.

@@ -6,6 +6,8 @@
 use glam::Vec2;
 use smallvec::SmallVec;
 
+use crate::math::Squared;
+
 /// A limit counts as kept if it is broken by no more than this many meters a second.
 const TOLERANCE: f32 = 1e-4;
 
@@ -58,7 +60,7 @@ impl VelocityChoice {
         // The edge is `origin + along * t`, and each earlier limit cuts the range of `t`.
         let origin = limit.direction * limit.speed;
         let along = limit.direction.perp();
-        let mut highest = (self.top_speed.powi(2) - limit.speed.powi(2)).sqrt();
+        let mut highest = (self.top_speed.squared() - limit.speed.squared()).sqrt();
         let mut lowest = -highest;
         for earlier in &self.limits {
             let slope = along.dot(earlier.direction);

@@ -10,7 +10,10 @@ use super::{
     teams::Hits,
     zone::{AttackShape, Zone},
 };
-use crate::api::{Action, Body, UnitScale, Value};
+use crate::{
+    api::{Action, Body, UnitScale, Value},
+    math,
+};
 
 /// The seconds by which an age may fall short of a phase and still be in it, since an age is a sum
 /// of rounded steps.
@@ -128,6 +131,25 @@ impl AttackPhase {
 }
 
 impl Attack {
+    /// Makes an attack with the defaults of `attacks.ron`: it takes no time, and has no shape and no gun.
+    pub fn new(name: impl Into<Arc<str>>) -> Self {
+        Self {
+            name: name.into(),
+            startup: 0.0,
+            active: 0.0,
+            recovery: 0.0,
+            damage: 1.0,
+            knockback: 0.0,
+            impulse: 0.0,
+            lunge: 0.0,
+            shape: None,
+            hits: Hits::default(),
+            gun: None,
+            platformer_gun: None,
+            about: String::new(),
+        }
+    }
+
     /// The names of the numbers that [`number_mut`](Self::number_mut) gives.
     pub const NUMBERS: [&str; 7] =
         ["startup", "active", "recovery", "damage", "knockback", "impulse", "lunge"];
@@ -219,6 +241,19 @@ impl Attack {
 }
 
 impl Gun {
+    /// Makes a gun with the defaults of `attacks.ron`: it fires one such projectile, in silence.
+    pub fn new(projectile: impl Into<Arc<str>>) -> Self {
+        Self {
+            projectile: projectile.into(),
+            speed: None,
+            range: None,
+            count: Self::one_shot(),
+            spread: 0.0,
+            reload: 0.0,
+            noise: 0.0,
+        }
+    }
+
     fn one_shot() -> u32 {
         1
     }
@@ -228,6 +263,6 @@ impl Gun {
         let gaps = self.count.saturating_sub(1) as f32;
         let between = self.spread.to_radians() / gaps.max(1.0);
         (0..self.count)
-            .map(move |shot| Vec2::from_angle((shot as f32 - gaps / 2.0) * between).rotate(aim))
+            .map(move |shot| math::direction((shot as f32 - gaps / 2.0) * between).rotate(aim))
     }
 }

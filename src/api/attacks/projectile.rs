@@ -169,6 +169,25 @@ impl Projectile {
         }
     }
 
+    /// Makes a projectile from what a game with its own weapons knows of it. It is at rest, and can hit its team's foes.
+    pub fn of_team(
+        kind: impl Into<Arc<str>>,
+        owner: impl Into<BodyId>,
+        team: impl Into<Arc<str>>,
+        position: Vec2,
+        radius: f32,
+    ) -> Self {
+        Self {
+            kind: kind.into(),
+            position,
+            velocity: Vec2::ZERO,
+            radius,
+            owner: owner.into(),
+            team: team.into(),
+            hits: Hits::Foes,
+        }
+    }
+
     /// Returns whether `body` is one that the projectile can hit.
     pub fn threatens(&self, body: &Body) -> bool {
         body.id != self.owner

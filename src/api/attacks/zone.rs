@@ -8,7 +8,10 @@ use parry2d::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::api::{Body, UnitScale};
+use crate::{
+    api::{Body, UnitScale},
+    math,
+};
 
 /// The shape of an [`Attack`](crate::Attack). An offset is from the attacker's center, with x the
 /// way that the attacker faces, and y to its left. In a platformer, y is up whichever way it faces.
@@ -120,8 +123,18 @@ impl AttackShape {
 }
 
 impl Zone {
+    /// Makes a [`Box`](Self::Box).
+    pub fn rectangle(center: Vec2, facing: Vec2, size: Vec2) -> Self {
+        Self::Box { center, facing, size }
+    }
+
+    /// Makes an [`Arc`](Self::Arc).
+    pub fn arc(center: Vec2, facing: Vec2, radius: f32, degrees: f32, needs_center: bool) -> Self {
+        Self::Arc { center, facing, radius, degrees, needs_center }
+    }
+
     pub(crate) fn disk(center: Vec2, radius: f32) -> Self {
-        Self::Arc { center, facing: Vec2::X, radius, degrees: 360.0, needs_center: false }
+        Self::arc(center, Vec2::X, radius, 360.0, false)
     }
 
     /// Returns the zone's center, and the radius of a circle around that center which holds it.
@@ -146,7 +159,7 @@ impl Zone {
                 // Either the body's nearest point is in the slice, or the body lies across an edge.
                 let offset = body.nearest_point(center) - center;
                 let crosses_edge = |side: f32| {
-                    let edge = Vec2::from_angle(side * degrees.to_radians() / 2.0).rotate(facing);
+                    let edge = math::direction(side * degrees.to_radians() / 2.0).rotate(facing);
                     body.first_touch(center, center + edge * radius, 0.0).is_some()
                 };
                 offset.length() <= radius
@@ -173,7 +186,7 @@ impl Zone {
                 let steps = (degrees / ARC_STEP).ceil().max(1.0);
                 let rim = (0..=steps as u32).map(|step| {
                     let angle = degrees.to_radians() * (step as f32 / steps - 0.5);
-                    center + Vec2::from_angle(angle).rotate(facing) * radius
+                    center + math::direction(angle).rotate(facing) * radius
                 });
                 let tip = (degrees < 360.0).then_some(center);
                 tip.into_iter().chain(rim).collect()
@@ -205,7 +218,7 @@ impl Zone {
 /// Returns whether `offset` points into the arc of `degrees` whose middle is the unit vector `facing`.
 fn is_within_angle(offset: Vec2, facing: Vec2, degrees: f32) -> bool {
     // This is the cosine of half the angle, in a form that is exactly 0 for half a turn.
-    let least_cosine = (90.0 - degrees / 2.0).to_radians().sin();
+    let least_cosine = math::sin((90.0 - degrees / 2.0).to_radians());
     degrees >= 360.0 || offset.dot(facing) >= least_cosine * offset.length()
 }
 

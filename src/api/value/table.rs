@@ -21,7 +21,7 @@ struct Entries {
 impl Table {
     /// Makes a table from keys and values in any order. If a key appears twice, its first entry
     /// counts. An entry whose value is nil is dropped.
-    pub(crate) fn new(mut pairs: Vec<(Value, Value)>) -> Self {
+    pub fn new(mut pairs: Vec<(Value, Value)>) -> Self {
         pairs.sort_by(|(a, _), (b, _)| a.key_order(b));
         pairs.dedup_by(|(a, _), (b, _)| a.key_order(b).is_eq());
         pairs.retain(|(_, value)| *value != Value::Nil);

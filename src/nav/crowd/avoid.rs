@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     api::BodyId,
+    math::Squared,
     mind::{Follower, RightOfWay, Standing},
     space::{ColliderKind, SQUARE_IN_CIRCLE},
     steer::SpeedLimit,
@@ -111,7 +112,7 @@ impl Leg<'_> {
     ) -> Avoidance {
         // Most of a crowd is at rest, and has nothing to decide until someone comes through.
         let stays = preferred == Vec2::ZERO
-            && self.body.velocity.length_squared() < CREEPING_SPEED.powi(2)
+            && self.body.velocity.length_squared() < CREEPING_SPEED.squared()
             && !neighbors.iter().any(|near| self.may_disturb(near, stands_firm));
         if stays {
             return Avoidance::default();
@@ -150,7 +151,7 @@ impl Leg<'_> {
             let is_possible = limits.spacing.iter().all(|limit| choice.add(*limit));
             velocity = if is_possible { choice.velocity } else { Vec2::ZERO };
         }
-        if is_crowded && velocity.length_squared() < CREEPING_SPEED.powi(2) {
+        if is_crowded && velocity.length_squared() < CREEPING_SPEED.squared() {
             velocity = Vec2::ZERO;
         }
 
@@ -272,7 +273,7 @@ impl Leg<'_> {
             let touching = self.radius() + member.radius;
             let closing = preferred - other_velocity;
             // A body that holds the follower's very center overlaps it on purpose.
-            if offset.dot(closing) <= 0.0 || offset.length_squared() < member.radius.powi(2) {
+            if offset.dot(closing) <= 0.0 || offset.length_squared() < member.radius.squared() {
                 continue;
             }
 
@@ -283,7 +284,7 @@ impl Leg<'_> {
             if to_the_left.abs() >= room {
                 continue;
             }
-            let half_chord = (touching.powi(2) - to_the_left.powi(2)).max(0.0).sqrt();
+            let half_chord = (touching.squared() - to_the_left.squared()).max(0.0).sqrt();
             let seconds = (offset.dot(ahead) - half_chord).max(0.0) / closing_speed;
             if seconds < soonest {
                 soonest = seconds;

@@ -6,6 +6,7 @@ use glam::Vec2;
 use super::{leg::Leg, members::radius_of};
 use crate::{
     api::{Body, BodyId},
+    math::Squared,
     mind::Follower,
 };
 
@@ -31,7 +32,7 @@ impl Follower {
         let period_at = |time: f64| (time / f64::from(COASTING_SECONDS) + phase) as i64;
         let is_unchanged = period_at(now) == period_at(self.stepped_at)
             && quarry == self.quarry
-            && goal.distance_squared(self.goal) < radius_of(body).powi(2);
+            && goal.distance_squared(self.goal) < radius_of(body).squared();
         is_unchanged.then(|| {
             self.coasted_seconds += (now - self.stepped_at) as f32;
             self.stepped_at = now;

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::members::{Member, radius_of};
-use crate::{api::Body, mind::Follower, space::Terrain};
+use crate::{api::Body, math::Squared, mind::Follower, space::Terrain};
 
 /// A goal that is within this many meters of the center of a follower that is bound elsewhere is
 /// taken to mean that body, as when a script follows `body.position`.
@@ -57,7 +57,7 @@ impl Leg<'_> {
 
     /// Returns whether this follower at its goal would overlap `member` at `other_goal`.
     pub(super) fn shares_goal(&self, member: &Member, other_goal: Vec2) -> bool {
-        self.goal.distance_squared(other_goal) < (0.95 * (self.radius() + member.radius)).powi(2)
+        self.goal.distance_squared(other_goal) < (0.95 * (self.radius() + member.radius)).squared()
     }
 
     /// Returns whether one of the two bodies is after the other, so that they must be able to touch.

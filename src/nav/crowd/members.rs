@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::{
     api::{Body, BodyId},
+    math::Squared,
     mind::Follower,
     space::{KdTree, PointGrid},
 };
@@ -148,7 +149,7 @@ impl Crowd {
             nearest = self.search_grid(body, reach);
         }
         if let Some((giants, giant_radius)) = &self.giants {
-            let range_squared = (reach + radius + giant_radius).powi(2);
+            let range_squared = (reach + radius + giant_radius).squared();
             giants.search(center, range_squared, |index, _| {
                 self.offer(&mut nearest, body, index);
                 range_squared

@@ -7,7 +7,10 @@ use super::{
     leg::Leg,
     members::{Member, Neighbor, radius_of},
 };
-use crate::mind::{Follower, RightOfWay, Standing};
+use crate::{
+    math::Squared,
+    mind::{Follower, RightOfWay, Standing},
+};
 
 /// A follower is on its goal when it is within this many meters of it.
 const ARRIVAL_METERS: f32 = 0.05;
@@ -76,7 +79,7 @@ impl Leg<'_> {
 
     pub(super) fn is_on_goal(&self) -> bool {
         self.target.is_some()
-            && self.body.center().distance_squared(self.goal) < ARRIVAL_METERS.powi(2)
+            && self.body.center().distance_squared(self.goal) < ARRIVAL_METERS.squared()
     }
 
     /// Returns whether the body touches its quarry. A goal that is a point counts as a body of the
@@ -123,7 +126,7 @@ impl Leg<'_> {
     }
 
     fn is_standing_still(&self) -> bool {
-        self.body.velocity.length_squared() < (GOING_SHARE * self.top_speed()).powi(2)
+        self.body.velocity.length_squared() < (GOING_SHARE * self.top_speed()).squared()
     }
 
     /// Counts the time for which a pushed body has had a free way at `velocity` and yet stood still.
@@ -220,7 +223,7 @@ impl Leg<'_> {
     }
 
     fn update_standing(&self, me: &mut Follower) -> Standing {
-        let is_same_goal = |goal: &Vec2| goal.distance_squared(self.goal) < self.radius().powi(2);
+        let is_same_goal = |goal: &Vec2| goal.distance_squared(self.goal) < self.radius().squared();
         me.rested_at =
             if me.has_arrived { Some(self.goal) } else { me.rested_at.filter(is_same_goal) };
 

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::{coasting::COASTING_SECONDS, leg::Leg};
 use crate::{
+    math::Squared,
     space::{ColliderKind, Gap},
     steer::{SpeedLimit, VelocityChoice},
 };
@@ -72,7 +73,7 @@ impl Surroundings {
                 }
                 return;
             }
-            let slant = (2.0 * direction.x * direction.y).powi(2);
+            let slant = (2.0 * direction.x * direction.y).squared();
             let meters = meters - CORNER_MARGIN_RADII * leg.radius() * slant;
             let limit = SpeedLimit { direction, speed: leg.approach_speed(meters, hazard_seconds) };
             found.limits.push(limit);

@@ -113,7 +113,7 @@ impl ClearanceGrid {
             widest = widest.min(tile_size / 2.0);
         }
         let coarsest = size.min_element().max(1.0);
-        let mut spacing = tile_size * (widest / tile_size).log2().floor().exp2();
+        let mut spacing = tile_size * libm::exp2f(libm::log2f(widest / tile_size).floor());
         while spacing > 0.0 && spacing <= coarsest {
             // The grid extends past the level, so that a body has room to go around the outside.
             let [first, last] = [min - size / 2.0 - spacing, max + size / 2.0 + spacing]

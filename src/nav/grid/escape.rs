@@ -18,7 +18,7 @@ use super::{
     goal_field::NEIGHBORS,
     search::PathTurn,
 };
-use crate::space::Terrain;
+use crate::{math::Squared, space::Terrain};
 
 /// The radius of the disc, in cells.
 const RADIUS: i32 = 64;
@@ -92,7 +92,7 @@ impl EscapeMap {
             let share =
                 if is_at_rim(offset) { 1.0 } else { NARROW_WORTH + (1.0 - NARROW_WORTH) * room };
 
-            let danger = (1.0 - meters / DANGER_METERS).max(0.0).powi(2);
+            let danger = (1.0 - meters / DANGER_METERS).max(0.0).squared();
             // Staying near the threat costs more than the steps that lead away from it.
             if meters >= touch_meters {
                 let staying = DANGER_COST * danger * DANGER_METERS / spacing;

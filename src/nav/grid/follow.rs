@@ -18,6 +18,7 @@ use super::{
 };
 use crate::{
     api::Body,
+    math::Squared,
     mind::{Destination, GridPath, PathCorner},
     nav::NoRoute,
     space::{ColliderKind, SQUARE_IN_CIRCLE, distance_to_segment},
@@ -117,7 +118,7 @@ impl FollowStep {
         let distance = body.center().distance(target);
         let max_speed = match deceleration {
             Some(deceleration) => {
-                let braking = (body.speed * arrival_fraction).powi(2) + deceleration * distance;
+                let braking = (body.speed * arrival_fraction).squared() + deceleration * distance;
                 braking.sqrt().min(self.meters_left / dt)
             }
             None => distance / dt,
@@ -289,7 +290,7 @@ impl PathQuery<'_> {
         let direction_in = (waypoint.at - self.body.center()).normalize_or_zero();
         let direction_out = (next - waypoint.at).normalize_or_zero();
         let straightness = direction_in.dot(direction_out);
-        Some((waypoint.at, straightness.max(0.0).powi(2).max(0.2)))
+        Some((waypoint.at, straightness.max(0.0).squared().max(0.2)))
     }
 
     /// Returns whether the body would get to `point` by going straight. The test uses a smaller

@@ -3,6 +3,7 @@
 //! A `rise` is the height of a landing above its takeoff, and is negative for a landing below.
 
 use super::gait::Gait;
+use crate::math::Squared;
 
 /// A body plans to brake at this share of its acceleration, which leaves it some to spare.
 const BRAKING_SHARE: f32 = 0.85;
@@ -52,7 +53,7 @@ impl Ballistics {
 
     /// Returns the meters that a body going up at `upward_speed` has yet to rise.
     pub fn height_left(&self, upward_speed: f32) -> f32 {
-        upward_speed.max(0.0).powi(2) / (2.0 * self.gravity)
+        upward_speed.max(0.0).squared() / (2.0 * self.gravity)
     }
 
     /// Returns the seconds until a body going up at `upward_speed` comes down to `rise`.

@@ -37,6 +37,8 @@ pub(crate) enum FootingMistake {
     /// The game says that the body stands, but its position is this many meters above the floor.
     /// Holds `None` if there is no floor under the body.
     OffTheFloor(Option<f32>),
+    /// The game says that the body stands, but its feet are against the underside of a solid.
+    UpsideDown,
 }
 
 impl Remark {
@@ -50,6 +52,7 @@ impl Remark {
             Self::GaveUp(_) => "search",
             Self::Footing(_, FootingMistake::NeverSet) => "footing",
             Self::Footing(_, FootingMistake::OffTheFloor(_)) => "feet",
+            Self::Footing(_, FootingMistake::UpsideDown) => "upside down",
             Self::NoDash => "no dash",
             Self::FailedLink(_) => "link",
             Self::UndeclaredLinkAction(_) => "link action",
@@ -92,6 +95,12 @@ impl Remark {
                     "{body} rests on a floor, and the game says that its `footing` is `Air`, so it never takes off"
                 ),
                 "set each body's `footing` in each frame",
+            ),
+            Self::Footing(body, FootingMistake::UpsideDown) => (
+                format!(
+                    "the `footing` of {body} is `Ground`, but its feet are on a ceiling, so the level looks upside down"
+                ),
+                "`y_down` must say which way the game's y grows, and a level for `set_level` must have y that way too",
             ),
             Self::Footing(body, FootingMistake::OffTheFloor(gap)) => (
                 match gap {

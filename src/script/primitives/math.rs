@@ -5,6 +5,7 @@ use rand_pcg::rand_core::Rng;
 
 use super::{arguments::RandomBound, declare::primitives};
 use crate::{
+    math,
     script::context::{Fault, MindContext, NoContext},
     steer,
 };
@@ -82,13 +83,13 @@ primitives!(
     #[declare(Vector, Function)]
     #[example = "local sideways = me.facing:rotate(math.pi / 2)"]
     fn rotate(_: &mut NoContext, this: Vec2, radians: f32) -> Vec2 {
-        Vec2::from_angle(radians).rotate(this)
+        math::direction(radians).rotate(this)
     }
 
     /// Returns the vector's direction, in radians counterclockwise from the right, from -π to π.
     #[declare(Vector, Function)]
     #[example = "local degrees = math.deg(me.facing:angle())"]
     fn angle(_: &mut NoContext, this: Vec2) -> f64 {
-        f64::from(this.y).atan2(this.x.into())
+        libm::atan2(this.y.into(), this.x.into())
     }
 );

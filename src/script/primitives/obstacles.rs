@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::results::PROBE_STEPS;
 use crate::{
     api::Body,
+    math::Squared,
     script::context::{Fault, GameContext},
     space::{ColliderKind, Scene},
     steer,
@@ -31,7 +32,7 @@ impl Lure {
     /// Returns how far `from` must move along `direction` to touch the lure, if it ever does.
     fn meters_to_touch(&self, from: Vec2, direction: Vec2) -> Option<f32> {
         let offset = self.center - from;
-        let half_chord_squared = self.touch_meters.powi(2) - direction.perp_dot(offset).powi(2);
+        let half_chord_squared = self.touch_meters.squared() - direction.perp_dot(offset).squared();
         (half_chord_squared >= 0.0 && offset.dot(direction) > 0.0)
             .then(|| (offset.dot(direction) - half_chord_squared.sqrt()).max(0.0))
     }

@@ -105,7 +105,7 @@ pub(crate) fn find_scripts_folder(
     let candidates =
         working_folder.map(|folder| folder.join(named)).into_iter().chain(["scripts".into()]);
     candidates
-        .filter_map(|folder| folder.canonicalize().ok())
+        .filter_map(|folder| dunce::canonicalize(folder).ok())
         .map(Location::relative_to_working_folder)
         .find(|folder| {
             // Another project may have a folder of that name, so most of the game's scripts must be in it.

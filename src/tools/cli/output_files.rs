@@ -88,7 +88,7 @@ pub(super) fn create<const N: usize>(
                 return Err(error);
             }
         }
-        if is_new && let Ok(canonical) = path.canonicalize() {
+        if is_new && let Ok(canonical) = dunce::canonicalize(path) {
             new_files.push(canonical);
         }
         opened.push((path, kind));

@@ -25,5 +25,5 @@ pub(super) fn relative_path(file: &Path, folder: &Path) -> io::Result<String> {
 fn canonicalize_existing_part(path: &Path) -> io::Result<PathBuf> {
     let absolute = std::path::absolute(path)?;
     let existing = absolute.ancestors().find(|part| part.exists()).unwrap_or(&absolute);
-    Ok(existing.canonicalize()?.join(absolute.strip_prefix(existing).unwrap_or(path)))
+    Ok(dunce::canonicalize(existing)?.join(absolute.strip_prefix(existing).unwrap_or(path)))
 }

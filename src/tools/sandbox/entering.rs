@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Entity, Sandbox, SandboxChange, SandboxWorld, duration_in_ticks, placement};
 use crate::tools::scenario::Side;
-use lurcher::{BodyId, Footing, Level, Spawn, View, nav::Terrain};
+use lurcher::{BodyId, Footing, Level, Spawn, View, math, nav::Terrain};
 
 /// How long a dead player and a taken pickup stay out of play, unless the scenario gives a `respawn`.
 const PLAYER_RESPAWN_SECONDS: f32 = 2.0;
@@ -75,7 +75,7 @@ impl Entity {
         let key = self.body.id.0 ^ u64::from(self.life.deaths);
         let hash = xxh3_64_with_seed(&key.to_le_bytes(), seed);
         let fraction = |bits: u64| bits as u32 as f32 / u32::MAX as f32;
-        let direction = Vec2::from_angle(fraction(hash >> 32) * TAU);
+        let direction = math::direction(fraction(hash >> 32) * TAU);
         // The square root spreads the offsets evenly over the disk.
         direction * fraction(hash).sqrt() * self.template.actor.jitter
     }

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{Entity, Flight, Sandbox, placement, template::EntityTemplate};
 use crate::tools::scenario::{Actor, ParamAssignments, Scenario, Side};
-use lurcher::{Body, BodyId, Runtime, SpawnRequest, View};
+use lurcher::{Body, BodyId, Runtime, SpawnRequest, View, math};
 
 /// Roughly the golden angle, in radians. Turning by it again and again spreads points evenly around a center.
 const GOLDEN_ANGLE: f32 = 2.4;
@@ -142,7 +142,7 @@ impl Sandbox {
         };
         let crowd = self.world.entities.iter().filter(is_near).count();
         let offset = if crowd > 0 && self.runtime.level().view == View::TopDown {
-            Vec2::from_angle(self.world.spawned_count as f32 * GOLDEN_ANGLE)
+            math::direction(self.world.spawned_count as f32 * GOLDEN_ANGLE)
                 * (1.0 + crowd as f32).sqrt()
         } else {
             Vec2::ZERO

@@ -29,7 +29,8 @@ impl ScenarioPaths {
     /// Pairs `scenario` with the `scripts` folder of its nearest ancestor that has one, or else with the built-in
     /// scripts.
     pub fn beside(scenario: Location) -> Self {
-        let folder = scenario.parent().on_disk().and_then(|folder| folder.canonicalize().ok());
+        let folder =
+            scenario.parent().on_disk().and_then(|folder| dunce::canonicalize(folder).ok());
         let mut candidates = folder
             .iter()
             .flat_map(|folder| folder.ancestors())

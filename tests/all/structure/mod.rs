@@ -12,8 +12,9 @@ use std::{
 use source::{Crate, ItemPath};
 
 /// Each of the library's modules may import only those before it.
-const LIBRARY_ORDER: [&str; 17] = [
+const LIBRARY_ORDER: [&str; 18] = [
     "body_id",
+    "math",
     "diagnostic",
     "api",
     "level",

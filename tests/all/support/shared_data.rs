@@ -14,7 +14,7 @@ use std::{
 /// `LURCHER_NEEDS_DATA` is set, as `.ci/run` sets it wherever `../shared` exists, the test fails
 /// instead.
 pub fn shared_data() -> Option<PathBuf> {
-    let found = PathBuf::from("../shared/data").canonicalize().ok();
+    let found = dunce::canonicalize("../shared/data").ok();
     if found.is_none() {
         assert!(env::var_os("LURCHER_NEEDS_DATA").is_none(), "../shared/data is absent");
 

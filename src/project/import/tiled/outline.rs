@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Affine2, Vec2, vec2};
 
 use super::format::{TiledObject, TiledPoint};
-use crate::project::import::shape::Shape;
+use crate::{math, project::import::shape::Shape};
 
 /// The number of corners of the polygon that stands in for an ellipse or a capsule.
 const ELLIPSE_CORNERS: u8 = 24;
@@ -25,7 +25,7 @@ impl TiledObject {
     /// Quarter turns are exact, so that a box stays one.
     pub fn placement(&self) -> Affine2 {
         let degrees = self.rotation.unwrap_or(0.0);
-        let x_axis = Vec2::from_angle(degrees.to_radians());
+        let x_axis = math::direction(degrees.to_radians());
         let x_axis = if degrees % 90.0 == 0.0 { x_axis.round() } else { x_axis };
         Affine2::from_cols(x_axis, x_axis.perp(), vec2(self.x, self.y))
     }
@@ -53,9 +53,9 @@ fn rounded(size: Vec2, radii: Vec2) -> Shape {
     let half = size / 2.0;
     let angle = TAU / f32::from(ELLIPSE_CORNERS);
     // The corners lie a little outside the ellipse, so that the polygon has the same area.
-    let growth = (angle / angle.sin()).sqrt();
+    let growth = (angle / math::sin(angle)).sqrt();
     let corner = |step: u8| {
-        let direction = Vec2::from_angle((f32::from(step) + 0.5) * angle) * growth;
+        let direction = math::direction((f32::from(step) + 0.5) * angle) * growth;
         half + direction * radii + direction.signum() * (half - radii)
     };
     Shape::Polygon((0..ELLIPSE_CORNERS).map(corner).collect())

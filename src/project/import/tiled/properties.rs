@@ -20,7 +20,7 @@ const MAX_VALUES: usize = 10_000;
 /// Returns the nearest `.tiled-project` in a map's folder or above it.
 /// Of several in one folder, the first by name wins.
 pub(super) fn find_project(map: &Location) -> Option<Location> {
-    let folder = map.parent().on_disk()?.canonicalize().ok()?;
+    let folder = dunce::canonicalize(map.parent().on_disk()?).ok()?;
     folder.ancestors().find_map(|folder| {
         let files = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
         let projects = files.filter(|path| has_extension(path, &["tiled-project"]));

@@ -84,6 +84,8 @@ pub(in crate::script) fn compile_options() -> CompileOptions {
         disabled_builtins.push(format!("{library}{separator}{}", name.to_string_lossy()));
     }
     disabled_builtins.extend(["tostring", "setmetatable"].map(str::to_owned));
+    // Its fast call leaves it to the processor what a huge exponent means.
+    disabled_builtins.push("math.ldexp".to_owned());
 
     // These two have instructions of their own, which the compiler uses unless the global may change.
     let mutable_globals = ["pcall", "xpcall"].map(str::to_owned).into();
@@ -108,6 +110,7 @@ pub(in crate::script) fn install_library(lua: &Lua) {
     wrap(lua, "", c"setmetatable", 0, set_metatable);
     wrap(lua, "", c"tostring", 0, text::to_string);
     wrap(lua, "string", c"format", 0, text::format);
+    wrap(lua, "math", c"noise", 0, noise);
     lua.set_top(top);
 }
 
@@ -168,6 +171,22 @@ fn set_metatable(lua: &mut Lua, host: &mut Host) -> NativeResult {
             return Err(weak_table());
         }
         lua.pop();
+    }
+    Ok(NativeReturn::FORWARD)
+}
+
+/// `math.noise`. Luau's own converts each coordinate to a 32-bit integer, and processors differ on one that is too large.
+/// The noise repeats every 256 units, and a coordinate of that size is a multiple of 256, so it counts as 0.
+fn noise(lua: &mut Lua, _: &mut Host) -> NativeResult {
+    const INTEGER_LIMIT: f32 = (1_u32 << 31) as f32;
+    for at in 1..=lua.top().min(3) {
+        if lua
+            .number(at)
+            .is_some_and(|number| (INTEGER_LIMIT..=f32::MAX).contains(&(number as f32)))
+        {
+            lua.push_number(0.0);
+            lua.replace(at);
+        }
     }
     Ok(NativeReturn::FORWARD)
 }

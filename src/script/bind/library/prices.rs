@@ -85,7 +85,7 @@ fn sort(lua: &Stack) -> f64 {
         steps_per_pass += 0.5 + lua.bytes(-1).map_or(0.0, |text| text.len() as f64 / 1024.0);
         lua.pop();
     }
-    steps_per_pass * (count as f64).log2().max(1.0)
+    steps_per_pass * libm::log2(count as f64).max(1.0)
 }
 
 fn pattern_search(lua: &Stack) -> f64 {

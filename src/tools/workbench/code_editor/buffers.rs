@@ -236,7 +236,7 @@ impl Buffers {
 /// its permissions, and its byte order mark if it has one.
 fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
     // A symbolic link is followed, so that it stays a link.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let path = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let Ok(metadata) = fs::metadata(&path) else { return fs::write(path, text) };
     if metadata.permissions().readonly() {
         return Err(io::Error::other("the file is read-only"));

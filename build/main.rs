@@ -1,4 +1,6 @@
-//! Tells the library which build it is, for its recordings.
+//! Builds Luau, and tells the library which build it is, for its recordings.
+
+mod luau;
 
 use std::{
     env, fs,
@@ -24,9 +26,11 @@ fn hash_folder(folder: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     // The scripts and the content are built into the program too.
-    for folder in ["src", "scripts", "content"] {
+    for folder in ["build", "src", "scripts", "content"] {
         println!("cargo::rerun-if-changed={folder}");
     }
+    luau::build_and_link()?;
+
     let mut hasher = DefaultHasher::new();
     hash_folder(Path::new("src"), &mut hasher)?;
     println!("cargo::rustc-env=LURCHER_SOURCE_HASH={:08x}", hasher.finish() as u32);

@@ -1,5 +1,8 @@
 //! The bodies that a game lists in each frame.
 
+#[cfg(feature = "live")]
+mod comparison;
+
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -110,6 +113,27 @@ impl Body {
         }
     }
 
+    /// Sets the id, as for a copy of another body.
+    #[must_use]
+    pub fn with_id(mut self, id: impl Into<BodyId>) -> Self {
+        self.id = id.into();
+        self
+    }
+
+    /// Sets where the body is, in meters.
+    #[must_use]
+    pub fn with_position(mut self, position: impl Into<Vec2>) -> Self {
+        self.position = position.into();
+        self
+    }
+
+    /// Sets the offset from the position to the middle of the body, in meters.
+    #[must_use]
+    pub fn with_center_offset(mut self, offset: impl Into<Vec2>) -> Self {
+        self.center_offset = offset.into();
+        self
+    }
+
     /// Sets the velocity, in meters per second.
     #[must_use]
     pub fn with_velocity(mut self, velocity: impl Into<Vec2>) -> Self {
@@ -148,6 +172,11 @@ impl Body {
         self
     }
 
+    /// Returns whether the body's position is at its feet, as [`standing`](Self::standing) makes it.
+    pub fn is_standing(&self) -> bool {
+        self.position_is_feet
+    }
+
     /// Sets what holds the body up. A walking enemy follows a route only from the ground or a
     /// ladder.
     #[must_use]
@@ -167,6 +196,34 @@ impl Body {
     #[must_use]
     pub fn with_speed(mut self, speed: f32) -> Self {
         self.speed = speed;
+        self
+    }
+
+    /// Sets the height that the body can jump, in meters.
+    #[must_use]
+    pub fn with_jump(mut self, height: f32) -> Self {
+        self.jump = height;
+        self
+    }
+
+    /// Sets whether a [`HandLink`](crate::HandLink) may ask the body to exceed its own `jump` or `speed`.
+    #[must_use]
+    pub fn with_takes_boosts(mut self, takes_boosts: bool) -> Self {
+        self.takes_boosts = takes_boosts;
+        self
+    }
+
+    /// Sets whether the body ignores gravity.
+    #[must_use]
+    pub fn with_flies(mut self, flies: bool) -> Self {
+        self.flies = flies;
+        self
+    }
+
+    /// Sets how fast time runs for the body's mind, where 1 is normal and 0 is frozen.
+    #[must_use]
+    pub fn with_time_scale(mut self, time_scale: f32) -> Self {
+        self.time_scale = time_scale;
         self
     }
 
@@ -258,8 +315,9 @@ impl Body {
         }
     }
 
+    /// Returns the name and the value of each of the game's own fields that has been set on this body.
     #[inline]
-    pub(crate) fn fields(&self) -> &[(Arc<str>, Value)] {
+    pub fn fields(&self) -> &[(Arc<str>, Value)] {
         self.fields.as_deref().map_or(&[], Vec::as_slice)
     }
 
@@ -283,7 +341,8 @@ impl Body {
         self.position + self.center_offset
     }
 
-    pub(crate) fn tags(&self) -> &[Arc<str>] {
+    /// Returns the body's tags, in the order in which they were added.
+    pub fn tags(&self) -> &[Arc<str>] {
         &self.tags
     }
 
@@ -324,83 +383,4 @@ impl Body {
         ];
         fields.iter().find(|(_, value)| !value.is_finite()).map(|(name, _)| *name)
     }
-}
-
-/// Comparisons to the bit, for storing a frame as its differences from the last. Unlike `==`, they tell 0 from -0.
-#[cfg(feature = "live")]
-impl Body {
-    /// Returns whether two bodies are the same in all but their ids, their motion and their fields.
-    #[inline]
-    pub(crate) fn has_same_build(&self, other: &Self) -> bool {
-        // Every part is named, so that a new one cannot be forgotten here.
-        let Self {
-            id: _,
-            position: _,
-            velocity: _,
-            facing: _,
-            stick: _,
-            fields: _,
-            center_offset,
-            size,
-            mass,
-            footing,
-            speed,
-            jump,
-            takes_boosts,
-            flies,
-            time_scale,
-            position_is_feet,
-            name,
-            tags,
-            movement,
-        } = self;
-        let differences = |a: f32, b: f32| a.to_bits() ^ b.to_bits();
-        let differing_bits = differences(center_offset.x, other.center_offset.x)
-            | differences(center_offset.y, other.center_offset.y)
-            | differences(size.x, other.size.x)
-            | differences(size.y, other.size.y)
-            | differences(*mass, other.mass)
-            | differences(*speed, other.speed)
-            | differences(*jump, other.jump)
-            | differences(*time_scale, other.time_scale);
-        differing_bits == 0
-            && *footing == other.footing
-            && *takes_boosts == other.takes_boosts
-            && *flies == other.flies
-            && *position_is_feet == other.position_is_feet
-            && are_same_words(name.as_slice(), other.name.as_slice())
-            && are_same_words(tags, &other.tags)
-            && *movement == other.movement
-    }
-
-    #[inline]
-    pub(crate) fn has_same_fields(&self, other: &Self) -> bool {
-        let is_same = |a: &Value, b: &Value| match (a, b) {
-            (Value::Number(a), Value::Number(b)) => a.to_bits() == b.to_bits(),
-            (Value::Vector(a), Value::Vector(b)) => {
-                a.to_array().map(f32::to_bits) == b.to_array().map(f32::to_bits)
-            }
-            _ => a == b,
-        };
-        let (own, others) = (self.fields(), other.fields());
-        own.len() == others.len()
-            && (std::ptr::eq(own, others)
-                || own
-                    .iter()
-                    .zip(others)
-                    .all(|(a, b)| is_same_word(&a.0, &b.0) && is_same(&a.1, &b.1)))
-    }
-}
-
-/// Most games use one allocation again and again, so the text need not be fetched from memory.
-#[cfg(feature = "live")]
-#[inline]
-fn is_same_word(a: &Arc<str>, b: &Arc<str>) -> bool {
-    Arc::ptr_eq(a, b) || a == b
-}
-
-#[cfg(feature = "live")]
-#[inline]
-fn are_same_words(a: &[Arc<str>], b: &[Arc<str>]) -> bool {
-    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same_word(a, b))
 }

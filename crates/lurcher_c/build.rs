@@ -1,0 +1,13 @@
+//! Gives the shared library a name that does not depend on where it was built, and keeps it loaded.
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    match std::env::var("CARGO_CFG_TARGET_OS").unwrap_or_default().as_str() {
+        "windows" => {}
+        "macos" | "ios" => {
+            println!("cargo::rustc-cdylib-link-arg=-Wl,-install_name,@rpath/liblurcher_c.dylib")
+        }
+        // A runtime's threads end a little after it does, so their code must stay when a host closes the library.
+        _ => println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,liblurcher_c.so,-z,nodelete"),
+    }
+}

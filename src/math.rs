@@ -1,0 +1,37 @@
+//! Math that gives the same bits on every platform.
+//!
+//! `+`, `-`, `*`, `/` and `sqrt` already do. The standard library's `sin`, `powi` and the like do not, and nor does
+//! glam's `Vec2::from_angle`, so `clippy.toml` forbids them. Use this module, or the `libm` crate. Each function here
+//! works in 64 bits and rounds once, so its result is nearly always the nearest `f32`.
+
+use glam::Vec2;
+
+/// Returns the sine of an angle.
+pub fn sin(radians: f32) -> f32 {
+    libm::sin(radians.into()) as f32
+}
+
+/// Returns the vector of length 1 that points `radians` counterclockwise from the right.
+pub fn direction(radians: f32) -> Vec2 {
+    let (sine, cosine) = libm::sincos(radians.into());
+    Vec2::new(cosine as f32, sine as f32)
+}
+
+/// Multiplying a number by itself.
+pub(crate) trait Squared {
+    fn squared(self) -> Self;
+}
+
+impl Squared for f32 {
+    #[inline]
+    fn squared(self) -> Self {
+        self * self
+    }
+}
+
+impl Squared for f64 {
+    #[inline]
+    fn squared(self) -> Self {
+        self * self
+    }
+}
