@@ -9,7 +9,7 @@ use std::{
     fs::{self, File},
     hash::{DefaultHasher, Hash, Hasher},
     io,
-    path::{self, Path},
+    path::{self, Path, PathBuf},
 };
 
 /// The headers in this folder that each of Luau's files is compiled with, before its first line.
@@ -36,7 +36,10 @@ pub fn build_and_link() -> io::Result<()> {
     for header in HEADERS {
         fs::read(Path::new("build").join(header))?.hash(&mut settings);
     }
-    let folder = scratch::path(&format!("lurcher-luau-{:016x}", settings.finish()));
+    let own_folder = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    let all_builds = own_folder.ancestors().nth(2).unwrap_or(&own_folder);
+    let folder = all_builds.join(format!("lurcher-luau-{:016x}", settings.finish()));
+    fs::create_dir_all(&folder)?;
     let lock = File::create(folder.join("lock"))?;
     lock.lock()?;
 
@@ -50,8 +53,11 @@ pub fn build_and_link() -> io::Result<()> {
         fs::write(&list_of_libraries, built.libs().join("\n"))?;
     }
 
-    println!("cargo::rustc-link-search=native={}", folder.join("luau-build").display());
+    // When a project is moved, Cargo mends only the paths within `OUT_DIR`. So the libraries are linked from there.
+    println!("cargo::rustc-link-search=native={}", own_folder.display());
     for library in fs::read_to_string(list_of_libraries)?.lines() {
+        let file = format!("lib{library}.a");
+        fs::copy(folder.join("luau-build").join(&file), own_folder.join(file))?;
         // A linker meets mlua only after Lurcher, and would by then have dropped the parts that only mlua calls.
         println!("cargo::rustc-link-lib=static:+whole-archive={library}");
     }
@@ -75,8 +81,19 @@ fn compiler_flags(compiler: &cc::Tool) -> String {
     flags
 }
 
-fn cpp_standard_library() -> Option<&'static str> {
+/// A build can name another library in the same variables as for the `cc` crate.
+fn cpp_standard_library() -> Option<String> {
     let target = cargo_variable("TARGET");
+    for name in [format!("CXXSTDLIB_{}", target.replace('-', "_")), "CXXSTDLIB".to_owned()] {
+        println!("cargo::rerun-if-env-changed={name}");
+        if let Ok(library) = env::var(name) {
+            return (!library.is_empty()).then_some(library);
+        }
+    }
+    usual_cpp_standard_library(&target).map(str::to_owned)
+}
+
+fn usual_cpp_standard_library(target: &str) -> Option<&'static str> {
     if target.ends_with("msvc") {
         None
     } else if target.ends_with("windows-gnu") {

@@ -16,7 +16,10 @@ struct LurcherMath
     using Binary = double (*)(double, double);
 
     Unary acos, asin, atan, cos, cosh, exp, log, log10, log2, sin, sinh, tan, tanh;
-    Binary atan2, pow;
+    Binary atan2, fmod, pow;
+    double (*frexp)(double, int*);
+    double (*ldexp)(double, int);
+    double (*modf)(double, double*);
 };
 
 #if defined(__ELF__)
@@ -47,7 +50,12 @@ LURCHER_UNARY(sinh)
 LURCHER_UNARY(tan)
 LURCHER_UNARY(tanh)
 LURCHER_BINARY(atan2)
+LURCHER_BINARY(fmod)
 LURCHER_BINARY(pow)
+inline double lurcher_frexp(double x, int* exponent) { return lurcher_luau_math.frexp(x, exponent); }
+inline double lurcher_ldexp(double x, int exponent) { return lurcher_luau_math.ldexp(x, exponent); }
+inline double lurcher_modf(double x, double* whole) { return lurcher_luau_math.modf(x, whole); }
+namespace std { using ::lurcher_frexp, ::lurcher_ldexp, ::lurcher_modf; }
 
 #define acos(x) lurcher_acos(x)
 #define asin(x) lurcher_asin(x)
@@ -63,7 +71,11 @@ LURCHER_BINARY(pow)
 #define tan(x) lurcher_tan(x)
 #define tanh(x) lurcher_tanh(x)
 #define atan2(y, x) lurcher_atan2(y, x)
+#define fmod(x, y) lurcher_fmod(x, y)
 #define pow(x, y) lurcher_pow(x, y)
+#define frexp(x, exponent) lurcher_frexp(x, exponent)
+#define ldexp(x, exponent) lurcher_ldexp(x, exponent)
+#define modf(x, whole) lurcher_modf(x, whole)
 
 // The VM's `include` folder is on the path only for the files that need what follows.
 #if __has_include("../src/lnumutils.h")

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cctype>
-#include <climits>
 #include <clocale>
 #include <cmath>
 #include <cstdio>
@@ -42,6 +41,11 @@ namespace std { using ::lurcher_strtod; }
 // The VM's `include` folder is on the path only for the files that need what follows.
 #if __has_include("../src/lnumutils.h")
 
+// In libc++, other headers include this one. It has functions of the same names as those below, so it must come first.
+#if defined(_LIBCPP_VERSION) || defined(_MSC_VER)
+#include <locale>
+#endif
+
 template<typename... Arguments>
 inline int lurcher_snprintf(char* buffer, size_t size, const char* format, Arguments... arguments)
 {
@@ -62,12 +66,6 @@ inline int lurcher_snprintf(char* buffer, size_t size, const char* format, doubl
         memmove(found + 1, rest, strlen(rest) + 1);
     }
     return length;
-}
-
-// The `%d` of `string.format`. Only ARM's conversion of a number that is too large gives the greatest integer.
-inline int lurcher_snprintf(char* buffer, size_t size, const char* format, long long integer)
-{
-    return snprintf(buffer, size, format, integer == LLONG_MAX ? LLONG_MIN : integer);
 }
 
 namespace std { using ::lurcher_snprintf; }

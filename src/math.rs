@@ -17,6 +17,12 @@ pub fn direction(radians: f32) -> Vec2 {
     Vec2::new(cosine as f32, sine as f32)
 }
 
+/// Returns whether the processor has been set to treat tiny numbers as zero on this thread, as some audio and physics
+/// libraries do.
+pub(crate) fn flushes_to_zero() -> bool {
+    std::hint::black_box(std::hint::black_box(f32::MIN_POSITIVE) / 2.0).to_bits() == 0
+}
+
 /// Multiplying a number by itself.
 pub(crate) trait Squared {
     fn squared(self) -> Self;

@@ -14,7 +14,7 @@
 // ends with a zero byte.
 //
 // Threads. Any thread may use a runtime, but only one at a time. A call that overlaps another on the same runtime, as one
-// from inside a callback does, returns LURCHER_BUSY.
+// from inside a callback does, returns LURCHER_BUSY. A thread that loads or ticks needs 1 MiB of stack.
 //
 // Units. Lengths are in the game's units, as LurcherConfig sets them. Times are in seconds.
 
@@ -88,7 +88,7 @@ typedef struct LurcherScript {
     // Its path within the scripts folder, such as "hunter.lua" or "lib/aim.lua".
     const char *path;
     const char *text;
-    // The number of bytes in `text`. For text that ends with a zero, you may leave it 0.
+    // The number of bytes in `text`. With 0, the text is read up to its zero byte, so give an empty file as "" or NULL.
     size_t length;
 } LurcherScript;
 
@@ -327,7 +327,7 @@ typedef struct LurcherBody {
     struct LurcherVec2 stick;
     // The width and the height.
     struct LurcherVec2 size;
-    // The offset from `position` to its middle. If `is_standing`, a tick takes half its height in place of this.
+    // The offset from `position` to its middle. If `is_standing`, that is half its height, and only the sign of this y counts.
     struct LurcherVec2 center_offset;
     // In kilograms.
     float mass;
@@ -364,7 +364,8 @@ typedef struct LurcherValue {
     // The key of each item. It is NULL for a list, whose keys are the numbers from 1.
     const struct LurcherValue *keys;
     const struct LurcherValue *items;
-    // The number of `items`, or of bytes in `text`. For text that ends with a zero, you may leave it 0.
+    // The number of `items`, or of bytes in `text`. With 0, text is read up to its zero byte, so give empty
+    // text as "" or NULL.
     size_t length;
 } LurcherValue;
 
@@ -792,13 +793,14 @@ typedef struct LurcherProjectileKind {
 // The runtime is in another call, on this thread or on another.
 #define LURCHER_BUSY 3
 
-// Some scripts did not load, and keep their last good code. The other scripts did load.
+// Some scripts did not load, or are gone while enemies run them, and keep their last good code.
+// The other scripts did load.
 #define LURCHER_BROKEN_SCRIPTS 4
 
 // A file, a folder or a port cannot be read, written or opened, or a file has errors.
 #define LURCHER_BAD_FILE 5
 
-// There is no behavior, attack, projectile or memory slot of that name.
+// There is no behavior, attack or projectile of that name, or no such param or memory slot to read.
 #define LURCHER_UNKNOWN_NAME 6
 
 // The body has no mind.

@@ -34,7 +34,7 @@ impl SavedMind {
     pub(crate) fn check(&self, limits: &Limits) -> Result<(), String> {
         super::bytes::check_version(self.version, Self::VERSION)?;
         if !self.mind.is_valid_for(&self.layout, limits) {
-            return Err("the mind is damaged, or past the limits".to_owned());
+            return Err("it is damaged, or past the limits".to_owned());
         }
         Ok(())
     }

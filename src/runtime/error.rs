@@ -76,6 +76,13 @@ pub enum Error {
         /// What is wrong.
         message: String,
     },
+    /// The saved mind is malformed or too new. Nothing changed.
+    #[error("the saved mind was refused: {message}")]
+    #[non_exhaustive]
+    SavedMind {
+        /// What is wrong.
+        message: String,
+    },
     /// A setting is out of range.
     #[error("the config was refused: {message}")]
     #[non_exhaustive]
@@ -112,6 +119,10 @@ impl Error {
 
     pub(super) fn snapshot(message: String) -> Self {
         Self::Snapshot { message }
+    }
+
+    pub(super) fn saved_mind(message: String) -> Self {
+        Self::SavedMind { message }
     }
 
     pub(super) fn config(message: String) -> Self {

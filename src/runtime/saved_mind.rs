@@ -36,7 +36,7 @@ impl Runtime {
     /// If the mind is malformed or too new, or its behavior is not loaded. Nothing changes then.
     pub fn restore_mind(&mut self, id: impl Into<BodyId>, saved: &SavedMind) -> Result<(), Error> {
         let id = id.into();
-        saved.check(&self.config.limits).map_err(Error::snapshot)?;
+        saved.check(&self.config.limits).map_err(Error::saved_mind)?;
         let behavior = self.catalog.find(saved.behavior())?;
         self.record_command(|| RuntimeCommand::RestoreMind(id, Box::new(saved.clone())));
 
@@ -90,6 +90,6 @@ impl SavedMind {
     /// # Errors
     /// If the bytes are not a saved mind, are damaged, or come from a newer Lurcher.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        BYTE_FORMAT.decode(bytes).map_err(Error::snapshot)
+        BYTE_FORMAT.decode(bytes).map_err(Error::saved_mind)
     }
 }

@@ -14,6 +14,8 @@ use super::{
 };
 use crate::{
     api::{BodyId, Decisions, Frame, Game, GameQueries, Intent},
+    diagnostic::{Diagnostic, Severity},
+    math,
     script::{BatchContext, RemarkAt},
 };
 
@@ -58,11 +60,27 @@ impl Runtime {
             validate::check_movements(frame_in_meters)?;
         }
 
+        self.note_if_flushing_to_zero();
         self.run_tick(frame_in_meters, game);
 
         self.converted_frame = buffer;
         units::decisions_to_game_units(&mut self.decisions, scale, &vocabulary);
         Ok(())
+    }
+
+    fn note_if_flushing_to_zero(&mut self) {
+        if math::flushes_to_zero() {
+            let note = "this thread flushes tiny numbers to zero, so the run may differ from that on other machines";
+            let help = "turn the processor's flush-to-zero mode off around each tick";
+            let key = NoteKey {
+                topic: "flush to zero",
+                file: Default::default(),
+                line: Default::default(),
+            };
+            self.diagnostics.note_once(key, || {
+                Diagnostic::new(Severity::Note, "frame", note).with_help(help.to_owned())
+            });
+        }
     }
 
     /// Runs a frame that has been checked and indexed. The frame and the resulting decisions are in meters.

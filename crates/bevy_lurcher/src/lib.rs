@@ -1,13 +1,16 @@
 #![doc = include_str!("../README.md")]
 
+mod answers;
 mod components;
 mod systems;
 
+use answers::Answers;
+pub use answers::{Question, Sightline};
 use bevy_app::{App, FixedUpdate, Plugin};
 use bevy_ecs::prelude::*;
 pub use components::{Behavior, Body, Intent, Mover, Projectile};
 pub use lurcher;
-use lurcher::{BodyId, Config, Diagnostic, Frame, Game, Runtime, Scripts};
+use lurcher::{BodyId, Config, Diagnostic, Frame, Game, Runtime, Scripts, Value, Vec2};
 
 /// Returns the id by which Lurcher knows an entity whose [`Body`] has not been given one.
 pub fn id(entity: Entity) -> BodyId {
@@ -37,13 +40,32 @@ pub struct Lurcher {
     /// The frame for the next step. Add events, noises and reports of actions to it. Its bodies are
     /// those of the last step.
     pub news: Frame,
-    game: Box<dyn Game + Send + Sync>,
+    answers: Answers,
 }
 
 impl Lurcher {
-    /// Sets the [`Game`] that answers the vocabulary's functions and casts rays.
+    /// Has a system answer the vocabulary's function `name`. The system may read anything in the world but this resource.
+    /// An error that it returns becomes a fault on the script's line.
+    pub fn set_function<Marker>(
+        &mut self,
+        name: &str,
+        system: impl IntoSystem<In<Question>, Result<Value, String>, Marker, System: ReadOnlySystem>,
+    ) {
+        self.answers.set_function(name, Box::new(IntoSystem::into_system(system)));
+    }
+
+    /// Has a system say where the game's own obstacles first block a line of sight, if they do. The system may read
+    /// anything in the world but this resource.
+    pub fn set_ray<Marker>(
+        &mut self,
+        system: impl IntoSystem<In<Sightline>, Option<Vec2>, Marker, System: ReadOnlySystem>,
+    ) {
+        self.answers.set_ray(Box::new(IntoSystem::into_system(system)));
+    }
+
+    /// Sets the [`Game`] that answers whatever no system does.
     pub fn set_game(&mut self, game: impl Game + Send + Sync + 'static) {
-        self.game = Box::new(game);
+        self.answers.game = Box::new(game);
     }
 }
 
@@ -126,16 +148,19 @@ impl Plugin for LurcherPlugin {
                 error.to_string(),
             )));
         }
-        app.insert_resource(Lurcher { runtime, news: Frame::default(), game: Box::new(()) })
-            .configure_sets(FixedUpdate, (LurcherSystems::Think, LurcherSystems::Move).chain())
-            .add_systems(
-                FixedUpdate,
-                (systems::attach, systems::think).chain().in_set(LurcherSystems::Think),
-            )
-            .add_systems(
-                FixedUpdate,
-                (systems::apply, systems::despawn).in_set(LurcherSystems::Move),
-            );
+        app.insert_resource(Lurcher {
+            runtime,
+            news: Frame::default(),
+            answers: Answers::default(),
+        })
+        .configure_sets(FixedUpdate, (LurcherSystems::Think, LurcherSystems::Move).chain())
+        .add_systems(
+            FixedUpdate,
+            (systems::attach, systems::gather, systems::think.pipe(systems::deliver))
+                .chain()
+                .in_set(LurcherSystems::Think),
+        )
+        .add_systems(FixedUpdate, (systems::apply, systems::despawn).in_set(LurcherSystems::Move));
         #[cfg(feature = "watch")]
         if let Some(mut watcher) = self.watcher.lock().ok().and_then(|mut watcher| watcher.take()) {
             app.add_systems(

@@ -106,17 +106,14 @@ pub(crate) fn attach(
     }
 }
 
-/// Builds the frame from every [`Body`] and [`Projectile`], runs one tick, writes each entity's [`Intent`],
-/// and sets the fields that scripts have asked to set.
-pub(crate) fn think(
+/// Builds the frame from every [`Body`] and [`Projectile`].
+pub(crate) fn gather(
     mut ai: ResMut<Lurcher>,
     time: Res<Time>,
     mut bodies: Query<(Entity, &mut Body, &Transform)>,
     mut projectiles: Query<(&mut Projectile, &Transform)>,
-    mut intents: Query<(Entity, Option<&Behavior>, &mut Intent)>,
-    mut messages: MessageWriter<Said>,
 ) {
-    let Lurcher { runtime, news: frame, game } = &mut *ai;
+    let frame = &mut ai.news;
     frame.dt = time.delta_secs();
     frame.bodies.clear();
     for (entity, mut body, transform) in &mut bodies {
@@ -130,15 +127,30 @@ pub(crate) fn think(
         projectile.bypass_change_detection().0.position = transform.translation.truncate();
         frame.projectiles.push(projectile.0.clone());
     }
+}
 
-    let decisions = runtime.tick_with(frame, &mut **game);
-    for (entity, behavior, mut intent) in &mut intents {
-        let body = bodies.get_mut(entity).ok().map(|(_, body, _)| body);
+/// Runs one tick. It takes the whole world, since the game's functions may read any of it.
+pub(crate) fn think(world: &mut World) -> Result<(), Error> {
+    world.resource_scope(|world, mut ai: Mut<Lurcher>| {
+        let Lurcher { runtime, news: frame, answers } = &mut *ai;
+        let outcome = runtime.tick_with(frame, &mut answers.reading(world)).map(drop);
+        answers.apply_commands(world);
+        outcome
+    })
+}
+
+/// Writes each entity's [`Intent`] after a tick, and sets the fields that scripts have asked to set.
+pub(crate) fn deliver(
+    In(outcome): In<Result<(), Error>>,
+    mut ai: ResMut<Lurcher>,
+    mut intents: Query<(Entity, Option<&Behavior>, Option<&mut Body>, &mut Intent)>,
+    mut messages: MessageWriter<Said>,
+) {
+    let Lurcher { runtime, news: frame, .. } = &mut *ai;
+    for (entity, behavior, body, mut intent) in &mut intents {
         let id = Body::id_of(body.as_deref(), behavior, entity);
-        intent.0 = match &decisions {
-            Ok(decisions) => decisions.intent(id).cloned().unwrap_or_default(),
-            Err(_) => lurcher::Intent::default(),
-        };
+        let decided = runtime.decisions().intent(id).filter(|_| outcome.is_ok());
+        intent.0 = decided.cloned().unwrap_or_default();
         if let Some(mut body) = body {
             for (name, value) in intent.0.field_changes() {
                 body.change_field(name, value);
@@ -146,7 +158,7 @@ pub(crate) fn think(
         }
     }
 
-    let frame_error = decisions.err().map(Diagnostic::from);
+    let frame_error = outcome.err().map(Diagnostic::from);
     if frame_error.is_some() {
         // The reports are kept for the next step, or their actions would never end. The events and
         // noises are dropped, because one of them may be why the frame was refused.

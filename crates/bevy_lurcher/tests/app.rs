@@ -196,3 +196,52 @@ fn the_workbench_can_pause_the_app_and_step_it() {
     assert_eq!(pixels_after(LiveRequest::Step, false), 16.0);
     assert!(pixels_after(LiveRequest::Resume, false) >= 64.0);
 }
+
+#[test]
+fn the_games_functions_and_rays_read_the_world() {
+    use bevy_lurcher::{
+        Question, Sightline,
+        lurcher::{Value, Vec2},
+    };
+
+    #[derive(Component)]
+    struct Quiver(i32);
+    #[derive(Resource)]
+    struct Fog(bool);
+
+    let script = "return behavior { states = { run = function(me)
+        local player = me:nearest('player')
+        me:push(vec(me:arrows() + 10 * player:arrows(), if me:can_see(player) then 1 else 0))
+    end } }";
+    let words = Vocabulary::new().with_function("arrows", &[], Kind::Number, 0);
+    let plugin = LurcherPlugin::new(Scripts::new().with("archer", script).with_vocabulary(words));
+    let (mut app, enemy) = start(plugin, Behavior::new("archer"));
+    let world = app.world_mut();
+    let player =
+        world.query_filtered::<Entity, (With<Body>, Without<Behavior>)>().single(world).unwrap();
+    world.entity_mut(player).insert(Quiver(2));
+    world.entity_mut(enemy).insert(Quiver(3));
+    world.insert_resource(Fog(false));
+
+    let mut ai = world.resource_mut::<Lurcher>();
+    ai.set_function(
+        "arrows",
+        |In(question): In<Question>, quivers: Query<&Quiver>| -> Result<Value, String> {
+            Ok(quivers.get(question.entity).map_err(|_| "it has no quiver")?.0.into())
+        },
+    );
+    ai.set_ray(|In(line): In<Sightline>, fog: Res<Fog>, mut commands: Commands| {
+        // The fog comes down after the first look.
+        commands.insert_resource(Fog(true));
+        fog.0.then(|| line.from.midpoint(line.to))
+    });
+    let force = |app: &App| app.world().get::<Intent>(enemy).unwrap().0.force / 32.0;
+
+    assert_eq!((steps(&mut app, 1), force(&app)), (vec![], Vec2::new(23.0, 1.0)));
+    app.world_mut().entity_mut(enemy).insert(Quiver(1));
+    assert_eq!((steps(&mut app, 1), force(&app)), (vec![], Vec2::new(21.0, 0.0)));
+
+    app.world_mut().entity_mut(player).remove::<Quiver>();
+    let said = steps(&mut app, 1).concat();
+    assert!(said.contains("it has no quiver") && said.contains("archer.lua:3"), "{said}");
+}

@@ -2,7 +2,7 @@
 
 use std::{mem::MaybeUninit, ptr};
 
-use lurcher::{Body, BodyId, Dash, Footing, Movement, Value, WallJump};
+use lurcher::{Body, BodyId, Dash, Footing, Movement, Value, Vec2, WallJump};
 
 use crate::{
     instance::{LurcherRuntime, with_instance, with_runtime},
@@ -74,7 +74,7 @@ pub struct LurcherBody {
     stick: LurcherVec2,
     /// The width and the height.
     size: LurcherVec2,
-    /// The offset from `position` to its middle. If `is_standing`, a tick takes half its height in place of this.
+    /// The offset from `position` to its middle. If `is_standing`, that is half its height, and only the sign of this y counts.
     center_offset: LurcherVec2,
     /// In kilograms.
     mass: f32,
@@ -250,7 +250,11 @@ impl LurcherBody {
         body.facing = self.facing.into();
         body.stick = self.stick.into();
         body.size = self.size.into();
-        body.center_offset = self.center_offset.into();
+        // A game may have changed the size and left the offset, whose sign says which way is up.
+        let to_middle =
+            Vec2::new(0.0, (body.size.y / 2.0).copysign(Vec2::from(self.center_offset).y));
+        body.center_offset =
+            if self.is_standing == 0 { self.center_offset.into() } else { to_middle };
         body.mass = self.mass;
         body.speed = self.speed;
         body.jump = self.jump;

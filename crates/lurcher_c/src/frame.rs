@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use lurcher::{ActionId, ActionStatus, Body, Event, Frame, Limits, Noise, PlatformState, Vec2};
+use lurcher::{ActionId, ActionStatus, Body, Event, Frame, Limits, Noise, PlatformState};
 
 use crate::{
     body::{BodyBuild, LurcherBody, LurcherField},
@@ -209,11 +209,6 @@ impl FrameReader {
                 self.frame.bodies.push(given.read()?);
                 self.builds.push(build);
             }
-        }
-        // A game may have changed the size and left the offset. The runtime mends that only as it converts units.
-        let body = &mut self.frame.bodies[index];
-        if body.is_standing() {
-            body.center_offset = Vec2::Y * body.size.y / 2.0;
         }
         Ok(())
     }

@@ -50,13 +50,13 @@ impl Text {
         self.bytes().map(|bytes| utf8(bytes, name)).transpose()
     }
 
-    /// Reads so many bytes of text, or with a `length` of 0, up to the zero.
+    /// Reads so many bytes of text, or with a `length` of 0, up to the zero. Null is then empty.
     ///
     /// # Safety
     /// The text must have at least `length` bytes.
     pub(crate) unsafe fn read_counted(&self, length: usize, name: &str) -> Result<&str> {
         if length == 0 {
-            return self.read(name);
+            return Ok(self.read_optional(name)?.unwrap_or_default());
         }
         // SAFETY: the caller promises the bytes.
         utf8(unsafe { list(self.0.cast(), length, name) }?, name)

@@ -118,7 +118,6 @@ pub extern "C" fn lurcher_create(
 fn keep_library_loaded() {
     use std::ffi::c_void;
 
-    /// cbindgen:ignore
     #[link(name = "kernel32")]
     unsafe extern "system" {
         fn GetModuleHandleExW(flags: u32, address: *const c_void, module: *mut *mut c_void) -> i32;

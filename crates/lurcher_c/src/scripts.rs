@@ -17,7 +17,7 @@ pub struct LurcherScript {
     /// Its path within the scripts folder, such as "hunter.lua" or "lib/aim.lua".
     path: Text,
     text: Text,
-    /// The number of bytes in `text`. For text that ends with a zero, you may leave it 0.
+    /// The number of bytes in `text`. With 0, the text is read up to its zero byte, so give an empty file as "" or NULL.
     length: usize,
 }
 

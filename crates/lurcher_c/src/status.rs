@@ -23,11 +23,12 @@ pub const LURCHER_BAD_ARGUMENT: LurcherStatus = 1;
 pub const LURCHER_STALE_HANDLE: LurcherStatus = 2;
 /// The runtime is in another call, on this thread or on another.
 pub const LURCHER_BUSY: LurcherStatus = 3;
-/// Some scripts did not load, and keep their last good code. The other scripts did load.
+/// Some scripts did not load, or are gone while enemies run them, and keep their last good code.
+/// The other scripts did load.
 pub const LURCHER_BROKEN_SCRIPTS: LurcherStatus = 4;
 /// A file, a folder or a port cannot be read, written or opened, or a file has errors.
 pub const LURCHER_BAD_FILE: LurcherStatus = 5;
-/// There is no behavior, attack, projectile or memory slot of that name.
+/// There is no behavior, attack or projectile of that name, or no such param or memory slot to read.
 pub const LURCHER_UNKNOWN_NAME: LurcherStatus = 6;
 /// The body has no mind.
 pub const LURCHER_NOT_ATTACHED: LurcherStatus = 7;

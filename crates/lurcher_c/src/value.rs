@@ -70,7 +70,8 @@ pub struct LurcherValue {
     /// The key of each item. It is NULL for a list, whose keys are the numbers from 1.
     keys: *const LurcherValue,
     items: *const LurcherValue,
-    /// The number of `items`, or of bytes in `text`. For text that ends with a zero, you may leave it 0.
+    /// The number of `items`, or of bytes in `text`. With 0, text is read up to its zero byte, so give empty
+    /// text as "" or NULL.
     length: usize,
 }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Body;
-use crate::api::Value;
 
 impl Body {
     /// Returns whether two bodies are the same in all but their ids, their motion and their fields.
@@ -52,20 +51,13 @@ impl Body {
 
     #[inline]
     pub(crate) fn has_same_fields(&self, other: &Self) -> bool {
-        let is_same = |a: &Value, b: &Value| match (a, b) {
-            (Value::Number(a), Value::Number(b)) => a.to_bits() == b.to_bits(),
-            (Value::Vector(a), Value::Vector(b)) => {
-                a.to_array().map(f32::to_bits) == b.to_array().map(f32::to_bits)
-            }
-            _ => a == b,
-        };
         let (own, others) = (self.fields(), other.fields());
         own.len() == others.len()
             && (std::ptr::eq(own, others)
                 || own
                     .iter()
                     .zip(others)
-                    .all(|(a, b)| is_same_word(&a.0, &b.0) && is_same(&a.1, &b.1)))
+                    .all(|(a, b)| is_same_word(&a.0, &b.0) && a.1.has_same_bits(&b.1)))
     }
 }
 

@@ -293,7 +293,7 @@ impl Body {
     /// vocabulary does not declare.
     pub fn set_field(&mut self, name: &str, value: impl Into<Value>) {
         let value = value.into();
-        if self.field(name) != Some(&value) {
+        if !self.field(name).is_some_and(|old| old.has_same_bits(&value)) {
             let fields = Arc::make_mut(self.fields.get_or_insert_default());
             match fields.iter_mut().find(|(field, _)| **field == *name) {
                 Some((_, old)) => *old = value,

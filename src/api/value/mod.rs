@@ -104,6 +104,21 @@ impl Value {
         }
     }
 
+    /// Does the same as `==`, but tells 0 from -0, as a script can.
+    #[inline]
+    pub(crate) fn has_same_bits(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => a.to_bits() == b.to_bits(),
+            (Self::Vector(a), Self::Vector(b)) => {
+                a.to_array().map(f32::to_bits) == b.to_array().map(f32::to_bits)
+            }
+            (Self::Table(a), Self::Table(b)) => {
+                a == b && a.iter().zip(b.iter()).all(|((_, a), (_, b))| a.has_same_bits(b))
+            }
+            _ => self == other,
+        }
+    }
+
     /// Compares two values as the keys of a table. Numbers come first. As in Lua, 0 and -0 are one
     /// key.
     #[inline]

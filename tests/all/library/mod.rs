@@ -22,17 +22,20 @@ mod groups;
 mod import;
 #[cfg(feature = "inspector")]
 mod inspector;
+mod level_units;
 #[cfg(feature = "live")]
 mod live;
 mod long_searches;
 mod memory;
 mod memory_tables;
 mod notes;
+mod portable_math;
 #[cfg(feature = "project")]
 mod project;
 mod reload;
 mod routes;
 mod runtime;
+mod saved_minds;
 mod sequences;
 mod snapshots;
 mod think_rate;

@@ -238,3 +238,30 @@ fn a_runtime_moves_to_another_thread() {
     let slot = std::thread::spawn(move || game.ticks(3).memory("n")).join().unwrap();
     assert_eq!(slot, Value::Number(3.0));
 }
+
+#[test]
+fn every_field_of_a_body_has_a_builder() {
+    let built = Body::new(1, (0.0, 0.0))
+        .with_id(2)
+        .with_position((3.0, 4.0))
+        .with_center_offset((0.0, 0.5))
+        .with_jump(1.5)
+        .with_takes_boosts(false)
+        .with_flies(true)
+        .with_time_scale(0.25);
+    assert_eq!((built.id.0, built.center().to_array()), (2, [3.0, 4.5]));
+    assert_eq!(
+        (built.jump, built.takes_boosts, built.flies, built.time_scale),
+        (1.5, false, true, 0.25)
+    );
+
+    let source = include_str!("../../../src/api/body/mod.rs");
+    let declarations =
+        source.lines().filter_map(|line| line.strip_prefix("    pub ")?.split_once(": "));
+    let fields: Vec<&str> =
+        declarations.map(|(name, _)| name).filter(|name| !name.contains(' ')).collect();
+    assert!(fields.len() >= 14, "{fields:?}");
+    for field in fields {
+        assert!(source.contains(&format!("pub fn with_{field}(")), "{field}");
+    }
+}

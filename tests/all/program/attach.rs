@@ -90,7 +90,9 @@ fn games_are_listed_and_found_by_name_or_pid_and_a_killed_one_is_forgotten() {
     );
     assert_eq!(game.as_object().unwrap().len(), 3);
     folder.run("attach yrad --seconds 0").assert_exit(2, &["did you mean `yard`"]);
-    folder.run("attach yard").assert_exit(2, &["no display", "--seconds"]);
+    if super::runner::CAN_HIDE_DISPLAY {
+        folder.run("attach yard").assert_exit(2, &["no display", "--seconds"]);
+    }
 
     let second = folder.start_listening("yard");
     folder

@@ -2,13 +2,22 @@
 
 use lurcher::{Config, Scripts};
 
-use super::import::OLD_LDTK;
+use super::{import::OLD_LDTK, runner::CAN_HIDE_DISPLAY};
 use crate::support::{HUNTER, TempFolder, TestGame, behavior_script, manual_pages};
 
 /// Checks the project that a page has built up, and runs each scenario that the page has written.
 fn check_and_run(folder: &TempFolder, scenarios: &[String]) {
     folder.run("check").assert_exit(0, &[]);
     scenarios.iter().for_each(|path| folder.run(&format!("run {path}")).assert_exit(0, &[]));
+}
+
+/// The pages whose code blocks need another language's tools. The tests of `crates/lurcher_c` run those.
+const PAGES_OF_BINDINGS: [&str; 3] = ["c.md", "csharp.md", "love.md"];
+
+/// Returns whether the program opens its window for these arguments, which it does unless they start with a subcommand.
+fn opens_window(folder: &TempFolder, arguments: &str) -> bool {
+    let first = arguments.split_whitespace().next().unwrap_or("no subcommand");
+    !folder.run("--help").stdout.contains(&format!("\n  {first} "))
 }
 
 /// Runs one line of a shell block, if it is a `lurcher` command, and asserts that it succeeds.
@@ -25,13 +34,16 @@ fn run_shell_line(folder: &TempFolder, line: &str) {
             let _game = folder.start_listening("hunt");
             if attach.contains("--") {
                 folder.run(attach).assert_exit(0, &[]);
-            } else {
+            } else if CAN_HIDE_DISPLAY {
                 folder.run(attach).assert_exit(2, &["no display"]);
             }
         }
+        Some(arguments) if !CAN_HIDE_DISPLAY && opens_window(folder, arguments) => {}
         Some(arguments) => folder.run(arguments).assert_exit(0, &[]),
         None => assert!(
-            ["cargo ", "cd ", ".ci/", "crates/"].iter().any(|start| command.starts_with(start)),
+            ["cargo ", "cd ", ".ci/", "crates/", "bindings/", "rustup "]
+                .iter()
+                .any(|start| command.starts_with(start)),
             "{line}"
         ),
     }
@@ -41,7 +53,10 @@ fn run_shell_line(folder: &TempFolder, line: &str) {
 /// that names a file is that whole file, and other Lua is the inside of a state.
 #[test]
 fn every_block_of_the_manual_runs() {
-    for (page, text) in manual_pages().filter(|(page, _)| !page.ends_with("lua.md")) {
+    for (page, text) in manual_pages() {
+        if page.ends_with("lua.md") || PAGES_OF_BINDINGS.iter().any(|name| page.ends_with(name)) {
+            continue;
+        }
         let world = OLD_LDTK.replace("One", "Cave");
         let (folder, mut scenarios) = (
             TempFolder::new(&[("scripts/hunter.lua", HUNTER), ("world.ldtk", &world)]),

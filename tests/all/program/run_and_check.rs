@@ -156,7 +156,7 @@ fn the_built_in_files_check_and_run_anywhere() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", not(feature = "workbench")))]
 fn with_no_display_it_says_so_and_runs_the_default_scenario() {
     TempFolder::new(&[]).run("").assert_exit(0, &["no display", "hunt.ron", "600 ticks"]);
 }

@@ -11,11 +11,23 @@ use serde_json::Value;
 
 use crate::support::TempFolder;
 
+/// Tests that run under an emulator must start the program under it too. `LURCHER_TEST_EMULATOR` then names it.
+fn program() -> Command {
+    let path = env!("CARGO_BIN_EXE_lurcher");
+    let Some(emulator) = env::var_os("LURCHER_TEST_EMULATOR") else { return Command::new(path) };
+    let mut command = Command::new(emulator);
+    command.arg(path);
+    command
+}
+
+/// Whether a test can keep the program from opening its window. Windows and macOS always have a display.
+pub const CAN_HIDE_DISPLAY: bool = cfg!(any(target_os = "linux", not(feature = "workbench")));
+
 impl TempFolder {
     /// Returns a command that runs the program in this folder, with no display. It lists games in
     /// the folder `games`. `arguments` are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_lurcher"));
+        let mut command = program();
         command.args(arguments.split_whitespace()).current_dir(self.root());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command.env("LURCHER_RUNTIME_DIR", self.path("games"));

@@ -144,8 +144,8 @@ pub extern "C" fn lurcher_zone_outline(
     })
 }
 
-/// Writes the direction of each shot to your array, for a gun that points along the aim. The gun's `count` is enough
-/// `capacity`.
+/// Writes the direction of each shot to your array, for a gun that points along the aim, which may have any length. The
+/// gun's `count` is enough `capacity`.
 #[unsafe(no_mangle)]
 pub extern "C" fn lurcher_gun_directions(
     gun: Option<&LurcherGun>,
@@ -157,7 +157,8 @@ pub extern "C" fn lurcher_gun_directions(
 ) -> LurcherStatus {
     status_of(|| {
         let gun = required(gun, "gun")?.read()?;
-        let directions = gun.into_iter().flat_map(|gun| gun.directions(Vec2::new(aim_x, aim_y)));
+        let aim = Vec2::new(aim_x, aim_y).normalize_or_zero();
+        let directions = gun.into_iter().flat_map(|gun| gun.directions(aim));
         // SAFETY: the game says that it has room for so many points.
         unsafe { write_points(directions, points, capacity, count) }
     })

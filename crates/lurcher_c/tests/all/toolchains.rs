@@ -34,7 +34,8 @@ pub fn scratch(name: &str) -> PathBuf {
 /// Returns whether `program` can be started. If it cannot, this says that the test is skipped, or with
 /// `LURCHER_NEEDS_TOOLCHAINS` set, fails the test.
 pub fn has(program: &str) -> bool {
-    let is_found = Command::new(program).arg("--version").output().is_ok();
+    let is_native = env!("LURCHER_IS_NATIVE") == "true";
+    let is_found = is_native && Command::new(program).arg("--version").output().is_ok();
     if !is_found {
         assert!(env::var_os("LURCHER_NEEDS_TOOLCHAINS").is_none(), "{program} is not installed");
         let test = std::thread::current().name().unwrap_or_default().to_owned();

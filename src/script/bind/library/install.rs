@@ -84,8 +84,8 @@ pub(in crate::script) fn compile_options() -> CompileOptions {
         disabled_builtins.push(format!("{library}{separator}{}", name.to_string_lossy()));
     }
     disabled_builtins.extend(["tostring", "setmetatable"].map(str::to_owned));
-    // Its fast call leaves it to the processor what a huge exponent means.
-    disabled_builtins.push("math.ldexp".to_owned());
+    // The fast calls of these leave it to the processor what a huge second argument means.
+    disabled_builtins.extend(["math.ldexp", "bit32.lrotate", "bit32.rrotate"].map(str::to_owned));
 
     // These two have instructions of their own, which the compiler uses unless the global may change.
     let mutable_globals = ["pcall", "xpcall"].map(str::to_owned).into();

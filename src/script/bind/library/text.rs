@@ -81,7 +81,33 @@ pub(super) fn format(lua: &mut Lua, host: &mut Host) -> NativeResult {
             return Ok(NativeReturn::RAISE);
         }
     }
+    settle_huge_integers(lua);
     Ok(NativeReturn::FORWARD)
+}
+
+/// C leaves it to the processor what becomes of a number that is too large for `%d` and the like. This replaces each such
+/// argument of `string.format` with the integer that x86 makes of it.
+fn settle_huge_integers(lua: &Stack) {
+    const LEAST: f64 = i64::MIN as f64;
+    let mut format = lua.bytes(1).unwrap_or_default().iter();
+    let mut at = 1;
+    while format.any(|byte| *byte == b'%') {
+        let conversion = format.find(|byte| !b"-+ #.0123456789".contains(byte));
+        if conversion == Some(&b'%') {
+            continue;
+        }
+        at += 1;
+        let Some(number) = lua.number(at) else { continue };
+        let settled = match conversion {
+            Some(b'c') if !(f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&number) => 0.0,
+            Some(b'd' | b'i') if !(LEAST..-LEAST).contains(&number) => LEAST,
+            Some(b'o' | b'u' | b'x' | b'X') if number >= -2.0 * LEAST => 0.0,
+            Some(b'o' | b'u' | b'x' | b'X') if number < LEAST || number.is_nan() => LEAST,
+            _ => continue,
+        };
+        lua.push_number(settled);
+        lua.replace(at);
+    }
 }
 
 /// Replaces the value at `at` with its text. If its `__tostring` raises an error, this returns false
