@@ -1,6 +1,9 @@
 -- Takes the quickest route to the most desirable node, then closes in on the player.
 local stalker = behavior {
   start = "travel",
+  params = {
+    force = slider(0, 0, 200, "Newtons, for one that flies or is seen from above; 0 moves it at its speed"),
+  },
   memory = {
     reached = false, -- The node that it last traveled to.
     why = false, -- Why there is no route, while there is none.
@@ -21,7 +24,7 @@ function stalker.states.travel(me, p, mem)
   local goal = node or player
   if not goal then return end
 
-  local status, why = me:follow(goal)
+  local status, why = me:follow(goal, if p.force > 0 then p.force else nil)
   mem.why = why or false
 
   if not player then return end
@@ -36,7 +39,7 @@ function stalker.states.close(me, p, mem)
   if not player then return "travel" end
 
   local node = choose_node(me, player)
-  local _, why = me:follow(player)
+  local _, why = me:follow(player, if p.force > 0 then p.force else nil)
   mem.why = why or false
 
   if node and node ~= mem.reached then return "travel" end

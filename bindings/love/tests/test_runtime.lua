@@ -8,6 +8,7 @@ test("a stalker runs at the player", function()
   ai:load("scripts")
   ai:set_level("content/levels/tower.ron")
   ai:attach(2, "stalker")
+  ai:set_param(2, "force", 22)
   local intents = ai:tick(1 / 60, {
     { id = 1, x = 3, y = 0, tags = { "player" } },
     { id = 2, x = 9, y = 0, vx = 0, vy = 0, footing = "ground", speed = 6, jump = 3.2,

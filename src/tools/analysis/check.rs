@@ -65,10 +65,21 @@ struct ProjectChecker<'a> {
     /// Each scripts folder that has been read with a file of attacks, and a runtime that has loaded them.
     /// Many scenarios share one folder.
     loaded_folders: BTreeMap<[Location; 2], (Runtime, Scripts)>,
+    /// The RON files in the report. On Windows and macOS, one file can be reached in two letter cases.
+    ron_files: BTreeSet<Location>,
     report: CheckReport,
 }
 
 impl ProjectChecker<'_> {
+    /// Adds a RON file to the report, and returns whether it is new there.
+    fn add_ron_file(&mut self, file: &Location) -> bool {
+        let is_new = self.ron_files.insert(file.canonical());
+        if is_new {
+            self.report.files.insert(file.label());
+        }
+        is_new
+    }
+
     /// Adds the problems that the report does not have yet. Several scenarios may lead to the same problem.
     fn add_problems(&mut self, problems: impl IntoIterator<Item = Diagnostic>) {
         for problem in problems {
@@ -146,7 +157,7 @@ impl ProjectChecker<'_> {
     /// Checks a vocabulary, a file of attacks, a level or a scenario.
     fn check_ron_file(&mut self, file: &Location) {
         // A level may have been checked already, along with the first scenario that names it.
-        if !self.report.files.insert(file.label()) {
+        if !self.add_ron_file(file) {
             return;
         }
 
@@ -194,7 +205,7 @@ impl ProjectChecker<'_> {
         self.add_problems(files.level_problems());
         if let Some(level) = &files.level {
             self.add_remarks(level);
-            self.report.files.insert(level.location.label());
+            self.add_ron_file(&level.location);
         }
     }
 

@@ -82,5 +82,6 @@ void test_saving(void);
 void test_threads(void);
 void test_guards(void);
 void test_locale(void);
+void test_rounding(void);
 
 #endif

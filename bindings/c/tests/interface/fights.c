@@ -84,7 +84,7 @@ static void a_gun_spreads_its_shots(void) {
 
     LurcherVec2 directions[3];
     size_t count;
-    CHECK_OK(lurcher_gun_directions(gun, 1, 0, directions, COUNT(directions), &count));
+    CHECK_OK(lurcher_gun_directions(gun, 40, 0, directions, COUNT(directions), &count));
     CHECK(count == 3);
     CHECK_VECTOR(directions[0], 0, -1);
     CHECK_VECTOR(directions[1], 1, 0);
@@ -133,7 +133,22 @@ static void a_shot_is_flown_seen_and_steered(void) {
     CHECK_OK(lurcher_destroy(scene.ai));
 }
 
+static void a_standing_body_that_grows_keeps_its_feet_on_the_ground(void) {
+    LurcherRuntime ai = new_runtime(10, true);
+    CHECK_OK(lurcher_load_level_text(ai, "(view: Platformer)"));
+    LurcherBody giant;
+    CHECK_OK(lurcher_default_body(ai, ENEMY, 0, 0, &giant));
+    giant.size.y = 40;
+
+    LurcherZone disk = {.kind = LURCHER_ZONE_ARC, .center = {0, -35}, .facing = {1, 0}, .radius = 2, .degrees = 360};
+    CHECK(overlaps(&disk, &giant));
+    disk.center.y = 10;
+    CHECK(!overlaps(&disk, &giant));
+    CHECK_OK(lurcher_destroy(ai));
+}
+
 void test_fights(void) {
+    a_standing_body_that_grows_keeps_its_feet_on_the_ground();
     an_action_comes_with_its_attack();
     an_attack_has_phases_and_a_zone();
     a_gun_spreads_its_shots();

@@ -46,7 +46,7 @@ static void null_inputs(LurcherRuntime ai) {
     CHECK_NULL(lurcher_load(ai, NULL), "folder");
     CHECK_NULL(lurcher_watch(ai, NULL), "folder");
     CHECK_NULL(lurcher_load_texts(ai, NULL, 1, NULL, NULL), "scripts");
-    CHECK_NULL(lurcher_load_texts(ai, &(LurcherScript){"a.lua", NULL, 0}, 1, NULL, NULL), "text");
+    CHECK_NULL(lurcher_load_texts(ai, &(LurcherScript){"a.lua", NULL, 5}, 1, NULL, NULL), "text");
     CHECK_NULL(lurcher_load_level(ai, NULL), "path");
     CHECK_NULL(lurcher_load_level_text(ai, NULL), "text");
     CHECK_NULL(lurcher_set_level(ai, NULL), "level");
@@ -215,7 +215,7 @@ static void geometry_with_nan(void) {
     CHECK_OK(lurcher_zone_outline(&boundless, points, COUNT(points), &count));
     CHECK(isnan(points[count - 1].x));
     CHECK_OK(lurcher_gun_directions(&volley.gun, NAN, 0, points, COUNT(points), &count));
-    CHECK(count == 3 && isnan(points[0].x));
+    CHECK(count == 3 && points[0].x == 0 && points[0].y == 0);
 }
 
 void test_guards(void) {
@@ -241,6 +241,11 @@ void test_guards(void) {
     values_that_do_not_fit();
     frames_that_do_not_fit();
     geometry_with_nan();
+
+    // An empty view of a string may have no pointer.
+    CHECK_OK(lurcher_set_memory(scene.ai, ENEMY, "slot", &(LurcherValue){.kind = LURCHER_VALUE_TEXT}));
+    CHECK_TEXT(memory_of(scene.ai, ENEMY, "slot").text, "");
+    CHECK_OK(lurcher_restart(scene.ai, ENEMY));
 
     CHECK_VECTOR(tick(&scene, NULL)->force, 5, 3);
     CHECK_OK(lurcher_destroy(scene.ai));

@@ -19,6 +19,9 @@ static void *run_tests(void *unused) {
     test_threads();
     test_guards();
     test_locale();
+#ifdef __SSE__
+    test_rounding();
+#endif
     return unused;
 }
 
