@@ -3,6 +3,7 @@
 //! `main` lists every benchmark by name, and this file has the helpers for timing. `crowd` times the ticks of many
 //! enemies, and `hunter`, `flock`, `followers` and `platformer` each set up one kind of crowd. Every other file holds
 //! the benchmarks of one subject.
+#![allow(clippy::disallowed_methods, reason = "no other platform repeats a benchmark")]
 
 mod changes;
 mod crowd;

@@ -54,10 +54,10 @@ fn draw_fighter(painter: &Painter, fighter: &Fighter, telegraph: &Telegraph) {
     painter.circle(to_screen(fighter.at), RADIUS, fill, Stroke::new(2.0, color));
 
     let (angle, length) = match &fighter.swing {
-        Some(swing) => (3.0 * (swing.age / SWING_SECONDS).powi(3) - 1.5, REACH),
+        Some(swing) => (3.0 * libm::powf(swing.age / SWING_SECONDS, 3.0) - 1.5, REACH),
         None => (0.0, RADIUS * 1.5),
     };
-    let tip = fighter.at + fighter.facing.rotate(Vec2::from_angle(angle)) * length;
+    let tip = fighter.at + fighter.facing.rotate(lurcher::math::direction(angle)) * length;
     painter.line_segment([to_screen(fighter.at), to_screen(tip)], Stroke::new(3.0, color));
 
     let above = fighter.at - Vec2::Y * (RADIUS + 6.0);

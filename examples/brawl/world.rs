@@ -94,7 +94,7 @@ impl World {
             id,
             is_player,
             role: role.to_owned(),
-            at: ARENA / 2.0 + Vec2::from_angle(id as f32 * 2.4) * distance,
+            at: ARENA / 2.0 + lurcher::math::direction(id as f32 * 2.4) * distance,
             facing: Vec2::X,
             health: HEALTH,
             ..Fighter::default()
@@ -133,7 +133,7 @@ impl World {
 
     fn walk(&mut self, index: usize, dt: f32) {
         let Fighter { id, mut at, mut velocity, desired_velocity, .. } = self.fighters[index];
-        velocity = velocity.lerp(desired_velocity, 1.0 - (-10.0 * dt).exp());
+        velocity = velocity.lerp(desired_velocity, 1.0 - libm::expf(-10.0 * dt));
         at += velocity * dt;
 
         // Push the fighter out of every circle that it overlaps.
@@ -183,7 +183,7 @@ impl World {
         let to_closest = (PILLAR_CENTER - from).dot(direction);
         let miss_squared = (from + direction * to_closest).distance_squared(PILLAR_CENTER);
         // If the line misses the pillar, this is NaN, which no range contains.
-        let to_entry = to_closest - (PILLAR_RADIUS.powi(2) - miss_squared).sqrt();
+        let to_entry = to_closest - (PILLAR_RADIUS * PILLAR_RADIUS - miss_squared).sqrt();
         (0.0..length).contains(&to_entry).then(|| from + direction * to_entry)
     }
 }

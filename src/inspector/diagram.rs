@@ -152,7 +152,7 @@ impl Pen<'_> {
         let mut outline = Vec::new();
         for step in 0..=SEGMENTS {
             let angle = radians * (f32::from(step) / f32::from(SEGMENTS) - 0.5);
-            outline.push(self.screen(tip + Vec2::from_angle(angle).rotate(facing) * range));
+            outline.push(self.screen(tip + crate::math::direction(angle).rotate(facing) * range));
         }
         // A cone that goes all the way around is a circle, which has no tip.
         if radians < std::f32::consts::TAU - 0.01 {

@@ -28,5 +28,6 @@ pub(crate) mod sandbox;
 pub(crate) mod scenario;
 pub(crate) mod session;
 #[cfg(feature = "workbench")]
+#[allow(clippy::disallowed_methods, reason = "what the window draws decides nothing")]
 pub(crate) mod workbench;
 pub(crate) mod world;

@@ -1,7 +1,5 @@
 //! Tests of the timeline on the shipped scenarios: seeking, editing the past, saving and explaining.
 
-use glam::Vec2;
-
 use super::{Session, SessionOptions};
 use crate::tools::{
     replay::{Replayable, SyncCheck},
@@ -35,7 +33,7 @@ impl TimelineFixture {
         let step = |_| {
             let tick = self.sandbox.ticks();
             let controls = Controls {
-                stick: Vec2::from_angle(tick as f32 / 40.0),
+                stick: lurcher::math::direction(tick as f32 / 40.0),
                 jump: tick.is_multiple_of(70),
                 fire: tick % 90 == 50,
                 ..Controls::default()

@@ -43,7 +43,7 @@ fn set_reaches_everyone_a_group_or_one_enemy() {
     let bodies = &folder.trace()[0]["bodies"];
     let force = |name: &str| {
         let [x, y] = [0, 1].map(|axis| bodies[name]["force"][axis].as_f64().unwrap());
-        x.hypot(y).round()
+        libm::hypot(x, y).round()
     };
     assert_eq!(["red", "pack.1", "pack.2"].map(force), [3.0, 4.0, 5.0]);
     assert_eq!((&bodies["red"]["mass"], &bodies["player"]["mass"]), (&json!(7.0), &json!(1.0)));

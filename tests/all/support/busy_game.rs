@@ -102,7 +102,8 @@ impl BusyGame {
             assert!(ai.detach(bodies.swap_remove(2).id));
         }
 
-        bodies[0].position = Vec2::new(200.0, 0.0) + Vec2::from_angle(*ticks as f32 / 90.0) * 150.0;
+        bodies[0].position =
+            Vec2::new(200.0, 0.0) + lurcher::math::direction(*ticks as f32 / 90.0) * 150.0;
         let mut frame = Frame::new(DT);
         for body in &mut bodies[2..] {
             body.set_field("hunger", (*ticks / 40 % 5) as f64);

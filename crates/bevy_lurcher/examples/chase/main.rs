@@ -6,7 +6,7 @@ use bevy_app::{App, FixedUpdate, Last, ScheduleRunnerPlugin};
 use bevy_ecs::prelude::*;
 use bevy_lurcher::{
     Behavior, Body, LurcherPlugin, LurcherSystems, Mover, honor_pause,
-    lurcher::{Config, Scripts, Vec2},
+    lurcher::{Config, Scripts, Vec2, math},
 };
 use bevy_time::{Time, TimePlugin};
 use bevy_transform::components::Transform;
@@ -20,7 +20,8 @@ struct Hare;
 fn run_hare(time: Res<Time>, hare: Single<(&mut Transform, &mut Body), With<Hare>>) {
     let (mut transform, mut body) = hare.into_inner();
     let angle = time.elapsed_secs() * 0.5;
-    let position = Vec2::new(angle.sin() * 12.0, (2.0 * angle).sin() * 5.0) * PIXELS_PER_METER;
+    let position =
+        Vec2::new(math::sin(angle) * 12.0, math::sin(2.0 * angle) * 5.0) * PIXELS_PER_METER;
     body.velocity = (position - transform.translation.truncate()) / time.delta_secs();
     transform.translation = position.extend(0.0);
 }

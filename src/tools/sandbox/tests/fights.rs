@@ -111,7 +111,7 @@ fn a_block_stops_hits_from_within_its_arc_and_an_invulnerable_body_takes_none() 
         ("me:set('invulnerable', true)", 180.0, 3.0, ""),
         ("me:set('invulnerable', if me.time < 0.2 then true else nil)", 180.0, 1.0, ""),
     ] {
-        let at = Vec2::from_angle(degrees.to_radians()) * 2.0;
+        let at = lurcher::math::direction(degrees.to_radians()) * 2.0;
         let pilot = "pilot: Timeline([(time: 0, attack: true, aim: (0, 0)), (time: 0.1)])";
         let player = format!(r#"at: ({}, {}), melee: "stab", {pilot}"#, at.x, at.y);
         let mut sandbox = fight(

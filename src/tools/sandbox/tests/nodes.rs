@@ -210,7 +210,7 @@ fn on_200_random_arenas_a_stalker_reaches_every_reachable_node_also_after_a_knoc
             let mut wanting = level.clone();
             wanting.nodes[node].desirability = 500.0;
             sandbox.set_level(wanting).unwrap();
-            let knock = Vec2::from_angle((seed * 8 + node as u64) as f32) * 11.0;
+            let knock = lurcher::math::direction((seed * 8 + node as u64) as f32) * 11.0;
             for (knock, tried) in [Vec2::ZERO, knock].into_iter().zip(&mut tried) {
                 let arrives = reaches(&mut sandbox, &level.nodes[node].name, knock);
                 assert_ne!(

@@ -39,7 +39,7 @@ pub struct Lift {
 impl Lift {
     pub fn left_end(&self, time: f64) -> (f64, f64) {
         let [(x0, y0), (x1, y1)] = self.ends;
-        let travel = (x1 - x0).hypot(y1 - y0) / self.speed;
+        let travel = libm::hypot(x1 - x0, y1 - y0) / self.speed;
         let half_round = self.wait + travel;
         let phase = time.rem_euclid(2.0 * half_round);
         let gone = ((phase % half_round - self.wait) / travel).max(0.0);
