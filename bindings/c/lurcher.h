@@ -1153,8 +1153,8 @@ LurcherStatus lurcher_zone_outline(const struct LurcherZone *zone,
                                    size_t capacity,
                                    size_t *count);
 
-// Writes the direction of each shot to your array, for a gun that points along the aim. The gun's `count` is enough
-// `capacity`.
+// Writes the direction of each shot to your array, for a gun that points along the aim, which may have any length. The
+// gun's `count` is enough `capacity`.
 LurcherStatus lurcher_gun_directions(const struct LurcherGun *gun,
                                      float aim_x,
                                      float aim_y,

@@ -2,6 +2,7 @@
 //!
 //! `c`, `csharp` and `lua` each run the tests in that binding's own folder, and have it play the runs that `parity`
 //! describes. A test whose toolchain is absent says that it was skipped.
+#![allow(clippy::unwrap_used, clippy::disallowed_methods, reason = "these are tests")]
 
 mod c;
 mod csharp;

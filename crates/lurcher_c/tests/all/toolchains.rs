@@ -40,7 +40,7 @@ pub fn has(program: &str) -> bool {
         assert!(env::var_os("LURCHER_NEEDS_TOOLCHAINS").is_none(), "{program} is not installed");
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         // The test harness would hide `eprintln!`.
-        writeln!(io::stderr(), "skipped {test}: {program} is not installed").unwrap();
+        _ = writeln!(io::stderr(), "skipped {test}: {program} is not installed");
     }
     is_found
 }
