@@ -61,7 +61,7 @@ static void null_inputs(LurcherRuntime ai) {
     CHECK_NULL(lurcher_set_param(ai, ENEMY, NULL, NULL), "name");
     CHECK_NULL(lurcher_get_param(ai, ENEMY, NULL, &value), "name");
     CHECK_NULL(lurcher_set_memory(ai, ENEMY, "slot", NULL), "value");
-    CHECK_NULL(try_value(text_value(NULL)), "text");
+    CHECK_NULL(try_value((LurcherValue){.kind = LURCHER_VALUE_TEXT, .length = 3}), "text");
     CHECK_NULL(lurcher_hears(ai, ENEMY, NULL, &flag), "event");
     CHECK_NULL(lurcher_tick(ai, NULL, NULL, &scene.decisions), "frame");
     CHECK_NULL(try_frame((LurcherFrame){.event_count = 1}), "events");
