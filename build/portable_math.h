@@ -1,6 +1,9 @@
 // Replaces the operations on numbers whose results C leaves to the platform.
 #pragma once
 
+// Enemies never use the code generator, which has methods of the same names as some of these macros.
+#ifndef LUACODEGEN_API
+
 #include <cmath>
 #include <limits>
 #include <math.h>
@@ -100,5 +103,7 @@ inline Integer lurcher_to_integer(double number)
 #undef luai_num2unsigned
 #define luai_num2int(integer, number) ((integer) = lurcher_to_integer<int>(number))
 #define luai_num2unsigned(integer, number) ((integer) = unsigned(lurcher_to_integer<long long>(number)))
+
+#endif
 
 #endif

@@ -2,6 +2,9 @@
 // 0.5 is written 0,5.
 #pragma once
 
+// Enemies never use the code generator, which has methods of the same names as some of these macros.
+#ifndef LUACODEGEN_API
+
 #include <cctype>
 #include <clocale>
 #include <cmath>
@@ -109,5 +112,7 @@ namespace std { using ::lurcher_tolower, ::lurcher_toupper; }
 #define isupper(c) lurcher_isupper(c)
 #define tolower(c) lurcher_tolower(c)
 #define toupper(c) lurcher_toupper(c)
+
+#endif
 
 #endif
