@@ -65,7 +65,8 @@ fn an_error_shows_at_its_line_until_it_is_mended() {
     window.ui.get_by_label_contains("Parked: ");
     window.edit("p.forse", "p.force");
     window.click("Save");
-    assert!(window.ui.query_by_label_contains("Line 22").is_none());
+    // The text is also checked on another thread, whose last report stays until its next.
+    window.wait_until(|window| window.ui.query_by_label_contains("Line 22").is_none());
     assert!(window.mind("intent").fault().is_none());
 }
 
