@@ -36,10 +36,7 @@ impl Runtime {
     /// Drops a body's mind, and returns whether it had one.
     pub fn detach(&mut self, id: impl Into<BodyId>) -> bool {
         let id = id.into();
-        if let Some(extras) = self.release(id) {
-            self.shared.last_retired_serial =
-                self.shared.last_retired_serial.max(extras.actions.last_serial);
-        }
+        self.retire(id);
         self.record_command(|| RuntimeCommand::Detach(id));
         self.minds.remove(id).is_some()
     }
@@ -70,11 +67,20 @@ impl Runtime {
         Ok(())
     }
 
+    /// Releases a mind from which nothing is inherited. No later action gets one of its serials, so a late report about
+    /// one of its actions ends no other.
+    pub(super) fn retire(&mut self, id: BodyId) {
+        if let Some(extras) = self.release(id) {
+            self.shared.last_retired_serial =
+                self.shared.last_retired_serial.max(extras.actions.last_serial);
+        }
+    }
+
     /// Frees a mind's tokens and slots, and has the next tick cancel its actions.
     ///
     /// Returns what a new mind for the same body inherits: the group, and the last action serial. With the serial, a
     /// late report about an old action is not mistaken for one about a new action.
-    pub(super) fn release(&mut self, id: BodyId) -> Option<MindExtras> {
+    fn release(&mut self, id: BodyId) -> Option<MindExtras> {
         let mind = self.minds.get_mut(id)?;
         for group in self.shared.groups.values_mut() {
             group.retain(|holder| holder != id);

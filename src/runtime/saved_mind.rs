@@ -53,11 +53,7 @@ impl Runtime {
         }
         fail_running_actions(&mut mind);
 
-        // A late report about an action of the body's last mind must not end one of this mind's.
-        if let Some(old) = self.release(id) {
-            let retired = &mut self.shared.last_retired_serial;
-            *retired = old.actions.last_serial.max(*retired);
-        }
+        self.retire(id);
         self.minds.insert(id, mind);
         self.may_have_followers = true;
         self.may_have_observers = true;
