@@ -16,6 +16,7 @@ use tempfile::TempDir;
 
 use crate::{
     generated::header,
+    manual::code_blocks,
     parity::assert_plays_as_rust_does,
     toolchains::{command, has, library, library_folder, root, run, scratch},
 };
@@ -58,13 +59,6 @@ fn declared_functions() -> BTreeSet<String> {
 
 fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(root().join(path)).unwrap()
-}
-
-/// Returns the code blocks of `docs/c.md` that are in `language`.
-fn code_blocks(language: &str) -> Vec<String> {
-    let page = read("docs/c.md");
-    let blocks = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-    blocks.filter(|(tag, _)| *tag == language).map(|(_, code)| code.to_owned()).collect()
 }
 
 /// Returns a folder with the script that `lurcher new` makes, and the C part of an archive in `lurcher`.
@@ -182,12 +176,12 @@ fn the_example_in_c_catches_a_player_who_stands_still() {
 
 #[test]
 fn the_first_game_in_c_builds_with_pkg_config_and_chases() {
-    let program = &code_blocks("c")[0];
+    let program = &code_blocks("c.md", "c")[0];
     assert!(program.lines().count() < 60);
     if has("cc") && has("pkg-config") && has("sdl2-config") {
         let project = new_project();
         fs::write(project.path().join("main.c"), program).unwrap();
-        run(command_in(&project, "sh").args(["-ec", &code_blocks("sh")[0]]));
+        run(command_in(&project, "sh").args(["-ec", &code_blocks("c.md", "sh")[0]]));
 
         // The game prints nothing of its own, so the script says when it has come within reach of the player.
         let script = project.path().join("scripts/chaser.lua");
@@ -211,12 +205,12 @@ fn the_first_game_in_c_builds_with_pkg_config_and_chases() {
 
 #[test]
 fn the_first_program_in_cpp_builds_with_cmake_and_chases() {
-    let program = &code_blocks("cpp")[0];
+    let program = &code_blocks("c.md", "cpp")[0];
     assert!(program.lines().count() < 60);
     if has("c++") && has("cmake") {
         let project = new_project();
         fs::write(project.path().join("main.cpp"), program).unwrap();
-        fs::write(project.path().join("CMakeLists.txt"), &code_blocks("cmake")[0]).unwrap();
+        fs::write(project.path().join("CMakeLists.txt"), &code_blocks("c.md", "cmake")[0]).unwrap();
         build_with_cmake(&project, project.path(), &[]);
 
         // After n ticks it has gone 22 n (n + 1) / 7200 m, which passes 7.5 m with 50. The lunge then makes its speed
@@ -228,7 +222,7 @@ fn the_first_program_in_cpp_builds_with_cmake_and_chases() {
 
 #[test]
 fn the_other_c_code_in_the_guide_compiles() {
-    let fragments = &code_blocks("c")[1..];
+    let fragments = &code_blocks("c.md", "c")[1..];
     assert!(!fragments.is_empty());
     if has("cc") {
         let source = scratch("guide.c");

@@ -12,6 +12,7 @@ use std::{
 use tempfile::TempDir;
 
 use crate::{
+    manual::code_blocks,
     parity::assert_plays_as_rust_does,
     toolchains::{command, has, library, library_folder, root, run, scratch},
 };
@@ -91,13 +92,6 @@ fn in_mono(program: &Path) -> Command {
     let mut mono = command("mono");
     mono.arg(program).env("LD_LIBRARY_PATH", library_folder());
     mono
-}
-
-/// Returns the page's blocks of code in one language.
-fn blocks(language: &str) -> Vec<String> {
-    let page = fs::read_to_string(root().join("docs/csharp.md")).unwrap();
-    let fence = format!("```{language}\n");
-    page.split(&fence).skip(1).map(|rest| rest.split_once("```").unwrap().0.to_owned()).collect()
 }
 
 fn temporary_folder() -> TempDir {
@@ -203,7 +197,7 @@ fn the_example_builds() {
 
 #[test]
 fn the_first_program_on_the_page_catches_the_player() {
-    let program = &blocks("csharp")[0];
+    let program = &code_blocks("csharp.md", "csharp")[0];
     assert!(program.lines().count() < GLUE_LINES);
     if !has("dotnet") {
         return;
@@ -221,7 +215,9 @@ fn the_first_program_on_the_page_catches_the_player() {
     }
 
     make_project(&game);
-    for line in blocks("sh")[0].lines().filter_map(|line| line.strip_prefix("dotnet ")) {
+    for line in
+        code_blocks("csharp.md", "sh")[0].lines().filter_map(|line| line.strip_prefix("dotnet "))
+    {
         let offline = line.starts_with("new ").then_some(["--no-restore", "--no-update-check"]);
         run(dotnet().current_dir(&game).args(line.split(' ')).args(offline.into_iter().flatten()));
     }
@@ -235,7 +231,7 @@ fn the_first_program_on_the_page_catches_the_player() {
 #[test]
 fn the_classes_on_the_page_run_with_stand_ins_for_the_engines() {
     let folder = temporary_folder();
-    for (index, block) in blocks("csharp").iter().enumerate().skip(1) {
+    for (index, block) in code_blocks("csharp.md", "csharp").iter().enumerate().skip(1) {
         assert!(block.lines().count() < GLUE_LINES, "{block}");
         fs::write(folder.path().join(format!("Block{index}.cs")), block).unwrap();
     }

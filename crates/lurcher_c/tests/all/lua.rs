@@ -5,6 +5,7 @@ use std::{fs, path::Path, process::Command};
 use tempfile::{TempDir, tempdir};
 
 use crate::{
+    manual::code_blocks,
     parity::assert_plays_as_rust_does,
     toolchains::{command, has, library, root, run},
 };
@@ -26,8 +27,7 @@ fn headless_game() -> TempDir {
 }
 
 fn program_on_the_page() -> String {
-    let page = fs::read_to_string(root().join("docs/love.md")).unwrap();
-    page.split_once("```lua\n").unwrap().1.split_once("```").unwrap().0.to_owned()
+    code_blocks("love.md", "lua").remove(0)
 }
 
 /// Follows the page's steps, up to copying the library.

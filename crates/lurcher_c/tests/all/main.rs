@@ -8,5 +8,6 @@ mod c;
 mod csharp;
 mod generated;
 mod lua;
+mod manual;
 mod parity;
 mod toolchains;
