@@ -61,6 +61,7 @@ fn main() -> Outcome {
         ("history", rewind::history),
         ("recording", rewind::recording_overhead),
         ("window", window::frames),
+        ("lanes", window::lanes),
         ("sweep", sweep::duels),
         ("grid", grid::queries),
         ("dig", dig::by_view_and_size),

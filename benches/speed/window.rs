@@ -1,15 +1,15 @@
 //! Times one frame of the workbench's window, leaving out the game's ticks and the graphics card.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
-use egui::{Context, Event, Id, RawInput, Rect, epaint::Primitive, vec2};
+use egui::{Context, Event, Id, Key, RawInput, Rect, Vec2, epaint::Primitive, vec2};
 
 use crate::{
     Outcome, interleave, median, time,
     tools::{
         scenario::Project,
         session::{Session, SessionOptions},
-        workbench::Workbench,
+        workbench::{AppCommand, Workbench},
     },
 };
 
@@ -17,6 +17,7 @@ use crate::{
 struct BenchWindow {
     context: Context,
     workbench: Workbench,
+    size: Vec2,
 }
 
 impl BenchWindow {
@@ -29,23 +30,38 @@ impl BenchWindow {
         let mut workbench = Workbench::new(&context, project, session);
         workbench.state.step(Default::default());
         workbench.state.playback.clock.is_paused = true;
-        Some(Self { context, workbench })
+        let mut window = Self { context, workbench, size: vec2(1440.0, 860.0) };
+        // The camera shows the whole level, so that every enemy is drawn.
+        window.press(Key::F);
+        Some(window)
+    }
+
+    fn press(&mut self, key: Key) {
+        let modifiers = Default::default();
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.run(vec![event(true), event(false)]);
     }
 
     /// Lays out and tessellates one frame, with `typed` going to the code editor. Returns the
     /// length of the editor's text, and how many vertices there are to draw.
     fn frame(&mut self, typed: &str) -> (usize, usize) {
-        let Self { context, workbench } = self;
         if !typed.is_empty()
-            && let Some(file) = workbench.buffers.current()
+            && let Some(file) = self.workbench.buffers.current()
         {
-            context.memory_mut(|memory| memory.request_focus(Id::unique(file)));
+            self.context.memory_mut(|memory| memory.request_focus(Id::unique(file)));
         }
-        let input = RawInput {
-            screen_rect: Some(Rect::from_min_size(Default::default(), vec2(1440.0, 860.0))),
-            events: vec![Event::Text(typed.to_owned())],
-            ..RawInput::default()
-        };
+        let vertices = self.run(vec![Event::Text(typed.to_owned())]);
+        let length =
+            self.workbench.buffers.current_mut().map_or(0, |(_, buffer)| buffer.text.len());
+        (length, vertices)
+    }
+
+    /// Lays out and tessellates one frame, and returns how many vertices there are to draw.
+    fn run(&mut self, events: Vec<Event>) -> usize {
+        let Self { context, workbench, size } = self;
+        let screen_rect = Some(Rect::from_min_size(Default::default(), *size));
+        let input = RawInput { screen_rect, events, ..RawInput::default() };
         let mut output = context.run_ui(input, |ui| workbench.show(ui));
         output.textures_delta.clear();
 
@@ -55,9 +71,27 @@ impl BenchWindow {
                 vertices += mesh.vertices.len();
             }
         }
-        let length = workbench.buffers.current_mut().map_or(0, |(_, buffer)| buffer.text.len());
-        (length, vertices)
+        vertices
     }
+
+    /// Returns the median milliseconds of 60 frames.
+    fn milliseconds(&mut self, typed: &str) -> Outcome<f64> {
+        let frames = (0..60).map(|_| time(|| Ok(self.frame(typed)))).collect::<Outcome<_>>()?;
+        Ok(median(frames) * 1e3)
+    }
+}
+
+/// Writes a project with one script and one scenario, in a level that is 140 m across.
+fn write_project(folder: &Path, script: &str, enemies: &str) -> Outcome {
+    let scenario = format!(r#"(level: "levels/a.ron", enemies: [{enemies}])"#);
+    let level = "(walls: [(min: (-70, -70), max: (70, -69)), (min: (-70, 69), max: (70, 70))])";
+    let files = [
+        ("scripts/enemy.lua", script),
+        ("content/a.ron", &scenario),
+        ("content/levels/a.ron", level),
+    ];
+    Project::write(folder, &files.map(|(path, text)| (path.into(), text.as_bytes())))?;
+    Ok(())
 }
 
 /// Returns the median milliseconds of a frame, with `count` hunters in view and `lines` more lines
@@ -74,28 +108,18 @@ fn milliseconds(count: usize, lines: usize, typed: &str) -> Outcome<f64> {
         (0..lines).map(helper).collect::<String>(),
         include_str!("../../scripts/hunter.lua")
     );
-    let scenario =
-        format!(r#"(level: "levels/a.ron", enemies: [(script: "hunter", count: {count})])"#);
-    let level = "(walls: [(min: (-70, -70), max: (70, -69)), (min: (-70, 69), max: (70, 70))])";
-    for (path, text) in [
-        ("scripts/hunter.lua", &*script),
-        ("content/a.ron", &scenario),
-        ("content/levels/a.ron", level),
-    ] {
-        fs::create_dir_all(folder.path().join(path).parent().ok_or("no folder")?)?;
-        fs::write(folder.path().join(path), text)?;
-    }
+    write_project(folder.path(), &script, &format!(r#"(script: "enemy", count: {count})"#))?;
 
     let mut window = BenchWindow::open(folder.path()).ok_or("it did not open")?;
-    let frames = (0..60).map(|_| time(|| Ok(window.frame(typed)))).collect::<Outcome<_>>()?;
+    let milliseconds = window.milliseconds(typed)?;
 
     // The time counts only if the typing arrived and the hunters were drawn.
     let (length, vertices) = window.frame(typed);
     assert!(
-        length >= script.len() + 50 * typed.len() && vertices > 6 * count,
+        length >= script.len() + 50 * typed.len() && vertices > 4 * count,
         "{length} {vertices}"
     );
-    Ok(median(frames) * 1e3)
+    Ok(milliseconds)
 }
 
 /// Prints the time of a frame with a crowd in view, and while typing in a long script.
@@ -104,6 +128,58 @@ pub fn frames() -> Outcome {
     let (long, short) = interleave(|| milliseconds(3, 2000, "x"), || milliseconds(3, 0, "x"))?;
     println!(
         "{crowd:.2} ms with 10,000 enemies, {few:.2} with 3; typing {long:.2} ms in 2,000 lines, {short:.2} in 35"
+    );
+    Ok(())
+}
+
+/// Changes state about once a second. The enemies that have lanes also act, and make noises that their neighbors hear.
+const SENTRY: &str = "local sentry = behavior { start = 'watch', params = { shout = slider(0, 0, 9) }, memory = { calls = 0 } }
+function sentry.on.noise(me, p, mem) mem.calls += 1 end
+function sentry.states.watch(me, p)
+  if math.random() > 0.97 or p.shout == 0 then
+    if p.shout > 0 then me:make_noise(p.shout) else me:sleep(0.5 + math.random()) end
+    return 'alarm'
+  end
+end
+function sentry.states.alarm(me, p)
+  if p.shout == 0 or me:act('wind_up') ~= 'running' then return 'watch' end
+end
+return sentry";
+
+/// Prints the time of a frame with 10,000 enemies, ten minutes of history and 20 lanes, beside that of `frames`.
+pub fn lanes() -> Outcome {
+    const LANES: usize = 20;
+    const TICKS: u64 = 10 * 60 * 60;
+
+    let folder = tempfile::tempdir()?;
+    let enemies = format!(
+        r#"(name: "lane", script: "enemy", at: (0, 62), count: {LANES}, radius: 0.25, params: {{"shout": 3}}),
+           (script: "enemy", at: (0, -8), count: {}, radius: 0.25)"#,
+        10_000 - LANES
+    );
+    write_project(folder.path(), SENTRY, &enemies)?;
+    let mut window = BenchWindow::open(folder.path()).ok_or("it did not open")?;
+
+    // The layout Debug has room for all the lanes at this size, and also shows Why and a plot.
+    window.size = vec2(3840.0, 2160.0);
+    window.press(Key::Num3);
+    let ids: Vec<_> =
+        window.workbench.state.world().bodies().take(LANES).map(|view| view.body.id).collect();
+    ids.iter().for_each(|id| window.workbench.apply(&window.context, AppCommand::Select(*id)));
+    window.frame("");
+    while window.workbench.state.world().ticks() < TICKS {
+        window.workbench.state.step(Default::default());
+    }
+    while window.frame("").1 == 0 || window.workbench.state.tracker.is_working() {}
+
+    let state = &window.workbench.state;
+    assert_eq!((state.history().ticks(), state.timeline_view.lanes.len()), (0..TICKS, LANES));
+    let (with_lanes, plain) =
+        interleave(|| window.milliseconds(""), || milliseconds(10_000, 0, ""))?;
+    println!(
+        "{with_lanes:.2} ms with ten minutes and {LANES} lanes, {plain:.2} with no history: {:.2} times, for {} vertices",
+        with_lanes / plain,
+        window.frame("").1
     );
     Ok(())
 }

@@ -28,20 +28,43 @@ pub fn diagram(
     position: Vec2,
     mind: MindView,
 ) {
-    diagram_with(painter, to_screen, position, mind, &|_| true);
+    diagram_with(painter, to_screen, position, mind, &PlainStyle);
 }
 
-/// Draws the same as [`diagram`], but only those marks for which `is_drawn` returns true.
+/// Lets the caller of [`diagram_with`] fit a diagram to its own picture.
+pub trait DiagramStyle {
+    /// Returns whether a mark is to be drawn.
+    fn shows(&self, _mark: &Mark) -> bool {
+        true
+    }
+
+    /// Returns the color to draw in place of `color`, which suits a dark background.
+    fn adapt(&self, color: Color32) -> Color32 {
+        color
+    }
+
+    /// Draws a label, with its `anchor` at the position `at`. The color has been adapted already.
+    fn label(&self, painter: &Painter, at: Pos2, anchor: Align2, text: &str, color: Color32) {
+        painter.text(at, anchor, text, FontId::proportional(11.0), color);
+    }
+}
+
+struct PlainStyle;
+
+impl DiagramStyle for PlainStyle {}
+
+/// Draws the same as [`diagram`], in the caller's style.
 pub fn diagram_with(
     painter: &Painter,
     to_screen: &dyn Fn(Vec2) -> Pos2,
     position: Vec2,
     mind: MindView,
-    is_drawn: &dyn Fn(&Mark) -> bool,
+    style: &dyn DiagramStyle,
 ) {
     // The caller works in the game's units, but marks and params are in meters.
     let to_meters = mind.to_game_units.inverse();
-    let pen = Pen { painter, to_screen: &|meters| to_screen(mind.to_game_units.point(meters)) };
+    let pen =
+        Pen { painter, style, to_screen: &|meters| to_screen(mind.to_game_units.point(meters)) };
     let position = to_meters.point(position);
 
     if let Some(at) = mind.last_known() {
@@ -53,7 +76,7 @@ pub fn diagram_with(
         }
     }
     pen.places(mind.places());
-    for mark in mind.marks().iter().filter(|mark| is_drawn(mark)) {
+    for mark in mind.marks().iter().filter(|mark| style.shows(mark)) {
         pen.mark(position, mark);
     }
 
@@ -67,12 +90,13 @@ pub fn diagram_with(
 /// Draws a route through a platformer level, as [`diagram`] does. `to_screen` must convert a point
 /// in meters, with y up, to a position on the screen.
 pub fn route(painter: &Painter, to_screen: &dyn Fn(Vec2) -> Pos2, steps: &[Link]) {
-    Pen { painter, to_screen }.route(steps);
+    Pen { painter, style: &PlainStyle, to_screen }.route(steps);
 }
 
 /// Draws shapes whose points are given in meters.
 struct Pen<'a> {
     painter: &'a Painter,
+    style: &'a dyn DiagramStyle,
     to_screen: &'a dyn Fn(Vec2) -> Pos2,
 }
 
@@ -97,12 +121,12 @@ impl Pen<'_> {
             Mark::Steering { velocity } => self.painter.arrow(
                 self.screen(enemy),
                 self.screen(enemy + velocity * 0.4) - self.screen(enemy),
-                (1.5, SKY),
+                self.stroke(1.5, SKY),
             ),
             Mark::Route { ref steps } => self.route(steps),
             Mark::Blend { player, ahead, cap } => {
                 self.circle(enemy, cap, YELLOW.gamma_multiply(0.6), "blend cap");
-                let stroke = Stroke::new(1.0, YELLOW.gamma_multiply(0.7));
+                let stroke = self.stroke(1.0, YELLOW.gamma_multiply(0.7));
                 let ends = [self.screen(player), self.screen(ahead)];
                 self.painter.extend(Shape::dashed_line(&ends, stroke, 4.0, 4.0));
             }
@@ -118,11 +142,11 @@ impl Pen<'_> {
 
         for place in places {
             if place.ruled_out.is_some() {
-                self.painter.circle_filled(self.screen(place.at), 1.0, Color32::from_gray(90));
+                self.dot(self.screen(place.at), 1.0, Color32::from_gray(90));
             } else {
                 let merit = (place.score - least_score) / score_range;
                 let color = GREEN.gamma_multiply(0.3 + 0.6 * merit);
-                self.painter.circle_filled(self.screen(place.at), 1.5 + 2.0 * merit, color);
+                self.dot(self.screen(place.at), 1.5 + 2.0 * merit, color);
             }
         }
         if let Some(best) = best {
@@ -132,7 +156,7 @@ impl Pen<'_> {
 
     fn aim(&self, enemy: Vec2, aim: Vec2) {
         self.line(enemy, aim, 1.5, YELLOW);
-        self.painter.circle_stroke(self.screen(aim), 6.0, Stroke::new(2.0, YELLOW));
+        self.painter.circle_stroke(self.screen(aim), 6.0, self.stroke(2.0, YELLOW));
         self.label(self.screen(aim) + vec2(-10.0, 0.0), Align2::RIGHT_CENTER, "aim", YELLOW);
     }
 
@@ -158,7 +182,7 @@ impl Pen<'_> {
         if radians < std::f32::consts::TAU - 0.01 {
             outline.push(self.screen(tip));
         }
-        self.painter.add(Shape::closed_line(outline, (1.0, YELLOW.gamma_multiply(0.7))));
+        self.painter.add(Shape::closed_line(outline, self.stroke(1.0, YELLOW.gamma_multiply(0.7))));
     }
 
     fn route(&self, steps: &[Link]) {
@@ -171,16 +195,16 @@ impl Pen<'_> {
                 _ => path,
             };
             let points = solid.iter().map(|point| self.screen(*point)).collect();
-            self.painter.add(Shape::line(points, Stroke::new(2.5, SKY)));
+            self.painter.add(Shape::line(points, self.stroke(2.5, SKY)));
             if let Some(last) = solid.last() {
                 let gap = [self.screen(*last), self.screen(step.landing)];
-                self.painter.extend(Shape::dashed_line(&gap, Stroke::new(1.5, SKY), 4.0, 6.0));
+                self.painter.extend(Shape::dashed_line(&gap, self.stroke(1.5, SKY), 4.0, 6.0));
             }
         }
     }
 
     fn line(&self, from: Vec2, to: Vec2, width: f32, color: Color32) {
-        self.painter.line_segment([self.screen(from), self.screen(to)], (width, color));
+        self.painter.line_segment([self.screen(from), self.screen(to)], self.stroke(width, color));
     }
 
     /// Converts a point in meters to a position on the screen.
@@ -196,8 +220,8 @@ impl Pen<'_> {
         let from = self.screen(from);
         let to = self.screen(to);
         if from.distance(to) > 2.0 {
-            self.painter.line_segment([from, to], Stroke::new(1.5, color));
-            self.painter.circle_filled(to, 3.5, color);
+            self.painter.line_segment([from, to], self.stroke(1.5, color));
+            self.dot(to, 3.5, color);
             self.label(to - anchor.to_sign() * vec2(8.0, 2.0), anchor, name, color);
         }
     }
@@ -205,7 +229,7 @@ impl Pen<'_> {
     fn cross(&self, at: Vec2, name: &str, color: Color32) {
         let at = self.screen(at);
         for arm in [vec2(5.0, 5.0), vec2(5.0, -5.0)] {
-            self.painter.line_segment([at - arm, at + arm], (1.5, color));
+            self.painter.line_segment([at - arm, at + arm], self.stroke(1.5, color));
         }
         self.label(at + vec2(8.0, -4.0), Align2::LEFT_BOTTOM, name, color);
     }
@@ -214,12 +238,22 @@ impl Pen<'_> {
         if meters > 0.0 {
             let top = self.screen(center + Vec2::Y * meters);
             let center = self.screen(center);
-            self.painter.circle_stroke(center, center.distance(top), Stroke::new(1.0, color));
+            self.painter.circle_stroke(center, center.distance(top), self.stroke(1.0, color));
             self.label(top, Align2::CENTER_BOTTOM, name, color);
         }
     }
 
     fn label(&self, at: Pos2, anchor: Align2, text: &str, color: Color32) {
-        self.painter.text(at, anchor, text, FontId::proportional(11.0), color);
+        if !text.is_empty() {
+            self.style.label(self.painter, at, anchor, text, self.style.adapt(color));
+        }
+    }
+
+    fn dot(&self, center: Pos2, radius: f32, color: Color32) {
+        self.painter.circle_filled(center, radius, self.style.adapt(color));
+    }
+
+    fn stroke(&self, width: f32, color: Color32) -> Stroke {
+        Stroke::new(width, self.style.adapt(color))
     }
 }

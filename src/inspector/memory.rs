@@ -1,6 +1,6 @@
 //! Shows an enemy's memory, and other named values, as a tree.
 
-use egui::{CollapsingHeader, DragValue, RichText, Ui};
+use egui::{CollapsingHeader, DragValue, RichText, Sides, Ui};
 
 use super::{edit::Edit, widgets::vector_text};
 use crate::{
@@ -11,24 +11,32 @@ use crate::{
 /// The most entries that are listed for one table.
 const MAX_ROWS: usize = 200;
 
-/// Shows each memory slot. If `edits` is given, simple values can be edited, and changes are added
-/// to it.
-pub(super) fn show(ui: &mut Ui, mind: MindView, frame: &Frame, mut edits: Option<&mut Vec<Edit>>) {
-    if mind.memory().next().is_none() {
-        ui.weak("This script declares none.");
-    }
+/// Shows each memory slot, with whatever `row_end` adds to its row. If `edits` is given, simple values can be edited,
+/// and changes are added to it.
+pub(super) fn show(
+    ui: &mut Ui,
+    mind: MindView,
+    frame: &Frame,
+    mut edits: Option<&mut Vec<Edit>>,
+    row_end: &mut dyn FnMut(&mut Ui, &str),
+) {
     for (name, value) in mind.memory() {
         let is_editable =
             matches!(value, Value::Bool(_) | Value::Number(_) | Value::Text(_) | Value::Vector(_));
-        if is_editable && let Some(edits) = &mut edits {
-            let mut edited = value.clone();
-            ui.horizontal(|ui| edit_value(ui, name, &mut edited));
-            if edited != *value {
-                edits.push(Edit::SetMemory(name.into(), edited));
+        let show_slot = |ui: &mut Ui| match &mut edits {
+            Some(edits) if is_editable => {
+                let mut edited = value.clone();
+                edit_value(ui, name, &mut edited);
+                if edited != *value {
+                    edits.push(Edit::SetMemory(name.into(), edited));
+                }
             }
-        } else {
-            show_value(ui, name, value, frame);
-        }
+            _ if matches!(value, Value::Table(_)) => {
+                ui.vertical(|ui| show_value(ui, name, value, frame));
+            }
+            _ => show_value(ui, name, value, frame),
+        };
+        Sides::new().shrink_left().truncate().show(ui, show_slot, |ui| row_end(ui, name));
     }
 }
 

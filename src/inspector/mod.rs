@@ -23,10 +23,10 @@ pub mod params;
 mod scores;
 mod widgets;
 
-pub use diagram::{diagram, diagram_with, route};
+pub use diagram::{DiagramStyle, diagram, diagram_with, route};
 pub use edit::Edit;
-use egui::{ComboBox, Grid, Ui};
-use widgets::{row, section};
+use egui::{ComboBox, Grid, Label, RichText, Ui};
+use widgets::section;
 
 use crate::{
     api::{Body, BodyId, Frame},
@@ -85,33 +85,57 @@ fn choose_enemy(ui: &mut Ui, runtime: &Runtime, frame: &Frame) -> Option<BodyId>
 /// `frame` supplies the names of the bodies that the mind remembers. Memory can be edited only
 /// while the game is paused, which means that the frame's `dt` is 0.
 pub fn panel(ui: &mut Ui, mind: MindView, frame: &Frame) -> Vec<Edit> {
-    panel_with(ui, mind, frame, frame.dt == 0.0, &mut |ui, edits| {
-        params::show(ui, mind, edits, &mut params::reset_button)
-    })
+    panel_with(ui, mind, frame, frame.dt == 0.0, &mut NoAdditions)
 }
 
-/// Shows the same panel as [`panel`], but lets the caller fill in the section of params.
-///
-/// `show_params` draws that section, perhaps with [`params::show`], and adds its edits to the list.
-/// Memory can be edited only if `is_paused` is true.
+/// Lets the caller of [`panel_with`] put widgets of its own into the panel.
+pub trait PanelAdditions {
+    /// Fills in the section of params, perhaps with [`params::show`], and adds the designer's changes to `edits`.
+    fn params(&mut self, ui: &mut Ui, mind: MindView, edits: &mut Vec<Edit>) {
+        params::show(ui, mind, edits, &mut params::reset_button);
+    }
+
+    /// Adds to the right end of the row of the memory slot called `name`.
+    fn beside_memory_slot(&mut self, _ui: &mut Ui, _name: &str) {}
+
+    /// Adds sections after the params and the memory. Nothing above them moves as the enemy plays.
+    fn after_memory(&mut self, _ui: &mut Ui) {}
+}
+
+struct NoAdditions;
+
+impl PanelAdditions for NoAdditions {}
+
+/// Shows the same panel as [`panel`], with the caller's additions. Memory can be edited only if `is_paused` is true.
 pub fn panel_with(
     ui: &mut Ui,
     mind: MindView,
     frame: &Frame,
     is_paused: bool,
-    show_params: &mut dyn FnMut(&mut Ui, &mut Vec<Edit>),
+    additions: &mut dyn PanelAdditions,
 ) -> Vec<Edit> {
+    // Whatever can be dragged comes first, so that it never moves under the pointer as the other rows come and go.
     let mut edits = Vec::new();
-    show_fault(ui, mind, &mut edits);
     show_state(ui, mind);
-    section(ui, "Params", |ui| show_params(ui, &mut edits));
+    if mind.params().next().is_some() {
+        section(ui, "Params", |ui| additions.params(ui, mind, &mut edits));
+    }
+    if mind.memory().next().is_some() {
+        section(ui, "Memory", |ui| {
+            let row_end = &mut |ui: &mut Ui, name: &str| additions.beside_memory_slot(ui, name);
+            memory::show(ui, mind, frame, is_paused.then_some(&mut edits), row_end);
+        });
+    }
+    additions.after_memory(ui);
+
+    show_fault(ui, mind, &mut edits);
+    Grid::new("activity").num_columns(2).show(ui, |ui| activity::show_rows(ui, mind));
     if !mind.scores().is_empty() {
         section(ui, "Node scores", |ui| scores::show(ui, mind));
     }
     if !mind.places().is_empty() {
         section(ui, "Place scores", |ui| scores::show_places(ui, mind.places()));
     }
-    section(ui, "Memory", |ui| memory::show(ui, mind, frame, is_paused.then_some(&mut edits)));
     if mind.watch_values().next().is_some() {
         section(ui, "Watched", |ui| memory::show_values(ui, mind.watch_values(), frame));
     }
@@ -135,11 +159,17 @@ fn show_fault(ui: &mut Ui, mind: MindView, edits: &mut Vec<Edit>) {
     }
 }
 
+/// Shows the state in one row, whatever the enemy is doing.
 fn show_state(ui: &mut Ui, mind: MindView) {
-    Grid::new("state").num_columns(2).show(ui, |ui| {
-        let next = mind.next_state().map(|next| format!(", then {next}")).unwrap_or_default();
-        row(ui, "state", format!("{}{next}", mind.state()));
-        row(ui, "time in state", format!("{:.2} s", mind.state_time()));
-        activity::show_rows(ui, mind);
+    let next = mind.next_state().map(|next| format!(", then {next}")).unwrap_or_default();
+    let text = match mind.fault() {
+        Some(_) => {
+            RichText::new(format!("parked in {}", mind.state())).color(ui.visuals().error_fg_color)
+        }
+        None => RichText::new(format!("{} for {:.2} s{next}", mind.state(), mind.state_time())),
+    };
+    ui.horizontal(|ui| {
+        ui.label("state");
+        ui.add(Label::new(text.monospace()).truncate());
     });
 }

@@ -25,9 +25,6 @@ pub(super) fn reset_button(ui: &mut Ui, mind: MindView, param: &Param, edits: &m
 /// Shows a row for each of the mind's params, with its name, a widget that edits it, and whatever
 /// `row_end` draws. Each change that the param accepts is added to `edits`.
 pub fn show(ui: &mut Ui, mind: MindView, edits: &mut Vec<Edit>, row_end: RowEnd) {
-    if mind.params().next().is_none() {
-        ui.weak("This script declares none.");
-    }
     Grid::new("params").num_columns(3).min_col_width(0.0).show(ui, |ui| {
         for (param, value) in mind.params() {
             let mut label = ui.label(&*param.name);

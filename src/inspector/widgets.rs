@@ -18,5 +18,7 @@ pub(super) fn row(ui: &mut Ui, name: &str, value: String) {
 }
 
 pub(super) fn vector_text(Vec2 { x, y }: Vec2) -> String {
+    // Adding 0 turns -0 into 0.
+    let [x, y] = [x, y].map(|coordinate| (coordinate * 100.0).round() / 100.0 + 0.0);
     format!("({x:.2}, {y:.2})")
 }

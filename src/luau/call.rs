@@ -172,8 +172,11 @@ impl Stack {
     /// Returns Luau's pseudo-position for a value that the running native has captured.
     #[inline]
     fn captured_position(&self, number: u8) -> Option<i32> {
-        // SAFETY: the state is live.
-        let is_in_native = unsafe { (*self.state()).call != (*self.state()).base_call };
+        // SAFETY: the state is live, and so has a current frame.
+        let is_in_native = unsafe {
+            let call = (*self.state()).call;
+            call != (*self.state()).base_call && (*call).prototype == 0
+        };
         (is_in_native && number > 0).then(|| ffi::lua_upvalueindex(number.into()))
     }
 

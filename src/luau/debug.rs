@@ -1,4 +1,4 @@
-//! What Luau's debug interface tells: source lines, upvalues, and a trace of the lines that ran.
+//! What Luau's debug interface tells: source lines and upvalues.
 
 use std::{
     ffi::{CStr, c_int},
@@ -8,9 +8,6 @@ use std::{
 use mlua::ffi;
 
 use super::{source_line::SourceLine, stack::Stack, values::LuaType};
-
-/// A trace holds no more lines than this.
-pub(crate) const MAX_TRACED_LINES: usize = 2000;
 
 /// Where a Lua function comes from.
 pub(crate) struct FunctionOrigin {
@@ -61,42 +58,6 @@ impl Stack {
             let name = ffi::lua_getupvalue(self.raw(), function, number);
             (!name.is_null()).then(|| CStr::from_ptr(name).to_string_lossy().into_owned())
         }
-    }
-
-    /// Starts recording each line that runs, from the next call on.
-    pub fn start_trace(&self) {
-        self.vm_state().traced_lines.replace(Some(Vec::new()));
-        // SAFETY: the state is live.
-        unsafe {
-            (*ffi::lua_callbacks(self.raw())).debugstep = Some(trace_line);
-            ffi::lua_singlestep(self.raw(), 1);
-        }
-    }
-
-    /// Returns the number of lines that the trace has so far, which is 0 if no trace is on.
-    pub fn traced_line_count(&self) -> usize {
-        self.vm_state().traced_lines.borrow().as_ref().map_or(0, Vec::len)
-    }
-
-    /// Stops the trace, and returns its lines in the order that they ran.
-    pub fn finish_trace(&self) -> Vec<SourceLine> {
-        // SAFETY: the state is live.
-        unsafe { ffi::lua_singlestep(self.raw(), 0) };
-        self.vm_state().traced_lines.take().unwrap_or_default()
-    }
-}
-
-/// Luau calls this for each instruction while a trace is on.
-unsafe extern "C-unwind" fn trace_line(state: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
-    // SAFETY: only a `Vm` has this callback.
-    let stack = unsafe { Stack::from_raw(state) };
-    let Ok(mut trace) = stack.vm_state().traced_lines.try_borrow_mut() else { return };
-    if let Some(lines) = trace.as_mut()
-        && lines.len() < MAX_TRACED_LINES
-        && let Some(line) = stack.current_line()
-        && lines.last() != Some(&line)
-    {
-        lines.push(line);
     }
 }
 

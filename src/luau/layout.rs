@@ -43,6 +43,13 @@ pub(super) struct CallInfo {
     pub saved_pc: *const u32,
 }
 
+/// The start of a `Proto`, which is the bytecode of one function.
+#[repr(C)]
+pub(super) struct Proto {
+    header: [u8; 8],
+    pub constants: *const TValue,
+}
+
 /// The start of a `TString`. The string's bytes follow it.
 #[repr(C)]
 pub(super) struct TString {

@@ -20,6 +20,7 @@
 //! - `stack` defines [`Stack`]. `values`, `tables`, `debug`, `gc` and `loops` add its operations.
 //! - `bytecode` reads compiled functions, and `compile` makes and loads them.
 //! - `call` crosses between Rust and Lua, and `vm` makes and closes a VM.
+//! - `stepping` shows each instruction to an observer before it runs.
 //! - `math` has the functions that Luau calls in place of the C library's.
 #![allow(unsafe_code)]
 
@@ -35,6 +36,7 @@ mod loops;
 mod math;
 mod source_line;
 mod stack;
+mod stepping;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -46,10 +48,11 @@ pub(crate) use budget::{Budget, BudgetLimit};
 pub(crate) use bytecode::{FunctionSummary, string_hash};
 pub(crate) use call::{Embedder, LuaThread, NativeReturn};
 pub(crate) use compile::{CompileError, CompileOptions, compile, is_valid_source};
-pub(crate) use debug::{FunctionOrigin, MAX_TRACED_LINES};
+pub(crate) use debug::FunctionOrigin;
 pub(crate) use loops::TABLE_SLOTS_PER_STEP;
 pub(crate) use source_line::SourceLine;
 pub(crate) use stack::Stack;
+pub(crate) use stepping::{Instruction, TestKind};
 pub(crate) use tables::RegistrySlot;
 pub(crate) use values::{LuaType, UserdataTag};
 pub(crate) use vm::{UnknownLuau, Vm};

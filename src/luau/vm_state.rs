@@ -2,7 +2,7 @@
 
 use std::{
     alloc::{self, Layout},
-    cell::{Cell, RefCell},
+    cell::Cell,
     ffi::c_void,
     ptr,
 };
@@ -30,8 +30,6 @@ pub(super) struct VmState {
     pub is_lua_running: Cell<bool>,
     /// The line that raised the error that is unwinding.
     pub error_line: Cell<Option<Box<SourceLine>>>,
-    /// The lines that have run, while tracing is on.
-    pub traced_lines: RefCell<Option<Vec<SourceLine>>>,
     pub iterators: Cell<Option<LoopIterators>>,
     pub atom: AtomCallback,
 }
@@ -53,7 +51,6 @@ impl VmState {
             host: Cell::new(ptr::null_mut()),
             is_lua_running: Cell::new(false),
             error_line: Cell::new(None),
-            traced_lines: RefCell::new(None),
             iterators: Cell::new(None),
             atom,
         }

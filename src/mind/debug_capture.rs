@@ -59,6 +59,8 @@ pub(crate) struct DebugCapture {
     pub places: Vec<PlaceScore>,
     /// While this is present, each run of the script is traced into it.
     pub explanation: Option<Box<Explanation>>,
+    /// During a trace, why the primitive that is running gives its result.
+    pub reason: Option<String>,
     /// For each option of the last `me:choose`: its name, its score, and whether it won.
     pub options: Vec<(Arc<str>, f32, bool)>,
 }

@@ -55,6 +55,34 @@ pub struct ExecutedLine {
     /// The primitives that the line called and the fields that it read, in order, up to a limit.
     #[serde(skip)]
     pub uses: Vec<PrimitiveUse>,
+    /// The params, memory slots and locals that the line names.
+    pub values: Vec<NamedValue>,
+    /// What the line compared or tested, in order, up to a limit.
+    pub conditions: Vec<Condition>,
+}
+
+/// A param, a memory slot or a local, as one line saw it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct NamedValue {
+    /// The name as the line has it, such as `p.sight`.
+    pub name: String,
+    /// The value when the line began, or the first value of a local that the line declares, as text.
+    pub value: String,
+    /// The value that the line left, if that is another.
+    pub changed_to: Option<String>,
+}
+
+/// One comparison, or one test of whether a value counts as true.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Condition {
+    /// The comparison with its values filled in, such as `9.2 < 2.5`, or else the value that was tested.
+    pub text: String,
+    /// Whether two values were compared.
+    pub is_comparison: bool,
+    /// Whether it came out true.
+    pub holds: bool,
 }
 
 /// One call of a primitive, which is a function of Lurcher's Lua API, or one read of a field.
@@ -73,6 +101,8 @@ pub struct PrimitiveUse {
     pub arguments: Vec<String>,
     /// Each result, as text.
     pub results: Vec<String>,
+    /// Why the function gave that result, where the arguments do not show it.
+    pub reason: Option<String>,
 }
 
 /// A memory slot whose value changed during an explained tick.
@@ -85,16 +115,36 @@ pub struct MemoryChange {
     pub before: String,
     /// The value after the tick, as text.
     pub after: String,
+    /// The index in [`Explanation::lines`] of the line that last changed the slot.
+    #[serde(skip)]
+    pub line_index: Option<usize>,
 }
 
 impl fmt::Display for PrimitiveUse {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { name, is_field, subject, arguments, results } = self;
+        let Self { name, is_field, subject, arguments, results, .. } = self;
         match (subject, is_field) {
             (Some(subject), true) => write!(f, "{subject}.{name}"),
             (Some(subject), false) => write!(f, "{subject}:{name}({})", arguments.join(", ")),
             (None, _) => write!(f, "{name}({})", arguments.join(", ")),
         }?;
         if results.is_empty() { Ok(()) } else { write!(f, " = {}", results.join(", ")) }
+    }
+}
+
+impl fmt::Display for NamedValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} = {}", self.name, self.value)?;
+        self.changed_to.as_ref().map_or(Ok(()), |new_value| write!(f, ", then {new_value}"))
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &*self.text {
+            text if self.is_comparison => write!(f, "{text} is {}", self.holds),
+            "true" | "false" => write!(f, "the value tested is {}", self.holds),
+            text => write!(f, "{text} counts as {}", self.holds),
+        }
     }
 }

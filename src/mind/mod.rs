@@ -27,16 +27,20 @@ mod nearest;
 mod schema;
 mod senses;
 mod sequence;
+mod signal;
 mod state;
 mod think_schedule;
 mod thinking;
 mod timers;
+mod transition;
 mod walker_state;
 
 pub(crate) use actions::{Actions, ActiveAction};
 pub(crate) use debug_capture::DebugCapture;
 pub use debug_capture::{PlaceScore, Score};
-pub use explanation::{ExecutedLine, Explanation, MemoryChange, PrimitiveUse};
+pub use explanation::{
+    Condition, ExecutedLine, Explanation, MemoryChange, NamedValue, PrimitiveUse,
+};
 pub(crate) use extras::MindExtras;
 pub(crate) use follower::{Follower, RightOfWay, Standing};
 pub(crate) use grid_path::{Destination, GridPath, PathCorner};
@@ -49,7 +53,9 @@ pub(crate) use nearest::RecentNearest;
 pub(crate) use schema::{BodySpec, FormerNames, Renamings, SequenceSpec, StepSignature};
 pub use schema::{MindLayout, Schema};
 pub(crate) use senses::Sighting;
+pub use signal::{Signal, SignalKind};
 pub(crate) use state::{Clocks, Mind};
 pub(crate) use think_schedule::ThinkSchedule;
 pub(crate) use timers::TIME_SLACK;
+pub use transition::{Transition, TransitionCause};
 pub(crate) use walker_state::{Lap, LastStep, LinkAttempt, Setback, Stall, WalkerState};

@@ -40,7 +40,7 @@ pub(super) fn explain_no_recipients(
     sender: &Mind,
     population: &Population,
 ) -> Problem {
-    let Population { scene, catalog, minds } = population;
+    let Population { scene, catalog, minds, .. } = population;
     let mut help = None;
     let message = match audience {
         Audience::One(id) => {

@@ -5,7 +5,7 @@
 use super::{diagnostic_queue::DiagnosticQueue, population::Population};
 use crate::{
     api::{ActionId, ActionStatus, BodyId, Event, Frame, Noise},
-    mind::{Inbox, Mind, MindExtras, Schema},
+    mind::{Inbox, Mind, MindExtras, Schema, Signal, SignalKind},
 };
 
 /// Delivers the reports, the events and the noises of a frame, in that order.
@@ -32,7 +32,7 @@ pub(super) fn deliver_frame(
     }
 
     for noise in &frame.noises {
-        deliver_noise(noise, population, diagnostics);
+        deliver_noise(noise, false, population, diagnostics);
     }
 }
 
@@ -104,17 +104,22 @@ fn listens_for(event: &Event, mind: &Mind, schema: &Schema) -> bool {
 /// Sends the event `noise` to every enemy within the noise's radius, except the one that made the noise.
 pub(super) fn deliver_noise(
     noise: &Noise,
+    is_from_script: bool,
     population: &mut Population,
     diagnostics: &mut DiagnosticQueue,
 ) {
     let event = Event { from: noise.from, ..Event::new(0, "noise").with("position", noise.at) };
     let scene = population.scene;
+    let mut heard_by = Vec::new();
     for (id, body) in scene.ids() {
         if Some(id) != noise.from
             && scene.body(body).position.distance(noise.at) <= noise.radius
             && let Some(extras) = deliver_event(id, &event, population, diagnostics)
         {
             extras.senses.last_known = Some(noise.at);
+            heard_by.push(id);
         }
     }
+    let kind = SignalKind::Noise(*noise);
+    population.signals.push(Signal { sender: noise.from, kind, heard_by, is_from_script });
 }

@@ -3,7 +3,7 @@
 use super::{Runtime, mind_view::MindView};
 use crate::{
     api::BodyId,
-    mind::{Explanation, Mind},
+    mind::{Explanation, Mind, Signal, Transition},
 };
 
 impl Runtime {
@@ -26,6 +26,16 @@ impl Runtime {
     /// Returns the enemies that the last tick parked because their scripts faulted.
     pub fn faulted(&self) -> impl Iterator<Item = BodyId> {
         self.decisions.parked.iter().copied()
+    }
+
+    /// Returns the changes of state that the last tick made, in order of id. One enemy may make several in a tick.
+    pub fn transitions(&self) -> &[Transition] {
+        &self.transitions
+    }
+
+    /// Returns the noises and messages of the last tick, each with the enemies that heard it.
+    pub fn signals(&self) -> &[Signal] {
+        &self.signals
     }
 
     /// Chooses the enemies whose [marks](MindView::marks) and [scores](MindView::scores) are kept, in place of those

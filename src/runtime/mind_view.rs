@@ -57,6 +57,11 @@ impl<'a> MindView<'a> {
         &self.program.schema.layout.states[self.mind.state as usize]
     }
 
+    /// Returns the index of that state among the [`states`](Self::states).
+    pub fn state_index(&self) -> usize {
+        self.mind.state as usize
+    }
+
     /// Returns every state of the enemy's behavior, in order of name.
     pub fn states(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.program.schema.layout.states.iter().map(String::as_str)

@@ -89,7 +89,7 @@ use workers::WorkerPool;
 use crate::{
     api::{BodyId, Decisions, Frame, Limits},
     diagnostic::Diagnostic,
-    mind::DebugCapture,
+    mind::{DebugCapture, Signal, Transition},
     nav::LongSearch,
     record::{Recorder, RuntimeCommand},
     script::{Request, SharedState},
@@ -118,6 +118,10 @@ pub struct Runtime {
     frame_index: FrameIndex,
     /// What the last tick returned.
     decisions: Decisions,
+    /// The changes of state in the last tick.
+    transitions: Vec<Transition>,
+    /// The noises and messages of the last tick.
+    signals: Vec<Signal>,
     diagnostics: DiagnosticQueue,
     workers: WorkerPool,
     /// One entry for each batch of minds. Between ticks the entries are empty, and only keep their allocations.
@@ -156,6 +160,8 @@ impl Runtime {
             minds: MindStore::default(),
             frame_index: FrameIndex::default(),
             decisions: Decisions::default(),
+            transitions: Vec::new(),
+            signals: Vec::new(),
             diagnostics: DiagnosticQueue::default(),
             batch_states: Vec::new(),
             requests: Vec::new(),

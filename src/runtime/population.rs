@@ -1,13 +1,19 @@
 //! The enemies of one tick, for the steps before and after the scripts run.
 
 use super::{catalog::Catalog, mind_store::MindStore};
-use crate::{api::BodyId, mind::Mind, space::Scene};
+use crate::{
+    api::BodyId,
+    mind::{Mind, Signal},
+    space::Scene,
+};
 
 /// The bodies of one tick's frame, with the minds and their code.
 pub(super) struct Population<'a> {
     pub scene: Scene<'a>,
     pub catalog: &'a Catalog,
     pub minds: &'a mut MindStore,
+    /// The noises and messages that have been delivered in this tick.
+    pub signals: &'a mut Vec<Signal>,
 }
 
 impl Population<'_> {

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     api::{BodyId, Decisions, Event, Limits, ParamValue, SpawnRequest, Value},
     diagnostic::Problem,
-    mind::{Groups, Mind},
+    mind::{Groups, Mind, Signal, SignalKind},
     nav::{LongSearches, NavCache},
     script::{Audience, CallSite, Request},
 };
@@ -103,7 +103,9 @@ impl RequestResolver<'_> {
         let id = requester.id;
         match request {
             Request::Send(site, audience, event) => self.send(&requester, site, &audience, &event),
-            Request::Noise(noise) => deliver_noise(&noise, &mut self.population, self.diagnostics),
+            Request::Noise(noise) => {
+                deliver_noise(&noise, true, &mut self.population, self.diagnostics)
+            }
             Request::Share(site, name, value) => {
                 if let Err(problem) = self.share(requester.group, name, value) {
                     self.note_dropped(requester.behavior, site, problem);
@@ -143,8 +145,18 @@ impl RequestResolver<'_> {
         if !ids.iter().any(|id| self.would_notice(*id, event)) {
             self.note_no_recipients(sender.id, site, "send", audience, "handles `message`");
         }
-        for id in ids {
-            deliver_event(id, event, &mut self.population, self.diagnostics);
+        let is_heard = |id: &BodyId| {
+            deliver_event(*id, event, &mut self.population, self.diagnostics).is_some()
+        };
+        let heard_by = ids.into_iter().filter(is_heard).collect();
+        if let Some((_, Value::Text(name))) = event.data.iter().find(|(part, _)| &**part == "name")
+        {
+            self.population.signals.push(Signal {
+                sender: Some(sender.id),
+                kind: SignalKind::Message(name.clone()),
+                heard_by,
+                is_from_script: true,
+            });
         }
     }
 

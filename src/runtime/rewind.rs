@@ -54,6 +54,8 @@ impl Runtime {
         self.level_state.restored_changes = None;
 
         self.decisions.clone_from(&checkpoint.decisions);
+        self.transitions.clear();
+        self.signals.clear();
         for (id, capture) in &mut self.watched {
             let saved = checkpoint.watched.get(id).cloned().unwrap_or_default();
             *capture = DebugCapture { explanation: None, ..saved };

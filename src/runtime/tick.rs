@@ -49,6 +49,8 @@ impl Runtime {
         let scale = self.config.scale;
         // A frame that is refused must not leave the last tick's spawns and cancellations on offer.
         self.decisions.clear_except_intents();
+        self.transitions.clear();
+        self.signals.clear();
 
         // Check the frame, convert it to meters, and index its bodies. Indexing also checks their ids and numbers.
         validate::check_frame(frame, &vocabulary, &self.config.limits)?;
@@ -116,6 +118,7 @@ impl Runtime {
             scene: self.frame_index.scene(&frame.bodies, &self.terrain, &game),
             catalog: &self.catalog,
             minds: &mut self.minds,
+            signals: &mut self.signals,
         };
         events::deliver_frame(frame, &mut population, &mut self.diagnostics);
     }
@@ -211,6 +214,7 @@ impl Runtime {
             decisions.canceled.append(&mut progress.canceled);
             decisions.parked.append(&mut progress.parked);
             self.requests.append(&mut state.output.requests);
+            self.transitions.append(&mut state.output.transitions);
             state.output.overruns.clear();
 
             for RemarkAt { enemy, behavior, site, remark } in state.output.remarks.drain(..) {
@@ -235,6 +239,7 @@ impl Runtime {
                 scene: self.frame_index.scene(&frame.bodies, &self.terrain, &game),
                 catalog: &self.catalog,
                 minds: &mut self.minds,
+                signals: &mut self.signals,
             },
             limits: &self.config.limits,
             groups: &mut self.shared.groups,

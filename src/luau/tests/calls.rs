@@ -126,16 +126,37 @@ fn a_call_needs_its_arguments_and_survives_a_missing_function_or_handler() {
 }
 
 #[test]
-fn a_trace_has_the_lines_that_ran() {
+fn an_observer_sees_each_test_with_its_operands_and_cannot_reach_the_registers() {
     let mut vm = vm();
     let lua = vm.lua();
-    lua.start_trace();
-    run(lua, "local a = tostring(1)\nif a == 'x' then\n a = 2\nend\nreturn a").unwrap();
-    let lines: Vec<u32> = lua.finish_trace().iter().map(|line| line.line).collect();
-    assert_eq!(lines, [1, 2, 5]);
+    lua.start_stepping(|instruction, log| {
+        let stack = instruction.stack;
+        if let Some(kind) = instruction.push_tested() {
+            let text = |at| stack.text(at).or(stack.number(at).map(|number| number.to_string()));
+            let operands: Vec<_> = (1..=stack.top()).filter_map(text).collect();
+            assert!(instruction.push_variable("a") && !instruction.push_variable("missing"));
+            log.push(format!(
+                "{} {kind:?} {}",
+                stack.current_line().unwrap().line,
+                operands.join(" ")
+            ));
+        }
+        stack.set_top(0);
+        (0..100).for_each(|_| stack.push_nil());
+    });
+    let source = "local a = tonumber('3')
+        if a > 7 then a = 0 end
+        if tostring(a) ~= 'x' then a += 1 end
+        if a == 0.5 or not a then a = 0 end
+        return a";
+    assert_eq!(
+        run(lua, source).unwrap(),
+        ["2 Less 7 3", "3 Equal 3 x", "4 Equal 4 0.5", "4 Truth 4"]
+    );
+    assert_eq!(lua.number(-1), Some(4.0));
 
-    run(lua, "return 1").unwrap();
-    assert_eq!(lua.traced_line_count(), 0);
+    lua.stop_stepping();
+    assert_eq!(run(lua, source), Ok(Vec::new()));
 }
 
 #[test]

@@ -5,11 +5,11 @@ use std::any::Any;
 use super::{
     memory::{MemoryEdits, Proxies, read_value},
     stack::push_locked_metatable,
+    trace_record::Trace,
 };
 use crate::{
     api::{BadRay, Limits, Value},
     luau::{Embedder, LuaThread, NativeReturn, SourceLine, Stack},
-    mind::PrimitiveUse,
     script::context::{CallContext, Fault, Loader},
     space::Scene,
 };
@@ -61,8 +61,8 @@ pub(in crate::script) struct BindingState {
     pub uses_slow_dispatch: bool,
     pub memory: MemoryEdits,
     pub prints: Vec<PrintedLine>,
-    /// While a trace is on, the primitives that each traced line has used, by the line's index in the trace.
-    pub traced_uses: Vec<Vec<PrimitiveUse>>,
+    /// What the call has done so far, if it is being traced.
+    pub trace: Option<Box<Trace>>,
 }
 
 /// The output of one call of `print`.

@@ -7,7 +7,9 @@
 //! - `arguments`, `compound_arguments` and `results` convert the types of primitives.
 //! - `adapters` derives a native function from each primitive.
 //! - `dispatch` routes a script's use of a name to its adapter, or to `vocabulary` for the game's own
-//!   names. While an enemy is being explained, `trace` records each use.
+//!   names.
+//! - While an enemy is being explained, `trace` records each use of a primitive, and `trace_lines` each line, with
+//!   `trace_values` and `trace_conditions`. All of them write to the `trace_record`.
 //! - `mem` and `params` are a state's arguments `mem` and `p`, and `library` is the standard library.
 //! - `symbols`, `reference` and `definitions` describe all this to tools and to readers.
 
@@ -28,6 +30,10 @@ mod results;
 mod stack;
 mod symbols;
 mod trace;
+mod trace_conditions;
+mod trace_lines;
+mod trace_record;
+mod trace_values;
 mod vocabulary;
 
 pub(super) use adapters::atom;
@@ -50,3 +56,5 @@ pub(super) use stack::{
 pub(super) use symbols::all_defs;
 pub use symbols::{ApiSymbol, SymbolScope, api_symbols, describe_arguments};
 pub(super) use trace::{UseForm, run_traced, value_text};
+pub(super) use trace_lines::observe_instruction;
+pub(super) use trace_record::Trace;

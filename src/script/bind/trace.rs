@@ -7,13 +7,7 @@ use super::{
     host::{Host, Lua, NativeResult},
     stack::describe,
 };
-use crate::{
-    api::Value,
-    luau::{MAX_TRACED_LINES, Stack},
-    mind::PrimitiveUse,
-    script::context::truncate,
-    space::Scene,
-};
+use crate::{api::Value, luau::Stack, mind::PrimitiveUse, script::context::truncate, space::Scene};
 
 /// The most uses that are recorded for one line, which may be a whole loop.
 const MAX_USES_PER_LINE: usize = 32;
@@ -35,7 +29,7 @@ pub(in crate::script) fn run_traced(
     form: UseForm,
     native: impl FnOnce(&mut Lua, &mut Host) -> NativeResult,
 ) -> NativeResult {
-    let Some(line) = line_with_room(lua, host) else { return native(lua, host) };
+    let Some(line) = line_with_room(host) else { return native(lua, host) };
 
     let argument_count =
         if form == UseForm::Field { 1 } else { lua.top().min(MAX_TRACED_ARGUMENTS) };
@@ -50,24 +44,23 @@ pub(in crate::script) fn run_traced(
     let results = (top - result_count + 1..=top).map(|at| text_at(lua, host, at)).collect();
     let is_field = form == UseForm::Field;
     let name = name.to_owned();
-    host.state.traced_uses[line].push(PrimitiveUse { name, is_field, subject, arguments, results });
+    let call = host.phase.call(&name).ok();
+    let reason = call.and_then(|call| call.debug.as_mut()?.reason.take());
+    if let Some(trace) = &mut host.state.trace {
+        let used = PrimitiveUse { name, is_field, subject, arguments, results, reason };
+        trace.lines[line].uses.push(used);
+    }
     outcome
 }
 
 /// Returns the index in the trace of the line that is running, if it can take another use.
-fn line_with_room(lua: &Stack, host: &mut Host) -> Option<usize> {
-    let line_count = lua.traced_line_count();
-    if !(1..MAX_TRACED_LINES).contains(&line_count) {
-        return None;
-    }
-    let uses = &mut host.state.traced_uses;
-    uses.resize_with(line_count, Vec::new);
-    let line = line_count - 1;
-    (uses[line].len() < MAX_USES_PER_LINE).then_some(line)
+fn line_with_room(host: &Host) -> Option<usize> {
+    let trace = host.state.trace.as_ref().filter(|trace| !trace.is_truncated)?;
+    (trace.lines.last()?.uses.len() < MAX_USES_PER_LINE).then(|| trace.lines.len() - 1)
 }
 
 /// Returns the value at `at` as an explanation shows it.
-fn text_at(lua: &Stack, host: &Host, at: i32) -> String {
+pub(super) fn text_at(lua: &Stack, host: &Host, at: i32) -> String {
     match (host.try_read_value(lua, at), host.phase.scene()) {
         (Some(value), Some(scene)) => value_text(&value, scene),
         _ => describe(lua, at),

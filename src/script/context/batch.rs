@@ -11,7 +11,7 @@ use super::{
 use crate::{
     api::{BodyId, Param, PlatformState, Value},
     diagnostic::Diagnostic,
-    mind::{Groups, MindExtras, NavState},
+    mind::{Groups, MindExtras, NavState, Schema, Transition, TransitionCause},
     nav::{Crowd, LongSearches, NavCache},
 };
 
@@ -73,12 +73,29 @@ pub(in crate::script) struct RunningStep {
 pub(crate) struct BatchOutput {
     /// Each request, with the enemy that made it.
     pub requests: Vec<(BodyId, Request)>,
+    /// Each change of state, in the order that they were made.
+    pub transitions: Vec<Transition>,
     /// Printed lines and faults.
     pub lines: Vec<Diagnostic>,
     /// Each remark, with the first enemy that it is true of.
     pub remarks: Vec<RemarkAt>,
     /// How many calls were stopped at a limit, by behavior and state.
     pub overruns: BTreeMap<(u32, u32), u32>,
+}
+
+impl BatchOutput {
+    /// Records that an enemy has gone from one of its states to another.
+    #[inline(never)]
+    pub(in crate::script) fn add_transition(
+        &mut self,
+        enemy: BodyId,
+        schema: &Schema,
+        [old_state, new_state]: [u32; 2],
+        cause: TransitionCause,
+    ) {
+        let layout = schema.layout.clone();
+        self.transitions.push(Transition { enemy, cause, layout, old_state, new_state });
+    }
 }
 
 /// A remark, with the enemy and the line that it is about.

@@ -140,6 +140,16 @@ impl<'a> PureContext<'a> {
         }
     }
 
+    /// Says why the primitive gives its result, if the enemy is being traced.
+    #[inline(always)]
+    pub fn give_reason(&mut self, find_reason: impl FnOnce(&CallInputs) -> Option<String>) {
+        if let Some(debug) = &mut self.debug
+            && debug.explanation.is_some()
+        {
+            debug.reason = find_reason(self.inputs);
+        }
+    }
+
     /// Warns the designer about the line that called the primitive, if there is a remark.
     #[inline(always)]
     pub fn remark(&mut self, remark: Option<Remark>) {

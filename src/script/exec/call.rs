@@ -7,7 +7,7 @@ use super::{
 use crate::{
     api::{Intent, Scripts},
     luau::Budget,
-    mind::{Mind, Schema},
+    mind::{Mind, Schema, TransitionCause},
     script::{
         bind::{CommitOutcome, Host, Phase},
         context::{
@@ -46,7 +46,7 @@ pub(super) fn run_call(
     enemy: &mut EnemyRef,
     budget: Budget,
 ) -> Result<(), LocatedFault> {
-    let start = advance_clocks(enemy.mind, schema, enemy.dt);
+    let start = advance_clocks(batch, enemy, schema);
     prepare_vm(code, schema, enemy.mind, budget);
     *enemy.intent = Intent::default();
 
@@ -74,14 +74,22 @@ pub(super) fn run_call(
 
 /// Moves the mind's clocks on. A plain call has no hooks to run, so it also enters its next state here.
 #[inline(always)]
-fn advance_clocks(mind: &mut Mind, schema: &Schema, dt: f32) -> CallStart {
-    let is_first_tick = mind.advance(dt);
-    let is_plain = schema.is_plain && mind.extras.is_none();
+fn advance_clocks(batch: &mut BatchContext, enemy: &mut EnemyRef, schema: &Schema) -> CallStart {
+    let mind = &mut *enemy.mind;
+    let is_first_tick = mind.advance(enemy.dt);
+    let is_plain = is_plain_call(schema, mind);
     if is_plain && let Some(next) = mind.next_state.take() {
+        batch.output.add_transition(enemy.id, schema, [mind.state, next], TransitionCause::State);
         mind.state = next;
         mind.state_time = 0.0;
     }
     CallStart { is_first_tick, is_plain }
+}
+
+/// Returns whether the mind's next call has nothing to run but its state's function.
+#[inline(always)]
+pub(super) fn is_plain_call(schema: &Schema, mind: &Mind) -> bool {
+    schema.is_plain && mind.extras.is_none()
 }
 
 /// Gives the VM its budget, and the mind's params.

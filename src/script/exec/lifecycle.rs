@@ -3,16 +3,16 @@
 use crate::{
     api::{ActionId, ActionStatus, Event, Scripts, Table, Value},
     luau::{LuaType, SourceLine},
-    mind::{ActiveAction, Schema, SequenceSpec},
+    mind::{ActiveAction, Schema, SequenceSpec, TransitionCause},
     script::{
         bind::{BODY_TAG, Host, Lua, Phase, caught_error, describe},
-        context::{CallContext, Fault, LocatedFault, Request, RunningStep},
+        context::{CallContext, CallInputs, Fault, LocatedFault, Request, RunningStep},
         load::{StackLayout, find_identifier, unknown_state},
     },
 };
 
 /// The state that a script's function has asked to go to, if it has asked.
-type Transition = Result<Option<u32>, LocatedFault>;
+type NextState = Result<Option<u32>, LocatedFault>;
 
 /// Runs the Lua functions of one tick of one enemy.
 pub(super) struct StateRunner<'a, 'host> {
@@ -34,12 +34,12 @@ impl<'a, 'host> StateRunner<'a, 'host> {
 
     /// Runs the whole tick, and returns the state to enter on the next tick.
     #[inline(never)]
-    pub fn run_tick(&mut self, is_first_tick: bool) -> Transition {
+    pub fn run_tick(&mut self, is_first_tick: bool) -> NextState {
         let mind = self.context().inputs.mind;
         let inbox = mind.extras.as_ref().map_or(&[][..], |extras| &extras.inbox.events);
 
         if let Some(next) = mind.next_state {
-            self.change_state(next, u32::MAX)?;
+            self.change_state(next, u32::MAX, TransitionCause::State)?;
         } else if is_first_tick {
             self.run_state_hook("enter")?;
         }
@@ -63,7 +63,7 @@ impl<'a, 'host> StateRunner<'a, 'host> {
 
     /// Calls the function at the position `function` with `me`, `p`, `mem` and perhaps an event.
     #[inline(always)]
-    pub fn call_function(&mut self, function: i32, event: Option<&Value>) -> Transition {
+    pub fn call_function(&mut self, function: i32, event: Option<&Value>) -> NextState {
         let me = self.context().inputs.me;
         let lua = &mut *self.lua;
         lua.push_copy(function);
@@ -98,7 +98,7 @@ impl<'a, 'host> StateRunner<'a, 'host> {
         part: &str,
         name: Option<&str>,
         event: Option<&Value>,
-    ) -> Transition {
+    ) -> NextState {
         let top = self.lua.top();
         let mut owner = self.stack.behavior;
         if let Some(parent) = parent {
@@ -153,7 +153,8 @@ impl<'a, 'host> StateRunner<'a, 'host> {
                 if let Some(next) =
                     self.run_hook(owner, "on", Some(&event.name), Some(&argument))?
                 {
-                    self.change_state(next, last_serial)?;
+                    let cause = TransitionCause::Handler(event.name.clone());
+                    self.change_state(next, last_serial, cause)?;
                     break;
                 }
             }
@@ -171,7 +172,7 @@ impl<'a, 'host> StateRunner<'a, 'host> {
             if let Some(next) = self.run_hook(owner, "always", None, None)?
                 && next != self.context().inputs.state
             {
-                return self.change_state(next, last_serial);
+                return self.change_state(next, last_serial, TransitionCause::Always);
             }
         }
         Ok(())
@@ -184,13 +185,21 @@ impl<'a, 'host> StateRunner<'a, 'host> {
 
     /// Leaves the current state and enters `next`. That cancels the actions up to `last_serial`. Any
     /// later actions were started by the hook that asked for the change, and go on.
-    fn change_state(&mut self, next: u32, last_serial: u32) -> Result<(), LocatedFault> {
+    fn change_state(
+        &mut self,
+        next: u32,
+        last_serial: u32,
+        cause: TransitionCause,
+    ) -> Result<(), LocatedFault> {
         let extras = self.context().extras_mut();
         let was_removed_by_reload = std::mem::take(&mut extras.is_state_removed);
         extras.sequence.begin_step(0, 0.0);
         self.cancel_actions(last_serial);
         if !was_removed_by_reload {
             self.run_state_hook("exit")?;
+            let call = self.context();
+            let CallInputs { id, schema, state, .. } = call.inputs;
+            call.output.add_transition(id, schema, [state, next], cause);
         }
 
         let inputs = &mut self.context().inputs;
@@ -231,7 +240,7 @@ impl<'a, 'host> StateRunner<'a, 'host> {
     }
 
     /// Runs the steps of the sequence at the position `list`, until one waits or asks for a state.
-    fn run_sequence(&mut self, sequence: SequenceSpec, list: i32, inbox: &[Event]) -> Transition {
+    fn run_sequence(&mut self, sequence: SequenceSpec, list: i32, inbox: &[Event]) -> NextState {
         let top = self.lua.top();
         loop {
             let step = self.context().extras_mut().sequence.step;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     batch::{BatchContext, EnemyRef, Halt},
-    call::run_call,
+    call::{is_plain_call, run_call},
     explain::explain,
 };
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     luau::{Budget, BudgetLimit},
     mind::{Clocks, Schema},
     script::{
-        bind::PrintedLine,
+        bind::{PrintedLine, Trace, observe_instruction},
         context::{CallSite, Fault, LoadInputs, LocatedFault, call_budget},
         load::{BehaviorVm, LoadedBehavior, load_behavior},
     },
@@ -162,17 +162,16 @@ impl Program {
         budget: Budget,
     ) -> Result<(), LocatedFault> {
         let before = enemy.mind.clone();
-        self.code.vm.lua().start_trace();
+        self.code.bindings.trace = Some(Box::new(Trace::new(self.scripts.clone(), &before.memory)));
+        self.code.vm.lua().start_stepping(observe_instruction);
         self.code.bindings.uses_slow_dispatch = true;
 
         let result = run_call(&mut self.code, &self.schema, &self.scripts, batch, enemy, budget);
 
         self.code.bindings.uses_slow_dispatch = self.code.bindings.has_overrides;
-        let lines = self.code.vm.lua().finish_trace();
-        let uses = std::mem::take(&mut self.code.bindings.traced_uses);
-        let layout = &self.schema.layout;
-        let why = explain(lines, uses, &self.scripts, layout, batch.scene, &before, enemy.mind);
-        if let Some(debug) = &mut enemy.debug {
+        self.code.vm.lua().stop_stepping();
+        if let (Some(trace), Some(debug)) = (self.code.bindings.trace.take(), &mut enemy.debug) {
+            let why = explain(*trace, &self.schema.layout, batch.scene, &before, enemy.mind);
             debug.explanation = Some(Box::new(why));
         }
         result
@@ -197,7 +196,12 @@ impl Program {
         let exceeded = lua.meter().exceeded();
         let ran_out_of_ration =
             undo.is_rationed && exceeded.is_some_and(|limit| limit != BudgetLimit::Heap);
-        if batch.is_deferred() || ran_out_of_ration {
+        let is_blameless = batch.is_deferred() || ran_out_of_ration;
+        // A plain call enters its state before the script runs, and a fault leaves the enemy in that state.
+        if is_blameless || !is_plain_call(&self.schema, enemy.mind) {
+            while batch.output.transitions.pop_if(|last| last.enemy == enemy.id).is_some() {}
+        }
+        if is_blameless {
             self.code.bindings.prints.clear();
             lua.take_error_line();
             enemy.mind.set_clocks(undo.clocks);

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     api::{Body, Noise, SightCone},
     mind::{Mark, Sighting, TIME_SLACK},
-    script::context::{Fault, GameContext, MindContext, Request, SharedContext},
+    script::context::{CallInputs, Fault, GameContext, MindContext, Request, SharedContext},
     space::BodyIndex,
     steer,
 };
@@ -70,6 +70,16 @@ primitives!(
         let (in_view, steps) = bodies_in_view(context, this, tag, range.0, radians);
         let (noticed, alertness) =
             update_sightings(context, &in_view, delay.map_or(0.0, |delay| delay.0));
+        if noticed.is_none() {
+            context.give_reason(|inputs| match (in_view.first(), delay) {
+                (Some(seen), Some(NonNegative(delay))) => Some(format!(
+                    "{} has been in view for {:.2} s, of the {delay} s that it takes",
+                    inputs.frame.body(*seen).label(),
+                    alertness * delay
+                )),
+                _ => Some(why_none_is_in_view(inputs, tag, range.0, degrees.0)),
+            });
+        }
 
         let cones = &mut context.intent.telegraph.get_or_insert_default().cones;
         if cones.len() < MAX_CONES {
@@ -155,6 +165,35 @@ fn bodies_in_view(
         }
     }
     (in_view, in_range.len() + rays * PROBE_STEPS)
+}
+
+/// Says what keeps the nearest body with `tag` out of view, when none is in view.
+#[cold]
+fn why_none_is_in_view(inputs: &CallInputs, tag: &[u8], range: f32, degrees: f32) -> String {
+    let me = inputs.frame.body(inputs.me);
+    let distance_to = |other: &Body| other.position.distance(me.position);
+    let others = inputs.frame.tagged(tag).iter().filter(|other| **other != inputs.me);
+    let nearest = others
+        .map(|other| inputs.frame.body(*other))
+        .min_by(|a, b| distance_to(a).total_cmp(&distance_to(b)));
+    let Some(nearest) = nearest else {
+        return format!("no other body has the tag \"{}\"", String::from_utf8_lossy(tag));
+    };
+
+    let name = nearest.label();
+    let distance = distance_to(nearest);
+    let direction = (nearest.center() - me.center()).normalize_or(me.facing);
+    let angle = me.facing.normalize_or(Vec2::X).angle_to(direction).abs().to_degrees();
+    if distance > range {
+        format!("{name} is {distance:.1} m away, and the range is {range} m")
+    } else if angle > degrees / 2.0 {
+        format!(
+            "{name} is {angle:.0}° to the side, and the cone covers {}° each way",
+            degrees / 2.0
+        )
+    } else {
+        format!("{name} is behind a wall")
+    }
 }
 
 /// Records that these bodies are in view. Returns the first that has been so for `delay` seconds on end,

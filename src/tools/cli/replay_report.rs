@@ -118,6 +118,7 @@ impl WhyAnswer {
                     "on": used.subject,
                     "arguments": used.arguments,
                     "results": used.results,
+                    "reason": used.reason,
                 }));
             }
         }
@@ -139,7 +140,12 @@ impl WhyAnswer {
         }
         for line in &explanation.lines {
             lines.push(format!("  {}:{}  {}", line.file, line.line, line.text));
-            lines.extend(line.uses.iter().map(|used| format!("      {used}")));
+            lines.extend(line.values.iter().map(|value| format!("      {value}")));
+            for used in &line.uses {
+                let reason = used.reason.as_ref().map(|reason| format!(", since {reason}"));
+                lines.push(format!("      {used}{}", reason.unwrap_or_default()));
+            }
+            lines.extend(line.conditions.iter().map(|condition| format!("      {condition}")));
         }
         if let Some(scores) = scores.as_object() {
             lines.extend(scores.iter().map(|(name, score)| format!("  {name} scores {score}")));

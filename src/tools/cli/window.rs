@@ -7,7 +7,7 @@ use super::{
     scenario_args::ScenarioArgs,
 };
 #[cfg(feature = "workbench")]
-use crate::tools::workbench::{self, WindowExit};
+use crate::tools::workbench::{self, FirstView, WindowExit};
 
 /// Opens the workbench. If no window can open, falls back to `lurcher run`, or to `lurcher replay` for a recording.
 pub(super) fn open_or_run(args: ScenarioArgs) -> Result<Verdict, CommandError> {
@@ -39,9 +39,17 @@ fn open_workbench(args: &ScenarioArgs) -> Result<WindowExit, CommandError> {
         && file.is_file()
     {
         let defaults = ScenarioArgs::default();
-        return Ok(workbench::open(defaults.paths()?, window_options(&defaults), Some(file))?);
+        return Ok(workbench::open(
+            defaults.paths()?,
+            window_options(&defaults),
+            FirstView::Import(file),
+        )?);
     }
-    Ok(workbench::open(args.paths()?, window_options(args), None)?)
+    let has_asked_for_play =
+        args.scenario.is_some() || args.scripts.is_some() || !args.settings.is_empty();
+    let first_view =
+        if has_asked_for_play { FirstView::Scenario } else { FirstView::GalleryIfNoProject };
+    Ok(workbench::open(args.paths()?, window_options(args), first_view)?)
 }
 
 /// Returns the options for the window, which has a thread for each core unless `--threads` is given.

@@ -3,7 +3,7 @@
 //! The scripts run again, so the minds can be inspected and traced. The bodies go where they went in the game.
 //!
 //! - This file plays the ticks, and `edits` keeps a designer's changes to the past in force.
-//! - `sights` works out what there is to draw: the bodies, the attacks and the noises.
+//! - `sights` works out what there is to draw: the bodies and the attacks.
 //! - `writer` writes ticks as a game's recording.
 
 mod edits;
@@ -124,7 +124,7 @@ impl GameMirror {
         self.state.frame.clone_from(&tick.frame);
         self.runtime.tick_with(&tick.frame, &mut RecordedGame::new(&tick.answers))?;
         self.state.seconds += f64::from(tick.frame.dt);
-        self.state.sights.update(&self.runtime, &tick.frame, self.state.ticks);
+        self.state.sights.update(&self.runtime, &tick.frame);
         Ok(())
     }
 

@@ -1,14 +1,11 @@
-//! What there is to draw of a game: its bodies, the attacks that its enemies have started, and its noises.
+//! What there is to draw of a game: its bodies, and the attacks that its enemies have started.
 
 use std::collections::BTreeSet;
 
 use glam::Vec2;
 
 use super::GameMirror;
-use crate::tools::{
-    sandbox::{FLASH_TICKS, Flash},
-    scenario::Side,
-};
+use crate::tools::scenario::Side;
 use lurcher::{ActionId, Attack, Body, BodyId, Frame, Runtime};
 
 /// The order in which bodies are listed.
@@ -38,16 +35,11 @@ pub(crate) struct MirroredAttack {
 #[derive(Clone, Default)]
 pub(super) struct Sights {
     attacks: Vec<MirroredAttack>,
-    /// Each recent noise, with the tick in which it was heard.
-    flashes: Vec<(u64, Flash)>,
 }
 
 impl Sights {
-    /// Takes in the tick numbered `tick`, which `runtime` has just run on `frame`.
-    pub fn update(&mut self, runtime: &Runtime, frame: &Frame, tick: u64) {
-        self.flashes.retain(|(heard, _)| heard + FLASH_TICKS > tick);
-        self.flashes.extend(frame.noises.iter().map(|noise| (tick, Flash::Noise(*noise))));
-
+    /// Takes in the tick that `runtime` has just run on `frame`.
+    pub fn update(&mut self, runtime: &Runtime, frame: &Frame) {
         self.attacks.retain_mut(|MirroredAttack { action, attack, ages }| {
             *ages = [ages[1], ages[1] + frame.dt];
             let mind = runtime.inspect(action.body);
@@ -104,9 +96,5 @@ impl GameMirror {
 
     pub fn attacks(&self) -> &[MirroredAttack] {
         &self.state.sights.attacks
-    }
-
-    pub fn flashes(&self) -> &[(u64, Flash)] {
-        &self.state.sights.flashes
     }
 }

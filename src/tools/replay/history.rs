@@ -7,12 +7,21 @@
 use std::{
     collections::{BTreeMap, VecDeque},
     ops::Range,
+    sync::Arc,
     time::Instant,
 };
 
-use super::Replayable;
+use super::{
+    PlayId, Replayable, Stretch,
+    ghost::{Ghost, GhostTick},
+    thinning::least_needed_keyframe,
+};
 
-const DEFAULT_MAX_BYTES: usize = 96 << 20;
+const DEFAULT_MAX_BYTES: usize = 256 << 20;
+/// Thinning leaves keyframes at most this many times as far apart as they were taken.
+const MAX_THINNING: u64 = 32;
+/// The number of waypoints that are kept. With two, there is one before the last tick that was played.
+const MAX_WAYPOINTS: usize = 2;
 
 /// What the history keeps of one tick.
 pub(crate) struct HistoryEntry<W: Replayable + ?Sized> {
@@ -21,11 +30,13 @@ pub(crate) struct HistoryEntry<W: Replayable + ?Sized> {
     pub fingerprint: u32,
     /// This is the default value while the tick is unplayed.
     pub summary: W::Summary,
+    /// So is this.
+    pub play_id: PlayId,
 }
 
 impl<W: Replayable + ?Sized> HistoryEntry<W> {
     fn new(input: W::Input, fingerprint: u32) -> Self {
-        Self { input, fingerprint, summary: Default::default() }
+        Self { input, fingerprint, summary: Default::default(), play_id: PlayId::default() }
     }
 }
 
@@ -35,6 +46,7 @@ impl<W: Replayable + ?Sized> Clone for HistoryEntry<W> {
             input: self.input.clone(),
             fingerprint: self.fingerprint,
             summary: self.summary.clone(),
+            play_id: self.play_id,
         }
     }
 }
@@ -46,13 +58,7 @@ pub(crate) struct PlayedTick<W: Replayable + ?Sized> {
     keyframe: Option<W::Keyframe>,
 }
 
-/// How one tick came out before an edit.
-struct GhostTick<W: Replayable + ?Sized> {
-    fingerprint: u32,
-    summary: W::Summary,
-}
-
-/// Where a catch-up ran out of time.
+/// A state that is kept for a while, to save playing from an earlier keyframe.
 struct ResumePoint<W: Replayable + ?Sized> {
     tick: u64,
     keyframe: W::Keyframe,
@@ -66,14 +72,16 @@ pub(crate) struct History<W: Replayable + ?Sized> {
     keyframes: BTreeMap<u64, W::Keyframe>,
     /// This tick and all later ones are unplayed.
     first_unplayed: u64,
+    /// Where a catch-up ran out of time.
     resume_point: Option<ResumePoint<W>>,
-    /// The run that an edit replaced, by tick.
-    ghost: BTreeMap<u64, GhostTick<W>>,
+    /// The states at the last ticks that the world has passed where a keyframe was due, and the history has none.
+    waypoints: VecDeque<ResumePoint<W>>,
+    ghost: Ghost<W>,
     /// The first tick whose fingerprint differs from the ghost's, or from the recording's.
     pub diverged_at: Option<u64>,
     /// An estimate of the memory that the played ticks and their keyframes take.
     bytes: usize,
-    /// When the history takes more memory than this, recording a tick drops the oldest ticks.
+    /// When the history takes more memory than this, recording a tick drops keyframes or the oldest ticks.
     pub max_bytes: usize,
 }
 
@@ -90,7 +98,8 @@ impl<W: Replayable + ?Sized> History<W> {
             keyframes: [(first_tick, world.save())].into(),
             first_unplayed: first_tick,
             resume_point: None,
-            ghost: BTreeMap::new(),
+            waypoints: VecDeque::new(),
+            ghost: Ghost::default(),
             diverged_at: None,
             bytes: 0,
             max_bytes: DEFAULT_MAX_BYTES,
@@ -120,9 +129,22 @@ impl<W: Replayable + ?Sized> History<W> {
         self.entries.get(tick.checked_sub(self.first_tick)? as usize)
     }
 
-    /// Returns the summary that `tick` had in the run that an edit replaced.
-    pub fn ghost(&self, tick: u64) -> Option<&W::Summary> {
-        self.ghost.get(&tick).map(|ghost| &ghost.summary)
+    /// Returns the run that an edit replaced.
+    pub fn ghost(&self) -> &Ghost<W> {
+        &self.ghost
+    }
+
+    /// Returns the played ticks between the two keyframes that `tick` is between, if `tick` has been played.
+    pub fn stretch_around(&self, tick: u64) -> Option<Stretch<W>> {
+        let (&first_tick, keyframe) = self.keyframes.range(..=tick).next_back()?;
+        let next_keyframe = self.keyframes.range(tick + 1..).next();
+        let end = next_keyframe.map_or(self.first_unplayed, |(next, _)| *next);
+        let entries = self.entries.range(self.index_of(first_tick)..self.index_of(end));
+        (tick < end).then(|| Stretch {
+            keyframe: keyframe.clone(),
+            first_tick,
+            plays: entries.map(|entry| (entry.input.clone(), entry.play_id)).collect(),
+        })
     }
 
     pub fn has_ghost(&self) -> bool {
@@ -130,7 +152,7 @@ impl<W: Replayable + ?Sized> History<W> {
     }
 
     pub fn forget_ghost(&mut self) {
-        self.ghost.clear();
+        self.ghost = Ghost::default();
         self.diverged_at = None;
     }
 
@@ -138,7 +160,7 @@ impl<W: Replayable + ?Sized> History<W> {
     pub fn record(&mut self, world: &W, input: W::Input) {
         self.entries.push_back(HistoryEntry::new(input, world.fingerprint()));
         self.mark_played(world);
-        self.drop_oldest_ticks(1);
+        self.make_room(1);
     }
 
     /// Returns the last tick, if it has been played.
@@ -155,7 +177,7 @@ impl<W: Replayable + ?Sized> History<W> {
         self.first_unplayed += 1;
         self.keyframes.extend(keyframe.map(|keyframe| (self.first_unplayed, keyframe)));
         // The other world may yet take back the ticks since the last keyframe but one.
-        self.drop_oldest_ticks(3);
+        self.make_room(3);
     }
 
     /// Returns a copy that has no ghost.
@@ -164,20 +186,42 @@ impl<W: Replayable + ?Sized> History<W> {
             entries: self.entries.clone(),
             keyframes: self.keyframes.clone(),
             resume_point: None,
-            ghost: BTreeMap::new(),
+            waypoints: VecDeque::new(),
+            ghost: Ghost::default(),
             ..*self
         }
     }
 
-    /// Drops ticks from the start, one keyframe at a time, until the history fits in `max_bytes` or has only
-    /// `fewest_keyframes`.
-    fn drop_oldest_ticks(&mut self, fewest_keyframes: usize) {
+    /// Thins the keyframes if they are what fills the history, and else drops ticks from the start, one keyframe at a
+    /// time. It stops when the history fits in `max_bytes`, or has only `fewest_keyframes`.
+    fn make_room(&mut self, fewest_keyframes: usize) {
         while self.bytes > self.max_bytes
             && self.keyframes.len() > fewest_keyframes
             && let Some(second_keyframe) = self.keyframes.keys().nth(1).copied()
         {
-            self.forget_before(second_keyframe);
+            if !self.drop_large_keyframe() {
+                self.forget_before(second_keyframe);
+            }
         }
+    }
+
+    /// Drops the keyframe that is needed least, if it takes more memory than the ticks that lead up to it. Returns
+    /// whether it did.
+    fn drop_large_keyframe(&mut self) -> bool {
+        let ticks: Vec<u64> = self.keyframes.keys().copied().collect();
+        let Some(tick) = least_needed_keyframe(&ticks, MAX_THINNING * W::KEYFRAME_TICKS) else {
+            return false;
+        };
+        let Some(entry) = self.entry(tick - 1) else { return false };
+        let entry_bytes = W::estimate_bytes(entry, None);
+        let keyframe_bytes = W::estimate_bytes(entry, self.keyframes.get(&tick)) - entry_bytes;
+
+        let is_large = keyframe_bytes > entry_bytes * W::KEYFRAME_TICKS as usize;
+        if is_large {
+            self.keyframes.remove(&tick);
+            self.bytes = self.bytes.saturating_sub(keyframe_bytes);
+        }
+        is_large
     }
 
     /// Drops the ticks before the last keyframe that is at or before `tick`.
@@ -186,14 +230,16 @@ impl<W: Replayable + ?Sized> History<W> {
         self.bytes = self.bytes.saturating_sub(self.bytes_of(self.first_tick..new_first));
         self.entries.drain(..self.index_of(new_first));
         self.keyframes = self.keyframes.split_off(&new_first);
-        self.ghost = self.ghost.split_off(&new_first);
+        self.ghost.ticks = self.ghost.ticks.split_off(&new_first);
+        self.waypoints.retain(|waypoint| waypoint.tick >= new_first);
         self.first_tick = new_first;
     }
 
     /// Drops `tick` and all later ticks, as if they had never been. `tick` must not be before the first.
     pub fn forget_from(&mut self, tick: u64) {
-        self.truncate(tick);
-        self.ghost.split_off(&tick);
+        self.mark_unplayed(tick);
+        self.entries.truncate(self.index_of(tick));
+        self.ghost.ticks.split_off(&tick);
     }
 
     fn index_of(&self, tick: u64) -> usize {
@@ -215,7 +261,8 @@ impl<W: Replayable + ?Sized> History<W> {
         let index = self.index_of(tick);
         let entry = &mut self.entries[index];
         entry.summary = world.summary(&entry.input);
-        if self.ghost.get(&tick).is_some_and(|ghost| ghost.fingerprint != entry.fingerprint) {
+        entry.play_id = PlayId::new();
+        if self.ghost.ticks.get(&tick).is_some_and(|ghost| ghost.fingerprint != entry.fingerprint) {
             self.diverged_at = Some(self.diverged_at.map_or(tick, |earlier| earlier.min(tick)));
         }
         self.first_unplayed += 1;
@@ -237,20 +284,47 @@ impl<W: Replayable + ?Sized> History<W> {
         tick: u64,
         edit: impl FnOnce(&mut dyn Iterator<Item = &mut W::Input>),
     ) {
+        self.add_to_ghost(tick);
+        self.mark_unplayed(tick);
         let first_index = self.index_of(tick);
-        self.bytes = self.bytes.saturating_sub(self.bytes_of(tick..self.first_unplayed));
-        for (entry, entry_tick) in self.entries.range_mut(first_index..).zip(tick..) {
-            let summary = std::mem::take(&mut entry.summary);
-            self.ghost
-                .entry(entry_tick)
-                .or_insert(GhostTick { fingerprint: entry.fingerprint, summary });
-        }
-
         edit(&mut self.entries.range_mut(first_index..).map(|entry| &mut entry.input));
+    }
+
+    /// Copies the results of the ticks from `first_tick` on to the ghost, except where there is a ghost already.
+    fn add_to_ghost(&mut self, first_tick: u64) {
+        let mut stretch: Option<Arc<Stretch<W>>> = None;
+        for tick in first_tick..self.ticks().end {
+            if self.ghost.ticks.contains_key(&tick) {
+                continue;
+            }
+            if stretch.as_ref().is_none_or(|stretch| !stretch.ticks().contains(&tick)) {
+                let is_played = tick < self.first_unplayed;
+                stretch = is_played.then(|| self.stretch_around(tick)).flatten().map(Arc::new);
+            }
+            let entry = &self.entries[self.index_of(tick)];
+            let ghost = GhostTick {
+                fingerprint: entry.fingerprint,
+                summary: entry.summary.clone(),
+                play_id: entry.play_id,
+                stretch: stretch.clone(),
+            };
+            self.ghost.ticks.insert(tick, ghost);
+        }
+    }
+
+    /// Forgets all that came of playing `tick` and the ticks after it.
+    fn mark_unplayed(&mut self, tick: u64) {
+        self.bytes = self.bytes.saturating_sub(self.bytes_of(tick..self.first_unplayed));
+        let first_index = self.index_of(tick);
+        for entry in self.entries.range_mut(first_index..) {
+            entry.summary = Default::default();
+            entry.play_id = PlayId::default();
+        }
 
         self.keyframes.split_off(&(tick + 1));
         self.first_unplayed = self.first_unplayed.min(tick);
         self.resume_point = None;
+        self.waypoints.retain(|waypoint| waypoint.tick <= tick);
         self.diverged_at = self.diverged_at.filter(|diverged| *diverged < tick);
     }
 
@@ -260,16 +334,21 @@ impl<W: Replayable + ?Sized> History<W> {
         self.entries.truncate(self.index_of(tick));
     }
 
-    /// Restores `world` from the latest keyframe, or resume point, that is at or before `tick`.
+    /// Returns the latest keyframe, resume point or waypoint that is at or before `tick`, with its own tick.
+    fn last_saved_state(&self, tick: u64) -> Option<(u64, &W::Keyframe)> {
+        let keyframe = self.keyframes.range(..=tick).next_back();
+        let keyframe = keyframe.map(|(tick, keyframe)| (*tick, keyframe));
+        let points = self.resume_point.iter().chain(&self.waypoints);
+        let points = points.filter(|point| point.tick <= tick);
+        keyframe
+            .into_iter()
+            .chain(points.map(|point| (point.tick, &point.keyframe)))
+            .max_by_key(|(saved_tick, _)| *saved_tick)
+    }
+
+    /// Restores `world` from the latest saved state that is at or before `tick`.
     pub fn rewind(&self, world: &mut W, tick: u64) {
-        let mut latest = self.keyframes.range(..=tick).next_back();
-        if let Some(resume) = &self.resume_point
-            && resume.tick <= tick
-            && latest.is_none_or(|(keyframe_tick, _)| *keyframe_tick <= resume.tick)
-        {
-            latest = Some((&resume.tick, &resume.keyframe));
-        }
-        if let Some((_, keyframe)) = latest {
+        if let Some((_, keyframe)) = self.last_saved_state(tick) {
             world.restore(keyframe);
         }
     }
@@ -294,14 +373,11 @@ impl<W: Replayable + ?Sized> History<W> {
     /// shortcut.
     fn should_rewind(&self, current: u64, target: u64) -> bool {
         let is_too_late = current > target.min(self.first_unplayed);
-        let last_keyframe = self.keyframes.range(..=target).next_back();
-        let keyframe_is_nearer =
-            last_keyframe.is_some_and(|(tick, _)| tick.saturating_sub(current) > 1);
-        let resume_point_is_nearer = self
-            .resume_point
-            .as_ref()
-            .is_some_and(|resume| current < resume.tick && resume.tick <= target);
-        current < self.first_tick || is_too_late || keyframe_is_nearer || resume_point_is_nearer
+        // A catch-up must go on from its resume point however near that is, or it might never get any further.
+        let resumes_at = |tick| self.resume_point.as_ref().is_some_and(|resume| resume.tick == tick);
+        let is_shortcut = |tick: u64| tick > current + 1 || (tick > current && resumes_at(tick));
+        let has_shortcut = self.last_saved_state(target).is_some_and(|(tick, _)| is_shortcut(tick));
+        current < self.first_tick || is_too_late || has_shortcut
     }
 
     /// Plays the next tick of `world`, which the history must hold.
@@ -312,10 +388,22 @@ impl<W: Replayable + ?Sized> History<W> {
         world.play(&entry.input);
         if tick == self.first_unplayed {
             let expected = std::mem::replace(&mut entry.fingerprint, world.fingerprint());
-            if expected != entry.fingerprint && !self.ghost.contains_key(&tick) {
+            if expected != entry.fingerprint && !self.ghost.ticks.contains_key(&tick) {
                 self.diverged_at.get_or_insert(tick);
             }
             self.mark_played(world);
+        } else if world.tick().is_multiple_of(W::KEYFRAME_TICKS) {
+            self.leave_waypoint(world);
+        }
+    }
+
+    /// Saves the state of `world` for a while, unless the history has it. Going back a little is then quick even where
+    /// the keyframes are far apart.
+    fn leave_waypoint(&mut self, world: &W) {
+        let tick = world.tick();
+        if self.last_saved_state(tick).is_none_or(|(saved_tick, _)| saved_tick < tick) {
+            self.waypoints.truncate(MAX_WAYPOINTS - 1);
+            self.waypoints.push_front(ResumePoint { tick, keyframe: world.save() });
         }
     }
 

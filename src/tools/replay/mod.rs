@@ -3,14 +3,20 @@
 //! A simulation implements the trait in this file, and the rest of the folder calls it "the world".
 //!
 //! - `history` keeps each tick's input, with a keyframe now and then, so that it can take the world to any tick.
+//!   `thinning` chooses the keyframes that it can do without, and `ghost` is the run that an edit has replaced.
+//! - `stretch` is a part of either run that can be played on another thread.
 //! - `sync_check` plays one tick twice, to find state that a keyframe fails to restore.
 
+mod ghost;
 mod history;
+mod stretch;
 mod sync_check;
 #[cfg(test)]
 mod tests;
+mod thinning;
 
 pub(crate) use history::{History, HistoryEntry, PlayedTick};
+pub(crate) use stretch::{PlayId, Stretch};
 pub(crate) use sync_check::{Desync, SyncCheck};
 
 /// A simulation that gives the same result whenever it plays the same inputs from the same keyframe.

@@ -4,6 +4,8 @@ use std::time::Instant;
 
 use super::*;
 
+const LARGE_SUM: u32 = 1_000_000;
+
 /// A world that adds up its inputs.
 #[derive(Default)]
 struct Adder {
@@ -52,8 +54,9 @@ impl Replayable for Adder {
         }]
     }
 
-    fn estimate_bytes(_: &HistoryEntry<Self>, _: Option<&(u64, u32)>) -> usize {
-        1
+    fn estimate_bytes(_: &HistoryEntry<Self>, keyframe: Option<&(u64, u32)>) -> usize {
+        // A world with a large sum stands for one with many bodies.
+        1 + keyframe.map_or(0, |(_, sum)| if *sum >= LARGE_SUM { 1000 } else { 0 })
     }
 }
 
@@ -78,6 +81,44 @@ fn the_oldest_history_goes_first() {
 }
 
 #[test]
+fn a_large_world_loses_keyframes_before_it_loses_ticks() {
+    let mut world = Adder { state: (0, LARGE_SUM), leak: None };
+    let mut history = History::new(&world, Vec::new());
+    // The 1,000 ticks take 1,000 bytes, which leaves room for 12 of their 100 keyframes.
+    history.max_bytes = 13_000;
+    for _ in 0..1000 {
+        world.play(&1);
+        history.record(&world, 1);
+    }
+    assert_eq!(history.ticks(), 0..1000);
+    let ticks_between_keyframes = |tick| history.stretch_around(tick).unwrap().plays.len();
+    assert!(
+        ticks_between_keyframes(995) == 10 && (100..=320).contains(&ticks_between_keyframes(0))
+    );
+
+    // Once the world has been somewhere, going back a tick plays no more than one keyframe's worth.
+    history.seek(&mut world, 77, None);
+    assert_eq!(world.state, (77, LARGE_SUM + 77));
+    world.leak = Some(0);
+    history.seek(&mut world, 76, None);
+    assert_eq!(world.leak, Some(6));
+}
+
+#[test]
+fn the_ghost_can_be_played_again_with_its_own_inputs() {
+    let (mut world, mut history) = record_ones(35, 999);
+    let old_id = history.entry(27).unwrap().play_id;
+    history.rewrite(23, |inputs| inputs.for_each(|input| *input = 5));
+    history.catch_up(&mut world, None);
+
+    let (tick, stretch) = history.ghost().first_stretch_in(0..35).unwrap();
+    assert_eq!((tick, stretch.ticks(), stretch.keyframe), (23, 20..30, (20, 20)));
+    assert_eq!(stretch.plays[7], (1, old_id));
+    assert_ne!(history.entry(27).unwrap().play_id, old_id);
+    assert_eq!(history.entry(22).unwrap().play_id, stretch.plays[2].1);
+}
+
+#[test]
 fn an_edit_is_played_in_slices_beside_the_ghost_of_the_first_run() {
     let (mut world, mut history) = record_ones(95, 999);
     history.seek(&mut world, 23, None);
@@ -93,7 +134,10 @@ fn an_edit_is_played_in_slices_beside_the_ghost_of_the_first_run() {
         });
         assert!((10..72).contains(&slices.count()));
         assert_eq!((world.state, history.diverged_at), ((23, 23), Some(diverges_at)));
-        assert_eq!((history.ghost(94), history.entry(94).unwrap().summary), (Some(&95), 96));
+        assert_eq!(
+            (history.ghost().summary(94), history.entry(94).unwrap().summary),
+            (Some(&95), 96)
+        );
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{DT, Flash, Sandbox, SandboxWorld, entity::DeathNotice};
+use super::{DT, Sandbox, SandboxWorld, entity::DeathNotice};
 use lurcher::{Call, Event, Frame, Game, Value, Vocabulary};
 
 impl SandboxWorld {
@@ -16,7 +16,6 @@ impl SandboxWorld {
         if !frame.events.is_empty() {
             self.drop_undeliverable(&mut frame.events, vocabulary);
         }
-        self.flashes.extend(frame.noises.iter().map(|noise| (self.tick, Flash::Noise(*noise))));
     }
 
     /// Drops any event for an entity that is out of play and has no script, and any event or event data that

@@ -21,5 +21,5 @@ pub(crate) use entry::{ScenarioEntry, Side};
 pub(crate) use expectation::Expectation;
 pub(crate) use files::{ScenarioFiles, ScenarioPaths};
 pub(crate) use format::{Actor, Cue, FieldValue, Pilot, Scenario};
-pub(crate) use project::Project;
+pub(crate) use project::{DEFAULT_SCENARIO, Project};
 pub(crate) use validation::{MIN_MASS, is_too_far, too_far_message};

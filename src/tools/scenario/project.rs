@@ -17,7 +17,7 @@ use lurcher::{
 };
 
 /// The scenario that opens when none is named.
-const DEFAULT_SCENARIO: &str = "hunt";
+pub(crate) const DEFAULT_SCENARIO: &str = "hunt";
 
 /// A folder that holds `scripts` and `content`. It is either on disk or built into the program.
 #[derive(Clone, Debug, PartialEq)]

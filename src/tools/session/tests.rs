@@ -165,7 +165,10 @@ fn an_edit_in_the_past_outlasts_a_later_one_and_taking_over_drops_the_rest() {
     game.seek(60);
     game.timeline.take_over(&mut game.sandbox);
     game.run(1);
-    assert!(game.timeline.history.ticks() == (0..61) && game.timeline.history.ghost(199).is_some());
+    assert!(
+        game.timeline.history.ticks() == (0..61)
+            && game.timeline.history.ghost().summary(199).is_some()
+    );
 }
 
 #[test]

@@ -1,8 +1,12 @@
 //! All that a panel, a dialog or a shortcut can ask for. `app/apply.rs` carries it out.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{ops::Range, path::PathBuf, sync::Arc};
 
-use super::state::{BottomTab, ConsoleFilter, FightValue, OverlayLayers, TimelineCommand};
+use super::{
+    layout::{LayoutChange, Pane, Preset},
+    state::{ConsoleFilter, FightValue, Overlay, TimelineCommand},
+    story::{Quantity, Sought},
+};
 use crate::tools::{
     analysis::loaded_scenario::{LoadedScenario, RunSpec},
     world::Breakpoints,
@@ -28,18 +32,44 @@ pub(crate) enum AppCommand {
     Restart,
 
     // What is shown.
-    ShowTab(BottomTab),
-    SetLayers(OverlayLayers),
-    /// Resets the camera, so that it frames the level again.
-    FitView,
-    /// Makes the camera follow the selected body, or stop following it.
-    ToggleFollow,
+    ChoosePreset(Preset),
+    ChangeLayout(LayoutChange),
+    /// Gives the preset that is shown the layout that it came with.
+    ResetLayout,
+    /// Shows the gallery of scenarios in place of the panes, or the panes again.
+    ShowGallery(bool),
+    /// Shows or hides the things that a newcomer is told to try.
+    ShowTips(bool),
+    ToggleOverlay(Overlay),
+    SetCamera(CameraMode),
+    /// Switches the camera to this mode, or back to the action if it is in that mode.
+    ToggleCamera(CameraMode),
     /// Lists only the bodies that have this text in their name or state.
     FilterBodies(String),
     FilterConsole(ConsoleFilter),
     ClearConsole,
-    /// Starts or stops plotting the number that has this name.
-    TogglePlot(String),
+
+    // The timeline, the plot and Why.
+    /// Brings these moments into the timeline's view. A moment is a number of ticks played.
+    ViewMoments(Range<f64>),
+    /// Gives a body a lane, or takes it away.
+    ToggleLane(BodyId),
+    /// Chooses what the timeline is searched for, and goes to the nearest time that it happens.
+    Search(Sought),
+    FindNext,
+    FindPrevious,
+    /// Pauses, shows how this tick came out, and selects a body if one is given.
+    GoTo {
+        tick: u64,
+        body: Option<BodyId>,
+    },
+    TogglePlottedQuantity(Quantity),
+    /// Starts or stops plotting a body beside the selected one.
+    TogglePlottedBody(BodyId),
+    /// Asks why the selected enemy did not enter this state, or stops asking.
+    AskWhyNot(Option<String>),
+    /// Goes to the tick and the line that last changed this slot of the selected enemy's memory.
+    GoToLastChange(String),
 
     // Bodies and their minds.
     Select(BodyId),
@@ -83,14 +113,18 @@ pub(crate) enum AppCommand {
     NewTest(String),
 
     // Projects, scenarios and recordings.
-    /// Opens a project's folder or a scenario, or offers to import an LDtk or Tiled file.
+    /// Opens a project's folder, a scenario or a recording, or offers to import an LDtk or Tiled file.
     OpenPath(PathBuf),
     /// Writes the level that the import dialog shows, and plays it.
     Import,
     /// Lists the project's scenarios again, to find new ones.
     RefreshScenarios,
     PlayScenario(Location),
-    SaveRecording(PathBuf),
+    SaveRecording {
+        path: PathBuf,
+        /// Whether the system's dialog has had the designer agree to replace a file that is there.
+        may_replace: bool,
+    },
     OpenRecording(PathBuf),
     ReplayRun(Box<RunToReplay>),
 
@@ -111,10 +145,30 @@ pub(crate) enum AppCommand {
     Quit,
 }
 
+impl AppCommand {
+    pub fn reveal(pane: Pane) -> Self {
+        Self::ChangeLayout(LayoutChange::Reveal(pane))
+    }
+}
+
+/// What the arena's camera looks at.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum CameraMode {
+    /// The players, the selected body, and the enemies near them.
+    #[default]
+    Action,
+    WholeLevel,
+    /// The selected body stays in the middle.
+    Follow,
+    /// The camera stays where the designer has put it.
+    Free,
+}
+
 /// A dialog that a panel or a shortcut can open.
 #[derive(Clone, Copy)]
 pub(crate) enum DialogKind {
     Keys,
+    Palette,
     Open,
     NewScript,
     NewTest,

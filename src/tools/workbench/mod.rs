@@ -9,16 +9,17 @@
 //!
 //! - [`app`] owns everything, runs a frame, and applies the commands.
 //! - [`dialogs`] are the modal windows, the import dialog among them.
-//! - [`panels`] are the toolbar, the timeline, the inspector and the tabs under the viewport. Its
-//!   comment says how to add a panel.
+//! - [`panels`] are the toolbar, the timeline, the inspector and most other panes. Its comment says how to add one.
 //! - [`level_editor`] edits the level and the scenario with the pointer.
 //! - [`code_editor`] edits scripts and other files as text.
-//! - [`viewport`] draws the level and its bodies.
+//! - [`viewport`] draws the arena: the level and its bodies.
 //! - [`input`] reads the keyboard, the mouse as a stick, and gamepads.
 //! - [`commands`] lists all that a panel can ask for.
 //! - [`state`] holds all that the panels read.
+//! - [`story`] works out what has happened in a run, for the timeline and the plots.
+//! - [`layout`] is the tree of panes, and lets the designer rearrange it.
 //! - [`source`] is what is shown: a scenario, a recording or a running game.
-//! - [`theme`] and [`background`] are small helpers for colors and for threads.
+//! - [`labels`], [`widgets`], [`theme`] and [`background`] are small helpers for text, widgets, colors and threads.
 
 mod app;
 mod background;
@@ -26,14 +27,18 @@ mod code_editor;
 mod commands;
 mod dialogs;
 mod input;
+mod labels;
+mod layout;
 mod level_editor;
 mod panels;
 mod source;
 mod state;
+mod story;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod viewport;
+mod widgets;
 
 use std::path::Path;
 
@@ -45,7 +50,7 @@ use super::{
 };
 use app::OpenedRecording;
 pub(crate) use app::Workbench;
-use commands::AppCommand;
+pub(crate) use commands::AppCommand;
 use lurcher::{Diagnostic, live::GameListing};
 use source::AttachedGame;
 
@@ -57,13 +62,20 @@ pub(crate) enum WindowExit {
     NoDisplay(String),
 }
 
+/// What the window shows first, in front of its scenario.
+pub(crate) enum FirstView<'a> {
+    Scenario,
+    /// The gallery, unless there is a project in the working folder.
+    GalleryIfNoProject,
+    /// The import dialog for this LDtk or Tiled file.
+    Import(&'a Path),
+}
+
 /// Opens the window on a scenario, and waits for it to close.
-///
-/// With `import`, the window starts in the import dialog for that LDtk or Tiled file.
 pub(crate) fn open(
     paths: ScenarioPaths,
     options: SessionOptions,
-    import: Option<&Path>,
+    first_view: FirstView,
 ) -> Result<WindowExit, Vec<Diagnostic>> {
     let project = Project::containing(&paths.scenario).unwrap_or_else(|| Project::at("."));
     let session = Session::open(paths, options)?;
@@ -72,11 +84,22 @@ pub(crate) fn open(
 
     Ok(run(Context::default(), |context| {
         let mut workbench = Workbench::new(context, project, session);
-        if let Some(file) = import {
-            workbench.apply(context, AppCommand::OpenPath(file.into()));
-        }
+        workbench.start_with(context, first_view);
         workbench
     }))
+}
+
+impl Workbench {
+    fn start_with(&mut self, context: &Context, first_view: FirstView) {
+        let has_project = self.state.workspace.project.root.on_disk().is_some();
+        match first_view {
+            FirstView::GalleryIfNoProject if !has_project => {
+                self.apply(context, AppCommand::ShowGallery(true))
+            }
+            FirstView::Import(file) => self.apply(context, AppCommand::OpenPath(file.into())),
+            _ => {}
+        }
+    }
 }
 
 /// Opens the window on a recording, and waits for it to close.
@@ -87,7 +110,11 @@ pub(crate) fn open_recording(
     scripts: Option<&Path>,
 ) -> Result<WindowExit, Diagnostic> {
     let recording = OpenedRecording::read(path, scripts)?;
-    Ok(run(Context::default(), |context| Workbench::on_recording(context, recording)))
+    Ok(run(Context::default(), |context| {
+        let mut workbench = Workbench::on_recording(context, recording);
+        workbench.state.preferences.add_recent(path);
+        workbench
+    }))
 }
 
 /// Opens the window on a running game, which is listed in `folder`, and waits for it to close.
@@ -116,7 +143,11 @@ fn run(context: Context, create: impl FnOnce(&Context) -> Workbench) -> WindowEx
         "Lurcher",
         native,
         Some(context),
-        Box::new(|creation| Ok(Box::new(create(&creation.egui_ctx)))),
+        Box::new(|creation| {
+            let mut workbench = create(&creation.egui_ctx);
+            creation.storage.inspect(|storage| workbench.restore_preferences(*storage));
+            Ok(Box::new(workbench))
+        }),
     );
 
     match result {

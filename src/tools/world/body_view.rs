@@ -58,6 +58,10 @@ impl<'a> BodyView<'a> {
         self.side == Side::Player
     }
 
+    pub fn is_enemy(&self) -> bool {
+        self.side == Side::Enemy
+    }
+
     pub fn is_pickup(&self) -> bool {
         self.side == Side::Pickup
     }

@@ -27,15 +27,16 @@ pub(crate) use input::TickInput;
 pub(crate) use log::LogEntry;
 pub(crate) use recording::Recording;
 pub(crate) use saving::SandboxRecordingWriter;
-pub(crate) use summary::TimelineMarker;
+pub(crate) use summary::{Marker, damage_of};
 pub(crate) use timeline::{SuspendedTimeline, Timeline};
 
 use super::{
-    mirror::MirrorKeyframe,
-    sandbox::{Flash, Sandbox, SandboxChange, SandboxKeyframe},
+    mirror::{GameMirror, MirrorKeyframe},
+    sandbox::{Sandbox, SandboxChange, SandboxKeyframe},
 };
 use lurcher::{
-    ActionId, Attack, BodyId, Error, Frame, ParamValue, PlatformState, Projectile, Runtime, Units,
+    ActionId, Attack, BodyId, Config, Error, Frame, ParamValue, PlatformState, Projectile, Runtime,
+    Units,
 };
 
 /// Everything in a world is in meters with y up.
@@ -93,9 +94,6 @@ pub(crate) trait World: 'static {
     /// Returns the attacks that are under way.
     fn attacks(&self) -> Box<dyn Iterator<Item = AttackView<'_>> + '_>;
 
-    /// Returns each recent flash, with the tick in which it happened.
-    fn flashes(&self) -> &[(u64, Flash)];
-
     /// Makes a change, and keeps it for the timeline to record. A change to bodies needs [`physics`](Self::physics).
     fn change(&mut self, change: SandboxChange);
 
@@ -131,6 +129,19 @@ pub(crate) trait World: 'static {
 pub(crate) enum WorldKeyframe {
     Sandbox(Arc<SandboxKeyframe>),
     Game(Arc<MirrorKeyframe>),
+}
+
+impl WorldKeyframe {
+    /// Makes a world of the kind that this keyframe comes from, for it to be restored in.
+    pub fn new_world(&self) -> Result<Box<dyn World>, Error> {
+        Ok(match self {
+            Self::Sandbox(keyframe) => {
+                let config = Config::default().limits(keyframe.limits.clone());
+                Box::new(Sandbox::new(Runtime::new(config)?))
+            }
+            Self::Game(_) => Box::new(GameMirror::default()),
+        })
+    }
 }
 
 /// An attack that is under way.

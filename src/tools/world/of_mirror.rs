@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{AttackView, BodyView, TickInput, World, WorldKeyframe};
 use crate::tools::{
     mirror::{GameMirror, outcome_fingerprint},
-    sandbox::{Flash, SandboxChange},
+    sandbox::SandboxChange,
 };
 use lurcher::{BodyId, Error, Frame, PlatformState, Projectile, Runtime, Units};
 
@@ -57,10 +57,6 @@ impl World for GameMirror {
             attack: &running.attack,
             ages: running.ages,
         }))
-    }
-
-    fn flashes(&self) -> &[(u64, Flash)] {
-        self.flashes()
     }
 
     fn change(&mut self, change: SandboxChange) {

@@ -6,7 +6,7 @@ use glam::Vec2;
 use rustc_hash::FxHasher;
 
 use super::{AttackView, BodyView, TickInput, World, WorldKeyframe};
-use crate::tools::sandbox::{Entity, Flash, Sandbox, SandboxChange, SandboxKeyframe};
+use crate::tools::sandbox::{Entity, Sandbox, SandboxChange, SandboxKeyframe};
 use lurcher::{BodyId, Error, Frame, PlatformState, Projectile, Runtime};
 
 impl World for Sandbox {
@@ -65,10 +65,6 @@ impl World for Sandbox {
             attack: &running.attack,
             ages: running.ages(self.ticks().saturating_sub(1)),
         }))
-    }
-
-    fn flashes(&self) -> &[(u64, Flash)] {
-        self.flashes()
     }
 
     fn change(&mut self, change: SandboxChange) {

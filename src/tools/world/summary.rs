@@ -1,83 +1,127 @@
-//! What the history keeps of each tick, so that the workbench can draw trails and timeline markers without seeking.
+//! What the history keeps of each tick, so that the workbench can show and search the past without seeking.
 
 use glam::Vec2;
 
 use super::{TickInput, World};
-use lurcher::{BodyId, record::RuntimeCommand};
+use lurcher::{
+    BodyId, Event, Noise,
+    introspect::{SignalKind, Transition},
+    record::RuntimeCommand,
+};
 
-/// The greatest number of positions, and of markers, that are kept for one tick.
-const MAX_SUMMARIZED: usize = 256;
+/// The most bodies whose poses are kept.
+const MAX_POSES: usize = 32;
+/// The most markers of one kind that are kept for one tick.
+const MAX_MARKERS_OF_A_KIND: usize = 32;
 
-/// A kind of occurrence that the workbench marks on its timeline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TimelineMarker {
-    StateChange,
-    /// A script gave its body an impulse.
-    Punch,
+/// Something that has happened in a tick.
+#[derive(Clone, Debug)]
+pub(crate) enum Marker {
+    /// Of the enemies that make the same change in one tick, only the first has a marker.
+    Transition(Transition),
+    Hit {
+        victim: BodyId,
+        damage: f32,
+    },
+    Noise(Noise),
     Catch,
     /// The scripts or the level were loaded again.
     Reload,
-    Fault,
-    /// An enemy's intent is not the one that it had in the game.
-    Differs,
+    Fault(BodyId),
+    /// An enemy's intent is not the one that it had in the game. Only the first such enemy has a marker.
+    Differs(BodyId),
     /// The game has started anew or loaded a saved game, or some of its ticks are missing.
     Break,
+}
+
+/// Where a body was when the scripts saw it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pose {
+    pub id: BodyId,
+    pub position: Vec2,
+    pub facing: Vec2,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TickSummary {
     /// The time at the end of the tick.
     pub seconds: f64,
-    /// Where each body was when the scripts saw it.
-    pub positions: Box<[(BodyId, Vec2)]>,
-    /// The tick's markers, each with the body that it is about, if any.
-    pub markers: Vec<(TimelineMarker, Option<BodyId>)>,
+    /// The poses of the first bodies in the frame.
+    pub poses: Box<[Pose]>,
+    pub markers: Box<[Marker]>,
 }
 
 impl TickSummary {
     /// Summarizes the tick that `world` has just played with `input`.
     pub(super) fn new(world: &(impl World + ?Sized), input: &TickInput) -> Self {
-        let bodies = world.frame().bodies.iter().take(MAX_SUMMARIZED);
+        let bodies = world.frame().bodies.iter().take(MAX_POSES);
         Self {
             seconds: world.seconds(),
-            positions: bodies.map(|body| (body.id, body.position)).collect(),
-            markers: find_markers(world, input),
+            poses: bodies
+                .map(|body| Pose { id: body.id, position: body.position, facing: body.facing })
+                .collect(),
+            markers: find_markers(world, input).into(),
         }
+    }
+
+    pub fn pose_of(&self, id: BodyId) -> Option<&Pose> {
+        self.poses.iter().find(|pose| pose.id == id)
     }
 
     /// Returns roughly how many bytes the summary takes on the heap.
     pub(super) fn estimate_heap_bytes(&self) -> usize {
-        size_of_val(&*self.positions) + 24 * self.markers.capacity()
+        size_of_val(&*self.poses) + size_of_val(&*self.markers)
     }
 }
 
-/// Returns the markers of the last tick. The rarer kinds come first, so that a crowd does not push them past the limit.
-fn find_markers(
-    world: &(impl World + ?Sized),
-    input: &TickInput,
-) -> Vec<(TimelineMarker, Option<BodyId>)> {
+/// Returns the damage of an event that is a hit. A hit that does not say counts as 0.
+pub(crate) fn damage_of(event: &Event) -> Option<f32> {
+    let damage = || event.data.iter().rfind(|(name, _)| &**name == "damage")?.1.as_number();
+    (&*event.name == "hit").then(|| damage().unwrap_or(0.0) as f32)
+}
+
+fn find_markers(world: &(impl World + ?Sized), input: &TickInput) -> Vec<Marker> {
     let runtime = world.runtime();
-    let decisions = runtime.decisions();
     let has_reload = input
         .commands()
         .any(|command| matches!(command, RuntimeCommand::Load(_) | RuntimeCommand::Level(_)));
-    let mut markers = if has_reload { vec![(TimelineMarker::Reload, None)] } else { Vec::new() };
-    if world.physics().is_some_and(|sandbox| sandbox.catches().last == Some(world.seconds())) {
-        markers.push((TimelineMarker::Catch, None));
-    }
-    markers.extend(input.is_break().then_some((TimelineMarker::Break, None)));
-    markers.extend(runtime.faulted().map(|id| (TimelineMarker::Fault, Some(id))));
-    markers
-        .extend(input.enemies_differing_in(runtime).map(|id| (TimelineMarker::Differs, Some(id))));
-
-    let punching = decisions.intents().filter(|(_, intent)| intent.impulse != Vec2::ZERO);
-    markers.extend(punching.map(|(id, _)| (TimelineMarker::Punch, Some(id))));
-
-    let in_new_state = runtime.minds().filter(|(id, mind)| {
-        mind.state_time() == 0.0 && mind.time() > 0.0 && decisions.intent(*id).is_some()
+    let has_catch =
+        world.physics().is_some_and(|sandbox| sandbox.catches().last == Some(world.seconds()));
+    let hits = world
+        .frame()
+        .events
+        .iter()
+        .filter_map(|event| Some(Marker::Hit { victim: event.to, damage: damage_of(event)? }));
+    let noises = runtime.signals().iter().filter_map(|signal| match signal.kind {
+        SignalKind::Noise(noise) => Some(Marker::Noise(noise)),
+        _ => None,
     });
-    markers.extend(in_new_state.map(|(id, _)| (TimelineMarker::StateChange, Some(id))));
 
-    markers.truncate(MAX_SUMMARIZED);
+    let mut markers = Vec::new();
+    markers.extend(has_reload.then_some(Marker::Reload));
+    markers.extend(has_catch.then_some(Marker::Catch));
+    markers.extend(input.is_break().then_some(Marker::Break));
+    markers.extend(input.enemies_differing_in(runtime).next().map(Marker::Differs));
+    markers.extend(runtime.faulted().map(Marker::Fault).take(MAX_MARKERS_OF_A_KIND));
+    markers.extend(hits.take(MAX_MARKERS_OF_A_KIND));
+    markers.extend(noises.take(MAX_MARKERS_OF_A_KIND));
+    markers.extend(distinct(runtime.transitions()).into_iter().cloned().map(Marker::Transition));
     markers
+}
+
+/// Returns the first of each set of transitions that differ only in their enemies.
+fn distinct(transitions: &[Transition]) -> Vec<&Transition> {
+    let mut firsts: Vec<&Transition> = Vec::new();
+    for transition in transitions {
+        let is_alike = |first: &&Transition| {
+            first.new_state() == transition.new_state()
+                && first.old_state() == transition.old_state()
+                && first.behavior() == transition.behavior()
+                && first.cause == transition.cause
+        };
+        if !firsts.iter().any(is_alike) {
+            firsts.push(transition);
+        }
+    }
+    firsts
 }

@@ -53,6 +53,20 @@ impl MemoryEdits {
         self.proxies.clear(lua);
     }
 
+    /// Returns each edited slot with the value that it would get if the call ended now, where memory could hold that.
+    pub fn preview(&self, lua: &Stack, scene: Scene, limits: &Limits) -> Vec<(usize, Value)> {
+        let top = lua.top();
+        let mut values = Vec::new();
+        for (slot, value) in &self.slots {
+            let mut reader = ValueReader::new(lua, Some((&self.proxies, scene)), "", limits);
+            if let Ok(checked) = reader.read_draft_value(value, limits.memory_depth) {
+                values.push((*slot, checked.into_value()));
+            }
+            lua.set_top(top);
+        }
+        values
+    }
+
     /// Stores every edit in `memory`, or else none of them. After a fault, call [`clear`](Self::clear).
     pub fn commit(
         &mut self,

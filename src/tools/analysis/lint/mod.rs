@@ -11,7 +11,7 @@
 //! - `locals`: no check, but what each local is known to hold.
 //!
 //! Those build on files that know nothing of `Linter`: `syntax`, `types`, `arguments`, `pauses` and `scopes`.
-//! `defaults` and `mentions` are not checks, but two other uses of the same parser.
+//! `defaults`, `mentions` and `ways_in` are not checks, but other uses of the same parser.
 
 mod arguments;
 mod calls;
@@ -29,6 +29,7 @@ mod tests;
 mod types;
 mod undefined;
 mod visit;
+mod ways_in;
 
 use std::{ops::RangeInclusive, sync::Arc};
 
@@ -36,6 +37,7 @@ pub(crate) use defaults::with_default;
 use full_moon::{ast::Ast, visitors::Visitor};
 use linter::Linter;
 pub(crate) use mentions::{NameMention, mentions};
+pub(crate) use ways_in::{WayIn, ways_in};
 
 use lurcher::{
     Diagnostic, Scripts, Severity,

@@ -15,11 +15,13 @@ use super::{
 use crate::tools::{
     sandbox::SandboxChange,
     workbench::{
-        commands::{AppCommand, SaveTarget},
+        commands::{AppCommand, CameraMode, SaveTarget},
         dialogs::Dialog,
         input,
-        level_editor::{self, LevelEditor},
-        state::{BottomTab, FightValue, TimelineCommand},
+        layout::{LayoutChange, Pane},
+        level_editor,
+        panels::Gallery,
+        state::{FightValue, TimelineCommand, Tip, toggle},
     },
 };
 use lurcher::{
@@ -41,7 +43,10 @@ impl Workbench {
             AppCommand::TogglePause => state.toggle_pause(),
             AppCommand::Step => state.step_once(input::keyboard_controls(context, None)),
             AppCommand::SetSpeed(speed) => state.playback.clock.speed = speed,
-            AppCommand::Timeline(command) => state.playback.apply(&mut *state.source, command),
+            AppCommand::Timeline(command) => {
+                state.view.tried.insert(Tip::Rewind);
+                state.playback.apply(&mut *state.source, command);
+            }
             AppCommand::SetBreakpoints(breakpoints) => state.playback.breakpoints = breakpoints,
             AppCommand::Restart => match state.source.scenario_mut() {
                 Some(session) => {
@@ -51,17 +56,53 @@ impl Workbench {
                 None => state.playback.apply(&mut *state.source, TimelineCommand::Seek(0)),
             },
 
-            AppCommand::ShowTab(tab) => state.view.tab = tab,
-            AppCommand::SetLayers(layers) => state.view.layers = layers,
-            AppCommand::FitView => self.viewport.reset(),
-            AppCommand::ToggleFollow => self.viewport.camera.follows_selection ^= true,
+            AppCommand::ChoosePreset(preset) => self.choose_preset(preset),
+            AppCommand::ChangeLayout(change) => state.change_layout(change),
+            AppCommand::ResetLayout => {
+                let preset = state.preset();
+                *state.preferences.layout_mut(preset) = preset.default_layout();
+            }
+            AppCommand::ShowGallery(is_shown) => {
+                state.workspace.refresh_scenarios();
+                state.view.shows_gallery = is_shown;
+                // The scenarios may have changed since their pictures were taken.
+                self.gallery = Gallery::default();
+                state.playback.clock.is_paused |= is_shown && !state.source.has_present();
+            }
+            AppCommand::ShowTips(is_shown) => state.preferences.has_dismissed_tips = !is_shown,
+            AppCommand::ToggleOverlay(overlay) => {
+                toggle(&mut state.preferences.hidden_overlays, overlay)
+            }
+            AppCommand::SetCamera(mode) => self.viewport.camera.mode = mode,
+            AppCommand::ToggleCamera(mode) => {
+                let camera = &mut self.viewport.camera;
+                camera.mode = if camera.mode == mode { CameraMode::Action } else { mode };
+            }
             AppCommand::FilterBodies(text) => state.view.body_filter = text,
             AppCommand::FilterConsole(filter) => state.console.filter = filter,
             AppCommand::ClearConsole => state.console.clear(),
-            AppCommand::TogglePlot(name) => state.plots.toggle(name),
+
+            AppCommand::ViewMoments(moments) => {
+                state.timeline_view.show(moments, &state.playback.timeline.history);
+            }
+            AppCommand::ToggleLane(id) => self.toggle_lane(id),
+            AppCommand::Search(sought) => self.search(sought),
+            AppCommand::FindNext => self.go_to_found(self.state.next_found()),
+            AppCommand::FindPrevious => self.go_to_found(self.state.previous_found()),
+            AppCommand::GoTo { tick, body } => self.go_to(tick, body),
+            AppCommand::TogglePlottedQuantity(quantity) => {
+                toggle(&mut state.view.plot.quantities, quantity)
+            }
+            AppCommand::TogglePlottedBody(id) => toggle(&mut state.view.plot.compared, id),
+            AppCommand::AskWhyNot(wanted) => {
+                state.selection.why_not = wanted;
+                state.change_layout(LayoutChange::Reveal(Pane::Why));
+            }
+            AppCommand::GoToLastChange(slot) => self.go_to_last_change(slot),
 
             AppCommand::Select(id) => self.select(id),
             AppCommand::EditMind(id, edit) => {
+                state.view.tried.insert(Tip::Tune);
                 state.tuning.edit_mind(&mut *state.source, id, edit);
             }
             AppCommand::SetMass(id, mass) => {
@@ -102,9 +143,10 @@ impl Workbench {
                 });
             }
 
-            AppCommand::OpenFile(file, line) => self.buffers.open(file, line),
+            AppCommand::OpenFile(file, line) => self.show_file(file, line),
             AppCommand::CloseFile(file) => self.buffers.close(|open| *open == file),
             AppCommand::Save => {
+                state.view.tried.insert(Tip::Tune);
                 let files = if self.level_editor.is_some() {
                     self.buffers.unsaved().cloned().collect()
                 } else {
@@ -121,14 +163,12 @@ impl Workbench {
             AppCommand::Import => self.import(context),
             AppCommand::RefreshScenarios => state.workspace.refresh_scenarios(),
             AppCommand::PlayScenario(scenario) => self.play_scenario(context, scenario),
-            AppCommand::SaveRecording(path) => {
-                self.attempt(|app| app.save_recording(&resolve_output_path(path)));
+            AppCommand::SaveRecording { path, may_replace } => {
+                self.attempt(|app| app.save_recording(&resolve_output_path(path), may_replace));
             }
-            AppCommand::OpenRecording(path) => self.attempt(|app| {
-                let recording = OpenedRecording::read(&resolve_path(path), None);
-                app.show_recording(context, recording.map_err(|problem| problem.message)?);
-                Ok(())
-            }),
+            AppCommand::OpenRecording(path) => {
+                self.attempt(|app| app.open_recording(context, &resolve_path(path)));
+            }
             AppCommand::ReplayRun(run) => self.attempt(|app| {
                 app.show_recording(context, OpenedRecording::of_run(&run)?);
                 Ok(())
@@ -167,39 +207,24 @@ impl Workbench {
         match asking_dialog {
             Some(dialog) => self.dialog.insert(dialog).set_error(reason),
             None => {
-                self.state.view.tab = BottomTab::Console;
+                self.state.view.shows_gallery = false;
+                self.state.change_layout(LayoutChange::Reveal(Pane::Console));
                 self.state.log(vec![Diagnostic::error("Not done", reason)]);
             }
         }
     }
 
-    /// Shows a dialog, and pauses play unless a game is running by itself.
+    /// Shows a dialog, and pauses play unless a game is running by itself. The palette leaves play as it is.
     pub(super) fn open_dialog(&mut self, dialog: Dialog) {
+        let pauses = !self.state.source.has_present() && !matches!(dialog, Dialog::Palette(_));
         self.dialog = Some(dialog);
-        self.state.playback.clock.is_paused |= !self.state.source.has_present();
+        self.state.playback.clock.is_paused |= pauses;
     }
 
-    /// Selects a body, and shows its script unless the code editor is showing unsaved text.
-    pub(super) fn select(&mut self, id: BodyId) {
-        self.state.selection.body = Some(id);
-        self.state.selection.behavior =
-            self.state.selected_mind().map(|mind| mind.behavior().to_owned());
-
-        let is_mid_edit = self.buffers.unsaved().any(|file| Some(file) == self.buffers.current());
-        if !is_mid_edit && let Some(mind) = self.state.selected_mind() {
-            let source = &self.state.source;
-            let fault_place = mind.fault().and_then(|fault| source.place_of(fault));
-            let (file, line) = fault_place.unwrap_or((source.script_location(mind.script()), None));
-            self.buffers.open(file, line);
-        }
-    }
-
-    fn toggle_level_editor(&mut self) {
-        self.state.console.extend(self.state.source.take_log());
-        match self.level_editor.take() {
-            Some(editor) => editor.close(&mut self.state),
-            None => self.level_editor = LevelEditor::open(&mut self.state),
-        }
+    /// Opens a file, and brings the code editor to the front.
+    fn show_file(&mut self, file: Location, line: Option<u32>) {
+        self.buffers.open(file, line);
+        self.state.change_layout(LayoutChange::Reveal(Pane::Code));
     }
 
     /// Writes the level that the import dialog shows, and plays it.
@@ -212,13 +237,13 @@ impl Workbench {
         self.state.console.add(0.0, files::import_notes(&outcome));
     }
 
-    fn save_recording(&mut self, path: &Path) -> Result<(), String> {
+    fn save_recording(&mut self, path: &Path, may_replace: bool) -> Result<(), String> {
         // The level editor has set the play aside, and closing it brings the play back.
         if self.level_editor.is_some() {
             self.toggle_level_editor();
             self.state.record_changes();
         }
-        recordings::save(&mut self.state, path)
+        recordings::save(&mut self.state, path, may_replace)
     }
 
     fn new_script(&mut self, name: &str, text: &str) -> Result<(), String> {
@@ -226,14 +251,14 @@ impl Workbench {
         if file.on_disk().is_none() {
             self.dialog = Some(Dialog::copy_built_in());
         }
-        self.buffers.open(file, None);
+        self.show_file(file, None);
         Ok(())
     }
 
     fn new_test(&mut self, name: &str) -> Result<(), String> {
         let file = files::create_test(&self.state, name)?;
-        self.buffers.open(file, None);
-        self.bottom_panel.tests.mark_stale();
+        self.show_file(file, None);
+        self.panels.tests.mark_stale();
         self.state.workspace.refresh_scenarios();
         Ok(())
     }
@@ -246,7 +271,11 @@ impl Workbench {
         if outcome.needs_folder {
             self.dialog = Some(Dialog::copy_built_in());
         }
-        self.bottom_panel.tests.mark_stale();
+        if !outcome.all_saved && !outcome.needs_folder {
+            // The code editor says why.
+            self.state.change_layout(LayoutChange::Reveal(Pane::Code));
+        }
+        self.panels.tests.mark_stale();
         outcome.all_saved
     }
 
@@ -255,6 +284,7 @@ impl Workbench {
         match files::move_to_folder(&mut self.state, &mut self.buffers, folder) {
             Ok(()) => {
                 self.dialog = None;
+                self.state.preferences.add_recent(folder);
                 self.watch_files(context);
             }
             Err(reason) => {

@@ -186,7 +186,7 @@ pub(super) fn move_to_folder(
     folder: &Path,
 ) -> Result<(), String> {
     let session = state.source.scenario_mut().ok_or(NEEDS_SCENARIO)?;
-    let project = Project::copy_built_in(folder).map_err(|error| error.to_string())?;
+    let project = Project::copy_built_in(folder).map_err(|error| format!("Not copied: {error}"))?;
     let moved = |file: &Location| match file {
         Location::BuiltIn(path) => Location::disk(folder.join(path)),
         _ => file.clone(),

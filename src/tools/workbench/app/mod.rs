@@ -3,41 +3,50 @@
 //! [`Workbench::show`] advances the game, lays out the panels, and applies the commands that they
 //! pushed. `apply.rs` holds the one `match` on those commands. The larger commands are carried out
 //! by functions in `files.rs`, `params.rs`, `fight_values.rs` and `recordings.rs`, which take only
-//! the parts they need. `opening.rs` changes the source.
+//! the parts they need. `opening.rs` changes the source, `viewing.rs` what is shown of it, and `panes.rs` says which
+//! panel fills which pane.
 
 mod apply;
 mod fight_values;
 mod files;
 mod opening;
+mod panes;
 mod params;
 mod recordings;
+mod viewing;
 
 use egui::{CentralPanel, Context, Panel, Ui, ViewportCommand};
 
 use super::{
-    code_editor::{self, Buffers, FindBar},
+    code_editor::Buffers,
     commands::AppCommand,
     dialogs::Dialog,
     input::{self, Gamepad},
-    level_editor::{self, LevelEditor, UndoHistory},
-    panels::{self, BottomPanel},
+    layout::{Preset, dock},
+    level_editor::{LevelEditor, UndoHistory},
+    panels::{self, Gallery},
     source::Source,
-    state::{AppState, BottomTab},
+    state::{AppState, Preferences, Tip},
     theme,
     viewport::Viewport,
 };
 use crate::tools::{scenario::Project, session::Session, world::Timeline};
-use lurcher::project::Location;
+use lurcher::{Diagnostic, Severity, project::Location};
+use panes::{PanelMemory, Panes};
 pub(super) use recordings::OpenedRecording;
+
+/// The key under which eframe stores the designer's preferences.
+const PREFERENCES_KEY: &str = "preferences";
 
 /// The window: the state that every panel reads, and the state that each panel keeps for itself.
 pub(crate) struct Workbench {
     pub state: AppState,
     /// The files that are open in the code editor.
     pub buffers: Buffers,
-    find_bar: FindBar,
     pub(super) viewport: Viewport,
-    bottom_panel: BottomPanel,
+    panels: PanelMemory,
+    gallery: Gallery,
+    explained_subject: Option<viewing::ExplainedSubject>,
     /// The level editor, while it is open.
     level_editor: Option<LevelEditor>,
     /// The edits to the level and the scenario. It outlasts closing the level editor.
@@ -66,9 +75,10 @@ impl Workbench {
         let mut workbench = Self {
             state: AppState::new(project, source, timeline),
             buffers: Buffers::default(),
-            find_bar: FindBar::default(),
             viewport: Viewport::default(),
-            bottom_panel: BottomPanel::default(),
+            panels: PanelMemory::default(),
+            gallery: Gallery::default(),
+            explained_subject: None,
             level_editor: None,
             undo_history: UndoHistory::default(),
             dialog: None,
@@ -87,9 +97,28 @@ impl Workbench {
             Box::new(recording.source),
             recording.timeline,
         );
-        workbench.state.playback.clock.is_paused = true;
-        workbench.state.console.add(0.0, recording.notes);
+        workbench.begin_recording(recording.notes);
         workbench
+    }
+
+    /// Takes on the preferences that were stored when the window last closed. What has been opened since comes first
+    /// among the recent files, and a recording keeps the layout that it has asked for.
+    pub(super) fn restore_preferences(&mut self, storage: &dyn eframe::Storage) {
+        let Some(text) = storage.get_string(PREFERENCES_KEY) else { return };
+        match Preferences::from_text(&text) {
+            Ok(stored) => {
+                let fresh = std::mem::replace(&mut self.state.preferences, stored);
+                let preferences = &mut self.state.preferences;
+                fresh.recent.iter().for_each(|path| preferences.add_recent(path.as_ref()));
+                if fresh.preset != Preset::default() {
+                    preferences.preset = fresh.preset;
+                }
+            }
+            Err(reason) => {
+                let message = format!("the stored layouts are not used: {reason}");
+                self.state.log(vec![Diagnostic::new(Severity::Note, "workbench", message)]);
+            }
+        }
     }
 
     /// Runs one frame.
@@ -101,11 +130,14 @@ impl Workbench {
         let mut commands = Vec::new();
         match &self.dialog {
             Some(dialog) => dialog.read_shortcuts(&context, &mut commands),
+            None if self.state.view.shows_gallery => {
+                Gallery::read_shortcuts(&context, &mut commands)
+            }
             None => input::read_shortcuts(&context, &mut commands),
         }
         self.show_panels(ui, &mut commands);
         if let Some(dialog) = &mut self.dialog {
-            dialog.show(&context, &mut commands);
+            dialog.show(&context, &self.state, &mut commands);
         }
         self.ask_before_closing(&context);
 
@@ -125,13 +157,21 @@ impl Workbench {
             self.state.source.scenario().and_then(|session| session.files().level.as_ref());
         let notes = self.viewport.art.update(context, level_file);
         self.state.log(notes);
+        let notes = self.viewport.sprites.update(context, &*self.state.source);
+        self.state.log(notes);
 
-        let mut controls = input::keyboard_controls(context, self.viewport.mouse.aim);
-        if let Some(stick) = self.viewport.mouse.stick {
+        // The mouse's controls last for one frame, since the arena may be out of sight in the next.
+        let mouse = std::mem::take(&mut self.viewport.mouse);
+        let mut controls = input::keyboard_controls(context, mouse.aim);
+        if let Some(stick) = mouse.stick {
             controls.stick = stick;
         }
         self.gamepad.add_to(&mut controls);
+        if controls.stick != glam::Vec2::ZERO {
+            self.state.view.tried.insert(Tip::Steer);
+        }
         self.state.advance(context, controls);
+        self.show_explained_line();
         if self.state.selection.needs_enemy
             && !self.state.playback.timeline.is_past(self.state.world())
         {
@@ -139,55 +179,35 @@ impl Workbench {
         }
     }
 
-    /// Lays out the window. Each panel takes its room from what the ones before it have left.
+    /// Lays out the window: the bars along its top and bottom, and the panes between them.
     fn show_panels(&mut self, ui: &mut Ui, commands: &mut Vec<AppCommand>) {
-        let Self {
-            state,
-            buffers,
-            find_bar,
-            viewport,
-            bottom_panel,
-            level_editor,
-            undo_history,
-            ..
-        } = self;
-        let width = ui.available_width();
-        let is_editing_level = level_editor.is_some();
+        let Self { state, buffers, viewport, panels, gallery, level_editor, undo_history, .. } =
+            self;
+        if state.view.shows_gallery {
+            CentralPanel::default().show(ui, |ui| gallery.show(ui, state, commands));
+            return;
+        }
 
-        Panel::top("toolbar")
-            .show(ui, |ui| panels::toolbar::show(ui, state, viewport, is_editing_level, commands));
-
+        Panel::top("toolbar").show(ui, |ui| panels::toolbar::show(ui, state, commands));
         if let Some(game) = state.source.running_game() {
             Panel::top("game").show(ui, |ui| panels::game_bar::show(ui, state, game, commands));
         }
-        Panel::bottom("timeline").show(ui, |ui| panels::timeline::show(ui, state, commands));
+        if level_editor.is_none() {
+            Panel::bottom("transport").show(ui, |ui| panels::transport::show(ui, state, commands));
+        }
 
-        Panel::left("editor")
-            .default_size(width * 0.35)
-            .size_range(220.0..=(width * 0.6).max(220.0))
-            .show(ui, |ui| code_editor::show(ui, state, buffers, find_bar, commands));
-
-        Panel::right("inspector")
-            .default_size(300.0)
-            .size_range(290.0..=(width * 0.4).max(290.0))
-            .show(ui, |ui| match level_editor {
-                Some(editor) => level_editor::show_panel(ui, state, editor, undo_history, commands),
-                None => panels::bodies::show(ui, state, buffers, commands),
-            });
-
-        Panel::bottom("console")
-            .resizable(true)
-            .default_size(150.0)
-            .min_size(if state.view.tab == BottomTab::Sweep { 260.0 } else { 90.0 })
-            .show(ui, |ui| bottom_panel.show(ui, state, commands));
-
-        CentralPanel::no_frame().show(ui, |ui| match level_editor {
-            Some(editor) => {
-                let canvas = viewport.show_for_editing(ui, state);
-                level_editor::show_in_viewport(&canvas, state, editor, commands);
-            }
-            None => viewport.show(ui, state, commands),
-        });
+        let mut panes = Panes {
+            state,
+            buffers,
+            viewport,
+            memory: panels,
+            level_editor,
+            undo_history,
+            commands,
+        };
+        let changes =
+            CentralPanel::no_frame().show(ui, |ui| dock::show(ui, state.layout(), &mut panes));
+        commands.extend(changes.inner.into_iter().map(AppCommand::ChangeLayout));
     }
 
     /// If the window is being closed with unsaved work, keeps it open and asks what to do.
@@ -223,5 +243,9 @@ impl Workbench {
 impl eframe::App for Workbench {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        storage.set_string(PREFERENCES_KEY, self.state.preferences.to_text());
     }
 }

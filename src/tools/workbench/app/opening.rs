@@ -9,10 +9,11 @@ use crate::tools::{
     session::{Session, SessionOptions},
     workbench::{
         dialogs::Dialog,
+        layout::{LayoutChange, Pane, Preset},
         level_editor::UndoHistory,
         source::{AttachedGame, Source},
     },
-    world::Timeline,
+    world::{Recording, Timeline},
 };
 use lurcher::{
     BodyId, Diagnostic,
@@ -26,7 +27,13 @@ impl Workbench {
         self.watch_files(context);
         self.state.forget_previous_source();
         self.viewport.reset();
+        if self.state.source.can_edit_scenario()
+            && let Some(folder) = self.state.workspace.project.root.on_disk()
+        {
+            self.state.preferences.add_recent(folder);
+        }
         self.level_editor = None;
+        self.gallery = Default::default();
         self.undo_history = UndoHistory::default();
         self.buffers.close(|_| true);
         self.buffers.sync_with_disk();
@@ -46,6 +53,16 @@ impl Workbench {
         }
     }
 
+    /// Sets the window up for looking into a recording that has just been opened.
+    pub(super) fn begin_recording(&mut self, notes: Vec<Diagnostic>) {
+        self.state.playback.clock.is_paused = true;
+        self.state.preferences.preset = Preset::Debug;
+        if !notes.is_empty() {
+            self.state.change_layout(LayoutChange::Reveal(Pane::Console));
+        }
+        self.state.console.add(0.0, notes);
+    }
+
     /// Selects the first enemy, unless one is selected. An enemy with the behavior that was last selected comes first, so
     /// that the breakpoints still apply when a game starts anew.
     pub(super) fn select_first_enemy(&mut self) {
@@ -57,7 +74,13 @@ impl Workbench {
         let enemies: Vec<_> = bodies.filter(|id| behavior_of(*id).is_some()).collect();
         if let Some(id) = enemies.iter().copied().find(is_alike).or(enemies.first().copied()) {
             let is_new = state.selection.behavior.as_deref() != behavior_of(id);
-            self.state.selection.needs_enemy = false;
+            let state = &mut self.state;
+            // A game that has started anew may have other ids.
+            if std::mem::take(&mut state.selection.needs_enemy)
+                && state.timeline_view.lane(id).is_none()
+            {
+                state.timeline_view.choose_first_lanes(state.source.world());
+            }
             self.state.selection.body = Some(id);
             if is_new {
                 self.select(id);
@@ -98,7 +121,7 @@ impl Workbench {
         }
     }
 
-    /// Opens a project's folder or a scenario. For an LDtk or Tiled file, opens the import dialog.
+    /// Opens a project's folder, a scenario or a recording. For an LDtk or Tiled file, opens the import dialog.
     pub(super) fn open_path(&mut self, context: &Context, path: &Path) -> Result<(), String> {
         let path = &*resolve_path(path);
         if is_importable(path) && path.is_file() {
@@ -107,17 +130,27 @@ impl Workbench {
             return Ok(());
         }
 
+        if Recording::is_recording_file(path) {
+            return self.open_recording(context, path);
+        }
+
         let (project, session) = files::open_scenario(path)?;
         self.state.workspace.project = project;
-        self.bottom_panel.tests = Default::default();
+        self.panels.tests = Default::default();
         self.show_scenario(context, session);
+        Ok(())
+    }
+
+    pub(super) fn open_recording(&mut self, context: &Context, path: &Path) -> Result<(), String> {
+        let recording = OpenedRecording::read(path, None).map_err(|problem| problem.message)?;
+        self.show_recording(context, recording);
+        self.state.preferences.add_recent(path);
         Ok(())
     }
 
     pub(super) fn show_recording(&mut self, context: &Context, recording: OpenedRecording) {
         self.show_source(context, Box::new(recording.source), recording.timeline);
-        self.state.playback.clock.is_paused = true;
-        self.state.console.add(0.0, recording.notes);
+        self.begin_recording(recording.notes);
     }
 
     /// Attaches to a running game.

@@ -1,6 +1,10 @@
 //! Opens a recording as a source, and saves the timeline as a recording.
 
-use std::{fs::File, io::ErrorKind, path::Path};
+use std::{
+    fs::File,
+    io::{self, ErrorKind},
+    path::Path,
+};
 
 use crate::tools::{
     workbench::{
@@ -63,15 +67,21 @@ impl OpenedRecording {
     }
 }
 
-/// Saves the whole history to a new file. It never replaces a file that exists.
-pub(super) fn save(state: &mut AppState, path: &Path) -> Result<(), String> {
-    let mut file = File::create_new(path).map_err(|error| match error.kind() {
+/// Saves the whole history to a file. Unless `may_replace`, there must be no such file yet.
+pub(super) fn save(state: &mut AppState, path: &Path, may_replace: bool) -> Result<(), String> {
+    // The recording takes its name only when it is whole, so a failure leaves any old file as it was.
+    let mut write = || {
+        let folder = std::path::absolute(path)?.with_file_name("");
+        let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+        state.playback.timeline.save(state.source.world_mut(), &mut file)?;
+        Ok(if may_replace { file.persist(path)? } else { file.persist_noclobber(path)? })
+    };
+    write().map_err(|error: io::Error| match error.kind() {
         ErrorKind::AlreadyExists => "that file is there already; choose another name".to_owned(),
         _ => error.to_string(),
     })?;
-    let timeline = &mut state.playback.timeline;
-    timeline.save(state.source.world_mut(), &mut file).map_err(|error| error.to_string())?;
 
+    state.preferences.add_recent(path);
     state.log(vec![Diagnostic::new(Severity::Note, &path.to_string_lossy(), "saved")]);
     Ok(())
 }

@@ -160,6 +160,7 @@ impl Buffers {
         })
     }
 
+    #[cfg(test)]
     pub fn get(&self, file: &Location) -> Option<&Buffer> {
         self.open.get(file)
     }

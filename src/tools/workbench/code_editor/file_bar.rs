@@ -1,6 +1,6 @@
 //! The top of the code editor: the list of files, its buttons, and a tab for each open file.
 
-use egui::{Button, ComboBox, Role, TextWrapMode, Ui, WidgetInfo};
+use egui::{Button, Role, ScrollArea, TextWrapMode, Ui, WidgetInfo};
 
 use super::buffers::Buffers;
 use crate::tools::workbench::{
@@ -9,8 +9,8 @@ use crate::tools::workbench::{
 };
 use lurcher::project::Location;
 
-/// Shows the bar, unless no file is open. The Search button flips `is_finding`.
-pub(super) fn show(
+/// Shows the list of files and the buttons, unless no file is open. The Search button flips `is_finding`.
+pub(super) fn show_buttons(
     ui: &mut Ui,
     state: &AppState,
     buffers: &Buffers,
@@ -19,28 +19,32 @@ pub(super) fn show(
 ) {
     let Some(current) = buffers.current() else { return };
     let unsaved: Vec<&Location> = buffers.unsaved().collect();
-
-    ui.horizontal_wrapped(|ui| {
-        show_picker(ui, state, current, &unsaved, commands);
-
-        let save = ui.add_enabled(unsaved.contains(&current), Button::new("Save"));
-        if save.on_hover_text("Ctrl+S").clicked() {
-            commands.push(AppCommand::Save);
-        }
-        if ui.add_enabled(state.source.can_save_scripts(), Button::new("New script")).clicked() {
-            commands.push(AppCommand::OpenDialog(DialogKind::NewScript));
-        }
-        if ui.selectable_label(*is_finding, "Search").on_hover_text("Ctrl+F").clicked() {
-            *is_finding = !*is_finding;
-        }
+    ui.menu_button("Files", |ui| {
+        ScrollArea::vertical()
+            .max_height(560.0)
+            .show(ui, |ui| show_files(ui, state, current, &unsaved, commands));
     });
 
+    let save = ui.add_enabled(unsaved.contains(&current), Button::new("Save"));
+    if save.on_hover_text("Ctrl+S").clicked() {
+        commands.push(AppCommand::Save);
+    }
+    if state.source.can_save_scripts() && ui.button("New script").clicked() {
+        commands.push(AppCommand::OpenDialog(DialogKind::NewScript));
+    }
+    if ui.selectable_label(*is_finding, "Search").on_hover_text("Ctrl+F").clicked() {
+        *is_finding = !*is_finding;
+    }
+}
+
+pub(super) fn show_tabs(ui: &mut Ui, buffers: &Buffers, commands: &mut Vec<AppCommand>) {
     ui.horizontal_wrapped(|ui| {
         let has_other_tabs = buffers.files().count() > 1;
         for file in buffers.files() {
-            let is_unsaved = unsaved.contains(&file);
-            show_tab(ui, file, file == current, is_unsaved, commands);
-            if file == current && !is_unsaved && has_other_tabs {
+            let is_current = buffers.current() == Some(file);
+            let is_unsaved = buffers.unsaved().any(|unsaved| unsaved == file);
+            show_tab(ui, file, is_current, is_unsaved, commands);
+            if is_current && !is_unsaved && has_other_tabs {
                 show_close_button(ui, file, commands);
             }
         }
@@ -48,7 +52,7 @@ pub(super) fn show(
 }
 
 /// Shows a list of the source's files, and of any other files that have unsaved text.
-fn show_picker(
+fn show_files(
     ui: &mut Ui,
     state: &AppState,
     current: &Location,
@@ -70,20 +74,11 @@ fn show_picker(
         }
     }
 
-    let label = ui.label("File");
-    // A list keeps the height that it first opened with, so each length has its own id.
-    let list = ComboBox::from_id_salt(("file", files.len()))
-        .selected_text(title(current))
-        .width(130.0)
-        .height(600.0);
-    let shown = list.show_ui(ui, |ui| {
-        for file in files {
-            if ui.selectable_label(file == *current, title(&file)).clicked() {
-                commands.push(AppCommand::OpenFile(file, None));
-            }
+    for file in files {
+        if ui.selectable_label(file == *current, title(&file)).clicked() {
+            commands.push(AppCommand::OpenFile(file, None));
         }
-    });
-    shown.response.labelled_by(label.id).on_hover_text(current.label());
+    }
 }
 
 fn show_tab(

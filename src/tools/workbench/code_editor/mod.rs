@@ -1,4 +1,4 @@
-//! The code editor: the panel on the left, which edits scripts and other files as text.
+//! The code editor: the pane that edits scripts and other files as text.
 //!
 //! `buffers.rs` holds the open files, and loads and saves them. From top to bottom the panel shows
 //! `file_bar.rs`, `find.rs`, the notices of `problems.rs`, and `text_field.rs`, over which
@@ -31,7 +31,18 @@ const FONT: FontId = FontId::monospace(12.0);
 /// The width of the margin that holds the line numbers, in pixels.
 const GUTTER_WIDTH: i8 = 38;
 
-/// Shows the current file, with the controls that choose, save and search it.
+/// Shows the controls that choose, save and search a file.
+pub(super) fn show_tools(
+    ui: &mut Ui,
+    state: &AppState,
+    buffers: &Buffers,
+    find_bar: &mut FindBar,
+    commands: &mut Vec<AppCommand>,
+) {
+    file_bar::show_buttons(ui, state, buffers, &mut find_bar.is_open, commands);
+}
+
+/// Shows the current file, under a tab for each that is open.
 pub(super) fn show(
     ui: &mut Ui,
     state: &AppState,
@@ -39,10 +50,7 @@ pub(super) fn show(
     find_bar: &mut FindBar,
     commands: &mut Vec<AppCommand>,
 ) {
-    // The panel would otherwise shrink while it has no file, as before a game's first tick.
-    ui.take_available_width();
-    ui.add_space(6.0);
-    file_bar::show(ui, state, buffers, &mut find_bar.is_open, commands);
+    file_bar::show_tabs(ui, buffers, commands);
     let Some((file, buffer)) = buffers.current_mut() else { return };
     find_bar.show(ui, buffer);
 
@@ -56,7 +64,7 @@ pub(super) fn show(
 
     let errors = problems::errors_in(state, file, buffer);
     problems::show_errors(ui, &errors, buffer);
-    ScrollArea::both()
+    ScrollArea::vertical()
         .id_salt(file)
         .auto_shrink(false)
         .show(ui, |ui| show_text(ui, state, file, buffer, &errors, commands));
@@ -76,13 +84,21 @@ fn show_text(
     let vocabulary = state.runtime().vocabulary();
     let output = text_field::show(ui, file, buffer, is_lua, &vocabulary);
 
-    margins::draw_line_numbers(ui, &output, errors, current_state_lines(state, file, buffer));
+    let lines = margins::lines_in_view(ui, &output);
+    margins::draw_line_numbers(
+        ui,
+        &output,
+        &lines,
+        errors,
+        current_state_lines(state, file, buffer),
+    );
     if is_lua {
-        margins::show_breakpoint_and_trace(ui, state, &label, &output, commands);
+        margins::show_breakpoint_and_trace(ui, state, &label, &output, &lines, commands);
     }
 
     if let Some(line) = buffer.scroll_to_line.take()
-        && let Some(row) = output.galley.rows.get((line as usize).saturating_sub(1))
+        && let Some([row, ..]) =
+            layout::rows_by_line(&output.galley).nth((line as usize).saturating_sub(1))
     {
         let rect = row.rect().translate(output.galley_pos.to_vec2());
         let start = Rect::from_x_y_ranges(ui.min_rect().left()..=rect.left(), rect.y_range());

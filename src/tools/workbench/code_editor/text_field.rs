@@ -13,7 +13,6 @@ use super::{
     FONT, GUTTER_WIDTH,
     buffers::Buffer,
     completion::{candidates, word_at},
-    layout::lines_in_view,
     typing,
 };
 use lurcher::{Vocabulary, introspect::ApiSymbol, project::Location};
@@ -70,9 +69,9 @@ pub(super) fn show(
 }
 
 fn show_text_edit(ui: &mut Ui, id: Id, buffer: &mut Buffer, is_lua: bool) -> TextEditOutput {
-    let lines = lines_in_view(ui);
-    let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
-        buffer.layout.lay_out(ui, text.as_str(), is_lua, lines.clone())
+    let lines = buffer.layout.lines_to_color(ui);
+    let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
+        buffer.layout.lay_out(ui, text.as_str(), is_lua, lines.clone(), width.floor())
     };
     let margin = Margin { left: GUTTER_WIDTH, right: 4, top: 4, bottom: 4 };
     let frame = Frame::NONE.fill(ui.visuals().extreme_bg_color).inner_margin(margin);

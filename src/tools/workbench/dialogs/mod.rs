@@ -1,22 +1,28 @@
 //! Modal dialogs: questions that need an answer before anything else.
 //!
-//! The small ones are all in this file, and share one frame. `import/` is the large one.
-//! `game_list.rs` is a part of "Open". `templates/` holds the scripts that "New script" starts from.
+//! The small ones are all in this file, and share one frame. `import/` is the large one, and `palette.rs` finds commands.
+//! `prompt.rs` asks for a name or a path, and `game_list.rs` is a part of "Open".
+//! `templates/` holds the scripts that "New script" starts from.
 
 mod game_list;
 mod import;
+mod palette;
+mod prompt;
 
 use std::path::Path;
 
-use egui::{Context, Grid, Id, Key, Modal, Modifiers, TextEdit, Ui};
+use egui::{Context, Grid, Id, Key, Modal, Modifiers, Ui};
 
 use super::{
     commands::{AppCommand, DialogKind},
     input::KEY_HELP,
-    state::Workspace,
+    panels::recent,
+    state::{AppState, Workspace},
 };
 use game_list::GameList;
 pub(super) use import::ImportDialog;
+use palette::Palette;
+use prompt::{Browse, Prompt};
 
 /// The title and the text of each template for a new script.
 const TEMPLATES: [(&str, &str); 3] = [
@@ -29,6 +35,7 @@ const TEMPLATES: [(&str, &str); 3] = [
 pub(super) enum Dialog {
     /// Lists the keys.
     Keys,
+    Palette(Palette),
     /// Asks for the path of a project, a scenario or a map, or for one of the running games.
     Open(Prompt, GameList),
     /// Asks for a script's name, and for the index of its template.
@@ -47,43 +54,11 @@ pub(super) enum Dialog {
     Import(Box<ImportDialog>),
 }
 
-/// A dialog's one line of text.
-#[derive(Default)]
-pub(super) struct Prompt {
-    pub text: String,
-    /// Why the last answer did not work.
-    error: Option<String>,
-}
-
-impl Prompt {
-    fn with_text(text: String) -> Self {
-        Self { text, error: None }
-    }
-
-    /// Shows the field, which takes the keyboard if nothing else has it, and any error.
-    fn show(&mut self, ui: &mut Ui, label: &str) {
-        let label = ui.label(label);
-        let field = ui.add(TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY));
-        let field = field.labelled_by(label.id);
-        if ui.memory(|memory| memory.focused().is_none()) {
-            field.request_focus();
-        }
-        if let Some(error) = &self.error {
-            ui.colored_label(ui.visuals().error_fg_color, error);
-        }
-    }
-
-    /// Shows the field for a path, and the folder that a relative path starts from.
-    fn show_as_path(&mut self, ui: &mut Ui) {
-        self.show(ui, "Path");
-        ui.weak(format!("From {}", std::path::absolute(".").unwrap_or_default().display()));
-    }
-}
-
 impl Dialog {
     pub fn new(kind: DialogKind, workspace: &Workspace) -> Self {
         match kind {
             DialogKind::Keys => Self::Keys,
+            DialogKind::Palette => Self::Palette(Palette::default()),
             DialogKind::Open => {
                 Self::Open(Prompt::default(), GameList::new(workspace.games_folder.clone()))
             }
@@ -115,7 +90,7 @@ impl Dialog {
             | Self::SaveRecording(prompt)
             | Self::OpenRecording(prompt)
             | Self::CopyBuiltIn(prompt) => prompt.error = Some(reason),
-            Self::Keys | Self::Unsaved(_) | Self::Import(_) => {}
+            Self::Keys | Self::Palette(_) | Self::Unsaved(_) | Self::Import(_) => {}
         }
     }
 
@@ -128,15 +103,16 @@ impl Dialog {
         }
     }
 
-    pub fn show(&mut self, context: &Context, commands: &mut Vec<AppCommand>) {
-        if let Self::Import(dialog) = self {
-            dialog.show(context, commands);
-            return;
+    pub fn show(&mut self, context: &Context, state: &AppState, commands: &mut Vec<AppCommand>) {
+        match self {
+            Self::Import(dialog) => return dialog.show(context, commands),
+            Self::Palette(palette) => return palette.show(context, state, commands),
+            _ => {}
         }
 
         let modal = Modal::new(Id::unique("dialog")).show(context, |ui| {
-            ui.set_width(440.0);
-            let answers = self.show_question(ui, commands);
+            ui.set_width(if matches!(self, Self::Keys) { 560.0 } else { 440.0 });
+            let answers = self.show_question(ui, state, commands);
             let close_text = if answers.is_empty() { "Close" } else { "Cancel" };
             // Enter gives the answer when there is only one.
             let is_entered = answers.len() == 1 && ui.input(|input| input.key_pressed(Key::Enter));
@@ -162,6 +138,7 @@ impl Dialog {
     fn show_question(
         &mut self,
         ui: &mut Ui,
+        state: &AppState,
         commands: &mut Vec<AppCommand>,
     ) -> Vec<(&'static str, AppCommand)> {
         match self {
@@ -171,8 +148,15 @@ impl Dialog {
             }
             Self::Open(path, games) => {
                 games.show(ui, commands);
+                if !state.preferences.recent.is_empty() {
+                    ui.heading("Recent");
+                    ui.horizontal_wrapped(|ui| recent::show(ui, state, commands));
+                    ui.separator();
+                }
                 ui.heading("Open a project, a scenario, or an LDtk or Tiled file");
-                path.show_as_path(ui);
+                let ways =
+                    [("Choose a project…", Browse::Folder), ("Choose a file…", Browse::AnyFile)];
+                commands.extend(path.show_as_path(ui, "Path", &ways).map(AppCommand::OpenPath));
                 vec![("Open it", AppCommand::OpenPath(path.text.trim().into()))]
             }
             Self::NewScript { name, template } => {
@@ -197,12 +181,19 @@ impl Dialog {
             }
             Self::SaveRecording(path) => {
                 ui.heading("Save a recording");
-                path.show_as_path(ui);
-                vec![("Write it", AppCommand::SaveRecording(path.text.trim().into()))]
+                let chosen =
+                    path.show_as_path(ui, "Path", &[("Choose where…", Browse::NewRecording)]);
+                commands.extend(
+                    chosen.map(|path| AppCommand::SaveRecording { path, may_replace: true }),
+                );
+                let path = path.text.trim().into();
+                vec![("Write it", AppCommand::SaveRecording { path, may_replace: false })]
             }
             Self::OpenRecording(path) => {
                 ui.heading("Open a recording");
-                path.show_as_path(ui);
+                let chosen =
+                    path.show_as_path(ui, "Path", &[("Choose a recording…", Browse::Recording)]);
+                commands.extend(chosen.map(AppCommand::OpenRecording));
                 vec![("Open it", AppCommand::OpenRecording(path.text.trim().into()))]
             }
             Self::CopyBuiltIn(folder) => {
@@ -216,8 +207,8 @@ impl Dialog {
                 }
                 vec![("Save all", AppCommand::SaveAndQuit), ("Discard", AppCommand::Quit)]
             }
-            // The import dialog has a frame of its own.
-            Self::Import(_) => Vec::new(),
+            // These have frames of their own.
+            Self::Import(_) | Self::Palette(_) => Vec::new(),
         }
     }
 }
@@ -241,12 +232,7 @@ fn show_copy_question(ui: &mut Ui, folder: &mut Prompt) {
     );
     ui.add_space(8.0);
 
-    let label = ui.label("Folder");
-    let field = TextEdit::singleline(&mut folder.text).desired_width(f32::INFINITY);
-    ui.add(field).labelled_by(label.id);
-    if let Some(reason) = &folder.error {
-        ui.colored_label(ui.visuals().error_fg_color, format!("Not copied: {reason}"));
-    }
+    folder.show_as_path(ui, "Folder", &[("Choose a folder…", Browse::Folder)]);
 }
 
 fn recording_name(number: u32) -> String {

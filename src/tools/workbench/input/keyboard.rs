@@ -6,7 +6,8 @@ use glam::Vec2;
 use crate::tools::{
     sandbox::Controls,
     workbench::{
-        commands::{AppCommand, DialogKind},
+        commands::{AppCommand, CameraMode, DialogKind},
+        layout::Preset,
         state::TimelineCommand,
     },
 };
@@ -53,6 +54,9 @@ pub(crate) fn read_shortcuts(context: &Context, commands: &mut Vec<AppCommand>) 
     };
     shortcut(Modifiers::COMMAND, Key::S, AppCommand::Save);
     shortcut(Modifiers::COMMAND, Key::O, AppCommand::OpenDialog(DialogKind::Open));
+    shortcut(Modifiers::COMMAND, Key::P, AppCommand::OpenDialog(DialogKind::Palette));
+    shortcut(Modifiers::SHIFT, Key::F3, AppCommand::FindPrevious);
+    shortcut(Modifiers::NONE, Key::F3, AppCommand::FindNext);
     // A text field has an undo of its own.
     if !context.egui_wants_keyboard_input() {
         shortcut(Modifiers::COMMAND, Key::Y, AppCommand::Redo);
@@ -71,8 +75,12 @@ pub(crate) fn read_shortcuts(context: &Context, commands: &mut Vec<AppCommand>) 
         (Key::T, AppCommand::Timeline(TimelineCommand::TakeOver)),
         (Key::L, AppCommand::Timeline(TimelineCommand::ToggleLoop)),
         (Key::R, AppCommand::Restart),
-        (Key::F, AppCommand::FitView),
-        (Key::C, AppCommand::ToggleFollow),
+        (Key::F, AppCommand::ToggleCamera(CameraMode::WholeLevel)),
+        (Key::C, AppCommand::ToggleCamera(CameraMode::Follow)),
+        (Key::Num1, AppCommand::ChoosePreset(Preset::Play)),
+        (Key::Num2, AppCommand::ChoosePreset(Preset::Script)),
+        (Key::Num3, AppCommand::ChoosePreset(Preset::Debug)),
+        (Key::Num4, AppCommand::ChoosePreset(Preset::Level)),
         (Key::E, AppCommand::ToggleLevelEditor),
     ] {
         if context.input(|input| input.key_pressed(key)) {
@@ -82,7 +90,8 @@ pub(crate) fn read_shortcuts(context: &Context, commands: &mut Vec<AppCommand>) 
 }
 
 /// The list that F1 shows: each row has some keys, and what they do.
-pub(crate) const KEY_HELP: [(&str, &str); 19] = [
+pub(crate) const KEY_HELP: [(&str, &str); 22] = [
+    ("Ctrl+P", "Find any command, scenario, file or body by name"),
     ("WASD, arrows", "Steer. In a platformer W and S climb"),
     ("Drag with the left button", "Steer, as an analog stick. In a pause, pan"),
     ("Space, K", "Jump, and dash or roll if the player can"),
@@ -91,8 +100,10 @@ pub(crate) const KEY_HELP: [(&str, &str); 19] = [
     ("P, R", "Pause or resume, and restart"),
     ("N, B", "Step forward, and back"),
     ("T, L", "Take over from here, and loop"),
-    ("Middle button, wheel", "Pan, and zoom"),
-    ("F, C", "Fit the view, and follow the selected body"),
+    ("Middle button, wheel", "Pan, and zoom, in the arena or the timeline"),
+    ("F, C", "Show the whole level, and follow the selected body"),
+    ("F3, Shift+F3", "The next and the previous result in the timeline"),
+    ("1, 2, 3, 4", "The layouts Play, Script, Debug and Level"),
     ("E", "Edit the level, or stop"),
     ("Delete", "Remove what is chosen in the level"),
     ("Ctrl+Z, Ctrl+Y", "Undo and redo, in the text or in the level"),

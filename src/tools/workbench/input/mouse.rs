@@ -16,7 +16,11 @@ pub(crate) struct MouseControls {
 }
 
 /// Draws the stick while the left button is dragged in `response`, and returns its tilt with y up.
-pub(crate) fn show_mouse_stick(response: &Response, painter: &Painter) -> Option<Vec2> {
+pub(crate) fn show_mouse_stick(
+    response: &Response,
+    painter: &Painter,
+    color: Color32,
+) -> Option<Vec2> {
     if !response.dragged_by(PointerButton::Primary) {
         return None;
     }
@@ -25,7 +29,7 @@ pub(crate) fn show_mouse_stick(response: &Response, painter: &Painter) -> Option
     let tilt = Vec2::new(offset.x, -offset.y).clamp_length_max(1.0);
 
     let knob = origin + egui::vec2(tilt.x, -tilt.y) * FULL_TILT;
-    painter.circle_stroke(origin, FULL_TILT, (1.0, Color32::from_white_alpha(60)));
-    painter.circle_filled(knob, 9.0, Color32::from_white_alpha(90));
+    painter.circle_stroke(origin, FULL_TILT, (1.0, color.gamma_multiply(0.3)));
+    painter.circle_filled(knob, 9.0, color.gamma_multiply(0.4));
     Some(tilt)
 }

@@ -1,7 +1,7 @@
 //! The level editor's part of the viewport: clicks, drags and the Delete key, and the items'
 //! handles.
 
-use egui::{Color32, Key, Pos2, Rect, StrokeKind, vec2};
+use egui::{Key, Pos2, Rect, StrokeKind, vec2};
 use glam::Vec2;
 
 use super::{
@@ -181,7 +181,7 @@ fn pick(
 /// Draws the item that is being dragged out from `start` to `end`.
 fn draw_outline(canvas: &Canvas, tool: LevelTool, start: Vec2, end: Vec2) {
     let Canvas { painter, transform, .. } = canvas;
-    let stroke = (1.5, Color32::WHITE);
+    let stroke = (1.5, canvas.colors.ink);
     if matches!(tool, LevelTool::Wall | LevelTool::Hazard) {
         painter.rect_stroke(transform.to_screen_rect(start, end), 0.0, stroke, StrokeKind::Middle);
     } else {
@@ -202,10 +202,10 @@ fn draw_handles(canvas: &Canvas, items: &[LevelItem], selected: Option<&LevelIte
             painter.rect_stroke(rect, 0.0, (1.5, palette::SKY), StrokeKind::Outside);
         }
 
-        let fill = if is_selected { palette::SKY } else { Color32::from_gray(70) };
+        let fill = if is_selected { palette::SKY } else { canvas.colors.wall };
         for (_, position) in item.handles() {
             let rect = Rect::from_center_size(transform.to_screen(position), vec2(7.0, 7.0));
-            painter.rect(rect, 1.0, fill, (1.0, Color32::WHITE), StrokeKind::Middle);
+            painter.rect(rect, 1.0, fill, (1.0, canvas.colors.ink), StrokeKind::Middle);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The level editor, which edits the level and the scenario with the pointer.
 //!
 //! Each gesture patches the text of one of those two files. The new text plays at once, as a draft,
-//! and is saved like any other. `panel.rs` shows the tools and `fields.rs` the selected item, in place of the
-//! inspector. `gestures.rs` reads the pointer in the viewport. Both work on the items of `items.rs`, and push
+//! and is saved like any other. `panel.rs` shows the tools and `fields.rs` the selected item.
+//! `gestures.rs` reads the pointer in the viewport. Both work on the items of `items.rs`, and push
 //! `LevelEdit`s, which `edits.rs` applies and undoes. `new_item.rs` and `route.rs` serve single tools.
 
 mod edits;

@@ -29,8 +29,6 @@ pub(crate) fn show(
     history: &UndoHistory,
     commands: &mut Vec<AppCommand>,
 ) {
-    ui.add_space(6.0);
-    ui.strong("Tools");
     show_tools(ui, state, editor);
     if editor.tool == LevelTool::Enemy {
         show_script_picker(ui, state, editor);

@@ -13,7 +13,7 @@ use lurcher::{
 /// Marks the `ends` that have been clicked. Once there are two, it draws the route that the
 /// selected body would take between them, with its time.
 pub(super) fn draw(canvas: &Canvas, state: &AppState, ends: &[Vec2]) {
-    let Canvas { response, painter, transform } = canvas;
+    let Canvas { response, painter, transform, colors } = canvas;
     for end in ends {
         painter.circle_stroke(transform.to_screen(*end), 6.0, (2.0, palette::SKY));
     }
@@ -45,6 +45,6 @@ pub(super) fn draw(canvas: &Canvas, state: &AppState, ends: &[Vec2]) {
     let font = FontId::proportional(13.0);
     let write = |color| painter.text(bottom, Align2::CENTER_BOTTOM, &caption, font.clone(), color);
     let rect = write(Color32::TRANSPARENT);
-    painter.rect_filled(rect.expand(3.0), 3.0, Color32::from_black_alpha(220));
-    write(Color32::WHITE);
+    painter.rect_filled(rect.expand(3.0), 3.0, colors.background.gamma_multiply(0.9));
+    write(colors.ink);
 }

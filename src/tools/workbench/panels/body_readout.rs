@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, world: &dyn World, body: &Body) {
     hint += if units.is_y_down() { ", with y down." } else { ", with y up." };
     hint += " Params and memory are as the script sees them: in meters, with y up.";
 
-    let header = CollapsingHeader::new(RichText::new("Body").strong()).default_open(true);
+    let header = CollapsingHeader::new(RichText::new("Body").strong()).id_salt("readout").default_open(true);
     let shown = header.show_unindented(ui, |ui| {
         Grid::new("body readout").num_columns(2).show(ui, |ui| {
             for (name, value, about) in rows {
@@ -46,7 +46,11 @@ pub(super) fn show(ui: &mut Ui, world: &dyn World, body: &Body) {
 
 fn value_text(value: &Value) -> String {
     match value {
-        Value::Vector(vector) => format!("({:.1}, {:.1})", vector.x, vector.y),
+        Value::Vector(vector) => {
+            // Adding 0 turns -0 into 0.
+            let rounded = (*vector * 10.0).round() / 10.0 + 0.0;
+            format!("({:.1}, {:.1})", rounded.x, rounded.y)
+        }
         Value::Number(number) if number.fract() != 0.0 => format!("{number:.2}"),
         _ => value.to_string(),
     }

@@ -1,6 +1,6 @@
 //! The Console tab: what scripts have printed, and what has gone wrong.
 
-use egui::{Color32, CursorIcon, Label, RichText, ScrollArea, Sense, TextEdit, TextStyle, Ui};
+use egui::{Color32, CursorIcon, Label, RichText, ScrollArea, Sense, TextEdit, Ui};
 
 use crate::tools::workbench::{
     commands::AppCommand,
@@ -10,11 +10,13 @@ use lurcher::{Diagnostic, Severity};
 
 /// The most problems in the files that are pinned above the log.
 const MAX_PROBLEMS_SHOWN: usize = 4;
+/// The most lines of the log that are laid out. They wrap, so none can be skipped by its height.
+const MAX_LINES_SHOWN: usize = 300;
 
 /// Shows the files' problems, and then the log. A click on a line opens its source.
-pub(super) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
+pub(crate) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
     let mut link = |ui: &mut Ui, text: RichText, diagnostic: &Diagnostic| {
-        let label = Label::new(text.monospace()).truncate().selectable(false).sense(Sense::CLICK);
+        let label = Label::new(text.monospace()).wrap().selectable(false).sense(Sense::CLICK);
         if ui.add(label).on_hover_cursor(CursorIcon::PointingHand).clicked()
             && let Some((file, line)) = state.source.place_of(diagnostic)
         {
@@ -34,16 +36,23 @@ pub(super) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>
     }
 
     let lines = state.console.visible_lines();
-    let row_height = ui.text_style_height(&TextStyle::Monospace);
-    let area = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
-    area.show_rows(ui, row_height, lines.len(), |ui, rows| {
-        for line in &lines[rows] {
+    let (hidden, shown) = lines.split_at(lines.len().saturating_sub(MAX_LINES_SHOWN));
+    let area =
+        ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).stick_to_bottom(true);
+    area.show(ui, |ui| {
+        if !hidden.is_empty() {
+            ui.weak(format!(
+                "Use the filter to find any of the {} lines before these.",
+                hidden.len()
+            ));
+        }
+        for line in shown {
             link(ui, line_text(line, error_color), &line.diagnostic);
         }
     });
 }
 
-/// Returns a line as one row: its time, its source, its message and how often it came.
+/// Returns a line's text: its time, its source, its message and how often it came.
 fn line_text(line: &ConsoleLine, error_color: Color32) -> RichText {
     let ConsoleLine { seconds, enemy_name, diagnostic, count } = line;
     let source = match (enemy_name, diagnostic.severity) {
@@ -63,7 +72,7 @@ fn line_text(line: &ConsoleLine, error_color: Color32) -> RichText {
 }
 
 /// Shows the menu and the field that filter the log, which sit beside the tabs.
-pub(super) fn show_filter(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
+pub(crate) fn show_tools(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
     let mut filter = state.console.filter.clone();
 
     ui.menu_button("Show", |ui| {
@@ -83,9 +92,8 @@ pub(super) fn show_filter(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppC
         }
     });
 
-    let width = ui.available_width().clamp(20.0, 120.0) - 10.0;
     let field =
-        ui.add(TextEdit::singleline(&mut filter.text).hint_text("Filter").desired_width(width));
+        ui.add(TextEdit::singleline(&mut filter.text).hint_text("Filter").desired_width(56.0));
     ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Filter"));
 
     if filter != state.console.filter {

@@ -13,9 +13,9 @@ use crate::tools::{
         state::{AppState, FightValue},
     },
 };
-use lurcher::{Attacks, ParamKind, ParamValue};
+use lurcher::{Attacks, ParamKind, ParamValue, View};
 
-/// Shows a section for the entity's body, if it has one, and a section for attacks. Both start collapsed.
+/// Shows a section for the entity's body, if it has one, and a section for attacks, if it may make any. Both start collapsed.
 pub(super) fn show(
     ui: &mut Ui,
     state: &AppState,
@@ -24,15 +24,22 @@ pub(super) fn show(
     commands: &mut Vec<AppCommand>,
 ) {
     let header = |title| CollapsingHeader::new(RichText::new(title).strong());
-    ui.scope(|ui| {
-        ui.spacing_mut().slider_width = 84.0;
-        if entity.template.has_body() && !entity.is_projectile() {
-            header("Body")
-                .show_unindented(ui, |ui| show_body(ui, state, sandbox, entity, commands));
-        }
+    if entity.template.has_body() && !entity.is_projectile() {
+        header("Body").show_unindented(ui, |ui| show_body(ui, state, sandbox, entity, commands));
+    }
+    let script = script_text(state, entity);
+    let may_attack =
+        [":act", ":fire", ":shoot", "require", "extends"].iter().any(|word| script.contains(word));
+    if may_attack || entity.is_player() || entity.is_projectile() {
         header("Attacks")
             .show_unindented(ui, |ui| show_attacks(ui, state, sandbox, entity, commands));
-    });
+    }
+}
+
+/// Returns the text of the entity's script, or nothing if it has none.
+fn script_text<'a>(state: &'a AppState, entity: &Entity) -> &'a str {
+    let mind = state.runtime().inspect(entity.body.id);
+    mind.and_then(|mind| state.source.scripts()?.text(mind.script())).unwrap_or_default()
 }
 
 fn show_body(
@@ -44,8 +51,10 @@ fn show_body(
 ) {
     let vocabulary = state.runtime().vocabulary();
     Grid::new("body values").num_columns(3).min_col_width(0.0).show(ui, |ui| {
-        // The mass has a slider of its own.
-        for param in body_params(&vocabulary).filter(|param| &*param.name != "mass") {
+        // The mass has a slider of its own. Nothing falls when seen from above, and only there do bolts fly.
+        let is_from_above = state.runtime().level().view == View::TopDown;
+        let unused = ["mass", if is_from_above { "gravity_scale" } else { "bolt_speed" }];
+        for param in body_params(&vocabulary).filter(|param| !unused.contains(&&*param.name)) {
             if param.kind != ParamKind::Text {
                 let about = vocabulary.field(&param.name).map_or("", |field| &field.about);
                 let which = FightValue::Body { id: entity.body.id, name: param.name.to_string() };
@@ -101,12 +110,7 @@ fn show_attacks(
 
 /// Returns the one of `names` that is a player's melee attack, or that the entity's script mentions, or else the first.
 fn likeliest_attack<'a>(state: &AppState, entity: &Entity, names: &[&'a str]) -> Option<&'a str> {
-    let source = &state.source;
-    let file =
-        state.runtime().inspect(entity.body.id).map(|mind| source.script_location(mind.script()));
-    let script = file
-        .and_then(|file| source.scripts()?.text(source.script_path(&file)?))
-        .unwrap_or_default();
+    let script = script_text(state, entity);
     let is_used = |name: &&str| {
         entity.template.actor.melee.as_deref() == Some(*name)
             || script.contains(&format!("{name:?}"))

@@ -21,19 +21,16 @@ pub(super) fn show(
     edits: &mut Vec<Edit>,
     commands: &mut Vec<AppCommand>,
 ) {
-    if mind.params().next().is_some() {
-        ui.horizontal(|ui| {
-            let applies_to_all = state.tuning.applies_to_all;
-            if ui.radio(!applies_to_all, "This enemy").clicked() {
-                commands.push(AppCommand::SetTuneAll(false));
-            }
-            if ui.radio(applies_to_all, format!("Every {}", mind.behavior())).clicked() {
-                commands.push(AppCommand::SetTuneAll(true));
-            }
-        });
-    }
+    ui.horizontal(|ui| {
+        let applies_to_all = state.tuning.applies_to_all;
+        if ui.radio(!applies_to_all, "This enemy").clicked() {
+            commands.push(AppCommand::SetTuneAll(false));
+        }
+        if ui.radio(applies_to_all, format!("Every {}", mind.behavior())).clicked() {
+            commands.push(AppCommand::SetTuneAll(true));
+        }
+    });
 
-    ui.spacing_mut().slider_width = 84.0;
     inspector::params::show(ui, mind, edits, &mut |ui, mind, param, edits| {
         show_unsaved_menu(ui, state, enemy, mind, param, edits, commands);
     });

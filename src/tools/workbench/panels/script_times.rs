@@ -4,8 +4,8 @@ use egui::{Grid, ScrollArea, Ui};
 
 use crate::tools::workbench::state::AppState;
 
-pub(super) fn show(ui: &mut Ui, state: &AppState) {
-    let times = &state.plots.script_times;
+pub(crate) fn show(ui: &mut Ui, state: &AppState) {
+    let times = &state.script_times;
     let ticks = times.ticks.max(1) as f64;
 
     ScrollArea::vertical().id_salt("times").auto_shrink(false).show(ui, |ui| {

@@ -24,7 +24,7 @@ use crate::tools::{
 use lurcher::inspector::palette;
 
 /// The settings of the next sweep, and the results of the last one.
-pub(super) struct SweepPanel {
+pub(crate) struct SweepPanel {
     /// The params to vary, each as `--vary` takes it, with spaces between them.
     vary: String,
     /// How many seeds each combination of settings is played with.

@@ -30,7 +30,7 @@ impl TestsPanel {
         self.started_at_reload = None;
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
         self.update(ui.ctx(), state);
         let results = match &self.results {
             Some(Ok(results)) => results.as_slice(),
@@ -39,7 +39,7 @@ impl TestsPanel {
         let (passed, failed): (Vec<_>, Vec<_>) =
             results.iter().partition(|tested| matches!(tested.outcome, Ok((_, None))));
 
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             let button = ui.add_enabled(
                 state.source.can_edit_scenario(),
                 Button::new("Make a test of this play"),

@@ -69,6 +69,10 @@ impl ConsoleLog {
         self.drop_old_lines();
     }
 
+    pub fn error_count(&self) -> usize {
+        self.lines.iter().filter(|line| line.diagnostic.severity == Severity::Error).count()
+    }
+
     pub fn clear(&mut self) {
         self.lines.clear();
     }

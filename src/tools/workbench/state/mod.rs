@@ -2,17 +2,22 @@
 //!
 //! [`AppState`] is made of parts, most with a file of their own. A method that needs only one part
 //! belongs to that part. The methods here advance the game, which concerns several parts at once.
-//! Those in `running_game.rs` do the same for a game that runs by itself.
+//! Those in `running_game.rs` do the same for a game that runs by itself, and those in `the_past.rs` keep up the tracks and search them.
 
 mod clock;
 mod console;
 mod fight_values;
 mod playback;
-mod plots;
+mod preferences;
 mod running_game;
+mod script_facts;
+mod script_times;
 mod selection;
+mod the_past;
+mod timeline_view;
 mod tuning;
 mod view_options;
+mod why_not;
 
 use std::{
     path::PathBuf,
@@ -21,7 +26,11 @@ use std::{
 
 use egui::Context;
 
-use super::source::Source;
+use super::{
+    layout::{LayoutChange, Pane, Preset, Tile},
+    source::Source,
+    story::{RunIndex, Tracker},
+};
 use crate::tools::{
     sandbox::{Controls, Sandbox},
     scenario::Project,
@@ -31,10 +40,13 @@ pub(crate) use console::{ConsoleFilter, ConsoleLine, ConsoleLog};
 pub(crate) use fight_values::FightValue;
 use lurcher::{Diagnostic, MindView, Runtime, live::listings_folder, project::Location};
 pub(crate) use playback::{Playback, TimelineCommand};
-pub(crate) use plots::{Plots, StateTransition};
-pub(crate) use selection::Selection;
+pub(crate) use preferences::{Overlay, Preferences};
+use script_times::ScriptTimes;
+pub(crate) use selection::{Selection, TracedChange};
+pub(crate) use timeline_view::{Lane, MAX_LANES, TimelineView};
 pub(crate) use tuning::{Tuning, value_in_files};
-pub(crate) use view_options::{BottomTab, OverlayLayers, ViewOptions};
+pub(crate) use view_options::{Tip, ViewOptions, toggle};
+pub(crate) use why_not::{Obstacle, find_obstacle};
 
 /// The most enemies whose debug marks are kept. An enemy that is first selected during a pause needs its marks already.
 const MAX_WATCHED: usize = 64;
@@ -51,7 +63,12 @@ pub(crate) struct AppState {
     pub tuning: Tuning,
     pub view: ViewOptions,
     pub console: ConsoleLog,
-    pub plots: Plots,
+    pub preferences: Preferences,
+    pub timeline_view: TimelineView,
+    /// The past of the bodies that are selected, plotted or in a lane.
+    pub tracker: Tracker,
+    pub index: RunIndex,
+    pub script_times: ScriptTimes,
 }
 
 /// The project that is open.
@@ -88,7 +105,11 @@ impl AppState {
             tuning: Tuning::default(),
             view: ViewOptions::default(),
             console: ConsoleLog::default(),
-            plots: Plots::default(),
+            preferences: Preferences::default(),
+            timeline_view: TimelineView::default(),
+            tracker: Tracker::default(),
+            index: RunIndex::default(),
+            script_times: ScriptTimes::default(),
         }
     }
 
@@ -97,8 +118,30 @@ impl AppState {
         self.selection = Selection::default();
         self.tuning.forget_moved_sliders();
         self.workspace.last_script = None;
-        self.plots = Plots::default();
-        self.plots.plotted.insert("speed".to_owned());
+        self.script_times = ScriptTimes::default();
+        self.console.clear();
+        self.tracker = Tracker::default();
+        self.timeline_view = TimelineView::default();
+        self.timeline_view.choose_first_lanes(self.source.world());
+        self.view =
+            ViewOptions { tried: std::mem::take(&mut self.view.tried), ..ViewOptions::default() };
+    }
+
+    /// Returns the preset whose layout the window has.
+    pub fn preset(&self) -> Preset {
+        if self.view.is_editing_level { Preset::Level } else { self.preferences.preset }
+    }
+
+    pub fn layout(&self) -> &Tile {
+        self.preferences.layout(self.preset())
+    }
+
+    pub fn change_layout(&mut self, change: LayoutChange) {
+        self.preferences.layout_mut(self.preset()).apply(change);
+    }
+
+    pub fn shows(&self, overlay: Overlay) -> bool {
+        !self.preferences.hidden_overlays.contains(&overlay)
     }
 
     pub fn world(&self) -> &dyn World {
@@ -136,8 +179,10 @@ impl AppState {
 
     /// Plays the ticks that are due in this frame, and brings all that depends on them up to date.
     pub fn advance(&mut self, context: &Context, controls: Controls) {
+        let tracked = self.tracked_bodies();
+        self.tracker.choose(&tracked);
         let bodies = self.world().bodies().take(MAX_WATCHED);
-        let watched: Vec<_> = bodies.map(|view| view.body.id).chain(self.selection.body).collect();
+        let watched: Vec<_> = bodies.map(|view| view.body.id).chain(tracked).collect();
         self.source.world_mut().runtime_mut().watch(watched);
         self.record_changes();
 
@@ -152,6 +197,7 @@ impl AppState {
         self.playback.clock = clock;
 
         self.work_on_timeline(context);
+        self.update_past(context);
         self.update_explanation(context);
         self.selection.update_graph(self.source.world_mut());
         if !clock.is_paused && !is_following_game {
@@ -162,7 +208,10 @@ impl AppState {
     /// Plays one tick. Returns whether play should go on, rather than pause.
     pub fn step(&mut self, controls: Controls) -> bool {
         let expects_more_ticks = self.expects_more_ticks();
-        let Self { source, playback, selection, plots, view, .. } = self;
+        let times_scripts = self.layout().shows(Pane::Time);
+        // A change may restart the history, which the tracker must know before the tick.
+        self.record_changes();
+        let Self { source, playback, selection, tracker, script_times, .. } = self;
         let Playback { timeline, breakpoints, .. } = playback;
         let world = source.world_mut();
 
@@ -171,11 +220,12 @@ impl AppState {
             world.runtime_mut().trace(id);
         }
         let was_past = timeline.is_past(world);
+        let observation = tracker.before_tick(world, &timeline.history);
         let stepped = timeline.step(world, controls);
+        tracker.after_tick(observation, world, &timeline.history);
 
         let explanation = traced.and_then(|id| world.runtime_mut().take_explanation(id));
-        plots.sample(world, selection.body);
-        plots.script_times.add_tick(world.runtime_mut().take_times(view.tab == BottomTab::Time));
+        script_times.add_tick(world.runtime_mut().take_times(times_scripts));
 
         // Play pauses where the recorded input ends, so that the player is not caught off guard.
         let has_run_out = was_past && !timeline.is_past(world) && timeline.loop_range.is_none();
@@ -194,15 +244,14 @@ impl AppState {
         self.record_changes();
         self.console.extend(self.source.take_log());
 
+        let times_scripts = self.layout().shows(Pane::Time);
         let timeline = &mut self.playback.timeline;
         timeline.catch_up(self.source.world_mut(), Some(Instant::now() + REPLAY_BUDGET));
         if let Some(game) = self.source.running_game_mut() {
             game.show_early_edits(timeline);
         }
         // The times of ticks that were only played again are thrown away.
-        let world = self.source.world_mut();
-        world.runtime_mut().take_times(self.view.tab == BottomTab::Time);
-        self.plots.sample(world, self.selection.body);
+        self.source.world_mut().runtime_mut().take_times(times_scripts);
         if timeline.progress().is_some() {
             context.request_repaint();
         }
@@ -210,7 +259,14 @@ impl AppState {
 
     /// Keeps the Why tab's explanation in step with the tick that is shown.
     fn update_explanation(&mut self, context: &Context) {
-        if !self.playback.clock.is_paused || self.view.tab != BottomTab::Why {
+        let runtime = self.source.world().runtime();
+        if let Some(mind) = self.selection.body.and_then(|id| runtime.inspect(id))
+            && let Some(scripts) = runtime.scripts()
+        {
+            self.selection.script.update(context, scripts, mind.script());
+        }
+
+        if !self.playback.clock.is_paused || !self.layout().shows(Pane::Why) {
             self.selection.forget_explanation();
             return;
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::script_facts::ScriptStudy;
 use crate::tools::world::{Timeline, World};
 use lurcher::{
     BodyId, View,
@@ -19,9 +20,21 @@ pub(crate) struct Selection {
     pub needs_enemy: bool,
     /// The navigation graph for the selected body, or for a default one. Only a platformer has it.
     pub graph: Option<Arc<Graph>>,
+    pub script: ScriptStudy,
+    /// The state that the designer has asked about, because the enemy did not enter it.
+    pub why_not: Option<String>,
+    /// The change to memory that the designer has jumped to.
+    pub traced_change: Option<TracedChange>,
     explanation: Option<Explanation>,
     /// What `explanation` was made for, so that it is not made again in every frame.
     explained: Option<ExplainedTick>,
+}
+
+/// A change to the selected enemy's memory, whose line is to be pointed out.
+#[derive(Clone, PartialEq)]
+pub(crate) struct TracedChange {
+    pub slot: String,
+    pub tick: u64,
 }
 
 /// One enemy's tick in one version of the history.
@@ -37,6 +50,20 @@ impl Selection {
     /// Why tab open.
     pub fn explanation(&self) -> Option<&Explanation> {
         self.explanation.as_ref()
+    }
+
+    /// Returns the index among the explanation's lines of the one that made the change that was jumped to, while that tick
+    /// is explained.
+    pub fn traced_line(&self) -> Option<usize> {
+        let change = self.traced_change.as_ref()?;
+        let explanation =
+            self.explanation.as_ref().filter(|_| self.explained_tick() == Some(change.tick))?;
+        explanation.memory.iter().find(|changed| changed.name == change.slot)?.line_index
+    }
+
+    /// Returns the tick that the explanation is of. During a seek, that is not yet the tick that is shown.
+    pub fn explained_tick(&self) -> Option<u64> {
+        self.explained?.tick.checked_sub(1)
     }
 
     /// Explains what the selected enemy did in the tick that is shown, unless that is known

@@ -1,47 +1,45 @@
-//! What the designer has chosen to see. None of it affects the game.
+//! What the designer has chosen to see of the source that is open. None of it affects the game.
 
-/// The choices of what the panels and the viewport show.
+use std::collections::BTreeSet;
+
+use crate::tools::workbench::story::Quantity;
+use lurcher::BodyId;
+
 #[derive(Default)]
 pub(crate) struct ViewOptions {
-    pub layers: OverlayLayers,
-    pub tab: BottomTab,
+    /// Whether the gallery of scenarios fills the window.
+    pub shows_gallery: bool,
+    /// Whether the level editor is open, and so the window has the layout of its preset.
+    pub is_editing_level: bool,
     /// The list of bodies shows only those with this text in their name or state.
     pub body_filter: String,
+    pub plot: PlotChoices,
+    /// Which of the things that a newcomer is told to try have been tried.
+    pub tried: BTreeSet<Tip>,
 }
 
-/// Which of the viewport's optional layers are drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct OverlayLayers {
-    /// The level's nodes with their scores, its spawns and its paths.
-    pub nodes: bool,
-    /// The links of the navigation graph.
-    pub links: bool,
-    /// The jumps that were tried and do not work.
-    pub misses: bool,
-    /// The tile art of an imported map.
-    pub art: bool,
+pub(crate) struct PlotChoices {
+    pub quantities: BTreeSet<Quantity>,
+    /// The bodies that are plotted besides the selected one.
+    pub compared: BTreeSet<BodyId>,
 }
 
-impl Default for OverlayLayers {
+impl Default for PlotChoices {
     fn default() -> Self {
-        Self { nodes: true, links: true, misses: false, art: true }
+        Self { quantities: [Quantity::speed()].into(), compared: BTreeSet::new() }
     }
 }
 
-/// A tab of the panel under the viewport. A variant's name is the tab's label.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum BottomTab {
-    #[default]
-    Console,
-    Why,
-    Plot,
-    Time,
-    Tests,
-    Sweep,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Tip {
+    Steer,
+    Tune,
+    Rewind,
 }
 
-impl BottomTab {
-    /// The tabs, from left to right.
-    pub const ALL: &[Self] =
-        &[Self::Console, Self::Why, Self::Plot, Self::Time, Self::Tests, Self::Sweep];
+/// Adds `item` to the set, or takes it out if it is there.
+pub(crate) fn toggle<T: Ord>(set: &mut BTreeSet<T>, item: T) {
+    if !set.remove(&item) {
+        set.insert(item);
+    }
 }

@@ -117,11 +117,11 @@ fn the_past_is_there_on_attaching_and_can_be_asked_why_while_the_game_goes_on() 
     }
 
     attached.window.scrub(40.0);
-    attached.window.click("Why");
+    attached.window.show(Pane::Why);
     attached.play(150);
     assert_eq!(attached.shown_tick(), 40);
-    attached.window.ui.get_by_label_contains("Tick 39: walk");
-    attached.window.ui.get_by_label_contains("   7  me:move(vec(p.pace, 0))");
+    attached.window.ui.get_by_label_contains("bob in tick 39: walk");
+    attached.window.ui.get_by_label("me:move(vec(p.pace, 0))");
 
     attached.window.click("Now");
     attached.play(5);
@@ -335,7 +335,7 @@ fn a_rollback_takes_its_ticks_off_the_timeline_even_while_one_of_them_is_shown()
     attached.window.settle();
     let history = &attached.window.state().playback.timeline.history;
     let places: Vec<f32> =
-        history.entries().skip(99).map(|entry| entry.summary.positions[0].1.x).collect();
+        history.entries().skip(99).map(|entry| entry.summary.poses[0].position.x).collect();
     assert_eq!(places, [[2.0].as_slice(), &[10.0; 10]].concat());
     assert!(attached.shown_tick() <= 110 && !history.has_ghost() && history.diverged_at.is_none());
 }

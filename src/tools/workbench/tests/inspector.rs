@@ -29,6 +29,7 @@ fn a_slider_reaches_all_and_saves_only_its_own_text() {
 #[test]
 fn the_list_is_searched_and_memory_is_edited_in_a_pause() {
     let mut window = Window::new();
+    window.show(Pane::Bodies);
     window.fill("Bodies", "vel");
     assert!(
         window.ui.query_by_label("position").is_none()
@@ -60,9 +61,56 @@ fn watched_values_are_shown_and_plotted_scripts_are_timed_and_the_console_filter
     assert_eq!(window.ui.query_all_by_label_contains(": hello (×").count(), 3);
     window.fill("Filter", "velo");
     assert_eq!(window.ui.query_all_by_label_contains(": hello (×").count(), 1);
-    window.click("Plot");
-    window.click("answer");
-    assert!(window.state().plots.plotted.contains("answer"));
-    window.click("Time");
+    window.show(Pane::Plot);
+    window.check("Values", &["answer"]);
+    window.ui.get_by_label("intent: answer = 42.00");
+    window.show(Pane::Time);
     window.ui.get_by_label_contains(" µs");
+}
+
+#[test]
+fn a_slider_stays_where_it_is_as_rows_come_and_go_and_bodies_are_spawned() {
+    let script = "local busy = behavior { start = 'calm', params = { knob = slider(1, 0, 9) }, memory = { n = 0 } }
+        function busy.states.calm(me) if me.state_time > 0.2 then return 'hectic' end end
+        busy.states.hectic = sequence {
+          function(me) me:set_timer('egg', 9) me:take_token('turn', 1) me:spawn('sentry', vec(5, 5)) me:act('wind_up') end,
+          function() error('enough') end,
+        }
+        return busy";
+    let mut window = Window::with_files(&[
+        ("scripts/busy.lua", script),
+        ("scripts/sentry.lua", super::sentries::SENTRY),
+        ("content/hunt.ron", r#"(enemies: [(script: "busy", at: (0, 0))])"#),
+    ]);
+    window.show(Pane::Bodies);
+    let slider = |window: &Window| window.ui.get_by_role_and_label(Role::Slider, "knob").rect();
+    let first_place = slider(&window);
+
+    let mut has_had_rows = false;
+    while window.mind("busy").fault().is_none() {
+        window.ui.step();
+        has_had_rows |= ["timer", "action", "step"].iter().all(|row| window.has(row));
+        assert_eq!(slider(&window), first_place);
+    }
+    window.ui.run_steps(3);
+    assert!(
+        has_had_rows
+            && window.state().world().bodies().len() > 1
+            && window.has("Restart this mind")
+    );
+    assert_eq!(slider(&window), first_place);
+}
+
+#[test]
+fn a_walker_has_no_mass_and_only_a_body_with_health_shows_any() {
+    let mut window = Window::new();
+    let has_mass =
+        |window: &Window| window.ui.query_by_role_and_label(Role::Slider, "mass").is_some();
+    window.command("select player");
+    assert!(has_mass(&window) && !window.has("health"));
+
+    window.command("play guard");
+    assert!(has_mass(&window) && window.has("4 of 4") && !window.has("Attacks"));
+    window.command("play duelist");
+    assert!(!has_mass(&window) && window.has("health") && window.has("Attacks"));
 }

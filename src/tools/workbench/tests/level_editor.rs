@@ -18,15 +18,15 @@ fn saved_edits_are_there_after_reopening_and_the_files_keep_their_comments() {
     window.click("Create");
     window.edit("Newtons", "Strength");
     window.click("Save");
-    window.click("Edit level");
+    window.key(Modifiers::NONE, Key::E);
     window.click("Enemy");
 
     window.drag((5.1, 4.9), (5.1, 4.9));
     window.click("Wall");
     window.drag((-6.1, 2.1), (-2.9, 3.4));
     window.click("Save all files");
-    window.click("Edit level");
-    window.click("lurker");
+    window.key(Modifiers::NONE, Key::E);
+    window.command("select lurker");
     window.set(Role::Slider, "force", 33.0);
     window.click("force differs from the file");
     window.click("Save to the scenario");
@@ -56,7 +56,7 @@ fn saved_edits_are_there_after_reopening_and_the_files_keep_their_comments() {
 fn items_are_dragged_set_deleted_and_undone_and_routes_follow() {
     let mut window = Window::new();
     window.choose("Scenario", "portal");
-    window.click("Edit level");
+    window.key(Modifiers::NONE, Key::E);
     let route = |window: &mut Window| {
         window.click("Route");
         window.drag((20.0, 0.3), (20.0, 0.3));
@@ -93,7 +93,7 @@ fn items_are_dragged_set_deleted_and_undone_and_routes_follow() {
 fn a_gesture_that_would_break_the_level_or_meet_other_edits_is_refused() {
     let mut window = Window::new();
     window.choose("Scenario", "portal");
-    window.click("Edit level");
+    window.key(Modifiers::NONE, Key::E);
     let linked = window
         .level()
         .nodes
@@ -107,7 +107,9 @@ fn a_gesture_that_would_break_the_level_or_meet_other_edits_is_refused() {
     window.ui.get_by_label_contains("Not done: there is no node");
     assert!(window.app().buffers.unsaved().next().is_none());
 
+    window.show(Pane::Code);
     window.edit("Platformer,", "Platformer, ");
+    window.show(Pane::Arena);
     let walls = window.level().walls.clone();
     window.drag((33.0, 13.1), (33.0, 9.1));
     assert_eq!(window.level().walls, walls);
@@ -117,15 +119,15 @@ fn a_gesture_that_would_break_the_level_or_meet_other_edits_is_refused() {
 fn sliders_outlast_editing_the_level_and_join_its_undo() {
     let mut window = Window::new();
     window.set(Role::Slider, "lead", 2.0);
-    window.click("Edit level");
+    window.key(Modifiers::NONE, Key::E);
     window.click("Enemy");
     window.drag((5.0, 5.0), (5.0, 5.0));
-    window.click("Edit level");
+    window.key(Modifiers::NONE, Key::E);
     assert_eq!(window.mind("intent").param("lead"), Some(&2.into()));
     window.click("lead differs from the file");
     window.click("Save to the scenario");
     assert!(window.state().tuning.unsaved_params(&window.session().sandbox).is_empty());
-    window.click("Edit level");
+    window.key(Modifiers::NONE, Key::E);
     for _ in 0..2 {
         window.click("Undo");
     }
@@ -154,7 +156,7 @@ fn a_tiled_map_opens_takes_additions_and_follows_its_saves() {
     window.click("Open it");
     window.click("From above");
     window.click("Link and play");
-    window.click("Edit level");
+    window.key(Modifiers::NONE, Key::E);
     window.click("Wall");
     window.drag((2.0, 2.0), (3.0, 3.0));
     window.click("Move");
@@ -174,17 +176,17 @@ fn editing_the_level_keeps_the_history() {
     let ticks = history(&window);
     let hash = window.session().sandbox.hash();
     assert!(ticks.end > 30);
-    window.click("Edit level");
+    window.key(Modifiers::NONE, Key::E);
     assert_eq!(window.session().sandbox.ticks(), 0);
-    window.click("Edit level");
+    window.key(Modifiers::NONE, Key::E);
     assert_eq!((history(&window), window.session().sandbox.hash()), (ticks.clone(), hash));
 
     let walls = window.level().walls.len();
-    window.click("Edit level");
+    window.key(Modifiers::NONE, Key::E);
     window.drag((0.0, 0.0), (3.0, 3.0));
     window.click("Wall");
     window.drag((-6.1, 2.1), (-2.9, 3.4));
-    window.click("Edit level");
+    window.key(Modifiers::NONE, Key::E);
     let player = |window: &Window| window.session().sandbox.entities()[0].body.position;
     assert_eq!((history(&window), window.level().walls.len()), (ticks, walls + 1));
     assert_eq!(player(&window), Vec2::splat(3.0));
@@ -206,7 +208,7 @@ fn an_edit_of_a_level_leaves_its_tiles_as_they_are() {
 
     let mut window = Window::on(project, folder);
     let walls = window.level().walls.len();
-    window.click("Edit level");
+    window.key(Modifiers::NONE, Key::E);
     window.click("Wall");
     window.drag((-6.1, 2.1), (-2.9, 3.4));
     window.click("Save all files");
@@ -218,7 +220,7 @@ fn an_edit_of_a_level_leaves_its_tiles_as_they_are() {
 #[test]
 fn clicks_draw_a_path_whose_points_can_be_moved_and_a_drag_gives_a_facing() {
     let mut window = Window::new();
-    window.click("Edit level");
+    window.key(Modifiers::NONE, Key::E);
     window.click("Path");
     for point in [(1.0, 1.0), (5.0, 1.0), (5.0, 4.0)] {
         window.drag(point, point);

@@ -1,25 +1,34 @@
 //! Tests that drive the whole window with no screen. They find widgets by their labels, and assert
 //! on the state and on the files. [`Window`] is the harness that all of them use.
 
+mod appearance;
+mod arena;
 mod attached;
 mod code_editor;
 mod fights;
+mod first_minute;
 mod import;
 mod inspector;
+mod lanes;
+mod layout;
 mod level_editor;
 mod play;
+mod plots;
+mod sentries;
+mod state_graph;
 mod tests_and_sweeps;
 mod timeline;
+mod why;
 mod window;
 
 use std::{fs, path::PathBuf};
 
-use egui::{Key, Modifiers, Role};
+use egui::{Key, Modifiers, Pos2, Rect, Role};
 use egui_kittest::{Harness, kittest::Queryable};
 use glam::Vec2;
 use tempfile::TempDir;
 
-use super::{Workbench, state::AppState, viewport::Camera};
+use super::{Workbench, layout::Pane, state::AppState};
 use crate::tools::{
     scenario::Project,
     session::{Session, SessionOptions},
@@ -52,6 +61,50 @@ impl Window {
     fn click(&mut self, label: &str) {
         self.ui.get_by_label(label).click();
         self.ui.run_steps(3);
+    }
+
+    /// Brings a panel's tab to the front.
+    fn show(&mut self, pane: Pane) {
+        self.click(&format!("{} tab", pane.title()));
+    }
+
+    fn has(&self, label: &str) -> bool {
+        self.ui.query_all_by_label(label).next().is_some()
+    }
+
+    /// Runs frames until there is a widget with this label.
+    fn wait_for(&mut self, label: &str) {
+        println!("waiting for: {label}");
+        self.wait_until(|window| window.has(label));
+    }
+
+    fn rect(&self, label: &str) -> Rect {
+        self.ui.get_by_label(label).rect()
+    }
+
+    fn click_at(&mut self, at: Pos2) {
+        self.ui.hover_at(at);
+        self.ui.drag_at(at);
+        self.ui.drop_at(at);
+        self.ui.run_steps(4);
+    }
+
+    /// Opens a menu of check boxes, clicks some, and closes it.
+    fn check(&mut self, menu: &str, items: &[&str]) {
+        self.click(menu);
+        for item in items {
+            self.ui.get_by_role_and_label(Role::CheckBox, item).click_accesskit();
+            self.ui.run_steps(2);
+        }
+        self.key(Modifiers::NONE, Key::Escape);
+    }
+
+    /// Runs the first command that the palette finds for these words.
+    fn command(&mut self, words: &str) {
+        self.key(Modifiers::COMMAND, Key::P);
+        self.fill("Command", words);
+        self.key(Modifiers::NONE, Key::Enter);
+        self.ui.run_steps(2);
     }
 
     /// Opens a drop-down list, and clicks one of its items.
@@ -115,14 +168,15 @@ impl Window {
 
     /// Drags in the viewport, from one point in the level to another.
     fn drag(&mut self, from: (f32, f32), to: (f32, f32)) {
-        let sandbox = &self.session().sandbox;
-        let transform = self.app().viewport.camera.transform_for(
-            self.ui.get_by_label("Arena").rect(),
-            sandbox.runtime.terrain(),
-            sandbox.entities()[0].previous_position,
-        );
-        let [from, to] = [from, to].map(|at| transform.to_screen(at.into()));
+        self.drag_on_screen(self.on_screen(from), self.on_screen(to));
+    }
 
+    /// Returns the pixel at which the arena shows a point of the level.
+    fn on_screen(&self, point: impl Into<Vec2>) -> Pos2 {
+        self.app().viewport.camera.shown.unwrap().to_screen(point.into())
+    }
+
+    fn drag_on_screen(&mut self, from: Pos2, to: Pos2) {
         self.ui.hover_at(from);
         self.ui.drag_at(from);
         self.ui.run_steps(2);

@@ -6,21 +6,14 @@ use super::*;
 fn an_enemy_is_selected_from_the_list_or_in_the_viewport() {
     let mut window = Window::new();
     window.click("Pause");
+    window.show(Pane::Bodies);
     window.click("velocity");
     assert_eq!(window.state().selection.body, Some(BodyId::from_name("velocity")));
     assert!(!window.mind("velocity").marks().is_empty());
 
     let sandbox = &window.session().sandbox;
     let target = sandbox.entity(BodyId::from_name("position")).unwrap().previous_position;
-    let transform = Camera::default().transform_for(
-        window.ui.get_by_label("Arena").rect(),
-        sandbox.runtime.terrain(),
-        Vec2::ZERO,
-    );
-    window.ui.hover_at(transform.to_screen(target));
-    window.ui.drag_at(transform.to_screen(target));
-    window.ui.drop_at(transform.to_screen(target));
-    window.ui.run_steps(3);
+    window.click_at(window.on_screen(target));
     assert_eq!(window.state().selection.body, Some(BodyId::from_name("position")));
 }
 

@@ -22,7 +22,7 @@ fn play_becomes_a_test_that_passes_and_then_fails_after_a_bad_save() {
     window.ui.run_steps(10);
     window.ui.key_up(Key::D);
     window.ui.run_steps(70);
-    window.click("Tests");
+    window.show(Pane::Tests);
     window.click("Make a test of this play");
     let ticks = window.state().world().ticks();
     let hash = window.state().world().hash();
@@ -61,7 +61,7 @@ fn play_becomes_a_test_that_passes_and_then_fails_after_a_bad_save() {
 #[test]
 fn a_sweep_is_charted_and_one_of_its_runs_opens_as_a_replay() {
     let mut window = duel();
-    window.click("Sweep");
+    window.show(Pane::Sweep);
     window.fill("Vary", "forse=0,20");
     window.click("Run the sweep");
     window.ui.get_by_label_contains("did you mean `force`?");

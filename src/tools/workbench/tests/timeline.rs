@@ -8,10 +8,7 @@ impl Window {
     pub(super) fn scrub(&mut self, tick: f32) {
         let bar = self.ui.get_by_label("Timeline").rect().shrink(4.0);
         let at = bar.left_center() + egui::vec2(bar.width() * tick / 600.0, 0.0);
-        self.ui.hover_at(at);
-        self.ui.drag_at(at);
-        self.ui.drop_at(at);
-        self.ui.run_steps(4);
+        self.click_at(at);
         self.settle();
     }
 
@@ -21,7 +18,7 @@ impl Window {
         self.ui.run_steps(2);
     }
 
-    fn ticks(&self) -> u64 {
+    pub(super) fn ticks(&self) -> u64 {
         self.state().world().ticks()
     }
 }
@@ -41,9 +38,9 @@ fn scrubbing_shows_the_past_and_an_edit_there_plays_again_beside_a_ghost() {
     window.settle();
     window.ui.get_by_label_contains(&format!("First differs from the old run at tick {then},"));
     let history = &window.state().playback.timeline.history;
-    let old = &history.ghost(then + 30).unwrap().positions;
-    let new = &history.entry(then + 30).unwrap().summary.positions;
-    assert!(old[0] == new[0] && old[1].1.length() < new[1].1.length() - 0.5);
+    let old = &history.ghost().summary(then + 30).unwrap().poses;
+    let new = &history.entry(then + 30).unwrap().summary.poses;
+    assert!(old[0] == new[0] && old[1].position.length() < new[1].position.length() - 0.5);
     window.click("Take over");
     assert!(
         window.state().playback.timeline.history.ticks().end < then + 5 && window.ticks() > then
@@ -73,7 +70,7 @@ fn it_pauses_when_asked_and_says_why() {
     let mut window = Window::new();
     let file = window.session().script_location("hunter.lua").label();
     window.ui.state_mut().state.playback.breakpoints.line = Some(LineBreakpoint { file, line: 22 });
-    window.click("Why");
+    window.show(Pane::Why);
     window.wait_until(|window| window.state().playback.clock.is_paused);
     window.ui.run_steps(2);
     window.ui.get_by_label_contains(": hunt, then recover");

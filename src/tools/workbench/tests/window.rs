@@ -22,10 +22,9 @@ fn a_project_opens_and_a_wrong_path_says_why() {
 fn the_theme_the_scale_the_camera_and_the_list_of_keys() {
     let mut window = Window::new();
     window.click("Follow");
-    let rect = window.ui.get_by_label("Arena").rect();
-    let terrain = window.session().sandbox.runtime.terrain();
-    let transform = window.app().viewport.camera.transform_for(rect, terrain, Vec2::ONE);
-    assert_eq!(transform.to_screen(Vec2::ONE), rect.center());
+    window.click("Pause");
+    let followed = window.state().selected_body().unwrap().previous_position();
+    assert!(window.on_screen(followed).distance(window.rect("Arena").center()) < 0.01);
     window.key(Modifiers::NONE, Key::F1);
     window.ui.get_by_label("Find and replace");
     window.click("Close");

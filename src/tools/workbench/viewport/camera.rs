@@ -4,24 +4,20 @@
 use egui::{PointerButton, Pos2, Rect, Response, vec2};
 use glam::Vec2;
 
-use lurcher::{View, nav::Terrain};
+use crate::tools::workbench::commands::CameraMode;
 
 /// The least and the greatest zoom, in pixels to the meter.
 const MIN_ZOOM: f32 = 0.2;
 const MAX_ZOOM: f32 = 400.0;
-/// The meters across the shorter side of the view, when there are no bounds to frame.
-const DEFAULT_SPAN: f32 = 36.0;
+/// The seconds in which a camera that frames the action covers about two thirds of the way to where it should be.
+const EASING_SECONDS: f32 = 0.3;
 
-/// Where the view looks. Until the designer moves it, the camera frames the whole level, or follows
-/// the player in a level with no walls.
+/// Where the view looks. It goes where its mode has it, until the designer pans or zooms.
 #[derive(Default)]
 pub(crate) struct Camera {
-    /// The point in the middle of the view, once the designer has panned or zoomed.
-    center: Option<Vec2>,
-    /// The pixels to the meter, once the designer has panned or zoomed.
-    zoom: Option<f32>,
-    /// Whether the camera keeps the selected body in the middle.
-    pub follows_selection: bool,
+    pub mode: CameraMode,
+    /// The transform of the last frame.
+    pub shown: Option<ViewTransform>,
 }
 
 /// Converts between meters and pixels for one frame.
@@ -30,12 +26,24 @@ pub(crate) struct ViewTransform {
     /// The view's area on the screen.
     pub rect: Rect,
     /// The point of the level that is in the middle of `rect`.
-    center: Vec2,
+    pub center: Vec2,
     /// The pixels to the meter.
     pub zoom: f32,
 }
 
 impl ViewTransform {
+    /// Returns the transform that fits the box between these corners into `rect`.
+    pub fn fitting(rect: Rect, (min, max): (Vec2, Vec2)) -> Self {
+        let fit = Vec2::new(rect.width(), rect.height()) / (max - min).max(Vec2::ONE);
+        let zoom = (fit.min_element() * 0.96).clamp(MIN_ZOOM, MAX_ZOOM);
+        Self { rect, center: (min + max) / 2.0, zoom }
+    }
+
+    /// Returns the meters from the middle of the view to its corner.
+    pub(super) fn half_extent(self) -> Vec2 {
+        Vec2::new(self.rect.width(), self.rect.height()) / self.zoom / 2.0
+    }
+
     pub fn to_screen(self, point: Vec2) -> Pos2 {
         self.rect.center() + to_screen_axes((point - self.center) * self.zoom)
     }
@@ -57,50 +65,27 @@ pub(super) fn to_screen_axes(direction: Vec2) -> egui::Vec2 {
 }
 
 impl Camera {
-    /// Returns the transform that the viewport would use for this level and this player's position.
-    #[cfg(test)]
-    pub fn transform_for(&self, rect: Rect, terrain: &Terrain, player: Vec2) -> ViewTransform {
-        self.transform(rect, level_bounds(terrain, player), player)
-    }
-
-    fn transform(&self, rect: Rect, bounds: Option<(Vec2, Vec2)>, focus: Vec2) -> ViewTransform {
-        let (default_center, default_zoom) = match bounds {
-            Some((min, max)) if !self.follows_selection => {
-                let fit = Vec2::new(rect.width(), rect.height()) / (max - min);
-                ((min + max) / 2.0, fit.min_element() * 0.96)
-            }
-            _ => (focus, rect.size().min_elem() / DEFAULT_SPAN),
-        };
-
-        let center = match self.center {
-            Some(center) if !self.follows_selection => center,
-            _ => default_center,
-        };
-        let zoom = self.zoom.unwrap_or(default_zoom).clamp(MIN_ZOOM, MAX_ZOOM);
-        ViewTransform { rect, center, zoom }
-    }
-
-    /// Pans on a drag and zooms about the pointer on a scroll or a pinch. Returns this frame's
-    /// transform.
-    ///
-    /// Until it is moved, the camera frames `bounds`, or centers on `focus` if there are none. The
-    /// middle button always pans.
+    /// Moves toward `wanted` as the mode allows, pans on a drag, and zooms about the pointer on a scroll or a pinch. Returns
+    /// this frame's transform. The middle button always pans.
     pub fn update(
         &mut self,
         response: &Response,
-        bounds: Option<(Vec2, Vec2)>,
-        focus: Vec2,
+        wanted: ViewTransform,
         left_button_pans: bool,
     ) -> ViewTransform {
-        let mut transform = self.transform(response.rect, bounds, focus);
+        let last = self.shown.unwrap_or(wanted);
+        let mut transform = match self.mode {
+            CameraMode::Action if last.rect == wanted.rect => ease(response, last, wanted),
+            CameraMode::Action | CameraMode::WholeLevel => wanted,
+            CameraMode::Follow => ViewTransform { zoom: last.zoom, ..wanted },
+            CameraMode::Free => ViewTransform { rect: wanted.rect, ..last },
+        };
 
         if response.dragged_by(PointerButton::Middle)
             || (left_button_pans && response.dragged_by(PointerButton::Primary))
         {
             transform.center = transform.to_world(response.rect.center() - response.drag_delta());
-            self.center = Some(transform.center);
-            self.zoom = Some(transform.zoom);
-            self.follows_selection = false;
+            self.mode = CameraMode::Free;
         }
 
         let factor = response
@@ -111,22 +96,29 @@ impl Camera {
         {
             let anchor = transform.to_world(pointer);
             transform.zoom = (transform.zoom * factor).clamp(MIN_ZOOM, MAX_ZOOM);
-            self.zoom = Some(transform.zoom);
-            // A camera that follows the player goes on following.
-            if bounds.is_some() || self.center.is_some() {
+            if self.mode != CameraMode::Follow {
                 transform.center += anchor - transform.to_world(pointer);
-                self.center = Some(transform.center);
+                self.mode = CameraMode::Free;
             }
         }
-        transform
+        *self.shown.insert(transform)
     }
 }
 
-/// Returns the least and greatest corners of the box around the walls, while `focus` is inside it.
-pub(super) fn level_bounds(terrain: &Terrain, focus: Vec2) -> Option<(Vec2, Vec2)> {
-    // A jump may go over the top of a level that has no ceiling.
-    let headroom = if terrain.level().view == View::Platformer { 4.0 } else { 0.0 };
-    let (min, max) = terrain.bounds()?;
-    let max = max + Vec2::Y * headroom;
-    (focus.clamp(min, max) == focus).then_some((min, max))
+/// Returns a transform that is one frame's way from `last` toward `wanted`, and asks for frames until it has arrived.
+fn ease(response: &Response, last: ViewTransform, wanted: ViewTransform) -> ViewTransform {
+    let corner = response.rect.left_top();
+    let pixels_off = last.to_screen(wanted.to_world(corner)).distance(corner)
+        + last.center.distance(wanted.center) * last.zoom;
+    if pixels_off < 1.0 || !pixels_off.is_finite() {
+        return wanted;
+    }
+    response.ctx.request_repaint();
+    let seconds = response.ctx.input(|input| input.stable_dt).min(0.1);
+    let share = 1.0 - (-seconds / EASING_SECONDS).exp();
+    ViewTransform {
+        rect: wanted.rect,
+        center: last.center.lerp(wanted.center, share),
+        zoom: last.zoom * (wanted.zoom / last.zoom).powf(share),
+    }
 }

@@ -1,38 +1,40 @@
 //! The text in the viewport's corners, and the glow around its edge after a catch.
 
-use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, StrokeKind};
+use egui::{Align2, FontId, Stroke, StrokeKind};
 use glam::Vec2;
 
-use super::level::BACKGROUND;
-use crate::tools::workbench::state::AppState;
+use super::scene::Scene;
+use crate::tools::workbench::state::{AppState, Overlay};
 use lurcher::{View, inspector::palette};
 
-const TEXT_COLOR: Color32 = Color32::from_gray(190);
 /// How long the edge of the viewport glows after a catch, in seconds.
 const GLOW_SECONDS: f64 = 0.25;
 
 /// `pointer` is the point of the level under the mouse, if that is over the viewport.
-pub(super) fn draw(painter: &Painter, state: &AppState, rect: Rect, pointer: Option<Vec2>) {
-    let write = |text: &str, corner: Align2, color: Color32| {
+pub(super) fn draw(scene: &Scene, state: &AppState, pointer: Option<Vec2>) {
+    let Scene { painter, colors, .. } = *scene;
+    let rect = scene.transform.rect;
+    let text_color = colors.ink.lerp_to_gamma(colors.background, 0.25);
+    let write = |text: &str, corner: Align2| {
+        if text.is_empty() || !scene.shows(Overlay::Captions) {
+            return;
+        }
         let font = FontId::proportional(13.0);
-        let galley = painter.layout(text.to_owned(), font, color, rect.width() - 24.0);
-        let area = corner.align_size_within_rect(galley.size(), rect.shrink(10.0));
-        painter.rect_filled(area.expand(4.0), 3.0, BACKGROUND.gamma_multiply(0.85));
-        painter.galley(area.min, galley, color);
+        let galley = painter.layout(text.to_owned(), font, text_color, rect.width() - 24.0);
+        let area = corner.align_size_within_rect(galley.size(), rect.shrink(8.0));
+        painter.rect_filled(area.expand(4.0), 3.0, colors.background.gamma_multiply(0.85));
+        painter.galley(area.min, galley, text_color);
+        scene.labels.reserve(area.expand(4.0));
     };
 
-    if !state.source.caption().is_empty() {
-        write(state.source.caption(), Align2::LEFT_TOP, TEXT_COLOR);
-    }
-
+    write(state.source.caption(), Align2::LEFT_TOP);
     let is_typing = painter.ctx().egui_wants_keyboard_input();
-    let hint = format!("{}F1 lists the keys.", steering_hint(state, is_typing));
-    write(&hint, Align2::LEFT_BOTTOM, TEXT_COLOR.gamma_multiply(0.7));
+    write(steering_hint(state, is_typing).trim_end(), Align2::LEFT_BOTTOM);
 
     let Some(sandbox) = state.physics() else {
         // A programmer knows a game's places by their coordinates.
         if let Some(Vec2 { x, y }) = pointer.map(|pointer| state.world().units().point(pointer)) {
-            write(&format!("({x:.1}, {y:.1})"), Align2::RIGHT_BOTTOM, TEXT_COLOR);
+            write(&format!("({x:.1}, {y:.1})"), Align2::RIGHT_BOTTOM);
         }
         return;
     };

@@ -1,45 +1,30 @@
-//! Paints projectiles, and whatever is over within one tick: instant shots, blows, blocks and noises.
+//! Paints projectiles, and whatever is over within one tick: instant shots, blows and blocks.
 
 use std::f32::consts::TAU;
 
-use egui::{Color32, Mesh, Painter, Pos2, emath::Rot2};
+use egui::{Color32, Mesh, Pos2, emath::Rot2};
 
-use super::{
-    attacks::BLOW,
-    camera::{ViewTransform, to_screen_axes},
-    zones::ScreenZone,
-};
-use crate::tools::{
-    sandbox::{DT, FLASH_TICKS, Flash},
-    world::World,
-};
+use super::{attacks::BLOW, camera::to_screen_axes, scene::Scene, zones::ScreenZone};
+use crate::tools::sandbox::{DT, FLASH_TICKS, Flash};
 use lurcher::inspector::palette;
 
 const SHOT: Color32 = Color32::from_rgb(255, 220, 170);
 /// The color of a projectile that is not the players' own.
 const HOSTILE_SHOT: Color32 = Color32::from_rgb(255, 120, 150);
 
-/// Draws all effects. `interpolation` is how far the bodies are drawn along their last step, from 0 to 1.
-pub(super) fn draw(
-    painter: &Painter,
-    transform: ViewTransform,
-    world: &dyn World,
-    interpolation: f32,
-) {
-    draw_flashes(painter, transform, world);
-    draw_projectiles(painter, transform, world, interpolation);
+pub(super) fn draw(scene: &Scene) {
+    draw_flashes(scene);
+    draw_projectiles(scene);
 }
 
 /// Draws each projectile as a disk of the size that hits, or as a streak if it has no size. The disks are one mesh,
 /// since there may be thousands.
-fn draw_projectiles(
-    painter: &Painter,
-    transform: ViewTransform,
-    world: &dyn World,
-    interpolation: f32,
-) {
+fn draw_projectiles(scene: &Scene) {
     const MIN_RADIUS: f32 = 2.0;
 
+    let Scene { painter, transform, world, colors, .. } = scene;
+    // Without physics the projectiles are those of the frame, which has not moved on.
+    let interpolation = if world.physics().is_some() { scene.interpolation } else { 1.0 };
     let mut disks = Mesh::default();
     for projectile in world.projectiles() {
         let position = projectile.position - projectile.velocity * DT * (1.0 - interpolation);
@@ -49,7 +34,7 @@ fn draw_projectiles(
             continue;
         }
 
-        let color = if &*projectile.team == "player" { SHOT } else { HOSTILE_SHOT };
+        let color = colors.adapt(if &*projectile.team == "player" { SHOT } else { HOSTILE_SHOT });
         if projectile.radius > 0.0 {
             add_disk(&mut disks, center, radius, color);
         } else {
@@ -75,18 +60,14 @@ fn add_disk(mesh: &mut Mesh, center: Pos2, radius: f32, color: Color32) {
 }
 
 /// Draws the recent flashes, which fade as they age.
-fn draw_flashes(painter: &Painter, transform: ViewTransform, world: &dyn World) {
-    for (tick, flash) in world.flashes() {
+fn draw_flashes(scene: &Scene) {
+    let Scene { painter, transform, world, colors, .. } = *scene;
+    for (tick, flash) in world.physics().iter().flat_map(|sandbox| sandbox.flashes()) {
         let opacity = 1.0 - (world.ticks() - tick) as f32 / (FLASH_TICKS + 1) as f32;
         match *flash {
             Flash::Shot { from, to } => {
                 let ends = [from, to].map(|end| transform.to_screen(end));
-                painter.line_segment(ends, (1.5, SHOT.gamma_multiply(opacity)));
-            }
-            Flash::Noise(noise) => {
-                let radius = noise.radius * transform.zoom;
-                let stroke = (1.0, palette::SKY.gamma_multiply(opacity * 0.6));
-                painter.circle_stroke(transform.to_screen(noise.at), radius, stroke);
+                painter.line_segment(ends, (1.5, colors.adapt(SHOT).gamma_multiply(opacity)));
             }
             Flash::Blow(zone) => {
                 ScreenZone::new(zone, transform).fill(
@@ -100,7 +81,10 @@ fn draw_flashes(painter: &Painter, transform: ViewTransform, world: &dyn World) 
                 for angle in [-1.0, -0.35, 0.35, 1.0] {
                     let spark = Rot2::from_angle(angle) * to_screen_axes(toward_attacker);
                     let ends = [origin + spark * 4.0, origin + spark * 16.0];
-                    painter.line_segment(ends, (2.0, palette::YELLOW.gamma_multiply(opacity)));
+                    painter.line_segment(
+                        ends,
+                        (2.0, colors.adapt(palette::YELLOW).gamma_multiply(opacity)),
+                    );
                 }
             }
         }

@@ -3,17 +3,14 @@
 use egui::{Color32, Mesh, Painter, Shape, Stroke, StrokeKind};
 use glam::Vec2;
 
-use super::{art::LevelArt, camera::ViewTransform};
+use super::{art::LevelArt, camera::ViewTransform, scene::Scene};
+use crate::tools::workbench::state::Overlay;
 use lurcher::{
     Level, Platform, PlatformState,
     inspector::palette,
     nav::{Collider, ColliderKind, Terrain},
 };
 
-/// The color of empty space.
-pub(crate) const BACKGROUND: Color32 = Color32::from_rgb(18, 21, 26);
-const GRID: Color32 = Color32::from_rgb(30, 35, 43);
-const WALL: Color32 = Color32::from_rgb(72, 80, 94);
 /// A wall over tile art is translucent, so that the art shows through.
 const WALL_OVER_ART: Color32 = Color32::from_rgba_premultiplied(34, 40, 52, 52);
 /// The color of platforms and ladders.
@@ -22,17 +19,16 @@ const PORTAL: Color32 = Color32::from_rgb(170, 130, 255);
 /// The most rungs that are drawn on one ladder.
 const MAX_RUNGS: u32 = 400;
 
-pub(super) fn draw(
-    painter: &Painter,
-    transform: ViewTransform,
-    terrain: &Terrain,
-    art: Option<&LevelArt>,
-) {
+pub(super) fn draw(scene: &Scene, art: Option<&LevelArt>) {
+    let Scene { painter, transform, colors, .. } = *scene;
+    let terrain = scene.world.runtime().terrain();
     let level = terrain.level();
     let of_kind = |kind| terrain.colliders().filter(move |collider| collider.kind == kind);
 
-    painter.rect_filled(transform.rect, 0.0, BACKGROUND);
-    draw_grid(painter, transform);
+    painter.rect_filled(transform.rect, 0.0, colors.background);
+    if scene.shows(Overlay::Grid) {
+        draw_grid(painter, transform, colors.grid);
+    }
     if let Some(art) = art {
         art.backdrop.draw(painter, transform, art.meters_per_pixel);
     }
@@ -41,7 +37,7 @@ pub(super) fn draw(
         painter.rect_filled(rect, 0.0, palette::GREEN.gamma_multiply(0.18));
     }
 
-    let wall_color = if art.is_some() { WALL_OVER_ART } else { WALL };
+    let wall_color = if art.is_some() { WALL_OVER_ART } else { colors.wall };
     fill_colliders(painter, transform, of_kind(ColliderKind::Solid), wall_color);
 
     let tile_platforms =
@@ -59,11 +55,12 @@ pub(super) fn draw(
     fill_colliders(painter, transform, of_kind(ColliderKind::Hazard), hazard_color);
     outline_hazards(painter, transform, level);
     draw_portals(painter, transform, terrain);
+    draw_moving_platforms(painter, transform, level, &scene.world.platforms());
 }
 
 /// Draws each moving platform where `states` has it, with a faint outline at each stop and a line
 /// along its path.
-pub(super) fn draw_moving_platforms(
+fn draw_moving_platforms(
     painter: &Painter,
     transform: ViewTransform,
     level: &Level,
@@ -174,7 +171,7 @@ pub(crate) fn fill_colliders<'a>(
 }
 
 /// Draws lines that are a power of five meters apart, which show motion on an open plain.
-fn draw_grid(painter: &Painter, transform: ViewTransform) {
+fn draw_grid(painter: &Painter, transform: ViewTransform, color: Color32) {
     const MIN_PIXELS_APART: f32 = 24.0;
     let rect = transform.rect;
     let meters_apart = 5_f32.powf((MIN_PIXELS_APART / transform.zoom).log(5.0).ceil());
@@ -184,7 +181,7 @@ fn draw_grid(painter: &Painter, transform: ViewTransform) {
 
     for line in -1..=(rect.size().max_elem() / pixels_apart) as i32 + 1 {
         let offset = line as f32 * pixels_apart;
-        painter.vline(first.x + offset, rect.y_range(), (1.0, GRID));
-        painter.hline(rect.x_range(), first.y + offset, (1.0, GRID));
+        painter.vline(first.x + offset, rect.y_range(), (1.0, color));
+        painter.hline(rect.x_range(), first.y + offset, (1.0, color));
     }
 }

@@ -1,10 +1,10 @@
 //! Paints navigation over the level: the graph's links, the jumps that miss, nodes, spawns and paths.
 
-use egui::{Align, Align2, Color32, FontId, Painter, Shape, Stroke, text::LayoutJob, vec2};
+use egui::{Align2, Color32, Shape, Stroke, vec2};
 use glam::Vec2;
 
-use super::camera::{ViewTransform, to_screen_axes};
-use crate::tools::workbench::state::AppState;
+use super::{camera::to_screen_axes, scene::Scene};
+use crate::tools::workbench::state::{AppState, Overlay};
 use lurcher::{
     Level, Node,
     inspector::palette::{GREEN, VERMILION, YELLOW},
@@ -16,29 +16,29 @@ const SPAWN: Color32 = Color32::from_rgb(255, 80, 80);
 const MIN_ZOOM_FOR_LABELS: f32 = 5.0;
 
 /// Draws the layers that the designer has turned on.
-pub(super) fn draw(painter: &Painter, transform: ViewTransform, state: &AppState) {
-    let layers = state.view.layers;
+pub(super) fn draw(scene: &Scene, state: &AppState) {
     if let Some(graph) = &state.selection.graph {
-        if layers.links {
-            draw_links(painter, transform, graph);
+        if scene.shows(Overlay::Links) {
+            draw_links(scene, graph);
         }
-        if layers.misses {
-            draw_misses(painter, transform, graph);
+        if scene.shows(Overlay::Misses) {
+            draw_misses(scene, graph);
         }
     }
 
-    if layers.nodes {
+    if scene.shows(Overlay::Nodes) {
         let level = state.runtime().level();
         for (index, node) in level.nodes.iter().enumerate() {
-            draw_node(painter, transform, state, index, node);
+            draw_node(scene, state, index, node);
         }
-        draw_spawns(painter, transform, level);
-        draw_paths(painter, transform, level);
+        draw_spawns(scene, level);
+        draw_paths(scene, level);
     }
 }
 
-fn draw_links(painter: &Painter, transform: ViewTransform, graph: &Graph) {
-    let stroke = Stroke::new(1.0, YELLOW.gamma_multiply(0.3));
+fn draw_links(scene: &Scene, graph: &Graph) {
+    let Scene { painter, transform, colors, .. } = *scene;
+    let stroke = Stroke::new(1.0, colors.adapt(YELLOW).gamma_multiply(0.3));
     for link in graph.links() {
         let bounds = transform.to_screen_rect(link.takeoff, link.landing).expand(100.0);
         if !bounds.intersects(transform.rect) {
@@ -66,30 +66,30 @@ fn draw_links(painter: &Painter, transform: ViewTransform, graph: &Graph) {
     for graph_node in graph.nodes() {
         let center = transform.to_screen(graph_node.at);
         if transform.rect.contains(center) {
-            painter.circle_filled(center, 1.5, YELLOW.gamma_multiply(0.7));
+            painter.circle_filled(center, 1.5, colors.adapt(YELLOW).gamma_multiply(0.7));
         }
     }
 }
 
 /// Draws each jump that was tried and does not work, with the reason.
-fn draw_misses(painter: &Painter, transform: ViewTransform, graph: &Graph) {
+fn draw_misses(scene: &Scene, graph: &Graph) {
+    let Scene { painter, transform, colors, .. } = *scene;
     for jump in graph.rejections() {
         let [takeoff, landing] = [jump.takeoff, jump.landing].map(|end| transform.to_screen(end));
-        painter.line_segment([takeoff, landing], (1.0, VERMILION));
-        let font = FontId::proportional(11.0);
-        painter.text(takeoff.lerp(landing, 0.5), Align2::LEFT_BOTTOM, jump.reason, font, VERMILION);
+        painter.line_segment([takeoff, landing], (1.0, colors.adapt(VERMILION)));
+        scene.label_level(
+            takeoff.lerp(landing, 0.5),
+            Align2::LEFT_BOTTOM,
+            &jump.reason.to_string(),
+            VERMILION,
+        );
     }
 }
 
 /// Draws a node with its name and its score. It is brighter if it scores more than its
 /// desirability.
-fn draw_node(
-    painter: &Painter,
-    transform: ViewTransform,
-    state: &AppState,
-    index: usize,
-    node: &Node,
-) {
+fn draw_node(scene: &Scene, state: &AppState, index: usize, node: &Node) {
+    let Scene { painter, transform, colors, .. } = *scene;
     let center = transform.to_screen(node.at);
     let radius = node.radius * transform.zoom;
     if !transform.rect.expand(radius).contains(center) {
@@ -98,21 +98,17 @@ fn draw_node(
 
     let score = node_score(state, index, node);
     let glow = if score > Some(node.desirability) { 1.0 } else { 0.4 };
-    let outline = (1.0, YELLOW.gamma_multiply(0.8 * glow));
-    painter.circle(center, radius, YELLOW.gamma_multiply(0.05 * glow), outline);
-    painter.circle_filled(center, 4.5, YELLOW);
+    let outline = (1.0, colors.adapt(YELLOW).gamma_multiply(0.8 * glow));
+    painter.circle(center, radius, colors.adapt(YELLOW).gamma_multiply(0.05 * glow), outline);
+    painter.circle_filled(center, 4.5, colors.adapt(YELLOW));
 
     if transform.zoom > MIN_ZOOM_FOR_LABELS {
         let text = match score {
-            Some(score) => format!("{}\n{score:.0}", node.name),
-            None => format!("{}\nno route", node.name),
+            Some(score) => format!("{} {score:.0}", node.name),
+            None => format!("{}: no route", node.name),
         };
-        let color = YELLOW.gamma_multiply(0.5 + glow / 2.0);
-        let mut job = LayoutJob::simple(text, FontId::proportional(12.0), color, f32::MAX);
-        job.halign = Align::Center;
-        let galley = painter.layout_job(job);
-        let top = center - vec2(0.0, galley.size().y + transform.zoom * 1.1);
-        painter.galley(top, galley, YELLOW);
+        let bottom = center - vec2(0.0, transform.zoom * 1.1);
+        scene.label_level(bottom, Align2::CENTER_BOTTOM, &text, YELLOW);
     }
 }
 
@@ -133,16 +129,16 @@ fn node_score(state: &AppState, index: usize, node: &Node) -> Option<f32> {
 }
 
 /// Draws each patrol path, with its name at its first point.
-fn draw_paths(painter: &Painter, transform: ViewTransform, level: &Level) {
-    let color = GREEN.gamma_multiply(0.6);
+fn draw_paths(scene: &Scene, level: &Level) {
+    let Scene { painter, transform, colors, .. } = *scene;
+    let color = colors.adapt(GREEN).gamma_multiply(0.6);
     for path in &level.paths {
         let points: Vec<_> = path.points.iter().map(|point| transform.to_screen(*point)).collect();
         for point in &points {
             painter.circle_filled(*point, 3.0, color);
         }
         if let Some(first) = points.first() {
-            let font = FontId::proportional(12.0);
-            painter.text(*first + vec2(5.0, -3.0), Align2::LEFT_BOTTOM, &path.name, font, color);
+            scene.label_level(*first + vec2(5.0, -3.0), Align2::LEFT_BOTTOM, &path.name, GREEN);
         }
         let line = if path.loops && points.len() > 2 { Shape::closed_line } else { Shape::line };
         painter.add(line(points, Stroke::new(1.0, color)));
@@ -150,15 +146,16 @@ fn draw_paths(painter: &Painter, transform: ViewTransform, level: &Level) {
 }
 
 /// Draws the way that each spawn faces, and the number of each that has no tags, counted from 1.
-fn draw_spawns(painter: &Painter, transform: ViewTransform, level: &Level) {
+fn draw_spawns(scene: &Scene, level: &Level) {
+    let Scene { painter, transform, colors, .. } = *scene;
     for (spawn, number) in level.spawns.iter().zip(1..) {
         if let Some(facing) = spawn.facing {
             let arrow = to_screen_axes(facing.normalize_or_zero()) * 22.0;
-            painter.arrow(transform.to_screen(spawn.at), arrow, (1.5, SPAWN));
+            painter.arrow(transform.to_screen(spawn.at), arrow, (1.5, colors.adapt(SPAWN)));
         }
         if spawn.tags.is_empty() {
             let bottom = transform.to_screen(spawn.at + Vec2::Y * 0.2);
-            painter.text(bottom, Align2::CENTER_BOTTOM, number, FontId::proportional(18.0), SPAWN);
+            scene.label_level(bottom, Align2::CENTER_BOTTOM, &number.to_string(), SPAWN);
         }
     }
 }

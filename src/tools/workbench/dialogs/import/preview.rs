@@ -7,7 +7,7 @@ use super::widgets::role_style;
 use crate::tools::{
     analysis::solid_area,
     import_setup::ImportPlan,
-    workbench::viewport::{BACKGROUND, Camera, ViewTransform, art::Backdrop, fill_colliders},
+    workbench::viewport::{ArenaColors, Camera, ViewTransform, art::Backdrop, fill_colliders},
 };
 use lurcher::{
     Level,
@@ -104,14 +104,15 @@ impl ImportPreview {
     ) {
         let (response, painter) = ui.allocate_painter(size, Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Map"));
-        painter.rect_filled(response.rect, 0.0, BACKGROUND);
+        painter.rect_filled(response.rect, 0.0, ArenaColors::DARK.background);
         let Some(scale) = self.scale else { return };
         let (min, max) = scale.corners_in_meters(plan.raw.bounds());
         if !(min.is_finite() && max.is_finite()) {
             return;
         }
 
-        let transform = self.camera.update(&response, Some((min, max.max(min + 1.0))), min, true);
+        let whole_map = ViewTransform::fitting(response.rect, (min, max));
+        let transform = self.camera.update(&response, whole_map, true);
         backdrop.draw(&painter, transform, scale.meters_per_pixel());
         for (min, max) in plan.raw.extents.iter().map(|extent| scale.corners_in_meters(*extent)) {
             painter.rect_stroke(
