@@ -7,8 +7,8 @@ use std::sync::Arc;
 pub use crate::{
     api::{ActionDef, EventDef, FieldDef},
     mind::{
-        Condition, ExecutedLine, Explanation, MemoryChange, MindLayout, NamedValue, PrimitiveUse,
-        Schema, Signal, SignalKind, Transition, TransitionCause,
+        ExecutedLine, Explanation, MemoryChange, MindLayout, NamedValue, PrimitiveUse, Schema,
+        Signal, SignalKind, Transition, TransitionCause,
     },
     script::{
         ApiSymbol, SymbolScope, api_symbols, compiles, describe_arguments, explain_removed_name,

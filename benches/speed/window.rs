@@ -160,8 +160,8 @@ pub fn lanes() -> Outcome {
     write_project(folder.path(), SENTRY, &enemies)?;
     let mut window = BenchWindow::open(folder.path()).ok_or("it did not open")?;
 
-    // The layout Debug has room for all the lanes at this size, and also shows Why and a plot.
-    window.size = vec2(3840.0, 2160.0);
+    // The layout Debug has room for all the lanes at this height, and also shows Why and a plot.
+    window.size.y = 2160.0;
     window.press(Key::Num3);
     let ids: Vec<_> =
         window.workbench.state.world().bodies().take(LANES).map(|view| view.body.id).collect();
@@ -174,12 +174,14 @@ pub fn lanes() -> Outcome {
 
     let state = &window.workbench.state;
     assert_eq!((state.history().ticks(), state.timeline_view.lanes.len()), (0..TICKS, LANES));
-    let (with_lanes, plain) =
-        interleave(|| window.milliseconds(""), || milliseconds(10_000, 0, ""))?;
-    println!(
-        "{with_lanes:.2} ms with ten minutes and {LANES} lanes, {plain:.2} with no history: {:.2} times, for {} vertices",
-        with_lanes / plain,
-        window.frame("").1
-    );
+    let mut figures = Vec::new();
+    for width in [1440.0, 3840.0] {
+        window.size.x = width;
+        let (with_lanes, plain) =
+            interleave(|| window.milliseconds(""), || milliseconds(10_000, 0, ""))?;
+        let ratio = with_lanes / plain;
+        figures.push(format!("{width} wide, {with_lanes:.2} ms to {plain:.2}: {ratio:.2} times"));
+    }
+    println!("ten minutes and {LANES} lanes, to no history: {}", figures.join("; "));
     Ok(())
 }

@@ -58,7 +58,8 @@ fn edit_value(ui: &mut Ui, name: &str, value: &mut Value) {
             ui.checkbox(flag, "").labelled_by(label);
         }
         Value::Number(number) => {
-            ui.add(DragValue::new(number).speed(0.1)).labelled_by(label);
+            let shortest = |number: f64, _| ((number * 1e3).round() / 1e3).to_string();
+            ui.add(DragValue::new(number).speed(0.1).custom_formatter(shortest)).labelled_by(label);
         }
         Value::Vector(vector) => {
             for coordinate in [&mut vector.x, &mut vector.y] {

@@ -79,6 +79,23 @@ impl Instruction<'_> {
         self.word[0] == RETURN
     }
 
+    /// If the instruction returns any values, pushes the first.
+    pub fn push_returned(&self) -> bool {
+        let [_, register, count_and_one, _] = self.word;
+        // SAFETY: the state is live. The observer's stack begins where the function's values end.
+        let values_held = unsafe {
+            let state = self.stack.state();
+            (*state).base.offset_from_unsigned((*(*state).call).base)
+        };
+        // A count of 0 stands for all the values up to the top, of which there may be none.
+        let has_value =
+            self.is_return() && count_and_one != 1 && usize::from(register) < values_held;
+        if has_value {
+            self.push_register(register);
+        }
+        has_value
+    }
+
     /// If the instruction is a jump on a test, pushes the value that it tests or the two that it compares.
     pub fn push_tested(&self) -> Option<TestKind> {
         let [operation, register, ..] = self.word;

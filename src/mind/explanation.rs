@@ -31,7 +31,7 @@ pub struct Explanation {
 
 impl Explanation {
     /// The text to show in place of the lines when the script did not run.
-    pub const DID_NOT_RUN: &str = "Its script did not run in this tick. It was not in play, parked, frozen, asleep, between thoughts, or waiting while others overran.";
+    pub const DID_NOT_RUN: &str = "Its script did not run in this tick. It was parked, frozen, asleep, between thoughts, out of play, or waiting while others overran.";
 
     /// Describes the states that the enemy passed through, such as `hunt, then recover` or
     /// `from idle to hunt`.
@@ -57,8 +57,12 @@ pub struct ExecutedLine {
     pub uses: Vec<PrimitiveUse>,
     /// The params, memory slots and locals that the line names.
     pub values: Vec<NamedValue>,
-    /// What the line compared or tested, in order, up to a limit.
-    pub conditions: Vec<Condition>,
+    /// What the line compared or tested, in order, up to a limit. Each is a statement such as `9.2 < 2.5 is false`.
+    pub conditions: Vec<String>,
+    /// The first value that the line returned from its function, as text.
+    pub returned: Option<String>,
+    /// How many calls deep the line is in the state or the hook, where 0 is that function itself.
+    pub depth: u32,
 }
 
 /// A param, a memory slot or a local, as one line saw it.
@@ -71,18 +75,6 @@ pub struct NamedValue {
     pub value: String,
     /// The value that the line left, if that is another.
     pub changed_to: Option<String>,
-}
-
-/// One comparison, or one test of whether a value counts as true.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Condition {
-    /// The comparison with its values filled in, such as `9.2 < 2.5`, or else the value that was tested.
-    pub text: String,
-    /// Whether two values were compared.
-    pub is_comparison: bool,
-    /// Whether it came out true.
-    pub holds: bool,
 }
 
 /// One call of a primitive, which is a function of Lurcher's Lua API, or one read of a field.
@@ -136,15 +128,5 @@ impl fmt::Display for NamedValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} = {}", self.name, self.value)?;
         self.changed_to.as_ref().map_or(Ok(()), |new_value| write!(f, ", then {new_value}"))
-    }
-}
-
-impl fmt::Display for Condition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &*self.text {
-            text if self.is_comparison => write!(f, "{text} is {}", self.holds),
-            "true" | "false" => write!(f, "the value tested is {}", self.holds),
-            text => write!(f, "{text} counts as {}", self.holds),
-        }
     }
 }

@@ -38,9 +38,7 @@ mod walker_state;
 pub(crate) use actions::{Actions, ActiveAction};
 pub(crate) use debug_capture::DebugCapture;
 pub use debug_capture::{PlaceScore, Score};
-pub use explanation::{
-    Condition, ExecutedLine, Explanation, MemoryChange, NamedValue, PrimitiveUse,
-};
+pub use explanation::{ExecutedLine, Explanation, MemoryChange, NamedValue, PrimitiveUse};
 pub(crate) use extras::MindExtras;
 pub(crate) use follower::{Follower, RightOfWay, Standing};
 pub(crate) use grid_path::{Destination, GridPath, PathCorner};

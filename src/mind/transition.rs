@@ -18,7 +18,7 @@ pub struct Transition {
 }
 
 /// The part of a script that has asked for a change of state.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TransitionCause {
     /// The old state returned the new one's name, or was a sequence that ended. That was in an earlier tick.

@@ -92,6 +92,12 @@ impl<'a> MindView<'a> {
         self.mind.is_asleep()
     }
 
+    /// Returns whether the enemy's script ran in the last tick. One that is asleep or between thoughts has an intent all the
+    /// same.
+    pub fn has_just_thought(&self) -> bool {
+        self.intent().is_some() && !self.mind.skipped_last_tick()
+    }
+
     /// Returns each slot of the enemy's memory, in order of name.
     pub fn memory(&self) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
         self.program.schema.layout.slot_names().zip(&self.mind.memory)

@@ -113,11 +113,11 @@ impl<'a> Host<'a> {
         proxies.push_value(lua, scene, value)
     }
 
-    /// Returns the value at `at` as memory would hold it, if memory could.
-    pub(super) fn try_read_value(&self, lua: &Stack, at: i32) -> Option<Value> {
+    /// Returns the value at `at` as memory would hold it, if memory could under these limits.
+    pub(super) fn try_read_value(&self, lua: &Stack, at: i32, limits: &Limits) -> Option<Value> {
         let top = lua.top();
         let call = self.phase.scene().map(|scene| (&self.state.memory.proxies, scene));
-        let value = read_value(lua, at, call, "", self.limits);
+        let value = read_value(lua, at, call, "", limits);
         lua.set_top(top);
         value.ok()
     }

@@ -7,11 +7,19 @@ use super::{
     host::{Host, Lua, NativeResult},
     stack::describe,
 };
-use crate::{api::Value, luau::Stack, mind::PrimitiveUse, script::context::truncate, space::Scene};
+use crate::{
+    api::{Limits, Value},
+    luau::{LuaType, Stack},
+    mind::PrimitiveUse,
+    script::context::truncate,
+    space::Scene,
+};
 
 /// The most uses that are recorded for one line, which may be a whole loop.
 const MAX_USES_PER_LINE: usize = 32;
 const MAX_TRACED_ARGUMENTS: i32 = 16;
+/// A table with more values than this, at any depth, is not written out.
+const MAX_SHOWN_VALUES: usize = 64;
 
 /// How a script has used a native.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,10 +69,19 @@ fn line_with_room(host: &Host) -> Option<usize> {
 
 /// Returns the value at `at` as an explanation shows it.
 pub(super) fn text_at(lua: &Stack, host: &Host, at: i32) -> String {
-    match (host.try_read_value(lua, at), host.phase.scene()) {
+    match (read_small_value(lua, host, at), host.phase.scene()) {
         (Some(value), Some(scene)) => value_text(&value, scene),
         _ => describe(lua, at),
     }
+}
+
+/// Returns the value at `at`, unless memory could not hold it, or it is a table that is too large to show.
+pub(super) fn read_small_value(lua: &Stack, host: &Host, at: i32) -> Option<Value> {
+    if lua.type_of(at) != LuaType::Table {
+        return host.try_read_value(lua, at, host.limits);
+    }
+    // The reader gives up as soon as a table is well past the limit, so a large one costs no more than a small one.
+    host.try_read_value(lua, at, &Limits { memory_values: MAX_SHOWN_VALUES, ..host.limits.clone() })
 }
 
 /// Returns a value as an explanation shows it, with a number or a vector rounded to three decimals.
@@ -76,6 +93,9 @@ pub(in crate::script) fn value_text(value: &Value, scene: Scene) -> String {
         Value::Number(number) if number.abs() < 1e12 => round(*number).to_string(),
         Value::Vector(Vec2 { x, y }) => {
             format!("vec({}, {})", round((*x).into()), round((*y).into()))
+        }
+        Value::Table(table) if value.size() > MAX_SHOWN_VALUES => {
+            format!("a table of {}", table.iter().len())
         }
         _ => truncate(value.to_full_text(&body_name)),
     }

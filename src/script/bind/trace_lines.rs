@@ -2,11 +2,13 @@
 
 use super::{
     host::{Host, Phase},
+    trace::text_at,
     trace_conditions::read_condition,
     trace_record::{Trace, UnfinishedLine},
     trace_values::read_values,
 };
 use crate::{
+    api::Value,
     luau::{Instruction, SourceLine, Stack},
     mind::ExecutedLine,
     script::context::truncate,
@@ -16,6 +18,8 @@ use crate::{
 const MAX_LINES: usize = 2000;
 /// The most conditions that are recorded for one line, which may be a whole loop.
 const MAX_CONDITIONS_PER_LINE: usize = 8;
+/// A table in memory is read again after each line that may have changed it, until so many values have been read in all.
+const MAX_VALUES_FOLLOWED: usize = 300_000;
 
 /// Adds to the trace what the instruction that is about to run tells.
 pub(in crate::script) fn observe_instruction(instruction: &Instruction, host: &mut Host) {
@@ -34,6 +38,9 @@ pub(in crate::script) fn observe_instruction(instruction: &Instruction, host: &m
         line.conditions.extend(read_condition(instruction, host, unfinished));
     }
     if instruction.is_return() && !trace.is_truncated {
+        if let Some(line) = trace.lines.last_mut().filter(|_| instruction.push_returned()) {
+            line.returned = Some(text_at(instruction.stack, host, instruction.stack.top()));
+        }
         finish_line(&mut trace, instruction, host);
         // The function may be called again from the same line, as by a native.
         trace.current = None;
@@ -57,6 +64,8 @@ fn begin_line(trace: &mut Trace, source: SourceLine, instruction: &Instruction, 
         uses: Vec::new(),
         values: Vec::new(),
         conditions: Vec::new(),
+        returned: None,
+        depth: trace.unfinished.len() as u32,
     };
     read_values(&code, instruction, host, &trace.memory, &mut line.values);
 
@@ -86,10 +95,22 @@ fn finish_line(trace: &mut Trace, instruction: &Instruction, host: &Host) {
 /// Puts whatever has changed in memory down to the last line.
 fn note_memory_changes(trace: &mut Trace, lua: &Stack, host: &Host) {
     let Phase::Thinking(call) = &host.phase else { return };
-    for (slot, value) in host.state.memory.preview(lua, call.scene(), host.limits) {
-        if trace.memory[slot] != value {
-            trace.memory[slot] = value;
-            trace.memory_writers[slot] = trace.lines.len().checked_sub(1);
+    let edits = &host.state.memory;
+    for slot in edits.edited_slots() {
+        let Some(old_value) = &trace.memory[slot] else { continue };
+        if trace.values_followed > MAX_VALUES_FOLLOWED && matches!(old_value, Value::Table(_)) {
+            trace.memory[slot] = None;
+            trace.memory_writers[slot] = None;
+        } else if let Some(value) = edits.preview(slot, lua, call.scene(), host.limits) {
+            let is_untouched = matches!((old_value, &value), (Value::Table(old), Value::Table(new)) if old.ptr_eq(new));
+            trace.values_followed += if is_untouched { 0 } else { value.size() };
+            if !is_untouched && *old_value != value {
+                trace.memory[slot] = Some(value);
+                trace.memory_writers[slot] = trace.lines.len().checked_sub(1);
+            }
+        } else {
+            trace.memory[slot] = None;
+            trace.memory_writers[slot] = None;
         }
     }
 }
@@ -101,6 +122,14 @@ fn without_strings_and_comments(line: &str) -> String {
     while let Some(character) = characters.next() {
         match character {
             '-' if characters.peek() == Some(&'-') => break,
+            '[' if characters.peek() == Some(&'[') => {
+                while characters
+                    .next()
+                    .is_some_and(|quoted| quoted != ']' || characters.next_if_eq(&']').is_none())
+                {
+                }
+                code.push(' ');
+            }
             '"' | '\'' | '`' => {
                 while let Some(quoted) = characters.next().filter(|quoted| *quoted != character) {
                     if quoted == '\\' {

@@ -14,8 +14,10 @@ pub(in crate::script) struct Trace {
     pub is_truncated: bool,
     /// For each slot of memory, the index of the line that last changed it.
     pub memory_writers: Vec<Option<usize>>,
-    /// The memory, as the lines so far have left it.
-    pub(super) memory: Vec<Value>,
+    /// The memory, as the lines so far have left it. A slot is `None` once it is no longer followed.
+    pub(super) memory: Vec<Option<Value>>,
+    /// How many values have been read to follow the memory.
+    pub(super) values_followed: usize,
     pub(super) scripts: Arc<Scripts>,
     /// The last of `lines`.
     pub(super) current: Option<SourceLine>,
@@ -41,7 +43,8 @@ impl Trace {
             lines: Vec::new(),
             is_truncated: false,
             memory_writers: vec![None; memory.len()],
-            memory: memory.to_vec(),
+            memory: memory.iter().cloned().map(Some).collect(),
+            values_followed: 0,
             scripts,
             current: None,
             unfinished: Vec::new(),

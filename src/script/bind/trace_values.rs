@@ -3,7 +3,7 @@
 use super::{
     host::{Host, Phase},
     stack::describe,
-    trace::value_text,
+    trace::{read_small_value, value_text},
 };
 use crate::{
     api::Value,
@@ -19,7 +19,7 @@ pub(super) fn read_values(
     code: &str,
     instruction: &Instruction,
     host: &Host,
-    memory: &[Value],
+    memory: &[Option<Value>],
     values: &mut Vec<NamedValue>,
 ) {
     for path in dotted_names(code) {
@@ -39,18 +39,32 @@ pub(super) fn read_values(
     }
 }
 
-/// Returns each name in `code` together with the fields after it, such as `["p", "sight"]`.
+/// Returns each name in `code` together with the fields after it, such as `["p", "sight"]`, once. The key of an entry in
+/// a table that is written out is no name.
 fn dotted_names(code: &str) -> Vec<Vec<String>> {
     let is_in_chain =
         |character: char| character.is_ascii_alphanumeric() || "_.:".contains(character);
-    let starts_as_name =
-        |chain: &&str| chain.starts_with(|first: char| first.is_alphabetic() || first == '_');
-    let path_of = |chain: &str| {
+    let spaced = code.replace("..", "  ");
+    let mut paths = Vec::new();
+    let mut start = 0;
+    for piece in spaced.split_inclusive(|character| !is_in_chain(character)) {
+        let chain = piece.trim_end_matches(|character| !is_in_chain(character));
+        let (before, after) = (&spaced[..start], spaced[start + chain.len()..].trim_start());
+        start += piece.len();
+
+        let is_in_braces = before.matches('{').count() > before.matches('}').count()
+            || code.trim_end().ends_with(',');
+        let is_key = is_in_braces && after.starts_with('=') && !after.starts_with("==");
         let before_method = chain.split(':').next().unwrap_or_default();
-        before_method.split('.').map(str::to_owned).collect()
-    };
-    let spaced = code.replace("..", " ");
-    spaced.split(|character| !is_in_chain(character)).filter(starts_as_name).map(path_of).collect()
+        let path: Vec<String> = before_method.split('.').map(str::to_owned).collect();
+        if chain.starts_with(|first: char| first.is_alphabetic() || first == '_')
+            && !is_key
+            && !paths.contains(&path)
+        {
+            paths.push(path);
+        }
+    }
+    paths
 }
 
 /// Follows `path` for as long as it leads through tables or `mem`. Returns that part of it, and the value there as text.
@@ -59,7 +73,7 @@ fn look_up(
     path: &[String],
     instruction: &Instruction,
     host: &Host,
-    memory: &[Value],
+    memory: &[Option<Value>],
 ) -> Option<(String, String)> {
     let Phase::Thinking(call) = &host.phase else { return None };
     let lua = instruction.stack;
@@ -72,7 +86,11 @@ fn look_up(
         && !lua.is_proxy(-1)
         && let Some(field) = fields.next()
     {
-        lua.push_field(lua.top(), field);
+        let table = lua.top();
+        // A metatable may supply what the table itself lacks.
+        if lua.push_field(table, field) == LuaType::Nil && lua.push_metatable(table) {
+            return None;
+        }
     }
     let name_so_far = |fields_left: usize| path[..path.len() - fields_left].join(".");
 
@@ -80,12 +98,12 @@ fn look_up(
         // Only `mem` has this type.
         LuaType::Other => {
             let slot = call.inputs.schema.layout.slot_index(fields.next()?.as_bytes())?;
-            memory[slot].clone()
+            memory[slot].clone()?
         }
         LuaType::Number if !lua.number(-1)?.is_finite() => {
             return Some((name_so_far(fields.len()), describe(lua, -1)));
         }
-        _ => host.try_read_value(lua, lua.top())?,
+        _ => read_small_value(lua, host, lua.top())?,
     };
     while let Value::Table(table) = &value
         && let Some(field) = fields.next()

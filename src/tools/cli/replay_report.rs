@@ -146,6 +146,7 @@ impl WhyAnswer {
                 lines.push(format!("      {used}{}", reason.unwrap_or_default()));
             }
             lines.extend(line.conditions.iter().map(|condition| format!("      {condition}")));
+            lines.extend(line.returned.iter().map(|value| format!("      returns {value}")));
         }
         if let Some(scores) = scores.as_object() {
             lines.extend(scores.iter().map(|(name, score)| format!("  {name} scores {score}")));

@@ -44,8 +44,8 @@ impl<W: Replayable + ?Sized> Ghost<W> {
         self.ticks.get(&tick).map(|ghost| ghost.play_id)
     }
 
-    /// Returns the first of `ticks` that the ghost can play again, with the stretch that holds it.
-    pub fn first_stretch_in(&self, ticks: Range<u64>) -> Option<(u64, &Arc<Stretch<W>>)> {
-        self.ticks.range(ticks).find_map(|(tick, ghost)| Some((*tick, ghost.stretch.as_ref()?)))
+    /// Returns the stretch that holds the first of `ticks` that the ghost can play again.
+    pub fn first_stretch_in(&self, ticks: Range<u64>) -> Option<&Arc<Stretch<W>>> {
+        self.ticks.range(ticks).find_map(|(_, ghost)| ghost.stretch.as_ref())
     }
 }

@@ -143,6 +143,7 @@ impl<W: Replayable + ?Sized> History<W> {
         (tick < end).then(|| Stretch {
             keyframe: keyframe.clone(),
             first_tick,
+            first_wanted: first_tick,
             plays: entries.map(|entry| (entry.input.clone(), entry.play_id)).collect(),
         })
     }
@@ -298,8 +299,7 @@ impl<W: Replayable + ?Sized> History<W> {
                 continue;
             }
             if stretch.as_ref().is_none_or(|stretch| !stretch.ticks().contains(&tick)) {
-                let is_played = tick < self.first_unplayed;
-                stretch = is_played.then(|| self.stretch_around(tick)).flatten().map(Arc::new);
+                stretch = self.stretch_for_ghost(tick).map(Arc::new);
             }
             let entry = &self.entries[self.index_of(tick)];
             let ghost = GhostTick {
@@ -310,6 +310,16 @@ impl<W: Replayable + ?Sized> History<W> {
             };
             self.ghost.ticks.insert(tick, ghost);
         }
+    }
+
+    /// Returns the stretch from `tick` on, up to the next keyframe or to where the ghost has another run's ticks.
+    fn stretch_for_ghost(&self, tick: u64) -> Option<Stretch<W>> {
+        let mut stretch = (tick < self.first_unplayed).then(|| self.stretch_around(tick))??;
+        stretch.first_wanted = tick;
+        if let Some((next_in_ghost, _)) = self.ghost.ticks.range(tick..).next() {
+            stretch.plays.truncate((next_in_ghost - stretch.first_tick) as usize);
+        }
+        Some(stretch)
     }
 
     /// Forgets all that came of playing `tick` and the ticks after it.
@@ -346,6 +356,12 @@ impl<W: Replayable + ?Sized> History<W> {
             .max_by_key(|(saved_tick, _)| *saved_tick)
     }
 
+    /// Returns whether a seek to `tick` may have to play more ticks than are between two keyframes as they are taken.
+    pub fn is_far_from_saved_state(&self, tick: u64) -> bool {
+        self.last_saved_state(tick)
+            .is_some_and(|(saved_tick, _)| tick - saved_tick > W::KEYFRAME_TICKS)
+    }
+
     /// Restores `world` from the latest saved state that is at or before `tick`.
     pub fn rewind(&self, world: &mut W, tick: u64) {
         if let Some((_, keyframe)) = self.last_saved_state(tick) {
@@ -374,7 +390,8 @@ impl<W: Replayable + ?Sized> History<W> {
     fn should_rewind(&self, current: u64, target: u64) -> bool {
         let is_too_late = current > target.min(self.first_unplayed);
         // A catch-up must go on from its resume point however near that is, or it might never get any further.
-        let resumes_at = |tick| self.resume_point.as_ref().is_some_and(|resume| resume.tick == tick);
+        let resumes_at =
+            |tick| self.resume_point.as_ref().is_some_and(|resume| resume.tick == tick);
         let is_shortcut = |tick: u64| tick > current + 1 || (tick > current && resumes_at(tick));
         let has_shortcut = self.last_saved_state(target).is_some_and(|(tick, _)| is_shortcut(tick));
         current < self.first_tick || is_too_late || has_shortcut

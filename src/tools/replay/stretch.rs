@@ -8,7 +8,7 @@ use std::{
 use super::Replayable;
 
 /// Identifies one playing of one tick. A tick gets another id when it is played again after an edit, and so do all the
-/// ticks after it. So whatever has been worked out from a run up to some tick is still true while that tick has its id.
+/// ticks after it. So whatever has been worked out from a tick is still true while that tick has its id.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct PlayId(u64);
 
@@ -25,6 +25,8 @@ pub(crate) struct Stretch<W: Replayable + ?Sized> {
     pub keyframe: W::Keyframe,
     /// The tick that comes next after the keyframe.
     pub first_tick: u64,
+    /// The ticks before this one are played only to get here.
+    pub first_wanted: u64,
     pub plays: Vec<(W::Input, PlayId)>,
 }
 

@@ -111,11 +111,16 @@ fn the_ghost_can_be_played_again_with_its_own_inputs() {
     history.rewrite(23, |inputs| inputs.for_each(|input| *input = 5));
     history.catch_up(&mut world, None);
 
-    let (tick, stretch) = history.ghost().first_stretch_in(0..35).unwrap();
-    assert_eq!((tick, stretch.ticks(), stretch.keyframe), (23, 20..30, (20, 20)));
+    let stretch = history.ghost().first_stretch_in(0..35).unwrap();
+    assert_eq!((stretch.first_wanted, stretch.ticks(), stretch.keyframe), (23, 20..30, (20, 20)));
     assert_eq!(stretch.plays[7], (1, old_id));
     assert_ne!(history.entry(27).unwrap().play_id, old_id);
     assert_eq!(history.entry(22).unwrap().play_id, stretch.plays[2].1);
+
+    // An earlier edit adds ticks to the ghost, whose stretch ends before those of the first edit begin.
+    history.rewrite(21, |_| {});
+    let stretch = history.ghost().first_stretch_in(0..35).unwrap();
+    assert_eq!((stretch.first_wanted, stretch.ticks()), (21, 20..23));
 }
 
 #[test]

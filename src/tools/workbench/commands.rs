@@ -40,6 +40,7 @@ pub(crate) enum AppCommand {
     ShowGallery(bool),
     /// Shows or hides the things that a newcomer is told to try.
     ShowTips(bool),
+    SetTheme(egui::Theme),
     ToggleOverlay(Overlay),
     SetCamera(CameraMode),
     /// Switches the camera to this mode, or back to the action if it is in that mode.

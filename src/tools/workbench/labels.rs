@@ -23,7 +23,7 @@ pub(super) enum Priority {
     Level,
 }
 
-pub(super) struct Label {
+pub(super) struct PictureLabel {
     pub text: String,
     pub color: Color32,
     pub font: FontId,
@@ -36,7 +36,7 @@ pub(super) struct Label {
     pub priority: Priority,
 }
 
-impl Label {
+impl PictureLabel {
     /// Returns a plain label with its `anchor` at a point.
     pub fn at(point: Pos2, anchor: Align2, text: &str, color: Color32, priority: Priority) -> Self {
         let subject = Rect::from_pos(point);
@@ -74,13 +74,13 @@ impl Label {
 /// The labels of one picture, collected as it is painted.
 #[derive(Default)]
 pub(super) struct Labels {
-    waiting: RefCell<Vec<Label>>,
+    waiting: RefCell<Vec<PictureLabel>>,
     /// The places that no label may cover.
     reserved: RefCell<Vec<Rect>>,
 }
 
 impl Labels {
-    pub fn add(&self, label: Label) {
+    pub fn add(&self, label: PictureLabel) {
         self.waiting.borrow_mut().push(label);
     }
 

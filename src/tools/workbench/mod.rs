@@ -145,7 +145,9 @@ fn run(context: Context, create: impl FnOnce(&Context) -> Workbench) -> WindowEx
         Some(context),
         Box::new(|creation| {
             let mut workbench = create(&creation.egui_ctx);
-            creation.storage.inspect(|storage| workbench.restore_preferences(*storage));
+            creation
+                .storage
+                .inspect(|storage| workbench.restore_preferences(&creation.egui_ctx, *storage));
             Ok(Box::new(workbench))
         }),
     );

@@ -28,6 +28,7 @@ pub(super) fn set_up(context: &Context) {
         style.visuals.window_fill = Color32::from_rgb(33, 36, 42);
         style.visuals.extreme_bg_color = Color32::from_rgb(17, 18, 22);
         style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(195);
+        style.visuals.error_fg_color = Color32::from_rgb(255, 115, 105);
     });
     context.style_mut_of(Theme::Light, |style| {
         style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(45);

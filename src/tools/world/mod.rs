@@ -27,7 +27,7 @@ pub(crate) use input::TickInput;
 pub(crate) use log::LogEntry;
 pub(crate) use recording::Recording;
 pub(crate) use saving::SandboxRecordingWriter;
-pub(crate) use summary::{Marker, damage_of};
+pub(crate) use summary::{TickMarker, damage_of};
 pub(crate) use timeline::{SuspendedTimeline, Timeline};
 
 use super::{

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{TickInput, World};
+use crate::tools::sandbox::SandboxChange;
 use lurcher::{
     BodyId, Event, Noise,
     introspect::{SignalKind, Transition},
@@ -16,7 +17,7 @@ const MAX_MARKERS_OF_A_KIND: usize = 32;
 
 /// Something that has happened in a tick.
 #[derive(Clone, Debug)]
-pub(crate) enum Marker {
+pub(crate) enum TickMarker {
     /// Of the enemies that make the same change in one tick, only the first has a marker.
     Transition(Transition),
     Hit {
@@ -27,6 +28,8 @@ pub(crate) enum Marker {
     Catch,
     /// The scripts or the level were loaded again.
     Reload,
+    /// The designer has set a value, as with a slider.
+    Setting,
     Fault(BodyId),
     /// An enemy's intent is not the one that it had in the game. Only the first such enemy has a marker.
     Differs(BodyId),
@@ -48,7 +51,7 @@ pub(crate) struct TickSummary {
     pub seconds: f64,
     /// The poses of the first bodies in the frame.
     pub poses: Box<[Pose]>,
-    pub markers: Box<[Marker]>,
+    pub markers: Box<[TickMarker]>,
 }
 
 impl TickSummary {
@@ -80,32 +83,34 @@ pub(crate) fn damage_of(event: &Event) -> Option<f32> {
     (&*event.name == "hit").then(|| damage().unwrap_or(0.0) as f32)
 }
 
-fn find_markers(world: &(impl World + ?Sized), input: &TickInput) -> Vec<Marker> {
+fn find_markers(world: &(impl World + ?Sized), input: &TickInput) -> Vec<TickMarker> {
     let runtime = world.runtime();
     let has_reload = input
         .commands()
         .any(|command| matches!(command, RuntimeCommand::Load(_) | RuntimeCommand::Level(_)));
     let has_catch =
         world.physics().is_some_and(|sandbox| sandbox.catches().last == Some(world.seconds()));
-    let hits = world
-        .frame()
-        .events
-        .iter()
-        .filter_map(|event| Some(Marker::Hit { victim: event.to, damage: damage_of(event)? }));
+    let hits =
+        world.frame().events.iter().filter_map(|event| {
+            Some(TickMarker::Hit { victim: event.to, damage: damage_of(event)? })
+        });
     let noises = runtime.signals().iter().filter_map(|signal| match signal.kind {
-        SignalKind::Noise(noise) => Some(Marker::Noise(noise)),
+        SignalKind::Noise(noise) => Some(TickMarker::Noise(noise)),
         _ => None,
     });
 
     let mut markers = Vec::new();
-    markers.extend(has_reload.then_some(Marker::Reload));
-    markers.extend(has_catch.then_some(Marker::Catch));
-    markers.extend(input.is_break().then_some(Marker::Break));
-    markers.extend(input.enemies_differing_in(runtime).next().map(Marker::Differs));
-    markers.extend(runtime.faulted().map(Marker::Fault).take(MAX_MARKERS_OF_A_KIND));
+    markers.extend(has_reload.then_some(TickMarker::Reload));
+    markers
+        .extend(input.changes.iter().any(SandboxChange::is_setting).then_some(TickMarker::Setting));
+    markers.extend(has_catch.then_some(TickMarker::Catch));
+    markers.extend(input.is_break().then_some(TickMarker::Break));
+    markers.extend(input.enemies_differing_in(runtime).next().map(TickMarker::Differs));
+    markers.extend(runtime.faulted().map(TickMarker::Fault).take(MAX_MARKERS_OF_A_KIND));
     markers.extend(hits.take(MAX_MARKERS_OF_A_KIND));
     markers.extend(noises.take(MAX_MARKERS_OF_A_KIND));
-    markers.extend(distinct(runtime.transitions()).into_iter().cloned().map(Marker::Transition));
+    markers
+        .extend(distinct(runtime.transitions()).into_iter().cloned().map(TickMarker::Transition));
     markers
 }
 

@@ -32,6 +32,8 @@ pub(crate) struct Timeline {
     pub edits_are_trials: bool,
     /// The true history, during a trial.
     set_aside: Option<History<dyn World>>,
+    /// The settings and files that have been changed in the past since the ghost began, and that could apply from the start.
+    late_edits: Vec<SandboxChange>,
     /// The world's count of restarts when the history began. A restart begins a new history.
     restarts: u64,
 }
@@ -58,6 +60,7 @@ impl Timeline {
             cause_of_divergence: String::new(),
             edits_are_trials: false,
             set_aside: None,
+            late_edits: Vec::new(),
             restarts: world.restarts(),
         }
     }
@@ -120,7 +123,10 @@ impl Timeline {
             self.set_aside = Some(self.history.copy());
         }
         if self.is_past(world) || self.loop_range.is_some() || self.seek_target.is_some() {
-            self.insert_in_past(world, &changes);
+            let cursor = self.cursor(world);
+            let earliest =
+                self.loop_range.as_ref().map_or(cursor, |looped| looped.start.min(cursor));
+            self.insert_in_past(world, earliest, &changes);
         } else {
             self.append_at_end(changes);
         }
@@ -136,12 +142,33 @@ impl Timeline {
         self.pending_changes.extend(changes);
     }
 
-    /// Inserts `changes` at the cursor, or at the start of the loop if that is earlier, and seeks back to the cursor.
-    fn insert_in_past(&mut self, world: &mut dyn World, changes: &[SandboxChange]) {
+    /// Returns whether an edit of the past has taken effect later than the history's start.
+    pub fn has_late_edits(&self) -> bool {
+        self.history.has_ghost() && !self.late_edits.is_empty()
+    }
+
+    /// Has those edits take effect at the start instead.
+    pub fn apply_edits_from_start(&mut self, world: &mut dyn World) {
+        if self.has_late_edits() {
+            let edits = std::mem::take(&mut self.late_edits);
+            self.revision += 1;
+            self.insert_in_past(world, 0, &edits);
+        }
+    }
+
+    /// Inserts `changes` at the tick `earliest`, or at the start of the history if that is later, and seeks back to the cursor.
+    fn insert_in_past(&mut self, world: &mut dyn World, earliest: u64, changes: &[SandboxChange]) {
         let cursor = self.cursor(world);
         let ticks = self.history.ticks();
-        let earliest = self.loop_range.as_ref().map_or(cursor, |looped| looped.start.min(cursor));
         let edited_tick = earliest.max(ticks.start);
+
+        let has_ghost = self.history.has_ghost();
+        self.late_edits.retain(|earlier| has_ghost && !conflicts(earlier, changes));
+        if edited_tick > ticks.start {
+            // A change that lasts is one that another like it would undo. An event, for one, belongs to its own tick.
+            self.late_edits
+                .extend(changes.iter().filter(|change| change.is_undone_by(change)).cloned());
+        }
 
         self.pending_changes.retain(|later| !conflicts(later, changes));
         if edited_tick == ticks.end {
@@ -209,7 +236,11 @@ impl Timeline {
             // A running game's history may have moved on since the seek began.
             let tick = tick.clamp(self.history.ticks().start, self.history.ticks().end);
             self.has_moved |= tick != world.ticks();
-            if self.history.seek(world, tick, deadline) {
+            // Why plays the tick before this one again, with no deadline. Coming by way of that tick makes that quick.
+            let before = tick.saturating_sub(1);
+            let needs_approach = self.has_moved && self.history.is_far_from_saved_state(before);
+            let is_near = !needs_approach || self.history.seek(world, before, deadline);
+            if is_near && self.history.seek(world, tick, deadline) {
                 self.seek_target = None;
                 if std::mem::take(&mut self.has_moved) {
                     self.show_upcoming_changes(world);
@@ -261,6 +292,11 @@ impl Timeline {
             return Ok(false);
         }
         Ok(true)
+    }
+
+    /// Returns whether the current seek may take too long to wait for.
+    pub fn is_on_long_seek(&self) -> bool {
+        self.seek_target.is_some_and(|tick| self.history.is_far_from_saved_state(tick))
     }
 
     /// Drops the ticks after the cursor and ends any loop, so that live play goes on from here. A game's recording

@@ -22,6 +22,7 @@ mod groups;
 mod import;
 #[cfg(feature = "inspector")]
 mod inspector;
+mod introspection;
 mod level_units;
 #[cfg(feature = "live")]
 mod live;

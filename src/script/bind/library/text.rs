@@ -52,7 +52,7 @@ pub(in crate::script) fn print(lua: &mut Lua, host: &mut Host) -> NativeResult {
 
 /// Replaces the table at `at` with the text of its contents, if memory could hold the table.
 fn spell_out_table(lua: &Stack, host: &Host, at: i32) -> Result<(), Fault> {
-    let Some(value) = host.try_read_value(lua, at) else {
+    let Some(value) = host.try_read_value(lua, at, host.limits) else {
         // Reading may have gone a long way before it failed.
         return charge(lua, host.limits.memory_values / 4);
     };

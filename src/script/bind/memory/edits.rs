@@ -53,18 +53,24 @@ impl MemoryEdits {
         self.proxies.clear(lua);
     }
 
-    /// Returns each edited slot with the value that it would get if the call ended now, where memory could hold that.
-    pub fn preview(&self, lua: &Stack, scene: Scene, limits: &Limits) -> Vec<(usize, Value)> {
+    /// Returns the index of each slot that the call has written or opened.
+    pub fn edited_slots(&self) -> impl Iterator<Item = usize> {
+        self.slots.iter().map(|(slot, _)| *slot)
+    }
+
+    /// Returns the value that an edited slot would get if the call ended now, if memory could hold that.
+    pub fn preview(
+        &self,
+        slot: usize,
+        lua: &Stack,
+        scene: Scene,
+        limits: &Limits,
+    ) -> Option<Value> {
         let top = lua.top();
-        let mut values = Vec::new();
-        for (slot, value) in &self.slots {
-            let mut reader = ValueReader::new(lua, Some((&self.proxies, scene)), "", limits);
-            if let Ok(checked) = reader.read_draft_value(value, limits.memory_depth) {
-                values.push((*slot, checked.into_value()));
-            }
-            lua.set_top(top);
-        }
-        values
+        let mut reader = ValueReader::new(lua, Some((&self.proxies, scene)), "", limits);
+        let checked = reader.read_draft_value(self.get(slot)?, limits.memory_depth);
+        lua.set_top(top);
+        checked.ok().map(CheckedValue::into_value)
     }
 
     /// Stores every edit in `memory`, or else none of them. After a fault, call [`clear`](Self::clear).

@@ -15,7 +15,7 @@ type Lines = RangeInclusive<u32>;
 /// A place at which a script names a state, so that it may enter that state.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct WayIn {
-    /// The state's name, or its start if the rest is worked out, as in `"phase" .. number`.
+    /// The state's name, or its start if the rest is worked out, as in `"phase" .. number`. It is empty if all of it is.
     name: String,
     is_whole_name: bool,
     pub line: u32,
@@ -28,12 +28,22 @@ pub(crate) struct WayIn {
 }
 
 impl WayIn {
+    /// Returns whether the whole name is worked out, so that the place may lead to any state.
+    pub fn is_computed(&self) -> bool {
+        self.name.is_empty()
+    }
+
+    /// Returns whether the place is in a state, a handler or `always`, as opposed to a helper.
+    pub fn is_in_state_or_hook(&self) -> bool {
+        self.owner.split('.').any(|part| ["states", "on", "always"].contains(&part))
+    }
+
     pub fn leads_to(&self, state: &str) -> bool {
         if self.is_whole_name { state == self.name } else { state.starts_with(&self.name) }
     }
 }
 
-/// Returns each string that a function of the script returns, each option of a `choose`, and each name that ends a
+/// Returns each value that a function of the script returns and that may be a string, each option of a `choose`, and each name that ends a
 /// sequence. Not all of them need be states. Luau must have compiled `text`.
 pub(crate) fn ways_in(text: &str) -> Vec<WayIn> {
     let find = |tree: &ast::Ast| {
@@ -90,7 +100,7 @@ impl Finder {
     }
 
     fn add_name(&mut self, name: &str, is_whole: bool, node: &impl Node) {
-        if let Some(start) = node.start_position().filter(|_| !name.is_empty()) {
+        if let Some(start) = node.start_position() {
             self.names.push((name.to_owned(), is_whole, start.bytes(), start.line() as u32));
         }
     }
@@ -120,6 +130,11 @@ impl Finder {
                     self.add_names_in(else_if.expression());
                 }
                 self.add_names_in(choice.else_expression());
+            }
+            Expression::Var(_)
+            | Expression::FunctionCall(_)
+            | Expression::InterpolatedString(_) => {
+                self.add_name("", false, value);
             }
             _ => {}
         }
@@ -176,7 +191,9 @@ impl Visitor for Finder {
         let arguments = syntax::plain_call_arguments(call.suffixes().next());
         let steps = arguments.and_then(table_argument).filter(|_| is_call_of(call, &["sequence"]));
         for field in steps.into_iter().flat_map(ast::TableConstructor::fields) {
-            if let ast::Field::NoKey(step) = field {
+            if let ast::Field::NoKey(step) = field
+                && matches!(step, Expression::String(_))
+            {
                 self.add_names_in(step);
             }
         }

@@ -38,6 +38,7 @@ impl Workbench {
     pub fn apply(&mut self, context: &Context, command: AppCommand) {
         context.request_repaint();
         let state = &mut self.state;
+        state.view.confirmation = None;
 
         match command {
             AppCommand::TogglePause => state.toggle_pause(),
@@ -73,6 +74,7 @@ impl Workbench {
             AppCommand::ToggleOverlay(overlay) => {
                 toggle(&mut state.preferences.hidden_overlays, overlay)
             }
+            AppCommand::SetTheme(theme) => context.set_theme(theme),
             AppCommand::SetCamera(mode) => self.viewport.camera.mode = mode,
             AppCommand::ToggleCamera(mode) => {
                 let camera = &mut self.viewport.camera;

@@ -22,7 +22,7 @@ use super::{
     commands::AppCommand,
     dialogs::Dialog,
     input::{self, Gamepad},
-    layout::{Preset, dock},
+    layout::{LayoutChange, Pane, Preset, dock},
     level_editor::{LevelEditor, UndoHistory},
     panels::{self, Gallery},
     source::Source,
@@ -35,8 +35,9 @@ use lurcher::{Diagnostic, Severity, project::Location};
 use panes::{PanelMemory, Panes};
 pub(super) use recordings::OpenedRecording;
 
-/// The key under which eframe stores the designer's preferences.
-const PREFERENCES_KEY: &str = "preferences";
+/// The key under which eframe stores the designer's preferences. It has their version, so that an older Lurcher never
+/// writes over a newer one's.
+const PREFERENCES_KEY: &str = "preferences-1";
 
 /// The window: the state that every panel reads, and the state that each panel keeps for itself.
 pub(crate) struct Workbench {
@@ -103,7 +104,13 @@ impl Workbench {
 
     /// Takes on the preferences that were stored when the window last closed. What has been opened since comes first
     /// among the recent files, and a recording keeps the layout that it has asked for.
-    pub(super) fn restore_preferences(&mut self, storage: &dyn eframe::Storage) {
+    pub(super) fn restore_preferences(&mut self, context: &Context, storage: &dyn eframe::Storage) {
+        // eframe stores egui's memory, but does not load it into a context that it has been given.
+        if let Some(memory) = eframe::get_value::<egui::Memory>(storage, "egui") {
+            context.set_theme(memory.options.theme_preference);
+            context.set_zoom_factor(memory.options.zoom_factor);
+        }
+
         let Some(text) = storage.get_string(PREFERENCES_KEY) else { return };
         match Preferences::from_text(&text) {
             Ok(stored) => {
@@ -112,6 +119,9 @@ impl Workbench {
                 fresh.recent.iter().for_each(|path| preferences.add_recent(path.as_ref()));
                 if fresh.preset != Preset::default() {
                     preferences.preset = fresh.preset;
+                    if fresh.layout(fresh.preset).shows(Pane::Console) {
+                        self.state.change_layout(LayoutChange::Reveal(Pane::Console));
+                    }
                 }
             }
             Err(reason) => {

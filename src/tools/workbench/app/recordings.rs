@@ -82,6 +82,7 @@ pub(super) fn save(state: &mut AppState, path: &Path, may_replace: bool) -> Resu
     })?;
 
     state.preferences.add_recent(path);
+    state.view.confirmation = path.file_name().map(|name| format!("Saved {}", name.display()));
     state.log(vec![Diagnostic::new(Severity::Note, &path.to_string_lossy(), "saved")]);
     Ok(())
 }

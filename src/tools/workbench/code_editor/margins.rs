@@ -4,7 +4,7 @@
 use std::ops::RangeInclusive;
 
 use egui::{
-    Align2, Color32, Rangef, Rect, Sense, Shape, Ui, Vec2,
+    Align2, Color32, FontId, Rangef, Rect, Sense, Shape, Ui, Vec2,
     epaint::text::{Glyph, PlacedRow},
     pos2,
     text_edit::TextEditOutput,
@@ -18,6 +18,8 @@ use lurcher::{
     inspector::palette,
     introspect::{ExecutedLine, Explanation},
 };
+
+const NOTE_FONT: FontId = FontId::proportional(11.5);
 
 /// One line of the text, which may have wrapped onto several rows.
 pub(super) struct ShownLine<'a> {
@@ -43,17 +45,24 @@ pub(super) fn lines_in_view<'a>(ui: &Ui, output: &'a TextEditOutput) -> Vec<Show
 }
 
 impl ShownLine<'_> {
-    /// Writes as many of the `notes` after the line as fit there.
+    /// Writes the `notes` after the line, for as long as they fit. Each is on a patch, so that it is not taken for code.
     fn write_after(&self, ui: &Ui, notes: impl Iterator<Item = String>, color: Color32) {
         let last_row = self.rows[self.rows.len() - 1].rect().translate(self.offset);
         let mut left = last_row.right() + 14.0;
         for note in notes {
-            let galley = ui.painter().layout_no_wrap(note, FONT, color);
+            let galley = ui.painter().layout_no_wrap(note, NOTE_FONT, color);
             let width = galley.size().x;
-            if left + width < ui.clip_rect().right() - 8.0 {
-                ui.painter().galley(pos2(left, last_row.top()), galley, color);
-                left += width + 14.0;
+            if left + width > ui.clip_rect().right() - 12.0 {
+                return;
             }
+            let place = Rect::from_min_size(pos2(left, last_row.top()), galley.size());
+            ui.painter().rect_filled(
+                place.expand2([3.0, 0.0].into()),
+                3.0,
+                color.gamma_multiply(0.16),
+            );
+            ui.painter().galley(place.min, galley, color);
+            left += width + 10.0;
         }
     }
 }
@@ -159,7 +168,7 @@ pub(super) fn show_breakpoint_and_trace(
     }
 }
 
-/// If a line ran, highlights it, and writes after it what it compared and the values that it names. The line at
+/// If a line ran, highlights it, and writes after it the test that decided it and the values that it names. The line at
 /// `traced_index` in the explanation stands out.
 fn draw_trace(
     ui: &Ui,
@@ -188,8 +197,9 @@ fn draw_trace(
 
     let notes = ran
         .conditions
-        .iter()
-        .map(ToString::to_string)
+        .last()
+        .cloned()
+        .into_iter()
         .chain(ran.values.iter().map(ToString::to_string));
-    line.write_after(ui, notes, theme::readable(ui.visuals(), palette::SKY));
+    line.write_after(ui, notes, theme::readable(ui.visuals(), palette::PINK));
 }

@@ -22,13 +22,19 @@ pub(super) fn show_notices(ui: &mut Ui, state: &AppState, file: &Location, buffe
     }
     show_conflict(ui, buffer);
 
-    if is_newer_than_shown_tick(state, file, buffer) {
-        ui.weak("An older version of this file ran in the tick that is shown.");
-    }
-    if matches!(file, Location::InMemory(..)) {
-        ui.weak(
-            "This copy is on no disk, so saving writes no file: copy out what you want to keep.",
-        );
+    // These come and go with a save or a seek. They are under the text, so that it does not move.
+    let is_newer = is_newer_than_shown_tick(state, file, buffer);
+    let is_on_no_disk = matches!(file, Location::InMemory(..));
+    let notices = [
+        (is_newer, "An older version of this file ran in the tick that is shown."),
+        (is_on_no_disk, "Saving this copy writes no file: copy out what you want to keep."),
+    ];
+    if is_newer || is_on_no_disk {
+        Panel::bottom("notices").frame(Frame::NONE).show_separator_line(false).show(ui, |ui| {
+            for (_, notice) in notices.into_iter().filter(|(applies, _)| *applies) {
+                ui.label(RichText::new(notice).size(11.5).weak());
+            }
+        });
     }
 }
 

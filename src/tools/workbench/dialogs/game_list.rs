@@ -37,7 +37,8 @@ impl GameList {
         }
         ui.ctx().request_repaint_after(REFRESH_INTERVAL);
 
-        ui.heading("Attach to a running game");
+        ui.separator();
+        ui.strong("Attach to a running game");
         if self.games.is_empty() {
             ui.weak("No game is listening. A game shows here once it calls listen.");
         }
@@ -49,6 +50,5 @@ impl GameList {
                 ui.weak(format!("process {}", game.pid));
             });
         }
-        ui.separator();
     }
 }

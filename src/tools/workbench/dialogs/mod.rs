@@ -147,16 +147,16 @@ impl Dialog {
                 Vec::new()
             }
             Self::Open(path, games) => {
-                games.show(ui, commands);
-                if !state.preferences.recent.is_empty() {
-                    ui.heading("Recent");
-                    ui.horizontal_wrapped(|ui| recent::show(ui, state, commands));
-                    ui.separator();
-                }
-                ui.heading("Open a project, a scenario, or an LDtk or Tiled file");
+                ui.heading("Open a project, a scenario, a recording or a map");
                 let ways =
                     [("Choose a project…", Browse::Folder), ("Choose a file…", Browse::AnyFile)];
                 commands.extend(path.show_as_path(ui, "Path", &ways).map(AppCommand::OpenPath));
+                if !state.preferences.recent.is_empty() {
+                    ui.separator();
+                    ui.strong("Recent");
+                    ui.horizontal_wrapped(|ui| recent::show(ui, state, commands));
+                }
+                games.show(ui, commands);
                 vec![("Open it", AppCommand::OpenPath(path.text.trim().into()))]
             }
             Self::NewScript { name, template } => {

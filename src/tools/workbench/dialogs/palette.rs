@@ -1,10 +1,11 @@
 //! The command palette: finds any command, scenario, file or body by a few letters of its name.
 
-use egui::{Button, Context, Id, Key, Modal, Modifiers, TextEdit, Ui};
+use egui::{Button, Context, Id, Key, Modal, Modifiers, TextEdit, Theme, Ui};
 
 use crate::tools::workbench::{
     commands::{AppCommand, CameraMode, DialogKind},
     layout::{Pane, Preset},
+    panels::transport::SPEEDS,
     state::{AppState, Overlay, TimelineCommand},
 };
 
@@ -165,6 +166,12 @@ impl Matches {
             ("Camera: follow the selected body", "C", CameraMode::Follow),
         ] {
             self.offer(title, key, AppCommand::SetCamera(mode));
+        }
+        for theme in [Theme::Dark, Theme::Light] {
+            self.offer(format!("Look: the {theme:?} theme"), "", AppCommand::SetTheme(theme));
+        }
+        for speed in SPEEDS {
+            self.offer(format!("Speed: {speed}×"), "", AppCommand::SetSpeed(speed));
         }
         for (overlay, _) in Overlay::ALL {
             let verb = if state.shows(overlay) { "Hide" } else { "Show" };

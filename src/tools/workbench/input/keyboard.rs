@@ -90,7 +90,7 @@ pub(crate) fn read_shortcuts(context: &Context, commands: &mut Vec<AppCommand>) 
 }
 
 /// The list that F1 shows: each row has some keys, and what they do.
-pub(crate) const KEY_HELP: [(&str, &str); 22] = [
+pub(crate) const KEY_HELP: [(&str, &str); 23] = [
     ("Ctrl+P", "Find any command, scenario, file or body by name"),
     ("WASD, arrows", "Steer. In a platformer W and S climb"),
     ("Drag with the left button", "Steer, as an analog stick. In a pause, pan"),
@@ -102,6 +102,7 @@ pub(crate) const KEY_HELP: [(&str, &str); 22] = [
     ("T, L", "Take over from here, and loop"),
     ("Middle button, wheel", "Pan, and zoom, in the arena or the timeline"),
     ("F, C", "Show the whole level, and follow the selected body"),
+    ("Shift and drag", "Loop over a part of the timeline"),
     ("F3, Shift+F3", "The next and the previous result in the timeline"),
     ("1, 2, 3, 4", "The layouts Play, Script, Debug and Level"),
     ("E", "Edit the level, or stop"),

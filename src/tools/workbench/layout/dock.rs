@@ -7,12 +7,14 @@ use egui::{
 
 use super::{
     Pane,
-    tile::{Direction, DockSide, LayoutChange, Tile},
+    tile::{Direction, DockSide, LayoutChange, LayoutTile},
 };
 use crate::tools::workbench::{theme, widgets::named};
 
 /// The width of the line between two tiles.
 const GAP: f32 = 4.0;
+/// A tile that has been squeezed to less than this, either way, stays empty.
+const MIN_SHOWN_SIZE: f32 = 50.0;
 /// A tab that is dropped within this share of a tile from its edge splits the tile.
 const EDGE_SHARE: f32 = 0.25;
 
@@ -27,7 +29,7 @@ pub(crate) trait PaneContents {
 /// Fills `ui` with the layout, and returns the changes that the designer has made to it.
 pub(crate) fn show(
     ui: &mut Ui,
-    layout: &Tile,
+    layout: &LayoutTile,
     contents: &mut dyn PaneContents,
 ) -> Vec<LayoutChange> {
     let rect = ui.available_rect_before_wrap();
@@ -44,10 +46,10 @@ struct Dock<'a> {
 
 impl Dock<'_> {
     /// `path` has the halves that lead to the tile from the root.
-    fn show_tile(&mut self, ui: &mut Ui, tile: &Tile, rect: Rect, path: &[usize]) {
+    fn show_tile(&mut self, ui: &mut Ui, tile: &LayoutTile, rect: Rect, path: &[usize]) {
         match tile {
-            Tile::Tabs { panes, active } => self.show_tabs(ui, panes, *active, rect),
-            Tile::Split { direction, share, halves } => {
+            LayoutTile::Tabs { panes, active } => self.show_tabs(ui, panes, *active, rect),
+            LayoutTile::Split { direction, share, halves } => {
                 let axis = direction.axis();
                 let room = rect.size()[axis];
                 let [first_min, second_min] = halves.each_ref().map(|half| half.min_size()[axis]);
@@ -73,6 +75,9 @@ impl Dock<'_> {
     }
 
     fn show_tabs(&mut self, ui: &mut Ui, panes: &[Pane], active: Pane, rect: Rect) {
+        if rect.size().min_elem() < MIN_SHOWN_SIZE {
+            return;
+        }
         // A pane keeps its id wherever it is, and so keeps its place in what it scrolls.
         let mut tile_ui =
             ui.new_child(UiBuilder::new().scope_id(Id::unique(active)).max_rect(rect));
@@ -95,6 +100,9 @@ impl Dock<'_> {
             (1.0, theme::frame_color(ui.visuals())),
         );
         let margin = if active == Pane::Arena { 0.0 } else { 5.0 };
+        if below_header.height() < 20.0 {
+            return;
+        }
         let mut body_ui = tile_ui
             .new_child(UiBuilder::new().id_salt("body").max_rect(below_header.shrink(margin)));
         body_ui.set_clip_rect(below_header);

@@ -10,4 +10,4 @@ mod tile;
 
 pub(crate) use pane::Pane;
 pub(crate) use presets::Preset;
-pub(crate) use tile::{LayoutChange, Tile};
+pub(crate) use tile::{LayoutChange, LayoutTile};

@@ -9,7 +9,7 @@ use super::{
     },
     tile::{
         Direction::{Across, Down},
-        Tile,
+        LayoutTile,
     },
 };
 
@@ -36,32 +36,56 @@ impl Preset {
         }
     }
 
-    pub fn default_layout(self) -> Tile {
+    pub fn default_layout(self) -> LayoutTile {
         let mind = |share| {
-            Tile::split(Down, share, [Tile::tabs([States, Bodies]), Tile::tabs([Inspector])])
+            LayoutTile::split(
+                Down,
+                share,
+                [LayoutTile::tabs([States, Bodies]), LayoutTile::tabs([Inspector])],
+            )
         };
         match self {
-            Self::Play => Tile::tabs([Arena]),
+            Self::Play => LayoutTile::tabs([Arena]),
             Self::Script => {
-                let others = Tile::tabs([Console, Why, Plot, Tests, Sweep, Time]);
-                let code = Tile::split(Down, 0.84, [Tile::tabs([Code]), others]);
-                let play = Tile::split(Down, 0.74, [Tile::tabs([Arena]), Tile::tabs([Timeline])]);
-                Tile::split(Across, 0.35, [code, Tile::split(Across, 0.78, [play, mind(0.24)])])
+                let others = LayoutTile::tabs([Console, Why, Plot, Tests, Sweep, Time]);
+                let code = LayoutTile::split(Down, 0.84, [LayoutTile::tabs([Code]), others]);
+                let play = LayoutTile::split(
+                    Down,
+                    0.74,
+                    [LayoutTile::tabs([Arena]), LayoutTile::tabs([Timeline])],
+                );
+                LayoutTile::split(
+                    Across,
+                    0.35,
+                    [code, LayoutTile::split(Across, 0.78, [play, mind(0.24)])],
+                )
             }
             Self::Debug => {
-                let script = Tile::split(Down, 0.58, [Tile::tabs([Why]), Tile::tabs([Code])]);
-                let present = Tile::split(Across, 0.74, [Tile::tabs([Arena]), mind(0.34)]);
-                let past = Tile::split(
+                let script = LayoutTile::split(
+                    Down,
+                    0.58,
+                    [LayoutTile::tabs([Why]), LayoutTile::tabs([Code])],
+                );
+                let present =
+                    LayoutTile::split(Across, 0.74, [LayoutTile::tabs([Arena]), mind(0.34)]);
+                let past = LayoutTile::split(
                     Across,
                     0.64,
-                    [Tile::tabs([Timeline]), Tile::tabs([Plot, Console])],
+                    [LayoutTile::tabs([Timeline]), LayoutTile::tabs([Plot, Console])],
                 );
-                Tile::split(Across, 0.31, [script, Tile::split(Down, 0.64, [present, past])])
+                LayoutTile::split(
+                    Across,
+                    0.31,
+                    [script, LayoutTile::split(Down, 0.61, [present, past])],
+                )
             }
             Self::Level => {
-                let tools =
-                    Tile::split(Down, 0.78, [Tile::tabs([Tools]), Tile::tabs([Console, Bodies])]);
-                Tile::split(Across, 0.82, [Tile::tabs([Arena, Code]), tools])
+                let tools = LayoutTile::split(
+                    Down,
+                    0.78,
+                    [LayoutTile::tabs([Tools]), LayoutTile::tabs([Console, Bodies])],
+                );
+                LayoutTile::split(Across, 0.82, [LayoutTile::tabs([Arena, Code]), tools])
             }
         }
     }

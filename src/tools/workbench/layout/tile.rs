@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use super::Pane;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Tile {
+pub(crate) enum LayoutTile {
     /// There is always at least one pane, and `active` is among them.
     Tabs { panes: Vec<Pane>, active: Pane },
     /// The first half is the left or the upper one, and has `share` of the room.
-    Split { direction: Direction, share: f32, halves: Box<[Tile; 2]> },
+    Split { direction: Direction, share: f32, halves: Box<[LayoutTile; 2]> },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ impl Direction {
     }
 }
 
-impl Tile {
+impl LayoutTile {
     pub(super) fn tabs<const COUNT: usize>(panes: [Pane; COUNT]) -> Self {
         Self::Tabs { active: panes[0], panes: panes.into() }
     }

@@ -40,7 +40,7 @@ pub(crate) fn show(
 
     if let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) {
         if context.input(|input| input.pointer.primary_pressed()) && response.contains_pointer() {
-            begin_gesture(editor, &items, canvas.transform, pointer);
+            begin_gesture(editor, state, &items, canvas.transform, pointer);
         }
         continue_gesture(canvas, state, editor, &items, pointer, commands);
     }
@@ -68,13 +68,22 @@ pub(crate) fn show(
 /// Handles a press. With the Move tool, it selects and picks up the item under the pointer.
 fn begin_gesture(
     editor: &mut LevelEditor,
+    state: &AppState,
     items: &[LevelItem],
     transform: ViewTransform,
     pointer: Pos2,
 ) {
     editor.pressed_at = Some(transform.to_world(pointer));
     editor.dragged = match editor.tool {
-        LevelTool::Move => pick(items, editor.selected_path.as_deref(), transform, pointer),
+        LevelTool::Move => {
+            let picked = pick(items, editor.selected_path.as_deref(), transform, pointer);
+            let is_handle = picked.as_ref().is_some_and(|(_, handle)| *handle != DragHandle::Whole);
+            if is_handle {
+                picked
+            } else {
+                pick_by_body(state, items, transform, pointer).or(picked)
+            }
+        }
         _ => None,
     };
     // The Path tool goes on adding to the path that is selected.
@@ -176,6 +185,21 @@ fn pick(
     });
     let (_, smallest) = rectangles.min_by(|(a, _), (b, _)| a.total_cmp(b))?;
     Some((smallest.clone(), DragHandle::Whole))
+}
+
+/// Returns the handle of the body that is under the pointer. In a platformer that handle is at the body's feet.
+fn pick_by_body(
+    state: &AppState,
+    items: &[LevelItem],
+    transform: ViewTransform,
+    pointer: Pos2,
+) -> Option<(LevelItem, DragHandle)> {
+    let point = transform.to_world(pointer);
+    let mut bodies = state.world().bodies().filter(|view| view.is_alive).map(|view| view.body);
+    let body = bodies.find(|body| (point - body.center()).abs().cmple(body.size / 2.0).all())?;
+    let placed: Vec<_> =
+        items.iter().filter(|item| item.file == EditedFile::Scenario).cloned().collect();
+    pick(&placed, None, transform, transform.to_screen(body.position))
 }
 
 /// Draws the item that is being dragged out from `start` to `end`.

@@ -28,7 +28,8 @@ pub(super) fn show(ui: &mut Ui, world: &dyn World, body: &Body) {
     hint += if units.is_y_down() { ", with y down." } else { ", with y up." };
     hint += " Params and memory are as the script sees them: in meters, with y up.";
 
-    let header = CollapsingHeader::new(RichText::new("Body").strong()).id_salt("readout").default_open(true);
+    let header =
+        CollapsingHeader::new(RichText::new("Body").strong()).id_salt("readout").default_open(true);
     let shown = header.show_unindented(ui, |ui| {
         Grid::new("body readout").num_columns(2).show(ui, |ui| {
             for (name, value, about) in rows {

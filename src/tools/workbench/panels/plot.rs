@@ -93,8 +93,9 @@ pub(crate) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>
         }
     }
 
+    ui.spacing_mut().interact_size.y = 12.0;
+    ui.spacing_mut().item_spacing.y = 1.0;
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().interact_size.y = 14.0;
         lines.iter().for_each(|line| show_legend_entry(ui, state, line));
         if bodies.len() * quantities.len() > MAX_PLOTTED {
             ui.weak(format!("Only the first {MAX_PLOTTED} are drawn."));
@@ -110,9 +111,12 @@ fn show_legend_entry(ui: &mut Ui, state: &AppState, line: &PlotLine) {
     let value =
         state.cursor().checked_sub(1).and_then(|tick| line.track.value_at(line.quantity, tick));
     let value = value
-        .map_or("nil".to_owned(), |value| format!("{:.2}", (value * 100.0).round() / 100.0 + 0.0));
-    let text = format!("{} = {value}", line.title);
-    let galley = egui::WidgetText::from(RichText::new(&text).size(11.5)).into_galley(
+        .map(|value| format!(" = {:.2}", (value * 100.0).round() / 100.0 + 0.0))
+        .unwrap_or_default();
+    let text = format!("{}{value}", line.title);
+    // An old run comes right after its new one, which has said whose it is.
+    let shown_text = if line.run == Run::Old { format!("old run{value}") } else { text.clone() };
+    let galley = egui::WidgetText::from(RichText::new(shown_text).size(11.5)).into_galley(
         ui,
         Some(egui::TextWrapMode::Wrap),
         ui.max_rect().width() - SAMPLE_WIDTH - 4.0,
@@ -120,7 +124,7 @@ fn show_legend_entry(ui: &mut Ui, state: &AppState, line: &PlotLine) {
     );
 
     // The room is rounded up, so that the entries stay where they are as the values change.
-    let width = ((galley.size().x + SAMPLE_WIDTH + 4.0) / 60.0).ceil() * 60.0;
+    let width = ((galley.size().x + SAMPLE_WIDTH + 4.0) / 20.0).ceil() * 20.0;
     let (rect, response) = ui.allocate_exact_size(
         [width.min(ui.max_rect().width()), galley.size().y].into(),
         Sense::hover(),
@@ -141,20 +145,18 @@ fn show_chart(ui: &mut Ui, state: &AppState, lines: &[PlotLine], commands: &mut 
     let axis = TimeAxis::new(state, ui.available_rect_before_wrap().x_range());
     let [start, end] = [axis.moments.start, axis.moments.end].map(|moment| time.seconds_at(moment));
     let cursor = VLine::new("", time.seconds_at(state.cursor() as f64))
-        .color(ui.visuals().strong_text_color());
+        .color(ui.visuals().strong_text_color())
+        .width(2.0);
 
     // A number at the very end would be cut off.
     let last_numbered = end - (end - start) * 0.06;
     let number = move |mark: GridMark, _: &_| {
-        if mark.value > last_numbered {
-            String::new()
-        } else {
-            format!("{} s", (mark.value * 1e3).round() / 1e3)
-        }
+        if mark.value > last_numbered { String::new() } else { format!("{} s", round_text(mark)) }
     };
     let seconds = AxisHints::new_x().label_spacing(26.0..=27.0).formatter(number);
 
     let chart = Plot::new("plot")
+        .grid_color(ui.visuals().weak_text_color().gamma_multiply(0.5))
         .allow_zoom(false)
         .allow_scroll(false)
         .allow_drag(false)
@@ -165,7 +167,12 @@ fn show_chart(ui: &mut Ui, state: &AppState, lines: &[PlotLine], commands: &mut 
         .y_grid_spacer(|input| round_marks(input, 31.0))
         .grid_spacing(MIN_GRID_PIXELS..=300.0)
         .custom_x_axes(vec![seconds])
-        .custom_y_axes(vec![AxisHints::new_y().label_spacing(20.0..=21.0).min_thickness(24.0)]);
+        .custom_y_axes(vec![
+            AxisHints::new_y()
+                .formatter(|mark, _| round_text(mark))
+                .label_spacing(20.0..=21.0)
+                .min_thickness(24.0),
+        ]);
     let shown = chart.show(ui, |plot| {
         let mut values = Rangef::NOTHING;
         for line in lines {
@@ -207,6 +214,12 @@ fn show_chart(ui: &mut Ui, state: &AppState, lines: &[PlotLine], commands: &mut 
         state,
         commands,
     );
+}
+
+/// Writes a mark's value with as many decimals as its step has.
+fn round_text(mark: GridMark) -> String {
+    let decimals = (-mark.step_size.log10().floor()).max(0.0) as usize;
+    format!("{:.decimals$}", mark.value)
 }
 
 /// Returns marks at round values, at least so many pixels apart.

@@ -10,7 +10,7 @@ use egui::{
 
 use crate::tools::workbench::{
     commands::AppCommand,
-    labels::{Label, Labels, Priority},
+    labels::{Labels, PictureLabel, Priority},
     state::AppState,
     story::{HappeningKind, cause_name},
     theme::{self, ON_PALETTE},
@@ -74,14 +74,14 @@ fn show_graph(
             .map(|cause| cause_name(cause))
             .collect();
         if !hooks.is_empty() {
-            let label = Label::at(
+            let label = PictureLabel::at(
                 middle,
                 Align2::CENTER_CENTER,
                 &hooks.join(", "),
                 stroke.color,
                 Priority::Thought,
             );
-            labels.add(Label { font: FontId::proportional(10.0), ..label });
+            labels.add(PictureLabel { font: FontId::proportional(10.0), ..label });
         }
     }
 

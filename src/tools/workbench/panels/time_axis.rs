@@ -19,11 +19,13 @@ pub(super) struct TimeAxis {
 impl TimeAxis {
     /// Returns the axis on which the timeline's view fills `pixels`.
     pub fn new(state: &AppState, pixels: Rangef) -> Self {
+        // In a panel that is too narrow for it, the axis still has a length.
+        let pixels = Rangef::new(pixels.min, pixels.max.max(pixels.min + 1.0));
         Self { pixels, moments: state.timeline_view.moments(state.history()) }
     }
 
     pub fn ticks_per_pixel(&self) -> f64 {
-        (self.moments.end - self.moments.start) / f64::from(self.pixels.span().max(1.0))
+        (self.moments.end - self.moments.start) / f64::from(self.pixels.span())
     }
 
     pub fn x_at(&self, moment: f64) -> f32 {

@@ -2,27 +2,22 @@
 
 use egui::{Frame, Grid, Label, Margin, RichText, Sides, Ui};
 
-use crate::tools::{
-    scenario::DEFAULT_SCENARIO,
-    workbench::{
-        commands::AppCommand,
-        state::{AppState, Tip},
-        theme,
-    },
+use crate::tools::workbench::{
+    commands::AppCommand,
+    state::{AppState, Tip},
+    theme,
 };
 use lurcher::inspector::palette;
 
 const TIPS: [(Tip, &str, &str); 3] = [
-    (Tip::Steer, "Play", "Dodge the hunters with WASD or the arrow keys."),
+    (Tip::Steer, "Play", "Dodge the hunters with WASD or the arrow keys. P pauses."),
     (Tip::Tune, "Change", "Drag the slider force, or edit the script and press Ctrl+S."),
     (Tip::Rewind, "Rewind", "Drag the timeline back, and open Why to see what ran."),
 ];
 
-/// Shows the tips above the arena, if this is the first scenario and they have not been dismissed.
+/// Shows the tips above the arena, where they take the place of its captions.
 pub(crate) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
-    let is_first_scenario =
-        state.source.can_edit_scenario() && state.source.title() == DEFAULT_SCENARIO;
-    if !is_first_scenario || state.preferences.has_dismissed_tips {
+    if !state.shows_tips() {
         return;
     }
 

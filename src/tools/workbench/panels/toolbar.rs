@@ -57,7 +57,7 @@ pub(crate) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             button(ui, commands, "Keys", "F1", AppCommand::OpenDialog(DialogKind::Keys));
-            ui.menu_button("Look", show_look_menu);
+            ui.menu_button("Look", |ui| show_look_menu(ui, commands));
             let hint = "Ctrl+P: find any command, scenario, file or body";
             button(ui, commands, "Commands", hint, AppCommand::OpenDialog(DialogKind::Palette));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -142,11 +142,11 @@ fn score(sandbox: &Sandbox) -> String {
     scores.join("    ")
 }
 
-/// Shows the choices of theme and scale. They need no command, since egui stores both.
-fn show_look_menu(ui: &mut Ui) {
+/// Shows the choices of theme and scale. egui stores both.
+fn show_look_menu(ui: &mut Ui, commands: &mut Vec<AppCommand>) {
     for (theme, name) in [(Theme::Dark, "Dark"), (Theme::Light, "Light")] {
         if ui.radio(ui.ctx().theme() == theme, name).clicked() {
-            ui.ctx().set_theme(theme);
+            commands.push(AppCommand::SetTheme(theme));
         }
     }
 

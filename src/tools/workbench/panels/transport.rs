@@ -12,7 +12,7 @@ use crate::tools::{
 };
 use lurcher::Severity;
 
-const SPEEDS: [f64; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
+pub(crate) const SPEEDS: [f64; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
 
 pub(crate) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
     ui.add_space(3.0);
@@ -23,6 +23,9 @@ pub(crate) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>
         show_speed_picker(ui, state.playback.clock.speed, commands);
         show_breakpoint_menu(ui, state, commands);
         show_unseen_errors(ui, state, commands);
+        if let Some(text) = &state.view.confirmation {
+            ui.strong(text);
+        }
     });
     ui.add_space(1.0);
 }

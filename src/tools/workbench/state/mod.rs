@@ -27,13 +27,13 @@ use std::{
 use egui::Context;
 
 use super::{
-    layout::{LayoutChange, Pane, Preset, Tile},
+    layout::{LayoutChange, LayoutTile, Pane, Preset},
     source::Source,
     story::{RunIndex, Tracker},
 };
 use crate::tools::{
     sandbox::{Controls, Sandbox},
-    scenario::Project,
+    scenario::{DEFAULT_SCENARIO, Project},
     world::{BodyView, Timeline, World},
 };
 pub(crate) use console::{ConsoleFilter, ConsoleLine, ConsoleLog};
@@ -46,7 +46,7 @@ pub(crate) use selection::{Selection, TracedChange};
 pub(crate) use timeline_view::{Lane, MAX_LANES, TimelineView};
 pub(crate) use tuning::{Tuning, value_in_files};
 pub(crate) use view_options::{Tip, ViewOptions, toggle};
-pub(crate) use why_not::{Obstacle, find_obstacle};
+pub(crate) use why_not::{Hindrance, find_hindrance};
 
 /// The most enemies whose debug marks are kept. An enemy that is first selected during a pause needs its marks already.
 const MAX_WATCHED: usize = 64;
@@ -132,12 +132,19 @@ impl AppState {
         if self.view.is_editing_level { Preset::Level } else { self.preferences.preset }
     }
 
-    pub fn layout(&self) -> &Tile {
+    pub fn layout(&self) -> &LayoutTile {
         self.preferences.layout(self.preset())
     }
 
     pub fn change_layout(&mut self, change: LayoutChange) {
         self.preferences.layout_mut(self.preset()).apply(change);
+    }
+
+    /// Returns whether this is the first scenario, and its tips have not been dismissed.
+    pub fn shows_tips(&self) -> bool {
+        !self.preferences.has_dismissed_tips
+            && self.source.can_edit_scenario()
+            && self.source.title() == DEFAULT_SCENARIO
     }
 
     pub fn shows(&self, overlay: Overlay) -> bool {

@@ -30,6 +30,8 @@ pub(crate) enum TimelineCommand {
     Loop(Range<u64>),
     /// Ends the loop, or else loops from the tick that is shown to the end of the history.
     ToggleLoop,
+    /// Has the edits that were made in the past take effect at the start of the history.
+    ApplyFromStart,
     /// Forgets the old run that is drawn for comparison after an edit.
     ClearGhosts,
 }
@@ -59,7 +61,7 @@ impl Playback {
             TimelineCommand::Seek(tick) => self.seek(tick),
             TimelineCommand::StepBack => self.seek(cursor.saturating_sub(1)),
             TimelineCommand::TakeOver => {
-                if cursor < end && source.can_run_physics() {
+                if cursor < end && source.can_run_physics() && !self.timeline.is_on_long_seek() {
                     self.timeline.take_over(source.world_mut());
                     if let Some(session) = source.scenario_mut() {
                         session.catch_up_with_files();
@@ -72,6 +74,9 @@ impl Playback {
                 Some(_) => self.timeline.loop_range = None,
                 None => self.set_loop(cursor..end),
             },
+            TimelineCommand::ApplyFromStart => {
+                self.timeline.apply_edits_from_start(source.world_mut())
+            }
             TimelineCommand::ClearGhosts => self.timeline.history.forget_ghost(),
         }
         if let Some(game) = source.running_game_mut() {

@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::tools::workbench::layout::{Preset, Tile};
+use crate::tools::workbench::layout::{LayoutTile, Preset};
 
 const VERSION: u32 = 1;
 const MAX_RECENT: usize = 8;
@@ -19,7 +19,7 @@ pub(crate) struct Preferences {
     /// The preset that was last chosen. It is never the level editor's.
     pub preset: Preset,
     /// The layout of every preset.
-    layouts: BTreeMap<Preset, Tile>,
+    layouts: BTreeMap<Preset, LayoutTile>,
     pub hidden_overlays: BTreeSet<Overlay>,
     /// The paths of the projects and recordings that were last opened, the latest first.
     pub recent: Vec<String>,
@@ -100,11 +100,11 @@ impl Preferences {
         ron::to_string(self).unwrap_or_default()
     }
 
-    pub fn layout(&self, preset: Preset) -> &Tile {
+    pub fn layout(&self, preset: Preset) -> &LayoutTile {
         &self.layouts[&preset]
     }
 
-    pub fn layout_mut(&mut self, preset: Preset) -> &mut Tile {
+    pub fn layout_mut(&mut self, preset: Preset) -> &mut LayoutTile {
         self.layouts.entry(preset).or_insert_with(|| preset.default_layout())
     }
 

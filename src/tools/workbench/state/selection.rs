@@ -61,6 +61,11 @@ impl Selection {
         explanation.memory.iter().find(|changed| changed.name == change.slot)?.line_index
     }
 
+    /// Returns the enemy that the explanation is of. During a seek, that may not yet be the selected one.
+    pub fn explained_enemy(&self) -> Option<BodyId> {
+        self.explained.map(|explained| explained.enemy)
+    }
+
     /// Returns the tick that the explanation is of. During a seek, that is not yet the tick that is shown.
     pub fn explained_tick(&self) -> Option<u64> {
         self.explained?.tick.checked_sub(1)

@@ -74,5 +74,9 @@ impl AppState {
         self.index.update(history);
         self.tracker.update(context, history, cursor);
         self.timeline_view.keep_up_with(cursor, history);
+        // The level editor restarts the world, and later brings back the play with all its bodies.
+        if !self.view.is_editing_level {
+            self.timeline_view.drop_lanes_after_restart(self.source.world());
+        }
     }
 }

@@ -26,6 +26,7 @@ pub(crate) struct Lane {
     pub id: BodyId,
     pub name: String,
     pub color: Color32,
+    pub has_mind: bool,
 }
 
 #[derive(Default)]
@@ -35,6 +36,8 @@ pub(crate) struct TimelineView {
     zoomed: Option<Range<f64>>,
     /// Where the cursor was in the last frame.
     last_cursor: u64,
+    /// How often the world had restarted by the last frame.
+    restarts: u64,
     pub sought: Option<Sought>,
 }
 
@@ -48,6 +51,13 @@ impl TimelineView {
         bodies.take(FIRST_LANES).for_each(|view| self.add_lane(view));
     }
 
+    /// After a restart, takes away the lanes of the bodies that the world no longer has.
+    pub fn drop_lanes_after_restart(&mut self, world: &dyn World) {
+        if std::mem::replace(&mut self.restarts, world.restarts()) != world.restarts() {
+            self.lanes.retain(|lane| world.body(lane.id).is_some());
+        }
+    }
+
     pub fn lane(&self, id: BodyId) -> Option<&Lane> {
         self.lanes.iter().find(|lane| lane.id == id)
     }
@@ -59,6 +69,8 @@ impl TimelineView {
                 id: view.body.id,
                 name: view.title.to_owned(),
                 color: theme::body_color(view),
+                has_mind: view.is_enemy()
+                    || view.entity.is_some_and(|entity| entity.template.actor.behavior().is_some()),
             };
             self.lanes.push(lane);
             self.lanes.drain(..self.lanes.len().saturating_sub(MAX_LANES));

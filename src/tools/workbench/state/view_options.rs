@@ -14,6 +14,8 @@ pub(crate) struct ViewOptions {
     /// The list of bodies shows only those with this text in their name or state.
     pub body_filter: String,
     pub plot: PlotChoices,
+    /// What the last command has done, where that would not show otherwise.
+    pub confirmation: Option<String>,
     /// Which of the things that a newcomer is told to try have been tried.
     pub tried: BTreeSet<Tip>,
 }

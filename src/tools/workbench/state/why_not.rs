@@ -7,7 +7,7 @@ use lurcher::introspect::{ExecutedLine, Explanation};
 
 /// What stood in the way. Each range is of indexes into the explanation's lines.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Obstacle {
+pub(crate) enum Hindrance {
     /// These lines decided against it: a condition, with any helpers that it called.
     Condition(RangeInclusive<usize>),
     /// The function returned before it got there, because of these lines.
@@ -20,7 +20,7 @@ pub(crate) enum Obstacle {
     NotCalled,
 }
 
-impl Obstacle {
+impl Hindrance {
     /// Returns whether some lines that ran are to blame.
     pub fn has_lines(&self) -> bool {
         matches!(self, Self::Condition(_) | Self::EarlierReturn(_))
@@ -28,7 +28,7 @@ impl Obstacle {
 }
 
 /// Finds what kept the tick from choosing the state at `way`, which is in the file labeled `file`.
-pub(crate) fn find_obstacle(explanation: &Explanation, file: &str, way: &WayIn) -> Obstacle {
+pub(crate) fn find_hindrance(explanation: &Explanation, file: &str, way: &WayIn) -> Hindrance {
     let lines = &explanation.lines;
     let is_on_the_way = |line: &ExecutedLine| {
         let is_in_function =
@@ -49,25 +49,25 @@ pub(crate) fn find_obstacle(explanation: &Explanation, file: &str, way: &WayIn) 
     let is_guard = way.guards.iter().any(|guard| guard.contains(&lines[last].line));
     let has_return = lines[last]
         .text
-        .split(|character: char| !character.is_alphanumeric())
+        .split(|character: char| !character.is_alphanumeric() && character != '_')
         .any(|word| word == "return");
     if has_return && !is_guard && lines[last].line < way.line {
         let decided = ran.iter().rev().find(|index| !lines[**index].conditions.is_empty());
-        return Obstacle::EarlierReturn(decided.map_or(last, |index| *index)..=last);
+        return Hindrance::EarlierReturn(decided.map_or(last, |index| *index)..=last);
     }
 
     let own_line = way.line..=way.line;
     let is_own_line_guarded = way.guards.last().is_some_and(|guard| guard.contains(&way.line));
     let candidates = way.guards.iter().chain((!is_own_line_guarded).then_some(&own_line));
-    Obstacle::Condition(candidates.rev().find_map(last_pass).unwrap_or(last..=last))
+    Hindrance::Condition(candidates.rev().find_map(last_pass).unwrap_or(last..=last))
 }
 
 /// `owner` is the part of the script that did not run, such as `guard.on.noise`.
-fn why_not_run(owner: &str) -> Obstacle {
+fn why_not_run(owner: &str) -> Hindrance {
     let parts: Vec<&str> = owner.split('.').collect();
     match parts[..] {
-        [.., "on", event] => Obstacle::NoEvent(event.to_owned()),
-        [.., "states", state] => Obstacle::OtherState(state.to_owned()),
-        _ => Obstacle::NotCalled,
+        [.., "on", event] => Hindrance::NoEvent(event.to_owned()),
+        [.., "states", state] => Hindrance::OtherState(state.to_owned()),
+        _ => Hindrance::NotCalled,
     }
 }

@@ -36,7 +36,7 @@ pub(crate) enum HappeningKind {
     },
     MakesNoise {
         meters: f32,
-        heard_by: Vec<BodyId>,
+        heard_by: Hearers,
     },
     HearsNoise {
         from: Option<BodyId>,
@@ -49,7 +49,7 @@ pub(crate) enum HappeningKind {
     },
     Sends {
         name: Arc<str>,
-        heard_by: Vec<BodyId>,
+        heard_by: Hearers,
     },
     Receives {
         name: Arc<str>,
@@ -65,6 +65,21 @@ impl HappeningKind {
             Self::HearsNoise { from } | Self::Receives { from, .. } => *from,
             _ => None,
         }
+    }
+
+    /// Returns which of several happenings is shown where there is room for one: the greatest. A change of state has no
+    /// importance, since bars show it.
+    pub(super) fn importance(&self) -> Option<u8> {
+        Some(match self {
+            Self::Enters(_) | Self::ChoosesState => return None,
+            Self::MissesNoise { .. } => 0,
+            Self::GetsEvent { .. } => 1,
+            Self::HearsNoise { .. } | Self::Receives { .. } => 2,
+            Self::MakesNoise { .. } | Self::Sends { .. } => 3,
+            Self::Punches | Self::Fires(_) => 4,
+            Self::IsHit { .. } => 5,
+            Self::Faults(_) => 6,
+        })
     }
 
     /// Returns the name of the event that this brings to the body's script, or would have brought.
@@ -101,7 +116,7 @@ impl HappeningKind {
             Self::MakesNoise { meters, heard_by } => {
                 format!(
                     "makes a noise that carries {meters:.1} m, and reaches {}",
-                    list(heard_by, name_of)
+                    heard_by.describe(name_of)
                 )
             }
             Self::HearsNoise { from } => format!("hears a noise{}", source("from", from)),
@@ -110,7 +125,7 @@ impl HappeningKind {
                 source("from", from)
             ),
             Self::Sends { name, heard_by } => {
-                format!("sends \"{name}\", which reaches {}", list(heard_by, name_of))
+                format!("sends \"{name}\", which reaches {}", heard_by.describe(name_of))
             }
             Self::Receives { name, from } => format!("receives \"{name}\"{}", source("from", from)),
             Self::Faults(message) => format!("faults: {message}"),
@@ -127,11 +142,24 @@ pub(crate) fn cause_name(cause: &TransitionCause) -> String {
     }
 }
 
-fn list(bodies: &[BodyId], name_of: &dyn Fn(BodyId) -> String) -> String {
-    let named: Vec<_> = bodies.iter().take(MAX_NAMED_HEARERS).map(|body| name_of(*body)).collect();
-    match bodies.len() - named.len() {
-        _ if bodies.is_empty() => "no one".to_owned(),
-        0 => named.join(", "),
-        others => format!("{} and {others} more", named.join(", ")),
+/// Those whom a noise or a message has reached. It may have been a whole crowd.
+#[derive(Clone, Debug)]
+pub(crate) struct Hearers {
+    first_few: Box<[BodyId]>,
+    count: usize,
+}
+
+impl Hearers {
+    pub(super) fn new(all: &[BodyId]) -> Self {
+        Self { first_few: all.iter().copied().take(MAX_NAMED_HEARERS).collect(), count: all.len() }
+    }
+
+    fn describe(&self, name_of: &dyn Fn(BodyId) -> String) -> String {
+        let named: Vec<_> = self.first_few.iter().map(|body| name_of(*body)).collect();
+        match self.count - named.len() {
+            _ if named.is_empty() => "no one".to_owned(),
+            0 => named.join(", "),
+            others => format!("{} and {others} more", named.join(", ")),
+        }
     }
 }

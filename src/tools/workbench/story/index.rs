@@ -7,7 +7,7 @@ use std::{
 
 use crate::tools::{
     replay::{History, PlayId},
-    world::{Marker, World},
+    world::{TickMarker, World},
 };
 use lurcher::{
     BodyId,
@@ -23,6 +23,7 @@ pub(crate) enum Sought {
     Noise,
     Catch,
     Reload,
+    Setting,
     Differs,
     Break,
 }
@@ -36,6 +37,7 @@ impl fmt::Display for Sought {
             Self::Noise => f.write_str("anyone makes a noise"),
             Self::Catch => f.write_str("an enemy catches a player"),
             Self::Reload => f.write_str("a file is reloaded"),
+            Self::Setting => f.write_str("a slider is moved"),
             Self::Differs => f.write_str("an intent differs from the game's"),
             Self::Break => f.write_str("the game starts anew or skips"),
         }
@@ -51,7 +53,6 @@ pub(crate) struct Occurrence {
 }
 
 /// A change of state that some enemy has been seen to make.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SeenEdge {
     pub behavior: String,
     pub from: String,
@@ -61,54 +62,73 @@ pub(crate) struct SeenEdge {
 
 #[derive(Default)]
 pub(crate) struct RunIndex {
-    /// The last tick that has been indexed.
-    last_indexed: Option<(u64, PlayId)>,
+    /// The play of each tick that has been indexed, the first of which is `first_tick`.
+    plays: VecDeque<PlayId>,
+    first_tick: u64,
     /// The occurrences of each kind, in order. No list is empty.
     occurrences: BTreeMap<Sought, VecDeque<Occurrence>>,
-    /// Each edge, with the last tick in which it was taken.
-    edges: BTreeMap<SeenEdge, u64>,
+    /// The same for each edge.
+    edges: Vec<(SeenEdge, VecDeque<Occurrence>)>,
 }
 
 impl RunIndex {
     /// Takes in the ticks that have been played since the last call, and forgets those that the history no longer has.
     pub fn update(&mut self, history: &History<dyn World>) {
-        let is_in_history =
-            |(tick, play_id)| history.entry(tick).is_some_and(|entry| entry.play_id == play_id);
-        if !self.last_indexed.is_some_and(is_in_history) {
-            *self = Self::default();
-        }
+        let start = history.ticks().start;
+        // A history that reaches further back than the index is another one.
+        let dropped = start.checked_sub(self.first_tick).map_or(usize::MAX, |count| count as usize);
+        self.plays.drain(..dropped.min(self.plays.len()));
+        self.first_tick = start;
 
-        let first_tick = history.ticks().start;
-        self.edges.retain(|_, last_taken| *last_taken >= first_tick);
-        self.occurrences.retain(|_, list| {
-            list.drain(..list.partition_point(|occurrence| occurrence.tick < first_tick));
+        let is_true = |offset: &usize| {
+            history
+                .entry(start + *offset as u64)
+                .is_some_and(|entry| entry.play_id == self.plays[*offset])
+        };
+        let true_count = (0..self.plays.len()).rfind(is_true).map_or(0, |last| last + 1);
+        self.plays.truncate(true_count);
+
+        let end = start + true_count as u64;
+        let keep_indexed = |list: &mut VecDeque<Occurrence>| {
+            list.truncate(list.partition_point(|occurrence| occurrence.tick < end));
+            list.drain(..list.partition_point(|occurrence| occurrence.tick < start));
             !list.is_empty()
-        });
+        };
+        self.occurrences.retain(|_, list| keep_indexed(list));
+        self.edges.retain_mut(|(_, list)| keep_indexed(list));
 
-        let next_tick = self.last_indexed.map_or(first_tick, |(tick, _)| tick + 1);
-        for tick in next_tick..history.first_unplayed() {
+        for tick in end..history.first_unplayed() {
             let Some(entry) = history.entry(tick) else { break };
             entry.summary.markers.iter().for_each(|marker| self.add(tick, marker));
-            self.last_indexed = Some((tick, entry.play_id));
+            self.plays.push_back(entry.play_id);
         }
     }
 
-    fn add(&mut self, tick: u64, marker: &Marker) {
+    fn add_edge(&mut self, tick: u64, transition: &Transition) {
+        let occurrence = Occurrence { tick, body: Some(transition.enemy) };
+        match self.edges.iter_mut().find(|(edge, _)| edge.is_of(transition)) {
+            Some((_, list)) => list.push_back(occurrence),
+            None => self.edges.push((SeenEdge::of(transition), [occurrence].into())),
+        }
+    }
+
+    fn add(&mut self, tick: u64, marker: &TickMarker) {
         let (sought, body) = match marker {
-            Marker::Transition(transition) => {
-                self.edges.insert(SeenEdge::of(transition), tick);
+            TickMarker::Transition(transition) => {
+                self.add_edge(tick, transition);
                 if transition.old_state() == transition.new_state() {
                     return;
                 }
                 (Sought::Enters(transition.new_state().to_owned()), Some(transition.enemy))
             }
-            Marker::Hit { victim, .. } => (Sought::Hit, Some(*victim)),
-            Marker::Noise(noise) => (Sought::Noise, noise.from),
-            Marker::Fault(enemy) => (Sought::Fault, Some(*enemy)),
-            Marker::Differs(enemy) => (Sought::Differs, Some(*enemy)),
-            Marker::Catch => (Sought::Catch, None),
-            Marker::Reload => (Sought::Reload, None),
-            Marker::Break => (Sought::Break, None),
+            TickMarker::Hit { victim, .. } => (Sought::Hit, Some(*victim)),
+            TickMarker::Noise(noise) => (Sought::Noise, noise.from),
+            TickMarker::Fault(enemy) => (Sought::Fault, Some(*enemy)),
+            TickMarker::Differs(enemy) => (Sought::Differs, Some(*enemy)),
+            TickMarker::Catch => (Sought::Catch, None),
+            TickMarker::Reload => (Sought::Reload, None),
+            TickMarker::Setting => (Sought::Setting, None),
+            TickMarker::Break => (Sought::Break, None),
         };
         let list = self.occurrences.entry(sought).or_default();
         if list.back().is_none_or(|last| last.tick < tick) {
@@ -135,11 +155,18 @@ impl RunIndex {
 
     /// Returns the changes of state that enemies with this behavior have made.
     pub fn edges_of<'a>(&'a self, behavior: &'a str) -> impl Iterator<Item = &'a SeenEdge> {
-        self.edges.keys().filter(move |edge| edge.behavior == behavior)
+        self.edges.iter().map(|(edge, _)| edge).filter(move |edge| edge.behavior == behavior)
     }
 }
 
 impl SeenEdge {
+    fn is_of(&self, transition: &Transition) -> bool {
+        self.to == transition.new_state()
+            && self.from == transition.old_state()
+            && self.behavior == transition.behavior()
+            && self.cause == transition.cause
+    }
+
     fn of(transition: &Transition) -> Self {
         Self {
             behavior: transition.behavior().to_owned(),

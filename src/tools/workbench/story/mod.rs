@@ -19,7 +19,7 @@ mod track;
 mod tracker;
 
 pub(crate) use game_time::GameTime;
-pub(crate) use happening::{HappeningKind, cause_name};
+pub(crate) use happening::{Happening, HappeningKind, cause_name};
 pub(crate) use index::{Occurrence, RunIndex, Sought};
 pub(crate) use series::Quantity;
 pub(crate) use track::{Bar, Piece, Run, Track};

@@ -1,13 +1,14 @@
 //! Watches one tick of a world, and adds what some bodies did in it to their tracks.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
 use glam::Vec2;
+use smallvec::{Array, SmallVec};
 
 use super::{
-    happening::{Happening, HappeningKind},
+    happening::{Happening, HappeningKind, Hearers},
     series::{Series, read_numbers},
-    track::{Bar, Piece, Track},
+    track::{Bar, ObservedPlay, Piece, Track},
 };
 use crate::tools::{
     replay::PlayId,
@@ -61,10 +62,14 @@ impl Observation {
         for (&id, track) in tracks {
             let Some(piece) = track.piece_to_extend(self.tick) else { continue };
             piece.ticks.end += 1;
-            piece.last_play = play_id;
 
             let view = views.get(&id).copied();
             let mind = world.runtime().inspect(id);
+            piece.plays.push(ObservedPlay {
+                id: play_id,
+                happenings_before: piece.happenings.len() as u32,
+                has_thought: mind.is_some_and(|mind| mind.has_just_thought()),
+            });
             let mut recorder = TickRecorder { world, tick: self.tick, id, piece };
             recorder.add_bars(view, mind);
             recorder.add_numbers(view, mind);
@@ -75,6 +80,7 @@ impl Observation {
             if let Some(mind) = mind {
                 recorder.add_decisions(mind, self.minds_before.get(&id));
             }
+            piece.update_headline(self.tick);
         }
     }
 }
@@ -116,7 +122,18 @@ impl TickRecorder<'_> {
             _ => is_in_play.then_some(("", None)),
         };
         if let Some((name, number)) = state {
-            lengthen_or_add(&mut self.piece.states, self.tick, name, number);
+            if self
+                .world
+                .runtime()
+                .transitions()
+                .iter()
+                .any(|transition| transition.enemy == self.id)
+            {
+                let ticks = self.tick..self.tick + 1;
+                self.piece.states.push(Bar { ticks, name: name.into(), number, is_entered: true });
+            } else {
+                lengthen_or_add(&mut self.piece.states, self.tick, name, number);
+            }
         }
 
         for action in mind.iter().flat_map(MindView::actions) {
@@ -167,7 +184,7 @@ impl TickRecorder<'_> {
         let from = signal.sender;
         let is_own = from == Some(self.id);
         let is_heard = signal.heard_by.binary_search(&self.id).is_ok();
-        let heard_by = || signal.heard_by.clone();
+        let heard_by = || Hearers::new(&signal.heard_by);
 
         match &signal.kind {
             SignalKind::Noise(noise) if is_own => {
@@ -234,11 +251,18 @@ impl TickRecorder<'_> {
 }
 
 /// Makes the bar that has reached `tick` one tick longer, or else starts a bar there.
-fn lengthen_or_add(bars: &mut Vec<Bar>, tick: u64, name: &str, number: Option<usize>) {
+fn lengthen_or_add<A: Array<Item = Bar>>(
+    bars: &mut SmallVec<A>,
+    tick: u64,
+    name: &str,
+    number: Option<usize>,
+) {
     let goes_on =
         |bar: &&mut Bar| bar.ticks.end == tick && bar.number == number && *bar.name == *name;
     match bars.iter_mut().rfind(goes_on) {
         Some(bar) => bar.ticks.end += 1,
-        None => bars.push(Bar { ticks: tick..tick + 1, name: Arc::from(name), number }),
+        None => {
+            bars.push(Bar { ticks: tick..tick + 1, name: name.into(), number, is_entered: false })
+        }
     }
 }

@@ -74,8 +74,6 @@ impl Job {
         let mut tracks: BTreeMap<_, _> =
             self.bodies.iter().map(|id| (*id, Track::default())).collect();
         for (run, stretch) in &self.stretches {
-            // Sending nothing finds out whether anyone still waits.
-            self.results.send(ReplayedPieces { run: *run, pieces: Vec::new() }).ok()?;
             let world = match world {
                 Some(world) => &mut **world,
                 None => &mut **world.insert(stretch.keyframe.new_world().ok()?),
@@ -87,7 +85,9 @@ impl Job {
                 world.runtime_mut().watch(self.bodies.iter().copied());
                 let observation = Observation::begin(world, self.bodies.iter().copied());
                 world.play(input);
-                observation.finish(world, *play_id, &mut tracks);
+                if observation.tick >= stretch.first_wanted {
+                    observation.finish(world, *play_id, &mut tracks);
+                }
                 world.runtime_mut().discard_diagnostics();
 
                 if world.ticks().is_multiple_of(PIECE_TICKS) || world.ticks() == stretch.ticks().end

@@ -32,6 +32,11 @@ impl Quantity {
     pub fn speed() -> Self {
         Self { origin: Origin::Body, name: "speed".to_owned(), part: "" }
     }
+
+    /// Returns the quantity of a memory slot that holds a number.
+    pub fn memory(slot: &str) -> Self {
+        Self { origin: Origin::Memory, name: slot.to_owned(), part: "" }
+    }
 }
 
 impl fmt::Display for Quantity {
@@ -70,6 +75,11 @@ impl Series {
     /// Returns the value so many ticks after the first.
     pub fn value(&self, offset: usize) -> f32 {
         self.values[offset.min(self.values.len() - 1)]
+    }
+
+    /// Forgets the values from `offset` on.
+    pub(super) fn truncate(&mut self, offset: usize) {
+        self.values.truncate(offset.max(1));
     }
 
     /// Sets the value at `offset`, which must come after those that have been set.

@@ -3,8 +3,10 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     ops::Range,
-    sync::Arc,
 };
+
+use smallvec::{Array, SmallVec};
+use smol_str::SmolStr;
 
 use super::{
     happening::Happening,
@@ -14,6 +16,9 @@ use crate::tools::{replay::PlayId, sandbox::KEYFRAME_TICKS};
 
 /// A piece never goes past a multiple of this many ticks. So none spans a keyframe, but for the history's first.
 pub(super) const PIECE_TICKS: u64 = KEYFRAME_TICKS;
+
+/// A piece has a headline for each period of so many ticks.
+const HEADLINE_TICKS: u64 = PIECE_TICKS / 4;
 
 /// Which run a track is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,23 +32,48 @@ pub(crate) enum Run {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Bar {
     pub ticks: Range<u64>,
-    pub name: Arc<str>,
+    /// It is held inline, since a frame reads the names of thousands of bars.
+    pub name: SmolStr,
     /// The index of a state among its behavior's, or the serial number of an action. A body with no state has `None`.
     pub number: Option<usize>,
+    /// Whether the state was entered at the bar's start, even if from itself or by way of others in the same tick.
+    pub is_entered: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ObservedPlay {
+    pub id: PlayId,
+    /// How many happenings the piece had before this tick.
+    pub happenings_before: u32,
+    /// Whether the body's script ran.
+    pub has_thought: bool,
+}
+
+/// The most important happening of a period of `HEADLINE_TICKS`.
+#[derive(Clone, Copy, Debug)]
+struct Headline {
+    /// The tick with which it is filed.
+    tick: u64,
+    importance: u8,
+    /// Its index among the piece's happenings.
+    index: u32,
 }
 
 /// What a body did in some ticks that follow each other.
+///
+/// What an overview draws is held inline. A frame goes through thousands of pieces, and would wait for each allocation.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Piece {
     pub ticks: Range<u64>,
-    /// The play of the last of those ticks.
-    pub(super) last_play: PlayId,
+    /// One entry for each of those ticks.
+    pub(super) plays: Vec<ObservedPlay>,
     /// There are none while the body is out of play.
-    pub states: Vec<Bar>,
-    pub actions: Vec<Bar>,
+    pub states: SmallVec<[Bar; 6]>,
+    pub actions: SmallVec<[Bar; 3]>,
     pub happenings: Vec<Happening>,
+    headlines: SmallVec<[Headline; 4]>,
     /// The ticks in which each slot of memory has changed.
-    pub(super) memory_changes: Vec<Bar>,
+    pub(super) memory_changes: SmallVec<[Bar; 1]>,
     pub(super) series: Vec<Series>,
 }
 
@@ -51,6 +81,52 @@ impl Piece {
     pub fn series(&self, quantity: &Quantity) -> Option<&Series> {
         self.series.iter().find(|series| series.quantity == *quantity)
     }
+
+    /// Lets the happenings that are filed with `tick` compete for the headline of its period.
+    pub(super) fn update_headline(&mut self, tick: u64) {
+        let offset = (tick - self.ticks.start) as usize;
+        let next_play = self.plays.get(offset + 1);
+        let end = next_play.map_or(self.happenings.len() as u32, |play| play.happenings_before);
+        for index in self.plays[offset].happenings_before..end {
+            if let Some(importance) = self.happenings[index as usize].kind.importance() {
+                let headline = Headline { tick, importance, index };
+                match self.headlines.last_mut() {
+                    Some(last) if last.tick / HEADLINE_TICKS == tick / HEADLINE_TICKS => {
+                        if importance > last.importance {
+                            *last = headline;
+                        }
+                    }
+                    _ => self.headlines.push(headline),
+                }
+            }
+        }
+    }
+
+    /// Drops the ticks after the last one whose play is the one that `play_of` gives. Returns whether any tick is left.
+    pub(super) fn keep_true_part(&mut self, play_of: &impl Fn(u64) -> Option<PlayId>) -> bool {
+        let is_true = |offset: &usize| {
+            play_of(self.ticks.start + *offset as u64) == Some(self.plays[*offset].id)
+        };
+        let kept = (0..self.plays.len()).rfind(is_true).map_or(0, |last| last + 1);
+        let Some(&first_dropped) = self.plays.get(kept) else { return kept > 0 };
+
+        let end = self.ticks.start + kept as u64;
+        self.ticks.end = end;
+        self.plays.truncate(kept);
+        self.happenings.truncate(first_dropped.happenings_before as usize);
+        self.headlines.clear();
+        self.ticks.clone().for_each(|tick| self.update_headline(tick));
+        self.series.iter_mut().for_each(|series| series.truncate(kept));
+        end_bars_at(&mut self.states, end);
+        end_bars_at(&mut self.actions, end);
+        end_bars_at(&mut self.memory_changes, end);
+        kept > 0
+    }
+}
+
+fn end_bars_at<A: Array<Item = Bar>>(bars: &mut SmallVec<A>, end: u64) {
+    bars.retain(|bar| bar.ticks.start < end);
+    bars.iter_mut().for_each(|bar| bar.ticks.end = bar.ticks.end.min(end));
 }
 
 #[derive(Default)]
@@ -80,6 +156,33 @@ impl Track {
             .filter(move |happening| ticks.contains(&happening.tick))
     }
 
+    /// Divides time into periods of at least `fewest_ticks`, and returns the most important happening of each in `ticks`.
+    pub fn headlines_in(&self, ticks: Range<u64>, fewest_ticks: u64) -> Vec<&Happening> {
+        // With a power of two, the periods stay where they are while the history grows.
+        let period = fewest_ticks.div_ceil(HEADLINE_TICKS).next_power_of_two() * HEADLINE_TICKS;
+        let mut chosen: Vec<&Happening> = Vec::new();
+        let mut period_end = 0;
+        let mut best_importance = 0;
+        for piece in self.pieces_in(ticks.clone()) {
+            for headline in &piece.headlines {
+                let tick = headline.tick;
+                if !ticks.contains(&tick) {
+                    continue;
+                }
+                if tick >= period_end {
+                    period_end = (tick + 1).next_multiple_of(period);
+                } else if headline.importance > best_importance {
+                    chosen.pop();
+                } else {
+                    continue;
+                }
+                best_importance = headline.importance;
+                chosen.push(&piece.happenings[headline.index as usize]);
+            }
+        }
+        chosen
+    }
+
     /// Returns the bars of the pieces that hold any of `ticks`, each with the ticks that it covers once it has been joined
     /// to its continuations in later pieces. `bars_of` chooses between states and actions.
     pub fn bars_in<'a>(
@@ -92,7 +195,10 @@ impl Track {
             let bar = bars.next()?;
             let mut joined = bar.ticks.clone();
             while let Some(rest) = bars.next_if(|next| {
-                next.ticks.start == joined.end && next.number == bar.number && next.name == bar.name
+                !next.is_entered
+                    && next.ticks.start == joined.end
+                    && next.number == bar.number
+                    && next.name == bar.name
             }) {
                 joined.end = rest.ticks.end;
             }
@@ -122,6 +228,15 @@ impl Track {
             }
         }
         None
+    }
+
+    /// Returns the last tick before `tick` in which the body's script ran.
+    pub fn last_thought_before(&self, tick: u64) -> Option<u64> {
+        self.pieces_in(0..tick).rev().find_map(|piece| {
+            let has_thought =
+                |earlier: &u64| piece.plays[(earlier - piece.ticks.start) as usize].has_thought;
+            (piece.ticks.start..piece.ticks.end.min(tick)).rfind(has_thought)
+        })
     }
 
     /// Returns every quantity that the body has had.
@@ -177,14 +292,19 @@ impl Track {
         self.pieces.insert(start, piece);
     }
 
-    /// Removes and returns the pieces for which `is_true` fails. An edit spoils all the pieces after it, and a full
-    /// history drops those at the start, so if the first and the last are true then all are.
-    pub(super) fn take_untrue(&mut self, is_true: impl Fn(&Piece) -> bool) -> Vec<Piece> {
-        let ends = [self.pieces.first_key_value(), self.pieces.last_key_value()];
-        if ends.into_iter().flatten().all(|(_, piece)| is_true(piece)) {
-            return Vec::new();
+    /// Drops each tick whose play is not the one that `play_of` gives. An edit spoils the ticks at the end, and a full
+    /// history drops those at the start, so the ticks between need no look.
+    pub(super) fn keep_true_part(&mut self, play_of: impl Fn(u64) -> Option<PlayId>) {
+        while let Some(mut last) = self.pieces.last_entry()
+            && !last.get_mut().keep_true_part(&play_of)
+        {
+            last.remove();
         }
-        self.pieces.extract_if(.., |_, piece| !is_true(piece)).map(|(_, piece)| piece).collect()
+        while let Some(mut first) = self.pieces.first_entry()
+            && !first.get_mut().keep_true_part(&play_of)
+        {
+            first.remove();
+        }
     }
 
     pub(super) fn take_all(&mut self) -> Vec<Piece> {

@@ -15,13 +15,18 @@ use egui::Context;
 use super::{
     observer::Observation,
     replayer::{ReplayedPieces, Replayer, WantedStretch},
-    track::{Piece, Run, Track},
+    track::{Run, Track},
 };
-use crate::tools::{replay::History, world::World};
+use crate::tools::{
+    replay::{History, PlayId},
+    world::World,
+};
 use lurcher::BodyId;
 
 /// The most stretches of each run that are asked for at once. Each takes a copy of its inputs.
 const MAX_STRETCHES: usize = 64;
+/// A rollback can spoil so many pieces of a request. More than that means an edit, which has spoiled the rest too.
+const MAX_STALE: u32 = 2;
 /// The least time from one request to the next. A game that runs on unseen leaves a new hole in every frame.
 const REQUEST_INTERVAL: Duration = Duration::from_millis(200);
 
@@ -31,10 +36,19 @@ pub(crate) struct Tracker {
     old: BTreeMap<BodyId, Track>,
     /// The thread is started when it is first needed.
     replayer: Option<Replayer>,
-    /// The channel on which the pieces that have been asked for will arrive.
-    awaited: Option<Receiver<ReplayedPieces>>,
+    request: Option<ReplayRequest>,
     last_request: Option<Instant>,
     has_holes: bool,
+    /// Whether a request has brought nothing at all, so that asking again would be of no use.
+    has_failed: bool,
+}
+
+/// What the replayer has been asked for.
+struct ReplayRequest {
+    results: Receiver<ReplayedPieces>,
+    has_brought_any: bool,
+    /// How often pieces have come that were no longer true.
+    stale_count: u32,
 }
 
 impl Tracker {
@@ -47,7 +61,7 @@ impl Tracker {
 
     /// Returns whether some track still lacks ticks that have been played.
     pub fn is_working(&self) -> bool {
-        self.has_holes
+        self.has_holes && !self.has_failed
     }
 
     /// Chooses the bodies to keep tracks of, and drops the tracks of all others.
@@ -59,14 +73,10 @@ impl Tracker {
             tracks.retain(|id, _| bodies.contains(id));
             bodies.iter().for_each(|id| _ = tracks.entry(*id).or_default());
         }
-        self.ask_anew();
-    }
-
-    /// Cancels what has been asked for, so that the next update asks for what is needed now.
-    fn ask_anew(&mut self) {
-        self.awaited = None;
+        self.request = None;
         self.last_request = None;
         self.has_holes = true;
+        self.has_failed = false;
     }
 
     /// Begins to observe the tick that `world` is about to play.
@@ -93,7 +103,7 @@ impl Tracker {
     pub fn update(&mut self, context: &Context, history: &History<dyn World>, cursor: u64) {
         self.drop_untrue_pieces(history);
         self.receive(history);
-        if self.awaited.is_some() {
+        if self.request.is_some() || self.has_failed {
             return;
         }
 
@@ -112,52 +122,51 @@ impl Tracker {
         stretches.extend(old_stretches);
         stretches.sort_by_key(|(_, stretch)| distance(&stretch.ticks(), cursor));
         let replayer = self.replayer.get_or_insert_with(|| Replayer::start(context));
-        self.awaited = Some(replayer.replay(self.current.keys().copied().collect(), stretches));
+        let results = replayer.replay(self.current.keys().copied().collect(), stretches);
+        self.request = Some(ReplayRequest { results, has_brought_any: false, stale_count: 0 });
         self.last_request = Some(Instant::now());
     }
 
-    /// Drops the pieces that an edit has spoiled. Those that are of the old run go to its tracks.
+    /// Drops what an edit or a rollback has spoiled.
     fn drop_untrue_pieces(&mut self, history: &History<dyn World>) {
-        for (track, old_track) in self.current.values_mut().zip(self.old.values_mut()) {
-            old_track.take_untrue(|piece| is_of_run(piece, Run::Old, history));
-            for piece in track.take_untrue(|piece| is_of_run(piece, Run::Current, history)) {
-                if is_of_run(&piece, Run::Old, history) {
-                    old_track.insert(piece);
-                }
-            }
+        for (run, tracks) in [(Run::Current, &mut self.current), (Run::Old, &mut self.old)] {
+            tracks
+                .values_mut()
+                .for_each(|track| track.keep_true_part(|tick| play_of(history, run, tick)));
         }
     }
 
     fn receive(&mut self, history: &History<dyn World>) {
-        while let Some(awaited) = &self.awaited {
-            let ReplayedPieces { run, pieces } = match awaited.try_recv() {
+        let Some(request) = &mut self.request else { return };
+        while request.stale_count <= MAX_STALE {
+            let ReplayedPieces { run, pieces } = match request.results.try_recv() {
                 Ok(replayed) => replayed,
                 Err(TryRecvError::Empty) => return,
                 Err(TryRecvError::Disconnected) => break,
             };
+            request.has_brought_any = true;
+
             let tracks = if run == Run::Current { &mut self.current } else { &mut self.old };
-            for (id, piece) in pieces {
-                if let Some(track) = tracks.get_mut(&id).filter(|_| is_of_run(&piece, run, history))
-                {
+            let mut is_stale = false;
+            for (id, mut piece) in pieces {
+                is_stale = !piece.keep_true_part(&|tick| play_of(history, run, tick));
+                if let Some(track) = tracks.get_mut(&id).filter(|_| !is_stale) {
                     track.insert(piece);
-                } else if run == Run::Current {
-                    // The past has been edited since the request, so the rest of it is of no use either.
-                    self.awaited = None;
                 }
             }
+            request.stale_count += u32::from(is_stale);
         }
-        self.awaited = None;
+        self.has_failed = !request.has_brought_any;
+        self.request = None;
     }
 }
 
-/// Returns whether the piece comes from the plays that the run has now.
-fn is_of_run(piece: &Piece, run: Run, history: &History<dyn World>) -> bool {
-    let last_tick = piece.ticks.end - 1;
-    let play_id = match run {
-        Run::Current => history.entry(last_tick).map(|entry| entry.play_id),
-        Run::Old => history.ghost().play_id(last_tick),
-    };
-    play_id == Some(piece.last_play)
+/// Returns the play that a run has for `tick` now.
+fn play_of(history: &History<dyn World>, run: Run, tick: u64) -> Option<PlayId> {
+    match run {
+        Run::Current => history.entry(tick).map(|entry| entry.play_id),
+        Run::Old => history.ghost().play_id(tick),
+    }
 }
 
 /// Returns the parts of `ticks` that any of the tracks lacks. They may overlap.
@@ -201,7 +210,7 @@ fn old_stretches(history: &History<dyn World>, holes: &[Range<u64>]) -> Vec<Want
     for hole in holes {
         while stretches.len() < MAX_STRETCHES
             && filled_up_to < hole.end
-            && let Some((_, stretch)) =
+            && let Some(stretch) =
                 history.ghost().first_stretch_in(hole.start.max(filled_up_to)..hole.end)
         {
             filled_up_to = stretch.ticks().end;

@@ -112,9 +112,7 @@ fn that_check_finds_each_kind_of_fault() {
     window.ui.run_steps(3);
     let faults = window.faults_in_text().join("\n");
     assert!(
-        ["shortened", "cut off", "overprinted"]
-            .iter()
-            .all(|kind| faults.contains(kind)),
+        ["shortened", "cut off", "overprinted"].iter().all(|kind| faults.contains(kind)),
         "{faults}"
     );
 }

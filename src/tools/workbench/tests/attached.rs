@@ -282,7 +282,7 @@ fn a_script_that_is_on_no_disk_is_sent_and_can_be_sent_again_to_the_next_run() {
     };
     start_compiled_in(&mut attached);
     attached.window.wait_until(|window| {
-        window.ui.query_by_label_contains("This copy is on no disk").is_some()
+        window.ui.query_by_label_contains("Saving this copy writes no file").is_some()
     });
     attached.window.edit("vec(p.pace, 0)", "vec(7, 0)");
     attached.window.click("Save");
@@ -338,4 +338,32 @@ fn a_rollback_takes_its_ticks_off_the_timeline_even_while_one_of_them_is_shown()
         history.entries().skip(99).map(|entry| entry.summary.poses[0].position.x).collect();
     assert_eq!(places, [[2.0].as_slice(), &[10.0; 10]].concat());
     assert!(attached.shown_tick() <= 110 && !history.has_ghost() && history.diverged_at.is_none());
+}
+
+#[test]
+fn a_lane_fills_in_while_the_game_rolls_back_in_every_frame() {
+    let mut attached = Attached::new();
+    attached.play(300);
+    attached.window.ui.state_mut().state.tracker = Default::default();
+    let has_early_past = |attached: &Attached| {
+        attached
+            .window
+            .state()
+            .selected_track()
+            .is_some_and(|track| track.holes_in(0..400).is_empty())
+    };
+
+    for _ in 0..2000 {
+        let ai = attached.game.as_mut().unwrap();
+        let confirmed = ai.snapshot();
+        (0..3).for_each(|_| _ = ai.tick(&attached.frame).unwrap());
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        attached.window.ui.step();
+        ai.restore(&confirmed).unwrap();
+        ai.tick(&attached.frame).unwrap();
+        if has_early_past(&attached) {
+            return;
+        }
+    }
+    panic!("the lane has holes");
 }

@@ -1,6 +1,7 @@
 //! The timeline's lanes, its ruler and its search, on the story of `sentries.rs`.
 
 use super::*;
+use crate::tools::workbench::story::Run;
 
 #[test]
 fn lanes_name_the_states_and_actions_and_show_who_alerted_whom() {
@@ -33,6 +34,44 @@ fn lanes_name_the_states_and_actions_and_show_who_alerted_whom() {
     );
     assert_eq!(line.bottom(), window.rect("near hears a noise from first").center().y);
     assert!(!window.has("Line from first to far"));
+}
+
+#[test]
+fn an_overview_keeps_the_one_fault_among_many_noises_and_leaves_out_a_thicket_of_lines() {
+    let script = "local e = behavior { params = { sting = slider(0, 0, 99) } }
+        function e.on.noise() end
+        function e.states.chat(me, p)
+          me:make_noise(9)
+          if p.sting > 0 and me.state_time > p.sting then error('ouch') end
+        end
+        return e";
+    let scenario = r#"(enemies: [
+        (name: "a", script: "e", at: (2, 0), params: {"sting": 30.3}),
+        (name: "b", script: "e", at: (4, 0)), (name: "c", script: "e", at: (6, 0)),
+    ])"#;
+    let mut window = Window::with_files(&[("scripts/e.lua", script), ("content/a.ron", scenario)]);
+    window.ui.set_size([1800.0, 1400.0].into());
+    window.click("Debug layout");
+    let count = |window: &Window, text: &str| window.ui.query_all_by_label_contains(text).count();
+
+    window.play_to(60);
+    window.settle_lanes();
+    assert!(count(&window, "b hears a noise") > 0 && count(&window, "Line from") > 0);
+    window.play_to(590);
+    window.settle_lanes();
+    assert!(count(&window, "b hears a noise") > 0);
+    assert_eq!(count(&window, "Line from"), 0);
+
+    window.play_to(3600);
+    assert_eq!((count(&window, "a faults: ouch"), count(&window, "b hears a noise")), (1, 0));
+    let room = window.rect("Timeline").width() / 10.0;
+    assert!((20..=room as usize).contains(&count(&window, "b makes a noise")));
+
+    // The state's time passes 30.3 s in its 1,819th tick, give or take rounding.
+    let fault = window.ui.get_by_label_contains("a faults: ouch").rect().center();
+    window.click_at(fault);
+    window.settle();
+    assert!((1818..=1820).contains(&window.ticks()), "{}", window.ticks());
 }
 
 #[test]
@@ -106,6 +145,66 @@ fn after_an_edit_in_the_past_the_old_lane_lies_under_the_new() {
     assert!(!window.has("Old run of near") && window.has("near: look from tick 62"));
 }
 
+/// Returns the first tick of each bar of `first` in a run, with the bar's name. It checks that the bars leave no gap.
+fn bars_of_first(window: &Window, run: Run) -> Vec<(u64, String)> {
+    let track = window.state().tracker.track(BodyId::from_name("first"), run).unwrap();
+    let history = window.state().history();
+    let ticks = if run == Run::Old { history.ghost().ticks() } else { history.ticks() };
+    assert_eq!(track.holes_in(ticks.clone()), []);
+    track
+        .bars_in(ticks, |piece| &piece.states)
+        .map(|(ticks, bar)| (ticks.start, bar.name.to_string()))
+        .collect()
+}
+
+#[test]
+fn the_lanes_come_to_rest_and_are_true_after_several_edits_and_taking_over() {
+    let story = |start: u64, shout: u64| {
+        [(start, "watch"), (shout + 1, "phase1"), (shout + 17, "rest")]
+            .map(|(tick, name)| (tick, name.to_owned()))
+    };
+    let mut window = Window::sentries();
+    for (tick, delay) in [(20.0, 1.01), (10.0, 1.51)] {
+        window.scrub(tick);
+        window.set(Role::Slider, "delay", delay);
+        window.settle_lanes();
+    }
+    // Tracks that are made anew agree with those that have been kept up.
+    for _ in 0..2 {
+        assert_eq!(bars_of_first(&window, Run::Current), story(0, 91));
+        assert_eq!(bars_of_first(&window, Run::Old), story(10, 31));
+        window.ui.state_mut().state.tracker = Default::default();
+        window.ui.run_steps(2);
+        window.settle_lanes();
+    }
+
+    // The ghost gains the ticks past its end from the run that follows, and keeps its own.
+    window.click("Take over");
+    window.play_to(300);
+    window.scrub(80.0);
+    window.set(Role::Slider, "delay", 4.01);
+    window.settle_lanes();
+    assert_eq!(bars_of_first(&window, Run::Current), story(0, 241));
+    assert_eq!(bars_of_first(&window, Run::Old), story(10, 31));
+    assert_eq!(window.state().history().ghost().ticks(), 10..300);
+}
+
+#[test]
+fn a_history_that_drops_its_oldest_ticks_takes_them_off_the_lanes_and_the_search() {
+    let mut window = Window::sentries();
+    window.ui.state_mut().state.playback.timeline.history.max_bytes = 1;
+    window.play_to(250);
+    window.settle_lanes();
+    assert_eq!(bars_of_first(&window, Run::Current), [(120, "rest".to_owned())]);
+    assert!(
+        window
+            .state()
+            .index
+            .counts()
+            .all(|(sought, _)| sought.to_string() != "anyone enters phase1")
+    );
+}
+
 #[test]
 fn the_search_finds_when_anyone_enters_a_state_is_hit_or_faults() {
     // The last of 300 enemies has no lane, and is far past those whose poses the history keeps.
@@ -145,4 +244,47 @@ fn the_search_finds_when_anyone_enters_a_state_is_hit_or_faults() {
         (100, "mine.200".to_owned())
     );
     window.wait_for("mine.200: parked from tick 100");
+}
+
+#[test]
+fn an_edit_in_the_past_can_be_applied_from_the_start() {
+    let mut window = Window::sentries();
+    window.scrub(100.0);
+    window.set(Role::Slider, "delay", 1.01);
+    window.settle_lanes();
+    assert!(window.has("near: look from tick 32"));
+    window.click("Apply the edit from the start");
+    window.settle_lanes();
+    assert!(
+        window.has("near: look from tick 62")
+            && window.has("near in the old run: look from tick 32")
+    );
+    assert!(window.ticks() == 100 && !window.has("Apply the edit from the start"));
+}
+
+#[test]
+fn a_state_that_is_left_and_entered_again_within_a_tick_gets_another_bar() {
+    let script = "local e = behavior { start = 'stare' }
+        function e.always(me) if me.state == 'patrol' then return 'stare' end end
+        function e.states.stare(me) if me.state_time > 0.51 then return 'patrol' end end
+        function e.states.patrol() end
+        return e";
+    let mut window = Window::with_files(&[
+        ("scripts/e.lua", script),
+        ("content/a.ron", r#"(enemies: [(script: "e")])"#),
+    ]);
+    window.play_to(80);
+    assert!([0, 32, 64].iter().all(|tick| window.has(&format!("e: stare from tick {tick}"))));
+}
+
+#[test]
+fn an_enemy_that_has_left_the_scenario_loses_its_lane_at_a_restart() {
+    let mut window = Window::new();
+    let scenario = window.file("content/hunt.ron").replace(r#"name: "velocity""#, r#"name: "rex""#);
+    fs::write(window.folder.path().join("content/hunt.ron"), scenario).unwrap();
+    window
+        .wait_until(|window| window.state().runtime().inspect(BodyId::from_name("rex")).is_some());
+    assert!(window.has("Lane of velocity"));
+    window.click("Restart");
+    assert!(!window.has("Lane of velocity") && window.has("Lane of intent"));
 }

@@ -34,7 +34,9 @@ impl Window {
         let mut storage = Storage::default();
         eframe::App::save(self.ui.state_mut(), &mut storage);
         let mut next = Self::new();
-        next.ui.state_mut().restore_preferences(&storage);
+        self.ui.ctx.memory(|memory| eframe::set_value(&mut storage, "egui", memory));
+        let context = next.ui.ctx.clone();
+        next.ui.state_mut().restore_preferences(&context, &storage);
         next.ui.run_steps(3);
         next
     }
@@ -182,4 +184,33 @@ fn the_answer_of_the_systems_file_dialog_is_used_and_only_it_may_replace_a_file(
     sender.send(Ok(Some(path.clone()))).unwrap();
     window.ui.run_steps(3);
     assert!(window.app().dialog.is_none() && crate::tools::world::Recording::read(&path).is_ok());
+    assert!(window.has("Saved taken.rec"));
+}
+
+#[test]
+fn every_layout_survives_a_window_of_any_size() {
+    let mut window = Window::sentries();
+    window.change_delay_in_the_past(1.01);
+    for key in [Key::Num1, Key::Num2, Key::Num3, Key::Num4] {
+        window.key(Modifiers::NONE, key);
+        for width in [20.0, 100.0, 200.0, 330.0, 500.0] {
+            for height in [20.0, 150.0, 300.0, 900.0] {
+                window.ui.set_size([width, height].into());
+                window.ui.run_steps(2);
+            }
+        }
+        window.ui.set_size([1280.0, 720.0].into());
+        window.ui.run_steps(2);
+        assert!(window.rect("Arena").width() > 500.0);
+    }
+}
+
+#[test]
+fn the_theme_and_the_scale_are_remembered() {
+    let mut window = Window::new();
+    window.command("light theme");
+    window.click("Look");
+    window.click("125%");
+    let next = window.start_again();
+    assert_eq!((next.ui.ctx.theme(), next.ui.ctx.zoom_factor()), (egui::Theme::Light, 1.25));
 }

@@ -240,3 +240,17 @@ fn clicks_draw_a_path_whose_points_can_be_moved_and_a_drag_gives_a_facing() {
     );
     assert!(level.contains("(at: (-3, -3), facing: (0, -1))"), "{level}");
 }
+
+#[test]
+fn a_walker_is_moved_by_its_body() {
+    let mut window = Window::new();
+    window.choose("Scenario", "portal");
+    window.key(Modifiers::NONE, Key::E);
+    let runner = |window: &Window| {
+        window.session().sandbox.entity(BodyId::from_name("runner")).unwrap().body.clone()
+    };
+    let before = runner(&window);
+    let head = before.position + Vec2::Y * 0.9 * before.size.y;
+    window.drag(head.into(), (head + Vec2::X).into());
+    assert_eq!(runner(&window).position, before.position + Vec2::X);
+}

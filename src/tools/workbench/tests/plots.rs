@@ -47,3 +47,24 @@ fn after_an_edit_in_the_past_both_runs_are_plotted_and_labeled() {
     window.scrub(70.0);
     assert!(window.has("first: mem.alarms, new run = 1.00"));
 }
+
+#[test]
+fn the_axis_has_as_many_decimals_as_its_steps_need() {
+    let mut window = Window::sentries();
+    window.check("Values", &["speed", "mem.alarms"]);
+    let chart = window.rect("Chart");
+    let beside_the_chart = |(_, shape)| match shape {
+        egui::Shape::Text(text)
+            if chart.y_range().contains(text.pos.y)
+                && (chart.left() - 40.0..chart.left()).contains(&text.pos.x) =>
+        {
+            Some(text.galley.text().to_owned())
+        }
+        _ => None,
+    };
+    let numbers: Vec<String> = window.shapes().into_iter().filter_map(beside_the_chart).collect();
+    assert!(
+        ["0.1", "0.5", "0.9"].iter().all(|number| numbers.iter().any(|shown| shown == number)),
+        "{numbers:?}"
+    );
+}

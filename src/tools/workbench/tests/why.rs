@@ -23,7 +23,7 @@ fn each_line_has_its_params_memory_and_locals_and_what_it_compared() {
     window.scrub(32.0);
     window.assert_has_all(&[
         "first in tick 31: watch, then phase1",
-        r#""watch" == "phase1" is false"#,
+        r#""watch" differs from "phase1""#,
         "waited = 0.517; p.delay = 0.51",
         "0.517 > 0.51 is true",
         "mem.alarms = 0, then 1",
@@ -103,6 +103,29 @@ fn why_not_finds_an_early_return_a_helper_and_another_state() {
 }
 
 #[test]
+fn why_not_does_not_blame_a_line_that_chose_the_state() {
+    let script = "local e = behavior { start = 'a' }
+        function e.on.noise() return 'b' end
+        function e.always(me) if me.state == 'b' then return 'c' end end
+        function e.states.a() end
+        function e.states.b() end
+        function e.states.c() end
+        return e";
+    let shouter = "local e = behavior {} function e.states.a(me) if me.state_time == 0 then me:make_noise(9) end end return e";
+    let scenario = r#"(enemies: [(script: "e", at: (0, 0)), (script: "shouter", at: (3, 0))])"#;
+    let mut window = Window::with_files(&[
+        ("scripts/e.lua", script),
+        ("scripts/shouter.lua", shouter),
+        ("content/a.ron", scenario),
+    ]);
+    window.click("Debug layout");
+    window.play_to(30);
+    window.scrub(2.0);
+    window.ask_why_not("b");
+    window.assert_has_all(&["It was in b, but in this tick it goes from b to c, by always."]);
+}
+
+#[test]
 fn look_for_says_what_hides_the_player() {
     // The guard stands at the origin and faces right. It sees 11 m, and 50° each way.
     for (player, reason) in [
@@ -144,4 +167,67 @@ fn a_value_in_memory_leads_to_the_tick_and_the_line_that_last_set_it() {
         window.settle();
         assert!(!window.has(&format!("Go to the tick and the line that last set {slot}")));
     }
+}
+
+#[test]
+fn from_why_not_a_slot_leads_to_the_helper_that_feeds_it_and_to_its_plot() {
+    let script = "local e = behavior { start = 'stare', memory = { doubt = 0 } }
+        local function clarity(distance)
+          return math.clamp(1 - distance / 1.6, 0.05, 1)
+        end
+        function e.states.stare(me, p, mem)
+          mem.doubt += clarity(8) / 10
+          if mem.doubt >= 1 then return 'alarm' end
+        end
+        function e.states.alarm() end
+        return e";
+    let mut window = Window::with_files(&[
+        ("scripts/e.lua", script),
+        ("content/a.ron", r#"(enemies: [(script: "e")])"#),
+    ]);
+    window.click("Debug layout");
+    window.play_to(60);
+    window.ask_why_not("alarm");
+    window.assert_has_all(&["0.3 >= 1 is false", "returns 0.05"]);
+    assert!(
+        window.rect("return math.clamp(1 - distance / 1.6, 0.05, 1)").left()
+            > window
+                .ui
+                .query_all_by_label("mem.doubt += clarity(8) / 10")
+                .next()
+                .unwrap()
+                .rect()
+                .left()
+    );
+
+    window.click("Plot mem.doubt");
+    window.assert_has_all(&["e: mem.doubt = 0.30"]);
+    window.click("mem.doubt was last set at 1.00 s");
+    let selection = &window.state().selection;
+    assert_eq!(selection.explanation().unwrap().lines[selection.traced_line().unwrap()].line, 6);
+}
+
+#[test]
+fn why_not_shows_the_line_that_works_a_name_out_if_no_line_has_it() {
+    let mut window = Window::new();
+    window.command("play duelist");
+    window.click("Debug layout");
+    window.play_to(20);
+    window.ask_why_not("dive");
+    window.ui.get_by_label_contains(", in duelist.states.stalk, works out a state, but ");
+}
+
+#[test]
+fn a_script_that_did_not_run_says_why_and_leads_to_the_tick_in_which_it_did() {
+    let script = "local e = behavior {} function e.states.nap(me) me:sleep(9) end return e";
+    let mut window = Window::with_files(&[
+        ("scripts/e.lua", script),
+        ("content/a.ron", r#"(enemies: [(script: "e", at: (9, 0))])"#),
+    ]);
+    window.click("Debug layout");
+    window.play_to(200);
+    window.assert_has_all(&["Its script did not run in this tick, since it is asleep."]);
+    window.click("It last ran in tick 0");
+    window.settle();
+    window.assert_has_all(&["e:sleep(9)"]);
 }

@@ -2,10 +2,10 @@
 
 use egui::Color32;
 
-use super::{camera::to_screen_axes, scene::Scene, zones::ScreenZone};
+use super::{camera::to_screen_axes, scene::ArenaScene, zones::ScreenZone};
 use crate::tools::{
     sandbox::RunningAction,
-    workbench::labels::{Label, Priority},
+    workbench::labels::{PictureLabel, Priority},
     world::{AttackView, BodyView},
 };
 use lurcher::{AttackPhase, AttackStage, inspector::palette};
@@ -17,7 +17,7 @@ const RECOVERY: Color32 = Color32::from_gray(140);
 /// The most attacks, and the most other actions, that are drawn at once.
 const MAX_DRAWN: usize = 96;
 
-pub(super) fn draw(scene: &Scene) {
+pub(super) fn draw(scene: &ArenaScene) {
     let world = scene.world;
     let living = |id| world.body(id).filter(|view| view.is_alive);
     for running in world.attacks().take(MAX_DRAWN) {
@@ -44,8 +44,8 @@ pub(super) fn draw(scene: &Scene) {
 }
 
 /// Draws an attack's zone: filling up as it starts, solid while it is active, and gray as it recovers.
-fn draw_attack(scene: &Scene, running: &AttackView, attacker: BodyView) {
-    let Scene { painter, transform, colors, .. } = *scene;
+fn draw_attack(scene: &ArenaScene, running: &AttackView, attacker: BodyView) {
+    let ArenaScene { painter, transform, colors, .. } = *scene;
     let mut body = attacker.body.clone();
     body.position = transform.to_world(scene.center_of(attacker)) - body.center_offset;
     let [old_age, age] = running.ages;
@@ -75,7 +75,7 @@ fn draw_attack(scene: &Scene, running: &AttackView, attacker: BodyView) {
 }
 
 /// Draws an action that is no attack: a ring that closes in, and a line that grows ahead of the body.
-fn draw_action(scene: &Scene, running: &RunningAction, view: BodyView) {
+fn draw_action(scene: &ArenaScene, running: &RunningAction, view: BodyView) {
     let color = palette::VERMILION;
     let progress = (scene.world.ticks() - running.start_tick) as f32
         / (running.end_tick - running.start_tick) as f32;
@@ -88,17 +88,17 @@ fn draw_action(scene: &Scene, running: &RunningAction, view: BodyView) {
     add_name(scene, view, &running.action.name, color);
 }
 
-fn draw_closing_ring(scene: &Scene, view: BodyView, progress: f32, color: Color32) {
+fn draw_closing_ring(scene: &ArenaScene, view: BodyView, progress: f32, color: Color32) {
     let rect = scene.rect_of(view);
     let radius = rect.size().max_elem() / 2.0 + (1.0 - progress) * 14.0;
     scene.painter.circle_stroke(rect.center(), radius, (2.0, color));
 }
 
 /// Writes `text` under the label of a body, since the space above is for its telegraphs.
-fn add_name(scene: &Scene, view: BodyView, text: &str, color: Color32) {
+fn add_name(scene: &ArenaScene, view: BodyView, text: &str, color: Color32) {
     let mut body_and_name = scene.rect_of(view);
     body_and_name.max.y += 22.0;
-    scene.labels.add(Label::below(
+    scene.labels.add(PictureLabel::below(
         body_and_name,
         text,
         scene.colors.adapt(color),

@@ -3,14 +3,14 @@
 use egui::{Color32, Rect, Shape, Stroke, vec2};
 
 use super::{
-    camera::to_screen_axes, crowd, scene::Scene, silhouette::Silhouette, sprites::Sprites,
+    camera::to_screen_axes, crowd, scene::ArenaScene, silhouette::Silhouette, sprites::Sprites,
     telegraphs,
 };
 use crate::tools::{
     sandbox::Entity,
     scenario::Side,
     workbench::{
-        labels::{Label, Priority},
+        labels::{PictureLabel, Priority},
         state::Overlay,
         theme::{self, ON_PALETTE, body_color},
     },
@@ -28,7 +28,7 @@ const HURT_TICKS: u64 = 6;
 const MIN_PIXELS_FOR_FACE: f32 = 11.0;
 
 /// Draws the bodies that are in view.
-pub(super) fn draw(scene: &Scene, selected: Option<BodyId>, sprites: &Sprites) {
+pub(super) fn draw(scene: &ArenaScene, selected: Option<BodyId>, sprites: &Sprites) {
     let sprites =
         Some(sprites).filter(|sprites| !sprites.is_empty() && scene.shows(Overlay::Sprites));
     let is_in_view = |view: &BodyView| {
@@ -68,7 +68,7 @@ pub(super) fn draw(scene: &Scene, selected: Option<BodyId>, sprites: &Sprites) {
     }
 }
 
-fn draw_pickup(scene: &Scene, rect: Rect) {
+fn draw_pickup(scene: &ArenaScene, rect: Rect) {
     for arm in [vec2(1.0, 0.34), vec2(0.34, 1.0)] {
         scene.painter.rect_filled(
             Rect::from_center_size(rect.center(), rect.size() * arm),
@@ -84,13 +84,13 @@ fn is_parked(view: BodyView, mind: Option<MindView>) -> bool {
 }
 
 fn draw_body(
-    scene: &Scene,
+    scene: &ArenaScene,
     view: BodyView,
     mind: Option<MindView>,
     is_selected: bool,
     sprites: Option<&Sprites>,
 ) {
-    let Scene { painter, world, colors, .. } = scene;
+    let ArenaScene { painter, world, colors, .. } = scene;
     let rect = scene.rect_of(view);
     let level_view = world.runtime().level().view;
     let silhouette = |rect| Silhouette::new(view, level_view, rect, view.body.facing);
@@ -149,7 +149,7 @@ fn draw_body(
 }
 
 /// Draws a faint streak behind a body that moves.
-fn draw_wake(scene: &Scene, view: BodyView, rect: Rect) {
+fn draw_wake(scene: &ArenaScene, view: BodyView, rect: Rect) {
     let behind =
         -to_screen_axes(view.body.velocity.clamp_length_max(30.0)) * 0.16 * scene.transform.zoom;
     if behind.length() > rect.width() / 2.0 {
@@ -160,7 +160,7 @@ fn draw_wake(scene: &Scene, view: BodyView, rect: Rect) {
     }
 }
 
-fn add_name(scene: &Scene, view: BodyView, mind: Option<MindView>, is_selected: bool) {
+fn add_name(scene: &ArenaScene, view: BodyView, mind: Option<MindView>, is_selected: bool) {
     if !scene.shows(Overlay::Names) {
         return;
     }
@@ -170,13 +170,17 @@ fn add_name(scene: &Scene, view: BodyView, mind: Option<MindView>, is_selected: 
         None => None,
     };
     let priority = if is_selected { Priority::SelectedBody } else { Priority::Body };
-    let label =
-        Label::below(scene.rect_of(view).expand(3.0), view.title, scene.colors.ink, priority);
-    scene.labels.add(Label { chip, ..label });
+    let label = PictureLabel::below(
+        scene.rect_of(view).expand(3.0),
+        view.title,
+        scene.colors.ink,
+        priority,
+    );
+    scene.labels.add(PictureLabel { chip, ..label });
 }
 
 /// Draws the arc from which hits do nothing to a body: its shield, or a whole ring while it parries.
-fn draw_guard(scene: &Scene, entity: &Entity, body: Rect) {
+fn draw_guard(scene: &ArenaScene, entity: &Entity, body: Rect) {
     const SEGMENTS: u8 = 24;
 
     let degrees = if entity.evasion.is_parrying { 360.0 } else { entity.block_degrees() };
@@ -193,7 +197,7 @@ fn draw_guard(scene: &Scene, entity: &Entity, body: Rect) {
 }
 
 /// Draws a bar over a body that has lost some of its health.
-fn draw_health_bar(scene: &Scene, entity: &Entity, body: Rect) {
+fn draw_health_bar(scene: &ArenaScene, entity: &Entity, body: Rect) {
     if let (Some(health), Some(full)) = (entity.health, entity.full_health())
         && health < full
     {

@@ -3,7 +3,7 @@
 use egui::{Align2, FontId, Stroke, StrokeKind};
 use glam::Vec2;
 
-use super::scene::Scene;
+use super::scene::ArenaScene;
 use crate::tools::workbench::state::{AppState, Overlay};
 use lurcher::{View, inspector::palette};
 
@@ -11,12 +11,12 @@ use lurcher::{View, inspector::palette};
 const GLOW_SECONDS: f64 = 0.25;
 
 /// `pointer` is the point of the level under the mouse, if that is over the viewport.
-pub(super) fn draw(scene: &Scene, state: &AppState, pointer: Option<Vec2>) {
-    let Scene { painter, colors, .. } = *scene;
+pub(super) fn draw(scene: &ArenaScene, state: &AppState, pointer: Option<Vec2>) {
+    let ArenaScene { painter, colors, .. } = *scene;
     let rect = scene.transform.rect;
     let text_color = colors.ink.lerp_to_gamma(colors.background, 0.25);
     let write = |text: &str, corner: Align2| {
-        if text.is_empty() || !scene.shows(Overlay::Captions) {
+        if text.is_empty() || !scene.shows(Overlay::Captions) || state.shows_tips() {
             return;
         }
         let font = FontId::proportional(13.0);

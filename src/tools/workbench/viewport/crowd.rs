@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use egui::{Color32, Mesh, epaint::Vertex, vec2};
 
-use super::{camera::to_screen_axes, scene::Scene, sprites::Sprites, telegraphs};
+use super::{camera::to_screen_axes, scene::ArenaScene, sprites::Sprites, telegraphs};
 use crate::tools::{workbench::theme, world::BodyView};
 
-pub(super) fn draw(scene: &Scene, enemies: &[BodyView], sprites: Option<&Sprites>) {
+pub(super) fn draw(scene: &ArenaScene, enemies: &[BodyView], sprites: Option<&Sprites>) {
     let runtime = scene.world.runtime();
     let mut arrowheads = Mesh::default();
     arrowheads.reserve_vertices(4 * enemies.len());
@@ -42,7 +42,7 @@ pub(super) fn draw(scene: &Scene, enemies: &[BodyView], sprites: Option<&Sprites
     scene.painter.extend(pictures.into_values().chain([arrowheads]).map(egui::Shape::mesh));
 }
 
-fn add_arrowhead(mesh: &mut Mesh, scene: &Scene, view: BodyView, color: Color32) {
+fn add_arrowhead(mesh: &mut Mesh, scene: &ArenaScene, view: BodyView, color: Color32) {
     let center = scene.center_of(view);
     let half_size =
         (vec2(view.body.size.x, view.body.size.y) * scene.transform.zoom / 2.0).max(vec2(1.5, 1.5));

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use egui::{Color32, Mesh, Pos2, emath::Rot2};
 
-use super::{attacks::BLOW, camera::to_screen_axes, scene::Scene, zones::ScreenZone};
+use super::{attacks::BLOW, camera::to_screen_axes, scene::ArenaScene, zones::ScreenZone};
 use crate::tools::sandbox::{DT, FLASH_TICKS, Flash};
 use lurcher::inspector::palette;
 
@@ -12,17 +12,17 @@ const SHOT: Color32 = Color32::from_rgb(255, 220, 170);
 /// The color of a projectile that is not the players' own.
 const HOSTILE_SHOT: Color32 = Color32::from_rgb(255, 120, 150);
 
-pub(super) fn draw(scene: &Scene) {
+pub(super) fn draw(scene: &ArenaScene) {
     draw_flashes(scene);
     draw_projectiles(scene);
 }
 
 /// Draws each projectile as a disk of the size that hits, or as a streak if it has no size. The disks are one mesh,
 /// since there may be thousands.
-fn draw_projectiles(scene: &Scene) {
+fn draw_projectiles(scene: &ArenaScene) {
     const MIN_RADIUS: f32 = 2.0;
 
-    let Scene { painter, transform, world, colors, .. } = scene;
+    let ArenaScene { painter, transform, world, colors, .. } = scene;
     // Without physics the projectiles are those of the frame, which has not moved on.
     let interpolation = if world.physics().is_some() { scene.interpolation } else { 1.0 };
     let mut disks = Mesh::default();
@@ -60,8 +60,8 @@ fn add_disk(mesh: &mut Mesh, center: Pos2, radius: f32, color: Color32) {
 }
 
 /// Draws the recent flashes, which fade as they age.
-fn draw_flashes(scene: &Scene) {
-    let Scene { painter, transform, world, colors, .. } = *scene;
+fn draw_flashes(scene: &ArenaScene) {
+    let ArenaScene { painter, transform, world, colors, .. } = *scene;
     for (tick, flash) in world.physics().iter().flat_map(|sandbox| sandbox.flashes()) {
         let opacity = 1.0 - (world.ticks() - tick) as f32 / (FLASH_TICKS + 1) as f32;
         match *flash {

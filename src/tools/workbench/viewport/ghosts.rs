@@ -3,7 +3,7 @@
 use egui::{Color32, Rect, Shape, Stroke};
 use glam::Vec2;
 
-use super::{camera::to_screen_axes, scene::Scene, silhouette::Silhouette};
+use super::{camera::to_screen_axes, scene::ArenaScene, silhouette::Silhouette};
 use crate::tools::{
     replay::History,
     workbench::theme::body_color,
@@ -16,7 +16,7 @@ const TRAIL_TICKS: u64 = 90;
 /// The most bodies that get a ghost.
 const MAX_GHOSTS: usize = 32;
 
-pub(super) fn draw(scene: &Scene, history: &History<dyn World>) {
+pub(super) fn draw(scene: &ArenaScene, history: &History<dyn World>) {
     let now = scene.world.ticks().saturating_sub(1);
 
     if scene.world.physics().is_none() {
@@ -30,7 +30,7 @@ pub(super) fn draw(scene: &Scene, history: &History<dyn World>) {
 }
 
 /// Draws a body's new path as a line, its old path as dots, and its own shape, faintly, where it was at `now`.
-fn draw_ghost(scene: &Scene, history: &History<dyn World>, view: BodyView, now: u64) {
+fn draw_ghost(scene: &ArenaScene, history: &History<dyn World>, view: BodyView, now: u64) {
     let painter = scene.painter;
     let color = scene.colors.adapt(body_color(view));
     let trail_color = color.gamma_multiply(0.6);
@@ -59,8 +59,8 @@ fn draw_ghost(scene: &Scene, history: &History<dyn World>, view: BodyView, now: 
 /// Draws arrows for the recorded intent and the new one, on each enemy for which the two differ.
 ///
 /// This is for a game's own ticks, in which bodies go where they went whatever they intend.
-fn draw_changed_intents(scene: &Scene, history: &History<dyn World>, tick: u64) {
-    let Scene { painter, transform, world, colors, .. } = scene;
+fn draw_changed_intents(scene: &ArenaScene, history: &History<dyn World>, tick: u64) {
+    let ArenaScene { painter, transform, world, colors, .. } = scene;
     let Some(entry) = history.entry(tick) else { return };
     let draw_arrow = |view: BodyView, intent: Option<&Intent>, color: Color32| {
         let push = intent.map_or(Vec2::ZERO, |intent| {

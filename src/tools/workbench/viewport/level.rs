@@ -3,7 +3,7 @@
 use egui::{Color32, Mesh, Painter, Shape, Stroke, StrokeKind};
 use glam::Vec2;
 
-use super::{art::LevelArt, camera::ViewTransform, scene::Scene};
+use super::{art::LevelArt, camera::ViewTransform, scene::ArenaScene};
 use crate::tools::workbench::state::Overlay;
 use lurcher::{
     Level, Platform, PlatformState,
@@ -19,8 +19,8 @@ const PORTAL: Color32 = Color32::from_rgb(170, 130, 255);
 /// The most rungs that are drawn on one ladder.
 const MAX_RUNGS: u32 = 400;
 
-pub(super) fn draw(scene: &Scene, art: Option<&LevelArt>) {
-    let Scene { painter, transform, colors, .. } = *scene;
+pub(super) fn draw(scene: &ArenaScene, art: Option<&LevelArt>) {
+    let ArenaScene { painter, transform, colors, .. } = *scene;
     let terrain = scene.world.runtime().terrain();
     let level = terrain.level();
     let of_kind = |kind| terrain.colliders().filter(move |collider| collider.kind == kind);

@@ -46,7 +46,7 @@ pub(super) use camera::{Camera, ViewTransform};
 pub(super) use level::fill_colliders;
 use lurcher::{BodyId, View, inspector};
 pub(super) use scene::ArenaColors;
-use scene::{Scene, drawn_center};
+use scene::{ArenaScene, drawn_center};
 use sprites::Sprites;
 
 /// A click within so many pixels of a body selects it, since bodies are small and fast.
@@ -179,8 +179,8 @@ impl Viewport {
     }
 
     /// Paints the level and all that is in it, but for the labels.
-    fn paint_world<'a>(&self, canvas: &'a Canvas, state: &'a AppState) -> Scene<'a> {
-        let scene = Scene {
+    fn paint_world<'a>(&self, canvas: &'a Canvas, state: &'a AppState) -> ArenaScene<'a> {
+        let scene = ArenaScene {
             painter: &canvas.painter,
             transform: canvas.transform,
             colors: canvas.colors,
@@ -213,7 +213,7 @@ pub(super) fn paint_thumbnail(
     let whole_level = framing::whole_level(world, rect)
         .filter(|_| world.runtime().level().view == View::Platformer);
     let transform = whole_level.unwrap_or_else(|| framing::action(world, None, 0.0, rect, None));
-    let scene = Scene {
+    let scene = ArenaScene {
         painter,
         transform,
         colors,
@@ -239,7 +239,7 @@ pub(super) fn paint_thumbnail(
 }
 
 /// Paints the bodies, with what they warn of, strike and fire.
-fn paint_bodies(scene: &Scene, selected: Option<BodyId>, sprites: &Sprites) {
+fn paint_bodies(scene: &ArenaScene, selected: Option<BodyId>, sprites: &Sprites) {
     telegraphs::draw_on_ground(scene);
     bodies::draw(scene, selected, sprites);
     if scene.shows(Overlay::Attacks) {
@@ -248,7 +248,7 @@ fn paint_bodies(scene: &Scene, selected: Option<BodyId>, sprites: &Sprites) {
     effects::draw(scene);
 }
 
-fn paint_labels(ui: &Ui, canvas: &Response, scene: Scene) {
+fn paint_labels(ui: &Ui, canvas: &Response, scene: ArenaScene) {
     let mut describer = Describer::new(ui, canvas);
     for (rect, text) in scene.labels.paint(scene.painter, scene.colors.background) {
         describer.describe(rect, || format!("In the arena: {text}"));
@@ -256,7 +256,7 @@ fn paint_labels(ui: &Ui, canvas: &Response, scene: Scene) {
 }
 
 /// Returns the living body whose edge is nearest to the pointer, if it is near enough.
-fn pick_body<'a>(scene: &Scene<'a>, pointer: Pos2) -> Option<BodyView<'a>> {
+fn pick_body<'a>(scene: &ArenaScene<'a>, pointer: Pos2) -> Option<BodyView<'a>> {
     let distance = |view: BodyView| {
         scene.center_of(view).distance(pointer) - view.radius() * scene.transform.zoom
     };

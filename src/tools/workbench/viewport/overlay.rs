@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Shape, Stroke, vec2};
 use glam::Vec2;
 
-use super::{camera::to_screen_axes, scene::Scene};
+use super::{camera::to_screen_axes, scene::ArenaScene};
 use crate::tools::workbench::state::{AppState, Overlay};
 use lurcher::{
     Level, Node,
@@ -16,7 +16,7 @@ const SPAWN: Color32 = Color32::from_rgb(255, 80, 80);
 const MIN_ZOOM_FOR_LABELS: f32 = 5.0;
 
 /// Draws the layers that the designer has turned on.
-pub(super) fn draw(scene: &Scene, state: &AppState) {
+pub(super) fn draw(scene: &ArenaScene, state: &AppState) {
     if let Some(graph) = &state.selection.graph {
         if scene.shows(Overlay::Links) {
             draw_links(scene, graph);
@@ -36,9 +36,9 @@ pub(super) fn draw(scene: &Scene, state: &AppState) {
     }
 }
 
-fn draw_links(scene: &Scene, graph: &Graph) {
-    let Scene { painter, transform, colors, .. } = *scene;
-    let stroke = Stroke::new(1.0, colors.adapt(YELLOW).gamma_multiply(0.3));
+fn draw_links(scene: &ArenaScene, graph: &Graph) {
+    let ArenaScene { painter, transform, colors, .. } = *scene;
+    let stroke = Stroke::new(1.0, colors.adapt(YELLOW).gamma_multiply(0.42));
     for link in graph.links() {
         let bounds = transform.to_screen_rect(link.takeoff, link.landing).expand(100.0);
         if !bounds.intersects(transform.rect) {
@@ -72,8 +72,8 @@ fn draw_links(scene: &Scene, graph: &Graph) {
 }
 
 /// Draws each jump that was tried and does not work, with the reason.
-fn draw_misses(scene: &Scene, graph: &Graph) {
-    let Scene { painter, transform, colors, .. } = *scene;
+fn draw_misses(scene: &ArenaScene, graph: &Graph) {
+    let ArenaScene { painter, transform, colors, .. } = *scene;
     for jump in graph.rejections() {
         let [takeoff, landing] = [jump.takeoff, jump.landing].map(|end| transform.to_screen(end));
         painter.line_segment([takeoff, landing], (1.0, colors.adapt(VERMILION)));
@@ -88,8 +88,8 @@ fn draw_misses(scene: &Scene, graph: &Graph) {
 
 /// Draws a node with its name and its score. It is brighter if it scores more than its
 /// desirability.
-fn draw_node(scene: &Scene, state: &AppState, index: usize, node: &Node) {
-    let Scene { painter, transform, colors, .. } = *scene;
+fn draw_node(scene: &ArenaScene, state: &AppState, index: usize, node: &Node) {
+    let ArenaScene { painter, transform, colors, .. } = *scene;
     let center = transform.to_screen(node.at);
     let radius = node.radius * transform.zoom;
     if !transform.rect.expand(radius).contains(center) {
@@ -129,8 +129,8 @@ fn node_score(state: &AppState, index: usize, node: &Node) -> Option<f32> {
 }
 
 /// Draws each patrol path, with its name at its first point.
-fn draw_paths(scene: &Scene, level: &Level) {
-    let Scene { painter, transform, colors, .. } = *scene;
+fn draw_paths(scene: &ArenaScene, level: &Level) {
+    let ArenaScene { painter, transform, colors, .. } = *scene;
     let color = colors.adapt(GREEN).gamma_multiply(0.6);
     for path in &level.paths {
         let points: Vec<_> = path.points.iter().map(|point| transform.to_screen(*point)).collect();
@@ -146,8 +146,8 @@ fn draw_paths(scene: &Scene, level: &Level) {
 }
 
 /// Draws the way that each spawn faces, and the number of each that has no tags, counted from 1.
-fn draw_spawns(scene: &Scene, level: &Level) {
-    let Scene { painter, transform, colors, .. } = *scene;
+fn draw_spawns(scene: &ArenaScene, level: &Level) {
+    let ArenaScene { painter, transform, colors, .. } = *scene;
     for (spawn, number) in level.spawns.iter().zip(1..) {
         if let Some(facing) = spawn.facing {
             let arrow = to_screen_axes(facing.normalize_or_zero()) * 22.0;

@@ -8,13 +8,16 @@ use glam::Vec2;
 use super::camera::ViewTransform;
 use crate::tools::{
     workbench::{
-        labels::{Label, Labels, Priority},
+        labels::{Labels, PictureLabel, Priority},
         state::Overlay,
         theme,
     },
     world::{BodyView, World},
 };
-use lurcher::{Mark, inspector::DiagramStyle};
+use lurcher::{
+    Mark,
+    inspector::{DiagramStyle, palette},
+};
 
 /// The arena's own colors in one theme.
 #[derive(Clone, Copy)]
@@ -50,12 +53,17 @@ impl ArenaColors {
 
     /// Returns a color that suits a dark background, changed if need be so that a line or a word in it shows.
     pub fn adapt(self, color: Color32) -> Color32 {
-        if self.is_dark { color } else { theme::for_light_background(color) }
+        match color {
+            _ if self.is_dark => color,
+            // Yellow is so light that it must be darkened more than the others.
+            palette::YELLOW => Color32::from_rgb(112, 98, 0),
+            _ => theme::for_light_background(color),
+        }
     }
 }
 
 /// One frame of the arena.
-pub(super) struct Scene<'a> {
+pub(super) struct ArenaScene<'a> {
     pub painter: &'a Painter,
     pub transform: ViewTransform,
     pub colors: ArenaColors,
@@ -67,7 +75,7 @@ pub(super) struct Scene<'a> {
     pub labels: Labels,
 }
 
-impl Scene<'_> {
+impl ArenaScene<'_> {
     pub fn shows(&self, overlay: Overlay) -> bool {
         !self.hidden.contains(&overlay)
     }
@@ -89,7 +97,13 @@ impl Scene<'_> {
 
     /// Adds a label of the level's, whose color suits a dark background.
     pub fn label_level(&self, at: Pos2, anchor: Align2, text: &str, color: Color32) {
-        self.labels.add(Label::at(at, anchor, text, self.colors.adapt(color), Priority::Level));
+        self.labels.add(PictureLabel::at(
+            at,
+            anchor,
+            text,
+            self.colors.adapt(color),
+            Priority::Level,
+        ));
     }
 }
 
@@ -98,7 +112,7 @@ pub(super) fn drawn_center(view: BodyView, interpolation: f32) -> Vec2 {
     view.previous_position().lerp(view.body.position, interpolation) + view.body.center_offset
 }
 
-impl DiagramStyle for Scene<'_> {
+impl DiagramStyle for ArenaScene<'_> {
     /// A cone is already drawn, and cut by the walls.
     fn shows(&self, mark: &Mark) -> bool {
         !matches!(mark, Mark::Cone { .. })
@@ -109,6 +123,6 @@ impl DiagramStyle for Scene<'_> {
     }
 
     fn label(&self, _: &Painter, at: Pos2, anchor: Align2, text: &str, color: Color32) {
-        self.labels.add(Label::at(at, anchor, text, color.to_opaque(), Priority::Thought));
+        self.labels.add(PictureLabel::at(at, anchor, text, color.to_opaque(), Priority::Thought));
     }
 }

@@ -25,7 +25,7 @@ const MAX_SIDE: u32 = 2048;
 /// How often the files are looked at, while the window is drawing.
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 
-pub(crate) struct Sprite {
+pub(crate) struct BehaviorSprite {
     texture: TextureHandle,
 }
 
@@ -40,7 +40,7 @@ struct FileVersion {
 #[derive(Default)]
 pub(crate) struct Sprites {
     /// The file of each behavior that has one, with its picture if it could be read.
-    by_behavior: BTreeMap<String, (FileVersion, Option<Sprite>)>,
+    by_behavior: BTreeMap<String, (FileVersion, Option<BehaviorSprite>)>,
     checked_at: Option<Instant>,
 }
 
@@ -49,7 +49,7 @@ impl Sprites {
         self.by_behavior.is_empty()
     }
 
-    pub fn of(&self, mind: MindView) -> Option<&Sprite> {
+    pub fn of(&self, mind: MindView) -> Option<&BehaviorSprite> {
         self.by_behavior.get(mind.behavior())?.1.as_ref()
     }
 
@@ -87,7 +87,7 @@ fn find_file(source: &dyn Source, behavior: &str) -> Option<FileVersion> {
     Some(FileVersion { path, modified: metadata.modified().ok(), length: metadata.len() })
 }
 
-fn read(context: &Context, path: &Path) -> ImageResult<Sprite> {
+fn read(context: &Context, path: &Path) -> ImageResult<BehaviorSprite> {
     let mut limits = image::Limits::default();
     limits.max_image_width = Some(MAX_SIDE);
     limits.max_image_height = Some(MAX_SIDE);
@@ -101,7 +101,7 @@ fn read(context: &Context, path: &Path) -> ImageResult<Sprite> {
         mipmap_mode: Some(TextureFilter::Linear),
         ..TextureOptions::LINEAR
     };
-    Ok(Sprite {
+    Ok(BehaviorSprite {
         texture: context.load_texture(
             "sprite",
             ColorImage::from_rgba_unmultiplied(size, &pixels),
@@ -110,7 +110,7 @@ fn read(context: &Context, path: &Path) -> ImageResult<Sprite> {
     })
 }
 
-impl Sprite {
+impl BehaviorSprite {
     pub(super) fn empty_mesh(&self) -> Mesh {
         Mesh::with_texture(self.texture.id())
     }

@@ -3,10 +3,10 @@
 use egui::{Align2, Color32, FontId, Rect, vec2};
 use glam::Vec2;
 
-use super::{attacks::BLOW, scene::Scene, zones::ScreenZone};
+use super::{attacks::BLOW, scene::ArenaScene, zones::ScreenZone};
 use crate::tools::{
     workbench::{
-        labels::{Label, Priority},
+        labels::{PictureLabel, Priority},
         state::Overlay,
     },
     world::{BodyView, World},
@@ -45,8 +45,8 @@ pub(super) fn shown_color(world: &dyn World, view: BodyView, color: Color32) -> 
 }
 
 /// Draws every enemy's cones and danger zones, which go under the bodies.
-pub(super) fn draw_on_ground(scene: &Scene) {
-    let Scene { painter, transform, world, .. } = *scene;
+pub(super) fn draw_on_ground(scene: &ArenaScene) {
+    let ArenaScene { painter, transform, world, .. } = *scene;
     if !any(world) {
         return;
     }
@@ -74,10 +74,10 @@ pub(super) fn draw_on_ground(scene: &Scene) {
 }
 
 /// Draws a cone as far as the walls let the enemy see. As the enemy notices someone, it reddens and fills up.
-fn draw_cone(scene: &Scene, eye: Vec2, cone: &SightCone) {
+fn draw_cone(scene: &ArenaScene, eye: Vec2, cone: &SightCone) {
     const DEGREES_PER_RAY: f32 = 1.5;
 
-    let Scene { painter, transform, world, colors, .. } = *scene;
+    let ArenaScene { painter, transform, world, colors, .. } = *scene;
     let terrain = world.runtime().terrain();
     let gaps = (cone.degrees / DEGREES_PER_RAY).ceil().max(1.0);
     let rim = (0..=gaps as u32).map(|ray| {
@@ -97,7 +97,7 @@ fn draw_cone(scene: &Scene, eye: Vec2, cone: &SightCone) {
 }
 
 /// Draws the meter and the icon of a body that fills `body` on the screen. They go above its health bar.
-pub(super) fn draw_above(scene: &Scene, telegraph: &Telegraph, body: Rect) {
+pub(super) fn draw_above(scene: &ArenaScene, telegraph: &Telegraph, body: Rect) {
     let color = scene.colors.adapt(palette::YELLOW);
     let mut bottom = body.center_top() - vec2(0.0, 11.0);
     if let Some(fraction) = telegraph.meter {
@@ -108,7 +108,7 @@ pub(super) fn draw_above(scene: &Scene, telegraph: &Telegraph, body: Rect) {
         bottom.y = bar.top();
     }
     if let Some(icon) = &telegraph.icon {
-        let label = Label::at(bottom, Align2::CENTER_BOTTOM, icon, color, Priority::Signal);
-        scene.labels.add(Label { font: FontId::proportional(22.0), ..label });
+        let label = PictureLabel::at(bottom, Align2::CENTER_BOTTOM, icon, color, Priority::Signal);
+        scene.labels.add(PictureLabel { font: FontId::proportional(22.0), ..label });
     }
 }

@@ -79,13 +79,13 @@ impl Gallery {
 fn show_heading(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
     Frame::NONE.inner_margin(Margin { bottom: 12, ..Margin::ZERO }).show(ui, |ui| {
         ui.label(RichText::new("Choose an enemy to play against").size(24.0).strong());
-        ui.label("Each one is a short Lua script that you can change while it plays.");
+        ui.label("Each is a short Lua script that you can change while it plays. To start a project of your own, run: lurcher new my-game");
         ui.add_space(6.0);
         ui.horizontal_wrapped(|ui| {
             if ui.button("Open a project or a game").on_hover_text("Ctrl+O").clicked() {
                 commands.push(AppCommand::OpenDialog(DialogKind::Open));
             }
-            if ui.button(format!("Go to {}", state.source.title())).on_hover_text("Esc").clicked() {
+            if ui.button("Close the gallery").on_hover_text("Esc").clicked() {
                 commands.push(AppCommand::ShowGallery(false));
             }
             if !state.preferences.recent.is_empty() {

@@ -30,10 +30,17 @@ pub(super) fn explain(response: &Response, sentences: Vec<String>) {
 }
 
 /// Returns the tick of the mark that the pointer is on, if it is on any.
-pub(super) fn nearest_mark(row: &LaneRow, axis: &TimeAxis, pointer: Pos2) -> Option<u64> {
-    let near = row.track.happenings_in(axis.ticks_near(pointer.x, REACH));
-    let ticks = near
-        .filter(|happening| style_of(&happening.kind).is_some())
+pub(super) fn nearest_mark(
+    state: &AppState,
+    row: &LaneRow,
+    axis: &TimeAxis,
+    pointer: Pos2,
+) -> Option<u64> {
+    let near = axis.ticks_near(pointer.x, REACH);
+    let ticks = row
+        .marked(axis, state)
+        .into_iter()
+        .filter(|happening| near.contains(&happening.tick) && style_of(&happening.kind).is_some())
         .map(|happening| happening.tick);
     let distance = |tick: &u64| (axis.x_after(*tick) - pointer.x).abs();
     ticks
@@ -73,11 +80,16 @@ pub(super) fn sentences(
         }
     }
 
-    let near = row.track.happenings_in(axis.ticks_near(pointer.x, REACH));
-    for happening in near
+    let mut near: Vec<_> = row
+        .track
+        .happenings_in(axis.ticks_near(pointer.x, REACH))
         .filter(|happening| !matches!(happening.kind, HappeningKind::ChoosesState))
-        .take(MAX_TOLD)
-    {
+        .collect();
+    let middle = nearest_mark(state, row, axis, pointer).unwrap_or(tick);
+    near.sort_by_key(|happening| happening.tick.abs_diff(middle));
+    near.truncate(MAX_TOLD);
+    near.sort_by_key(|happening| happening.tick);
+    for happening in near {
         let what = happening.kind.describe(&|id| state.name_of(id));
         sentences.push(format!("{}: {title} {what}", time.text_after(happening.tick)));
     }

@@ -8,7 +8,7 @@ use super::marks::{Spacing, style_of};
 use crate::tools::workbench::{
     panels::time_axis::TimeAxis,
     state::{AppState, Lane},
-    story::{Bar, Run, Track},
+    story::{Bar, Happening, Run, Track},
     theme::{self, ON_PALETTE},
     widgets::Describer,
 };
@@ -18,8 +18,15 @@ const STATE_HEIGHT: f32 = 15.0;
 /// A bar is drawn at least this wide, in pixels. It hides the bars that lie wholly under it.
 const MIN_BAR_WIDTH: f32 = 3.0;
 const FONT: FontId = FontId::proportional(11.0);
-/// No letter of a name is taken to be wider than this when the name is shortened to fit.
-const LETTER_WIDTH: f32 = 6.2;
+/// A bar that is narrower than this, in pixels, has no name.
+const MIN_NAMED_WIDTH: f32 = 26.0;
+
+/// With more ticks than this to a pixel, the lanes are an overview. It leaves out brief actions, and has only the most
+/// important mark of each period that is at least `OVERVIEW_MARK_SPACING` pixels wide.
+const OVERVIEW_TICKS_PER_PIXEL: f64 = 2.0;
+const OVERVIEW_MARK_SPACING: f64 = 10.0;
+/// More lines than this would hide the lanes, so then none is drawn.
+const MAX_LINES: usize = 200;
 
 /// One body's past in one run, and its place on the screen.
 pub(super) struct LaneRow<'a> {
@@ -60,6 +67,21 @@ impl LaneRow<'_> {
         let start = ticks.start.max(own.start);
         start..ticks.end.min(own.end).max(start)
     }
+
+    /// Returns the happenings in view that may get a mark.
+    pub fn marked(&self, axis: &TimeAxis, state: &AppState) -> Vec<&Happening> {
+        let ticks = self.shown(axis.ticks(), state);
+        if is_overview(axis) {
+            let period = OVERVIEW_MARK_SPACING * axis.ticks_per_pixel();
+            self.track.headlines_in(ticks, period as u64)
+        } else {
+            self.track.happenings_in(ticks).collect()
+        }
+    }
+}
+
+fn is_overview(axis: &TimeAxis) -> bool {
+    axis.ticks_per_pixel() > OVERVIEW_TICKS_PER_PIXEL
 }
 
 pub(super) fn paint_all(
@@ -71,46 +93,75 @@ pub(super) fn paint_all(
 ) {
     let painter =
         ui.painter_at(Rect::from_x_y_ranges(axis.pixels.expand(5.0), ui.clip_rect().y_range()));
-    let mut picture = Picture {
+    let mut layers = LaneLayers {
         ui,
         state,
         axis,
+        rows,
         painter: &painter,
         describer,
         bars: Mesh::default(),
         marks: Mesh::default(),
         names: Vec::new(),
+        action_names: Vec::new(),
+        mark_centers: Vec::new(),
         lines: Vec::new(),
     };
     for row in rows {
         if painter.clip_rect().y_range().intersects(row.heights()) {
-            picture.add_bars(row);
+            layers.add_bars(row);
         }
         // A line may come from a lane that is in view to one that is not.
-        picture.add_marks(row, rows);
+        layers.add_marks(row);
+        layers.keep_action_names_that_are_clear();
     }
 
-    let Picture { bars, lines, names, marks, .. } = picture;
+    let LaneLayers { bars, lines, names, marks, describer, .. } = layers;
     painter.add(bars);
-    painter.extend(lines);
+    if lines.len() <= MAX_LINES {
+        lines.iter().for_each(|line| line.paint(ui, &painter, describer));
+    }
     painter.extend(names);
     painter.add(marks);
 }
 
+/// A line from the lane of a noise or a message to the lane of one who heard it.
+struct AlertLine<'a> {
+    sender: &'a LaneRow<'a>,
+    hearer: &'a LaneRow<'a>,
+    x: f32,
+    color: Color32,
+}
+
+impl AlertLine<'_> {
+    /// Paints the line with an edge, which shows on the bars that it crosses.
+    fn paint(&self, ui: &Ui, painter: &Painter, describer: &mut Describer) {
+        let ends = [self.sender, self.hearer].map(|row| pos2(self.x, row.mark_heights().center()));
+        painter.line_segment(ends, (3.5, ui.visuals().panel_fill));
+        painter.line_segment(ends, (1.5, self.color));
+        let text = || format!("Line from {} to {}", self.sender.title(), self.hearer.title());
+        describer.describe(Rect::from_two_pos(ends[0], ends[1]), text);
+    }
+}
+
 /// All the lanes, in layers from the back to the front.
-struct Picture<'a, 'b> {
+struct LaneLayers<'a, 'b> {
     ui: &'a Ui,
     state: &'a AppState,
     axis: &'a TimeAxis,
+    rows: &'a [LaneRow<'a>],
     painter: &'a Painter,
     describer: &'a mut Describer<'b>,
     bars: Mesh,
-    lines: Vec<Shape>,
+    lines: Vec<AlertLine<'a>>,
     names: Vec<Shape>,
+    /// The names of the actions in the row that is being added, and the middles of its marks.
+    action_names: Vec<Shape>,
+    mark_centers: Vec<Pos2>,
     marks: Mesh,
 }
 
-impl Picture<'_, '_> {
+impl<'a> LaneLayers<'a, '_> {
     fn add_bars(&mut self, row: &LaneRow) {
         let visuals = self.ui.visuals();
         let fade = |color: Color32| {
@@ -126,11 +177,32 @@ impl Picture<'_, '_> {
                 None => theme::NO_STATE,
             }
         });
-        let actions = row.track.bars_in(ticks, |piece| &piece.actions);
+        let state_name_count = self.names.len();
+        let fewest_ticks = if is_overview(self.axis) {
+            (f64::from(MIN_BAR_WIDTH) * self.axis.ticks_per_pixel()) as u64
+        } else {
+            0
+        };
+        let actions = row
+            .track
+            .bars_in(ticks, |piece| &piece.actions)
+            .filter(|(ticks, _)| ticks.end - ticks.start >= fewest_ticks);
         let action_color = visuals.text_color().lerp_to_gamma(visuals.panel_fill, 0.68);
         self.add_row_of_bars(row, row.mark_heights(), actions, visuals.strong_text_color(), |_| {
             action_color
         });
+        self.action_names = self.names.split_off(state_name_count);
+    }
+
+    /// Actions share their row with the marks. A name that a mark would cover is left to the hover.
+    fn keep_action_names_that_are_clear(&mut self) {
+        for name in self.action_names.drain(..) {
+            let room = name.visual_bounding_rect().expand(4.0);
+            if !self.mark_centers.iter().any(|center| room.contains(*center)) {
+                self.names.push(name);
+            }
+        }
+        self.mark_centers.clear();
     }
 
     fn add_row_of_bars<'t>(
@@ -165,25 +237,28 @@ impl Picture<'_, '_> {
         }
     }
 
-    /// Writes a name on its bar, or as much of it as fits, if that is at least three letters.
+    /// Writes a name on its bar, shortened if it must be.
     fn add_name(&mut self, bar: Rect, name: &str, color: Color32) {
-        let room = ((bar.width() - 6.0) / LETTER_WIDTH) as usize;
-        if room < 3 {
+        if bar.width() < MIN_NAMED_WIDTH {
             return;
         }
-        let galley = self.painter.layout_no_wrap(name.chars().take(room).collect(), FONT, color);
-        if galley.size().x + 4.0 <= bar.width() {
-            let corner = pos2(bar.left() + 4.0, bar.center().y - galley.size().y / 2.0);
+        let lay_out = |text: String| self.painter.layout_no_wrap(text, FONT, color);
+        let shortened = (3..name.chars().count().min(24))
+            .rev()
+            .map(|letters| name.chars().take(letters).chain(['…']).collect());
+        let mut candidates = [name.to_owned()].into_iter().chain(shortened).map(lay_out);
+        if let Some(galley) = candidates.find(|galley| galley.size().x + 5.0 <= bar.width()) {
+            let corner = pos2(bar.left() + 3.0, bar.center().y - galley.size().y / 2.0);
             self.names.push(Shape::galley(corner, galley, color));
         }
     }
 
-    fn add_marks(&mut self, row: &LaneRow, rows: &[LaneRow]) {
+    fn add_marks(&mut self, row: &'a LaneRow) {
         let mut spacing = Spacing::new();
         let y = row.mark_heights().center();
         let is_in_view = self.painter.clip_rect().y_range().intersects(row.heights());
 
-        for happening in row.track.happenings_in(row.shown(self.axis.ticks(), self.state)) {
+        for happening in row.marked(self.axis, self.state) {
             let x = self.axis.x_after(happening.tick);
             let Some(style) =
                 style_of(&happening.kind).filter(|style| spacing.take(style.shape, x))
@@ -194,6 +269,7 @@ impl Picture<'_, '_> {
             let center = pos2(x, y);
             if is_in_view {
                 style.shape.add_to(&mut self.marks, center, color);
+                self.mark_centers.push(center);
                 let text = || {
                     format!(
                         "{} {}",
@@ -204,21 +280,12 @@ impl Picture<'_, '_> {
                 self.describer.describe(Rect::from_center_size(center, [8.0, 8.0].into()), text);
             }
 
-            let sender = happening.kind.alerted_by();
-            let is_sender =
-                |other: &&LaneRow| Some(other.lane.id) == sender && other.run == row.run;
-            if let Some(sender) = sender.and_then(|_| rows.iter().find(is_sender)) {
-                let start = pos2(x, sender.mark_heights().center());
-                self.add_line([start, center], color);
-                let text = || format!("Line from {} to {}", sender.title(), row.title());
-                self.describer.describe(Rect::from_two_pos(start, center), text);
+            if let Some(id) = happening.kind.alerted_by()
+                && let Some(sender) =
+                    self.rows.iter().find(|other| other.lane.id == id && other.run == row.run)
+            {
+                self.lines.push(AlertLine { sender, hearer: row, x, color });
             }
         }
-    }
-
-    /// Adds a line with a dark edge, which shows on the bars that it crosses.
-    fn add_line(&mut self, ends: [Pos2; 2], color: Color32) {
-        self.lines.push(Shape::line_segment(ends, (3.5, self.ui.visuals().panel_fill)));
-        self.lines.push(Shape::line_segment(ends, (1.5, color)));
     }
 }

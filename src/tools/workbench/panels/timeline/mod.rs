@@ -17,7 +17,7 @@ use egui::{
 use super::time_axis::TimeAxis;
 use crate::tools::workbench::{
     commands::AppCommand,
-    state::AppState,
+    state::{AppState, TimelineCommand},
     story::Run,
     widgets::{Describer, color_dot, named},
 };
@@ -30,7 +30,7 @@ const NAMES_WIDTH: f32 = 116.0;
 
 pub(crate) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
     let status = Panel::bottom("status").frame(egui::Frame::NONE).show_separator_line(false);
-    status.show(ui, |ui| ui.horizontal_wrapped(|ui| show_status(ui, state)));
+    status.show(ui, |ui| ui.horizontal_wrapped(|ui| show_status(ui, state, commands)));
 
     let area = ui.available_rect_before_wrap();
     // There is room on the right for the scroll bar.
@@ -52,7 +52,9 @@ fn show_lanes(ui: &mut Ui, state: &AppState, axis: &TimeAxis, commands: &mut Vec
     let mut rows = Vec::new();
     let mut top = ui.cursor().top();
     for lane in &state.timeline_view.lanes {
-        for &run in state.runs() {
+        // Something with no script has no states to compare.
+        let has_mind = |run: &&Run| **run == Run::Current || lane.has_mind;
+        for &run in state.runs().iter().filter(has_mind) {
             rows.extend(state.tracker.track(lane.id, run).map(|track| LaneRow {
                 lane,
                 run,
@@ -86,7 +88,7 @@ fn show_lanes(ui: &mut Ui, state: &AppState, axis: &TimeAxis, commands: &mut Vec
     };
     let has_shift = ui.input(|input| input.modifiers.shift);
     if response.clicked() && !has_shift {
-        commands.push(match hover::nearest_mark(row, axis, pointer) {
+        commands.push(match hover::nearest_mark(state, row, axis, pointer) {
             Some(tick) => AppCommand::GoTo { tick, body: Some(row.lane.id) },
             None => AppCommand::Select(row.lane.id),
         });
@@ -107,11 +109,16 @@ fn show_name(
     let stripe = Rect::from_x_y_ranges(width, row.heights());
     let is_selected = state.selection.body == Some(id);
 
-    // A lane is scrolled into view when its body is selected.
+    // A lane is scrolled into view when its body is selected, and so is its old run when that appears.
     let key = ui.scope_id().with("last selected");
-    if is_selected && ui.data(|data| data.get_temp(key)) != Some(id) {
-        ui.data_mut(|data| data.insert_temp(key, id));
-        ui.scroll_to_rect(stripe, None);
+    let subject = (id, state.history().has_ghost());
+    if is_selected && row.run == Run::Current && ui.data(|data| data.get_temp(key)) != Some(subject)
+    {
+        ui.data_mut(|data| data.insert_temp(key, subject));
+        ui.scroll_to_rect(
+            stripe.with_max_y(stripe.top() + ROW_HEIGHT * state.runs().len() as f32),
+            None,
+        );
     }
     if !ui.is_rect_visible(stripe) {
         return;
@@ -185,8 +192,14 @@ fn draw_cursor_and_ranges(painter: &Painter, ui: &Ui, state: &AppState, axis: &T
 }
 
 /// Shows the progress of a replay, and a sentence on where play stands.
-fn show_status(ui: &mut Ui, state: &AppState) {
+fn show_status(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
     ui.spacing_mut().interact_size.y = 14.0;
+    if state.playback.timeline.has_late_edits() {
+        let link = ui.link(RichText::new("Apply the edit from the start").size(11.5));
+        if link.on_hover_text("It now takes effect at the tick where you made it").clicked() {
+            commands.push(AppCommand::Timeline(TimelineCommand::ApplyFromStart));
+        }
+    }
     if let Some(progress) =
         state.playback.timeline.progress().filter(|_| !state.source.is_at_present())
     {

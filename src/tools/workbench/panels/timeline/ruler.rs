@@ -22,10 +22,11 @@ const NUMBER_SPACING: f32 = 64.0;
 const FONT: FontId = FontId::proportional(11.0);
 
 /// What the strip always marks.
-pub(super) const ALWAYS_MARKED: [(Sought, MarkShape, Color32); 5] = [
+pub(super) const ALWAYS_MARKED: [(Sought, MarkShape, Color32); 6] = [
     (Sought::Differs, MarkShape::Tick, palette::YELLOW),
     (Sought::Catch, MarkShape::Diamond, palette::PINK),
     (Sought::Reload, MarkShape::Square, palette::GREEN),
+    (Sought::Setting, MarkShape::Up, palette::ORANGE),
     (Sought::Break, MarkShape::Ring, palette::BLUE),
     (Sought::Fault, MarkShape::Warning, palette::VERMILION),
 ];
@@ -87,8 +88,7 @@ fn draw_numbers(ui: &Ui, painter: &Painter, state: &AppState, axis: &TimeAxis, b
     let time = state.game_time();
     let [first, last] =
         [axis.moments.start, axis.moments.end].map(|moment| time.seconds_at(moment));
-    let least_step =
-        ((last - first) * f64::from(NUMBER_SPACING / axis.pixels.span().max(1.0))).max(0.01);
+    let least_step = ((last - first) * f64::from(NUMBER_SPACING / axis.pixels.span())).max(0.01);
     let step = round_step(least_step);
     let decimals = (-step.log10().floor()).max(0.0) as usize;
 

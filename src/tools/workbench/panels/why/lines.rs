@@ -40,14 +40,22 @@ pub(super) fn show(
         let is_traced = state.selection.traced_line() == Some(index);
         let fill =
             if is_traced { palette::ORANGE.gamma_multiply(0.22) } else { Color32::TRANSPARENT };
-        let shown = Frame::NONE.fill(fill).inner_margin(Margin::symmetric(0, 1)).show(ui, |ui| {
-            if show_code(ui, line) {
-                commands.extend(open(state, &line.file, line.line));
-            }
-            Frame::NONE
-                .inner_margin(Margin { left: INDENT, ..Margin::ZERO })
-                .show(ui, |ui| show_details(ui, line));
-        });
+        let shown = Frame::NONE
+            .fill(fill)
+            .inner_margin(Margin {
+                left: (12 * line.depth.min(5)) as i8,
+                right: 0,
+                top: 1,
+                bottom: 1,
+            })
+            .show(ui, |ui| {
+                if show_code(ui, line) {
+                    commands.extend(open(state, &line.file, line.line));
+                }
+                Frame::NONE
+                    .inner_margin(Margin { left: INDENT, ..Margin::ZERO })
+                    .show(ui, |ui| show_details(ui, line));
+            });
 
         // The line is scrolled to once, when it is first pointed out.
         let key = ui.scope_id().with("scrolled to");
@@ -90,17 +98,20 @@ fn show_details(ui: &mut Ui, line: &ExecutedLine) {
         let values: Vec<_> = line.values.iter().map(ToString::to_string).collect();
         row(ui, values.join("; "), palette::PINK);
     }
-    for used in &line.uses {
+    // `vec(0, 1) = vec(0, 1)` would tell nothing.
+    for used in line.uses.iter().filter(|used| used.name != "vec") {
         row(ui, used.to_string(), palette::SKY);
         if let Some(reason) = &used.reason {
             row(ui, format!("since {reason}"), palette::ORANGE);
         }
     }
     for condition in &line.conditions {
-        row(
-            ui,
-            condition.to_string(),
-            if condition.holds { palette::GREEN } else { palette::ORANGE },
-        );
+        row(ui, condition.clone(), palette::GREEN);
+    }
+    // A line that spells its result out needs no row for it.
+    if let Some(value) = line.returned.as_ref().filter(|value| {
+        !line.text.ends_with(*value) && !line.text.ends_with(&format!("{value} end"))
+    }) {
+        row(ui, format!("returns {value}"), palette::GREEN);
     }
 }

@@ -11,7 +11,10 @@ use crate::tools::workbench::{
     state::AppState,
     story::{HappeningKind, cause_name},
 };
-use lurcher::introspect::{Explanation, TransitionCause};
+use lurcher::{
+    BodyId,
+    introspect::{Explanation, TransitionCause},
+};
 
 pub(crate) fn show_tools(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
     let Some(mind) = state.selected_mind() else { return };
@@ -28,23 +31,40 @@ pub(crate) fn show_tools(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCo
 pub(crate) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
     let selection = &state.selection;
     let explained = selection.explanation().zip(selection.explained_tick()).zip(selection.body);
+    let explained = explained.filter(|(_, enemy)| selection.explained_enemy() == Some(*enemy));
     let Some(((explanation, tick), enemy)) = explained.filter(|_| state.selected_mind().is_some())
     else {
         ui.weak(match state.selected_mind() {
             None => "Select an enemy to see why it did what it did.",
+            Some(_) if state.playback.timeline.progress().is_some() => "Going there.",
             Some(_) if state.playback.clock.is_paused => "Go to a tick on the timeline.",
             Some(_) => "Press P to pause, or click the timeline, to see why the enemy did what it did in that tick.",
         });
         return;
     };
 
-    ScrollArea::vertical().id_salt("why").auto_shrink(false).show(ui, |ui| {
+    // After a jump or a new question the panel shows its top. It stays where it is as the designer steps from tick to tick.
+    let mut area = ScrollArea::vertical().id_salt("why").auto_shrink(false);
+    let key = ui.scope_id().with("explained");
+    let subject = (enemy, selection.why_not.clone());
+    let last = ui.data(|data| data.get_temp::<(u64, (BodyId, Option<String>))>(key));
+    if last.is_some_and(|(last_tick, last_subject)| {
+        last_tick.abs_diff(tick) > 1 || last_subject != subject
+    }) {
+        area = area.vertical_scroll_offset(0.0);
+    }
+    ui.data_mut(|data| data.insert_temp(key, (tick, subject)));
+
+    area.show(ui, |ui| {
         ui.strong(format!(
             "{} in tick {tick}: {}",
             state.name_of(enemy),
             explanation.state_summary()
         ));
         show_origin_of_state(ui, state, tick, commands);
+        if !explanation.ran && explanation.fault.is_none() {
+            show_why_it_did_not_run(ui, state, tick, commands);
+        }
         show_news(ui, state, explanation, tick);
         if let Some(wanted) = &selection.why_not {
             why_not::show(ui, state, explanation, wanted, commands);
@@ -92,11 +112,37 @@ fn show_origin_of_state(ui: &mut Ui, state: &AppState, tick: u64, commands: &mut
     }
 }
 
+/// Gives the reason that the script did not run, with a link to the last tick in which it did.
+fn show_why_it_did_not_run(
+    ui: &mut Ui,
+    state: &AppState,
+    tick: u64,
+    commands: &mut Vec<AppCommand>,
+) {
+    let Some(mind) = state.selected_mind() else { return };
+    let body =
+        state.world().frame().bodies.iter().find(|body| Some(body.id) == state.selection.body);
+    let reason = match (body, mind.think_rate()) {
+        _ if mind.intent().is_some() && mind.is_asleep() => "it is asleep".to_owned(),
+        (_, Some(rate)) if mind.intent().is_some() => {
+            format!("it thinks only {rate} times a second")
+        }
+        (None, _) => "it is not in play".to_owned(),
+        (Some(body), _) if body.time_scale == 0.0 || state.world().frame().dt == 0.0 => {
+            "time stands still for it".to_owned()
+        }
+        _ => "it waits while other enemies overrun their limits".to_owned(),
+    };
+    ui.label(format!("Its script did not run in this tick, since {reason}."));
+    if let Some(last) = state.selected_track().and_then(|track| track.last_thought_before(tick))
+        && ui.link(format!("It last ran in tick {last}")).clicked()
+    {
+        commands.push(AppCommand::GoTo { tick: last, body: None });
+    }
+}
+
 /// Lists what happened to the enemy in the tick, and what it changed.
 fn show_news(ui: &mut Ui, state: &AppState, explanation: &Explanation, tick: u64) {
-    if !explanation.ran {
-        ui.label(Explanation::DID_NOT_RUN);
-    }
     if let Some(fault) = &explanation.fault {
         ui.colored_label(ui.visuals().error_fg_color, fault);
     }

@@ -7,11 +7,16 @@ use crate::tools::{
     analysis::lint::WayIn,
     workbench::{
         commands::AppCommand,
-        state::{AppState, Obstacle, find_obstacle},
+        layout::Pane,
+        state::{AppState, Hindrance, find_hindrance},
+        story::{HappeningKind, Quantity},
         widgets::named,
     },
 };
-use lurcher::{MindView, introspect::Explanation};
+use lurcher::{
+    MindView,
+    introspect::{ExecutedLine, Explanation},
+};
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -33,18 +38,25 @@ pub(super) fn show(
             ui.label(format!("It is in {wanted}."));
         } else if mind.next_state() == Some(wanted) {
             ui.label(format!("It has chosen {wanted}, and enters it when it next thinks."));
+        } else if let Some(left) = leaving_in_this_tick(state, wanted) {
+            ui.label(format!("It was in {wanted}, but in this tick it {left}."));
+        } else if explanation.fault.is_some() {
+            ui.label("A fault has stopped its script.");
+        } else if explanation.is_truncated {
+            ui.label("Too many lines ran to tell.");
         } else if !explanation.ran {
             ui.label("Its script did not run in this tick.");
         } else if let Some(facts) = &state.selection.script.facts {
             let mut ways: Vec<_> =
                 facts.ways_in.iter().filter(|(_, way)| way.leads_to(wanted)).collect();
+            // A name that is worked out may be any, so such a line is of interest only if no line names the state.
+            let is_named = ways.iter().any(|(_, way)| !way.is_computed());
+            ways.retain(|(_, way)| !way.is_computed() || (!is_named && way.is_in_state_or_hook()));
             if ways.is_empty() {
-                ui.label(format!(
-                    "No line of the script returns \"{wanted}\", unless it works the name out."
-                ));
+                ui.label(format!("No line of the script returns \"{wanted}\"."));
             }
             // What was decided in this tick tells more than what did not run.
-            ways.sort_by_key(|(file, way)| !find_obstacle(explanation, file, way).has_lines());
+            ways.sort_by_key(|(file, way)| !find_hindrance(explanation, file, way).has_lines());
             for (file, way) in ways {
                 ui.push_id((file, way.line), |ui| {
                     Answer { state, mind, explanation, commands }.show(ui, file, way)
@@ -52,6 +64,18 @@ pub(super) fn show(
             }
         }
     });
+}
+
+/// Tells how the enemy left the state `wanted` in the tick that is explained, if it did. It may have entered it only just before.
+fn leaving_in_this_tick(state: &AppState, wanted: &str) -> Option<String> {
+    let tick = state.selection.explained_tick()?;
+    let leaves = |kind: &&HappeningKind| matches!(kind, HappeningKind::Enters(transition) if transition.old_state() == wanted);
+    let left = state
+        .selected_track()?
+        .happenings_in(tick..tick + 1)
+        .map(|happening| &happening.kind)
+        .rfind(leaves)?;
+    Some(left.describe(&|id| state.name_of(id)))
 }
 
 struct Answer<'a> {
@@ -63,18 +87,18 @@ struct Answer<'a> {
 
 impl Answer<'_> {
     fn show(&mut self, ui: &mut Ui, file: &str, way: &WayIn) {
-        let obstacle = find_obstacle(self.explanation, file, way);
-        let reason = match &obstacle {
-            Obstacle::Condition(_) => "this stood in the way:".to_owned(),
-            Obstacle::EarlierReturn(_) => "its function returned before that:".to_owned(),
-            Obstacle::NoEvent(event) => format!("it handled no {event} in this tick."),
-            Obstacle::OtherState(name) => {
+        let hindrance = find_hindrance(self.explanation, file, way);
+        let reason = match &hindrance {
+            Hindrance::Condition(_) => "this stood in the way:".to_owned(),
+            Hindrance::EarlierReturn(_) => "its function returned before that:".to_owned(),
+            Hindrance::NoEvent(event) => format!("it handled no {event} in this tick."),
+            Hindrance::OtherState(name) => {
                 match self.mind.step().filter(|_| name == self.mind.state()) {
                     Some((step, steps)) => format!("the sequence is at step {step} of {steps}."),
                     None => format!("it is not in {name}."),
                 }
             }
-            Obstacle::NotCalled => "that did not run in this tick.".to_owned(),
+            Hindrance::NotCalled => "that did not run in this tick.".to_owned(),
         };
         let owner =
             if way.owner.is_empty() { String::new() } else { format!(", in {}", way.owner) };
@@ -85,23 +109,57 @@ impl Answer<'_> {
             if ui.link(format!("Line {}", way.line)).on_hover_text(file).clicked() {
                 self.commands.extend(lines::open(self.state, file, way.line));
             }
-            ui.label(format!("{owner}, chooses it, but {reason}"));
+            let verb = if way.is_computed() { "works out a state" } else { "chooses it" };
+            ui.label(format!("{owner}, {verb}, but {reason}"));
         });
 
-        match obstacle {
-            Obstacle::Condition(indexes) | Obstacle::EarlierReturn(indexes) => {
+        match hindrance {
+            Hindrance::Condition(indexes) | Hindrance::EarlierReturn(indexes) => {
                 let has_choice = self.explanation.lines[indexes.clone()]
                     .iter()
                     .any(|line| line.line == way.line);
-                lines::show(ui, self.state, self.explanation, indexes, self.commands);
+                lines::show(ui, self.state, self.explanation, indexes.clone(), self.commands);
+                self.show_memory_links(ui, &self.explanation.lines[indexes]);
                 self.show_scores(ui, has_choice);
             }
-            Obstacle::NoEvent(event) => self.show_last_event(ui, &event),
-            Obstacle::OtherState(name) if name != self.mind.state() => {
+            Hindrance::NoEvent(event) => self.show_last_event(ui, &event),
+            Hindrance::OtherState(name) if name != self.mind.state() => {
                 let link = ui.link(format!("Ask why not {name}"));
                 self.commands.extend(link.clicked().then_some(AppCommand::AskWhyNot(Some(name))));
             }
             _ => {}
+        }
+    }
+
+    /// For each slot of memory that the lines read, shows a link to where it was last set, and one that plots it.
+    fn show_memory_links(&mut self, ui: &mut Ui, lines: &[ExecutedLine]) {
+        let names = || lines.iter().flat_map(|line| &line.values).map(|value| &value.name);
+        for (slot, value) in self.mind.memory() {
+            if !names().any(|name| name.split('.').take(2).eq(["mem", slot])) {
+                continue;
+            }
+            ui.horizontal_wrapped(|ui| {
+                if let Some(tick) = self.state.last_change(slot) {
+                    let text = format!(
+                        "mem.{slot} was last set at {}",
+                        self.state.game_time().text_after(tick)
+                    );
+                    self.commands.extend(
+                        ui.link(text)
+                            .clicked()
+                            .then(|| AppCommand::GoToLastChange(slot.to_owned())),
+                    );
+                }
+                let quantity = Quantity::memory(slot);
+                let can_plot = value.as_number().is_some()
+                    && !self.state.view.plot.quantities.contains(&quantity);
+                if can_plot && ui.link(format!("Plot mem.{slot}")).clicked() {
+                    self.commands.extend([
+                        AppCommand::TogglePlottedQuantity(quantity),
+                        AppCommand::reveal(Pane::Plot),
+                    ]);
+                }
+            });
         }
     }
 
