@@ -70,7 +70,7 @@ impl Runtime {
             mind,
             program: self.catalog.program(mind.behavior),
             decisions: &self.decisions,
-            capture: self.watched.get(&id),
+            watched: &self.watched,
             groups: &self.shared.groups,
             #[cfg(feature = "inspector")]
             to_game_units: self.config.scale,

@@ -1,5 +1,7 @@
 //! A read-only view of one enemy's mind, for inspectors, debug overlays and tests.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 
 use crate::{
@@ -31,7 +33,7 @@ pub struct MindView<'a> {
     pub(super) program: &'a Program,
     pub(super) decisions: &'a Decisions,
     /// The enemy's debug data, if it is watched.
-    pub(super) capture: Option<&'a DebugCapture>,
+    pub(super) watched: &'a BTreeMap<BodyId, DebugCapture>,
     pub(super) groups: &'a Groups,
     /// The conversion from meters to the game's units.
     #[cfg(feature = "inspector")]
@@ -42,6 +44,10 @@ pub struct MindView<'a> {
 }
 
 impl<'a> MindView<'a> {
+    fn capture(&self) -> Option<&'a DebugCapture> {
+        self.watched.get(&self.id)
+    }
+
     /// Returns the name of the enemy's behavior.
     pub fn behavior(&self) -> &'a str {
         &self.program.schema.layout.behavior
@@ -133,7 +139,7 @@ impl<'a> MindView<'a> {
     /// Returns the debug shapes of the enemy's last thought, in meters with y up. There are none unless the enemy was
     /// [watched](super::Runtime::watch).
     pub fn marks(&self) -> &'a [Mark] {
-        self.capture.map_or(&[], |capture| &capture.marks)
+        self.capture().map_or(&[], |capture| &capture.marks)
     }
 
     /// Returns whether this param has been set on the enemy, and so follows neither the default nor a preset.
@@ -208,7 +214,7 @@ impl<'a> MindView<'a> {
     /// Returns each option of the script's last `choose`, with its score and whether it won. There are none unless the
     /// enemy was watched.
     pub fn options(&self) -> impl Iterator<Item = (&'a str, f32, bool)> + use<'a> {
-        self.capture
+        self.capture()
             .into_iter()
             .flat_map(|capture| &capture.options)
             .map(|(name, score, won)| (&**name, *score, *won))
@@ -217,7 +223,7 @@ impl<'a> MindView<'a> {
     /// Returns the values that the script passed to `watch` in the last tick. There are none unless the enemy was
     /// watched.
     pub fn watch_values(&self) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
-        self.capture
+        self.capture()
             .into_iter()
             .flat_map(|capture| &capture.watch_values)
             .map(|(name, value)| (name.as_str(), value))
@@ -269,12 +275,12 @@ impl<'a> MindView<'a> {
 
     /// Returns each node's score from when the enemy last chose one. There are none unless the enemy was watched.
     pub fn scores(&self) -> &'a [Score] {
-        self.capture.map_or(&[], |capture| &capture.scores)
+        self.capture().map_or(&[], |capture| &capture.scores)
     }
 
     /// Returns each place of the enemy's last `find_place`, by descending score. The first that is not ruled out is the
     /// one that it chose. There are none unless the enemy was watched.
     pub fn places(&self) -> &'a [PlaceScore] {
-        self.capture.map_or(&[], |capture| &capture.places)
+        self.capture().map_or(&[], |capture| &capture.places)
     }
 }

@@ -41,9 +41,9 @@ pub(super) fn draw(canvas: &Canvas, state: &AppState, ends: &[Vec2]) {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_value(caption.clone()));
 
     // The caption is first drawn invisibly, to find the size of its background.
-    let bottom = transform.to_screen(goal) - vec2(0.0, 10.0);
+    let top = transform.rect.center_top() + vec2(0.0, 10.0);
     let font = FontId::proportional(13.0);
-    let write = |color| painter.text(bottom, Align2::CENTER_BOTTOM, &caption, font.clone(), color);
+    let write = |color| painter.text(top, Align2::CENTER_TOP, &caption, font.clone(), color);
     let rect = write(Color32::TRANSPARENT);
     painter.rect_filled(rect.expand(3.0), 3.0, colors.background.gamma_multiply(0.9));
     write(colors.ink);

@@ -107,6 +107,10 @@ fn show_buttons(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>) {
 }
 
 fn show_speed_picker(ui: &mut Ui, current: f64, commands: &mut Vec<AppCommand>) {
+    // The label stays in the row of its list.
+    if ui.available_size_before_wrap().x < 110.0 {
+        ui.end_row();
+    }
     let label = ui.label("Speed");
     let list = ComboBox::from_id_salt("speed").width(50.0).selected_text(format!("{current}×"));
     let shown = list.show_ui(ui, |ui| {

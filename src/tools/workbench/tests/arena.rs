@@ -64,6 +64,35 @@ fn the_camera_frames_the_action_and_follows_it() {
 }
 
 #[test]
+fn the_camera_keeps_a_body_at_the_levels_edge_clear_of_the_captions() {
+    let level = "(walls: [(min: (-99, -99), max: (99, -98)), (min: (-99, 0.6), max: (99, 1))])";
+    let scenario =
+        r#"(level: "levels/a.ron", player: (at: (0, 0)), enemies: [(script: "e", at: (4, 0))])"#;
+    let mut window = Window::with_files(&[
+        ("scripts/e.lua", STILL),
+        ("content/levels/a.ron", level),
+        ("content/a.ron", scenario),
+    ]);
+    window.ui.run_steps(120);
+    let from_top = window.on_screen((0.0, 0.0)).y - window.rect("Arena").top();
+    assert!((65.0..75.0).contains(&from_top), "{from_top}");
+}
+
+#[test]
+fn the_camera_keeps_the_ghost_of_the_selected_body_in_view() {
+    let mut window = Window::wide_level(r#"(script: "e", at: (104, 100), params: {"pace": 9})"#);
+    window.play_to(400);
+    let old_place = window.state().selected_body().unwrap().body.position;
+    window.scrub(1.0);
+    window.set(Role::Slider, "pace", 0.0);
+    window.click("To the end");
+    window.settle();
+    window.ui.run_steps(120);
+    assert!(old_place.x > 150.0 && window.state().selected_body().unwrap().body.position.x < 106.0);
+    assert!(window.rect("Arena").contains(window.on_screen(old_place)));
+}
+
+#[test]
 fn a_body_points_the_way_that_it_faces_and_its_ghost_has_its_shape() {
     let mut window = Window::wide_level(r#"(script: "e", at: (104, 100), facing: (0, 1))"#);
     window.play_to(60);

@@ -3,9 +3,32 @@
 use std::collections::BTreeMap;
 
 use egui::{Color32, Mesh, epaint::Vertex, vec2};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{camera::to_screen_axes, scene::ArenaScene, sprites::Sprites, telegraphs};
+use super::{
+    camera::to_screen_axes,
+    scene::ArenaScene,
+    sprites::{BehaviorSprite, Sprites},
+    telegraphs,
+};
 use crate::tools::{workbench::theme, world::BodyView};
+use lurcher::MindView;
+
+/// How one enemy of a crowd is drawn.
+enum CrowdLook<'a> {
+    Arrowhead(Color32),
+    Picture { behavior: &'a str, sprite: &'a BehaviorSprite },
+}
+
+impl<'a> CrowdLook<'a> {
+    fn of(mind: MindView<'a>, sprites: Option<&'a Sprites>) -> Self {
+        match sprites.and_then(|sprites| sprites.of(mind)) {
+            Some(sprite) => Self::Picture { behavior: mind.behavior(), sprite },
+            None if mind.fault().is_some() => Self::Arrowhead(theme::NO_STATE),
+            None => Self::Arrowhead(theme::state_color(mind.state_index())),
+        }
+    }
+}
 
 pub(super) fn draw(scene: &ArenaScene, enemies: &[BodyView], sprites: Option<&Sprites>) {
     let runtime = scene.world.runtime();
@@ -16,27 +39,28 @@ pub(super) fn draw(scene: &ArenaScene, enemies: &[BodyView], sprites: Option<&Sp
     // Few crowds have any telegraph, and then no enemy need be looked up.
     let has_telegraphs = telegraphs::any(scene.world);
 
+    // One pass over the minds is several times quicker than a search for each.
+    let mut looks = FxHashMap::with_capacity_and_hasher(runtime.mind_count(), FxBuildHasher);
+    looks.extend(runtime.minds().map(|(id, mind)| (id, CrowdLook::of(mind, sprites))));
+
     for &view in enemies {
-        let mind = runtime.inspect(view.body.id);
         let shown = |color| {
             if has_telegraphs { telegraphs::shown_color(scene.world, view, color) } else { color }
         };
-        if let Some(mind) = mind
-            && let Some(sprite) = sprites.and_then(|sprites| sprites.of(mind))
-        {
-            let mesh = pictures.entry(mind.behavior()).or_insert_with(|| sprite.empty_mesh());
-            sprite.add_to(
-                mesh,
-                view,
-                runtime.level().view,
-                scene.rect_of(view),
-                shown(Color32::WHITE),
-            );
-        } else {
-            let running = mind.filter(|mind| mind.fault().is_none());
-            let color =
-                running.map_or(theme::NO_STATE, |mind| theme::state_color(mind.state_index()));
-            add_arrowhead(&mut arrowheads, scene, view, shown(color));
+        match looks.get(&view.body.id).unwrap_or(&CrowdLook::Arrowhead(theme::NO_STATE)) {
+            CrowdLook::Arrowhead(color) => {
+                add_arrowhead(&mut arrowheads, scene, view, shown(*color))
+            }
+            CrowdLook::Picture { behavior, sprite } => {
+                let mesh = pictures.entry(behavior).or_insert_with(|| sprite.empty_mesh());
+                sprite.add_to(
+                    mesh,
+                    view,
+                    runtime.level().view,
+                    scene.rect_of(view),
+                    shown(Color32::WHITE),
+                );
+            }
         }
     }
     scene.painter.extend(pictures.into_values().chain([arrowheads]).map(egui::Shape::mesh));

@@ -11,6 +11,10 @@ use lurcher::View;
 const ACTION_METERS: f32 = 24.0;
 /// The meters that are kept in view around the action.
 const MARGIN: f32 = 4.0;
+/// The pixels that are kept clear around the action, even beside the level's edge. The captions are there.
+const CLEAR_PIXELS: f32 = 70.0;
+/// The height of a caption of one line, in pixels.
+const CAPTION_HEIGHT: f32 = 20.0;
 /// Half of the least that is kept in view, in meters.
 const MIN_HALF_EXTENT: Vec2 = Vec2::new(13.0, 8.0);
 /// The camera zooms in only when it could be this many times closer, so that it does not pump.
@@ -22,7 +26,8 @@ const MAX_PLAYERS: usize = 4;
 
 /// Returns the view of the whole level. A level with no walls has no such view.
 pub(super) fn whole_level(world: &dyn World, rect: Rect) -> Option<ViewTransform> {
-    Some(ViewTransform::fitting(rect, level_bounds(world)?))
+    let between_captions = rect.shrink2(egui::vec2(0.0, CAPTION_HEIGHT.min(rect.height() * 0.05)));
+    Some(ViewTransform { rect, ..ViewTransform::fitting(between_captions, level_bounds(world)?) })
 }
 
 fn level_bounds(world: &dyn World) -> Option<(Vec2, Vec2)> {
@@ -34,9 +39,11 @@ fn level_bounds(world: &dyn World) -> Option<(Vec2, Vec2)> {
 }
 
 /// Returns a view that holds the action, and differs as little as it can from `last`, which this returned before.
+/// It also holds `ghost`, which is where the selected body was in the old run.
 pub(super) fn action(
     world: &dyn World,
     selected: Option<BodyView>,
+    ghost: Option<Vec2>,
     interpolation: f32,
     rect: Rect,
     last: Option<ViewTransform>,
@@ -48,6 +55,7 @@ pub(super) fn action(
             .or(whole_level(world, rect))
             .unwrap_or_else(empty);
     };
+    let (low, high) = ghost.map_or((low, high), |ghost| (low.min(ghost), high.max(ghost)));
     let middle = (low + high) / 2.0;
     let half_extent = ((high - low) / 2.0 + MARGIN).max(MIN_HALF_EXTENT);
     let closest = ViewTransform::fitting(rect, (middle - half_extent, middle + half_extent));
@@ -56,17 +64,18 @@ pub(super) fn action(
     view.zoom = view.zoom.clamp(closest.zoom / ZOOM_SLACK, closest.zoom);
     let leeway = view.half_extent() * LEEWAY;
     view.center = keep_between(view.center, middle - leeway, middle + leeway);
-    view.center = keep_between(
-        view.center,
-        high + MARGIN - view.half_extent(),
-        low - MARGIN + view.half_extent(),
-    );
+    let holding_action = |view: ViewTransform, margin: f32| {
+        let reach = view.half_extent() - margin;
+        keep_between(view.center, high - reach, low + reach)
+    };
+    view.center = holding_action(view, MARGIN);
 
     // The view shows no more of what is outside the level than it must.
     let holds_action = |(min, max): &(Vec2, Vec2)| low.cmpge(*min).all() && high.cmple(*max).all();
     if let Some((min, max)) = level_bounds(world).filter(holds_action) {
         view.zoom = view.zoom.max(ViewTransform::fitting(rect, (min, max)).zoom);
         view.center = keep_between(view.center, min + view.half_extent(), max - view.half_extent());
+        view.center = holding_action(view, MARGIN.min(CLEAR_PIXELS / view.zoom));
     }
     view
 }

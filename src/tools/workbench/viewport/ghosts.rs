@@ -29,6 +29,16 @@ pub(super) fn draw(scene: &ArenaScene, history: &History<dyn World>) {
     }
 }
 
+/// Returns where a body's ghost is in the tick that is shown, if it has one.
+pub(super) fn position_of(
+    view: BodyView,
+    world: &dyn World,
+    history: &History<dyn World>,
+) -> Option<Vec2> {
+    let old_tick = history.ghost().summary(world.ticks().checked_sub(1)?)?;
+    Some(old_tick.pose_of(view.body.id)?.position)
+}
+
 /// Draws a body's new path as a line, its old path as dots, and its own shape, faintly, where it was at `now`.
 fn draw_ghost(scene: &ArenaScene, history: &History<dyn World>, view: BodyView, now: u64) {
     let painter = scene.painter;

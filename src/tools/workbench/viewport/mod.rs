@@ -164,10 +164,12 @@ impl Viewport {
                 .shown
                 .filter(|shown| shown.rect == rect)
                 .or(framing::whole_level(world, rect));
-            let action = || framing::action(world, selected, interpolation, rect, None);
+            let action = || framing::action(world, selected, None, interpolation, rect, None);
             return still.unwrap_or_else(action);
         }
-        let action = framing::action(world, selected, interpolation, rect, self.action_view);
+        let with_ghost = selected.filter(|_| state.shows(Overlay::Ghosts));
+        let ghost = with_ghost.and_then(|view| ghosts::position_of(view, world, state.history()));
+        let action = framing::action(world, selected, ghost, interpolation, rect, self.action_view);
         self.action_view = Some(action);
         match (self.camera.mode, selected.or(world.bodies().next())) {
             (CameraMode::WholeLevel, _) => framing::whole_level(world, rect).unwrap_or(action),
@@ -212,7 +214,8 @@ pub(super) fn paint_thumbnail(
     // A platformer is known by its level.
     let whole_level = framing::whole_level(world, rect)
         .filter(|_| world.runtime().level().view == View::Platformer);
-    let transform = whole_level.unwrap_or_else(|| framing::action(world, None, 0.0, rect, None));
+    let transform =
+        whole_level.unwrap_or_else(|| framing::action(world, None, None, 0.0, rect, None));
     let scene = ArenaScene {
         painter,
         transform,
