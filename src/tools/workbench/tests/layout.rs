@@ -100,7 +100,7 @@ fn each_preset_has_its_own_panels_and_play_fills_the_window() {
 
 #[test]
 fn preferences_of_version_1_are_read_and_a_layout_that_cannot_be_shown_is_replaced() {
-    let text = include_str!("../../../../tests/frozen/preferences-1.ron");
+    let text = include_str!("../../../../tests/frozen/preferences-1.txt");
     let read = Preferences::from_text(text).unwrap();
     assert_eq!(read.layout(Preset::Play).panes(), [Pane::Arena, Pane::Why, Pane::Plot]);
     assert!(
