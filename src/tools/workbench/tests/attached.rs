@@ -148,9 +148,9 @@ fn a_slider_and_a_save_reach_the_game_and_a_broken_save_is_refused() {
 
     attached.window.edit("return walker", "return walker(");
     attached.window.click("Save");
-    attached.play_until(|attached| !attached.source().sent.is_waiting());
-    attached.window.ui.get_by_label_contains("walker.lua: refused.");
-    attached.window.ui.get_by_label_contains("runs its last good version");
+    for text in ["walker.lua: refused.", "runs its last good version"] {
+        attached.play_until(|attached| attached.window.ui.query_by_label_contains(text).is_some());
+    }
     assert_eq!(attached.pace(), -64.0);
 }
 
