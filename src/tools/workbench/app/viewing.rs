@@ -32,13 +32,19 @@ impl Workbench {
             state.timeline_view.add_lane(view);
         }
 
-        let is_mid_edit = self.buffers.unsaved().any(|file| Some(file) == self.buffers.current());
-        if !is_mid_edit && let Some(mind) = self.state.selected_mind() {
+        if !self.is_mid_edit()
+            && let Some(mind) = self.state.selected_mind()
+        {
             let source = &self.state.source;
             let fault_place = mind.fault().and_then(|fault| source.place_of(fault));
             let (file, line) = fault_place.unwrap_or((source.script_location(mind.script()), None));
             self.buffers.open(file, line);
         }
+    }
+
+    /// Returns whether the code editor is showing unsaved text.
+    fn is_mid_edit(&self) -> bool {
+        self.buffers.unsaved().any(|file| Some(file) == self.buffers.current())
     }
 
     /// Switches to a preset. The level editor opens with its own, and closes with any other.
@@ -122,10 +128,9 @@ impl Workbench {
         }
         self.explained_subject = subject;
 
-        let is_mid_edit = self.buffers.unsaved().any(|file| Some(file) == self.buffers.current());
         let line = match traced {
             Some(index) => explanation.lines.get(index),
-            None => explanation.lines.last().filter(|_| !is_mid_edit),
+            None => explanation.lines.last().filter(|_| !self.is_mid_edit()),
         };
         if let Some(line) = line
             && let Some(file) = state.source.file_labeled(&line.file)

@@ -39,7 +39,7 @@ pub(super) fn draw(scene: &ArenaScene, enemies: &[BodyView], sprites: Option<&Sp
     // Few crowds have any telegraph, and then no enemy need be looked up.
     let has_telegraphs = telegraphs::any(scene.world);
 
-    // One pass over the minds is several times quicker than a search for each.
+    // One pass over the minds is quicker than a search for each.
     let mut looks = FxHashMap::with_capacity_and_hasher(runtime.mind_count(), FxBuildHasher);
     looks.extend(runtime.minds().map(|(id, mind)| (id, CrowdLook::of(mind, sprites))));
 
