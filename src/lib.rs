@@ -31,6 +31,7 @@ pub mod math;
 mod mind;
 mod movement;
 pub mod nav;
+mod prefetch;
 #[cfg(feature = "project")]
 pub mod project;
 pub mod record;
@@ -56,5 +57,8 @@ pub use mind::{Mark, PlaceScore, Score};
 #[cfg(feature = "watch")]
 pub use project::ScriptWatcher;
 pub use record::{SavedMind, Snapshot};
-pub use runtime::{ActionView, BehaviorTime, Config, Error, MindView, Reload, Runtime, Statistics};
+pub use runtime::{
+    ActionView, BehaviorTime, Config, Error, Executor, MindView, Reload, Runtime, StateCalls,
+    Statistics,
+};
 pub use script::{lua_definitions, lua_reference};

@@ -5,7 +5,7 @@
 use std::{path::Path, process::Command};
 
 use lurcher::{
-    Body, Config, Frame, Runtime, Scripts,
+    Body, Config, Executor, Frame, Runtime, Scripts,
     steer::{self, Aim},
 };
 
@@ -30,11 +30,11 @@ pub fn frame(count: u64) -> Frame {
 
 /// Returns a runtime on one thread, in which `count` enemies run the script `hunter` of `scripts`.
 pub fn runtime(scripts: &Scripts, count: u64) -> Outcome<Runtime> {
-    runtime_on_threads(scripts, count, 1)
+    runtime_with(Config::default(), scripts, count)
 }
 
-fn runtime_on_threads(scripts: &Scripts, count: u64, threads: usize) -> Outcome<Runtime> {
-    let mut ai = Runtime::new(Config::default().threads(threads))?;
+fn runtime_with(config: Config, scripts: &Scripts, count: u64) -> Outcome<Runtime> {
+    let mut ai = Runtime::new(config)?;
     ai.load(scripts)?;
     for id in 0..count {
         ai.attach(id, "hunter")?;
@@ -43,8 +43,12 @@ fn runtime_on_threads(scripts: &Scripts, count: u64, threads: usize) -> Outcome<
 }
 
 pub fn crowd(count: u64, threads: usize) -> Outcome<Crowd> {
+    crowd_with(Config::default().threads(threads), count)
+}
+
+fn crowd_with(config: Config, count: u64) -> Outcome<Crowd> {
     Ok(Crowd::still(
-        runtime_on_threads(&Scripts::new().with("hunter", SCRIPT), count, threads)?,
+        runtime_with(config, &Scripts::new().with("hunter", SCRIPT), count)?,
         frame(count),
     ))
 }
@@ -60,6 +64,41 @@ pub fn nanoseconds_per_enemy(count: u64, threads: usize) -> Outcome<f64> {
     assert!(hunting.count() as u64 + 25 >= count);
     assert!(threads > 1 || figures.allocated_bytes == 0.0, "a steady tick allocates");
     Ok(figures.median_ns)
+}
+
+/// Returns a hunter's median time over so many `ticks`, on one thread.
+fn nanoseconds_with(executor: Executor, count: u64, ticks: usize) -> Outcome<f64> {
+    Ok(crowd_with(Config::default().executor(executor), count)?.play(ticks)?.median_ns)
+}
+
+/// Compares the two executors on crowds that are too small to fill a gang.
+pub fn few() -> Outcome {
+    println!("ns per enemy: batched, in Luau, and their ratio");
+    for count in [1, 3, 10, 30] {
+        let measure = |executor| nanoseconds_with(executor, count, 5000);
+        let (batched, luau) = interleave(|| measure(Executor::Batch), || measure(Executor::Luau))?;
+        println!("  {count:2} hunters{batched:6.0}{luau:7.0}{:7.2}", batched / luau);
+    }
+    Ok(())
+}
+
+/// Returns the nanoseconds per enemy of the hunter in GDScript.
+fn gdscript() -> Outcome<f64> {
+    run_peer("godot3-server", &["-s", GODOT_PEER])
+}
+
+/// Prints one line that compares the nanoseconds of some enemy with those of the hunter in GDScript.
+pub fn print_against_gdscript(name: &str, mut measure: impl FnMut() -> Outcome<f64>) -> Outcome {
+    if let Err(why) = gdscript() {
+        println!("  {name:26}{:6.0} ns; skipped the GDScript peer: {why}", measure()?);
+        return Ok(());
+    }
+    let (ours, theirs) = interleave(measure, gdscript)?;
+    println!(
+        "  {name:26}{ours:6.0} ns; GDScript's hunter {theirs:.0} ns; {:.2} times as fast",
+        theirs / ours
+    );
+    Ok(())
 }
 
 /// Runs a peer's program, and returns the last number that it prints.
@@ -99,9 +138,10 @@ fn plain_rust() -> Outcome<f64> {
 
 /// Compares the hunter's time with that of each peer that can be run on this machine.
 pub fn against_peers() -> Outcome {
-    println!("ns per enemy: Lurcher, the peer, and their ratio");
-    let peers: [(&str, &dyn Fn() -> Outcome<f64>); 5] = [
-        ("GDScript", &|| run_peer("godot3-server", &["-s", GODOT_PEER])),
+    println!("ns per enemy: Lurcher, the peer, and how many times as fast Lurcher is");
+    let peers: [(&str, &dyn Fn() -> Outcome<f64>); 6] = [
+        ("GDScript", &gdscript),
+        ("Lurcher, all in Luau", &|| nanoseconds_with(Executor::Luau, COUNT, 60)),
         ("Lua 5.4, vector class", &|| run_peer("lua5.4", &[LUA_PEER])),
         ("LuaJIT, vector class", &|| run_peer("luajit", &[LUA_PEER])),
         ("LuaJIT, unrolled by hand", &|| run_peer("luajit", &[LUA_PEER, "scalar"])),
@@ -113,7 +153,7 @@ pub fn against_peers() -> Outcome {
             continue;
         }
         let (ours, theirs) = interleave(|| nanoseconds_per_enemy(COUNT, 1), run)?;
-        println!("  {name:26}{ours:6.0}{theirs:7.0}{:7.2}", ours / theirs);
+        println!("  {name:26}{ours:6.0}{theirs:7.0}{:7.2}", theirs / ours);
     }
     Ok(())
 }

@@ -42,6 +42,7 @@ fn main() -> Outcome {
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let benchmarks: &[(&str, Benchmark)] = &[
         ("hunter", hunter::against_peers),
+        ("few", hunter::few),
         ("memory", hunter::memory),
         ("crowds", crowd::by_kind_and_size),
         ("size", scale::size),
@@ -52,7 +53,9 @@ fn main() -> Outcome {
         ("reload", latency::save_to_effect),
         ("endless", latency::endless_loops),
         ("table", tables::read_and_write),
+        ("birds", flock::against_gdscript),
         ("flock", flock::scaling),
+        ("routes", followers::against_gdscript),
         ("followers", followers::against_no_avoidance),
         ("shots", projectiles::against_hunters),
         ("live", live::cost_of_a_tick),

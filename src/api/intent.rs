@@ -76,6 +76,16 @@ pub(crate) struct IntentRequests {
 pub(crate) struct StartedActions(pub Vec<Action>);
 
 impl Intent {
+    /// Makes the intent ask for nothing. It is quicker than an assignment, which calls the code that drops the boxes.
+    #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        if self.started_actions.is_some() || self.telegraph.is_some() || self.requests.is_some() {
+            *self = Self::default();
+        } else {
+            std::mem::forget(std::mem::take(self));
+        }
+    }
+
     /// Returns the actions that the game should start in this tick.
     pub fn actions(&self) -> &[Action] {
         self.started_actions.as_ref().map_or(&[], |started| &started.0)

@@ -85,6 +85,15 @@ impl BudgetMeter {
         self.exceeded.get()
     }
 
+    /// Returns a number of steps that a call can take without meeting any limit of `budget`, if it makes no value
+    /// larger than `value_size`, and allocates no more than `bytes_per_step` for each step.
+    pub fn safe_steps(&self, budget: Budget, value_size: usize, bytes_per_step: usize) -> usize {
+        let largest_value = value_size.max(self.largest_lasting_value.get()) as u64;
+        let by_work = budget.nanoseconds / (largest_value / VALUE_SIZE_PER_NANOSECOND).max(1);
+        let steps = by_work.min(budget.steps.into()) as usize;
+        steps.min(budget.bytes / bytes_per_step)
+    }
+
     pub(super) fn set_largest_lasting_value(&self, size: usize) {
         self.largest_lasting_value.set(size);
     }

@@ -6,6 +6,8 @@ use std::collections::BTreeSet;
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+use super::operations::{FunctionCode, Literal, TWO_WORD_OPERATIONS};
+
 /// The version of bytecode that is written by the Luau that `Cargo.toml` pins.
 const VERSION: u8 = 14;
 
@@ -21,12 +23,6 @@ const CAPTURE: u8 = 70;
 /// The kind of `CAPTURE` that passes on an upvalue of the enclosing function.
 const CAPTURE_UPVALUE: u8 = 2;
 
-/// The operations that have a second word, from `getOpLength` in Luau's `BytecodeUtils.h`.
-const TWO_WORD_OPERATIONS: [u8; 25] = [
-    7, 8, 12, 15, 16, 20, 27, 28, 29, 30, 31, 32, 53, 55, 58, 60, 66, 74, 75, 77, 78, 79, 80, 87,
-    88,
-];
-
 /// What the bytecode says of one function.
 #[derive(Debug)]
 pub(crate) struct FunctionSummary {
@@ -38,6 +34,7 @@ pub(crate) struct FunctionSummary {
     /// and fields that it uses.
     pub string_hashes: BTreeSet<u32>,
     pub lists: Vec<ListLiteral>,
+    pub code: FunctionCode,
 }
 
 /// An assignment to one of a function's upvalues, by the function or by a function within it. Luau
@@ -92,12 +89,24 @@ enum Constant<'a> {
     Text(&'a [u8]),
     /// Holds the function's index in the file.
     Function(usize),
-    /// Holds the constant's bytes, undecoded.
-    Other(&'a [u8]),
+    /// Holds the constant's bytes, and its value if that is a plain one.
+    Other(&'a [u8], Option<Literal>),
+}
+
+impl Constant<'_> {
+    fn literal(&self) -> Option<Literal> {
+        match self {
+            Self::Text(text) => Some(Literal::Text(str::from_utf8(text).ok()?.into())),
+            Self::Function(_) => None,
+            Self::Other(_, literal) => literal.clone(),
+        }
+    }
 }
 
 /// One decoded function.
 struct Prototype<'a> {
+    register_count: u8,
+    parameter_count: u8,
     /// Each word is an operation and its operands A, B and C, or the second word of an instruction.
     code: &'a [[u8; 4]],
     constants: Vec<Constant<'a>>,
@@ -121,7 +130,7 @@ impl Prototype<'_> {
                     code_hash.update(&xxh3_64(text).to_le_bytes());
                 }
                 Constant::Function(_) => {}
-                Constant::Other(bytes) => code_hash.update(bytes),
+                Constant::Other(bytes, _) => code_hash.update(bytes),
             }
         }
         for child in &self.children {
@@ -135,6 +144,13 @@ impl Prototype<'_> {
             code_hash: code_hash.digest(),
             string_hashes,
             lists: self.lists(),
+            code: FunctionCode {
+                parameter_count: self.parameter_count.into(),
+                register_count: self.register_count.into(),
+                words: self.code.to_vec(),
+                lines: self.lines.clone(),
+                constants: self.constants.iter().map(Constant::literal).collect(),
+            },
         })
     }
 
@@ -269,7 +285,9 @@ impl<'a> BytecodeReader<'a> {
     }
 
     fn prototype(&mut self, strings: &[&'a [u8]]) -> Option<Prototype<'a>> {
-        let _sizes_and_flags = self.bytes(5)?;
+        let register_count = self.byte()?;
+        let parameter_count = self.byte()?;
+        let _upvalues_and_flags = self.bytes(3)?;
         let _types = self.array(1)?;
         let code = self.array(4)?.as_chunks().0;
         let constants =
@@ -278,7 +296,7 @@ impl<'a> BytecodeReader<'a> {
         let _first_line = self.varint()?;
         let _name = self.varint()?;
         let lines = self.lines(code.len())?;
-        Some(Prototype { code, constants, children, lines })
+        Some(Prototype { register_count, parameter_count, code, constants, children, lines })
     }
 
     fn constant(&mut self, strings: &[&'a [u8]]) -> Option<Constant<'a>> {
@@ -294,15 +312,21 @@ impl<'a> BytecodeReader<'a> {
         const TABLE_WITH_CONSTANTS: u8 = 8;
 
         let start = self.rest;
+        let mut literal = None;
         match self.byte()? {
-            NIL => {}
-            BOOLEAN => _ = self.bytes(1)?,
-            NUMBER => _ = self.bytes(8)?,
+            NIL => literal = Some(Literal::Nil),
+            BOOLEAN => literal = Some(Literal::Bool(self.byte()? != 0)),
+            NUMBER => {
+                literal = Some(Literal::Number(f64::from_le_bytes(*self.bytes(8)?.first_chunk()?)))
+            }
             STRING => return Some(Constant::Text(strings.get(self.varint()?.checked_sub(1)?)?)),
             IMPORT => _ = self.bytes(4)?,
             TABLE => _ = self.varints()?,
             CLOSURE => return Some(Constant::Function(self.varint()?)),
-            VECTOR => _ = self.bytes(16)?,
+            VECTOR => {
+                let components: &[[u8; 4]; 3] = self.bytes(16)?.as_chunks().0.first_chunk()?;
+                literal = Some(Literal::Vector(components.map(f32::from_le_bytes)));
+            }
             TABLE_WITH_CONSTANTS => {
                 for _ in 0..self.varint()? {
                     let _key = self.varint()?;
@@ -311,7 +335,7 @@ impl<'a> BytecodeReader<'a> {
             }
             _ => return None,
         }
-        Some(Constant::Other(&start[..start.len() - self.rest.len()]))
+        Some(Constant::Other(&start[..start.len() - self.rest.len()], literal))
     }
 
     /// Reads the line of each word of code. The words are cut into runs of equal length. A word's

@@ -18,7 +18,7 @@
 //! - `layout` mirrors Luau's private structs, and `source_line` reads its call stack.
 //! - `budget` and `heap` count steps and memory, and `vm_state` holds them for Luau's callbacks.
 //! - `stack` defines [`Stack`]. `values`, `tables`, `debug`, `gc` and `loops` add its operations.
-//! - `bytecode` reads compiled functions, and `compile` makes and loads them.
+//! - `bytecode` reads compiled functions, `operations` decodes their instructions, and `compile` makes and loads them.
 //! - `call` crosses between Rust and Lua, and `vm` makes and closes a VM.
 //! - `stepping` shows each instruction to an observer before it runs.
 //! - `math` has the functions that Luau calls in place of the C library's.
@@ -34,6 +34,7 @@ mod heap;
 mod layout;
 mod loops;
 mod math;
+mod operations;
 mod source_line;
 mod stack;
 mod stepping;
@@ -50,6 +51,9 @@ pub(crate) use call::{Embedder, LuaThread, NativeReturn};
 pub(crate) use compile::{CompileError, CompileOptions, compile, is_valid_source};
 pub(crate) use debug::FunctionOrigin;
 pub(crate) use loops::TABLE_SLOTS_PER_STEP;
+pub(crate) use operations::{
+    DecodedInstruction, FunctionCode, Input, Literal, Operation, Operator,
+};
 pub(crate) use source_line::SourceLine;
 pub(crate) use stack::Stack;
 pub(crate) use stepping::{Instruction, TestKind};

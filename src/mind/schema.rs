@@ -159,7 +159,8 @@ pub(crate) struct BodySpec {
     pub movement: Movement,
     pub flies: bool,
     pub tags: Vec<String>,
-    pub fields: Vec<(String, Value)>,
+    /// The bodies that are made from this share these, until one changes its own.
+    pub fields: Arc<Vec<(Arc<str>, Value)>>,
 }
 
 /// Each present name, with the names that it had before.

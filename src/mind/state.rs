@@ -10,11 +10,12 @@ use super::{GridPath, MindExtras, MindLayout, NavState, RecentNearest, Schema, T
 use crate::{
     api::{BodyId, Limits, Param, ParamValue, Value},
     diagnostic::Diagnostic,
+    prefetch::prefetch,
 };
 
 /// The fields of a mind that a call changes before the call is known to succeed. The caller saves
 /// them first, and puts them back if the call fails.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Clocks {
     state: u32,
     next: Option<u32>,
@@ -142,6 +143,17 @@ impl Mind {
     #[inline]
     pub fn grid_path(&self) -> Option<&GridPath> {
         self.nav_state.as_ref()?.grid_path.as_ref()
+    }
+
+    /// Starts loading the boxes that the mind's next call is likely to read.
+    #[inline(always)]
+    pub fn prefetch_parts(&self) {
+        if let Some(nav_state) = &self.nav_state {
+            prefetch(&nav_state.grid_path);
+        }
+        if let Some(extras) = &self.extras {
+            prefetch(&**extras);
+        }
     }
 
     /// Returns that route, which the first use makes.

@@ -11,7 +11,7 @@ use super::{
     platformer::{Extent, LinkMap, RouteTables},
     scoring::Scorer,
 };
-use crate::{api::Body, space::Terrain};
+use crate::space::Terrain;
 
 /// A link map that has missed more edits than this is built afresh, and not patched.
 const MAX_PENDING_EDITS: usize = 512;
@@ -127,8 +127,8 @@ impl NavCache {
     }
 
     /// Returns what decides which link map and which grid a body uses.
-    pub fn gait_key(body: &Body) -> Gait {
-        Gait::from(body).shared()
+    pub fn gait_key(gait: Gait) -> Gait {
+        gait.shared()
     }
 
     /// Returns the number of searches toward a goal that have begun on the link maps as they are now.

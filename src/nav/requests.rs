@@ -3,7 +3,8 @@
 //! 1. Sort the requests so that the enemy that has waited longest comes first.
 //! 2. Group the requests that have the same size of body, the same purpose and the same goal cell.
 //! 3. Serve each group with one search for each request, and switch to a single flow field once
-//!    that is the cheaper way to finish the group. A group that flees shares one map.
+//!    that is the cheaper way to finish the group. On a grid that is too large for a field in one tick, a long search
+//!    takes its place. A group that flees shares one map.
 //! 4. Run one round of a search that is too long for one tick, if there is one.
 //!
 //! An enemy that is not served asks again on its next tick. The budget counts cells and not time,
@@ -27,6 +28,8 @@ const WORK_PER_TICK: usize = 25_000;
 const WORK_PER_SEARCH: usize = 8;
 /// A flow field is made only on a grid with no more open cells than this.
 const MAX_FLOW_FIELD_CELLS: usize = 100_000;
+/// On a larger grid, this many enemies that wait for paths to one goal share a long search.
+const MIN_CROWD: usize = 64;
 /// An enemy is given this many turns of its path, or more if the search was slow. It asks again when
 /// it has passed them.
 const MIN_WAYPOINTS: usize = 32;
@@ -119,31 +122,64 @@ impl Server<'_> {
         let grid = &self.clearance.grid;
         let open_cells = grid.open_count();
         let work_before_group = *self.work;
-        let mut has_flow_field = false;
         for (served, (id, request)) in group.iter().enumerate() {
-            if !has_flow_field {
-                if self.is_out_of_budget() {
-                    return;
+            if self.is_out_of_budget() {
+                return;
+            }
+            // A field visits every open cell. Searches for the rest of the group would each take about the average
+            // work so far.
+            let rest = &group[served..];
+            if (*self.work - work_before_group) * rest.len() > open_cells * served {
+                if open_cells <= MAX_FLOW_FIELD_CELLS {
+                    return self.serve_from_flow_field(rest);
                 }
-                // A flow field visits every open cell. Searches for the rest of the group would
-                // each take about the average work so far.
-                let unserved = group.len() - served;
-                if open_cells <= MAX_FLOW_FIELD_CELLS
-                    && (*self.work - work_before_group) * unserved > open_cells * served
-                {
-                    self.search.build_flow_field(grid, request.goal_cell);
-                    *self.work += self.search.work;
-                    has_flow_field = true;
+                // A long search ignores costly areas.
+                if rest.len() >= MIN_CROWD && self.terrain.level().areas.is_empty() {
+                    return self.serve_from_long_search(rest);
                 }
             }
-
-            let path = if has_flow_field {
-                self.search.follow_flow_field(grid, request.start_cell, MIN_WAYPOINTS);
-                Some(self.path_for(request))
-            } else {
-                self.search_for(request)
-            };
+            let path = self.search_for(request);
             (self.deliver)(*id, path);
+        }
+    }
+
+    fn serve_from_flow_field(&mut self, group: &[(BodyId, PathRequest)]) {
+        let grid = &self.clearance.grid;
+        self.search.build_flow_field(grid, group[0].1.goal_cell);
+        *self.work += self.search.work;
+        for (id, request) in group {
+            self.search.follow_flow_field(grid, request.start_cell, MIN_WAYPOINTS);
+            let path = self.path_for(request);
+            (self.deliver)(*id, Some(path));
+        }
+    }
+
+    /// Serves those whom a long search has reached, and then searches for as many of the others as the budget allows.
+    fn serve_from_long_search(&mut self, group: &[(BodyId, PathRequest)]) {
+        let mut unreached = Vec::new();
+        for (id, request) in group {
+            if self.is_out_of_budget() {
+                break;
+            }
+            let cells = [request.start_cell, request.goal_cell];
+            if self.long_searches.look_up_path(self.clearance, self.search, request.size, cells) {
+                *self.work += self.search.work + WORK_PER_SEARCH;
+                let path = self.path_for(request);
+                (self.deliver)(*id, Some(path));
+            } else {
+                unreached.push((*id, request));
+            }
+        }
+
+        if let Some((_, request)) = unreached.first().filter(|_| unreached.len() >= MIN_CROWD) {
+            self.ask_long(request);
+        }
+        for (id, request) in unreached {
+            if self.is_out_of_budget() {
+                return;
+            }
+            let path = self.search_for(request);
+            (self.deliver)(id, path);
         }
     }
 

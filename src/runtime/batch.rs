@@ -3,35 +3,21 @@
 //! The ranges do not depend on the number of threads, and each batch writes only to its own results. So the outcome of
 //! a tick does not depend on the number of threads either.
 
-use std::{
-    collections::BTreeMap,
-    time::{Duration, Instant},
-};
+use std::collections::BTreeMap;
 
-use super::actions::stop_actions;
+use smallvec::SmallVec;
+
+use super::gang_thinker::{CallOutcomes, GangThinker};
 use crate::{
-    api::{ActionId, BodyId, Intent, Limits},
-    diagnostic::Diagnostic,
+    api::{BodyId, Intent},
     mind::{DebugCapture, Mind},
-    script::{BatchContext, BatchOutput, EnemyRef, Halt, Program},
+    prefetch::prefetch_later,
+    script::{BatchContext, BatchOutput, EnemyRef, GANG_SIZE},
     space::BodyIndex,
 };
 
 /// The number of minds in a batch.
 pub(super) const BATCH_SIZE: usize = 256;
-
-/// A batch that runs in parallel stops once it has more printed lines and faults than this. It goes on when the batches
-/// are finished in order, where the diagnostic queue takes the lines of each in turn, so that they do not pile up.
-const MAX_PENDING_LINES: usize = 512;
-
-/// The time that one thread has spent on each behavior, by the behavior's index.
-pub(super) type CallTimes = BTreeMap<u32, CallTime>;
-
-#[derive(Default)]
-pub(super) struct CallTime {
-    pub calls: u64,
-    pub total: Duration,
-}
 
 /// What one batch has produced so far in this tick.
 #[derive(Default)]
@@ -45,58 +31,17 @@ pub(super) struct BatchState {
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct BatchProgress {
-    /// The index, within the batch, of the mind to go on from.
-    next_mind: usize,
-    /// How many intents the batch has written.
-    pub intent_count: usize,
-    /// The enemies that the batch has parked.
-    pub parked: Vec<BodyId>,
-    /// The actions that those enemies had running.
-    pub canceled: Vec<ActionId>,
-}
-
-impl BatchProgress {
-    /// Parks a mind whose script has faulted, and cancels its actions. Returns the fault, for the caller to report.
-    #[cold]
-    fn park(&mut self, id: BodyId, mind: &mut Mind, mut fault: Box<Diagnostic>) -> Diagnostic {
-        self.canceled.extend(stop_actions(id, mind));
-        self.parked.push(id);
-
-        fault.enemy = Some(id);
-        mind.fault = Some(fault.clone());
-        *fault
-    }
-}
-
-/// Where a thread gets the programs that it runs. A program is a Lua VM, which only one thread can use at a time.
-pub(super) enum ProgramSource<'a> {
-    /// The catalog's own programs, for finishing the batches in order.
-    Originals(&'a mut [Program]),
-    /// A worker's copies. Each is loaded from its original when it is first needed.
-    Copies { copies: &'a mut [Option<Program>], originals: &'a [Program] },
-}
-
-impl ProgramSource<'_> {
-    /// Returns the program of a behavior, or `None` if a copy of it cannot be loaded.
-    #[inline(always)]
-    fn get(&mut self, behavior: u32, limits: &Limits) -> Option<&mut Program> {
-        match self {
-            Self::Originals(programs) => programs.get_mut(behavior as usize),
-            Self::Copies { copies, originals } => {
-                let copy = &mut copies[behavior as usize];
-                if copy.is_none() {
-                    *copy = originals[behavior as usize].worker_copy(limits);
-                }
-                copy.as_mut()
-            }
-        }
-    }
+    /// The index, within the batch, of the first mind that has not been looked at.
+    pub next_mind: usize,
+    /// The enemies before that one whose calls have been deferred.
+    deferred: Vec<BodyId>,
+    pub outcomes: CallOutcomes,
 }
 
 /// Up to [`BATCH_SIZE`] minds, with the places that their results go to.
 pub(super) struct Batch<'a> {
     minds: &'a mut [(BodyId, Option<Mind>)],
-    /// Room for one intent from each mind. It is filled from the start, with no gaps.
+    /// A place for each mind's intent. The places of minds that give none are removed after the tick.
     intents: &'a mut [(BodyId, Intent)],
     /// The debug data of the batch's watched enemies, in order of id.
     captures: Vec<(&'a BodyId, &'a mut DebugCapture)>,
@@ -114,88 +59,96 @@ pub(super) fn split<'a>(
     let chunks = minds.chunks_mut(BATCH_SIZE).zip(intents.chunks_mut(BATCH_SIZE));
     chunks.zip(states).map(move |((minds, intents), BatchState { progress, output })| {
         let last_id = minds[minds.len() - 1].0;
-        let captures = std::iter::from_fn(|| watched.next_if(|(id, _)| **id <= last_id)).collect();
+        let in_range = std::iter::from_fn(|| watched.next_if(|(id, _)| **id <= last_id));
+        let has_mind = |id: &BodyId| minds.binary_search_by_key(id, |(id, _)| *id).is_ok();
+        let captures = in_range.filter(|(id, _)| has_mind(id)).collect();
         (Batch { minds, intents, captures, progress }, output)
     })
 }
 
 impl Batch<'_> {
     /// Runs the minds that the batch has not yet run in this tick, which lasts `dt` seconds. While batches run in
-    /// parallel, it stops at the first enemy that must be deferred to the calling thread.
-    pub fn run(
-        self,
-        context: &mut BatchContext,
-        programs: &mut ProgramSource,
-        dt: f32,
-        mut times: Option<&mut CallTimes>,
-    ) {
-        let Self { minds, intents, mut captures, progress } = self;
-        let scene = context.scene;
-        let Some((first_id, _)) = minds.get(progress.next_mind) else { return };
-        // Minds and bodies are both in order of id, so one cursor finds each mind's body without a search.
-        let mut cursor = scene.cursor_at(*first_id);
+    /// parallel, it stops after the first gang in which an enemy must be deferred to the calling thread.
+    pub fn run(self, context: &mut BatchContext, thinker: &mut GangThinker, dt: f32) {
+        let Self { minds, intents, captures, progress } = self;
+        let mind_count = minds.len();
+        let deferred = std::mem::take(&mut progress.deferred);
+        if progress.next_mind == mind_count && deferred.is_empty() {
+            return;
+        }
 
-        for (index, (id, mind)) in minds.iter_mut().enumerate().skip(progress.next_mind) {
+        let scene = context.scene;
+        // Minds, bodies and captures are all in order of id, so cursors find each mind's own without a search.
+        let mut cursor = scene.cursor_at(minds[0].0);
+        let mut captures = captures.into_iter().peekable();
+        let first_new = std::mem::replace(&mut progress.next_mind, mind_count);
+        let mut gang = SmallVec::<[EnemyRef; GANG_SIZE]>::new();
+
+        for (index, (entry, slot)) in minds.iter_mut().zip(intents).enumerate() {
+            // The next gang's memory arrives while this gang runs.
+            prefetch_later(entry, GANG_SIZE);
+            prefetch_later(slot, GANG_SIZE);
+            let ((id, mind), (intent_id, intent)) = (entry, slot);
             let id = *id;
+            let mut debug =
+                captures.next_if(|(watched, _)| **watched == id).map(|(_, capture)| capture);
             let Some(mind) = mind else { continue };
-            progress.next_mind = index;
-            if context.output.lines.len() > MAX_PENDING_LINES && context.deferred.is_some() {
-                return;
+            if index < first_new && !deferred.contains(&id) {
+                continue;
             }
-            let Some(program) = programs.get(mind.behavior, context.limits) else { return };
+            *intent_id = id;
 
             // Skip an enemy whose body is not in the frame, or that is parked or frozen.
-            let me = match scene.find_next(&mut cursor, id) {
-                Some(me) => me,
-                None if program.schema.body_spec.is_none() => BodyIndex::NONE,
-                None => continue,
-            };
-            let dt = (dt * scene.body(me).time_scale).min(f32::MAX);
-            if mind.fault.is_some() || dt == 0.0 {
+            let me = scene.find_next(&mut cursor, id);
+            let is_present =
+                me.is_some() || thinker.programs.schema(mind.behavior).body_spec.is_none();
+            let me = me.unwrap_or(BodyIndex::NONE);
+            let body = scene.body(me);
+            prefetch_later(body, GANG_SIZE);
+            let dt = (dt * body.time_scale).min(f32::MAX);
+            if !is_present || mind.fault.is_some() || dt == 0.0 {
+                progress.outcomes.silent.push(id);
                 continue;
             }
 
             // An enemy that is between thoughts repeats its last intent.
-            let (intent_id, intent) = &mut intents[progress.intent_count];
-            *intent_id = id;
-            if let Some(held) = mind.intent_to_repeat(&program.schema, id, dt) {
+            if mind.schedule.is_some()
+                && let Some(held) =
+                    mind.intent_to_repeat(thinker.programs.schema(mind.behavior), id, dt)
+            {
                 intent.clone_from(held);
                 mind.advance(dt);
-                mind.hold_jump(scene.body(me), scene.terrain.level().gravity, intent);
-                progress.intent_count += 1;
+                mind.hold_jump(body, scene.terrain.level().gravity, intent);
                 continue;
             }
 
-            let capture_index = captures.binary_search_by_key(&id, |(id, _)| **id).ok();
-            let mut capture = capture_index.map(|index| &mut *captures[index].1);
-            if let Some(capture) = &mut capture {
+            if let Some(capture) = &mut debug {
                 capture.clear();
             }
-
-            let started = times.is_some().then(Instant::now);
-            let result =
-                program.think(context, &mut EnemyRef { id, me, dt, mind, debug: capture, intent });
-            if let (Some(times), Some(started)) = (&mut times, started) {
-                let time = times.entry(mind.behavior).or_default();
-                time.calls += 1;
-                time.total += started.elapsed();
-            }
-
-            match result {
-                Ok(()) => {
-                    if mind.nav_state.is_some() {
-                        mind.note_thought(intent);
-                        mind.hold_jump(scene.body(me), scene.terrain.level().gravity, intent);
-                    }
-                    progress.intent_count += 1;
+            mind.prefetch_parts();
+            gang.push(EnemyRef { id, me, dt, mind, debug, intent });
+            if gang.len() == GANG_SIZE {
+                if !progress.run_gang(context, thinker, &mut gang) {
+                    progress.next_mind = index + 1;
+                    return;
                 }
-                Err(Halt::Fault(fault)) => {
-                    context.output.lines.push(progress.park(id, mind, fault))
-                }
-                Err(Halt::Waits) => {}
-                Err(Halt::Deferred) => return,
+                gang.clear();
             }
         }
-        progress.next_mind = minds.len();
+        progress.run_gang(context, thinker, &mut gang);
+    }
+}
+
+impl BatchProgress {
+    /// Returns whether every enemy of the gang has run.
+    fn run_gang(
+        &mut self,
+        context: &mut BatchContext,
+        thinker: &mut GangThinker,
+        gang: &mut [EnemyRef],
+    ) -> bool {
+        let unfinished = thinker.think(context, gang, &mut self.outcomes);
+        self.deferred.extend(unfinished.into_iter().map(|lane| gang[lane].id));
+        unfinished.is_empty()
     }
 }

@@ -31,7 +31,8 @@ impl Runtime {
         let Some(spec) = &schema.body_spec else { return Ok(None) };
 
         let mut body = self.body_from_spec(spec, id.into(), position.into());
-        for (name, value) in &spec.fields {
+        body.fields = Some(spec.fields.clone()).filter(|fields| !fields.is_empty());
+        for (name, value) in spec.fields.iter() {
             let kind = schema.vocabulary.field(name).map_or(Kind::Any, |field| field.kind);
             let mut value = value.clone();
             self.config.scale.convert_value(kind, &mut value);

@@ -8,6 +8,17 @@ const MAX_THREADS: usize = 256;
 /// The highest value of [`Limits::memory_depth`]. Reading and dropping a table take stack for each level of nesting.
 const MAX_MEMORY_DEPTH: usize = 100;
 
+/// What runs the scripts. The results are the same to the bit with either.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Executor {
+    /// The batch executor runs each state for many enemies at once, and leaves to Luau the calls that it cannot finish.
+    #[default]
+    Batch,
+    /// Luau runs every call. That is slower, and is meant for comparison.
+    Luau,
+}
+
 /// The settings of a [`Runtime`](super::Runtime).
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -17,11 +28,18 @@ pub struct Config {
     pub(super) scale: UnitScale,
     /// The number of threads, including the calling one. It is at least 1.
     pub(super) threads: usize,
+    pub(super) executor: Executor,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        Self { seed: 0, limits: Limits::default(), scale: UnitScale::default(), threads: 1 }
+        Self {
+            seed: 0,
+            limits: Limits::default(),
+            scale: UnitScale::default(),
+            threads: 1,
+            executor: Executor::default(),
+        }
     }
 }
 
@@ -55,6 +73,13 @@ impl Config {
         let cores =
             || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS));
         self.threads = if threads == 0 { cores() } else { threads };
+        self
+    }
+
+    /// Sets what runs the scripts. The default is the batch executor.
+    #[must_use]
+    pub fn executor(mut self, executor: Executor) -> Self {
+        self.executor = executor;
         self
     }
 

@@ -8,6 +8,9 @@ use crate::{
     record::Snapshot,
 };
 
+/// How far ahead the pass over the minds asks for their routes.
+const MINDS_PREFETCHED: usize = 8;
+
 impl Runtime {
     /// Lists the bodies that followers avoid in this tick. They are the bodies that have minds, apart from walkers and
     /// those whose avoidance is switched off.
@@ -24,7 +27,12 @@ impl Runtime {
 
         let scene = self.frame_index.scene(&frame.bodies, &self.terrain, &game);
         let mut cursor = scene.cursor_at(0.into());
-        for (id, mind) in self.minds.iter_mut() {
+        let minds = self.minds.as_mut_slice();
+        for (index, (id, mind)) in minds.iter().enumerate() {
+            if let Some((_, Some(later))) = minds.get(index + MINDS_PREFETCHED) {
+                later.prefetch_parts();
+            }
+            let (id, Some(mind)) = (*id, mind) else { continue };
             let path = mind.grid_path();
             if path.is_some_and(|path| !path.is_in_crowd()) {
                 continue;

@@ -29,6 +29,7 @@ mod actions;
 mod audience;
 mod batch;
 mod bodies;
+mod call_times;
 mod catalog;
 mod claims;
 mod config;
@@ -42,6 +43,7 @@ mod fights;
 mod followers;
 mod footing;
 mod game_adapter;
+mod gang_thinker;
 mod hash;
 #[cfg(feature = "live")]
 mod held_params;
@@ -58,6 +60,7 @@ mod mind_view;
 mod observations;
 mod params;
 mod population;
+mod program_source;
 mod recording;
 mod requests;
 mod rewind;
@@ -74,8 +77,9 @@ mod workers;
 use std::collections::BTreeMap;
 
 use batch::BatchState;
+use call_times::CallCounts;
 use catalog::Catalog;
-pub use config::Config;
+pub use config::{Config, Executor};
 use diagnostic_queue::DiagnosticQueue;
 pub use error::Error;
 use footing::FootingCheck;
@@ -83,7 +87,7 @@ use level_state::LevelState;
 pub use loading::Reload;
 use mind_store::MindStore;
 pub use mind_view::{ActionView, MindView};
-pub use statistics::{BehaviorTime, Statistics};
+pub use statistics::{BehaviorTime, StateCalls, Statistics};
 use workers::WorkerPool;
 
 use crate::{
@@ -108,6 +112,8 @@ pub struct Runtime {
     shared: SharedState,
     /// Whether some mind may be following a top-down or flying route. It only saves looking, and decides nothing.
     may_have_followers: bool,
+    /// Every call since the runtime was made.
+    call_totals: CallCounts,
     /// The same for a mind whose script observes other minds or projectiles.
     may_have_observers: bool,
     /// From a restore until the next tick, this holds the snapshot's long searches.
@@ -153,6 +159,7 @@ impl Runtime {
             level_state: LevelState::default(),
             footing: FootingCheck::default(),
             shared: SharedState::default(),
+            call_totals: CallCounts::default(),
             may_have_followers: false,
             may_have_observers: false,
             restored_searches: None,

@@ -2,12 +2,14 @@
 
 use super::{
     Runtime,
-    batch::{self, BATCH_SIZE, BatchState, ProgramSource},
+    batch::{self, BATCH_SIZE, BatchState},
     diagnostic_queue::NoteKey,
     error::Error,
     events,
     game_adapter::GameAdapter,
+    gang_thinker::GangThinker,
     population::Population,
+    program_source::ProgramSource,
     requests::RequestResolver,
     units, validate,
     workers::{PARALLEL_THRESHOLD, TickInputs},
@@ -56,7 +58,7 @@ impl Runtime {
         validate::check_frame(frame, &vocabulary, &self.config.limits)?;
         let mut buffer = std::mem::take(&mut self.converted_frame);
         let frame_in_meters = units::frame_to_meters(frame, scale, &vocabulary, &mut buffer);
-        self.frame_index.update(&frame_in_meters.bodies)?;
+        self.frame_index.update(&frame_in_meters.bodies, self.workers.threads())?;
         if self.frame_index.needs_validation {
             validate::check_body_extras(frame, &vocabulary)?;
             validate::check_movements(frame_in_meters)?;
@@ -101,8 +103,9 @@ impl Runtime {
             self.gather_crowd(frame, &game);
             self.gather_observations(frame);
             self.run_batches_in_parallel(frame, game.has_obstacles);
-            self.finish_batches_in_order(frame, &game);
+            self.finish_batches_in_order(frame, &game, game.has_obstacles);
             self.merge_batches();
+            self.remove_silent_intents();
             self.resolve_requests(frame, &game);
             self.report_failed_links();
         } else {
@@ -157,6 +160,7 @@ impl Runtime {
             shared: &self.shared,
             programs: &self.catalog.programs,
             has_obstacles,
+            executor: self.config.executor,
         };
         let batches = batch::split(
             self.minds.as_mut_slice(),
@@ -168,10 +172,20 @@ impl Runtime {
     }
 
     /// Runs whatever is left of each batch on the calling thread, in order of id, with the game at hand.
-    fn finish_batches_in_order(&mut self, frame: &Frame, game: &dyn GameQueries) {
+    fn finish_batches_in_order(
+        &mut self,
+        frame: &Frame,
+        game: &dyn GameQueries,
+        has_obstacles: bool,
+    ) {
         let worker = &mut self.workers.workers[0];
         let scene = self.frame_index.scene(&frame.bodies, &self.terrain, &game);
         let mut programs = ProgramSource::Originals(&mut self.catalog.programs);
+        let mut thinker = GangThinker {
+            executor: self.config.executor,
+            programs: &mut programs,
+            times: worker.times.as_mut(),
+        };
         let batches = batch::split(
             self.minds.as_mut_slice(),
             &mut self.decisions.intents,
@@ -184,11 +198,13 @@ impl Runtime {
                 scene,
                 limits: &self.config.limits,
                 shared: &self.shared,
-                scratch: &mut worker.scratch,
+                has_obstacles,
+                worker: &mut worker.scratch,
+                scratch: &mut worker.executor_scratch,
                 output,
                 deferred: None,
             };
-            batch.run(&mut context, &mut programs, frame.dt, worker.times.as_mut());
+            batch.run(&mut context, &mut thinker, frame.dt);
             for line in std::mem::take(&mut output.lines) {
                 self.diagnostics.push(line);
             }
@@ -198,21 +214,15 @@ impl Runtime {
     /// Joins the results of the batches in order, and leaves each batch's state empty for the next tick.
     fn merge_batches(&mut self) {
         let decisions = &mut self.decisions;
-        let mut intent_count = 0;
-        for (batch_index, state) in self.batch_states.iter_mut().enumerate() {
-            let mut progress = std::mem::take(&mut state.progress);
+        for state in &mut self.batch_states {
+            state.progress.next_mind = 0;
+            let outcomes = &mut state.progress.outcomes;
+            decisions.canceled.append(&mut outcomes.canceled);
+            decisions.parked.append(&mut outcomes.parked);
+            self.call_totals.batched += std::mem::take(&mut outcomes.batched_calls);
+            self.call_totals.in_luau += std::mem::take(&mut outcomes.luau_calls);
 
-            // Each batch wrote its intents at the start of its own range. Close the gap that earlier batches left.
-            let start = batch_index * BATCH_SIZE;
-            if intent_count < start {
-                for offset in 0..progress.intent_count {
-                    decisions.intents.swap(intent_count + offset, start + offset);
-                }
-            }
-            intent_count += progress.intent_count;
-
-            decisions.canceled.append(&mut progress.canceled);
-            decisions.parked.append(&mut progress.parked);
+            state.output.sort();
             self.requests.append(&mut state.output.requests);
             self.transitions.append(&mut state.output.transitions);
             state.output.overruns.clear();
@@ -230,7 +240,23 @@ impl Runtime {
                     .note_once(key, || program.blame(site, remark.to_problem()).with_enemy(enemy));
             }
         }
-        decisions.intents.truncate(intent_count);
+    }
+
+    /// Removes the places of the minds that have given no intent.
+    fn remove_silent_intents(&mut self) {
+        let mut has_silent = false;
+        for state in &mut self.batch_states {
+            state.progress.outcomes.silent.sort_unstable();
+            has_silent |= !state.progress.outcomes.silent.is_empty();
+        }
+        if has_silent {
+            let silent = self
+                .batch_states
+                .iter_mut()
+                .flat_map(|state| state.progress.outcomes.silent.drain(..));
+            let mut silent = silent.peekable();
+            self.decisions.intents.retain(|(id, _)| silent.next_if_eq(id).is_none());
+        }
     }
 
     fn resolve_requests(&mut self, frame: &Frame, game: &dyn GameQueries) {

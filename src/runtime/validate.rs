@@ -57,7 +57,14 @@ pub(super) fn check_movements(frame: &Frame) -> Result<(), Error> {
 
 /// Checks the time scale of each body, and its fields from the vocabulary. A tick skips this when no body has either.
 pub(super) fn check_body_extras(frame: &Frame, vocabulary: &Vocabulary) -> Result<(), Error> {
+    let mut last_fields: &[_] = &[];
     for body in &frame.bodies {
+        // Bodies of one kind usually share their fields, which then need only one check.
+        let is_checked = std::ptr::eq(last_fields, body.fields());
+        last_fields = body.fields();
+        if is_checked && body.time_scale >= 0.0 {
+            continue;
+        }
         let mut first_error = None;
         if body.time_scale < 0.0 {
             first_error = Some("`time_scale` must be 0 or more".to_owned());

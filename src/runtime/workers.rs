@@ -3,16 +3,21 @@
 //! Only the calling thread may use the game, and only in order of id. So when a script asks the game anything here, its
 //! call is undone, and the rest of its batch is deferred. The tick finishes such batches afterward, in order.
 
-use std::{cell::Cell, sync::Mutex};
+use std::sync::Mutex;
 
-use glam::Vec2;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::batch::{Batch, CallTimes, ProgramSource};
+use super::{
+    batch::Batch, call_times::CallTimes, config::Executor, gang_thinker::GangThinker,
+    program_source::ProgramSource,
+};
 use crate::{
-    api::{Call, Frame, FunctionDef, GameQueries, Limits, Value},
+    api::{Frame, GameQueries, Limits},
     nav::NavCache,
-    script::{BatchContext, BatchOutput, Program, SharedState, WorkerScratch},
+    script::{
+        BatchContext, BatchOutput, DeferringGame, ExecutorScratch, Program, SharedState,
+        WorkerScratch,
+    },
     space::{FrameIndex, Terrain},
 };
 
@@ -27,6 +32,7 @@ const STACK_BYTES: usize = 8 << 20;
 #[repr(align(128))]
 pub(super) struct Worker {
     pub scratch: WorkerScratch,
+    pub executor_scratch: ExecutorScratch,
     /// The time spent in each behavior, or `None` while timing is off.
     pub times: Option<CallTimes>,
     /// This worker's copy of each program of the catalog, or `None` for one that it has not needed yet.
@@ -51,27 +57,7 @@ pub(super) struct TickInputs<'a> {
     pub programs: &'a [Program],
     /// The result of [`Game::has_obstacles`](crate::Game::has_obstacles).
     pub has_obstacles: bool,
-}
-
-/// Stands in for the game while batches run in parallel. It gives placeholder answers, and raises a flag that has the
-/// script's call undone.
-struct DeferringGame {
-    has_obstacles: bool,
-    must_defer: Cell<bool>,
-}
-
-impl GameQueries for DeferringGame {
-    fn call(&self, call: Call, _: &FunctionDef) -> Result<Value, String> {
-        self.must_defer.set(true);
-        Ok(call.default)
-    }
-
-    fn ray(&self, _: Vec2, _: Vec2) -> Option<Vec2> {
-        if self.has_obstacles {
-            self.must_defer.set(true);
-        }
-        None
-    }
+    pub executor: Executor,
 }
 
 impl WorkerPool {
@@ -81,6 +67,11 @@ impl WorkerPool {
             workers: std::iter::repeat_with(Worker::default).take(thread_count).collect(),
             threads: None,
         }
+    }
+
+    /// Returns the threads other than the calling one, once they have been started.
+    pub fn threads(&self) -> Option<&ThreadPool> {
+        self.threads.as_ref()
     }
 
     /// Returns the pathfinding data of every thread.
@@ -137,13 +128,24 @@ impl Worker {
         inputs: TickInputs,
         next_batch: impl Fn() -> Option<(Batch<'a>, &'a mut BatchOutput)>,
     ) {
-        let TickInputs { frame, frame_index, terrain, limits, shared, programs, has_obstacles } =
-            inputs;
+        let TickInputs {
+            frame,
+            frame_index,
+            terrain,
+            limits,
+            shared,
+            programs,
+            has_obstacles,
+            executor,
+        } = inputs;
         self.drop_outdated_copies(programs);
         let mut programs =
             ProgramSource::Copies { copies: &mut self.program_copies, originals: programs };
 
-        let stand_in = DeferringGame { has_obstacles, must_defer: Cell::new(false) };
+        let mut thinker =
+            GangThinker { executor, programs: &mut programs, times: self.times.as_mut() };
+
+        let stand_in = DeferringGame::new(has_obstacles);
         let game: &dyn GameQueries = &stand_in;
         let scene = frame_index.scene(&frame.bodies, terrain, &game);
 
@@ -152,11 +154,13 @@ impl Worker {
                 scene,
                 limits,
                 shared,
-                scratch: &mut self.scratch,
+                has_obstacles,
+                worker: &mut self.scratch,
+                scratch: &mut self.executor_scratch,
                 output,
                 deferred: Some(&stand_in.must_defer),
             };
-            batch.run(&mut context, &mut programs, frame.dt, self.times.as_mut());
+            batch.run(&mut context, &mut thinker, frame.dt);
             if stand_in.must_defer.take() {
                 // The scorer may have cached lines of sight that ignore the game's obstacles.
                 self.scratch.nav_cache.scorer.clear();

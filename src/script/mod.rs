@@ -9,8 +9,10 @@
 //! - `primitives` has the functions and fields that scripts use, as typed Rust functions.
 //! - `bind` puts the primitives, `mem`, `p` and the standard library on the Lua stack.
 //! - `load` runs a behavior's files, freezes what they made, and reads the behavior's declaration.
+//! - `batched` translates a behavior's functions, and runs them for many enemies at once.
 //! - `exec` runs an enemy's hooks and state, and commits the effects. Its [`Program`] is the entry point.
 
+mod batched;
 mod bind;
 mod context;
 mod exec;
@@ -19,14 +21,15 @@ mod primitives;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use batched::{Fallback, GANG_SIZE, LaneSet};
 pub(crate) use bind::is_body_member;
 pub use bind::{
     ApiSymbol, SymbolScope, api_symbols, describe_arguments, lua_definitions, lua_reference,
 };
 pub use context::explain_removed_name;
 pub(crate) use context::{
-    Audience, BatchOutput, CallSite, FootingMistake, LoadInputs, ObservedMind, RemarkAt, Request,
-    SharedState, WorkerScratch,
+    Audience, BatchOutput, CallSite, DeferringGame, EnemyRef, FootingMistake, LoadInputs,
+    ObservedMind, RemarkAt, Request, SharedState, WorkerScratch,
 };
-pub(crate) use exec::{BatchContext, EnemyRef, Halt, Loaded, Program};
+pub(crate) use exec::{BatchContext, ExecutorScratch, Halt, Loaded, Program};
 pub use load::compiles;

@@ -50,34 +50,4 @@ impl AabbTree {
         found.sort_unstable();
         found
     }
-
-    /// Sweeps the center of a box from `from` to `to`, and calls `is_match` for each box that the
-    /// sweep may touch. Stops at the first match, and returns whether there was one.
-    #[inline]
-    pub fn any_in_sweep(
-        &self,
-        half_size: Vec2,
-        from: Vec2,
-        to: Vec2,
-        mut is_match: impl FnMut(usize) -> bool,
-    ) -> bool {
-        let min = from.min(to) - half_size;
-        let max = from.max(to) + half_size;
-        let normal = (to - from).perp();
-        let mut is_found = false;
-        self.0.traverse(|node| {
-            let center = (node.mins() + node.maxs()) / 2.0;
-            let extent = (node.maxs() - node.mins()) / 2.0 + half_size;
-            // The separating axes are x, y and the normal of the sweep.
-            if node.mins().cmpgt(max).any()
-                || node.maxs().cmplt(min).any()
-                || normal.dot(center - from).abs() > normal.abs().dot(extent)
-            {
-                return TraversalAction::Prune;
-            }
-            is_found = is_found || node.leaf_data().is_some_and(|index| is_match(index as usize));
-            if is_found { TraversalAction::EarlyExit } else { TraversalAction::Continue }
-        });
-        is_found
-    }
 }

@@ -2,25 +2,24 @@
 //!
 //! It is updated once a tick, in up to three stages:
 //! 1. Sort the bodies by id. This is skipped while the game sends the same ids in the same order.
-//! 2. In one pass, check each body's numbers and list the bodies that have each tag.
-//! 3. Build a tag's k-d tree, only when a script first makes a spatial query for that tag.
+//! 2. In one pass, check each body's numbers and list the bodies that have each tag. Threads share this in a large frame.
+//! 3. Build a tag's k-d tree or a grid of its bodies, only when a script first makes a query that needs it.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-use glam::Vec2;
+use rayon::ThreadPool;
 
-use super::kd_tree::KdTree;
-use crate::api::{Body, BodyId};
+use super::{body_index::BodyIndex, tag_group::TagGroup};
+use crate::{
+    api::{Body, BodyId},
+    prefetch::prefetch_later,
+};
 
-/// A body's rank by id in this frame. It does not depend on the order in which the game listed the
-/// bodies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct BodyIndex(pub u32);
+/// A thread is woken to scan a part of a frame only if the part has this many bodies.
+const MIN_BODIES_PER_PART: usize = 8192;
 
-impl BodyIndex {
-    /// The index that a mind with no body has.
-    pub const NONE: Self = Self(u32::MAX - 1);
-}
+/// How far ahead a scan asks for the bodies.
+const BODIES_PREFETCHED: usize = 32;
 
 /// Why a frame cannot be indexed.
 #[derive(Debug, PartialEq)]
@@ -29,54 +28,6 @@ pub(crate) enum FrameError {
     Duplicate(BodyId),
     /// This body has a NaN or an infinity in the field with this name.
     NotFinite(BodyId, &'static str),
-}
-
-/// The bodies that have one tag.
-#[derive(Debug)]
-pub(super) struct TagGroup {
-    tag: Arc<str>,
-    /// In the order of the frame.
-    pub bodies: Vec<BodyIndex>,
-    tree: OnceLock<KdTree<BodyIndex>>,
-    /// The allocation of the previous tree, kept for the next one.
-    spare_points: Mutex<Vec<(Vec2, BodyIndex)>>,
-    /// The longest diagonal of any of the bodies, computed on first use.
-    pub max_diagonal: OnceLock<f32>,
-}
-
-impl TagGroup {
-    fn new(tag: Arc<str>) -> Self {
-        Self {
-            tag,
-            bodies: Vec::new(),
-            tree: OnceLock::new(),
-            spare_points: Mutex::default(),
-            max_diagonal: OnceLock::new(),
-        }
-    }
-
-    fn clear(&mut self) {
-        self.bodies.clear();
-        self.max_diagonal.take();
-        if let Some(tree) = self.tree.take() {
-            self.spare_points = tree.into_points().into();
-        }
-    }
-
-    /// Returns the k-d tree of the bodies, and builds it on the first call in a tick.
-    #[inline]
-    pub fn tree(&self, position_of: impl Fn(BodyIndex) -> Vec2) -> &KdTree<BodyIndex> {
-        self.tree.get_or_init(|| {
-            let spare = self.spare_points.lock().map(|mut spare| std::mem::take(&mut *spare));
-            let mut points = spare.unwrap_or_default();
-            points.clear();
-            points.extend(self.bodies.iter().map(|index| (position_of(*index), *index)));
-            // Sorted by id, so that neither the tree nor the work of a search depends on the order
-            // of the frame.
-            points.sort_unstable_by_key(|(_, index)| *index);
-            KdTree::new(points)
-        })
-    }
 }
 
 /// The index of a frame. It is kept between ticks, to reuse the sort and the allocations.
@@ -89,6 +40,8 @@ pub(crate) struct FrameIndex {
     by_offset: Vec<BodyIndex>,
     /// Sorted by tag.
     tag_groups: Vec<TagGroup>,
+    /// The scans of all but the first part of the frame, if other threads have scanned those.
+    later_parts: Vec<PartScan>,
     /// Whether some body has custom fields, a movement or a negative time scale, which the runtime must
     /// validate.
     pub needs_validation: bool,
@@ -96,12 +49,35 @@ pub(crate) struct FrameIndex {
     pub(super) has_many_gaits: OnceLock<bool>,
 }
 
+/// What another thread has found in a part of a frame.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+struct PartScan {
+    tag_groups: Vec<TagGroup>,
+    outcome: ScanOutcome,
+}
+
+#[derive(Debug, Default)]
+enum ScanOutcome {
+    /// The ids or their order have changed since the last sort.
+    #[default]
+    Unsorted,
+    Refused(FrameError),
+    Scanned {
+        needs_validation: bool,
+    },
+}
+
 impl FrameIndex {
-    /// Updates the index for a new frame.
-    pub fn update(&mut self, bodies: &[Body]) -> Result<(), FrameError> {
-        if self.by_offset.len() != bodies.len() || !self.scan(bodies)? {
+    /// Updates the index for a new frame. Any `threads` help the calling one.
+    pub fn update(
+        &mut self,
+        bodies: &[Body],
+        threads: Option<&ThreadPool>,
+    ) -> Result<(), FrameError> {
+        if self.by_offset.len() != bodies.len() || !self.scan(bodies, threads)? {
             self.sort_by_id(bodies)?;
-            self.scan(bodies)?;
+            self.scan(bodies, threads)?;
         }
         Ok(())
     }
@@ -129,32 +105,46 @@ impl FrameIndex {
 
     /// Checks every body and groups the bodies by tag, in one pass. Returns `false` if the ids or
     /// their order have changed since the last sort.
-    fn scan(&mut self, bodies: &[Body]) -> Result<bool, FrameError> {
-        self.tag_groups.retain(|group| !group.bodies.is_empty());
-        for group in &mut self.tag_groups {
-            group.clear();
-        }
+    fn scan(&mut self, bodies: &[Body], threads: Option<&ThreadPool>) -> Result<bool, FrameError> {
         self.needs_validation = false;
         self.has_many_gaits = OnceLock::new();
 
-        // Neighbors in a frame usually share a tag, so the latest group is tried first.
-        let mut latest = 0;
-        for (body, index) in bodies.iter().zip(&self.by_offset) {
-            if self.by_id[index.0 as usize].0 != body.id {
-                return Ok(false);
-            }
-            if !body.is_finite() {
-                let field = body.non_finite_field().unwrap_or_default();
-                return Err(FrameError::NotFinite(body.id, field));
-            }
-            self.needs_validation |=
-                body.time_scale < 0.0 || !body.fields().is_empty() || body.declares_movement();
-            for tag in body.tags() {
-                let group = self.tag_groups.get(latest);
-                if group.is_none_or(|group| !tags_equal(group.tag.as_bytes(), tag.as_bytes())) {
-                    latest = find_or_insert_group(&mut self.tag_groups, tag);
+        let thread_count = 1 + threads.map_or(0, ThreadPool::current_num_threads);
+        let part_count = (bodies.len() / MIN_BODIES_PER_PART).clamp(1, thread_count);
+        let part_length = bodies.len().div_ceil(part_count);
+        self.later_parts.resize_with(part_count - 1, PartScan::default);
+
+        let Self { by_id, by_offset, tag_groups, later_parts, .. } = self;
+        let scan = |number: usize, groups: &mut Vec<TagGroup>| {
+            let offsets = number * part_length..bodies.len().min((number + 1) * part_length);
+            scan_part(&bodies[offsets.clone()], &by_offset[offsets], by_id, groups)
+        };
+        let first_outcome = match threads.filter(|_| part_count > 1) {
+            None => scan(0, tag_groups),
+            Some(threads) => threads.in_place_scope(|scope| {
+                for (part, number) in later_parts.iter_mut().zip(1..) {
+                    scope.spawn(move |_| part.outcome = scan(number, &mut part.tag_groups));
                 }
-                self.tag_groups[latest].bodies.push(*index);
+                scan(0, tag_groups)
+            }),
+        };
+
+        for group in later_parts
+            .iter()
+            .flat_map(|part| &part.tag_groups)
+            .filter(|group| !group.bodies.is_empty())
+        {
+            let index = find_or_insert_group(tag_groups, &group.tag);
+            tag_groups[index].bodies.extend(&group.bodies);
+        }
+        let later_outcomes = later_parts.iter_mut().map(|part| std::mem::take(&mut part.outcome));
+        for outcome in [first_outcome].into_iter().chain(later_outcomes) {
+            match outcome {
+                ScanOutcome::Unsorted => return Ok(false),
+                ScanOutcome::Refused(error) => return Err(error),
+                ScanOutcome::Scanned { needs_validation } => {
+                    self.needs_validation |= needs_validation
+                }
             }
         }
         Ok(true)
@@ -170,6 +160,41 @@ impl FrameIndex {
         let found = groups.binary_search_by(|group| group.tag.as_bytes().cmp(tag));
         found.ok().map(|index| &groups[index])
     }
+}
+
+/// Checks some bodies, which should have these `indexes` in `by_id`, and makes `groups` list them by tag.
+fn scan_part(
+    bodies: &[Body],
+    indexes: &[BodyIndex],
+    by_id: &[(BodyId, u32)],
+    groups: &mut Vec<TagGroup>,
+) -> ScanOutcome {
+    groups.retain(|group| !group.bodies.is_empty());
+    groups.iter_mut().for_each(TagGroup::clear);
+
+    let mut needs_validation = false;
+    // Neighbors in a frame usually share a tag, so the latest group is tried first.
+    let mut latest = 0;
+    for (body, index) in bodies.iter().zip(indexes) {
+        prefetch_later(body, BODIES_PREFETCHED);
+        if by_id[index.0 as usize].0 != body.id {
+            return ScanOutcome::Unsorted;
+        }
+        if !body.is_finite() {
+            let field = body.non_finite_field().unwrap_or_default();
+            return ScanOutcome::Refused(FrameError::NotFinite(body.id, field));
+        }
+        needs_validation |=
+            body.time_scale < 0.0 || !body.fields().is_empty() || body.declares_movement();
+        for tag in body.tags() {
+            let group = groups.get(latest);
+            if group.is_none_or(|group| !tags_equal(group.tag.as_bytes(), tag.as_bytes())) {
+                latest = find_or_insert_group(groups, tag);
+            }
+            groups[latest].bodies.push(*index);
+        }
+    }
+    ScanOutcome::Scanned { needs_validation }
 }
 
 /// Compares two tags. A tag of the usual length is compared as two overlapping 4-byte words, which

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::{BodyIndex, FrameIndex, Terrain};
+use super::{BodyIndex, FrameIndex, NeighborGrid, Terrain};
 use crate::{
     api::{Body, BodyId, GameQueries},
     mind::RecentNearest,
@@ -40,6 +40,11 @@ impl FrameIndex {
 }
 
 impl<'a> Scene<'a> {
+    /// Returns the same scene with another game.
+    pub fn with_game(self, game: &'a &'a dyn GameQueries) -> Self {
+        Self { game, ..self }
+    }
+
     /// Returns the body at `index`, or a placeholder for [`BodyIndex::NONE`].
     #[inline(always)]
     pub fn body(&self, index: BodyIndex) -> &'a Body {
@@ -89,17 +94,23 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// Returns whether `gait_of` gives more than `limit` different values for the bodies. The result
+    /// Returns whether the bodies have more than `limit` different gaits, once those are `rounded`. The result
     /// is cached for the tick, so every caller must pass the same arguments.
-    pub fn has_more_gaits_than<Key: PartialEq>(
+    pub fn has_more_gaits_than<Gait: Copy + PartialEq>(
         &self,
         limit: usize,
-        gait_of: impl Fn(&Body) -> Key,
+        gait_of: impl Fn(&Body) -> Gait,
+        rounded: impl Fn(Gait) -> Gait,
     ) -> bool {
         *self.frame_index.has_many_gaits.get_or_init(|| {
             let mut gaits = Vec::new();
-            for body in self.bodies {
-                let gait = gait_of(body);
+            let mut last = None;
+            for gait in self.bodies.iter().map(gait_of) {
+                // Neighbors in a frame are usually alike, and rounding is slow.
+                if last.replace(gait) == Some(gait) {
+                    continue;
+                }
+                let gait = rounded(gait);
                 if !gaits.contains(&gait) {
                     gaits.push(gait);
                 }
@@ -137,6 +148,12 @@ impl<'a> Scene<'a> {
         if let Some(group) = self.frame_index.tag_group(tag) {
             group.tree(|index| self.body(index).position).search(center, radius_squared, visit);
         }
+    }
+
+    /// Returns the bodies with `tag` in a grid that suits a search of `radius` meters, unless there are none.
+    #[inline]
+    pub fn neighbor_grid(&self, tag: &[u8], radius: f32) -> Option<&'a NeighborGrid> {
+        Some(self.frame_index.tag_group(tag)?.grid(radius, |index| self.body(index)))
     }
 
     /// Returns the number of bodies with `tag` within `radius` of `center`.
@@ -221,6 +238,7 @@ impl<'a> Scene<'a> {
         match self.frame_index.tag_group(tag).map(|group| &group.bodies[..]) {
             // The usual case is a single player, which needs no tree.
             Some(&[only]) => ((only != me).then_some(only), 1),
+            None => (None, 0),
             _ => self.nearest_of_many(me, tag, recent),
         }
     }
@@ -292,7 +310,7 @@ mod tests {
             let mut frame_index = FrameIndex::default();
             let terrain = Terrain::default();
             let game: &dyn GameQueries = &NoGame;
-            frame_index.update(&frame.bodies).unwrap();
+            frame_index.update(&frame.bodies, None).unwrap();
             let scene = frame_index.scene(&frame.bodies, &terrain, &game);
             for (me, (x, y)) in positions.iter().enumerate() {
                 let mut others: Vec<_> = (positions.iter().zip(0..))

@@ -8,8 +8,9 @@ use glam::{IVec2, Vec2};
 use smallvec::SmallVec;
 
 use super::{
-    AabbTree, Collider, ColliderKind, SKIN,
+    Collider, ColliderKind, SKIN,
     level_colliders::{dynamic_colliders, enclosing_box, portal_size, static_colliders},
+    packed_tree::PackedTree,
     tile_colliders::TileColliderIndex,
 };
 use crate::level::{Bounds, Level, Node, Tile, TileGrid, View, Wall, WallId};
@@ -33,14 +34,14 @@ pub struct Terrain {
     /// The static colliders, followed by the dynamic ones, which are the walls that have ids.
     colliders: Vec<Collider>,
     static_count: usize,
-    static_tree: AabbTree,
+    static_tree: PackedTree,
     /// The tree of the colliders from index `static_count` on. This tree is separate so that setting a
     /// wall rebuilds little.
-    dynamic_tree: AabbTree,
+    dynamic_tree: PackedTree,
     /// The colliders of the level's tiles, if it has any. They come after all the others.
     tile_index: Option<TileColliderIndex>,
     /// The bounding boxes of the nodes' circles.
-    node_tree: AabbTree,
+    node_tree: PackedTree,
     /// The indices of the level's nodes, sorted by name.
     nodes_by_name: Vec<usize>,
     bounds: Option<(Vec2, Vec2)>,
@@ -78,10 +79,10 @@ impl Terrain {
 
         let mut terrain = Self {
             static_count: colliders.len(),
-            static_tree: AabbTree::new(bounding_boxes(&colliders)),
-            dynamic_tree: AabbTree::new(bounding_boxes(&[])),
+            static_tree: PackedTree::new(bounding_boxes(&colliders)),
+            dynamic_tree: PackedTree::new(bounding_boxes(&[])),
             tile_index: level.tiles.as_ref().map(TileColliderIndex::new),
-            node_tree: AabbTree::new(node_boxes),
+            node_tree: PackedTree::new(node_boxes),
             nodes_by_name,
             bounds: None,
             colliders,
@@ -94,7 +95,7 @@ impl Terrain {
     fn rebuild_dynamic_colliders(&mut self) {
         self.colliders.truncate(self.static_count);
         self.colliders.extend(dynamic_colliders(&self.level));
-        self.dynamic_tree = AabbTree::new(bounding_boxes(&self.colliders[self.static_count..]));
+        self.dynamic_tree = PackedTree::new(bounding_boxes(&self.colliders[self.static_count..]));
         let tile_bounds = self.tile_index.as_ref().map(|index| index.bounds);
         self.bounds = enclosing_box(bounding_boxes(&self.colliders).chain(tile_bounds));
     }

@@ -69,31 +69,57 @@ pub fn separate<'a>(body: &Body, others: impl IntoIterator<Item = &'a Body>, rad
         let away = (body.position - other.position).normalize_or(fallback);
         away * (1.0 - body.position.distance(other.position) / radius.max(1e-6)).max(0.0)
     };
-    others.into_iter().map(push).sum::<Vec2>().clamp_length_max(1.0) * body.speed
+    part_along(body, others.into_iter().map(push).sum())
 }
 
-fn mean(vectors: impl Iterator<Item = Vec2>) -> Option<Vec2> {
-    let mut sum = Vec2::ZERO;
-    let mut count = 0;
-    for vector in vectors {
-        sum += vector;
-        count += 1;
+/// Returns the velocity for the sum of the pushes of [`separate`].
+pub(crate) fn part_along(body: &Body, push: Vec2) -> Vec2 {
+    push.clamp_length_max(1.0) * body.speed
+}
+
+/// The bodies around one body, summed up.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Neighborhood {
+    pub count: usize,
+    /// The sum of their positions, each less that of the body.
+    pub offset_sum: Vec2,
+    pub velocity_sum: Vec2,
+}
+
+impl Neighborhood {
+    fn of<'a>(body: &Body, others: impl IntoIterator<Item = &'a Body>) -> Self {
+        let mut sums = Self::default();
+        for other in others {
+            sums.count += 1;
+            sums.offset_sum += other.position - body.position;
+            sums.velocity_sum += other.velocity;
+        }
+        sums
     }
-    (count > 0).then(|| sum / count as f32)
+
+    /// See [`align`].
+    pub fn align(&self, body: &Body) -> Vec2 {
+        (self.velocity_sum / self.count.max(1) as f32).clamp_length_max(body.speed.max(0.0))
+    }
+
+    /// See [`cohere`].
+    pub fn cohere(&self, body: &Body, radius: f32) -> Vec2 {
+        if self.count == 0 {
+            return Vec2::ZERO;
+        }
+        arrive(body, body.position + self.offset_sum / self.count as f32, radius)
+    }
 }
 
 /// Returns the mean velocity of `others`, limited to the body's speed, or zero if there are none.
 pub fn align<'a>(body: &Body, others: impl IntoIterator<Item = &'a Body>) -> Vec2 {
-    mean(others.into_iter().map(|other| other.velocity))
-        .unwrap_or_default()
-        .clamp_length_max(body.speed.max(0.0))
+    Neighborhood::of(body, others).align(body)
 }
 
 /// Returns the velocity toward the mean position of `others`, or zero if there are none. It is at
 /// full speed from `radius` meters away, and slower when closer.
 pub fn cohere<'a>(body: &Body, others: impl IntoIterator<Item = &'a Body>, radius: f32) -> Vec2 {
-    let offset = mean(others.into_iter().map(|other| other.position - body.position));
-    offset.map_or(Vec2::ZERO, |offset| arrive(body, body.position + offset, radius))
+    Neighborhood::of(body, others).cohere(body, radius)
 }
 
 /// Returns a sideways velocity that dodges the first of `others` that the body would run into
@@ -173,12 +199,16 @@ pub(crate) fn turn_until_open(
 
     // The turns to try, smallest first: none, and then each eighth of a half turn to either side.
     let favored_side = if ahead.perp_dot(heading(body)) < 0.0 { -1.0 } else { 1.0 };
-    let angles = (1..=8).flat_map(|eighths| {
-        [favored_side, -favored_side]
-            .map(|side| side * eighths as f32 * std::f32::consts::FRAC_PI_8)
-    });
-    let mut turns = [0.0].into_iter().chain(angles).map(math::direction);
-    turns.find(|turn| is_open(turn.rotate(ahead))).map(|turn| turn.rotate(desired))
+    for eighths in 0..=8 {
+        let sides = if eighths == 0 { &[1.0][..] } else { &[favored_side, -favored_side] };
+        for side in sides {
+            let turn = math::direction(side * eighths as f32 * std::f32::consts::FRAC_PI_8);
+            if is_open(turn.rotate(ahead)) {
+                return Some(turn.rotate(desired));
+            }
+        }
+    }
+    None
 }
 
 /// Returns the point where a shot that leaves `from` at `speed` meters per second meets the center

@@ -11,9 +11,9 @@ mod desires;
 mod limits;
 
 pub use aim::{Aim, lerp_to_player, predict, toward};
+pub(crate) use desires::{Neighborhood, part_along, shoulders, turn_until_open};
 pub use desires::{
     align, arrive, avoid_bodies, avoid_walls, cohere, evade, flee, force_for, intercept,
     keep_range, orbit, seek, separate, wander,
 };
-pub(crate) use desires::{shoulders, turn_until_open};
 pub(crate) use limits::{SpeedLimit, VelocityChoice};

@@ -1,6 +1,9 @@
-//! The readers and the Lua bindings under libFuzzer. The script `run` starts it.
+//! The readers, the Lua bindings and the batch executor under libFuzzer. The script `run` starts it.
 #![no_main]
 
+#[expect(unused, reason = "the fuzzer does not look at the tally")]
+#[path = "../../../tests/fixtures/executors/mod.rs"]
+mod executors;
 mod live;
 mod lua;
 #[expect(unused, reason = "only the program's readers are fuzzed")]
@@ -31,9 +34,15 @@ libfuzzer_sys::fuzz_target!(init: {
         "map" => map(bytes),
         "live" => live::messages(bytes),
         "lua" => lua::calls(bytes),
+        "executors" => compare_executors(bytes),
         other => panic!("there is no target {other}"),
     };
 });
+
+fn compare_executors(bytes: &[u8]) -> Option<()> {
+    executors::compare(bytes, 1).unwrap_or_else(|difference| panic!("{difference}"));
+    Some(())
+}
 
 fn work_file(extension: &str) -> PathBuf {
     PathBuf::from(env::var_os("FUZZ_FILE").expect("use crates/lurcher_fuzz/run"))

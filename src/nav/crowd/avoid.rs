@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::{
     leg::Leg,
-    members::{Member, Neighbor},
+    members::{Member, Neighbor, SeenFollower},
     surroundings::Surroundings,
 };
 use crate::{
@@ -169,7 +169,7 @@ impl Leg<'_> {
     }
 
     /// Returns whether `other` has come for this follower's goal, and has not been there yet.
-    fn is_newcomer(&self, member: &Member, other: &Follower) -> bool {
+    fn is_newcomer(&self, member: &Member, other: &SeenFollower) -> bool {
         let claim = &other.right_of_way;
         claim.standing != Standing::Resting && self.shares_goal(member, claim.goal)
     }

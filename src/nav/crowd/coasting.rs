@@ -19,8 +19,8 @@ impl Follower {
     /// Returns the velocity to keep for the step at the mind's time `now`, or `None` if the follower
     /// must decide afresh. `goal` and `quarry` are what it is now asked to follow.
     #[inline]
-    pub fn coast(
-        &mut self,
+    pub fn velocity_to_keep(
+        &self,
         body: &Body,
         goal: Vec2,
         quarry: Option<BodyId>,
@@ -33,11 +33,13 @@ impl Follower {
         let is_unchanged = period_at(now) == period_at(self.stepped_at)
             && quarry == self.quarry
             && goal.distance_squared(self.goal) < radius_of(body).squared();
-        is_unchanged.then(|| {
-            self.coasted_seconds += (now - self.stepped_at) as f32;
-            self.stepped_at = now;
-            velocity.clamp_length_max(body.speed.max(0.0))
-        })
+        is_unchanged.then(|| velocity.clamp_length_max(body.speed.max(0.0)))
+    }
+
+    /// Records that the follower has kept its velocity for the step at the mind's time `now`.
+    pub fn coast_until(&mut self, now: f64) {
+        self.coasted_seconds += (now - self.stepped_at) as f32;
+        self.stepped_at = now;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::members::{Member, radius_of};
+use super::members::{Member, SeenFollower, radius_of};
 use crate::{api::Body, math::Squared, mind::Follower, space::Terrain};
 
 /// A goal that is within this many meters of the center of a follower that is bound elsewhere is
@@ -81,7 +81,12 @@ impl Leg<'_> {
     /// Returns whether `other`, the follower of `member`, goes before `me`. Both must be as the last
     /// tick left them, so that the two agree.
     #[inline]
-    pub(super) fn is_outranked(&self, me: &Follower, member: &Member, other: &Follower) -> bool {
+    pub(super) fn is_outranked(
+        &self,
+        me: &Follower,
+        member: &Member,
+        other: &SeenFollower,
+    ) -> bool {
         // A claim that was borrowed from this follower does not count against it.
         other.gives_way_to != Some(self.body.id)
             && other

@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 use crate::{
     api::{Body, BodyId},
     math::Squared,
-    mind::Follower,
+    mind::{Follower, RightOfWay},
+    prefetch::prefetch,
     space::{KdTree, PointGrid},
 };
 
@@ -28,7 +29,53 @@ pub(super) fn radius_of(body: &Body) -> f32 {
     body.size.max_element().max(0.0) / 2.0
 }
 
-/// One body of the crowd.
+/// What the others see of a follower. The fields are those of [`Follower`].
+pub(super) struct SeenFollower {
+    pub goal: Vec2,
+    pub quarry: Option<BodyId>,
+    pub meters_left: f32,
+    pub heading: Vec2,
+    pub wish: Vec2,
+    pub right_of_way: RightOfWay,
+    pub gives_way_to: Option<BodyId>,
+    pub is_crowded: bool,
+    pub has_arrived: bool,
+    pub waited_seconds: f32,
+}
+
+impl SeenFollower {
+    #[inline]
+    fn new(follower: &Follower) -> Self {
+        let Follower {
+            goal,
+            quarry,
+            meters_left,
+            heading,
+            wish,
+            right_of_way,
+            gives_way_to,
+            is_crowded,
+            has_arrived,
+            waited_seconds,
+            ..
+        } = *follower;
+        Self {
+            goal,
+            quarry,
+            meters_left,
+            heading,
+            wish,
+            right_of_way,
+            gives_way_to,
+            is_crowded,
+            has_arrived,
+            waited_seconds,
+        }
+    }
+}
+
+/// One body of the crowd. It fills two cache lines.
+#[repr(align(128))]
 pub(super) struct Member {
     pub id: BodyId,
     pub center: Vec2,
@@ -36,7 +83,7 @@ pub(super) struct Member {
     pub radius: f32,
     pub speed: f32,
     /// It is `None` for an enemy that is not following a route, and so will not make way.
-    pub follower: Option<Follower>,
+    pub follower: Option<SeenFollower>,
 }
 
 /// A member that is near a follower.
@@ -66,14 +113,22 @@ impl Nearest {
     }
 }
 
+/// All that a search needs of a member besides its center, so that it need not fetch the member.
+#[derive(Clone, Copy, Default)]
+struct Candidate {
+    /// The member's index.
+    index: u32,
+    radius: f32,
+}
+
 #[derive(Default)]
 pub(crate) struct Crowd {
     members: Vec<Member>,
     /// Whether followers can find the members.
     is_indexed: bool,
-    /// The center and the index in `members` of each body that is no giant.
-    places: Vec<(Vec2, u32)>,
-    grid: PointGrid<u32>,
+    /// Each body that is no giant, with its center.
+    places: Vec<(Vec2, Candidate)>,
+    grid: PointGrid<Candidate>,
     largest_radius: f32,
     /// The same for the giants, with the largest radius among them, if there are any.
     giants: Option<(KdTree<u32>, f32)>,
@@ -103,7 +158,7 @@ impl Crowd {
             velocity: body.velocity,
             radius,
             speed: body.speed,
-            follower: follower.copied(),
+            follower: follower.map(SeenFollower::new),
         });
     }
 
@@ -119,7 +174,7 @@ impl Crowd {
                 giants.push((member.center, index));
                 giant_radius = member.radius.max(giant_radius);
             } else {
-                self.places.push((member.center, index));
+                self.places.push((member.center, Candidate { index, radius: member.radius }));
                 self.largest_radius = member.radius.max(self.largest_radius);
             }
         }
@@ -133,6 +188,16 @@ impl Crowd {
     pub(super) fn packed_radius(&self, goal: Vec2) -> f32 {
         let squared_radii = self.settled.get(&goal.to_array().map(f32::to_bits));
         (squared_radii.unwrap_or(&0.0) / PACKED_SHARE).sqrt()
+    }
+
+    /// Starts loading what [`around`](Self::around) will read first for `body`.
+    #[inline]
+    pub fn prefetch_around(&self, body: &Body) {
+        if self.is_indexed {
+            let range = 3.0 * radius_of(body) + self.largest_radius;
+            self.grid
+                .visit_near(body.center(), range, |row| row.iter().step_by(4).for_each(prefetch));
+        }
     }
 
     /// Returns the few other members that are nearest to `body` and within `reach` meters of its
@@ -151,7 +216,8 @@ impl Crowd {
         if let Some((giants, giant_radius)) = &self.giants {
             let range_squared = (reach + radius + giant_radius).squared();
             giants.search(center, range_squared, |index, _| {
-                self.offer(&mut nearest, body, index);
+                let Member { center, radius, .. } = self.members[index as usize];
+                self.offer(&mut nearest, body, (center, Candidate { index, radius }));
                 range_squared
             });
         }
@@ -180,7 +246,7 @@ impl Crowd {
                 .rev()
                 .fold(0, |mask, (place, _)| mask << 1 | u64::from(is_in_range(place)));
             while mask != 0 {
-                self.offer(&mut nearest, body, row[mask.trailing_zeros() as usize].1);
+                self.offer(&mut nearest, body, row[mask.trailing_zeros() as usize]);
                 mask &= mask - 1;
             }
         });
@@ -189,10 +255,16 @@ impl Crowd {
 
     /// Offers a member by the distance from `body`'s center to its edge, unless it is that body.
     #[inline]
-    fn offer(&self, nearest: &mut Nearest, body: &Body, index: u32) {
-        let member = &self.members[index as usize];
-        if member.id != body.id {
-            nearest.offer((body.center().distance(member.center) - member.radius).max(0.0), index);
+    fn offer(
+        &self,
+        nearest: &mut Nearest,
+        body: &Body,
+        (place, Candidate { index, radius }): (Vec2, Candidate),
+    ) {
+        let center = body.center();
+        prefetch(&self.members[index as usize]);
+        if place != center || self.members[index as usize].id != body.id {
+            nearest.offer((center.distance(place) - radius).max(0.0), index);
         }
     }
 }

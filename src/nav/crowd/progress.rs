@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::{
     leg::Leg,
-    members::{Member, Neighbor, radius_of},
+    members::{Member, Neighbor, SeenFollower, radius_of},
 };
 use crate::{
     math::Squared,
@@ -165,7 +165,7 @@ impl Leg<'_> {
 
     /// Returns whether `other` is ahead of the follower in a queue. In a queue for one goal, a claim that
     /// has only been borrowed does not put it there.
-    fn waits_for(&self, me: &Follower, member: &Member, other: &Follower) -> bool {
+    fn waits_for(&self, me: &Follower, member: &Member, other: &SeenFollower) -> bool {
         if self.shares_goal(member, other.goal) {
             other.meters_left < self.meters_left
         } else {
@@ -241,7 +241,7 @@ impl Leg<'_> {
         let change = if is_pinned { self.elapsed } else { -self.elapsed };
         me.pinned_seconds = (me.pinned_seconds + change).clamp(0.0, 2.0 * CORNERED_AFTER_SECONDS);
         if me.cornered_seconds > 0.0 {
-            let gives_way = |other: &Follower| other.gives_way_to == Some(self.body.id);
+            let gives_way = |other: &SeenFollower| other.gives_way_to == Some(self.body.id);
             let is_being_let_out = !self.is_standing_still()
                 && neighbors
                     .iter()

@@ -18,9 +18,13 @@ use super::{
 
 /// The cells that one round settles. It takes about 2 ms.
 const CELLS_PER_ROUND: usize = 25_000;
-/// A path that is read from a field is cut off after this many turns, or this many cells.
-const MAX_TURNS: usize = 256;
-const MAX_CELLS: usize = 8192;
+
+/// A path that is read from a field is cut off after so many turns, or so many cells.
+#[derive(Clone, Copy)]
+pub(super) struct PathCutoff {
+    pub turns: usize,
+    pub cells: usize,
+}
 
 /// The offsets to the neighbors of a cell. The straight ones come first.
 pub(super) const NEIGHBORS: [IVec2; 8] = [
@@ -132,14 +136,21 @@ impl GoalField {
 
     /// Leaves in `search` the first part of the path from `cell`, whose cost must be known. The path
     /// ends early at a cell that costs no more than `end_cost`.
-    pub fn read_path(&self, grid: &Grid, mut cell: IVec2, end_cost: u64, search: &mut GridSearch) {
+    pub fn read_path(
+        &self,
+        grid: &Grid,
+        mut cell: IVec2,
+        end_cost: u64,
+        cutoff: PathCutoff,
+        search: &mut GridSearch,
+    ) {
         search.path.clear();
         let mut previous_step = 0;
         for cells_read in 0.. {
             let index = grid.index(cell);
             let (cost, step) = (self.entries[index] >> STEP_BITS, self.entries[index] & STEP_MASK);
             let is_last =
-                cost <= end_cost || search.path.len() >= MAX_TURNS || cells_read == MAX_CELLS;
+                cost <= end_cost || search.path.len() >= cutoff.turns || cells_read == cutoff.cells;
             let is_portal_exit = previous_step == STEP_BY_PORTAL;
             if is_last || is_portal_exit || step != previous_step {
                 search.path.push(PathTurn { cell, is_portal_exit });

@@ -7,7 +7,12 @@
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{bit_grid::Grid, clearance::ClearanceGrid, goal_field::GoalField, search::GridSearch};
+use super::{
+    bit_grid::Grid,
+    clearance::ClearanceGrid,
+    goal_field::{GoalField, PathCutoff},
+    search::GridSearch,
+};
 use crate::nav::NoRoute;
 
 /// The most long searches that are kept at a time. Others wait for their turn.
@@ -20,6 +25,10 @@ const DISTANCE_RATIO: u64 = 16;
 const MAX_WORK: usize = 150_000;
 /// The same limit where a long search is likely to be needed anyway.
 const MAX_QUICK_WORK: usize = 4_000;
+/// How much of a path is read for a body whose own search has been too long.
+const FOR_ONE: PathCutoff = PathCutoff { turns: 256, cells: 8192 };
+/// The same for each body of a crowd. That is less, so that many are served in one tick.
+const FOR_A_CROWD: PathCutoff = PathCutoff { turns: 16, cells: 96 };
 
 /// How far one long search has come. This is what a snapshot holds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +71,28 @@ impl Entry {
         self.field.build_to(grid, self.search.rounds);
         self.is_under_way = self.cost(grid, self.search.start).is_none()
             && self.field.frontier(self.search.rounds) != u64::MAX;
+    }
+
+    /// Leaves in `search` the first part of the path from `start`, and returns true, if the field has come that far.
+    fn read_path(
+        &self,
+        grid: &Grid,
+        [start, goal]: [IVec2; 2],
+        cutoff: PathCutoff,
+        search: &mut GridSearch,
+    ) -> bool {
+        let is_known = self.cost(grid, start).is_some();
+        if is_known {
+            // The path ends before the way to `goal` can branch off.
+            self.field.read_path(
+                grid,
+                start,
+                2 * self.cost(grid, goal).unwrap_or(0),
+                cutoff,
+                search,
+            );
+        }
+        is_known
     }
 
     /// Returns whether the way from `start` to this search's goal is, until near its end, the way to
@@ -151,12 +182,23 @@ impl LongSearches {
             result => return result,
         }
 
-        let [start, goal] = cells;
-        let entry =
-            serving.filter(|entry| entry.cost(grid, start).is_some()).ok_or(NoRoute::Searching)?;
-        // The path ends before the way to `goal` can branch off.
-        entry.field.read_path(grid, start, 2 * entry.cost(grid, goal).unwrap_or(0), search);
-        Ok(())
+        let is_read = serving.is_some_and(|entry| entry.read_path(grid, cells, FOR_ONE, search));
+        if is_read { Ok(()) } else { Err(NoRoute::Searching) }
+    }
+
+    /// Leaves in `search` the first part of the path between two connected cells, if a long search has found it, and
+    /// returns whether one has. It searches nothing, so it suits a crowd that has one goal.
+    pub fn look_up_path(
+        &self,
+        clearance: &ClearanceGrid,
+        search: &mut GridSearch,
+        size: Vec2,
+        cells: [IVec2; 2],
+    ) -> bool {
+        let grid = &clearance.grid;
+        search.work = 0;
+        self.serving(grid, size, cells)
+            .is_some_and(|index| self.entries[index].read_path(grid, cells, FOR_A_CROWD, search))
     }
 
     /// Sees to it that a long search will find the path between two connected cells, unless too

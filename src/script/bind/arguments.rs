@@ -98,12 +98,66 @@ pub(super) trait Argument<'a>: Sized {
     fn read_argument(reader: &'a ArgumentReader<'a>, at: i32, name: &str) -> Result<Self, Fault>;
 }
 
+/// The arguments of one call, by their positions from 1. Each executor has its own kind of these, and both read
+/// them through [`SimpleArgument`]. A function returns `None` for a value of another type.
+pub(in crate::script) trait ArgumentValues {
+    fn is_nil(&self, at: i32) -> bool;
+    fn is_function(&self, at: i32) -> bool;
+    fn boolean(&self, at: i32) -> Option<bool>;
+    fn number(&self, at: i32) -> Option<f64>;
+    fn vector(&self, at: i32) -> Option<Vec2>;
+    fn bytes(&self, at: i32) -> Option<&[u8]>;
+    fn body(&self, at: i32) -> Option<BodyIndex>;
+    fn node(&self, at: i32) -> Option<usize>;
+}
+
+impl ArgumentValues for Stack {
+    #[inline(always)]
+    fn is_nil(&self, at: i32) -> bool {
+        Stack::is_nil(self, at)
+    }
+
+    fn is_function(&self, at: i32) -> bool {
+        self.type_of(at) == LuaType::Function
+    }
+
+    #[inline(always)]
+    fn boolean(&self, at: i32) -> Option<bool> {
+        Stack::boolean(self, at)
+    }
+
+    #[inline(always)]
+    fn number(&self, at: i32) -> Option<f64> {
+        Stack::number(self, at)
+    }
+
+    #[inline(always)]
+    fn vector(&self, at: i32) -> Option<Vec2> {
+        Stack::vector(self, at)
+    }
+
+    #[inline(always)]
+    fn bytes(&self, at: i32) -> Option<&[u8]> {
+        Stack::bytes(self, at)
+    }
+
+    #[inline(always)]
+    fn body(&self, at: i32) -> Option<BodyIndex> {
+        body_at(self, at)
+    }
+
+    #[inline(always)]
+    fn node(&self, at: i32) -> Option<usize> {
+        node_at(self, at)
+    }
+}
+
 /// An argument that is one plain value, and is refused with the usual message.
-pub(super) trait SimpleArgument<'a>: Sized {
+pub(in crate::script) trait SimpleArgument<'a>: Sized {
     /// What the message says is needed.
     const EXPECTED: &'static str;
 
-    fn read(lua: &'a Stack, scene: Option<Scene<'a>>, at: i32) -> Option<Self>;
+    fn read(lua: &'a impl ArgumentValues, scene: Option<Scene<'a>>, at: i32) -> Option<Self>;
 
     /// Returns help for the wrong value at `at`.
     fn help(_lua: &Stack, _at: i32) -> Option<String> {
@@ -148,7 +202,11 @@ macro_rules! simple_argument {
             const EXPECTED: &'static str = $expected;
 
             #[inline(always)]
-            fn read($lua: &'a Stack, $scene: Option<Scene<'a>>, $at: i32) -> Option<Self> {
+            fn read(
+                $lua: &'a impl ArgumentValues,
+                $scene: Option<Scene<'a>>,
+                $at: i32,
+            ) -> Option<Self> {
                 $read
             }
         }
@@ -164,15 +222,17 @@ simple_argument!(NonNegative, "a finite number, 0 or more", |lua, _, at| {
 simple_argument!(Count, "a whole number from 1 to 256", |lua, _, at| Count::new(lua.number(at)?));
 
 simple_argument!(&'a [u8], "a string", |lua, _, at| lua.bytes(at));
-simple_argument!(String, "a string", |lua, _, at| lua.text(at));
+simple_argument!(String, "a string", |lua, _, at| Some(
+    String::from_utf8_lossy(lua.bytes(at)?).into_owned()
+));
 simple_argument!(&'a str, "a name of up to 100 bytes", |lua, _, at| {
     str::from_utf8(lua.bytes(at).filter(|name| name.len() <= MAX_NAME_BYTES)?).ok()
 });
 
-simple_argument!(BodyIndex, "a body", |lua, _, at| body_at(lua, at));
-simple_argument!(&'a Body, "a body", |lua, scene, at| Some(scene?.body(body_at(lua, at)?)));
+simple_argument!(BodyIndex, "a body", |lua, _, at| lua.body(at));
+simple_argument!(&'a Body, "a body", |lua, scene, at| Some(scene?.body(lua.body(at)?)));
 simple_argument!(&'a Node, "a node", |lua, scene, at| {
-    Some(&scene?.terrain.level().nodes[node_at(lua, at)?])
+    Some(&scene?.terrain.level().nodes[lua.node(at)?])
 });
 simple_argument!(Point, "a finite vector, a body or a node", |lua, scene, at| {
     if let Some(body) = <&Body>::read(lua, scene, at) {
@@ -184,7 +244,7 @@ simple_argument!(Point, "a finite vector, a body or a node", |lua, scene, at| {
     }
 });
 simple_argument!(Goal, "a finite vector, a body or a node", |lua, scene, at| {
-    Point::read(lua, scene, at).map(|point| Goal { position: point.0, body: body_at(lua, at) })
+    Point::read(lua, scene, at).map(|point| Goal { position: point.0, body: lua.body(at) })
 });
 simple_argument!(Center, "a finite vector, a body or a node", |lua, scene, at| {
     match <&Body>::read(lua, scene, at) {
@@ -193,14 +253,14 @@ simple_argument!(Center, "a finite vector, a body or a node", |lua, scene, at| {
     }
 });
 simple_argument!(FilterFunction, "a function", |lua, _, at| {
-    (lua.type_of(at) == LuaType::Function).then_some(FilterFunction { handle: at })
+    lua.is_function(at).then_some(FilterFunction { handle: at })
 });
 
 impl<'a, T: SimpleArgument<'a>> SimpleArgument<'a> for Option<T> {
     const EXPECTED: &'static str = T::EXPECTED;
 
     #[inline(always)]
-    fn read(lua: &'a Stack, scene: Option<Scene<'a>>, at: i32) -> Option<Self> {
+    fn read(lua: &'a impl ArgumentValues, scene: Option<Scene<'a>>, at: i32) -> Option<Self> {
         match T::read(lua, scene, at) {
             Some(value) => Some(Some(value)),
             None => lua.is_nil(at).then_some(None),
@@ -216,7 +276,7 @@ impl<'a> SimpleArgument<'a> for Vec2 {
     const EXPECTED: &'static str = "a finite vector";
 
     #[inline(always)]
-    fn read(lua: &'a Stack, _: Option<Scene<'a>>, at: i32) -> Option<Self> {
+    fn read(lua: &'a impl ArgumentValues, _: Option<Scene<'a>>, at: i32) -> Option<Self> {
         lua.vector(at).filter(|vector| vector.is_finite())
     }
 
@@ -234,7 +294,7 @@ impl<'a> SimpleArgument<'a> for Aim {
     const EXPECTED: &'static str = r#""position", "velocity" or "intent""#;
 
     #[inline(always)]
-    fn read(lua: &'a Stack, _: Option<Scene<'a>>, at: i32) -> Option<Self> {
+    fn read(lua: &'a impl ArgumentValues, _: Option<Scene<'a>>, at: i32) -> Option<Self> {
         match lua.bytes(at)? {
             b"position" => Some(Self::Position),
             b"velocity" => Some(Self::Velocity),
@@ -251,7 +311,7 @@ impl<'a> SimpleArgument<'a> for Aim {
 impl<'a> SimpleArgument<'a> for Color {
     const EXPECTED: &'static str = r##"a color, such as "red" or "#ff8800","##;
 
-    fn read(lua: &'a Stack, _: Option<Scene<'a>>, at: i32) -> Option<Self> {
+    fn read(lua: &'a impl ArgumentValues, _: Option<Scene<'a>>, at: i32) -> Option<Self> {
         Self::parse(<&str>::read(lua, None, at)?)
     }
 

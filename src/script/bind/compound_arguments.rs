@@ -333,12 +333,10 @@ fn wrong_terms(lua: &Stack, at: i32, expected: &str) -> Fault {
 
 argument!(RandomBound, |reader, at| {
     let lua = reader.lua;
-    match lua.number(at) {
-        Some(bound) if bound.fract() == 0.0 && bound.abs() <= f64::from(u32::MAX) => {
-            Ok(RandomBound(Some(bound)))
-        }
+    match lua.number(at).and_then(RandomBound::new) {
+        Some(bound) => Ok(bound),
         None if at > lua.top() => Ok(RandomBound(None)),
-        _ => {
+        None => {
             let given = describe(lua, at);
             Err(Fault::new(format!(
                 "`random` needs whole numbers up to 4,294,967,295, not {given}"

@@ -38,6 +38,7 @@ mod vocabulary;
 
 pub(super) use adapters::atom;
 pub(crate) use adapters::is_body_member;
+pub(super) use arguments::{ArgumentValues, SimpleArgument};
 pub(super) use compound_arguments::read_param_value;
 pub use definitions::lua_definitions;
 pub(super) use dispatch::install_primitives;

@@ -66,13 +66,7 @@ one_value!(Option<&str>, |lua, text| push_optional_text(lua, text));
 one_value!(Option<Arc<str>>, |lua, text| push_optional_text(lua, text.as_deref()));
 one_value!(Option<StateName>, |lua, state, host, function| {
     let call = host.phase.call(function)?;
-    let name = state.map(|state| match state {
-        StateName::Own(state) => &*call.inputs.schema.layout.states[state as usize],
-        StateName::Observed(behavior, state) => {
-            &*call.shared.observed.layouts[behavior as usize].states[state as usize]
-        }
-    });
-    push_optional_text(lua, name);
+    push_optional_text(lua, state.map(|state| state.text(call)));
 });
 one_value!(Option<BodyIndex>, |lua, body| push_body(lua, body));
 one_value!(Vec<BodyIndex>, |lua, bodies| push_list(lua, bodies, |body| push_body(lua, Some(body))));
@@ -194,13 +188,10 @@ impl<T: RouteValue> ReturnValue for RouteResult<T> {
 }
 
 impl RouteValue for FollowStatus {
-    const WITH_NO_ROUTE: Option<&'static str> = Some("no_route");
+    const WITH_NO_ROUTE: Option<&'static str> = Some(Self::NO_ROUTE);
 
     fn push_found(self, lua: &Stack) -> Result<(), Fault> {
-        lua.push_text(match self {
-            Self::Moving => "moving",
-            Self::Arrived => "arrived",
-        });
+        lua.push_text(self.text());
         Ok(())
     }
 }

@@ -40,10 +40,9 @@ pub(crate) struct WorkerScratch {
     pub nav_cache: NavCache,
     /// Whether a call has taken a step of a top-down or flying route since the runtime last looked.
     pub has_run_follower: bool,
-    pub(in crate::script) call: CallScratch,
 }
 
-/// The part of [`WorkerScratch`] that concerns the enemy that is running.
+/// The buffers of one running call. No result depends on what earlier calls left in them.
 #[derive(Default)]
 pub(in crate::script) struct CallScratch {
     /// Present while a step of a sequence runs.
@@ -68,7 +67,7 @@ pub(in crate::script) struct RunningStep {
     pub timed_waits: usize,
 }
 
-/// What the calls of one batch of enemies put out, in order of enemy id.
+/// What the calls of one batch of enemies put out. Each enemy's items are in one run, in the order of their making.
 #[derive(Default)]
 pub(crate) struct BatchOutput {
     /// Each request, with the enemy that made it.
@@ -84,6 +83,34 @@ pub(crate) struct BatchOutput {
 }
 
 impl BatchOutput {
+    /// Puts everything in order of enemy id, whichever executor has run each enemy.
+    pub fn sort(&mut self) {
+        fn sort_by_enemy<T>(items: &mut [T], enemy_of: impl Fn(&T) -> BodyId) {
+            // A stable sort may allocate, even for items that are in order.
+            if !items.is_sorted_by_key(&enemy_of) {
+                items.sort_by_key(enemy_of);
+            }
+        }
+        sort_by_enemy(&mut self.requests, |(enemy, _)| *enemy);
+        sort_by_enemy(&mut self.transitions, |transition| transition.enemy);
+        sort_by_enemy(&mut self.remarks, |remark| remark.enemy);
+    }
+
+    /// Returns whether there is anything that [`append`](Self::append) would take.
+    #[inline(always)]
+    pub(in crate::script) fn has_any_of_a_call(&self) -> bool {
+        self.requests.len() | self.transitions.len() | self.remarks.len() != 0
+    }
+
+    /// Takes over what one call has put in an output of its own.
+    pub(in crate::script) fn append(&mut self, call: &mut Self) {
+        self.requests.append(&mut call.requests);
+        self.transitions.append(&mut call.transitions);
+        for remark in call.remarks.drain(..) {
+            remark.add_to(&mut self.remarks);
+        }
+    }
+
     /// Records that an enemy has gone from one of its states to another.
     #[inline(never)]
     pub(in crate::script) fn add_transition(
@@ -107,10 +134,13 @@ pub(crate) struct RemarkAt {
 }
 
 impl RemarkAt {
-    /// Adds this remark to `remarks`, unless its line already has one on the same topic.
+    /// Adds this remark to `remarks`, unless its line already has one on the same topic, about an enemy that comes no later.
     pub(in crate::script) fn add_to(self, remarks: &mut Vec<Self>) {
-        let is_duplicate =
-            |other: &Self| other.site == self.site && other.remark.topic() == self.remark.topic();
+        let is_duplicate = |other: &Self| {
+            other.enemy <= self.enemy
+                && other.site == self.site
+                && other.remark.topic() == self.remark.topic()
+        };
         if !remarks.iter().any(is_duplicate) {
             remarks.push(self);
         }

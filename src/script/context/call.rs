@@ -15,8 +15,9 @@ use super::{
 use crate::{
     api::{BodyId, Intent, Limits},
     luau::Budget,
-    mind::{DebugCapture, Mind, MindExtras, NavState, RecentNearest, Schema},
+    mind::{DebugCapture, GridPath, Mind, MindExtras, NavState, RecentNearest, Schema},
     space::{BodyIndex, Scene},
+    steer::Neighborhood,
 };
 
 /// Returns what one call may use under `limits`, with each amount divided by `divisor`.
@@ -38,7 +39,8 @@ pub(in crate::script) struct CallContext<'a> {
     /// Present only for an enemy that is being inspected.
     pub debug: Option<&'a mut DebugCapture>,
     pub shared: &'a SharedState,
-    pub scratch: &'a mut WorkerScratch,
+    pub worker: &'a mut WorkerScratch,
+    pub scratch: &'a mut CallScratch,
     /// The call appends to this. After a fault, the executor takes its requests and remarks out again.
     pub output: &'a mut BatchOutput,
     /// As in [`BatchContext`](crate::script::BatchContext).
@@ -74,6 +76,9 @@ impl CallInputs<'_> {
 }
 
 /// The call's changes to its mind, other than those to memory. A part that is `None` is unchanged.
+///
+/// The fields stay in this order, in which those that few calls use come last.
+#[repr(C)]
 pub(in crate::script) struct PendingMind {
     pub random: Pcg32,
     /// The seconds for which the script has asked to sleep.
@@ -83,19 +88,72 @@ pub(in crate::script) struct PendingMind {
     pub extras: Option<Box<MindExtras>>,
     /// The point that the script has last steered toward in this call. The mind does not keep it.
     pub sought: Option<Vec2>,
+    /// The neighbors that the script has last asked about in this call. The mind does not keep these either.
+    pub last_neighborhood: Option<KnownNeighborhood>,
+    /// The new `wander` of the extras. A flock changes that in every call, and so it is kept apart.
+    pub wander: Option<f32>,
+    /// The new `ignores_crowd` of the grid path.
+    pub ignores_crowd: Option<bool>,
+    /// This takes the place of the grid path in `nav_state`, for the same reason.
+    pub grid_path: PathChange,
+}
+
+/// What a call has done to its top-down or flying route.
+#[derive(Default)]
+#[repr(u8)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a box would be an allocation for every step of a route"
+)]
+pub(in crate::script) enum PathChange {
+    #[default]
+    None,
+    /// The follower has kept its velocity.
+    Coasted,
+    Replaced(GridPath),
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::script) struct KnownNeighborhood {
+    /// The address of the grid that was searched, which stands for the tag, and the radius.
+    pub question: (usize, f32),
+    pub neighborhood: Neighborhood,
+    /// The steps that the search costs, which are charged each time.
+    pub steps: usize,
 }
 
 impl PendingMind {
     #[inline(always)]
     pub fn new(mind: &Mind) -> Self {
+        Self::with_random(mind.random.clone())
+    }
+
+    #[inline(always)]
+    pub fn with_random(random: Pcg32) -> Self {
         Self {
-            random: mind.random.clone(),
+            random,
             sleep: None,
             recent_nearest: None,
             nav_state: None,
             extras: None,
             sought: None,
+            last_neighborhood: None,
+            wander: None,
+            ignores_crowd: None,
+            grid_path: PathChange::None,
         }
+    }
+
+    /// Begins another call, once the last call's boxes and its change of path have been taken.
+    #[inline(always)]
+    pub fn restart(&mut self, mind: &Mind) {
+        self.random.clone_from(&mind.random);
+        self.sleep = None;
+        self.recent_nearest = None;
+        self.sought = None;
+        self.last_neighborhood = None;
+        self.wander = None;
+        self.ignores_crowd = None;
     }
 
     /// Returns the extras as the call has left them so far, if the mind has any.
@@ -126,6 +184,6 @@ impl<'a> CallContext<'a> {
 
     /// Returns the call's copy of the mind's extras, which the first use makes.
     pub fn extras_mut(&mut self) -> &mut MindExtras {
-        self.pending.extras_mut(self.inputs.mind, &mut self.scratch.call)
+        self.pending.extras_mut(self.inputs.mind, self.scratch)
     }
 }

@@ -28,7 +28,7 @@ use super::{
 use crate::{
     api::{Body, BodyId, Intent, Param},
     mind::{DebugCapture, GroupState, Mark, MindExtras, NavState, RecentNearest},
-    nav::{NavCache, Scorer},
+    nav::{Gait, NavCache, Scorer},
     space::Scene,
 };
 
@@ -256,11 +256,11 @@ impl<'a> SharedContext<'a> {
                 pure,
                 intent: call.intent,
                 pending: call.pending,
-                scratch: &mut call.scratch.call,
+                scratch: call.scratch,
             },
             requests: &mut call.output.requests,
-            nav_cache: &mut call.scratch.nav_cache,
-            has_run_follower: &mut call.scratch.has_run_follower,
+            nav_cache: &mut call.worker.nav_cache,
+            has_run_follower: &mut call.worker.has_run_follower,
             deferred: call.deferred,
         }
     }
@@ -301,12 +301,16 @@ impl<'a> SharedContext<'a> {
 
     /// Returns the cache of graphs and grids, which holds only so many kinds of body.
     ///
-    /// Which enemy is past that limit depends on which asks first. So while batches run side by side
-    /// and the limit is within reach, this defers the call to the thread that runs enemies in order.
+    /// Which enemy is past that limit depends on which asks first. So for a call that runs out of order,
+    /// while the limit is within reach, this defers the call to the thread that runs enemies in order.
     #[inline]
     pub fn nav_cache(&mut self) -> Result<&mut NavCache, Fault> {
         if let Some(deferred) = self.deferred
-            && self.frame.scene.has_more_gaits_than(NavCache::MAX_GAITS - 1, NavCache::gait_key)
+            && self.frame.scene.has_more_gaits_than(
+                NavCache::MAX_GAITS - 1,
+                |body| Gait::from(body),
+                NavCache::gait_key,
+            )
         {
             deferred.set(true);
             return Err(Fault::interrupted());

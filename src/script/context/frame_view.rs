@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use crate::{
     api::{Body, BodyId},
     mind::RecentNearest,
-    space::{BodyIndex, Scene, Terrain},
+    space::{BodyIndex, NeighborGrid, Scene, Terrain},
 };
 
 /// A [`Scene`] without its access to the game, which only a [`GameContext`](super::GameContext) has.
@@ -70,6 +70,11 @@ impl<'a> FrameView<'a> {
     #[inline(always)]
     pub fn around(&self, of: BodyIndex, tag: &[u8], radius: f32) -> SmallVec<[&'a Body; 32]> {
         self.scene.neighbors_unsorted(of, tag, radius)
+    }
+
+    #[inline(always)]
+    pub fn neighbor_grid(&self, tag: &[u8], radius: f32) -> Option<&'a NeighborGrid> {
+        self.scene.neighbor_grid(tag, radius)
     }
 
     #[inline(always)]

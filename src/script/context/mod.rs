@@ -5,12 +5,15 @@
 //! - `batch` has the data that outlives a call: what a tick shares, and what a batch puts out.
 //!   `observed` is the part of it that describes other minds and the projectiles.
 //! - `call` splits one call into its inputs and its pending effects. It reads the frame through `frame_view`.
+//! - `enemy` is what the runtime hands over for a call, and `deferring_game` stands in for a game that is out of reach.
 //! - `effects` has the views of a call that primitives get, one for each effect class.
 //! - `loader` is the data of a load, which takes the place of a call while files run.
 
 mod batch;
 mod call;
+mod deferring_game;
 mod effects;
+mod enemy;
 mod fault;
 mod frame_view;
 mod hints;
@@ -19,15 +22,18 @@ mod observed;
 mod remark;
 mod request;
 
-pub(super) use batch::RunningStep;
 pub(crate) use batch::{BatchOutput, RemarkAt, SharedState, WorkerScratch};
-pub(super) use call::{CallContext, CallInputs, PendingMind, call_budget};
+pub(super) use batch::{CallScratch, RunningStep};
+pub(super) use call::{
+    CallContext, CallInputs, KnownNeighborhood, PathChange, PendingMind, call_budget,
+};
+pub(crate) use deferring_game::DeferringGame;
 pub(super) use effects::{
     CallingScript, Effect, GameContext, LoadContext, MindContext, NoContext, PureContext,
     SharedContext,
 };
+pub(crate) use enemy::EnemyRef;
 pub(super) use fault::{Fault, LocatedFault, truncate};
-pub(super) use frame_view::FrameView;
 pub use hints::explain_removed_name;
 pub(super) use hints::{USE_MEMORY, identifiers, syntax_hint};
 pub(crate) use loader::LoadInputs;

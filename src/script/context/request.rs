@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The line of a script that made a request, which is blamed if the request cannot be granted.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct CallSite(pub(in crate::script) Option<SourceLine>);
 
 /// The enemies that a message or a new value of a param is for.

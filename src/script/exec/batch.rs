@@ -1,21 +1,26 @@
-//! What the runtime hands to a program for one call, and why a call may give no intent.
+//! What the runtime hands to a program for its calls, and why a call may give no intent.
 
 use std::cell::Cell;
 
 use crate::{
-    api::{BodyId, Intent, Limits},
+    api::Limits,
     diagnostic::Diagnostic,
-    mind::{DebugCapture, Mind},
-    script::context::{BatchOutput, SharedState, WorkerScratch},
-    space::{BodyIndex, Scene},
+    script::{
+        batched::{GANG_SIZE, LaneState},
+        context::{BatchOutput, CallScratch, SharedState, WorkerScratch},
+    },
+    space::Scene,
 };
 
 /// What the calls of one batch of enemies share.
 pub(crate) struct BatchContext<'a> {
     pub scene: Scene<'a>,
+    /// The result of [`Game::has_obstacles`](crate::Game::has_obstacles).
+    pub has_obstacles: bool,
     pub limits: &'a Limits,
     pub shared: &'a SharedState,
-    pub scratch: &'a mut WorkerScratch,
+    pub worker: &'a mut WorkerScratch,
+    pub scratch: &'a mut ExecutorScratch,
     pub output: &'a mut BatchOutput,
     /// Present while batches run side by side. A call sets it when it needs something, such as the
     /// game, that it can have only on the thread that runs the batches in order.
@@ -29,18 +34,13 @@ impl BatchContext<'_> {
     }
 }
 
-/// The enemy that is to be run.
-pub(crate) struct EnemyRef<'a> {
-    pub id: BodyId,
-    /// The enemy's body in the frame.
-    pub me: BodyIndex,
-    /// The seconds of the enemy's own time since the last tick.
-    pub dt: f32,
-    pub mind: &'a mut Mind,
-    /// Present only for an enemy that is being inspected.
-    pub debug: Option<&'a mut DebugCapture>,
-    /// Receives what the enemy decides.
-    pub intent: &'a mut Intent,
+/// One thread's buffers for running calls. No result depends on what earlier calls left in them.
+#[derive(Default)]
+pub(crate) struct ExecutorScratch {
+    /// For a call in Luau.
+    pub(super) call: CallScratch,
+    /// For a gang. It is allocated when it is first needed.
+    pub(super) lanes: Option<Box<[LaneState; GANG_SIZE]>>,
 }
 
 /// Why a call gave no intent.

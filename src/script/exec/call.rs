@@ -1,31 +1,23 @@
-//! One call of one enemy, from advancing its clocks to committing its effects.
+//! One call of one enemy in Luau, from advancing its clocks to committing its effects.
 
 use super::{
-    batch::{BatchContext, EnemyRef},
+    batch::BatchContext,
+    bookkeeping::{CallStart, begin_call, commit_mind},
     lifecycle::StateRunner,
 };
 use crate::{
-    api::{Intent, Scripts},
+    api::Scripts,
     luau::Budget,
-    mind::{Mind, Schema, TransitionCause},
+    mind::{Mind, Schema},
     script::{
         bind::{CommitOutcome, Host, Phase},
         context::{
-            CallContext, CallInputs, CallSite, Fault, FrameView, LocatedFault, PendingMind, Remark,
+            CallContext, CallInputs, CallSite, EnemyRef, Fault, LocatedFault, PendingMind, Remark,
             RemarkAt,
         },
         load::BehaviorVm,
     },
 };
-
-/// How a call begins.
-#[derive(Clone, Copy)]
-struct CallStart {
-    is_first_tick: bool,
-    /// Whether there is nothing to run but the state's function: the behavior has no hooks or
-    /// sequences, and the mind has no actions, events or other extras.
-    is_plain: bool,
-}
 
 /// Where the call has left the enemy among its states.
 struct StateProgress {
@@ -46,9 +38,8 @@ pub(super) fn run_call(
     enemy: &mut EnemyRef,
     budget: Budget,
 ) -> Result<(), LocatedFault> {
-    let start = advance_clocks(batch, enemy, schema);
+    let start = begin_call(enemy, schema, batch.output);
     prepare_vm(code, schema, enemy.mind, budget);
-    *enemy.intent = Intent::default();
 
     let mut pending = PendingMind::new(enemy.mind);
     let outcome = run_script(code, schema, scripts, batch, enemy, &mut pending, start);
@@ -68,28 +59,10 @@ pub(super) fn run_call(
     if !code.bindings.memory.is_empty() {
         commit_memory(code, schema, batch, enemy)?;
     }
-    commit_mind(schema, batch, enemy, pending, progress);
+    enemy.mind.state = progress.state;
+    enemy.mind.state_time = progress.state_time;
+    commit_mind(enemy, schema, batch.scene, &mut pending, &mut batch.scratch.call, progress.next);
     Ok(())
-}
-
-/// Moves the mind's clocks on. A plain call has no hooks to run, so it also enters its next state here.
-#[inline(always)]
-fn advance_clocks(batch: &mut BatchContext, enemy: &mut EnemyRef, schema: &Schema) -> CallStart {
-    let mind = &mut *enemy.mind;
-    let is_first_tick = mind.advance(enemy.dt);
-    let is_plain = is_plain_call(schema, mind);
-    if is_plain && let Some(next) = mind.next_state.take() {
-        batch.output.add_transition(enemy.id, schema, [mind.state, next], TransitionCause::State);
-        mind.state = next;
-        mind.state_time = 0.0;
-    }
-    CallStart { is_first_tick, is_plain }
-}
-
-/// Returns whether the mind's next call has nothing to run but its state's function.
-#[inline(always)]
-pub(super) fn is_plain_call(schema: &Schema, mind: &Mind) -> bool {
-    schema.is_plain && mind.extras.is_none()
 }
 
 /// Gives the VM its budget, and the mind's params.
@@ -111,30 +84,19 @@ fn run_script(
     pending: &mut PendingMind,
     start: CallStart,
 ) -> Result<StateProgress, LocatedFault> {
-    let mind = &*enemy.mind;
-    let (dt, elapsed) = mind.think_intervals(schema, enemy.dt);
+    let (inputs, intent, debug) = enemy.split(batch.scene, batch.limits, schema);
+    let state = inputs.state;
     let mut host = Host {
         limits: batch.limits,
         state: &mut code.bindings,
         phase: Phase::Thinking(CallContext {
-            inputs: CallInputs {
-                frame: FrameView::new(batch.scene),
-                limits: batch.limits,
-                dt,
-                tick_dt: enemy.dt,
-                elapsed,
-                id: enemy.id,
-                me: enemy.me,
-                state: mind.state,
-                state_time: mind.state_time,
-                mind,
-                schema,
-            },
+            inputs,
             pending,
-            intent: enemy.intent,
-            debug: enemy.debug.as_deref_mut(),
+            intent,
+            debug,
             shared: batch.shared,
-            scratch: batch.scratch,
+            worker: batch.worker,
+            scratch: &mut batch.scratch.call,
             output: batch.output,
             deferred: batch.deferred,
         }),
@@ -143,7 +105,7 @@ fn run_script(
     let mut runner =
         StateRunner { lua: code.vm.lua(), host: &mut host, schema, scripts, stack: &code.stack };
     let next = if start.is_plain {
-        runner.call_function(code.stack.state(mind.state), None)?
+        runner.call_function(code.stack.state(state), None)?
     } else {
         runner.run_tick(start.is_first_tick)?
     };
@@ -173,32 +135,4 @@ fn commit_memory(
             .add_to(&mut batch.output.remarks);
     }
     Ok(())
-}
-
-/// Stores the call's other changes in the mind, and schedules its next call.
-#[inline(always)]
-fn commit_mind(
-    schema: &Schema,
-    batch: &mut BatchContext,
-    enemy: &mut EnemyRef,
-    pending: PendingMind,
-    progress: StateProgress,
-) {
-    let mind = &mut *enemy.mind;
-    mind.state = progress.state;
-    mind.state_time = progress.state_time;
-    mind.next_state = progress.next;
-    mind.random = pending.random;
-    if let Some(recent_nearest) = pending.recent_nearest {
-        mind.nearest = recent_nearest;
-    }
-    if let Some(nav_state) = pending.nav_state {
-        batch.scratch.call.spare_nav_state = mind.nav_state.replace(nav_state);
-    }
-    if let Some(extras) = pending.extras {
-        batch.scratch.call.spare_extras = mind.extras.replace(extras);
-    }
-    if pending.sleep.is_some() || mind.schedule.is_some() || schema.think_rate.is_some() {
-        mind.finish_thinking(schema, enemy.intent, pending.sleep);
-    }
 }

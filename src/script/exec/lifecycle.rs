@@ -1,12 +1,13 @@
-//! The order of one enemy's tick: a change of state, its event handlers, `always`, and then its state.
+//! The order of one enemy's tick in Luau: a change of state, its event handlers, `always`, and then its state.
 
+use super::bookkeeping::{self, SequencePlace};
 use crate::{
-    api::{ActionId, ActionStatus, Event, Scripts, Table, Value},
-    luau::{LuaType, SourceLine},
-    mind::{ActiveAction, Schema, SequenceSpec, TransitionCause},
+    api::{Event, Scripts, Table, Value},
+    luau::SourceLine,
+    mind::{Schema, SequenceSpec, TransitionCause},
     script::{
         bind::{BODY_TAG, Host, Lua, Phase, caught_error, describe},
-        context::{CallContext, CallInputs, Fault, LocatedFault, Request, RunningStep},
+        context::{CallContext, Fault, LocatedFault},
         load::{StackLayout, find_identifier, unknown_state},
     },
 };
@@ -36,28 +37,22 @@ impl<'a, 'host> StateRunner<'a, 'host> {
     #[inline(never)]
     pub fn run_tick(&mut self, is_first_tick: bool) -> NextState {
         let mind = self.context().inputs.mind;
-        let inbox = mind.extras.as_ref().map_or(&[][..], |extras| &extras.inbox.events);
-
         if let Some(next) = mind.next_state {
             self.change_state(next, u32::MAX, TransitionCause::State)?;
         } else if is_first_tick {
             self.run_state_hook("enter")?;
         }
-        self.handle_events(inbox)?;
+        self.handle_events(bookkeeping::inbox(mind))?;
         self.run_always()?;
 
         let state = self.context().inputs.state;
         let sequence = self.schema.sequences[state as usize];
         let next = match sequence {
-            Some(sequence) => self.run_sequence(sequence, self.stack.state(state), inbox)?,
+            Some(sequence) => self.run_sequence(sequence, self.stack.state(state))?,
             None => self.call_function(self.stack.state(state), None)?,
         };
 
-        self.context().scratch.call.step = None;
-        self.forget_ended_actions(sequence.is_some());
-        if !inbox.is_empty() {
-            self.context().extras_mut().inbox.events.clear();
-        }
+        bookkeeping::end_tick(self.context());
         Ok(next)
     }
 
@@ -100,22 +95,9 @@ impl<'a, 'host> StateRunner<'a, 'host> {
         event: Option<&Value>,
     ) -> NextState {
         let top = self.lua.top();
-        let mut owner = self.stack.behavior;
-        if let Some(parent) = parent {
-            self.lua.push_field(owner, "parents");
-            self.lua.push_field(-1, parent);
-            owner = self.lua.top();
-        }
-        let mut hook_type = self.lua.push_field(owner, part);
-        if let Some(name) = name
-            && hook_type == LuaType::Table
-        {
-            hook_type = self.lua.push_field(-1, name);
-        }
-
+        let is_function = self.stack.push_hook(self.lua, parent, part, name);
         let hook = self.lua.top();
-        let next =
-            if hook_type == LuaType::Function { self.call_function(hook, event)? } else { None };
+        let next = if is_function { self.call_function(hook, event)? } else { None };
         if next.is_some() && matches!(part, "enter" | "exit") {
             let fault = Fault::new(format!("an `{part}` hook cannot change the state"))
                 .help("return the name from the state itself");
@@ -144,12 +126,12 @@ impl<'a, 'host> StateRunner<'a, 'host> {
     /// Runs the handlers of each event. A handler may change the state at once, and is then that event's last.
     fn handle_events(&mut self, inbox: &[Event]) -> Result<(), LocatedFault> {
         for event in inbox {
-            if !self.schema.handled_events.iter().any(|name| **name == *event.name) {
+            if !bookkeeping::is_handled(self.schema, event) {
                 continue;
             }
             let argument = event_table(event, self.schema);
             for owner in self.hook_owners() {
-                let last_serial = self.last_action_serial();
+                let last_serial = bookkeeping::last_action_serial(self.context());
                 if let Some(next) =
                     self.run_hook(owner, "on", Some(&event.name), Some(&argument))?
                 {
@@ -168,7 +150,7 @@ impl<'a, 'host> StateRunner<'a, 'host> {
             return Ok(());
         }
         for owner in self.hook_owners() {
-            let last_serial = self.last_action_serial();
+            let last_serial = bookkeeping::last_action_serial(self.context());
             if let Some(next) = self.run_hook(owner, "always", None, None)?
                 && next != self.context().inputs.state
             {
@@ -178,28 +160,16 @@ impl<'a, 'host> StateRunner<'a, 'host> {
         Ok(())
     }
 
-    /// Returns the serial number of the last action that the enemy has started.
-    fn last_action_serial(&mut self) -> u32 {
-        self.context().extras().map_or(0, |extras| extras.actions.last_serial)
-    }
-
-    /// Leaves the current state and enters `next`. That cancels the actions up to `last_serial`. Any
-    /// later actions were started by the hook that asked for the change, and go on.
+    /// Leaves the current state, which cancels the actions up to `last_serial`, and enters `next`.
     fn change_state(
         &mut self,
         next: u32,
         last_serial: u32,
         cause: TransitionCause,
     ) -> Result<(), LocatedFault> {
-        let extras = self.context().extras_mut();
-        let was_removed_by_reload = std::mem::take(&mut extras.is_state_removed);
-        extras.sequence.begin_step(0, 0.0);
-        self.cancel_actions(last_serial);
-        if !was_removed_by_reload {
+        if bookkeeping::leave_state(self.context(), last_serial) {
             self.run_state_hook("exit")?;
-            let call = self.context();
-            let CallInputs { id, schema, state, .. } = call.inputs;
-            call.output.add_transition(id, schema, [state, next], cause);
+            bookkeeping::record_transition(self.context(), next, cause);
         }
 
         let inputs = &mut self.context().inputs;
@@ -208,88 +178,21 @@ impl<'a, 'host> StateRunner<'a, 'host> {
         self.run_state_hook("enter")
     }
 
-    fn cancel_actions(&mut self, last_serial: u32) {
-        let call = self.context();
-        let active = &mut call.extras_mut().actions.active;
-        let removed: Vec<_> =
-            active.extract_if(.., |action| action.serial <= last_serial).collect();
-
-        for action in removed.iter().filter(|action| action.status == ActionStatus::Running) {
-            let id = ActionId { body: call.inputs.id, serial: action.serial };
-            // The game need not hear at all of an action that began in this very tick.
-            if let Some(started) = &mut call.intent.started_actions
-                && let Some(index) = started.0.iter().position(|started| started.id == id)
-            {
-                started.0.remove(index);
-            } else {
-                call.output.requests.push((id.body, Request::Cancel(id)));
-            }
-        }
-    }
-
-    /// Drops the actions that have ended. A step of a sequence keeps those that it started, so that it
-    /// does not start them again.
-    fn forget_ended_actions(&mut self, is_in_sequence: bool) {
-        let stays = |action: &ActiveAction| {
-            action.status == ActionStatus::Running || (action.is_from_step && is_in_sequence)
-        };
-        let call = self.context();
-        if call.extras().is_some_and(|extras| !extras.actions.active.iter().all(stays)) {
-            call.extras_mut().actions.active.retain(stays);
-        }
-    }
-
     /// Runs the steps of the sequence at the position `list`, until one waits or asks for a state.
-    fn run_sequence(&mut self, sequence: SequenceSpec, list: i32, inbox: &[Event]) -> NextState {
+    fn run_sequence(&mut self, sequence: SequenceSpec, list: i32) -> NextState {
         let top = self.lua.top();
         loop {
-            let step = self.context().extras_mut().sequence.step;
-            if step >= sequence.steps {
-                // A sequence that repeats starts again on the next tick, as a state that restarts does.
-                return Ok(sequence.then.or(Some(self.context().inputs.state)));
-            }
-
-            self.begin_step_call(inbox);
+            let step = match bookkeeping::begin_step(self.context(), sequence) {
+                SequencePlace::Step(step) => step,
+                SequencePlace::End(next) => return Ok(Some(next)),
+            };
             self.lua.set_top(top);
             self.lua.push_item(list, step as usize + 1);
             let next = self.call_function(top + 1, None)?;
-            if next.is_some() || self.is_step_waiting() {
+            if next.is_some() || !bookkeeping::finish_step(self.context()) {
                 return Ok(next);
             }
-
-            let call = self.context();
-            let now = call.inputs.state_time;
-            let extras = call.extras_mut();
-            extras.sequence.begin_step(step + 1, now);
-            extras.actions.active.retain(|action| action.status == ActionStatus::Running);
         }
-    }
-
-    /// Tells the waiting primitives how old the current step is, and which events it has heard.
-    fn begin_step_call(&mut self, inbox: &[Event]) {
-        let call = self.context();
-        let now = call.inputs.state_time;
-        let progress = &mut call.extras_mut().sequence;
-        let age = now - progress.step_start;
-
-        // This tick's events came before a step that has only just begun.
-        if age > 0.0 {
-            for event in inbox {
-                if !progress.heard.contains(&event.name) {
-                    progress.heard.push(event.name.clone());
-                }
-            }
-        }
-        call.scratch.call.step = Some(RunningStep { age, is_waiting: false, timed_waits: 0 });
-    }
-
-    /// Returns whether the step that has just run waits for time, for an event or for one of its actions.
-    fn is_step_waiting(&mut self) -> bool {
-        let call = self.context();
-        let is_running =
-            |action: &ActiveAction| action.is_from_step && action.status == ActionStatus::Running;
-        call.scratch.call.step.is_some_and(|step| step.is_waiting)
-            || call.extras().is_some_and(|extras| extras.actions.active.iter().any(is_running))
     }
 }
 

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::{
-    batch::{BatchContext, EnemyRef, Halt},
-    call::{is_plain_call, run_call},
+    batch::{BatchContext, Halt},
+    bookkeeping::is_plain_call,
+    call::run_call,
     explain::explain,
+    gang_call::BatchedCode,
 };
 use crate::{
     api::{BodyId, Limits, Scripts},
@@ -13,8 +15,9 @@ use crate::{
     luau::{Budget, BudgetLimit},
     mind::{Clocks, Schema},
     script::{
+        batched::{BYTES_PER_STEP, Fallback, LaneSet, MAX_TEXT_BYTES, translate},
         bind::{PrintedLine, Trace, observe_instruction},
-        context::{CallSite, Fault, LoadInputs, LocatedFault, call_budget},
+        context::{CallSite, EnemyRef, Fault, LoadInputs, LocatedFault, call_budget},
         load::{BehaviorVm, LoadedBehavior, load_behavior},
     },
 };
@@ -41,6 +44,7 @@ pub(crate) struct Program {
     path: String,
     scripts: Arc<Scripts>,
     code: BehaviorVm,
+    batched: BatchedCode,
 }
 
 /// What it takes to undo a call.
@@ -57,18 +61,26 @@ impl Program {
     /// Loads the file called `name`, with the modules that it requires.
     pub fn load(name: &str, scripts: &Arc<Scripts>, limits: &Limits) -> Loaded {
         let output = load_behavior(name, scripts, limits);
-        let into_program = |LoadedBehavior { schema, path, code }| Self {
-            schema,
-            path,
-            scripts: scripts.clone(),
-            code,
-        };
+        let into_program = |behavior| Self::new(behavior, scripts, limits);
         let prints = output.prints.into_iter().map(|print| print_diagnostic(scripts, name, print));
         Loaded {
             inputs: output.inputs,
             program: output.behavior.map(|behavior| behavior.map(into_program)),
             prints: prints.collect(),
         }
+    }
+
+    fn new(behavior: LoadedBehavior, scripts: &Arc<Scripts>, limits: &Limits) -> Self {
+        let LoadedBehavior { schema, path, mut code, functions } = behavior;
+        let lua = code.vm.lua();
+        let translation = translate(lua, &code.stack, &schema, &functions);
+        lua.end_call();
+
+        // A lane keeps within a rationed budget, so whether other enemies have overrun makes no difference to it.
+        let ration = call_budget(limits, RATION_DIVISOR);
+        let max_steps = lua.meter().safe_steps(ration, 2 * MAX_TEXT_BYTES, BYTES_PER_STEP);
+        let batched = BatchedCode::new(translation, max_steps);
+        Self { schema, path, scripts: scripts.clone(), code, batched }
     }
 
     /// Returns what diagnostics call the behavior's file.
@@ -114,10 +126,23 @@ impl Program {
         }
     }
 
-    /// Runs one tick of an enemy's mind.
+    /// Runs one tick of the enemies in `lanes` together, in the batch executor. Returns the lanes that it has finished,
+    /// and leaves the others as they were, for [`think`](Self::think). `fallbacks` receives the reasons for most of those.
+    #[inline]
+    pub fn think_together(
+        &mut self,
+        batch: &mut BatchContext,
+        enemies: &mut [EnemyRef],
+        lanes: LaneSet,
+        fallbacks: Option<&mut Vec<(LaneSet, Fallback)>>,
+    ) -> LaneSet {
+        self.batched.run(&self.schema, batch, enemies, lanes, fallbacks)
+    }
+
+    /// Runs one tick of an enemy's mind, in Luau.
     #[inline(always)]
     pub fn think(&mut self, batch: &mut BatchContext, enemy: &mut EnemyRef) -> Result<(), Halt> {
-        let state = enemy.mind.next_state.unwrap_or(enemy.mind.state);
+        let state = enemy.starting_state();
         let undo = UndoPoint {
             clocks: enemy.mind.clocks(),
             request_count: batch.output.requests.len(),
@@ -131,8 +156,7 @@ impl Program {
             call_budget(batch.limits, 1)
         };
 
-        let is_explained = enemy.debug.as_ref().is_some_and(|debug| debug.explanation.is_some());
-        let result = if is_explained {
+        let result = if enemy.is_explained() {
             self.run_explained(batch, enemy, budget)
         } else {
             run_call(&mut self.code, &self.schema, &self.scripts, batch, enemy, budget)

@@ -1,6 +1,6 @@
 //! Loads one behavior, from its name to a VM that is ready to be called.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     environment::new_vm, files::run_file, marks::is_behavior, reader::BehaviorReader,
@@ -9,7 +9,7 @@ use super::{
 use crate::{
     api::{Limits, Scripts},
     diagnostic::Diagnostic,
-    luau::{Budget, Vm},
+    luau::{Budget, FunctionSummary, LuaType, Stack, Vm},
     mind::Schema,
     script::{
         bind::{BindingState, Bindings, Host, Lua, ParamTable, Phase, PrintedLine, push_mem},
@@ -33,6 +33,8 @@ pub(in crate::script) struct LoadedBehavior {
     /// The path of the file that returned the behavior.
     pub path: String,
     pub code: BehaviorVm,
+    /// What the bytecode says of each function, by its file's path and then by its index.
+    pub functions: BTreeMap<String, Vec<FunctionSummary>>,
 }
 
 /// A VM that holds one behavior's code.
@@ -61,6 +63,30 @@ impl StackLayout {
     #[inline(always)]
     pub fn state(&self, state: u32) -> i32 {
         self.memory + 1 + state as i32
+    }
+
+    /// Pushes `owner[part]`, or `owner[part][name]`, and returns whether that is a function. The owner is the behavior's
+    /// `parent` of that name, or else the behavior itself. Other values may be left under the result.
+    pub fn push_hook(
+        &self,
+        lua: &Stack,
+        parent: Option<&str>,
+        part: &str,
+        name: Option<&str>,
+    ) -> bool {
+        let mut owner = self.behavior;
+        if let Some(parent) = parent {
+            lua.push_field(owner, "parents");
+            lua.push_field(-1, parent);
+            owner = lua.top();
+        }
+        let mut hook_type = lua.push_field(owner, part);
+        if let Some(name) = name
+            && hook_type == LuaType::Table
+        {
+            hook_type = lua.push_field(-1, name);
+        }
+        hook_type == LuaType::Function
     }
 }
 
@@ -118,7 +144,13 @@ fn run_and_read(
 
     let (params, stack) = lay_out_stack(lua, table, &schema);
     lua.end_load();
-    Ok(Some(LoadedBehavior { schema, path, code: BehaviorVm { vm, bindings, params, stack } }))
+    let code = BehaviorVm { vm, bindings, params, stack };
+    Ok(Some(LoadedBehavior {
+        schema,
+        path,
+        code,
+        functions: std::mem::take(&mut loader.functions),
+    }))
 }
 
 /// Pushes `p`, `mem` and each state, so that a call need look nothing up.

@@ -1,5 +1,7 @@
 //! Reads a behavior's `body`, which describes the body that the behavior is meant for.
 
+use std::sync::Arc;
+
 use super::{
     movement::read_movement,
     reader::{BehaviorReader, string_list},
@@ -83,6 +85,6 @@ fn set_game_field(
     if let Some(reason) = field.validation_error(&value) {
         return Err(Fault::new(reason));
     }
-    body.fields.push((key.to_owned(), value));
+    Arc::make_mut(&mut body.fields).push((key.into(), value));
     Ok(())
 }

@@ -236,6 +236,12 @@ pub(in crate::script) struct FilterFunction {
 /// A bound of `math.random`, which is a whole number. It may be left out, but may not be nil.
 pub(in crate::script) struct RandomBound(pub Option<f64>);
 
+impl RandomBound {
+    pub fn new(bound: f64) -> Option<Self> {
+        (bound.fract() == 0.0 && bound.abs() <= f64::from(u32::MAX)).then_some(Self(Some(bound)))
+    }
+}
+
 /// The default of a `choice`.
 pub(in crate::script) struct ChoiceDefault(pub String);
 

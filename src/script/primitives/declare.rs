@@ -109,6 +109,15 @@ impl PrimitiveDef {
         matches!(self.form, Form::Field)
     }
 
+    /// Returns the most results that the primitive gives. One that can give two may also give only one.
+    pub fn result_count(&self) -> usize {
+        match self.result_type {
+            "()" => 0,
+            pair if pair.starts_with('(') => 2,
+            _ => 1,
+        }
+    }
+
     /// Returns the arguments that a script writes between the parentheses.
     pub fn written_arguments(&self) -> impl Iterator<Item = &'static ArgumentDef> {
         self.arguments.iter().filter(|argument| argument.name != "this")

@@ -12,7 +12,8 @@ use crate::{
     api::Body,
     mind::{Destination, Follower, GridPath, Mark},
     nav::{ClearanceGrid, FollowStep, Leg, NoRoute, PartialRoute, PathQuery, Purpose},
-    script::context::{Fault, GameContext, MindContext, Request, SharedContext},
+    prefetch::prefetch,
+    script::context::{Fault, GameContext, MindContext, PathChange, Request, SharedContext},
     steer,
 };
 
@@ -81,23 +82,30 @@ pub(super) fn follow_on_grid(
     let terrain = context.frame.terrain();
     let query = PathQuery { terrain, body, goal: goal.position + body.center_offset };
     let dt = context.dt;
-    let mut path = take_path(context);
 
     let quarry = goal.body.map(|index| context.frame.body(index));
-    if path.destination == Destination::Goal
+    if let Some(path) = context.mind.grid_path()
+        && path.destination == Destination::Goal
         && !path.is_stale
-        && let Some(follower) = &mut path.follower
-        && let Some(velocity) =
-            follower.coast(body, query.goal, quarry.map(|quarry| quarry.id), context.mind.time)
+        && let Some(follower) = &path.follower
+        && let Some(velocity) = follower.velocity_to_keep(
+            body,
+            query.goal,
+            quarry.map(|quarry| quarry.id),
+            context.mind.time,
+        )
     {
         let grid_move = GridMove::new(follower, Some(velocity), None, max_force, PROBE_STEPS);
         if !path.corners.is_empty() {
-            context.mark(|| Mark::Route { steps: query.links_along(&path) });
+            context.mark(|| Mark::Route { steps: query.links_along(path) });
         }
-        store_path(context, path);
+        change_path(context, PathChange::Coasted);
         return Ok(grid_move);
     }
 
+    context.shared().crowd.prefetch_around(body);
+    let mut path = copy_path(context);
+    path.corners_left().iter().step_by(3).take(4).for_each(prefetch);
     let is_direct = query.is_straight_line_best();
     let step = if is_direct {
         path.clear_route();
@@ -123,7 +131,7 @@ pub(super) fn escape_on_grid(
     let touch_meters = (body.size.max_element() + threat_size) / 2.0;
     let query = PathQuery { terrain: context.frame.terrain(), body, goal };
     let dt = context.dt;
-    let mut path = take_path(context);
+    let mut path = copy_path(context);
 
     let step = step_along_path(context, &query, &mut path, |grid, path| {
         query.escape(grid, path, touch_meters, dt)
@@ -131,17 +139,13 @@ pub(super) fn escape_on_grid(
     move_in_crowd(context, body, step, path, None, max_force, GRID_STEPS)
 }
 
-/// Takes the path as it was when the tick began, so that the last call of a tick wins. Only a call of
+/// Returns the path as it was when the tick began, so that the last call of a tick wins. Only a call of
 /// `set_avoidance` since then counts.
 #[inline]
-fn take_path(context: &mut MindContext) -> GridPath {
-    let is_unchanged = context.pending.nav_state.is_none();
-    let pending = context.nav_state_mut().grid_path.take().unwrap_or_default();
-    if is_unchanged {
-        return pending;
-    }
-    let committed = context.mind.grid_path().cloned();
-    GridPath { ignores_crowd: pending.ignores_crowd, ..committed.unwrap_or_default() }
+fn copy_path(context: &MindContext) -> GridPath {
+    let mut path = context.mind.grid_path().cloned().unwrap_or_default();
+    path.ignores_crowd = context.pending.ignores_crowd.unwrap_or(path.ignores_crowd);
+    path
 }
 
 /// Heads straight for a goal that none of the level's walls hides.
@@ -217,13 +221,13 @@ fn move_in_crowd(
     let velocity = (step.no_route.is_none() || step.target.is_some()).then_some(velocity);
     let grid_move = GridMove::new(follower, velocity, step.no_route, max_force, steps);
     path.follower.take_if(|follower| !follower.is_finite());
-    store_path(context, path);
+    change_path(context, PathChange::Replaced(path));
     Ok(grid_move)
 }
 
 #[inline]
-fn store_path(context: &mut SharedContext, path: GridPath) {
-    context.nav_state_mut().grid_path = Some(path);
+fn change_path(context: &mut SharedContext, change: PathChange) {
+    context.pending.grid_path = change;
     context.note_follower();
 }
 

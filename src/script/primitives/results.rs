@@ -13,7 +13,7 @@ use crate::{
     level::Link,
     mind::PlaceScore,
     nav::NoRoute,
-    script::context::{Fault, MindContext},
+    script::context::{CallContext, Fault, MindContext},
     space::BodyIndex,
 };
 
@@ -53,6 +53,17 @@ pub(in crate::script) enum StateName {
     Observed(u32, u32),
 }
 
+impl StateName {
+    pub fn text<'a>(self, call: &CallContext<'a>) -> &'a str {
+        match self {
+            Self::Own(state) => &call.inputs.schema.layout.states[state as usize],
+            Self::Observed(behavior, state) => {
+                &call.shared.observed.layouts[behavior as usize].states[state as usize]
+            }
+        }
+    }
+}
+
 /// Two results: a place and its score.
 pub(in crate::script) struct ScoredPlace(pub Option<PlaceScore>);
 
@@ -78,6 +89,18 @@ pub(in crate::script) type RouteResult<T> = Result<T, NoRoute>;
 pub(in crate::script) enum FollowStatus {
     Moving,
     Arrived,
+}
+
+impl FollowStatus {
+    /// What a script gets in place of a status when there is no route.
+    pub const NO_ROUTE: &str = "no_route";
+
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Moving => "moving",
+            Self::Arrived => "arrived",
+        }
+    }
 }
 
 /// The first of some bodies that a script's filter accepts. The executor calls the filter after the

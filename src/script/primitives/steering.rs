@@ -12,8 +12,8 @@ use super::{
 use crate::{
     api::Body,
     mind::Mark,
-    script::context::{Fault, GameContext, MindContext, NoContext, PureContext},
-    steer,
+    script::context::{Fault, GameContext, KnownNeighborhood, MindContext, NoContext, PureContext},
+    steer::{self, Neighborhood},
 };
 
 /// The fastest that a wanderer turns, in radians a second.
@@ -89,7 +89,8 @@ primitives!(
         let dt = context.dt;
         // This is from -1 to 1.
         let noise = context.pending.random.next_u32() as f32 / u32::MAX as f32 * 2.0 - 1.0;
-        let turn_rate = &mut context.extras_mut().wander;
+        let last_rate = context.extras().map_or(0.0, |extras| extras.wander);
+        let turn_rate = context.pending.wander.get_or_insert(last_rate);
         *turn_rate = (*turn_rate + noise * 2.0 * MAX_WANDER_TURN * dt.sqrt())
             .clamp(-MAX_WANDER_TURN, MAX_WANDER_TURN);
         steer::wander(this, *turn_rate * dt)
@@ -133,35 +134,36 @@ primitives!(
         tag: &[u8],
         radius: NonNegative,
     ) -> Result<Vec2, Fault> {
-        with_neighbors(context, tag, radius.0, |others| {
-            steer::separate(this, others.iter().copied(), radius.0)
-        })
+        let grid = context.frame.neighbor_grid(tag, radius.0);
+        let (push, count, examined) = grid.map_or_else(Default::default, |grid| {
+            grid.separation(context.me, this.position, radius.0)
+        });
+        context.charge(steps_for_neighbors(count, examined))?;
+        Ok(steer::part_along(this, push))
     }
 
     /// Returns the mean velocity of the bodies with this tag within `radius` meters.
     #[declare(Me, Function)]
     #[example = "me:steer(me:align(\"enemy\", 4))"]
     fn align(
-        context: &mut PureContext,
+        context: &mut MindContext,
         this: &Body,
         tag: &[u8],
         radius: NonNegative,
     ) -> Result<Vec2, Fault> {
-        with_neighbors(context, tag, radius.0, |others| steer::align(this, others.iter().copied()))
+        Ok(neighborhood(context, this, tag, radius.0)?.align(this))
     }
 
     /// Returns a velocity toward the middle of the bodies with this tag within `radius` meters.
     #[declare(Me, Function)]
     #[example = "me:steer(me:cohere(\"enemy\", 4))"]
     fn cohere(
-        context: &mut PureContext,
+        context: &mut MindContext,
         this: &Body,
         tag: &[u8],
         radius: NonNegative,
     ) -> Result<Vec2, Fault> {
-        with_neighbors(context, tag, radius.0, |others| {
-            steer::cohere(this, others.iter().copied(), radius.0)
-        })
+        Ok(neighborhood(context, this, tag, radius.0)?.cohere(this, radius.0))
     }
 
     /// Returns a sideways velocity that dodges a body with this tag, if this enemy would run into
@@ -175,9 +177,9 @@ primitives!(
         seconds: NonNegative,
     ) -> Result<Vec2, Fault> {
         let reach = 2.0 * (this.speed * seconds.0 + this.size.x);
-        with_neighbors(context, tag, reach, |others| {
-            steer::avoid_bodies(this, others.iter().copied(), seconds.0)
-        })
+        let neighbors = context.frame.around(context.me, tag, reach);
+        context.charge(steps_for_neighbors(neighbors.len(), 0))?;
+        Ok(steer::avoid_bodies(this, neighbors, seconds.0))
     }
 
     /// Returns the velocity `desired`, turned just enough that this enemy's whole width is clear of
@@ -234,15 +236,35 @@ primitives!(
     }
 );
 
-/// Applies `rule` to the other bodies with `tag` within `radius` meters of the enemy, and charges for them.
+/// Returns the steps that it costs to find `count` neighbors by looking at `examined` bodies.
+fn steps_for_neighbors(count: usize, examined: usize) -> usize {
+    (count / 4).max(examined / 32)
+}
+
+/// Sums up the other bodies with `tag` within `radius` meters of the enemy, and charges for them. A flock asks for the
+/// same neighbors twice, so the call keeps its last answer.
 #[inline]
-fn with_neighbors(
-    context: &PureContext,
+fn neighborhood(
+    context: &mut MindContext,
+    me: &Body,
     tag: &[u8],
     radius: f32,
-    rule: impl FnOnce(&[&Body]) -> Vec2,
-) -> Result<Vec2, Fault> {
-    let neighbors = context.frame.around(context.me, tag, radius);
-    context.charge(neighbors.len() / 4)?;
-    Ok(rule(&neighbors))
+) -> Result<Neighborhood, Fault> {
+    let Some(grid) = context.frame.neighbor_grid(tag, radius) else {
+        return Ok(Neighborhood::default());
+    };
+    let question = (std::ptr::from_ref(grid).addr(), radius);
+    let index = context.me;
+    let last = &mut context.pending.last_neighborhood;
+    last.take_if(|last| last.question != question);
+    let KnownNeighborhood { neighborhood, steps, .. } = *last.get_or_insert_with(|| {
+        let (neighborhood, examined) = grid.neighborhood(index, me.position, radius);
+        KnownNeighborhood {
+            question,
+            neighborhood,
+            steps: steps_for_neighbors(neighborhood.count, examined),
+        }
+    });
+    context.charge(steps)?;
+    Ok(neighborhood)
 }

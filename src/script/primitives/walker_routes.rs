@@ -108,7 +108,6 @@ fn undo_step(context: &mut SharedContext) {
     let mut at_start = context.mind.nav_state.as_deref().cloned().unwrap_or_default();
     let pending = context.nav_state_mut();
     at_start.goal = pending.goal.take();
-    at_start.grid_path = pending.grid_path.take();
     at_start.walker.held_jump = pending.walker.held_jump;
     *pending = at_start;
 

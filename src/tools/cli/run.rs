@@ -271,13 +271,17 @@ struct RunSummary<'a> {
     hash: String,
     /// The median and the 99th percentile of the scripts' time, in nanoseconds per enemy a tick.
     think_ns: [u64; 2],
+    /// The share of the calls that the batch executor finished. It is 0 if there were no calls.
+    batched: f64,
 }
 
 impl<'a> RunSummary<'a> {
     fn new(session: &'a Session, monitor: &'a RunMonitor, desync: Option<&'a Desync>) -> Self {
         let hash = format!("{:016x}", session.sandbox.hash());
         let think_ns = [0.5, 0.99].map(|quantile| monitor.think_ns.value_at_quantile(quantile));
-        Self { session, monitor, desync, hash, think_ns }
+        let statistics = session.sandbox.runtime.statistics();
+        let batched = statistics.batched_calls as f64 / statistics.calls.max(1) as f64;
+        Self { session, monitor, desync, hash, think_ns, batched }
     }
 
     fn json(&self) -> Value {
@@ -298,6 +302,7 @@ impl<'a> RunSummary<'a> {
             "reloads": self.session.reloads,
             "faults": self.monitor.faults,
             "think_ns": { "p50": p50, "p99": p99 },
+            "batched": self.batched,
         })
     }
 
@@ -322,6 +327,7 @@ impl<'a> RunSummary<'a> {
             format!("  catches   {}{}", catches.count, first_catch.unwrap_or_default()),
             format!("  faults    {}", self.monitor.faults.len()),
             format!("  thinking  {p50} ns per enemy a tick (99th percentile {p99})"),
+            format!("  batched   {:.0}% of calls", 100.0 * self.batched),
             format!("  hash      {}", self.hash),
         ];
 

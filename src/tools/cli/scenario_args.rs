@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::{output::CommandError, parsers};
 use crate::tools::{
@@ -15,7 +15,7 @@ use crate::tools::{
     world::Recording,
 };
 use lurcher::{
-    Diagnostic, Scripts,
+    Diagnostic, Executor, Scripts,
     diagnostic::did_you_mean,
     project::{Location, import::is_importable},
 };
@@ -37,6 +37,18 @@ pub(super) struct ScenarioArgs {
     /// How many threads to use. The number never changes the result [default: 1 for `run`, else one for each core]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZero<u8>>,
+    /// What runs the scripts. The choice never changes the result
+    #[arg(long, value_enum, value_name = "NAME", default_value_t)]
+    pub executor: ExecutorName,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub(super) enum ExecutorName {
+    /// Runs each state for many enemies at once, where it can
+    #[default]
+    Batch,
+    /// Runs every call in Luau, for comparison
+    Luau,
 }
 
 impl ScenarioArgs {
@@ -65,6 +77,10 @@ impl ScenarioArgs {
             seed: self.seed,
             settings: self.settings.clone(),
             threads: self.threads.map(|count| count.get().into()),
+            executor: match self.executor {
+                ExecutorName::Batch => Executor::Batch,
+                ExecutorName::Luau => Executor::Luau,
+            },
         }
     }
 }

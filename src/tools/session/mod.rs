@@ -26,7 +26,7 @@ use crate::tools::{
     sandbox::{CommandLineSetting, Sandbox},
     scenario::{ScenarioFiles, ScenarioPaths},
 };
-use lurcher::{Config, Diagnostic, Error, Level, Runtime, Scripts, project::Location};
+use lurcher::{Config, Diagnostic, Error, Executor, Level, Runtime, Scripts, project::Location};
 
 /// What a run needs besides its files.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +36,7 @@ pub(crate) struct SessionOptions {
     pub settings: Vec<CommandLineSetting>,
     /// The value for [`Config::threads`]. With `None`, the runtime uses one thread.
     pub threads: Option<usize>,
+    pub executor: Executor,
 }
 
 /// A sandbox, together with the files that it plays.
@@ -56,7 +57,10 @@ impl Session {
     /// among its problems, so that the user can mend the file while the session runs.
     pub fn open(paths: ScenarioPaths, options: SessionOptions) -> Result<Self, Vec<Diagnostic>> {
         let files = SessionFiles::read(paths);
-        let config = Config::default().seed(options.seed).threads(options.threads.unwrap_or(1));
+        let config = Config::default()
+            .seed(options.seed)
+            .threads(options.threads.unwrap_or(1))
+            .executor(options.executor);
         let mut runtime = Runtime::new(config)
             .map_err(|error| vec![Diagnostic::error(&files.scenario_label(), error.to_string())])?;
         if let Some(scripts) = files.scripts() {

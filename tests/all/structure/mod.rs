@@ -12,8 +12,9 @@ use std::{
 use source::{Crate, ItemPath};
 
 /// Each of the library's modules may import only those before it.
-const LIBRARY_ORDER: [&str; 18] = [
+const LIBRARY_ORDER: [&str; 19] = [
     "body_id",
+    "prefetch",
     "math",
     "diagnostic",
     "api",
@@ -49,7 +50,7 @@ const TOOLS_ORDER: [&str; 11] = [
 ];
 
 /// The same for the folders in `script`.
-const SCRIPT_ORDER: [&str; 5] = ["context", "primitives", "bind", "load", "exec"];
+const SCRIPT_ORDER: [&str; 6] = ["context", "primitives", "bind", "load", "batched", "exec"];
 
 /// Crates that only one folder may name.
 const CRATE_OWNERS: [(&str, &str); 7] = [

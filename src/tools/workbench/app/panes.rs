@@ -75,7 +75,7 @@ impl PaneContents for Panes<'_> {
             (Pane::Why, _) => panels::why::show(ui, state, commands),
             (Pane::Plot, _) => panels::plot::show(ui, state, commands),
             (Pane::Console, _) => panels::console::show(ui, state, commands),
-            (Pane::Time, _) => panels::script_times::show(ui, state),
+            (Pane::Time, _) => panels::script_times::show(ui, state, commands),
             (Pane::Tests, _) => memory.tests.show(ui, state, commands),
             (Pane::Sweep, _) => memory.sweep.show(ui, state, commands),
         }

@@ -41,6 +41,7 @@ pub(crate) use fight_values::FightValue;
 use lurcher::{Diagnostic, MindView, Runtime, live::listings_folder, project::Location};
 pub(crate) use playback::{Playback, TimelineCommand};
 pub(crate) use preferences::{Overlay, Preferences};
+pub(crate) use script_times::BehaviorTotals;
 use script_times::ScriptTimes;
 pub(crate) use selection::{Selection, TracedChange};
 pub(crate) use timeline_view::{Lane, MAX_LANES, TimelineView};

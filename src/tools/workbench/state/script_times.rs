@@ -1,8 +1,8 @@
-//! Measurements for the Time tab: how long each script takes.
+//! Measurements for the Time tab: how long each script takes, and how its states have run.
 
 use std::{collections::BTreeMap, time::Duration};
 
-use lurcher::BehaviorTime;
+use lurcher::{BehaviorTime, Diagnostic};
 
 /// When so many ticks have been timed, all the totals are halved.
 const MAX_TIMED_TICKS: u64 = 120;
@@ -15,11 +15,19 @@ pub(crate) struct ScriptTimes {
     pub ticks: u64,
 }
 
-/// How often one behavior was called, and how long those calls took together.
+/// How long one behavior's calls took together, and how often each of its states was called.
 #[derive(Default)]
 pub(crate) struct BehaviorTotals {
-    pub calls: u64,
     pub spent: Duration,
+    pub states: BTreeMap<String, StateTotals>,
+}
+
+#[derive(Default)]
+pub(crate) struct StateTotals {
+    pub all: u64,
+    pub batched: u64,
+    /// The last reason that the runtime has given for a call in Luau.
+    pub reason: Option<Diagnostic>,
 }
 
 impl ScriptTimes {
@@ -31,16 +39,26 @@ impl ScriptTimes {
         }
         for time in times {
             let totals = self.by_behavior.entry(time.behavior).or_default();
-            totals.calls += time.calls;
             totals.spent += time.total;
+            for state in time.states {
+                let calls = totals.states.entry(state.state).or_default();
+                calls.all += state.calls;
+                calls.batched += state.batched_calls;
+                calls.reason = state.reason.or(calls.reason.take());
+            }
         }
 
         if self.ticks >= MAX_TIMED_TICKS {
             self.ticks /= 2;
             self.by_behavior.retain(|_, totals| {
-                totals.calls /= 2;
                 totals.spent /= 2;
-                totals.calls > 0
+                totals.states.retain(|_, calls| {
+                    let in_luau = (calls.all - calls.batched) / 2;
+                    calls.batched /= 2;
+                    calls.all = calls.batched + in_luau;
+                    calls.all > 0
+                });
+                !totals.states.is_empty()
             });
         }
     }

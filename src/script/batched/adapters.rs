@@ -1,0 +1,130 @@
+//! Derives from each primitive a loop that calls it for some lanes of a gang.
+
+use super::{
+    arguments::{FromLane, LaneArgument},
+    columns::Operand,
+    gang::{Gang, LaneScript},
+    lanes::LaneSet,
+    results::IntoLane,
+    value::LaneValue,
+};
+use crate::{
+    luau::SourceLine,
+    script::{
+        context::{Effect, GameContext, MindContext, NoContext, PureContext, SharedContext},
+        primitives::{
+            self,
+            declare::{Owner, PrimitiveDef},
+            map_primitive_files,
+        },
+    },
+};
+
+/// One use of a primitive in a routine.
+pub(super) struct PrimitiveUse<'a> {
+    pub owner: Owner,
+    /// The arguments, starting with the value before the colon if there is one.
+    pub arguments: &'a [Operand],
+    /// The columns for as many of the results as are kept.
+    pub results: &'a [u32],
+    pub line: &'a SourceLine,
+}
+
+/// The lanes in which a primitive has given no result.
+#[derive(Default)]
+pub(super) struct FailedLanes {
+    /// Those in which it has needed the game.
+    pub deferred: LaneSet,
+    pub others: LaneSet,
+}
+
+pub(super) type LaneAdapter = fn(&mut Gang, &PrimitiveUse, LaneSet) -> FailedLanes;
+
+/// Expands to the definitions of one file's primitives, and an adapter for each.
+macro_rules! lane_adapters {
+    ($file:ident: $($form:ident $class:ident $name:ident($($argument:ident),*))*) => {
+        (primitives::$file::DEFS, &[$(lane_adapter!($file, $class, $name, $($argument),*)),*])
+    };
+}
+
+macro_rules! lane_adapter {
+    // A param can be declared only while a file loads.
+    ($file:ident, LoadContext, $($rest:tt)*) => {
+        |_, _, lanes| FailedLanes { others: lanes, ..FailedLanes::default() }
+    };
+    ($file:ident, $class:ident, $name:ident, $($argument:ident),*) => {{
+        fn $name(gang: &mut Gang, primitive: &PrimitiveUse, lanes: LaneSet) -> FailedLanes {
+            let Gang { inputs, columns, .. } = *gang;
+            let (enemies, states) = (&mut *gang.enemies, &mut *gang.lanes);
+            let (worker, pool) = (&mut *gang.worker, &mut *gang.pool);
+
+            let mut count = 0;
+            $(
+                let $argument = (columns.read_nth(primitive.arguments, count), count < primitive.arguments.len());
+                count += 1;
+            )*
+            _ = count;
+            let first_column = primitive.results.first().map(|column| columns.result(*column));
+            let second_column = primitive.results.get(1).map(|column| columns.result(*column));
+
+            let mut failed = FailedLanes::default();
+            // The members of `me` are not those of another body.
+            if primitive.owner == Owner::Me && primitive.arguments[0] != Operand::Me {
+                let this = columns.read(primitive.arguments[0]);
+                failed.others = lanes.those(|lane| this.get(lane) != LaneValue::Body(enemies[lane].me));
+            }
+
+            for lane in lanes - failed.others {
+                let values = 'call: {
+                    let enemy = &mut enemies[lane];
+                    $(
+                        let $argument = LaneArgument {
+                            value: $argument.0.get(lane),
+                            is_given: $argument.1,
+                            is_inspected: enemy.debug.is_some(),
+                            pool,
+                            scene: inputs.scene,
+                            vocabulary: &inputs.schema.vocabulary,
+                        };
+                        let Some($argument) = FromLane::from_lane(&$argument) else { break 'call None };
+                    )*
+                    let (mut call, steps_left) = inputs.call(enemy, &mut states[lane], worker);
+                    let script = LaneScript { steps_left, line: primitive.line };
+                    let result = primitives::$file::$name(&mut lane_context!($class, call, script), $($argument),*);
+                    result.into_lane(&mut call, &script, pool)
+                };
+
+                if matches!($class::EFFECT, Effect::Shared | Effect::Game) && inputs.must_defer.take() {
+                    failed.deferred.insert(lane);
+                } else if let Some([first, second]) = values {
+                    if let Some(column) = first_column {
+                        column[lane].set(first);
+                    }
+                    if let Some(column) = second_column {
+                        column[lane].set(second);
+                    }
+                } else {
+                    failed.others.insert(lane);
+                }
+            }
+            failed
+        }
+        $name
+    }};
+}
+
+macro_rules! lane_context {
+    (NoContext, $call:ident, $script:ident) => {
+        NoContext
+    };
+    ($class:ident, $call:ident, $script:ident) => {
+        $class::new(&mut $call, &$script)
+    };
+}
+
+const FILES: &[(&[PrimitiveDef], &[LaneAdapter])] = &map_primitive_files!(lane_adapters);
+
+/// Returns every primitive with its adapter.
+pub(super) fn all_adapters() -> impl Iterator<Item = (&'static PrimitiveDef, LaneAdapter)> {
+    FILES.iter().flat_map(|(defs, adapters)| defs.iter().zip(adapters.iter().copied()))
+}

@@ -1,0 +1,162 @@
+//! Reads the arguments of a primitive from one lane. The plain types are read by the same code as in Luau.
+
+use glam::Vec2;
+
+use super::{pool::Pool, value::LaneValue};
+use crate::{
+    api::{ParamValue, Value, Vocabulary},
+    nav::{PlaceTerms, ScoreTerms},
+    script::{
+        bind::{ArgumentValues, SimpleArgument},
+        context::Fault,
+        primitives::arguments::{
+            ActionArguments, ActionName, ChoiceDefault, ChoiceHelp, ChoiceOptions, FieldChange,
+            FieldName, Loyalty, MessageValue, OptionScores, Point, PointList, PointSource,
+            RandomBound, Recipient, SpawnOptions, StorableValue, WatchedValue,
+        },
+    },
+    space::{BodyIndex, Scene},
+};
+
+/// One argument in one lane. It has only that one value, whatever position it is asked for.
+#[derive(Clone, Copy)]
+pub(super) struct LaneArgument<'a> {
+    pub value: LaneValue,
+    /// Whether the script has written the argument, and has not just left it out.
+    pub is_given: bool,
+    pub is_inspected: bool,
+    pub pool: &'a Pool,
+    pub scene: Scene<'a>,
+    pub vocabulary: &'a Vocabulary,
+}
+
+impl ArgumentValues for LaneArgument<'_> {
+    #[inline(always)]
+    fn is_nil(&self, _: i32) -> bool {
+        matches!(self.value, LaneValue::Nil)
+    }
+
+    fn is_function(&self, _: i32) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn boolean(&self, _: i32) -> Option<bool> {
+        if let LaneValue::Bool(flag) = self.value { Some(flag) } else { None }
+    }
+
+    #[inline(always)]
+    fn number(&self, _: i32) -> Option<f64> {
+        if let LaneValue::Number(number) = self.value { Some(number) } else { None }
+    }
+
+    #[inline(always)]
+    fn vector(&self, _: i32) -> Option<Vec2> {
+        if let LaneValue::Vector([x, y, _]) = self.value { Some(Vec2::new(x, y)) } else { None }
+    }
+
+    #[inline(always)]
+    fn bytes(&self, _: i32) -> Option<&[u8]> {
+        if let LaneValue::Text(index) = self.value {
+            Some(self.pool.text(index).as_bytes())
+        } else {
+            None
+        }
+    }
+
+    #[inline(always)]
+    fn body(&self, _: i32) -> Option<BodyIndex> {
+        if let LaneValue::Body(body) = self.value { Some(body) } else { None }
+    }
+
+    #[inline(always)]
+    fn node(&self, _: i32) -> Option<usize> {
+        if let LaneValue::Node(node) = self.value { Some(node as usize) } else { None }
+    }
+}
+
+/// A type that a primitive can take. Reading it gives `None` for any value that is left to Luau.
+pub(super) trait FromLane<'a>: Sized {
+    fn from_lane(_argument: &'a LaneArgument<'a>) -> Option<Self> {
+        None
+    }
+}
+
+impl<'a, T: SimpleArgument<'a>> FromLane<'a> for T {
+    #[inline(always)]
+    fn from_lane(argument: &'a LaneArgument<'a>) -> Option<Self> {
+        T::read(argument, Some(argument.scene), 0)
+    }
+}
+
+/// Implements [`FromLane`] from a closure that reads the value.
+macro_rules! from_lane {
+    ($type:ty, |$argument:ident| $read:expr) => {
+        impl<'a> FromLane<'a> for $type {
+            #[inline]
+            fn from_lane($argument: &'a LaneArgument<'a>) -> Option<Self> {
+                $read
+            }
+        }
+    };
+}
+
+from_lane!(RandomBound, |argument| {
+    if argument.is_given { RandomBound::new(argument.number(0)?) } else { Some(RandomBound(None)) }
+});
+
+from_lane!(StorableValue, |argument| {
+    argument.pool.stored_value(argument.value, argument.scene).map(StorableValue)
+});
+
+from_lane!(MessageValue, |argument| MessageValue::new(StorableValue::from_lane(argument)?).ok());
+
+from_lane!(WatchedValue, |argument| {
+    let value: Option<Value> =
+        if argument.is_inspected { Some(StorableValue::from_lane(argument)?.0) } else { None };
+    Some(WatchedValue(value))
+});
+
+from_lane!(Option<Recipient<'a>>, |argument| match argument.value {
+    LaneValue::Nil => Some(None),
+    LaneValue::Body(body) => Some(Some(Recipient::Body(body))),
+    _ => Some(Some(Recipient::Tagged(<&str>::from_lane(argument)?))),
+});
+
+// Only an action with no arguments is batched.
+from_lane!(ActionName, |argument| {
+    let action = argument.vocabulary.action(<&str>::from_lane(argument)?).ok()?;
+    action.takes.is_empty().then(|| ActionName(action.name.clone()))
+});
+
+from_lane!(ActionArguments, |argument| {
+    (!argument.is_given).then(|| ActionArguments { values: Vec::new(), changes: Vec::new() })
+});
+
+from_lane!(PointList<'a>, |argument| {
+    let LaneValue::Table(table) = argument.value else { return None };
+    let length = argument.pool.tables[table as usize].length as u32;
+    (length > 0).then_some(PointList { length, source: argument, handle: table as i32 })
+});
+
+impl PointSource for LaneArgument<'_> {
+    fn point(&self, table: i32, index: u32) -> Result<Vec2, Fault> {
+        let item = self.pool.tables[table as usize].get(LaneValue::Number(f64::from(index) + 1.0));
+        let point = item.and_then(|value| Point::from_lane(&LaneArgument { value, ..*self }));
+        point.map(|point| point.0).ok_or_else(Fault::interrupted)
+    }
+}
+
+// These need a table, or come only in calls that are rare.
+impl FromLane<'_> for FieldName {}
+impl FromLane<'_> for FieldChange {}
+impl FromLane<'_> for ParamValue {}
+impl FromLane<'_> for Recipient<'_> {}
+impl FromLane<'_> for SpawnOptions {}
+impl FromLane<'_> for PlaceTerms {}
+impl FromLane<'_> for ScoreTerms {}
+impl FromLane<'_> for OptionScores {}
+impl FromLane<'_> for Loyalty {}
+impl FromLane<'_> for ChoiceDefault {}
+impl FromLane<'_> for ChoiceOptions {}
+impl FromLane<'_> for ChoiceHelp {}

@@ -1,0 +1,88 @@
+//! Why a call has run in Luau, in a designer's words.
+
+use std::sync::Arc;
+
+use super::pool::MAX_TEXT_BYTES;
+use crate::{diagnostic::Problem, script::context::CallSite};
+
+/// A reason, with the line that it is about, if it is about one.
+#[derive(Clone, Debug)]
+pub(crate) struct Fallback {
+    pub site: CallSite,
+    pub reason: FallbackReason,
+}
+
+impl Fallback {
+    pub fn has_line(&self) -> bool {
+        self.site.0.is_some()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum FallbackReason {
+    /// The function or field of this name, or this use of it, is not batched.
+    Use(Arc<str>),
+    /// The primitive of this name has needed the game, or something else that only a call in order of id may have.
+    Game(Arc<str>),
+    /// An operator has met a value that it leaves to Luau.
+    Value,
+    MemoryRead,
+    MemoryWrite,
+    MakeTable,
+    MakeFunction,
+    Concatenate,
+    Iterate,
+    UnboundedLoop,
+    TooLong,
+    TooManySteps,
+    LongParam,
+    Handler,
+    Traced,
+    Other,
+}
+
+impl FallbackReason {
+    pub fn to_problem(&self) -> Problem {
+        let (message, help): (String, _) = match self {
+            Self::Use(name) => (format!("this use of `{name}` needs Luau"), None),
+            Self::Game(name) => (
+                format!("`{name}` asks the game"),
+                Some("a game with no obstacles of its own can say so with `has_obstacles`"),
+            ),
+            Self::Value => ("this line works on a value that needs Luau".into(), None),
+            Self::MemoryRead => (
+                "this reads a table or a long string from memory".into(),
+                Some("keep each value in a slot of its own"),
+            ),
+            Self::MemoryWrite => {
+                ("this stores a table, or a value that memory may refuse".into(), None)
+            }
+            Self::MakeTable => (
+                "this makes a table".into(),
+                Some("make a table that never changes at the top of the file"),
+            ),
+            Self::MakeFunction => {
+                ("this makes a function".into(), Some("write the function at the top of the file"))
+            }
+            Self::Concatenate => ("this joins strings".into(), None),
+            Self::Iterate => (
+                "this loops with `in`".into(),
+                Some(
+                    "`nearest`, `separate`, `align` and `cohere` look at many bodies with no loop",
+                ),
+            ),
+            Self::UnboundedLoop => ("this loop has no fixed number of rounds".into(), None),
+            Self::TooLong => {
+                ("the state is too long, with its helpers and loops written out".into(), None)
+            }
+            Self::TooManySteps => ("the call takes too many steps".into(), None),
+            Self::LongParam => {
+                (format!("a param is a string of over {MAX_TEXT_BYTES} bytes"), None)
+            }
+            Self::Handler => ("a handler has an event to handle".into(), None),
+            Self::Traced => ("the call is being explained".into(), None),
+            Self::Other => ("this line needs Luau".into(), None),
+        };
+        Problem { message, help: help.map(str::to_owned) }
+    }
+}
