@@ -17,6 +17,13 @@ pub fn direction(radians: f32) -> Vec2 {
     Vec2::new(cosine as f32, sine as f32)
 }
 
+/// Does what [`Vec2::is_finite`] does, in half the instructions.
+#[inline(always)]
+pub(crate) fn is_finite(vector: Vec2) -> bool {
+    // Zero times a finite number is zero, and zero times anything else is NaN, which equals nothing.
+    vector.x * 0.0 == vector.y * 0.0
+}
+
 /// Returns whether the processor has been set to treat tiny numbers as zero on this thread, as some audio and physics
 /// libraries do.
 pub(crate) fn flushes_to_zero() -> bool {

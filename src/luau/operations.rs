@@ -152,9 +152,30 @@ pub(crate) enum Operation {
     },
     /// Goes back to the start of a `while` or a `repeat`.
     JumpBack,
-    /// A part of a `for` with `in`.
-    Iterate,
-    MakeTable,
+    /// Begins a `for` with `in`, whose iterator, state and index are in three registers from `first` on. The target is the
+    /// loop's end, which begins each round.
+    BeginIteration {
+        first: usize,
+        target: usize,
+    },
+    /// Puts the next values in the `count` registers after those three, and if there are any, jumps to the loop's body.
+    NextIteration {
+        first: usize,
+        count: usize,
+        target: usize,
+    },
+    NewTable {
+        to: usize,
+    },
+    /// Gives a new table its items, which are in the registers from `first` on. `offset` items have come before.
+    SetItems {
+        table: usize,
+        first: usize,
+        count: Option<usize>,
+        offset: usize,
+    },
+    /// Makes a table that has names for keys.
+    MakeRecord,
     MakeFunction,
     Concatenate,
     Other,
@@ -262,8 +283,16 @@ impl FunctionCode {
             56 => BeginLoop { first: a, target },
             57 => RepeatLoop { first: a, target },
             24 => JumpBack,
-            58 | 59 | 61 | 76 => Iterate,
-            53..=55 => MakeTable,
+            59 | 61 | 76 => BeginIteration { first: a, target },
+            58 => NextIteration { first: a, count: aux & 0xff, target },
+            53 => NewTable { to: a },
+            54 => MakeRecord,
+            55 => SetItems {
+                table: a,
+                first: b,
+                count: c.checked_sub(1),
+                offset: aux.checked_sub(1)?,
+            },
             19 | 64 => MakeFunction,
             49 => Concatenate,
             _ => return None,

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use smallvec::SmallVec;
+use arrayvec::ArrayVec;
 
 use super::gang_thinker::{CallOutcomes, GangThinker};
 use crate::{
@@ -54,7 +54,7 @@ pub(super) fn split<'a>(
     intents: &'a mut [(BodyId, Intent)],
     watched: &'a mut BTreeMap<BodyId, DebugCapture>,
     states: &'a mut [BatchState],
-) -> impl Iterator<Item = (Batch<'a>, &'a mut BatchOutput)> {
+) -> impl ExactSizeIterator<Item = (Batch<'a>, &'a mut BatchOutput)> {
     let mut watched = watched.iter_mut().peekable();
     let chunks = minds.chunks_mut(BATCH_SIZE).zip(intents.chunks_mut(BATCH_SIZE));
     chunks.zip(states).map(move |((minds, intents), BatchState { progress, output })| {
@@ -70,7 +70,7 @@ impl Batch<'_> {
     /// Runs the minds that the batch has not yet run in this tick, which lasts `dt` seconds. While batches run in
     /// parallel, it stops after the first gang in which an enemy must be deferred to the calling thread.
     pub fn run(self, context: &mut BatchContext, thinker: &mut GangThinker, dt: f32) {
-        let Self { minds, intents, captures, progress } = self;
+        let Self { minds, intents, mut captures, progress } = self;
         let mind_count = minds.len();
         let deferred = std::mem::take(&mut progress.deferred);
         if progress.next_mind == mind_count && deferred.is_empty() {
@@ -80,9 +80,9 @@ impl Batch<'_> {
         let scene = context.scene;
         // Minds, bodies and captures are all in order of id, so cursors find each mind's own without a search.
         let mut cursor = scene.cursor_at(minds[0].0);
-        let mut captures = captures.into_iter().peekable();
+        captures.reverse();
         let first_new = std::mem::replace(&mut progress.next_mind, mind_count);
-        let mut gang = SmallVec::<[EnemyRef; GANG_SIZE]>::new();
+        let mut gang = ArrayVec::<EnemyRef, GANG_SIZE>::new();
 
         for (index, (entry, slot)) in minds.iter_mut().zip(intents).enumerate() {
             // The next gang's memory arrives while this gang runs.
@@ -91,7 +91,7 @@ impl Batch<'_> {
             let ((id, mind), (intent_id, intent)) = (entry, slot);
             let id = *id;
             let mut debug =
-                captures.next_if(|(watched, _)| **watched == id).map(|(_, capture)| capture);
+                captures.pop_if(|(watched, _)| **watched == id).map(|(_, capture)| capture);
             let Some(mind) = mind else { continue };
             if index < first_new && !deferred.contains(&id) {
                 continue;
@@ -127,7 +127,7 @@ impl Batch<'_> {
             }
             mind.prefetch_parts();
             gang.push(EnemyRef { id, me, dt, mind, debug, intent });
-            if gang.len() == GANG_SIZE {
+            if gang.is_full() {
                 if !progress.run_gang(context, thinker, &mut gang) {
                     progress.next_mind = index + 1;
                     return;

@@ -64,7 +64,7 @@ impl GangThinker<'_, '_> {
         if self.executor == Executor::Batch {
             let mut untried = waiting;
             while let Some((behavior, lanes)) =
-                untried.take_alike(|lane| enemies[lane].mind.behavior)
+                untried.take_alike_of(enemies, |enemy| enemy.mind.behavior)
             {
                 let finished = self.think_together(context, behavior, enemies, lanes);
                 outcomes.batched_calls += finished.len() as u64;

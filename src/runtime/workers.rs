@@ -5,6 +5,7 @@
 
 use std::sync::Mutex;
 
+use arrayvec::ArrayVec;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{
@@ -23,6 +24,11 @@ use crate::{
 
 /// No thread is woken for this many minds or fewer, because waking one costs about as much as running a batch.
 pub(super) const PARALLEL_THRESHOLD: usize = 512;
+
+/// A thread takes up to this many batches at a time. They are next to each other in memory, so it can read ahead.
+const MAX_BATCHES_PER_TURN: usize = 16;
+
+type Turn<'a> = ArrayVec<(Batch<'a>, &'a mut BatchOutput), MAX_BATCHES_PER_TURN>;
 
 /// A worker thread gets as much stack as a main thread has, for scripts that nest deeply.
 const STACK_BYTES: usize = 8 << 20;
@@ -94,7 +100,7 @@ impl WorkerPool {
     pub fn run<'a>(
         &mut self,
         inputs: TickInputs,
-        batches: impl Iterator<Item = (Batch<'a>, &'a mut BatchOutput)> + Send,
+        batches: impl ExactSizeIterator<Item = (Batch<'a>, &'a mut BatchOutput)> + Send,
     ) {
         let Some((main, others)) = self.workers.split_first_mut() else { return };
         if others.is_empty() {
@@ -111,23 +117,27 @@ impl WorkerPool {
         let Some(threads) = &self.threads else { return };
 
         let queue = Mutex::new(batches);
-        let next_batch = &|| queue.lock().ok()?.next();
+        let thread_count = others.len() + 1;
+        let next_turn = &|| match queue.lock() {
+            // The turns get shorter toward the end, so that the threads finish together.
+            Ok(mut queue) => {
+                let count = (queue.len() / (2 * thread_count)).clamp(1, MAX_BATCHES_PER_TURN);
+                queue.by_ref().take(count).collect()
+            }
+            Err(_) => Turn::new(),
+        };
         threads.in_place_scope(|scope| {
             for worker in others {
-                scope.spawn(move |_| worker.run(inputs, next_batch));
+                scope.spawn(move |_| worker.run(inputs, next_turn));
             }
-            main.run(inputs, next_batch);
+            main.run(inputs, next_turn);
         });
     }
 }
 
 impl Worker {
-    /// Runs batches until `next_batch` has none left.
-    fn run<'a>(
-        &mut self,
-        inputs: TickInputs,
-        next_batch: impl Fn() -> Option<(Batch<'a>, &'a mut BatchOutput)>,
-    ) {
+    /// Runs batches until `next_turn` has none left.
+    fn run<'a>(&mut self, inputs: TickInputs, next_turn: impl Fn() -> Turn<'a>) {
         let TickInputs {
             frame,
             frame_index,
@@ -149,7 +159,8 @@ impl Worker {
         let game: &dyn GameQueries = &stand_in;
         let scene = frame_index.scene(&frame.bodies, terrain, &game);
 
-        while let Some((batch, output)) = next_batch() {
+        let turns = std::iter::repeat_with(next_turn).take_while(|turn| !turn.is_empty());
+        for (batch, output) in turns.flatten() {
             let mut context = BatchContext {
                 scene,
                 limits,

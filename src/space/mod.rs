@@ -45,6 +45,6 @@ pub(crate) use gaps::{Gap, distance_to_segment};
 pub(crate) use kd_tree::KdTree;
 pub(crate) use neighbor_grid::NeighborGrid;
 pub(crate) use point_grid::PointGrid;
-pub(crate) use scene::Scene;
+pub(crate) use scene::{Scene, TaggedBodies};
 pub use terrain::Terrain;
 pub(crate) use terrain::{NearbyColliders, SQUARE_IN_CIRCLE};

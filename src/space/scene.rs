@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::{BodyIndex, FrameIndex, NeighborGrid, Terrain};
+use super::{BodyIndex, FrameIndex, NeighborGrid, Terrain, tag_group::TagGroup};
 use crate::{
     api::{Body, BodyId, GameQueries},
     mind::RecentNearest,
@@ -26,6 +26,10 @@ pub(crate) struct Scene<'a> {
     bodies: &'a [Body],
     frame_index: &'a FrameIndex,
 }
+
+/// The bodies of the frame that have one tag, which have been looked up.
+#[derive(Clone, Copy)]
+pub(crate) struct TaggedBodies<'a>(Option<&'a TagGroup>);
 
 impl FrameIndex {
     /// Returns the scene for `bodies`, which must be the bodies that were last indexed.
@@ -127,6 +131,11 @@ impl<'a> Scene<'a> {
         self.frame_index.tag_group(tag).map_or(&[], |group| &group.bodies)
     }
 
+    #[inline]
+    pub fn tagged_bodies(&self, tag: &[u8]) -> TaggedBodies<'a> {
+        TaggedBodies(self.frame_index.tag_group(tag))
+    }
+
     /// Returns the longest diagonal of any body with `tag`, or 0 if there is no such body.
     pub fn max_diagonal(&self, tag: &[u8]) -> f32 {
         let Some(group) = self.frame_index.tag_group(tag) else { return 0.0 };
@@ -152,8 +161,8 @@ impl<'a> Scene<'a> {
 
     /// Returns the bodies with `tag` in a grid that suits a search of `radius` meters, unless there are none.
     #[inline]
-    pub fn neighbor_grid(&self, tag: &[u8], radius: f32) -> Option<&'a NeighborGrid> {
-        Some(self.frame_index.tag_group(tag)?.grid(radius, |index| self.body(index)))
+    pub fn neighbor_grid(&self, tag: TaggedBodies<'a>, radius: f32) -> Option<&'a NeighborGrid> {
+        Some(tag.0?.grid(radius, |index| self.body(index)))
     }
 
     /// Returns the number of bodies with `tag` within `radius` of `center`.
@@ -232,14 +241,14 @@ impl<'a> Scene<'a> {
     pub fn nearest(
         &self,
         me: BodyIndex,
-        tag: &[u8],
+        tag: TaggedBodies,
         recent: &RecentNearest,
     ) -> (Option<BodyIndex>, usize) {
-        match self.frame_index.tag_group(tag).map(|group| &group.bodies[..]) {
+        let Some(group) = tag.0 else { return (None, 0) };
+        match group.bodies[..] {
             // The usual case is a single player, which needs no tree.
-            Some(&[only]) => ((only != me).then_some(only), 1),
-            None => (None, 0),
-            _ => self.nearest_of_many(me, tag, recent),
+            [only] => ((only != me).then_some(only), 1),
+            _ => self.nearest_of_many(me, group, recent),
         }
     }
 
@@ -247,7 +256,7 @@ impl<'a> Scene<'a> {
     fn nearest_of_many(
         self,
         me: BodyIndex,
-        tag: &[u8],
+        group: &TagGroup,
         recent: &RecentNearest,
     ) -> (Option<BodyIndex>, usize) {
         let rank = |index: BodyIndex| {
@@ -257,7 +266,8 @@ impl<'a> Scene<'a> {
         let mut best = None;
         let mut radius_squared = f32::INFINITY;
         let mut examined = 0;
-        self.search(tag, self.body(me).position, radius_squared, |other, distance_squared| {
+        let tree = group.tree(|index| self.body(index).position);
+        tree.search(self.body(me).position, radius_squared, |other, distance_squared| {
             examined += 1;
             if other != me
                 && best.is_none_or(|best| {
@@ -319,7 +329,7 @@ mod tests {
                     .collect();
                 others.sort();
                 let me = BodyIndex(me as u32);
-                prop_assert_eq!(scene.nearest(me, b"a", &RecentNearest::default()).0, others.first().map(|o| o.1));
+                prop_assert_eq!(scene.nearest(me, scene.tagged_bodies(b"a"), &RecentNearest::default()).0, others.first().map(|o| o.1));
                 let in_radius: Vec<_> = others.iter().filter(|o| o.0 <= radius * radius).map(|o| o.1).collect();
                 prop_assert_eq!(scene.neighbors_by_distance(me, b"a", radius as f32), in_radius);
             }

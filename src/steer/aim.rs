@@ -1,6 +1,6 @@
 //! Where to aim at a moving target.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use crate::api::Body;
 
@@ -42,7 +42,10 @@ pub fn lerp_to_player(hunter: Vec2, player: Vec2, ahead: Vec2, cap: f32) -> Vec2
 pub fn toward(from: Vec2, to: Vec2, strength: f32) -> Vec2 {
     // In f64, because the square of a long or a tiny f32 distance does not fit in one.
     let gap = to.as_dvec2() - from.as_dvec2();
-    (gap.normalize_or_zero() * f64::from(strength)).as_vec2()
+    let length = gap.length();
+    let direction =
+        if length > 0.0 && length < f64::MAX { gap * length.recip() } else { DVec2::ZERO };
+    (direction * f64::from(strength)).as_vec2()
 }
 
 #[cfg(test)]

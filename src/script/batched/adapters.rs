@@ -1,7 +1,7 @@
 //! Derives from each primitive a loop that calls it for some lanes of a gang.
 
 use super::{
-    arguments::{FromLane, LaneArgument},
+    arguments::{FromLane, LaneArgument, PlainArgument, SharedValue},
     columns::Operand,
     gang::{Gang, LaneScript},
     lanes::LaneSet,
@@ -60,7 +60,11 @@ macro_rules! lane_adapter {
 
             let mut count = 0;
             $(
-                let $argument = (columns.read_nth(primitive.arguments, count), count < primitive.arguments.len());
+                let cells = columns.read_nth(primitive.arguments, count);
+                let shared = cells.shared().map(|value| SharedValue::new(value, pool));
+                let shared = shared.as_ref().map(SharedValue::argument);
+                let shared = shared.as_ref().and_then(|shared| FromLane::from_shared(shared, inputs.scene));
+                let $argument = (cells, shared, count < primitive.arguments.len());
                 count += 1;
             )*
             _ = count;
@@ -78,15 +82,23 @@ macro_rules! lane_adapter {
                 let values = 'call: {
                     let enemy = &mut enemies[lane];
                     $(
-                        let $argument = LaneArgument {
-                            value: $argument.0.get(lane),
-                            is_given: $argument.1,
-                            is_inspected: enemy.debug.is_some(),
-                            pool,
-                            scene: inputs.scene,
-                            vocabulary: &inputs.schema.vocabulary,
+                        let (cells, shared, is_given) = &$argument;
+                        let in_lane;
+                        let $argument = match FromLane::copy_of(shared) {
+                            Some(argument) => argument,
+                            None => {
+                                in_lane = LaneArgument {
+                                    plain: PlainArgument { value: cells.get(lane), texts: pool.texts() },
+                                    is_given: *is_given,
+                                    is_inspected: enemy.debug.is_some(),
+                                    pool,
+                                    scene: inputs.scene,
+                                    vocabulary: &inputs.schema.vocabulary,
+                                };
+                                let Some(argument) = FromLane::from_lane(&in_lane) else { break 'call None };
+                                argument
+                            }
                         };
-                        let Some($argument) = FromLane::from_lane(&$argument) else { break 'call None };
                     )*
                     let (mut call, steps_left) = inputs.call(enemy, &mut states[lane], worker);
                     let script = LaneScript { steps_left, line: primitive.line };

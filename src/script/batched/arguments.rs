@@ -1,5 +1,7 @@
 //! Reads the arguments of a primitive from one lane. The plain types are read by the same code as in Luau.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
 use super::{pool::Pool, value::LaneValue};
@@ -18,10 +20,17 @@ use crate::{
     space::{BodyIndex, Scene},
 };
 
-/// One argument in one lane. It has only that one value, whatever position it is asked for.
+/// One value, with the strings that it may refer to. It gives that value whatever position it is asked for.
+#[derive(Clone, Copy)]
+pub(super) struct PlainArgument<'a> {
+    pub value: LaneValue,
+    pub texts: &'a [Arc<str>],
+}
+
+/// One argument in one lane.
 #[derive(Clone, Copy)]
 pub(super) struct LaneArgument<'a> {
-    pub value: LaneValue,
+    pub plain: PlainArgument<'a>,
     /// Whether the script has written the argument, and has not just left it out.
     pub is_given: bool,
     pub is_inspected: bool,
@@ -30,7 +39,30 @@ pub(super) struct LaneArgument<'a> {
     pub vocabulary: &'a Vocabulary,
 }
 
-impl ArgumentValues for LaneArgument<'_> {
+/// The value of an argument that is the same in every lane. It borrows nothing from the pool, which results may add to.
+pub(super) struct SharedValue {
+    value: LaneValue,
+    text: Option<Arc<str>>,
+}
+
+impl SharedValue {
+    #[inline]
+    pub fn new(value: LaneValue, pool: &Pool) -> Self {
+        match value {
+            LaneValue::Text(index) => {
+                Self { value: LaneValue::Text(0), text: Some(pool.text(index).clone()) }
+            }
+            _ => Self { value, text: None },
+        }
+    }
+
+    #[inline]
+    pub fn argument(&self) -> PlainArgument<'_> {
+        PlainArgument { value: self.value, texts: self.text.as_slice() }
+    }
+}
+
+impl ArgumentValues for PlainArgument<'_> {
     #[inline(always)]
     fn is_nil(&self, _: i32) -> bool {
         matches!(self.value, LaneValue::Nil)
@@ -58,7 +90,7 @@ impl ArgumentValues for LaneArgument<'_> {
     #[inline(always)]
     fn bytes(&self, _: i32) -> Option<&[u8]> {
         if let LaneValue::Text(index) = self.value {
-            Some(self.pool.text(index).as_bytes())
+            Some(self.texts[index as usize].as_bytes())
         } else {
             None
         }
@@ -80,12 +112,32 @@ pub(super) trait FromLane<'a>: Sized {
     fn from_lane(_argument: &'a LaneArgument<'a>) -> Option<Self> {
         None
     }
+
+    /// Reads an argument once for all lanes, if the type is one that allows that.
+    fn from_shared(_argument: &'a PlainArgument<'a>, _scene: Scene<'a>) -> Option<Self> {
+        None
+    }
+
+    /// Returns a lane's copy of what [`from_shared`](Self::from_shared) has given.
+    fn copy_of(_shared: &Option<Self>) -> Option<Self> {
+        None
+    }
 }
 
 impl<'a, T: SimpleArgument<'a>> FromLane<'a> for T {
     #[inline(always)]
     fn from_lane(argument: &'a LaneArgument<'a>) -> Option<Self> {
-        T::read(argument, Some(argument.scene), 0)
+        Self::from_shared(&argument.plain, argument.scene)
+    }
+
+    #[inline(always)]
+    fn from_shared(argument: &'a PlainArgument<'a>, scene: Scene<'a>) -> Option<Self> {
+        T::read(argument, Some(scene), 0)
+    }
+
+    #[inline(always)]
+    fn copy_of(shared: &Option<Self>) -> Option<Self> {
+        shared.clone()
     }
 }
 
@@ -102,11 +154,15 @@ macro_rules! from_lane {
 }
 
 from_lane!(RandomBound, |argument| {
-    if argument.is_given { RandomBound::new(argument.number(0)?) } else { Some(RandomBound(None)) }
+    if argument.is_given {
+        RandomBound::new(argument.plain.number(0)?)
+    } else {
+        Some(RandomBound(None))
+    }
 });
 
 from_lane!(StorableValue, |argument| {
-    argument.pool.stored_value(argument.value, argument.scene).map(StorableValue)
+    argument.pool.stored_value(argument.plain.value, argument.scene).map(StorableValue)
 });
 
 from_lane!(MessageValue, |argument| MessageValue::new(StorableValue::from_lane(argument)?).ok());
@@ -117,7 +173,7 @@ from_lane!(WatchedValue, |argument| {
     Some(WatchedValue(value))
 });
 
-from_lane!(Option<Recipient<'a>>, |argument| match argument.value {
+from_lane!(Option<Recipient<'a>>, |argument| match argument.plain.value {
     LaneValue::Nil => Some(None),
     LaneValue::Body(body) => Some(Some(Recipient::Body(body))),
     _ => Some(Some(Recipient::Tagged(<&str>::from_lane(argument)?))),
@@ -134,7 +190,7 @@ from_lane!(ActionArguments, |argument| {
 });
 
 from_lane!(PointList<'a>, |argument| {
-    let LaneValue::Table(table) = argument.value else { return None };
+    let LaneValue::Table(table) = argument.plain.value else { return None };
     let length = argument.pool.tables[table as usize].length as u32;
     (length > 0).then_some(PointList { length, source: argument, handle: table as i32 })
 });
@@ -142,7 +198,12 @@ from_lane!(PointList<'a>, |argument| {
 impl PointSource for LaneArgument<'_> {
     fn point(&self, table: i32, index: u32) -> Result<Vec2, Fault> {
         let item = self.pool.tables[table as usize].get(LaneValue::Number(f64::from(index) + 1.0));
-        let point = item.and_then(|value| Point::from_lane(&LaneArgument { value, ..*self }));
+        let point = item.and_then(|value| {
+            Point::from_lane(&LaneArgument {
+                plain: PlainArgument { value, ..self.plain },
+                ..*self
+            })
+        });
         point.map(|point| point.0).ok_or_else(Fault::interrupted)
     }
 }

@@ -29,6 +29,12 @@ pub(super) struct OperandCells<'a> {
 }
 
 impl OperandCells<'_> {
+    /// Returns the value that all lanes share, if they do.
+    #[inline(always)]
+    pub fn shared(self) -> Option<LaneValue> {
+        (self.lane_mask == 0).then(|| self.cells[0].get())
+    }
+
     #[inline(always)]
     pub fn get(self, lane: usize) -> LaneValue {
         self.cells[lane & usize::from(self.lane_mask)].get()

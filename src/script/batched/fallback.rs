@@ -58,7 +58,7 @@ impl FallbackReason {
                 ("this stores a table, or a value that memory may refuse".into(), None)
             }
             Self::MakeTable => (
-                "this makes a table".into(),
+                "this makes or changes a table".into(),
                 Some("make a table that never changes at the top of the file"),
             ),
             Self::MakeFunction => {
@@ -66,7 +66,7 @@ impl FallbackReason {
             }
             Self::Concatenate => ("this joins strings".into(), None),
             Self::Iterate => (
-                "this loops with `in`".into(),
+                "this loops over a table that is not a fixed list".into(),
                 Some(
                     "`nearest`, `separate`, `align` and `cohere` look at many bodies with no loop",
                 ),

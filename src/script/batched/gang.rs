@@ -47,7 +47,7 @@ impl LaneState {
             clocks: Clocks::default(),
             next: None,
             steps_left: Cell::new(0),
-            pending: PendingMind::with_random(Pcg32::new(0, 0)),
+            pending: PendingMind::new(Pcg32::new(0, 0)),
             memory_edits: Vec::new(),
             scratch: CallScratch::default(),
             output: BatchOutput::default(),
@@ -56,7 +56,7 @@ impl LaneState {
 
     /// Leaves nothing of a call that has fallen back, as committing leaves nothing of one that has ended well.
     pub fn discard_effects(&mut self) {
-        self.pending = PendingMind::with_random(self.pending.random.clone());
+        self.pending = PendingMind::new(self.pending.random.clone());
         self.memory_edits.clear();
         self.scratch.step = None;
         self.scratch.requested_actions.clear();

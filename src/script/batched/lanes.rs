@@ -59,6 +59,21 @@ impl LaneSet {
         *self -= alike;
         Some((key, alike))
     }
+
+    /// Does what [`take_alike`](Self::take_alike) does, with the key of each lane's item. It is quicker in the usual case,
+    /// in which all the items are alike.
+    #[inline(always)]
+    pub fn take_alike_of<T, Key: PartialEq>(
+        &mut self,
+        items: &[T],
+        key_of: impl Fn(&T) -> Key,
+    ) -> Option<(Key, Self)> {
+        let key = key_of(&items[self.into_iter().next()?]);
+        if items.iter().all(|item| key_of(item) == key) {
+            return Some((key, std::mem::take(self)));
+        }
+        self.take_alike(|lane| key_of(&items[lane]))
+    }
 }
 
 /// The lanes of a set that have not been visited.

@@ -41,6 +41,7 @@ impl ParamLoader {
         let Some(first) = lanes.into_iter().next() else { return LaneSet::EMPTY };
         let overrides = &enemies[first].mind.overrides;
         columns.are_params_shared = self.used.is_empty()
+            || enemies.iter().all(|enemy| enemy.mind.overrides.is_empty())
             || lanes.into_iter().all(|lane| enemies[lane].mind.overrides == *overrides);
 
         let columns = *columns;

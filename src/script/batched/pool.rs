@@ -18,6 +18,8 @@ const MAX_PASSING_TEXTS: usize = 1024;
 pub(super) struct TableCopy {
     /// What `#` gives.
     pub length: usize,
+    /// The slots that Luau has for it, used or not. A loop over it may be charged for each.
+    pub capacity: usize,
     /// The values at the keys 1, 2, 3 and so on. A value that no lane can hold is `None`.
     pub items: Vec<Option<LaneValue>>,
     /// Every other entry.
@@ -54,6 +56,11 @@ impl Pool {
     #[inline(always)]
     pub(super) fn text(&self, index: u32) -> &Arc<str> {
         &self.texts[index as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn texts(&self) -> &[Arc<str>] {
+        &self.texts
     }
 
     /// Returns the value for a string, unless the string is too long.

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     api::Value,
     level::Link,
+    math,
     script::{
         context::{CallContext, Fault, MindContext},
         primitives::results::{
@@ -60,7 +61,7 @@ one_lane_value!((), |(), _, _| Some(Nil));
 one_lane_value!(bool, |flag, _, _| Some(LaneValue::Bool(flag)));
 one_lane_value!(f64, |number, _, _| Some(LaneValue::Number(number)));
 one_lane_value!(f32, |number, _, _| number.is_finite().then(|| LaneValue::Number(number.into())));
-one_lane_value!(Vec2, |vector, _, _| vector.is_finite().then(|| LaneValue::vector(vector)));
+one_lane_value!(Vec2, |vector, _, _| math::is_finite(vector).then(|| LaneValue::vector(vector)));
 one_lane_value!(BodyIndex, |body, _, _| Some(LaneValue::Body(body)));
 one_lane_value!(NodeIndex, |node, _, _| Some(LaneValue::Node(node.0 as u32)));
 one_lane_value!(&str, |text, _, pool| pool.text_value(text));

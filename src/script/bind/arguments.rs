@@ -15,13 +15,14 @@ use crate::{
     diagnostic::did_you_mean,
     level::Node,
     luau::{LuaType, Stack},
+    math,
     script::{
         context::Fault,
         primitives::arguments::{
             Center, Color, Count, FilterFunction, Goal, NonNegative, Point, finite_f32,
         },
     },
-    space::{BodyIndex, Scene},
+    space::{BodyIndex, Scene, TaggedBodies},
     steer::Aim,
 };
 
@@ -153,7 +154,7 @@ impl ArgumentValues for Stack {
 }
 
 /// An argument that is one plain value, and is refused with the usual message.
-pub(in crate::script) trait SimpleArgument<'a>: Sized {
+pub(in crate::script) trait SimpleArgument<'a>: Clone {
     /// What the message says is needed.
     const EXPECTED: &'static str;
 
@@ -222,6 +223,9 @@ simple_argument!(NonNegative, "a finite number, 0 or more", |lua, _, at| {
 simple_argument!(Count, "a whole number from 1 to 256", |lua, _, at| Count::new(lua.number(at)?));
 
 simple_argument!(&'a [u8], "a string", |lua, _, at| lua.bytes(at));
+simple_argument!(TaggedBodies<'a>, "a string", |lua, scene, at| Some(
+    scene?.tagged_bodies(lua.bytes(at)?)
+));
 simple_argument!(String, "a string", |lua, _, at| Some(
     String::from_utf8_lossy(lua.bytes(at)?).into_owned()
 ));
@@ -277,7 +281,7 @@ impl<'a> SimpleArgument<'a> for Vec2 {
 
     #[inline(always)]
     fn read(lua: &'a impl ArgumentValues, _: Option<Scene<'a>>, at: i32) -> Option<Self> {
-        lua.vector(at).filter(|vector| vector.is_finite())
+        lua.vector(at).filter(|vector| math::is_finite(*vector))
     }
 
     fn help(lua: &Stack, at: i32) -> Option<String> {

@@ -1,23 +1,20 @@
 //! One call of one enemy: what it reads, and the effects that wait for it to end well.
 //!
-//! A call never writes to the mind. Its changes are kept here, and the executor commits them only if
+//! A call never writes to the mind. Its changes are kept aside, and the executor commits them only if
 //! the call ends with no fault.
 
 use std::cell::Cell;
 
-use glam::Vec2;
-use rand_pcg::Pcg32;
-
 use super::{
     batch::{BatchOutput, CallScratch, SharedState, WorkerScratch},
     frame_view::FrameView,
+    pending::PendingMind,
 };
 use crate::{
     api::{BodyId, Intent, Limits},
     luau::Budget,
-    mind::{DebugCapture, GridPath, Mind, MindExtras, NavState, RecentNearest, Schema},
+    mind::{DebugCapture, Mind, MindExtras, Schema},
     space::{BodyIndex, Scene},
-    steer::Neighborhood,
 };
 
 /// Returns what one call may use under `limits`, with each amount divided by `divisor`.
@@ -72,102 +69,6 @@ impl CallInputs<'_> {
     /// Returns the id of a body in the frame. An enemy that has no body still has its own id.
     pub fn id_of(&self, body: BodyIndex) -> BodyId {
         if body == self.me { self.id } else { self.frame.body(body).id }
-    }
-}
-
-/// The call's changes to its mind, other than those to memory. A part that is `None` is unchanged.
-///
-/// The fields stay in this order, in which those that few calls use come last.
-#[repr(C)]
-pub(in crate::script) struct PendingMind {
-    pub random: Pcg32,
-    /// The seconds for which the script has asked to sleep.
-    pub sleep: Option<f32>,
-    pub recent_nearest: Option<RecentNearest>,
-    pub nav_state: Option<Box<NavState>>,
-    pub extras: Option<Box<MindExtras>>,
-    /// The point that the script has last steered toward in this call. The mind does not keep it.
-    pub sought: Option<Vec2>,
-    /// The neighbors that the script has last asked about in this call. The mind does not keep these either.
-    pub last_neighborhood: Option<KnownNeighborhood>,
-    /// The new `wander` of the extras. A flock changes that in every call, and so it is kept apart.
-    pub wander: Option<f32>,
-    /// The new `ignores_crowd` of the grid path.
-    pub ignores_crowd: Option<bool>,
-    /// This takes the place of the grid path in `nav_state`, for the same reason.
-    pub grid_path: PathChange,
-}
-
-/// What a call has done to its top-down or flying route.
-#[derive(Default)]
-#[repr(u8)]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "a box would be an allocation for every step of a route"
-)]
-pub(in crate::script) enum PathChange {
-    #[default]
-    None,
-    /// The follower has kept its velocity.
-    Coasted,
-    Replaced(GridPath),
-}
-
-#[derive(Clone, Copy)]
-pub(in crate::script) struct KnownNeighborhood {
-    /// The address of the grid that was searched, which stands for the tag, and the radius.
-    pub question: (usize, f32),
-    pub neighborhood: Neighborhood,
-    /// The steps that the search costs, which are charged each time.
-    pub steps: usize,
-}
-
-impl PendingMind {
-    #[inline(always)]
-    pub fn new(mind: &Mind) -> Self {
-        Self::with_random(mind.random.clone())
-    }
-
-    #[inline(always)]
-    pub fn with_random(random: Pcg32) -> Self {
-        Self {
-            random,
-            sleep: None,
-            recent_nearest: None,
-            nav_state: None,
-            extras: None,
-            sought: None,
-            last_neighborhood: None,
-            wander: None,
-            ignores_crowd: None,
-            grid_path: PathChange::None,
-        }
-    }
-
-    /// Begins another call, once the last call's boxes and its change of path have been taken.
-    #[inline(always)]
-    pub fn restart(&mut self, mind: &Mind) {
-        self.random.clone_from(&mind.random);
-        self.sleep = None;
-        self.recent_nearest = None;
-        self.sought = None;
-        self.last_neighborhood = None;
-        self.wander = None;
-        self.ignores_crowd = None;
-    }
-
-    /// Returns the extras as the call has left them so far, if the mind has any.
-    pub(super) fn extras<'a>(&'a self, mind: &'a Mind) -> Option<&'a MindExtras> {
-        self.extras.as_deref().or(mind.extras.as_deref())
-    }
-
-    /// Returns the call's copy of the extras, which the first use makes.
-    pub(super) fn extras_mut(&mut self, mind: &Mind, scratch: &mut CallScratch) -> &mut MindExtras {
-        self.extras.get_or_insert_with(|| {
-            let mut copy = scratch.spare_extras.take().unwrap_or_default();
-            *copy = mind.extras.as_deref().cloned().unwrap_or_default();
-            copy
-        })
     }
 }
 

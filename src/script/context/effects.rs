@@ -19,9 +19,10 @@ use std::{
 
 use super::{
     batch::{CallScratch, RemarkAt, SharedState},
-    call::{CallContext, CallInputs, PendingMind},
+    call::{CallContext, CallInputs},
     fault::Fault,
     observed::Observed,
+    pending::PendingMind,
     remark::Remark,
     request::{CallSite, Request},
 };
@@ -202,12 +203,12 @@ impl<'a> MindContext<'a> {
     /// Returns the call's copy of the mind's route state, which the first use makes.
     pub fn nav_state_mut(&mut self) -> &mut NavState {
         let nav_state = self.take_nav_state();
-        self.pending.nav_state.insert(nav_state)
+        self.pending.changes_mut().nav_state.insert(nav_state)
     }
 
     /// Takes the call's copy of the route state out, to be changed and put back in `pending`.
     pub fn take_nav_state(&mut self) -> Box<NavState> {
-        self.pending.nav_state.take().unwrap_or_else(|| {
+        self.pending.changes_mut().nav_state.take().unwrap_or_else(|| {
             let mut copy = self.scratch.spare_nav_state.take().unwrap_or_default();
             match &self.pure.mind.nav_state {
                 Some(committed) => copy.clone_from(committed),
@@ -219,14 +220,18 @@ impl<'a> MindContext<'a> {
 
     #[inline(always)]
     pub fn recent_nearest(&self) -> &RecentNearest {
-        self.pending.recent_nearest.as_ref().unwrap_or(&self.mind.nearest)
+        self.pending.changes().recent_nearest.as_ref().unwrap_or(&self.mind.nearest)
     }
 
     /// Records the body that `nearest` has just returned.
     #[inline(always)]
     pub fn record_nearest(&mut self, id: BodyId) {
         if self.recent_nearest().latest() != Some(id) {
-            self.pending.recent_nearest.get_or_insert(self.pure.mind.nearest).record(id);
+            self.pending
+                .changes_mut()
+                .recent_nearest
+                .get_or_insert(self.pure.mind.nearest)
+                .record(id);
         }
     }
 

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use crate::{
     api::{Body, BodyId},
     mind::RecentNearest,
-    space::{BodyIndex, NeighborGrid, Scene, Terrain},
+    space::{BodyIndex, NeighborGrid, Scene, TaggedBodies, Terrain},
 };
 
 /// A [`Scene`] without its access to the game, which only a [`GameContext`](super::GameContext) has.
@@ -45,7 +45,7 @@ impl<'a> FrameView<'a> {
     pub fn nearest(
         &self,
         of: BodyIndex,
-        tag: &[u8],
+        tag: TaggedBodies,
         recent: &RecentNearest,
     ) -> (Option<BodyIndex>, usize) {
         self.scene.nearest(of, tag, recent)
@@ -73,7 +73,7 @@ impl<'a> FrameView<'a> {
     }
 
     #[inline(always)]
-    pub fn neighbor_grid(&self, tag: &[u8], radius: f32) -> Option<&'a NeighborGrid> {
+    pub fn neighbor_grid(&self, tag: TaggedBodies<'a>, radius: f32) -> Option<&'a NeighborGrid> {
         self.scene.neighbor_grid(tag, radius)
     }
 

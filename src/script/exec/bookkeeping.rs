@@ -4,8 +4,8 @@ use crate::{
     api::{ActionId, ActionStatus, Event},
     mind::{ActiveAction, Mind, Schema, SequenceSpec, TransitionCause},
     script::context::{
-        BatchOutput, CallContext, CallInputs, CallScratch, EnemyRef, PathChange, PendingMind,
-        Request, RunningStep,
+        BatchOutput, CallContext, CallInputs, CallScratch, EnemyRef, PendingMind, Request,
+        RunningStep,
     },
     space::Scene,
 };
@@ -168,44 +168,12 @@ pub(super) fn commit_mind(
 ) {
     let mind = &mut *enemy.mind;
     mind.next_state = next;
-    mind.random.clone_from(&pending.random);
-    if let Some(recent_nearest) = &pending.recent_nearest {
-        mind.nearest = *recent_nearest;
-    }
-    if pending.nav_state.is_some() {
-        scratch.spare_nav_state = std::mem::replace(&mut mind.nav_state, pending.nav_state.take());
-    }
-    if pending.extras.is_some() {
-        scratch.spare_extras = std::mem::replace(&mut mind.extras, pending.extras.take());
-        // Only a call that has changed its extras can have asked for an action.
-        scratch.requested_actions.clear();
-    }
-    if let Some(wander) = pending.wander {
-        mind.extras.get_or_insert_default().wander = wander;
-    }
-    if !matches!(pending.grid_path, PathChange::None) {
-        commit_path(mind, &mut pending.grid_path);
-    }
-    if let Some(ignores_crowd) = pending.ignores_crowd {
-        mind.grid_path_mut().ignores_crowd = ignores_crowd;
-    }
-    if pending.sleep.is_some() || mind.schedule.is_some() || schema.think_rate.is_some() {
-        mind.finish_thinking(schema, enemy.intent, pending.sleep);
+    let sleep = pending.commit(mind, scratch);
+    if sleep.is_some() || mind.schedule.is_some() || schema.think_rate.is_some() {
+        mind.finish_thinking(schema, enemy.intent, sleep);
     }
     if mind.nav_state.is_some() {
         mind.note_thought(enemy.intent);
         mind.hold_jump(scene.body(enemy.me), scene.terrain.level().gravity, enemy.intent);
     }
-}
-
-#[inline(never)]
-fn commit_path(mind: &mut Mind, change: &mut PathChange) {
-    let now = mind.time;
-    let path = mind.grid_path_mut();
-    match (&mut *change, &mut path.follower) {
-        (PathChange::Replaced(new_path), _) => std::mem::swap(path, new_path),
-        (PathChange::Coasted, Some(follower)) => follower.coast_until(now),
-        _ => {}
-    }
-    *change = PathChange::None;
 }

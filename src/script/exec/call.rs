@@ -41,7 +41,7 @@ pub(super) fn run_call(
     let start = begin_call(enemy, schema, batch.output);
     prepare_vm(code, schema, enemy.mind, budget);
 
-    let mut pending = PendingMind::new(enemy.mind);
+    let mut pending = PendingMind::new(enemy.mind.random.clone());
     let outcome = run_script(code, schema, scripts, batch, enemy, &mut pending, start);
     if batch.is_deferred() {
         return Err(Fault::interrupted().into());

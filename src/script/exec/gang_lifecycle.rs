@@ -37,7 +37,8 @@ impl GangRunner<'_, '_, '_> {
     #[inline(always)]
     fn by_state(&mut self, lanes: LaneSet, mut run: impl FnMut(&mut Self, usize, LaneSet)) {
         let mut rest = lanes - self.gang.fallen;
-        while let Some((state, alike)) = rest.take_alike(|lane| self.gang.enemies[lane].mind.state)
+        while let Some((state, alike)) =
+            rest.take_alike_of(self.gang.enemies, |enemy| enemy.mind.state)
         {
             run(self, state as usize, alike);
         }

@@ -1,7 +1,8 @@
 //! The types that primitives take. A value of one of these has already passed its type's checks.
 //!
 //! Besides the types here, a primitive can take `bool`, `f32`, `f64` and `Vec2`, which are finite;
-//! `&Body`, `BodyIndex` and `&Node`; `&[u8]` for any string; and `&str` for a name of up to 100 bytes.
+//! `&Body`, `BodyIndex` and `&Node`; `&[u8]` for any string; `&str` for a name of up to 100 bytes; and `TaggedBodies` for
+//! the bodies that a tag names.
 //! An `Option` may be left out or nil.
 
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use crate::{
     level::Node,
     nav::{PlaceTerms, ScoreTerms},
     script::context::Fault,
-    space::BodyIndex,
+    space::{BodyIndex, TaggedBodies},
     steer::Aim,
 };
 
@@ -28,6 +29,7 @@ script_types! {
     Count => "number",
     &[u8] => "string",
     &str => "string",
+    TaggedBodies<'_> => "string",
     Option<String> => "string?",
     Aim => "string",
     Vec2 => "Vector",
@@ -79,6 +81,7 @@ impl NonNegative {
 }
 
 /// A number of tokens or slots, from 1 to 256.
+#[derive(Clone, Copy)]
 pub(in crate::script) struct Count(pub u32);
 
 impl Count {
@@ -88,15 +91,18 @@ impl Count {
 }
 
 /// A vector, or the position of a body or a node.
+#[derive(Clone, Copy)]
 pub(in crate::script) struct Point(pub Vec2);
 
 /// A [`Point`] that remembers which body it is the position of.
+#[derive(Clone, Copy)]
 pub(in crate::script) struct Goal {
     pub position: Vec2,
     pub body: Option<BodyIndex>,
 }
 
 /// A vector, the position of a node, or the center of a body.
+#[derive(Clone, Copy)]
 pub(in crate::script) struct Center(pub Vec2);
 
 /// A list of one or more [`Point`]s. An item is fetched and checked only when it is asked for, so
@@ -187,6 +193,7 @@ pub(in crate::script) struct SpawnOptions {
 }
 
 /// Red, green and blue in sRGB.
+#[derive(Clone, Copy)]
 pub(in crate::script) struct Color(pub [u8; 3]);
 
 impl Color {

@@ -13,7 +13,7 @@ use crate::{
     api::Body,
     mind::Mark,
     script::context::{Fault, MindContext, NoContext, PureContext},
-    space::BodyIndex,
+    space::{BodyIndex, TaggedBodies},
     steer::{self, Aim},
 };
 
@@ -114,7 +114,7 @@ primitives!(
     fn nearest(
         context: &mut MindContext,
         this: BodyIndex,
-        tag: &[u8],
+        tag: TaggedBodies,
     ) -> Result<Option<BodyIndex>, Fault> {
         let (found, bodies_examined) = context.frame.nearest(this, tag, context.recent_nearest());
         if let Some(found) = found {

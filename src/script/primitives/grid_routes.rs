@@ -144,7 +144,7 @@ pub(super) fn escape_on_grid(
 #[inline]
 fn copy_path(context: &MindContext) -> GridPath {
     let mut path = context.mind.grid_path().cloned().unwrap_or_default();
-    path.ignores_crowd = context.pending.ignores_crowd.unwrap_or(path.ignores_crowd);
+    path.ignores_crowd = context.pending.changes().ignores_crowd.unwrap_or(path.ignores_crowd);
     path
 }
 
@@ -227,7 +227,7 @@ fn move_in_crowd(
 
 #[inline]
 fn change_path(context: &mut SharedContext, change: PathChange) {
-    context.pending.grid_path = change;
+    context.pending.changes_mut().grid_path = change;
     context.note_follower();
 }
 

@@ -11,6 +11,7 @@ use super::{arguments::FilterFunction, declare::script_types};
 use crate::{
     api::Value,
     level::Link,
+    math,
     mind::PlaceScore,
     nav::NoRoute,
     script::context::{CallContext, Fault, MindContext},
@@ -116,7 +117,7 @@ pub(in crate::script) struct FirstAccepted {
 /// Returns `vector`, or if it is not finite, a fault that blames `function`.
 #[inline(always)]
 pub(in crate::script) fn finite(vector: Vec2, function: &str) -> Result<Vec2, Fault> {
-    if vector.is_finite() { Ok(vector) } else { Err(too_large(function)) }
+    if math::is_finite(vector) { Ok(vector) } else { Err(too_large(function)) }
 }
 
 #[cold]

@@ -111,7 +111,7 @@ primitives!(
     #[declare(Me, Function)]
     #[example = "me:set_avoidance(false)"]
     fn set_avoidance(context: &mut MindContext, _this: BodyIndex, on: bool) {
-        context.pending.ignores_crowd = Some(!on);
+        context.pending.changes_mut().ignores_crowd = Some(!on);
     }
 
     /// Returns the seconds that the quickest route to `goal` takes, or else nil and the reason. The

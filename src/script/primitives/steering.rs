@@ -13,6 +13,7 @@ use crate::{
     api::Body,
     mind::Mark,
     script::context::{Fault, GameContext, KnownNeighborhood, MindContext, NoContext, PureContext},
+    space::TaggedBodies,
     steer::{self, Neighborhood},
 };
 
@@ -90,7 +91,7 @@ primitives!(
         // This is from -1 to 1.
         let noise = context.pending.random.next_u32() as f32 / u32::MAX as f32 * 2.0 - 1.0;
         let last_rate = context.extras().map_or(0.0, |extras| extras.wander);
-        let turn_rate = context.pending.wander.get_or_insert(last_rate);
+        let turn_rate = context.pending.changes_mut().wander.get_or_insert(last_rate);
         *turn_rate = (*turn_rate + noise * 2.0 * MAX_WANDER_TURN * dt.sqrt())
             .clamp(-MAX_WANDER_TURN, MAX_WANDER_TURN);
         steer::wander(this, *turn_rate * dt)
@@ -131,7 +132,7 @@ primitives!(
     fn separate(
         context: &mut PureContext,
         this: &Body,
-        tag: &[u8],
+        tag: TaggedBodies,
         radius: NonNegative,
     ) -> Result<Vec2, Fault> {
         let grid = context.frame.neighbor_grid(tag, radius.0);
@@ -148,7 +149,7 @@ primitives!(
     fn align(
         context: &mut MindContext,
         this: &Body,
-        tag: &[u8],
+        tag: TaggedBodies,
         radius: NonNegative,
     ) -> Result<Vec2, Fault> {
         Ok(neighborhood(context, this, tag, radius.0)?.align(this))
@@ -160,7 +161,7 @@ primitives!(
     fn cohere(
         context: &mut MindContext,
         this: &Body,
-        tag: &[u8],
+        tag: TaggedBodies,
         radius: NonNegative,
     ) -> Result<Vec2, Fault> {
         Ok(neighborhood(context, this, tag, radius.0)?.cohere(this, radius.0))
@@ -247,7 +248,7 @@ fn steps_for_neighbors(count: usize, examined: usize) -> usize {
 fn neighborhood(
     context: &mut MindContext,
     me: &Body,
-    tag: &[u8],
+    tag: TaggedBodies,
     radius: f32,
 ) -> Result<Neighborhood, Fault> {
     let Some(grid) = context.frame.neighbor_grid(tag, radius) else {

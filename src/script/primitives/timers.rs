@@ -65,7 +65,7 @@ primitives!(
             return Err(Fault::new("`sleep` does not work in a step of a `sequence`")
                 .help("use `me:wait`, or sleep in a plain state"));
         }
-        context.pending.sleep = Some(seconds.map_or(f32::MAX, |seconds| seconds.0));
+        context.pending.changes_mut().sleep = Some(seconds.map_or(f32::MAX, |seconds| seconds.0));
         Ok(())
     }
 

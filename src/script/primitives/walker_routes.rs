@@ -80,7 +80,8 @@ fn take_step(
     let is_inspected = context.debug.is_some();
 
     // The last call of a tick wins, so each call starts from where the tick did.
-    let pending_step = context.pending.nav_state.as_ref().and_then(|state| state.walker.last_step);
+    let pending_step =
+        context.pending.changes().nav_state.as_ref().and_then(|state| state.walker.last_step);
     if pending_step.is_some_and(|step| step.time == time) {
         undo_step(context);
     }
@@ -95,7 +96,7 @@ fn take_step(
         }
         Ok(step)
     });
-    context.pending.nav_state = Some(state);
+    context.pending.changes_mut().nav_state = Some(state);
     let RouteSearch { result, steps } = search?;
     if let Some(steps) = route_to_draw {
         context.mark(|| Mark::Route { steps });

@@ -1,7 +1,7 @@
 //! Routes that take several ticks to find.
 
 use lurcher::{
-    Body, Level, Value, Vec2, Wall,
+    Body, Config, Frame, Intent, Level, Runtime, Scripts, Value, Vec2, Wall,
     nav::{ClearanceGrid, PathQuery, Terrain},
 };
 
@@ -105,4 +105,38 @@ fn a_follower_says_so_while_a_changing_level_keeps_its_search_from_ending() {
             .velocity
             .is_some_and(|velocity| velocity.y.abs() > 0.5))
     );
+}
+
+/// The level has over 100,000 cells, so no tick builds a flow field, and each follower's own search would be slow.
+#[test]
+fn a_crowd_on_a_large_grid_sets_out_within_half_a_second_and_repeats_after_a_restore() {
+    const FOLLOWERS: u64 = 3000;
+    let mut level = Level::default();
+    level.walls.push(Wall::new((1.0, -90.0), (2.0, 90.0)));
+    for column in 1..45 {
+        for row in -22..22 {
+            let corner =
+                Vec2::new(-4.0 * column as f32, 4.0 * row as f32 + (column % 2 * 2) as f32);
+            level.walls.push(Wall::new(corner, corner + 0.5));
+        }
+    }
+    let mut frame = Frame::new(1.0 / 60.0);
+    let place = |id: u64| Vec2::new(-4.0 * (id % 40) as f32 - 6.0, 2.0 * (id / 40) as f32 - 75.0);
+    frame.bodies.extend((0..FOLLOWERS).map(|id| Body::new(id, place(id))));
+    let start = || {
+        let mut ai = Runtime::new(Config::default()).unwrap();
+        ai.load(&Scripts::new().with("e", &state_script("me:follow(vec(4, 0))"))).unwrap();
+        ai.set_level(level.clone()).unwrap();
+        (0..FOLLOWERS).for_each(|id| ai.attach(id, "e").unwrap());
+        ai
+    };
+
+    let (mut original, mut restored) = (start(), start());
+    (0..3).for_each(|_| _ = original.tick(&frame).unwrap());
+    restored.restore(&original.snapshot()).unwrap();
+    for _ in 3..30 {
+        assert_eq!(original.tick(&frame).unwrap(), restored.tick(&frame).unwrap());
+    }
+    let is_waiting = |(_, intent): &(_, &Intent)| intent.velocity.unwrap_or_default() == Vec2::ZERO;
+    assert_eq!(original.decisions().intents().filter(is_waiting).count(), 0);
 }

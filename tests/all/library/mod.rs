@@ -5,6 +5,7 @@
 //! rather than reading them.
 
 mod bad_scripts;
+mod batching;
 mod behaviors;
 mod budgets;
 // These two play for hours of game time, so they run once, in the optimized build.

@@ -151,3 +151,39 @@ fn the_limit_on_kinds_of_body_stops_the_same_enemies() {
     });
     assert_eq!(outcome.decisions[0].intents().last().unwrap().0.0, 64 * 16 - 1);
 }
+
+/// Threads share the scan of a frame that is this large.
+#[test]
+fn a_large_frame_has_the_same_tags_and_the_same_first_error_on_any_threads() {
+    const BODIES: u64 = 30_000;
+    let script = behavior_script(
+        "memory = { x = 0 }",
+        "function e.states.run(me, p, mem) mem.x = #me:nearby('third', 1e6) + me:nearest('last').position.x end",
+    );
+    let mut frame = Frame::new(0.25);
+    for id in 0..BODIES {
+        let tag = if id == BODIES - 1 {
+            "last"
+        } else if id % 3000 == 2999 {
+            "third"
+        } else {
+            "other"
+        };
+        frame.bodies.push(Body::new(id, (id as f32, 0.0)).with_tag(tag));
+    }
+    let mut broken = frame.clone();
+    broken.bodies[16_000].mass = f32::NAN;
+    broken.bodies[29_000].position.x = f32::NAN;
+
+    for threads in [1, 3] {
+        let mut ai = Runtime::new(Config::default().threads(threads)).unwrap();
+        ai.load(&Scripts::new().with("e", &script)).unwrap();
+        (0..600).for_each(|id| ai.attach(id, "e").unwrap());
+        ai.tick(&frame).unwrap();
+        let error = ai.tick(&broken).unwrap_err().to_string();
+        assert!(error.contains("16000") && error.contains("mass"), "{error}");
+        frame.bodies.swap(20_000, 25_000);
+        ai.tick(&frame).unwrap();
+        assert_eq!(ai.inspect(0).unwrap().memory_slot("x"), Some(&Value::from(9 + 29_999)));
+    }
+}

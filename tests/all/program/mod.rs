@@ -7,6 +7,7 @@
 mod attach;
 mod brawl;
 mod budgets;
+mod executors;
 mod fights;
 mod frozen;
 mod hot_reload;

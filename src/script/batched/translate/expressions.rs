@@ -10,7 +10,11 @@ use super::{
 };
 use crate::{
     luau::Operator,
-    script::batched::{fallback::FallbackReason, operators, routine::Work, value::LaneValue},
+    script::{
+        batched::{fallback::FallbackReason, operators, routine::Work, value::LaneValue},
+        context::NoContext,
+        primitives::{arguments::finite_f32, declare::PrimitiveDef, math},
+    },
 };
 
 impl RoutineBuilder<'_, '_> {
@@ -29,6 +33,9 @@ impl RoutineBuilder<'_, '_> {
         for name in path {
             let Symbol::Object(table) = value else { return Err(FallbackReason::Value) };
             value = self.heap.field(table, name).ok_or(FallbackReason::Value)?;
+        }
+        if let Symbol::Object(object) = value {
+            self.heap.global_names.entry(object.identity).or_insert_with(|| path.join(".").into());
         }
         Ok(value)
     }
@@ -72,7 +79,7 @@ impl RoutineBuilder<'_, '_> {
         }
     }
 
-    /// Translates `object[key] = value`. Everything but memory is frozen.
+    /// Translates `object[key] = value`. Only memory is written by a routine.
     pub fn assign(
         &mut self,
         block: usize,
@@ -80,10 +87,10 @@ impl RoutineBuilder<'_, '_> {
         key: &Symbol,
         value: Symbol,
     ) -> Translated<()> {
-        let slot = self
-            .memory_slot(key)
-            .filter(|_| *object == Symbol::Memory)
-            .ok_or(FallbackReason::Value)?;
+        if *object != Symbol::Memory {
+            return Err(FallbackReason::MakeTable);
+        }
+        let slot = self.memory_slot(key).ok_or(FallbackReason::Value)?;
         self.emit_any(
             block,
             Work::WriteMemory(slot),
@@ -174,6 +181,14 @@ impl RoutineBuilder<'_, '_> {
         arguments: &[Symbol],
     ) -> Translated<Vec<Symbol>> {
         let (name, work, result_count) = match native {
+            NativeFunction::Ipairs => {
+                return Ok(self.iterate_list(arguments.first().unwrap_or(&Symbol::NIL))?.into());
+            }
+            NativeFunction::Primitive(def, _)
+                if let Some(vector) = known_vector(def, arguments) =>
+            {
+                return Ok(vec![vector]);
+            }
             NativeFunction::Math(name, function) => (name, Work::Math(function), 1),
             NativeFunction::Primitive(def, adapter) if accepts_call(def, arguments.len()) => {
                 (def.name, Work::Primitive(def.owner, adapter), def.result_count())
@@ -182,4 +197,11 @@ impl RoutineBuilder<'_, '_> {
         };
         self.emit_any(block, work, &[], arguments, result_count, FallbackReason::Use(name.into()))
     }
+}
+
+/// Returns the result of a call of `vec` with two known numbers. So a list of such vectors is known too.
+fn known_vector(def: &PrimitiveDef, arguments: &[Symbol]) -> Option<Symbol> {
+    let ("vec", [x, y]) = (def.name, arguments) else { return None };
+    let vector = math::vec(&mut NoContext, finite_f32(x.number()?)?, finite_f32(y.number()?)?);
+    Some(Symbol::known(LaneValue::vector(vector)))
 }

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{
     builder::{Branch, RoutineBuilder, Translated},
+    loops::advance_loop,
     symbol::{HeapObject, Symbol},
 };
 use crate::{
@@ -16,7 +17,6 @@ use crate::{
         fallback::FallbackReason,
         operators,
         routine::{BlockExit, Work},
-        value::LaneValue,
     },
 };
 
@@ -61,7 +61,10 @@ impl RoutineBuilder<'_, '_> {
         function: HeapObject,
         arguments: &[Symbol],
     ) -> Translated<Vec<(Branch, SourceLine)>> {
-        let (code, path) = self.heap.code(function).ok_or(FallbackReason::Other)?;
+        let Some((code, path)) = self.heap.code(function) else {
+            let name = self.heap.global_names.get(&function.identity);
+            return Err(name.cloned().map_or(FallbackReason::Other, FallbackReason::Use));
+        };
         if self.call_depth == MAX_CALL_DEPTH {
             return Err(FallbackReason::TooLong);
         }
@@ -143,6 +146,25 @@ impl RoutineBuilder<'_, '_> {
                 self.routine.steps += 1;
                 return Ok(Some(if advance_loop(branch, first, true)? { target } else { next }));
             }
+            Operation::BeginIteration { first, target } => {
+                self.begin_iteration(branch, first)?;
+                return Ok(Some(target));
+            }
+            Operation::NextIteration { first, count, target } => {
+                self.routine.steps += STEPS_PER_USE;
+                return Ok(Some(if self.next_iteration(branch, first, count)? {
+                    target
+                } else {
+                    next
+                }));
+            }
+            Operation::SetItems { table, first, count, offset } => {
+                if count.is_none() && branch.is_top_inexact {
+                    return Err(FallbackReason::MakeTable);
+                }
+                let items = &branch.values[first..count.map_or(branch.top, |count| first + count)];
+                self.set_items(&branch.values[table], offset, items)?;
+            }
             _ => {
                 let (to, value) = self.evaluate(walk.function, branch, operation)?;
                 branch.values[to] = value;
@@ -183,8 +205,11 @@ impl RoutineBuilder<'_, '_> {
             Operation::Negate { to, value } => (to, self.negate(block, register(value))?),
             Operation::Length { to, value } => (to, self.length(block, register(value))?),
             Operation::JumpBack => return Err(FallbackReason::UnboundedLoop),
-            Operation::Iterate => return Err(FallbackReason::Iterate),
-            Operation::MakeTable => return Err(FallbackReason::MakeTable),
+            Operation::NewTable { to } => {
+                self.routine.steps += STEPS_PER_USE;
+                (to, self.new_table())
+            }
+            Operation::MakeRecord => return Err(FallbackReason::MakeTable),
             Operation::MakeFunction => return Err(FallbackReason::MakeFunction),
             Operation::Concatenate => return Err(FallbackReason::Concatenate),
             _ => return Err(FallbackReason::Other),
@@ -299,19 +324,4 @@ impl RoutineBuilder<'_, '_> {
 /// Returns a branch with the results of a native function. One that may give two results may also give one.
 fn native_results(block: usize, values: Vec<Symbol>) -> Branch {
     Branch { block, is_top_inexact: values.len() == 2, values, top: 0 }
-}
-
-/// Returns whether the numeric loop whose registers begin at `first` has a round to run. If it `has_run` one, its index
-/// moves on first.
-fn advance_loop(branch: &mut Branch, first: usize, has_run: bool) -> Translated<bool> {
-    let [Some(limit), Some(step), Some(mut index)] =
-        [0, 1, 2].map(|offset| branch.values[first + offset].number())
-    else {
-        return Err(FallbackReason::UnboundedLoop);
-    };
-    if has_run {
-        index += step;
-        branch.values[first + 2] = Symbol::known(LaneValue::Number(index));
-    }
-    Ok(if step > 0.0 { index <= limit } else { limit <= index })
 }

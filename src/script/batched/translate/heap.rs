@@ -1,6 +1,6 @@
 //! Reads the frozen values of a loaded VM as symbols, and turns symbols into operands.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
@@ -30,6 +30,7 @@ const MAX_TABLE_DEPTH: usize = 8;
 /// A function that is not written in Lua, and that the batch executor has too.
 #[derive(Clone, Copy)]
 pub(super) enum NativeFunction {
+    Ipairs,
     Math(&'static str, MathFunction),
     Primitive(&'static PrimitiveDef, LaneAdapter),
 }
@@ -41,6 +42,8 @@ pub(super) struct HeapReader<'a> {
     pub globals: HeapObject,
     /// By identity, so that a function is found under whatever name a script has given it.
     natives: FxHashMap<usize, NativeFunction>,
+    /// What scripts have called each of the other globals, by identity.
+    pub global_names: FxHashMap<usize, Arc<str>>,
     /// The copy of each table that has been asked for, by the table's identity. It is `None` if there can be none.
     copies: FxHashMap<usize, Option<LaneValue>>,
     copied_entries: usize,
@@ -68,6 +71,7 @@ impl<'a> HeapReader<'a> {
             }
             lua.pop();
         };
+        add_native(globals, "ipairs", NativeFunction::Ipairs);
         for (name, function) in MATH_FUNCTIONS {
             add_native(math, name, NativeFunction::Math(name, function));
         }
@@ -93,6 +97,7 @@ impl<'a> HeapReader<'a> {
             functions,
             globals: HeapObject { position: globals, identity: lua.identity(globals) },
             natives,
+            global_names: FxHashMap::default(),
             copies: FxHashMap::default(),
             copied_entries: 0,
             pool,
@@ -246,7 +251,11 @@ impl<'a> HeapReader<'a> {
         }
         self.copied_entries += lua.capacity(table);
 
-        let mut copy = TableCopy { length: lua.length(table), ..TableCopy::default() };
+        let mut copy = TableCopy {
+            length: lua.length(table),
+            capacity: lua.capacity(table),
+            ..TableCopy::default()
+        };
         let outcome = lua.try_for_each_entry(table, |key, value| {
             // A key that is a table or a function makes Luau's order of entries depend on addresses.
             let Symbol::Known(KnownValue(key)) = self.symbol_at(key) else { return Err(()) };

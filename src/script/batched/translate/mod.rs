@@ -2,19 +2,20 @@
 //!
 //! The translator steps through a function as Luau would, with a *symbol* in each register: a value that is known
 //! already, or the column that will hold it. All that a function can reach from file level is frozen, so helpers, modules
-//! and their constants are known. A call of a helper is written out in place, and so is each round of a numeric loop.
+//! and their constants are known. A call of a helper is written out in place, and so is each round of a loop.
 //! What cannot be translated ends its block with a fallback, which costs only the lanes that come that way.
 //!
 //! - `symbol` is what a register holds, and `heap` makes symbols of the values in the VM.
 //! - `builder` collects a routine's blocks, and `allocate` then has its results share columns.
 //! - `members` finds what a name after a dot or a colon may mean.
-//! - `expressions` translates the operations that make values, and `function` follows the ways through a function.
+//! - `expressions` translates the operations that make values, and `loops` the loops. `function` follows the ways through a function.
 
 mod allocate;
 mod builder;
 mod expressions;
 mod function;
 mod heap;
+mod loops;
 mod members;
 mod symbol;
 

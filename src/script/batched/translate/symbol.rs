@@ -18,6 +18,8 @@ pub(super) enum Symbol {
     Memory,
     /// The method of this name, of a value that only a running lane has.
     Method(Arc<str>),
+    /// The function that `ipairs` returns.
+    ListIterator,
     /// A value that a routine cannot use.
     Opaque,
 }

@@ -114,3 +114,28 @@ fn a_walker_has_no_mass_and_only_a_body_with_health_shows_any() {
     window.command("play duelist");
     assert!(!has_mass(&window) && window.has("health") && window.has("Attacks"));
 }
+
+#[test]
+fn the_time_panel_shows_which_states_are_batched_and_opens_the_line_that_prevents_it() {
+    let script = "local slow = behavior { start = 'quick' }
+        function slow.states.quick(me) if me.state_time > 0.1 then return 'wordy' end end
+        function slow.states.wordy(me)
+          me:push(vec(1, 0))
+          me:icon(tostring(me.time // 1))
+        end
+        return slow";
+    let mut window = Window::with_files(&[
+        ("scripts/slow.lua", script),
+        ("content/hunt.ron", r#"(enemies: [(script: "slow", at: (9, 0), count: 4)])"#),
+    ]);
+    window.show(Pane::Time);
+    window.command("restart");
+    let reason = "slow.lua:5: this use of `tostring` needs Luau";
+    window.wait_until(|window| window.ui.query_by_label_contains(reason).is_some());
+    window.ui.get_by_label("100%");
+    window.ui.get_by_label("0%");
+    assert!(window.ui.query_by_label_contains("slow.quick is not").is_none());
+
+    window.ui.get_by_label_contains("slow.wordy is not always batched").click();
+    window.wait_until(|window| window.text().starts_with("local slow"));
+}
