@@ -9,7 +9,8 @@
 
 use std::ops::Range;
 
-use glam::{BVec4A, IVec2, UVec2, Vec2, Vec4};
+use glam::{IVec2, UVec2, Vec2};
+use wide::f32x4;
 
 use super::body_index::BodyIndex;
 use crate::steer::Neighborhood;
@@ -70,29 +71,30 @@ fn rank_of(index: BodyIndex) -> f32 {
 struct Quad {
     /// Where the four are in the arrays.
     start: usize,
-    /// Which of the four are neighbors. The others' numbers mean nothing.
-    are_near: BVec4A,
-    offset_x: Vec4,
-    offset_y: Vec4,
-    distance_squared: Vec4,
+    /// Has every bit set for each of the four that is a neighbor. The others' numbers mean nothing.
+    are_near: f32x4,
+    offset_x: f32x4,
+    offset_y: f32x4,
+    distance_squared: f32x4,
 }
 
 impl Quad {
     #[inline(always)]
-    fn of_neighbors(&self, values: Vec4) -> Vec4 {
-        Vec4::select(self.are_near, values, Vec4::ZERO)
+    fn of_neighbors(&self, values: f32x4) -> f32x4 {
+        self.are_near & values
     }
 }
 
 #[inline(always)]
-fn load(array: &[f32], start: usize) -> Vec4 {
-    Vec4::from_slice(&array[start..start + WIDTH])
+fn load(array: &[f32], start: usize) -> f32x4 {
+    f32x4::from_array(*array[start..].first_chunk().expect("the array has room for a partial read"))
 }
 
-/// Adds up four sums in a fixed order. glam's own order depends on the platform.
+/// Adds up four sums in a fixed order. The order of `reduce_add` depends on the platform.
 #[inline(always)]
-fn total(sums: Vec4) -> f32 {
-    (sums.x + sums.y) + (sums.z + sums.w)
+fn total(sums: f32x4) -> f32 {
+    let [a, b, c, d] = sums.to_array();
+    (a + b) + (c + d)
 }
 
 impl NeighborGrid {
@@ -178,9 +180,9 @@ impl NeighborGrid {
         // A search that is wider than the grid reads each cell once.
         let span = last.wrapping_sub(first).as_uvec2().min(self.size - 1) + 1;
 
-        let own_rank = Vec4::splat(rank_of(me));
-        let radius_squared = Vec4::splat(radius * radius);
-        let (mut counts, mut examined) = (Vec4::ZERO, 0);
+        let own_rank = f32x4::splat(rank_of(me));
+        let radius_squared = f32x4::splat(radius * radius);
+        let (mut counts, mut examined) = (f32x4::ZERO, 0);
         let mut visit_cells = |cells: Range<usize>| {
             let (mut start, end) =
                 (self.starts[cells.start] as usize, self.starts[cells.end] as usize);
@@ -189,14 +191,14 @@ impl NeighborGrid {
                 let offset_x = load(&self.x, start) - center.x;
                 let offset_y = load(&self.y, start) - center.y;
                 let distance_squared = offset_x * offset_x + offset_y * offset_y;
-                let are_in_run =
-                    Vec4::new(0.0, 1.0, 2.0, 3.0).cmplt(Vec4::splat((end - start) as i32 as f32));
+                let are_in_run = f32x4::from_array([0.0, 1.0, 2.0, 3.0])
+                    .simd_lt(f32x4::splat((end - start) as i32 as f32));
                 let are_near = are_in_run
-                    & distance_squared.cmple(radius_squared)
-                    & load(&self.ranks, start).cmpne(own_rank);
+                    & distance_squared.simd_le(radius_squared)
+                    & load(&self.ranks, start).simd_ne(own_rank);
 
                 let quad = Quad { start, are_near, offset_x, offset_y, distance_squared };
-                counts += quad.of_neighbors(Vec4::ONE);
+                counts += quad.of_neighbors(f32x4::ONE);
                 visit(&quad);
                 start += WIDTH;
             }
@@ -223,7 +225,7 @@ impl NeighborGrid {
 
     /// Sums up the bodies within `radius` of `center`, other than `me`. Also returns how many bodies it has looked at.
     pub fn neighborhood(&self, me: BodyIndex, center: Vec2, radius: f32) -> (Neighborhood, usize) {
-        let mut sums = [Vec4::ZERO; 4];
+        let mut sums = [f32x4::ZERO; 4];
         let (count, examined) = self.visit_near(me, center, radius, |quad| {
             sums[0] += quad.of_neighbors(quad.offset_x);
             sums[1] += quad.of_neighbors(quad.offset_y);
@@ -242,23 +244,20 @@ impl NeighborGrid {
     /// Returns the sum of the pushes of [`steer::separate`](crate::steer::separate), the number of bodies that push, and
     /// the number that it has looked at.
     pub fn separation(&self, me: BodyIndex, center: Vec2, radius: f32) -> (Vec2, usize, usize) {
-        let own_rank = Vec4::splat(rank_of(me));
+        let own_rank = f32x4::splat(rank_of(me));
         let inverse_radius = radius.max(1e-6).recip();
-        let (mut sum_x, mut sum_y) = (Vec4::ZERO, Vec4::ZERO);
+        let (mut sum_x, mut sum_y) = (f32x4::ZERO, f32x4::ZERO);
         let (count, examined) = self.visit_near(me, center, radius, |quad| {
             // The push is `1 - distance / radius` along the offset, whose length is the distance.
-            let weight = Vec4::ONE / quad.distance_squared.map(f32::sqrt) - inverse_radius;
-            let weight = Vec4::select(weight.cmpgt(Vec4::ZERO), weight, Vec4::ZERO);
+            let weight = f32x4::ONE / quad.distance_squared.sqrt() - inverse_radius;
+            let weight = weight & weight.simd_gt(f32x4::ZERO);
 
             // Two bodies on the same spot move apart in opposite directions, chosen by their ids.
-            let are_apart = quad.distance_squared.cmpgt(Vec4::ZERO);
-            let side = Vec4::select(
-                own_rank.cmplt(load(&self.ranks, quad.start)),
-                Vec4::ONE,
-                Vec4::NEG_ONE,
-            );
-            sum_x -= quad.of_neighbors(Vec4::select(are_apart, quad.offset_x * weight, side));
-            sum_y -= quad.of_neighbors(Vec4::select(are_apart, quad.offset_y * weight, Vec4::ZERO));
+            let are_apart = quad.distance_squared.simd_gt(f32x4::ZERO);
+            let side =
+                own_rank.simd_lt(load(&self.ranks, quad.start)).select(f32x4::ONE, -f32x4::ONE);
+            sum_x -= quad.of_neighbors(are_apart.select(quad.offset_x * weight, side));
+            sum_y -= quad.of_neighbors(are_apart & (quad.offset_y * weight));
         });
         (Vec2::new(total(sum_x), total(sum_y)), count, examined)
     }

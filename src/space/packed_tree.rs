@@ -3,7 +3,8 @@
 //! The boxes are put in an order in which neighbors are near each other. Each four of them in turn get a box around them,
 //! each four of those get another, and so on up to the root. So the tree needs no pointers.
 
-use glam::{BVec4A, Vec2, Vec4};
+use glam::Vec2;
+use wide::f32x4;
 
 use super::aabb_tree::AabbTree;
 
@@ -12,10 +13,10 @@ const BRANCHES: usize = 4;
 /// Up to four boxes. A missing box is inside out, and so overlaps nothing.
 #[derive(Clone, Debug)]
 struct FourBoxes {
-    min_x: Vec4,
-    min_y: Vec4,
-    max_x: Vec4,
-    max_y: Vec4,
+    min_x: f32x4,
+    min_y: f32x4,
+    max_x: f32x4,
+    max_y: f32x4,
 }
 
 impl FourBoxes {
@@ -32,12 +33,12 @@ impl FourBoxes {
 
     /// Returns which of the boxes are there, and are not clear of the box from `min` to `max`.
     #[inline(always)]
-    fn overlap(&self, min: Vec2, max: Vec2) -> BVec4A {
-        let is_clear = self.min_x.cmpgt(Vec4::splat(max.x))
-            | self.min_y.cmpgt(Vec4::splat(max.y))
-            | self.max_x.cmplt(Vec4::splat(min.x))
-            | self.max_y.cmplt(Vec4::splat(min.y));
-        !is_clear & self.min_x.cmplt(Vec4::INFINITY)
+    fn overlap(&self, min: Vec2, max: Vec2) -> f32x4 {
+        let is_clear = self.min_x.simd_gt(f32x4::splat(max.x))
+            | self.min_y.simd_gt(f32x4::splat(max.y))
+            | self.max_x.simd_lt(f32x4::splat(min.x))
+            | self.max_y.simd_lt(f32x4::splat(min.y));
+        !is_clear & self.min_x.simd_lt(f32x4::INFINITY)
     }
 }
 
@@ -93,13 +94,13 @@ impl PackedTree {
     #[inline(always)]
     fn any(
         &self,
-        test: impl Fn(&FourBoxes) -> BVec4A,
+        test: impl Fn(&FourBoxes) -> f32x4,
         mut is_match: impl FnMut(usize) -> bool,
     ) -> bool {
         let Some(root) = self.nodes.first() else { return false };
         let mut node = 0;
         // The low four bits are this node's boxes that are still to be visited, and each next four are its parent's.
-        let mut unvisited = u64::from(test(root).bitmask());
+        let mut unvisited = u64::from(test(root).to_bitmask());
         while unvisited != 0 {
             if unvisited & 0b1111 == 0 {
                 unvisited >>= BRANCHES;
@@ -110,7 +111,7 @@ impl PackedTree {
             unvisited &= unvisited - 1;
             if node < self.first_leaf {
                 node = BRANCHES * node + 1 + branch;
-                unvisited = unvisited << BRANCHES | u64::from(test(&self.nodes[node]).bitmask());
+                unvisited = unvisited << BRANCHES | u64::from(test(&self.nodes[node]).to_bitmask());
             } else if is_match(self.indexes[BRANCHES * (node - self.first_leaf) + branch]) {
                 return true;
             }
@@ -151,7 +152,7 @@ impl PackedTree {
             let extent_y = (boxes.max_y - boxes.min_y) * 0.5 + half_size.y;
             let distance = (offset_x * normal.x + offset_y * normal.y).abs();
             boxes.overlap(min, max)
-                & !distance.cmpgt(extent_x * normal.x.abs() + extent_y * normal.y.abs())
+                & !distance.simd_gt(extent_x * normal.x.abs() + extent_y * normal.y.abs())
         };
         self.any(may_touch, is_match)
     }

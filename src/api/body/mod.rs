@@ -8,6 +8,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use wide::f32x4;
 
 use super::{Movement, Value};
 use crate::body_id::BodyId;
@@ -359,14 +360,14 @@ impl Body {
     pub(crate) fn is_finite(&self) -> bool {
         // Zero times a finite number is zero, and zero times anything else is NaN. One comparison of
         // the sum therefore checks every number, with no branch.
-        let zeroed = |a: Vec2, b: Vec2| glam::Vec4::from((a, b)) * 0.0;
+        let zeroed = |a: Vec2, b: Vec2| f32x4::from_array([a.x, a.y, b.x, b.y]) * 0.0;
         let scalars =
             zeroed(Vec2::new(self.mass, self.speed), Vec2::new(self.jump, self.time_scale));
         let sum = zeroed(self.position, self.center_offset)
             + zeroed(self.velocity, self.facing)
             + zeroed(self.stick, self.size)
             + scalars;
-        sum == glam::Vec4::ZERO
+        sum.simd_eq(f32x4::ZERO).all()
     }
 
     /// Returns the name of the first field that holds NaN or an infinity, for an error message.
