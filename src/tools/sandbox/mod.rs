@@ -8,7 +8,9 @@
 //!   `spawning` creates the entities, `placement` finds room for them, and `entering` brings each into play on time.
 //! - **Input.** `controls` is a player's stick and buttons, and `pilot` sets them. `settings` sets params by name and
 //!   follows the schedule. `events` passes what has happened on to the scripts.
-//! - **Movement.** `platformer` and `top_down` move the bodies in each view. `impacts` helps `top_down` with fast balls.
+//! - **Movement.** `platformer` and `top_down` move the bodies in each view, and `propulsion` gives a velocity to those
+//!   that do not walk. `top_down` hands a few balls to `rapier_solver`, which `impacts` helps with fast ones. It hands
+//!   many to `crowd_solver`, and then finds their intents through `intent_lookup`.
 //! - **Fights.** `combat` runs actions, attacks and projectiles, and deals damage. `catches` finds who
 //!   touches a player. `fields` has an entity's health and defenses, and `requests` changes them as its
 //!   script asks.
@@ -20,16 +22,20 @@ mod catches;
 mod change;
 mod combat;
 mod controls;
+mod crowd_solver;
 mod entering;
 mod entity;
 mod events;
 mod fields;
 mod impacts;
+mod intent_lookup;
 mod keyframe;
 mod migration;
 mod pilot;
 mod placement;
 mod platformer;
+mod propulsion;
+mod rapier_solver;
 mod reconcile;
 mod requests;
 mod settings;
@@ -145,6 +151,10 @@ struct SandboxWorld {
     /// How many enemies the scripts have spawned.
     #[serde(rename = "summoned")]
     spawned_count: u64,
+    /// The fewest players and enemies in play that the crowd solver moves. With `None`, rapier moves any number, as it
+    /// must to replay a recording that lacks this field.
+    #[serde(default)]
+    min_crowd: Option<usize>,
 }
 
 impl Sandbox {
@@ -174,6 +184,7 @@ impl Sandbox {
         for entity in std::mem::take(&mut self.world).entities {
             self.runtime.detach(entity.body.id);
         }
+        self.world.min_crowd = Some(top_down::MIN_CROWD);
         self.runtime.forget_groups();
         self.runtime.watch([]);
 
@@ -182,6 +193,13 @@ impl Sandbox {
         self.frame.bodies.clear();
         self.unrecorded_changes.clear();
         self.restarts += 1;
+    }
+
+    /// Has the crowd solver move any `min_crowd` balls or more until the next restart, or with `None` never. Tests and
+    /// benchmarks compare the two solvers in this way.
+    #[cfg(test)]
+    pub fn set_min_crowd(&mut self, min_crowd: Option<usize>) {
+        self.world.min_crowd = min_crowd;
     }
 
     /// Runs both halves of a step.
@@ -247,7 +265,7 @@ impl Sandbox {
             );
             Vec::new()
         } else {
-            world.physics.step(&mut world.entities, decisions, terrain, world.tick)
+            world.physics.step(&mut world.entities, decisions, terrain, world.tick, world.min_crowd)
         };
 
         world.hold_facings();

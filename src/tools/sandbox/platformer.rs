@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{DT, Entity, top_down};
+use super::{DT, Entity, propulsion};
 use lurcher::{
     Decisions, Footing, Intent, PlatformState,
     nav::{Drive, Gait, Met, Motion, Terrain},
@@ -31,14 +31,13 @@ pub(super) fn step(
 
         let (contacts, facing) = if entity.body.flies {
             // A flyer accelerates as a top-down body does.
-            let intent = top_down::effective_intent(entity, requested);
-            let heading = intent.velocity.unwrap_or(intent.force).try_normalize();
-            let velocity = top_down::next_velocity(entity, &intent);
+            let intent = propulsion::effective_intent(entity, requested);
+            let velocity = propulsion::next_velocity(entity, &intent);
             let contacts = terrain.fly(&mut motion, velocity, DT);
             // A surface takes away the part of the velocity that points into it.
             let taken = motion.velocity - velocity;
             entity.contacts.meet_wall(taken.try_normalize().filter(|_| taken.length() > 1e-3));
-            (contacts, intent.facing.or(heading))
+            (contacts, intent.facing())
         } else {
             let intent = requested.cloned().unwrap_or_default();
             let mut drive = drive(entity, &intent);
