@@ -54,6 +54,11 @@ impl Catches {
         let player_count = entities.partition_point(Entity::is_player);
         let is_alive = |index: &usize| entities[*index].life.is_alive;
         for player_index in (0..player_count).filter(is_alive) {
+            let mut has_bounced_off = vec![false; entities.len()];
+            for [_, other_index] in bounces.iter().filter(|[first, _]| *first == player_index) {
+                has_bounced_off[*other_index] = true;
+            }
+
             for other_index in (player_count..entities.len()).filter(is_alive) {
                 if entities[other_index].is_projectile() {
                     continue;
@@ -64,7 +69,7 @@ impl Catches {
                     continue;
                 }
                 let path = RelativePath::new(player, other, view);
-                let has_bounced = bounces.contains(&[player_index, other_index]);
+                let has_bounced = has_bounced_off[other_index];
                 if !has_bounced && !path.comes_within(RELEASE_METERS) {
                     continue;
                 }
@@ -112,13 +117,26 @@ impl RelativePath {
 
     /// Returns whether the bodies were at most `gap` meters apart at any point of the step. They are boxes in a
     /// platformer, and otherwise balls.
+    #[inline]
     fn comes_within(self, gap: f32) -> bool {
+        if self.is_far(gap) {
+            return false;
+        }
         match self.view {
             View::Platformer => {
                 segment_enters_box(self.from, self.to, self.contact_distance + gap).is_some()
             }
             _ => nearest_to_zero(self.from, self.to).length() - self.contact_distance.x <= gap,
         }
+    }
+
+    /// A quick test that rules out most of a crowd: whether the whole path lies well to one side of the player.
+    fn is_far(self, gap: f32) -> bool {
+        /// The test leaves so many meters to spare, so that rounding rules out no touch.
+        const SLACK: f32 = 1.0;
+
+        let least_offset = self.from.min(self.to).max(-self.from.max(self.to));
+        least_offset.cmpgt(Vec2::splat(self.contact_distance.max_element() + gap + SLACK)).any()
     }
 
     /// Returns whether the bodies are at most `gap` meters apart at the end of the step.

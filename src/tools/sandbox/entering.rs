@@ -121,7 +121,7 @@ impl Sandbox {
     /// Removes the spawned entities that are out of play, begins the next wave if the last is over, and brings in each
     /// entity that is due.
     pub(super) fn enter_due_entities(&mut self) {
-        let SandboxWorld { tick, entities, wave_starts, .. } = &mut self.world;
+        let SandboxWorld { tick, entities, entity_index, wave_starts, .. } = &mut self.world;
         entities.retain(|entity| {
             let is_removed =
                 entity.template.is_spawned && entity.is_defeated() && !entity.is_in_frame();
@@ -129,6 +129,9 @@ impl Sandbox {
                 || (entity.life.is_despawned && self.runtime.inspect(entity.body.id).is_some())
             {
                 self.runtime.detach(entity.body.id);
+            }
+            if is_removed {
+                entity_index.invalidate();
             }
             !is_removed
         });
@@ -157,8 +160,9 @@ impl Sandbox {
 
     /// Moves a living entity back to its starting position. It keeps its health and its mind.
     pub(super) fn reenter(&mut self, id: BodyId) {
-        let mut entities = self.world.entities.iter_mut();
-        if let Some(entity) = entities.find(|entity| entity.body.id == id && entity.life.is_alive) {
+        let Some(index) = self.world.index_of(id) else { return };
+        let entity = &mut self.world.entities[index];
+        if entity.life.is_alive {
             let health = entity.health;
             entity.enter(self.runtime.terrain(), self.runtime.seed());
             entity.set_health(health);

@@ -1,7 +1,5 @@
 //! What the sandbox passes to the scripts: the events of each frame, and the answers to calls of game functions.
 
-use std::collections::BTreeSet;
-
 use super::{DT, Sandbox, SandboxWorld, entity::DeathNotice};
 use lurcher::{Call, Event, Frame, Game, Value, Vocabulary};
 
@@ -21,12 +19,6 @@ impl SandboxWorld {
     /// Drops any event for an entity that is out of play and has no script, and any event or event data that
     /// `vocabulary` does not declare.
     fn drop_undeliverable(&self, events: &mut Vec<Event>, vocabulary: &Vocabulary) {
-        let recipients: BTreeSet<_> = self
-            .entities
-            .iter()
-            .filter(|entity| entity.life.is_alive || entity.template.actor.behavior().is_some())
-            .map(|entity| entity.body.id)
-            .collect();
         events.retain_mut(|event| {
             let Ok(declared) = vocabulary.event(&event.name) else { return false };
             event.data.retain(|(name, value)| {
@@ -35,7 +27,9 @@ impl SandboxWorld {
                     .iter()
                     .any(|field| field.name == *name && field.validation_error(value).is_none())
             });
-            recipients.contains(&event.to)
+            self.entity(event.to).is_some_and(|entity| {
+                entity.life.is_alive || entity.template.actor.behavior().is_some()
+            })
         });
     }
 }
@@ -77,7 +71,7 @@ impl Game for SandboxWorld {
     fn call(&mut self, call: &Call) -> Result<Value, Box<dyn std::error::Error>> {
         if &*call.name == "is_loaded"
             && matches!(call.default, Value::Bool(_))
-            && let Some(entity) = self.entities.iter().find(|entity| entity.body.id == call.body)
+            && let Some(entity) = self.entity(call.body)
         {
             return Ok((entity.life.reloads_until <= self.tick).into());
         }

@@ -1,32 +1,31 @@
 //! Finds the intent of every entity, without a search for each.
 
-use super::Entity;
+use super::{Entity, propulsion::Propulsion};
 use lurcher::{BodyId, Decisions, Intent};
 
-/// Remembers where each entity's intent was in the last tick's list, as it is nearly always there again.
 #[derive(Default)]
 pub(super) struct IntentLookup {
-    /// For each entity, the index of its intent, or the index at which an intent for it would be.
+    /// Where each entity's intent was in the last tick's list. It is nearly always there again.
     indices: Vec<usize>,
+    found: Vec<Propulsion>,
 }
 
 impl IntentLookup {
-    /// Returns what [`Decisions::intent`] gives for each of `entities`.
-    pub fn match_up<'a>(
-        &mut self,
-        entities: &[Entity],
-        decisions: &'a Decisions,
-    ) -> Vec<Option<&'a Intent>> {
+    /// Returns what `decisions` asks of each of `entities`. For one that is not alive, the answer means nothing.
+    pub fn match_up(&mut self, entities: &[Entity], decisions: &Decisions) -> &[Propulsion] {
         let intents: Vec<(BodyId, &Intent)> = decisions.intents().collect();
-        self.indices.resize(entities.len(), 0);
         let find = |(entity, index): (&Entity, &mut usize)| {
             let id = entity.body.id;
             let intent_at = |index: usize| intents.get(index).filter(|(owner, _)| *owner == id);
-            if intent_at(*index).is_none() {
+            if entity.life.is_alive && intent_at(*index).is_none() {
                 *index = intents.partition_point(|(owner, _)| *owner < id);
             }
-            intent_at(*index).map(|(_, intent)| *intent)
+            Propulsion::of(intent_at(*index).map(|(_, intent)| *intent))
         };
-        entities.iter().zip(&mut self.indices).map(find).collect()
+
+        self.indices.resize(entities.len(), 0);
+        self.found.clear();
+        self.found.extend(entities.iter().zip(&mut self.indices).map(find));
+        &self.found
     }
 }

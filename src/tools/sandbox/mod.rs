@@ -6,8 +6,9 @@
 //!
 //! - **Entities.** `template` turns a scenario's actor into a template, and `entity` is one body made from a template.
 //!   `spawning` creates the entities, `placement` finds room for them, and `entering` brings each into play on time.
+//!   `entity_index` finds one by its id.
 //! - **Input.** `controls` is a player's stick and buttons, and `pilot` sets them. `settings` sets params by name and
-//!   follows the schedule. `events` passes what has happened on to the scripts.
+//!   follows the schedule. `events` passes what has happened on to the scripts, and `frame_bodies` the bodies.
 //! - **Movement.** `platformer` and `top_down` move the bodies in each view, and `propulsion` gives a velocity to those
 //!   that do not walk. `top_down` hands a few balls to `rapier_solver`, which `impacts` helps with fast ones. It hands
 //!   many to `crowd_solver`, and then finds their intents through `intent_lookup`.
@@ -25,8 +26,10 @@ mod controls;
 mod crowd_solver;
 mod entering;
 mod entity;
+mod entity_index;
 mod events;
 mod fields;
+mod frame_bodies;
 mod impacts;
 mod intent_lookup;
 mod keyframe;
@@ -63,6 +66,7 @@ pub(crate) use combat::{
 };
 pub(crate) use controls::Controls;
 pub(crate) use entity::{Entity, spawned_script};
+use entity_index::EntityIndex;
 pub(crate) use keyframe::SandboxKeyframe;
 pub(crate) use settings::{CommandLineSetting, body_params};
 use top_down::TopDownPhysics;
@@ -115,6 +119,8 @@ struct SandboxWorld {
     /// The players come first, which lets a search for them stop early.
     #[serde(rename = "members")]
     entities: Vec<Entity>,
+    #[serde(skip)]
+    entity_index: EntityIndex,
     /// The physics is rebuilt at each keyframe, so that a recording need not store it.
     #[serde(skip)]
     physics: TopDownPhysics,
@@ -155,6 +161,17 @@ struct SandboxWorld {
     /// must to replay a recording that lacks this field.
     #[serde(default)]
     min_crowd: Option<usize>,
+}
+
+impl SandboxWorld {
+    /// Returns the index of the entity with this id, whether or not it is alive.
+    fn index_of(&self, id: BodyId) -> Option<usize> {
+        self.entity_index.find(&self.entities, id)
+    }
+
+    fn entity(&self, id: BodyId) -> Option<&Entity> {
+        Some(&self.entities[self.index_of(id)?])
+    }
 }
 
 impl Sandbox {
@@ -214,8 +231,8 @@ impl Sandbox {
     /// no other pilot. Returns how long the runtime's tick took.
     pub fn decide(&mut self, keyboard: Controls) -> Result<Duration, Error> {
         self.follow_schedule();
-        for entity in &mut self.world.entities {
-            pilot::set_controls(entity, self.world.tick, keyboard);
+        for player in self.world.entities.iter_mut().take_while(|entity| entity.is_player()) {
+            pilot::set_controls(player, self.world.tick, keyboard);
         }
 
         self.fill_frame();
@@ -229,15 +246,7 @@ impl Sandbox {
 
     /// Puts the bodies and the projectiles in the frame.
     fn fill_frame(&mut self) {
-        self.frame.bodies.clear();
-        for entity in self.world.entities.iter().filter(|entity| entity.is_in_frame()) {
-            let mut body = entity.body.clone();
-            if !entity.life.is_alive {
-                // It is there only for its own script to handle its death, so no other script is to find it.
-                body.clear_tags();
-            }
-            self.frame.bodies.push(body);
-        }
+        frame_bodies::refresh(&mut self.frame.bodies, &self.world.entities);
         self.frame.projectiles.clear();
         self.frame
             .projectiles
@@ -355,7 +364,7 @@ impl Sandbox {
     }
 
     pub fn entity(&self, id: BodyId) -> Option<&Entity> {
-        self.world.entities.iter().find(|entity| entity.body.id == id)
+        self.world.entity(id)
     }
 
     pub fn catches(&self) -> &Catches {

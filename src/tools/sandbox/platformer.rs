@@ -2,7 +2,10 @@
 
 use glam::Vec2;
 
-use super::{DT, Entity, propulsion};
+use super::{
+    DT, Entity,
+    propulsion::{self, Propulsion},
+};
 use lurcher::{
     Decisions, Footing, Intent, PlatformState,
     nav::{Drive, Gait, Met, Motion, Terrain},
@@ -31,7 +34,7 @@ pub(super) fn step(
 
         let (contacts, facing) = if entity.body.flies {
             // A flyer accelerates as a top-down body does.
-            let intent = propulsion::effective_intent(entity, requested);
+            let intent = propulsion::effective_intent(entity, &Propulsion::of(requested));
             let velocity = propulsion::next_velocity(entity, &intent);
             let contacts = terrain.fly(&mut motion, velocity, DT);
             // A surface takes away the part of the velocity that points into it.

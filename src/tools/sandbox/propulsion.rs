@@ -22,15 +22,17 @@ pub(super) struct Propulsion {
     facing: Option<Vec2>,
 }
 
-impl From<&Intent> for Propulsion {
-    fn from(intent: &Intent) -> Self {
-        let Intent { force, impulse, velocity, facing, .. } = *intent;
+impl Propulsion {
+    /// Takes the parts from `intent`. With no intent, the body is left to drift.
+    pub fn of(intent: Option<&Intent>) -> Self {
+        let Some(&Intent { force, impulse, velocity, facing, .. }) = intent else {
+            return Self::default();
+        };
         Self { force, impulse, velocity, facing }
     }
-}
 
-impl Propulsion {
     /// Returns the direction to face: the one that is asked for, or else the one in which the body is driven.
+    #[inline]
     pub fn facing(&self) -> Option<Vec2> {
         self.facing.or(self.velocity.unwrap_or(self.force).try_normalize())
     }
@@ -38,12 +40,16 @@ impl Propulsion {
 
 /// Returns the intent that moves the body. An enemy does as its script asks. A player has only a stick, so a scripted
 /// pilot's intent is turned into a tilt of that stick. A roll or a lunge overrides both.
-pub(super) fn effective_intent(entity: &mut Entity, intent: Option<&Intent>) -> Propulsion {
-    let mut intent = intent.map(Propulsion::from).unwrap_or_default();
-    if !entity.is_player() {
-        intent.velocity = entity.forced_velocity.or(intent.velocity);
-        return intent;
+#[inline]
+pub(super) fn effective_intent(entity: &mut Entity, intent: &Propulsion) -> Propulsion {
+    if entity.is_player() {
+        steer_by_stick(entity, intent)
+    } else {
+        Propulsion { velocity: entity.forced_velocity.or(intent.velocity), ..*intent }
     }
+}
+
+fn steer_by_stick(entity: &mut Entity, intent: &Propulsion) -> Propulsion {
     let actor = &entity.template.actor;
     let force = actor.force.unwrap_or(PLAYER_FORCE);
     if actor.behavior().is_some() {
@@ -65,6 +71,7 @@ pub(super) fn effective_intent(entity: &mut Entity, intent: Option<&Intent>) -> 
 ///
 /// The arithmetic is in `f64`, where no finite force overflows. Drag is integrated implicitly, which is stable at any
 /// mass.
+#[inline]
 pub(super) fn next_velocity(entity: &mut Entity, intent: &Propulsion) -> Vec2 {
     let dt = f64::from(DT);
     let mass = f64::from(entity.body.mass);

@@ -50,6 +50,7 @@ impl Sandbox {
             self.configure_mind(&mut entity, old.as_ref(), &old_scenario);
             self.world.entities.push(entity);
         }
+        self.world.entity_index.invalidate();
         for removed in old_entities.into_keys() {
             self.runtime.detach(removed);
         }

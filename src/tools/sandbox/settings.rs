@@ -200,10 +200,8 @@ impl Sandbox {
     /// Sets one body's mass, its speed or one of its fields. With `None`, a speed or a field goes back to
     /// what the files give.
     pub(super) fn set_body_value(&mut self, id: BodyId, name: &str, value: Option<&ParamValue>) {
-        let Some(entity) = self.world.entities.iter_mut().find(|entity| entity.body.id == id)
-        else {
-            return;
-        };
+        let Some(index) = self.world.index_of(id) else { return };
+        let entity = &mut self.world.entities[index];
         match value {
             Some(value) if name == MASS => {
                 set_value(

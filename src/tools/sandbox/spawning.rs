@@ -129,6 +129,7 @@ impl Sandbox {
         // This fails only if the script has just broken, and the entity then has no mind.
         _ = self.runtime.set_owner(entity.body.id, Some(owner));
         self.world.entities.push(entity);
+        self.world.entity_index.invalidate();
         self.world.entities.last_mut()
     }
 

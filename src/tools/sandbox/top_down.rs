@@ -9,11 +9,11 @@ use super::{
     DT, Entity,
     crowd_solver::{CrowdBall, CrowdSolver, WallIndex},
     intent_lookup::IntentLookup,
-    propulsion::{effective_intent, next_velocity},
+    propulsion::{Propulsion, effective_intent, next_velocity},
     rapier_solver::RapierSolver,
 };
 use lurcher::{
-    Decisions, Intent,
+    Decisions,
     nav::{ColliderKind, Terrain},
 };
 
@@ -79,7 +79,7 @@ impl TopDownPhysics {
         let rapier = self.rapier.get_or_insert_default();
         rapier.prepare(entities, terrain);
         for entity in entities.iter_mut().filter(|entity| entity.is_mobile()) {
-            let velocity = start_move(entity, decisions.intent(entity.body.id));
+            let velocity = start_move(entity, &Propulsion::of(decisions.intent(entity.body.id)));
             rapier.launch(entity, velocity);
         }
 
@@ -143,13 +143,15 @@ fn crowd_ball(entity: &Entity, velocity: Vec2) -> CrowdBall {
 }
 
 /// Sets the body's facing, and returns the velocity with which it sets out in this tick.
-fn start_move(entity: &mut Entity, requested: Option<&Intent>) -> Vec2 {
+#[inline]
+fn start_move(entity: &mut Entity, requested: &Propulsion) -> Vec2 {
     let intent = effective_intent(entity, requested);
     entity.body.facing = intent.facing().unwrap_or(entity.body.facing);
     next_velocity(entity, &intent)
 }
 
 /// Gives the body the position and the velocity that a solver has found for it, and applies the level's triggers.
+#[inline]
 fn finish_move(entity: &mut Entity, position: Vec2, velocity: Vec2, terrain: &Terrain, tick: u64) {
     entity.previous_position = entity.body.position;
     entity.body.position = position;

@@ -3,10 +3,12 @@
 //! An action is an attack, a roll, a parry, or the action of a hand-made link, which ends by putting the body at its
 //! landing. Any other action only takes the time that the vocabulary gives it.
 
+use std::collections::BTreeSet;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{armory::Armory, targets::Targets};
+use super::armory::Armory;
 use crate::tools::{
     sandbox::{SandboxWorld, duration_in_ticks},
     scenario::Side,
@@ -48,10 +50,10 @@ fn link_of(action: &Action, intent: &Intent, terrain: &Terrain) -> Option<(Vec2,
 
 impl SandboxWorld {
     /// Drops the actions that `decisions` cancels, and the attacks of those and of the dead.
-    pub(super) fn cancel_actions(&mut self, decisions: &Decisions, targets: &mut Targets) {
-        let canceled = decisions.canceled();
+    pub(super) fn cancel_actions(&mut self, decisions: &Decisions) {
+        let canceled: BTreeSet<_> = decisions.canceled().iter().collect();
         self.running_actions.retain(|running| !canceled.contains(&running.action.id));
-        self.end_attacks(targets, |running, attacker| {
+        self.end_attacks(|running, attacker| {
             !attacker.life.is_alive || running.action.is_some_and(|id| canceled.contains(&id))
         });
     }
@@ -91,11 +93,10 @@ impl SandboxWorld {
         decisions: &Decisions,
         armory: &mut Armory,
         terrain: &Terrain,
-        targets: &mut Targets,
     ) {
         for (id, intent) in decisions.intents() {
             for action in intent.actions() {
-                let Some(index) = targets.index_of(&self.entities, id) else { continue };
+                let Some(index) = self.index_of(id) else { continue };
                 let link = link_of(action, intent, terrain);
                 let (seconds, fails) = match link {
                     Some((_, seconds)) => (seconds, false),
@@ -150,14 +151,14 @@ impl SandboxWorld {
     }
 
     /// Reports the actions that end with this tick.
-    pub(super) fn finish_actions(&mut self, targets: &mut Targets) {
+    pub(super) fn finish_actions(&mut self) {
         let next_tick = self.tick + 1;
         for running in self.running_actions.extract_if(.., |running| running.end_tick <= next_tick)
         {
             let status = if running.fails { ActionStatus::Failed } else { ActionStatus::Done };
             self.pending_events.report(running.action.id, status);
             if let Some(landing) = running.landing
-                && let Some(index) = targets.index_of(&self.entities, running.action.id.body)
+                && let Some(index) = self.entity_index.find(&self.entities, running.action.id.body)
                 && self.entities[index].life.is_alive
             {
                 self.entities[index].body.position = landing;

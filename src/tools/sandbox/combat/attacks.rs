@@ -141,7 +141,7 @@ impl SandboxWorld {
         let mut attacks = std::mem::take(&mut self.running_attacks);
         let mut parried = Vec::new();
         for running in &mut attacks {
-            let Some(index) = targets.index_of(&self.entities, running.attacker) else { continue };
+            let Some(index) = self.index_of(running.attacker) else { continue };
             let attacker = &mut self.entities[index];
             if !attacker.is_in_frame() {
                 continue;
@@ -171,7 +171,7 @@ impl SandboxWorld {
 
         self.running_attacks = attacks;
         let tick = self.tick;
-        self.end_attacks(targets, |running, _| {
+        self.end_attacks(|running, _| {
             running.ends_with(tick)
                 || parried.contains(&(running.attacker, running.attack.name.clone()))
         });
@@ -232,13 +232,9 @@ impl SandboxWorld {
     }
 
     /// Drops each attack for which `is_over`, given the attack and its attacker, returns true.
-    pub(super) fn end_attacks(
-        &mut self,
-        targets: &mut Targets,
-        is_over: impl Fn(&RunningAttack, &Entity) -> bool,
-    ) {
+    pub(super) fn end_attacks(&mut self, is_over: impl Fn(&RunningAttack, &Entity) -> bool) {
         self.running_attacks.retain(|running| {
-            let Some(index) = targets.index_of(&self.entities, running.attacker) else { return false };
+            let Some(index) = self.entity_index.find(&self.entities, running.attacker) else { return false };
             let attacker = &mut self.entities[index];
             if !is_over(running, attacker) {
                 return true;
@@ -252,10 +248,9 @@ impl SandboxWorld {
 
     /// Turns each attacker that holds its facing back to it, after the bodies have moved.
     pub(in crate::tools::sandbox) fn hold_facings(&mut self) {
-        let mut targets = Targets::default();
         for running in &self.running_attacks {
             if let Some(facing) = running.held_facing
-                && let Some(index) = targets.index_of(&self.entities, running.attacker)
+                && let Some(index) = self.index_of(running.attacker)
             {
                 self.entities[index].body.facing = facing;
             }

@@ -96,9 +96,8 @@ impl SandboxWorld {
         if victim.is_out_of_health() {
             victim.die(self.tick);
             victim.life.killer = Some(attacker);
-            if let Some(killer) = self.entities.iter_mut().find(|entity| entity.body.id == attacker)
-            {
-                killer.life.kills += 1;
+            if let Some(killer) = self.index_of(attacker) {
+                self.entities[killer].life.kills += 1;
             }
         }
     }

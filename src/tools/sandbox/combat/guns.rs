@@ -22,7 +22,7 @@ impl SandboxWorld {
         let mut hits = Vec::new();
         let mut attacks = std::mem::take(&mut self.running_attacks);
         for running in attacks.iter_mut().filter(|running| running.is_loaded) {
-            let Some(index) = targets.index_of(&self.entities, running.attacker) else { continue };
+            let Some(index) = self.index_of(running.attacker) else { continue };
             let body = &self.entities[index].body;
             if running.stage(body, self.tick).phase == AttackPhase::Startup {
                 continue;

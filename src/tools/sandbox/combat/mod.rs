@@ -43,20 +43,20 @@ impl SandboxWorld {
         let mut armory = Armory::new(vocabulary, &tuning);
         let mut targets = Targets::default();
 
-        self.cancel_actions(decisions, &mut targets);
+        self.cancel_actions(decisions);
         self.start_players_moves(&mut armory, terrain);
-        self.start_actions(decisions, &mut armory, terrain, &mut targets);
+        self.start_actions(decisions, &mut armory, terrain);
         self.continue_evasions();
 
         // Shots deal their damage last, so two bodies that shoot each other are both hit.
         let mut hits = self.fire_guns(&mut armory, terrain, &mut targets);
-        self.fire_requested_shots(decisions, &mut armory, &mut targets);
+        self.fire_requested_shots(decisions, &mut armory);
         self.fly_projectiles(decisions, terrain, &mut targets, &mut hits);
         for hit in hits {
             self.strike(hit);
         }
 
         self.continue_attacks(vocabulary, terrain, &mut targets);
-        self.finish_actions(&mut targets);
+        self.finish_actions();
     }
 }

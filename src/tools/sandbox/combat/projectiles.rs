@@ -176,15 +176,10 @@ impl SandboxWorld {
     }
 
     /// Launches the projectiles that scripts have asked for with `me:fire`.
-    pub(super) fn fire_requested_shots(
-        &mut self,
-        decisions: &Decisions,
-        armory: &mut Armory,
-        targets: &mut Targets,
-    ) {
+    pub(super) fn fire_requested_shots(&mut self, decisions: &Decisions, armory: &mut Armory) {
         for (id, intent) in decisions.intents() {
             for volley in intent.shots().chunk_by(|a, b| a.kind == b.kind) {
-                let Some(index) = targets.index_of(&self.entities, id) else { continue };
+                let Some(index) = self.index_of(id) else { continue };
                 let Some(kind) = armory.projectile(&volley[0].kind) else { continue };
                 let shooter = &self.entities[index];
                 let mut model = Flight::new(&kind, shooter, Vec2::ZERO, Vec2::ZERO, self.tick);
@@ -221,7 +216,7 @@ impl SandboxWorld {
                 let outcome = flight.fly(terrain, &self.entities, targets, hits);
                 !matches!(outcome, FlightOutcome::Stopped) && self.tick < flight.end_tick
             }
-            Some(id) => targets.index_of(&self.entities, id).is_some_and(|index| {
+            Some(id) => self.index_of(id).is_some_and(|index| {
                 self.fly_scripted(flight, index, decisions, terrain, targets, hits)
             }),
         });

@@ -1,18 +1,16 @@
-//! Finds entities quickly during a fight: by id, and by who can hit them and where they are.
+//! Finds entities quickly during a fight: by who can hit them and where they are.
 //!
-//! Each index is built when it is first needed, and holds until the entities move.
+//! Each list is built when it is first needed, and holds until the entities move.
 
 use std::sync::Arc;
 
 use glam::Vec2;
-use rustc_hash::FxHashMap;
 
 use crate::tools::sandbox::Entity;
-use lurcher::{BodyId, Hits};
+use lurcher::Hits;
 
 #[derive(Default)]
 pub(super) struct Targets {
-    indices: Option<FxHashMap<BodyId, usize>>,
     lists: Vec<TargetList>,
 }
 
@@ -32,12 +30,6 @@ struct Target {
 }
 
 impl Targets {
-    /// Returns the index in `entities` of the one with this id, whether or not it is alive.
-    pub fn index_of(&mut self, entities: &[Entity], id: BodyId) -> Option<usize> {
-        let by_id = || entities.iter().map(|entity| entity.body.id).zip(0..).collect();
-        self.indices.get_or_insert_with(by_id).get(&id).copied()
-    }
-
     /// Returns the entities that an attack or a projectile of `team` can hit.
     #[inline]
     pub fn of_team(&mut self, entities: &[Entity], team: &str, hits: Hits) -> &TargetList {
