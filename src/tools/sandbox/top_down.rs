@@ -132,6 +132,7 @@ fn crowd_ball(entity: &Entity, velocity: Vec2) -> CrowdBall {
     CrowdBall {
         position: entity.body.position,
         velocity,
+        last_velocity: entity.body.velocity,
         radius: entity.radius(),
         mass: entity.body.mass,
         has_momentum: !entity.had_set_velocity,

@@ -14,6 +14,9 @@ pub(super) const LEANING_METERS: f32 = 0.001;
 pub(in crate::tools::sandbox) struct CrowdBall {
     pub position: Vec2,
     pub velocity: Vec2,
+    /// The velocity at the end of the last tick. A ball bounces with no more than this, or else a strong force would keep
+    /// it hopping for ever.
+    pub last_velocity: Vec2,
     pub radius: f32,
     pub mass: f32,
     /// Whether the ball keeps its velocity from tick to tick. One whose velocity is set has none to bounce with.

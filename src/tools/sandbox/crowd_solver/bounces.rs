@@ -63,10 +63,16 @@ impl BounceQueue {
                 && let Some(time) = time_of_impact(relative, contact.distance)
                 && time < substeps as f32
             {
-                let has_momentum =
-                    contact.balls.iter().any(|ball| balls[*ball as usize].has_momentum);
-                if has_momentum && distance > contact.distance + LEANING_METERS {
-                    self.due.push(DueBounce { contact: *contact, time, restitution: RESTITUTION });
+                let [first, second] = contact.balls.map(|ball| &balls[ball as usize]);
+                let last_velocity = second.last_velocity - first.last_velocity;
+                let last_approach =
+                    -relative.position.dot(last_velocity) / distance * substep_seconds;
+                let is_elastic = (first.has_momentum || second.has_momentum)
+                    && last_approach > min_approach
+                    && distance > contact.distance + LEANING_METERS;
+                if is_elastic {
+                    let restitution = RESTITUTION * (last_approach / approach).min(1.0);
+                    self.due.push(DueBounce { contact: *contact, time, restitution });
                 } else if approach > contact.distance * MAX_CONTACT_APPROACH {
                     self.due.push(DueBounce { contact: *contact, time, restitution: 0.0 });
                 }

@@ -80,3 +80,64 @@ impl CrowdBroadPhase {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+    use rand_pcg::{Pcg32, rand_core::Rng};
+
+    use super::*;
+
+    /// Returns balls of many sizes and speeds, in three clumps that lie far apart.
+    fn scattered_balls(count: usize) -> Vec<CrowdBall> {
+        let mut random = Pcg32::new(count as u64, 1);
+        let mut fraction = || random.next_u32() as f32 / u32::MAX as f32;
+        let clumps = [Vec2::ZERO, Vec2::new(-3000.0, 40.0), Vec2::new(7.0, 900.0)];
+        let ball = |index: usize| CrowdBall {
+            position: clumps[index % 3]
+                + (Vec2::new(fraction(), fraction()) - 0.5) * (count as f32).sqrt() / 2.0,
+            velocity: (Vec2::new(fraction(), fraction()) - 0.5)
+                * if index % 17 == 1 { 500.0 } else { 10.0 },
+            radius: if index % 50 == 2 { 9.0 * fraction() } else { 0.1 + 0.3 * fraction() },
+            last_velocity: Vec2::ZERO,
+            mass: 1.0,
+            has_momentum: true,
+            is_player: false,
+            overlaps: false,
+            passes_through: false,
+            wall_normal: None,
+        };
+        (0..count).map(ball).collect()
+    }
+
+    #[test]
+    fn any_two_balls_that_meet_are_paired_exactly_once() {
+        const SECONDS: f32 = 0.02;
+
+        for count in [12, 40, 300, 1000] {
+            let balls = scattered_balls(count);
+            let mut broad_phase = CrowdBroadPhase::default();
+            let found = broad_phase.find_pairs(&balls, SECONDS).iter();
+            let mut pairs: Vec<_> =
+                found.map(|&[one, other]| [one.min(other), one.max(other)]).collect();
+            pairs.sort_unstable();
+            assert!(pairs.is_sorted_by(|a, b| a < b));
+
+            let mut meetings = 0;
+            for (first, first_index) in balls.iter().zip(0..) {
+                for (second, second_index) in balls.iter().zip(0..).skip(first_index as usize + 1) {
+                    let touch_at = |seconds: f32| {
+                        let offset = second.position - first.position
+                            + (second.velocity - first.velocity) * seconds;
+                        offset.length() <= first.radius + second.radius
+                    };
+                    if (0..=8).any(|eighths| touch_at(SECONDS * eighths as f32 / 8.0)) {
+                        meetings += 1;
+                        assert!(pairs.binary_search(&[first_index, second_index]).is_ok());
+                    }
+                }
+            }
+            assert!(meetings > 0);
+        }
+    }
+}

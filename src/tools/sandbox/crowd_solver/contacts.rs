@@ -11,8 +11,10 @@ use lurcher::math;
 /// The most overlap that a contact sets out to undo in one tick, as a fraction of the sum of the two radii. So a heap of
 /// balls spreads out over several ticks.
 const MAX_RECOVERY: f32 = 0.3;
-/// The travel that gives two balls on one spot a direction to part in, in meters a substep.
-const NUDGE_METERS: f32 = 1e-4;
+/// Two balls are heaped if they overlap by more than this fraction of the sum of their radii.
+const HEAPED_OVERLAP: f32 = 0.05;
+/// One of two balls on the same spot is moved by so many meters, which gives them a direction to part in.
+const NUDGE_METERS: f32 = 1e-3;
 
 /// Two balls that may touch during a tick.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,22 +52,27 @@ impl BallContact {
 pub(super) struct ContactList {
     unsorted: Vec<BallContact>,
     sorted: Buckets<BallContact>,
+    heaped_balls: Vec<u32>,
 }
 
 impl ContactList {
     /// Replaces the contacts with one for each of `pairs`.
     pub fn fill(&mut self, pairs: &[[u32; 2]], balls: &[CrowdBall], motions: &mut [BallMotion]) {
         self.unsorted.clear();
+        self.heaped_balls.clear();
         self.unsorted.extend(pairs.iter().map(|&[one, other]| {
             let indices = [one.min(other), one.max(other)];
             let first = &balls[indices[0] as usize];
             let second = &balls[indices[1] as usize];
             let distance = first.position.distance(second.position);
             if distance == 0.0 {
-                motions[indices[1] as usize].travel +=
-                    math::direction(indices[1] as f32) * NUDGE_METERS;
+                let nudge = math::direction(indices[1] as f32) * NUDGE_METERS;
+                motions[indices[1] as usize].position = second.position + nudge;
             }
             let radii = first.radius + second.radius;
+            if radii - distance > radii * HEAPED_OVERLAP {
+                self.heaped_balls.extend(indices);
+            }
             BallContact {
                 balls: indices,
                 distance: radii.min(distance + radii * MAX_RECOVERY),
@@ -83,6 +90,11 @@ impl ContactList {
 
     pub fn as_slice(&self) -> &[BallContact] {
         self.sorted.items()
+    }
+
+    /// Returns the balls that begin the tick deep in another, once for each such other.
+    pub fn heaped_balls(&self) -> &[u32] {
+        &self.heaped_balls
     }
 
     /// Changes the travels of each two balls that would overlap at the end of the substep, so that they only touch.

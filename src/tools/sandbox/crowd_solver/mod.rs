@@ -4,8 +4,8 @@
 //! the stages of a tick:
 //!
 //! 1. `broad_phase` finds the pairs of balls that may touch, with the help of `grid`.
-//! 2. In each of a few substeps, `bounces` turns the balls that collide, `contacts` keeps the others apart, and
-//!    `sliding` moves each ball as far as `walls` lets it.
+//! 2. `substeps` cuts the tick into a few parts. In each, `bounces` turns the balls that collide, `contacts` keeps
+//!    the others apart, and `sliding` moves each ball as far as `walls` lets it.
 //! 3. `speed_limits` takes away the speed that came only from undoing an overlap.
 //!
 //! `ball` has the types that the stages share, and `buckets` is the sort that several of them use.
@@ -20,6 +20,7 @@ mod contacts;
 mod grid;
 mod sliding;
 mod speed_limits;
+mod substeps;
 mod walls;
 
 use ball::BallMotion;
@@ -31,14 +32,6 @@ pub(super) use sliding::WALL_TOUCH_METERS;
 use sliding::WallSlide;
 use speed_limits::SpeedLimits;
 pub(super) use walls::WallIndex;
-
-/// The fewest and the most substeps in a tick.
-const MIN_SUBSTEPS: u32 = 4;
-const MAX_SUBSTEPS: u32 = 24;
-/// The number of pushing balls that the fewest substeps hold apart to within about 1% of their width.
-const BALLS_FOR_MIN_SUBSTEPS: f32 = 2000.0;
-/// A ball whose velocity is set presses with its whole speed in every tick, and so counts as this many that push.
-const SET_VELOCITY_LOAD: f32 = 50.0;
 
 /// The lists that a step works in, which are kept only to spare their allocation.
 #[derive(Default)]
@@ -60,7 +53,7 @@ impl CrowdSolver {
         walls: &WallIndex,
         seconds: f32,
     ) -> Vec<[usize; 2]> {
-        let substeps = substep_count(balls);
+        let substeps = substeps::count(balls, seconds);
         let substep_seconds = seconds / substeps as f32;
         self.motions.clear();
         self.motions.extend(balls.iter().map(|ball| BallMotion {
@@ -79,12 +72,7 @@ impl CrowdSolver {
             substeps,
             substep_seconds,
         );
-        self.speed_limits.fill(
-            &self.motions,
-            self.bounces.due(),
-            self.contacts.as_slice(),
-            substep_seconds,
-        );
+        self.speed_limits.fill(&self.motions, self.bounces.due(), &self.contacts, substep_seconds);
 
         let mut bounced = Vec::new();
         for _ in 0..substeps {
@@ -115,16 +103,4 @@ impl CrowdSolver {
             }
         }
     }
-}
-
-/// Returns how many substeps keep a crowd of these balls firm.
-///
-/// The pressure in a crowd grows with its depth, which is the square root of its number. The stiffness of a contact
-/// grows with the square of the substeps. So those follow the fourth root of the number.
-fn substep_count(balls: &[CrowdBall]) -> u32 {
-    let solid = || balls.iter().filter(|ball| !ball.overlaps);
-    let pushing = solid().filter(|ball| ball.has_momentum).count();
-    let load = pushing as f32 + (solid().count() - pushing) as f32 * SET_VELOCITY_LOAD;
-    let substeps = MIN_SUBSTEPS as f32 * (load / BALLS_FOR_MIN_SUBSTEPS).sqrt().sqrt();
-    (substeps as u32).clamp(MIN_SUBSTEPS, MAX_SUBSTEPS)
 }

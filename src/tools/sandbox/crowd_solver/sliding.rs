@@ -99,8 +99,8 @@ impl WallSlide<'_> {
         }
         self.motion.travel += normal * approach;
 
-        // Only the speed that the ball began the tick with counts. The rest is the pressure of the crowd behind it.
-        let speed = (approach / self.substep_seconds).min(-self.ball.velocity.dot(normal));
+        // Any more speed than the last tick's comes from a force, or from the pressure of the crowd.
+        let speed = (approach / self.substep_seconds).min(-self.ball.last_velocity.dot(normal));
         if self.ball.has_momentum
             && speed > MIN_BOUNCE_SPEED
             && wall.distance_to(self.ball.position).meters > self.ball.radius + LEANING_METERS
