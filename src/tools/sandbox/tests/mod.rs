@@ -1,10 +1,12 @@
 //! Tests that play scenarios in the sandbox, with the helpers that they share.
 
 mod avoid_walls;
+mod crowd_solver;
 mod crowds;
 mod escape;
 mod fights;
 mod grid_levels;
+mod hordes;
 mod nodes;
 mod platformer;
 mod progress;
