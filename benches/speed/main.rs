@@ -11,6 +11,7 @@ mod dig;
 mod flock;
 mod followers;
 mod grid;
+mod horde;
 mod hunter;
 mod latency;
 mod live;
@@ -58,6 +59,7 @@ fn main() -> Outcome {
         ("routes", followers::against_gdscript),
         ("followers", followers::against_no_avoidance),
         ("shots", projectiles::against_hunters),
+        ("horde", horde::against_rapier),
         ("live", live::cost_of_a_tick),
         ("unpaced", live::cost_when_unpaced),
         ("stopped", live::memory_with_a_stopped_viewer),
