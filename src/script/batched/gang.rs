@@ -32,7 +32,7 @@ pub(in crate::script) struct LaneState {
     /// The state that the last routine has returned.
     pub next: Option<u32>,
     /// The steps that the call may still take.
-    pub steps_left: Cell<usize>,
+    pub steps_left: usize,
     /// The index and the new value of each slot of memory that the call has written.
     pub memory_edits: Vec<(usize, Value)>,
     /// Each lane has an output of its own, so that its items stay together and are easy to undo.
@@ -46,7 +46,7 @@ impl LaneState {
         Self {
             clocks: Clocks::default(),
             next: None,
-            steps_left: Cell::new(0),
+            steps_left: 0,
             pending: PendingMind::new(Pcg32::new(0, 0)),
             memory_edits: Vec::new(),
             scratch: CallScratch::default(),
@@ -147,7 +147,7 @@ impl<'a> GangInputs<'a> {
             output: &mut lane.output,
             deferred: Some(self.must_defer),
         };
-        (call, &lane.steps_left)
+        (call, Cell::from_mut(&mut lane.steps_left))
     }
 }
 

@@ -104,8 +104,8 @@ impl Gang<'_, '_> {
                     None
                 }
             };
-            match state.steps_left.get().checked_sub(steps) {
-                Some(steps_left) => state.steps_left.set(steps_left),
+            match state.steps_left.checked_sub(steps) {
+                Some(steps_left) => state.steps_left = steps_left,
                 None => spent.insert(lane),
             }
         }
@@ -133,7 +133,7 @@ impl Gang<'_, '_> {
             failed = (failed - lanes) | self.do_work(*work, instruction, lanes);
         }
 
-        let spent = failed.those(|lane| self.lanes[lane].steps_left.get() == 0);
+        let spent = failed.those(|lane| self.lanes[lane].steps_left == 0);
         self.fall_back(spent, Some(&instruction.line), &FallbackReason::TooManySteps);
         self.fall_back(failed - spent, Some(&instruction.line), &instruction.reason);
     }

@@ -124,7 +124,7 @@ fn begin_lanes(gang: &mut Gang, lanes: LaneSet, max_steps: usize) -> BegunLanes 
 
         let state = &mut gang.lanes[lane];
         state.clocks = enemy.mind.clocks();
-        state.steps_left.set(max_steps);
+        state.steps_left = max_steps;
         state.pending.restart(enemy.mind);
         let start = begin_call(enemy, schema, &mut state.output);
         gang.seat(lane);
