@@ -15,7 +15,8 @@ use glam::{IVec2, Vec2};
 
 use super::{
     bit_grid::{BASE_WEIGHT, Grid, MAX_SIDE, PortalEdge, cells},
-    search::{GridSearch, PathTurn, SearchOutcome},
+    path::{PathTurn, SearchOutcome},
+    search::GridSearch,
 };
 use crate::{
     level::Portal,

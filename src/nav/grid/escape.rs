@@ -16,7 +16,7 @@ use super::{
     bit_grid::{BASE_WEIGHT, cells},
     clearance::ClearanceGrid,
     goal_field::NEIGHBORS,
-    search::PathTurn,
+    path::PathTurn,
 };
 use crate::{math::Squared, space::Terrain};
 

@@ -13,7 +13,9 @@ use glam::IVec2;
 
 use super::{
     bit_grid::{Grid, PortalEdge},
-    search::{DIAGONAL_COST, GridSearch, PathTurn, STRAIGHT_COST, portal_cost},
+    cost::{DIAGONAL_COST, STRAIGHT_COST, portal_cost},
+    path::PathTurn,
+    search::GridSearch,
 };
 
 /// The cells that one round settles. It takes about 2 ms.

@@ -38,7 +38,7 @@ impl Grid {
                             best = cell;
                         } else if self.is_open(cell) {
                             // The cells up to the next stop are joined to this one.
-                            stride = stride.max(self.steps_to_scan_stop(direction, cell));
+                            stride = stride.max(self.bits().steps_to_scan_stop(direction, cell));
                         }
                         cell.x += side * stride;
                     }

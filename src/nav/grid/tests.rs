@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use glam::{IVec2, Vec2, ivec2};
-use pathfinding::prelude::{bfs_reach, dijkstra};
+use pathfinding::prelude::{bfs_reach, dijkstra, dijkstra_all};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::{
-    Grid, GridSearch, PortalEdge, SearchOutcome, cells, clearance::ClearanceGrid, search::PathTurn,
+    Grid, GridSearch, PortalEdge, SearchOutcome, cells, clearance::ClearanceGrid, path::PathTurn,
 };
 use crate::{
     level::{Level, View, Wall},
@@ -140,9 +140,142 @@ proptest! {
             prop_assert_eq!(grid.open_count(), open_cells.len());
             for cell in open_cells {
                 prop_assert_eq!(grid.connects(from, cell), grid.is_open(from) && reached.contains(&cell));
-                let stops = |grid: &Grid| [0, 1, 2, 3].map(|way| grid.steps_to_scan_stop(way, cell));
+                let stops = |grid: &Grid| [0, 1, 2, 3].map(|way| grid.bits().steps_to_scan_stop(way, cell));
                 prop_assert_eq!(stops(&grid), stops(&fresh));
             }
+        }
+    }
+}
+
+/// Returns the size of a grid and the boxes, each as a corner and a size, that are blocked in it.
+/// The shapes range from clutter to halls that are longer than any listed jump.
+fn any_layout() -> impl Strategy<Value = (IVec2, Vec<(IVec2, IVec2)>)> {
+    let shapes = vec![
+        (ivec2(62, 62), 400, 1),
+        (ivec2(126, 90), 60, 9),
+        (ivec2(600, 12), 10, 4),
+        (ivec2(12, 600), 10, 4),
+        (ivec2(280, 280), 12, 60),
+    ];
+    prop::sample::select(shapes).prop_flat_map(|(size, count, longest): (IVec2, usize, i32)| {
+        let sides = (1..=longest, 1..=longest).prop_map(IVec2::from);
+        (Just(size), prop::collection::vec((any_spot(), sides), count))
+    })
+}
+
+/// Returns a pair of numbers that [`cell_in`] turns into a cell of any grid.
+fn any_spot() -> impl Strategy<Value = IVec2> + Clone {
+    (0..100_000, 0..100_000).prop_map(IVec2::from)
+}
+
+fn cell_in(size: IVec2, spot: IVec2) -> IVec2 {
+    spot % size + 1
+}
+
+/// Opens or blocks a box, and returns its first and its last cell.
+fn fill(grid: &mut Grid, spot: IVec2, sides: IVec2, is_open: bool) -> (IVec2, IVec2) {
+    let min = cell_in(grid.last_cell(), spot);
+    let max = (min + sides - 1).min(grid.last_cell());
+    cells(min, max).for_each(|cell| grid.set_open(cell, is_open));
+    (min, max)
+}
+
+/// Returns an edge for each of `portals` whose ends are open.
+fn open_edges(grid: &Grid, portals: &[(IVec2, IVec2, f32)]) -> Vec<PortalEdge> {
+    let size = grid.last_cell();
+    let edge = |&(from, to, length)| PortalEdge {
+        from: cell_in(size, from),
+        to: cell_in(size, to),
+        length,
+        portal: 0,
+    };
+    portals
+        .iter()
+        .map(edge)
+        .filter(|edge| grid.is_open(edge.from) && grid.is_open(edge.to))
+        .collect()
+}
+
+fn grid_with(size: IVec2, boxes: &[(IVec2, IVec2)], portals: &[(IVec2, IVec2, f32)]) -> Grid {
+    let mut grid = Grid::new(size);
+    fill(&mut grid, IVec2::ZERO, size, true);
+    for &(spot, sides) in boxes {
+        fill(&mut grid, spot, sides, false);
+    }
+    grid.commit_changes(IVec2::ONE, size, open_edges(&grid, portals));
+    grid
+}
+
+/// Returns all that a search can read from the jump graph, with cells in place of ids.
+fn listed_jumps(grid: &Grid) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
+    let (bits, graph) = (grid.bits(), grid.jump_graph());
+    let corners = cells(IVec2::ONE, grid.last_cell()).filter(|cell| bits.is_corner(*cell));
+    let list = |cell, heading| {
+        let point = graph.point_at(bits, cell, heading);
+        let listed = graph.jumps_from(point).map(|listed| {
+            let jumps = listed.chunks.as_flattened()[..listed.count].iter();
+            let ends: Vec<_> = jumps.map(|jump| (graph.cell_of(*jump), jump.heading())).collect();
+            (ends, listed.reach)
+        });
+        (cell, graph.cell_of(point), listed)
+    };
+    corners.flat_map(|cell| [0, 1, 2, 3].map(|heading| list(cell, heading))).collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn jump_point_search_equals_dijkstra_in_clutter_and_in_halls(
+        (size, boxes) in any_layout(),
+        portals in prop::collection::vec((any_spot(), any_spot(), 0.0_f32..900.0), 0..3),
+        from in any_spot(),
+        goals in prop::collection::vec(any_spot(), 30),
+    ) {
+        let grid = grid_with(size, &boxes, &portals);
+        let from = cell_in(size, from);
+        prop_assume!(grid.is_open(from));
+        let reached = dijkstra_all(&from, |cell| legal_steps(&grid, *cell));
+
+        let mut search = GridSearch::default();
+        for to in goals.into_iter().map(|spot| cell_in(size, spot)).filter(|to| *to != from) {
+            let outcome = search.find(&grid, from, to, false, usize::MAX);
+            prop_assert_eq!(outcome == SearchOutcome::Found, reached.contains_key(&to));
+            if let Some((_, best)) = reached.get(&to) {
+                let (end, cost) = walk(&grid, &search.path);
+                prop_assert!(search.path[0].cell == from && end == to, "{:?}", search.path);
+                // A portal's cost is rounded down to a 2,378th of a cell.
+                prop_assert!(cost.abs_diff(*best) < 1000, "{:?}: {cost}, {best}", search.path);
+            }
+        }
+    }
+
+    #[test]
+    fn a_patched_grid_has_the_jumps_the_paths_and_the_work_of_a_fresh_grid(
+        (size, boxes) in any_layout(),
+        portals in prop::collection::vec((any_spot(), any_spot(), Just(2.0_f32)), 3),
+        patches in prop::collection::vec((any_spot(), 1..5, 1..5, any::<bool>(), 0..4_usize), 12),
+        (from, to) in (any_spot(), any_spot()),
+    ) {
+        let mut grid = grid_with(size, &boxes, &portals);
+        let mut used_search = GridSearch::default();
+        for (spot, width, height, is_open, portal_count) in patches {
+            // A patch that opens cells does so where an obstacle is.
+            let spot = if is_open { boxes[spot.x as usize % boxes.len()].0 } else { spot };
+            let (min, max) = fill(&mut grid, spot, ivec2(width, height), is_open);
+            let edges = open_edges(&grid, &portals[..portal_count]);
+            grid.commit_changes(min, max, edges.clone());
+
+            let mut fresh = Grid::new(size);
+            cells(IVec2::ONE, size).for_each(|cell| fresh.set_open(cell, grid.is_open(cell)));
+            fresh.commit_changes(IVec2::ONE, size, edges);
+            prop_assert_eq!(listed_jumps(&grid), listed_jumps(&fresh));
+
+            let find = |search: &mut GridSearch, grid| {
+                search.find(grid, cell_in(size, from), cell_in(size, to), false, usize::MAX);
+                (search.path.clone(), search.work)
+            };
+            prop_assert_eq!(find(&mut used_search, &grid), find(&mut GridSearch::default(), &fresh));
         }
     }
 }
