@@ -6,9 +6,9 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-/// The range of estimates in one bucket, which is less than half of a step.
-const BUCKET_WIDTH: u64 = 1024;
-const GROUP_COUNT: usize = 16;
+/// The range of estimates in one bucket, which is about a fifth of a step.
+const BUCKET_WIDTH: u64 = 512;
+const GROUP_COUNT: usize = 32;
 const BUCKET_COUNT: usize = 64 * GROUP_COUNT;
 /// The end of a bucket's list.
 const NO_ITEM: u32 = u32::MAX;
@@ -19,6 +19,8 @@ pub(super) struct BucketQueue {
     heads: Box<[u32; BUCKET_COUNT]>,
     /// For each item, the one that was the newest in its bucket before it.
     links: Vec<u32>,
+    /// The number of items that have been taken.
+    popped: usize,
     /// For each group, a bit for each bucket that is in use.
     in_use: [u64; GROUP_COUNT],
     /// The group that items are taken from. It counts from an estimate of 0, and does not wrap.
@@ -32,6 +34,7 @@ impl Default for BucketQueue {
         Self {
             heads: Box::new([NO_ITEM; BUCKET_COUNT]),
             links: Vec::new(),
+            popped: 0,
             in_use: [0; GROUP_COUNT],
             group: 0,
             overflow: BinaryHeap::new(),
@@ -43,6 +46,7 @@ impl BucketQueue {
     /// Empties the queue, for estimates of `lowest` or more.
     pub fn restart(&mut self, lowest: u64) {
         self.links.clear();
+        self.popped = 0;
         for (buckets, heads) in self.in_use.iter_mut().zip(self.heads.chunks_exact_mut(64)) {
             if std::mem::take(buckets) != 0 {
                 heads.fill(NO_ITEM);
@@ -97,7 +101,7 @@ impl BucketQueue {
 
     /// Leaves a group that is empty. Returns `None` if the whole queue is.
     fn next_group(&mut self) -> Option<()> {
-        let is_ring_empty = self.in_use == [0; GROUP_COUNT];
+        let is_ring_empty = self.popped + self.overflow.len() == self.links.len();
         self.group = if is_ring_empty { self.overflow.peek()?.0.0 / 64 } else { self.group + 1 };
         while let Some(&Reverse((bucket, item))) = self.overflow.peek()
             && self.is_in_ring(bucket)
@@ -121,6 +125,30 @@ impl BucketQueue {
         let item = *head;
         *head = self.links[item as usize];
         self.in_use[group] = buckets & !(u64::from(*head == NO_ITEM) << bucket);
+        self.popped += 1;
         Some(item)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn items_come_lowest_bucket_first_and_newest_first_also_from_beyond_the_ring() {
+        let ring = BUCKET_WIDTH * BUCKET_COUNT as u64;
+        let estimates = [1 << 60, 9000, ring + 9000, 7000, 7001, ring - 1, 3 * ring];
+        let mut queue = BucketQueue::default();
+        queue.push(8000);
+        queue.restart(7000);
+        estimates.into_iter().for_each(|estimate| queue.push(estimate));
+
+        let mut items = Vec::new();
+        while let Some(lowest) = queue.advance() {
+            let item = queue.pop().unwrap();
+            assert!((lowest..lowest + BUCKET_WIDTH).contains(&estimates[item as usize]));
+            items.push(item);
+        }
+        assert_eq!(items, [4, 3, 1, 5, 2, 6, 0]);
     }
 }

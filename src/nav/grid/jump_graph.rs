@@ -112,6 +112,15 @@ impl JumpGraph {
         self.corners[point.corner()].cell
     }
 
+    /// Reads both ends of the lists at `point`, to bring them into the processor's cache. Doing so
+    /// for several points in a row makes the waits for memory overlap.
+    #[inline(always)]
+    pub fn prefetch(&self, point: JumpPoint) {
+        let GridCorner { first_jump, list_ends: [.., length], .. } = self.corners[point.corner()];
+        let first = first_jump as usize;
+        std::hint::black_box([self.jumps[first], self.jumps[first + usize::from(length)]]);
+    }
+
     /// Returns the jumps that lead on from `point`, or `None` if they must be scanned for.
     #[inline(always)]
     pub fn jumps_from(&self, point: JumpPoint) -> Option<ListedJumps<'_>> {

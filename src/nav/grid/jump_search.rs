@@ -85,6 +85,20 @@ fn push_jump_backward(path: &mut Vec<PathTurn>, from: IVec2, to: IVec2) {
     }
 }
 
+/// Looks for a path of one diagonal and one straight line, in either order. If there is one, this
+/// puts it in `path` and returns true.
+fn find_direct(grid: &Grid, start: IVec2, goal: IVec2, path: &mut Vec<PathTurn>) -> bool {
+    if is_jump_clear(grid.bits(), start, goal) {
+        push_jump_backward(path, start, goal);
+        path.push(PathTurn { cell: start, is_portal_exit: false });
+        path.reverse();
+    } else if is_jump_clear(grid.bits(), goal, start) {
+        push_jump_backward(path, goal, start);
+        path.push(PathTurn { cell: goal, is_portal_exit: false });
+    }
+    !path.is_empty()
+}
+
 impl JumpSearch {
     /// Searches for the shortest path from `start` to the heuristic's goal, and puts it in `path`,
     /// which must be empty. Both cells must be open. Returns how the search ended, and its work.
@@ -96,12 +110,9 @@ impl JumpSearch {
         max_work: usize,
         path: &mut Vec<PathTurn>,
     ) -> (SearchOutcome, usize) {
-        let goal = heuristic.goal;
-        if octile_cost(goal - start) <= heuristic.cap && is_jump_clear(grid.bits(), start, goal) {
-            push_jump_backward(path, start, goal);
-            path.push(PathTurn { cell: start, is_portal_exit: false });
-            path.reverse();
-            let diagonal_steps = (goal - start).abs().min_element() as usize;
+        let offset = heuristic.goal - start;
+        if octile_cost(offset) <= heuristic.cap && find_direct(grid, start, heuristic.goal, path) {
+            let diagonal_steps = offset.abs().min_element() as usize;
             return (SearchOutcome::Found, 1 + diagonal_steps / DIAGONAL_STEPS_PER_WORK);
         }
 
@@ -112,15 +123,7 @@ impl JumpSearch {
                 return (SearchOutcome::GaveUp, self.work);
             }
             let batch = self.take_batch(&mut batch);
-            let first_new = self.nodes.len();
-            self.gathered.clear();
-            for &index in batch {
-                self.expand(grid, index);
-            }
-            self.relax_gathered(grid.jump_graph());
-            for node in &self.nodes[first_new..] {
-                self.open_list.push(node.cost + heuristic.cost_from(node.cell.as_ivec2()));
-            }
+            self.expand_batch(grid, batch);
         }
 
         let Some(best) = self.best else { return (SearchOutcome::NoPath, self.work) };
@@ -169,6 +172,22 @@ impl JumpSearch {
             taken += usize::from(node.cost == self.costs[node.point.corner()]);
         }
         &batch[..taken]
+    }
+
+    #[inline(always)]
+    fn expand_batch(&mut self, grid: &Grid, batch: &[u32]) {
+        let first_new = self.nodes.len();
+        self.gathered.clear();
+        for &index in batch {
+            grid.jump_graph().prefetch(self.nodes[index as usize].point);
+        }
+        for &index in batch {
+            self.expand(grid, index);
+        }
+        self.relax_gathered(grid.jump_graph());
+        for node in &self.nodes[first_new..] {
+            self.open_list.push(node.cost + self.heuristic.cost_from(node.cell.as_ivec2()));
+        }
     }
 
     /// Gathers the jumps from a node, and tries the jump from it to the goal.

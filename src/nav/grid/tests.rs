@@ -281,6 +281,22 @@ proptest! {
 }
 
 #[test]
+fn a_corner_with_more_jumps_than_a_list_holds_still_leads_to_each() {
+    // The only way out of the start is around one corner, which sees two long rows of pillars.
+    let wall = (ivec2(0, 1), ivec2(5, 1));
+    let pillars = (9..228).step_by(3).flat_map(|along| [ivec2(along, 230), ivec2(230, along)]);
+    let boxes: Vec<_> = pillars.map(|spot| (spot, IVec2::ONE)).chain([wall]).collect();
+    let grid = grid_with(IVec2::splat(240), &boxes, &[]);
+    let reached = dijkstra_all(&IVec2::ONE, |cell| legal_steps(&grid, *cell));
+
+    let mut search = GridSearch::default();
+    for to in (1..=240).flat_map(|along| [ivec2(along, 235), ivec2(235, along)]) {
+        search.find(&grid, IVec2::ONE, to, false, usize::MAX);
+        assert!((search.path_length() - reached[&to].1 as f64 / 1e6).abs() < 1e-3, "{to}");
+    }
+}
+
+#[test]
 fn a_body_of_no_size_gets_no_grid() {
     let mut level = Level::new(View::TopDown);
     level.walls.push(Wall::new((0.0, 0.0), (4.0, 4.0)));
