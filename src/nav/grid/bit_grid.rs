@@ -92,7 +92,9 @@ impl Grid {
         for &(y, x) in old_ends.symmetric_difference(&new_ends) {
             let cell = IVec2::new(x, y);
             self.bits.set_portal_end(cell, new_ends.contains(&(y, x)));
-            changes.push(CellBox { min: cell, max: cell });
+            if cell.cmplt(min).any() || cell.cmpgt(max).any() {
+                changes.push(CellBox { min: cell, max: cell });
+            }
         }
         self.portal_edges = portal_edges;
         self.regions.are_portals_outdated = true;

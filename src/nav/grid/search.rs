@@ -17,8 +17,8 @@ use super::{
 
 /// The working memory of a search, and its latest result.
 ///
-/// Keep one and reuse it, for any grid. Once it has grown to fit a grid, a search allocates
-/// nothing.
+/// Keep one and reuse it, for any grid. Once it has grown to fit a grid and the longest search on
+/// it, a search allocates nothing.
 #[derive(Default)]
 pub struct GridSearch {
     jumps: JumpSearch,
@@ -28,7 +28,7 @@ pub struct GridSearch {
     /// The length in cells of the rest of the way, if that path has been cut off before the goal.
     pub(in crate::nav) cells_beyond: f32,
     /// The work of the latest search: the cells that it expanded, and a quarter of the cells that
-    /// it scanned diagonally.
+    /// it scanned diagonally. Reading a corner's listed jumps takes no scan.
     pub(crate) work: usize,
 }
 
