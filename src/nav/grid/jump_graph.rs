@@ -217,7 +217,7 @@ impl JumpGraph {
         found.clear();
         let mut list_ends = [0; 4];
         let mut reach = [0; 4];
-        for heading in 0..4 {
+        for (heading, list_end) in list_ends.iter_mut().enumerate() {
             if is_jump_point(bits, origin, heading) {
                 let on_jump = |cell, heading| found.push(self.point_at(bits, cell, heading));
                 let mut scanner = JumpScanner::new(bits, origin, MAX_REACH + 1, on_jump);
@@ -227,7 +227,7 @@ impl JumpGraph {
             if found.len() > MAX_JUMPS || reach.iter().any(|cells| *cells > MAX_REACH) {
                 return;
             }
-            list_ends[heading] = found.len() as u8;
+            *list_end = found.len() as u8;
         }
         let first_jump = self.store(found);
         let reach = reach.map(|cells| cells as u8);
