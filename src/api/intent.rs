@@ -79,7 +79,25 @@ impl Intent {
     /// Makes the intent ask for nothing. It is quicker than an assignment, which calls the code that drops the boxes.
     #[inline(always)]
     pub(crate) fn clear(&mut self) {
-        if self.started_actions.is_some() || self.telegraph.is_some() || self.requests.is_some() {
+        // Every field is named here, so that the compiler asks whether a new one owns memory.
+        let Self {
+            force: _,
+            impulse: _,
+            velocity: _,
+            facing: _,
+            run: _,
+            jump: _,
+            climb: _,
+            aim: _,
+            started_actions,
+            hold_jump: _,
+            dash: _,
+            link: _,
+            rise: _,
+            telegraph,
+            requests,
+        } = self;
+        if started_actions.is_some() || telegraph.is_some() || requests.is_some() {
             *self = Self::default();
         } else {
             std::mem::forget(std::mem::take(self));

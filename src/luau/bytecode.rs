@@ -69,8 +69,9 @@ pub(super) fn summarize(bytecode: &[u8]) -> Option<Vec<FunctionSummary>> {
         return None;
     }
 
-    let strings: Vec<&[u8]> =
-        (0..reader.varint()?).map(|_| reader.array(1)).collect::<Option<_>>()?;
+    let strings: Vec<FileString> = (0..reader.varint()?)
+        .map(|_| reader.array(1).map(FileString::new))
+        .collect::<Option<_>>()?;
     // The names of userdata types end with a zero.
     while reader.byte()? != 0 {
         reader.varint()?;
@@ -85,8 +86,21 @@ pub(super) fn summarize(bytecode: &[u8]) -> Option<Vec<FunctionSummary>> {
     Some(summaries)
 }
 
+/// One of a file's strings. Any number of functions may use it, so it is read only once.
+struct FileString {
+    hash: u64,
+    literal: Option<Literal>,
+}
+
+impl FileString {
+    fn new(bytes: &[u8]) -> Self {
+        let text = str::from_utf8(bytes).ok().filter(|text| text.len() <= Literal::MAX_TEXT_BYTES);
+        Self { hash: xxh3_64(bytes), literal: text.map(|text| Literal::Text(text.into())) }
+    }
+}
+
 enum Constant<'a> {
-    Text(&'a [u8]),
+    Text(&'a FileString),
     /// Holds the function's index in the file.
     Function(usize),
     /// Holds the constant's bytes, and its value if that is a plain one.
@@ -96,7 +110,7 @@ enum Constant<'a> {
 impl Constant<'_> {
     fn literal(&self) -> Option<Literal> {
         match self {
-            Self::Text(text) => Some(Literal::Text(str::from_utf8(text).ok()?.into())),
+            Self::Text(text) => text.literal.clone(),
             Self::Function(_) => None,
             Self::Other(_, literal) => literal.clone(),
         }
@@ -126,8 +140,8 @@ impl Prototype<'_> {
         for constant in &self.constants {
             match constant {
                 Constant::Text(text) => {
-                    string_hashes.insert(string_hash(text));
-                    code_hash.update(&xxh3_64(text).to_le_bytes());
+                    string_hashes.insert(text.hash as u32);
+                    code_hash.update(&text.hash.to_le_bytes());
                 }
                 Constant::Function(_) => {}
                 Constant::Other(bytes, _) => code_hash.update(bytes),
@@ -284,7 +298,7 @@ impl<'a> BytecodeReader<'a> {
         self.bytes(count.checked_mul(item_bytes)?)
     }
 
-    fn prototype(&mut self, strings: &[&'a [u8]]) -> Option<Prototype<'a>> {
+    fn prototype(&mut self, strings: &'a [FileString]) -> Option<Prototype<'a>> {
         let register_count = self.byte()?;
         let parameter_count = self.byte()?;
         let _upvalues_and_flags = self.bytes(3)?;
@@ -299,7 +313,7 @@ impl<'a> BytecodeReader<'a> {
         Some(Prototype { register_count, parameter_count, code, constants, children, lines })
     }
 
-    fn constant(&mut self, strings: &[&'a [u8]]) -> Option<Constant<'a>> {
+    fn constant(&mut self, strings: &'a [FileString]) -> Option<Constant<'a>> {
         // From `LuauBytecodeTag` in Luau's `Bytecode.h`.
         const NIL: u8 = 0;
         const BOOLEAN: u8 = 1;

@@ -32,8 +32,12 @@ pub(crate) enum Literal {
     Bool(bool),
     Number(f64),
     Vector([f32; 3]),
-    /// A string that is valid UTF-8.
+    /// A short string that is valid UTF-8.
     Text(Arc<str>),
+}
+
+impl Literal {
+    pub(super) const MAX_TEXT_BYTES: usize = 256;
 }
 
 /// A value that an operation reads.

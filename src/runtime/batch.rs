@@ -34,7 +34,7 @@ pub(super) struct BatchProgress {
     /// The index, within the batch, of the first mind that has not been looked at.
     pub next_mind: usize,
     /// The enemies before that one whose calls have been deferred.
-    deferred: Vec<BodyId>,
+    unfinished: Vec<BodyId>,
     pub outcomes: CallOutcomes,
 }
 
@@ -72,8 +72,8 @@ impl Batch<'_> {
     pub fn run(self, context: &mut BatchContext, thinker: &mut GangThinker, dt: f32) {
         let Self { minds, intents, mut captures, progress } = self;
         let mind_count = minds.len();
-        let deferred = std::mem::take(&mut progress.deferred);
-        if progress.next_mind == mind_count && deferred.is_empty() {
+        let unfinished = std::mem::take(&mut progress.unfinished);
+        if progress.next_mind == mind_count && unfinished.is_empty() {
             return;
         }
 
@@ -93,7 +93,7 @@ impl Batch<'_> {
             let mut debug =
                 captures.pop_if(|(watched, _)| **watched == id).map(|(_, capture)| capture);
             let Some(mind) = mind else { continue };
-            if index < first_new && !deferred.contains(&id) {
+            if index < first_new && !unfinished.contains(&id) {
                 continue;
             }
             *intent_id = id;
@@ -148,7 +148,7 @@ impl BatchProgress {
         gang: &mut [EnemyRef],
     ) -> bool {
         let unfinished = thinker.think(context, gang, &mut self.outcomes);
-        self.deferred.extend(unfinished.into_iter().map(|lane| gang[lane].id));
+        self.unfinished.extend(unfinished.into_iter().map(|lane| gang[lane].id));
         unfinished.is_empty()
     }
 }

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// One use of a primitive in a routine.
-pub(super) struct PrimitiveUse<'a> {
+pub(super) struct PrimitiveCall<'a> {
     pub owner: Owner,
     /// The arguments, starting with the value before the colon if there is one.
     pub arguments: &'a [Operand],
@@ -38,7 +38,7 @@ pub(super) struct FailedLanes {
     pub others: LaneSet,
 }
 
-pub(super) type LaneAdapter = fn(&mut Gang, &PrimitiveUse, LaneSet) -> FailedLanes;
+pub(super) type LaneAdapter = fn(&mut Gang, &PrimitiveCall, LaneSet) -> FailedLanes;
 
 /// Expands to the definitions of one file's primitives, and an adapter for each.
 macro_rules! lane_adapters {
@@ -53,7 +53,7 @@ macro_rules! lane_adapter {
         |_, _, lanes| FailedLanes { others: lanes, ..FailedLanes::default() }
     };
     ($file:ident, $class:ident, $name:ident, $($argument:ident),*) => {{
-        fn $name(gang: &mut Gang, primitive: &PrimitiveUse, lanes: LaneSet) -> FailedLanes {
+        fn $name(gang: &mut Gang, primitive: &PrimitiveCall, lanes: LaneSet) -> FailedLanes {
             let Gang { inputs, columns, .. } = *gang;
             let (enemies, states) = (&mut *gang.enemies, &mut *gang.lanes);
             let (worker, pool) = (&mut *gang.worker, &mut *gang.pool);
@@ -106,7 +106,7 @@ macro_rules! lane_adapter {
                     result.into_lane(&mut call, &script, pool)
                 };
 
-                if matches!($class::EFFECT, Effect::Shared | Effect::Game) && inputs.must_defer.take() {
+                if matches!($class::EFFECT, Effect::Shared | Effect::Game) && inputs.stand_in.must_defer.take() {
                     failed.deferred.insert(lane);
                 } else if let Some([first, second]) = values {
                     if let Some(column) = first_column {

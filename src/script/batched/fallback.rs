@@ -22,8 +22,10 @@ impl Fallback {
 pub(crate) enum FallbackReason {
     /// The function or field of this name, or this use of it, is not batched.
     Use(Arc<str>),
-    /// The primitive of this name has needed the game, or something else that only a call in order of id may have.
+    /// The primitive of this name has needed the game.
     Game(Arc<str>),
+    /// It has needed a route while there are so many kinds of body that the order of the calls matters.
+    ManyGaits,
     /// An operator has met a value that it leaves to Luau.
     Value,
     MemoryRead,
@@ -49,6 +51,9 @@ impl FallbackReason {
                 format!("`{name}` asks the game"),
                 Some("a game with no obstacles of its own can say so with `has_obstacles`"),
             ),
+            Self::ManyGaits => {
+                ("routes are near their limit on the kinds of body in one tick".into(), None)
+            }
             Self::Value => ("this line works on a value that needs Luau".into(), None),
             Self::MemoryRead => (
                 "this reads a table or a long string from memory".into(),

@@ -16,8 +16,8 @@ use crate::{
     luau::SourceLine,
     mind::{Clocks, Schema},
     script::context::{
-        BatchOutput, CallContext, CallScratch, CallSite, CallingScript, EnemyRef, Fault,
-        PendingMind, SharedState, WorkerScratch,
+        BatchOutput, CallContext, CallScratch, CallSite, CallingScript, DeferringGame, EnemyRef,
+        Fault, PendingMind, SharedState, WorkerScratch,
     },
     space::Scene,
 };
@@ -67,9 +67,9 @@ impl LaneState {
 /// What all the lanes of a gang read.
 #[derive(Clone, Copy)]
 pub(in crate::script) struct GangInputs<'a> {
-    /// Its game is a stand-in, which raises `must_defer` when it is asked anything.
+    /// Its game is `stand_in`.
     pub scene: Scene<'a>,
-    pub must_defer: &'a Cell<bool>,
+    pub stand_in: &'a DeferringGame,
     pub limits: &'a Limits,
     pub shared: &'a SharedState,
     pub schema: &'a Schema,
@@ -145,7 +145,7 @@ impl<'a> GangInputs<'a> {
             worker,
             scratch: &mut lane.scratch,
             output: &mut lane.output,
-            deferred: Some(self.must_defer),
+            deferred: Some(&self.stand_in.must_defer),
         };
         (call, Cell::from_mut(&mut lane.steps_left))
     }

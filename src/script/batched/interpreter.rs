@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{
-    adapters::{FailedLanes, PrimitiveUse},
+    adapters::{FailedLanes, PrimitiveCall},
     columns::Operand,
     fallback::FallbackReason,
     gang::Gang,
@@ -185,12 +185,17 @@ impl Gang<'_, '_> {
             Work::Math(function) => self.call_math(function, instruction, lanes),
             Work::Primitive(owner, adapter) => {
                 let LaneInstruction { operands, results, line, .. } = instruction;
-                let primitive = PrimitiveUse { owner, arguments: operands, results, line };
+                let primitive = PrimitiveCall { owner, arguments: operands, results, line };
                 let FailedLanes { deferred, others } = adapter(self, &primitive, lanes);
                 if let (false, FallbackReason::Use(name)) =
                     (deferred.is_empty(), &instruction.reason)
                 {
-                    self.fall_back(deferred, Some(line), &FallbackReason::Game(name.clone()));
+                    let reason = if self.inputs.stand_in.was_asked() {
+                        FallbackReason::Game(name.clone())
+                    } else {
+                        FallbackReason::ManyGaits
+                    };
+                    self.fall_back(deferred, Some(line), &reason);
                     return others;
                 }
                 others | deferred

@@ -121,7 +121,9 @@ impl Pool {
             LaneValue::Nil => Value::Nil,
             LaneValue::Bool(flag) => Value::Bool(flag),
             LaneValue::Number(number) if number.is_finite() => Value::Number(number),
-            LaneValue::Vector([x, y, z]) if z == 0.0 && Vec2::new(x, y).is_finite() => {
+            LaneValue::Vector([x, y, z])
+                if (z == 0.0 || z.is_nan()) && Vec2::new(x, y).is_finite() =>
+            {
                 Value::Vector(Vec2::new(x, y))
             }
             LaneValue::Text(index) => Value::Text(self.text(index).clone()),

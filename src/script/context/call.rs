@@ -1,6 +1,6 @@
 //! One call of one enemy: what it reads, and the effects that wait for it to end well.
 //!
-//! A call never writes to the mind. Its changes are kept aside, and the executor commits them only if
+//! A primitive never writes to the mind. Its changes are kept aside, and the executor commits them only if
 //! the call ends with no fault.
 
 use std::cell::Cell;
@@ -57,10 +57,11 @@ pub(in crate::script) struct CallInputs<'a> {
     pub id: BodyId,
     /// The enemy's body in the frame.
     pub me: BodyIndex,
-    /// The state that is running. It differs from the mind's after a change of state in this call.
+    /// The state that is running. Read this and `state_time` from here, and never from the mind: after a change of state
+    /// in this call, the two executors leave different values there.
     pub state: u32,
     pub state_time: f64,
-    /// The mind as it was when the call began, with its clocks already advanced.
+    /// The mind as it was when the call began, but for its clocks and its state.
     pub mind: &'a Mind,
     pub schema: &'a Schema,
 }

@@ -17,8 +17,8 @@ use crate::{
     },
 };
 
-/// A behavior's code for the batch executor.
-pub(super) struct BatchedCode {
+/// Runs the gangs of one behavior.
+pub(super) struct GangCaller {
     translation: Translation,
     backoff: Backoff,
     /// The most steps that a lane may take.
@@ -35,7 +35,7 @@ struct BegunLanes {
     starting: LaneSet,
 }
 
-impl BatchedCode {
+impl GangCaller {
     pub fn new(translation: Translation, max_steps: usize) -> Self {
         Self { backoff: Backoff::new(translation.states.len()), translation, max_steps }
     }
@@ -65,7 +65,7 @@ impl BatchedCode {
         let game: &dyn GameQueries = &stand_in;
         let inputs = GangInputs {
             scene: batch.scene.with_game(&game),
-            must_defer: &stand_in.must_defer,
+            stand_in: &stand_in,
             limits: batch.limits,
             shared: batch.shared,
             schema,

@@ -7,7 +7,7 @@ use super::{
     bookkeeping::is_plain_call,
     call::run_call,
     explain::explain,
-    gang_call::BatchedCode,
+    gang_call::GangCaller,
 };
 use crate::{
     api::{BodyId, Limits, Scripts},
@@ -44,7 +44,7 @@ pub(crate) struct Program {
     path: String,
     scripts: Arc<Scripts>,
     code: BehaviorVm,
-    batched: BatchedCode,
+    gang_caller: GangCaller,
 }
 
 /// What it takes to undo a call.
@@ -79,8 +79,8 @@ impl Program {
         // A lane keeps within a rationed budget, so whether other enemies have overrun makes no difference to it.
         let ration = call_budget(limits, RATION_DIVISOR);
         let max_steps = lua.meter().safe_steps(ration, 2 * MAX_TEXT_BYTES, BYTES_PER_STEP);
-        let batched = BatchedCode::new(translation, max_steps);
-        Self { schema, path, scripts: scripts.clone(), code, batched }
+        let gang_caller = GangCaller::new(translation, max_steps);
+        Self { schema, path, scripts: scripts.clone(), code, gang_caller }
     }
 
     /// Returns what diagnostics call the behavior's file.
@@ -136,7 +136,7 @@ impl Program {
         lanes: LaneSet,
         fallbacks: Option<&mut Vec<(LaneSet, Fallback)>>,
     ) -> LaneSet {
-        self.batched.run(&self.schema, batch, enemies, lanes, fallbacks)
+        self.gang_caller.run(&self.schema, batch, enemies, lanes, fallbacks)
     }
 
     /// Runs one tick of an enemy's mind, in Luau.

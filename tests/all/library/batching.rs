@@ -3,7 +3,7 @@
 
 use lurcher::{Body, Config, Executor, Frame, Limits, Runtime, Scripts, StateCalls, Value};
 
-use crate::support::behavior_script;
+use crate::support::{TestGame, behavior_script};
 
 const ENEMIES: u64 = 10;
 
@@ -15,7 +15,8 @@ fn crowd(config: Config, code: &str) -> (Runtime, Frame) {
             "local lib = require('lib')\nfunction e.states.run(me, p, mem)\nlocal n = me.position.x\n{code}\nend"
         ),
     );
-    let lib = "return { POINTS = { vec(1, 0), vec(0, 2) }, twice = function(x) return 2 * x end }";
+    let lib = "local POINTS = { vec(1, 0), vec(0, 2) }
+        return { POINTS = POINTS, LISTS = { {}, POINTS }, twice = function(x) return 2 * x end }";
     let mut ai = Runtime::new(config).unwrap();
     ai.load(&Scripts::new().with("e", &script).with("lib", lib)).unwrap();
 
@@ -45,6 +46,7 @@ fn what_ordinary_states_are_made_of_is_batched() {
         ("mem.x = lib.twice(lib.twice(n))", 36.0),
         ("for i = 1, 4 do mem.x += i end", 10.0),
         ("for i, point in ipairs(lib.POINTS) do mem.x += i * point.y end", 4.0),
+        ("for i, list in ipairs(lib.LISTS) do if lib.POINTS == list then mem.x += i end end", 2.0),
         ("mem.x = lib.POINTS[n % 2 + 1].y", 2.0),
         ("if me:cooldown('a', 2) then mem.x = me:timer('a') end", 2.0),
         ("mem.x = math.random(3, 3)", 3.0),
@@ -139,4 +141,17 @@ fn a_script_that_would_be_huge_if_written_out_loads_and_runs_in_luau() {
     let (x, calls) = play(code);
     assert_eq!((x, calls.batched_calls), (Value::from(300 * 8), 0));
     assert!(calls.reason.unwrap().message.contains("too long"));
+}
+
+/// Reading the string once for each use of it would take minutes.
+#[test]
+fn a_long_string_that_is_used_in_thousands_of_places_loads() {
+    let functions = "function() return TEXT end,".repeat(4000);
+    let code = format!(
+        "local TEXT = '{}' local FUNCTIONS = {{ {functions} }} local TEXTS = table.create(19000, string.rep('é', 2000000))
+        function e.states.run(me, p, mem) mem.x = #TEXTS + #FUNCTIONS end",
+        "a".repeat(500_000)
+    );
+    let mut game = TestGame::from_parts("memory = { x = 0 }", &code);
+    assert_eq!(game.ticks(1).memory("x"), Value::from(23_000));
 }

@@ -238,7 +238,7 @@ impl RoutineBuilder<'_, '_> {
             (_, Symbol::Known(left), Symbol::Known(right)) => {
                 operators::test(test, left.0, right.0)
             }
-            (TestKind::Equal, Symbol::Object(_), Symbol::Known(_)) => Some(false),
+            (TestKind::Equal, Symbol::Object(_), _) if right == Symbol::NIL => Some(false),
             _ => None,
         };
         if let Some(is_true) = known_outcome {

@@ -13,7 +13,7 @@ use crate::{
             adapters::{LaneAdapter, all_adapters},
             columns::Operand,
             math::{MATH_FUNCTIONS, MathFunction},
-            pool::{Pool, TableCopy},
+            pool::{MAX_TEXT_BYTES, Pool, TableCopy},
             value::LaneValue,
         },
         primitives::declare::{Owner, PrimitiveDef},
@@ -129,7 +129,8 @@ impl<'a> HeapReader<'a> {
             LuaType::Number => lua.number(position).map(LaneValue::Number),
             LuaType::Vector => lua.vector_3d(position).map(LaneValue::Vector),
             LuaType::Text => {
-                let text = lua.bytes(position).and_then(|bytes| str::from_utf8(bytes).ok());
+                let short = lua.bytes(position).filter(|bytes| bytes.len() <= MAX_TEXT_BYTES);
+                let text = short.and_then(|bytes| str::from_utf8(bytes).ok());
                 text.and_then(|text| self.pool.text_value(text))
             }
             _ => None,

@@ -8,13 +8,15 @@
 //! - `symbol` is what a register holds, and `heap` makes symbols of the values in the VM.
 //! - `builder` collects a routine's blocks, and `allocate` then has its results share columns.
 //! - `members` finds what a name after a dot or a colon may mean.
-//! - `expressions` translates the operations that make values, and `loops` the loops. `function` follows the ways through a function.
+//! - `expressions` translates the operations that make values, `lists` those that make tables, and `loops` the loops.
+//!   `function` follows the ways through a function.
 
 mod allocate;
 mod builder;
 mod expressions;
 mod function;
 mod heap;
+mod lists;
 mod loops;
 mod members;
 mod symbol;
