@@ -7,7 +7,7 @@ const CACHE_LINE_BYTES: usize = 64;
 /// Starts loading all of `value`.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
-    // The value may begin in the middle of a line.
+    // The value may begin in the middle of a line, but no later than its alignment allows.
     prefetch_bytes(
         std::ptr::from_ref(value).cast(),
         size_of::<T>() + CACHE_LINE_BYTES - align_of::<T>().min(CACHE_LINE_BYTES),

@@ -13,6 +13,7 @@ use super::{
     jump_scan::{ANY_HEADING, JumpScanner, is_jump_point},
     stale_corners::find_stale_corners,
 };
+use crate::prefetch::prefetch;
 
 /// A corner whose scans go further than this many cells has no lists, and a search scans from it.
 /// That bounds how far from a change the graph must be patched.
@@ -112,13 +113,13 @@ impl JumpGraph {
         self.corners[point.corner()].cell
     }
 
-    /// Reads both ends of the lists at `point`, to bring them into the processor's cache. Doing so
-    /// for several points in a row makes the waits for memory overlap.
+    /// Starts loading both ends of the lists at `point`.
     #[inline(always)]
     pub fn prefetch(&self, point: JumpPoint) {
         let GridCorner { first_jump, list_ends: [.., length], .. } = self.corners[point.corner()];
         let first = first_jump as usize;
-        std::hint::black_box([self.jumps[first], self.jumps[first + usize::from(length)]]);
+        prefetch(&self.jumps[first]);
+        prefetch(&self.jumps[first + usize::from(length)]);
     }
 
     /// Returns the jumps that lead on from `point`, or `None` if they must be scanned for.

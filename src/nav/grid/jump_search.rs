@@ -5,7 +5,7 @@
 //! 1. Take the most promising nodes from the open list.
 //! 2. Gather the jumps that lead on from them, and see whether one of them can jump to the goal.
 //! 3. Make a node for each jump that is the cheapest way to its corner so far.
-//! 4. Put the new nodes on the open list.
+//! 4. Put the new nodes on the open list, and start loading their jumps.
 //!
 //! Nodes are thus expanded only roughly in order, and a corner is expanded again if a cheaper way to
 //! it turns up. The search ends once no open node can lead to a cheaper path than the best so far,
@@ -179,13 +179,11 @@ impl JumpSearch {
         let first_new = self.nodes.len();
         self.gathered.clear();
         for &index in batch {
-            grid.jump_graph().prefetch(self.nodes[index as usize].point);
-        }
-        for &index in batch {
             self.expand(grid, index);
         }
         self.relax_gathered(grid.jump_graph());
         for node in &self.nodes[first_new..] {
+            grid.jump_graph().prefetch(node.point);
             self.open_list.push(node.cost + self.heuristic.cost_from(node.cell.as_ivec2()));
         }
     }
