@@ -131,3 +131,15 @@ pub(super) static STANDARD_EVENTS: LazyLock<[EventDef; 4]> = LazyLock::new(|| {
         event("noise", "It has heard something", vec![part("position", Kind::Point, Value::Nil)]),
     ]
 });
+
+impl ActionDef {
+    /// Returns the kinds of the arguments in a call, given whether the first is a number, if there is a first. An attack
+    /// that the vocabulary does not declare may be given its damage, or a point to aim at.
+    pub(crate) fn argument_kinds(&self, is_first_a_number: Option<bool>) -> &[Kind] {
+        match is_first_a_number {
+            Some(true) if self.is_undeclared_attack => &[Kind::Number],
+            Some(false) if self.is_undeclared_attack => &[Kind::Point],
+            _ => &self.takes,
+        }
+    }
+}

@@ -58,13 +58,14 @@ macro_rules! lane_adapter {
             let (enemies, states) = (&mut *gang.enemies, &mut *gang.lanes);
             let (worker, pool) = (&mut *gang.worker, &mut *gang.pool);
 
-            let mut count = 0;
+            let mut count = 0_usize;
             $(
                 let cells = columns.read_nth(primitive.arguments, count);
                 let shared = cells.shared().map(|value| SharedValue::new(value, pool));
                 let shared = shared.as_ref().map(SharedValue::argument);
                 let shared = shared.as_ref().and_then(|shared| FromLane::from_shared(shared, inputs.scene));
-                let $argument = (cells, shared, count < primitive.arguments.len());
+                let previous = columns.read_nth(primitive.arguments, count.saturating_sub(1));
+                let $argument = (cells, shared, previous, primitive.arguments.len().saturating_sub(count));
                 count += 1;
             )*
             _ = count;
@@ -82,14 +83,16 @@ macro_rules! lane_adapter {
                 let values = 'call: {
                     let enemy = &mut enemies[lane];
                     $(
-                        let (cells, shared, is_given) = &$argument;
+                        let (cells, shared, previous, given_from_here) = &$argument;
                         let in_lane;
                         let $argument = match FromLane::copy_of(shared) {
                             Some(argument) => argument,
                             None => {
                                 in_lane = LaneArgument {
                                     plain: PlainArgument { value: cells.get(lane), texts: pool.texts() },
-                                    is_given: *is_given,
+                                    is_given: *given_from_here > 0,
+                                    is_last: *given_from_here <= 1,
+                                    previous: previous.get(lane),
                                     is_inspected: enemy.debug.is_some(),
                                     pool,
                                     scene: inputs.scene,

@@ -6,15 +6,15 @@ use glam::Vec2;
 
 use super::{pool::Pool, value::LaneValue};
 use crate::{
-    api::{ParamValue, Value, Vocabulary},
+    api::{Kind, ParamValue, Value, Vocabulary},
     nav::{PlaceTerms, ScoreTerms},
     script::{
         bind::{ArgumentValues, SimpleArgument},
         context::Fault,
         primitives::arguments::{
-            ActionArguments, ActionName, ChoiceDefault, ChoiceHelp, ChoiceOptions, FieldChange,
-            FieldName, Loyalty, MessageValue, OptionScores, Point, PointList, PointSource,
-            RandomBound, Recipient, SpawnOptions, StorableValue, WatchedValue,
+            ActionArguments, ActionName, Center, ChoiceDefault, ChoiceHelp, ChoiceOptions,
+            FieldChange, FieldName, Loyalty, MessageValue, OptionScores, Point, PointList,
+            PointSource, RandomBound, Recipient, SpawnOptions, StorableValue, WatchedValue,
         },
     },
     space::{BodyIndex, Scene},
@@ -33,6 +33,10 @@ pub(super) struct LaneArgument<'a> {
     pub plain: PlainArgument<'a>,
     /// Whether the script has written the argument, and has not just left it out.
     pub is_given: bool,
+    /// Whether no further argument follows.
+    pub is_last: bool,
+    /// The argument before this one, which has been read already.
+    pub previous: LaneValue,
     pub is_inspected: bool,
     pub pool: &'a Pool,
     pub scene: Scene<'a>,
@@ -179,14 +183,51 @@ from_lane!(Option<Recipient<'a>>, |argument| match argument.plain.value {
     _ => Some(Some(Recipient::Tagged(<&str>::from_lane(argument)?))),
 });
 
-// Only an action with no arguments is batched.
+impl LaneArgument<'_> {
+    /// Returns the name in the argument before this one.
+    fn name_before(&self) -> Option<&str> {
+        if let LaneValue::Text(index) = self.previous { Some(self.pool.text(index)) } else { None }
+    }
+
+    /// Returns the value that the game gets, where it has declared one of this kind.
+    fn declared_value(&self, kind: Kind) -> Option<Value> {
+        let value = match kind {
+            Kind::Point => Center::from_lane(self)?.0.into(),
+            _ => StorableValue::from_lane(self)?.0,
+        };
+        kind.accepts(&value).then_some(value)
+    }
+}
+
 from_lane!(ActionName, |argument| {
-    let action = argument.vocabulary.action(<&str>::from_lane(argument)?).ok()?;
-    action.takes.is_empty().then(|| ActionName(action.name.clone()))
+    Some(ActionName(argument.vocabulary.action(<&str>::from_lane(argument)?).ok()?.name.clone()))
 });
 
+// An action is batched with no more than one argument.
 from_lane!(ActionArguments, |argument| {
-    (!argument.is_given).then(|| ActionArguments { values: Vec::new(), changes: Vec::new() })
+    let action = argument.vocabulary.action(argument.name_before()?).ok()?;
+    let is_number = argument.plain.number(0).is_some();
+    let values = match *action.argument_kinds(argument.is_given.then_some(is_number)) {
+        [] if !argument.is_given => Vec::new(),
+        [kind] if argument.is_last => vec![argument.declared_value(kind)?],
+        _ => return None,
+    };
+    Some(ActionArguments { values, changes: Vec::new() })
+});
+
+from_lane!(FieldName, |argument| {
+    Some(FieldName(
+        argument.vocabulary.settable_field(<&str>::from_lane(argument)?).ok()?.name.clone(),
+    ))
+});
+
+from_lane!(FieldChange, |argument| {
+    let field = argument.vocabulary.field(argument.name_before()?).ok()?;
+    Some(FieldChange(if argument.plain.is_nil(0) {
+        Value::Nil
+    } else {
+        argument.declared_value(field.kind)?
+    }))
 });
 
 from_lane!(PointList<'a>, |argument| {
@@ -209,8 +250,6 @@ impl PointSource for LaneArgument<'_> {
 }
 
 // These need a table, or come only in calls that are rare.
-impl FromLane<'_> for FieldName {}
-impl FromLane<'_> for FieldChange {}
 impl FromLane<'_> for ParamValue {}
 impl FromLane<'_> for Recipient<'_> {}
 impl FromLane<'_> for SpawnOptions {}

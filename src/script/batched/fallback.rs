@@ -35,6 +35,7 @@ pub(crate) enum FallbackReason {
     Concatenate,
     Iterate,
     UnboundedLoop,
+    LongLoop,
     TooLong,
     TooManySteps,
     LongParam,
@@ -46,7 +47,7 @@ pub(crate) enum FallbackReason {
 impl FallbackReason {
     pub fn to_problem(&self) -> Problem {
         let (message, help): (String, _) = match self {
-            Self::Use(name) => (format!("this use of `{name}` needs Luau"), None),
+            Self::Use(name) => (format!("this use of `{name}` is not batched"), None),
             Self::Game(name) => (
                 format!("`{name}` asks the game"),
                 Some("a game with no obstacles of its own can say so with `has_obstacles`"),
@@ -54,7 +55,7 @@ impl FallbackReason {
             Self::ManyGaits => {
                 ("routes are near their limit on the kinds of body in one tick".into(), None)
             }
-            Self::Value => ("this line works on a value that needs Luau".into(), None),
+            Self::Value => ("this line works on a value that is not batched".into(), None),
             Self::MemoryRead => (
                 "this reads a table or a long string from memory".into(),
                 Some("keep each value in a slot of its own"),
@@ -76,7 +77,11 @@ impl FallbackReason {
                     "`nearest`, `separate`, `align` and `cohere` look at many bodies with no loop",
                 ),
             ),
-            Self::UnboundedLoop => ("this loop has no fixed number of rounds".into(), None),
+            Self::UnboundedLoop => (
+                "this loop has no fixed number of rounds".into(),
+                Some("loop to a fixed limit, and `break` early"),
+            ),
+            Self::LongLoop => ("this loop has too many rounds to write out".into(), None),
             Self::TooLong => {
                 ("the state is too long, with its helpers and loops written out".into(), None)
             }
@@ -86,7 +91,7 @@ impl FallbackReason {
             }
             Self::Handler => ("a handler has an event to handle".into(), None),
             Self::Traced => ("the call is being explained".into(), None),
-            Self::Other => ("this line needs Luau".into(), None),
+            Self::Other => ("this line is not batched".into(), None),
         };
         Problem { message, help: help.map(str::to_owned) }
     }

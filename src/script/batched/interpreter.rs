@@ -44,7 +44,7 @@ impl Gang<'_, '_> {
                     arrivals[*if_false] |= lanes - passed - self.fallen;
                 }
                 BlockExit::Return(value, line) => {
-                    with_next |= self.finish(*value, routine.steps, lanes, line)
+                    with_next |= self.finish(*value, block.steps, lanes, line)
                 }
                 BlockExit::FallBack(reason, line) => self.fall_back(lanes, line.as_ref(), reason),
             }

@@ -18,13 +18,14 @@ pub(in crate::script) const BYTES_PER_STEP: usize = 64;
 
 pub(in crate::script) struct Routine {
     pub(super) blocks: Vec<Block>,
-    /// No less than the steps that Luau would count for the function, apart from those that primitives charge.
-    pub(super) steps: usize,
 }
 
 pub(super) struct Block {
     pub instructions: Vec<LaneInstruction>,
     pub exit: BlockExit,
+    /// No less than the steps that Luau would count on the longest way to the block's end, apart from those that
+    /// primitives charge.
+    pub steps: usize,
 }
 
 /// Where the lanes go after a block. Each `usize` is the index of a block.

@@ -112,12 +112,7 @@ argument!(ActionArguments, |reader, at| {
         last -= 1;
     }
 
-    // An attack that the vocabulary does not declare may be given its damage, or a point to aim at.
-    let kinds: &[Kind] = match lua.type_of(at) {
-        _ if !action.is_undeclared_attack || last < at => &action.takes,
-        LuaType::Number => &[Kind::Number],
-        _ => &[Kind::Point],
-    };
+    let kinds = action.argument_kinds((last >= at).then(|| lua.type_of(at) == LuaType::Number));
     Ok(ActionArguments { values: reader.read_declared(&action.name, kinds, at..=last)?, changes })
 });
 

@@ -169,11 +169,12 @@ fn undo_lanes(gang: &mut Gang, lanes: LaneSet) {
     }
 }
 
-/// Tells `backoff` of each state in which most of the lanes that have `begun` are `undone`.
+/// Tells `backoff` of each state in which over three quarters of the lanes that have `begun` are `undone`. With
+/// fewer, the others gain more than those lose.
 fn record_failures(backoff: &mut Backoff, gang: &Gang, begun: LaneSet, mut undone: LaneSet) {
     let state_of = |lane: usize| gang.enemies[lane].starting_state();
     while let Some((state, failed)) = undone.take_alike(state_of) {
-        if 2 * failed.len() > begun.those(|lane| state_of(lane) == state).len() {
+        if 4 * failed.len() > 3 * begun.those(|lane| state_of(lane) == state).len() {
             backoff.record_failure(state);
         }
     }

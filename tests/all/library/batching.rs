@@ -54,6 +54,8 @@ fn what_ordinary_states_are_made_of_is_batched() {
         ("mem.x = me:follow_path { vec(-20, 0), vec(9, 9) }.x", -6.0),
         ("mem.x = me:can_see(me:nearest('player')) and 1 or 2", 1.0),
         ("mem.x = me:follow(me:nearest('player')) == 'moving' and 1 or 2", 1.0),
+        ("if n < 0 then for i = 1, 900 do mem.x += i end end mem.x += 1", 1.0),
+        ("for angle = 0, math.rad(90), math.rad(45) do mem.x += 1 end", 3.0),
         ("if n < 0 then print(n .. '!') end", 0.0),
     ] {
         let (found, calls) = play(code);
@@ -71,12 +73,12 @@ fn a_call_that_is_not_batched_has_a_reason_with_its_line() {
         behavior_script("", "\n\n\nhere").lines().position(|line| line == "here").unwrap() as u32
             + 1;
     for (code, batched, x, message) in [
-        ("if n > 6 then mem.x = #tostring(n) end", 7, 1.0, "this use of `tostring` needs Luau"),
+        ("if n > 6 then mem.x = #tostring(n) end", 7, 1.0, "this use of `tostring` is not batched"),
         (
             "for _ in me:nearby('enemy', 2) do mem.x += 1 end",
             0,
             2.0,
-            "this use of `nearby` needs Luau",
+            "this use of `nearby` is not batched",
         ),
         ("while mem.x < n do mem.x += 1 end", 1, 9.0, "this loop has no fixed number of rounds"),
         ("mem.x = mem.list[1]", 0, 1.0, "this reads a table or a long string from memory"),
@@ -140,7 +142,7 @@ fn a_script_that_would_be_huge_if_written_out_loads_and_runs_in_luau() {
     let code = "for i = 1, 300 do for j = 1, 100 do if n > j then mem.x += 1 end end end";
     let (x, calls) = play(code);
     assert_eq!((x, calls.batched_calls), (Value::from(300 * 8), 0));
-    assert!(calls.reason.unwrap().message.contains("too long"));
+    assert!(calls.reason.unwrap().message.contains("too many rounds"));
 }
 
 /// Reading the string once for each use of it would take minutes.

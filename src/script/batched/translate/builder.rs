@@ -36,7 +36,8 @@ pub(super) struct RoutineBuilder<'a, 'heap> {
     pub instructions_left: usize,
     /// How many functions are being written out, one within another.
     pub call_depth: usize,
-    /// The line that is being translated.
+    /// The block and the line of the instruction that is being translated.
+    pub block: usize,
     pub line: SourceLine,
     column_count: u32,
     copies_left: usize,
@@ -44,12 +45,13 @@ pub(super) struct RoutineBuilder<'a, 'heap> {
 
 impl<'a, 'heap> RoutineBuilder<'a, 'heap> {
     pub fn new(heap: &'a mut HeapReader<'heap>, instructions_left: usize) -> Self {
-        let routine = Routine { blocks: Vec::new(), steps: 0 };
+        let routine = Routine { blocks: Vec::new() };
         Self {
             heap,
             routine,
             instructions_left,
             call_depth: 0,
+            block: 0,
             line: SourceLine::new("", 1),
             column_count: 0,
             copies_left: MAX_COPIES,
@@ -59,12 +61,26 @@ impl<'a, 'heap> RoutineBuilder<'a, 'heap> {
     /// Adds a block, and returns its index. It falls back unless it is given another exit.
     pub fn new_block(&mut self) -> usize {
         let exit = BlockExit::FallBack(FallbackReason::Other, None);
-        self.routine.blocks.push(Block { instructions: Vec::new(), exit });
+        self.routine.blocks.push(Block { instructions: Vec::new(), exit, steps: 0 });
         self.routine.blocks.len() - 1
     }
 
     pub fn end_block(&mut self, block: usize, exit: BlockExit) {
-        self.routine.blocks[block].exit = exit;
+        let targets = match exit {
+            BlockExit::Jump(target) => &[target][..],
+            BlockExit::Branch { if_true, if_false, .. } => &[if_true, if_false],
+            BlockExit::Return(..) | BlockExit::FallBack(..) => &[],
+        };
+        let blocks = &mut self.routine.blocks;
+        for target in targets {
+            blocks[*target].steps = blocks[*target].steps.max(blocks[block].steps);
+        }
+        blocks[block].exit = exit;
+    }
+
+    /// Counts steps for the instruction that is being translated.
+    pub fn count_steps(&mut self, steps: usize) {
+        self.routine.blocks[self.block].steps += steps;
     }
 
     pub fn operand(&mut self, symbol: &Symbol) -> Translated<Operand> {

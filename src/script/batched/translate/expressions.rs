@@ -11,7 +11,10 @@ use super::{
 use crate::{
     luau::Operator,
     script::{
-        batched::{fallback::FallbackReason, operators, routine::Work, value::LaneValue},
+        batched::{
+            fallback::FallbackReason, math::MathFunction, operators, routine::Work,
+            value::LaneValue,
+        },
         context::NoContext,
         primitives::{arguments::finite_f32, declare::PrimitiveDef, math},
     },
@@ -189,6 +192,11 @@ impl RoutineBuilder<'_, '_> {
             {
                 return Ok(vec![vector]);
             }
+            NativeFunction::Math(_, function)
+                if let Some(result) = known_result(function, arguments) =>
+            {
+                return Ok(vec![result]);
+            }
             NativeFunction::Math(name, function) => (name, Work::Math(function), 1),
             NativeFunction::Primitive(def, adapter) if accepts_call(def, arguments.len()) => {
                 (def.name, Work::Primitive(def.owner, adapter), def.result_count())
@@ -204,4 +212,10 @@ fn known_vector(def: &PrimitiveDef, arguments: &[Symbol]) -> Option<Symbol> {
     let ("vec", [x, y]) = (def.name, arguments) else { return None };
     let vector = math::vec(&mut NoContext, finite_f32(x.number()?)?, finite_f32(y.number()?)?);
     Some(Symbol::known(LaneValue::vector(vector)))
+}
+
+/// Returns the result of a function of `math` whose arguments are known, so that it can be the limit of a loop.
+fn known_result(function: MathFunction, arguments: &[Symbol]) -> Option<Symbol> {
+    let numbers: Vec<f64> = arguments.iter().map(Symbol::number).collect::<Option<_>>()?;
+    function(&numbers).map(Symbol::known)
 }

@@ -22,6 +22,8 @@ use crate::{
 
 /// The most functions that are written out one within another.
 const MAX_CALL_DEPTH: usize = 12;
+/// A loop leaves this many instructions for the rest of its routine, so that it costs only the lanes that run it.
+const KEPT_FROM_LOOPS: usize = 500;
 /// The steps that are counted for a call or an index. Luau counts one at most, but may also make two short strings.
 const STEPS_PER_USE: usize = 4;
 
@@ -81,6 +83,7 @@ impl RoutineBuilder<'_, '_> {
             let line = SourceLine::new(path, instruction.line);
             self.line = line.clone();
             let mut branch = self.join(branches);
+            self.block = branch.block;
             match self.step(&mut walk, &mut branch, instruction) {
                 Ok(Some(next)) => walk.go_to(next, branch),
                 Ok(None) => {}
@@ -105,7 +108,7 @@ impl RoutineBuilder<'_, '_> {
         match operation {
             Operation::Skip => {}
             Operation::SetIndex { object, key, value } => {
-                self.routine.steps += STEPS_PER_USE;
+                self.count_steps(STEPS_PER_USE);
                 let key = self.input(branch, &key);
                 self.assign(
                     branch.block,
@@ -124,7 +127,7 @@ impl RoutineBuilder<'_, '_> {
                 return Ok(has_returned.then_some(next));
             }
             Operation::Return { first, count } => {
-                self.routine.steps += 1;
+                self.count_steps(1);
                 let values =
                     branch.values[first..count.map_or(branch.top, |count| first + count)].to_vec();
                 let is_top_inexact = count.is_none() && branch.is_top_inexact;
@@ -142,8 +145,13 @@ impl RoutineBuilder<'_, '_> {
             Operation::BeginLoop { first, target } => {
                 return Ok(Some(if advance_loop(branch, first, false)? { next } else { target }));
             }
+            Operation::RepeatLoop { .. } | Operation::NextIteration { .. }
+                if self.instructions_left < KEPT_FROM_LOOPS =>
+            {
+                return Err(FallbackReason::LongLoop);
+            }
             Operation::RepeatLoop { first, target } => {
-                self.routine.steps += 1;
+                self.count_steps(1);
                 return Ok(Some(if advance_loop(branch, first, true)? { target } else { next }));
             }
             Operation::BeginIteration { first, target } => {
@@ -151,7 +159,7 @@ impl RoutineBuilder<'_, '_> {
                 return Ok(Some(target));
             }
             Operation::NextIteration { first, count, target } => {
-                self.routine.steps += STEPS_PER_USE;
+                self.count_steps(STEPS_PER_USE);
                 return Ok(Some(if self.next_iteration(branch, first, count)? {
                     target
                 } else {
@@ -187,7 +195,7 @@ impl RoutineBuilder<'_, '_> {
             Operation::GetUpvalue { to, index } => (to, self.heap.upvalue(function, index)),
             Operation::GetGlobal { to, path } => (to, self.global(&path)?),
             Operation::GetIndex { to, object, key } => {
-                self.routine.steps += STEPS_PER_USE;
+                self.count_steps(STEPS_PER_USE);
                 let is_literal = matches!(key, Input::Literal(_));
                 let key = self.input(branch, &key);
                 (to, self.index(block, register(object), key, is_literal)?)
@@ -206,7 +214,7 @@ impl RoutineBuilder<'_, '_> {
             Operation::Length { to, value } => (to, self.length(block, register(value))?),
             Operation::JumpBack => return Err(FallbackReason::UnboundedLoop),
             Operation::NewTable { to } => {
-                self.routine.steps += STEPS_PER_USE;
+                self.count_steps(STEPS_PER_USE);
                 (to, self.new_table())
             }
             Operation::MakeRecord => return Err(FallbackReason::MakeTable),
@@ -262,7 +270,7 @@ impl RoutineBuilder<'_, '_> {
         argument_count: Option<usize>,
         result_count: Option<usize>,
     ) -> Translated<bool> {
-        self.routine.steps += STEPS_PER_USE;
+        self.count_steps(STEPS_PER_USE);
         let end = argument_count.map_or(branch.top, |count| function + 1 + count);
         let arguments = branch.values[function + 1..end].to_vec();
         // A Lua function cannot tell nil from an argument that is left out, but a native one can.

@@ -29,7 +29,7 @@ impl RoutineBuilder<'_, '_> {
         table.items.extend(values);
         table.length = table.items.len();
         table.capacity = table.length + 1;
-        self.routine.steps += items.len();
+        self.count_steps(items.len());
         Ok(())
     }
 }

@@ -27,7 +27,7 @@ impl RoutineBuilder<'_, '_> {
         let Some(LaneValue::Table(table)) = self.heap.value(list) else {
             return Err(FallbackReason::Iterate);
         };
-        self.routine.steps += self.heap.pool.tables[table as usize].capacity;
+        self.count_steps(self.heap.pool.tables[table as usize].capacity);
         Ok([
             Symbol::ListIterator,
             Symbol::known(LaneValue::Table(table)),

@@ -34,7 +34,7 @@ use crate::{
 };
 
 /// The most instructions that are translated for one routine.
-const MAX_ROUTINE_INSTRUCTIONS: usize = 1500;
+const MAX_ROUTINE_INSTRUCTIONS: usize = 2000;
 /// The same for a whole behavior, which bounds the time that translating adds to a load.
 const MAX_BEHAVIOR_INSTRUCTIONS: usize = 50_000;
 

@@ -1,5 +1,7 @@
 //! The Time tab: how long each script takes, which of its states ran batched, and what kept the others from that.
 
+use std::cmp::Reverse;
+
 use egui::{CursorIcon, Grid, Label, RichText, ScrollArea, Sense, Ui};
 
 use crate::tools::workbench::{
@@ -15,27 +17,32 @@ pub(crate) fn show(ui: &mut Ui, state: &AppState, commands: &mut Vec<AppCommand>
     let times = &state.script_times;
     let ticks = times.ticks.max(1) as f64;
 
-    ScrollArea::vertical().id_salt("times").auto_shrink(false).show(ui, |ui| {
-        Grid::new("times").striped(true).spacing([18.0, 3.0]).show(ui, |ui| {
-            for title in ["Script", "Enemies", "Batched", "In a tick", "For each"] {
-                let label = ui.strong(title);
-                if title == "Batched" {
-                    label.on_hover_text(BATCHED_HELP);
-                }
-            }
-            ui.end_row();
-            for (behavior, totals) in &times.by_behavior {
-                show_rows(ui, behavior, totals, ticks);
-            }
-        });
+    let mut slowest_first: Vec<_> = times.by_behavior.iter().collect();
+    slowest_first.sort_by_key(|(_, totals)| Reverse(totals.spent));
 
-        for (behavior, totals) in &times.by_behavior {
+    ScrollArea::vertical().id_salt("times").auto_shrink(false).show(ui, |ui| {
+        // The reasons come first, so that a low panel shows them.
+        for (behavior, totals) in &slowest_first {
             for (name, calls) in &totals.states {
                 if let Some(reason) = calls.reason.as_ref().filter(|_| calls.batched < calls.all) {
                     show_reason(ui, state, &format!("{behavior}.{name}"), reason, commands);
                 }
             }
         }
+
+        Grid::new("times").striped(true).spacing([18.0, 3.0]).show(ui, |ui| {
+            for title in ["Script", "Calls", "Batched", "In a tick", "For each"] {
+                let label = ui.strong(title);
+                if title == "Batched" {
+                    label.on_hover_text(BATCHED_HELP);
+                }
+            }
+            ui.end_row();
+            for (behavior, totals) in &slowest_first {
+                show_rows(ui, behavior, totals, ticks);
+            }
+        });
+
         ui.weak("Scripts are timed while this is open and the game plays.");
     });
 }
@@ -71,8 +78,7 @@ fn show_reason(
     reason: &Diagnostic,
     commands: &mut Vec<AppCommand>,
 ) {
-    let text =
-        format!("{name} is not always batched. {}: {}", reason.place(), reason.message_with_help());
+    let text = format!("{name} needs Luau at {}: {}", reason.place(), reason.message_with_help());
     let label = Label::new(RichText::new(text).color(ui.visuals().hyperlink_color))
         .wrap()
         .selectable(false);

@@ -130,12 +130,12 @@ fn the_time_panel_shows_which_states_are_batched_and_opens_the_line_that_prevent
     ]);
     window.show(Pane::Time);
     window.command("restart");
-    let reason = "slow.lua:5: this use of `tostring` needs Luau";
+    let reason = "slow.lua:5: this use of `tostring` is not batched";
     window.wait_until(|window| window.ui.query_by_label_contains(reason).is_some());
     window.ui.get_by_label("100%");
     window.ui.get_by_label("0%");
-    assert!(window.ui.query_by_label_contains("slow.quick is not").is_none());
+    assert!(window.ui.query_by_label_contains("slow.quick needs").is_none());
 
-    window.ui.get_by_label_contains("slow.wordy is not always batched").click();
+    window.ui.get_by_label_contains("slow.wordy needs Luau at").click();
     window.wait_until(|window| window.text().starts_with("local slow"));
 }
