@@ -8,14 +8,14 @@ use super::{
 use crate::{
     api::{ActionId, BodyId},
     diagnostic::Diagnostic,
-    script::{BatchContext, EnemyRef, GANG_SIZE, Halt, LaneSet},
+    script::{EnemyRef, GANG_SIZE, Halt, LaneSet, ShardContext},
 };
 
-/// A batch that runs in parallel stops once it has more printed lines and faults than this. It goes on when the batches
+/// A shard that runs in parallel stops once it has more printed lines and faults than this. It goes on when the shards
 /// are finished in order, where the diagnostic queue takes the lines of each in turn, so that they do not pile up.
 const MAX_PENDING_LINES: usize = 512;
 
-/// What has become of a batch's calls, apart from what the scripts put out.
+/// What has become of a shard's calls, apart from what the scripts put out.
 #[derive(Default)]
 pub(super) struct CallOutcomes {
     /// The enemies that have no intent in this tick, in no order.
@@ -53,10 +53,10 @@ pub(super) struct GangThinker<'a, 'programs> {
 
 impl GangThinker<'_, '_> {
     /// Runs up to [`GANG_SIZE`] enemies, which are in order of id. Returns the lanes of those that have not run: while
-    /// batches run in parallel, Luau stops at the first enemy that must be deferred to the calling thread.
+    /// shards run in parallel, Luau stops at the first enemy that must be deferred to the calling thread.
     pub fn think(
         &mut self,
-        context: &mut BatchContext,
+        context: &mut ShardContext,
         enemies: &mut [EnemyRef],
         outcomes: &mut CallOutcomes,
     ) -> LaneSet {
@@ -86,7 +86,7 @@ impl GangThinker<'_, '_> {
     #[inline]
     fn think_together(
         &mut self,
-        context: &mut BatchContext,
+        context: &mut ShardContext,
         behavior: u32,
         enemies: &mut [EnemyRef],
         lanes: LaneSet,
@@ -125,7 +125,7 @@ impl GangThinker<'_, '_> {
     #[inline]
     fn think_in_luau(
         &mut self,
-        context: &mut BatchContext,
+        context: &mut ShardContext,
         enemy: &mut EnemyRef,
         outcomes: &mut CallOutcomes,
     ) -> bool {

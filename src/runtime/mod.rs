@@ -16,8 +16,8 @@
 //!
 //! 1. `validate` checks the frame, and `units` converts it to meters. `footing` looks for a common mistake in it.
 //! 2. `events` delivers the frame's events to the minds.
-//! 3. `followers` gathers what enemies on routes share, and `observations` what scripts can see of each other. `batch`
-//!    runs the scripts, and `workers` spreads the batches over threads. Scripts reach the game through `game_adapter`.
+//! 3. `followers` gathers what enemies on routes share, and `observations` what scripts can see of each other. `shard`
+//!    runs the scripts, and `workers` spreads the shards over threads. Scripts reach the game through `game_adapter`.
 //! 4. `requests` carries out what the scripts asked for, with the help of `audience` and `claims`.
 //! 5. `units` converts the decisions to the game's units.
 //!
@@ -27,7 +27,6 @@
 
 mod actions;
 mod audience;
-mod batch;
 mod bodies;
 mod call_times;
 mod catalog;
@@ -66,6 +65,7 @@ mod requests;
 mod rewind;
 mod routes;
 mod saved_mind;
+mod shard;
 mod snapshot;
 mod statistics;
 mod tick;
@@ -76,7 +76,6 @@ mod workers;
 
 use std::collections::BTreeMap;
 
-use batch::BatchState;
 use call_times::CallCounts;
 use catalog::Catalog;
 pub use config::{Config, Executor};
@@ -87,6 +86,7 @@ use level_state::LevelState;
 pub use loading::Reload;
 use mind_store::MindStore;
 pub use mind_view::{ActionView, MindView};
+use shard::ShardState;
 pub use statistics::{BehaviorTime, StateCalls, Statistics};
 use workers::WorkerPool;
 
@@ -130,8 +130,8 @@ pub struct Runtime {
     signals: Vec<Signal>,
     diagnostics: DiagnosticQueue,
     workers: WorkerPool,
-    /// One entry for each batch of minds. Between ticks the entries are empty, and only keep their allocations.
-    batch_states: Vec<BatchState>,
+    /// One entry for each shard of minds. Between ticks the entries are empty, and only keep their allocations.
+    shard_states: Vec<ShardState>,
     /// The requests that wait to be resolved, each with the enemy that made it. Between ticks, these are only the
     /// cancellations of actions whose minds were detached or restarted.
     requests: Vec<(BodyId, Request)>,
@@ -170,7 +170,7 @@ impl Runtime {
             transitions: Vec::new(),
             signals: Vec::new(),
             diagnostics: DiagnosticQueue::default(),
-            batch_states: Vec::new(),
+            shard_states: Vec::new(),
             requests: Vec::new(),
             recorder: None,
             #[cfg(feature = "live")]

@@ -4,7 +4,7 @@ use crate::{api::Limits, mind::Schema, script::Program};
 
 /// Where a thread gets the programs that it runs. A program is a Lua VM, which only one thread can use at a time.
 pub(super) enum ProgramSource<'a> {
-    /// The catalog's own programs, for finishing the batches in order.
+    /// The catalog's own programs, for finishing the shards in order.
     Originals(&'a mut [Program]),
     /// A worker's copies. Each is loaded from its original when it is first needed.
     Copies { copies: &'a mut [Option<Program>], originals: &'a [Program] },

@@ -2,7 +2,6 @@
 
 use super::{
     Runtime,
-    batch::{self, BATCH_SIZE, BatchState},
     diagnostic_queue::NoteKey,
     error::Error,
     events,
@@ -11,6 +10,7 @@ use super::{
     population::Population,
     program_source::ProgramSource,
     requests::RequestResolver,
+    shard::{self, SHARD_SIZE, ShardState},
     units, validate,
     workers::{PARALLEL_THRESHOLD, TickInputs},
 };
@@ -18,7 +18,7 @@ use crate::{
     api::{BodyId, Decisions, Frame, Game, GameQueries, Intent},
     diagnostic::{Diagnostic, Severity},
     math,
-    script::{BatchContext, RemarkAt},
+    script::{RemarkAt, ShardContext},
 };
 
 impl Runtime {
@@ -99,12 +99,12 @@ impl Runtime {
         let game = GameAdapter::new(game, self.config.scale, self.is_streaming());
         self.deliver_events(frame, &game);
         if frame.dt > 0.0 {
-            self.prepare_batches();
+            self.prepare_shards();
             self.gather_crowd(frame, &game);
             self.gather_observations(frame);
-            self.run_batches_in_parallel(frame, game.has_obstacles);
-            self.finish_batches_in_order(frame, &game, game.has_obstacles);
-            self.merge_batches();
+            self.run_shards_in_parallel(frame, game.has_obstacles);
+            self.finish_shards_in_order(frame, &game, game.has_obstacles);
+            self.merge_shards();
             self.remove_silent_intents();
             self.resolve_requests(frame, &game);
             self.report_failed_links();
@@ -127,7 +127,7 @@ impl Runtime {
     }
 
     /// Clears what the last tick left behind, and makes room for an intent from every mind.
-    fn prepare_batches(&mut self) {
+    fn prepare_shards(&mut self) {
         for (id, capture) in &mut self.watched {
             // An enemy that does not think in every tick keeps the marks of its last thought.
             let mind = self.minds.get(*id);
@@ -143,12 +143,12 @@ impl Runtime {
 
         let mind_count = self.minds.len();
         self.decisions.intents.resize_with(mind_count, || (BodyId(0), Intent::default()));
-        self.batch_states.resize_with(mind_count.div_ceil(BATCH_SIZE), BatchState::default);
+        self.shard_states.resize_with(mind_count.div_ceil(SHARD_SIZE), ShardState::default);
     }
 
-    /// Has the worker threads take each batch as far as it can go without the game. With few minds, or with only one
+    /// Has the worker threads take each shard as far as it can go without the game. With few minds, or with only one
     /// thread, this does nothing.
-    fn run_batches_in_parallel(&mut self, frame: &Frame, has_obstacles: bool) {
+    fn run_shards_in_parallel(&mut self, frame: &Frame, has_obstacles: bool) {
         if self.minds.len() <= PARALLEL_THRESHOLD {
             return;
         }
@@ -162,17 +162,17 @@ impl Runtime {
             has_obstacles,
             executor: self.config.executor,
         };
-        let batches = batch::split(
+        let shards = shard::split(
             self.minds.as_mut_slice(),
             &mut self.decisions.intents,
             &mut self.watched,
-            &mut self.batch_states,
+            &mut self.shard_states,
         );
-        self.workers.run(inputs, batches);
+        self.workers.run(inputs, shards);
     }
 
-    /// Runs whatever is left of each batch on the calling thread, in order of id, with the game at hand.
-    fn finish_batches_in_order(
+    /// Runs whatever is left of each shard on the calling thread, in order of id, with the game at hand.
+    fn finish_shards_in_order(
         &mut self,
         frame: &Frame,
         game: &dyn GameQueries,
@@ -186,15 +186,15 @@ impl Runtime {
             programs: &mut programs,
             times: worker.times.as_mut(),
         };
-        let batches = batch::split(
+        let shards = shard::split(
             self.minds.as_mut_slice(),
             &mut self.decisions.intents,
             &mut self.watched,
-            &mut self.batch_states,
+            &mut self.shard_states,
         );
 
-        for (batch, output) in batches {
-            let mut context = BatchContext {
+        for (shard, output) in shards {
+            let mut context = ShardContext {
                 scene,
                 limits: &self.config.limits,
                 shared: &self.shared,
@@ -204,17 +204,17 @@ impl Runtime {
                 output,
                 deferred: None,
             };
-            batch.run(&mut context, &mut thinker, frame.dt);
+            shard.run(&mut context, &mut thinker, frame.dt);
             for line in std::mem::take(&mut output.lines) {
                 self.diagnostics.push(line);
             }
         }
     }
 
-    /// Joins the results of the batches in order, and leaves each batch's state empty for the next tick.
-    fn merge_batches(&mut self) {
+    /// Joins the results of the shards in order, and leaves each shard's state empty for the next tick.
+    fn merge_shards(&mut self) {
         let decisions = &mut self.decisions;
-        for state in &mut self.batch_states {
+        for state in &mut self.shard_states {
             state.progress.next_mind = 0;
             let outcomes = &mut state.progress.outcomes;
             decisions.canceled.append(&mut outcomes.canceled);
@@ -245,13 +245,13 @@ impl Runtime {
     /// Removes the places of the minds that have given no intent.
     fn remove_silent_intents(&mut self) {
         let mut has_silent = false;
-        for state in &mut self.batch_states {
+        for state in &mut self.shard_states {
             state.progress.outcomes.silent.sort_unstable();
             has_silent |= !state.progress.outcomes.silent.is_empty();
         }
         if has_silent {
             let silent = self
-                .batch_states
+                .shard_states
                 .iter_mut()
                 .flat_map(|state| state.progress.outcomes.silent.drain(..));
             let mut silent = silent.peekable();

@@ -1,7 +1,7 @@
-//! The threads that run batches in parallel, each with Lua VMs and pathfinding data of its own.
+//! The threads that run shards in parallel, each with Lua VMs and pathfinding data of its own.
 //!
 //! Only the calling thread may use the game, and only in order of id. So when a script asks the game anything here, its
-//! call is undone, and the rest of its batch is deferred. The tick finishes such batches afterward, in order.
+//! call is undone, and the rest of its shard is deferred. The tick finishes such shards afterward, in order.
 
 use std::sync::Mutex;
 
@@ -9,26 +9,26 @@ use arrayvec::ArrayVec;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{
-    batch::Batch, call_times::CallTimes, config::Executor, gang_thinker::GangThinker,
-    program_source::ProgramSource,
+    call_times::CallTimes, config::Executor, gang_thinker::GangThinker,
+    program_source::ProgramSource, shard::Shard,
 };
 use crate::{
     api::{Frame, GameQueries, Limits},
     nav::NavCache,
     script::{
-        BatchContext, BatchOutput, DeferringGame, ExecutorScratch, Program, SharedState,
+        DeferringGame, ExecutorScratch, Program, ShardContext, ShardOutput, SharedState,
         WorkerScratch,
     },
     space::{FrameIndex, Terrain},
 };
 
-/// No thread is woken for this many minds or fewer, because waking one costs about as much as running a batch.
+/// No thread is woken for this many minds or fewer, because waking one costs about as much as running a shard.
 pub(super) const PARALLEL_THRESHOLD: usize = 512;
 
-/// A thread takes up to this many batches at a time. They are next to each other in memory, so it can read ahead.
-const MAX_BATCHES_PER_TURN: usize = 16;
+/// A thread takes up to this many shards at a time. They are next to each other in memory, so it can read ahead.
+const MAX_SHARDS_PER_TURN: usize = 16;
 
-type Turn<'a> = ArrayVec<(Batch<'a>, &'a mut BatchOutput), MAX_BATCHES_PER_TURN>;
+type Turn<'a> = ArrayVec<(Shard<'a>, &'a mut ShardOutput), MAX_SHARDS_PER_TURN>;
 
 /// A worker thread gets as much stack as a main thread has, for scripts that nest deeply.
 const STACK_BYTES: usize = 8 << 20;
@@ -95,12 +95,12 @@ impl WorkerPool {
         self.workers.iter().flat_map(|worker| &worker.program_copies).flatten().count()
     }
 
-    /// Takes each batch as far as it can go without the game. If there are no other threads, or none can be started,
-    /// the batches are left as they are.
+    /// Takes each shard as far as it can go without the game. If there are no other threads, or none can be started,
+    /// the shards are left as they are.
     pub fn run<'a>(
         &mut self,
         inputs: TickInputs,
-        batches: impl ExactSizeIterator<Item = (Batch<'a>, &'a mut BatchOutput)> + Send,
+        shards: impl ExactSizeIterator<Item = (Shard<'a>, &'a mut ShardOutput)> + Send,
     ) {
         let Some((main, others)) = self.workers.split_first_mut() else { return };
         if others.is_empty() {
@@ -116,12 +116,12 @@ impl WorkerPool {
         }
         let Some(threads) = &self.threads else { return };
 
-        let queue = Mutex::new(batches);
+        let queue = Mutex::new(shards);
         let thread_count = others.len() + 1;
         let next_turn = &|| match queue.lock() {
             // The turns get shorter toward the end, so that the threads finish together.
             Ok(mut queue) => {
-                let count = (queue.len() / (2 * thread_count)).clamp(1, MAX_BATCHES_PER_TURN);
+                let count = (queue.len() / (2 * thread_count)).clamp(1, MAX_SHARDS_PER_TURN);
                 queue.by_ref().take(count).collect()
             }
             Err(_) => Turn::new(),
@@ -136,7 +136,7 @@ impl WorkerPool {
 }
 
 impl Worker {
-    /// Runs batches until `next_turn` has none left.
+    /// Runs shards until `next_turn` has none left.
     fn run<'a>(&mut self, inputs: TickInputs, next_turn: impl Fn() -> Turn<'a>) {
         let TickInputs {
             frame,
@@ -160,8 +160,8 @@ impl Worker {
         let scene = frame_index.scene(&frame.bodies, terrain, &game);
 
         let turns = std::iter::repeat_with(next_turn).take_while(|turn| !turn.is_empty());
-        for (batch, output) in turns.flatten() {
-            let mut context = BatchContext {
+        for (shard, output) in turns.flatten() {
+            let mut context = ShardContext {
                 scene,
                 limits,
                 shared,
@@ -171,7 +171,7 @@ impl Worker {
                 output,
                 deferred: Some(&stand_in.must_defer),
             };
-            batch.run(&mut context, &mut thinker, frame.dt);
+            shard.run(&mut context, &mut thinker, frame.dt);
             if stand_in.must_defer.take() {
                 // The scorer may have cached lines of sight that ignore the game's obstacles.
                 self.scratch.nav_cache.scorer.clear();

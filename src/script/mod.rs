@@ -28,8 +28,8 @@ pub use bind::{
 };
 pub use context::explain_removed_name;
 pub(crate) use context::{
-    Audience, BatchOutput, CallSite, DeferringGame, EnemyRef, FootingMistake, LoadInputs,
-    ObservedMind, RemarkAt, Request, SharedState, WorkerScratch,
+    Audience, CallSite, DeferringGame, EnemyRef, FootingMistake, LoadInputs, ObservedMind,
+    RemarkAt, Request, ShardOutput, SharedState, WorkerScratch,
 };
-pub(crate) use exec::{BatchContext, ExecutorScratch, Halt, Loaded, Program};
+pub(crate) use exec::{ExecutorScratch, Halt, Loaded, Program, ShardContext};
 pub use load::compiles;

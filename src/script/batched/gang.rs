@@ -16,8 +16,8 @@ use crate::{
     luau::SourceLine,
     mind::{Clocks, Schema},
     script::context::{
-        BatchOutput, CallContext, CallScratch, CallSite, CallingScript, DeferringGame, EnemyRef,
-        Fault, PendingMind, SharedState, WorkerScratch,
+        CallContext, CallScratch, CallSite, CallingScript, DeferringGame, EnemyRef, Fault,
+        PendingMind, ShardOutput, SharedState, WorkerScratch,
     },
     space::Scene,
 };
@@ -36,7 +36,7 @@ pub(in crate::script) struct LaneState {
     /// The index and the new value of each slot of memory that the call has written.
     pub memory_edits: Vec<(usize, Value)>,
     /// Each lane has an output of its own, so that its items stay together and are easy to undo.
-    pub output: BatchOutput,
+    pub output: ShardOutput,
     pub pending: PendingMind,
     pub scratch: CallScratch,
 }
@@ -50,7 +50,7 @@ impl LaneState {
             pending: PendingMind::new(Pcg32::new(0, 0)),
             memory_edits: Vec::new(),
             scratch: CallScratch::default(),
-            output: BatchOutput::default(),
+            output: ShardOutput::default(),
         }
     }
 
@@ -60,7 +60,7 @@ impl LaneState {
         self.memory_edits.clear();
         self.scratch.step = None;
         self.scratch.requested_actions.clear();
-        self.output = BatchOutput::default();
+        self.output = ShardOutput::default();
     }
 }
 

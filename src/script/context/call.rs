@@ -6,9 +6,9 @@
 use std::cell::Cell;
 
 use super::{
-    batch::{BatchOutput, CallScratch, SharedState, WorkerScratch},
     frame_view::FrameView,
     pending::PendingMind,
+    shard::{CallScratch, ShardOutput, SharedState, WorkerScratch},
 };
 use crate::{
     api::{BodyId, Intent, Limits},
@@ -39,8 +39,8 @@ pub(in crate::script) struct CallContext<'a> {
     pub worker: &'a mut WorkerScratch,
     pub scratch: &'a mut CallScratch,
     /// The call appends to this. After a fault, the executor takes its requests and remarks out again.
-    pub output: &'a mut BatchOutput,
-    /// As in [`BatchContext`](crate::script::BatchContext).
+    pub output: &'a mut ShardOutput,
+    /// As in [`ShardContext`](crate::script::ShardContext).
     pub deferred: Option<&'a Cell<bool>>,
 }
 

@@ -18,13 +18,13 @@ use std::{
 };
 
 use super::{
-    batch::{CallScratch, RemarkAt, SharedState},
     call::{CallContext, CallInputs},
     fault::Fault,
     observed::Observed,
     pending::PendingMind,
     remark::Remark,
     request::{CallSite, Request},
+    shard::{CallScratch, RemarkAt, SharedState},
 };
 use crate::{
     api::{Body, BodyId, Intent, Param},

@@ -2,14 +2,13 @@
 //!
 //! - `fault` is a script's error, with `hints` for its help. A `remark` is a warning that stops nothing.
 //! - `request` is what a script asks of things that enemies share.
-//! - `batch` has the data that outlives a call: what a tick shares, and what a batch puts out.
+//! - `shard` has the data that outlives a call: what a tick shares, and what a shard puts out.
 //!   `observed` is the part of it that describes other minds and the projectiles.
 //! - `call` splits one call into its inputs and its `pending` effects. It reads the frame through `frame_view`.
 //! - `enemy` is what the runtime hands over for a call, and `deferring_game` stands in for a game that is out of reach.
 //! - `effects` has the views of a call that primitives get, one for each effect class.
 //! - `loader` is the data of a load, which takes the place of a call while files run.
 
-mod batch;
 mod call;
 mod deferring_game;
 mod effects;
@@ -22,9 +21,8 @@ mod observed;
 mod pending;
 mod remark;
 mod request;
+mod shard;
 
-pub(crate) use batch::{BatchOutput, RemarkAt, SharedState, WorkerScratch};
-pub(super) use batch::{CallScratch, RunningStep};
 pub(super) use call::{CallContext, CallInputs, call_budget};
 pub(crate) use deferring_game::DeferringGame;
 pub(super) use effects::{
@@ -41,3 +39,5 @@ pub(crate) use observed::ObservedMind;
 pub(super) use pending::{KnownNeighborhood, PathChange, PendingMind};
 pub(crate) use remark::{FootingMistake, Remark};
 pub(crate) use request::{Audience, CallSite, Request};
+pub(super) use shard::{CallScratch, RunningStep};
+pub(crate) use shard::{RemarkAt, ShardOutput, SharedState, WorkerScratch};

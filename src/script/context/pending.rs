@@ -3,7 +3,7 @@
 use glam::Vec2;
 use rand_pcg::Pcg32;
 
-use super::batch::CallScratch;
+use super::shard::CallScratch;
 use crate::{
     mind::{GridPath, Mind, MindExtras, NavState, RecentNearest},
     steer::Neighborhood,

@@ -4,8 +4,8 @@ use crate::{
     api::{ActionId, ActionStatus, Event},
     mind::{ActiveAction, Mind, Schema, SequenceSpec, TransitionCause},
     script::context::{
-        BatchOutput, CallContext, CallInputs, CallScratch, EnemyRef, PendingMind, Request,
-        RunningStep,
+        CallContext, CallInputs, CallScratch, EnemyRef, PendingMind, Request, RunningStep,
+        ShardOutput,
     },
     space::Scene,
 };
@@ -25,7 +25,7 @@ pub(super) struct CallStart {
 pub(super) fn begin_call(
     enemy: &mut EnemyRef,
     schema: &Schema,
-    output: &mut BatchOutput,
+    output: &mut ShardOutput,
 ) -> CallStart {
     enemy.intent.clear();
     let mind = &mut *enemy.mind;

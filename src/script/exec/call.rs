@@ -1,9 +1,9 @@
 //! One call of one enemy in Luau, from advancing its clocks to committing its effects.
 
 use super::{
-    batch::BatchContext,
     bookkeeping::{CallStart, begin_call, commit_mind},
     lifecycle::StateRunner,
+    shard::ShardContext,
 };
 use crate::{
     api::Scripts,
@@ -34,16 +34,16 @@ pub(super) fn run_call(
     code: &mut BehaviorVm,
     schema: &Schema,
     scripts: &Scripts,
-    batch: &mut BatchContext,
+    shard: &mut ShardContext,
     enemy: &mut EnemyRef,
     budget: Budget,
 ) -> Result<(), LocatedFault> {
-    let start = begin_call(enemy, schema, batch.output);
+    let start = begin_call(enemy, schema, shard.output);
     prepare_vm(code, schema, enemy.mind, budget);
 
     let mut pending = PendingMind::new(enemy.mind.random.clone());
-    let outcome = run_script(code, schema, scripts, batch, enemy, &mut pending, start);
-    if batch.is_deferred() {
+    let outcome = run_script(code, schema, scripts, shard, enemy, &mut pending, start);
+    if shard.is_deferred() {
         return Err(Fault::interrupted().into());
     }
     let progress = match outcome {
@@ -57,11 +57,11 @@ pub(super) fn run_call(
 
     // Memory goes first, because it is the only part whose commit can fail.
     if !code.bindings.memory.is_empty() {
-        commit_memory(code, schema, batch, enemy)?;
+        commit_memory(code, schema, shard, enemy)?;
     }
     enemy.mind.state = progress.state;
     enemy.mind.state_time = progress.state_time;
-    commit_mind(enemy, schema, batch.scene, &mut pending, &mut batch.scratch.call, progress.next);
+    commit_mind(enemy, schema, shard.scene, &mut pending, &mut shard.scratch.call, progress.next);
     Ok(())
 }
 
@@ -79,26 +79,26 @@ fn run_script(
     code: &mut BehaviorVm,
     schema: &Schema,
     scripts: &Scripts,
-    batch: &mut BatchContext,
+    shard: &mut ShardContext,
     enemy: &mut EnemyRef,
     pending: &mut PendingMind,
     start: CallStart,
 ) -> Result<StateProgress, LocatedFault> {
-    let (inputs, intent, debug) = enemy.split(batch.scene, batch.limits, schema);
+    let (inputs, intent, debug) = enemy.split(shard.scene, shard.limits, schema);
     let state = inputs.state;
     let mut host = Host {
-        limits: batch.limits,
+        limits: shard.limits,
         state: &mut code.bindings,
         phase: Phase::Thinking(CallContext {
             inputs,
             pending,
             intent,
             debug,
-            shared: batch.shared,
-            worker: batch.worker,
-            scratch: &mut batch.scratch.call,
-            output: batch.output,
-            deferred: batch.deferred,
+            shared: shard.shared,
+            worker: shard.worker,
+            scratch: &mut shard.scratch.call,
+            output: shard.output,
+            deferred: shard.deferred,
         }),
     };
 
@@ -118,21 +118,21 @@ fn run_script(
 fn commit_memory(
     code: &mut BehaviorVm,
     schema: &Schema,
-    batch: &mut BatchContext,
+    shard: &mut ShardContext,
     enemy: &mut EnemyRef,
 ) -> Result<(), LocatedFault> {
     let memory = &mut enemy.mind.memory;
     let outcome = code.bindings.memory.commit(
         code.vm.lua(),
-        batch.scene,
+        shard.scene,
         &schema.layout,
-        batch.limits,
+        shard.limits,
         memory,
     )?;
     if let CommitOutcome::DroppedAbsent(line) = outcome {
         let behavior = enemy.mind.behavior;
         RemarkAt { enemy: enemy.id, behavior, site: CallSite(line), remark: Remark::Forgot }
-            .add_to(&mut batch.output.remarks);
+            .add_to(&mut shard.output.remarks);
     }
     Ok(())
 }

@@ -4,16 +4,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{
     backoff::Backoff,
-    batch::BatchContext,
     bookkeeping::{self, begin_call, commit_mind},
     gang_lifecycle::GangRunner,
+    shard::ShardContext,
 };
 use crate::{
     api::GameQueries,
     mind::Schema,
     script::{
         batched::{Fallback, FallbackReason, Gang, GangInputs, LaneSet, LaneState, Translation},
-        context::{BatchOutput, DeferringGame, EnemyRef},
+        context::{DeferringGame, EnemyRef, ShardOutput},
     },
 };
 
@@ -44,7 +44,7 @@ impl GangCaller {
     pub fn run(
         &mut self,
         schema: &Schema,
-        batch: &mut BatchContext,
+        shard: &mut ShardContext,
         enemies: &mut [EnemyRef],
         lanes: LaneSet,
         fallbacks: Option<&mut Vec<(LaneSet, Fallback)>>,
@@ -61,22 +61,22 @@ impl GangCaller {
         let mut columns = columns.open();
         let with_long_params = params.load(&schema.params, enemies, lanes, &mut columns, pool);
 
-        let stand_in = DeferringGame::new(batch.has_obstacles);
+        let stand_in = DeferringGame::new(shard.has_obstacles);
         let game: &dyn GameQueries = &stand_in;
         let inputs = GangInputs {
-            scene: batch.scene.with_game(&game),
+            scene: shard.scene.with_game(&game),
             stand_in: &stand_in,
-            limits: batch.limits,
-            shared: batch.shared,
+            limits: shard.limits,
+            shared: shard.shared,
             schema,
         };
-        let lane_states = batch
+        let lane_states = shard
             .scratch
             .lanes
             .get_or_insert_with(|| Box::new(std::array::from_fn(|_| LaneState::new())));
         let mut gang = Gang {
             inputs,
-            worker: batch.worker,
+            worker: shard.worker,
             enemies,
             lanes: lane_states,
             columns,
@@ -100,7 +100,7 @@ impl GangCaller {
             undo_lanes(&mut gang, undone);
             record_failures(&mut self.backoff, &gang, begun.all, undone);
         }
-        commit_lanes(&mut gang, begun.all - undone, batch.output);
+        commit_lanes(&mut gang, begun.all - undone, shard.output);
         begun.all - undone
     }
 }
@@ -141,7 +141,7 @@ fn begin_lanes(gang: &mut Gang, lanes: LaneSet, max_steps: usize) -> BegunLanes 
 }
 
 #[inline(always)]
-fn commit_lanes(gang: &mut Gang, lanes: LaneSet, output: &mut BatchOutput) {
+fn commit_lanes(gang: &mut Gang, lanes: LaneSet, output: &mut ShardOutput) {
     let GangInputs { schema, scene, .. } = gang.inputs;
     for lane in lanes {
         let (enemy, state) = (&mut gang.enemies[lane], &mut gang.lanes[lane]);

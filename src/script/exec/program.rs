@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::{
-    batch::{BatchContext, Halt},
     bookkeeping::is_plain_call,
     call::run_call,
     explain::explain,
     gang_call::GangCaller,
+    shard::{Halt, ShardContext},
 };
 use crate::{
     api::{BodyId, Limits, Scripts},
@@ -22,7 +22,7 @@ use crate::{
     },
 };
 
-/// After this many calls of one state in one batch have been stopped at a limit, the batch's other
+/// After this many calls of one state in one shard have been stopped at a limit, the shard's other
 /// enemies in that state get a rationed budget. So a crowd in an endless loop cannot stall the game.
 const OVERRUNS_BEFORE_RATIONING: u32 = 16;
 /// A rationed budget is this many times smaller.
@@ -131,47 +131,47 @@ impl Program {
     #[inline]
     pub fn think_together(
         &mut self,
-        batch: &mut BatchContext,
+        shard: &mut ShardContext,
         enemies: &mut [EnemyRef],
         lanes: LaneSet,
         fallbacks: Option<&mut Vec<(LaneSet, Fallback)>>,
     ) -> LaneSet {
-        self.gang_caller.run(&self.schema, batch, enemies, lanes, fallbacks)
+        self.gang_caller.run(&self.schema, shard, enemies, lanes, fallbacks)
     }
 
     /// Runs one tick of an enemy's mind, in Luau.
     #[inline(always)]
-    pub fn think(&mut self, batch: &mut BatchContext, enemy: &mut EnemyRef) -> Result<(), Halt> {
+    pub fn think(&mut self, shard: &mut ShardContext, enemy: &mut EnemyRef) -> Result<(), Halt> {
         let state = enemy.starting_state();
         let undo = UndoPoint {
             clocks: enemy.mind.clocks(),
-            request_count: batch.output.requests.len(),
-            remark_count: batch.output.remarks.len(),
+            request_count: shard.output.requests.len(),
+            remark_count: shard.output.remarks.len(),
             state,
-            is_rationed: is_rationed(batch, enemy.mind.behavior, state),
+            is_rationed: is_rationed(shard, enemy.mind.behavior, state),
         };
         let budget = if undo.is_rationed {
-            call_budget(batch.limits, RATION_DIVISOR)
+            call_budget(shard.limits, RATION_DIVISOR)
         } else {
-            call_budget(batch.limits, 1)
+            call_budget(shard.limits, 1)
         };
 
         let result = if enemy.is_explained() {
-            self.run_explained(batch, enemy, budget)
+            self.run_explained(shard, enemy, budget)
         } else {
-            run_call(&mut self.code, &self.schema, &self.scripts, batch, enemy, budget)
+            run_call(&mut self.code, &self.schema, &self.scripts, shard, enemy, budget)
         };
 
         let lua = self.code.vm.lua();
         lua.set_top(self.code.stack.top);
         lua.end_call();
-        batch.scratch.call.requested_actions.clear();
+        shard.scratch.call.requested_actions.clear();
 
         if let Err(fault) = result {
-            return Err(self.undo_call(batch, enemy, undo, fault));
+            return Err(self.undo_call(shard, enemy, undo, fault));
         }
         if !self.code.bindings.prints.is_empty() {
-            self.report_prints(batch, enemy.id);
+            self.report_prints(shard, enemy.id);
         }
         Ok(())
     }
@@ -181,7 +181,7 @@ impl Program {
     #[inline(never)]
     fn run_explained(
         &mut self,
-        batch: &mut BatchContext,
+        shard: &mut ShardContext,
         enemy: &mut EnemyRef,
         budget: Budget,
     ) -> Result<(), LocatedFault> {
@@ -190,12 +190,12 @@ impl Program {
         self.code.vm.lua().start_stepping(observe_instruction);
         self.code.bindings.uses_slow_dispatch = true;
 
-        let result = run_call(&mut self.code, &self.schema, &self.scripts, batch, enemy, budget);
+        let result = run_call(&mut self.code, &self.schema, &self.scripts, shard, enemy, budget);
 
         self.code.bindings.uses_slow_dispatch = self.code.bindings.has_overrides;
         self.code.vm.lua().stop_stepping();
         if let (Some(trace), Some(debug)) = (self.code.bindings.trace.take(), &mut enemy.debug) {
-            let why = explain(*trace, &self.schema.layout, batch.scene, &before, enemy.mind);
+            let why = explain(*trace, &self.schema.layout, shard.scene, &before, enemy.mind);
             debug.explanation = Some(Box::new(why));
         }
         result
@@ -205,25 +205,25 @@ impl Program {
     #[inline(always)]
     fn undo_call(
         &mut self,
-        batch: &mut BatchContext,
+        shard: &mut ShardContext,
         enemy: &mut EnemyRef,
         undo: UndoPoint,
         fault: LocatedFault,
     ) -> Halt {
         let lua = self.code.vm.lua();
-        batch.output.requests.truncate(undo.request_count);
-        batch.output.remarks.truncate(undo.remark_count);
-        batch.scratch.call.step = None;
+        shard.output.requests.truncate(undo.request_count);
+        shard.output.remarks.truncate(undo.remark_count);
+        shard.scratch.call.step = None;
         self.code.bindings.memory.clear(lua);
 
         // A call that is not to blame for its failure is undone completely, as if it had not been made.
         let exceeded = lua.meter().exceeded();
         let ran_out_of_ration =
             undo.is_rationed && exceeded.is_some_and(|limit| limit != BudgetLimit::Heap);
-        let is_blameless = batch.is_deferred() || ran_out_of_ration;
+        let is_blameless = shard.is_deferred() || ran_out_of_ration;
         // A plain call enters its state before the script runs, and a fault leaves the enemy in that state.
         if is_blameless || !is_plain_call(&self.schema, enemy.mind) {
-            while batch.output.transitions.pop_if(|last| last.enemy == enemy.id).is_some() {}
+            while shard.output.transitions.pop_if(|last| last.enemy == enemy.id).is_some() {}
         }
         if is_blameless {
             self.code.bindings.prints.clear();
@@ -232,22 +232,22 @@ impl Program {
             if let Some(why) = enemy.debug.as_mut().and_then(|debug| debug.explanation.as_mut()) {
                 **why = Default::default();
             }
-            return if batch.is_deferred() { Halt::Deferred } else { Halt::Waits };
+            return if shard.is_deferred() { Halt::Deferred } else { Halt::Waits };
         }
 
         if exceeded.is_some() {
-            *batch.output.overruns.entry((enemy.mind.behavior, undo.state)).or_default() += 1;
+            *shard.output.overruns.entry((enemy.mind.behavior, undo.state)).or_default() += 1;
         }
-        self.report_prints(batch, enemy.id);
+        self.report_prints(shard, enemy.id);
         Halt::Fault(self.diagnose(fault, undo.state))
     }
 
     #[cold]
-    fn report_prints(&mut self, batch: &mut BatchContext, enemy: BodyId) {
+    fn report_prints(&mut self, shard: &mut ShardContext, enemy: BodyId) {
         for print in self.code.bindings.prints.drain(..) {
             let mut diagnostic = print_diagnostic(&self.scripts, &self.path, print);
             diagnostic.enemy = Some(enemy);
-            batch.output.lines.push(diagnostic);
+            shard.output.lines.push(diagnostic);
         }
     }
 
@@ -262,10 +262,10 @@ impl Program {
     }
 }
 
-/// Returns whether so many calls of this state have overrun in this batch that the rest get a small budget.
+/// Returns whether so many calls of this state have overrun in this shard that the rest get a small budget.
 #[inline(always)]
-fn is_rationed(batch: &BatchContext, behavior: u32, state: u32) -> bool {
-    let overruns = &batch.output.overruns;
+fn is_rationed(shard: &ShardContext, behavior: u32, state: u32) -> bool {
+    let overruns = &shard.output.overruns;
     !overruns.is_empty()
         && overruns.get(&(behavior, state)).is_some_and(|count| *count >= OVERRUNS_BEFORE_RATIONING)
 }

@@ -131,7 +131,7 @@ fn endless_loops_ration_the_same_neighbors() {
         "for _ = 1, 500 do mem.x = 1 end if n >= 256 and n < 272 then while true do end end",
         |body| body,
     );
-    // The sixteen endless loops use up the allowance of the second batch of 256 enemies, one of
+    // The sixteen endless loops use up the allowance of the second shard of 256 enemies, one of
     // which has no body.
     assert_eq!(outcome.decisions[0].intents().len(), 1300 - 4 - 255);
     assert_eq!(outcome.decisions[1].intents().len(), 1300 - 4 - 16);

@@ -3,7 +3,7 @@
 use super::*;
 
 /// Attaches minds that have no body, so that there are enough to wake the threads. Ids are hashes of names, so
-/// the scenario's own enemies end up in different batches.
+/// the scenario's own enemies end up in different shards.
 fn pad_with_absent_minds(sandbox: &mut Sandbox) {
     for number in 0..2000 {
         let id = lurcher::BodyId::from_name(&format!("absent {number}"));

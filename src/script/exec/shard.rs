@@ -7,13 +7,13 @@ use crate::{
     diagnostic::Diagnostic,
     script::{
         batched::{GANG_SIZE, LaneState},
-        context::{BatchOutput, CallScratch, SharedState, WorkerScratch},
+        context::{CallScratch, ShardOutput, SharedState, WorkerScratch},
     },
     space::Scene,
 };
 
-/// What the calls of one batch of enemies share.
-pub(crate) struct BatchContext<'a> {
+/// What the calls of one shard of enemies share.
+pub(crate) struct ShardContext<'a> {
     pub scene: Scene<'a>,
     /// The result of [`Game::has_obstacles`](crate::Game::has_obstacles).
     pub has_obstacles: bool,
@@ -21,13 +21,13 @@ pub(crate) struct BatchContext<'a> {
     pub shared: &'a SharedState,
     pub worker: &'a mut WorkerScratch,
     pub scratch: &'a mut ExecutorScratch,
-    pub output: &'a mut BatchOutput,
-    /// Present while batches run side by side. A call sets it when it needs something, such as the
-    /// game, that it can have only on the thread that runs the batches in order.
+    pub output: &'a mut ShardOutput,
+    /// Present while shards run side by side. A call sets it when it needs something, such as the
+    /// game, that it can have only on the thread that runs the shards in order.
     pub deferred: Option<&'a Cell<bool>>,
 }
 
-impl BatchContext<'_> {
+impl ShardContext<'_> {
     #[inline(always)]
     pub(super) fn is_deferred(&self) -> bool {
         self.deferred.is_some_and(Cell::get)
@@ -47,7 +47,7 @@ pub(crate) struct ExecutorScratch {
 pub(crate) enum Halt {
     /// The script failed. The call has changed nothing but the mind's clocks.
     Fault(Box<Diagnostic>),
-    /// The call has changed nothing at all, and must be made again when batches run in order.
+    /// The call has changed nothing at all, and must be made again when shards run in order.
     Deferred,
     /// The call needed more than the small budget that other enemies' overruns left it. It has changed
     /// nothing at all, and the enemy waits for the next tick.

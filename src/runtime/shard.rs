@@ -1,6 +1,6 @@
-//! Runs the scripts of a batch, which is a range of enemies that one thread takes at a time.
+//! Runs the scripts of a shard, which is a range of enemies that one thread takes at a time.
 //!
-//! The ranges do not depend on the number of threads, and each batch writes only to its own results. So the outcome of
+//! The ranges do not depend on the number of threads, and each shard writes only to its own results. So the outcome of
 //! a tick does not depend on the number of threads either.
 
 use std::collections::BTreeMap;
@@ -12,64 +12,64 @@ use crate::{
     api::{BodyId, Intent},
     mind::{DebugCapture, Mind},
     prefetch::prefetch_later,
-    script::{BatchContext, BatchOutput, EnemyRef, GANG_SIZE},
+    script::{EnemyRef, GANG_SIZE, ShardContext, ShardOutput},
     space::BodyIndex,
 };
 
-/// The number of minds in a batch.
-pub(super) const BATCH_SIZE: usize = 256;
+/// The number of minds in a shard.
+pub(super) const SHARD_SIZE: usize = 256;
 
-/// What one batch has produced so far in this tick.
+/// What one shard has produced so far in this tick.
 #[derive(Default)]
-pub(super) struct BatchState {
-    pub progress: BatchProgress,
-    pub output: BatchOutput,
+pub(super) struct ShardState {
+    pub progress: ShardProgress,
+    pub output: ShardOutput,
 }
 
-/// How far a batch has come in this tick. It is aligned to cache lines of its own, because another thread writes to the
-/// next batch.
+/// How far a shard has come in this tick. It is aligned to cache lines of its own, because another thread writes to the
+/// next shard.
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct BatchProgress {
-    /// The index, within the batch, of the first mind that has not been looked at.
+pub(super) struct ShardProgress {
+    /// The index, within the shard, of the first mind that has not been looked at.
     pub next_mind: usize,
     /// The enemies before that one whose calls have been deferred.
     unfinished: Vec<BodyId>,
     pub outcomes: CallOutcomes,
 }
 
-/// Up to [`BATCH_SIZE`] minds, with the places that their results go to.
-pub(super) struct Batch<'a> {
+/// Up to [`SHARD_SIZE`] minds, with the places that their results go to.
+pub(super) struct Shard<'a> {
     minds: &'a mut [(BodyId, Option<Mind>)],
     /// A place for each mind's intent. The places of minds that give none are removed after the tick.
     intents: &'a mut [(BodyId, Intent)],
-    /// The debug data of the batch's watched enemies, in order of id.
+    /// The debug data of the shard's watched enemies, in order of id.
     captures: Vec<(&'a BodyId, &'a mut DebugCapture)>,
-    progress: &'a mut BatchProgress,
+    progress: &'a mut ShardProgress,
 }
 
-/// Splits the minds into batches, and pairs each batch with its output.
+/// Splits the minds into shards, and pairs each shard with its output.
 pub(super) fn split<'a>(
     minds: &'a mut [(BodyId, Option<Mind>)],
     intents: &'a mut [(BodyId, Intent)],
     watched: &'a mut BTreeMap<BodyId, DebugCapture>,
-    states: &'a mut [BatchState],
-) -> impl ExactSizeIterator<Item = (Batch<'a>, &'a mut BatchOutput)> {
+    states: &'a mut [ShardState],
+) -> impl ExactSizeIterator<Item = (Shard<'a>, &'a mut ShardOutput)> {
     let mut watched = watched.iter_mut().peekable();
-    let chunks = minds.chunks_mut(BATCH_SIZE).zip(intents.chunks_mut(BATCH_SIZE));
-    chunks.zip(states).map(move |((minds, intents), BatchState { progress, output })| {
+    let chunks = minds.chunks_mut(SHARD_SIZE).zip(intents.chunks_mut(SHARD_SIZE));
+    chunks.zip(states).map(move |((minds, intents), ShardState { progress, output })| {
         let last_id = minds[minds.len() - 1].0;
         let in_range = std::iter::from_fn(|| watched.next_if(|(id, _)| **id <= last_id));
         let has_mind = |id: &BodyId| minds.binary_search_by_key(id, |(id, _)| *id).is_ok();
         let captures = in_range.filter(|(id, _)| has_mind(id)).collect();
-        (Batch { minds, intents, captures, progress }, output)
+        (Shard { minds, intents, captures, progress }, output)
     })
 }
 
-impl Batch<'_> {
-    /// Runs the minds that the batch has not yet run in this tick, which lasts `dt` seconds. While batches run in
+impl Shard<'_> {
+    /// Runs the minds that the shard has not yet run in this tick, which lasts `dt` seconds. While shards run in
     /// parallel, it stops after the first gang in which an enemy must be deferred to the calling thread.
-    pub fn run(self, context: &mut BatchContext, thinker: &mut GangThinker, dt: f32) {
+    pub fn run(self, context: &mut ShardContext, thinker: &mut GangThinker, dt: f32) {
         let Self { minds, intents, mut captures, progress } = self;
         let mind_count = minds.len();
         let unfinished = std::mem::take(&mut progress.unfinished);
@@ -139,11 +139,11 @@ impl Batch<'_> {
     }
 }
 
-impl BatchProgress {
+impl ShardProgress {
     /// Returns whether every enemy of the gang has run.
     fn run_gang(
         &mut self,
-        context: &mut BatchContext,
+        context: &mut ShardContext,
         thinker: &mut GangThinker,
         gang: &mut [EnemyRef],
     ) -> bool {

@@ -1,5 +1,5 @@
 //! The data that outlives one call: what all the calls of a tick read, what a thread reuses, and
-//! what the calls of a batch put out.
+//! what the calls of a shard put out.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -67,9 +67,9 @@ pub(in crate::script) struct RunningStep {
     pub timed_waits: usize,
 }
 
-/// What the calls of one batch of enemies put out. Each enemy's items are in one run, in the order of their making.
+/// What the calls of one shard of enemies put out. Each enemy's items are in one run, in the order of their making.
 #[derive(Default)]
-pub(crate) struct BatchOutput {
+pub(crate) struct ShardOutput {
     /// Each request, with the enemy that made it.
     pub requests: Vec<(BodyId, Request)>,
     /// Each change of state, in the order that they were made.
@@ -82,7 +82,7 @@ pub(crate) struct BatchOutput {
     pub overruns: BTreeMap<(u32, u32), u32>,
 }
 
-impl BatchOutput {
+impl ShardOutput {
     /// Puts everything in order of enemy id, whichever executor has run each enemy.
     pub fn sort(&mut self) {
         fn sort_by_enemy<T>(items: &mut [T], enemy_of: impl Fn(&T) -> BodyId) {
