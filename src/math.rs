@@ -24,6 +24,12 @@ pub(crate) fn is_finite(vector: Vec2) -> bool {
     vector.x * 0.0 == vector.y * 0.0
 }
 
+/// Returns whether two vectors are the same to the bit. A cache must ask this, since `-0.0 == 0.0` and a result can keep the sign.
+#[inline(always)]
+pub(crate) fn are_identical(a: Vec2, b: Vec2) -> bool {
+    a.to_array().map(f32::to_bits) == b.to_array().map(f32::to_bits)
+}
+
 /// Returns whether the processor has been set to treat tiny numbers as zero on this thread, as some audio and physics
 /// libraries do.
 pub(crate) fn flushes_to_zero() -> bool {

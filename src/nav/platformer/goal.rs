@@ -4,10 +4,13 @@ use glam::Vec2;
 use smallvec::{SmallVec, smallvec};
 
 use super::{extent::Extent, ledges::LedgePoint};
-use crate::api::{Body, Footing};
+use crate::{
+    api::{Body, Footing},
+    math,
+};
 
 /// What a walker is trying to get to.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct WalkerGoal {
     pub(super) position: Vec2,
     /// Set if the goal is a body that walks.
@@ -32,6 +35,11 @@ impl WalkerGoal {
         let walker =
             GoalBody { size, velocity, footing, fall_gravity: body.movement().fall_gravity };
         Self { position: body.position, body: (!body.flies).then_some(walker) }
+    }
+
+    /// Returns whether the two goals are sure to have the same destination, to the bit.
+    pub(super) fn is_identical(&self, other: &Self) -> bool {
+        math::are_identical(self.position, other.position) && self.body == other.body
     }
 }
 

@@ -201,7 +201,9 @@ impl<'a> Planner<'a> {
         if let Some(destination) = self.destination_on_platform(goal) {
             return Ok(destination);
         }
-        if let Some((_, known)) = self.tables.goals.iter().find(|(other, _)| *other == goal) {
+        if let Some((_, known)) =
+            self.tables.goals.iter().find(|(other, _)| other.is_identical(&goal))
+        {
             return known.clone().ok_or(NoRoute::NoFooting);
         }
         let destination = self.find_destination(goal);

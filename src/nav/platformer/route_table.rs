@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{ledges::LedgePoint, link_map::LinkMap, map_link::MapLink};
+use crate::math;
 
 /// One route must be this many seconds quicker than another to count as better.
 pub(super) const COST_TOLERANCE: f32 = 1e-4;
@@ -118,7 +119,7 @@ impl RouteTable {
     /// Returns the point nearest to `goal` at which a search from a start can bring a body to rest.
     pub fn nearest_to(&mut self, map: &LinkMap, goal: Vec2) -> Option<LedgePoint> {
         if let Some((last_goal, nearest)) = self.last_nearest
-            && last_goal == goal
+            && math::are_identical(last_goal, goal)
         {
             return nearest;
         }

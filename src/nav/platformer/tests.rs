@@ -292,3 +292,27 @@ fn a_patched_link_map_equals_a_fresh_one() {
         }
     }
 }
+
+/// The two zeros are equal, so a cache that went by `==` would give one enemy the answer of another.
+#[test]
+fn an_answer_has_its_own_goals_zero_whichever_zero_was_asked_for_before() {
+    let mut level = Level::new(View::Platformer);
+    level.walls.push(Wall::new((-10.0, -1.0), (10.0, 0.0)));
+    let terrain = Terrain::new(level);
+    let graph = Graph::new(&terrain, Gait::default());
+    let mut tables = super::RouteTables::default();
+    let mut planner = Planner::new(&terrain, &graph.map, &mut tables, graph.speed);
+    let start = planner.start_point(vec2(-5.0, 0.0)).unwrap();
+
+    let goal_xs = [0.0_f32, -0.0, 0.0];
+    let route_ends = goal_xs.map(|x| {
+        let route = planner.route(start.at, WalkerGoal::point(vec2(x, 0.0))).unwrap();
+        route.last().unwrap().landing.x
+    });
+    let nearest_places =
+        goal_xs.map(|x| planner.nearest_reachable(start, vec2(x, 20.0)).unwrap().at.x);
+    assert_eq!(
+        [route_ends, nearest_places].map(|xs| xs.map(f32::to_bits)),
+        [goal_xs.map(f32::to_bits); 2]
+    );
+}
