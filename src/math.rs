@@ -26,7 +26,7 @@ pub(crate) fn is_finite(vector: Vec2) -> bool {
 
 /// Returns whether two vectors are the same to the bit. A cache must ask this, since `-0.0 == 0.0` and a result can keep the sign.
 #[inline(always)]
-pub(crate) fn are_identical(a: Vec2, b: Vec2) -> bool {
+pub(crate) fn have_same_bits(a: Vec2, b: Vec2) -> bool {
     a.to_array().map(f32::to_bits) == b.to_array().map(f32::to_bits)
 }
 

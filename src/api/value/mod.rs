@@ -109,9 +109,7 @@ impl Value {
     pub(crate) fn has_same_bits(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => a.to_bits() == b.to_bits(),
-            (Self::Vector(a), Self::Vector(b)) => {
-                a.to_array().map(f32::to_bits) == b.to_array().map(f32::to_bits)
-            }
+            (Self::Vector(a), Self::Vector(b)) => crate::math::have_same_bits(*a, *b),
             (Self::Table(a), Self::Table(b)) => {
                 a == b && a.iter().zip(b.iter()).all(|((_, a), (_, b))| a.has_same_bits(b))
             }

@@ -39,7 +39,7 @@ impl WalkerGoal {
 
     /// Returns whether the two goals are sure to have the same destination, to the bit.
     pub(super) fn is_identical(&self, other: &Self) -> bool {
-        math::are_identical(self.position, other.position) && self.body == other.body
+        math::have_same_bits(self.position, other.position) && self.body == other.body
     }
 }
 

@@ -119,7 +119,7 @@ impl RouteTable {
     /// Returns the point nearest to `goal` at which a search from a start can bring a body to rest.
     pub fn nearest_to(&mut self, map: &LinkMap, goal: Vec2) -> Option<LedgePoint> {
         if let Some((last_goal, nearest)) = self.last_nearest
-            && math::are_identical(last_goal, goal)
+            && math::have_same_bits(last_goal, goal)
         {
             return nearest;
         }
